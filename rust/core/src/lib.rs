@@ -1,0 +1,1 @@
+//! Enemy and stealth AI, with no engine in it.

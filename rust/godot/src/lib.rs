@@ -1,0 +1,1 @@
+//! Wary for Godot.
