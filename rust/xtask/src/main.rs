@@ -1,3 +1,49 @@
 //! Builds, tests and runs Wary.
 
-fn main() {}
+mod bench;
+mod build;
+mod demo;
+mod editor;
+mod engine;
+mod files;
+mod lint;
+mod paths;
+mod process;
+mod project;
+mod test;
+
+use std::process::ExitCode;
+
+const USAGE: &str = "\
+usage: cargo xtask COMMAND
+
+  demo            play the sample; with no display, watch a scripted intruder
+  test [FILTER]   run the Rust tests and the engine scenarios
+  build           complete addons/wary, for the editor and for exported games
+  editor          open the sample in the editor
+  lint            check formatting, lints and static types
+  bench [FILTER]  time Wary against hand-written GDScript";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let filter = arguments.get(1).copied().unwrap_or_default();
+    let result = match arguments[..] {
+        ["test"] | ["test", _] => return test::run(filter),
+        ["bench"] | ["bench", _] => bench::run(filter),
+        ["demo"] => demo::run(),
+        ["build"] => build::run(),
+        ["editor"] => editor::run(),
+        ["lint"] => lint::run(),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => Err(anyhow::anyhow!("unknown arguments\n{USAGE}")),
+    };
+    if let Err(error) = result {
+        eprintln!("error: {error:#}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,165 @@
+//! Finding a Godot, and judging its runs by their logs.
+
+mod official;
+
+use crate::process::{self, Watched};
+use crate::{files, paths};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+const MINIMUM_VERSION: (u32, u32) = (4, 6);
+
+/// A Godot editor binary that is new enough.
+pub struct Engine(PathBuf);
+
+impl Engine {
+    /// `GODOT4_BIN`, else a Godot on `PATH`, else one fetched to the cache.
+    pub fn find() -> Result<Self> {
+        if let Some(path) = paths::from_env("GODOT4_BIN") {
+            return Self::checked(path).context("GODOT4_BIN is not a usable engine");
+        }
+        ["godot", "godot4"]
+            .into_iter()
+            .find_map(|name| Self::checked(name.into()).ok())
+            .map_or_else(|| Self::checked(fetch()?), Ok)
+            .context("no Godot 4.6+ is on PATH and none could be fetched; set GODOT4_BIN to one")
+    }
+
+    /// A command that starts the engine.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.0);
+        // Containers run as root, and the warning about it would fail every run.
+        command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+        command
+    }
+
+    fn checked(path: PathBuf) -> Result<Self> {
+        let engine = Self(path);
+        let mut command = engine.command();
+        command.args(["--headless", "--version"]);
+        check_version(&process::output(command, Duration::from_secs(60))?)?;
+        Ok(engine)
+    }
+}
+
+fn check_version(output: &str) -> Result<()> {
+    let version = output.lines().find_map(|line| {
+        let mut numbers = line.split('.').map(str::parse::<u32>);
+        Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+    });
+    let (major, minor) = MINIMUM_VERSION;
+    ensure!(
+        version >= Some(MINIMUM_VERSION),
+        "Wary needs Godot {major}.{minor} or later, but --version printed {:?}",
+        output.trim()
+    );
+    Ok(())
+}
+
+fn fetch() -> Result<PathBuf> {
+    let folder = paths::cache()?.join("godot");
+    let lock = files::lock_file(&folder)?;
+    lock.lock()?;
+    let system = std::fs::read_to_string("/etc/os-release").unwrap_or_default();
+    if !system.lines().any(|line| line == "ID=debian") {
+        return official::fetch(&folder);
+    }
+    let folder = folder.join("debian");
+    let script = paths::root().join("rust/xtask/debian-godot.sh");
+    process::run(Command::new("bash").arg(script).arg(&folder))?;
+    Ok(folder.join("bin/godot"))
+}
+
+/// Whether a line of output reports a Rust panic.
+pub fn is_panic(line: &str) -> bool {
+    line.contains("panicked at") || line.contains("[panic")
+}
+
+/// Whether a line of output reports an error, a warning, a leak or a panic.
+pub fn is_problem(line: &str) -> bool {
+    is_panic(line)
+        || ["ERROR:", "WARNING:", "Leaked instance"]
+            .iter()
+            .any(|mark| line.contains(mark))
+}
+
+/// Runs the engine, handing over its output. Script errors leave its exit code at 0, so any logged
+/// problem is a failure too.
+pub fn run(command: Command, limit: Duration, mut on_line: impl FnMut(&str)) -> Result<()> {
+    let mut problem = None;
+    let mut engine = Watched::start(command, limit)?;
+    while let Some(line) = engine.next_line()? {
+        on_line(&line);
+        if problem.is_none() && is_problem(&line) {
+            // A script that stopped at an error never reaches its `quit()`.
+            engine.end_within(Duration::from_secs(10));
+            problem = Some(line);
+        }
+    }
+    match problem {
+        Some(line) => bail!("the engine logged a problem: {line}"),
+        None => Ok(()),
+    }
+}
+
+/// Like [`run`], but the output appears only in the error.
+pub fn run_quietly(command: Command, limit: Duration) -> Result<()> {
+    let mut log = Log::default();
+    run(command, limit, |line| log.push(line)).map_err(|error| anyhow!("{error}\n{log}"))
+}
+
+/// Output kept for a failure's report. An error on every tick would bury the first, so it is capped.
+#[derive(Default)]
+pub struct Log {
+    lines: Vec<String>,
+    omitted: usize,
+}
+
+impl Log {
+    /// Adds a line.
+    pub fn push(&mut self, line: &str) {
+        if self.lines.len() >= 100 {
+            self.omitted += 1;
+        } else if !line.is_empty() {
+            self.lines.push(line.to_owned());
+        }
+    }
+}
+
+impl std::fmt::Display for Log {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.lines
+            .iter()
+            .try_for_each(|line| writeln!(f, "{line}"))?;
+        match self.omitted {
+            0 => Ok(()),
+            count => writeln!(f, "({count} more lines)"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_godot_4_6_and_later_will_do() {
+        for good in [
+            "4.6.3.stable.official.abc",
+            "a notice\n4.10.dev1",
+            "5.0.stable",
+        ] {
+            assert!(check_version(good).is_ok(), "{good}");
+        }
+        for bad in ["4.5.1.stable", "3.6.stable", "", "usage: other"] {
+            assert!(
+                check_version(bad)
+                    .unwrap_err()
+                    .to_string()
+                    .contains("needs Godot 4.6")
+            );
+        }
+    }
+}
