@@ -112,8 +112,12 @@ fn install_addon(project: &str) -> Result<PathBuf> {
 
 /// A game loads no extension that this file omits, and a first import without it aborts.
 fn list_extension(project: &Path) -> Result<()> {
+    let path = project.join(".godot/extension_list.cfg");
     let line = format!("res://{}/wary.gdextension\n", paths::ADDON);
-    files::write(&project.join(".godot/extension_list.cfg"), line.as_bytes())
+    let others = fs::read_to_string(&path)
+        .unwrap_or_default()
+        .replace(&line, "");
+    files::write(&path, (line + &others).as_bytes())
 }
 
 /// A digest of what an import records: assets, global class names and resource ids.

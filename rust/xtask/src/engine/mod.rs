@@ -90,17 +90,21 @@ pub fn is_problem(line: &str) -> bool {
 pub fn run(command: Command, limit: Duration, mut on_line: impl FnMut(&str)) -> Result<()> {
     let mut problem = None;
     let mut engine = Watched::start(command, limit)?;
-    while let Some(line) = engine.next_line()? {
+    let ending = loop {
+        let line = match engine.next_line() {
+            Ok(Some(line)) => line,
+            ending => break ending,
+        };
         on_line(&line);
         if problem.is_none() && is_problem(&line) {
             // A script that stopped at an error never reaches its `quit()`.
             engine.end_within(Duration::from_secs(10));
             problem = Some(line);
         }
-    }
+    };
     match problem {
         Some(line) => bail!("the engine logged a problem: {line}"),
-        None => Ok(()),
+        None => ending.map(drop),
     }
 }
 
