@@ -10,12 +10,11 @@ const LIMIT: Duration = Duration::from_secs(900);
 
 /// Runs each workload whose name contains `filter`, in an engine of its own.
 pub fn run(filter: &str) -> Result<()> {
-    let names: Vec<String> =
-        files::list(&paths::root().join(paths::TESTS).join("bench/workloads"))?
-            .iter()
-            .filter_map(|file| Some(file.to_str()?.strip_suffix(".gd")?.to_owned()))
-            .filter(|name| name.contains(filter))
-            .collect();
+    let names: Vec<String> = files::list(&paths::root().join(paths::TESTS).join("bench/workloads"))?
+        .iter()
+        .filter_map(|file| Some(file.to_str()?.strip_suffix(".gd")?.to_owned()))
+        .filter(|name| name.contains(filter))
+        .collect();
     ensure!(!names.is_empty(), "no workload matches {filter:?}");
 
     let engine = Engine::find()?;

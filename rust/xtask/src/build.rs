@@ -9,10 +9,7 @@ use std::process::Command;
 pub fn run() -> Result<()> {
     library("wary", &[])?;
     editor_library()?;
-    println!(
-        "{} is ready to copy into a project",
-        paths::root().join(paths::ADDON).display()
-    );
+    println!("{} is ready to copy into a project", paths::root().join(paths::ADDON).display());
     Ok(())
 }
 
@@ -29,27 +26,17 @@ pub fn skipped() -> bool {
 /// The cargo that started us, in the checkout.
 pub fn cargo() -> Result<Command> {
     let mut command = Command::new(paths::from_env("CARGO").unwrap_or("cargo".into()));
-    command
-        .current_dir(paths::root())
-        .env("CARGO_TARGET_DIR", paths::target()?);
+    command.current_dir(paths::root()).env("CARGO_TARGET_DIR", paths::target()?);
     Ok(command)
 }
 
 fn library(name: &str, features: &[&str]) -> Result<()> {
     let installed = paths::root().join(paths::ADDON).join(path_in_addon(name));
     if skipped() {
-        ensure!(
-            installed.exists(),
-            "WARY_SKIP_BUILD is set, but {} is missing",
-            installed.display()
-        );
+        ensure!(installed.exists(), "WARY_SKIP_BUILD is set, but {} is missing", installed.display());
         return Ok(());
     }
-    process::run(
-        cargo()?
-            .args(["build", "--release", "-p", "wary"])
-            .args(features),
-    )?;
+    process::run(cargo()?.args(["build", "--release", "-p", "wary"]).args(features))?;
     let built = paths::target()?.join(format!("release/{DLL_PREFIX}wary{DLL_SUFFIX}"));
     files::write(&installed, &files::read(&built)?)
 }
@@ -65,12 +52,7 @@ mod tests {
         let manifest = include_str!("../../../addons/wary/wary.gdextension");
         for (tag, name) in [(".editor.", "wary_editor"), (".template.", "wary")] {
             let path = format!("\"{}\"", super::path_in_addon(name));
-            assert!(
-                manifest
-                    .lines()
-                    .any(|line| line.contains(tag) && line.ends_with(&path)),
-                "{path}"
-            );
+            assert!(manifest.lines().any(|line| line.contains(tag) && line.ends_with(&path)), "{path}");
         }
     }
 }

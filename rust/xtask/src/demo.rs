@@ -19,9 +19,7 @@ pub fn run() -> Result<()> {
         return process::run(&mut project.command());
     }
     println!("There is no display, so a scripted intruder plays.");
-    engine::run(autoplay(&project), AUTOPLAY_LIMIT, |line| {
-        println!("{line}")
-    })
+    engine::run(autoplay(&project), AUTOPLAY_LIMIT, |line| println!("{line}"))
 }
 
 /// The command that makes the sample play itself and quit.
@@ -34,7 +32,5 @@ pub fn autoplay(sample: &Project) -> Command {
 /// Whether a window can be opened.
 pub fn has_display() -> bool {
     cfg!(any(windows, target_os = "macos"))
-        || ["DISPLAY", "WAYLAND_DISPLAY"]
-            .iter()
-            .any(|name| paths::from_env(name).is_some())
+        || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| paths::from_env(name).is_some())
 }

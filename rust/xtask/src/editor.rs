@@ -11,9 +11,5 @@ pub fn run() -> Result<()> {
     let engine = Engine::find()?;
     build::editor_library()?;
     // The editor imports for itself, and must open even when the project is broken.
-    process::run(
-        Project::in_place(&engine, paths::SAMPLE)?
-            .command()
-            .arg("--editor"),
-    )
+    process::run(Project::in_place(&engine, paths::SAMPLE)?.command().arg("--editor"))
 }

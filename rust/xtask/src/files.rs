@@ -8,9 +8,7 @@ use std::path::{Path, PathBuf};
 /// The files under `folder`, relative to it and sorted. Hidden files and folders are left out.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
-    for entry in
-        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
-    {
+    for entry in fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))? {
         let entry = entry?;
         let name = PathBuf::from(entry.file_name());
         if name.to_string_lossy().starts_with('.') {
@@ -47,8 +45,7 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
         // Windows cannot replace a loaded library, but can move it aside.
         fs::rename(path, new.path().with_extension("old"))?;
     }
-    new.persist(path)
-        .with_context(|| format!("cannot write {}", path.display()))?;
+    new.persist(path).with_context(|| format!("cannot write {}", path.display()))?;
     Ok(())
 }
 
@@ -61,11 +58,7 @@ pub fn mirror(from: &Path, to: &Path) -> Result<()> {
     }
     for file in list(to)? {
         let generated = matches!(extension(&file), "uid" | "import");
-        let owner = if generated {
-            file.with_extension("")
-        } else {
-            file.clone()
-        };
+        let owner = if generated { file.with_extension("") } else { file.clone() };
         if !wanted.contains(&file) && !wanted.contains(&owner) {
             fs::remove_file(to.join(file))?;
         }
@@ -75,9 +68,7 @@ pub fn mirror(from: &Path, to: &Path) -> Result<()> {
 
 /// A path's extension, or nothing.
 pub fn extension(path: &Path) -> &str {
-    path.extension()
-        .and_then(|text| text.to_str())
-        .unwrap_or_default()
+    path.extension().and_then(|text| text.to_str()).unwrap_or_default()
 }
 
 /// Opens the file beside `folder` on which processes lock it.
@@ -95,20 +86,11 @@ mod tests {
     fn a_mirror_drops_stale_files_and_keeps_generated_ones() -> Result<()> {
         let (from, to) = (tempfile::tempdir()?, tempfile::tempdir()?);
         write(&from.path().join("a/kept.gd"), b"new")?;
-        for name in [
-            "a/kept.gd",
-            "a/kept.gd.uid",
-            "gone.gd",
-            "gone.gd.uid",
-            ".godot/cache",
-        ] {
+        for name in ["a/kept.gd", "a/kept.gd.uid", "gone.gd", "gone.gd.uid", ".godot/cache"] {
             write(&to.path().join(name), b"old")?;
         }
         mirror(from.path(), to.path())?;
-        assert_eq!(
-            list(to.path())?,
-            ["a/kept.gd", "a/kept.gd.uid"].map(PathBuf::from)
-        );
+        assert_eq!(list(to.path())?, ["a/kept.gd", "a/kept.gd.uid"].map(PathBuf::from));
         assert_eq!(read(&to.path().join("a/kept.gd"))?, b"new");
         assert!(to.path().join(".godot/cache").exists());
         Ok(())

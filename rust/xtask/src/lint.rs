@@ -24,76 +24,42 @@ pub fn run() -> Result<()> {
     if !build::skipped() {
         let cargo = |arguments: &str| process::run(build::cargo()?.args(arguments.split(' ')));
         check("rustfmt", &|| cargo("fmt --all --check"));
-        check("clippy", &|| {
-            cargo("clippy --workspace --all-targets --features wary/editor -- -D warnings")
-        });
+        check("clippy", &|| cargo("clippy --workspace --all-targets --features wary/editor -- -D warnings"));
     }
     check("gdformat", &|| gdtoolkit("gdformat", &["--check"]));
     check("gdlint", &|| gdtoolkit("gdlint", &[]));
     check("static types", &static_types);
-    ensure!(
-        failed.is_empty(),
-        "these checks failed: {}",
-        failed.join(", ")
-    );
+    ensure!(failed.is_empty(), "these checks failed: {}", failed.join(", "));
     Ok(())
 }
 
 fn gdtoolkit(tool: &str, arguments: &[&str]) -> Result<()> {
     let root = paths::root();
     let mut git = Command::new("git");
-    git.current_dir(&root).args([
-        "ls-files",
-        "-z",
-        "--cached",
-        "--others",
-        "--exclude-standard",
-        "*.gd",
-    ]);
+    git.current_dir(&root).args(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.gd"]);
     let listed = process::output(git, LIMIT)?;
     // Git still lists a file whose deletion is not staged.
-    let scripts = listed
-        .split('\0')
-        .filter(|script| root.join(script).is_file());
+    let scripts = listed.split('\0').filter(|script| root.join(script).is_file());
     let program = find_tool(tool).context("gdtoolkit is not on PATH and could not be installed")?;
-    process::run(
-        Command::new(program)
-            .current_dir(&root)
-            .args(arguments)
-            .args(scripts),
-    )
+    process::run(Command::new(program).current_dir(&root).args(arguments).args(scripts))
 }
 
 /// A gdtoolkit program on `PATH`, else in a virtual environment in the cache.
 fn find_tool(tool: &str) -> Result<PathBuf> {
-    let works = |program: &PathBuf| {
-        Command::new(program)
-            .arg("--version")
-            .output()
-            .is_ok_and(|output| output.status.success())
-    };
+    let works =
+        |program: &PathBuf| Command::new(program).arg("--version").output().is_ok_and(|output| output.status.success());
     if works(&tool.into()) {
         return Ok(tool.into());
     }
-    let (python, bin) = if cfg!(windows) {
-        ("python", "Scripts")
-    } else {
-        ("python3", "bin")
-    };
+    let (python, bin) = if cfg!(windows) { ("python", "Scripts") } else { ("python3", "bin") };
     let venv = paths::cache()?.join(format!("gdtoolkit-{GDTOOLKIT_VERSION}"));
     let lock = files::lock_file(&venv)?;
     lock.lock()?;
     let program = venv.join(bin).join(tool);
     if !works(&program) {
-        process::run(
-            Command::new(python)
-                .args(["-m", "venv", "--clear"])
-                .arg(&venv),
-        )?;
+        process::run(Command::new(python).args(["-m", "venv", "--clear"]).arg(&venv))?;
         let package = format!("gdtoolkit=={GDTOOLKIT_VERSION}");
-        process::run(
-            Command::new(venv.join(bin).join("pip")).args(["install", "--quiet", &package]),
-        )?;
+        process::run(Command::new(venv.join(bin).join("pip")).args(["install", "--quiet", &package]))?;
     }
     Ok(program)
 }
@@ -110,16 +76,9 @@ fn static_types() -> Result<()> {
         r#"debug/gdscript/warnings/directory_rules={"res://addons": 1}"#,
     ])?;
     let mut command = project.headless();
-    command
-        .arg("--script")
-        .arg(paths::root().join("rust/xtask/load_scripts.gd"))
-        .arg("--");
+    command.arg("--script").arg(paths::root().join("rust/xtask/load_scripts.gd")).arg("--");
     // Scenes are loaded for the scripts built into them.
     let files = files::list(&project.folder)?;
-    command.args(
-        files
-            .iter()
-            .filter(|file| matches!(files::extension(file), "gd" | "tscn")),
-    );
+    command.args(files.iter().filter(|file| matches!(files::extension(file), "gd" | "tscn")));
     engine::run_quietly(command, LIMIT)
 }

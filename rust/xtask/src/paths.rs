@@ -13,20 +13,14 @@ pub const TESTS: &str = "tests";
 
 /// The path in an environment variable, unless it is unset or empty.
 pub fn from_env(name: &str) -> Option<PathBuf> {
-    env::var_os(name)
-        .filter(|value| !value.is_empty())
-        .map(PathBuf::from)
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
 /// The top of the checkout.
 pub fn root() -> PathBuf {
     // Checkouts that share a target folder share this binary, so the run-time value comes first.
     let manifest = from_env("CARGO_MANIFEST_DIR").unwrap_or(env!("CARGO_MANIFEST_DIR").into());
-    manifest
-        .ancestors()
-        .nth(2)
-        .expect("xtask is in rust/xtask")
-        .to_owned()
+    manifest.ancestors().nth(2).expect("xtask is in rust/xtask").to_owned()
 }
 
 /// Cargo's output folder.
@@ -43,7 +37,5 @@ pub fn cache() -> Result<PathBuf> {
         "macos" => in_home("Library/Caches"),
         _ => in_home(".cache"),
     });
-    Ok(base
-        .context("no cache folder: set XDG_CACHE_HOME")?
-        .join("wary"))
+    Ok(base.context("no cache folder: set XDG_CACHE_HOME")?.join("wary"))
 }

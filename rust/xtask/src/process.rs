@@ -9,9 +9,7 @@ use std::time::{Duration, Instant};
 /// Runs a command on our own terminal and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let name = command.get_program().display().to_string();
-    let status = command
-        .status()
-        .with_context(|| format!("cannot run {name}"))?;
+    let status = command.status().with_context(|| format!("cannot run {name}"))?;
     ensure!(status.success(), "{name} failed ({status})");
     Ok(())
 }
@@ -38,29 +36,17 @@ impl Watched {
     /// Starts the process and its clock.
     pub fn start(mut command: Command, limit: Duration) -> Result<Self> {
         let (reader, writer) = std::io::pipe()?;
-        command
-            .stdin(Stdio::null())
-            .stdout(writer.try_clone()?)
-            .stderr(writer);
-        let child = command
-            .spawn()
-            .with_context(|| format!("cannot run {}", command.get_program().display()))?;
+        command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+        let child = command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
         // Bounded, so that a process that prints without end waits for us.
         let (sender, lines) = mpsc::sync_channel(1024);
         std::thread::spawn(move || {
             BufReader::new(reader)
                 .split(b'\n')
                 .map_while(Result::ok)
-                .try_for_each(|line| {
-                    sender.send(String::from_utf8_lossy(&line).trim_end().to_owned())
-                })
+                .try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim_end().to_owned()))
         });
-        Ok(Self {
-            child,
-            lines,
-            limit,
-            started: Instant::now(),
-        })
+        Ok(Self { child, lines, limit, started: Instant::now() })
     }
 
     /// Grants the whole time limit again.

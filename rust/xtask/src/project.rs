@@ -22,11 +22,7 @@ pub struct Project<'a> {
 impl<'a> Project<'a> {
     /// The checkout's own project `name`, with the addon in it.
     pub fn in_place(engine: &'a Engine, name: &str) -> Result<Self> {
-        Ok(Self {
-            engine,
-            folder: install_addon(name)?,
-            _lock: None,
-        })
+        Ok(Self { engine, folder: install_addon(name)?, _lock: None })
     }
 
     /// A copy of project `name` that no other run uses. Copies are reused, to keep their imports.
@@ -40,12 +36,7 @@ impl<'a> Project<'a> {
                 Ok(()) => {
                     files::mirror(&source, &folder)?;
                     list_extension(&folder)?;
-                    let project = Self {
-                        engine,
-                        folder,
-                        _lock: Some(lock),
-                    }
-                    .imported()?;
+                    let project = Self { engine, folder, _lock: Some(lock) }.imported()?;
                     project.override_settings(&[])?;
                     return Ok(project);
                 }
@@ -58,10 +49,7 @@ impl<'a> Project<'a> {
     /// Replaces the `name=value` settings that a staged copy has on top of its `project.godot`.
     pub fn override_settings(&self, settings: &[&str]) -> Result<()> {
         // All copies share `user://`, where two engines would rotate the same log files.
-        let text = format!(
-            "debug/file_logging/enable_file_logging.pc=false\n{}\n",
-            settings.join("\n")
-        );
+        let text = format!("debug/file_logging/enable_file_logging.pc=false\n{}\n", settings.join("\n"));
         files::write(&self.folder.join("override.cfg"), text.as_bytes())
     }
 
@@ -95,17 +83,10 @@ impl<'a> Project<'a> {
 
 fn install_addon(project: &str) -> Result<PathBuf> {
     let folder = paths::root().join(project);
-    ensure!(
-        folder.join("project.godot").exists(),
-        "{} has no project.godot",
-        folder.display()
-    );
+    ensure!(folder.join("project.godot").exists(), "{} has no project.godot", folder.display());
     let lock = files::lock_file(&paths::target()?.join("xtask").join(project))?;
     lock.lock()?;
-    files::mirror(
-        &paths::root().join(paths::ADDON),
-        &folder.join(paths::ADDON),
-    )?;
+    files::mirror(&paths::root().join(paths::ADDON), &folder.join(paths::ADDON))?;
     list_extension(&folder)?;
     Ok(folder)
 }
@@ -114,9 +95,7 @@ fn install_addon(project: &str) -> Result<PathBuf> {
 fn list_extension(project: &Path) -> Result<()> {
     let path = project.join(".godot/extension_list.cfg");
     let line = format!("res://{}/wary.gdextension\n", paths::ADDON);
-    let others = fs::read_to_string(&path)
-        .unwrap_or_default()
-        .replace(&line, "");
+    let others = fs::read_to_string(&path).unwrap_or_default().replace(&line, "");
     files::write(&path, (line + &others).as_bytes())
 }
 
@@ -162,11 +141,7 @@ mod tests {
         ] {
             let before = import_fingerprint(folder.path())?;
             files::write(&folder.path().join(name), text.as_bytes())?;
-            assert_eq!(
-                import_fingerprint(folder.path())? != before,
-                needs_import,
-                "{text}"
-            );
+            assert_eq!(import_fingerprint(folder.path())? != before, needs_import, "{text}");
         }
         Ok(())
     }

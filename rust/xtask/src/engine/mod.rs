@@ -79,10 +79,7 @@ pub fn is_panic(line: &str) -> bool {
 
 /// Whether a line of output reports an error, a warning, a leak or a panic.
 pub fn is_problem(line: &str) -> bool {
-    is_panic(line)
-        || ["ERROR:", "WARNING:", "Leaked instance"]
-            .iter()
-            .any(|mark| line.contains(mark))
+    is_panic(line) || ["ERROR:", "WARNING:", "Leaked instance"].iter().any(|mark| line.contains(mark))
 }
 
 /// Runs the engine, handing over its output. Script errors leave its exit code at 0, so any logged
@@ -134,9 +131,7 @@ impl Log {
 
 impl std::fmt::Display for Log {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.lines
-            .iter()
-            .try_for_each(|line| writeln!(f, "{line}"))?;
+        self.lines.iter().try_for_each(|line| writeln!(f, "{line}"))?;
         match self.omitted {
             0 => Ok(()),
             count => writeln!(f, "({count} more lines)"),
@@ -150,20 +145,11 @@ mod tests {
 
     #[test]
     fn only_godot_4_6_and_later_will_do() {
-        for good in [
-            "4.6.3.stable.official.abc",
-            "a notice\n4.10.dev1",
-            "5.0.stable",
-        ] {
+        for good in ["4.6.3.stable.official.abc", "a notice\n4.10.dev1", "5.0.stable"] {
             assert!(check_version(good).is_ok(), "{good}");
         }
         for bad in ["4.5.1.stable", "3.6.stable", "", "usage: other"] {
-            assert!(
-                check_version(bad)
-                    .unwrap_err()
-                    .to_string()
-                    .contains("needs Godot 4.6")
-            );
+            assert!(check_version(bad).unwrap_err().to_string().contains("needs Godot 4.6"));
         }
     }
 }

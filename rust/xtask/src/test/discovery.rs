@@ -9,22 +9,10 @@ const THREADED: &str = "physics/3d/run_on_separate_thread=true";
 
 /// What a scenario may ask for. The first is the default.
 pub const CONFIGURATIONS: &[Configuration] = &[
-    Configuration {
-        name: "jolt",
-        settings: &[],
-    },
-    Configuration {
-        name: "godot_physics",
-        settings: &[GODOT_PHYSICS],
-    },
-    Configuration {
-        name: "jolt_threaded",
-        settings: &[THREADED],
-    },
-    Configuration {
-        name: "godot_physics_threaded",
-        settings: &[GODOT_PHYSICS, THREADED],
-    },
+    Configuration { name: "jolt", settings: &[] },
+    Configuration { name: "godot_physics", settings: &[GODOT_PHYSICS] },
+    Configuration { name: "jolt_threaded", settings: &[THREADED] },
+    Configuration { name: "godot_physics_threaded", settings: &[GODOT_PHYSICS, THREADED] },
     Configuration {
         name: "async_navigation",
         settings: &[
@@ -72,11 +60,7 @@ pub(super) fn find(filter: &str, tally: &mut Tally) -> Result<Vec<Case>> {
         };
         let source = String::from_utf8(files::read(&folder.join(&file))?)?;
         match parse(topic, &source) {
-            Ok(found) => cases.extend(
-                found
-                    .into_iter()
-                    .filter(|case| case.name().contains(filter)),
-            ),
+            Ok(found) => cases.extend(found.into_iter().filter(|case| case.name().contains(filter))),
             Err(error) if topic.contains(filter) || filter.starts_with(&format!("{topic}::")) => {
                 tally.fail(topic, &error.to_string());
             }
@@ -93,10 +77,7 @@ fn parse(topic: &str, source: &str) -> Result<Vec<Case>> {
         .filter_map(|line| Some(line.strip_prefix("func test_")?.split_once('(')?.0))
         .flat_map(|name| {
             let test = format!("{topic}::test_{}", name.trim());
-            configurations.iter().map(move |&configuration| Case {
-                test: test.clone(),
-                configuration,
-            })
+            configurations.iter().map(move |&configuration| Case { test: test.clone(), configuration })
         })
         .collect();
     ensure!(!cases.is_empty(), "the file has no test_ method");
@@ -112,19 +93,9 @@ fn configurations(source: &str) -> Result<Vec<&'static Configuration>> {
         .and_then(|(_, value)| value.trim_start().strip_prefix('[')?.split_once(']'))
         .map_or("", |(list, _)| list);
     let names: Vec<&str> = list.split('"').skip(1).step_by(2).collect();
-    ensure!(
-        !names.is_empty(),
-        "CONFIGURATIONS must be a literal list of one or more names"
-    );
-    let known = |name| {
-        CONFIGURATIONS
-            .iter()
-            .find(|configuration| configuration.name == name)
-    };
-    names
-        .into_iter()
-        .map(|name| known(name).with_context(|| format!("unknown configuration {name:?}")))
-        .collect()
+    ensure!(!names.is_empty(), "CONFIGURATIONS must be a literal list of one or more names");
+    let known = |name| CONFIGURATIONS.iter().find(|configuration| configuration.name == name);
+    names.into_iter().map(|name| known(name).with_context(|| format!("unknown configuration {name:?}"))).collect()
 }
 
 #[cfg(test)]
@@ -140,10 +111,7 @@ mod tests {
         let tests = "\nfunc test_a():\n\tpass\n# func test_b():\nfunc helper():\n";
         assert_eq!(names(tests)?, ["sight::test_a"]);
         let list = "\nconst CONFIGURATIONS: Array[String] = [\n\t\"jolt\",\n\t\"godot_physics\"\n]";
-        assert_eq!(
-            names(&format!("{list}{tests}"))?,
-            ["sight::test_a", "sight::test_a [godot_physics]"]
-        );
+        assert_eq!(names(&format!("{list}{tests}"))?, ["sight::test_a", "sight::test_a [godot_physics]"]);
         Ok(())
     }
 
@@ -151,19 +119,10 @@ mod tests {
     fn a_file_that_would_run_nothing_is_an_error() {
         for (source, reason) in [
             ("func helper():", "no test_"),
-            (
-                "\nconst CONFIGURATIONS := []\nfunc test_a():",
-                "one or more",
-            ),
-            (
-                "\nconst CONFIGURATIONS := [\"bullet\"]\nfunc test_a():",
-                "\"bullet\"",
-            ),
+            ("\nconst CONFIGURATIONS := []\nfunc test_a():", "one or more"),
+            ("\nconst CONFIGURATIONS := [\"bullet\"]\nfunc test_a():", "\"bullet\""),
         ] {
-            assert!(
-                names(source).unwrap_err().to_string().contains(reason),
-                "{source}"
-            );
+            assert!(names(source).unwrap_err().to_string().contains(reason), "{source}");
         }
     }
 }

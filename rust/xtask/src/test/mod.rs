@@ -43,12 +43,7 @@ fn run_in_engine(filter: &str, tally: &mut Tally) -> Result<()> {
     let engine = Engine::find()?;
     build::editor_library()?;
     if !cases.is_empty() {
-        scenarios::run(
-            &Project::staged(&engine, paths::TESTS)?,
-            &cases,
-            !filter.is_empty(),
-            tally,
-        )?;
+        scenarios::run(&Project::staged(&engine, paths::TESTS)?, &cases, !filter.is_empty(), tally)?;
     }
     if with_sample {
         let played = Project::staged(&engine, paths::SAMPLE)

@@ -15,17 +15,9 @@ const LIMIT: Duration = Duration::from_secs(60);
 const PLAN: &str = ".plan";
 
 /// Runs the cases, in one engine for each configuration and another after each crash or hang.
-pub(super) fn run(
-    project: &Project,
-    cases: &[Case],
-    verbose: bool,
-    tally: &mut Tally,
-) -> Result<()> {
+pub(super) fn run(project: &Project, cases: &[Case], verbose: bool, tally: &mut Tally) -> Result<()> {
     for configuration in CONFIGURATIONS {
-        let cases: Vec<&Case> = cases
-            .iter()
-            .filter(|case| case.configuration == configuration)
-            .collect();
+        let cases: Vec<&Case> = cases.iter().filter(|case| case.configuration == configuration).collect();
         project.override_settings(configuration.settings)?;
         let mut left = &cases[..];
         while !left.is_empty() {
@@ -36,12 +28,7 @@ pub(super) fn run(
 }
 
 /// Runs cases until the engine ends, and returns how many it dealt with.
-fn run_engine(
-    project: &Project,
-    cases: &[&Case],
-    verbose: bool,
-    tally: &mut Tally,
-) -> Result<usize> {
+fn run_engine(project: &Project, cases: &[&Case], verbose: bool, tally: &mut Tally) -> Result<usize> {
     let plan: Vec<&str> = cases.iter().map(|case| case.test.as_str()).collect();
     files::write(&project.folder.join(PLAN), plan.join("\n").as_bytes())?;
     let mut command = project.headless();
@@ -75,8 +62,7 @@ fn run_engine(
         }
     };
 
-    let ending =
-        ending.or_else(|| (done < cases.len()).then(|| "the engine quit early".to_owned()));
+    let ending = ending.or_else(|| (done < cases.len()).then(|| "the engine quit early".to_owned()));
     if let Some(mut output) = running {
         output.failures.extend(ending);
         output.report(&cases[done].name(), verbose, tally);
@@ -90,9 +76,7 @@ fn run_engine(
     }
     if done == 0 {
         // An engine that reaches no test would do no better a second time.
-        cases
-            .iter()
-            .for_each(|case| tally.fail(&case.name(), "not run"));
+        cases.iter().for_each(|case| tally.fail(&case.name(), "not run"));
         return Ok(cases.len());
     }
     Ok(done)
@@ -114,12 +98,7 @@ impl Output {
     }
 
     fn report(&self, name: &str, verbose: bool, tally: &mut Tally) {
-        let log: String = self
-            .log
-            .to_string()
-            .lines()
-            .map(|line| format!("| {line}\n"))
-            .collect();
+        let log: String = self.log.to_string().lines().map(|line| format!("| {line}\n")).collect();
         if self.failures.is_empty() {
             tally.pass(name, if verbose { &log } else { "" });
         } else {

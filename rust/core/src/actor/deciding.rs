@@ -1,0 +1,271 @@
+//! From what an actor believes to its target, its state and a tick of its tree.
+
+use glam::Vec3;
+
+use super::{Actor, Call, stock};
+use crate::ObjectId;
+use crate::event::{Event, Part};
+use crate::memory::Trace;
+use crate::movement::{MoveResult, Movement};
+use crate::perception::Sense;
+use crate::state::{Fact, Facts, State, StateMachine};
+use crate::tree::Status;
+
+/// The place to investigate moves only by more than this.
+const PLACE_STEP: f32 = 1.0;
+/// A target is kept for at least this long, and a rival must then beat it by the margin.
+const DWELL: f64 = 1.0;
+const MARGIN: f32 = 0.25;
+const SHARE_INTERVAL: f64 = 1.0;
+
+impl Actor {
+    /// Brings the meter and memory up to now, decides, and runs the tree if it is awake.
+    pub(crate) fn think(&mut self) {
+        self.alert.decay(&self.setup.profile, self.now);
+        self.memory.fade(&self.setup.profile, self.now);
+        self.open_inbox();
+        self.decide();
+        if self.run_behaviour() {
+            self.news.set(Fact::BehaviourDone, true);
+            self.decide();
+        }
+        if self.sees_target() && self.senses(Sense::Team) && crate::is_due(self.concern.may_share_at, self.now) {
+            self.concern.may_share_at = self.now + SHARE_INTERVAL;
+            let position = self.concern.last_known.unwrap_or(self.pose.position);
+            self.calls.push(Call { urgent: false, target: self.target(), position, velocity: self.concern.drift });
+        }
+    }
+
+    /// When the actor must next think, on its own clock.
+    pub(crate) fn next_thought(&self) -> f64 {
+        let mut next = self.perception.next_look;
+        if self.setup.parts.runs(Part::StateMachine) {
+            let awake = self.runner.is_awake(stock::tree(self.state()), self.blackboard.changed, self.now);
+            next = next.min(if awake { self.now } else { self.runner.wake_at() });
+        }
+        if self.state() == State::Combat {
+            next = next.min(self.gives_up_at());
+        }
+        self.perception.inbox.iter().fold(next, |next, &(at, _)| next.min(at))
+    }
+
+    /// Lets the tree see that its errand has ended.
+    pub(crate) fn wake_behaviour(&mut self) {
+        self.runner.wake();
+    }
+
+    /// Returns whether the tree ended.
+    fn run_behaviour(&mut self) -> bool {
+        let tree = stock::tree(self.state());
+        let changed = std::mem::take(&mut self.blackboard.changed);
+        let follows_goal = self.mover.is_on_errand();
+        if !self.setup.parts.runs(Part::StateMachine)
+            || !(follows_goal || self.runner.is_awake(tree, changed, self.now))
+        {
+            return false;
+        }
+        let mut runner = std::mem::take(&mut self.runner);
+        let status = runner.tick(tree, changed, self);
+        self.runner = runner;
+        matches!(status, Status::Done(_))
+    }
+
+    pub(super) fn restart_behaviour(&mut self) {
+        let mut runner = std::mem::take(&mut self.runner);
+        runner.reset(stock::tree(self.state()), self);
+        self.runner = runner;
+        self.progress.on_route = false;
+        self.mover.stop_looking();
+    }
+
+    pub(crate) fn decide(&mut self) {
+        if self.setup.parts.runs(Part::StateMachine) && self.state() != State::Disabled {
+            self.choose_target();
+            self.follow_leads();
+            let facts = self.facts();
+            if let Some(state) = self.machine.next(facts) {
+                if facts.has(Fact::PastLeash) && state.is_calm() {
+                    self.tighten_leash();
+                }
+                self.enter(state);
+            }
+        }
+        self.news = Facts::default();
+        self.settle();
+    }
+
+    /// Brings the stage and the built-in keys in line with the rest.
+    pub(super) fn settle(&mut self) {
+        if self.state() == State::Combat {
+            self.alert.note_fight(self.target(), self.now);
+        }
+        let (by_meter, rose) = self.alert.grade(&self.setup.profile);
+        if rose {
+            self.emit(Event::AlertRaised(self.alert.level()));
+        }
+        let stage = by_meter.max(self.state().stage());
+        if stage != self.stage {
+            let old = std::mem::replace(&mut self.stage, stage);
+            self.emit(Event::StageChanged(old, stage));
+        }
+        self.publish();
+    }
+
+    fn facts(&self) -> Facts {
+        let mut facts = self.news;
+        facts.set(Fact::HasRoute, self.has_route_to_walk());
+        if self.state().is_calm() && self.memory.traces().is_empty() {
+            return facts;
+        }
+        let profile = &self.setup.profile;
+        let is_beyond_leash = |place| self.distance_from_duty(place) > profile.leash_range;
+        let may_engage = self.sees_target()
+            && self.target().is_some_and(|target| self.alert.awareness_of(target) >= profile.combat_threshold)
+            && self.concern.last_known.is_some_and(|at| at.distance(self.pose.position) <= profile.aggression_range);
+        // The tree gets its first tick before a flight, so that reinforcements are called.
+        let must_flee = self.vitals.health < profile.flee_health
+            && self.now >= self.concern.may_flee_at
+            && self.movement() != Movement::None
+            && self.runner.is_running();
+        let past_leash = profile.leash_range > 0.0
+            && is_beyond_leash(self.pose.position)
+            && self.concern.place.is_some_and(is_beyond_leash);
+        facts.set(Fact::Glimpsing, self.glimpse().is_some());
+        facts.set(Fact::SeesTarget, self.sees_target());
+        facts.set(Fact::MayEngage, may_engage);
+        facts.set(Fact::UnseenTooLong, !self.sees_target() && crate::is_due(self.gives_up_at(), self.now));
+        facts.set(Fact::MustFlee, must_flee);
+        facts.set(Fact::PastLeash, past_leash);
+        facts
+    }
+
+    fn gives_up_at(&self) -> f64 {
+        let patience = f64::from(self.setup.profile.lost_target_timeout);
+        if self.sees_target() { f64::MAX } else { self.concern.contact_at.max(self.machine.entered_at) + patience }
+    }
+
+    pub(super) fn has_route_to_walk(&self) -> bool {
+        self.route().is_some() && !self.progress.finished
+    }
+
+    pub(super) fn enter(&mut self, state: State) {
+        let old = self.state();
+        self.restart_behaviour();
+        if old == State::Fleeing {
+            self.concern.may_flee_at = self.now + f64::from(self.setup.profile.flee_cooldown);
+        }
+        if state == State::Searching && matches!(old, State::Alerted | State::Combat | State::Fleeing) {
+            self.concern.place = self.target().and(self.concern.last_known).or(self.concern.place);
+            self.drop_target();
+        }
+        if state.is_calm() || state == State::Disabled {
+            self.drop_target();
+            (self.concern.place, self.concern.drift) = (None, Vec3::ZERO);
+        } else {
+            self.concern.place.get_or_insert(self.pose.position);
+        }
+        if state == State::Disabled {
+            self.end_order(MoveResult::Cancelled);
+            self.alert.empty();
+            self.perception.inbox.clear();
+        }
+        self.machine = StateMachine { state, entered_at: self.now };
+        self.emit(Event::StateChanged(old, state));
+    }
+
+    pub(super) fn take_target(&mut self, target: ObjectId) {
+        if self.concern.target.replace(target) != Some(target) {
+            (self.concern.chosen_at, self.concern.contact_at) = (self.now, self.now);
+            self.emit(Event::TargetAcquired(target));
+        }
+    }
+
+    pub(super) fn drop_target(&mut self) {
+        if self.concern.target.take().is_some() {
+            self.emit(Event::TargetLost);
+        }
+    }
+
+    /// Those in sight whose meter has reached a level, and whom the leash allows.
+    fn seen_at(&self, level: f32) -> impl Iterator<Item = &Trace> {
+        self.memory.traces().iter().filter(move |trace| {
+            trace.in_sight(self.now) && self.alert.awareness_of(trace.target) >= level && self.heeds(trace.position)
+        })
+    }
+
+    /// Whoever is in sight and makes the actor most suspicious.
+    pub(super) fn glimpse(&self) -> Option<&Trace> {
+        let awareness = |trace: &Trace| self.alert.awareness_of(trace.target);
+        self.seen_at(self.setup.profile.suspicious_threshold).max_by(|a, b| awareness(a).total_cmp(&awareness(b)))
+    }
+
+    fn danger(&self, trace: &Trace) -> f32 {
+        let threat = self.memory.threat(trace.target, &self.setup.profile, self.now);
+        let grudge = if threat > 0.0 { 1.5 + threat / (threat + 25.0) } else { 0.0 };
+        let nearness = 1.0 / (1.0 + trace.position.distance(self.pose.position) / 8.0);
+        grudge + nearness + if trace.in_sight(self.now) { 0.5 } else { 0.0 }
+    }
+
+    fn choose_target(&mut self) {
+        let rivals = self.seen_at(self.setup.profile.alerted_threshold).map(|trace| (trace.target, self.danger(trace)));
+        let Some((rival, danger)) = rivals.max_by(|a, b| a.1.total_cmp(&b.1)) else { return };
+        let holds_on = self
+            .target()
+            .and_then(|target| self.memory.trace(target))
+            .is_some_and(|trace| self.now - self.concern.chosen_at < DWELL || danger < self.danger(trace) + MARGIN);
+        if !holds_on {
+            self.take_target(rival);
+        }
+    }
+
+    /// Keeps the place to investigate on the target, or else on the best glimpse.
+    fn follow_leads(&mut self) {
+        let of_target = self.target().and_then(|target| self.memory.trace(target)).copied();
+        if let Some(trace) = of_target {
+            self.concern.last_known = Some(trace.position);
+            if trace.in_sight(self.now) {
+                self.concern.contact_at = self.now;
+            }
+        }
+        if let Some(trace) = of_target.or_else(|| self.glimpse().copied()) {
+            self.concern.drift = trace.velocity;
+            self.attend_to(trace.position);
+        }
+        if !self.state().is_calm() {
+            self.concern.leashed_until = 0.0;
+        } else if self.now < self.concern.leashed_until
+            && self.memory.traces().iter().any(|trace| trace.in_sight(self.now))
+        {
+            self.tighten_leash();
+        }
+        // A search that has lost its target again is open to noises again.
+        if self.state() == State::Searching && self.now - self.concern.contact_at > DWELL {
+            self.drop_target();
+        }
+    }
+
+    pub(super) fn attend_to(&mut self, place: Vec3) {
+        if self.state().is_calm() || self.concern.place.is_none_or(|old| old.distance(place) > PLACE_STEP) {
+            self.concern.place = Some(place);
+        }
+    }
+
+    /// How far a place is from the route, or from the post.
+    pub(super) fn distance_from_duty(&self, place: Vec3) -> f32 {
+        match self.route() {
+            Some(route) if !self.progress.finished => route.distance_to(place),
+            _ => self.post().distance(place),
+        }
+    }
+
+    fn tighten_leash(&mut self) {
+        self.concern.leashed_until = self.now + f64::from(self.setup.profile.target_memory_time);
+    }
+
+    /// Whether trouble at a place is this actor's business. Once the leash has turned it back, it
+    /// ignores what lies beyond, or it would run out again at once.
+    pub(super) fn heeds(&self, place: Vec3) -> bool {
+        let leash = self.setup.profile.leash_range;
+        self.now >= self.concern.leashed_until || leash == 0.0 || self.distance_from_duty(place) <= 0.9 * leash
+    }
+}

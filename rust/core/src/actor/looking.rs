@@ -1,0 +1,135 @@
+//! One look: from the targets in range to stimuli.
+
+use glam::Vec3;
+
+use super::Actor;
+use crate::ObjectId;
+use crate::event::{Event, Part};
+use crate::perception::{Eye, Reason, Sense, Sighting, Stimulus, Target, View};
+use crate::rules::{Relation, Rules};
+
+/// One look stops at this many targets seen, nearest first.
+const MOST_SEEN: usize = 4;
+/// This many targets in the cone get rays at every look. Those further off take turns.
+const ALWAYS_TRIED: usize = 12;
+const TURNS: usize = 4;
+/// While someone is in sight, looks come at least this often, so the meter is on time.
+const WATCHFUL_INTERVAL: f32 = 0.1;
+/// A first sighting is taken to have lasted half the time since the last look, up to this.
+const MOST_CREDIT: f32 = 0.25;
+
+impl Actor {
+    /// Whether the actor keeps an eye out for a target: a hostile one, or one it has a quarrel with.
+    pub(crate) fn looks_for(&self, target: &Target, rules: &Rules) -> bool {
+        let profile = &self.setup.profile;
+        Some(target.id) != self.setup.body
+            && (rules.relation(&profile.faction, &target.faction) == Relation::Hostile
+                || self.target() == Some(target.id)
+                || self.memory.threat(target.id, profile, self.now) > 0.0)
+    }
+
+    /// How far from the eye a target's origin can be and still matter to a look.
+    pub(crate) fn look_radius(&self) -> f32 {
+        /// Allows for a target's middle not being at its origin.
+        const MARGIN: f32 = 3.0;
+        let profile = &self.setup.profile;
+        let range = if self.memory.traces().is_empty() { profile.sight_range } else { profile.lose_sight_range };
+        if self.setup.parts.runs(Part::Perception) { range.max(profile.proximity_range) + MARGIN } else { 0.0 }
+    }
+
+    fn view(&self, eye: Eye) -> View<'_> {
+        View::new(eye, &self.setup.profile, self.alert.wariness(&self.setup.profile, self.now))
+    }
+
+    /// Why a target is or is not seen. Rays are those of the last look, so this never casts any.
+    pub fn explain(&self, target: Option<&Target>, rules: &Rules) -> Sighting {
+        let Some(target) = target else { return Sighting::default() };
+        if let Some(sighting) = self.perception.sighting(target.id) {
+            return *sighting;
+        }
+        let mut sighting = self.view(self.perception.eye).appraise(target, false);
+        if !self.senses(Sense::Sight) {
+            sighting.reason = Reason::SightDisabled;
+        } else if !self.looks_for(target, rules) {
+            sighting.reason = Reason::NotHostile;
+        }
+        sighting
+    }
+
+    /// Looks at, and feels for, the targets `nearby`, which come nearest first.
+    ///
+    /// `found` is scratch space. `cast` returns what lies between two points, other than this
+    /// actor and the target named.
+    pub(crate) fn look<'t>(
+        &mut self,
+        nearby: impl Iterator<Item = &'t Target> + Clone,
+        found: &mut Vec<(ObjectId, Sighting)>,
+        mut cast: impl FnMut(ObjectId, Vec3, Vec3) -> Option<ObjectId>,
+    ) {
+        found.clear();
+        if self.senses(Sense::Sight) && nearby.clone().next().is_some() {
+            self.cast_at(nearby.clone(), found, &mut cast);
+        }
+        std::mem::swap(&mut self.perception.sightings, found);
+        let before = &*found;
+        let elapsed = (self.now - std::mem::replace(&mut self.perception.looked_at, self.now)) as f32;
+
+        for &(id, sighting) in before {
+            if sighting.reason == Reason::Visible && !self.perception.sees(id) {
+                self.memory.set_in_sight_until(id, f64::MIN);
+                self.emit(Event::SightLost(id));
+            }
+        }
+        let mut interval = self.setup.profile.look_interval;
+        for target in nearby {
+            let Target { id, position, velocity, .. } = *target;
+            let stimulus =
+                |sense, strength| Stimulus { sense, source: Some(id), position, velocity, strength, noise: None };
+            if let Some(&Sighting { reason: Reason::Visible, rate, .. }) = self.perception.sighting(id) {
+                let last = before.iter().find(|(last, s)| *last == id && s.reason == Reason::Visible);
+                // The mean of the two rates keeps the meter the same at any look rate.
+                let gain = last.map_or(rate * elapsed.min(MOST_CREDIT), |(_, last)| (rate + last.rate) * elapsed) / 2.0;
+                self.perceive(stimulus(Sense::Sight, gain));
+                interval = interval.min(WATCHFUL_INTERVAL);
+            }
+            if self.setup.figure.touches(&target.figure, position - self.pose.position) && self.senses(Sense::Touch) {
+                self.perceive(stimulus(Sense::Touch, 1.0));
+            }
+        }
+
+        // Stepping in whole intervals keeps this actor's place in the stagger.
+        let (interval, late) = (f64::from(interval), (self.now - self.perception.next_look).max(0.0));
+        self.perception.next_look += interval * (1.0 + (late / interval).floor());
+    }
+
+    fn cast_at<'t>(
+        &self,
+        nearby: impl Iterator<Item = &'t Target> + Clone,
+        found: &mut Vec<(ObjectId, Sighting)>,
+        cast: &mut impl FnMut(ObjectId, Vec3, Vec3) -> Option<ObjectId>,
+    ) {
+        let view = self.view(self.perception.eye);
+        let is_quarry = |target: &&Target| self.target() == Some(target.id);
+        let quarry_first = nearby.clone().filter(is_quarry).chain(nearby.filter(|target| !is_quarry(target)));
+        let round = (self.now / f64::from(self.setup.profile.look_interval)) as usize;
+        let (mut seen, mut in_cone) = (0, 0usize);
+        for target in quarry_first {
+            let last = self.perception.sighting(target.id);
+            let was_seen = last.is_some_and(|last| last.reason == Reason::Visible);
+            let mut sighting = view.appraise(target, was_seen);
+            if sighting.reason != Reason::NotLookedYet {
+                continue;
+            }
+            in_cone += 1;
+            if in_cone > ALWAYS_TRIED && !was_seen && !(in_cone + round).is_multiple_of(TURNS) {
+                continue;
+            }
+            view.settle(&mut sighting, target, last, |from, to| cast(target.id, from, to));
+            found.push((target.id, sighting));
+            seen += usize::from(sighting.reason == Reason::Visible);
+            if seen == MOST_SEEN {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! One body's AI: senses, meter, memory, state, tree and legs, as plain data.
+//!
+//! An actor knows nothing of other actors or of the world, so it can be kept, and given orders,
+//! outside any simulation.
+
+mod commands;
+mod deciding;
+mod keys;
+mod looking;
+mod sensing;
+mod stock;
+mod tasks;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use glam::Vec3;
+pub use keys::Owned;
+pub(crate) use sensing::Call;
+use serde::{Deserialize, Serialize};
+
+use crate::ObjectId;
+use crate::alert::{Alert, Stage};
+use crate::blackboard::{Blackboard, Stance};
+use crate::body::{Figure, Pose};
+use crate::event::{Event, Part, Parts};
+use crate::memory::Memory;
+use crate::movement::{Mobile, Movement, Mover};
+use crate::patrol::{Progress, Route};
+use crate::perception::Perception;
+use crate::profile::Profile;
+use crate::random::Random;
+use crate::state::{Facts, State, StateMachine};
+use crate::tree::Runner;
+
+/// What the game has set up, and may change at any time.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Setup {
+    /// The parts that have nodes. Only these run, and only their events are kept.
+    pub parts: Parts,
+    /// The body.
+    pub body: Option<ObjectId>,
+    /// Its size.
+    pub figure: Figure,
+    /// Its tuning, already mended.
+    pub profile: Arc<Profile>,
+    /// Its patrol route.
+    pub route: Option<Arc<Route>>,
+    /// Who moves it.
+    pub movement: Movement,
+    /// If above 0, a physics body glides while no hostile target is this near.
+    pub physics_range: f32,
+}
+
+/// How the game says that a body is doing, each from 0 to 1.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Vitals {
+    /// Its health.
+    pub health: f32,
+    /// Its ammunition.
+    pub ammo: f32,
+}
+
+impl Default for Vitals {
+    fn default() -> Self {
+        Self { health: 1.0, ammo: 1.0 }
+    }
+}
+
+/// The place that an actor keeps.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Home {
+    /// Where the body stood at its first tick.
+    spawn: Option<Pose>,
+    /// What the game has set instead.
+    chosen: Option<Vec3>,
+}
+
+/// The trouble that an actor is dealing with.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Concern {
+    target: Option<ObjectId>,
+    chosen_at: f64,
+    /// When the target was last seen or felt.
+    contact_at: f64,
+    last_known: Option<Vec3>,
+    /// Where to investigate. It moves in steps, so that a search is not restarted for every inch.
+    place: Option<Vec3>,
+    /// Which way the target was going, until a search has looked there.
+    drift: Vec3,
+    /// The priority of the last noise followed, and when it was heard.
+    noise: Option<(i32, f64)>,
+    /// Until when trouble beyond the leash is ignored.
+    leashed_until: f64,
+    may_flee_at: f64,
+    may_share_at: f64,
+}
+
+/// One body's AI.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Actor {
+    setup: Setup,
+    /// Seconds that this actor has been simulated. It stands still while the actor is paused.
+    pub(crate) now: f64,
+    pub(crate) pose: Pose,
+    pub(crate) random: Random,
+    /// Its health and ammunition.
+    pub vitals: Vitals,
+    /// Its senses.
+    pub perception: Perception,
+    /// Its meter.
+    pub alert: Alert,
+    /// What it believes.
+    pub memory: Memory,
+    /// Its keys.
+    pub blackboard: Blackboard,
+    /// Its legs.
+    pub mover: Mover,
+    machine: StateMachine,
+    runner: Runner,
+    progress: Progress,
+    home: Home,
+    concern: Concern,
+    stance: Stance,
+    stage: Stage,
+    /// The heading that looking round swings about.
+    gaze: Vec3,
+    /// What has happened since the last decision.
+    news: Facts,
+    /// Whether a physics body is gliding because no target is near.
+    pub(crate) out_of_reach: bool,
+    pub(crate) calls: Vec<Call>,
+    events: VecDeque<Event>,
+}
+
+/// Events beyond this are dropped, oldest first, if the game never collects them.
+const MOST_EVENTS: usize = 4096;
+
+impl Actor {
+    /// What the game has set up.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The actor's own clock.
+    pub fn now(&self) -> f64 {
+        self.now
+    }
+
+    /// Where the body was when last asked.
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// The current state.
+    pub fn state(&self) -> State {
+        self.machine.state
+    }
+
+    /// Seconds since the state last changed.
+    pub fn time_in_state(&self) -> f64 {
+        self.now - self.machine.entered_at
+    }
+
+    /// The meter's stage, or the state's if that is higher.
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// Whom the actor is after.
+    pub fn target(&self) -> Option<ObjectId> {
+        self.concern.target
+    }
+
+    /// Where the latest target was last known to be.
+    pub fn last_known_location(&self) -> Option<Vec3> {
+        self.concern.last_known
+    }
+
+    /// Whether the target is in sight.
+    pub fn sees_target(&self) -> bool {
+        self.target().is_some_and(|target| self.memory.in_sight(target, self.now))
+    }
+
+    /// The home that the game has set, or else the spawn point once there is one.
+    pub fn home(&self) -> Option<Vec3> {
+        self.home.chosen.or(self.home.spawn.map(|spawn| spawn.position))
+    }
+
+    /// The home that the game has set.
+    pub fn chosen_home(&self) -> Option<Vec3> {
+        self.home.chosen
+    }
+
+    /// From 0 to 1: health, times a factor for ammunition and one for alertness.
+    pub fn combat_readiness(&self) -> f32 {
+        self.vitals.health * (0.5 + 0.5 * self.vitals.ammo) * (0.5 + 0.5 * self.alert.level())
+    }
+
+    /// Whether anything is waiting to be announced.
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
+    }
+
+    /// The oldest event not yet announced.
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    pub(crate) fn emit(&mut self, event: Event) {
+        if event.announcers().iter().any(|&part| self.setup.parts.has(part)) {
+            if self.events.len() == MOST_EVENTS {
+                self.events.pop_front();
+            }
+            self.events.push_back(event);
+        }
+    }
+
+    pub(crate) fn movement(&self) -> Movement {
+        match self.setup.movement {
+            _ if !self.setup.parts.has(Part::Agent) => Movement::None,
+            Movement::Physics if self.out_of_reach => Movement::Navmesh,
+            movement => movement,
+        }
+    }
+
+    fn feet(&self) -> Vec3 {
+        self.pose.position + Vec3::Y * self.setup.figure.sole
+    }
+
+    /// The route, if the body can walk it.
+    fn route(&self) -> Option<&Route> {
+        self.setup.route.as_deref().filter(|_| self.movement() != Movement::None)
+    }
+
+    /// Where the body stands while Idle.
+    fn post(&self) -> Vec3 {
+        match self.route() {
+            Some(route) if self.progress.finished => route.stops[self.progress.next].position,
+            _ => self.home().unwrap_or(self.pose.position),
+        }
+    }
+
+    /// The legs, and the body as they see it in a tick of this length.
+    pub(crate) fn legs(&mut self, delta: f32) -> (&mut Mover, Mobile<'_>) {
+        let profile = &self.setup.profile;
+        let body = Mobile {
+            feet: self.feet(),
+            heading: self.pose.heading,
+            movement: self.movement(),
+            speed: self.state().speed(profile),
+            profile,
+            now: self.now,
+            delta,
+        };
+        (&mut self.mover, body)
+    }
+
+    /// Whether the body needs a step in every tick.
+    pub(crate) fn is_moving(&self) -> bool {
+        let movement = self.movement();
+        let falls = movement == Movement::Physics && !self.pose.settled;
+        self.mover.is_busy(self.feet(), self.pose.heading, movement) || (falls && self.state() != State::Disabled)
+    }
+}

@@ -1,0 +1,103 @@
+//! What an actor tells the game.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::alert::Stage;
+use crate::blackboard::Key;
+use crate::movement::MoveResult;
+use crate::perception::Stimulus;
+use crate::state::State;
+use crate::{Name, ObjectId};
+
+/// A piece of an actor that a game can hold a node for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// The controller, which brings all the other parts with it.
+    Agent,
+    /// The senses.
+    Perception,
+    /// The meter.
+    Alert,
+    /// The memory.
+    Memory,
+    /// The states.
+    StateMachine,
+    /// The keys.
+    Blackboard,
+}
+
+/// The parts that the game holds nodes for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Parts(u8);
+
+impl Parts {
+    /// Whether there is a node for this part.
+    pub fn has(self, part: Part) -> bool {
+        self.0 & 1 << part as u8 != 0
+    }
+
+    /// Whether the part is at work: on its own, or supplied by an agent.
+    pub fn runs(self, part: Part) -> bool {
+        self.has(part) || self.has(Part::Agent)
+    }
+}
+
+impl FromIterator<Part> for Parts {
+    fn from_iter<I: IntoIterator<Item = Part>>(parts: I) -> Self {
+        Self(parts.into_iter().fold(0, |bits, part| bits | 1 << part as u8))
+    }
+}
+
+/// Something that happened to an actor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Event {
+    /// From one state to another.
+    StateChanged(State, State),
+    /// From one stage to another.
+    StageChanged(Stage, Stage),
+    /// The meter rose past a threshold, to this level.
+    AlertRaised(f32),
+    /// The actor has a new target.
+    TargetAcquired(ObjectId),
+    /// The actor no longer has a target.
+    TargetLost,
+    /// A sense picked something up.
+    Perceived(Stimulus),
+    /// A target went out of sight.
+    SightLost(ObjectId),
+    /// The actor called its allies to this place.
+    ReinforcementRequested(Vec3),
+    /// A move that the game ordered has ended.
+    MoveFinished(MoveResult),
+    /// The actor reached this stop of its route.
+    StopReached(usize),
+    /// The actor could not get to this stop of its route, and skips it.
+    StopUnreachable(usize),
+    /// A stop's animation should start, or end.
+    Animate(Option<Name>),
+    /// The actor attacks.
+    AttackRequested {
+        /// Whom.
+        target: ObjectId,
+        /// Where the attack starts.
+        origin: Vec3,
+        /// The unit vector toward the target.
+        direction: Vec3,
+    },
+    /// A key has a new value.
+    ValueChanged(Key),
+}
+
+impl Event {
+    /// The parts whose nodes announce this.
+    pub fn announcers(&self) -> &'static [Part] {
+        match self {
+            Self::StateChanged(..) => &[Part::StateMachine, Part::Agent],
+            Self::StageChanged(..) => &[Part::Alert],
+            Self::Perceived(_) | Self::SightLost(_) => &[Part::Perception],
+            Self::ValueChanged(_) => &[Part::Blackboard],
+            _ => &[Part::Agent],
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The moves that a game orders, each of which ends exactly once.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::journey::Journey;
+use crate::ObjectId;
+
+/// An order repeated within this many seconds is still the same order, even if it has ended.
+const REPEAT_WINDOW: f64 = 0.15;
+
+/// Where a game sends a body.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Destination {
+    /// A place.
+    Point(Vec3),
+    /// Wherever an object is, starting with this place.
+    Object(ObjectId, Vec3),
+}
+
+impl Destination {
+    fn is_same(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Point(a), Self::Point(b)) => a.distance(b) < 0.01,
+            (Self::Object(a, _), Self::Object(b, _)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Orders {
+    /// The last order, and when it was last given.
+    last: Option<(Destination, f64)>,
+    journey: Option<Box<Journey>>,
+}
+
+impl Orders {
+    /// Takes an order. Returns whether it replaced one that had not ended.
+    pub fn give(&mut self, destination: Destination, object_reach: f32, now: f64) -> bool {
+        let repeats = self.overrides(now) && self.last.is_some_and(|(last, _)| last.is_same(destination));
+        if repeats {
+            self.last = self.last.map(|(last, _)| (last, now));
+            return false;
+        }
+        self.last = Some((destination, now));
+        let replaces = self.is_pending();
+        let journey = self.journey.get_or_insert_default();
+        let (goal, within) = match destination {
+            Destination::Point(goal) => (goal, 0.0),
+            Destination::Object(_, goal) => (goal, object_reach),
+        };
+        if replaces && journey.goal.distance(goal) < 1.0 {
+            // A goal nudged every tick keeps its path, as a followed object's does.
+            journey.nudge(goal, within);
+        } else {
+            journey.start(goal, within);
+        }
+        replaces
+    }
+
+    pub fn is_pending(&self) -> bool {
+        self.journey.is_some()
+    }
+
+    /// Whether the behaviour must leave the body alone.
+    pub fn overrides(&self, now: f64) -> bool {
+        self.is_pending() || self.last.is_some_and(|(_, given_at)| now - given_at <= REPEAT_WINDOW)
+    }
+
+    pub(super) fn journey(&mut self) -> Option<&mut Journey> {
+        self.journey.as_deref_mut()
+    }
+
+    /// Ends the order. Returns whether there was one.
+    pub fn finish(&mut self) -> bool {
+        self.journey.take().is_some()
+    }
+
+    /// Ends the order so that giving it again starts it afresh. Returns whether there was one.
+    pub fn cancel(&mut self) -> bool {
+        self.last = None;
+        self.finish()
+    }
+
+    /// Keeps up with a followed object. Returns false if it is gone.
+    pub fn follow(&mut self, locate: impl FnOnce(ObjectId) -> Option<Vec3>) -> bool {
+        let (Some((Destination::Object(object, _), _)), Some(journey)) = (self.last, &mut self.journey) else {
+            return true;
+        };
+        locate(object).map(|position| journey.goal = position).is_some()
+    }
+}

@@ -1,0 +1,156 @@
+//! Routes, and a guard's progress along one.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::nearest_on_segment;
+use crate::numbered::numbered;
+use crate::random::Random;
+use crate::{Name, ObjectId};
+
+numbered! {
+    /// The order in which stops are visited.
+    PatrolMode {
+        /// From the last stop on to the first.
+        Loop,
+        /// There and back.
+        PingPong,
+        /// To the last stop, which then becomes the post.
+        Once,
+        /// Any other stop, by the shortest way.
+        Random,
+    }
+}
+
+/// A place on a route where a guard may pause.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stop {
+    /// Where it is.
+    pub position: Vec3,
+    /// The points of the curve between this stop and the next.
+    pub bends: Vec<Vec3>,
+    /// How long a guard waits.
+    pub wait: f32,
+    /// The level unit vector that a guard turns to.
+    pub look: Option<Vec3>,
+    /// What the guard's body plays meanwhile.
+    pub animation: Option<Name>,
+}
+
+/// A patrol route in world space.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Route {
+    /// The game's object for it.
+    pub id: ObjectId,
+    /// The order of the stops.
+    pub mode: PatrolMode,
+    /// At least one.
+    pub stops: Vec<Stop>,
+}
+
+/// A point on a route.
+#[derive(Clone, Copy)]
+struct Spot {
+    leg: usize,
+    /// How many of the leg's bends lie before it.
+    bends_before: usize,
+    point: Vec3,
+    distance: f32,
+}
+
+impl Route {
+    /// How far a place is from the route.
+    pub(crate) fn distance_to(&self, place: Vec3) -> f32 {
+        self.nearest(place, None).distance
+    }
+
+    fn after(&self, stop: usize) -> usize {
+        (stop + 1) % self.stops.len()
+    }
+
+    fn before(&self, stop: usize) -> usize {
+        (stop + self.stops.len() - 1) % self.stops.len()
+    }
+
+    /// Where a route crosses or retraces itself, the `favoured` leg wins.
+    fn nearest(&self, place: Vec3, favoured: Option<usize>) -> Spot {
+        let legs = self.stops.len() - usize::from(self.mode != PatrolMode::Loop);
+        let first = self.stops[0].position;
+        let mut best = Spot { leg: 0, bends_before: 0, point: first, distance: first.distance(place) };
+        let mut best_score = f32::INFINITY;
+        for (leg, stop) in self.stops.iter().enumerate().take(legs) {
+            let mut from = stop.position;
+            let ends = stop.bends.iter().chain([&self.stops[self.after(leg)].position]);
+            for (bends_before, &to) in ends.enumerate() {
+                let point = nearest_on_segment(std::mem::replace(&mut from, to), to, place);
+                let distance = point.distance(place);
+                let score = distance - if favoured == Some(leg) { 1.0 } else { 0.0 };
+                if score < best_score {
+                    (best, best_score) = (Spot { leg, bends_before, point, distance }, score);
+                }
+            }
+        }
+        best
+    }
+}
+
+/// Which stop a guard is making for.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    pub next: usize,
+    /// The last stop reached or skipped.
+    pub last: Option<usize>,
+    backward: bool,
+    /// False when something has drawn the guard away since that stop.
+    pub on_route: bool,
+    pub finished: bool,
+}
+
+impl Progress {
+    /// Picks the way to the next stop, gives its bends to `via` in order, and returns the stop.
+    pub fn set_out(&mut self, route: &Route, feet: Vec3, mut via: impl FnMut(Vec3)) -> Vec3 {
+        let on_route = std::mem::replace(&mut self.on_route, true);
+        if route.mode == PatrolMode::Random || route.stops.len() == 1 {
+            if self.last.is_none() {
+                let distance = |&index: &usize| route.stops[index].position.distance(feet);
+                self.next = (0..route.stops.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0);
+            }
+            return route.stops[self.next].position;
+        }
+
+        let leg = if self.backward { self.next } else { route.before(self.next) };
+        let mut bends = &route.stops[leg].bends[..];
+        if !on_route {
+            let spot = route.nearest(feet, self.last.map(|_| leg));
+            let (start, end) = (spot.leg, route.after(spot.leg));
+            let (before, after) = route.stops[start].bends.split_at(spot.bends_before);
+            let behind;
+            (behind, self.next, bends) = if self.backward { (end, start, before) } else { (start, end, after) };
+            if self.last != Some(behind) && route.stops[behind].position.distance(spot.point) < 1.0 {
+                (self.next, bends) = (behind, &[]);
+            } else if spot.distance > 1.0 {
+                via(spot.point);
+            }
+        }
+        if self.backward {
+            bends.iter().rev().copied().for_each(via);
+        } else {
+            bends.iter().copied().for_each(via);
+        }
+        route.stops[self.next].position
+    }
+
+    /// Moves on from the stop that the guard was making for.
+    pub fn advance(&mut self, route: &Route, random: &mut Random) {
+        let (here, count) = (self.next, route.stops.len());
+        self.last = Some(here);
+        self.finished = count == 1 || (route.mode == PatrolMode::Once && here + 1 == count);
+        self.backward = route.mode == PatrolMode::PingPong && here > 0 && (self.backward || here + 1 == count);
+        self.next = match route.mode {
+            _ if self.finished => here,
+            PatrolMode::Random => (here + 1 + random.below(count - 1)) % count,
+            _ if self.backward => here - 1,
+            _ => route.after(here),
+        };
+    }
+}

@@ -1,0 +1,197 @@
+//! How well one eye sees one target.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Target;
+use crate::ObjectId;
+use crate::profile::Profile;
+
+/// The distance factor at the edge of sight.
+const FAR_FACTOR: f32 = 0.25;
+/// A target is first seen only through a gap this wide, so seams between walls give nothing away.
+const LEAST_GAP: f32 = 0.03;
+
+/// Where an actor looks from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Eye {
+    /// In the world.
+    pub position: Vec3,
+    /// The unit vector that it looks along.
+    pub forward: Vec3,
+    /// The unit vector toward the top of its view.
+    pub up: Vec3,
+}
+
+impl Default for Eye {
+    fn default() -> Self {
+        Self { position: Vec3::ZERO, forward: Vec3::NEG_Z, up: Vec3::Y }
+    }
+}
+
+/// Why a target is or is not seen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reason {
+    /// It is seen.
+    Visible,
+    /// It is too far away.
+    OutOfRange,
+    /// It is beside, behind, above or below the cone.
+    OutsideCone,
+    /// Something is in the way.
+    Occluded,
+    /// No light falls on it.
+    TooDark,
+    /// Its visibility, or the peripheral factor where it stands, is zero.
+    Invisible,
+    /// The actor does not look for its faction.
+    NotHostile,
+    /// The actor's sight is off.
+    SightDisabled,
+    /// It is not a target in this world.
+    #[default]
+    NotATarget,
+    /// It has come into view since the last look.
+    NotLookedYet,
+}
+
+/// The outcome of looking at a target, with each factor of the rate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    /// Why it is or is not seen.
+    pub reason: Reason,
+    /// Something that blocked a ray.
+    pub blocker: Option<ObjectId>,
+    /// From the eye to the middle of the target.
+    pub distance: f32,
+    /// The share of the sample points that are seen.
+    pub exposure: f32,
+    /// The light on the target.
+    pub light: f32,
+    /// The target's own visibility.
+    pub visibility: f32,
+    /// 1 in the inner cone, and the peripheral factor outside it.
+    pub angle_factor: f32,
+    /// From 1 at the eye to a quarter at the edge of sight.
+    pub distance_factor: f32,
+    /// Above 1 after a fight.
+    pub wariness: f32,
+    /// What the meter gains each second.
+    pub rate: f32,
+    /// The middle of the points that are seen.
+    pub(crate) seen_at: Vec3,
+    /// A bit for each sample point inside the cone.
+    in_view: u16,
+    /// Counts looks at a hidden target, each of which tries one point.
+    tries: u8,
+}
+
+/// An eye and a profile, made ready for one look.
+pub(crate) struct View<'a> {
+    eye: Eye,
+    right: Vec3,
+    profile: &'a Profile,
+    wariness: f32,
+    cos_width: f32,
+    cos_focus: f32,
+    cos_height: f32,
+}
+
+impl<'a> View<'a> {
+    pub fn new(eye: Eye, profile: &'a Profile, wariness: f32) -> Self {
+        // A little slack keeps the edge itself, and so all of a 360° cone, inside.
+        let half_cos = |degrees: f32| (degrees / 2.0).to_radians().cos() - 1e-5;
+        Self {
+            eye,
+            right: eye.forward.cross(eye.up),
+            profile,
+            wariness,
+            cos_width: half_cos(profile.field_of_view),
+            cos_focus: half_cos(profile.focus_angle),
+            cos_height: half_cos(profile.vertical_field_of_view),
+        }
+    }
+
+    fn is_inside(&self, point: Vec3, cos_width: f32, cos_height: f32) -> bool {
+        let offset = point - self.eye.position;
+        let (ahead, aside) = (offset.dot(self.eye.forward), offset.dot(self.right));
+        let level = (ahead * ahead + aside * aside).sqrt();
+        ahead >= cos_width * level && level >= cos_height * offset.length()
+    }
+
+    /// All that can be told without rays. [`Reason::NotLookedYet`] means that rays must decide.
+    pub fn appraise(&self, target: &Target, already_seen: bool) -> Sighting {
+        let profile = self.profile;
+        let centre = target.centre();
+        let distance = centre.distance(self.eye.position);
+        let points = || target.points.iter().map(|&offset| target.position + offset);
+        let close = points().any(|point| point.distance(self.eye.position) <= profile.proximity_range);
+        let in_view = points().enumerate().fold(0, |bits, (index, point)| {
+            bits | u16::from(close || self.is_inside(point, self.cos_width, self.cos_height)) << index
+        });
+        let in_focus = self.is_inside(centre, self.cos_focus, -1.0);
+        let angle_factor = if in_focus { 1.0 } else { profile.peripheral_factor };
+        let (light, visibility) = (target.presence.light(), target.presence.visibility);
+        let range = if already_seen { profile.lose_sight_range } else { profile.sight_range };
+        let reason = match () {
+            () if distance > range && !close => Reason::OutOfRange,
+            () if in_view == 0 => Reason::OutsideCone,
+            () if light <= 0.0 => Reason::TooDark,
+            () if visibility * angle_factor <= 0.0 => Reason::Invisible,
+            () => Reason::NotLookedYet,
+        };
+        Sighting {
+            reason,
+            distance,
+            light,
+            visibility,
+            angle_factor,
+            distance_factor: 1.0 - (1.0 - FAR_FACTOR) * (distance / profile.sight_range).min(1.0),
+            wariness: self.wariness,
+            in_view,
+            ..Sighting::default()
+        }
+    }
+
+    /// Settles an appraisal with rays. `cast` returns what lies between two points.
+    ///
+    /// Most targets in a cone are behind a wall, so one that was hidden at the `last` look costs
+    /// a single ray, to each of its points in turn, until one gets through.
+    pub fn settle(
+        &self,
+        sighting: &mut Sighting,
+        target: &Target,
+        last: Option<&Sighting>,
+        mut cast: impl FnMut(Vec3, Vec3) -> Option<ObjectId>,
+    ) {
+        let last_reason = last.map(|last| last.reason);
+        let beside = (self.right + self.eye.up) * LEAST_GAP;
+        let mut blocker = None;
+        let mut is_clear = |offset: Vec3| {
+            let (from, to) = (self.eye.position, target.position + offset);
+            let needs_gap = last_reason != Some(Reason::Visible);
+            let hit = cast(from, to).or_else(|| needs_gap.then(|| cast(from + beside, to + beside))?);
+            blocker = blocker.or(hit);
+            hit.is_none()
+        };
+        let in_view = sighting.in_view;
+        let points = || {
+            let numbered = target.points.iter().enumerate();
+            numbered.filter(|(index, _)| in_view & 1 << index != 0).map(|(_, &offset)| offset)
+        };
+
+        sighting.tries = last.map_or(0, |last| last.tries.wrapping_add(1));
+        let turn = usize::from(sighting.tries) % in_view.count_ones() as usize;
+        let still_hidden = last_reason == Some(Reason::Occluded) && !points().nth(turn).is_some_and(&mut is_clear);
+        let clear = points().filter(|&offset| !still_hidden && is_clear(offset));
+        let (seen, sum) = clear.fold((0, Vec3::ZERO), |(count, sum), offset| (count + 1, sum + offset));
+
+        let s = sighting;
+        s.blocker = blocker;
+        s.seen_at = if seen > 0 { target.position + sum / seen as f32 } else { Vec3::ZERO };
+        s.reason = if seen > 0 { Reason::Visible } else { Reason::Occluded };
+        s.exposure = seen as f32 / target.points.len() as f32;
+        s.rate = s.exposure * s.light * s.visibility * s.angle_factor * s.distance_factor * s.wariness
+            / self.profile.detection_time;
+    }
+}

@@ -1,0 +1,73 @@
+//! What the senses hand to the rest of an actor.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::numbered::numbered;
+use crate::rules::NoiseKind;
+use crate::{Name, ObjectId};
+
+numbered! {
+    /// A way of noticing.
+    Sense {
+        /// The eyes.
+        Sight,
+        /// The ears.
+        Hearing,
+        /// Being hurt.
+        Damage,
+        /// Being bumped into.
+        Touch,
+        /// Being told by an ally.
+        Team,
+    }
+}
+
+/// One thing noticed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stimulus {
+    /// How it was noticed.
+    pub sense: Sense,
+    /// Whom it is about, if that is known.
+    pub source: Option<ObjectId>,
+    /// Where it seemed to be.
+    pub position: Vec3,
+    /// How it seemed to move.
+    pub velocity: Vec3,
+    /// What it adds to the meter; for damage, the amount.
+    pub strength: f32,
+    /// For hearing, the kind of noise.
+    pub noise: Option<(Name, NoiseKind)>,
+}
+
+/// A sound in the world.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Noise {
+    /// Who made it.
+    pub source: Option<ObjectId>,
+    /// Where it was made.
+    pub position: Vec3,
+    /// Its row in the table.
+    pub kind: (Name, NoiseKind),
+    /// Multiplies the kind's radius.
+    pub loudness: f32,
+}
+
+impl Noise {
+    pub(crate) fn radius(&self) -> f32 {
+        self.kind.1.radius * self.loudness
+    }
+
+    /// The noise as heard at a distance by ears of some sensitivity.
+    pub(crate) fn heard_at(&self, distance: f32, sensitivity: f32) -> Option<Stimulus> {
+        let reach = self.radius() * sensitivity;
+        (distance < reach).then(|| Stimulus {
+            sense: Sense::Hearing,
+            source: self.source,
+            position: self.position,
+            velocity: Vec3::ZERO,
+            strength: self.kind.1.strength * (1.0 - distance / reach),
+            noise: Some(self.kind.clone()),
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! Something that can be noticed.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::body::Figure;
+use crate::geometry::flat;
+use crate::numbered::numbered;
+use crate::{Name, ObjectId};
+
+numbered! {
+    /// Where a target's light level comes from.
+    LightMode {
+        /// It is always fully lit.
+        Full,
+        /// The game sets it.
+        Manual,
+    }
+}
+
+/// The most points on one target that sight tests.
+pub const MOST_SAMPLE_POINTS: usize = 16;
+const DEFAULT_FACTION: &str = "player";
+const STRIDE_TIME: f32 = 0.45;
+/// A jump faster than this is a teleport, which says nothing of where the target is heading.
+const FASTEST: f32 = 100.0;
+
+/// How a game has set a target up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Presence {
+    /// The side that it is on.
+    pub faction: Name,
+    /// Multiplies how fast it is detected.
+    pub visibility: f32,
+    /// Where its light level comes from.
+    pub light_mode: LightMode,
+    /// The light on it, for [`LightMode::Manual`].
+    pub light_level: f32,
+    /// Whether moving makes noise.
+    pub footsteps_enabled: bool,
+    /// The least speed that makes a `walk` noise.
+    pub walk_noise_speed: f32,
+    /// The least speed that makes a `run` noise.
+    pub run_noise_speed: f32,
+}
+
+impl Default for Presence {
+    fn default() -> Self {
+        Self {
+            faction: DEFAULT_FACTION.into(),
+            visibility: 1.0,
+            light_mode: LightMode::Full,
+            light_level: 1.0,
+            footsteps_enabled: false,
+            walk_noise_speed: 1.5,
+            run_noise_speed: 4.5,
+        }
+    }
+}
+
+impl Presence {
+    /// The light on the target, from 0 to 1.
+    pub fn light(&self) -> f32 {
+        match self.light_mode {
+            LightMode::Full => 1.0,
+            LightMode::Manual => self.light_level,
+        }
+    }
+}
+
+/// A body that senses can pick up. Only the senses read it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Target {
+    /// The body.
+    pub id: ObjectId,
+    /// How it is set up.
+    pub presence: Presence,
+    /// Its size.
+    pub figure: Figure,
+    /// The points that sight tests, as offsets from `position`; from 1 to [`MOST_SAMPLE_POINTS`].
+    pub points: Vec<Vec3>,
+    /// The faction in force. See [`Self::take_faction`].
+    pub(crate) faction: Name,
+    pub(crate) position: Vec3,
+    pub(crate) velocity: Vec3,
+    stride_start: Vec3,
+    stride_time: f32,
+}
+
+impl Target {
+    /// A standing human.
+    pub fn new(id: ObjectId, position: Vec3) -> Self {
+        let figure = Figure::default();
+        Self {
+            id,
+            presence: Presence::default(),
+            faction: DEFAULT_FACTION.into(),
+            figure,
+            points: figure.sample_points().into(),
+            position,
+            velocity: Vec3::ZERO,
+            stride_start: position,
+            stride_time: 0.0,
+        }
+    }
+
+    /// An agent's body is on the agent's side unless its target names another than the default,
+    /// so that making guards into targets does not set them on each other.
+    pub(crate) fn take_faction<'a>(&mut self, of_agent: impl FnOnce() -> Option<&'a Name>) {
+        let own = &self.presence.faction;
+        let faction = if &**own == DEFAULT_FACTION { of_agent().unwrap_or(own) } else { own };
+        if self.faction != *faction {
+            self.faction = faction.clone();
+        }
+    }
+
+    pub(crate) fn centre(&self) -> Vec3 {
+        self.position + self.points.iter().sum::<Vec3>() / self.points.len() as f32
+    }
+
+    /// Follows the body to its new position. Returns the kind of footstep that it made, if any.
+    pub(crate) fn move_to(&mut self, position: Vec3, delta: f32) -> Option<&'static str> {
+        let velocity = (position - self.position) / delta;
+        self.position = position;
+        if velocity.length_squared() > FASTEST * FASTEST {
+            (self.velocity, self.stride_start) = (Vec3::ZERO, position);
+        } else {
+            // Smoothed, because a body moved in drawn frames stands still in some physics ticks.
+            self.velocity = self.velocity.lerp(velocity, (delta * 15.0).min(1.0));
+        }
+
+        self.stride_time += delta;
+        if self.stride_time < STRIDE_TIME {
+            return None;
+        }
+        let stride = position - std::mem::replace(&mut self.stride_start, position);
+        let speed = flat(stride).length() / std::mem::take(&mut self.stride_time);
+        match &self.presence {
+            presence if !presence.footsteps_enabled || speed == 0.0 => None,
+            presence if speed >= presence.run_noise_speed => Some("run"),
+            presence if speed >= presence.walk_noise_speed => Some("walk"),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Every setting of a profile, with its default and its help. Nothing else lists them.
+
+/// Hands the list of settings to the macro `$then`, which builds a struct or a class from it.
+///
+/// Each entry is `name: type = default, kind;`, and `@"Group"` opens a group. Users' scenes leave
+/// out values that equal a default, so a released default can never change.
+#[macro_export]
+macro_rules! profile_fields {
+    ($then:ident) => {
+        $then! {
+            /// The side that the agent is on. Other factions are hostile unless a relation says otherwise.
+            faction: Name = "guards", PLAIN;
+
+            @"Sight"
+            /// Whether the agent sees.
+            sight_enabled: bool = true, PLAIN;
+            /// How far away a target can first be seen. Detection there is a quarter as fast as at the eye.
+            sight_range: f32 = 20.0f32, METRES;
+            /// How far a target that is already seen stays in sight. At least `sight_range`.
+            lose_sight_range: f32 = 25.0f32, METRES;
+            /// The full width of the vision cone.
+            field_of_view: f32 = 120.0f32, WIDTH;
+            /// The full height of the vision cone.
+            vertical_field_of_view: f32 = 90.0f32, HEIGHT;
+            /// The full width of the inner cone, in which detection runs at full speed.
+            focus_angle: f32 = 60.0f32, WIDTH;
+            /// Multiplies the speed of detection outside the inner cone.
+            peripheral_factor: f32 = 0.4f32, SHARE;
+            /// Within this distance of the eye a target is noticed in any direction.
+            proximity_range: f32 = 1.5f32, METRES;
+            /// The physics layers that block sight.
+            occlusion_mask: u32 = 1u32, PHYSICS_LAYERS;
+            /// How long a fully visible target right before the eye takes to fill the meter.
+            detection_time: f32 = 1.0f32, PERIOD;
+            /// The time between looks while nobody is in sight. Longer is cheaper, and may miss a dash.
+            look_interval: f32 = 0.1f32, PERIOD;
+
+            @"Other Senses"
+            /// Whether the agent hears noises.
+            hearing_enabled: bool = true, PLAIN;
+            /// Multiplies the distance at which every noise is heard.
+            hearing_sensitivity: f32 = 1.0f32, FACTOR;
+            /// Whether the agent reacts to damage.
+            damage_enabled: bool = true, PLAIN;
+            /// Whether the agent feels a hostile target that bumps into it.
+            touch_enabled: bool = true, PLAIN;
+            /// Whether the agent tells allies what it sees, and listens to them.
+            team_enabled: bool = true, PLAIN;
+            /// How far a detection is passed to allies.
+            team_range: f32 = 10.0f32, METRES;
+            /// How late an ally's detection reaches this agent.
+            team_delay: f32 = 0.5f32, SECONDS;
+            /// How far off the location in an ally's detection may be.
+            team_error: f32 = 2.0f32, METRES;
+
+            @"Alert"
+            /// The meter's level at which a glimpse is investigated.
+            suspicious_threshold: f32 = 0.25f32, THRESHOLD;
+            /// The meter's level at which the agent is sure of an intruder.
+            alerted_threshold: f32 = 0.6f32, THRESHOLD;
+            /// The meter's level at which the agent attacks.
+            combat_threshold: f32 = 1.0f32, THRESHOLD;
+            /// How long the meter keeps its level after the last stimulus.
+            alert_hold_time: f32 = 2.0f32, SECONDS;
+            /// How fast the meter then falls.
+            alert_decay: f32 = 0.15f32, RATE;
+            /// How long the agent stays warier after a fight.
+            wary_time: f32 = 30.0f32, SECONDS;
+            /// Multiplies the speed of detection during `wary_time`.
+            wary_factor: f32 = 1.5f32, FACTOR;
+
+            @"Memory"
+            /// How long a target's last known location is remembered.
+            target_memory_time: f32 = 30.0f32, PERIOD;
+            /// How long damage is held against whoever dealt it.
+            threat_memory_time: f32 = 60.0f32, PERIOD;
+            /// How long a point to investigate is remembered.
+            point_memory_time: f32 = 20.0f32, PERIOD;
+
+            @"Movement"
+            /// The speed on a route, and on the way back to a post.
+            patrol_speed: f32 = 2.0f32, SPEED;
+            /// The speed while Suspicious.
+            investigate_speed: f32 = 3.0f32, SPEED;
+            /// The speed while Searching.
+            search_speed: f32 = 3.5f32, SPEED;
+            /// The speed while Alerted, in Combat or Fleeing.
+            combat_speed: f32 = 4.5f32, SPEED;
+            /// How fast the body turns.
+            turn_speed: f32 = 360.0f32, TURN_RATE;
+            /// How near to its goal a move ends. Raise it for bodies that steer wide, such as vehicles.
+            arrival_distance: f32 = 0.3f32, METRES;
+            /// The navigation layers that the agent may walk on.
+            navigation_layers: u32 = 1u32, NAVIGATION_LAYERS;
+
+            @"Investigation"
+            /// How long a suspicious agent stands and stares before it walks over.
+            reaction_time: f32 = 0.6f32, SECONDS;
+            /// A suspicious agent walks to what it noticed only within this distance.
+            suspicion_range: f32 = 30.0f32, METRES;
+            /// How long a suspicious agent looks round before it gives up.
+            look_around_time: f32 = 3.0f32, SECONDS;
+            /// How long a search lasts, from reaching the place.
+            search_duration: f32 = 10.0f32, SECONDS;
+            /// How far from that place a search goes.
+            search_radius: f32 = 8.0f32, METRES;
+
+            @"Combat"
+            /// A target that is seen starts Combat only within this distance.
+            aggression_range: f32 = 15.0f32, METRES;
+            /// The distance that the agent closes to and attacks from. About 1.2 suits melee.
+            combat_range: f32 = 8.0f32, METRES;
+            /// The time between attacks.
+            attack_interval: f32 = 1.0f32, PERIOD;
+            /// How long the target may go unseen before Combat becomes a search.
+            lost_target_timeout: f32 = 3.0f32, SECONDS;
+            /// How far a call for reinforcements carries.
+            reinforcement_range: f32 = 20.0f32, METRES;
+            /// How far from its post or route the agent goes before it turns back. 0 is no limit.
+            leash_range: f32 = 0.0f32, METRES;
+            /// The agent flees from Combat when its `health_ratio` is below this. 0 is never.
+            flee_health: f32 = 0.3f32, SHARE;
+            /// How far the agent runs when it flees.
+            flee_distance: f32 = 15.0f32, METRES;
+            /// How long after fleeing the agent may not flee again.
+            flee_cooldown: f32 = 60.0f32, SECONDS;
+        }
+    };
+}

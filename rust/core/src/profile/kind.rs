@@ -1,0 +1,46 @@
+//! The kinds of setting: which values are valid, and how an editor should show them.
+
+/// What a setting holds.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    /// A switch or a name.
+    Plain,
+    /// A mask of physics layers.
+    PhysicsLayers,
+    /// A mask of navigation layers.
+    NavigationLayers,
+    /// A number.
+    Number(Range),
+}
+
+/// The values that a number may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Range {
+    /// The least valid value.
+    pub least: f32,
+    /// Where a slider should end.
+    pub usual: f32,
+    /// The greatest valid value.
+    pub most: f32,
+    /// The unit's symbol.
+    pub unit: &'static str,
+}
+
+const fn number(least: f32, usual: f32, most: f32, unit: &'static str) -> Kind {
+    Kind::Number(Range { least, usual, most, unit })
+}
+
+pub(super) const PLAIN: Kind = Kind::Plain;
+pub(super) const PHYSICS_LAYERS: Kind = Kind::PhysicsLayers;
+pub(super) const NAVIGATION_LAYERS: Kind = Kind::NavigationLayers;
+pub(super) const METRES: Kind = number(0.0, 50.0, 1e6, "m");
+pub(super) const SECONDS: Kind = number(0.0, 60.0, 1e9, "s");
+pub(super) const PERIOD: Kind = number(0.01, 60.0, 1e9, "s");
+pub(super) const WIDTH: Kind = number(0.0, 360.0, 360.0, "°");
+pub(super) const HEIGHT: Kind = number(0.0, 180.0, 180.0, "°");
+pub(super) const SHARE: Kind = number(0.0, 1.0, 1.0, "");
+pub(super) const THRESHOLD: Kind = number(0.01, 1.0, 1.0, "");
+pub(super) const FACTOR: Kind = number(0.0, 4.0, 1e3, "");
+pub(super) const RATE: Kind = number(0.0, 1.0, 1e3, "/s");
+pub(super) const SPEED: Kind = number(0.0, 10.0, 1e4, "m/s");
+pub(super) const TURN_RATE: Kind = number(1.0, 1080.0, 1e6, "°/s");

@@ -1,0 +1,126 @@
+//! An agent's tuning.
+
+mod fields;
+mod kind;
+
+use std::any::Any;
+
+pub use kind::{Kind, Range};
+use serde::{Deserialize, Serialize};
+
+use crate::Name;
+
+/// One setting of a [`Profile`].
+#[derive(Debug)]
+pub struct Field {
+    /// As users spell it.
+    pub name: &'static str,
+    /// What it holds.
+    pub kind: Kind,
+    get: fn(&Profile) -> &dyn Any,
+    get_mut: fn(&mut Profile) -> &mut dyn Any,
+}
+
+impl Field {
+    /// The setting with this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        FIELDS.iter().find(|field| field.name == name)
+    }
+
+    /// Its value in a profile, if it is a number.
+    pub fn number(&self, profile: &Profile) -> Option<f32> {
+        (self.get)(profile).downcast_ref().copied()
+    }
+}
+
+macro_rules! declare_profile {
+    ($($(@$group:tt)? $(#[$doc:meta])+ $name:ident: $type:ident = $default:tt, $kind:ident;)+) => {
+        /// All of an agent's tuning. Agents share a profile and never write to it.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Profile {
+            $($(#[$doc])+ pub $name: $type,)+
+        }
+
+        impl Default for Profile {
+            fn default() -> Self {
+                Self { $($name: <$type>::from($default),)+ }
+            }
+        }
+
+        static FIELDS: &[Field] = &[$(Field {
+            name: stringify!($name),
+            kind: kind::$kind,
+            get: |profile| &profile.$name,
+            get_mut: |profile| &mut profile.$name,
+        }),+];
+    };
+}
+crate::profile_fields!(declare_profile);
+
+impl Profile {
+    /// A copy that is safe to run, and a sentence about each setting that had to be changed in it.
+    pub fn mended(&self) -> (Self, Vec<String>) {
+        let (mut profile, mut problems) = (self.clone(), Vec::new());
+        let defaults = Self::default();
+        for field in FIELDS {
+            let value = (field.get_mut)(&mut profile).downcast_mut::<f32>();
+            let (Kind::Number(Range { least, most, .. }), Some(value)) = (field.kind, value) else {
+                continue;
+            };
+            if !(least..=most).contains(value) {
+                let default = field.number(&defaults).unwrap_or(least);
+                let usable = if value.is_nan() || *value < 0.0 { default } else { value.clamp(least, most) };
+                let name = field.name;
+                problems
+                    .push(format!("{name} is {value}. Set it between {least} and {most}; using {usable} meanwhile."));
+                *value = usable;
+            }
+        }
+
+        let mut keep_order = |(low_name, low): (&str, f32), (name, value): (&str, &mut f32)| {
+            if *value < low {
+                problems.push(format!(
+                    "{name} ({value}) is below {low_name} ({low}). Raise it to at least that; using {low} meanwhile."
+                ));
+                *value = low;
+            }
+        };
+        let p = &mut profile;
+        keep_order(("sight_range", p.sight_range), ("lose_sight_range", &mut p.lose_sight_range));
+        keep_order(("suspicious_threshold", p.suspicious_threshold), ("alerted_threshold", &mut p.alerted_threshold));
+        keep_order(("alerted_threshold", p.alerted_threshold), ("combat_threshold", &mut p.combat_threshold));
+        (profile, problems)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_defaults_need_no_mending() {
+        assert_eq!(Profile::default().mended(), (Profile::default(), vec![]));
+    }
+
+    #[test]
+    fn every_number_refuses_nan_and_negatives_by_name() {
+        for field in FIELDS.iter().filter(|field| matches!(field.kind, Kind::Number(_))) {
+            for bad in [f32::NAN, -1.0] {
+                let mut profile = Profile::default();
+                *(field.get_mut)(&mut profile).downcast_mut().unwrap() = bad;
+                let (mended, problems) = profile.mended();
+                assert_eq!(mended, Profile::default());
+                assert_eq!(problems.len(), 1);
+                assert!(problems[0].starts_with(field.name), "{problems:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn thresholds_are_put_in_order() {
+        let (mended, problems) = Profile { suspicious_threshold: 0.8, ..Profile::default() }.mended();
+        assert_eq!((mended.alerted_threshold, mended.combat_threshold), (0.8, 1.0));
+        assert_eq!(problems.len(), 1);
+    }
+}

@@ -1,0 +1,38 @@
+//! One portable random stream per actor, so that no actor's draws disturb another's.
+
+use glam::Vec3;
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::turned;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Random(Pcg32);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(Pcg32::seed_from_u64(seed))
+    }
+
+    /// From 0 up to, but not including, 1.
+    pub fn share(&mut self) -> f32 {
+        (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.share() * count as f32) as usize
+    }
+
+    /// A level offset, spread evenly over a disc.
+    pub fn in_disc(&mut self, radius: f32) -> Vec3 {
+        let distance = radius * self.share().sqrt();
+        turned(Vec3::X * distance, self.share() * std::f32::consts::TAU)
+    }
+}
+
+impl Default for Random {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}

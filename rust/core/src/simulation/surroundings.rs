@@ -1,0 +1,30 @@
+//! Everything that a simulation asks of the game's world.
+
+use glam::Vec3;
+
+use super::{ActorKey, TargetKey};
+use crate::ObjectId;
+use crate::body::Pose;
+use crate::movement::Navigation;
+use crate::perception::{Eye, Target};
+
+/// The game's world. No answer may contain a NaN or run the game's code.
+pub trait Surroundings: Navigation {
+    /// Where an actor's body and eye are; none if the body is gone or nowhere finite.
+    fn observe(&mut self, actor: ActorKey) -> Option<(Pose, Eye)>;
+
+    /// Where an actor's body is. Asked in each tick in which it moves.
+    fn pose(&mut self, actor: ActorKey) -> Option<Pose>;
+
+    /// Brings a target's set-up, size and points up to date, and returns where its body is.
+    fn refresh(&mut self, key: TargetKey, target: &mut Target) -> Option<Vec3>;
+
+    /// Where any object is; none if it is gone.
+    fn locate(&mut self, object: ObjectId) -> Option<Vec3>;
+
+    /// What lies between two points on these layers, other than the actor's and target's bodies.
+    fn blocker(&mut self, actor: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId>;
+
+    /// The height of the floor, within a step or so above and below a point.
+    fn floor(&mut self, actor: ActorKey, near: Vec3) -> Option<f32>;
+}

@@ -1,0 +1,74 @@
+//! Stops bad arguments at the boundary. Each check reports what it refuses.
+
+use glam::Vec3;
+use godot::prelude::*;
+use wary_core::Numbered;
+
+use crate::{engine, report};
+
+/// Beyond this, squared distances overflow.
+const FURTHEST: f32 = 1e15;
+
+/// Whether the core can do sums with a point.
+pub fn is_usable(point: Vec3) -> bool {
+    point.abs().cmplt(Vec3::splat(FURTHEST)).all()
+}
+
+pub fn point(subject: InstanceId, what: &str, point: Vec3) -> Option<Vec3> {
+    if !is_usable(point) {
+        report::error(subject, &format!("{what} is {point}, and is ignored. Give a finite position."));
+    }
+    is_usable(point).then_some(point)
+}
+
+/// A point that a class serving both dimensions was given.
+pub fn any_point(subject: InstanceId, what: &str, value: &Variant) -> Option<Vec3> {
+    let found = engine::point_from_variant(value);
+    if found.is_none() {
+        report::error(subject, &format!("{what} is {value}, and is ignored. Give a Vector3."));
+    }
+    point(subject, what, found?)
+}
+
+/// A finite number that is not negative.
+pub fn amount(subject: InstanceId, what: &str, value: f32) -> Option<f32> {
+    let is_valid = value.is_finite() && value >= 0.0;
+    if !is_valid {
+        report::error(subject, &format!("{what} is {value}, and is ignored. Give a finite number, 0 or more."));
+    }
+    is_valid.then_some(value)
+}
+
+/// A number from 0 to 1. Games work these out by division, so overshoot is clamped in silence.
+pub fn share(subject: InstanceId, what: &str, value: f32) -> Option<f32> {
+    if value.is_nan() {
+        report::error(subject, &format!("{what} is NaN, and is ignored. Give a number from 0 to 1."));
+    }
+    (!value.is_nan()).then(|| value.clamp(0.0, 1.0))
+}
+
+/// One of the constants on `Wary` that start with `prefix`.
+pub fn constant<T: Numbered>(subject: InstanceId, what: &str, prefix: &str, number: i64) -> Option<T> {
+    let value = T::from_number(number);
+    if value.is_none() {
+        report::error(
+            subject,
+            &format!("{what} is {number}, and is ignored. Give one of the Wary.{prefix}_… constants."),
+        );
+    }
+    value
+}
+
+/// A node that has a place in the world, and that place.
+pub fn placed(subject: InstanceId, what: &str, node: Option<InstanceId>) -> Option<(InstanceId, Vec3)> {
+    let found = node.and_then(|node| Some((node, engine::locate(node)?)));
+    if found.is_none() {
+        report::error(
+            subject,
+            &format!(
+                "{what} is null, freed or outside the scene tree, and is ignored. Give a node that is in the scene."
+            ),
+        );
+    }
+    found
+}

@@ -1,0 +1,97 @@
+//! Worlds, and the rays cast in them.
+
+use glam::Vec3;
+use godot::classes::{CharacterBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, RigidBody3D, World3D};
+use godot::prelude::*;
+
+use super::{find, lineage, vec3, vector3};
+
+/// A ray gives up after passing through this many colliders that it may ignore.
+const MOST_IGNORED: usize = 32;
+/// How far above and below a point its floor is looked for.
+const FLOOR_REACH: (f32, f32) = (0.9, 1.5);
+
+/// One of the game's worlds.
+#[derive(Clone, PartialEq)]
+pub struct WorldRef(pub(super) Gd<World3D>);
+
+impl WorldRef {
+    /// The world that a node is in.
+    pub fn of(node: &Gd<Node>) -> Option<Self> {
+        node.get_viewport()?.find_world_3d().map(Self)
+    }
+
+    pub fn id(&self) -> InstanceId {
+        self.0.instance_id()
+    }
+}
+
+struct Hit {
+    collider: Option<InstanceId>,
+    details: VarDictionary,
+}
+
+/// A world's physics. It answers only during a physics tick.
+pub struct Space {
+    world: WorldRef,
+    state: Option<Gd<PhysicsDirectSpaceState3D>>,
+    query: Gd<PhysicsRayQueryParameters3D>,
+    collider_key: Variant,
+}
+
+impl Space {
+    pub fn new(world: WorldRef) -> Self {
+        Self {
+            world,
+            state: None,
+            query: PhysicsRayQueryParameters3D::new_gd(),
+            collider_key: "collider_id".to_variant(),
+        }
+    }
+
+    /// The first collider between two points that is not one of `own`, nor under one.
+    pub fn blocker(&mut self, from: Vec3, to: Vec3, mask: u32, own: [InstanceId; 2]) -> Option<InstanceId> {
+        let [observer, target] = own;
+        let is_under =
+            |collider: &Gd<Node>, body| lineage(collider.clone()).any(|node| node.instance_id_unchecked() == body);
+        let hit = self.cast(from, to, mask, |collider| is_under(collider, observer))?;
+        let collider = hit.collider.unwrap_or(self.world.id());
+        let is_target = collider == target || find(collider).is_some_and(|node| is_under(&node, target));
+        (!is_target).then_some(collider)
+    }
+
+    /// The height of the floor near a point. Nobody stands on `body`, or on anything that moves freely.
+    pub fn floor(&mut self, near: Vec3, mask: u32, body: InstanceId) -> Option<f32> {
+        let hit = self.cast(near + Vec3::Y * FLOOR_REACH.0, near - Vec3::Y * FLOOR_REACH.1, mask, |collider| {
+            collider.clone().try_cast::<CharacterBody3D>().is_ok()
+                || collider.clone().try_cast::<RigidBody3D>().is_ok()
+                || lineage(collider.clone()).any(|node| node.instance_id_unchecked() == body)
+        })?;
+        Some(vec3(hit.details.get("position")?.try_to().ok()?).y)
+    }
+
+    fn cast(&mut self, from: Vec3, to: Vec3, mask: u32, ignores: impl Fn(&Gd<Node>) -> bool) -> Option<Hit> {
+        if self.state.is_none() {
+            self.state = self.world.0.get_direct_space_state();
+        }
+        let state = self.state.as_mut().filter(|_| from != to)?;
+        self.query.set_from(vector3(from));
+        self.query.set_to(vector3(to));
+        self.query.set_collision_mask(mask);
+        let mut ignored: Vec<Rid> = Vec::new();
+        let hit = loop {
+            let details = state.intersect_ray(&self.query);
+            let Some(collider) = details.get(&self.collider_key) else { break None };
+            let collider = collider.try_to().ok().and_then(InstanceId::try_from_i64);
+            if ignored.len() == MOST_IGNORED || !collider.and_then(find).is_some_and(|node| ignores(&node)) {
+                break Some(Hit { collider, details });
+            }
+            ignored.push(details.get("rid").and_then(|rid| rid.try_to().ok()).unwrap_or(Rid::Invalid));
+            self.query.set_exclude(&Array::from(&ignored[..]));
+        };
+        if !ignored.is_empty() {
+            self.query.set_exclude(&Array::new());
+        }
+        hit
+    }
+}

@@ -1,0 +1,408 @@
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use wary_core::actor::Actor;
+use wary_core::event::Part;
+use wary_core::movement::Destination;
+
+use super::alert::WaryAlert;
+use super::blackboard::WaryBlackboard;
+use super::member;
+use super::memory::WaryMemory;
+use super::patrol_path_3d::WaryPatrolPath3D;
+use super::perception_3d::WaryPerception3D;
+use super::state_machine::WaryStateMachine;
+use crate::engine::{self, id_of, vec3, vector3};
+use crate::resources::{WaryAttack3D, WaryProfile, WaryStimulus3D};
+use crate::runtime::{Member, Possession};
+use crate::{check, report};
+
+/// Makes its parent a guard that patrols, notices, investigates, fights, calls friends and searches.
+///
+/// Add it to any `Node3D`, usually a `CharacterBody3D`, and give the player a `WaryTarget3D`. The agent uses the
+/// `WaryPerception3D`, `WaryAlert`, `WaryMemory`, `WaryStateMachine` and `WaryBlackboard` that it finds on the body,
+/// and supplies any that are missing. All positions are global.
+#[derive(GodotClass)]
+#[class(init, base = Node3D)]
+pub struct WaryAgent3D {
+    /// The agent's tuning. With none, the defaults.
+    #[export]
+    #[var(set)]
+    profile: Option<Gd<WaryProfile>>,
+    /// The route to walk. With none, the agent keeps its post.
+    #[export]
+    #[var(get, set)]
+    patrol_path: PhantomVar<Option<Gd<WaryPatrolPath3D>>>,
+    /// While false, the agent is in `Wary.STATE_DISABLED`.
+    #[export]
+    #[var(get, set)]
+    active: PhantomVar<bool>,
+    /// The post that an agent with no route keeps. `Vector3.INF`, the default, stands for where it spawns.
+    #[export]
+    #[var(get, set)]
+    home_location: PhantomVar<Vector3>,
+    /// Who moves the body, and how: a `Wary.MOVEMENT_` constant.
+    #[export(enum = (Physics, Navmesh, Manual, None))]
+    #[var(get, set)]
+    movement: PhantomVar<i64>,
+    /// If true, the body faces along +Z, as glTF models do, and not along -Z.
+    #[export]
+    #[var(get, set)]
+    use_model_front: PhantomVar<bool>,
+    /// If above 0, a body in `Wary.MOVEMENT_PHYSICS` glides, which is far cheaper, while no hostile target is this near.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(get, set)]
+    physics_range: PhantomVar<f32>,
+    /// The body's health from 0 to 1, for the game to keep up to date. Below the profile's `flee_health`, the agent flees.
+    #[var(get, set)]
+    health_ratio: PhantomVar<f32>,
+    /// The body's ammunition from 0 to 1, for the game to keep up to date. It counts toward `get_combat_readiness()`.
+    #[var(get, set)]
+    ammo_ratio: PhantomVar<f32>,
+    #[init(val = Member::new(Part::Agent, base.to_init_gd().instance_id()))]
+    member: Member,
+    base: Base<Node3D>,
+}
+super::seated!(WaryAgent3D);
+
+#[godot_api]
+impl INode3D for WaryAgent3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.member.notify(what);
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        // A copy of a running guard must not take the original's spawn point for its post.
+        if property.property_name == "home_location"
+            && self.member.read(|actor| actor.chosen_home().is_none())
+            && self.member.home().is_some()
+        {
+            property.usage = PropertyUsageFlags::EDITOR;
+        }
+    }
+}
+
+#[godot_api]
+impl WaryAgent3D {
+    /// The state has changed. Both are `Wary.STATE_` constants.
+    #[signal]
+    fn state_changed(old_state: i64, new_state: i64);
+
+    /// The agent has become sure of an intruder, or has turned to another.
+    #[signal]
+    fn target_acquired(target: Option<Gd<Node3D>>);
+
+    /// The agent no longer has a target: it has begun to search, has given up, or the target is gone.
+    #[signal]
+    fn target_lost();
+
+    /// The meter has risen past one of its thresholds, to `level`.
+    #[signal]
+    fn alert_raised(level: f32);
+
+    /// The agent has called its allies to `location`.
+    #[signal]
+    fn reinforcement_requested(location: Vector3);
+
+    /// A `move_to()` or `move_toward_node()` has ended, with a `Wary.MOVE_` constant. Each ends exactly once.
+    #[signal]
+    fn move_finished(result: i64);
+
+    /// The agent has reached the point of its route's curve that has this index.
+    #[signal]
+    fn patrol_stop_reached(index: i64);
+
+    /// The agent attacks. Fire the weapon or deal the damage here.
+    #[signal]
+    fn attack_requested(target: Gd<Node3D>, attack: Gd<WaryAttack3D>);
+
+    /// Controls `body` in place of the parent. Its position becomes the spawn point.
+    #[func(gd_self)]
+    fn possess(this: Gd<Self>, body: Option<Gd<Node3D>>) {
+        match id_of(body) {
+            Some(body) => member(&this).possess(Possession::Body(body)),
+            None => report::error(
+                this.instance_id(),
+                "possess()'s body is null or freed, and is ignored. Give a Node3D, or call unpossess().",
+            ),
+        }
+    }
+
+    /// Lets go of the body, and is disabled until it possesses one.
+    #[func(gd_self)]
+    fn unpossess(this: Gd<Self>) {
+        member(&this).possess(Possession::Nothing);
+    }
+
+    /// Starts afresh with `profile`, as if just spawned where the body stands at the next physics tick.
+    ///
+    /// The meter, memory, target, moves, health and blackboard are reset. Use it on a guard taken from a pool.
+    #[func(gd_self)]
+    fn initialize(mut this: Gd<Self>, profile: Option<Gd<WaryProfile>>) {
+        this.bind_mut().set_profile(profile);
+        member(&this).initialize();
+    }
+
+    /// The current `Wary.STATE_` constant.
+    #[func]
+    fn get_state(&self) -> i64 {
+        self.member.read(Actor::state) as i64
+    }
+
+    /// Changes to a `Wary.STATE_` constant now. The usual rules then go on from there.
+    #[func(gd_self)]
+    fn set_state(this: Gd<Self>, state: i64) {
+        member(&this).set_state(state);
+    }
+
+    /// The body that the agent is after, or null. A glimpse or a noise gives no target.
+    #[func]
+    fn get_target(&self) -> Option<Gd<Node3D>> {
+        self.member.read(Actor::target).and_then(engine::object)
+    }
+
+    /// Makes the agent sure of `node` and of where it is now, so that it runs there and fights on sight.
+    #[func(gd_self)]
+    fn set_target(this: Gd<Self>, node: Option<Gd<Node3D>>) {
+        member(&this).set_target(node.map(Gd::upcast));
+    }
+
+    /// Forgets the target. An agent that was after it starts to search.
+    #[func(gd_self)]
+    fn clear_target(this: Gd<Self>) {
+        member(&this).clear_target();
+    }
+
+    /// Where the latest target was last known to be, or `Vector3.INF` if there has been none.
+    #[func]
+    fn get_last_known_location(&self) -> Vector3 {
+        self.member.read(Actor::last_known_location).map_or(Vector3::INF, vector3)
+    }
+
+    /// Whether the target is in sight.
+    #[func]
+    fn can_see_target(&self) -> bool {
+        self.member.read(Actor::sees_target)
+    }
+
+    /// Tells the agent that its target is out of sight, until it is next seen. For senses of your own.
+    #[func(gd_self)]
+    fn lost_sight_of_target(this: Gd<Self>) {
+        member(&this).command(Actor::lose_sight_of_target);
+    }
+
+    /// Takes a stimulus as if the agent's own senses had made it. A sighting counts as seeing for half a second.
+    #[func(gd_self)]
+    fn update_perception(this: Gd<Self>, stimulus: Option<Gd<WaryStimulus3D>>) {
+        let Some(stimulus) = stimulus else {
+            return report::error(
+                this.instance_id(),
+                "update_perception()'s stimulus is null, and is ignored. Give a WaryStimulus3D.",
+            );
+        };
+        let stimulus = stimulus.bind().to_core(this.instance_id());
+        if let Some(stimulus) = stimulus {
+            member(&this).command(|actor| actor.update_perception(stimulus));
+        }
+    }
+
+    /// Tells the agent that it was hurt. It fights `instigator` at once, unless that is a friend; with null, it searches.
+    ///
+    /// This changes no health: set `health_ratio` for that.
+    #[func(gd_self)]
+    fn report_damage(this: Gd<Self>, amount: f32, instigator: Option<Gd<Node>>) {
+        member(&this).report_damage(amount, instigator);
+    }
+
+    /// Sends the agent to check a place, as a quiet noise there would. An agent that has a target ignores it.
+    #[func(gd_self)]
+    fn start_investigation(this: Gd<Self>, location: Vector3) {
+        member(&this).command_at("start_investigation()'s location", vec3(location), Actor::investigate);
+    }
+
+    /// Calls the allies within `reinforcement_range` to the target, or to the trouble, or to the agent itself.
+    #[func(gd_self)]
+    fn request_reinforcements(this: Gd<Self>) {
+        member(&this).command(Actor::request_reinforcements);
+    }
+
+    /// Empties the meter, cancels any move, and goes back to the route or the post.
+    #[func(gd_self)]
+    fn return_to_patrol(this: Gd<Self>) {
+        member(&this).return_to_patrol();
+    }
+
+    /// From 0 to 1: `health_ratio`, halved with no ammunition, and halved again with an empty meter.
+    #[func]
+    fn get_combat_readiness(&self) -> f32 {
+        self.member.read(Actor::combat_readiness)
+    }
+
+    /// Keeps the body facing a place, even as it walks, until `clear_focal_point()`.
+    #[func(gd_self)]
+    fn set_focal_point(this: Gd<Self>, location: Vector3) {
+        member(&this).command_at("set_focal_point()'s location", vec3(location), |actor, point| {
+            actor.mover.focal_point = Some(point)
+        });
+    }
+
+    /// Lets the body face as its behaviour wants again.
+    #[func(gd_self)]
+    fn clear_focal_point(this: Gd<Self>) {
+        member(&this).command(|actor| actor.mover.focal_point = None);
+    }
+
+    /// Walks to a place at the current state's speed, in place of the behaviour's own moves, until `move_finished`.
+    ///
+    /// Giving the same order again changes nothing, and giving another cancels this one.
+    #[func(gd_self)]
+    fn move_to(this: Gd<Self>, location: Vector3) {
+        member(&this).command_at("move_to()'s location", vec3(location), |actor, point| {
+            actor.move_to(Destination::Point(point))
+        });
+    }
+
+    /// As `move_to()`, but follows a node, seen or not, until it is within arm's length.
+    #[func(gd_self)]
+    fn move_toward_node(this: Gd<Self>, node: Option<Gd<Node3D>>) {
+        member(&this).move_toward_node(id_of(node));
+    }
+
+    /// Cancels the move that a script ordered, or else the behaviour's current move. The behaviour then goes on.
+    #[func(gd_self)]
+    fn stop(this: Gd<Self>) {
+        member(&this).command(Actor::stop);
+    }
+
+    /// The velocity that the agent wants in this physics tick. Apply it yourself in `Wary.MOVEMENT_MANUAL`.
+    #[func]
+    fn get_desired_velocity(&self) -> Vector3 {
+        vector3(self.member.read(|actor| actor.mover.desired_velocity()))
+    }
+
+    /// The level unit vector that the agent wants to face along. With no wish, the body's heading.
+    #[func]
+    fn get_desired_facing(&self) -> Vector3 {
+        vector3(self.member.read(|actor| actor.mover.desired_facing().unwrap_or(actor.pose().heading)))
+    }
+
+    /// The agent's keys.
+    #[func(gd_self)]
+    fn get_blackboard(this: Gd<Self>) -> Gd<WaryBlackboard> {
+        member(&this).component(Part::Blackboard)
+    }
+
+    /// The agent's eyes and ears.
+    #[func(gd_self)]
+    fn get_perception(this: Gd<Self>) -> Gd<WaryPerception3D> {
+        member(&this).component(Part::Perception)
+    }
+
+    /// The agent's meter.
+    #[func(gd_self)]
+    fn get_alert(this: Gd<Self>) -> Gd<WaryAlert> {
+        member(&this).component(Part::Alert)
+    }
+
+    /// What the agent believes.
+    #[func(gd_self)]
+    fn get_memory(this: Gd<Self>) -> Gd<WaryMemory> {
+        member(&this).component(Part::Memory)
+    }
+
+    /// The agent's states.
+    #[func(gd_self)]
+    fn get_state_machine(this: Gd<Self>) -> Gd<WaryStateMachine> {
+        member(&this).component(Part::StateMachine)
+    }
+
+    #[func]
+    fn set_profile(&mut self, profile: Option<Gd<WaryProfile>>) {
+        self.member.set_profile(&mut self.profile, profile);
+    }
+
+    #[func]
+    fn get_patrol_path(&self) -> Option<Gd<WaryPatrolPath3D>> {
+        self.member.seat().wishes().route.and_then(engine::find)
+    }
+
+    #[func]
+    fn set_patrol_path(&mut self, path: Option<Gd<WaryPatrolPath3D>>) {
+        let path = id_of(path);
+        self.member.seat().wish(|wishes| wishes.route = path);
+    }
+
+    #[func]
+    fn get_active(&self) -> bool {
+        self.member.seat().wishes().active
+    }
+
+    #[func]
+    fn set_active(&mut self, active: bool) {
+        self.member.seat().wish(|wishes| wishes.active = active);
+    }
+
+    #[func]
+    fn get_home_location(&self) -> Vector3 {
+        self.member.home().map_or(Vector3::INF, vector3)
+    }
+
+    #[func]
+    fn set_home_location(&mut self, location: Vector3) {
+        self.member.set_home(Some(vec3(location)).filter(|_| location != Vector3::INF));
+    }
+
+    #[func]
+    fn get_movement(&self) -> i64 {
+        self.member.seat().wishes().movement as i64
+    }
+
+    #[func]
+    fn set_movement(&mut self, movement: i64) {
+        if let Some(movement) = check::constant(self.member.id(), "movement", "MOVEMENT", movement) {
+            self.member.seat().wish(|wishes| wishes.movement = movement);
+        }
+    }
+
+    #[func]
+    fn get_use_model_front(&self) -> bool {
+        self.member.seat().wishes().use_model_front
+    }
+
+    #[func]
+    fn set_use_model_front(&mut self, enabled: bool) {
+        self.member.seat().wish(|wishes| wishes.use_model_front = enabled);
+    }
+
+    #[func]
+    fn get_physics_range(&self) -> f32 {
+        self.member.seat().wishes().physics_range
+    }
+
+    #[func]
+    fn set_physics_range(&mut self, range: f32) {
+        if let Some(range) = check::amount(self.member.id(), "physics_range", range) {
+            self.member.seat().wish(|wishes| wishes.physics_range = range);
+        }
+    }
+
+    #[func]
+    fn get_health_ratio(&self) -> f32 {
+        self.member.read(|actor| actor.vitals.health)
+    }
+
+    #[func]
+    fn set_health_ratio(&mut self, ratio: f32) {
+        self.member.set_vital("health_ratio", |vitals| &mut vitals.health, ratio);
+    }
+
+    #[func]
+    fn get_ammo_ratio(&self) -> f32 {
+        self.member.read(|actor| actor.vitals.ammo)
+    }
+
+    #[func]
+    fn set_ammo_ratio(&mut self, ratio: f32) {
+        self.member.set_vital("ammo_ratio", |vitals| &mut vitals.ammo, ratio);
+    }
+}

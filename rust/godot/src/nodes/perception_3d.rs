@@ -1,0 +1,143 @@
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use wary_core::event::Part;
+use wary_core::perception::Sense;
+
+use crate::engine::vector3;
+use crate::resources::{WaryProfile, WaryStimulus3D};
+use crate::runtime::Member;
+
+/// A guard's eyes and ears. It works with or without an agent.
+///
+/// At its body's origin it sees from head height. Moved anywhere else, or put under a `BoneAttachment3D`, it sees from
+/// where it is. It looks along its own -Z, or +Z if the agent has `use_model_front`.
+#[derive(GodotClass)]
+#[class(init, base = Node3D)]
+pub struct WaryPerception3D {
+    /// The tuning to use when the body has no agent with a profile. With none, the defaults.
+    #[export]
+    #[var(set)]
+    profile: Option<Gd<WaryProfile>>,
+    /// Whether this one body sees. The profile's `sight_enabled` must be on too.
+    #[export]
+    #[var(get, set)]
+    sight_enabled: PhantomVar<bool>,
+    /// Whether this one body hears. The profile's `hearing_enabled` must be on too.
+    #[export]
+    #[var(get, set)]
+    hearing_enabled: PhantomVar<bool>,
+    /// Whether this one body feels damage. The profile's `damage_enabled` must be on too.
+    #[export]
+    #[var(get, set)]
+    damage_enabled: PhantomVar<bool>,
+    /// Whether this one body feels a bump. The profile's `touch_enabled` must be on too.
+    #[export]
+    #[var(get, set)]
+    touch_enabled: PhantomVar<bool>,
+    /// Whether this one body shares detections with allies. The profile's `team_enabled` must be on too.
+    #[export]
+    #[var(get, set)]
+    team_enabled: PhantomVar<bool>,
+    #[init(val = Member::new(Part::Perception, base.to_init_gd().instance_id()))]
+    member: Member,
+    base: Base<Node3D>,
+}
+super::seated!(WaryPerception3D);
+
+#[godot_api]
+impl INode3D for WaryPerception3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.member.notify(what);
+    }
+}
+
+#[godot_api]
+impl WaryPerception3D {
+    /// A sense has picked something up. Sight emits it at every look, about ten times a second, for each target seen.
+    #[signal]
+    fn perceived(stimulus: Gd<WaryStimulus3D>);
+
+    /// A target that was seen no longer is. It is null if it has been freed.
+    #[signal]
+    fn sight_lost(target: Option<Gd<Node3D>>);
+
+    /// Whether the last look saw a target's body. In a crowd, a look stops at the nearest four.
+    #[func]
+    fn can_see(&self, target: Option<Gd<Node3D>>) -> bool {
+        self.member.can_see(target.map(Gd::upcast))
+    }
+
+    /// Why a target's body is or is not seen, as of the last look.
+    ///
+    /// `visible` is a bool. `reason` is `"visible"`, `"out_of_range"`, `"outside_cone"`, `"occluded"`, `"too_dark"`,
+    /// `"invisible"`, `"not_hostile"`, `"sight_disabled"`, `"not_a_target"` or `"not_looked_yet"`. `collider` is what
+    /// blocked a ray, or null, and `distance` is from the eye. `rate`, the meter's gain each second, is the product of
+    /// `exposure`, `light`, `visibility`, `angle_factor`, `distance_factor` and `wariness`, over `detection_time`.
+    #[func]
+    fn explain(&self, target: Option<Gd<Node3D>>) -> VarDictionary {
+        self.member.explain(target.map(Gd::upcast))
+    }
+
+    /// The eye's global transform now, looking along its -Z. Draw vision cones from it.
+    #[func]
+    fn get_eye_transform(&self) -> Transform3D {
+        let eye = self.member.eye();
+        let [right, up, back] = [eye.forward.cross(eye.up), eye.up, -eye.forward].map(vector3);
+        Transform3D::new(Basis::from_cols(right, up, back), vector3(eye.position))
+    }
+
+    #[func]
+    fn get_sight_enabled(&self) -> bool {
+        self.member.switch(Sense::Sight)
+    }
+
+    #[func]
+    fn set_sight_enabled(&mut self, enabled: bool) {
+        self.member.set_switch(Sense::Sight, enabled);
+    }
+
+    #[func]
+    fn get_hearing_enabled(&self) -> bool {
+        self.member.switch(Sense::Hearing)
+    }
+
+    #[func]
+    fn set_hearing_enabled(&mut self, enabled: bool) {
+        self.member.set_switch(Sense::Hearing, enabled);
+    }
+
+    #[func]
+    fn get_damage_enabled(&self) -> bool {
+        self.member.switch(Sense::Damage)
+    }
+
+    #[func]
+    fn set_damage_enabled(&mut self, enabled: bool) {
+        self.member.set_switch(Sense::Damage, enabled);
+    }
+
+    #[func]
+    fn get_touch_enabled(&self) -> bool {
+        self.member.switch(Sense::Touch)
+    }
+
+    #[func]
+    fn set_touch_enabled(&mut self, enabled: bool) {
+        self.member.set_switch(Sense::Touch, enabled);
+    }
+
+    #[func]
+    fn get_team_enabled(&self) -> bool {
+        self.member.switch(Sense::Team)
+    }
+
+    #[func]
+    fn set_team_enabled(&mut self, enabled: bool) {
+        self.member.set_switch(Sense::Team, enabled);
+    }
+
+    #[func]
+    fn set_profile(&mut self, profile: Option<Gd<WaryProfile>>) {
+        self.member.set_profile(&mut self.profile, profile);
+    }
+}

@@ -1,0 +1,61 @@
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use wary_core::actor::Actor;
+use wary_core::event::Part;
+
+use super::member;
+use crate::resources::WaryProfile;
+use crate::runtime::Member;
+
+/// Decides which of the `Wary.STATE_` constants a guard is in.
+///
+/// With no agent it still follows the same rules, from the other components on its body, but moves nothing.
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+pub struct WaryStateMachine {
+    /// The tuning to use when the body has no agent with a profile. With none, the defaults.
+    #[export]
+    #[var(set)]
+    profile: Option<Gd<WaryProfile>>,
+    #[init(val = Member::new(Part::StateMachine, base.to_init_gd().instance_id()))]
+    member: Member,
+    base: Base<Node>,
+}
+super::seated!(WaryStateMachine);
+
+#[godot_api]
+impl INode for WaryStateMachine {
+    fn on_notification(&mut self, what: NodeNotification) {
+        self.member.notify(what);
+    }
+}
+
+#[godot_api]
+impl WaryStateMachine {
+    /// The state has changed. Both are `Wary.STATE_` constants.
+    #[signal]
+    fn state_changed(old_state: i64, new_state: i64);
+
+    /// The current `Wary.STATE_` constant.
+    #[func]
+    fn get_state(&self) -> i64 {
+        self.member.read(Actor::state) as i64
+    }
+
+    /// Changes to a `Wary.STATE_` constant now. The usual rules then go on from there.
+    #[func(gd_self)]
+    fn set_state(this: Gd<Self>, state: i64) {
+        member(&this).set_state(state);
+    }
+
+    /// The seconds of game time since the state last changed.
+    #[func]
+    fn get_time_in_state(&self) -> f64 {
+        self.member.read(Actor::time_in_state)
+    }
+
+    #[func]
+    fn set_profile(&mut self, profile: Option<Gd<WaryProfile>>) {
+        self.member.set_profile(&mut self.profile, profile);
+    }
+}

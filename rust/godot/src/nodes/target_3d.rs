@@ -1,0 +1,149 @@
+use std::sync::Arc;
+
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use wary_core::perception::Presence;
+
+use crate::check;
+use crate::runtime::Card;
+
+/// Makes its parent something that guards can see and feel. Add it to the player.
+///
+/// Wherever Wary passes a target, it is the parent and not this node.
+#[derive(GodotClass)]
+#[class(init, base = Node3D)]
+pub struct WaryTarget3D {
+    /// The side that the body is on. Left at `player` on an agent's body, it is the agent's faction.
+    #[export]
+    #[var(get, set)]
+    faction: PhantomVar<StringName>,
+    /// Multiplies how fast the body is detected. Lower it for crouching or a disguise; at 0 it is never seen.
+    #[export(range = (0.0, 1.0, 0.01, or_greater))]
+    #[var(get, set)]
+    visibility: PhantomVar<f32>,
+    /// Up to 16 markers or bone attachments that sight tests. With none: the head, chest and feet of the body's collision
+    /// shape, or of a standing human if it has none.
+    #[export]
+    #[var(set)]
+    sample_points: Array<NodePath>,
+    /// Where the body's light level comes from: a `Wary.LIGHT_` constant.
+    #[export_group(name = "Light")]
+    #[export(enum = (Full, Manual))]
+    #[var(get, set)]
+    light_mode: PhantomVar<i64>,
+    /// The light on the body in `Wary.LIGHT_MANUAL`. It multiplies how fast the body is detected.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(get = get_manual_light_level, set)]
+    light_level: PhantomVar<f32>,
+    /// Whether the body makes `walk` and `run` noises as it moves.
+    #[export_group(name = "Footsteps")]
+    #[export]
+    #[var(get, set)]
+    footsteps_enabled: PhantomVar<bool>,
+    /// The least speed that makes a `walk` noise. Slower than this is silent.
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(get, set)]
+    walk_noise_speed: PhantomVar<f32>,
+    /// The least speed that makes a `run` noise.
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(get, set)]
+    run_noise_speed: PhantomVar<f32>,
+    #[init(val = Card::new(base.to_init_gd().instance_id()))]
+    card: Arc<Card>,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for WaryTarget3D {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.card.notify(what);
+    }
+}
+
+#[godot_api]
+impl WaryTarget3D {
+    /// The light on the body as guards see it, from 0 to 1. Drive a light gem with it.
+    #[func]
+    fn get_light_level(&self) -> f32 {
+        self.card.read(Presence::light)
+    }
+
+    #[func]
+    fn set_sample_points(&mut self, paths: Array<NodePath>) {
+        self.sample_points = paths;
+        self.card.touch();
+    }
+
+    #[func]
+    fn get_faction(&self) -> StringName {
+        StringName::from(&*self.card.read(|presence| presence.faction.clone()))
+    }
+
+    #[func]
+    fn set_faction(&mut self, value: StringName) {
+        self.card.set(|presence| &mut presence.faction, Some(value.to_string().into()));
+    }
+
+    #[func]
+    fn get_visibility(&self) -> f32 {
+        self.card.read(|presence| presence.visibility)
+    }
+
+    #[func]
+    fn set_visibility(&mut self, value: f32) {
+        self.card.set(|presence| &mut presence.visibility, check::amount(self.card.node, "visibility", value));
+    }
+
+    #[func]
+    fn get_light_mode(&self) -> i64 {
+        self.card.read(|presence| presence.light_mode) as i64
+    }
+
+    #[func]
+    fn set_light_mode(&mut self, value: i64) {
+        self.card
+            .set(|presence| &mut presence.light_mode, check::constant(self.card.node, "light_mode", "LIGHT", value));
+    }
+
+    #[func]
+    fn get_manual_light_level(&self) -> f32 {
+        self.card.read(|presence| presence.light_level)
+    }
+
+    #[func]
+    fn set_light_level(&mut self, value: f32) {
+        self.card.set(|presence| &mut presence.light_level, check::share(self.card.node, "light_level", value));
+    }
+
+    #[func]
+    fn get_footsteps_enabled(&self) -> bool {
+        self.card.read(|presence| presence.footsteps_enabled)
+    }
+
+    #[func]
+    fn set_footsteps_enabled(&mut self, value: bool) {
+        self.card.set(|presence| &mut presence.footsteps_enabled, Some(value));
+    }
+
+    #[func]
+    fn get_walk_noise_speed(&self) -> f32 {
+        self.card.read(|presence| presence.walk_noise_speed)
+    }
+
+    #[func]
+    fn set_walk_noise_speed(&mut self, value: f32) {
+        self.card
+            .set(|presence| &mut presence.walk_noise_speed, check::amount(self.card.node, "walk_noise_speed", value));
+    }
+
+    #[func]
+    fn get_run_noise_speed(&self) -> f32 {
+        self.card.read(|presence| presence.run_noise_speed)
+    }
+
+    #[func]
+    fn set_run_noise_speed(&mut self, value: f32) {
+        self.card
+            .set(|presence| &mut presence.run_noise_speed, check::amount(self.card.node, "run_noise_speed", value));
+    }
+}

@@ -1,0 +1,55 @@
+//! Messages to the developer. Each names its subject, and is printed once.
+
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use godot::global::{push_error, push_warning};
+use godot::prelude::*;
+
+use crate::guarded::Guarded;
+
+/// What has been printed is forgotten at this size, so that a long game's memory stays flat.
+const MOST_REMEMBERED: usize = 16_384;
+
+static PRINTED: Guarded<BTreeSet<u64>> = Guarded::new(BTreeSet::new());
+
+/// Reports input that cannot be used.
+pub fn error(subject: InstanceId, problem: &str) {
+    if let Some(message) = first_time(subject, problem) {
+        push_error(&[message]);
+    }
+}
+
+/// Reports something that works, but probably not as meant.
+pub fn warning(subject: InstanceId, problem: &str) {
+    if let Some(message) = first_time(subject, problem) {
+        push_warning(&[message]);
+    }
+}
+
+fn first_time(subject: InstanceId, problem: &str) -> Option<Variant> {
+    // Digits are left out, or a bad value that changes every frame would print every frame.
+    let wording: String = problem.chars().filter(|&c| !c.is_ascii_digit() && c != '.' && c != '-').collect();
+    let key = BuildHasherDefault::<DefaultHasher>::default().hash_one((subject, wording));
+    let is_new = PRINTED.with(|printed| {
+        if printed.len() >= MOST_REMEMBERED {
+            printed.clear();
+        }
+        printed.insert(key)
+    });
+    is_new.then(|| format!("{}: {problem}", describe(subject)).to_variant())
+}
+
+/// An object's class, and its path in the scene or on disk.
+pub fn describe(subject: InstanceId) -> String {
+    let Ok(object) = Gd::<Object>::try_from_instance_id(subject) else { return "A freed object".into() };
+    let class = object.get_class();
+    let place = match object.try_cast::<Node>() {
+        Ok(node) if node.is_inside_tree() => node.get_path().to_string(),
+        Ok(node) => node.get_name().to_string(),
+        Err(object) => {
+            object.try_cast::<Resource>().map(|resource| resource.get_path().to_string()).unwrap_or_default()
+        }
+    };
+    if place.is_empty() { class.to_string() } else { format!("{class} \"{place}\"") }
+}

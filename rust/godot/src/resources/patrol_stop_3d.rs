@@ -1,0 +1,17 @@
+use godot::prelude::*;
+
+/// What a guard does at one point of a `WaryPatrolPath3D`.
+#[derive(GodotClass)]
+#[class(init, base = Resource)]
+pub struct WaryPatrolStop3D {
+    /// How long a guard waits here. At -1, the path's `wait_time` is used.
+    #[export(range = (-1.0, 30.0, 0.1, or_greater, suffix = "s"))]
+    #[init(val = -1.0)]
+    pub wait_time: f32,
+    /// The way that a guard turns while it waits, in the path's own space. At zero, it keeps its heading.
+    #[export]
+    pub look_direction: Vector3,
+    /// An animation to play meanwhile, from an `AnimationPlayer` on the guard's body.
+    #[export]
+    pub animation: StringName,
+}

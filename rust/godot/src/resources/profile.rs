@@ -1,0 +1,128 @@
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
+use wary_core::Name;
+use wary_core::profile::{Field, Kind, Profile, Range};
+
+use crate::{engine, report, runtime};
+
+/// A type of setting, and the type that Godot knows it by.
+trait Setting: Sized {
+    type Exposed;
+    fn expose(&self) -> Self::Exposed;
+    fn store(value: Self::Exposed) -> Self;
+}
+
+macro_rules! exposed_as_they_are {
+    ($($type:ty),+) => {$(
+        impl Setting for $type {
+            type Exposed = Self;
+            fn expose(&self) -> Self {
+                *self
+            }
+            fn store(value: Self) -> Self {
+                value
+            }
+        }
+    )+};
+}
+exposed_as_they_are!(f32, bool, u32);
+
+impl Setting for Name {
+    type Exposed = StringName;
+
+    fn expose(&self) -> StringName {
+        StringName::from(&**self)
+    }
+
+    fn store(value: StringName) -> Self {
+        value.to_string().into()
+    }
+}
+
+macro_rules! declare_class {
+    ($($(@$group:tt)? $(#[$($doc:tt)+])+ $name:ident: $type:ident = $default:tt, $kind:ident;)+) => {
+        pastey::paste! {
+            /// All of an agent's tuning.
+            ///
+            /// Agents share a profile and never write to it. An edit applies at once to all that use it; to change
+            /// one agent, give it a `duplicate()`. Angles are full cone angles.
+            #[derive(GodotClass)]
+            #[class(init, tool, base = Resource)]
+            pub struct WaryProfile {
+                $(
+                    $(#[$($doc)+])+
+                    $(#[export_group(name = $group)])?
+                    #[export]
+                    #[var(get, set)]
+                    $name: PhantomVar<<$type as Setting>::Exposed>,
+                )+
+                /// As the user gave them, good or bad.
+                values: Profile,
+                mended: OnceLock<Arc<Profile>>,
+                base: Base<Resource>,
+            }
+
+            #[godot_api]
+            impl WaryProfile {
+                $(
+                    #[func]
+                    fn [<get_ $name>](&self) -> <$type as Setting>::Exposed {
+                        self.values.$name.expose()
+                    }
+
+                    #[func]
+                    fn [<set_ $name>](&mut self, value: <$type as Setting>::Exposed) {
+                        self.values.$name = Setting::store(value);
+                        self.note_edit();
+                    }
+                )+
+            }
+        }
+    };
+}
+wary_core::profile_fields!(declare_class);
+
+#[godot_api]
+impl IResource for WaryProfile {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let (hint, text) = match Field::named(&property.property_name.to_string()).map(|field| field.kind) {
+            Some(Kind::PhysicsLayers) => (PropertyHint::LAYERS_3D_PHYSICS, String::new()),
+            Some(Kind::NavigationLayers) => (PropertyHint::LAYERS_3D_NAVIGATION, String::new()),
+            Some(Kind::Number(Range { least, usual, most, unit })) => {
+                let open_ended = if most > usual { ",or_greater" } else { "" };
+                (PropertyHint::RANGE, format!("{least},{usual},0.01{open_ended},suffix:{unit}"))
+            }
+            Some(Kind::Plain) | None => return,
+        };
+        property.hint_info = PropertyHintInfo { hint, hint_string: GString::from(&text) };
+    }
+}
+
+impl WaryProfile {
+    /// A profile as the core runs it, or the defaults for none. Reports what had to be mended.
+    pub fn tuning(id: Option<InstanceId>) -> Arc<Profile> {
+        static DEFAULT: LazyLock<Arc<Profile>> = LazyLock::new(Arc::default);
+        let Some(profile) = id.and_then(engine::find::<Self>) else { return DEFAULT.clone() };
+        let mut problems = Vec::new();
+        let tuning = {
+            let profile = profile.bind();
+            let mend = || {
+                let mended;
+                (mended, problems) = profile.values.mended();
+                Arc::new(mended)
+            };
+            profile.mended.get_or_init(mend).clone()
+        };
+        problems.iter().for_each(|problem| report::error(profile.instance_id(), problem));
+        tuning
+    }
+
+    fn note_edit(&mut self) {
+        if self.mended.take().is_some() {
+            runtime::note_edit(self.base().instance_id());
+        }
+        self.base_mut().emit_changed();
+    }
+}

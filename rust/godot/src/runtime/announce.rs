@@ -1,0 +1,75 @@
+//! Turns an actor's events into signals, with no lock or binding held.
+
+use std::sync::atomic::Ordering;
+
+use godot::prelude::*;
+use wary_core::event::{Event, Part};
+
+use super::Seat;
+use crate::engine::{self, point_to_variant};
+use crate::report;
+use crate::resources::{WaryAttack3D, WaryStimulus3D};
+
+/// Handlers that keep causing events get this many at a time, and the rest in later ticks.
+const MOST_AT_ONCE: usize = 256;
+
+impl Seat {
+    /// Emits the waiting signals in order. What a handler causes follows once it has returned.
+    pub(super) fn announce(&self) {
+        if self.is_announcing.swap(true, Ordering::Acquire) {
+            return;
+        }
+        for event in std::iter::from_fn(|| self.next_event()).take(MOST_AT_ONCE) {
+            for &part in event.announcers() {
+                if let Some(node) = self.roster(|roster| roster.node(part)).and_then(engine::find) {
+                    self.emit(node, &event);
+                }
+            }
+        }
+        self.is_announcing.store(false, Ordering::Release);
+    }
+
+    fn emit(&self, mut node: Gd<Object>, event: &Event) {
+        let object = |id| engine::object::<Node>(id).to_variant();
+        let (signal, arguments) = match *event {
+            Event::StateChanged(old, new) => {
+                ("state_changed", vec![(old as i64).to_variant(), (new as i64).to_variant()])
+            }
+            Event::StageChanged(old, new) => {
+                ("stage_changed", vec![(old as i64).to_variant(), (new as i64).to_variant()])
+            }
+            Event::AlertRaised(level) => ("alert_raised", vec![level.to_variant()]),
+            Event::TargetAcquired(target) => ("target_acquired", vec![object(target)]),
+            Event::TargetLost => ("target_lost", vec![]),
+            Event::Perceived(_) if !node.has_connections("perceived") => return,
+            Event::Perceived(ref stimulus) => ("perceived", vec![WaryStimulus3D::from_core(stimulus).to_variant()]),
+            Event::SightLost(target) => ("sight_lost", vec![object(target)]),
+            Event::ReinforcementRequested(place) => ("reinforcement_requested", vec![point_to_variant(place)]),
+            Event::MoveFinished(result) => ("move_finished", vec![(result as i64).to_variant()]),
+            Event::StopReached(index) => ("patrol_stop_reached", vec![(index as i64).to_variant()]),
+            // An earlier handler may have freed the target in this same tick.
+            Event::AttackRequested { target, .. } if object(target).is_nil() => return,
+            Event::AttackRequested { target, origin, direction } => {
+                ("attack_requested", vec![object(target), WaryAttack3D::new(origin, direction).to_variant()])
+            }
+            Event::ValueChanged(key) => {
+                let name = self.read(|actor| actor.blackboard.name(key).to_owned());
+                ("value_changed", vec![StringName::from(&name).to_variant()])
+            }
+            Event::StopUnreachable(index) => return self.report_unreachable_stop(index),
+            Event::Animate(Some(ref animation)) => return self.start_animation(node.instance_id(), animation),
+            Event::Animate(None) => return self.end_animation(),
+        };
+        node.emit_signal(signal, &arguments);
+    }
+
+    fn report_unreachable_stop(&self, index: usize) {
+        if let (Some(route), Some(agent)) = self.roster(|roster| (roster.wishes.route, roster.node(Part::Agent))) {
+            let problem = format!(
+                "point {index} cannot be reached by {}, so it is skipped. Move it onto the navigation mesh.",
+                report::describe(agent)
+            );
+            report::warning(route, &problem);
+        }
+    }
+}

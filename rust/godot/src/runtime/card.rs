@@ -1,0 +1,98 @@
+//! What a target node tells its world.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use wary_core::perception::{MOST_SAMPLE_POINTS, Presence};
+
+use crate::engine::{self, Subject, WorldRef};
+use crate::guarded::Guarded;
+use crate::report;
+
+/// A target node's properties, where a tick can read them without binding the node.
+pub struct Card {
+    pub node: InstanceId,
+    presence: Guarded<Presence>,
+    revision: AtomicU32,
+}
+
+/// A target's body, as found in the tree.
+pub(super) struct Found {
+    pub world: WorldRef,
+    pub body: InstanceId,
+    pub subject: Subject,
+}
+
+impl Card {
+    pub fn new(node: InstanceId) -> Arc<Self> {
+        Arc::new(Self { node, presence: Guarded::default(), revision: AtomicU32::new(0) })
+    }
+
+    pub fn read<R>(&self, read: impl FnOnce(&Presence) -> R + Send) -> R {
+        self.presence.with(|presence| read(presence))
+    }
+
+    /// Stores a value that has passed its check.
+    pub fn set<T: Send>(&self, field: fn(&mut Presence) -> &mut T, value: Option<T>) {
+        if let Some(value) = value {
+            self.presence.with(|presence| *field(presence) = value);
+            self.revision.fetch_add(1, Ordering::Release);
+        }
+    }
+
+    pub(super) fn revision(&self) -> u32 {
+        self.revision.load(Ordering::Acquire)
+    }
+
+    pub fn notify(self: &Arc<Self>, what: impl Into<i32>) {
+        match NodeNotification::from(what.into()) {
+            NodeNotification::ENTER_TREE => {
+                engine::find(self.node).iter().for_each(super::start);
+                self.touch();
+            }
+            NodeNotification::EXIT_TREE => self.touch(),
+            _ => {}
+        }
+    }
+
+    /// Has the next tick look at the node again.
+    pub fn touch(self: &Arc<Self>) {
+        super::note(|notes| notes.cards.push(self.clone()));
+    }
+
+    pub(super) fn subject(&self) -> Option<Found> {
+        let node = engine::find::<Node>(self.node).filter(|node| node.is_inside_tree())?;
+        let body = node.get_parent()?;
+        let Some(mut subject) = Subject::new(body.clone()) else {
+            let problem = format!(
+                "its parent is a {}, so it cannot be perceived. Make it the child of a Node3D.",
+                body.get_class()
+            );
+            report::error(self.node, &problem);
+            return None;
+        };
+        let paths = node.get("sample_points").try_to::<Array<NodePath>>().unwrap_or_default();
+        if paths.len() > MOST_SAMPLE_POINTS {
+            report::error(
+                self.node,
+                &format!(
+                    "sample_points has {} entries, and only the first {MOST_SAMPLE_POINTS} are used. Remove the rest.",
+                    paths.len()
+                ),
+            );
+        }
+        for path in paths.iter_shared().take(MOST_SAMPLE_POINTS) {
+            if !node.get_node_or_null(&path).is_some_and(|marker| subject.add_marker(marker)) {
+                report::error(
+                    self.node,
+                    &format!(
+                        "\"{path}\" in sample_points is not a Node3D, and is ignored. Point it at a marker or a bone attachment."
+                    ),
+                );
+            }
+        }
+        Some(Found { world: WorldRef::of(&node)?, body: body.instance_id(), subject })
+    }
+}

@@ -1,0 +1,153 @@
+//! Reads from the scene tree how a seat's nodes are arranged, and says what is wrong with it.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::Arc;
+
+use godot::prelude::*;
+use wary_core::actor::Setup;
+use wary_core::event::Part;
+use wary_core::movement::Movement;
+use wary_core::patrol::Route;
+
+use super::member::{claimed, host_of};
+use super::seat::{Possession, Roster, Seat};
+use crate::engine::{self, Body, BodyKind, WorldRef};
+use crate::report;
+use crate::resources::WaryProfile;
+
+pub struct Layout {
+    roster: Roster,
+    /// The agent, or else the first component.
+    lead: Gd<Node>,
+    host: Option<Gd<Node>>,
+    /// Whether another agent had the body first.
+    is_usurper: bool,
+}
+
+impl Layout {
+    /// None if none of the seat's nodes is in the tree.
+    pub fn of(seat: &Arc<Seat>) -> Option<Self> {
+        let in_tree = |id| engine::find::<Node>(id).filter(|node| node.is_inside_tree());
+        let mut roster = seat.roster(Roster::clone);
+        roster.occupants.retain(|occupant| in_tree(occupant.node).is_some());
+        let first = roster.occupants.first()?;
+        let lead = in_tree(first.node)?;
+        let is_agent = first.part == Part::Agent;
+        let host = if is_agent { seat.body().and_then(engine::find) } else { host_of(&lead) };
+        let is_taken = |host: &Gd<Node>| claimed(host.instance_id()).is_some_and(|holder| !Arc::ptr_eq(&holder, seat));
+        Some(Self { is_usurper: is_agent && host.as_ref().is_some_and(is_taken), roster, lead, host })
+    }
+
+    fn has_agent(&self) -> bool {
+        self.roster.node(Part::Agent).is_some()
+    }
+
+    /// Whether the body is one that the agent was given, and that is out of the tree for now.
+    pub(super) fn awaits_body(&self) -> bool {
+        self.host.as_ref().is_some_and(|host| !host.is_inside_tree())
+    }
+
+    pub(super) fn world(&self) -> Option<WorldRef> {
+        WorldRef::of(self.host.as_ref().filter(|host| host.is_inside_tree()).unwrap_or(&self.lead))
+    }
+
+    pub(super) fn route(&self) -> Option<InstanceId> {
+        self.roster.wishes.route.filter(|_| self.has_agent())
+    }
+
+    pub(super) fn profile(&self) -> Option<InstanceId> {
+        self.roster.profile()
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        !self.lead.can_process() || self.awaits_body()
+    }
+
+    /// The same in every run, so that a level plays out the same.
+    pub(super) fn seed(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(self.lead.get_path().to_string())
+    }
+
+    /// The body, if it has a place in space.
+    pub fn body(&self) -> Option<Body> {
+        let eye = self.roster.node(Part::Perception).and_then(engine::find::<Node>);
+        let host = self.host.clone().filter(|_| !self.is_usurper)?;
+        let mount = |eye: Gd<Node>| {
+            let parent = eye.get_parent();
+            (eye, parent.is_some_and(|parent| parent == host || parent == self.lead))
+        };
+        let use_model_front = self.has_agent() && self.roster.wishes.use_model_front;
+        let body = Body::new(host.clone(), eye.clone().map(mount), use_model_front);
+        if self.has_agent() || engine::is_physics_body(&host) {
+            return body;
+        }
+        let mut body = body.or_else(|| Body::new(eye.clone()?, eye.map(|eye| (eye, false)), false))?;
+        body.shrink_to_eye();
+        Some(body)
+    }
+
+    /// Whether the actor may run. An agent needs a body.
+    pub(super) fn is_enabled(&self, body: Option<&Body>) -> bool {
+        let wishes = self.roster.wishes;
+        let problem = match (&self.host, wishes.possession) {
+            _ if !self.has_agent() => return true,
+            _ if body.is_some() => return wishes.active,
+            (None, Possession::Nothing) => return false,
+            (None, _) => {
+                "the body that it possessed has been freed, so it is disabled. Call unpossess() before freeing a body."
+                    .into()
+            }
+            (Some(_), _) if self.is_usurper => {
+                "its body already has an agent, so this one is disabled. Remove one of them.".into()
+            }
+            (Some(host), _) => format!(
+                "its body is a {}, so it is disabled. Make it the child of a Node3D, usually a CharacterBody3D.",
+                host.get_class()
+            ),
+        };
+        report::error(self.lead.instance_id(), &problem);
+        false
+    }
+
+    pub(super) fn setup(&self, body: Option<&Body>, route: Option<Arc<Route>>) -> Setup {
+        let profile = self.profile();
+        for occupant in
+            self.roster.occupants.iter().filter(|occupant| occupant.profile.is_some() && occupant.profile != profile)
+        {
+            report::warning(
+                occupant.node,
+                "its profile is not used, because a body has one profile and another node gives it. Clear this one.",
+            );
+        }
+        Setup {
+            parts: self.roster.parts(),
+            body: self.host.as_ref().filter(|_| !self.is_usurper).map(|host| engine::object_id(host.instance_id())),
+            figure: body.map(Body::figure).unwrap_or_default(),
+            profile: WaryProfile::tuning(profile),
+            route,
+            movement: body.filter(|_| self.has_agent()).map_or(Movement::None, |body| self.movement(body.kind())),
+            physics_range: self.roster.wishes.physics_range,
+        }
+    }
+
+    /// The nearest thing to the agent's `movement` that its body allows.
+    fn movement(&self, kind: BodyKind) -> Movement {
+        let warn = |problem| report::warning(self.lead.instance_id(), problem);
+        match (self.roster.wishes.movement, kind) {
+            (Movement::Physics, BodyKind::Plain) => Movement::Navmesh,
+            (Movement::Physics, BodyKind::ShapelessCharacter) => {
+                warn(
+                    "its body has no collision shape, so it glides. Add a CollisionShape3D with a shape, or set movement to Navmesh.",
+                );
+                Movement::Navmesh
+            }
+            (Movement::Physics | Movement::Navmesh, BodyKind::Rigid) => {
+                warn(
+                    "its body is a RigidBody3D, which it cannot move. Use a CharacterBody3D, or set movement to Manual and apply get_desired_velocity() yourself.",
+                );
+                Movement::Manual
+            }
+            (movement, _) => movement,
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Ties nodes to the simulation of their world.
+//!
+//! Nodes do no per-frame work and never reach into a world. They leave a note of what has changed,
+//! and each physics tick reads the notes before it steps the worlds.
+
+mod animation;
+mod announce;
+mod card;
+mod layout;
+mod member;
+mod noise;
+mod routes;
+mod seat;
+mod stage;
+mod world;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+pub use card::Card;
+use godot::prelude::*;
+pub use layout::Layout;
+pub use member::Member;
+pub use noise::{Culprit, report_noise};
+use routes::Routes;
+pub use seat::{Possession, Seat};
+use world::World;
+
+use crate::engine::WorldRef;
+use crate::guarded::Guarded;
+use crate::settings;
+
+/// What has changed since the last tick.
+#[derive(Default)]
+struct Notes {
+    seats: Vec<Arc<Seat>>,
+    cards: Vec<Arc<Card>>,
+    /// Profiles and routes.
+    edited: Vec<InstanceId>,
+    noises: Vec<noise::Report>,
+}
+
+static NOTES: Guarded<Notes> =
+    Guarded::new(Notes { seats: Vec::new(), cards: Vec::new(), edited: Vec::new(), noises: Vec::new() });
+/// The scene tree whose ticks drive the worlds, or 0.
+static TREE: AtomicI64 = AtomicI64::new(0);
+
+/// Leaves a note, unless no tick would ever read it. Returns whether it did.
+fn note(write: impl FnOnce(&mut Notes) + Send) -> bool {
+    let is_running = TREE.load(Ordering::Relaxed) != 0;
+    if is_running {
+        NOTES.with(write);
+    }
+    is_running
+}
+
+/// Tells the users of a profile or a route that it has changed.
+pub fn note_edit(resource: InstanceId) {
+    note(|notes| notes.edited.push(resource));
+}
+
+/// Starts the ticks, if this is the first of our nodes to enter the tree.
+pub fn start(node: &Gd<Node>) {
+    let mut tree = node.get_tree();
+    let id = tree.instance_id().to_i64();
+    if TREE.swap(id, Ordering::Relaxed) != id
+        && let Some(root) = tree.get_root()
+    {
+        // The connection owns all engine-side state, which so goes with the tree.
+        let mut runtime = Runtime { root: root.upcast(), worlds: Vec::new(), routes: Routes::default() };
+        tree.connect("physics_frame", &Callable::from_fn("wary_tick", move |_| runtime.tick()));
+    }
+}
+
+struct Runtime {
+    root: Gd<Node>,
+    worlds: Vec<World>,
+    routes: Routes,
+}
+
+impl Runtime {
+    fn tick(&mut self) {
+        self.routes.poll();
+        let notes = NOTES.with(std::mem::take);
+        if !notes.edited.is_empty() {
+            let edited: HashSet<InstanceId> = notes.edited.into_iter().collect();
+            self.routes.forget(&edited);
+            let users: Vec<_> = self.worlds.iter().flat_map(|world| world.users_of(&edited)).collect();
+            users.iter().for_each(|seat| self.sync_seat(seat));
+        }
+        notes.seats.iter().for_each(|seat| self.sync_seat(seat));
+        notes.cards.iter().for_each(|card| self.sync_card(card));
+        notes.noises.into_iter().for_each(|report| report.deliver(&self.worlds, &self.root));
+        self.worlds.retain(|world| !world.is_empty());
+
+        let (delta, rules) = (self.root.get_physics_process_delta_time(), settings::rules());
+        self.worlds.iter_mut().for_each(|world| world.step(delta, &rules));
+    }
+
+    fn world(&mut self, reference: WorldRef) -> &mut World {
+        let known = self.worlds.iter().position(|world| world.reference == reference);
+        let index = known.unwrap_or_else(|| {
+            self.worlds.push(World::new(reference));
+            self.worlds.len() - 1
+        });
+        &mut self.worlds[index]
+    }
+
+    /// Puts a seat's actor in the world that its nodes are in, set up as they say.
+    fn sync_seat(&mut self, seat: &Arc<Seat>) {
+        seat.mark_synced();
+        let layout = Layout::of(seat);
+        let destination = layout.as_ref().and_then(Layout::world);
+        for world in self.worlds.iter_mut().filter(|world| Some(&world.reference) != destination.as_ref()) {
+            world.release(seat);
+        }
+        if let (Some(layout), Some(destination)) = (layout, destination) {
+            let route = layout.route().and_then(|path| self.routes.get(path));
+            self.world(destination).admit(seat, &layout, route);
+        }
+    }
+
+    fn sync_card(&mut self, card: &Arc<Card>) {
+        let found = card.subject();
+        let destination = found.as_ref().map(|found| (&found.world, found.body));
+        for world in &mut self.worlds {
+            world.release_target(card, destination);
+        }
+        if let Some(found) = found {
+            self.world(found.world.clone()).admit_target(card, found);
+        }
+    }
+}
+
+impl Drop for Runtime {
+    fn drop(&mut self) {
+        TREE.store(0, Ordering::Relaxed);
+        NOTES.with(std::mem::take);
+    }
+}

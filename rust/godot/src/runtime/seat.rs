@@ -1,0 +1,245 @@
+//! Where one actor lives, and which nodes stand for it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use godot::prelude::*;
+use wary_core::actor::Actor;
+use wary_core::event::{Part, Parts};
+use wary_core::movement::Movement;
+use wary_core::simulation::{ActorKey, Simulation};
+use wary_core::state::State;
+
+use crate::guarded::Guarded;
+use crate::resources::WaryProfile;
+
+pub type SharedSimulation = Arc<Guarded<Simulation>>;
+
+/// Which body an agent controls.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Possession {
+    #[default]
+    Parent,
+    Body(InstanceId),
+    Nothing,
+}
+
+/// An agent's own properties.
+#[derive(Clone, Copy, Debug)]
+pub struct Wishes {
+    pub possession: Possession,
+    pub route: Option<InstanceId>,
+    pub active: bool,
+    pub movement: Movement,
+    pub use_model_front: bool,
+    pub physics_range: f32,
+}
+
+impl Default for Wishes {
+    fn default() -> Self {
+        Self {
+            possession: Possession::Parent,
+            route: None,
+            active: true,
+            movement: Movement::default(),
+            use_model_front: false,
+            physics_range: 0.0,
+        }
+    }
+}
+
+/// A node that stands for a part of the actor.
+#[derive(Clone, Copy, Debug)]
+pub struct Occupant {
+    pub part: Part,
+    pub node: InstanceId,
+    pub profile: Option<InstanceId>,
+}
+
+enum Place {
+    /// Outside the scene tree, with all its state.
+    Parked(Box<Actor>),
+    Live(SharedSimulation, ActorKey),
+}
+
+/// What a seat's nodes have said.
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    /// The agent, if there is one, comes first.
+    pub occupants: Vec<Occupant>,
+    pub wishes: Wishes,
+    /// Whether the agent is inactive or has no body.
+    switched_off: bool,
+}
+
+impl Roster {
+    pub fn node(&self, part: Part) -> Option<InstanceId> {
+        self.occupants.iter().find(|occupant| occupant.part == part).map(|occupant| occupant.node)
+    }
+
+    pub fn parts(&self) -> Parts {
+        self.occupants.iter().map(|occupant| occupant.part).collect()
+    }
+
+    /// A body has one profile: its agent's, or else the first that a component has.
+    pub fn profile(&self) -> Option<InstanceId> {
+        self.occupants.iter().find_map(|occupant| occupant.profile)
+    }
+}
+
+/// One actor, shared by the nodes on its body. Any thread may use it.
+pub struct Seat {
+    place: Guarded<Place>,
+    roster: Guarded<Roster>,
+    /// Whether a note about this seat is waiting for the next tick.
+    is_noted: AtomicBool,
+    pub(super) is_announcing: AtomicBool,
+    pub(super) animation: Guarded<Option<super::animation::Playing>>,
+}
+
+impl Seat {
+    pub fn new() -> Arc<Self> {
+        Arc::new(Self {
+            place: Guarded::new(Place::Parked(Box::default())),
+            roster: Guarded::default(),
+            is_noted: AtomicBool::new(false),
+            is_announcing: AtomicBool::new(false),
+            animation: Guarded::default(),
+        })
+    }
+
+    pub fn read<R>(&self, read: impl FnOnce(&Actor) -> R + Send) -> R {
+        self.place.with(|place| match place {
+            Place::Parked(actor) => read(actor),
+            Place::Live(simulation, key) => simulation.with(|simulation| read(simulation.actor(*key))),
+        })
+    }
+
+    /// Changes the actor. Its signals go out in the next tick.
+    pub fn edit<R>(&self, change: impl FnOnce(&mut Actor) -> R + Send) -> R {
+        self.place.with(|place| match place {
+            Place::Parked(actor) => change(actor),
+            Place::Live(simulation, key) => simulation.with(|simulation| simulation.edit(*key, change)),
+        })
+    }
+
+    /// Changes the actor under its profile as it is now, and emits its signals. No node may be bound.
+    pub fn command<R>(&self, change: impl FnOnce(&mut Actor) -> R + Send) -> R {
+        let profile = WaryProfile::tuning(self.roster(Roster::profile));
+        let result = self.edit(|actor| {
+            actor.set_profile(profile);
+            change(actor)
+        });
+        self.announce();
+        result
+    }
+
+    pub(super) fn next_event(&self) -> Option<wary_core::event::Event> {
+        self.place.with(|place| match place {
+            Place::Parked(actor) => actor.next_event(),
+            Place::Live(simulation, key) => simulation.with(|simulation| simulation.next_event(*key)),
+        })
+    }
+
+    /// Asks the simulation that the actor is in, if it is in one.
+    pub fn ask<R>(&self, ask: impl FnOnce(&Simulation, ActorKey) -> R + Send) -> Option<R> {
+        let (simulation, key) = self.live()?;
+        Some(simulation.with(|simulation| ask(simulation, key)))
+    }
+
+    pub fn roster<R>(&self, read: impl FnOnce(&Roster) -> R + Send) -> R {
+        self.roster.with(|roster| read(roster))
+    }
+
+    pub fn wishes(&self) -> Wishes {
+        self.roster(|roster| roster.wishes)
+    }
+
+    /// Changes one of the agent's properties.
+    pub fn wish(self: &Arc<Self>, change: impl FnOnce(&mut Wishes) + Send) {
+        let wishes = self.roster.with(|roster| {
+            change(&mut roster.wishes);
+            roster.wishes
+        });
+        self.touch();
+        self.switch(wishes.active && wishes.possession != Possession::Nothing);
+    }
+
+    /// Disables the actor, or brings it back, if that is a change.
+    pub(super) fn switch(&self, on: bool) {
+        if self.roster.with(|roster| std::mem::replace(&mut roster.switched_off, !on)) == on {
+            self.edit(|actor| if on { actor.calm_down() } else { actor.set_state(State::Disabled) });
+        }
+    }
+
+    pub fn is_switched_off(&self) -> bool {
+        self.roster(|roster| roster.switched_off)
+    }
+
+    /// Adds a node, or updates it.
+    pub(super) fn enrol(self: &Arc<Self>, occupant: Occupant) {
+        self.change_occupants(|occupants| match occupants.iter().position(|other| other.part == occupant.part) {
+            Some(index) => occupants[index] = occupant,
+            None if occupant.part == Part::Agent => occupants.insert(0, occupant),
+            None => occupants.push(occupant),
+        });
+    }
+
+    pub(super) fn dismiss(self: &Arc<Self>, node: InstanceId) {
+        self.change_occupants(|occupants| occupants.retain(|occupant| occupant.node != node));
+    }
+
+    fn change_occupants(self: &Arc<Self>, change: impl FnOnce(&mut Vec<Occupant>) + Send) {
+        let parts = self.roster.with(|roster| {
+            change(&mut roster.occupants);
+            roster.parts()
+        });
+        self.edit(|actor| actor.set_parts(parts));
+        if self.live().is_some() {
+            self.touch();
+        }
+    }
+
+    /// Has the next tick look at the nodes again.
+    pub fn touch(self: &Arc<Self>) {
+        if !self.is_noted.swap(true, Ordering::Relaxed) && !super::note(|notes| notes.seats.push(self.clone())) {
+            self.mark_synced();
+        }
+    }
+
+    pub(super) fn mark_synced(&self) {
+        self.is_noted.store(false, Ordering::Relaxed);
+    }
+
+    fn live(&self) -> Option<(SharedSimulation, ActorKey)> {
+        self.place.with(|place| match place {
+            Place::Parked(_) => None,
+            Place::Live(simulation, key) => Some((simulation.clone(), *key)),
+        })
+    }
+
+    /// The actor's key in this simulation, if it is there.
+    pub(super) fn key_in(&self, simulation: &SharedSimulation) -> Option<ActorKey> {
+        self.live().filter(|(own, _)| Arc::ptr_eq(own, simulation)).map(|(_, key)| key)
+    }
+
+    /// Moves a parked actor into a simulation.
+    pub(super) fn enter(&self, simulation: &SharedSimulation, seed: u64) -> ActorKey {
+        self.place.with(|place| {
+            let key = match place {
+                Place::Parked(actor) => simulation.with(|simulation| simulation.add_actor(std::mem::take(actor), seed)),
+                Place::Live(_, key) => *key,
+            };
+            *place = Place::Live(simulation.clone(), key);
+            key
+        })
+    }
+
+    pub(super) fn park(&self) {
+        self.place.with(|place| {
+            if let Place::Live(simulation, key) = place {
+                *place = Place::Parked(Box::new(simulation.with(|simulation| simulation.remove_actor(*key))));
+            }
+        });
+    }
+}

@@ -1,0 +1,118 @@
+//! One world's simulation, and the nodes that it drives.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use godot::prelude::*;
+use wary_core::patrol::Route;
+use wary_core::perception::Target;
+use wary_core::rules::Rules;
+use wary_core::simulation::{Output, Simulation, TargetKey};
+
+use super::Layout;
+use super::card::{Card, Found};
+use super::seat::{Seat, SharedSimulation};
+use super::stage::{Binding, Stage, TargetBinding};
+use crate::engine::{self, WorldRef};
+use crate::guarded::Guarded;
+use crate::{report, settings};
+
+pub(super) struct World {
+    pub reference: WorldRef,
+    pub simulation: SharedSimulation,
+    stage: Stage,
+    /// By target node: its key, and its body.
+    targets: HashMap<InstanceId, (TargetKey, InstanceId)>,
+    output: Output,
+}
+
+impl World {
+    pub fn new(reference: WorldRef) -> Self {
+        let mut simulation = Simulation::default();
+        simulation.budgets = settings::budgets();
+        Self {
+            stage: Stage::new(&reference),
+            reference,
+            simulation: Arc::new(Guarded::new(simulation)),
+            targets: HashMap::new(),
+            output: Output::default(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stage.actors.is_empty() && self.targets.is_empty()
+    }
+
+    /// The seats that use any of these profiles or routes.
+    pub fn users_of(&self, edited: &HashSet<InstanceId>) -> impl Iterator<Item = Arc<Seat>> {
+        let uses = |binding: &&Binding| binding.uses.iter().flatten().any(|id| edited.contains(id));
+        self.stage.actors.values().filter(uses).map(|binding| binding.seat.clone())
+    }
+
+    pub fn admit(&mut self, seat: &Arc<Seat>, layout: &Layout, route: Option<Arc<Route>>) {
+        let key = seat.key_in(&self.simulation).unwrap_or_else(|| seat.enter(&self.simulation, layout.seed()));
+        let body = layout.body();
+        let (setup, paused) = (layout.setup(body.as_ref(), route), layout.is_paused());
+        let floor_mask = body.as_ref().and_then(|body| body.floor_mask()).unwrap_or(setup.profile.occlusion_mask);
+        self.simulation.with(|simulation| simulation.configure(key, setup, paused));
+        seat.switch(layout.is_enabled(body.as_ref()));
+        if layout.awaits_body() {
+            seat.touch();
+        }
+        self.stage
+            .actors
+            .insert(key, Binding { seat: seat.clone(), body, floor_mask, uses: [layout.profile(), layout.route()] });
+    }
+
+    pub fn release(&mut self, seat: &Seat) {
+        if let Some(key) = seat.key_in(&self.simulation) {
+            seat.park();
+            self.stage.actors.remove(key);
+        }
+    }
+
+    pub fn admit_target(&mut self, card: &Arc<Card>, found: Found) {
+        let id = engine::object_id(found.body);
+        let position = found.subject.position().unwrap_or_default();
+        let known = self.targets.get(&card.node).map(|&(key, _)| key);
+        let key = known.or_else(|| {
+            self.simulation.with(|simulation| {
+                simulation.target(id).is_none().then(|| simulation.add_target(Target::new(id, position)))
+            })
+        });
+        let Some(key) = key else {
+            return report::error(
+                card.node,
+                "its body already has a target node, so this one is ignored. Remove one of them.",
+            );
+        };
+        self.targets.insert(card.node, (key, found.body));
+        self.stage.targets.insert(key, TargetBinding::new(card.clone(), found.subject));
+    }
+
+    /// Takes a target out, unless it is to stay on the same body in this world.
+    pub fn release_target(&mut self, card: &Card, destination: Option<(&WorldRef, InstanceId)>) {
+        let Some(&(key, body)) = self.targets.get(&card.node) else { return };
+        if destination != Some((&self.reference, body)) {
+            self.targets.remove(&card.node);
+            self.stage.targets.remove(key);
+            self.simulation.with(|simulation| simulation.remove_target(key));
+        }
+    }
+
+    pub fn step(&mut self, delta: f64, rules: &Rules) {
+        self.stage.tick += 1;
+        self.simulation.with_engine(|simulation| simulation.step(delta, rules, &mut self.stage, &mut self.output));
+
+        // From here on the game's code runs, and may free anything.
+        self.stage.report_troubles();
+        for &(key, motion) in &self.output.motions {
+            if let Some(body) = self.stage.actors[key].body.as_mut().filter(|body| body.is_in_world()) {
+                body.apply(motion, delta as f32);
+            }
+        }
+        for &key in &self.output.announcers {
+            self.stage.actors[key].seat.announce();
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The project settings under `wary/`, and the game-wide tables that start from them.
+
+use std::sync::Arc;
+
+use godot::classes::ProjectSettings;
+use godot::prelude::*;
+use wary_core::rules::{NoiseKind, Relation, Rules};
+use wary_core::simulation::Budgets;
+
+use crate::guarded::Guarded;
+use crate::report;
+
+const NOISE_KINDS: &str = "wary/noise/kinds";
+const FRIENDLY: &str = "wary/factions/friendly_pairs";
+const NEUTRAL: &str = "wary/factions/neutral_pairs";
+const RAYS: &str = "wary/budgets/rays_per_tick";
+const PATHS: &str = "wary/budgets/paths_per_tick";
+
+static RULES: Guarded<Option<Arc<Rules>>> = Guarded::new(None);
+
+/// Makes the settings show in the editor.
+pub fn register() {
+    let (rules, budgets) = (Rules::default(), Budgets::default());
+    let mut kinds = VarDictionary::new();
+    for (name, kind) in rules.noises() {
+        let row = vdict! { "radius" => kind.radius, "strength" => kind.strength, "priority" => kind.priority, "loud" => kind.loud };
+        kinds.set(&**name, &row);
+    }
+    let mut settings = ProjectSettings::singleton();
+    for (name, default) in [
+        (NOISE_KINDS, kinds.to_variant()),
+        (FRIENDLY, PackedStringArray::new().to_variant()),
+        (NEUTRAL, PackedStringArray::new().to_variant()),
+        (RAYS, budgets.rays.to_variant()),
+        (PATHS, budgets.paths.to_variant()),
+    ] {
+        if !settings.has_setting(name) {
+            settings.set_setting(name, &default);
+        }
+        settings.set_initial_value(name, &default);
+        settings.set_as_basic(name, true);
+    }
+}
+
+/// The tables in force. The settings are read once, at first use.
+pub fn rules() -> Arc<Rules> {
+    RULES.with(|rules| rules.clone()).unwrap_or_else(|| {
+        let read = Arc::new(read_rules());
+        RULES.with(|rules| rules.get_or_insert(read).clone())
+    })
+}
+
+pub fn edit_rules(edit: impl FnOnce(&mut Rules)) {
+    let mut edited = rules();
+    edit(Arc::make_mut(&mut edited));
+    RULES.with(|rules| *rules = Some(edited));
+}
+
+pub fn budgets() -> Budgets {
+    let count = |name, default| {
+        let value = get(name);
+        value.try_to().ok().filter(|&count| count > 0).unwrap_or_else(|| {
+            complain(&format!("{name} is {value}. Set it to a whole number above 0; using {default} meanwhile."));
+            default
+        })
+    };
+    let defaults = Budgets::default();
+    Budgets { rays: count(RAYS, defaults.rays), paths: count(PATHS, defaults.paths) }
+}
+
+fn get(name: &str) -> Variant {
+    ProjectSettings::singleton().get_setting_with_override(name)
+}
+
+fn complain(problem: &str) {
+    report::error(ProjectSettings::singleton().instance_id(), problem);
+}
+
+fn read_rules() -> Rules {
+    let mut rules = Rules::default();
+    for (name, row) in get(NOISE_KINDS).try_to::<AnyDictionary>().iter().flat_map(|kinds| kinds.iter_shared()) {
+        let name = name.to_string();
+        match read_noise(&row, rules.noise(&name).map(|&(_, kind)| kind)) {
+            Some(kind) => rules.set_noise(&name, kind),
+            None => complain(&format!(
+                "\"{name}\" in {NOISE_KINDS} is {row}, and is ignored. Give a Dictionary with a radius, and if you like a strength, a priority and loud; no number may be negative."
+            )),
+        }
+    }
+    for (setting, relation) in [(FRIENDLY, Relation::Friendly), (NEUTRAL, Relation::Neutral)] {
+        for pair in get(setting).try_to_relaxed::<PackedStringArray>().unwrap_or_default().as_slice() {
+            match pair.to_string().split(',').map(str::trim).collect::<Vec<_>>()[..] {
+                [a, b] => rules.set_relation(a, b, relation),
+                _ => complain(&format!(
+                    "\"{pair}\" in {setting} is ignored. Give two factions with a comma between, as in \"guards, hounds\"."
+                )),
+            }
+        }
+    }
+    rules
+}
+
+/// What a row leaves out comes from the stock kind of that name, if there is one.
+fn read_noise(row: &Variant, stock: Option<NoiseKind>) -> Option<NoiseKind> {
+    let mut kind = stock.unwrap_or(NoiseKind { radius: f32::NAN, strength: 0.3, priority: 1, loud: false });
+    for (field, value) in row.try_to::<AnyDictionary>().ok()?.iter_shared() {
+        match field.to_string().as_str() {
+            "radius" => kind.radius = value.try_to_relaxed().ok()?,
+            "strength" => kind.strength = value.try_to_relaxed().ok()?,
+            "priority" => kind.priority = value.try_to_relaxed().ok()?,
+            "loud" => kind.loud = value.try_to_relaxed().ok()?,
+            _ => return None,
+        }
+    }
+    [kind.radius, kind.strength].iter().all(|number| number.is_finite() && *number >= 0.0).then_some(kind)
+}

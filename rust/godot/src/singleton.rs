@@ -1,0 +1,195 @@
+//! The `Wary` singleton.
+
+use godot::prelude::*;
+use wary_core::alert::Stage;
+use wary_core::blackboard::Stance;
+use wary_core::movement::{MoveResult, Movement};
+use wary_core::patrol::PatrolMode;
+use wary_core::perception::{LightMode, Sense};
+use wary_core::rules::{NoiseKind, Relation};
+use wary_core::state::State;
+
+use crate::engine::vec3;
+use crate::{check, runtime, settings};
+
+/// Wary's constants, noises and faction relations.
+#[derive(GodotClass)]
+#[class(init, singleton)]
+pub struct Wary {
+    base: Base<Object>,
+}
+
+#[godot_api]
+impl Wary {
+    /// Keeps its post.
+    #[constant]
+    const STATE_IDLE: i64 = State::Idle as i64;
+    /// Walks its route.
+    #[constant]
+    const STATE_PATROL: i64 = State::Patrol as i64;
+    /// Checks on a glimpse or a quiet noise.
+    #[constant]
+    const STATE_SUSPICIOUS: i64 = State::Suspicious as i64;
+    /// Is sure of an intruder, and runs to where it believes them to be.
+    #[constant]
+    const STATE_ALERTED: i64 = State::Alerted as i64;
+    /// Chases and attacks its target.
+    #[constant]
+    const STATE_COMBAT: i64 = State::Combat as i64;
+    /// Sweeps the area of a lost target, a loud noise or an unknown attacker.
+    #[constant]
+    const STATE_SEARCHING: i64 = State::Searching as i64;
+    /// Runs from a fight at low health.
+    #[constant]
+    const STATE_FLEEING: i64 = State::Fleeing as i64;
+    /// Neither senses nor moves, until told.
+    #[constant]
+    const STATE_DISABLED: i64 = State::Disabled as i64;
+
+    /// The meter is below every threshold.
+    #[constant]
+    const STAGE_NONE: i64 = Stage::None as i64;
+    /// Something has been noticed.
+    #[constant]
+    const STAGE_SUSPICIOUS: i64 = Stage::Suspicious as i64;
+    /// There is surely an intruder.
+    #[constant]
+    const STAGE_ALERTED: i64 = Stage::Alerted as i64;
+    /// The meter is full, or a fight is on.
+    #[constant]
+    const STAGE_COMBAT: i64 = Stage::Combat as i64;
+    /// The state is Searching.
+    #[constant]
+    const STAGE_SEARCH: i64 = Stage::Search as i64;
+    /// The state is Fleeing.
+    #[constant]
+    const STAGE_FLEE: i64 = Stage::Flee as i64;
+
+    /// Gravity and `move_and_slide()`. A body that is not a `CharacterBody3D` glides instead.
+    #[constant]
+    const MOVEMENT_PHYSICS: i64 = Movement::Physics as i64;
+    /// Glides along its path with no collision sweeps.
+    #[constant]
+    const MOVEMENT_NAVMESH: i64 = Movement::Navmesh as i64;
+    /// The game moves the body, from `get_desired_velocity()` and `get_desired_facing()`.
+    #[constant]
+    const MOVEMENT_MANUAL: i64 = Movement::Manual as i64;
+    /// The body is never moved or turned.
+    #[constant]
+    const MOVEMENT_NONE: i64 = Movement::None as i64;
+
+    /// The move reached its goal.
+    #[constant]
+    const MOVE_ARRIVED: i64 = MoveResult::Arrived as i64;
+    /// There is no way to the goal. The body is as near as it can get.
+    #[constant]
+    const MOVE_UNREACHABLE: i64 = MoveResult::Unreachable as i64;
+    /// Something held the body up, and it could not work free.
+    #[constant]
+    const MOVE_STUCK: i64 = MoveResult::Stuck as i64;
+    /// The move was stopped or replaced, or the node that it followed is gone.
+    #[constant]
+    const MOVE_CANCELLED: i64 = MoveResult::Cancelled as i64;
+
+    /// From the last stop on to the first.
+    #[constant]
+    const PATROL_LOOP: i64 = PatrolMode::Loop as i64;
+    /// There and back.
+    #[constant]
+    const PATROL_PING_PONG: i64 = PatrolMode::PingPong as i64;
+    /// To the last stop, which then becomes the guard's post.
+    #[constant]
+    const PATROL_ONCE: i64 = PatrolMode::Once as i64;
+    /// To any other stop, by the shortest way.
+    #[constant]
+    const PATROL_RANDOM: i64 = PatrolMode::Random as i64;
+
+    /// Seen.
+    #[constant]
+    const SENSE_SIGHT: i64 = Sense::Sight as i64;
+    /// Heard.
+    #[constant]
+    const SENSE_HEARING: i64 = Sense::Hearing as i64;
+    /// Felt as damage.
+    #[constant]
+    const SENSE_DAMAGE: i64 = Sense::Damage as i64;
+    /// Felt as a bump.
+    #[constant]
+    const SENSE_TOUCH: i64 = Sense::Touch as i64;
+    /// Told by an ally.
+    #[constant]
+    const SENSE_TEAM: i64 = Sense::Team as i64;
+
+    /// The target is always fully lit.
+    #[constant]
+    const LIGHT_FULL: i64 = LightMode::Full as i64;
+    /// The game sets the target's `light_level`.
+    #[constant]
+    const LIGHT_MANUAL: i64 = LightMode::Manual as i64;
+
+    /// In Combat, closes to `combat_range`.
+    #[constant]
+    const STANCE_AGGRESSIVE: i64 = Stance::Aggressive as i64;
+    /// In Combat, keeps its ground for as long as it sees the target.
+    #[constant]
+    const STANCE_DEFENSIVE: i64 = Stance::Defensive as i64;
+
+    /// The factions look for each other and fight.
+    #[constant]
+    const RELATION_HOSTILE: i64 = Relation::Hostile as i64;
+    /// The factions ignore each other until one hurts the other.
+    #[constant]
+    const RELATION_NEUTRAL: i64 = Relation::Neutral as i64;
+    /// The factions share detections and answer each other's calls.
+    #[constant]
+    const RELATION_FRIENDLY: i64 = Relation::Friendly as i64;
+
+    /// Makes a noise at a global position, which agents hear in the next physics tick.
+    ///
+    /// `kind` is a row of the project setting `wary/noise/kinds`, and `loudness` multiplies its radius. `source` is
+    /// who made it: agents ignore their friends' quiet noises, and only those in its world hear it. With a null
+    /// source, the noise is in the main viewport's world.
+    #[func]
+    fn report_noise_3d(
+        &self,
+        source: Option<Gd<Node>>,
+        position: Vector3,
+        kind: StringName,
+        #[opt(default = 1.0)] loudness: f32,
+    ) {
+        runtime::report_noise(self.id(), source, vec3(position), &kind.to_string(), loudness);
+    }
+
+    /// Adds a kind of noise, or changes one, for the rest of the game.
+    ///
+    /// `strength` is what it adds to the meter of a listener beside it. Of two noises within a second, the one of
+    /// higher `priority` is followed. A `loud` noise starts a search, and a quiet one makes a guard suspicious.
+    #[func]
+    fn set_noise_kind(&self, kind: StringName, radius: f32, strength: f32, priority: i32, loud: bool) {
+        let radius = check::amount(self.id(), "set_noise_kind()'s radius", radius);
+        let strength = check::amount(self.id(), "set_noise_kind()'s strength", strength);
+        if let (Some(radius), Some(strength)) = (radius, strength) {
+            settings::edit_rules(|rules| {
+                rules.set_noise(&kind.to_string(), NoiseKind { radius, strength, priority, loud })
+            });
+        }
+    }
+
+    /// Sets how two factions treat each other, both ways, to a `RELATION_` constant.
+    #[func]
+    fn set_relation(&self, a: StringName, b: StringName, relation: i64) {
+        if let Some(relation) = check::constant(self.id(), "set_relation()'s relation", "RELATION", relation) {
+            settings::edit_rules(|rules| rules.set_relation(&a.to_string(), &b.to_string(), relation));
+        }
+    }
+
+    /// How two factions treat each other. Unless set, a faction is friendly to itself and hostile to all others.
+    #[func]
+    fn get_relation(&self, a: StringName, b: StringName) -> i64 {
+        settings::rules().relation(&a.to_string(), &b.to_string()) as i64
+    }
+
+    fn id(&self) -> InstanceId {
+        self.base().instance_id()
+    }
+}
