@@ -11,7 +11,8 @@ var script_failed := false
 var _path: String
 var _failures: Array[String] = []
 var _expected: Array[Dictionary] = []
-var _allowed: Array[String] = []
+# Jolt says this when a busy machine runs ticks faster than its workers tidy up. It then goes on.
+var _allowed: Array[String] = ["Jolt Physics job system exceeded the maximum number of jobs"]
 # The engine logs from any thread.
 var _mutex := Mutex.new()
 

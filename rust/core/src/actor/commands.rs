@@ -43,7 +43,10 @@ impl Actor {
 
     /// Says which parts have nodes, ahead of the next full [`Self::configure`].
     pub fn set_parts(&mut self, parts: Parts) {
+        // Filled in first, so that a new node does not announce what the keys have held all along.
+        self.publish();
         self.setup.parts = parts;
+        self.publish();
     }
 
     /// Applies a profile, ahead of the next full [`Self::configure`].

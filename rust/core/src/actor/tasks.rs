@@ -27,7 +27,7 @@ pub(super) enum Task {
     Face(Key),
     /// Looks left, right and ahead again over a time, and crosses the place off in memory.
     LookAround(Number),
-    /// Goes to the post.
+    /// Goes to the post. Gives up if the game orders a move, so that the body stays where it is sent.
     GoToPost,
     /// Turns as the body stood when it spawned, or as the last stop of a finished route says.
     FaceAsPosted,
@@ -124,6 +124,7 @@ impl Host<Task> for Actor {
                 self.mover.redirect_errand(goal);
                 self.errand_status()
             }),
+            Task::GoToPost if self.mover.orders.is_pending() => Status::FAILURE,
             Task::GoToPost | Task::GoToStop | Task::GoToSearchPoint | Task::RunAway => self.errand_status(),
             Task::LookAround(duration) => {
                 let each = f64::from(self.number(duration)) / SWEEP.len() as f64;

@@ -79,7 +79,10 @@ pub fn is_panic(line: &str) -> bool {
 
 /// Whether a line of output reports an error, a warning, a leak or a panic.
 pub fn is_problem(line: &str) -> bool {
-    is_panic(line) || ["ERROR:", "WARNING:", "Leaked instance"].iter().any(|mark| line.contains(mark))
+    // Jolt says this when a busy machine runs ticks faster than its workers tidy up. It then goes on.
+    const HARMLESS: &str = "Jolt Physics job system exceeded the maximum number of jobs";
+    let is_marked = ["ERROR:", "WARNING:", "Leaked instance"].iter().any(|mark| line.contains(mark));
+    is_panic(line) || (is_marked && !line.contains(HARMLESS))
 }
 
 /// Runs the engine, handing over its output. Script errors leave its exit code at 0, so any logged

@@ -1,0 +1,94 @@
+//! Whole guards, run with no engine.
+
+mod yard;
+
+use glam::{Vec3, vec3};
+use proptest::prelude::*;
+use wary_core::movement::Destination;
+use yard::{WALL, Yard};
+
+/// Three guards who have just seen the thief, and are about to lose him.
+fn after_a_sighting(seen_at: Vec3, seen_for: u32) -> Yard {
+    let mut yard = Yard::new();
+    yard.add_guard(Vec3::ZERO, &[]);
+    yard.add_guard(vec3(6.0, 0.0, 4.0), &[vec3(6.0, 0.0, 4.0), vec3(8.0, 0.0, -12.0)]);
+    yard.add_guard(vec3(-9.0, 0.0, 14.0), &[]);
+    yard.ground.thief = seen_at;
+    yard.run(seen_for);
+    yard
+}
+
+fn in_view() -> impl Strategy<Value = Vec3> {
+    (-2f32..2.0, -9f32..-5.0).prop_map(|(x, z)| vec3(x, 0.0, z))
+}
+
+/// Behind the wall: often within range and inside a cone, and sometimes far off.
+fn hidden() -> impl Strategy<Value = Vec3> {
+    let near = (WALL + 1.0..WALL + 8.0, -25f32..15.0);
+    prop_oneof![3 => near, 1 => (WALL + 1.0..300.0, -300f32..300.0)].prop_map(|(x, z)| vec3(x, 0.0, z))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn where_a_hidden_target_really_is_never_affects_behaviour(
+        seen_at in in_view(),
+        seen_for in 50u32..200,
+        places in prop::collection::vec((hidden(), hidden(), prop::option::weighted(0.1, in_view())), 40),
+    ) {
+        let mut one = after_a_sighting(seen_at, seen_for);
+        prop_assert!(one.has_logged("Suspicious"));
+        let mut other = one.clone();
+        for (here, there, noise) in places {
+            for (yard, place) in [(&mut one, here), (&mut other, there)] {
+                yard.ground.thief = place;
+                noise.into_iter().for_each(|at| yard.noise(at, "run"));
+                yard.run(45);
+            }
+        }
+        let difference = one.trace.iter().zip(&other.trace).find(|(a, b)| a != b);
+        prop_assert_eq!((difference, one.trace.len()), (None, other.trace.len()));
+    }
+
+    #[test]
+    fn a_simulation_read_back_from_text_goes_on_the_same(seen_at in in_view(), seen_for in 1u32..200, later in 0u32..900) {
+        let mut original = after_a_sighting(seen_at, seen_for);
+        original.ground.thief.x = WALL + 2.0;
+        original.run(later);
+        let text = ron::to_string(&original.simulation).unwrap();
+        let mut copy = Yard { simulation: ron::from_str(&text).unwrap(), ..original.clone() };
+        original.run(600);
+        copy.run(600);
+        prop_assert!(original.trace == copy.trace);
+    }
+}
+
+#[test]
+fn the_same_order_every_tick_costs_one_path() {
+    let mut yard = Yard::new();
+    let guard = yard.add_guard(Vec3::ZERO, &[]);
+    for _ in 0..600 {
+        yard.simulation.edit(guard, |actor| actor.move_to(Destination::Point(vec3(0.0, 0.0, 12.0))));
+        yard.run(1);
+    }
+    assert_eq!(yard.ground.paths, 1);
+    assert_eq!(yard.trace.iter().filter(|line| line.contains("MoveFinished")).count(), 1);
+}
+
+#[test]
+fn budgets_bound_each_tick_and_starve_nobody() {
+    let mut yard = Yard::new();
+    (yard.simulation.budgets.rays, yard.simulation.budgets.paths) = (12, 2);
+    let guards: Vec<_> = (0..60).map(|i| yard.add_guard(vec3(0.0, 0.0, i as f32 * 0.1), &[])).collect();
+    yard.ground.thief = vec3(0.0, 0.0, -13.0);
+    for _ in 0..240 {
+        (yard.ground.rays, yard.ground.paths) = (0, 0);
+        yard.run(1);
+        assert!(yard.ground.rays < 12 + 7 && yard.ground.paths <= 2);
+    }
+    for (number, guard) in guards.into_iter().enumerate() {
+        assert!(yard.simulation.actor(guard).sees_target());
+        assert!(yard.ground.poses[guard].position.z < number as f32 * 0.1 - 1.0);
+    }
+}

@@ -1,0 +1,123 @@
+//! A world with no engine: open ground, and one wall that nothing can see or walk behind.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use slotmap::SecondaryMap;
+use wary_core::ObjectId;
+use wary_core::actor::{Actor, Setup};
+use wary_core::body::Pose;
+use wary_core::event::Part;
+use wary_core::movement::{MapStatus, Movement, Navigation};
+use wary_core::patrol::{PatrolMode, Route, Stop};
+use wary_core::perception::{Eye, Noise, Target};
+use wary_core::rules::Rules;
+use wary_core::simulation::{ActorKey, Output, Simulation, Surroundings, TargetKey};
+
+/// The wall runs along this X. Guards stay to the west of it.
+pub const WALL: f32 = 10.0;
+pub const THIEF: ObjectId = ObjectId(1);
+
+#[derive(Clone, Default)]
+pub struct Ground {
+    pub poses: SecondaryMap<ActorKey, Pose>,
+    pub thief: Vec3,
+    pub paths: u32,
+    pub rays: u32,
+}
+
+impl Surroundings for Ground {
+    fn observe(&mut self, actor: ActorKey) -> Option<(Pose, Eye)> {
+        let pose = self.poses[actor];
+        Some((pose, Eye { position: pose.position + Vec3::Y * 1.6, forward: pose.heading, up: Vec3::Y }))
+    }
+
+    fn pose(&mut self, actor: ActorKey) -> Option<Pose> {
+        Some(self.poses[actor])
+    }
+
+    fn refresh(&mut self, _: TargetKey, _: &mut Target) -> Option<Vec3> {
+        Some(self.thief)
+    }
+
+    fn locate(&mut self, _: ObjectId) -> Option<Vec3> {
+        Some(self.thief)
+    }
+
+    fn blocker(&mut self, _: ActorKey, _: ObjectId, _: Vec3, to: Vec3, _: u32) -> Option<ObjectId> {
+        self.rays += 1;
+        (to.x > WALL).then_some(ObjectId(2))
+    }
+
+    fn floor(&mut self, _: ActorKey, _: Vec3) -> Option<f32> {
+        Some(0.0)
+    }
+}
+
+impl Navigation for Ground {
+    fn map_status(&mut self) -> MapStatus {
+        MapStatus::Ready(1)
+    }
+
+    fn find_path(&mut self, from: Vec3, to: Vec3, _: u32, path: &mut Vec<Vec3>) {
+        self.paths += 1;
+        path.extend([from, to.with_x(to.x.min(WALL - 0.5))].map(|point| point.with_y(0.0)));
+    }
+}
+
+#[derive(Clone)]
+pub struct Yard {
+    pub simulation: Simulation,
+    pub ground: Ground,
+    /// Every event and every step of every guard.
+    pub trace: Vec<String>,
+}
+
+impl Yard {
+    pub fn new() -> Self {
+        let ground = Ground { thief: Vec3::X * 500.0, ..Ground::default() };
+        let mut simulation = Simulation::default();
+        simulation.add_target(Target::new(THIEF, ground.thief));
+        Self { simulation, ground, trace: Vec::new() }
+    }
+
+    /// A guard who faces north, and walks a loop through `stops` if there are any.
+    pub fn add_guard(&mut self, position: Vec3, stops: &[Vec3]) -> ActorKey {
+        let number = self.ground.poses.len() as i64;
+        let key = self.simulation.add_actor(Actor::default(), number as u64);
+        self.ground.poses.insert(key, Pose { position, ..Pose::default() });
+        let stops: Vec<_> = stops.iter().map(|&position| Stop { position, wait: 1.0, ..Stop::default() }).collect();
+        let route = (!stops.is_empty()).then(|| Arc::new(Route { id: ObjectId(3), mode: PatrolMode::Loop, stops }));
+        let parts = [Part::Agent, Part::Perception, Part::Alert, Part::Blackboard].into_iter().collect();
+        let body = Some(ObjectId(100 + number));
+        let setup = Setup { parts, body, route, movement: Movement::Navmesh, ..Setup::default() };
+        self.simulation.configure(key, setup, false);
+        key
+    }
+
+    pub fn noise(&mut self, position: Vec3, kind: &str) {
+        let kind = Rules::default().noise(kind).unwrap().clone();
+        self.simulation.report_noise(Noise { source: Some(THIEF), position, kind, loudness: 1.0 });
+    }
+
+    /// Runs at 60 ticks a second.
+    pub fn run(&mut self, ticks: u32) {
+        let (rules, mut output) = (Rules::default(), Output::default());
+        for _ in 0..ticks {
+            self.simulation.step(1.0 / 60.0, &rules, &mut self.ground, &mut output);
+            for &(key, motion) in &output.motions {
+                let pose = &mut self.ground.poses[key];
+                (pose.position, pose.heading) = (pose.position + motion.offset, motion.heading);
+                self.trace.push(format!("{key:?} {pose:?}"));
+            }
+            for &key in &output.announcers {
+                let events = std::iter::from_fn(|| self.simulation.next_event(key));
+                self.trace.extend(events.map(|event| format!("{key:?} {event:?}")));
+            }
+        }
+    }
+
+    pub fn has_logged(&self, text: &str) -> bool {
+        self.trace.iter().any(|line| line.contains(text))
+    }
+}
