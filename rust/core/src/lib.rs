@@ -1,1 +1,4 @@
 //! Enemy and stealth AI, with no engine in it.
+
+pub mod avoidance;
+pub mod navmesh;

@@ -1,0 +1,74 @@
+//! The geometry of one agent meeting another.
+
+use glam::Vec2;
+
+use super::solver::Limit;
+
+/// How many seconds ahead a collision is avoided.
+const HORIZON: f32 = 1.5;
+/// How many seconds overlapping agents take to part.
+const PARTING_TIME: f32 = 0.3;
+
+/// A neighbour as an agent sees it, in plan.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Encounter {
+    /// From the agent to the neighbour; never zero.
+    pub offset: Vec2,
+    /// The neighbour's.
+    pub velocity: Vec2,
+    /// The distance to keep between their centres.
+    pub spacing: f32,
+    pub yields: bool,
+}
+
+impl Encounter {
+    /// The seconds until an agent moving at `velocity` touches the neighbour, if that is soon.
+    pub fn time_to_touch(&self, velocity: Vec2) -> Option<f32> {
+        let relative = velocity - self.velocity;
+        let closing = relative.dot(self.offset);
+        let clearance = self.offset.length_squared() - self.spacing * self.spacing;
+        let discriminant = closing * closing - relative.length_squared() * clearance;
+        (closing > 0.0 && discriminant > 0.0)
+            .then(|| clearance / (closing + discriminant.sqrt()))
+            .filter(|&time| time < HORIZON)
+    }
+
+    /// The direction that just misses the neighbour: on the right if `side` is 1, the left if -1.
+    pub fn tangent(&self, side: f32) -> Vec2 {
+        let squared = self.offset.length_squared();
+        let across = self.spacing.min(squared.sqrt());
+        let along = (squared - across * across).max(0.0).sqrt();
+        (self.offset * along + self.offset.perp() * side * across) / squared
+    }
+
+    /// The limit of optimal reciprocal collision avoidance (ORCA) on an agent now at `velocity`:
+    /// the side of the set of colliding velocities that is nearest to the present one.
+    pub fn limit(&self, velocity: Vec2) -> Limit {
+        let relative = velocity - self.velocity;
+        let distance = self.offset.length();
+        let from_cap = relative - self.offset / HORIZON;
+        let (normal, least) = if distance <= self.spacing {
+            (
+                -self.offset / distance,
+                (self.spacing - distance) / PARTING_TIME,
+            )
+        } else if from_cap.dot(self.offset) < -self.spacing * from_cap.length() {
+            let normal = from_cap.normalize();
+            (normal, (normal.dot(self.offset) + self.spacing) / HORIZON)
+        } else {
+            let side = if self.offset.perp_dot(relative) >= 0.0 {
+                1.0
+            } else {
+                -1.0
+            };
+            (self.tangent(side).perp() * side, 0.0)
+        };
+        let share = if self.yields { 0.5 } else { 1.0 };
+        let least = normal.dot(velocity) + share * (least - normal.dot(relative));
+        Limit {
+            normal,
+            least,
+            firm: false,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! A tree of boxes, for finding what is near a point or a box.
+
+use glam::{Vec3, Vec3A};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    min: Vec3A,
+    max: Vec3A,
+}
+
+impl Bounds {
+    const EMPTY: Self = Self {
+        min: Vec3A::MAX,
+        max: Vec3A::MIN,
+    };
+
+    /// The box that holds `points` with `margin` to spare.
+    pub fn around(points: &[Vec3], margin: f32) -> Self {
+        points.iter().fold(Self::EMPTY, |bounds, &point| {
+            let point = Vec3A::from(point);
+            bounds.union(Self {
+                min: point - margin,
+                max: point + margin,
+            })
+        })
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    fn distance_squared(&self, point: Vec3A) -> f32 {
+        (point.max(self.min).min(self.max) - point).length_squared()
+    }
+
+    fn touches(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Child {
+    Item(u32),
+    Fork(u32),
+}
+
+#[derive(Debug)]
+struct Fork {
+    bounds: [Bounds; 2],
+    children: [Child; 2],
+}
+
+/// Split at medians, so its depth is the logarithm of its size whatever the boxes are.
+#[derive(Debug, Default)]
+pub struct Bvh {
+    forks: Vec<Fork>,
+    root: Option<Child>,
+}
+
+impl Bvh {
+    /// Items are numbered in the order given.
+    pub fn new(boxes: impl Iterator<Item = Bounds>) -> Self {
+        let mut items: Vec<_> = boxes.zip(0..).collect();
+        let mut tree = Self::default();
+        if !items.is_empty() {
+            tree.root = Some(tree.split(&mut items).1);
+        }
+        tree
+    }
+
+    fn split(&mut self, items: &mut [(Bounds, u32)]) -> (Bounds, Child) {
+        if let [(bounds, item)] = *items {
+            return (bounds, Child::Item(item));
+        }
+        let centre = |item: &(Bounds, u32)| (item.0.min + item.0.max) * 0.5;
+        let spread = items.iter().map(centre).fold(Bounds::EMPTY, |all, at| {
+            all.union(Bounds { min: at, max: at })
+        });
+        let axis = (spread.max - spread.min).max_position();
+        let middle = items.len() / 2;
+        items.select_nth_unstable_by(middle, |a, b| centre(a)[axis].total_cmp(&centre(b)[axis]));
+        let (low, high) = items.split_at_mut(middle);
+        let (low, high) = (self.split(low), self.split(high));
+        self.forks.push(Fork {
+            bounds: [low.0, high.0],
+            children: [low.1, high.1],
+        });
+        (
+            low.0.union(high.0),
+            Child::Fork(self.forks.len() as u32 - 1),
+        )
+    }
+
+    /// Offers `visit` every item that may be nearer to `point` than the best so far, whose squared
+    /// distance `visit` returns.
+    pub fn nearest(&self, point: Vec3, mut visit: impl FnMut(u32) -> f32) {
+        let Some(mut child) = self.root else { return };
+        let point = Vec3A::from(point);
+        let mut best = f32::INFINITY;
+        let mut postponed = [(0.0, Child::Item(0)); u32::BITS as usize];
+        let mut count = 0;
+        loop {
+            match child {
+                Child::Item(item) => best = visit(item),
+                Child::Fork(fork) => {
+                    let fork = &self.forks[fork as usize];
+                    let distances = fork.bounds.map(|bounds| bounds.distance_squared(point));
+                    let near = usize::from(distances[1] < distances[0]);
+                    postponed[count] = (distances[1 - near], fork.children[1 - near]);
+                    count += 1;
+                    if distances[near] < best {
+                        child = fork.children[near];
+                        continue;
+                    }
+                }
+            }
+            let Some(next) = postponed[..count].iter().rposition(|entry| entry.0 < best) else {
+                return;
+            };
+            (child, count) = (postponed[next].1, next);
+        }
+    }
+
+    /// Offers `visit` every item that may touch `bounds`.
+    pub fn touching(&self, bounds: &Bounds, visit: &mut impl FnMut(u32)) {
+        if let Some(root) = self.root {
+            self.descend(root, bounds, visit);
+        }
+    }
+
+    fn descend(&self, child: Child, bounds: &Bounds, visit: &mut impl FnMut(u32)) {
+        match child {
+            Child::Item(item) => visit(item),
+            Child::Fork(fork) => {
+                let fork = &self.forks[fork as usize];
+                for (inner, child) in fork.bounds.iter().zip(fork.children) {
+                    if inner.touches(bounds) {
+                        self.descend(child, bounds, visit);
+                    }
+                }
+            }
+        }
+    }
+}

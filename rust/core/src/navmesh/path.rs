@@ -1,0 +1,100 @@
+//! Finding paths.
+
+use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::search::Goal;
+use super::{Location, NavMesh, Polygon, Scratch};
+
+/// A point at which a path starts, bends or ends. Between corners it follows the surface.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Corner {
+    /// A point of the mesh.
+    pub position: Vec3,
+    /// The link that leads from here to the next corner.
+    pub link: Option<u64>,
+}
+
+impl Corner {
+    pub(super) fn at(position: Vec3) -> Self {
+        Self {
+            position,
+            link: None,
+        }
+    }
+}
+
+/// How a search for a path went.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PathInfo {
+    /// Whether the path ends at the point of the mesh nearest to the goal, however far from the
+    /// goal that is. If not, it ends at the nearest point that can be reached.
+    pub complete: bool,
+    /// The work done, for budgets; 0 for a straight line.
+    pub polygons_visited: u32,
+}
+
+impl NavMesh {
+    /// Replaces `out` with a cheap path whose first corner is `from` and whose last is as near to
+    /// `goal` as can be reached. It is empty if nothing is on `layers` or a point is not finite.
+    ///
+    /// A path costs its length times the travel costs, plus the enter costs of regions and links.
+    pub fn find_path(
+        &self,
+        scratch: &mut Scratch,
+        from: Location,
+        goal: Vec3,
+        layers: u32,
+        out: &mut Vec<Corner>,
+    ) -> PathInfo {
+        out.clear();
+        let (Some(from), Some(mut end)) = (self.usable(from, layers), self.locate(goal, layers))
+        else {
+            return PathInfo::default();
+        };
+        let Scratch {
+            flood,
+            search,
+            corridor,
+            ..
+        } = scratch;
+        let complete = self
+            .islands
+            .connect(flood, from.polygon, end.polygon, layers);
+        if !complete {
+            let reachable = |polygon| flood.has_seen(self.islands.of(polygon));
+            end = self.nearest_among(goal, reachable).unwrap_or(from);
+        }
+
+        let goal = Goal::new(self, from.point, end, layers);
+        if self.straight_is_cheapest(from, &goal) {
+            out.extend([from.point, end.point].map(Corner::at));
+            return PathInfo {
+                complete,
+                polygons_visited: 0,
+            };
+        }
+        let found = search.run(self, from, &goal, &mut corridor.portals);
+        corridor.corners(self, from, if found { end.point } else { from.point }, out);
+        PathInfo {
+            complete: complete && found,
+            polygons_visited: search.visited,
+        }
+    }
+
+    fn straight_is_cheapest(&self, from: Location, goal: &Goal) -> bool {
+        let start = self.polygon(from.polygon);
+        let cheapest = |polygon: &Polygon| {
+            let costs = &self.costs[polygon.region as usize];
+            polygon.layers & goal.layers != 0
+                && costs.travel == goal.rate
+                && (costs.enter == 0.0 || polygon.region == start.region)
+        };
+        let arrived = |end: Location| end.polygon == goal.at.polygon;
+        cheapest(start)
+            && goal.rate * from.point.distance(goal.at.point) <= goal.by_shortcut
+            && self
+                .trace(from, goal.at.point.xz(), cheapest, arrived)
+                .is_some()
+    }
+}

@@ -1,0 +1,316 @@
+//! The search for the portals that a cheap path passes through.
+//!
+//! This is A* over portals. Measuring between fixed points on them misjudges long or thin polygons
+//! badly, so each node carries the taut string that leads to it instead: its last bend, and the
+//! wedge that can be seen from there.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::geometry::{fraction, side};
+use super::marks::Marks;
+use super::{Location, NavMesh, Polygon, Portal};
+
+/// What a path is wanted for, and a lower bound on what is left of it.
+pub struct Goal {
+    pub at: Location,
+    pub layers: u32,
+    /// The lowest travel cost of any usable region.
+    pub rate: f32,
+    /// The least that a path costs from taking a link that is cheaper than walking.
+    from_shortcut: f32,
+    /// The least that a whole path over such a link costs.
+    pub by_shortcut: f32,
+}
+
+impl Goal {
+    pub fn new(mesh: &NavMesh, from: Vec3, at: Location, layers: u32) -> Self {
+        let usable = mesh.costs.iter().filter(|costs| costs.layers & layers != 0);
+        let rate = usable
+            .map(|costs| costs.travel)
+            .fold(f32::INFINITY, f32::min);
+        let (mut to_shortcut, mut from_shortcut) = (f32::INFINITY, f32::INFINITY);
+        for jump in &mesh.jumps {
+            if jump.layers & layers != 0 && jump.cost < rate * jump.start.distance(jump.end) {
+                to_shortcut = to_shortcut.min(rate * from.distance(jump.start));
+                from_shortcut = from_shortcut.min(jump.cost + rate * jump.end.distance(at.point));
+            }
+        }
+        Self {
+            at,
+            layers,
+            rate,
+            from_shortcut,
+            by_shortcut: to_shortcut + from_shortcut,
+        }
+    }
+}
+
+/// The end of a taut string. The wedge is open all round while a side equals the bend.
+#[derive(Clone, Copy, Debug)]
+struct Wedge {
+    bend: Vec3,
+    /// Of the path as far as `bend`.
+    cost: f32,
+    left: Vec3,
+    right: Vec3,
+}
+
+impl Wedge {
+    fn open(bend: Vec3, cost: f32) -> Self {
+        Self {
+            bend,
+            cost,
+            left: bend,
+            right: bend,
+        }
+    }
+
+    fn bent_at(&self, bend: Vec3, rate: f32) -> Self {
+        Self::open(bend, self.cost + rate * self.bend.distance(bend))
+    }
+
+    /// The side of the wedge that hides the whole of a segment.
+    fn hiding(&self, left: Vec3, right: Vec3) -> Option<Vec3> {
+        if side(self.bend, self.left, right) > 0.0 {
+            Some(self.left)
+        } else {
+            (side(self.bend, self.right, left) < 0.0).then_some(self.right)
+        }
+    }
+
+    fn narrowed(mut self, portal: &Portal) -> Self {
+        // A portal that touches the bend hides nothing from it.
+        if portal.left == self.bend || portal.right == self.bend {
+            return self;
+        }
+        if side(self.bend, self.left, portal.left) <= 0.0 {
+            self.left = portal.left;
+        }
+        if side(self.bend, self.right, portal.right) >= 0.0 {
+            self.right = portal.right;
+        }
+        self
+    }
+
+    /// Carries the string, which last passed through `entry`, on through `exit`.
+    fn through(mut self, entry: Option<&Portal>, exit: &Portal, rate: f32) -> Self {
+        if let (Some(entry), Some(bend)) = (entry, self.hiding(exit.left, exit.right)) {
+            self = self.bent_at(bend, rate).narrowed(entry);
+            if let Some(bend) = self.hiding(exit.left, exit.right) {
+                self = self.bent_at(bend, rate);
+            }
+        }
+        self.narrowed(exit)
+    }
+
+    /// The cost of the path as far as `point`, on the portal last passed.
+    fn cost_to(&self, point: Vec3, rate: f32) -> f32 {
+        let bent = self
+            .hiding(point, point)
+            .map(|bend| self.bent_at(bend, rate));
+        bent.unwrap_or(*self).bent_at(point, rate).cost
+    }
+
+    /// Ends the string on `portal`, where that is best for going on to `goal`.
+    fn landed(&self, portal: &Portal, goal: Vec3, rate: f32) -> Self {
+        let point = crossing(portal, self.bend, goal);
+        match self.hiding(point, point) {
+            None => self.bent_at(point, rate),
+            Some(bend) => self
+                .bent_at(bend, rate)
+                .bent_at(crossing(portal, bend, goal), rate),
+        }
+    }
+}
+
+/// The point of a portal on the shortest way, in plan, between two others.
+fn crossing(portal: &Portal, from: Vec3, to: Vec3) -> Vec3 {
+    let span = portal.right - portal.left;
+    let (edge, from, to) = (
+        span.xz(),
+        (from - portal.left).xz(),
+        (to - portal.left).xz(),
+    );
+    let (before, after) = (edge.perp_dot(from).abs(), edge.perp_dot(to).abs() + 1e-9);
+    let along = edge.dot(from) * after + edge.dot(to) * before;
+    portal.left + span * fraction(along, (before + after) * edge.length_squared())
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    wedge: Wedge,
+    /// The portal just passed, and the node before it. The first node has neither.
+    came: Option<(u32, u32)>,
+    polygon: u32,
+    scores: Vec3,
+}
+
+/// The lowest scores of the nodes on one portal: the estimate for the whole path, and the costs to
+/// the portal's two ends. A node is kept if it is best at any, since the way on may lead from
+/// either end whichever looks nearer to the goal.
+#[derive(Clone, Copy, Debug)]
+struct Record {
+    scores: Vec3,
+    expanded: u32,
+}
+
+impl Default for Record {
+    fn default() -> Self {
+        Self {
+            scores: Vec3::INFINITY,
+            expanded: 0,
+        }
+    }
+}
+
+/// A score must fall to this share of the record to be worth a new node.
+const IMPROVEMENT: f32 = 0.9999;
+/// Bounds the work on each portal, whatever the geometry.
+const MAX_EXPANSIONS: u32 = 4;
+
+#[derive(Debug, Default)]
+pub struct Search {
+    nodes: Vec<Node>,
+    records: Marks<Record>,
+    /// The bits of a cost, which sort as it does, above the number of a node.
+    open: BinaryHeap<Reverse<u64>>,
+    /// How many polygons the last search looked out from.
+    pub visited: u32,
+}
+
+impl Search {
+    /// Fills `portals` with those on the way from `from` to the goal, if there is a way.
+    pub fn run(
+        &mut self,
+        mesh: &NavMesh,
+        from: Location,
+        goal: &Goal,
+        portals: &mut Vec<u32>,
+    ) -> bool {
+        self.nodes.clear();
+        self.open.clear();
+        self.records.reset(mesh.portals.len());
+        self.visited = 0;
+        portals.clear();
+        self.nodes.push(Node {
+            wedge: Wedge::open(from.point, 0.0),
+            came: None,
+            polygon: from.polygon,
+            scores: Vec3::ZERO,
+        });
+        let mut current = 0;
+        while self.nodes[current as usize].polygon != goal.at.polygon {
+            self.expand(mesh, current, goal);
+            let Some(next) = self.take_cheapest() else {
+                return false;
+            };
+            current = next;
+        }
+        while let Some((portal, parent)) = self.nodes[current as usize].came {
+            portals.push(portal);
+            current = parent;
+        }
+        portals.reverse();
+        true
+    }
+
+    fn take_cheapest(&mut self) -> Option<u32> {
+        loop {
+            let index = self.open.pop()?.0 as u32;
+            let node = &self.nodes[index as usize];
+            let (portal, _) = node.came?;
+            let mut record = self.records.get(portal)?;
+            if record.expanded < MAX_EXPANSIONS
+                && (node.scores * IMPROVEMENT).cmple(record.scores).any()
+            {
+                record.expanded += 1;
+                self.records.set(portal, record);
+                return Some(index);
+            }
+        }
+    }
+
+    fn expand(&mut self, mesh: &NavMesh, index: u32, goal: &Goal) {
+        self.visited += 1;
+        let node = self.nodes[index as usize];
+        let polygon = mesh.polygon(node.polygon);
+        let rate = mesh.travel_cost(polygon);
+        let entry = node.came.map(|(portal, _)| &mesh.portals[portal as usize]);
+        let entry = entry.filter(|entry| entry.jump.is_none());
+        // Turning back only pays where it leads to cheaper ground.
+        let behind = entry
+            .and(node.came)
+            .map(|(_, parent)| self.nodes[parent as usize].polygon);
+        let behind = behind.filter(|&behind| mesh.travel_cost(mesh.polygon(behind)) >= rate);
+
+        for number in polygon.first_portal..polygon.end_portal {
+            let portal = &mesh.portals[number as usize];
+            let next = mesh.polygon(portal.to);
+            let jump = portal.jump.map(|jump| &mesh.jumps[jump as usize]);
+            let usable = match jump {
+                Some(jump) => jump.layers & goal.layers != 0,
+                None => Some(portal.to) != behind,
+            };
+            if !usable || next.layers & goal.layers == 0 {
+                continue;
+            }
+
+            let mut wedge = node.wedge.through(entry, portal, rate);
+            let mut end = wedge.landed(portal, goal.at.point, rate);
+            if let Some(jump) = jump {
+                end = Wedge::open(jump.end, end.cost + jump.cost);
+            }
+            if jump.is_some() || next.region != polygon.region {
+                let toll = mesh.costs[next.region as usize].enter;
+                wedge.cost += toll;
+                end.cost += toll;
+            }
+            if jump.is_some() || mesh.travel_cost(next) != rate {
+                wedge = end;
+            }
+
+            let onward = onward_rate(mesh, portal, next, goal);
+            let estimate = end.cost + onward * end.bend.distance(goal.at.point);
+            let [left, right] = [portal.left, portal.right].map(|end| match jump {
+                Some(_) => wedge.cost,
+                None => wedge.cost_to(end, mesh.travel_cost(next)),
+            });
+            let scores = Vec3::new(estimate, left, right);
+            let record = self.records.get(number).unwrap_or_default();
+            if scores.cmplt(record.scores * IMPROVEMENT).any() {
+                self.records.set(
+                    number,
+                    Record {
+                        scores: scores.min(record.scores),
+                        ..record
+                    },
+                );
+                let child = self.nodes.len() as u64;
+                self.nodes.push(Node {
+                    wedge,
+                    came: Some((number, index)),
+                    polygon: portal.to,
+                    scores,
+                });
+                let mut order = estimate;
+                if portal.to != goal.at.polygon {
+                    order = order.min(goal.by_shortcut.max(end.cost + goal.from_shortcut));
+                }
+                self.open
+                    .push(Reverse(u64::from(order.to_bits()) << 32 | child));
+            }
+        }
+    }
+}
+
+/// The search stops on entering the goal's polygon, so the estimate must be exact there.
+fn onward_rate(mesh: &NavMesh, portal: &Portal, next: &Polygon, goal: &Goal) -> f32 {
+    if portal.to == goal.at.polygon {
+        mesh.travel_cost(next)
+    } else {
+        goal.rate
+    }
+}

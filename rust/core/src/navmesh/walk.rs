@@ -1,0 +1,220 @@
+//! Moving over the surface: along a straight line, or sliding on its boundary.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::geometry::{in_world, nearest_on_segment_in_plan};
+use super::{Location, NavMesh, Polygon, Portal};
+
+/// A baked mesh floats up to half a metre over the floor, so this much height is no other storey.
+pub const STOREY_SLACK: f32 = 0.55;
+
+/// How many polygons a step may take in, and how many a line remembers having passed.
+const NEARBY: usize = 64;
+
+/// A breadth-first queue on the stack, which refuses the polygons that it has lately held.
+struct Nearby {
+    polygons: [u32; NEARBY],
+    pushed: usize,
+    taken: usize,
+}
+
+impl Nearby {
+    fn new(first: u32) -> Self {
+        Self {
+            polygons: [first; NEARBY],
+            pushed: 1,
+            taken: 0,
+        }
+    }
+
+    /// Returns the slot that the polygon got, if it is new and there is room.
+    fn push(&mut self, polygon: u32) -> Option<usize> {
+        if self.pushed - self.taken == NEARBY
+            || self.polygons[..self.pushed.min(NEARBY)].contains(&polygon)
+        {
+            return None;
+        }
+        let slot = self.pushed % NEARBY;
+        self.polygons[slot] = polygon;
+        self.pushed += 1;
+        Some(slot)
+    }
+
+    /// The next polygon and its slot, unless `limit` have been taken.
+    fn pop(&mut self, limit: usize) -> Option<(u32, usize)> {
+        let slot = self.taken % NEARBY;
+        (self.taken < self.pushed.min(limit)).then(|| {
+            self.taken += 1;
+            (self.polygons[slot], slot)
+        })
+    }
+}
+
+impl NavMesh {
+    /// Whether a straight walk from `from` stays on the surface and ends on the storey of `to`.
+    /// Links are not taken.
+    pub fn walkable_line(&self, from: Location, to: Vec3, layers: u32) -> bool {
+        let Some(from) = self.usable(from, layers).filter(|_| in_world(to)) else {
+            return false;
+        };
+        let on_its_storey = |end: Location| {
+            let excess = (end.point.y - to.y).abs() - STOREY_SLACK;
+            excess <= 0.0
+                || self
+                    .locate(to, layers)
+                    .is_some_and(|n| excess <= n.point.distance(to))
+        };
+        self.trace(
+            from,
+            to.xz(),
+            |next| next.layers & layers != 0,
+            on_its_storey,
+        )
+        .is_some()
+    }
+
+    /// Moves over the surface toward a nearby point, sliding along the boundary where that is in
+    /// the way. An obstacle smaller than the step may be stepped round. Stays at `from` if `to` is
+    /// not finite.
+    ///
+    /// The height of `to` only chooses between surfaces that both hold it, as on the line between
+    /// two flights of stairs. When following a path, give it the height of the next corner.
+    #[inline]
+    pub fn slide(&self, from: Location, to: Vec3, layers: u32) -> Location {
+        if let Some(polygon) = self.polygons.get(from.polygon as usize) {
+            let shape = self.shape(polygon);
+            if shape.contains(to.xz(), self.tolerance) {
+                return Location {
+                    polygon: from.polygon,
+                    point: shape.lift(to.xz()),
+                };
+            }
+        }
+        match self.usable(from, layers) {
+            Some(from) if in_world(to) => self.slide_out(from, to, layers),
+            _ => from,
+        }
+    }
+
+    /// Takes the point nearest to `to` among the polygons that connect within the circle drawn on
+    /// the step. Unlike a ray, this cannot catch on a vertex through rounding.
+    fn slide_out(&self, from: Location, to: Vec3, layers: u32) -> Location {
+        let allowed = |next: &Polygon| next.layers & layers != 0;
+        let centre = from.point.xz().midpoint(to.xz());
+        let half_step = centre.distance(to.xz());
+        let radius = half_step + 4.0 * self.tolerance;
+        // A miss this small counts as none. It shrinks with the step, or tiny steps would stall.
+        let hit = self.tolerance.min(half_step / 2.0).powi(2);
+        let mut overlap = 0.0_f32;
+        let mut best = ([f32::INFINITY; 3], from);
+        let mut nearby = Nearby::new(from.polygon);
+        while let Some((index, _)) = nearby.pop(NEARBY) {
+            let polygon = self.polygon(index);
+            let point = self.shape(polygon).nearest_in_plan(to.xz());
+            let miss = (point - to).xz().length_squared();
+            let score = [miss.max(hit), (point.y - to.y).abs(), miss];
+            if score < best.0 {
+                best = (
+                    score,
+                    Location {
+                        polygon: index,
+                        point,
+                    },
+                );
+            }
+            for door in self.doors(polygon) {
+                let widened = overlap.max(door.overlap);
+                let nearest = nearest_on_segment_in_plan(door.left, door.right, centre).xz();
+                if nearest.distance_squared(centre) <= (radius + widened).powi(2)
+                    && allowed(self.polygon(door.to))
+                {
+                    overlap = widened;
+                    nearby.push(door.to);
+                }
+            }
+        }
+        if nearby.pushed > NEARBY {
+            return self
+                .trace(from, to.xz(), allowed, |_| true)
+                .unwrap_or(best.1);
+        }
+        best.1
+    }
+
+    /// Follows a straight line through `allowed` polygons to an end that `accept` agrees to.
+    pub(super) fn trace(
+        &self,
+        from: Location,
+        to: Vec2,
+        allowed: impl Fn(&Polygon) -> bool,
+        accept: impl Fn(Location) -> bool,
+    ) -> Option<Location> {
+        let origin = from.point.xz();
+        let (direction, length) = (to - origin).normalize_and_length();
+        let line = Line {
+            origin,
+            direction,
+            length,
+            tolerance: self.tolerance,
+        };
+        let mut slack = 4.0 * self.tolerance;
+        // Where the line meets a vertex or runs along an edge, any polygon there may be the one
+        // that goes on.
+        let mut nearby = Nearby::new(from.polygon);
+        let mut entered_at = [0.0; NEARBY];
+        while let Some((index, slot)) = nearby.pop(2 * self.polygons.len()) {
+            let entered = entered_at[slot];
+            let polygon = self.polygon(index);
+            if let Some(point) = self.shape(polygon).point_at(to, self.tolerance) {
+                let end = Location {
+                    polygon: index,
+                    point,
+                };
+                if accept(end) {
+                    return Some(end);
+                }
+            }
+            for door in self.doors(polygon) {
+                if let Some([first, last]) = line.touch(door)
+                    && last >= entered - slack.max(door.overlap)
+                    && allowed(self.polygon(door.to))
+                    && let Some(slot) = nearby.push(door.to)
+                {
+                    slack = slack.max(door.overlap);
+                    entered_at[slot] = first.max(entered);
+                }
+            }
+        }
+        None
+    }
+}
+
+struct Line {
+    origin: Vec2,
+    direction: Vec2,
+    length: f32,
+    tolerance: f32,
+}
+
+impl Line {
+    /// How far along the line it first and last touches a portal; negative behind its origin.
+    fn touch(&self, portal: &Portal) -> Option<[f32; 2]> {
+        let ends = [portal.left, portal.right].map(|end| end.xz() - self.origin);
+        let [a, b] = ends.map(|end| self.direction.perp_dot(end));
+        if a.min(b) > self.tolerance || a.max(b) < -self.tolerance {
+            return None;
+        }
+        // The stretch of the portal that is within the tolerance of the line.
+        let [start, end] = ends.map(|end| self.direction.dot(end));
+        let [one, other] = [(a, start), (b, end)].map(|(offset, along)| {
+            let excess = offset - offset.clamp(-self.tolerance, self.tolerance);
+            if excess == 0.0 {
+                along
+            } else {
+                along + (end - start) * excess / (a - b)
+            }
+        });
+        let stretch = [one.min(other), one.max(other)];
+        (stretch[0] <= self.length + self.tolerance + portal.overlap).then_some(stretch)
+    }
+}

@@ -1,0 +1,9 @@
+//! The navigation mesh and avoidance, through their public API.
+
+mod avoidance;
+mod connections;
+mod crowd;
+mod levels;
+mod paths;
+mod properties;
+mod surface;
