@@ -133,7 +133,7 @@ impl Avoider {
             count += 1;
             chosen = solve(&limits[..count], wanted, max_speed);
         }
-        chosen.is_finite().then(|| horizontal(chosen))
+        chosen.is_finite().then(|| horizontal(chosen.clamp_length_max(max_speed)))
     }
 
     /// Notes the headway made, and returns the share of its spacing that the agent insists on.

@@ -5,10 +5,11 @@ use glam::{Vec3, Vec3Swizzles};
 use super::geometry::{nearest_on_segment_in_plan, side};
 use super::{Corner, Location, NavMesh, Portal};
 
-/// How often the crossings between cheap and dear ground are moved.
+/// How often the pins are moved.
 const REFINEMENTS: usize = 5;
 
-/// A portal at which the string is held, because a link starts or the travel cost changes there.
+/// A portal at which the string is held: a link starts, the travel cost changes, or regions overlap
+/// there, which puts the portals out of order.
 #[derive(Clone, Copy, Debug)]
 struct Pin {
     /// Its place in the corridor.
@@ -16,8 +17,9 @@ struct Pin {
     point: Vec3,
     /// Where it was in the cheapest path so far.
     best: Vec3,
-    /// Its place in the path last pulled.
-    corner: usize,
+    /// In the path last pulled, the places of its own corner and of the one that the next leg
+    /// starts from.
+    corners: [usize; 2],
     /// The travel costs before and after it.
     rates: [f32; 2],
 }
@@ -37,13 +39,13 @@ impl Corridor {
         for (step, &portal) in self.portals.iter().enumerate() {
             let portal = &mesh.portals[portal as usize];
             let rates = [rate, mesh.travel_cost(mesh.polygon(portal.to))];
-            if portal.jump.is_some() || rates[0] != rates[1] {
+            if portal.jump.is_some() || rates[0] != rates[1] || portal.overlap > 0.0 {
                 let point = portal.left.midpoint(portal.right);
                 self.pins.push(Pin {
                     step,
                     point,
                     best: point,
-                    corner: 0,
+                    corners: [0; 2],
                     rates,
                 });
                 movable |= portal.jump.is_none();
@@ -79,9 +81,9 @@ impl Corridor {
                 if cost < least {
                     pin.best = pin.point;
                     let portal = &mesh.portals[self.portals[pin.step] as usize];
-                    let ends = [out[pin.corner - 1].position, out[pin.corner + 1].position];
+                    let ends = [out[pin.corners[0] - 1].position, out[pin.corners[1] + 1].position];
                     pin.point = refract(portal, ends, pin.rates);
-                    out[pin.corner].position = pin.point;
+                    out[pin.corners[1]].position = pin.point;
                 } else {
                     // The move wrapped the string round something.
                     pin.point = pin.point.midpoint(pin.best);
@@ -109,12 +111,21 @@ impl Corridor {
         let mut first = 0;
         for pin in &mut self.pins {
             cost += pin.rates[0] * funnel(mesh, &self.portals[first..pin.step], pin.point, out);
-            pin.corner = out.len() - 1;
-            if let Some(jump) = mesh.portals[self.portals[pin.step] as usize].jump {
+            let own = out.len() - 1;
+            let portal = &mesh.portals[self.portals[pin.step] as usize];
+            if let Some(jump) = portal.jump {
                 let jump = &mesh.jumps[jump as usize];
-                out[pin.corner].link = Some(jump.id);
+                out[own].link = Some(jump.id);
                 out.push(Corner::at(jump.end));
+            } else if portal.overlap > 0.0 {
+                // The next polygon may not reach as far as the portal.
+                let inside = mesh.shape(mesh.polygon(portal.to)).nearest_in_plan(pin.point.xz());
+                if inside.xz() != pin.point.xz() {
+                    cost += pin.rates[1] * inside.distance(pin.point);
+                    out.push(Corner::at(inside));
+                }
             }
+            pin.corners = [own, out.len() - 1];
             first = pin.step + 1;
         }
         cost + last_rate * funnel(mesh, &self.portals[first..], to, out)
@@ -159,7 +170,7 @@ fn next_bend(mesh: &NavMesh, apex: Vec3, portals: &[u32], to: Vec3) -> Option<(V
         .map(|&portal| &mesh.portals[portal as usize])
         .map(|portal| (portal.left, portal.right))
         .enumerate()
-        .skip_while(|&(_, (left, right))| has_passed(apex, left, right, mesh.tolerance))
+        .skip_while(|&(_, (left, right))| is_on(apex, left, right, mesh.tolerance))
         .chain([(portals.len(), (to, to))]);
     let (step, gate) = gates.next()?;
     let (mut left, mut right) = ((gate.0, step), (gate.1, step));
@@ -181,9 +192,8 @@ fn next_bend(mesh: &NavMesh, apex: Vec3, portals: &[u32], to: Vec3) -> Option<(V
     None
 }
 
-/// Whether `point` is on a portal, or beyond it as it can be where regions overlap.
-fn has_passed(point: Vec3, left: Vec3, right: Vec3, tolerance: f32) -> bool {
+/// A portal that a point is on hides nothing from it.
+fn is_on(point: Vec3, left: Vec3, right: Vec3, tolerance: f32) -> bool {
     let nearest = nearest_on_segment_in_plan(left, right, point.xz());
-    (nearest - point).xz().length() <= tolerance
-        || side(left, right, point) > tolerance * (right - left).xz().length()
+    (nearest - point).xz().length_squared() <= tolerance * tolerance
 }

@@ -1,9 +1,10 @@
 //! Finding the point of the mesh nearest to another.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
+use super::bvh::Bounds;
 use super::geometry::in_world;
-use super::{Location, NavMesh};
+use super::{Location, NavMesh, STOREY_SLACK};
 
 impl NavMesh {
     /// The nearest point of the regions on `layers`, at any distance.
@@ -38,6 +39,21 @@ impl NavMesh {
             least
         });
         best
+    }
+
+    /// The point of the mesh nearest in plan to `point`, if one on its storey is within `miss`.
+    pub(super) fn surface_near(&self, point: Vec3, mut miss: f32, layers: u32) -> Option<Location> {
+        let mut found = None;
+        self.index.touching(&Bounds::around(&[point], STOREY_SLACK), &mut |index| {
+            let polygon = self.polygon(index);
+            let nearest = self.shape(polygon).nearest_in_plan(point.xz());
+            let distance = (nearest - point).xz().length();
+            if distance < miss && polygon.layers & layers != 0 && (nearest.y - point.y).abs() <= STOREY_SLACK {
+                miss = distance;
+                found = Some(Location { polygon: index, point: nearest });
+            }
+        });
+        found
     }
 
     /// `from` itself if a query on `layers` can start there, or else the nearest place it can.

@@ -27,6 +27,9 @@ pub use path::{Corner, PathInfo};
 pub use route::{Progress, Route};
 pub use source::{Link, Region, Settings, Source};
 
+/// A baked mesh floats up to half a metre over the floor, so this much height is no other storey.
+const STOREY_SLACK: f32 = 0.55;
+
 /// The walkable surface of a map, and the links between its parts.
 #[derive(Debug, Default)]
 pub struct NavMesh {

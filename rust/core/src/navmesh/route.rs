@@ -3,8 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::walk::STOREY_SLACK;
-use super::{Corner, Location, NavMesh, PathInfo, Scratch};
+use super::{Corner, Location, NavMesh, PathInfo, STOREY_SLACK, Scratch};
 
 /// A corner is cut only from this near. From farther, a shortcut might cross dear ground.
 const CUTTING_DISTANCE: f32 = 1.5;
@@ -75,7 +74,7 @@ impl Route {
             if gap > distance {
                 let before = at.point;
                 let target = before + offset * (distance / gap);
-                *at = mesh.slide(*at, target.with_y(corner.position.y), layers);
+                *at = step(mesh, *at, target.with_y(corner.position.y), layers);
                 let blocked = distance > mesh.tolerance
                     && (at.point - before).xz().length_squared() < (0.1 * distance).powi(2);
                 return if blocked {
@@ -84,7 +83,7 @@ impl Route {
                     Progress::Walking
                 };
             }
-            *at = mesh.slide(*at, corner.position, layers);
+            *at = step(mesh, *at, corner.position, layers);
             let miss = corner.position - at.point;
             if miss.xz().length() > 2.0 * mesh.tolerance || miss.y.abs() > STOREY_SLACK {
                 return Progress::Lost;
@@ -137,4 +136,16 @@ impl Route {
             _ => None,
         }
     }
+}
+
+/// A step along a path. Where regions overlap, the agent may still be on one that ends when the
+/// path has long changed to the other, so it changes too.
+fn step(mesh: &NavMesh, from: Location, to: Vec3, layers: u32) -> Location {
+    let slid = mesh.slide(from, to, layers);
+    let miss = (slid.point - to).xz().length() - 0.05 * mesh.tolerance;
+    if miss <= 0.0 {
+        return slid;
+    }
+    let level = to.with_y(slid.point.y);
+    mesh.surface_near(level, miss.min(4.0 * mesh.tolerance), layers).unwrap_or(slid)
 }

@@ -3,10 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::geometry::{in_world, nearest_on_segment_in_plan};
-use super::{Location, NavMesh, Polygon, Portal};
-
-/// A baked mesh floats up to half a metre over the floor, so this much height is no other storey.
-pub const STOREY_SLACK: f32 = 0.55;
+use super::{Location, NavMesh, Polygon, Portal, STOREY_SLACK};
 
 /// How many polygons a step may take in, and how many a line remembers having passed.
 const NEARBY: usize = 64;

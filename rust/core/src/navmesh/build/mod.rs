@@ -17,6 +17,8 @@ use faces::Faces;
 /// cut into pieces of about this length.
 const PIECE_LENGTH: f32 = 2.0;
 const MAX_PIECES: f32 = 8.0;
+/// Edges face each other if the cosine between the way out of one and into the other is above this.
+const FACING: f32 = 0.7;
 /// Keeps sums of costs finite.
 const MAX_COST: f32 = 1e12;
 
@@ -130,20 +132,19 @@ impl Builder {
     fn add_contact(&mut self, faces: &Faces, polygon_of_face: &[u32], contact: Contact) {
         let [near, far] = [contact.from, contact.to].map(|edge| faces.edges[edge]);
         let [from, to] = [near, far].map(|edge| polygon_of_face[edge.face]);
-        // A polygon without area has no outside, so the inside of the other has to tell.
-        let has_area = self.mesh.polygon(from).surface.has_area;
-        let along = if has_area {
-            near.from - near.to
+        if from == to {
+            return;
+        }
+        let has_area = |polygon| self.mesh.polygon(polygon).surface.has_area;
+        let outward = (near.from - near.to).xz().perp().normalize_or_zero();
+        let inward = (far.to - far.from).xz().perp().normalize_or_zero();
+        if !has_area(from) {
+            // It has no outside, so the inside of the other has to tell.
+            self.join(from, to, contact.ends, inward);
+        } else if !has_area(to) || outward.dot(inward) > FACING {
+            self.join(from, to, contact.ends, outward);
         } else {
-            far.to - far.from
-        };
-        if from != to {
-            self.join(
-                from,
-                to,
-                contact.ends,
-                along.xz().perp().normalize_or_zero(),
-            );
+            self.join_at_a_point(from, to, contact.ends);
         }
     }
 

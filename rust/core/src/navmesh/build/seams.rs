@@ -53,11 +53,20 @@ impl Builder {
         let width = (left[0] - right[0]).xz().length();
         if apart <= tolerance {
             self.add_door(from, to, [left[0], right[0]], 0.0);
-        } else if gap < -tolerance || (gap <= tolerance && width > apart) {
+        } else if gap > tolerance {
+            self.add_bridge(from, to, left, right, outward);
+        } else if width > apart {
             self.add_door(from, to, [left[0], right[0]], apart);
         } else {
-            self.add_bridge(from, to, left, right, outward);
+            self.join_at_a_point(from, to, [left, right]);
         }
+    }
+
+    /// For edges that connect without facing each other. No straight line need lead through such
+    /// a seam, so paths are made to bend on both sides of it.
+    pub fn join_at_a_point(&mut self, from: u32, to: u32, [a, b]: [End; 2]) {
+        let middle = [0, 1].map(|edge| a[edge].midpoint(b[edge]));
+        self.add_bridge(from, to, middle, middle, Vec2::ZERO);
     }
 
     /// Connections are one-way, so each direction gets its own bridge, which counts as part of the
