@@ -5,9 +5,12 @@ use glam::Vec2;
 use super::solver::Limit;
 
 /// How many seconds ahead a collision is avoided.
-const HORIZON: f32 = 1.5;
+const HORIZON: f32 = 3.0;
 /// How many seconds overlapping agents take to part.
 const PARTING_TIME: f32 = 0.3;
+
+/// No gap is closed in fewer seconds than this, which is two agents' time between decisions.
+const CLOSING_TIME: f32 = 0.2;
 
 /// A neighbour as an agent sees it, in plan.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,6 +42,19 @@ impl Encounter {
         let across = self.spacing.min(squared.sqrt());
         let along = (squared - across * across).max(0.0).sqrt();
         (self.offset * along + self.offset.perp() * side * across) / squared
+    }
+
+    /// What still holds when a crowd leaves no velocity within every [`limit`](Self::limit): not to
+    /// walk into the neighbour before the next decision.
+    pub fn backstop(&self) -> Limit {
+        let (toward, distance) = self.offset.normalize_and_length();
+        let receding = toward.dot(self.velocity).max(0.0);
+        let closing = (distance - self.spacing).max(0.0) / CLOSING_TIME + receding / 2.0;
+        Limit {
+            normal: -toward,
+            least: -closing,
+            firm: true,
+        }
     }
 
     /// The limit of optimal reciprocal collision avoidance (ORCA) on an agent now at `velocity`:

@@ -17,16 +17,20 @@ use solver::{Limit, solve};
 pub const MAX_NEIGHBOURS: usize = 8;
 
 /// Kept between agents on top of their radii, since velocities are held between decisions.
-const MARGIN: f32 = 0.05;
+const MARGIN: f32 = 0.1;
 /// An agent slower toward its goal than this share of its preferred speed is held up.
 const SLOW: f32 = 0.25;
 /// The seconds that it waits before it starts to squeeze, and then takes to shrink to nothing.
 const PATIENCE: f32 = 0.6;
 const SQUEEZE_TIME: f32 = 0.8;
+/// Away from walls a jam usually clears, so time held up counts for only this share.
+const IN_THE_OPEN: f32 = 0.15;
 /// A neighbour this share of the spacing to the right of the line is passed on the left.
-const RIGHT_BIAS: f32 = 0.3;
+const RIGHT_BIAS: f32 = 0.6;
 /// How many seconds ahead a velocity is checked against the edge of the ground.
 const WALL_HORIZON: f32 = 0.25;
+/// Keeps the squares of speeds finite.
+const SPEED_LIMIT: f32 = 1e6;
 /// One on each side of a passage.
 const MAX_WALLS: usize = 2;
 
@@ -63,6 +67,8 @@ pub struct Neighbour {
 pub struct Avoider {
     /// For how many seconds it has been held up, less what it has made good since.
     held_up: f32,
+    /// Whether a wall was in the way at the last decision.
+    walled: bool,
     /// The angle at which it leaves a neighbour that is on the very same spot.
     escape: f32,
 }
@@ -73,12 +79,15 @@ impl Avoider {
         const GOLDEN_ANGLE: f32 = 2.399_963;
         Self {
             held_up: 0.0,
+            walled: false,
             escape: f32::from(seed) * GOLDEN_ANGLE,
         }
     }
 
     /// The horizontal velocity to hold until the next call, or `None` if nobody is in the way of
     /// the preferred one. Meant to be called 10 to 15 times a second, `elapsed` seconds apart.
+    ///
+    /// Call it with no neighbours too, which is nearly free, so that an old jam is forgotten.
     ///
     /// `ground` says where a step from the agent's position to a point would end:
     /// [`NavMesh::slide`](crate::navmesh::NavMesh::slide), or the point itself on open ground.
@@ -96,14 +105,24 @@ impl Avoider {
         }
         let size = self.size(velocity, preferred, elapsed);
         let mut encounters = [Encounter::default(); MAX_NEIGHBOURS];
-        let mut limits = [Limit::default(); MAX_NEIGHBOURS + MAX_WALLS];
-        let mut count = 0;
-        let met = neighbours
+        let mut met = 0;
+        let valid = neighbours
             .iter()
             .filter_map(|other| self.meet(mover, other, size));
-        for encounter in met.take(MAX_NEIGHBOURS) {
-            (encounters[count], limits[count]) = (encounter, encounter.limit(velocity));
-            count += 1;
+        for (slot, encounter) in encounters.iter_mut().zip(valid) {
+            *slot = encounter;
+            met += 1;
+        }
+        let encounters = &encounters[..met];
+        let max_speed = mover.max_speed.clamp(0.0, SPEED_LIMIT);
+        let mut limits = [Limit::default(); 2 * MAX_NEIGHBOURS + MAX_WALLS];
+        let mut count = 0;
+        for encounter in encounters {
+            for limit in [encounter.limit(velocity), encounter.backstop()] {
+                // One that every possible velocity meets is overwritten by the next.
+                limits[count] = limit;
+                count += usize::from(limit.least > -max_speed);
+            }
         }
         if limits[..count].iter().all(|limit| limit.allows(preferred)) {
             return None;
@@ -114,8 +133,7 @@ impl Avoider {
             let target = mover.position + horizontal(step);
             (ground(target) - target).xz()
         };
-        let wanted = sidestep(&encounters[..count], preferred, setback);
-        let max_speed = mover.max_speed.max(0.0);
+        let wanted = self.sidestep(encounters, preferred, setback);
         let mut chosen = solve(&limits[..count], wanted, max_speed);
         // Walls are found by trying, as most decisions meet none.
         for _ in 0..MAX_WALLS {
@@ -124,6 +142,7 @@ impl Avoider {
             if depth < 0.01 {
                 break;
             }
+            self.walled = true;
             let least = ((normal.dot(step) + depth) / WALL_HORIZON).min(0.0);
             limits[count] = Limit {
                 normal,
@@ -133,7 +152,9 @@ impl Avoider {
             count += 1;
             chosen = solve(&limits[..count], wanted, max_speed);
         }
-        chosen.is_finite().then(|| horizontal(chosen.clamp_length_max(max_speed)))
+        chosen
+            .is_finite()
+            .then(|| horizontal(chosen.clamp_length_max(max_speed)))
     }
 
     /// Notes the headway made, and returns the share of its spacing that the agent insists on.
@@ -144,8 +165,14 @@ impl Avoider {
         } else {
             1.0
         };
+        // Linear in the headway, so that jostling to and fro adds up to standing still.
+        let lag = 1.0 - headway.clamp(-1.0, 1.0) / SLOW;
+        let mut rate = lag * IN_THE_OPEN;
+        if std::mem::take(&mut self.walled) {
+            rate = rate.max(lag.min(1.0));
+        }
         // One slow step after a long pause is not a long wait.
-        let change = ((1.0 - headway / SLOW).clamp(-1.0, 2.0) * elapsed).min(PATIENCE / 2.0);
+        let change = (rate * elapsed).min(PATIENCE / 2.0);
         self.held_up = (self.held_up + change).clamp(0.0, 2.0 * PATIENCE + SQUEEZE_TIME);
         (1.0 - (self.held_up - PATIENCE) / SQUEEZE_TIME).clamp(0.0, 1.0)
     }
@@ -166,34 +193,42 @@ impl Avoider {
             yields: other.yields,
         })
     }
-}
 
-/// Turns `preferred` aside from the first neighbour it would run into: to the right, unless the
-/// left is clearly nearer or has more room.
-fn sidestep(encounters: &[Encounter], preferred: Vec2, setback: impl Fn(Vec2) -> Vec2) -> Vec2 {
-    let touches = encounters
-        .iter()
-        .filter_map(|other| Some((other.time_to_touch(preferred)?, other)));
-    let Some((_, first)) = touches.min_by(|a, b| a.0.total_cmp(&b.0)) else {
-        return preferred;
-    };
-    let relative = preferred - first.velocity;
-    let right = relative.normalize_or_zero().perp();
-    let mut side = if first.offset.dot(right) > RIGHT_BIAS * first.spacing {
-        -1.0
-    } else {
-        1.0
-    };
-    if !first.yields {
-        let squeeze = |side: f32| setback(first.offset + right * side * first.spacing).length();
-        let near = squeeze(side);
-        if near > MARGIN && squeeze(-side) < near - MARGIN {
-            side = -side;
+    /// Turns `preferred` aside from the first neighbour it would run into: to the right, unless the
+    /// left is clearly nearer or has more room.
+    fn sidestep(
+        &mut self,
+        encounters: &[Encounter],
+        preferred: Vec2,
+        setback: impl Fn(Vec2) -> Vec2,
+    ) -> Vec2 {
+        let touches = encounters
+            .iter()
+            .filter_map(|other| Some((other.time_to_touch(preferred)?, other)));
+        let Some((_, first)) = touches.min_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return preferred;
+        };
+        let relative = preferred - first.velocity;
+        let right = relative.normalize_or_zero().perp();
+        let mut side = if first.offset.dot(right) > RIGHT_BIAS * first.spacing {
+            -1.0
+        } else {
+            1.0
+        };
+        if !first.yields {
+            let squeeze = |side: f32| setback(first.offset + right * side * first.spacing).length();
+            let near = squeeze(side);
+            if near > MARGIN {
+                let far = squeeze(-side);
+                self.walled = far > MARGIN;
+                if far < near - MARGIN {
+                    side = -side;
+                }
+            }
         }
+        let passing = first.tangent(side) * relative.length() + first.velocity;
+        passing.normalize_or_zero() * preferred.length()
     }
-    let passing = first.tangent(side) * relative.length() + first.velocity;
-    // Only halfway, or an agent in a crowd would circle rather than advance.
-    (passing + preferred).normalize_or_zero() * preferred.length()
 }
 
 fn horizontal(plan: Vec2) -> Vec3 {

@@ -37,7 +37,7 @@ pub fn solve(limits: &[Limit], wanted: Vec2, max_speed: f32) -> Vec2 {
     let mut enough = limits.iter().map(|limit| limit.least).fold(0.0, f32::max);
     let mut too_little = 0.0_f32;
     let mut best = Vec2::ZERO;
-    for _ in 0..4 {
+    for _ in 0..3 {
         let slack = too_little.midpoint(enough);
         match nearest_allowed(limits, slack, wanted, max_speed) {
             Some(velocity) => (best, enough) = (velocity, slack),

@@ -81,7 +81,10 @@ impl Corridor {
                 if cost < least {
                     pin.best = pin.point;
                     let portal = &mesh.portals[self.portals[pin.step] as usize];
-                    let ends = [out[pin.corners[0] - 1].position, out[pin.corners[1] + 1].position];
+                    let ends = [
+                        out[pin.corners[0] - 1].position,
+                        out[pin.corners[1] + 1].position,
+                    ];
                     pin.point = refract(portal, ends, pin.rates);
                     out[pin.corners[1]].position = pin.point;
                 } else {
@@ -119,7 +122,9 @@ impl Corridor {
                 out.push(Corner::at(jump.end));
             } else if portal.overlap > 0.0 {
                 // The next polygon may not reach as far as the portal.
-                let inside = mesh.shape(mesh.polygon(portal.to)).nearest_in_plan(pin.point.xz());
+                let inside = mesh
+                    .shape(mesh.polygon(portal.to))
+                    .nearest_in_plan(pin.point.xz());
                 if inside.xz() != pin.point.xz() {
                     cost += pin.rates[1] * inside.distance(pin.point);
                     out.push(Corner::at(inside));

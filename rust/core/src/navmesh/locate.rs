@@ -44,15 +44,22 @@ impl NavMesh {
     /// The point of the mesh nearest in plan to `point`, if one on its storey is within `miss`.
     pub(super) fn surface_near(&self, point: Vec3, mut miss: f32, layers: u32) -> Option<Location> {
         let mut found = None;
-        self.index.touching(&Bounds::around(&[point], STOREY_SLACK), &mut |index| {
-            let polygon = self.polygon(index);
-            let nearest = self.shape(polygon).nearest_in_plan(point.xz());
-            let distance = (nearest - point).xz().length();
-            if distance < miss && polygon.layers & layers != 0 && (nearest.y - point.y).abs() <= STOREY_SLACK {
-                miss = distance;
-                found = Some(Location { polygon: index, point: nearest });
-            }
-        });
+        self.index
+            .touching(&Bounds::around(&[point], STOREY_SLACK), &mut |index| {
+                let polygon = self.polygon(index);
+                let nearest = self.shape(polygon).nearest_in_plan(point.xz());
+                let distance = (nearest - point).xz().length();
+                if distance < miss
+                    && polygon.layers & layers != 0
+                    && (nearest.y - point.y).abs() <= STOREY_SLACK
+                {
+                    miss = distance;
+                    found = Some(Location {
+                        polygon: index,
+                        point: nearest,
+                    });
+                }
+            });
         found
     }
 

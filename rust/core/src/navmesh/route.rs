@@ -147,5 +147,6 @@ fn step(mesh: &NavMesh, from: Location, to: Vec3, layers: u32) -> Location {
         return slid;
     }
     let level = to.with_y(slid.point.y);
-    mesh.surface_near(level, miss.min(4.0 * mesh.tolerance), layers).unwrap_or(slid)
+    mesh.surface_near(level, miss.min(4.0 * mesh.tolerance), layers)
+        .unwrap_or(slid)
 }

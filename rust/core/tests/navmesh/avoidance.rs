@@ -6,7 +6,7 @@ use wary_core::avoidance::{Avoider, Mover, Neighbour};
 use wary_core::navmesh::{Link, NavMesh, Source};
 
 use crate::crowd::{RADIUS, run};
-use crate::levels::{at, grid, mesh, room, source};
+use crate::levels::{at, grid, mesh, repeatable, room, source};
 
 const SPEEDS: [f32; 3] = [1.5, 3.0, 5.0];
 const APART: f32 = 2.0 * RADIUS;
@@ -36,7 +36,7 @@ fn agents_meeting_head_on_pass_on_the_right() {
         );
         // The first walks toward -Z, so its right is +X.
         assert!(
-            outcome.at_closest[0].x > 0.2 && outcome.at_closest[1].x < -0.2,
+            outcome.at_closest[0].x - outcome.at_closest[1].x > RADIUS,
             "{outcome:?}"
         );
     }
@@ -83,14 +83,8 @@ fn agents_swap_across_a_circle() {
         let starts = (0..count).map(|index| turn(index) * at(8.0, 0.0));
         let trips: Vec<_> = starts.map(|start| (start, -start)).collect();
         let outcome = run(&field(), &trips, speed);
-        eprintln!(
-            "circle {speed} {count} {} {} (free {})",
-            outcome.seconds,
-            outcome.closest,
-            16.0 / speed
-        );
         assert!(
-            outcome.closest > 0.0 * APART && outcome.seconds < 320.0 / speed,
+            outcome.closest >= APART && outcome.seconds < 32.0 / speed,
             "{outcome:?}"
         );
     }
@@ -108,13 +102,7 @@ fn agents_meeting_in_a_doorway_both_get_through() {
                 &swap(at(-4.0, slant), at(4.0, slant)),
                 speed,
             );
-            eprintln!(
-                "door {speed} {width} {slant} {} {} (free {})",
-                outcome.seconds,
-                outcome.closest,
-                8.0 / speed
-            );
-            assert!(outcome.seconds < 10.0 / speed + 30.0, "{outcome:?}");
+            assert!(outcome.seconds < 10.0 / speed + 4.0, "{outcome:?}");
         }
     }
 }
@@ -123,7 +111,6 @@ fn agents_meeting_in_a_doorway_both_get_through() {
 fn an_agent_squeezes_past_one_that_stands_in_a_doorway() {
     let trips = [(at(-4.0, 0.0), at(4.0, 0.0)), (Vec3::ZERO, Vec3::ZERO)];
     let outcome = run(&passage(1.2, 0.2), &trips, 3.0);
-    eprintln!("standing door {outcome:?}");
     assert!((3.2..7.0).contains(&outcome.seconds), "{outcome:?}");
 }
 
@@ -143,13 +130,7 @@ fn twenty_meet_twenty_on_a_bridge() {
             trips.extend([(at(-x, z), at(26.0 - x, z)), (at(x, z), at(x - 26.0, z))]);
         }
         let outcome = run(&passage(10.0, width), &trips, speed);
-        eprintln!(
-            "bridge {speed} {width} {} {} (free {})",
-            outcome.seconds,
-            outcome.closest,
-            27.0 / speed
-        );
-        assert!(outcome.seconds < 800.0 / speed, "{outcome:?}");
+        assert!(outcome.seconds < 25.0 + 45.0 / speed, "{outcome:?}");
     }
 }
 
@@ -202,6 +183,8 @@ fn any_vector() -> impl Strategy<Value = Vec3> {
 }
 
 proptest! {
+    #![proptest_config(repeatable())]
+
     #[test]
     fn any_input_gives_a_finite_velocity_within_the_speed_limit(
         [position, velocity, preferred, numbers] in prop::array::uniform4(any_vector()),

@@ -1,9 +1,20 @@
 //! Small levels, and ways to ask about them.
 
 use glam::{Vec3, vec3};
+use proptest::test_runner::{Config, RngSeed};
 use wary_core::navmesh::{Corner, Location, NavMesh, Progress, Region, Route, Scratch, Source};
 
 pub const ALL: u32 = u32::MAX;
+
+/// The same cases on every run. Set `PROPTEST_CASES` to try more.
+pub fn repeatable() -> Config {
+    Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 100,
+        ..Config::default()
+    }
+}
 
 /// A point of the ground floor.
 pub fn at(x: f32, z: f32) -> Vec3 {

@@ -1,5 +1,6 @@
 //! The navigation mesh and avoidance, through their public API.
 
+mod allocation;
 mod avoidance;
 mod connections;
 mod crowd;

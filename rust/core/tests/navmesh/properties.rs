@@ -160,6 +160,8 @@ fn any_source() -> impl Strategy<Value = Source> {
 }
 
 proptest! {
+    #![proptest_config(repeatable())]
+
     #[test]
     fn following_a_path_always_gets_to_its_end((source, from, to) in level(), step in 0.01..0.4_f32) {
         let mesh = NavMesh::build(&source);
