@@ -6,11 +6,13 @@
 
 pub mod actor;
 pub mod alert;
+pub mod avoidance;
 pub mod blackboard;
 pub mod body;
 pub mod event;
 pub mod memory;
 pub mod movement;
+pub mod navmesh;
 pub mod patrol;
 pub mod perception;
 pub mod profile;
