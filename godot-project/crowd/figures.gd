@@ -1,0 +1,32 @@
+class_name CrowdFigures
+extends MultiMeshInstance3D
+## Draws every guard in one call, tinted by its state.
+
+var _agents: Array[WaryAgent3D] = []
+
+
+func _physics_process(_delta: float) -> void:
+	var instances := multimesh
+	for i in _agents.size():
+		instances.set_instance_transform(i, _agents[i].global_transform)
+
+
+## Starts to draw an agent that is in the tree.
+func add(agent: WaryAgent3D) -> void:
+	var index := _agents.size()
+	_agents.append(agent)
+	multimesh.visible_instance_count = _agents.size()
+	multimesh.set_instance_transform(index, agent.global_transform)
+	multimesh.set_instance_color(index, StateStyle.color_of(agent.get_state()))
+	multimesh.reset_instance_physics_interpolation(index)
+	agent.state_changed.connect(_on_state_changed.bind(index))
+
+
+## Stops drawing the agent that was added last.
+func remove_last() -> void:
+	_agents.pop_back()
+	multimesh.visible_instance_count = _agents.size()
+
+
+func _on_state_changed(_old_state: int, new_state: int, index: int) -> void:
+	multimesh.set_instance_color(index, StateStyle.color_of(new_state))

@@ -1,0 +1,87 @@
+extends Node
+## Plays the level when it is run with [code]-- --autoplay[/code], and checks the guards.
+##
+## The intruder reacts to the guards' states, never to the clock. The game exits with 0 only if
+## the guards did everything in [constant GuardLog.EXPECTED] and walked their whole routes.
+
+@onready var _log: GuardLog = $GuardLog
+@onready var _intruder: Intruder = $Intruder
+@onready var _guard: WaryAgent3D = $"../Enemies/YardGuard/WaryAgent3D"
+
+
+func _ready() -> void:
+	(get_parent() as Level).finished.connect(_give_up.bind("was caught").unbind(1))
+	await _play()
+	var missing: PackedStringArray = _log.get_missing()
+	var passed: bool = missing.is_empty() and not _intruder.has_given_up
+	if passed:
+		print("Autoplay passed: the guards %s." % ", ".join(GuardLog.EXPECTED))
+	else:
+		print("Autoplay failed. ", "; ".join(missing))
+	get_tree().quit(0 if passed else 1)
+
+
+func _play() -> void:
+	_say("watches from outside the wall")
+	await _go(^"Hideout", Intruder.Pace.CROUCH)
+	await _intruder.until(_log.has_seen.bind("patrolled"))
+	await _guard_at_far_stop()
+
+	_say("throws a stone")
+	await _intruder.throw_at(_spot(^"StoneTarget"))
+	await _intruder.until(_guard_is.bind(Wary.STATE_SUSPICIOUS))
+	await _intruder.until(_guard_is_near.bind(_spot(^"StoneTarget")))
+	await _intruder.until(_all_are_calm)
+	await _guard_at_far_stop()
+
+	_say("crawls in and stands in the open")
+	await _go(^"OutsideHole", Intruder.Pace.CROUCH)
+	await _go(^"InsideHole", Intruder.Pace.CROUCH)
+	await _go(^"InsideHole", Intruder.Pace.WALK)
+	await _intruder.until(_log.has_seen.bind("fought"))
+
+	_say("dives back through the hole")
+	await _go(^"OutsideHole", Intruder.Pace.CROUCH)
+	await _go(^"Hideout", Intruder.Pace.CROUCH)
+
+	_say("got away, and lies low")
+	await _intruder.until(func() -> bool: return _all_are_calm() and _log.get_missing().is_empty())
+
+
+func _go(marker: NodePath, pace: Intruder.Pace) -> void:
+	await _intruder.go(_spot(marker), pace)
+
+
+func _spot(marker: NodePath) -> Vector3:
+	return (get_node(marker) as Marker3D).position
+
+
+func _guard_at_far_stop() -> void:
+	var route: WaryPatrolPath3D = _guard.patrol_path
+	var stop: Vector3 = route.to_global(route.curve.get_point_position(0))
+	await _intruder.until(_guard_is_near.bind(stop))
+
+
+func _guard_is_near(spot: Vector3) -> bool:
+	return _guard.global_position.distance_to(spot) < 1.5
+
+
+func _guard_is(state: int) -> bool:
+	return _guard.get_state() == state
+
+
+func _all_are_calm() -> bool:
+	for agent: WaryAgent3D in get_tree().get_nodes_in_group(&"agents"):
+		if agent.get_state() not in [Wary.STATE_IDLE, Wary.STATE_PATROL]:
+			return false
+	return true
+
+
+func _say(what: String) -> void:
+	if not _intruder.has_given_up:
+		_log.say(_intruder, what)
+
+
+func _give_up(reason: String) -> void:
+	_say(reason)
+	_intruder.has_given_up = true

@@ -1,0 +1,103 @@
+class_name Player
+extends CharacterBody3D
+## The thief. The WaryTarget3D child is all that enemies need to see and hear this body.
+
+const STONE: PackedScene = preload("res://stealth/player/stone.tscn")
+const STANDING_HEIGHT: float = 1.7
+const CROUCHING_HEIGHT: float = 0.9
+const ACCELERATION: float = 40.0
+const TURN_RATE: float = 14.0
+
+## Below the target's [code]walk_noise_speed[/code], so crouching is silent.
+@export var crouch_speed: float = 2.2
+## Heard as [code]walk[/code].
+@export var walk_speed: float = 3.4
+## Above the target's [code]run_noise_speed[/code], so heard as [code]run[/code].
+@export var run_speed: float = 6.0
+## Scales how fast a watcher's meter fills while the player crouches.
+@export_range(0.0, 1.0) var crouch_visibility: float = 0.35
+## The longest throw, in metres.
+@export var throw_range: float = 12.0
+
+var _is_crouching: bool = false
+var _pointer: Vector2
+var _wants_to_throw: bool = false
+
+@onready var _target: WaryTarget3D = $WaryTarget3D
+@onready var _collider: CollisionShape3D = $CollisionShape3D
+@onready var _model: Node3D = $Model
+@onready var _throw_cooldown: Timer = $ThrowCooldown
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event is InputEventMouse:
+		_pointer = (event as InputEventMouse).position
+	if event.is_action_pressed(&"throw") and _throw_cooldown.is_stopped():
+		_wants_to_throw = true
+
+
+func _physics_process(delta: float) -> void:
+	_set_crouching(Input.is_action_pressed(&"crouch") or not _has_headroom())
+	_move(delta)
+	# Aiming casts rays, which is only safe during the physics tick.
+	if _wants_to_throw:
+		_wants_to_throw = false
+		_throw_stone()
+
+
+func _move(delta: float) -> void:
+	var input: Vector2 = Input.get_vector(&"move_left", &"move_right", &"move_up", &"move_down")
+	var speed: float = run_speed if Input.is_action_pressed(&"run") else walk_speed
+	if _is_crouching:
+		speed = crouch_speed
+	var flat := Vector2(velocity.x, velocity.z).move_toward(input * speed, ACCELERATION * delta)
+	velocity = Vector3(flat.x, velocity.y, flat.y) + get_gravity() * delta
+	move_and_slide()
+
+	if not input.is_zero_approx():
+		var heading: float = atan2(-input.x, -input.y)
+		_model.rotation.y = lerp_angle(_model.rotation.y, heading, TURN_RATE * delta)
+
+
+func _has_headroom() -> bool:
+	var rise: Vector3 = Vector3.UP * (STANDING_HEIGHT - CROUCHING_HEIGHT)
+	return not _is_crouching or not test_move(global_transform, rise)
+
+
+func _set_crouching(crouching: bool) -> void:
+	if crouching == _is_crouching:
+		return
+	_is_crouching = crouching
+	# Wary looks for the head, chest and feet of this shape, so low cover hides a short one.
+	var height: float = CROUCHING_HEIGHT if crouching else STANDING_HEIGHT
+	(_collider.shape as CapsuleShape3D).height = height
+	_collider.position.y = height / 2.0
+	_model.scale.y = height / STANDING_HEIGHT
+	_target.visibility = crouch_visibility if crouching else 1.0
+
+
+func _throw_stone() -> void:
+	var camera: Camera3D = get_viewport().get_camera_3d()
+	var aim: Vector3 = _cast(
+		camera.project_ray_origin(_pointer), camera.project_position(_pointer, camera.far)
+	)
+	var reach: Vector3 = global_position + (aim - global_position).limit_length(throw_range)
+	var landing: Vector3 = _cast(reach + Vector3.UP * 5.0, reach + Vector3.DOWN * 5.0)
+
+	var stone: Stone = STONE.instantiate()
+	add_sibling(stone)
+	stone.fly(global_position + Vector3.UP, landing)
+	_throw_cooldown.start()
+
+
+## Returns where a ray first meets the world, or its end if it meets nothing.
+func _cast(from: Vector3, to: Vector3) -> Vector3:
+	var ray := PhysicsRayQueryParameters3D.create(from, to, 1)
+	return get_world_3d().direct_space_state.intersect_ray(ray).get("position", to)
+
+
+## The WaryTarget3D makes the footstep noise itself; this only shows how far it carries.
+func _on_footstep_timer_timeout() -> void:
+	var speed: float = get_real_velocity().length()
+	if speed >= _target.walk_noise_speed:
+		NoiseRing.spawn(self, &"run" if speed >= _target.run_noise_speed else &"walk")
