@@ -115,6 +115,9 @@ func test_bad_arguments_given_every_tick_are_reported_once_and_change_nothing():
 		"Wary.STANCE_": agent.get_blackboard().set_value.bind(&"combat_stance", "bold"),
 		"Wary.MOVEMENT_": agent.set.bind("movement", 7),
 		"health_ratio is NaN": agent.set.bind("health_ratio", NAN),
+		"ammo_ratio is 30": agent.set.bind("ammo_ratio", 30),
+		"not on a link": agent.hold_at_link,
+		"find_path_3d()'s node": Wary.find_path_3d.bind(outside, AHEAD, AHEAD),
 		"physics_range is -1": agent.set.bind("physics_range", -1),
 		"home_location is": agent.set.bind("home_location", NOWHERE),
 		"visibility is NaN": target.set.bind("visibility", NAN),
@@ -160,3 +163,31 @@ func test_a_body_sent_to_nan_is_halted_until_it_comes_back():
 	check_state(agent, Wary.STATE_IDLE)
 	agent.get_parent().position = Vector3.ZERO
 	await until_state(agent, Wary.STATE_COMBAT, 2)
+
+
+func test_nodes_under_the_wrong_parent():
+	expect_message(["Agent", "patrol_path is under the body"])
+	expect_message(["Agent", "only a part of a CharacterBody3D"])
+	expect_message(["WaryTarget3D", "only a part of", "sample_points"])
+	field()
+	var carrier := guard()
+	carrier.patrol_path = route([Vector3.ZERO, AHEAD])
+	carrier.patrol_path.reparent(carrier.get_parent())
+	var body := character(Vector3(50, 0, 0))
+	add_child(body)
+	possess(MeshInstance3D.new(), {}, body).get_parent().add_child(WaryTarget3D.new())
+	await seconds(1)
+	check_state(carrier, Wary.STATE_IDLE)
+
+
+func test_a_guard_that_has_missed_the_floor():
+	expect_message(["Guard0", "falling", "collision_mask"])
+	guard()
+	await seconds(6)
+
+
+func test_raising_only_the_sight_range_is_no_mistake():
+	var agent := fixed_guard(Vector3.ZERO, {sight_range = 40.0})
+	var thief := player(Vector3(0, 0, -35))
+	await seconds(1)
+	check(agent.get_perception().can_see(thief))

@@ -177,7 +177,8 @@ func noisy_guard() -> Array:
 		agent.get_blackboard()
 	]:
 		for entry in ClassDB.class_get_signal_list(node.get_class(), true):
-			signals.append(Signal(node, entry.name))
+			if entry.name != "link_reached":
+				signals.append(Signal(node, entry.name))
 	return [agent, signals]
 
 
@@ -207,7 +208,9 @@ func test_every_handler_may_call_back_free_the_guard_or_spawn_another():
 		agent.initialize(null)
 		Wary.report_noise_3d(agent, AHEAD, &"walk")
 	var free := func(agent): agent.get_parent().queue_free()
-	var remove := func(agent): agent.get_parent().remove_child(agent); agent.queue_free()
+	var remove := func(agent):
+		agent.get_parent().remove_child(agent)
+		agent.queue_free()
 	var spawn := func(_agent): fixed_guard(Vector3(900, 0, 0)).get_alert().raise_alert(1.0)
 	for action in [meddle, free, remove, spawn]:
 		for index in 13:

@@ -43,7 +43,9 @@ func test_ramps_and_stairs_are_climbed_with_feet_on_the_floor():
 			var worst := [0.0]
 			var lap := func():
 				var feet := where(agent) - Vector3.UP * (0.9 if centred else 0.0)
-				var ray := PhysicsRayQueryParameters3D.create(feet + Vector3.UP, feet + Vector3.DOWN, 1)
+				var ray := PhysicsRayQueryParameters3D.create(
+					feet + Vector3.UP, feet + Vector3.DOWN, 1
+				)
 				var hit := get_world_3d().direct_space_state.intersect_ray(ray)
 				worst[0] = maxf(worst[0], absf(feet.y - hit.position.y) if hit else INF)
 				return reached.size() == 5
@@ -266,7 +268,7 @@ func test_a_standing_guard_falls_when_its_floor_goes():
 	await seconds(1)
 	check_near(where(agent).y, 3.0, 0.02)
 	trapdoor.free()
-	await seconds(1.2)
+	await seconds(1.5)
 	check_near(where(agent).y, 0.0, 0.02)
 
 

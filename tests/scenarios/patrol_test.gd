@@ -105,7 +105,9 @@ func test_an_interrupted_wait_does_not_fire_later():
 
 func test_the_route_is_resumed_at_the_nearest_point():
 	field()
-	var agent := patrol(route([Vector3.ZERO, Vector3(20, 0, 0), Vector3(20, 0, 20), Vector3(0, 0, 20)]))
+	var agent := patrol(
+		route([Vector3.ZERO, Vector3(20, 0, 0), Vector3(20, 0, 20), Vector3(0, 0, 20)])
+	)
 	await visits(agent, 1)
 	agent.start_investigation(Vector3(12, 0, 16))
 	await until_state(agent, Wary.STATE_PATROL, 12)
@@ -150,6 +152,7 @@ func test_a_route_of_one_place_warns_and_becomes_the_post():
 		await seconds(5)
 		check_eq(stops, [[0]])
 		check_near(where(agent), points[0], 0.31)
+		agent.get_parent().free()
 
 
 func test_repeated_points_are_walked_through():
@@ -167,7 +170,9 @@ func test_a_scaled_and_rotated_route_is_walked_where_it_lies():
 	path.scale = Vector3(2, 1, 0.5)
 	path.rotation.y = PI / 2
 	for index in [1, 2]:
-		await until(func(): return where(agent).distance_to(path.transform * SQUARE[index]) < 0.31, 8)
+		await until(
+			func(): return where(agent).distance_to(path.transform * SQUARE[index]) < 0.31, 8
+		)
 
 
 func test_a_stop_off_the_mesh_is_skipped_with_one_warning():

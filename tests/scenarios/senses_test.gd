@@ -81,24 +81,23 @@ func test_a_bump_is_felt_at_once():
 
 
 func test_each_sense_has_a_switch_on_the_profile_and_on_the_node():
-	var thief := player(Vector3(0, 0, -0.5))
+	var thief := player(Vector3(0, 0, 3))
 	var senses := ["sight", "hearing", "damage", "touch", "team"]
-	var caller := fixed_guard(Vector3(0, 0, 5))
+	var caller := fixed_guard(Vector3(0, 0, 7), {reinforcement_range = 0.0})
 	await until_state(caller, Wary.STATE_ALERTED, 2)
-	caller.profile = profile({reinforcement_range = 0.0})
 	for off in senses:
 		for on_node in [false, true]:
-			var settings := {sight_enabled = off == "sight" or off != "team"}
-			var agent := fixed_guard(Vector3.ZERO, settings)
+			var agent := fixed_guard(Vector3.ZERO, {faction = &"guards"})
 			(agent.get_perception() if on_node else agent.profile).set(off + "_enabled", false)
 			var felt := {}
 			agent.get_perception().perceived.connect(func(it): felt[senses[it.sense]] = true)
+			thief.position.z = 3
 			Wary.report_noise_3d(thief, thief.position, &"walk")
-			await ticks(2)
+			await seconds(1.7)
 			agent.report_damage(1, thief)
-			await seconds(1.6)
-			check(not felt.has(off), off)
-			check_eq(felt.size(), 3 if off != "sight" else 4, "%s off: %s" % [off, felt.keys()])
+			thief.position.z = -0.5
+			await seconds(0.3)
+			check(felt.size() == 4 and not felt.has(off), "%s off: %s" % [off, felt.keys()])
 			agent.get_parent().free()
 
 
@@ -253,3 +252,42 @@ func test_load_delays_looks_but_does_not_slow_the_meter():
 	check(looks.size() < 3 * 20, "the ray budget must be short for this to test anything")
 	check_near(mean.call() - before, 3 * 0.175, 0.01)
 	check(levels.call().min() > 0.6, "nobody starves")
+
+
+func test_an_invisible_target_within_reach_is_fought_by_touch():
+	var agent := fixed_guard(Vector3.ZERO, {combat_range = 1.2})
+	var thief := player(Vector3(0, 0, -0.8))
+	thief.get_node("Target").visibility = 0.0
+	var attacks := record(agent.attack_requested)
+	await until(func(): return attacks.size() == 2, 2)
+	thief.position.z = -2
+	await until_state(agent, Wary.STATE_SEARCHING, 4)
+
+
+func test_a_disabled_agent_is_no_longer_fought():
+	var agent := fixed_guard()
+	var bandit := ally(AHEAD, {faction = &"bandits"})
+	bandit.get_parent().add_child(WaryTarget3D.new())
+	await until_state(agent, Wary.STATE_COMBAT, 2)
+	bandit.active = false
+	await until(func(): return agent.get_target() == null, 0.2)
+	await until_state(agent, Wary.STATE_IDLE, 11)
+	bandit.profile.faction = &"player"
+	await until_state(agent, Wary.STATE_COMBAT, 2)
+
+
+func test_a_target_that_changes_sides_is_let_go():
+	var agent := fixed_guard()
+	var thief := player(AHEAD)
+	await until_state(agent, Wary.STATE_COMBAT, 2)
+	thief.get_node("Target").faction = &"guards"
+	await until(func(): return agent.get_target() == null, 0.2)
+	agent.set_target(thief)
+	await until_state(agent, Wary.STATE_COMBAT, 0.3)
+
+
+func test_agents_do_not_block_each_others_sight():
+	var agent := fixed_guard(Vector3.ZERO, {team_enabled = false})
+	ally(Vector3(0, 0, -1), {sight_enabled = false}).get_parent().collision_layer = WORLD
+	player(AHEAD)
+	await until_state(agent, Wary.STATE_COMBAT, 2)

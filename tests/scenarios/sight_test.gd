@@ -39,7 +39,11 @@ func test_explain_gives_each_factor_and_the_meter_rises_at_their_product():
 	var why := agent.get_perception().explain(thief)
 	check_eq([why.visible, why.reason, why.collider], [true, "visible", crate])
 	var factors := {
-		exposure = 2.0 / 3, light = 0.5, visibility = 0.8, angle_factor = 0.4, distance_factor = 0.628
+		exposure = 2.0 / 3,
+		light = 0.5,
+		visibility = 0.8,
+		angle_factor = 0.4,
+		distance_factor = 0.628
 	}
 	var rate := 0.5
 	for factor in factors:

@@ -344,3 +344,11 @@ func test_timers_do_not_depend_on_the_look_interval():
 		agent.start_investigation(AHEAD)
 		check_near(await until_state(agent, Wary.STATE_IDLE, 5), 4.0, 0.06)
 		agent.get_parent().free()
+
+
+func test_alerted_does_not_run_closer_than_combat_range():
+	field()
+	var agent := guard(Vector3.ZERO, {detection_time = 3.0, reaction_time = 9.0})
+	player(Vector3(0, 0, -10))
+	await until_state(agent, Wary.STATE_COMBAT, 6)
+	check_near(where(agent).z, -2.0, 0.1)

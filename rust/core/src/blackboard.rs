@@ -89,6 +89,11 @@ impl KeySet {
         Self(self.0 | 1 << key.0.min(63))
     }
 
+    /// Whether there is no key in the set.
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     /// Whether the key is in the set.
     pub fn contains(self, key: Key) -> bool {
         self.overlaps(Self::default().with(key))

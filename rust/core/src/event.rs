@@ -76,6 +76,15 @@ pub enum Event {
     StopUnreachable(usize),
     /// A stop's animation should start, or end.
     Animate(Option<Name>),
+    /// The actor is about to take a link.
+    LinkReached {
+        /// The link's id in the map's source.
+        link: u64,
+        /// Where its feet are.
+        start: Vec3,
+        /// Where they come out.
+        end: Vec3,
+    },
     /// The actor attacks.
     AttackRequested {
         /// Whom.

@@ -35,7 +35,8 @@ pub fn turned(vector: Vec3, radians: f32) -> Vec3 {
 
 /// `heading` turned toward `wanted` by at most `radians`.
 pub fn turned_toward(heading: Vec3, wanted: Vec3, radians: f32) -> Vec3 {
-    if heading == wanted || heading.angle_between(wanted) <= radians {
+    // Walking straight is the common case, and needs no trigonometry.
+    if heading.distance_squared(wanted) <= radians * radians * 0.25 || heading.angle_between(wanted) <= radians {
         return wanted;
     }
     turned(heading, radians.copysign(heading.cross(wanted).y)).normalize()

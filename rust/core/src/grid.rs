@@ -1,84 +1,82 @@
 //! Finds things near a point. Cheap enough to rebuild every tick, and allocates only to grow.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec3, Vec3Swizzles};
 
-/// Things sorted into square cells over the ground that they cover.
+/// The width of a cell.
+const CELL: f32 = 8.0;
+
+/// Things sorted into square cells. The cells wrap round, so a stray far from the rest costs nothing.
 #[derive(Clone, Debug)]
 pub struct Grid<T> {
     items: Vec<(Vec3, T)>,
     unsorted: Vec<(Vec3, T)>,
     /// Where each cell begins in `items`, row by row, and where the last ends.
     starts: Vec<u32>,
-    corner: Vec2,
-    cells_per_metre: f32,
-    side: usize,
+    /// A power of two.
+    side: i32,
 }
 
 impl<T> Default for Grid<T> {
     fn default() -> Self {
-        Self {
-            items: Vec::new(),
-            unsorted: Vec::new(),
-            starts: vec![0, 0],
-            corner: Vec2::ZERO,
-            cells_per_metre: 0.0,
-            side: 1,
-        }
+        Self { items: Vec::new(), unsorted: Vec::new(), starts: vec![0, 0], side: 1 }
     }
+}
+
+fn cell_of(at: Vec3) -> IVec2 {
+    // The offset makes truncation a floor for any likely place, and no worse than a seam beyond.
+    (at.xz() / CELL + 16_384.0).as_ivec2()
 }
 
 impl<T: Copy> Grid<T> {
     pub fn rebuild(&mut self, items: impl Iterator<Item = (Vec3, T)>) {
         self.unsorted.clear();
         self.unsorted.extend(items);
-        let (low, high) = self
-            .unsorted
-            .iter()
-            .fold((Vec2::MAX, Vec2::MIN), |(low, high), (at, _)| (low.min(at.xz()), high.max(at.xz())));
-        self.side = (self.unsorted.len() / 2).isqrt().max(1);
-        self.corner = low;
-        self.cells_per_metre = self.side as f32 / (high - low).max_element().max(1.0);
+        self.side = if self.unsorted.len() <= 16 { 1 } else { self.unsorted.len().isqrt().next_power_of_two() as i32 };
 
         self.starts.clear();
-        self.starts.resize(self.side * self.side + 1, 0);
+        self.starts.resize((self.side * self.side) as usize + 1, 0);
         for index in 0..self.unsorted.len() {
-            let cell = self.cell(self.unsorted[index].0);
-            self.starts[cell] += 1;
+            let slot = self.slot(cell_of(self.unsorted[index].0));
+            self.starts[slot] += 1;
         }
-        for cell in 1..self.starts.len() {
-            self.starts[cell] += self.starts[cell - 1];
+        for slot in 1..self.starts.len() {
+            self.starts[slot] += self.starts[slot - 1];
         }
         self.items.clone_from(&self.unsorted);
         for &item in self.unsorted.iter().rev() {
-            let cell = self.cell(item.0);
-            self.starts[cell] -= 1;
-            self.items[self.starts[cell] as usize] = item;
+            let slot = self.slot(cell_of(item.0));
+            self.starts[slot] -= 1;
+            self.items[self.starts[slot] as usize] = item;
         }
     }
 
     /// Visits everything within `radius`, with its squared distance.
     pub fn within(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(T, f32)) {
-        let (left, top) = self.column_and_row(centre - radius);
-        let (right, bottom) = self.column_and_row(centre + radius);
-        for row in (top..=bottom).map(|row| row * self.side) {
-            let span = self.starts[row + left] as usize..self.starts[row + right + 1] as usize;
-            for &(at, item) in &self.items[span] {
+        let mut scan = |first: usize, last: usize| {
+            for &(at, item) in &self.items[self.starts[first] as usize..self.starts[last + 1] as usize] {
                 let squared = at.distance_squared(centre);
                 if squared <= radius * radius {
                     visit(item, squared);
                 }
             }
+        };
+        let low = cell_of(centre - radius);
+        let span = cell_of(centre + radius).saturating_sub(low).min(IVec2::splat(self.side - 1));
+        for row in (0..=span.y).map(|row| low.y.wrapping_add(row)) {
+            let [first, last, row_start, row_end] =
+                [low.x, low.x.wrapping_add(span.x), 0, -1].map(|column| self.slot(IVec2::new(column, row)));
+            if first <= last {
+                scan(first, last);
+            } else {
+                scan(first, row_end);
+                scan(row_start, last);
+            }
         }
     }
 
-    fn column_and_row(&self, at: Vec3) -> (usize, usize) {
-        let cell = ((at.xz() - self.corner) * self.cells_per_metre).as_uvec2();
-        ((cell.x as usize).min(self.side - 1), (cell.y as usize).min(self.side - 1))
-    }
-
-    fn cell(&self, at: Vec3) -> usize {
-        let (column, row) = self.column_and_row(at);
-        row * self.side + column
+    fn slot(&self, cell: IVec2) -> usize {
+        let mask = self.side - 1;
+        ((cell.y & mask) * self.side + (cell.x & mask)) as usize
     }
 }
 

@@ -56,6 +56,10 @@ impl Memory {
         &self.traces
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.traces.is_empty() && self.threats.is_empty() && self.points.is_empty()
+    }
+
     /// What is remembered of one target.
     pub fn trace(&self, target: ObjectId) -> Option<&Trace> {
         self.traces.iter().find(|trace| trace.target == target)

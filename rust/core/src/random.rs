@@ -20,6 +20,11 @@ impl Random {
         (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 
+    /// A stream of its own, for draws that are made later.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.0.next_u64())
+    }
+
     pub fn below(&mut self, count: usize) -> usize {
         (self.share() * count as f32) as usize
     }

@@ -39,12 +39,13 @@ pub fn amount(subject: InstanceId, what: &str, value: f32) -> Option<f32> {
     is_valid.then_some(value)
 }
 
-/// A number from 0 to 1. Games work these out by division, so overshoot is clamped in silence.
+/// A number from 0 to 1. Games work these out by division, so a little overshoot is clamped in silence.
 pub fn share(subject: InstanceId, what: &str, value: f32) -> Option<f32> {
-    if value.is_nan() {
-        report::error(subject, &format!("{what} is NaN, and is ignored. Give a number from 0 to 1."));
+    let is_valid = value <= 2.0;
+    if !is_valid {
+        report::error(subject, &format!("{what} is {value}, and is ignored. Give a number from 0 to 1."));
     }
-    (!value.is_nan()).then(|| value.clamp(0.0, 1.0))
+    is_valid.then(|| value.clamp(0.0, 1.0))
 }
 
 /// One of the constants on `Wary` that start with `prefix`.

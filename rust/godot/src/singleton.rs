@@ -9,10 +9,10 @@ use wary_core::perception::{LightMode, Sense};
 use wary_core::rules::{NoiseKind, Relation};
 use wary_core::state::State;
 
-use crate::engine::vec3;
-use crate::{check, runtime, settings};
+use crate::engine::{vec3, vector3};
+use crate::{check, report, runtime, settings};
 
-/// Wary's constants, noises and faction relations.
+/// Wary's constants, noises, faction relations and paths.
 #[derive(GodotClass)]
 #[class(init, singleton)]
 pub struct Wary {
@@ -158,6 +158,34 @@ impl Wary {
         #[opt(default = 1.0)] loudness: f32,
     ) {
         runtime::report_noise(self.id(), source, vec3(position), &kind.to_string(), loudness);
+    }
+
+    /// The corners of the path that an agent in `node`'s world would take, as near to `to` as it can get.
+    ///
+    /// It is found on Wary's copy of the navigation mesh, so it is empty unless an agent has been in that world for a
+    /// few ticks, and the map holds only `NavigationRegion3D` regions.
+    #[func]
+    fn find_path_3d(
+        &self,
+        node: Option<Gd<Node>>,
+        from: Vector3,
+        to: Vector3,
+        #[opt(default = 1)] navigation_layers: u32,
+    ) -> PackedVector3Array {
+        let Some(node) = node.filter(|node| node.is_instance_valid() && node.is_inside_tree()) else {
+            report::error(
+                self.id(),
+                "find_path_3d()'s node is null, freed or outside the scene tree. Give a node that is in the scene.",
+            );
+            return PackedVector3Array::new();
+        };
+        let ends = check::point(self.id(), "find_path_3d()'s from", vec3(from)).zip(check::point(
+            self.id(),
+            "find_path_3d()'s to",
+            vec3(to),
+        ));
+        let corners = ends.map(|(from, to)| runtime::find_path(&node, from, to, navigation_layers)).unwrap_or_default();
+        corners.iter().map(|corner| vector3(corner.position)).collect()
     }
 
     /// Adds a kind of noise, or changes one, for the rest of the game.

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::{Actor, Call, Home, Setup};
 use crate::ObjectId;
+use crate::avoidance::Avoider;
 use crate::blackboard::Value;
 use crate::event::{Event, Part, Parts};
 use crate::movement::{Destination, MoveResult, Movement};
@@ -72,9 +73,12 @@ impl Actor {
     pub(crate) fn arrive(&mut self, seed: u64) {
         self.home.spawn = Some(self.pose);
         self.random = Random::new(seed);
+        self.mover.avoider = Avoider::new(seed as u16);
         let phase = self.random.share() * self.setup.profile.look_interval;
         self.perception.looked_at = self.now;
         self.perception.next_look = self.now + f64::from(phase);
+        self.perception.looked_from = self.perception.eye.position;
+        self.publish();
     }
 
     /// Whether the spawn point has yet to be taken.
@@ -230,6 +234,7 @@ impl Actor {
 
     /// Orders a move, which overrides the behaviour's own until it ends.
     pub fn move_to(&mut self, destination: Destination) {
+        self.runner.wake();
         if self.mover.orders.give(destination, self.arms_length(), self.now) {
             self.emit(Event::MoveFinished(MoveResult::Cancelled));
         }

@@ -21,13 +21,21 @@ const SHARE_INTERVAL: f64 = 1.0;
 impl Actor {
     /// Brings the meter and memory up to now, decides, and runs the tree if it is awake.
     pub(crate) fn think(&mut self) {
-        self.alert.decay(&self.setup.profile, self.now);
-        self.memory.fade(&self.setup.profile, self.now);
         self.open_inbox();
-        self.decide();
-        if self.run_behaviour() {
-            self.news.set(Fact::BehaviourDone, true);
+        // Most thoughts are a calm guard's, to whom nothing has happened.
+        let is_quiet = self.may_doze() && self.news == Facts::default();
+        if !is_quiet {
+            self.alert.decay(&self.setup.profile, self.now);
+            self.memory.fade(&self.setup.profile, self.now);
             self.decide();
+        }
+        match self.run_behaviour() {
+            Some(Status::Done(_)) => {
+                self.news.set(Fact::BehaviourDone, true);
+                self.decide();
+            }
+            Some(Status::Running(_)) if self.state() == State::Patrol => self.publish(),
+            _ => {}
         }
         if self.sees_target() && self.senses(Sense::Team) && crate::is_due(self.concern.may_share_at, self.now) {
             self.concern.may_share_at = self.now + SHARE_INTERVAL;
@@ -54,20 +62,20 @@ impl Actor {
         self.runner.wake();
     }
 
-    /// Returns whether the tree ended.
-    fn run_behaviour(&mut self) -> bool {
+    /// Ticks the tree if it is awake.
+    fn run_behaviour(&mut self) -> Option<Status> {
         let tree = stock::tree(self.state());
         let changed = std::mem::take(&mut self.blackboard.changed);
-        let follows_goal = self.mover.is_on_errand();
+        let follows_goal = self.mover.is_on_errand() && !changed.is_empty();
         if !self.setup.parts.runs(Part::StateMachine)
             || !(follows_goal || self.runner.is_awake(tree, changed, self.now))
         {
-            return false;
+            return None;
         }
         let mut runner = std::mem::take(&mut self.runner);
         let status = runner.tick(tree, changed, self);
         self.runner = runner;
-        matches!(status, Status::Done(_))
+        Some(status)
     }
 
     pub(super) fn restart_behaviour(&mut self) {
@@ -168,6 +176,7 @@ impl Actor {
             self.end_order(MoveResult::Cancelled);
             self.alert.empty();
             self.perception.inbox.clear();
+            self.mover.drop_paths();
         }
         self.machine = StateMachine { state, entered_at: self.now };
         self.emit(Event::StateChanged(old, state));
@@ -176,6 +185,7 @@ impl Actor {
     pub(super) fn take_target(&mut self, target: ObjectId) {
         if self.concern.target.replace(target) != Some(target) {
             (self.concern.chosen_at, self.concern.contact_at) = (self.now, self.now);
+            self.concern.was_hostile = false;
             self.emit(Event::TargetAcquired(target));
         }
     }

@@ -7,6 +7,7 @@ use crate::ObjectId;
 use crate::event::{Event, Part};
 use crate::perception::{Eye, Reason, Sense, Sighting, Stimulus, Target, View};
 use crate::rules::{Relation, Rules};
+use crate::state::State;
 
 /// One look stops at this many targets seen, nearest first.
 const MOST_SEEN: usize = 4;
@@ -15,17 +16,28 @@ const ALWAYS_TRIED: usize = 12;
 const TURNS: usize = 4;
 /// While someone is in sight, looks come at least this often, so the meter is on time.
 const WATCHFUL_INTERVAL: f32 = 0.1;
-/// A first sighting is taken to have lasted half the time since the last look, up to this.
-const MOST_CREDIT: f32 = 0.25;
 
 impl Actor {
     /// Whether the actor keeps an eye out for a target: a hostile one, or one it has a quarrel with.
     pub(crate) fn looks_for(&self, target: &Target, rules: &Rules) -> bool {
         let profile = &self.setup.profile;
         Some(target.id) != self.setup.body
+            && !target.is_down
             && (rules.relation(&profile.faction, &target.faction) == Relation::Hostile
                 || self.target() == Some(target.id)
                 || self.memory.threat(target.id, profile, self.now) > 0.0)
+    }
+
+    /// Gives up on a target that is down, or that has changed sides with nothing held against it.
+    pub(crate) fn review_target(&mut self, target: &Target, rules: &Rules) {
+        let profile = &self.setup.profile;
+        let is_hostile = rules.relation(&profile.faction, &target.faction) == Relation::Hostile;
+        let has_made_peace =
+            self.concern.was_hostile && !is_hostile && self.memory.threat(target.id, profile, self.now) == 0.0;
+        self.concern.was_hostile |= is_hostile;
+        if target.is_down || has_made_peace {
+            self.forget(target.id);
+        }
     }
 
     /// How far from the eye a target's origin can be and still matter to a look.
@@ -35,6 +47,28 @@ impl Actor {
         let profile = &self.setup.profile;
         let range = if self.memory.traces().is_empty() { profile.sight_range } else { profile.lose_sight_range };
         if self.setup.parts.runs(Part::Perception) { range.max(profile.proximity_range) + MARGIN } else { 0.0 }
+    }
+
+    /// Whether nothing is going on that skipping a look could miss or delay.
+    pub(crate) fn may_doze(&self) -> bool {
+        (self.state().is_calm() || self.state() == State::Disabled)
+            && self.alert.level() == 0.0
+            && self.memory.is_empty()
+    }
+
+    /// How fast the eye may be moving: by its own legs, or carried by the game.
+    pub(crate) fn own_speed(&self) -> f32 {
+        let carried = self.perception.eye.position.distance(self.perception.looked_from)
+            / (self.now - self.perception.looked_at) as f32;
+        carried.min(1e3).max(self.setup.profile.patrol_speed)
+    }
+
+    pub(crate) fn doze(&mut self, time: f32) {
+        self.perception.doze(time, &self.setup.profile);
+    }
+
+    pub(crate) fn end_doze(&mut self) {
+        self.perception.end_doze(&self.setup.profile, self.now);
     }
 
     fn view(&self, eye: Eye) -> View<'_> {
@@ -72,6 +106,7 @@ impl Actor {
         }
         std::mem::swap(&mut self.perception.sightings, found);
         let before = &*found;
+        self.perception.looked_from = self.perception.eye.position;
         let elapsed = (self.now - std::mem::replace(&mut self.perception.looked_at, self.now)) as f32;
 
         for &(id, sighting) in before {
@@ -87,8 +122,8 @@ impl Actor {
                 |sense, strength| Stimulus { sense, source: Some(id), position, velocity, strength, noise: None };
             if let Some(&Sighting { reason: Reason::Visible, rate, .. }) = self.perception.sighting(id) {
                 let last = before.iter().find(|(last, s)| *last == id && s.reason == Reason::Visible);
-                // The mean of the two rates keeps the meter the same at any look rate.
-                let gain = last.map_or(rate * elapsed.min(MOST_CREDIT), |(_, last)| (rate + last.rate) * elapsed) / 2.0;
+                // The mean of the rates at two looks keeps the meter the same at any look rate.
+                let gain = last.map_or(rate * elapsed.min(interval), |(_, last)| (rate + last.rate) * elapsed) / 2.0;
                 self.perceive(stimulus(Sense::Sight, gain));
                 interval = interval.min(WATCHFUL_INTERVAL);
             }

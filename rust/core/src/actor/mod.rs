@@ -21,11 +21,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::ObjectId;
 use crate::alert::{Alert, Stage};
+use crate::avoidance::Neighbour;
 use crate::blackboard::{Blackboard, Stance};
 use crate::body::{Figure, Pose};
 use crate::event::{Event, Part, Parts};
 use crate::memory::Memory;
-use crate::movement::{Mobile, Movement, Mover};
+use crate::movement::{Conditions, Mobile, Movement, Mover};
 use crate::patrol::{Progress, Route};
 use crate::perception::Perception;
 use crate::profile::Profile;
@@ -81,6 +82,8 @@ struct Home {
 struct Concern {
     target: Option<ObjectId>,
     chosen_at: f64,
+    /// Whether the target has been of a hostile faction since it was chosen.
+    was_hostile: bool,
     /// When the target was last seen or felt.
     contact_at: f64,
     last_known: Option<Vec3>,
@@ -129,6 +132,8 @@ pub struct Actor {
     news: Facts,
     /// Whether a physics body is gliding because no target is near.
     pub(crate) out_of_reach: bool,
+    /// Whether a physics body is gliding because it is pressed up against another.
+    pub(crate) is_crushed: bool,
     pub(crate) calls: Vec<Call>,
     events: VecDeque<Event>,
 }
@@ -219,12 +224,12 @@ impl Actor {
     pub(crate) fn movement(&self) -> Movement {
         match self.setup.movement {
             _ if !self.setup.parts.has(Part::Agent) => Movement::None,
-            Movement::Physics if self.out_of_reach => Movement::Navmesh,
+            Movement::Physics if self.out_of_reach || self.is_crushed => Movement::Navmesh,
             movement => movement,
         }
     }
 
-    fn feet(&self) -> Vec3 {
+    pub(crate) fn feet(&self) -> Vec3 {
         self.pose.position + Vec3::Y * self.setup.figure.sole
     }
 
@@ -241,15 +246,33 @@ impl Actor {
         }
     }
 
-    /// The legs, and the body as they see it in a tick of this length.
-    pub(crate) fn legs(&mut self, delta: f32) -> (&mut Mover, Mobile<'_>) {
+    /// The body as other agents see it.
+    pub(crate) fn as_neighbour(&self) -> Neighbour {
+        // A disabled body may be lying on the floor.
+        let is_in_the_way = self.setup.parts.has(Part::Agent) && self.state() != State::Disabled;
+        Neighbour {
+            position: self.feet(),
+            velocity: self.mover.desired_velocity(),
+            radius: if is_in_the_way { self.setup.figure.radius } else { 0.0 },
+            yields: self.setup.profile.avoidance_enabled && self.mover.is_travelling(),
+        }
+    }
+
+    /// The legs, and the body as they see it.
+    pub(crate) fn legs<'a>(
+        &'a mut self,
+        Conditions { terrain, probes, delta }: Conditions<'a>,
+    ) -> (&'a mut Mover, Mobile<'a>) {
         let profile = &self.setup.profile;
         let body = Mobile {
             feet: self.feet(),
             heading: self.pose.heading,
             movement: self.movement(),
             speed: self.state().speed(profile),
+            radius: self.setup.figure.radius,
             profile,
+            terrain,
+            probes,
             now: self.now,
             delta,
         };

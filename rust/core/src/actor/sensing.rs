@@ -9,7 +9,7 @@ use crate::event::{Event, Part};
 use crate::perception::{Sense, Stimulus};
 use crate::state::{Fact, State};
 
-/// How long a sighting that the game reports counts as seeing, unless it is reported again.
+/// How long a touch, or a sighting that the game reports, counts as seeing.
 const REPORTED_SIGHT: f64 = 0.5;
 /// How long a noise keeps the attention from noises of lower priority.
 const NOISE_PRECEDENCE: f64 = 1.0;
@@ -68,8 +68,8 @@ impl Actor {
         self.absorb(&stimulus, f64::MAX);
     }
 
-    /// Takes an ally's call. A shared detection comes late and inexact.
-    pub(crate) fn receive(&mut self, call: Call) {
+    /// Takes an ally's call, and returns when to think about it. A shared detection comes late and inexact.
+    pub(crate) fn receive(&mut self, call: Call) -> Option<f64> {
         let Call { target: source, position, velocity, .. } = call;
         let mut stimulus = Stimulus { sense: Sense::Team, source, position, velocity, ..Stimulus::default() };
         if call.urgent {
@@ -79,14 +79,18 @@ impl Actor {
                 source.into_iter().for_each(|target| self.take_target(target));
                 self.news.set(Fact::Called, true);
                 self.decide();
+                return Some(self.now);
             }
         } else if self.senses(Sense::Team)
             && !source.is_some_and(|target| self.memory.in_sight(target, self.now))
             && !self.perception.inbox.iter().any(|(_, waiting)| waiting.source == source)
         {
             stimulus.position += self.random.in_disc(self.setup.profile.team_error);
-            self.perception.inbox.push((self.now + f64::from(self.setup.profile.team_delay), stimulus));
+            let arrives_at = self.now + f64::from(self.setup.profile.team_delay);
+            self.perception.inbox.push((arrives_at, stimulus));
+            return Some(arrives_at);
         }
+        None
     }
 
     pub(super) fn open_inbox(&mut self) {
@@ -102,6 +106,7 @@ impl Actor {
         let (now, profile) = (self.now, &self.setup.profile);
         let &Stimulus { position, velocity, strength, .. } = stimulus;
         self.alert.decay(profile, now);
+        self.perception.end_doze(profile, now);
         match (stimulus.sense, stimulus.source) {
             (Sense::Sight, Some(target)) => {
                 self.memory.note(target, position, velocity, now);
@@ -121,6 +126,9 @@ impl Actor {
         self.alert.raise(Some(attacker), 1.0, [0.0, 1.0], now);
         if stimulus.sense == Sense::Damage {
             self.memory.add_threat(attacker, stimulus.strength, profile, now);
+        } else if !self.perception.sees(attacker) {
+            // Someone within reach can be fought unseen.
+            self.memory.set_in_sight_until(attacker, now + REPORTED_SIGHT);
         }
         let threat = |someone| self.memory.threat(someone, profile, now);
         let takes_over = self.target().is_none_or(|target| threat(attacker) > GRUDGE * threat(target));

@@ -54,7 +54,13 @@ fn suspicious() -> Branch {
 
 fn alerted() -> Branch {
     let place = Key::STIMULUS_LOCATION;
-    Branch::sequence([attempt(move_to(place, Constant(1.0))), task(Task::Face(place)), wait(Constant(0.3))])
+    let close_in =
+        [setting("combat_range"), scaled("aggression_range", 0.9)].map(|range| move_to(Key::TARGET_LOCATION, range));
+    let run = Branch::selector([
+        attempt(Branch::sequence(close_in)).under(while_target_is_seen()),
+        move_to(place, Constant(1.0)),
+    ]);
+    Branch::sequence([attempt(run), task(Task::Face(place)), wait(Constant(0.3))])
 }
 
 fn combat() -> Branch {
@@ -70,8 +76,7 @@ fn combat() -> Branch {
         Branch::sequence([task(Task::Face(target)), wait(Constant(0.1))]),
     ]);
     let pursue = Branch::sequence([attempt(move_to(target, Constant(0.0))), task(Task::LookAround(Constant(2.0)))]);
-    let sees_target = Kind::If(Condition::Equals(Key::HAS_LOS, Value::Bool(true)), Abort::Both);
-    let fight = Branch::selector([engage.under(sees_target), pursue.under(Kind::RestartOn(target))]);
+    let fight = Branch::selector([engage.under(while_target_is_seen()), pursue.under(Kind::RestartOn(target))]);
     Branch::sequence([task(Task::CallReinforcements), fight.under(Kind::Repeat)])
 }
 
@@ -106,6 +111,10 @@ fn attempt(branch: Branch) -> Branch {
 
 fn only_if(condition: Condition) -> Kind<Task> {
     Kind::If(condition, Abort::None)
+}
+
+fn while_target_is_seen() -> Kind<Task> {
+    Kind::If(Condition::Equals(Key::HAS_LOS, Value::Bool(true)), Abort::Both)
 }
 
 fn setting(name: &str) -> Number {

@@ -77,10 +77,7 @@ impl Host<Task> for Actor {
                 self.set_out(self.place(goal), if within > 0.0 { within.max(self.arms_length()) } else { 0.0 });
             }
             Task::GoToPost => self.set_out(Some(self.post()), 0.0),
-            Task::GoToSearchPoint => {
-                let point = self.search_point();
-                self.set_out(point, 0.0);
-            }
+            Task::GoToSearchPoint => self.set_out_to_search(),
             Task::RunAway => {
                 let threat = self.concern.place.and_then(|place| bearing(place, self.pose.position));
                 let away = threat.unwrap_or(-self.pose.heading) * self.setup.profile.flee_distance;
@@ -219,15 +216,19 @@ impl Actor {
         }
     }
 
-    fn search_point(&mut self) -> Option<Vec3> {
-        let (centre, radius) = (self.concern.place?, self.setup.profile.search_radius);
+    fn set_out_to_search(&mut self) {
+        let Some(centre) = self.concern.place.filter(|_| self.movement() != Movement::None) else { return };
+        let radius = self.setup.profile.search_radius;
         let drift = flat(std::mem::take(&mut self.concern.drift));
-        if drift.length() > 0.5 {
-            return Some(centre + drift.normalize() * radius * 0.75);
-        }
         self.memory.cross_off(centre);
-        let remembered = self.memory.points().find(|point| point.distance(centre) <= radius);
-        remembered.inspect(|&point| self.memory.cross_off(point)).or_else(|| Some(centre + self.random.in_disc(radius)))
+        let onward = (drift.length() > 0.5).then(|| centre + drift.normalize() * radius * 0.75);
+        match onward.or_else(|| self.memory.points().find(|point| point.distance(centre) <= radius)) {
+            Some(point) => {
+                self.memory.cross_off(point);
+                self.set_out(Some(point), 0.0);
+            }
+            None => self.mover.start_errand_near(centre, radius, self.random.fork()),
+        }
     }
 
     fn attack(&mut self) -> Status {

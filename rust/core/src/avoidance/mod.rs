@@ -50,7 +50,7 @@ pub struct Mover {
 }
 
 /// Someone to keep clear of. Heights are ignored, so leave out those on other storeys.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Neighbour {
     /// Where it is.
     pub position: Vec3,
@@ -80,10 +80,13 @@ impl Avoider {
         Self { held_up: 0.0, walled: false, escape: f32::from(seed) * GOLDEN_ANGLE }
     }
 
+    /// Stands for a decision with nobody near.
+    pub fn forget_jam(&mut self) {
+        self.held_up = 0.0;
+    }
+
     /// The horizontal velocity to hold until the next call, or `None` if nobody is in the way of
     /// the preferred one. Meant to be called 10 to 15 times a second, `elapsed` seconds apart.
-    ///
-    /// Call it with no neighbours too, which is nearly free, so that an old jam is forgotten.
     ///
     /// `ground` says where a step from the agent's position to a point would end:
     /// [`NavMesh::slide`](crate::navmesh::NavMesh::slide), or the point itself on open ground.
@@ -96,7 +99,7 @@ impl Avoider {
     ) -> Option<Vec3> {
         let (velocity, preferred) = (mover.velocity.xz(), mover.preferred.xz());
         if neighbours.is_empty() || !(velocity + preferred + mover.max_speed).is_finite() {
-            self.held_up = 0.0;
+            self.forget_jam();
             return None;
         }
         let size = self.size(velocity, preferred, elapsed);

@@ -1,15 +1,36 @@
-//! Keeps a gliding body's feet on the real floor, over which a baked navmesh floats.
+//! Where a body is on the mesh, and where the real floor is under that: a baked mesh floats.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::Mobile;
+use super::terrain::ground_at;
 use crate::geometry::flat_distance;
+use crate::navmesh::Location;
 
-/// The distances walked between probes of the floor, on a slope and on the level.
-const PROBE_SPACING: (f32, f32) = (0.1, 0.5);
+/// A body this near to the mesh is on it.
+const MESH_SLACK: f32 = 0.2;
+
+/// The distances walked between probes of the floor.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ProbeSpacing {
+    level: f32,
+    sloping: f32,
+}
+
+impl ProbeSpacing {
+    /// Probes thin out as a crowd grows, so that their cost has a ceiling. Most of all on level
+    /// ground, where a probe can only find a bump too small for the bake to have kept.
+    pub fn for_crowd(movers: usize) -> Self {
+        Self { level: 0.25 + 0.004 * movers as f32, sloping: 0.1 + 0.0004 * movers as f32 }
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Footing {
+    /// With the revision of the mesh that it is on.
+    #[serde(skip)]
+    location: Option<(u32, Location)>,
     /// The point of the path where the floor was last probed.
     probed: Option<Vec3>,
     /// How far the path is above the floor.
@@ -18,20 +39,51 @@ pub(super) struct Footing {
 }
 
 impl Footing {
-    pub fn forget(&mut self) {
+    /// Has the next step probe the floor afresh.
+    pub fn forget_floor(&mut self) {
         self.probed = None;
     }
 
+    /// The body's place on the copy of the mesh, if it is on it.
+    pub fn locate(&mut self, body: &Mobile) -> Option<Location> {
+        let (mesh, layers, feet) = (body.terrain.mesh()?, body.profile.navigation_layers, body.feet);
+        let is_under = |at: &Location| flat_distance(at.point, feet) <= MESH_SLACK && (at.point.y - feet.y).abs() < 1.2;
+        let last = self.location.filter(|&(revision, _)| revision == body.terrain.revision).map(|(_, at)| at);
+        let followed =
+            last.filter(|at| flat_distance(at.point, feet) < 1.0).map(|at| match flat_distance(at.point, feet) {
+                ..0.001 => at,
+                _ => mesh.slide(at, feet.with_y(at.point.y), layers),
+            });
+        let found = followed.filter(is_under).or_else(|| ground_at(mesh, feet, layers).filter(is_under));
+        self.location = found.map(|at| (body.terrain.revision, at));
+        found
+    }
+
+    /// Where a step toward `to` ends if it may not leave the mesh, at the height of the mesh.
+    pub fn keep_on_mesh(&mut self, body: &Mobile, to: Vec3, is_on_path: bool) -> Vec3 {
+        let (Some(from), Some(mesh)) = (self.locate(body), body.terrain.mesh()) else { return to };
+        let layers = body.profile.navigation_layers;
+        let end = if is_on_path { mesh.follow(from, to, layers) } else { mesh.slide(from, to, layers) };
+        self.location = Some((body.terrain.revision, end));
+        // A body beside the mesh is eased onto it.
+        let (wanted, allowed) = (flat_distance(body.feet, end.point), 1.01 * body.speed * body.delta);
+        if wanted > allowed && flat_distance(body.feet, from.point) > 0.001 {
+            body.feet.lerp(end.point, allowed / wanted).with_y(end.point.y)
+        } else {
+            end.point
+        }
+    }
+
     /// The floor under a point of the path. `probe` gives the height of the floor near a point.
-    pub fn under(&mut self, point: Vec3, feet: Vec3, probe: impl FnOnce(Vec3) -> Option<f32>) -> Vec3 {
+    pub fn floor_under(&mut self, point: Vec3, body: &Mobile, probe: impl FnOnce(Vec3) -> Option<f32>) -> Vec3 {
         let is_due = match self.probed {
             None => {
-                self.lift = point.y - feet.y;
+                self.lift = point.y - body.feet.y;
                 true
             }
             Some(last) => {
                 let sloping = self.sloping || (last.y - point.y).abs() > 0.01;
-                flat_distance(last, point) >= if sloping { PROBE_SPACING.0 } else { PROBE_SPACING.1 }
+                flat_distance(last, point) >= if sloping { body.probes.sloping } else { body.probes.level }
             }
         };
         if is_due {

@@ -6,27 +6,21 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::snag::{Snag, Verdict};
-use super::{MapStatus, MoveResult, Navigation};
+use super::{Map, Mobile, MoveResult, Movement, Navigation, Pathfinder};
 use crate::geometry::{bearing, flat, flat_distance, ground_distance, is_level_with};
+use crate::navmesh::Corner;
+use crate::random::Random;
 
 /// How far off the navmesh a goal still counts as reached: a bake stops short of walls.
 const GOAL_SLACK: f32 = 0.8;
 /// The same for a point on the way, which is skipped if it is further off.
 const VIA_SLACK: f32 = 0.3;
+/// How near to the start of a link a body sets out across it.
+const LINK_REACH: f32 = 0.2;
+/// A body off its line cuts a corner only from this near. A longer shortcut might cross dear ground.
+const CUTTING_DISTANCE: f32 = 1.5;
 /// The least time between paths to a goal that keeps moving.
 const REPLAN_INTERVAL: f64 = 0.25;
-
-/// The body that makes a journey, in one tick.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Walker {
-    pub feet: Vec3,
-    pub speed: f32,
-    pub delta: f32,
-    /// How near to the path's end the journey is over.
-    pub arrival: f32,
-    /// How near to a corner it may turn for the next.
-    pub cornering: f32,
-}
 
 /// What a journey wants of one tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +28,8 @@ pub(super) enum Step {
     Wait,
     /// Go to this point, whose height is the path's.
     To(Vec3),
+    /// Take this link, between these two points of the mesh.
+    Link(u64, [Vec3; 2]),
     End(MoveResult),
 }
 
@@ -41,10 +37,9 @@ pub(super) enum Step {
 struct Plan {
     goal: Vec3,
     made_at: f64,
-    /// None for a straight line with no navmesh.
-    revision: Option<u32>,
-    /// False while the path ends at a point on the way.
-    complete: bool,
+    revision: u32,
+    /// The point on the way at which the path ends for now.
+    via: Option<Vec3>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -52,18 +47,20 @@ pub(super) struct Journey {
     pub goal: Vec3,
     /// It is enough to get this near to the goal.
     within: f32,
+    /// A radius round the goal within which the real goal has yet to be drawn.
+    pub roam: Option<(f32, Random)>,
     /// Points to pass on the way, not yet planned for.
     pub via: VecDeque<Vec3>,
     plan: Option<Plan>,
     /// The last corner passed.
     behind: Vec3,
-    ahead: VecDeque<Vec3>,
+    ahead: VecDeque<Corner>,
     snag: Snag,
 }
 
 impl Journey {
     pub fn start(&mut self, goal: Vec3, within: f32) {
-        (self.goal, self.within, self.snag) = (goal, within, Snag::default());
+        (self.goal, self.within, self.roam, self.snag) = (goal, within, None, Snag::default());
         self.via.clear();
         self.drop_path();
     }
@@ -73,149 +70,184 @@ impl Journey {
         (self.goal, self.within) = (goal, within);
     }
 
+    /// Makes do with wherever the body is now.
+    pub fn settle_for_here(&mut self) {
+        self.within = f32::MAX;
+        self.via.clear();
+    }
+
     pub fn drop_path(&mut self) {
         self.plan = None;
         self.ahead.clear();
     }
 
-    fn remaining(&self, feet: Vec3) -> f32 {
-        length_from(feet, self.ahead.iter().copied())
+    pub fn remaining(&self, feet: Vec3) -> f32 {
+        length_from(feet, &self.ahead)
     }
 
-    fn is_there(&self, walker: &Walker) -> bool {
-        self.via.is_empty() && ground_distance(walker.feet, self.goal) <= self.within.max(walker.arrival)
+    fn is_there(&self, body: &Mobile) -> bool {
+        ground_distance(body.feet, self.goal) <= self.within.max(body.arrival())
+            && self.via.is_empty()
+            && self.roam.is_none()
     }
 
-    pub fn wants_path(&self, walker: &Walker, map: MapStatus, now: f64) -> bool {
-        if map == MapStatus::Pending || self.is_there(walker) {
-            return false;
-        }
-        let Some(plan) = self.plan else { return true };
-        if plan.revision != revision(map) {
-            return true;
-        }
-        if !plan.complete {
-            return self.remaining(walker.feet) < 0.5 + 2.0 * walker.speed * walker.delta;
-        }
-        let drift = plan.goal.distance(self.goal);
-        drift > 0.0
-            && (self.ahead.is_empty()
-                || (now - plan.made_at >= REPLAN_INTERVAL && drift > 0.1 * self.remaining(walker.feet)))
+    pub fn wants_path(&self, body: &Mobile) -> bool {
+        let wants = self.plan.is_none_or(|plan| {
+            let drift = || plan.goal.distance(self.goal);
+            plan.revision != body.terrain.revision
+                || match plan.via {
+                    Some(_) => self.remaining(body.feet) < 0.5 + 2.0 * body.speed * body.delta,
+                    None if plan.goal == self.goal => false,
+                    None if self.ahead.is_empty() => true,
+                    None => body.now - plan.made_at >= REPLAN_INTERVAL && drift() > 0.1 * self.remaining(body.feet),
+                }
+        });
+        wants && !matches!(body.terrain.map, Map::Pending) && !self.is_there(body)
     }
 
     /// Makes one query: for the next point on the way, or else for the goal.
-    pub fn plan(
-        &mut self,
-        feet: Vec3,
-        layers: u32,
-        map: MapStatus,
-        now: f64,
-        navigation: &mut impl Navigation,
-        path: &mut Vec<Vec3>,
-    ) {
-        let current = self.plan.filter(|plan| plan.revision == revision(map));
-        let extending = current.is_some_and(|plan| !plan.complete);
-        let from = self.ahead.back().copied().filter(|_| extending).unwrap_or(feet);
-        let via = self.via.pop_front();
-        let to = via.unwrap_or(self.goal);
-        path.clear();
-        if map == MapStatus::Absent {
-            path.extend([from, to.with_y(from.y)]);
-        } else {
-            navigation.find_path(from, to, layers, path);
+    pub fn plan(&mut self, body: &Mobile, pathfinder: &mut Pathfinder, engine: &mut impl Navigation) {
+        let (terrain, layers) = (body.terrain, body.profile.navigation_layers);
+        if let Some((radius, random)) = self.roam.take() {
+            self.goal = pathfinder.random_place(terrain, self.goal, radius, layers, random);
         }
-        self.plan = Some(Plan { goal: self.goal, made_at: now, revision: revision(map), complete: via.is_none() });
+        let current = self.plan.filter(|plan| plan.revision == terrain.revision);
+        let extending = current.is_some_and(|plan| plan.via.is_some());
+        let from = self.ahead.back().filter(|_| extending).map_or(body.feet, |corner| corner.position);
+        let unreached = self.plan.filter(|_| current.is_none() && !self.ahead.is_empty()).and_then(|plan| plan.via);
+        let via = unreached.or_else(|| self.via.pop_front());
+        let to = via.unwrap_or(self.goal);
+        let path = pathfinder.find(terrain, engine, [from, to], layers);
+        self.plan = Some(Plan { goal: self.goal, made_at: body.now, revision: terrain.revision, via });
 
-        if current.is_some() && !extending && self.is_no_better(feet, path) {
+        if current.is_some() && !extending && self.is_no_better(body.feet, path) {
             return;
         }
         if !extending {
             self.ahead.clear();
         }
-        let reaches = |&end: &Vec3| flat_distance(end, to) <= VIA_SLACK && is_level_with(end, to);
-        if path.is_empty() || (via.is_some() && !path.last().is_some_and(reaches)) {
+        let (Some(first), Some(last)) = (path.first(), path.last()) else { return };
+        if via.is_some() && (flat_distance(last.position, to) > VIA_SLACK || !is_level_with(last.position, to)) {
             return;
         }
         if self.ahead.is_empty() {
-            self.behind = path[0];
+            self.behind = first.position;
         }
-        let is_on_mesh = path.len() > 1 && flat_distance(from, path[0]) <= GOAL_SLACK;
-        self.ahead.extend(&path[usize::from(is_on_mesh)..]);
+        let is_at_first = path.len() > 1 && first.link.is_none() && flat_distance(from, first.position) <= GOAL_SLACK;
+        self.ahead.extend(&path[usize::from(is_at_first)..]);
     }
 
     /// Whether a new path turns the body round for little gain, as when two ways are about equal.
-    fn is_no_better(&self, feet: Vec3, path: &[Vec3]) -> bool {
-        let old = self.direction(feet);
-        let new = path.iter().skip(1).find_map(|&corner| bearing(feet, corner));
-        let (Some(old), Some(new), Some(&old_end)) = (old, new, self.ahead.back()) else { return false };
-        let kept = self.remaining(feet) + old_end.distance(self.goal);
-        old.dot(new) < 0.5 && length_from(feet, path.iter().copied()) > 0.85 * kept
+    fn is_no_better(&self, feet: Vec3, path: &[Corner]) -> bool {
+        let new = path.iter().skip(1).find_map(|corner| bearing(feet, corner.position));
+        let (Some(old), Some(new), Some(old_end)) = (self.direction(feet), new, self.ahead.back()) else {
+            return false;
+        };
+        let kept = self.remaining(feet) + old_end.position.distance(self.goal);
+        old.dot(new) < 0.5 && length_from(feet, path) > 0.85 * kept
     }
 
     /// The level direction to the next corner.
     pub fn direction(&self, feet: Vec3) -> Option<Vec3> {
-        self.ahead.iter().find_map(|&corner| bearing(feet, corner))
+        self.ahead.iter().find_map(|corner| bearing(feet, corner.position))
     }
 
-    pub fn step(&mut self, walker: &Walker) -> Step {
-        if self.is_there(walker) {
+    /// For a body that has stepped aside: passes the corners that it no longer needs, and drops a
+    /// path whose next corner it can no longer walk straight to.
+    pub fn review(&mut self, feet: Vec3, can_walk_to: impl Fn(Vec3) -> bool) {
+        while let (Some(corner @ Corner { link: None, .. }), Some(after)) = (self.ahead.front(), self.ahead.get(1))
+            && flat_distance(feet, corner.position) <= CUTTING_DISTANCE
+            && can_walk_to(after.position)
+        {
+            self.behind = corner.position;
+            self.ahead.pop_front();
+        }
+        if self.ahead.front().is_some_and(|corner| !can_walk_to(corner.position)) {
+            self.drop_path();
+        }
+    }
+
+    /// With a `detour` the body goes at that velocity, and is not judged on its headway.
+    pub fn step(&mut self, body: &Mobile, detour: Option<Vec3>) -> Step {
+        if self.is_there(body) {
             return Step::End(MoveResult::Arrived);
         }
         let Some(plan) = self.plan else { return Step::Wait };
-        let on_wrong_storey = self.pass_corners(walker, plan);
-        if self.ahead.is_empty() && !on_wrong_storey {
-            if !plan.complete || plan.goal != self.goal {
-                return Step::Wait;
+        while let Some(&corner) = self.ahead.front() {
+            let is_last = plan.via.is_none() && self.ahead.len() == 1;
+            if !self.has_reached(corner, is_last, body) {
+                return match detour {
+                    Some(velocity) => {
+                        self.snag.pause();
+                        Step::To((body.feet + velocity * body.delta).with_y(corner.position.y))
+                    }
+                    None => self.advance(body, false),
+                };
             }
-            let reached = flat_distance(walker.feet, self.goal) <= GOAL_SLACK + walker.arrival
-                && flat_distance(self.behind, self.goal) <= GOAL_SLACK
-                && is_level_with(walker.feet, self.goal);
-            return Step::End(if reached { MoveResult::Arrived } else { MoveResult::Unreachable });
+            let is_on_mesh = !matches!(body.terrain.map, Map::Absent);
+            if is_last && is_on_mesh && (corner.position.y - body.feet.y).abs() > 1.5 {
+                return self.advance(body, true);
+            }
+            self.behind = corner.position;
+            self.ahead.pop_front();
+            if let (Some(link), Some(end)) = (corner.link, self.ahead.front()) {
+                self.snag.pause();
+                return Step::Link(link, [corner.position, end.position]);
+            }
         }
 
-        match self.snag.check(walker, self.direction(walker.feet), on_wrong_storey) {
-            Verdict::Moving => Step::To(self.stride(walker)),
+        let is_at_goal = flat_distance(body.feet, self.goal) <= GOAL_SLACK + body.arrival()
+            && flat_distance(self.behind, self.goal) <= GOAL_SLACK
+            && is_level_with(body.feet, self.goal);
+        match () {
+            () if plan.via.is_some() || plan.goal != self.goal => Step::Wait,
+            () if is_at_goal => Step::End(MoveResult::Arrived),
+            () if body.terrain.is_outdated || plan.revision != body.terrain.revision => Step::Wait,
+            () => Step::End(MoveResult::Unreachable),
+        }
+    }
+
+    fn has_reached(&self, corner: Corner, is_last: bool, body: &Mobile) -> bool {
+        let reach = match body.movement {
+            _ if is_last => body.arrival(),
+            Movement::Manual => body.arrival(),
+            _ if corner.link.is_some() => LINK_REACH,
+            Movement::Navmesh => 0.001,
+            _ => 0.1,
+        };
+        let beyond = flat(body.feet - corner.position);
+        let has_overshot = beyond.dot(corner.position - self.behind) > 0.0;
+        beyond.length() <= if has_overshot { reach.max(0.5 + body.speed * body.delta) } else { reach }
+    }
+
+    fn advance(&mut self, body: &Mobile, is_on_wrong_storey: bool) -> Step {
+        match self.snag.check(body, is_on_wrong_storey) {
+            Verdict::Moving => Step::To(self.stride(body)),
             Verdict::Stuck => Step::End(MoveResult::Stuck),
-            Verdict::PlanAgain(sidestep) => {
+            Verdict::PlanAgain(side) => {
+                if let Some((side, ahead)) = side.zip(self.direction(body.feet)) {
+                    self.via.push_front(body.feet + ahead.cross(Vec3::Y) * side - ahead * 0.3);
+                }
                 self.drop_path();
-                sidestep.into_iter().for_each(|point| self.via.push_front(point));
                 Step::Wait
             }
         }
     }
 
-    /// Drops the corners that are reached or overshot. Returns true if the body is under or over one.
-    fn pass_corners(&mut self, walker: &Walker, plan: Plan) -> bool {
-        while let Some(&corner) = self.ahead.front() {
-            let is_last = plan.complete && self.ahead.len() == 1;
-            let beyond = flat(walker.feet - corner);
-            let overshot =
-                beyond.dot(corner - self.behind) > 0.0 && beyond.length() < 0.5 + walker.speed * walker.delta;
-            if !overshot && beyond.length() > if is_last { walker.arrival } else { walker.cornering } {
-                break;
-            }
-            if is_last && plan.revision.is_some() && (corner.y - walker.feet.y).abs() > 1.5 {
-                return true;
-            }
-            self.behind = corner;
-            self.ahead.pop_front();
-        }
-        false
-    }
-
     /// The point one tick's walk along the path. A long stride stops at a turn rather than cut it.
-    fn stride(&mut self, walker: &Walker) -> Vec3 {
-        let (mut at, mut left) = (walker.feet, walker.speed * walker.delta);
-        while let Some(&corner) = self.ahead.front() {
+    fn stride(&mut self, body: &Mobile) -> Vec3 {
+        let (mut at, mut left) = (body.feet, body.speed * body.delta);
+        while let Some(&Corner { position: corner, link }) = self.ahead.front() {
             let distance = flat_distance(at, corner);
             if distance > left {
                 let share_to_go = ((distance - left) / flat_distance(self.behind, corner)).min(1.0);
                 let height = corner.y + (self.behind.y - corner.y) * share_to_go;
                 return at.lerp(corner, left / distance).with_y(height);
             }
-            let Some(&after) = self.ahead.get(1) else { return corner };
-            let turns = bearing(walker.feet, corner).zip(bearing(corner, after)).is_some_and(|(a, b)| a.dot(b) < 0.98);
-            if turns && flat_distance(walker.feet, corner) > 0.3 {
+            let Some(after) = self.ahead.get(1).filter(|_| link.is_none()) else { return corner };
+            let turns =
+                bearing(body.feet, corner).zip(bearing(corner, after.position)).is_some_and(|(a, b)| a.dot(b) < 0.98);
+            if turns && flat_distance(body.feet, corner) > 0.3 {
                 return corner;
             }
             (at, left, self.behind) = (corner, left - distance, corner);
@@ -225,10 +257,7 @@ impl Journey {
     }
 }
 
-fn revision(map: MapStatus) -> Option<u32> {
-    if let MapStatus::Ready(revision) = map { Some(revision) } else { None }
-}
-
-fn length_from(start: Vec3, corners: impl Iterator<Item = Vec3>) -> f32 {
-    corners.fold((0.0, start), |(length, last), corner| (length + flat_distance(last, corner), corner)).0
+fn length_from<'a>(start: Vec3, corners: impl IntoIterator<Item = &'a Corner>) -> f32 {
+    let add = |(length, last), corner: &Corner| (length + flat_distance(last, corner.position), corner.position);
+    corners.into_iter().fold((0.0, start), add).0
 }

@@ -1,22 +1,29 @@
 //! Turns "go there" and "look there" into a step and a turn for each tick.
 
+mod crossing;
 mod footing;
 mod journey;
-mod navigation;
 mod orders;
 mod snag;
+mod steering;
+mod stepping;
+mod terrain;
 
+use crossing::Crossing;
 use footing::Footing;
+pub(crate) use footing::ProbeSpacing;
 use glam::Vec3;
-use journey::{Journey, Step, Walker};
-pub use navigation::{MapStatus, Navigation};
+use journey::Journey;
 pub use orders::Destination;
 use orders::Orders;
 use serde::{Deserialize, Serialize};
+pub(crate) use terrain::Pathfinder;
+pub use terrain::{Map, Navigation, Terrain};
 
-use crate::geometry::{bearing, flat, turned_toward};
+use crate::avoidance::Avoider;
 use crate::numbered::numbered;
 use crate::profile::Profile;
+use crate::random::Random;
 
 numbered! {
     /// Who moves a body, and how.
@@ -46,8 +53,6 @@ numbered! {
     }
 }
 
-/// A glance turns at this share of the turn speed.
-const GLANCE: f32 = 0.4;
 /// How long a goal that could not be reached is not tried again.
 const RETRY_AFTER: f64 = 1.0;
 
@@ -62,27 +67,33 @@ pub struct Motion {
     pub glides: bool,
 }
 
+/// What holds for every body that moves in one tick.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Conditions<'a> {
+    pub terrain: &'a Terrain,
+    pub probes: ProbeSpacing,
+    pub delta: f32,
+}
+
 /// The body being moved, as it is in this tick.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mobile<'a> {
     pub feet: Vec3,
     pub heading: Vec3,
+    pub radius: f32,
     pub movement: Movement,
     pub speed: f32,
     pub profile: &'a Profile,
+    pub terrain: &'a Terrain,
+    pub probes: ProbeSpacing,
     pub now: f64,
     pub delta: f32,
 }
 
 impl Mobile<'_> {
-    fn walker(&self) -> Walker {
-        let arrival = self.profile.arrival_distance.max(0.01);
-        let cornering = match self.movement {
-            Movement::Navmesh => 0.001,
-            Movement::Manual => arrival,
-            _ => 0.1,
-        };
-        Walker { feet: self.feet, speed: self.speed, delta: self.delta, arrival, cornering }
+    /// How near to the end of its path a journey is over.
+    fn arrival(&self) -> f32 {
+        self.profile.arrival_distance.max(0.01)
     }
 }
 
@@ -103,6 +114,11 @@ pub struct Mover {
     journey: Journey,
     /// The last goal that an errand could not reach, and when.
     dead_end: Option<(Vec3, f64)>,
+    /// The link being taken. It is finished whatever becomes of the journey.
+    crossing: Option<Crossing>,
+    pub(crate) avoider: Avoider,
+    /// The velocity held while getting past someone.
+    detour: Option<Vec3>,
     /// Where the behaviour wants to face while standing, and whether that is only a glance.
     look: Option<(Vec3, bool)>,
     /// A place that the game wants faced at all times.
@@ -123,6 +139,16 @@ impl Mover {
         self.desired_facing
     }
 
+    /// Whether there is somewhere to go.
+    pub fn is_travelling(&self) -> bool {
+        self.orders.is_pending() || self.is_on_errand()
+    }
+
+    /// Hands the body to the game at a link, or takes it back. Returns whether it is on one.
+    pub fn hold_at_link(&mut self, is_held: bool) -> bool {
+        self.crossing.as_mut().map(|crossing| crossing.is_held = is_held).is_some()
+    }
+
     pub(crate) fn start_errand(&mut self, goal: Vec3, within: f32, now: f64) {
         let hopeless = self.dead_end.is_some_and(|(at, when)| now - when < RETRY_AFTER && at.distance(goal) < 0.5);
         self.errand = if hopeless { Errand::Ended(MoveResult::Unreachable) } else { Errand::UnderWay };
@@ -134,6 +160,12 @@ impl Mover {
         self.errand = Errand::UnderWay;
         self.journey.start(Vec3::ZERO, 0.0);
         self.journey.goal = route(&mut |point| self.journey.via.push_back(point));
+    }
+
+    /// Starts an errand to anywhere that can be reached near a place.
+    pub(crate) fn start_errand_near(&mut self, centre: Vec3, radius: f32, random: Random) {
+        self.start_errand_along(|_| centre);
+        self.journey.roam = Some((radius, random));
     }
 
     pub(crate) fn redirect_errand(&mut self, goal: Vec3) {
@@ -174,7 +206,7 @@ impl Mover {
     pub(crate) fn drop_paths(&mut self) {
         self.journey.drop_path();
         self.orders.journey().into_iter().for_each(Journey::drop_path);
-        self.footing.forget();
+        (self.footing, self.crossing, self.detour) = (Footing::default(), None, None);
     }
 
     fn journey(&mut self, now: f64) -> Option<&mut Journey> {
@@ -186,85 +218,13 @@ impl Mover {
         (self.errand == Errand::UnderWay).then_some(&mut self.journey)
     }
 
-    /// Whether there is somewhere to go.
-    pub fn is_travelling(&self) -> bool {
-        self.orders.is_pending() || self.is_on_errand()
+    pub(crate) fn wants_path(&mut self, body: &Mobile) -> bool {
+        self.crossing.is_none() && self.journey(body.now).is_some_and(|journey| journey.wants_path(body))
     }
 
-    fn wanted_facing(&self, feet: Vec3, travel: Option<Vec3>) -> Option<(Vec3, bool)> {
-        let focus = self.focal_point.and_then(|point| bearing(feet, point));
-        focus.or(travel).map(|direction| (direction, false)).or(self.look)
-    }
-
-    /// Whether a tick would change anything.
-    pub(crate) fn is_busy(&self, feet: Vec3, heading: Vec3, movement: Movement) -> bool {
-        let wanted = self.wanted_facing(feet, None).map(|(direction, _)| direction);
-        let turns_body = matches!(movement, Movement::Physics | Movement::Navmesh);
-        self.is_travelling()
-            || self.desired_velocity != Vec3::ZERO
-            || self.desired_facing != wanted
-            || (turns_body && wanted.is_some_and(|wanted| wanted.dot(heading) < 0.99999))
-    }
-
-    pub(crate) fn wants_path(&mut self, body: &Mobile, map: MapStatus) -> bool {
-        self.journey(body.now).is_some_and(|journey| journey.wants_path(&body.walker(), map, body.now))
-    }
-
-    pub(crate) fn plan(
-        &mut self,
-        body: &Mobile,
-        map: MapStatus,
-        navigation: &mut impl Navigation,
-        path: &mut Vec<Vec3>,
-    ) {
+    pub(crate) fn plan(&mut self, body: &Mobile, pathfinder: &mut Pathfinder, engine: &mut impl Navigation) {
         if let Some(journey) = self.journey(body.now) {
-            journey.plan(body.feet, body.profile.navigation_layers, map, body.now, navigation, path);
+            journey.plan(body, pathfinder, engine);
         }
-    }
-
-    /// Takes one tick's step. Also returns the result of the game's order, if that has just ended.
-    pub(crate) fn step(
-        &mut self,
-        body: &Mobile,
-        probe: impl FnOnce(Vec3) -> Option<f32>,
-    ) -> (Motion, Option<MoveResult>) {
-        let turns_first = self.focal_point.is_none() && body.movement != Movement::Manual;
-        let step = self.journey(body.now).map_or(Step::Wait, |journey| {
-            let mut walker = body.walker();
-            if turns_first && let Some(direction) = journey.direction(body.feet) {
-                // Slows for a sharp turn, so as not to walk backward.
-                walker.speed *= (0.65 + 0.5 * direction.dot(body.heading)).clamp(0.25, 1.0);
-            }
-            journey.step(&walker)
-        });
-
-        let glides = body.movement == Movement::Navmesh;
-        let (mut offset, mut ordered_result) = (Vec3::ZERO, None);
-        match step {
-            Step::To(point) if glides => offset = self.footing.under(point, body.feet, probe) - body.feet,
-            Step::To(point) => offset = flat(point - body.feet),
-            Step::End(result) if self.orders.finish() => ordered_result = Some(result),
-            Step::End(result) => {
-                self.errand = Errand::Ended(result);
-                self.dead_end = (result == MoveResult::Unreachable).then_some((self.journey.goal, body.now));
-            }
-            Step::Wait => {}
-        }
-        let travel = flat(offset).try_normalize();
-        if travel.is_some() {
-            self.look = None;
-        }
-        if travel.is_none() || !glides {
-            self.footing.forget();
-        }
-
-        let wanted = self.wanted_facing(body.feet, travel);
-        let heading = wanted.map_or(body.heading, |(direction, is_glance)| {
-            let rate = body.profile.turn_speed.to_radians() * if is_glance { GLANCE } else { 1.0 };
-            turned_toward(body.heading, direction, rate * body.delta)
-        });
-        self.desired_velocity = offset / body.delta;
-        self.desired_facing = wanted.map(|(direction, _)| direction);
-        (Motion { offset, heading, glides }, ordered_result)
     }
 }

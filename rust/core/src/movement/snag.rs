@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::journey::Walker;
+use super::Mobile;
 use crate::geometry::flat_distance;
 
 /// Progress is judged over this many seconds.
@@ -14,8 +14,8 @@ const CLEAR: f32 = 3.0;
 
 pub(super) enum Verdict {
     Moving,
-    /// Find a new path, by way of this point if there is one.
-    PlanAgain(Option<Vec3>),
+    /// Find a new path, by way of a point this many metres to the right if one is given.
+    PlanAgain(Option<f32>),
     Stuck,
 }
 
@@ -29,22 +29,27 @@ pub(super) struct Snag {
 }
 
 impl Snag {
-    pub fn check(&mut self, walker: &Walker, direction: Option<Vec3>, is_lost: bool) -> Verdict {
-        let feet = walker.feet;
+    /// Leaves a tick out of the reckoning.
+    pub fn pause(&mut self) {
+        (self.last_feet, self.window_time) = (None, 0.0);
+    }
+
+    pub fn check(&mut self, body: &Mobile, is_lost: bool) -> Verdict {
+        let feet = body.feet;
         let last_feet = self.last_feet.replace(feet);
-        if last_feet.is_some_and(|last| flat_distance(last, feet) > 2.0 + 4.0 * walker.speed * walker.delta) {
+        if last_feet.is_some_and(|last| flat_distance(last, feet) > 2.0 + 4.0 * body.speed * body.delta) {
             // The game has moved the body, so its path starts somewhere else.
             return Verdict::PlanAgain(None);
         }
         if self.window_time == 0.0 {
             self.window_start = feet;
         }
-        self.window_time += walker.delta;
-        if self.window_time < WINDOW + walker.delta && !is_lost {
+        self.window_time += body.delta;
+        if self.window_time < WINDOW + body.delta && !is_lost {
             return Verdict::Moving;
         }
         self.window_time = 0.0;
-        if !is_lost && flat_distance(self.window_start, feet) > (0.15 * walker.speed * WINDOW).min(0.2) {
+        if !is_lost && flat_distance(self.window_start, feet) > (0.15 * body.speed * WINDOW).min(0.2) {
             return Verdict::Moving;
         }
 
@@ -56,7 +61,6 @@ impl Snag {
             return Verdict::Stuck;
         }
         // Right first, so that two bodies that meet head on go opposite ways.
-        let side = if self.tries % 2 == 1 { 1.0 } else { -1.0 };
-        Verdict::PlanAgain(direction.map(|ahead| feet + ahead.cross(Vec3::Y) * side - ahead * 0.3))
+        Verdict::PlanAgain(Some(if self.tries % 2 == 1 { 1.0 } else { -1.0 }))
     }
 }

@@ -15,7 +15,6 @@ mod locate;
 mod marks;
 mod path;
 mod random;
-mod route;
 mod search;
 mod source;
 mod walk;
@@ -24,7 +23,6 @@ use glam::Vec3;
 
 use geometry::{Shape, Surface};
 pub use path::{Corner, PathInfo};
-pub use route::{Progress, Route};
 pub use source::{Link, Region, Settings, Source};
 
 /// A baked mesh floats up to half a metre over the floor, so this much height is no other storey.

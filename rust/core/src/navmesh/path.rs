@@ -16,7 +16,8 @@ pub struct Corner {
 }
 
 impl Corner {
-    pub(super) fn at(position: Vec3) -> Self {
+    /// A corner with no link.
+    pub fn at(position: Vec3) -> Self {
         Self { position, link: None }
     }
 }

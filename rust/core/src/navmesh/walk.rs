@@ -75,6 +75,18 @@ impl NavMesh {
         }
     }
 
+    /// A [`slide`](Self::slide) along a path. Where regions overlap, the walker may still be on one
+    /// that ends when the path has long changed to the other, so it changes too.
+    #[inline]
+    pub fn follow(&self, from: Location, to: Vec3, layers: u32) -> Location {
+        let slid = self.slide(from, to, layers);
+        let miss = (slid.point - to).xz().length() - 0.05 * self.tolerance;
+        if miss <= 0.0 {
+            return slid;
+        }
+        self.surface_near(to.with_y(slid.point.y), miss.min(4.0 * self.tolerance), layers).unwrap_or(slid)
+    }
+
     /// Takes the point nearest to `to` among the polygons that connect within the circle drawn on
     /// the step. Unlike a ray, this cannot catch on a vertex through rounding.
     fn slide_out(&self, from: Location, to: Vec3, layers: u32) -> Location {

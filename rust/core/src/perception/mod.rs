@@ -4,6 +4,7 @@ mod sight;
 mod stimulus;
 mod target;
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 pub(crate) use sight::View;
 pub use sight::{Eye, Reason, Sighting};
@@ -26,6 +27,10 @@ pub struct Perception {
     pub(crate) sightings: Vec<(ObjectId, Sighting)>,
     pub(crate) looked_at: f64,
     pub(crate) next_look: f64,
+    /// Whether `next_look` has been put off because nobody is near.
+    is_dozing: bool,
+    /// Where the eye was at the last look.
+    pub(crate) looked_from: Vec3,
     /// Stimuli on their way, and when each arrives.
     pub(crate) inbox: Vec<(f64, Stimulus)>,
 }
@@ -38,6 +43,8 @@ impl Default for Perception {
             sightings: Vec::new(),
             looked_at: 0.0,
             next_look: 0.0,
+            is_dozing: false,
+            looked_from: Vec3::ZERO,
             inbox: Vec::new(),
         }
     }
@@ -51,6 +58,22 @@ impl Perception {
 
     pub(crate) fn sighting(&self, target: ObjectId) -> Option<&Sighting> {
         self.sightings.iter().find(|(id, _)| *id == target).map(|(_, sighting)| sighting)
+    }
+
+    /// Skips the looks that would come within `time`. The rest keep their place in the stagger.
+    pub(crate) fn doze(&mut self, time: f32, profile: &Profile) {
+        let skipped = (time / profile.look_interval).max(0.0) as u32;
+        self.next_look += f64::from(skipped) * f64::from(profile.look_interval);
+        self.is_dozing = skipped > 0;
+    }
+
+    /// Puts the skipped looks that are still to come back.
+    pub(crate) fn end_doze(&mut self, profile: &Profile, now: f64) {
+        if std::mem::take(&mut self.is_dozing) {
+            let interval = f64::from(profile.look_interval);
+            let to_come = (self.next_look - now.max(self.looked_at + interval / 2.0)) / interval;
+            self.next_look -= to_come.floor().max(0.0) * interval;
+        }
     }
 
     pub(crate) fn is_on(&self, sense: Sense, profile: &Profile) -> bool {

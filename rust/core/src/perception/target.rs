@@ -79,8 +79,10 @@ pub struct Target {
     pub figure: Figure,
     /// The points that sight tests, as offsets from `position`; from 1 to [`MOST_SAMPLE_POINTS`].
     pub points: Vec<Vec3>,
-    /// The faction in force. See [`Self::take_faction`].
+    /// The faction in force. See [`Self::follow_agent`].
     pub(crate) faction: Name,
+    /// Whether it is the body of a disabled agent, which nobody fights.
+    pub(crate) is_down: bool,
     pub(crate) position: Vec3,
     pub(crate) velocity: Vec3,
     stride_start: Vec3,
@@ -95,6 +97,7 @@ impl Target {
             id,
             presence: Presence::default(),
             faction: DEFAULT_FACTION.into(),
+            is_down: false,
             figure,
             points: figure.sample_points().into(),
             position,
@@ -104,11 +107,15 @@ impl Target {
         }
     }
 
-    /// An agent's body is on the agent's side unless its target names another than the default,
-    /// so that making guards into targets does not set them on each other.
-    pub(crate) fn take_faction<'a>(&mut self, of_agent: impl FnOnce() -> Option<&'a Name>) {
+    /// Takes note of the faction of the body's agent, and of whether that is disabled.
+    ///
+    /// The body is on the agent's side unless its target names another than the default, so that
+    /// making guards into targets does not set them on each other. A player whose agent is only for
+    /// cut-scenes is never down.
+    pub(crate) fn follow_agent(&mut self, agent: Option<(&Name, bool)>) {
         let own = &self.presence.faction;
-        let faction = if &**own == DEFAULT_FACTION { of_agent().unwrap_or(own) } else { own };
+        let faction = agent.filter(|_| &**own == DEFAULT_FACTION).map_or(own, |(faction, _)| faction);
+        self.is_down = agent.is_some_and(|(_, is_disabled)| is_disabled) && &**faction != DEFAULT_FACTION;
         if self.faction != *faction {
             self.faction = faction.clone();
         }

@@ -90,6 +90,8 @@ macro_rules! profile_fields {
             turn_speed: f32 = 360.0f32, TURN_RATE;
             /// How near to its goal a move ends. Raise it for bodies that steer wide, such as vehicles.
             arrival_distance: f32 = 0.3f32, METRES;
+            /// Whether the agent steers round other agents. They steer round it either way.
+            avoidance_enabled: bool = true, PLAIN;
             /// The navigation layers that the agent may walk on.
             navigation_layers: u32 = 1u32, NAVIGATION_LAYERS;
 

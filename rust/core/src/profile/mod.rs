@@ -78,6 +78,10 @@ impl Profile {
             }
         }
 
+        // Raising only the sight range is no mistake.
+        if profile.lose_sight_range == defaults.lose_sight_range {
+            profile.lose_sight_range = profile.lose_sight_range.max(profile.sight_range);
+        }
         let mut keep_order = |(low_name, low): (&str, f32), (name, value): (&str, &mut f32)| {
             if *value < low {
                 problems.push(format!(

@@ -1,20 +1,22 @@
 //! Steps all the actors of one world in a batch.
 
 mod moving;
+mod schedule;
 mod sensing;
 mod surroundings;
 
 use std::collections::HashMap;
 
-use glam::Vec3;
+use schedule::{Crowd, Schedule};
 use serde::{Deserialize, Serialize};
-use slotmap::{SecondaryMap, SlotMap};
-pub use surroundings::Surroundings;
+use slotmap::{Key, SecondaryMap, SlotMap};
+pub use surroundings::{Pass, Surroundings};
 
 use crate::actor::{Actor, Setup};
+use crate::avoidance::Neighbour;
 use crate::event::{Event, Part};
 use crate::grid::Grid;
-use crate::movement::Motion;
+use crate::movement::{Motion, Pathfinder, Terrain};
 use crate::perception::{Noise, Sighting, Target};
 use crate::rules::Rules;
 use crate::{Name, ObjectId, is_due};
@@ -26,36 +28,29 @@ slotmap::new_key_type! {
     pub struct TargetKey;
 }
 
+impl ActorKey {
+    /// A small number that differs between the actors of a simulation.
+    fn number(self) -> u32 {
+        self.data().as_ffi() as u32
+    }
+}
+
 /// Ticks before a new actor looks: some walls block no ray until their second tick.
-const SETTLING_TICKS: u64 = 2;
+const SETTLING_TICKS: u8 = 2;
 
 /// The most work that one tick does. They are counts, so that results never depend on a clock.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Budgets {
     /// Sight rays. A look that has begun is finished.
     pub rays: u32,
-    /// Path queries.
+    /// Paths. A long search counts as several, and a path from the engine as many.
     pub paths: u32,
 }
 
 impl Default for Budgets {
     fn default() -> Self {
-        Self { rays: 1024, paths: 16 }
+        Self { rays: 1024, paths: 128 }
     }
-}
-
-/// When an actor needs attention. Kept apart from the actor so that a tick scans little memory.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Schedule {
-    /// When it must next think, on the simulation's clock.
-    due: f64,
-    /// The simulation's time at which the actor's own clock read zero.
-    epoch: f64,
-    first_look_tick: u64,
-    /// Ticks for which it has been waiting for a path.
-    path_wait: u32,
-    moving: bool,
-    paused: bool,
 }
 
 /// What a tick leaves for the game to do, with no lock held.
@@ -65,19 +60,29 @@ pub struct Output {
     pub motions: Vec<(ActorKey, Motion)>,
     /// The actors that have events to announce. One may be listed twice.
     pub announcers: Vec<ActorKey>,
+    /// How many rays the tick cast.
+    pub rays: u32,
+    /// How many paths it found.
+    pub paths: u32,
 }
 
 /// Lists that a tick fills and empties, kept so that a steady tick allocates nothing.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct Scratch {
     thinkers: Vec<ActorKey>,
     queue: Vec<(f32, ActorKey)>,
     nearby: Vec<(f32, TargetKey)>,
     sightings: Vec<(ObjectId, Sighting)>,
     movers: Vec<ActorKey>,
-    path: Vec<Vec3>,
+    neighbours: Vec<(f32, ActorKey, Neighbour)>,
+    pathfinder: Pathfinder,
     target_grid: Grid<TargetKey>,
-    actor_grid: Grid<ActorKey>,
+}
+
+impl Clone for Scratch {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 /// The actors and targets of one world.
@@ -89,12 +94,16 @@ pub struct Simulation {
     tick: u64,
     actors: SlotMap<ActorKey, Actor>,
     schedules: SecondaryMap<ActorKey, Schedule>,
+    crowd: Crowd,
     seeds: SecondaryMap<ActorKey, u64>,
     targets: SlotMap<TargetKey, Target>,
     target_keys: HashMap<ObjectId, TargetKey>,
-    /// The faction of each body that an agent possesses.
-    factions: HashMap<ObjectId, Name>,
+    /// By the body that each possesses.
+    agents: HashMap<ObjectId, ActorKey>,
     noises: Vec<Noise>,
+    /// The highest hearing sensitivity that any actor has had.
+    keenest_hearing: f32,
+    no_dozing_until: f64,
     #[serde(skip)]
     scratch: Scratch,
 }
@@ -103,14 +112,8 @@ impl Simulation {
     /// Adds an actor. If it has never been simulated, `seed` starts its random stream.
     pub fn add_actor(&mut self, mut actor: Actor, seed: u64) -> ActorKey {
         actor.mover.drop_paths();
-        let schedule = Schedule {
-            due: self.now,
-            epoch: self.now - actor.now,
-            first_look_tick: self.tick + 1 + SETTLING_TICKS,
-            path_wait: 0,
-            moving: false,
-            paused: false,
-        };
+        let schedule =
+            Schedule { due: self.now, epoch: self.now - actor.now, blind_ticks: SETTLING_TICKS, ..Schedule::default() };
         let key = self.actors.insert(actor);
         self.schedules.insert(key, schedule);
         self.seeds.insert(key, seed);
@@ -119,9 +122,11 @@ impl Simulation {
 
     /// Takes an actor out, with all its state. Its key must not be used again.
     pub fn remove_actor(&mut self, key: ActorKey) -> Actor {
-        agent_body(self.actor(key).setup()).map(|body| self.factions.remove(&body));
+        self.actor(key);
+        self.forget_body_of(key);
         self.schedules.remove(key);
         self.seeds.remove(key);
+        self.crowd.remove(key);
         self.actors.remove(key).unwrap_or_default()
     }
 
@@ -136,6 +141,7 @@ impl Simulation {
     pub fn edit<R>(&mut self, key: ActorKey, change: impl FnOnce(&mut Actor) -> R) -> R {
         let actor = &mut self.actors[key];
         self.schedules[key].stir(actor, self.now);
+        actor.end_doze();
         change(actor)
     }
 
@@ -146,12 +152,12 @@ impl Simulation {
 
     /// Applies what the game has set up for an actor, and stops or starts its clock.
     pub fn configure(&mut self, key: ActorKey, setup: Setup, paused: bool) {
-        let actor = self.actor(key);
-        let (old_body, own_time) = (agent_body(actor.setup()), actor.now);
-        old_body.map(|body| self.factions.remove(&body));
-        if let Some(body) = agent_body(&setup) {
-            self.factions.insert(body, setup.profile.faction.clone());
+        let own_time = self.actor(key).now;
+        self.forget_body_of(key);
+        if let Some(body) = setup.body.filter(|_| setup.parts.has(Part::Agent)) {
+            self.agents.insert(body, key);
         }
+        self.keenest_hearing = self.keenest_hearing.max(setup.profile.hearing_sensitivity);
         let schedule = &mut self.schedules[key];
         if std::mem::replace(&mut schedule.paused, paused) && !paused {
             schedule.epoch = self.now - own_time;
@@ -159,11 +165,18 @@ impl Simulation {
         self.edit(key, |actor| actor.configure(setup));
     }
 
+    fn forget_body_of(&mut self, key: ActorKey) {
+        if let Some(body) = self.actors[key].setup().body.filter(|body| self.agents.get(body) == Some(&key)) {
+            self.agents.remove(&body);
+        }
+    }
+
     /// Adds a target.
     pub fn add_target(&mut self, target: Target) -> TargetKey {
         let id = target.id;
         let key = self.targets.insert(target);
         self.target_keys.insert(id, key);
+        self.end_dozing();
         key
     }
 
@@ -184,7 +197,8 @@ impl Simulation {
 
     /// The faction of a body that is a target or an agent.
     pub fn faction_of(&self, body: ObjectId) -> Option<&Name> {
-        self.target(body).map(|target| &target.faction).or_else(|| self.factions.get(&body))
+        let of_agent = || Some(&self.actors[*self.agents.get(&body)?].setup().profile.faction);
+        self.target(body).map(|target| &target.faction).or_else(of_agent)
     }
 
     /// Why an actor does or does not see a body.
@@ -203,9 +217,17 @@ impl Simulation {
     }
 
     /// Simulates `delta` seconds. With none, only events that are waiting go out.
-    pub fn step(&mut self, delta: f64, rules: &Rules, world: &mut impl Surroundings, output: &mut Output) {
+    pub fn step(
+        &mut self,
+        delta: f64,
+        rules: &Rules,
+        terrain: &Terrain,
+        world: &mut impl Surroundings,
+        output: &mut Output,
+    ) {
         output.motions.clear();
         output.announcers.clear();
+        (output.rays, output.paths) = (0, 0);
         if delta <= 0.0 {
             output.announcers.extend(self.actors.iter().filter(|(_, actor)| actor.has_events()).map(|(key, _)| key));
             return;
@@ -214,13 +236,14 @@ impl Simulation {
         self.tick += 1;
         self.track_targets(delta as f32, rules, world);
         self.wake_actors(world);
+        world.end_pass(Pass::Gather);
         self.spread_noises(rules);
-        self.look(rules, world);
-        self.think(world);
-        self.reschedule(output);
+        self.look(rules, world, output);
+        world.end_pass(Pass::Sense);
+        self.think(rules, world, output);
         self.spread_calls(rules);
-        self.plan_paths(delta as f32, world);
-        self.move_bodies(delta as f32, world, output);
+        world.end_pass(Pass::Think);
+        self.move_bodies(delta as f32, terrain, world, output);
     }
 
     /// Lists those who must think and those who are moving, and finds out where the first stand.
@@ -242,29 +265,26 @@ impl Simulation {
                 if actor.is_new() {
                     actor.arrive(self.seeds[key]);
                 }
+                self.crowd.place(key, actor.as_neighbour());
                 thinkers.push(key);
             }
         }
     }
 
-    fn think(&mut self, world: &mut impl Surroundings) {
+    fn think(&mut self, rules: &Rules, world: &mut impl Surroundings, output: &mut Output) {
         for &key in &self.scratch.thinkers {
             let actor = &mut self.actors[key];
-            // Nothing else says when an attacker that is not a target has gone.
-            if let Some(target) = actor.target()
-                && !self.target_keys.contains_key(&target)
-                && world.locate(target).is_none()
-            {
-                actor.forget(target);
+            if let Some(id) = actor.target() {
+                match self.target_keys.get(&id) {
+                    Some(&target) => actor.review_target(&self.targets[target], rules),
+                    // Nothing else says when an attacker that is not a target has gone.
+                    None if world.locate(id).is_none() => actor.forget(id),
+                    None => {}
+                }
             }
             actor.think();
-        }
-    }
-
-    fn reschedule(&mut self, output: &mut Output) {
-        for &key in &self.scratch.thinkers {
-            let (actor, schedule) = (&self.actors[key], &mut self.schedules[key]);
-            schedule.due = schedule.epoch + actor.next_thought();
+            let schedule = &mut self.schedules[key];
+            schedule.due = if schedule.blind_ticks > 0 { self.now } else { schedule.epoch + actor.next_thought() };
             if !schedule.moving && actor.is_moving() {
                 schedule.moving = true;
                 self.scratch.movers.push(key);
@@ -273,24 +293,5 @@ impl Simulation {
                 output.announcers.push(key);
             }
         }
-    }
-}
-
-fn agent_body(setup: &Setup) -> Option<ObjectId> {
-    setup.body.filter(|_| setup.parts.has(Part::Agent))
-}
-
-impl Schedule {
-    /// Brings an actor's clock up to the simulation's.
-    fn wind(&self, actor: &mut Actor, now: f64) {
-        if !self.paused {
-            actor.now = now - self.epoch;
-        }
-    }
-
-    /// Gets an actor ready for a change, and has it think about that change soon.
-    fn stir(&mut self, actor: &mut Actor, now: f64) {
-        self.wind(actor, now);
-        self.due = now;
     }
 }

@@ -3,74 +3,143 @@
 use glam::Vec3;
 
 use super::sensing::most_urgent_first;
-use super::{Output, Scratch, Simulation, Surroundings};
+use super::{ActorKey, Output, Pass, Scratch, Simulation, Surroundings};
+use crate::avoidance::Neighbour;
 use crate::event::Event;
-use crate::movement::{MoveResult, Movement};
+use crate::movement::{Conditions, Motion, MoveResult, Movement, ProbeSpacing, Terrain};
 use crate::state::State;
 
-impl Simulation {
-    /// Finds out where the movers stand, and gives paths to those who need one most.
-    pub(super) fn plan_paths(&mut self, delta: f32, world: &mut impl Surroundings) {
-        let Scratch { movers, queue, path, .. } = &mut self.scratch;
-        let mut map = None;
-        queue.clear();
-        movers.retain(|&key| {
-            let (actor, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
-            let Some(pose) = world.pose(key) else { return false };
-            schedule.wind(actor, self.now);
-            actor.pose = pose;
-            if !actor.mover.orders.follow(|object| world.locate(object)) || actor.state() == State::Disabled {
-                actor.end_order(MoveResult::Cancelled);
-            } else if actor.movement() == Movement::None && actor.mover.orders.finish() {
-                actor.emit(Event::MoveFinished(MoveResult::Unreachable));
-            }
-            if actor.mover.is_travelling() {
-                let level = actor.alert.level();
-                let (mover, body) = actor.legs(delta);
-                if mover.wants_path(&body, *map.get_or_insert_with(|| world.map_status())) {
-                    schedule.path_wait += 1;
-                    queue.push((10.0 * level + schedule.path_wait as f32, key));
-                }
-            }
-            true
-        });
+/// How often a body chooses how to get past others, and how many of them it minds.
+const STEERING_INTERVAL: f32 = 1.0 / 12.0;
+const MOST_NEIGHBOURS: usize = 6;
+/// Bodies with less than this between them glide for a while, since a sweep would have them jam or
+/// shove each other off the mesh.
+const CRUSH_GAP: f32 = 0.08;
+const CRUSH_TIME: f64 = 0.4;
 
-        let Some(map) = map else { return };
-        most_urgent_first(queue);
-        let mut paths_left = self.budgets.paths;
-        for &(_, key) in queue.iter() {
-            let (mover, body) = self.actors[key].legs(delta);
-            while paths_left > 0 && mover.wants_path(&body, map) {
-                mover.plan(&body, map, world, path);
-                paths_left -= 1;
+impl Simulation {
+    /// Steps those who have a path, then finds paths for those who need one most, and steps them.
+    pub(super) fn move_bodies(
+        &mut self,
+        delta: f32,
+        terrain: &Terrain,
+        world: &mut impl Surroundings,
+        output: &mut Output,
+    ) {
+        let (movers, mut queue) = (std::mem::take(&mut self.scratch.movers), std::mem::take(&mut self.scratch.queue));
+        let conditions = Conditions { terrain, probes: ProbeSpacing::for_crowd(movers.len()), delta };
+        if !movers.is_empty() {
+            self.crowd.index();
+        }
+        queue.clear();
+        for &key in &movers {
+            if !self.prepare(key, world) {
+                continue;
+            }
+            let actor = &mut self.actors[key];
+            let (mover, body) = actor.legs(conditions);
+            if mover.wants_path(&body) {
+                let wait = &mut self.schedules[key].path_wait;
+                *wait = wait.saturating_add(1);
+                queue.push((10.0 * actor.alert.level() + f32::from(*wait), key));
+            } else {
+                self.step_body(key, conditions, world, output);
+            }
+        }
+        world.end_pass(Pass::Move);
+
+        most_urgent_first(&mut queue);
+        let pathfinder = &mut self.scratch.pathfinder;
+        (pathfinder.cost, pathfinder.queries) = (0, 0);
+        for &(_, key) in &queue {
+            let (mover, body) = self.actors[key].legs(conditions);
+            while pathfinder.cost < self.budgets.paths && mover.wants_path(&body) {
+                mover.plan(&body, pathfinder, world);
                 self.schedules[key].path_wait = 0;
             }
         }
+        output.paths = pathfinder.queries;
+        world.end_pass(Pass::Paths);
+
+        queue.iter().for_each(|&(_, key)| self.step_body(key, conditions, world, output));
+        (self.scratch.movers, self.scratch.queue) = (movers, queue);
+        world.end_pass(Pass::Move);
     }
 
-    pub(super) fn move_bodies(&mut self, delta: f32, world: &mut impl Surroundings, output: &mut Output) {
-        for &key in &self.scratch.movers {
-            let (actor, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
-            let (mover, body) = actor.legs(delta);
-            let was_walking = mover.desired_velocity() != Vec3::ZERO;
-            let (motion, ordered_result) = mover.step(&body, |near| world.floor(key, near));
-            // A disabled body is brought to a halt, and then left to the game.
-            if matches!(body.movement, Movement::Physics | Movement::Navmesh)
-                && (was_walking || actor.state() != State::Disabled)
-            {
-                output.motions.push((key, motion));
-            }
-            if let Some(result) = ordered_result {
-                actor.emit(Event::MoveFinished(result));
-            }
-            if actor.has_events() {
-                output.announcers.push(key);
-            }
-            if actor.mover.errand_result().is_some() {
-                actor.wake_behaviour();
-                schedule.due = self.now;
-            }
-            schedule.moving = actor.is_moving();
+    /// Finds out where a mover stands, and ends an order that it cannot follow. False if it is gone.
+    fn prepare(&mut self, key: ActorKey, world: &mut impl Surroundings) -> bool {
+        let Some(pose) = world.pose(key) else { return false };
+        let actor = &mut self.actors[key];
+        self.schedules[key].wind(actor, self.now);
+        actor.pose = pose;
+        actor.is_crushed = self.crowd.is_crushed(key, self.now);
+        if !actor.mover.orders.follow(|object| world.locate(object)) || actor.state() == State::Disabled {
+            actor.end_order(MoveResult::Cancelled);
+        } else if actor.movement() == Movement::None && actor.mover.orders.finish() {
+            actor.emit(Event::MoveFinished(MoveResult::Unreachable));
         }
+        true
+    }
+
+    fn step_body(&mut self, key: ActorKey, conditions: Conditions, world: &mut impl Surroundings, output: &mut Output) {
+        self.steer(key, conditions);
+        let (actor, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
+        let is_enabled = actor.state() != State::Disabled;
+        let (mover, body) = actor.legs(conditions);
+        let was_walking = mover.desired_velocity() != Vec3::ZERO;
+        // A disabled body is brought to a halt, and then left to the game.
+        let is_ours = matches!(body.movement, Movement::Physics | Movement::Navmesh) && (is_enabled || was_walking);
+        let (motion, event) = mover.step(&body, |near| {
+            output.rays += 1;
+            world.floor(key, near)
+        });
+        let changes = |motion: &Motion| {
+            was_walking || !actor.pose.settled || motion.offset != Vec3::ZERO || motion.heading != actor.pose.heading
+        };
+        output.motions.extend(motion.filter(|motion| is_ours && changes(motion)).map(|motion| (key, motion)));
+        event.into_iter().for_each(|event| actor.emit(event));
+        if actor.has_events() {
+            output.announcers.push(key);
+        }
+        if actor.mover.errand_result().is_some() {
+            actor.wake_behaviour();
+            schedule.due = self.now;
+        }
+        schedule.moving = actor.is_moving();
+        self.crowd.place(key, actor.as_neighbour());
+    }
+
+    /// Gives a body its turn, which comes every few ticks, to choose a way past its neighbours.
+    fn steer(&mut self, key: ActorKey, conditions: Conditions) {
+        let ticks = ((STEERING_INTERVAL / conditions.delta + 0.5) as u32).max(1);
+        if !(self.tick as u32).wrapping_add(key.number()).is_multiple_of(ticks) {
+            return;
+        }
+        let (mover, body) = self.actors[key].legs(conditions);
+        if !mover.may_steer(&body) {
+            return;
+        }
+        let Scratch { neighbours, .. } = &mut self.scratch;
+        neighbours.clear();
+        self.crowd.within(
+            body.feet,
+            (2.0 * body.radius + 1.5 * body.speed).min(8.0 + body.radius),
+            |other, neighbour, squared| {
+                if other != key && neighbour.radius > 0.0 && (neighbour.position.y - body.feet.y).abs() < 1.5 {
+                    neighbours.push((squared, other, *neighbour));
+                }
+            },
+        );
+        neighbours.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        neighbours.truncate(MOST_NEIGHBOURS);
+
+        let mut nearest = [Neighbour::default(); MOST_NEIGHBOURS];
+        for (slot, &(squared, other, neighbour)) in nearest.iter_mut().zip(neighbours.iter()) {
+            *slot = neighbour;
+            if squared.sqrt() < body.radius + neighbour.radius + CRUSH_GAP {
+                [key, other].into_iter().for_each(|key| self.crowd.note_crush(key, self.now + CRUSH_TIME));
+            }
+        }
+        mover.steer(&body, &nearest[..neighbours.len()], ticks as f32 * conditions.delta);
     }
 }

@@ -1,60 +1,94 @@
 //! The passes that carry the world to the actors' senses.
 
-use super::{ActorKey, Scratch, Simulation, Surroundings};
+use super::{ActorKey, Output, Scratch, Simulation, Surroundings};
 use crate::actor::Actor;
 use crate::is_due;
 use crate::perception::{Noise, Sense};
 use crate::rules::{Relation, Rules};
+use crate::state::State;
+
+/// The longest that a calm actor with nobody near goes without a look.
+const LONGEST_DOZE: f32 = 0.5;
+/// Dozing counts on targets being slower than this. One that is not keeps everyone awake.
+const TARGET_SPEED_LIMIT: f32 = 15.0;
+/// How far an actor's origin may be from its feet, by which the crowd is indexed.
+const ORIGIN_MARGIN: f32 = 2.0;
 
 impl Simulation {
     pub(super) fn track_targets(&mut self, delta: f32, rules: &Rules, world: &mut impl Surroundings) {
+        let mut is_anyone_fast = false;
         for (key, target) in &mut self.targets {
             let position = world.refresh(key, target).unwrap_or(target.position);
-            let id = target.id;
-            target.take_faction(|| self.factions.get(&id));
+            let agent = self.agents.get(&target.id).and_then(|&key| self.actors.get(key));
+            target.follow_agent(agent.map(|agent| (&agent.setup().profile.faction, agent.state() == State::Disabled)));
+            is_anyone_fast |= position.distance(target.position) > TARGET_SPEED_LIMIT * delta;
             if let Some(kind) = target.move_to(position, delta).and_then(|footstep| rules.noise(footstep)) {
                 self.noises.push(Noise { source: Some(target.id), position, kind: kind.clone(), loudness: 1.0 });
             }
         }
         self.scratch.target_grid.rebuild(self.targets.iter().map(|(key, target)| (target.position, key)));
+        if is_anyone_fast {
+            self.end_dozing();
+        }
+    }
+
+    /// Has everyone look at their usual rate for a while, since a target may be nearer than they count on.
+    pub(super) fn end_dozing(&mut self) {
+        if std::mem::replace(&mut self.no_dozing_until, self.now + f64::from(LONGEST_DOZE)) > self.now {
+            return;
+        }
+        for (key, actor) in &mut self.actors {
+            let schedule = &mut self.schedules[key];
+            schedule.wind(actor, self.now);
+            actor.end_doze();
+            schedule.due = schedule.due.min(schedule.epoch + actor.perception.next_look);
+        }
     }
 
     pub(super) fn spread_noises(&mut self, rules: &Rules) {
         let mut noises = std::mem::take(&mut self.noises);
         for noise in noises.drain(..) {
             let faction = noise.source.and_then(|source| self.faction_of(source)).cloned();
-            for (key, actor) in &mut self.actors {
+            self.crowd.index();
+            self.crowd.within(noise.position, noise.radius() * self.keenest_hearing + ORIGIN_MARGIN, |key, _, _| {
+                let (actor, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
                 let profile = &actor.setup().profile;
                 let distance = actor.pose.position.distance(noise.position);
-                let Some(stimulus) = noise.heard_at(distance, profile.hearing_sensitivity) else { continue };
+                let Some(stimulus) = noise.heard_at(distance, profile.hearing_sensitivity) else { return };
                 let is_own = noise.source.is_some() && noise.source == actor.setup().body;
                 let is_harmless = !noise.kind.1.loud
                     && faction
                         .as_ref()
                         .is_some_and(|other| rules.relation(&profile.faction, other) != Relation::Hostile)
                     && noise.source != actor.target();
-                let schedule = &mut self.schedules[key];
                 if !is_own && !is_harmless && !schedule.paused && actor.senses(Sense::Hearing) {
                     schedule.stir(actor, self.now);
                     actor.perceive(stimulus);
                 }
-            }
+            });
         }
         self.noises = noises;
     }
 
     /// Looks for everyone whose look is due. Those whom the budget leaves out stay due.
-    pub(super) fn look(&mut self, rules: &Rules, world: &mut impl Surroundings) {
+    pub(super) fn look(&mut self, rules: &Rules, world: &mut impl Surroundings, output: &mut Output) {
         let Scratch { thinkers, queue, nearby, sightings, target_grid, .. } = &mut self.scratch;
+        let longest_doze = if self.now < self.no_dozing_until { 0.0 } else { LONGEST_DOZE };
         queue.clear();
         for &key in thinkers.iter() {
-            let actor = &mut self.actors[key];
-            if !is_due(actor.perception.next_look, actor.now) || self.tick < self.schedules[key].first_look_tick {
+            let (actor, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
+            if schedule.blind_ticks > 0 {
+                schedule.blind_ticks -= 1;
+                continue;
+            }
+            if !is_due(actor.perception.next_look, actor.now) {
                 continue;
             }
             let (radius, physics_range) = (actor.look_radius(), actor.setup().physics_range);
+            let closing_speed = TARGET_SPEED_LIMIT + actor.own_speed();
+            let horizon = radius.max(physics_range) + if actor.may_doze() { longest_doze * closing_speed } else { 0.0 };
             let mut nearest = f32::INFINITY;
-            target_grid.within(actor.perception.eye.position, radius.max(physics_range), |target, squared| {
+            target_grid.within(actor.perception.eye.position, horizon, |target, squared| {
                 if squared < nearest && actor.looks_for(&self.targets[target], rules) {
                     nearest = squared;
                 }
@@ -65,13 +99,13 @@ impl Simulation {
                 queue.push((urgency(actor, nearest / radius), key));
             } else {
                 actor.look(std::iter::empty(), sightings, |_, _, _| None);
+                actor.doze((nearest.min(horizon) - radius.max(physics_range)) / closing_speed);
             }
         }
 
         most_urgent_first(queue);
-        let mut rays = 0;
         for &(_, key) in queue.iter() {
-            if rays >= self.budgets.rays {
+            if output.rays >= self.budgets.rays {
                 break;
             }
             let actor = &mut self.actors[key];
@@ -84,7 +118,7 @@ impl Simulation {
             nearby.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
             let mask = actor.setup().profile.occlusion_mask;
             actor.look(nearby.iter().map(|&(_, target)| &self.targets[target]), sightings, |target, from, to| {
-                rays += 1;
+                output.rays += 1;
                 world.blocker(key, target, from, to, mask)
             });
         }
@@ -92,22 +126,20 @@ impl Simulation {
 
     /// Carries what this tick's thinkers called out to their allies, who think in the next.
     pub(super) fn spread_calls(&mut self, rules: &Rules) {
-        let Scratch { thinkers, actor_grid, .. } = &mut self.scratch;
-        let mut is_indexed = false;
-        for &caller in thinkers.iter() {
+        for &caller in &self.scratch.thinkers {
             while let Some(call) = self.actors[caller].calls.pop() {
-                if !std::mem::replace(&mut is_indexed, true) {
-                    actor_grid.rebuild(self.actors.iter().map(|(key, actor)| (actor.pose.position, key)));
-                }
-                let (centre, profile) =
-                    (self.actors[caller].pose.position, self.actors[caller].setup().profile.clone());
+                let (centre, profile) = (self.actors[caller].feet(), self.actors[caller].setup().profile.clone());
                 let range = if call.urgent { profile.reinforcement_range } else { profile.team_range };
-                actor_grid.within(centre, range, |key, _| {
+                self.crowd.index();
+                self.crowd.within(centre, range, |key, _, _| {
                     let (ally, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
-                    let is_ally = rules.relation(&profile.faction, &ally.setup().profile.faction) == Relation::Friendly;
-                    if key != caller && is_ally && range > 0.0 && !schedule.paused {
-                        schedule.stir(ally, self.now);
-                        ally.receive(call);
+                    let is_ally =
+                        || rules.relation(&profile.faction, &ally.setup().profile.faction) == Relation::Friendly;
+                    if key != caller && range > 0.0 && !schedule.paused && is_ally() {
+                        schedule.wind(ally, self.now);
+                        if let Some(when) = ally.receive(call) {
+                            schedule.due = schedule.due.min(schedule.epoch + when);
+                        }
                     }
                 });
             }

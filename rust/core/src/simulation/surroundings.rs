@@ -8,6 +8,21 @@ use crate::body::Pose;
 use crate::movement::Navigation;
 use crate::perception::{Eye, Target};
 
+/// A part of a tick, for profiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    /// Reading where targets and thinkers are.
+    Gather,
+    /// Noises and looks, with their rays.
+    Sense,
+    /// Meters, states, trees and calls to allies.
+    Think,
+    /// Finding paths.
+    Paths,
+    /// Following them, and avoidance.
+    Move,
+}
+
 /// The game's world. No answer may contain a NaN or run the game's code.
 pub trait Surroundings: Navigation {
     /// Where an actor's body and eye are; none if the body is gone or nowhere finite.
@@ -24,6 +39,9 @@ pub trait Surroundings: Navigation {
 
     /// What lies between two points on these layers, other than the actor's and target's bodies.
     fn blocker(&mut self, actor: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId>;
+
+    /// Says what the time since the last call was spent on.
+    fn end_pass(&mut self, _pass: Pass) {}
 
     /// The height of the floor, within a step or so above and below a point.
     fn floor(&mut self, actor: ActorKey, near: Vec3) -> Option<f32>;

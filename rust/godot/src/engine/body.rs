@@ -9,7 +9,10 @@ use wary_core::movement::Motion;
 use wary_core::perception::Eye;
 
 use super::{figure, vec3, vector3};
-use crate::check;
+use crate::{check, report};
+
+/// A character that falls this fast has missed the level.
+const FREE_FALL: f32 = 40.0;
 
 /// How a body can be moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,6 +140,9 @@ impl Body {
 
     /// Carries a motion out from the pose last read. It may run the game's code.
     pub fn apply(&mut self, motion: Motion, delta: f32) {
+        if !self.node.is_instance_valid() {
+            return;
+        }
         let turns = motion.heading.dot(self.heading()) < 0.999_999;
         if turns {
             let upright = self.upright.unwrap_or_else(|| yaw(self.heading()).transposed() * self.transform.basis);
@@ -152,6 +158,12 @@ impl Body {
                 // A jump or a knock upward that the game gave is kept.
                 let rise = body.get_velocity().y;
                 velocity.y = if body.is_on_floor() { rise.max(0.0) } else { rise + body.get_gravity().y * delta };
+            }
+            if (-FREE_FALL - 1.0..-FREE_FALL).contains(&velocity.y) {
+                report::warning(
+                    body.instance_id(),
+                    "it is falling and has found no floor. Raise it until its collision shape is above the floor, and check its collision_mask.",
+                );
             }
             body.set_velocity(velocity);
         }

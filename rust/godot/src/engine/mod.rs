@@ -13,9 +13,9 @@ pub use body::{Body, BodyKind};
 pub use curve::{stops_of_curve, world_direction};
 pub use figure::Subject;
 use glam::Vec3;
-use godot::classes::PhysicsBody3D;
+use godot::classes::{CharacterBody3D, PhysicsBody3D};
 use godot::prelude::*;
-pub use navigation::ServerMap;
+pub use navigation::{MapWatcher, ServerPaths};
 pub use space::{Space, WorldRef};
 use wary_core::ObjectId;
 
@@ -62,8 +62,19 @@ pub fn locate(node: InstanceId) -> Option<Vec3> {
     Some(vec3(node.get_global_position())).filter(|&position| check::is_usable(position))
 }
 
+/// Whether a node stays where it is when its parent moves.
+pub fn is_top_level(node: InstanceId) -> bool {
+    find::<Node3D>(node).is_some_and(|node| node.is_set_as_top_level())
+}
+
 pub fn is_physics_body(node: &Gd<Node>) -> bool {
     node.clone().try_cast::<PhysicsBody3D>().is_ok()
+}
+
+/// The character that a node is a part of, such as its mesh or its head, if it is no body itself.
+pub fn character_above(node: &Gd<Node>) -> Option<Gd<Node>> {
+    let body = lineage(node.clone()).find(is_physics_body).filter(|body| body != node)?;
+    body.try_cast::<CharacterBody3D>().ok().map(Gd::upcast)
 }
 
 /// A node and its ancestors, nearest first.

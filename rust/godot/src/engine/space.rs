@@ -1,5 +1,7 @@
 //! Worlds, and the rays cast in them.
 
+use std::collections::HashSet;
+
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, RigidBody3D, World3D};
 use godot::prelude::*;
@@ -49,20 +51,32 @@ impl Space {
         }
     }
 
-    /// The first collider between two points that is not one of `own`, nor under one.
-    pub fn blocker(&mut self, from: Vec3, to: Vec3, mask: u32, own: [InstanceId; 2]) -> Option<InstanceId> {
-        let [observer, target] = own;
-        let is_under =
-            |collider: &Gd<Node>, body| lineage(collider.clone()).any(|node| node.instance_id_unchecked() == body);
-        let hit = self.cast(from, to, mask, |collider| is_under(collider, observer))?;
-        let collider = hit.collider.unwrap_or(self.world.id());
-        let is_target = collider == target || find(collider).is_some_and(|node| is_under(&node, target));
-        (!is_target).then_some(collider)
+    /// The first collider between two points that is not one of `own`, under one, or one of `others`.
+    pub fn blocker(
+        &mut self,
+        from: Vec3,
+        to: Vec3,
+        mask: u32,
+        own: [InstanceId; 2],
+        others: &HashSet<InstanceId>,
+    ) -> Option<InstanceId> {
+        let mut is_target = false;
+        let hit = self.cast(from, to, mask, |collider| {
+            let owner = find(collider)
+                .into_iter()
+                .flat_map(lineage)
+                .map(|node| node.instance_id_unchecked())
+                .find(|id| own.contains(id));
+            is_target = owner == Some(own[1]);
+            !is_target && (owner.is_some() || others.contains(&collider))
+        })?;
+        (!is_target).then(|| hit.collider.unwrap_or(self.world.id()))
     }
 
     /// The height of the floor near a point. Nobody stands on `body`, or on anything that moves freely.
     pub fn floor(&mut self, near: Vec3, mask: u32, body: InstanceId) -> Option<f32> {
         let hit = self.cast(near + Vec3::Y * FLOOR_REACH.0, near - Vec3::Y * FLOOR_REACH.1, mask, |collider| {
+            let Some(collider) = find::<Node>(collider) else { return false };
             collider.clone().try_cast::<CharacterBody3D>().is_ok()
                 || collider.clone().try_cast::<RigidBody3D>().is_ok()
                 || lineage(collider.clone()).any(|node| node.instance_id_unchecked() == body)
@@ -70,7 +84,7 @@ impl Space {
         Some(vec3(hit.details.get("position")?.try_to().ok()?).y)
     }
 
-    fn cast(&mut self, from: Vec3, to: Vec3, mask: u32, ignores: impl Fn(&Gd<Node>) -> bool) -> Option<Hit> {
+    fn cast(&mut self, from: Vec3, to: Vec3, mask: u32, mut ignores: impl FnMut(InstanceId) -> bool) -> Option<Hit> {
         if self.state.is_none() {
             self.state = self.world.0.get_direct_space_state();
         }
@@ -83,7 +97,7 @@ impl Space {
             let details = state.intersect_ray(&self.query);
             let Some(collider) = details.get(&self.collider_key) else { break None };
             let collider = collider.try_to().ok().and_then(InstanceId::try_from_i64);
-            if ignored.len() == MOST_IGNORED || !collider.and_then(find).is_some_and(|node| ignores(&node)) {
+            if ignored.len() == MOST_IGNORED || !collider.is_some_and(&mut ignores) {
                 break Some(Hit { collider, details });
             }
             ignored.push(details.get("rid").and_then(|rid| rid.try_to().ok()).unwrap_or(Rid::Invalid));

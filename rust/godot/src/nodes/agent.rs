@@ -114,6 +114,15 @@ impl Member {
         }
     }
 
+    pub(super) fn hold_at_link(&self) {
+        if !self.seat().edit(|actor| actor.mover.hold_at_link(true)) {
+            report::error(
+                self.id(),
+                "hold_at_link() is ignored, because the agent is not on a link. Call it from link_reached.",
+            );
+        }
+    }
+
     pub(super) fn set_vital(&self, name: &str, field: fn(&mut Vitals) -> &mut f32, value: f32) {
         if let Some(value) = check::share(self.id(), name, value) {
             self.seat().edit(|actor| *field(&mut actor.vitals) = value);

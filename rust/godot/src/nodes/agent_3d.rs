@@ -112,6 +112,12 @@ impl WaryAgent3D {
     #[signal]
     fn patrol_stop_reached(index: i64);
 
+    /// The agent is about to take a navigation link, with its feet going from `start` to `end`.
+    ///
+    /// It glides straight across, unless a handler calls `hold_at_link()`. `link` is null for one that has no node.
+    #[signal]
+    fn link_reached(link: Option<Gd<Node3D>>, start: Vector3, end: Vector3);
+
     /// The agent attacks. Fire the weapon or deal the damage here.
     #[signal]
     fn attack_requested(target: Gd<Node3D>, attack: Gd<WaryAttack3D>);
@@ -136,7 +142,8 @@ impl WaryAgent3D {
 
     /// Starts afresh with `profile`, as if just spawned where the body stands at the next physics tick.
     ///
-    /// The meter, memory, target, moves, health and blackboard are reset. Use it on a guard taken from a pool.
+    /// The meter, memory, target, moves, health and blackboard are reset. Its properties, such as `active`,
+    /// are kept. Use it on a guard taken from a pool.
     #[func(gd_self)]
     fn initialize(mut this: Gd<Self>, profile: Option<Gd<WaryProfile>>) {
         this.bind_mut().set_profile(profile);
@@ -272,6 +279,18 @@ impl WaryAgent3D {
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
         member(&this).command(Actor::stop);
+    }
+
+    /// Leaves the body to the game until `resume_link()`, to open a door or play a jump. Call it from `link_reached`.
+    #[func]
+    fn hold_at_link(&self) {
+        self.member.hold_at_link();
+    }
+
+    /// Takes the body back, and crosses whatever is left of the link from where the body then is.
+    #[func]
+    fn resume_link(&self) {
+        self.member.seat().edit(|actor| actor.mover.hold_at_link(false));
     }
 
     /// The velocity that the agent wants in this physics tick. Apply it yourself in `Wary.MOVEMENT_MANUAL`.

@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use godot::prelude::*;
+use wary_core::ObjectId;
 use wary_core::event::{Event, Part};
 
 use super::Seat;
@@ -51,6 +52,9 @@ impl Seat {
             Event::AttackRequested { target, .. } if object(target).is_nil() => return,
             Event::AttackRequested { target, origin, direction } => {
                 ("attack_requested", vec![object(target), WaryAttack3D::new(origin, direction).to_variant()])
+            }
+            Event::LinkReached { link, start, end } => {
+                ("link_reached", vec![object(ObjectId(link as i64)), point_to_variant(start), point_to_variant(end)])
             }
             Event::ValueChanged(key) => {
                 let name = self.read(|actor| actor.blackboard.name(key).to_owned());

@@ -73,6 +73,13 @@ impl Card {
             report::error(self.node, &problem);
             return None;
         };
+        if let Some(character) = engine::character_above(&body) {
+            let problem = format!(
+                "its parent is only a part of \"{}\", whose collider may hide it. Make it a direct child of that body, and list the part in sample_points.",
+                character.get_name()
+            );
+            report::warning(self.node, &problem);
+        }
         let paths = node.get("sample_points").try_to::<Array<NodePath>>().unwrap_or_default();
         if paths.len() > MOST_SAMPLE_POINTS {
             report::error(

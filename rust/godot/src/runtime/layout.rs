@@ -52,7 +52,25 @@ impl Layout {
     }
 
     pub(super) fn route(&self) -> Option<InstanceId> {
-        self.roster.wishes.route.filter(|_| self.has_agent())
+        let route = self.roster.wishes.route.filter(|_| self.has_agent())?;
+        let is_carried = self
+            .host
+            .as_ref()
+            .zip(engine::find::<Node>(route))
+            .is_some_and(|(body, route)| body.is_ancestor_of(&route));
+        if is_carried && !engine::is_top_level(route) {
+            report::error(
+                self.lead.instance_id(),
+                "its patrol_path is under the body that it moves, and is ignored. Put the agent under the guard's body, and the path beside that body.",
+            );
+            return None;
+        }
+        Some(route)
+    }
+
+    /// Whether the body is one that the agent was given, and not a node above it.
+    pub(super) fn is_remote(&self) -> bool {
+        self.has_agent() && self.roster.wishes.possession != Possession::Parent
     }
 
     pub(super) fn profile(&self) -> Option<InstanceId> {
@@ -134,7 +152,14 @@ impl Layout {
     fn movement(&self, kind: BodyKind) -> Movement {
         let warn = |problem| report::warning(self.lead.instance_id(), problem);
         match (self.roster.wishes.movement, kind) {
-            (Movement::Physics, BodyKind::Plain) => Movement::Navmesh,
+            (Movement::Physics | Movement::Navmesh, BodyKind::Plain) => {
+                if self.host.as_ref().and_then(engine::character_above).is_some() {
+                    warn(
+                        "its parent is only a part of a CharacterBody3D, and will walk away from the rest. Make the agent a direct child of that body.",
+                    );
+                }
+                Movement::Navmesh
+            }
             (Movement::Physics, BodyKind::ShapelessCharacter) => {
                 warn(
                     "its body has no collision shape, so it glides. Add a CollisionShape3D with a shape, or set movement to Navmesh.",

@@ -8,7 +8,9 @@ mod announce;
 mod card;
 mod layout;
 mod member;
+mod monitors;
 mod noise;
+mod paths;
 mod routes;
 mod seat;
 mod stage;
@@ -22,7 +24,9 @@ pub use card::Card;
 use godot::prelude::*;
 pub use layout::Layout;
 pub use member::Member;
+use monitors::Monitors;
 pub use noise::{Culprit, report_noise};
+pub use paths::find_path;
 use routes::Routes;
 pub use seat::{Possession, Seat};
 use world::World;
@@ -68,7 +72,8 @@ pub fn start(node: &Gd<Node>) {
         && let Some(root) = tree.get_root()
     {
         // The connection owns all engine-side state, which so goes with the tree.
-        let mut runtime = Runtime { root: root.upcast(), worlds: Vec::new(), routes: Routes::default() };
+        let mut runtime =
+            Runtime { root: root.upcast(), worlds: Vec::new(), routes: Routes::default(), monitors: Monitors::new() };
         tree.connect("physics_frame", &Callable::from_fn("wary_tick", move |_| runtime.tick()));
     }
 }
@@ -77,10 +82,12 @@ struct Runtime {
     root: Gd<Node>,
     worlds: Vec<World>,
     routes: Routes,
+    monitors: Monitors,
 }
 
 impl Runtime {
     fn tick(&mut self) {
+        self.monitors.begin_tick();
         self.routes.poll();
         let notes = NOTES.with(std::mem::take);
         if !notes.edited.is_empty() {
@@ -95,7 +102,8 @@ impl Runtime {
         self.worlds.retain(|world| !world.is_empty());
 
         let (delta, rules) = (self.root.get_physics_process_delta_time(), settings::rules());
-        self.worlds.iter_mut().for_each(|world| world.step(delta, &rules));
+        self.worlds.iter_mut().for_each(|world| world.step(delta, &rules, &mut self.monitors.tally));
+        self.monitors.end_tick();
     }
 
     fn world(&mut self, reference: WorldRef) -> &mut World {

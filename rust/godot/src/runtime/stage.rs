@@ -1,5 +1,6 @@
 //! Answers a simulation's questions from the engine.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -7,13 +8,14 @@ use godot::prelude::*;
 use slotmap::{Key, SecondaryMap};
 use wary_core::ObjectId;
 use wary_core::body::Pose;
-use wary_core::event::Part;
-use wary_core::movement::{MapStatus, Navigation};
+use wary_core::movement::Navigation;
+use wary_core::navmesh::Corner;
 use wary_core::perception::{Eye, Target};
-use wary_core::simulation::{ActorKey, Surroundings, TargetKey};
+use wary_core::simulation::{ActorKey, Pass, Surroundings, TargetKey};
 
+use super::monitors::Tally;
 use super::{Card, Seat};
-use crate::engine::{self, Body, ServerMap, Space, Subject, WorldRef};
+use crate::engine::{self, Body, ServerPaths, Space, Subject, WorldRef};
 use crate::report;
 
 /// A target's collision shape is measured again after this many ticks.
@@ -23,6 +25,12 @@ const MEASURE_EVERY: u64 = 12;
 pub(super) struct Binding {
     pub seat: Arc<Seat>,
     pub body: Option<Body>,
+    pub is_agent: bool,
+    /// Whether the body is not above its nodes, and so can go with no notification.
+    pub is_remote: bool,
+    /// Whether the body is moved by physics.
+    pub is_swept: bool,
+    pub has_just_thought: bool,
     pub floor_mask: u32,
     /// Its profile and its route.
     pub uses: [Option<InstanceId>; 2],
@@ -42,17 +50,17 @@ impl TargetBinding {
     }
 }
 
+/// The engine's side of a world.
 pub(super) struct Stage {
     pub actors: SecondaryMap<ActorKey, Binding>,
     pub targets: SecondaryMap<TargetKey, TargetBinding>,
+    /// The bodies that agents possess. They block nobody's sight, or a squad would blind itself.
+    pub agent_bodies: HashSet<InstanceId>,
     pub tick: u64,
-    world: InstanceId,
     space: Space,
-    map: ServerMap,
+    server: ServerPaths,
     /// Printing runs the game's loggers, so what goes wrong in a step waits until after it.
     lost_bodies: Vec<InstanceId>,
-    lacks_navmesh: bool,
-    has_told_of_navmesh: bool,
 }
 
 impl Stage {
@@ -60,38 +68,38 @@ impl Stage {
         Self {
             actors: SecondaryMap::new(),
             targets: SecondaryMap::new(),
+            agent_bodies: HashSet::new(),
             tick: 0,
-            world: world.id(),
             space: Space::new(world.clone()),
-            map: ServerMap::new(world),
+            server: ServerPaths::new(world),
             lost_bodies: Vec::new(),
-            lacks_navmesh: false,
-            has_told_of_navmesh: false,
         }
+    }
+
+    /// Replaces an actor's binding, or removes it.
+    pub fn bind(&mut self, key: ActorKey, binding: Option<Binding>) {
+        let agent_body = |binding: &Binding| binding.body.as_ref().filter(|_| binding.is_agent).map(Body::id);
+        self.actors.remove(key).as_ref().and_then(agent_body).map(|body| self.agent_bodies.remove(&body));
+        self.agent_bodies.extend(binding.as_ref().and_then(agent_body));
+        binding.map(|binding| self.actors.insert(key, binding));
     }
 
     pub fn report_troubles(&mut self) {
         for body in self.lost_bodies.drain(..) {
             report::error(body, "its position is not finite, so its AI is halted. Give it a finite position.");
         }
-        if self.lacks_navmesh && !self.has_told_of_navmesh {
-            let walker = self.actors.values().find(|binding| binding.seat.read(|actor| actor.mover.is_travelling()));
-            let agent = walker.and_then(|binding| binding.seat.roster(|roster| roster.node(Part::Agent)));
-            let problem = "its world has no navigation mesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.";
-            report::warning(agent.unwrap_or(self.world), problem);
-        }
-        self.has_told_of_navmesh |= self.lacks_navmesh;
     }
 
-    fn read_pose(&mut self, actor: ActorKey, is_settled: fn(&Body) -> bool) -> Option<Pose> {
+    fn read_pose(&mut self, actor: ActorKey, is_thinking: bool) -> Option<Pose> {
         let binding = &mut self.actors[actor];
         let Some(body) = &mut binding.body else { return Some(Pose::default()) };
-        if !body.is_in_world() {
-            // Only a possessed body that is not the agent's parent can go without a notification.
+        if binding.is_remote && !body.is_in_world() {
             binding.seat.touch();
             return None;
         }
-        let pose = body.pose(is_settled(body));
+        // A standing character is swept once after each thought, in case its floor has gone.
+        let is_unsure = std::mem::replace(&mut binding.has_just_thought, is_thinking) || is_thinking;
+        let pose = body.pose(!binding.is_swept || (!is_unsure && body.is_settled()));
         if pose.is_none() {
             self.lost_bodies.push(body.id());
         }
@@ -99,26 +107,31 @@ impl Stage {
     }
 }
 
-impl Surroundings for Stage {
+/// A stage during one step.
+pub(super) struct Answers<'a> {
+    pub stage: &'a mut Stage,
+    pub tally: &'a mut Tally,
+}
+
+impl Surroundings for Answers<'_> {
     fn observe(&mut self, actor: ActorKey) -> Option<(Pose, Eye)> {
-        // A standing character is swept at each thought, in case its floor has gone.
-        let pose = self.read_pose(actor, |_| false)?;
-        Some((pose, self.actors[actor].body.as_ref().map(Body::eye).unwrap_or_default()))
+        let pose = self.stage.read_pose(actor, true)?;
+        Some((pose, self.stage.actors[actor].body.as_ref().map(Body::eye).unwrap_or_default()))
     }
 
     fn pose(&mut self, actor: ActorKey) -> Option<Pose> {
-        self.read_pose(actor, Body::is_settled)
+        self.stage.read_pose(actor, false)
     }
 
     fn refresh(&mut self, key: TargetKey, target: &mut Target) -> Option<Vec3> {
-        let binding = &mut self.targets[key];
+        let binding = &mut self.stage.targets[key];
         let position = binding.subject.position()?;
         let revision = binding.card.revision();
         let is_edited = binding.revision.replace(revision) != Some(revision);
         if is_edited {
             target.presence = binding.card.read(Clone::clone);
         }
-        let is_due = self.tick.wrapping_add(key.data().as_ffi()).is_multiple_of(MEASURE_EVERY);
+        let is_due = self.stage.tick.wrapping_add(key.data().as_ffi()).is_multiple_of(MEASURE_EVERY);
         binding.subject.describe(target, position, is_edited || is_due);
         Some(position)
     }
@@ -128,24 +141,23 @@ impl Surroundings for Stage {
     }
 
     fn blocker(&mut self, actor: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
-        let own = [self.actors[actor].body.as_ref()?.id(), InstanceId::try_from_i64(target.0)?];
-        self.space.blocker(from, to, mask, own).map(engine::object_id)
+        let Stage { actors, agent_bodies, space, .. } = &mut *self.stage;
+        let own = [actors[actor].body.as_ref()?.id(), InstanceId::try_from_i64(target.0)?];
+        space.blocker(from, to, mask, own, agent_bodies).map(engine::object_id)
+    }
+
+    fn end_pass(&mut self, pass: Pass) {
+        self.tally.lap(pass as usize);
     }
 
     fn floor(&mut self, actor: ActorKey, near: Vec3) -> Option<f32> {
-        let binding = &self.actors[actor];
-        self.space.floor(near, binding.floor_mask, binding.body.as_ref()?.id())
+        let binding = &self.stage.actors[actor];
+        self.stage.space.floor(near, binding.floor_mask, binding.body.as_ref()?.id())
     }
 }
 
-impl Navigation for Stage {
-    fn map_status(&mut self) -> MapStatus {
-        let status = self.map.status();
-        self.lacks_navmesh = status == MapStatus::Absent;
-        status
-    }
-
-    fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Vec3>) {
-        self.map.find_path(from, to, layers, path);
+impl Navigation for Answers<'_> {
+    fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Corner>) {
+        self.stage.server.find_path(from, to, layers, path);
     }
 }

@@ -4,16 +4,19 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use godot::prelude::*;
+use wary_core::event::Part;
+use wary_core::movement::{Map, Movement, Terrain};
 use wary_core::patrol::Route;
 use wary_core::perception::Target;
 use wary_core::rules::Rules;
 use wary_core::simulation::{Output, Simulation, TargetKey};
 
-use super::Layout;
 use super::card::{Card, Found};
+use super::monitors::{self, Tally};
 use super::seat::{Seat, SharedSimulation};
-use super::stage::{Binding, Stage, TargetBinding};
-use crate::engine::{self, WorldRef};
+use super::stage::{Answers, Binding, Stage, TargetBinding};
+use super::{Layout, paths};
+use crate::engine::{self, MapWatcher, WorldRef};
 use crate::guarded::Guarded;
 use crate::{report, settings};
 
@@ -21,6 +24,8 @@ pub(super) struct World {
     pub reference: WorldRef,
     pub simulation: SharedSimulation,
     stage: Stage,
+    map: MapWatcher,
+    has_told_of_navmesh: bool,
     /// By target node: its key, and its body.
     targets: HashMap<InstanceId, (TargetKey, InstanceId)>,
     output: Output,
@@ -32,6 +37,8 @@ impl World {
         simulation.budgets = settings::budgets();
         Self {
             stage: Stage::new(&reference),
+            map: MapWatcher::new(&reference),
+            has_told_of_navmesh: false,
             reference,
             simulation: Arc::new(Guarded::new(simulation)),
             targets: HashMap::new(),
@@ -54,20 +61,32 @@ impl World {
         let body = layout.body();
         let (setup, paused) = (layout.setup(body.as_ref(), route), layout.is_paused());
         let floor_mask = body.as_ref().and_then(|body| body.floor_mask()).unwrap_or(setup.profile.occlusion_mask);
+        let (is_agent, is_swept) = (setup.parts.has(Part::Agent), setup.movement == Movement::Physics);
         self.simulation.with(|simulation| simulation.configure(key, setup, paused));
         seat.switch(layout.is_enabled(body.as_ref()));
         if layout.awaits_body() {
             seat.touch();
         }
-        self.stage
-            .actors
-            .insert(key, Binding { seat: seat.clone(), body, floor_mask, uses: [layout.profile(), layout.route()] });
+        let (is_remote, uses) = (layout.is_remote(), [layout.profile(), layout.route()]);
+        self.stage.bind(
+            key,
+            Some(Binding {
+                seat: seat.clone(),
+                body,
+                is_agent,
+                is_remote,
+                is_swept,
+                has_just_thought: false,
+                floor_mask,
+                uses,
+            }),
+        );
     }
 
     pub fn release(&mut self, seat: &Seat) {
         if let Some(key) = seat.key_in(&self.simulation) {
             seat.park();
-            self.stage.actors.remove(key);
+            self.stage.bind(key, None);
         }
     }
 
@@ -100,19 +119,52 @@ impl World {
         }
     }
 
-    pub fn step(&mut self, delta: f64, rules: &Rules) {
+    pub fn step(&mut self, delta: f64, rules: &Rules, tally: &mut Tally) {
+        if !self.stage.agent_bodies.is_empty() {
+            let revision = self.map.terrain.revision;
+            self.map.update();
+            if revision != self.map.terrain.revision {
+                paths::share(self.reference.id(), &self.map.terrain);
+            }
+        }
         self.stage.tick += 1;
-        self.simulation.with_engine(|simulation| simulation.step(delta, rules, &mut self.stage, &mut self.output));
+        tally.lap(monitors::GATHER);
+        let mut answers = Answers { stage: &mut self.stage, tally };
+        self.simulation
+            .with_engine(|simulation| simulation.step(delta, rules, &self.map.terrain, &mut answers, &mut self.output));
 
         // From here on the game's code runs, and may free anything.
         self.stage.report_troubles();
+        self.report_missing_navmesh();
         for &(key, motion) in &self.output.motions {
-            if let Some(body) = self.stage.actors[key].body.as_mut().filter(|body| body.is_in_world()) {
+            if let Some(body) = &mut self.stage.actors[key].body {
                 body.apply(motion, delta as f32);
             }
         }
         for &key in &self.output.announcers {
             self.stage.actors[key].seat.announce();
         }
+        tally.lap(monitors::DISPATCH);
+        tally.sums[monitors::AGENTS] += self.stage.agent_bodies.len() as f64;
+        tally.sums[monitors::RAYS] += f64::from(self.output.rays);
+        tally.sums[monitors::PATH_QUERIES] += f64::from(self.output.paths);
+    }
+
+    fn report_missing_navmesh(&mut self) {
+        if self.output.paths == 0 || self.has_told_of_navmesh || !matches!(self.map.terrain.map, Map::Absent) {
+            return;
+        }
+        self.has_told_of_navmesh = true;
+        let walker = self.stage.actors.values().find(|binding| binding.seat.read(|actor| actor.mover.is_travelling()));
+        let agent = walker.and_then(|binding| binding.seat.roster(|roster| roster.node(Part::Agent)));
+        let problem =
+            "its world has no navigation mesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.";
+        report::warning(agent.unwrap_or(self.reference.id()), problem);
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        paths::share(self.reference.id(), &Terrain::default());
     }
 }

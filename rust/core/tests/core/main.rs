@@ -1,10 +1,12 @@
-//! The navigation mesh and avoidance, through their public API.
+//! The core through its public API: whole guards, the navigation mesh and avoidance.
 
 mod allocation;
 mod avoidance;
+mod behaviour;
 mod connections;
 mod crowd;
 mod levels;
 mod paths;
 mod properties;
 mod surface;
+mod yard;

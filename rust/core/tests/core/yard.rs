@@ -8,9 +8,11 @@ use wary_core::ObjectId;
 use wary_core::actor::{Actor, Setup};
 use wary_core::body::Pose;
 use wary_core::event::Part;
-use wary_core::movement::{MapStatus, Movement, Navigation};
+use wary_core::movement::{Map, Motion, Movement, Navigation, Terrain};
+use wary_core::navmesh::Corner;
 use wary_core::patrol::{PatrolMode, Route, Stop};
 use wary_core::perception::{Eye, Noise, Target};
+use wary_core::profile::Profile;
 use wary_core::rules::Rules;
 use wary_core::simulation::{ActorKey, Output, Simulation, Surroundings, TargetKey};
 
@@ -24,10 +26,19 @@ pub struct Ground {
     pub thief: Vec3,
     pub paths: u32,
     pub rays: u32,
+    pub thoughts: u32,
+}
+
+impl Ground {
+    pub fn apply(&mut self, key: ActorKey, motion: Motion) {
+        let pose = &mut self.poses[key];
+        (pose.position, pose.heading) = (pose.position + motion.offset, motion.heading);
+    }
 }
 
 impl Surroundings for Ground {
     fn observe(&mut self, actor: ActorKey) -> Option<(Pose, Eye)> {
+        self.thoughts += 1;
         let pose = self.poses[actor];
         Some((pose, Eye { position: pose.position + Vec3::Y * 1.6, forward: pose.heading, up: Vec3::Y }))
     }
@@ -55,13 +66,9 @@ impl Surroundings for Ground {
 }
 
 impl Navigation for Ground {
-    fn map_status(&mut self) -> MapStatus {
-        MapStatus::Ready(1)
-    }
-
-    fn find_path(&mut self, from: Vec3, to: Vec3, _: u32, path: &mut Vec<Vec3>) {
+    fn find_path(&mut self, from: Vec3, to: Vec3, _: u32, path: &mut Vec<Corner>) {
         self.paths += 1;
-        path.extend([from, to.with_x(to.x.min(WALL - 0.5))].map(|point| point.with_y(0.0)));
+        path.extend([from, to.with_x(to.x.min(WALL - 0.5))].map(|point| Corner::at(point.with_y(0.0))));
     }
 }
 
@@ -69,6 +76,9 @@ impl Navigation for Ground {
 pub struct Yard {
     pub simulation: Simulation,
     pub ground: Ground,
+    pub terrain: Terrain,
+    /// For the guards added from now on.
+    pub profile: Arc<Profile>,
     /// Every event and every step of every guard.
     pub trace: Vec<String>,
 }
@@ -78,7 +88,8 @@ impl Yard {
         let ground = Ground { thief: Vec3::X * 500.0, ..Ground::default() };
         let mut simulation = Simulation::default();
         simulation.add_target(Target::new(THIEF, ground.thief));
-        Self { simulation, ground, trace: Vec::new() }
+        let terrain = Terrain { map: Map::Foreign, ..Terrain::default() };
+        Self { simulation, ground, terrain, profile: Arc::default(), trace: Vec::new() }
     }
 
     /// A guard who faces north, and walks a loop through `stops` if there are any.
@@ -90,7 +101,14 @@ impl Yard {
         let route = (!stops.is_empty()).then(|| Arc::new(Route { id: ObjectId(3), mode: PatrolMode::Loop, stops }));
         let parts = [Part::Agent, Part::Perception, Part::Alert, Part::Blackboard].into_iter().collect();
         let body = Some(ObjectId(100 + number));
-        let setup = Setup { parts, body, route, movement: Movement::Navmesh, ..Setup::default() };
+        let setup = Setup {
+            parts,
+            body,
+            route,
+            profile: self.profile.clone(),
+            movement: Movement::Navmesh,
+            ..Setup::default()
+        };
         self.simulation.configure(key, setup, false);
         key
     }
@@ -104,20 +122,15 @@ impl Yard {
     pub fn run(&mut self, ticks: u32) {
         let (rules, mut output) = (Rules::default(), Output::default());
         for _ in 0..ticks {
-            self.simulation.step(1.0 / 60.0, &rules, &mut self.ground, &mut output);
+            self.simulation.step(1.0 / 60.0, &rules, &self.terrain, &mut self.ground, &mut output);
             for &(key, motion) in &output.motions {
-                let pose = &mut self.ground.poses[key];
-                (pose.position, pose.heading) = (pose.position + motion.offset, motion.heading);
-                self.trace.push(format!("{key:?} {pose:?}"));
+                self.ground.apply(key, motion);
+                self.trace.push(format!("{key:?} {:?}", self.ground.poses[key]));
             }
             for &key in &output.announcers {
                 let events = std::iter::from_fn(|| self.simulation.next_event(key));
                 self.trace.extend(events.map(|event| format!("{key:?} {event:?}")));
             }
         }
-    }
-
-    pub fn has_logged(&self, text: &str) -> bool {
-        self.trace.iter().any(|line| line.contains(text))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use proptest::test_runner::{Config, RngSeed};
-use wary_core::navmesh::{Corner, Location, NavMesh, Progress, Region, Route, Scratch, Source};
+use wary_core::navmesh::{Corner, Location, NavMesh, Region, Scratch, Source};
 
 pub const ALL: u32 = u32::MAX;
 
@@ -104,21 +104,19 @@ pub fn length(corners: &[Corner]) -> f32 {
 
 /// Where an agent ends up by following its path in steps of `step`. Panics if it gets stuck.
 pub fn follow(mesh: &NavMesh, from: Vec3, to: Vec3, step: f32) -> Vec3 {
-    let mut route = Route::default();
-    let mut location = on(mesh, from);
-    route.plan(mesh, &mut Scratch::default(), location, to, ALL);
-    for _ in 0..100_000 {
-        match route.walk(mesh, &mut location, step, ALL) {
-            Progress::Walking => {}
-            Progress::AtLink { end, .. } => {
-                location = on(mesh, end);
-                route.leave_link();
-            }
-            Progress::Lost => break,
-            Progress::Arrived => return location.point,
+    let (mut location, corners) = (on(mesh, from), path(mesh, from, to, ALL).0);
+    for (last, corner) in corners.iter().zip(&corners[1..]) {
+        if last.link.is_some() {
+            location = on(mesh, corner.position);
         }
+        let to_go = |location: Location| (corner.position - location.point).with_y(0.0);
+        for _ in 0..2 + (1.5 * to_go(location).length() / step) as u32 {
+            let next = location.point + to_go(location).clamp_length_max(step);
+            location = mesh.follow(location, next.with_y(corner.position.y), ALL);
+        }
+        assert!(to_go(location).length() < 0.01, "stuck at {location:?} on {corners:?}");
     }
-    panic!("stuck at {location:?} on {route:?}");
+    location.point
 }
 
 #[track_caller]

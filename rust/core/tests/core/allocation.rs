@@ -1,11 +1,17 @@
-//! Warm queries allocate nothing.
+//! Warm queries and steady ticks allocate nothing.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+use std::sync::Arc;
+
+use wary_core::movement::Map;
 use wary_core::navmesh::{Region, Scratch};
+use wary_core::rules::Rules;
+use wary_core::simulation::Output;
 
 use crate::levels::*;
+use crate::yard::Yard;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -44,4 +50,30 @@ fn a_mesh_built_on_another_thread_answers_warm_queries_without_allocating() {
     };
     assert!(allocations() > 0);
     assert_eq!(allocations(), 0);
+}
+
+#[test]
+fn a_steady_tick_of_patrolling_and_fighting_guards_allocates_nothing() {
+    let mut yard = Yard::new();
+    yard.terrain.map = Map::Copy(Arc::new(mesh([pillar_room(), room(0.0, 50.0, 10.0, 60.0)])));
+    let stops = [at(1.0, 1.0), at(9.0, 9.0), at(9.0, 1.0), at(1.0, 9.0)];
+    for index in 0..6 {
+        yard.add_guard(at(1.0 + index as f32, 1.0), &stops);
+        yard.add_guard(at(1.0 + index as f32, 59.0), &[]);
+    }
+    yard.ground.thief = at(5.0, 51.0);
+    let (rules, mut output) = (Rules::default(), Output::default());
+    let mut minutes = |count: u32| {
+        let (before, mut work) = (ALLOCATIONS.get(), (0, 0));
+        for _ in 0..count * 3600 {
+            yard.simulation.step(1.0 / 60.0, &rules, &yard.terrain, &mut yard.ground, &mut output);
+            output.motions.iter().for_each(|&(key, motion)| yard.ground.apply(key, motion));
+            output.announcers.iter().for_each(|&key| while yard.simulation.next_event(key).is_some() {});
+            work = (work.0 + output.paths, work.1 + output.rays);
+        }
+        assert!(work.0 > 20 && work.1 > 1000, "{work:?}");
+        ALLOCATIONS.get() - before
+    };
+    assert!(minutes(4) > 0);
+    assert_eq!(minutes(1), 0);
 }

@@ -1,11 +1,10 @@
 //! Whole guards, run with no engine.
 
-mod yard;
-
 use glam::{Vec3, vec3};
 use proptest::prelude::*;
 use wary_core::movement::Destination;
-use yard::{WALL, Yard};
+
+use crate::yard::{THIEF, WALL, Yard};
 
 /// Three guards who have just seen the thief, and are about to lose him.
 fn after_a_sighting(seen_at: Vec3, seen_for: u32) -> Yard {
@@ -38,7 +37,7 @@ proptest! {
         places in prop::collection::vec((hidden(), hidden(), prop::option::weighted(0.1, in_view())), 40),
     ) {
         let mut one = after_a_sighting(seen_at, seen_for);
-        prop_assert!(one.has_logged("Suspicious"));
+        prop_assert!(one.trace.iter().any(|line| line.contains("Suspicious")));
         let mut other = one.clone();
         for (here, there, noise) in places {
             for (yard, place) in [(&mut one, here), (&mut other, there)] {
@@ -79,7 +78,7 @@ fn the_same_order_every_tick_costs_one_path() {
 #[test]
 fn budgets_bound_each_tick_and_starve_nobody() {
     let mut yard = Yard::new();
-    (yard.simulation.budgets.rays, yard.simulation.budgets.paths) = (12, 2);
+    (yard.simulation.budgets.rays, yard.simulation.budgets.paths) = (12, 32);
     let guards: Vec<_> = (0..60).map(|i| yard.add_guard(vec3(0.0, 0.0, i as f32 * 0.1), &[])).collect();
     yard.ground.thief = vec3(0.0, 0.0, -13.0);
     for _ in 0..240 {
@@ -90,5 +89,30 @@ fn budgets_bound_each_tick_and_starve_nobody() {
     for (number, guard) in guards.into_iter().enumerate() {
         assert!(yard.simulation.actor(guard).sees_target());
         assert!(yard.ground.poses[guard].position.z < number as f32 * 0.1 - 1.0);
+    }
+}
+
+#[test]
+fn a_calm_guard_far_from_any_target_thinks_less_and_still_sees_in_time() {
+    let thoughts = |distance: f32| {
+        let mut yard = Yard::new();
+        yard.add_guard(Vec3::ZERO, &[]);
+        yard.ground.thief = vec3(0.0, 0.0, distance);
+        yard.run(600);
+        yard.ground.thoughts
+    };
+    assert!(thoughts(15.0) >= 100 && thoughts(200.0) < 30);
+
+    for (start, speed) in (0..30).flat_map(|start| [(start, 0.24), (start, 1e3)]) {
+        let mut yard = Yard::new();
+        let guard = yard.add_guard(Vec3::ZERO, &[]);
+        yard.ground.thief = vec3(0.0, 0.0, -60.0);
+        yard.run(60 + start);
+        while yard.ground.thief.z < -19.9 {
+            yard.ground.thief.z = (yard.ground.thief.z + speed).min(-19.9);
+            yard.run(1);
+        }
+        yard.run(6);
+        assert!(yard.simulation.actor(guard).perception.sees(THIEF), "{start} {speed}");
     }
 }

@@ -1,7 +1,7 @@
 //! Paths are cheap, and end as near as they can.
 
 use glam::vec3;
-use wary_core::navmesh::{Link, NavMesh, Progress, Region, Route, Scratch, Source};
+use wary_core::navmesh::{Link, NavMesh, Region, Scratch, Source};
 
 use crate::levels::*;
 
@@ -86,20 +86,4 @@ fn a_long_detour_over_a_large_mesh_arrives() {
     let (from, to) = (at(0.5, 0.5), at(0.5, 118.5));
     assert!(length(&path(&mesh, from, to, ALL).0) > 7000.0);
     assert_near(follow(&mesh, from, to, 0.2), to);
-}
-
-#[test]
-fn a_route_cuts_a_corner_that_is_passed_and_notices_being_lost() {
-    let mesh = mesh([pillar_room()]);
-    let mut route = Route::default();
-    route.plan(&mesh, &mut Scratch::default(), on(&mesh, at(1.0, 4.5)), at(9.0, 4.5), ALL);
-    let saved: Route = ron::from_str(&ron::to_string(&route).unwrap()).unwrap();
-    let review = |point| {
-        let mut route = saved.clone();
-        (route.review(&mesh, on(&mesh, point), 0.3, ALL), route.ahead()[0].position)
-    };
-    assert_eq!(review(at(3.8, 4.5)), (Progress::Walking, at(4.0, 4.0)));
-    assert_eq!(review(at(4.2, 3.5)), (Progress::Walking, at(6.0, 4.0)));
-    assert_eq!(review(at(5.0, 6.5)).0, Progress::Lost);
-    assert_eq!(route.walk(&mesh, &mut on(&mesh, at(6.0, 4.1)), 0.1, ALL), Progress::Lost);
 }

@@ -29,7 +29,7 @@ fn swap(a: Vec3, b: Vec3) -> [(Vec3, Vec3); 2] {
 #[test]
 fn agents_meeting_head_on_pass_on_the_right() {
     for speed in SPEEDS {
-        let outcome = run(&field(), &swap(at(0.0, 5.0), at(0.0, -5.0)), speed);
+        let outcome = run(field(), &swap(at(0.0, 5.0), at(0.0, -5.0)), speed);
         assert!(outcome.closest >= APART && outcome.seconds < 11.5 / speed, "{outcome:?}");
         // The first walks toward -Z, so its right is +X.
         assert!(outcome.at_closest[0].x - outcome.at_closest[1].x > RADIUS, "{outcome:?}");
@@ -39,7 +39,7 @@ fn agents_meeting_head_on_pass_on_the_right() {
 #[test]
 fn an_agent_walks_round_one_that_stands() {
     for speed in SPEEDS {
-        let outcome = run(&field(), &[(at(-5.0, 0.0), at(5.0, 0.0)), (Vec3::ZERO, Vec3::ZERO)], speed);
+        let outcome = run(field(), &[(at(-5.0, 0.0), at(5.0, 0.0)), (Vec3::ZERO, Vec3::ZERO)], speed);
         assert!(outcome.closest >= APART && outcome.seconds < 11.5 / speed, "{outcome:?}");
     }
 }
@@ -48,7 +48,7 @@ fn an_agent_walks_round_one_that_stands() {
 fn one_that_stands_by_a_wall_is_passed_on_the_open_side() {
     for (speed, z) in SPEEDS.into_iter().flat_map(|speed| [(speed, 0.6), (speed, -0.6)]) {
         let trips = [(at(-5.0, z), at(5.0, z)), (at(0.0, z), at(0.0, z))];
-        let outcome = run(&passage(20.0, 1.6), &trips, speed);
+        let outcome = run(passage(20.0, 1.6), &trips, speed);
         assert!(outcome.closest >= APART && outcome.seconds < 10.0 / speed + 1.5, "{outcome:?}");
     }
 }
@@ -59,7 +59,7 @@ fn agents_swap_across_a_circle() {
         let turn = |index| Quat::from_rotation_y(std::f32::consts::TAU * index as f32 / count as f32);
         let starts = (0..count).map(|index| turn(index) * at(8.0, 0.0));
         let trips: Vec<_> = starts.map(|start| (start, -start)).collect();
-        let outcome = run(&field(), &trips, speed);
+        let outcome = run(field(), &trips, speed);
         assert!(outcome.closest >= APART && outcome.seconds < 32.0 / speed, "{outcome:?}");
     }
 }
@@ -68,7 +68,7 @@ fn agents_swap_across_a_circle() {
 fn agents_meeting_in_a_doorway_both_get_through() {
     for (speed, width) in SPEEDS.into_iter().flat_map(|speed| [0.2, 0.35, 0.5].map(|width| (speed, width))) {
         for slant in [0.0, 1.0, -3.0] {
-            let outcome = run(&passage(1.2, width), &swap(at(-4.0, slant), at(4.0, slant)), speed);
+            let outcome = run(passage(1.2, width), &swap(at(-4.0, slant), at(4.0, slant)), speed);
             assert!(outcome.seconds < 10.0 / speed + 4.0, "{outcome:?}");
         }
     }
@@ -77,7 +77,7 @@ fn agents_meeting_in_a_doorway_both_get_through() {
 #[test]
 fn an_agent_squeezes_past_one_that_stands_in_a_doorway() {
     let trips = [(at(-4.0, 0.0), at(4.0, 0.0)), (Vec3::ZERO, Vec3::ZERO)];
-    let outcome = run(&passage(1.2, 0.2), &trips, 3.0);
+    let outcome = run(passage(1.2, 0.2), &trips, 3.0);
     assert!((3.2..7.0).contains(&outcome.seconds), "{outcome:?}");
 }
 
@@ -90,7 +90,7 @@ fn twenty_meet_twenty_on_a_bridge() {
             let (x, z) = (8.0 + 1.5 * (place / 5) as f32, 1.5 * (place % 5) as f32 - 3.0);
             trips.extend([(at(-x, z), at(26.0 - x, z)), (at(x, z), at(x - 26.0, z))]);
         }
-        let outcome = run(&passage(10.0, width), &trips, speed);
+        let outcome = run(passage(10.0, width), &trips, speed);
         assert!(outcome.seconds < 25.0 + 45.0 / speed, "{outcome:?}");
     }
 }
@@ -102,7 +102,7 @@ fn a_crowd_gets_over_a_link() {
     let mesh = NavMesh::build(&Source { links: vec![link], ..halls });
     let rows = [-3.0, -1.0, 1.0, 3.0];
     let trips: Vec<_> = rows.into_iter().flat_map(|z| swap(at(-6.0, z), at(6.0, z))).collect();
-    let outcome = run(&mesh, &trips, 3.0);
+    let outcome = run(mesh, &trips, 3.0);
     assert!(outcome.seconds < 12.0, "{outcome:?}");
 }
 

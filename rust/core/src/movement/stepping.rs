@@ -1,0 +1,109 @@
+//! One tick's step and turn.
+
+use glam::Vec3;
+
+use super::journey::Step;
+use super::{Crossing, Errand, Mobile, Motion, MoveResult, Movement, Mover};
+use crate::event::Event;
+use crate::geometry::{bearing, flat, turned_toward};
+
+/// A glance turns at this share of the turn speed.
+const GLANCE: f32 = 0.4;
+/// A body jostled along at less than this share of its speed keeps facing its path.
+const SHUFFLE: f32 = 0.4;
+
+impl Mover {
+    /// Whether a tick would change anything.
+    pub(crate) fn is_busy(&self, feet: Vec3, heading: Vec3, movement: Movement) -> bool {
+        if self.is_travelling() || self.crossing.is_some() || self.desired_velocity != Vec3::ZERO {
+            return true;
+        }
+        let wanted = self.wanted_facing(feet, None).map(|(direction, _)| direction);
+        let turns_body = matches!(movement, Movement::Physics | Movement::Navmesh);
+        self.desired_facing != wanted || (turns_body && wanted.is_some_and(|wanted| wanted.dot(heading) < 0.99999))
+    }
+
+    /// Takes one tick's step. Gives no motion while the game has the body, and may give an event.
+    ///
+    /// `probe` gives the height of the floor near a point.
+    pub(crate) fn step(
+        &mut self,
+        body: &Mobile,
+        probe: impl FnOnce(Vec3) -> Option<f32>,
+    ) -> (Option<Motion>, Option<Event>) {
+        let on_link = self.crossing.and_then(|crossing| crossing.step(body));
+        self.crossing = self.crossing.filter(|_| on_link.is_some());
+        let (offset, travel, event) = match on_link {
+            Some(offset) => (offset, flat(offset).try_normalize(), None),
+            None => self.walk(body, probe),
+        };
+        if travel.is_some() {
+            self.look = None;
+        }
+
+        let wanted = self.wanted_facing(body.feet, travel);
+        let heading = wanted.map_or(body.heading, |(direction, is_glance)| {
+            let rate = body.profile.turn_speed.to_radians() * if is_glance { GLANCE } else { 1.0 };
+            turned_toward(body.heading, direction, rate * body.delta)
+        });
+        self.desired_velocity = offset / body.delta;
+        self.desired_facing = wanted.map(|(direction, _)| direction);
+        let glides = body.movement == Movement::Navmesh || on_link.is_some();
+        let is_held = self.crossing.is_some_and(|crossing| crossing.is_held);
+        ((!is_held).then_some(Motion { offset, heading, glides }), event)
+    }
+
+    /// Returns the move, the direction of travel, and what the game should hear of.
+    fn walk(&mut self, body: &Mobile, probe: impl FnOnce(Vec3) -> Option<f32>) -> (Vec3, Option<Vec3>, Option<Event>) {
+        let detour = self.detour.filter(|_| self.may_steer(body));
+        let turns_first = self.focal_point.is_none() && body.movement != Movement::Manual && detour.is_none();
+        let (step, direction) = self.journey(body.now).map_or((Step::Wait, None), |journey| {
+            let direction = journey.direction(body.feet);
+            // Slows for a sharp turn, so as not to walk backward.
+            let pace = direction
+                .filter(|_| turns_first)
+                .map_or(1.0, |way| (0.65 + 0.5 * way.dot(body.heading)).clamp(0.25, 1.0));
+            (journey.step(&Mobile { speed: body.speed * pace, ..*body }, detour), direction)
+        });
+
+        let glides = body.movement == Movement::Navmesh;
+        if !glides || !matches!(step, Step::To(_)) {
+            self.footing.forget_floor();
+        }
+        let event = match step {
+            Step::To(mut point) => {
+                if glides || detour.is_some() {
+                    point = self.footing.keep_on_mesh(body, point, detour.is_none());
+                }
+                let offset = if glides {
+                    self.footing.floor_under(point, body, probe) - body.feet
+                } else {
+                    flat(point - body.feet)
+                };
+                let (way, length) = flat(offset).normalize_and_length();
+                let is_walking = length > 0.0 && (detour.is_none() || length > SHUFFLE * body.speed * body.delta);
+                return (offset, if is_walking { Some(way) } else { direction }, None);
+            }
+            Step::Wait => return (Vec3::ZERO, None, None),
+            Step::Link(link, [start, end]) => {
+                let level = end - Vec3::Y * (start.y - body.feet.y);
+                let end = probe(level).map_or(level, |floor| end.with_y(floor));
+                self.crossing = Some(Crossing { end, is_held: false });
+                Some(Event::LinkReached { link, start: body.feet, end })
+            }
+            Step::End(result) if self.orders.finish() => Some(Event::MoveFinished(result)),
+            Step::End(result) => {
+                self.errand = Errand::Ended(result);
+                self.dead_end = (result == MoveResult::Unreachable).then_some((self.journey.goal, body.now));
+                None
+            }
+        };
+        self.detour = None;
+        (Vec3::ZERO, None, event)
+    }
+
+    fn wanted_facing(&self, feet: Vec3, travel: Option<Vec3>) -> Option<(Vec3, bool)> {
+        let focus = self.focal_point.and_then(|point| bearing(feet, point));
+        focus.or(travel).map(|direction| (direction, false)).or(self.look)
+    }
+}

@@ -1,0 +1,115 @@
+//! The ground that bodies walk on, and the one place where paths over it are found.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::navmesh::{Corner, Location, NavMesh, Scratch};
+use crate::random::Random;
+
+/// About how far a baked mesh floats over the feet that stand on it.
+const FLOAT: f32 = 0.4;
+/// What a path from the engine costs, in paths on the copy.
+const FOREIGN_COST: u32 = 16;
+/// A search counts as one more path for each this many polygons that it visits.
+const POLYGONS_PER_PATH: u32 = 64;
+
+/// What is known of a world's navigation.
+#[derive(Clone, Debug, Default)]
+pub enum Map {
+    /// There is a navmesh, but it is not ready. Moves wait.
+    #[default]
+    Pending,
+    /// There is none. Moves go straight.
+    Absent,
+    /// The core's copy of it.
+    Copy(Arc<NavMesh>),
+    /// One that cannot be copied, so the engine finds the paths.
+    Foreign,
+}
+
+/// A world's navigation in one tick.
+#[derive(Clone, Debug, Default)]
+pub struct Terrain {
+    /// The map.
+    pub map: Map,
+    /// Changes whenever the map does, and paths are then planned again.
+    pub revision: u32,
+    /// Whether a newer map is on its way. Until it comes, no goal is called unreachable.
+    pub is_outdated: bool,
+}
+
+impl Terrain {
+    /// The copy, if there is one.
+    pub fn mesh(&self) -> Option<&NavMesh> {
+        if let Map::Copy(mesh) = &self.map { Some(mesh) } else { None }
+    }
+}
+
+/// Finds paths on a [`Map::Foreign`].
+pub trait Navigation {
+    /// Fills `path` with corners from the walkable point nearest `from` to the reachable point
+    /// nearest `to`. Leaves it empty if there is nowhere to walk on these layers.
+    fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Corner>);
+}
+
+/// The point of the mesh over something that stands at `feet`, or else the nearest to it.
+pub(super) fn ground_at(mesh: &NavMesh, feet: Vec3, layers: u32) -> Option<Location> {
+    // On a slope the nearest point is to one side.
+    mesh.locate(feet + Vec3::Y * FLOAT, layers).map(|near| mesh.slide(near, feet.with_y(near.point.y), layers))
+}
+
+/// Working memory for paths, and a count of what they have cost.
+#[derive(Debug, Default)]
+pub(crate) struct Pathfinder {
+    scratch: Scratch,
+    corners: Vec<Corner>,
+    pub cost: u32,
+    pub queries: u32,
+}
+
+impl Pathfinder {
+    pub(super) fn find(
+        &mut self,
+        terrain: &Terrain,
+        engine: &mut impl Navigation,
+        [from, to]: [Vec3; 2],
+        layers: u32,
+    ) -> &[Corner] {
+        self.corners.clear();
+        self.queries += 1;
+        self.cost += match &terrain.map {
+            Map::Copy(mesh) => ground_at(mesh, from, layers).map_or(1, |start| {
+                let info = mesh.find_path(&mut self.scratch, start, to, layers, &mut self.corners);
+                1 + info.polygons_visited / POLYGONS_PER_PATH
+            }),
+            Map::Foreign => {
+                engine.find_path(from, to, layers, &mut self.corners);
+                FOREIGN_COST
+            }
+            Map::Absent | Map::Pending => {
+                self.corners.extend([from, to.with_y(from.y)].map(Corner::at));
+                1
+            }
+        };
+        &self.corners
+    }
+
+    /// A place near `centre`. On the copy, it can be walked to without leaving the radius.
+    pub(super) fn random_place(
+        &mut self,
+        terrain: &Terrain,
+        centre: Vec3,
+        radius: f32,
+        layers: u32,
+        mut random: Random,
+    ) -> Vec3 {
+        self.cost += 1;
+        match terrain.mesh().and_then(|mesh| Some((mesh, ground_at(mesh, centre, layers)?))) {
+            Some((mesh, from)) => {
+                mesh.random_reachable_point(&mut self.scratch, from, radius, layers, &mut || random.share()).point
+            }
+            None => centre + random.in_disc(radius),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! What a tick needs to know of every actor, kept apart from the actors so that it scans little memory.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+use slotmap::SecondaryMap;
+
+use super::ActorKey;
+use crate::actor::Actor;
+use crate::avoidance::Neighbour;
+use crate::grid::Grid;
+
+/// The index is rebuilt when anyone has moved this far from where it has them.
+const INDEX_SLACK: f32 = 0.75;
+
+/// When an actor needs attention.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Schedule {
+    /// When it must next think, on the simulation's clock.
+    pub due: f64,
+    /// The simulation's time at which the actor's own clock read zero.
+    pub epoch: f64,
+    pub moving: bool,
+    pub paused: bool,
+    /// Ticks until its first look.
+    pub blind_ticks: u8,
+    /// Ticks for which it has been waiting for a path.
+    pub path_wait: u16,
+}
+
+impl Schedule {
+    /// Brings an actor's clock up to the simulation's.
+    pub fn wind(&self, actor: &mut Actor, now: f64) {
+        if !self.paused {
+            actor.now = now - self.epoch;
+        }
+    }
+
+    /// Gets an actor ready for a change, and has it think about that change soon.
+    pub fn stir(&mut self, actor: &mut Actor, now: f64) {
+        self.wind(actor, now);
+        self.due = now;
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Member {
+    /// With no radius if nobody need walk round it.
+    body: Neighbour,
+    indexed_at: Vec3,
+    /// Until when it is pressed up against another.
+    crushed_until: f64,
+}
+
+/// Where everyone is, for finding neighbours.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Crowd {
+    members: SecondaryMap<ActorKey, Member>,
+    #[serde(skip)]
+    grid: Grid<ActorKey>,
+    #[serde(skip)]
+    is_indexed: bool,
+}
+
+impl Crowd {
+    pub fn place(&mut self, key: ActorKey, body: Neighbour) {
+        if let Some(member) = self.members.get_mut(key) {
+            member.body = body;
+            self.is_indexed &= member.indexed_at.distance_squared(body.position) <= INDEX_SLACK * INDEX_SLACK;
+        } else {
+            self.members.insert(key, Member { body, ..Member::default() });
+            self.is_indexed = false;
+        }
+    }
+
+    pub fn remove(&mut self, key: ActorKey) {
+        self.members.remove(key);
+        self.is_indexed = false;
+    }
+
+    /// Call it before a pass of [`Self::within`].
+    pub fn index(&mut self) {
+        if !std::mem::replace(&mut self.is_indexed, true) {
+            self.grid.rebuild(self.members.iter_mut().map(|(key, member)| {
+                member.indexed_at = member.body.position;
+                (member.indexed_at, key)
+            }));
+        }
+    }
+
+    /// Visits those whose feet are within `radius`, with their squared distance, in no set order.
+    pub fn within(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(ActorKey, &Neighbour, f32)) {
+        self.grid.within(centre, radius + INDEX_SLACK, |key, _| {
+            let body = &self.members[key].body;
+            let squared = body.position.distance_squared(centre);
+            if squared <= radius * radius {
+                visit(key, body, squared);
+            }
+        });
+    }
+
+    pub fn note_crush(&mut self, key: ActorKey, until: f64) {
+        self.members[key].crushed_until = until;
+    }
+
+    pub fn is_crushed(&self, key: ActorKey, now: f64) -> bool {
+        now < self.members[key].crushed_until
+    }
+}

@@ -1,0 +1,33 @@
+//! Lets scripts find paths on the copy of a world's navigation mesh.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec3;
+use godot::prelude::*;
+use wary_core::movement::{Map, Terrain};
+use wary_core::navmesh::{Corner, NavMesh, Scratch};
+
+use crate::engine::WorldRef;
+use crate::guarded::Guarded;
+
+/// By world.
+static COPIES: Guarded<BTreeMap<InstanceId, (Arc<NavMesh>, Scratch)>> = Guarded::new(BTreeMap::new());
+
+/// Shares a world's copy, or stops if it has none.
+pub(super) fn share(world: InstanceId, terrain: &Terrain) {
+    COPIES.with(|copies| match &terrain.map {
+        Map::Copy(mesh) => drop(copies.insert(world, (mesh.clone(), Scratch::default()))),
+        _ => drop(copies.remove(&world)),
+    });
+}
+
+/// Empty if the node's world has no copy.
+pub fn find_path(node: &Gd<Node>, from: Vec3, to: Vec3, layers: u32) -> Vec<Corner> {
+    let (world, mut corners) = (WorldRef::of(node).map(|world| world.id()), Vec::new());
+    COPIES.with(|copies| {
+        let (mesh, scratch) = copies.get_mut(&world?)?;
+        Some(mesh.find_path(scratch, mesh.locate(from, layers)?, to, layers, &mut corners))
+    });
+    corners
+}
