@@ -8,11 +8,13 @@ var _centre: Vector3
 var _angle := 0.0
 
 
-## Adds `count` intruders to `parent`, spread round the middle of a level `level_size` across.
+## Adds `count` intruders to `parent`, in a grid over a level `level_size` across.
 static func spawn(parent: Node3D, count: int, level_size: float) -> Array[Node3D]:
 	var intruders: Array[Node3D] = []
+	var columns := ceili(sqrt(count))
 	for i in count:
-		intruders.append(new(Vector3(level_size / 4, 0, 0).rotated(Vector3.UP, TAU * i / count)))
+		var cell := Vector3(i % columns + 0.5, 0, i / columns + 0.5)
+		intruders.append(new((cell / columns - Vector3(0.5, 0, 0.5)) * level_size))
 		parent.add_child(intruders[i])
 	return intruders
 

@@ -22,7 +22,8 @@ usage: cargo xtask COMMAND
   build           complete addons/wary, for the editor and for exported games
   editor          open the sample in the editor
   lint            check formatting, lints and static types
-  bench [FILTER]  time Wary against hand-written GDScript";
+  bench [FILTER]  time Wary against hand-written GDScript; add --limboai FOLDER
+                  for LimboAI too, given its addons/limboai folder";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -30,7 +31,9 @@ fn main() -> ExitCode {
     let filter = arguments.get(1).copied().unwrap_or_default();
     let result = match arguments[..] {
         ["test"] | ["test", _] => return test::run(filter),
-        ["bench"] | ["bench", _] => bench::run(filter),
+        ["bench"] | ["bench", _] => bench::run(filter, None),
+        ["bench", "--limboai", folder] => bench::run("", Some(folder.as_ref())),
+        ["bench", _, "--limboai", folder] => bench::run(filter, Some(folder.as_ref())),
         ["demo"] => demo::run(),
         ["build"] => build::run(),
         ["editor"] => editor::run(),
