@@ -17,7 +17,7 @@ func add(agent: WaryAgent3D) -> void:
 	_agents.append(agent)
 	multimesh.visible_instance_count = _agents.size()
 	multimesh.set_instance_transform(index, agent.global_transform)
-	multimesh.set_instance_color(index, StateStyle.color_of(agent.get_state()))
+	multimesh.set_instance_color(index, _tint(agent.get_state()))
 	multimesh.reset_instance_physics_interpolation(index)
 	agent.state_changed.connect(_on_state_changed.bind(index))
 
@@ -29,4 +29,10 @@ func remove_last() -> void:
 
 
 func _on_state_changed(_old_state: int, new_state: int, index: int) -> void:
-	multimesh.set_instance_color(index, StateStyle.color_of(new_state))
+	multimesh.set_instance_color(index, _tint(new_state))
+
+
+## Calm guards are dimmed, so that trouble stands out among thousands.
+func _tint(state: int) -> Color:
+	var color := StateStyle.color_of(state)
+	return color.darkened(0.3) if color == StateStyle.CALM else color
