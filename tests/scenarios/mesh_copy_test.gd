@@ -102,7 +102,7 @@ func test_a_region_with_no_node_is_left_to_the_server():
 	check_eq(await walk(agent, Vector3(0, 0, -8), 12), Wary.MOVE_ARRIVED)
 	check_eq(await walk(agent, Vector3(22, 0, 0), 16), Wary.MOVE_ARRIVED)
 	check_eq(links.map(func(it): return it[0]), [link])
-	check(Wary.find_path_3d(self, Vector3.ZERO, Vector3.ONE).is_empty())
+	check(Wary.find_path_3d(self, Vector3.ZERO, Vector3(0, 0, -8)).size() > 2)
 	NavigationServer3D.free_rid(rid)
 
 

@@ -162,8 +162,8 @@ impl Wary {
 
     /// The corners of the path that an agent in `node`'s world would take, as near to `to` as it can get.
     ///
-    /// It is found on Wary's copy of the navigation mesh, so it is empty unless an agent has been in that world for a
-    /// few ticks, and the map holds only `NavigationRegion3D` regions.
+    /// In a world that has agents it is found on Wary's copy of the navigation mesh, and otherwise by the much slower
+    /// `NavigationServer3D`. It is empty until the mesh is ready.
     #[func]
     fn find_path_3d(
         &self,

@@ -20,7 +20,8 @@ const SHARE_INTERVAL: f64 = 1.0;
 
 impl Actor {
     /// Brings the meter and memory up to now, decides, and runs the tree if it is awake.
-    pub(crate) fn think(&mut self) {
+    /// Returns whether it was.
+    pub(crate) fn think(&mut self) -> bool {
         self.open_inbox();
         // Most thoughts are a calm guard's, to whom nothing has happened.
         let is_quiet = self.may_doze() && self.news == Facts::default();
@@ -29,7 +30,8 @@ impl Actor {
             self.memory.fade(&self.setup.profile, self.now);
             self.decide();
         }
-        match self.run_behaviour() {
+        let status = self.run_behaviour();
+        match status {
             Some(Status::Done(_)) => {
                 self.news.set(Fact::BehaviourDone, true);
                 self.decide();
@@ -42,6 +44,7 @@ impl Actor {
             let position = self.concern.last_known.unwrap_or(self.pose.position);
             self.calls.push(Call { urgent: false, target: self.target(), position, velocity: self.concern.drift });
         }
+        status.is_some()
     }
 
     /// When the actor must next think, on its own clock.

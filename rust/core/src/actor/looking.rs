@@ -159,7 +159,8 @@ impl Actor {
             if in_cone > ALWAYS_TRIED && !was_seen && !(in_cone + round).is_multiple_of(TURNS) {
                 continue;
             }
-            view.settle(&mut sighting, target, last, |from, to| cast(target.id, from, to));
+            let is_sure = self.alert.awareness_of(target.id) >= 1.0;
+            view.settle(&mut sighting, target, last, is_sure, |from, to| cast(target.id, from, to));
             found.push((target.id, sighting));
             seen += usize::from(sighting.reason == Reason::Visible);
             if seen == MOST_SEEN {

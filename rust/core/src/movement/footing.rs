@@ -74,6 +74,17 @@ impl Footing {
         }
     }
 
+    /// Moves on by `offset` if that stays on the level floor of one polygon. Returns whether it did.
+    pub fn coast(&mut self, body: &Mobile, offset: Vec3) -> bool {
+        let (Some((revision, from)), Some(mesh)) = (self.location, body.terrain.mesh()) else { return false };
+        let to = mesh.slide(from, from.point + offset, body.profile.navigation_layers);
+        let is_clear = !self.sloping && to.polygon == from.polygon && to.point.abs_diff_eq(from.point + offset, 1e-3);
+        if is_clear {
+            self.location = Some((revision, to));
+        }
+        is_clear
+    }
+
     /// The floor under a point of the path. `probe` gives the height of the floor near a point.
     pub fn floor_under(&mut self, point: Vec3, body: &Mobile, probe: impl FnOnce(Vec3) -> Option<f32>) -> Vec3 {
         let is_due = match self.probed {

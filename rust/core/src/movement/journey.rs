@@ -106,7 +106,7 @@ impl Journey {
     }
 
     /// Makes one query: for the next point on the way, or else for the goal.
-    pub fn plan(&mut self, body: &Mobile, pathfinder: &mut Pathfinder, engine: &mut impl Navigation) {
+    pub fn plan(&mut self, body: &Mobile, pathfinder: &mut Pathfinder, engine: &mut dyn Navigation) {
         let (terrain, layers) = (body.terrain, body.profile.navigation_layers);
         if let Some((radius, random)) = self.roam.take() {
             self.goal = pathfinder.random_place(terrain, self.goal, radius, layers, random);
@@ -150,6 +150,14 @@ impl Journey {
     /// The level direction to the next corner.
     pub fn direction(&self, feet: Vec3) -> Option<Vec3> {
         self.ahead.iter().find_map(|corner| bearing(feet, corner.position))
+    }
+
+    /// How far the body can go before it could be at a corner or at its goal, or need more path.
+    pub fn clear_run(&self, body: &Mobile) -> f32 {
+        let Some(corner) = self.ahead.front() else { return 0.0 };
+        let to_corner = flat_distance(body.feet, corner.position)
+            - if self.ahead.len() == 1 { 0.6 + body.arrival() } else { LINK_REACH };
+        to_corner.min(flat_distance(body.feet, self.goal) - self.within.max(body.arrival()))
     }
 
     /// For a body that has stepped aside: passes the corners that it no longer needs, and drops a

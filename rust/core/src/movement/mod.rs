@@ -222,7 +222,7 @@ impl Mover {
         self.crossing.is_none() && self.journey(body.now).is_some_and(|journey| journey.wants_path(body))
     }
 
-    pub(crate) fn plan(&mut self, body: &Mobile, pathfinder: &mut Pathfinder, engine: &mut impl Navigation) {
+    pub(crate) fn plan(&mut self, body: &Mobile, pathfinder: &mut Pathfinder, engine: &mut dyn Navigation) {
         if let Some(journey) = self.journey(body.now) {
             journey.plan(body, pathfinder, engine);
         }

@@ -12,6 +12,9 @@ const GLANCE: f32 = 0.4;
 /// A body jostled along at less than this share of its speed keeps facing its path.
 const SHUFFLE: f32 = 0.4;
 
+/// The furthest that a glider goes between full steps.
+const LONGEST_COAST: f32 = 0.5;
+
 impl Mover {
     /// Whether a tick would change anything.
     pub(crate) fn is_busy(&self, feet: Vec3, heading: Vec3, movement: Movement) -> bool {
@@ -51,6 +54,24 @@ impl Mover {
         let glides = body.movement == Movement::Navmesh || on_link.is_some();
         let is_held = self.crossing.is_some_and(|crossing| crossing.is_held);
         ((!is_held).then_some(Motion { offset, heading, glides }), event)
+    }
+
+    /// For how many more ticks, up to `most`, a glider can repeat the motion just given without
+    /// meeting a corner, a goal, a slope or the edge of its polygon.
+    pub(crate) fn coast_ticks(&mut self, body: &Mobile, motion: Motion, most: u8) -> u8 {
+        let stride = motion.offset.length();
+        let is_steady = body.movement == Movement::Navmesh
+            && self.crossing.is_none()
+            && self.focal_point.is_none()
+            && self.desired_facing == Some(motion.heading)
+            && motion.offset.y.abs() < 1e-4
+            && (self.detour.is_some() || stride > 0.99 * body.speed * body.delta);
+        if most == 0 || !is_steady || stride == 0.0 {
+            return 0;
+        }
+        let room = self.journey(body.now).map_or(0.0, |journey| journey.clear_run(body)).min(LONGEST_COAST);
+        let ticks = ((room / stride - 1.0) as u8).min(most);
+        if ticks > 0 && self.footing.coast(body, motion.offset * f32::from(ticks)) { ticks } else { 0 }
     }
 
     /// Returns the move, the direction of travel, and what the game should hear of.

@@ -72,7 +72,7 @@ impl Pathfinder {
     pub(super) fn find(
         &mut self,
         terrain: &Terrain,
-        engine: &mut impl Navigation,
+        engine: &mut dyn Navigation,
         [from, to]: [Vec3; 2],
         layers: u32,
     ) -> &[Corner] {

@@ -12,6 +12,9 @@ const FAR_FACTOR: f32 = 0.25;
 /// A target is first seen only through a gap this wide, so seams between walls give nothing away.
 const LEAST_GAP: f32 = 0.03;
 
+/// The exposure of a target that an actor is sure of is measured at one look in this many.
+const FULL_LOOK_EVERY: u8 = 8;
+
 /// Where an actor looks from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Eye {
@@ -82,8 +85,10 @@ pub struct Sighting {
     pub(crate) seen_at: Vec3,
     /// A bit for each sample point inside the cone.
     in_view: u16,
-    /// Counts looks at a hidden target, each of which tries one point.
-    tries: u8,
+    /// A bit for each sample point that is seen.
+    seen: u16,
+    /// Counts the looks in a row that have cast rays at the target.
+    looks: u8,
 }
 
 /// An eye and a profile, made ready for one look.
@@ -155,13 +160,15 @@ impl<'a> View<'a> {
 
     /// Settles an appraisal with rays. `cast` returns what lies between two points.
     ///
-    /// Most targets in a cone are behind a wall, so one that was hidden at the `last` look costs
-    /// a single ray, to each of its points in turn, until one gets through.
+    /// Most targets cost a single ray. One that was hidden at the `last` look gets it at each of its
+    /// points in turn, until one gets through. For one that the actor `is_sure` of, it only confirms
+    /// the last look, since no more exposure could raise the meter.
     pub fn settle(
         &self,
         sighting: &mut Sighting,
         target: &Target,
         last: Option<&Sighting>,
+        is_sure: bool,
         mut cast: impl FnMut(Vec3, Vec3) -> Option<ObjectId>,
     ) {
         let last_reason = last.map(|last| last.reason);
@@ -174,20 +181,23 @@ impl<'a> View<'a> {
             blocker = blocker.or(hit);
             hit.is_none()
         };
-        let in_view = sighting.in_view;
-        let points = || {
-            let numbered = target.points.iter().enumerate();
-            numbered.filter(|(index, _)| in_view & 1 << index != 0).map(|(_, &offset)| offset)
+        let points = |bits: u16| target.points.iter().enumerate().filter(move |(index, _)| bits & 1 << index != 0);
+        let (in_view, looks) = (sighting.in_view, last.map_or(0, |last| last.looks.wrapping_add(1)));
+        let mut try_one = |bits: u16| {
+            let turn = usize::from(looks) % bits.count_ones().max(1) as usize;
+            points(bits).nth(turn).is_some_and(|(_, &offset)| is_clear(offset))
         };
-
-        sighting.tries = last.map_or(0, |last| last.tries.wrapping_add(1));
-        let turn = usize::from(sighting.tries) % in_view.count_ones() as usize;
-        let still_hidden = last_reason == Some(Reason::Occluded) && !points().nth(turn).is_some_and(&mut is_clear);
-        let clear = points().filter(|&offset| !still_hidden && is_clear(offset));
-        let (seen, sum) = clear.fold((0, Vec3::ZERO), |(count, sum), offset| (count + 1, sum + offset));
+        let bits = match last {
+            Some(last) if last.seen == 0 && !try_one(in_view) => 0,
+            Some(last) if is_sure && !looks.is_multiple_of(FULL_LOOK_EVERY) && try_one(last.seen & in_view) => {
+                last.seen & in_view
+            }
+            _ => points(in_view).fold(0, |bits, (index, &offset)| bits | u16::from(is_clear(offset)) << index),
+        };
+        let (seen, sum) = points(bits).fold((0, Vec3::ZERO), |(count, sum), (_, &offset)| (count + 1, sum + offset));
 
         let s = sighting;
-        s.blocker = blocker;
+        (s.seen, s.looks, s.blocker) = (bits, looks, blocker);
         s.seen_at = if seen > 0 { target.position + sum / seen as f32 } else { Vec3::ZERO };
         s.reason = if seen > 0 { Reason::Visible } else { Reason::Occluded };
         s.exposure = seen as f32 / target.points.len() as f32;

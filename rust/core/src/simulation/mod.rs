@@ -7,6 +7,7 @@ mod surroundings;
 
 use std::collections::HashMap;
 
+use glam::Vec3;
 use schedule::{Crowd, Schedule};
 use serde::{Deserialize, Serialize};
 use slotmap::{Key, SecondaryMap, SlotMap};
@@ -58,6 +59,8 @@ impl Default for Budgets {
 pub struct Output {
     /// The bodies to move.
     pub motions: Vec<(ActorKey, Motion)>,
+    /// The gliding bodies that go straight on, and how far. Their poses have not been asked for.
+    pub coasts: Vec<(ActorKey, Vec3)>,
     /// The actors that have events to announce. One may be listed twice.
     pub announcers: Vec<ActorKey>,
     /// How many rays the tick cast.
@@ -104,6 +107,8 @@ pub struct Simulation {
     /// The highest hearing sensitivity that any actor has had.
     keenest_hearing: f32,
     no_dozing_until: f64,
+    /// The revision of the map and the length of the tick that bodies are coasting on.
+    last_conditions: Option<(u32, f32)>,
     #[serde(skip)]
     scratch: Scratch,
 }
@@ -222,10 +227,11 @@ impl Simulation {
         delta: f64,
         rules: &Rules,
         terrain: &Terrain,
-        world: &mut impl Surroundings,
+        world: &mut dyn Surroundings,
         output: &mut Output,
     ) {
         output.motions.clear();
+        output.coasts.clear();
         output.announcers.clear();
         (output.rays, output.paths) = (0, 0);
         if delta <= 0.0 {
@@ -247,7 +253,7 @@ impl Simulation {
     }
 
     /// Lists those who must think and those who are moving, and finds out where the first stand.
-    fn wake_actors(&mut self, world: &mut impl Surroundings) {
+    fn wake_actors(&mut self, world: &mut dyn Surroundings) {
         let Scratch { thinkers, movers, .. } = &mut self.scratch;
         thinkers.clear();
         movers.clear();
@@ -265,13 +271,15 @@ impl Simulation {
                 if actor.is_new() {
                     actor.arrive(self.seeds[key]);
                 }
-                self.crowd.place(key, actor.as_neighbour());
+                if schedule.coast_ticks == 0 {
+                    self.crowd.place(key, actor.as_neighbour());
+                }
                 thinkers.push(key);
             }
         }
     }
 
-    fn think(&mut self, rules: &Rules, world: &mut impl Surroundings, output: &mut Output) {
+    fn think(&mut self, rules: &Rules, world: &mut dyn Surroundings, output: &mut Output) {
         for &key in &self.scratch.thinkers {
             let actor = &mut self.actors[key];
             if let Some(id) = actor.target() {
@@ -282,8 +290,10 @@ impl Simulation {
                     None => {}
                 }
             }
-            actor.think();
             let schedule = &mut self.schedules[key];
+            if actor.think() {
+                schedule.coast_ticks = 0;
+            }
             schedule.due = if schedule.blind_ticks > 0 { self.now } else { schedule.epoch + actor.next_thought() };
             if !schedule.moving && actor.is_moving() {
                 schedule.moving = true;

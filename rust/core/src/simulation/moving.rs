@@ -23,7 +23,7 @@ impl Simulation {
         &mut self,
         delta: f32,
         terrain: &Terrain,
-        world: &mut impl Surroundings,
+        world: &mut dyn Surroundings,
         output: &mut Output,
     ) {
         let (movers, mut queue) = (std::mem::take(&mut self.scratch.movers), std::mem::take(&mut self.scratch.queue));
@@ -31,8 +31,14 @@ impl Simulation {
         if !movers.is_empty() {
             self.crowd.index();
         }
+        let is_steady = self.last_conditions.replace((terrain.revision, delta)) == Some((terrain.revision, delta));
         queue.clear();
         for &key in &movers {
+            if let Some(ticks) = self.schedules[key].coast_ticks.checked_sub(1).filter(|_| is_steady) {
+                self.schedules[key].coast_ticks = ticks;
+                output.coasts.push((key, self.crowd.coast(key, delta)));
+                continue;
+            }
             if !self.prepare(key, world) {
                 continue;
             }
@@ -67,7 +73,7 @@ impl Simulation {
     }
 
     /// Finds out where a mover stands, and ends an order that it cannot follow. False if it is gone.
-    fn prepare(&mut self, key: ActorKey, world: &mut impl Surroundings) -> bool {
+    fn prepare(&mut self, key: ActorKey, world: &mut dyn Surroundings) -> bool {
         let Some(pose) = world.pose(key) else { return false };
         let actor = &mut self.actors[key];
         self.schedules[key].wind(actor, self.now);
@@ -81,8 +87,13 @@ impl Simulation {
         true
     }
 
-    fn step_body(&mut self, key: ActorKey, conditions: Conditions, world: &mut impl Surroundings, output: &mut Output) {
-        self.steer(key, conditions);
+    fn step_body(&mut self, key: ActorKey, conditions: Conditions, world: &mut dyn Surroundings, output: &mut Output) {
+        // Each body has its turn to steer every few ticks.
+        let ticks_per_turn = ((STEERING_INTERVAL / conditions.delta + 0.5) as u32).max(1);
+        let since_turn = (self.tick as u32).wrapping_add(key.number()) % ticks_per_turn;
+        if since_turn == 0 {
+            self.steer(key, conditions, ticks_per_turn as f32 * conditions.delta);
+        }
         let (actor, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
         let is_enabled = actor.state() != State::Disabled;
         let (mover, body) = actor.legs(conditions);
@@ -93,6 +104,8 @@ impl Simulation {
             output.rays += 1;
             world.floor(key, near)
         });
+        let most_ticks = if mover.may_steer(&body) { ticks_per_turn - 1 - since_turn } else { 2 * ticks_per_turn };
+        schedule.coast_ticks = motion.map_or(0, |motion| mover.coast_ticks(&body, motion, most_ticks.min(255) as u8));
         let changes = |motion: &Motion| {
             was_walking || !actor.pose.settled || motion.offset != Vec3::ZERO || motion.heading != actor.pose.heading
         };
@@ -106,15 +119,12 @@ impl Simulation {
             schedule.due = self.now;
         }
         schedule.moving = actor.is_moving();
-        self.crowd.place(key, actor.as_neighbour());
+        let body = actor.as_neighbour();
+        self.crowd.place(key, Neighbour { position: body.position + body.velocity * conditions.delta, ..body });
     }
 
-    /// Gives a body its turn, which comes every few ticks, to choose a way past its neighbours.
-    fn steer(&mut self, key: ActorKey, conditions: Conditions) {
-        let ticks = ((STEERING_INTERVAL / conditions.delta + 0.5) as u32).max(1);
-        if !(self.tick as u32).wrapping_add(key.number()).is_multiple_of(ticks) {
-            return;
-        }
+    /// Has a body choose a way past its neighbours, for the next `interval`.
+    fn steer(&mut self, key: ActorKey, conditions: Conditions, interval: f32) {
         let (mover, body) = self.actors[key].legs(conditions);
         if !mover.may_steer(&body) {
             return;
@@ -140,6 +150,6 @@ impl Simulation {
                 [key, other].into_iter().for_each(|key| self.crowd.note_crush(key, self.now + CRUSH_TIME));
             }
         }
-        mover.steer(&body, &nearest[..neighbours.len()], ticks as f32 * conditions.delta);
+        mover.steer(&body, &nearest[..neighbours.len()], interval);
     }
 }

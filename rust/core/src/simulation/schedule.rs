@@ -25,6 +25,8 @@ pub(super) struct Schedule {
     pub blind_ticks: u8,
     /// Ticks for which it has been waiting for a path.
     pub path_wait: u16,
+    /// Ticks for which it goes on gliding as it was, with no need to look at the actor.
+    pub coast_ticks: u8,
 }
 
 impl Schedule {
@@ -38,7 +40,7 @@ impl Schedule {
     /// Gets an actor ready for a change, and has it think about that change soon.
     pub fn stir(&mut self, actor: &mut Actor, now: f64) {
         self.wind(actor, now);
-        self.due = now;
+        (self.due, self.coast_ticks) = (now, 0);
     }
 }
 
@@ -70,6 +72,14 @@ impl Crowd {
             self.members.insert(key, Member { body, ..Member::default() });
             self.is_indexed = false;
         }
+    }
+
+    /// Moves a body on at its velocity, and returns by how much.
+    pub fn coast(&mut self, key: ActorKey, delta: f32) -> Vec3 {
+        let body = self.members[key].body;
+        let offset = body.velocity * delta;
+        self.place(key, Neighbour { position: body.position + offset, ..body });
+        offset
     }
 
     pub fn remove(&mut self, key: ActorKey) {

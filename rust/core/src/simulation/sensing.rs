@@ -1,5 +1,7 @@
 //! The passes that carry the world to the actors' senses.
 
+use glam::Vec3;
+
 use super::{ActorKey, Output, Scratch, Simulation, Surroundings};
 use crate::actor::Actor;
 use crate::is_due;
@@ -15,7 +17,7 @@ const TARGET_SPEED_LIMIT: f32 = 15.0;
 const ORIGIN_MARGIN: f32 = 2.0;
 
 impl Simulation {
-    pub(super) fn track_targets(&mut self, delta: f32, rules: &Rules, world: &mut impl Surroundings) {
+    pub(super) fn track_targets(&mut self, delta: f32, rules: &Rules, world: &mut dyn Surroundings) {
         let mut is_anyone_fast = false;
         for (key, target) in &mut self.targets {
             let position = world.refresh(key, target).unwrap_or(target.position);
@@ -50,10 +52,10 @@ impl Simulation {
         for noise in noises.drain(..) {
             let faction = noise.source.and_then(|source| self.faction_of(source)).cloned();
             self.crowd.index();
-            self.crowd.within(noise.position, noise.radius() * self.keenest_hearing + ORIGIN_MARGIN, |key, _, _| {
+            self.crowd.within(noise.position, noise.radius() * self.keenest_hearing + ORIGIN_MARGIN, |key, body, _| {
                 let (actor, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
                 let profile = &actor.setup().profile;
-                let distance = actor.pose.position.distance(noise.position);
+                let distance = (body.position - Vec3::Y * actor.setup().figure.sole).distance(noise.position);
                 let Some(stimulus) = noise.heard_at(distance, profile.hearing_sensitivity) else { return };
                 let is_own = noise.source.is_some() && noise.source == actor.setup().body;
                 let is_harmless = !noise.kind.1.loud
@@ -71,7 +73,7 @@ impl Simulation {
     }
 
     /// Looks for everyone whose look is due. Those whom the budget leaves out stay due.
-    pub(super) fn look(&mut self, rules: &Rules, world: &mut impl Surroundings, output: &mut Output) {
+    pub(super) fn look(&mut self, rules: &Rules, world: &mut dyn Surroundings, output: &mut Output) {
         let Scratch { thinkers, queue, nearby, sightings, target_grid, .. } = &mut self.scratch;
         let longest_doze = if self.now < self.no_dozing_until { 0.0 } else { LONGEST_DOZE };
         queue.clear();

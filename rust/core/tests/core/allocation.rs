@@ -67,7 +67,7 @@ fn a_steady_tick_of_patrolling_and_fighting_guards_allocates_nothing() {
         let (before, mut work) = (ALLOCATIONS.get(), (0, 0));
         for _ in 0..count * 3600 {
             yard.simulation.step(1.0 / 60.0, &rules, &yard.terrain, &mut yard.ground, &mut output);
-            output.motions.iter().for_each(|&(key, motion)| yard.ground.apply(key, motion));
+            yard.ground.apply(&output);
             output.announcers.iter().for_each(|&key| while yard.simulation.next_event(key).is_some() {});
             work = (work.0 + output.paths, work.1 + output.rays);
         }

@@ -8,7 +8,7 @@ use wary_core::ObjectId;
 use wary_core::actor::{Actor, Setup};
 use wary_core::body::Pose;
 use wary_core::event::Part;
-use wary_core::movement::{Map, Motion, Movement, Navigation, Terrain};
+use wary_core::movement::{Map, Movement, Navigation, Terrain};
 use wary_core::navmesh::Corner;
 use wary_core::patrol::{PatrolMode, Route, Stop};
 use wary_core::perception::{Eye, Noise, Target};
@@ -30,9 +30,12 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn apply(&mut self, key: ActorKey, motion: Motion) {
-        let pose = &mut self.poses[key];
-        (pose.position, pose.heading) = (pose.position + motion.offset, motion.heading);
+    pub fn apply(&mut self, output: &Output) {
+        for &(key, motion) in &output.motions {
+            let pose = &mut self.poses[key];
+            (pose.position, pose.heading) = (pose.position + motion.offset, motion.heading);
+        }
+        output.coasts.iter().for_each(|&(key, offset)| self.poses[key].position += offset);
     }
 }
 
@@ -123,8 +126,8 @@ impl Yard {
         let (rules, mut output) = (Rules::default(), Output::default());
         for _ in 0..ticks {
             self.simulation.step(1.0 / 60.0, &rules, &self.terrain, &mut self.ground, &mut output);
-            for &(key, motion) in &output.motions {
-                self.ground.apply(key, motion);
+            self.ground.apply(&output);
+            for key in output.motions.iter().map(|&(key, _)| key).chain(output.coasts.iter().map(|&(key, _)| key)) {
                 self.trace.push(format!("{key:?} {:?}", self.ground.poses[key]));
             }
             for &key in &output.announcers {

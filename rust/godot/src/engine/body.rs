@@ -8,7 +8,7 @@ use wary_core::body::{Figure, Pose};
 use wary_core::movement::Motion;
 use wary_core::perception::Eye;
 
-use super::{figure, vec3, vector3};
+use super::{direct, figure, vec3, vector3};
 use crate::{check, report};
 
 /// A character that falls this fast has missed the level.
@@ -45,16 +45,22 @@ pub struct Body {
     transform: Transform3D,
     /// The basis with the heading taken out. Turning from it, not by steps, lets no error build up.
     upright: Option<Basis>,
+    heading: Vec3,
+    /// The forward and up of an eye that turns with the body, until it next turns.
+    gaze: Option<(Vec3, Vec3)>,
 }
 
 impl Body {
     /// None if the node has no place in space.
     pub fn new(node: Gd<Node>, eye: Option<(Gd<Node>, bool)>, use_model_front: bool) -> Option<Self> {
         let node = node.try_cast::<Node3D>().ok()?;
+        let front = if use_model_front { 1.0 } else { -1.0 };
         Some(Self {
             character: node.clone().try_cast().ok(),
             eye: eye.and_then(|(node, is_on_body)| Some(EyeNode { node: node.try_cast().ok()?, is_on_body })),
-            front: if use_model_front { 1.0 } else { -1.0 },
+            front,
+            heading: Vec3::Z * front,
+            gaze: None,
             measured: figure::measure(&node),
             transform: Transform3D::IDENTITY,
             upright: None,
@@ -64,7 +70,7 @@ impl Body {
 
     /// Makes a placed eye a body of its own, with no size. For an eye whose parent may be a whole level.
     pub fn shrink_to_eye(&mut self) {
-        if let Some(eye) = self.eye.as_mut().filter(|eye| !eye.is_unplaced()) {
+        if let Some(eye) = self.eye.as_mut().filter(|eye| !eye.is_on_body || eye.node.get_position() != Vector3::ZERO) {
             eye.is_on_body = false;
             self.node = eye.node.clone();
             self.measured = Some(Figure { sole: 0.0, height: 0.0, radius: 0.0 });
@@ -99,19 +105,16 @@ impl Body {
         self.node.is_instance_valid() && self.node.is_inside_tree()
     }
 
-    /// None if the transform is not finite. The body must be in the world.
+    /// None if the body is freed or its position is not finite. It must not be outside the tree.
     pub fn pose(&mut self, settled: bool) -> Option<Pose> {
-        let transform = self.node.get_global_transform();
+        let transform = direct::global_transform(&self.node)?;
         if transform.basis != self.transform.basis {
-            self.upright = None;
+            self.heading = (vec3(transform.basis.col_c()) * self.front).with_y(0.0).normalize_or(Vec3::NEG_Z);
+            (self.upright, self.gaze) = (None, None);
         }
         self.transform = transform;
         let position = vec3(transform.origin);
-        check::is_usable(position).then(|| Pose { position, heading: self.heading(), settled })
-    }
-
-    fn heading(&self) -> Vec3 {
-        (vec3(self.transform.basis.col_c()) * self.front).with_y(0.0).normalize_or(Vec3::NEG_Z)
+        check::is_usable(position).then_some(Pose { position, heading: self.heading, settled })
     }
 
     /// Whether a character needs no sweep to stay where it should be.
@@ -123,37 +126,45 @@ impl Body {
     }
 
     /// The eye, given the pose last read.
-    pub fn eye(&self) -> Eye {
+    pub fn eye(&mut self) -> Eye {
         let at_head = vec3(self.transform.origin) + self.figure().eye();
-        let (position, basis) = match &self.eye {
-            Some(eye) if eye.node.is_instance_valid() => {
-                let transform = eye.node.get_global_transform();
-                let placed = Some(vec3(transform.origin)).filter(|&at| !eye.is_unplaced() && check::is_usable(at));
-                (placed.unwrap_or(at_head), transform.basis)
-            }
-            _ => (at_head, self.transform.basis),
+        let gaze_of = |basis: Basis| {
+            let forward = (vec3(basis.col_c()) * self.front).normalize_or(Vec3::NEG_Z);
+            let up = vec3(basis.col_b()).reject_from_normalized(forward).try_normalize();
+            (forward, up.unwrap_or_else(|| forward.any_orthonormal_vector()))
         };
-        let forward = (vec3(basis.col_c()) * self.front).normalize_or(Vec3::NEG_Z);
-        let up = vec3(basis.col_b()).reject_from_normalized(forward).try_normalize();
-        Eye { position, forward, up: up.unwrap_or_else(|| forward.any_orthonormal_vector()) }
+        let (position, (forward, up)) =
+            match self.eye.as_ref().and_then(|eye| Some((eye, direct::global_transform(&eye.node)?))) {
+                Some((eye, Transform3D { basis, origin })) => {
+                    let is_placed = check::is_usable(vec3(origin))
+                        && !(eye.is_on_body && origin.distance_to(self.transform.origin) < 0.001);
+                    (if is_placed { vec3(origin) } else { at_head }, gaze_of(basis))
+                }
+                None => (at_head, *self.gaze.get_or_insert_with(|| gaze_of(self.transform.basis))),
+            };
+        Eye { position, forward, up }
+    }
+
+    /// Moves the body on as in the last tick, from wherever it now is. It may run the game's code.
+    pub fn coast(&mut self, offset: Vec3) {
+        if self.pose(true).is_some() {
+            self.transform.origin += vector3(offset);
+            direct::set_global_transform(&self.node, &self.transform);
+        }
     }
 
     /// Carries a motion out from the pose last read. It may run the game's code.
     pub fn apply(&mut self, motion: Motion, delta: f32) {
-        if !self.node.is_instance_valid() {
-            return;
-        }
-        let turns = motion.heading.dot(self.heading()) < 0.999_999;
+        let turns = motion.heading.dot(self.heading) < 0.999_999;
         if turns {
-            let upright = self.upright.unwrap_or_else(|| yaw(self.heading()).transposed() * self.transform.basis);
-            self.upright = Some(upright);
-            self.transform.basis = yaw(motion.heading) * upright;
+            let upright = *self.upright.get_or_insert_with(|| yaw(self.heading).transposed() * self.transform.basis);
+            (self.transform.basis, self.heading, self.gaze) = (yaw(motion.heading) * upright, motion.heading, None);
         }
         let mut velocity = vector3(motion.offset / delta);
         if motion.glides {
             self.transform.origin += vector3(motion.offset);
         }
-        if let Some(body) = &mut self.character {
+        if let Some(body) = self.character.as_mut().filter(|body| body.is_instance_valid()) {
             if !motion.glides && body.get_motion_mode() == MotionMode::GROUNDED {
                 // A jump or a knock upward that the game gave is kept.
                 let rise = body.get_velocity().y;
@@ -168,17 +179,11 @@ impl Body {
             body.set_velocity(velocity);
         }
         if turns || (motion.glides && motion.offset != Vec3::ZERO) {
-            self.node.set_global_transform(self.transform);
+            direct::set_global_transform(&self.node, &self.transform);
         }
         if let Some(body) = self.character.as_mut().filter(|body| !motion.glides && body.is_instance_valid()) {
             body.move_and_slide();
         }
-    }
-}
-
-impl EyeNode {
-    fn is_unplaced(&self) -> bool {
-        self.is_on_body && self.node.get_position() == Vector3::ZERO
     }
 }
 

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use wary_core::body::Figure;
 use wary_core::perception::Target;
 
-use super::vec3;
+use super::{direct, vec3};
 use crate::check;
 
 /// The figure of a body's own enabled collision shapes, if it has any.
@@ -68,7 +68,7 @@ impl Subject {
     }
 
     pub fn position(&self) -> Option<Vec3> {
-        let position = self.body.is_instance_valid().then(|| vec3(self.body.get_global_position()));
+        let position = direct::global_transform(&self.body).map(|transform| vec3(transform.origin));
         position.filter(|&position| check::is_usable(position))
     }
 

@@ -5,6 +5,7 @@
 
 mod body;
 mod curve;
+mod direct;
 mod figure;
 mod navigation;
 mod space;

@@ -1,6 +1,6 @@
 //! Worlds, and the rays cast in them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, RigidBody3D, World3D};
@@ -38,17 +38,30 @@ pub struct Space {
     world: WorldRef,
     state: Option<Gd<PhysicsDirectSpaceState3D>>,
     query: Gd<PhysicsRayQueryParameters3D>,
+    mask: u32,
     collider_key: Variant,
+    position_key: Variant,
+    /// For each collider lately hit: whether it moves freely, and it and its ancestors.
+    colliders: HashMap<InstanceId, (bool, Vec<InstanceId>)>,
 }
 
 impl Space {
     pub fn new(world: WorldRef) -> Self {
+        let query = PhysicsRayQueryParameters3D::new_gd();
+        let (collider_key, position_key) = ("collider_id".to_variant(), "position".to_variant());
         Self {
             world,
             state: None,
-            query: PhysicsRayQueryParameters3D::new_gd(),
-            collider_key: "collider_id".to_variant(),
+            mask: query.get_collision_mask(),
+            query,
+            collider_key,
+            position_key,
+            colliders: HashMap::new(),
         }
+    }
+
+    pub fn forget_colliders(&mut self) {
+        self.colliders.clear();
     }
 
     /// The first collider between two points that is not one of `own`, under one, or one of `others`.
@@ -61,43 +74,44 @@ impl Space {
         others: &HashSet<InstanceId>,
     ) -> Option<InstanceId> {
         let mut is_target = false;
-        let hit = self.cast(from, to, mask, |collider| {
-            let owner = find(collider)
-                .into_iter()
-                .flat_map(lineage)
-                .map(|node| node.instance_id_unchecked())
-                .find(|id| own.contains(id));
-            is_target = owner == Some(own[1]);
-            !is_target && (owner.is_some() || others.contains(&collider))
+        let hit = self.cast(from, to, mask, |_, lineage| {
+            let owner = lineage.iter().find(|id| own.contains(id));
+            is_target = owner == Some(&own[1]);
+            !is_target && (owner.is_some() || others.contains(&lineage[0]))
         })?;
-        (!is_target).then(|| hit.collider.unwrap_or(self.world.id()))
+        (!is_target).then(|| hit.collider.unwrap_or_else(|| self.world.id()))
     }
 
     /// The height of the floor near a point. Nobody stands on `body`, or on anything that moves freely.
     pub fn floor(&mut self, near: Vec3, mask: u32, body: InstanceId) -> Option<f32> {
-        let hit = self.cast(near + Vec3::Y * FLOOR_REACH.0, near - Vec3::Y * FLOOR_REACH.1, mask, |collider| {
-            let Some(collider) = find::<Node>(collider) else { return false };
-            collider.clone().try_cast::<CharacterBody3D>().is_ok()
-                || collider.clone().try_cast::<RigidBody3D>().is_ok()
-                || lineage(collider.clone()).any(|node| node.instance_id_unchecked() == body)
-        })?;
-        Some(vec3(hit.details.get("position")?.try_to().ok()?).y)
+        let (from, to) = (near + Vec3::Y * FLOOR_REACH.0, near - Vec3::Y * FLOOR_REACH.1);
+        let hit = self.cast(from, to, mask, |is_free, lineage| is_free || lineage.contains(&body))?;
+        Some(vec3(hit.details.get(&self.position_key)?.try_to().ok()?).y)
     }
 
-    fn cast(&mut self, from: Vec3, to: Vec3, mask: u32, mut ignores: impl FnMut(InstanceId) -> bool) -> Option<Hit> {
+    fn cast(
+        &mut self,
+        from: Vec3,
+        to: Vec3,
+        mask: u32,
+        mut ignores: impl FnMut(bool, &[InstanceId]) -> bool,
+    ) -> Option<Hit> {
         if self.state.is_none() {
             self.state = self.world.0.get_direct_space_state();
         }
         let state = self.state.as_mut().filter(|_| from != to)?;
         self.query.set_from(vector3(from));
         self.query.set_to(vector3(to));
-        self.query.set_collision_mask(mask);
+        if std::mem::replace(&mut self.mask, mask) != mask {
+            self.query.set_collision_mask(mask);
+        }
         let mut ignored: Vec<Rid> = Vec::new();
         let hit = loop {
             let details = state.intersect_ray(&self.query);
             let Some(collider) = details.get(&self.collider_key) else { break None };
             let collider = collider.try_to().ok().and_then(InstanceId::try_from_i64);
-            if ignored.len() == MOST_IGNORED || !collider.is_some_and(&mut ignores) {
+            let known = collider.map(|id| &*self.colliders.entry(id).or_insert_with(|| examine(id)));
+            if ignored.len() == MOST_IGNORED || !known.is_some_and(|(is_free, lineage)| ignores(*is_free, lineage)) {
                 break Some(Hit { collider, details });
             }
             ignored.push(details.get("rid").and_then(|rid| rid.try_to().ok()).unwrap_or(Rid::Invalid));
@@ -108,4 +122,10 @@ impl Space {
         }
         hit
     }
+}
+
+fn examine(collider: InstanceId) -> (bool, Vec<InstanceId>) {
+    let Some(node) = find::<Node>(collider) else { return (false, vec![collider]) };
+    let is_free = node.clone().try_cast::<CharacterBody3D>().is_ok() || node.clone().try_cast::<RigidBody3D>().is_ok();
+    (is_free, lineage(node).map(|node| node.instance_id_unchecked()).collect())
 }

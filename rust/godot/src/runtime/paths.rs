@@ -8,7 +8,7 @@ use godot::prelude::*;
 use wary_core::movement::{Map, Terrain};
 use wary_core::navmesh::{Corner, NavMesh, Scratch};
 
-use crate::engine::WorldRef;
+use crate::engine::{ServerPaths, WorldRef};
 use crate::guarded::Guarded;
 
 /// By world.
@@ -22,12 +22,17 @@ pub(super) fn share(world: InstanceId, terrain: &Terrain) {
     });
 }
 
-/// Empty if the node's world has no copy.
+/// Asks the server if the node's world has no copy.
 pub fn find_path(node: &Gd<Node>, from: Vec3, to: Vec3, layers: u32) -> Vec<Corner> {
-    let (world, mut corners) = (WorldRef::of(node).map(|world| world.id()), Vec::new());
-    COPIES.with(|copies| {
-        let (mesh, scratch) = copies.get_mut(&world?)?;
-        Some(mesh.find_path(scratch, mesh.locate(from, layers)?, to, layers, &mut corners))
+    let mut corners = Vec::new();
+    let Some(world) = WorldRef::of(node) else { return corners };
+    let id = world.id();
+    let copied = COPIES.with(|copies| {
+        let (mesh, scratch) = copies.get_mut(&id)?;
+        Some(mesh.locate(from, layers).map(|from| mesh.find_path(scratch, from, to, layers, &mut corners)))
     });
+    if copied.is_none() {
+        ServerPaths::new(&world).find_path(from, to, layers, &mut corners);
+    }
     corners
 }

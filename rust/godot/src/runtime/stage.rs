@@ -21,6 +21,9 @@ use crate::report;
 /// A target's collision shape is measured again after this many ticks.
 const MEASURE_EVERY: u64 = 12;
 
+/// Which colliders are scenery is found out again after this many ticks, in case one was re-parented.
+const FORGET_EVERY: u64 = 60;
+
 /// The engine's side of an actor.
 pub(super) struct Binding {
     pub seat: Arc<Seat>,
@@ -56,7 +59,7 @@ pub(super) struct Stage {
     pub targets: SecondaryMap<TargetKey, TargetBinding>,
     /// The bodies that agents possess. They block nobody's sight, or a squad would blind itself.
     pub agent_bodies: HashSet<InstanceId>,
-    pub tick: u64,
+    tick: u64,
     space: Space,
     server: ServerPaths,
     /// Printing runs the game's loggers, so what goes wrong in a step waits until after it.
@@ -73,6 +76,13 @@ impl Stage {
             space: Space::new(world.clone()),
             server: ServerPaths::new(world),
             lost_bodies: Vec::new(),
+        }
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.tick += 1;
+        if self.tick.is_multiple_of(FORGET_EVERY) {
+            self.space.forget_colliders();
         }
     }
 
@@ -116,7 +126,7 @@ pub(super) struct Answers<'a> {
 impl Surroundings for Answers<'_> {
     fn observe(&mut self, actor: ActorKey) -> Option<(Pose, Eye)> {
         let pose = self.stage.read_pose(actor, true)?;
-        Some((pose, self.stage.actors[actor].body.as_ref().map(Body::eye).unwrap_or_default()))
+        Some((pose, self.stage.actors[actor].body.as_mut().map(Body::eye).unwrap_or_default()))
     }
 
     fn pose(&mut self, actor: ActorKey) -> Option<Pose> {

@@ -127,7 +127,7 @@ impl World {
                 paths::share(self.reference.id(), &self.map.terrain);
             }
         }
-        self.stage.tick += 1;
+        self.stage.begin_tick();
         tally.lap(monitors::GATHER);
         let mut answers = Answers { stage: &mut self.stage, tally };
         self.simulation
@@ -139,6 +139,11 @@ impl World {
         for &(key, motion) in &self.output.motions {
             if let Some(body) = &mut self.stage.actors[key].body {
                 body.apply(motion, delta as f32);
+            }
+        }
+        for &(key, offset) in &self.output.coasts {
+            if let Some(body) = &mut self.stage.actors[key].body {
+                body.coast(offset);
             }
         }
         for &key in &self.output.announcers {

@@ -22,6 +22,9 @@ impl ServerPaths {
     }
 
     pub fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Corner>) {
+        if NavigationServer3D::singleton().map_get_iteration_id(self.query.get_map()) == 0 {
+            return;
+        }
         self.query.set_start_position(vector3(from));
         self.query.set_target_position(vector3(to));
         self.query.set_navigation_layers(layers);

@@ -1,0 +1,66 @@
+//! The engine calls that a crowd makes thousands of times a tick, made without the binding.
+//!
+//! The binding takes a global lock and looks up a class name for every call, to have an error
+//! message ready, and that costs as much as these calls do. Each here still checks that its object
+//! is alive.
+
+use std::ptr::{from_mut, from_ref};
+use std::sync::LazyLock;
+
+use godot::prelude::*;
+use godot::sys;
+
+struct Method(sys::GDExtensionMethodBindPtr);
+
+// SAFETY: a method bind never changes once its class is registered.
+unsafe impl Send for Method {}
+unsafe impl Sync for Method {}
+
+impl Method {
+    /// The hash stands for the signature, which the engine keeps working in all later versions.
+    fn new(class: &str, name: &str, hash: i64) -> Self {
+        let (class, name) = (StringName::from(class), StringName::from(name));
+        // SAFETY: both names outlive the call.
+        let bind = unsafe { sys::interface_fn!(classdb_get_method_bind)(class.string_sys(), name.string_sys(), hash) };
+        assert!(!bind.is_null(), "this Godot has no {class}.{name}");
+        Self(bind)
+    }
+
+    /// # Safety
+    /// The object must be of the method's class, and `A` and `R` laid out as its one argument, if
+    /// it has one, and its result.
+    unsafe fn call<A, R: Default>(&self, object: sys::GDExtensionObjectPtr, argument: &A) -> R {
+        let (arguments, mut result) = ([from_ref(argument).cast()], R::default());
+        unsafe {
+            sys::interface_fn!(object_method_bind_ptrcall)(
+                self.0,
+                object,
+                arguments.as_ptr(),
+                from_mut(&mut result).cast(),
+            )
+        };
+        result
+    }
+}
+
+fn alive(id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
+    // SAFETY: the engine takes any id.
+    let object = unsafe { sys::interface_fn!(object_get_instance_from_id)(id.to_i64() as u64) };
+    (!object.is_null()).then_some(object)
+}
+
+/// None if the node has been freed.
+pub fn global_transform(node: &Gd<Node3D>) -> Option<Transform3D> {
+    static METHOD: LazyLock<Method> = LazyLock::new(|| Method::new("Node3D", "get_global_transform", 3229777777));
+    // SAFETY: the object is a live Node3D, and the result is a transform.
+    alive(node.instance_id_unchecked()).map(|node| unsafe { METHOD.call(node, &()) })
+}
+
+/// Does nothing if the node has been freed. It may run the game's code.
+pub fn set_global_transform(node: &Gd<Node3D>, transform: &Transform3D) {
+    static METHOD: LazyLock<Method> = LazyLock::new(|| Method::new("Node3D", "set_global_transform", 2952846383));
+    if let Some(node) = alive(node.instance_id_unchecked()) {
+        // SAFETY: the object is a live Node3D, and the argument is a transform.
+        unsafe { METHOD.call::<_, ()>(node, transform) }
+    }
+}
