@@ -46,16 +46,6 @@ func _ready():
 	bake_navigation_mesh(false)
 
 
-## Whether the engine's map and Wary's copy of it both answer.
-func is_navigable() -> bool:
-	var map := get_navigation_map()
-	return (
-		NavigationServer3D.map_get_iteration_id(map) > 0
-		and NavigationServer3D.map_get_closest_point_owner(map, middle).is_valid()
-		and not Wary.find_path_3d(self, middle, middle + Vector3.RIGHT / 4).is_empty()
-	)
-
-
 ## A new place on the floor, clear of the walls.
 func random_place() -> Vector3:
 	return _first_clear(_random_point)

@@ -87,6 +87,5 @@ func _time(side: String, build: Callable):
 
 func _warm_up(holder: Node3D, build: Callable) -> Tally:
 	var tally: Tally = await build.call(holder)
-	await until_navigable()
 	await ticks(WARM_UP_TICKS)
 	return tally

@@ -7,7 +7,8 @@ const Tally := preload("res://bench/tally.gd")
 
 const GUARDS := 1000
 const WARM_UP_TICKS := 120
-const NAVIGATION_TIMEOUT_MSEC := 60_000
+## Enough, because this project updates navigation maps synchronously.
+const MAP_SYNC_TICKS := 3
 
 ## One line for the report.
 var description: String
@@ -20,7 +21,7 @@ func run():
 	push_error("the workload must define run")
 
 
-## Puts `next` alone in a new world, and waits until the engine and Wary both find paths on it.
+## Puts `next` alone in a new world, and waits for its navigation map.
 ## The level before it is taken out of the tree, but not freed.
 func enter(next: Level):
 	if level:
@@ -31,18 +32,7 @@ func enter(next: Level):
 	old_world = null
 	level = next
 	add_child(level)
-	await until_navigable()
-
-
-## Waits at about a game's pace, so that few ticks pass while other threads prepare the level.
-func until_navigable():
-	var deadline := Time.get_ticks_msec() + NAVIGATION_TIMEOUT_MSEC
-	await ticks(1)
-	while not level.is_navigable():
-		if not require(Time.get_ticks_msec() < deadline, "the level never became navigable"):
-			return
-		OS.delay_msec(16)
-		await ticks(1)
+	await ticks(MAP_SYNC_TICKS)
 
 
 ## A new node in the tree, to build under and then free.

@@ -57,7 +57,6 @@ func _start_round() -> Array[WaryAgent3D]:
 		_holder.free()
 	_holder = add_holder()
 	var agents := _squad.add_agents(_holder)
-	await until_navigable()
 	await ticks(WARM_UP_TICKS)
 	return agents
 

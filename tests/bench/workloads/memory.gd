@@ -30,7 +30,6 @@ func run():
 	for batch in [range(FIRST_AGENTS), range(FIRST_AGENTS, squad.count)]:
 		for i in batch:
 			tally.bodies[i].add_child(squad.new_agent(routes[i]))
-		await until_navigable()
 		await ticks(PATROL_TICKS)
 		sizes.append(_resident_kibibytes())
 	tally.poll()

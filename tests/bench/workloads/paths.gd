@@ -23,6 +23,9 @@ func _init():
 
 func run():
 	await enter(Level.new())
+	# Wary keeps a copy of the navmesh only in a world that has agents.
+	Squad.new(level, 1).add_agents(add_holder())
+	await ticks(WARM_UP_TICKS)
 	var map := level.get_navigation_map()
 	var server := Finder.new(func(a, b): return NavigationServer3D.map_get_path(map, a, b, true))
 	var wary := Finder.new(func(a, b): return Wary.find_path_3d(level, a, b))

@@ -44,7 +44,6 @@ func _record():
 	var holder := add_holder()
 	_squad.build_wary(holder)
 	var agents := holder.find_children("*", "WaryAgent3D", true, false)
-	await until_navigable()
 	for tick in WARM_UP_TICKS + timed_ticks:
 		_recording.append(agents.map(func(agent): return agent.get_desired_velocity()))
 		await ticks(1)
