@@ -220,7 +220,7 @@ func test_every_handler_may_call_back_free_the_guard_or_spawn_another():
 			var handle := func(..._arguments):
 				handled[0] += 1
 				action.call(made[0])
-			check_eq(made[1].size(), 13)
+			check_eq(made[1].size(), 15)
 			source.connect(handle, CONNECT_ONE_SHOT)
 			await provoke(made[0], thief)
 			check_eq(handled[0], 1, source.get_name())

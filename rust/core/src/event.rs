@@ -3,11 +3,13 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::actor::Lane;
 use crate::alert::Stage;
 use crate::blackboard::Key;
 use crate::movement::MoveResult;
 use crate::perception::Stimulus;
 use crate::state::State;
+use crate::tree::Outcome;
 use crate::{Name, ObjectId};
 
 /// A piece of an actor that a game can hold a node for.
@@ -25,6 +27,8 @@ pub enum Part {
     StateMachine,
     /// The keys.
     Blackboard,
+    /// A tree of the game's own, beside the states. No agent supplies one.
+    TreeRunner,
 }
 
 /// The parts that the game holds nodes for.
@@ -54,6 +58,17 @@ impl FromIterator<Part> for Parts {
 pub enum Event {
     /// From one state to another.
     StateChanged(State, State),
+    /// The state with this name, which may be a nested one, has been entered.
+    StateEntered(Name),
+    /// A tree runner's tree has ended.
+    TreeFinished(Outcome),
+    /// A tree with external nodes needs [`crate::actor::behave`] to be called with these.
+    Behave {
+        /// Which.
+        lane: Lane,
+        /// False if it only has to be aborted.
+        ticks: bool,
+    },
     /// From one stage to another.
     StageChanged(Stage, Stage),
     /// The meter rose past a threshold, to this level.
@@ -102,7 +117,9 @@ impl Event {
     /// The parts whose nodes announce this.
     pub fn announcers(&self) -> &'static [Part] {
         match self {
-            Self::StateChanged(..) => &[Part::StateMachine, Part::Agent],
+            Self::Behave { .. } => &[],
+            Self::TreeFinished(_) => &[Part::TreeRunner],
+            Self::StateChanged(..) | Self::StateEntered(_) => &[Part::StateMachine, Part::Agent],
             Self::StageChanged(..) => &[Part::Alert],
             Self::Perceived(_) | Self::SightLost(_) => &[Part::Perception],
             Self::ValueChanged(_) => &[Part::Blackboard],

@@ -9,6 +9,8 @@ pub mod alert;
 pub mod avoidance;
 pub mod blackboard;
 pub mod body;
+pub mod compile;
+pub mod document;
 pub mod event;
 pub mod memory;
 pub mod movement;

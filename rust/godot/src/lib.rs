@@ -1,17 +1,21 @@
 //! Wary for Godot.
 //!
-//! `nodes` and `resources` are the classes that users see, and hold no logic. `runtime` ties them
-//! to one simulation per world, and `engine` makes every physics and navigation call.
+//! `nodes` and `resources` are the classes that users see, and hold no logic. `documents` has the
+//! resources that behaviour is made of. `runtime` ties them all to one simulation per world, and
+//! `engine` makes every physics and navigation call.
 
 mod check;
+mod documents;
 mod engine;
 mod guarded;
+mod loose;
 mod nodes;
 mod report;
 mod resources;
 mod runtime;
 mod settings;
 mod singleton;
+mod values;
 
 use godot::init::InitStage;
 use godot::prelude::*;
@@ -24,6 +28,15 @@ unsafe impl ExtensionLibrary for WaryExtension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             settings::register();
+            documents::register_formats();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        match stage {
+            InitStage::MainLoop => runtime::stop_counting_errors(),
+            InitStage::Scene => documents::unregister_formats(),
+            _ => {}
         }
     }
 }

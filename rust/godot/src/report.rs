@@ -20,6 +20,11 @@ pub fn error(subject: InstanceId, problem: &str) {
     }
 }
 
+/// As [`error`], but every time: for what the game does once, such as reading a text.
+pub fn each_error(subject: InstanceId, problem: &str) {
+    push_error(&[format!("{}: {problem}", describe(subject)).to_variant()]);
+}
+
 /// Reports something that works, but probably not as meant.
 pub fn warning(subject: InstanceId, problem: &str) {
     if let Some(message) = first_time(subject, problem) {

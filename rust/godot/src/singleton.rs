@@ -2,12 +2,13 @@
 
 use godot::prelude::*;
 use wary_core::alert::Stage;
-use wary_core::blackboard::Stance;
+use wary_core::blackboard::{Stance, ValueType};
 use wary_core::movement::{MoveResult, Movement};
 use wary_core::patrol::PatrolMode;
 use wary_core::perception::{LightMode, Sense};
 use wary_core::rules::{NoiseKind, Relation};
 use wary_core::state::State;
+use wary_core::tree::{Abort, Comparison, Outcome};
 
 use crate::engine::{vec3, vector3};
 use crate::{check, report, runtime, settings};
@@ -144,6 +145,79 @@ impl Wary {
     #[constant]
     const RELATION_FRIENDLY: i64 = Relation::Friendly as i64;
 
+    /// A node of a tree did what it set out to.
+    #[constant]
+    pub const SUCCESS: i64 = 1;
+    /// A node of a tree could not.
+    #[constant]
+    pub const FAILURE: i64 = 2;
+    /// A node of a tree goes on in the next tick.
+    #[constant]
+    pub const RUNNING: i64 = 3;
+    /// A node of a tree was cut short. Only `_exit()` is given this.
+    #[constant]
+    const ABORTED: i64 = 4;
+
+    /// A condition is asked only on the way in.
+    #[constant]
+    const ABORT_NONE: i64 = Abort::None as i64;
+    /// A condition ends its own branch when it turns false.
+    #[constant]
+    const ABORT_SELF: i64 = Abort::Own as i64;
+    /// A condition ends a later branch of its selector when it turns true.
+    #[constant]
+    const ABORT_LOWER_PRIORITY: i64 = Abort::LowerPriority as i64;
+    /// A condition does both.
+    #[constant]
+    const ABORT_BOTH: i64 = Abort::Both as i64;
+
+    /// The key is not null, false, 0 or an empty string.
+    #[constant]
+    const COMPARE_IS_TRUE: i64 = Comparison::IsTrue as i64;
+    /// The key is not null.
+    #[constant]
+    const COMPARE_IS_SET: i64 = Comparison::IsSet as i64;
+    /// The key equals the value.
+    #[constant]
+    const COMPARE_EQUAL: i64 = Comparison::Equal as i64;
+    /// The key does not equal the value.
+    #[constant]
+    const COMPARE_NOT_EQUAL: i64 = Comparison::NotEqual as i64;
+    /// The key is below the value.
+    #[constant]
+    const COMPARE_LESS: i64 = Comparison::Less as i64;
+    /// The key is at or below the value.
+    #[constant]
+    const COMPARE_LESS_OR_EQUAL: i64 = Comparison::LessOrEqual as i64;
+    /// The key is above the value.
+    #[constant]
+    const COMPARE_GREATER: i64 = Comparison::Greater as i64;
+    /// The key is at or above the value.
+    #[constant]
+    const COMPARE_GREATER_OR_EQUAL: i64 = Comparison::GreaterOrEqual as i64;
+
+    /// A key may hold anything.
+    #[constant]
+    const VALUE_ANY: i64 = ValueType::Any as i64;
+    /// A key holds true or false.
+    #[constant]
+    const VALUE_BOOL: i64 = ValueType::Bool as i64;
+    /// A key holds a whole number.
+    #[constant]
+    const VALUE_INT: i64 = ValueType::Int as i64;
+    /// A key holds a number.
+    #[constant]
+    const VALUE_FLOAT: i64 = ValueType::Float as i64;
+    /// A key holds a string.
+    #[constant]
+    const VALUE_STRING: i64 = ValueType::String as i64;
+    /// A key holds a global position.
+    #[constant]
+    const VALUE_POSITION: i64 = ValueType::Position as i64;
+    /// A key holds a node or another object.
+    #[constant]
+    const VALUE_OBJECT: i64 = ValueType::Object as i64;
+
     /// Makes a noise at a global position, which agents hear in the next physics tick.
     ///
     /// `kind` is a row of the project setting `wary/noise/kinds`, and `loudness` multiplies its radius. `source` is
@@ -215,6 +289,15 @@ impl Wary {
     #[func]
     fn get_relation(&self, a: StringName, b: StringName) -> i64 {
         settings::rules().relation(&a.to_string(), &b.to_string()) as i64
+    }
+
+    /// An outcome as scripts see it.
+    pub fn status(outcome: Outcome) -> i64 {
+        match outcome {
+            Outcome::Success => Self::SUCCESS,
+            Outcome::Failure => Self::FAILURE,
+            Outcome::Aborted => Self::ABORTED,
+        }
     }
 
     fn id(&self) -> InstanceId {

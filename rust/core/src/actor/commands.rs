@@ -4,22 +4,36 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Actor, Call, Home, Setup};
-use crate::ObjectId;
+use super::{Actor, Call, Home, Lane, Setup, SharedChart};
 use crate::avoidance::Avoider;
-use crate::blackboard::Value;
 use crate::event::{Event, Part, Parts};
 use crate::movement::{Destination, MoveResult, Movement};
 use crate::patrol::Progress;
 use crate::profile::Profile;
 use crate::random::Random;
 use crate::state::{Fact, State};
+use crate::{Name, ObjectId};
 
 impl Actor {
     /// Applies what the game has set up.
     pub fn configure(&mut self, setup: Setup) {
         let had_route = self.route().is_some();
         let old = std::mem::replace(&mut self.setup, setup);
+        if !Arc::ptr_eq(&old.chart.0, &self.setup.chart.0) {
+            let name = &*old.chart.0.states[self.machine.index].name;
+            self.machine.index =
+                self.setup.chart.0.state_names().position(|known| known == name).unwrap_or(self.state() as usize);
+            (self.machine.state, self.machine.verdicts) = (self.setup.chart.0.states[self.machine.index].top, 0);
+            self.restart(Lane::Watch);
+            self.restart_behaviour();
+            self.setup.chart.0.clone().states.iter().for_each(|state| self.declare(state.tree.plan()));
+        }
+        if old.tree.as_ref().map(Arc::as_ptr) != self.setup.tree.as_ref().map(Arc::as_ptr) {
+            self.restart(Lane::Runner);
+            self.setup.tree.clone().iter().for_each(|tree| self.declare(tree.plan()));
+        }
+        // A tree in a key may have been edited.
+        self.wake_trees();
         if old.body != self.setup.body {
             self.home.spawn = None;
             self.mover.drop_paths();
@@ -50,20 +64,23 @@ impl Actor {
         self.publish();
     }
 
-    /// Applies a profile, ahead of the next full [`Self::configure`].
-    pub fn set_profile(&mut self, profile: Arc<Profile>) {
+    /// Applies a profile and its chart, ahead of the next full [`Self::configure`].
+    pub fn set_profile(&mut self, profile: Arc<Profile>, chart: SharedChart) {
         self.setup.profile = profile;
+        if !Arc::ptr_eq(&chart.0, &self.setup.chart.0) {
+            self.configure(Setup { chart, ..self.setup.clone() });
+        }
     }
 
     /// Takes over what another actor's part has gathered, when a lone node joins a body.
     pub fn adopt(&mut self, part: Part, other: &Self) {
         match part {
             Part::Perception => self.perception.switches = other.perception.switches,
-            Part::Blackboard => {
-                for (name, value) in other.blackboard.added() {
-                    let key = self.blackboard.declare(name);
-                    self.blackboard.set(key, *value);
+            Part::Blackboard | Part::TreeRunner => {
+                for entry in &other.blackboard.added {
+                    *self.blackboard.entry_mut(entry.declared.key) = entry.clone();
                 }
+                self.blackboard.set_squad(other.blackboard.squad.clone().or(self.blackboard.squad.clone()));
             }
             _ => {}
         }
@@ -86,16 +103,19 @@ impl Actor {
         self.home.spawn.is_none()
     }
 
-    /// Forgets everything, as if just spawned. The game's own keys become null.
+    /// Forgets everything, as if just spawned. The game's own keys go back to their first values.
     pub fn reset(&mut self, enabled: bool) {
         self.progress = Progress::default();
         if enabled {
             self.calm_down();
         }
         self.restart_behaviour();
-        for (name, _) in self.blackboard.added().to_vec() {
-            let key = self.blackboard.declare(&name);
-            self.write(key, Value::Null);
+        [Lane::Watch, Lane::Runner].into_iter().for_each(|lane| self.restart(lane));
+        for index in 0..self.blackboard.added.len() {
+            let declared = self.blackboard.added[index].declared.clone();
+            if !declared.is_shared {
+                self.write(declared.key, declared.value.fresh_copy());
+            }
         }
         let old = std::mem::take(self);
         *self = Self {
@@ -104,6 +124,7 @@ impl Actor {
             pose: old.pose,
             blackboard: old.blackboard,
             machine: old.machine,
+            lanes: old.lanes,
             events: old.events,
             home: Home { spawn: None, ..old.home },
             ..Self::default()
@@ -115,10 +136,21 @@ impl Actor {
 
     /// Changes state, whatever the chart says.
     pub fn set_state(&mut self, state: State) {
-        if state != self.state() {
-            self.enter(state);
+        self.enter_state(state as usize);
+    }
+
+    /// Changes to the state with this index in the chart, whatever its transitions say.
+    pub fn enter_state(&mut self, index: usize) {
+        if index != self.machine.index && index < self.setup.chart.0.states.len() {
+            self.enter(index);
             self.settle();
         }
+    }
+
+    /// Offers an event to the chart's transitions.
+    pub fn send_event(&mut self, event: Name) {
+        self.sent.push(event);
+        self.decide();
     }
 
     /// Empties the meter, and goes back to the route or post.
@@ -126,10 +158,10 @@ impl Actor {
         self.alert.empty();
         self.end_order(MoveResult::Cancelled);
         let rest = if self.has_route_to_walk() { State::Patrol } else { State::Idle };
-        if rest == self.state() {
+        if rest as usize == self.machine.index {
             self.restart_behaviour();
         } else {
-            self.enter(rest);
+            self.enter(rest as usize);
         }
         self.settle();
     }
@@ -234,7 +266,7 @@ impl Actor {
 
     /// Orders a move, which overrides the behaviour's own until it ends.
     pub fn move_to(&mut self, destination: Destination) {
-        self.runner.wake();
+        self.wake_trees();
         if self.mover.orders.give(destination, self.arms_length(), self.now) {
             self.emit(Event::MoveFinished(MoveResult::Cancelled));
         }
@@ -244,7 +276,7 @@ impl Actor {
     pub fn stop(&mut self) {
         if !self.end_order(MoveResult::Cancelled) {
             self.mover.cancel_errand();
-            self.runner.wake();
+            self.wake_trees();
         }
     }
 

@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 
-use super::{Actor, Call, stock};
+use super::{Actor, Call, Lane};
 use crate::ObjectId;
 use crate::event::{Event, Part};
+use crate::geometry::ground_distance;
 use crate::memory::Trace;
 use crate::movement::{MoveResult, Movement};
 use crate::perception::Sense;
-use crate::state::{Fact, Facts, State, StateMachine};
-use crate::tree::Status;
+use crate::state::{Check, Fact, Facts, State, StateMachine};
 
 /// The place to investigate moves only by more than this.
 const PLACE_STEP: f32 = 1.0;
@@ -19,72 +19,41 @@ const MARGIN: f32 = 0.25;
 const SHARE_INTERVAL: f64 = 1.0;
 
 impl Actor {
-    /// Brings the meter and memory up to now, decides, and runs the tree if it is awake.
-    /// Returns whether it was.
+    /// Brings the meter and memory up to now, decides, and runs the trees that are awake.
+    /// Returns whether any was.
     pub(crate) fn think(&mut self) -> bool {
         self.open_inbox();
         // Most thoughts are a calm guard's, to whom nothing has happened.
-        let is_quiet = self.may_doze() && self.news == Facts::default();
+        let is_quiet = self.may_doze() && !self.has_news();
         if !is_quiet {
             self.alert.decay(&self.setup.profile, self.now);
             self.memory.fade(&self.setup.profile, self.now);
             self.decide();
         }
-        let status = self.run_behaviour();
-        match status {
-            Some(Status::Done(_)) => {
-                self.news.set(Fact::BehaviourDone, true);
-                self.decide();
-            }
-            Some(Status::Running(_)) if self.state() == State::Patrol => self.publish(),
-            _ => {}
-        }
+        let has_run = self.run_trees();
         if self.sees_target() && self.senses(Sense::Team) && crate::is_due(self.concern.may_share_at, self.now) {
             self.concern.may_share_at = self.now + SHARE_INTERVAL;
             let position = self.concern.last_known.unwrap_or(self.pose.position);
             self.calls.push(Call { urgent: false, target: self.target(), position, velocity: self.concern.drift });
         }
-        status.is_some()
+        has_run
     }
 
     /// When the actor must next think, on its own clock.
     pub(crate) fn next_thought(&self) -> f64 {
-        let mut next = self.perception.next_look;
-        if self.setup.parts.runs(Part::StateMachine) {
-            let awake = self.runner.is_awake(stock::tree(self.state()), self.blackboard.changed, self.now);
-            next = next.min(if awake { self.now } else { self.runner.wake_at() });
-        }
+        let mut next = self.perception.next_look.min(self.next_tree_tick());
         if self.state() == State::Combat {
             next = next.min(self.gives_up_at());
         }
         self.perception.inbox.iter().fold(next, |next, &(at, _)| next.min(at))
     }
 
-    /// Lets the tree see that its errand has ended.
-    pub(crate) fn wake_behaviour(&mut self) {
-        self.runner.wake();
-    }
-
-    /// Ticks the tree if it is awake.
-    fn run_behaviour(&mut self) -> Option<Status> {
-        let tree = stock::tree(self.state());
-        let changed = std::mem::take(&mut self.blackboard.changed);
-        let follows_goal = self.mover.is_on_errand() && !changed.is_empty();
-        if !self.setup.parts.runs(Part::StateMachine)
-            || !(follows_goal || self.runner.is_awake(tree, changed, self.now))
-        {
-            return None;
-        }
-        let mut runner = std::mem::take(&mut self.runner);
-        let status = runner.tick(tree, changed, self);
-        self.runner = runner;
-        Some(status)
+    pub(super) fn has_news(&self) -> bool {
+        self.news != Facts::default() || !self.sent.is_empty()
     }
 
     pub(super) fn restart_behaviour(&mut self) {
-        let mut runner = std::mem::take(&mut self.runner);
-        runner.reset(stock::tree(self.state()), self);
-        self.runner = runner;
+        self.restart(Lane::State);
         self.progress.on_route = false;
         self.mover.stop_looking();
     }
@@ -94,14 +63,22 @@ impl Actor {
             self.choose_target();
             self.follow_leads();
             let facts = self.facts();
-            if let Some(state) = self.machine.next(facts) {
-                if facts.has(Fact::PastLeash) && state.is_calm() {
+            if self.setup.chart.0.has_conditions {
+                self.publish();
+            }
+            let holds = |check: &Check| match check {
+                Check::Ask(condition) => self.holds(condition),
+                Check::Verdict(bit) => self.machine.verdicts & 1 << bit != 0,
+            };
+            if let Some(next) = self.setup.chart.0.next(self.machine.index, facts, &self.sent, holds) {
+                self.enter(next);
+                if facts.has(Fact::PastLeash) && self.state().is_calm() {
                     self.tighten_leash();
                 }
-                self.enter(state);
             }
         }
         self.news = Facts::default();
+        self.sent.clear();
         self.settle();
     }
 
@@ -129,18 +106,16 @@ impl Actor {
             return facts;
         }
         let profile = &self.setup.profile;
-        let is_beyond_leash = |place| self.distance_from_duty(place) > profile.leash_range;
         let may_engage = self.sees_target()
             && self.target().is_some_and(|target| self.alert.awareness_of(target) >= profile.combat_threshold)
-            && self.concern.last_known.is_some_and(|at| at.distance(self.pose.position) <= profile.aggression_range);
+            && self.concern.last_known.is_some_and(|at| ground_distance(self.feet(), at) <= profile.aggression_range);
         // The tree gets its first tick before a flight, so that reinforcements are called.
         let must_flee = self.vitals.health < profile.flee_health
             && self.now >= self.concern.may_flee_at
             && self.movement() != Movement::None
-            && self.runner.is_running();
-        let past_leash = profile.leash_range > 0.0
-            && is_beyond_leash(self.pose.position)
-            && self.concern.place.is_some_and(is_beyond_leash);
+            && self.is_running(Lane::State);
+        let past_leash = self.is_beyond_leash(self.pose.position)
+            && self.concern.place.is_some_and(|place| self.is_beyond_leash(place));
         facts.set(Fact::Glimpsing, self.glimpse().is_some());
         facts.set(Fact::SeesTarget, self.sees_target());
         facts.set(Fact::MayEngage, may_engage);
@@ -159,10 +134,11 @@ impl Actor {
         self.route().is_some() && !self.progress.finished
     }
 
-    pub(super) fn enter(&mut self, state: State) {
-        let old = self.state();
+    /// Enters the state with this index in the chart.
+    pub(super) fn enter(&mut self, index: usize) {
+        let (old, state) = (self.state(), self.setup.chart.0.states[index].top);
         self.restart_behaviour();
-        if old == State::Fleeing {
+        if old == State::Fleeing && state != old {
             self.concern.may_flee_at = self.now + f64::from(self.setup.profile.flee_cooldown);
         }
         if state == State::Searching && matches!(old, State::Alerted | State::Combat | State::Fleeing) {
@@ -180,9 +156,13 @@ impl Actor {
             self.alert.empty();
             self.perception.inbox.clear();
             self.mover.drop_paths();
+            self.restart(Lane::Watch);
         }
-        self.machine = StateMachine { state, entered_at: self.now };
-        self.emit(Event::StateChanged(old, state));
+        self.machine = StateMachine { state, index, entered_at: self.now, ..self.machine };
+        if state != old {
+            self.emit(Event::StateChanged(old, state));
+        }
+        self.emit(Event::StateEntered(self.state_name()));
     }
 
     pub(super) fn take_target(&mut self, target: ObjectId) {
@@ -269,6 +249,10 @@ impl Actor {
             Some(route) if !self.progress.finished => route.distance_to(place),
             _ => self.post().distance(place),
         }
+    }
+
+    pub(super) fn is_beyond_leash(&self, place: Vec3) -> bool {
+        self.setup.profile.leash_range > 0.0 && self.distance_from_duty(place) > self.setup.profile.leash_range
     }
 
     fn tighten_leash(&mut self) {

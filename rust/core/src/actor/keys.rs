@@ -1,33 +1,72 @@
-//! The built-in keys, which mirror the rest of the actor.
+//! Writing an actor's keys. The built-in ones mirror the rest of the actor.
+
+use glam::Vec3;
 
 use super::Actor;
-use crate::Numbered;
-use crate::blackboard::{Key, Stance, Value};
+use crate::blackboard::{Declaration, Key, Stance, Value};
 use crate::event::{Event, Part};
 use crate::state::State;
+use crate::{Numbered, ObjectId};
 
 /// A write that was refused, because the actor keeps that key itself or needs another type in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Owned;
+pub struct Refused;
 
 impl Actor {
-    /// Writes a key for the game.
-    pub fn set_value(&mut self, key: Key, value: Value) -> Result<(), Owned> {
-        match (key, value) {
-            (Key::COMBAT_STANCE, Value::Int(number)) => self.stance = Stance::from_number(number).ok_or(Owned)?,
+    /// Writes a key for the game or for a tree.
+    pub fn set_value(&mut self, key: Key, value: Value) -> Result<(), Refused> {
+        match (key, self.blackboard.value_type(key).admit(value).ok_or(Refused)?) {
+            (Key::COMBAT_STANCE, Value::Int(number)) => {
+                self.stance = Stance::from_number(number).ok_or(Refused)?;
+                self.publish();
+            }
             (Key::HOME_LOCATION, Value::Point(home)) => self.set_home(Some(home)),
-            (Key::COMBAT_STANCE | Key::HOME_LOCATION | Key::SELF_ACTOR, _) => return Err(Owned),
-            _ if key.is_built_in() && self.setup.parts.runs(Part::StateMachine) => return Err(Owned),
-            _ => self.write(key, value),
+            (Key::COMBAT_STANCE | Key::HOME_LOCATION | Key::SELF_ACTOR, _) => return Err(Refused),
+            _ if key.is_read_only() && self.setup.parts.runs(Part::StateMachine) => return Err(Refused),
+            (_, value) => {
+                if self.write(key, value) && self.blackboard.entry(key).is_some_and(|entry| entry.declared.is_shared) {
+                    self.blackboard.outgoing.push((key, true));
+                }
+            }
         }
-        self.publish();
         Ok(())
     }
 
-    pub(super) fn write(&mut self, key: Key, value: Value) {
-        if self.blackboard.set(key, value) {
+    /// Gives keys their types, and their first values unless they have some. The first plan to
+    /// declare a key stands.
+    pub fn declare(&mut self, plan: &[Declaration]) {
+        for declared in plan {
+            let entry = self.blackboard.entry_mut(declared.key);
+            if std::mem::replace(&mut entry.is_planned, true) {
+                continue;
+            }
+            entry.declared = declared.clone();
+            let own = declared.value_type.admit(entry.value.clone()).filter(|value| *value != Value::Null);
+            self.blackboard.outgoing.extend(declared.is_shared.then_some((declared.key, own.is_some())));
+            self.write(declared.key, own.unwrap_or_else(|| declared.value.fresh_copy()));
+        }
+    }
+
+    /// Keeps up with the objects in the game's keys: where they are, and whether they are gone.
+    pub(crate) fn follow_objects(&mut self, mut find: impl FnMut(ObjectId) -> Option<Option<Vec3>>) {
+        for index in 0..self.blackboard.added.len() {
+            let entry = &mut self.blackboard.added[index];
+            let (&Value::Object(object), key) = (&entry.value, entry.declared.key) else { continue };
+            match find(object) {
+                Some(place) => entry.place = place,
+                None => drop(self.write(key, Value::Null)),
+            }
+        }
+    }
+
+    /// Returns whether the value differs from the old one.
+    #[inline]
+    pub(crate) fn write(&mut self, key: Key, value: Value) -> bool {
+        let differs = self.blackboard.set(key, value);
+        if differs {
             self.emit(Event::ValueChanged(key));
         }
+        differs
     }
 
     pub(super) fn publish(&mut self) {

@@ -54,6 +54,7 @@ impl Actor {
         (self.state().is_calm() || self.state() == State::Disabled)
             && self.alert.level() == 0.0
             && self.memory.is_empty()
+            && !self.setup.chart.0.has_conditions
     }
 
     /// How fast the eye may be moving: by its own legs, or carried by the game.

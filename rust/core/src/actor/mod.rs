@@ -6,20 +6,22 @@
 mod commands;
 mod deciding;
 mod keys;
+mod lanes;
 mod looking;
+mod questions;
 mod sensing;
-mod stock;
 mod tasks;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::Vec3;
-pub use keys::Owned;
+pub use keys::Refused;
+use lanes::LaneState;
+pub use lanes::{Lane, behave};
 pub(crate) use sensing::Call;
 use serde::{Deserialize, Serialize};
 
-use crate::ObjectId;
 use crate::alert::{Alert, Stage};
 use crate::avoidance::Neighbour;
 use crate::blackboard::{Blackboard, Stance};
@@ -31,8 +33,9 @@ use crate::patrol::{Progress, Route};
 use crate::perception::Perception;
 use crate::profile::Profile;
 use crate::random::Random;
-use crate::state::{Facts, State, StateMachine};
-use crate::tree::Runner;
+use crate::state::{Chart, Facts, State, StateMachine};
+use crate::tree::Tree;
+use crate::{Name, ObjectId};
 
 /// What the game has set up, and may change at any time.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,12 +48,30 @@ pub struct Setup {
     pub figure: Figure,
     /// Its tuning, already mended.
     pub profile: Arc<Profile>,
+    /// Its states and their trees.
+    #[serde(skip)]
+    pub chart: SharedChart,
+    /// Its tree runner's tree, while that is active.
+    #[serde(skip)]
+    pub tree: Option<Arc<Tree>>,
+    /// Whether that tree starts again when it ends.
+    pub repeats: bool,
     /// Its patrol route.
     pub route: Option<Arc<Route>>,
     /// Who moves it.
     pub movement: Movement,
     /// If above 0, a physics body glides while no hostile target is this near.
     pub physics_range: f32,
+}
+
+/// A chart, which is the stock one by default.
+#[derive(Clone, Debug)]
+pub struct SharedChart(pub Arc<Chart>);
+
+impl Default for SharedChart {
+    fn default() -> Self {
+        Self(crate::compile::stock_chart())
+    }
 }
 
 /// How the game says that a body is doing, each from 0 to 1.
@@ -120,7 +141,9 @@ pub struct Actor {
     /// Its legs.
     pub mover: Mover,
     machine: StateMachine,
-    runner: Runner,
+    lanes: [LaneState; 3],
+    /// Whether a tree runner's tree has ended for good.
+    has_finished: bool,
     progress: Progress,
     home: Home,
     concern: Concern,
@@ -130,6 +153,8 @@ pub struct Actor {
     gaze: Vec3,
     /// What has happened since the last decision.
     news: Facts,
+    /// The game's own events since the last decision.
+    sent: Vec<Name>,
     /// Whether a physics body is gliding because no target is near.
     pub(crate) out_of_reach: bool,
     /// Whether a physics body is gliding because it is pressed up against another.
@@ -160,6 +185,11 @@ impl Actor {
     /// The current state.
     pub fn state(&self) -> State {
         self.machine.state
+    }
+
+    /// The name of the current state, which may be a nested one.
+    pub fn state_name(&self) -> Name {
+        self.setup.chart.0.states[self.machine.index].name.clone()
     }
 
     /// Seconds since the state last changed.
@@ -213,7 +243,7 @@ impl Actor {
     }
 
     pub(crate) fn emit(&mut self, event: Event) {
-        if event.announcers().iter().any(|&part| self.setup.parts.has(part)) {
+        if matches!(event, Event::Behave { .. }) || event.announcers().iter().any(|&part| self.setup.parts.has(part)) {
             if self.events.len() == MOST_EVENTS {
                 self.events.pop_front();
             }
@@ -268,7 +298,7 @@ impl Actor {
             feet: self.feet(),
             heading: self.pose.heading,
             movement: self.movement(),
-            speed: self.state().speed(profile),
+            speed: self.mover.errand_speed().unwrap_or_else(|| self.state().speed(profile)),
             radius: self.setup.figure.radius,
             profile,
             terrain,

@@ -3,85 +3,40 @@
 use glam::Vec3;
 
 use super::Actor;
-use crate::blackboard::Key;
+use crate::blackboard::{Key, Value};
 use crate::event::{Event, Part};
-use crate::geometry::{bearing, flat, ground_distance, turned};
+use crate::geometry::{bearing, flat, turned};
 use crate::movement::{MoveResult, Movement};
-use crate::tree::{Condition, Host, Number, Outcome, Scratch, Status};
+use crate::tree::{Operand, Outcome, Scratch, Status, Task};
 
 /// A body this near to facing something, in radians, need not wait for the rest of the turn.
 const FACING_SLACK: f32 = 0.3;
 /// Where looking round turns to, in order, in radians from where it began.
 const SWEEP: [f32; 3] = [1.3, -1.3, 0.0];
 
-/// Something that an actor does. Those that move fail if the body cannot, or does not arrive.
-#[derive(Clone, Debug)]
-pub(super) enum Task {
-    /// Succeeds after a time.
-    Wait(Number),
-    /// Never ends.
-    Stay,
-    /// Goes to the place in a key, and follows it as it changes.
-    MoveTo { goal: Key, within: Number },
-    /// Turns to the place in a key.
-    Face(Key),
-    /// Looks left, right and ahead again over a time, and crosses the place off in memory.
-    LookAround(Number),
-    /// Goes to the post. Gives up if the game orders a move, so that the body stays where it is sent.
-    GoToPost,
-    /// Turns as the body stood when it spawned, or as the last stop of a finished route says.
-    FaceAsPosted,
-    /// Fails if there is no route, or it is finished.
-    HasStopsLeft,
-    /// Follows the route to the next stop.
-    GoToStop,
-    /// Waits, looks and animates as the stop just reached says.
-    WaitAtStop,
-    /// Goes the way that the target went, or to a remembered point, or anywhere in the search radius.
-    GoToSearchPoint,
-    /// Puts distance between the body and the trouble.
-    RunAway,
-    /// Calls allies.
-    CallReinforcements,
-    /// Asks the game to attack the target. Fails with none.
-    Attack,
-}
+/// How often a move toward an object looks at where that now is.
+const FOLLOW_INTERVAL: f64 = 0.2;
 
-impl Host<Task> for Actor {
-    fn now(&self) -> f64 {
-        self.now
-    }
-
-    fn number(&self, number: Number) -> f32 {
-        match number {
-            Number::Constant(value) => value,
-            Number::Setting(field, factor) => field.number(&self.setup.profile).unwrap_or(0.0) * factor,
-        }
-    }
-
-    fn holds(&self, condition: &Condition) -> bool {
-        match *condition {
-            Condition::Equals(key, value) => self.blackboard.get(key) == value,
-            Condition::InRange(key, range) => {
-                let range = self.number(range).max(self.arms_length() * 1.15);
-                self.place(key).is_some_and(|place| ground_distance(self.feet(), place) <= range)
-            }
-        }
-    }
-
-    fn enter(&mut self, task: &Task, scratch: &mut Scratch) {
+impl Actor {
+    pub(crate) fn enter_task(&mut self, task: &Task, scratch: &mut Scratch) {
+        let errands = self.mover.errand_number;
         scratch.time = self.now;
-        match *task {
-            Task::MoveTo { goal, within } => {
-                let within = self.number(within);
-                self.set_out(self.place(goal), if within > 0.0 { within.max(self.arms_length()) } else { 0.0 });
+        match task {
+            Task::Wait(duration, extra) => {
+                let extra = if *extra > 0.0 { extra * self.random.share() } else { 0.0 };
+                scratch.time += f64::from(self.number(duration) + extra);
             }
-            Task::GoToPost => self.set_out(Some(self.post()), 0.0),
-            Task::GoToSearchPoint => self.set_out_to_search(),
-            Task::RunAway => {
-                let threat = self.concern.place.and_then(|place| bearing(place, self.pose.position));
-                let away = threat.unwrap_or(-self.pose.heading) * self.setup.profile.flee_distance;
-                self.set_out(Some(self.feet() + away), 0.0);
+            Task::MoveTo { goal, within, speed, is_direct } => {
+                let (within, speed) = (self.number(within), self.number(speed));
+                if self.set_out(self.place(*goal), if within > 0.0 { within.max(self.arms_length()) } else { 0.0 }) {
+                    self.mover.pace_errand(Some(speed).filter(|&speed| speed > 0.0), *is_direct);
+                }
+            }
+            Task::GoToPost => drop(self.set_out(Some(self.post()), 0.0)),
+            Task::GoToSearchPoint(centre, radius) => self.set_out_to_search(*centre, self.number(radius)),
+            Task::RunAway(from, distance) => {
+                let threat = self.place(*from).and_then(|place| bearing(place, self.pose.position));
+                self.set_out(Some(self.feet() + threat.unwrap_or(-self.pose.heading) * self.number(distance)), 0.0);
             }
             Task::GoToStop => {
                 let feet = self.feet();
@@ -90,7 +45,7 @@ impl Host<Task> for Actor {
                 }
             }
             Task::Face(key) => {
-                let direction = self.place(key).and_then(|place| bearing(self.pose.position, place));
+                let direction = self.place(*key).and_then(|place| bearing(self.pose.position, place));
                 scratch.time += self.turn_to(direction);
             }
             Task::FaceAsPosted => scratch.time += self.turn_to(self.posted_heading()),
@@ -110,19 +65,29 @@ impl Host<Task> for Actor {
             }
             _ => {}
         }
+        // A task that has started an errand keeps its number.
+        scratch.step = if self.mover.errand_number == errands { 0 } else { self.mover.errand_number };
     }
 
-    fn tick(&mut self, task: &Task, scratch: &mut Scratch) -> Status {
-        match *task {
-            Task::Wait(duration) => Status::until(scratch.time + f64::from(self.number(duration)), self.now),
+    pub(crate) fn tick_task(&mut self, task: &Task, scratch: &Scratch) -> Status {
+        match task {
             Task::Stay => Status::ASLEEP,
-            Task::Face(_) | Task::FaceAsPosted | Task::WaitAtStop => Status::until(scratch.time, self.now),
-            Task::MoveTo { goal, .. } => self.place(goal).map_or(Status::FAILURE, |goal| {
-                self.mover.redirect_errand(goal);
-                self.errand_status()
-            }),
+            Task::Wait(..) | Task::Face(_) | Task::FaceAsPosted | Task::WaitAtStop => {
+                Status::until(scratch.time, self.now)
+            }
+            Task::MoveTo { goal, .. } => match (self.place(*goal), self.errand_status(scratch)) {
+                (Some(place), Status::Running(_)) => {
+                    self.mover.redirect_errand(place);
+                    let is_object = matches!(self.blackboard.get(*goal), Value::Object(_));
+                    if is_object { Status::Running(self.now + FOLLOW_INTERVAL) } else { Status::ASLEEP }
+                }
+                (Some(_), done) => done,
+                (None, _) => Status::FAILURE,
+            },
             Task::GoToPost if self.mover.orders.is_pending() => Status::FAILURE,
-            Task::GoToPost | Task::GoToStop | Task::GoToSearchPoint | Task::RunAway => self.errand_status(),
+            Task::GoToPost | Task::GoToStop | Task::GoToSearchPoint(..) | Task::RunAway(..) => {
+                self.errand_status(scratch)
+            }
             Task::LookAround(duration) => {
                 let each = f64::from(self.number(duration)) / SWEEP.len() as f64;
                 let ends = |turn: usize| scratch.time + each * (turn + 1) as f64;
@@ -132,8 +97,7 @@ impl Host<Task> for Actor {
                 self.mover.glance(turned(self.gaze, SWEEP[turn]));
                 Status::Running(ends(turn))
             }
-            Task::HasStopsLeft if self.has_route_to_walk() => Status::SUCCESS,
-            Task::HasStopsLeft => Status::FAILURE,
+            Task::HasStopsLeft => Status::Done(Outcome::of(self.has_route_to_walk())),
             Task::CallReinforcements => {
                 if self.setup.parts.has(Part::Agent) {
                     self.request_reinforcements();
@@ -141,39 +105,60 @@ impl Host<Task> for Actor {
                 Status::SUCCESS
             }
             Task::Attack => self.attack(),
+            Task::SetKey { key, value, adds } => Status::Done(Outcome::of(self.set_key(*key, value, *adds))),
+            Task::SendEvent(event) => {
+                self.sent.push(event.clone());
+                Status::SUCCESS
+            }
         }
     }
 
-    fn exit(&mut self, task: &Task, outcome: Outcome) {
+    pub(crate) fn exit_task(&mut self, task: &Task, scratch: &Scratch, outcome: Outcome) {
         match task {
-            Task::GoToStop => {
-                if outcome != Outcome::Aborted {
-                    self.end_leg();
+            Task::GoToStop if self.owns_errand(scratch) && outcome != Outcome::Aborted => self.end_leg(),
+            Task::GoToStop => self.progress.on_route = false,
+            Task::WaitAtStop => {
+                self.progress.on_route &= outcome != Outcome::Aborted;
+                if self.last_stop().is_none_or(|stop| stop.animation.is_some()) {
+                    self.emit(Event::Animate(None));
                 }
-                self.mover.drop_errand();
-            }
-            Task::MoveTo { .. } | Task::GoToPost | Task::GoToSearchPoint | Task::RunAway => self.mover.drop_errand(),
-            Task::WaitAtStop if self.last_stop().is_none_or(|stop| stop.animation.is_some()) => {
-                self.emit(Event::Animate(None))
             }
             _ => {}
         }
-    }
-}
-
-impl Actor {
-    fn place(&self, key: Key) -> Option<Vec3> {
-        self.blackboard.get(key).point()
-    }
-
-    fn set_out(&mut self, goal: Option<Vec3>, within: f32) {
-        if let Some(goal) = goal.filter(|_| self.movement() != Movement::None) {
-            self.mover.start_errand(goal, within, self.now);
+        if self.owns_errand(scratch) {
+            self.mover.drop_errand();
         }
     }
 
-    fn errand_status(&self) -> Status {
+    fn set_key(&mut self, key: Key, operand: &Operand, adds: bool) -> bool {
+        let value = match (self.blackboard.get(key), self.value_of(operand)) {
+            (Value::Int(old), Value::Int(more)) if adds => old.saturating_add(more).into(),
+            (Value::Null, value) if adds => value,
+            (old, more) if adds => match old.number().zip(more.number()) {
+                Some((old, more)) => (old + more).into(),
+                None => return false,
+            },
+            (_, value) if matches!(operand, Operand::Constant(_)) => value.fresh_copy(),
+            (_, value) => value,
+        };
+        let place = if let Operand::Key(source) = *operand { self.place(source) } else { None };
+        self.set_value(key, value).map(|()| self.blackboard.set_place(key, place)).is_ok()
+    }
+
+    /// Starts an errand, if there is a goal and the body can move.
+    fn set_out(&mut self, goal: Option<Vec3>, within: f32) -> bool {
+        let goal = goal.filter(|_| self.movement() != Movement::None);
+        goal.map(|goal| self.mover.start_errand(goal, within, self.now)).is_some()
+    }
+
+    fn owns_errand(&self, scratch: &Scratch) -> bool {
+        scratch.step != 0 && scratch.step == self.mover.errand_number
+    }
+
+    /// An errand that another task has replaced has failed.
+    fn errand_status(&self, scratch: &Scratch) -> Status {
         match self.mover.errand_result() {
+            _ if !self.owns_errand(scratch) => Status::FAILURE,
             None if self.mover.is_on_errand() => Status::ASLEEP,
             Some(MoveResult::Arrived) => Status::SUCCESS,
             _ => Status::FAILURE,
@@ -213,12 +198,12 @@ impl Actor {
         }
         if let Some(route) = &self.setup.route {
             self.progress.advance(route, &mut self.random);
+            self.publish();
         }
     }
 
-    fn set_out_to_search(&mut self) {
-        let Some(centre) = self.concern.place.filter(|_| self.movement() != Movement::None) else { return };
-        let radius = self.setup.profile.search_radius;
+    fn set_out_to_search(&mut self, centre: Key, radius: f32) {
+        let Some(centre) = self.place(centre).filter(|_| self.movement() != Movement::None) else { return };
         let drift = flat(std::mem::take(&mut self.concern.drift));
         self.memory.cross_off(centre);
         let onward = (drift.length() > 0.5).then(|| centre + drift.normalize() * radius * 0.75);

@@ -47,6 +47,8 @@ pub(super) struct Journey {
     pub goal: Vec3,
     /// It is enough to get this near to the goal.
     within: f32,
+    /// Whether to go straight, with no path.
+    pub is_direct: bool,
     /// A radius round the goal within which the real goal has yet to be drawn.
     pub roam: Option<(f32, Random)>,
     /// Points to pass on the way, not yet planned for.
@@ -117,7 +119,8 @@ impl Journey {
         let unreached = self.plan.filter(|_| current.is_none() && !self.ahead.is_empty()).and_then(|plan| plan.via);
         let via = unreached.or_else(|| self.via.pop_front());
         let to = via.unwrap_or(self.goal);
-        let path = pathfinder.find(terrain, engine, [from, to], layers);
+        let path =
+            pathfinder.find(if self.is_direct { &Map::Absent } else { &terrain.map }, engine, [from, to], layers);
         self.plan = Some(Plan { goal: self.goal, made_at: body.now, revision: terrain.revision, via });
 
         if current.is_some() && !extending && self.is_no_better(body.feet, path) {
@@ -192,7 +195,7 @@ impl Journey {
                     None => self.advance(body, false),
                 };
             }
-            let is_on_mesh = !matches!(body.terrain.map, Map::Absent);
+            let is_on_mesh = !self.is_direct && !matches!(body.terrain.map, Map::Absent);
             if is_last && is_on_mesh && (corner.position.y - body.feet.y).abs() > 1.5 {
                 return self.advance(body, true);
             }

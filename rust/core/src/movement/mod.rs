@@ -111,6 +111,9 @@ enum Errand {
 pub struct Mover {
     pub(crate) orders: Orders,
     errand: Errand,
+    /// Counts errands, so that a task can tell whether the current one is still its own.
+    pub(crate) errand_number: u32,
+    errand_speed: Option<f32>,
     journey: Journey,
     /// The last goal that an errand could not reach, and when.
     dead_end: Option<(Vec3, f64)>,
@@ -151,13 +154,26 @@ impl Mover {
 
     pub(crate) fn start_errand(&mut self, goal: Vec3, within: f32, now: f64) {
         let hopeless = self.dead_end.is_some_and(|(at, when)| now - when < RETRY_AFTER && at.distance(goal) < 0.5);
-        self.errand = if hopeless { Errand::Ended(MoveResult::Unreachable) } else { Errand::UnderWay };
-        self.journey.start(goal, within);
+        self.start_errand_along(|_| goal);
+        self.journey.nudge(goal, within);
+        if hopeless {
+            self.errand = Errand::Ended(MoveResult::Unreachable);
+        }
+    }
+
+    /// Sets how the errand just started goes: at what speed, if not the state's, and whether straight.
+    pub(crate) fn pace_errand(&mut self, speed: Option<f32>, is_direct: bool) {
+        (self.errand_speed, self.journey.is_direct) = (speed, is_direct);
+    }
+
+    pub(crate) fn errand_speed(&self) -> Option<f32> {
+        self.errand_speed.filter(|_| self.is_on_errand() && !self.orders.is_pending())
     }
 
     /// Starts an errand whose goal comes from `route`, which is handed a sink for points on the way.
     pub(crate) fn start_errand_along(&mut self, route: impl FnOnce(&mut dyn FnMut(Vec3)) -> Vec3) {
-        self.errand = Errand::UnderWay;
+        (self.errand, self.errand_number) = (Errand::UnderWay, self.errand_number.wrapping_add(1).max(1));
+        self.pace_errand(None, false);
         self.journey.start(Vec3::ZERO, 0.0);
         self.journey.goal = route(&mut |point| self.journey.via.push_back(point));
     }

@@ -71,14 +71,14 @@ pub(crate) struct Pathfinder {
 impl Pathfinder {
     pub(super) fn find(
         &mut self,
-        terrain: &Terrain,
+        map: &Map,
         engine: &mut dyn Navigation,
         [from, to]: [Vec3; 2],
         layers: u32,
     ) -> &[Corner] {
         self.corners.clear();
         self.queries += 1;
-        self.cost += match &terrain.map {
+        self.cost += match map {
             Map::Copy(mesh) => ground_at(mesh, from, layers).map_or(1, |start| {
                 let info = mesh.find_path(&mut self.scratch, start, to, layers, &mut self.corners);
                 1 + info.polygons_visited / POLYGONS_PER_PATH

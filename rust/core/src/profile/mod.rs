@@ -9,6 +9,7 @@ pub use kind::{Kind, Range};
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
+use crate::blackboard::Value;
 
 /// One setting of a [`Profile`].
 #[derive(Debug)]
@@ -17,7 +18,7 @@ pub struct Field {
     pub name: &'static str,
     /// What it holds.
     pub kind: Kind,
-    get: fn(&Profile) -> &dyn Any,
+    get: fn(&Profile) -> Value,
     get_mut: fn(&mut Profile) -> &mut dyn Any,
 }
 
@@ -27,9 +28,14 @@ impl Field {
         FIELDS.iter().find(|field| field.name == name)
     }
 
-    /// Its value in a profile, if it is a number.
-    pub fn number(&self, profile: &Profile) -> Option<f32> {
-        (self.get)(profile).downcast_ref().copied()
+    /// Every setting.
+    pub fn all() -> &'static [Self] {
+        FIELDS
+    }
+
+    /// Its value in a profile.
+    pub fn value(&self, profile: &Profile) -> Value {
+        (self.get)(profile)
     }
 }
 
@@ -51,7 +57,7 @@ macro_rules! declare_profile {
         static FIELDS: &[Field] = &[$(Field {
             name: stringify!($name),
             kind: kind::$kind,
-            get: |profile| &profile.$name,
+            get: |profile| profile.$name.clone().into(),
             get_mut: |profile| &mut profile.$name,
         }),+];
     };
@@ -69,7 +75,7 @@ impl Profile {
                 continue;
             };
             if !(least..=most).contains(value) {
-                let default = field.number(&defaults).unwrap_or(least);
+                let default = field.value(&defaults).number().map_or(least, |default| default as f32);
                 let usable = if value.is_nan() || *value < 0.0 { default } else { value.clamp(least, most) };
                 let name = field.name;
                 problems

@@ -3,6 +3,7 @@
 mod moving;
 mod schedule;
 mod sensing;
+mod squads;
 mod surroundings;
 
 use std::collections::HashMap;
@@ -10,11 +11,12 @@ use std::collections::HashMap;
 use glam::Vec3;
 use schedule::{Crowd, Schedule};
 use serde::{Deserialize, Serialize};
-use slotmap::{Key, SecondaryMap, SlotMap};
+use slotmap::{Key as _, SecondaryMap, SlotMap};
 pub use surroundings::{Pass, Surroundings};
 
 use crate::actor::{Actor, Setup};
 use crate::avoidance::Neighbour;
+use crate::blackboard::{Key, Value};
 use crate::event::{Event, Part};
 use crate::grid::Grid;
 use crate::movement::{Motion, Pathfinder, Terrain};
@@ -103,6 +105,8 @@ pub struct Simulation {
     target_keys: HashMap<ObjectId, TargetKey>,
     /// By the body that each possesses.
     agents: HashMap<ObjectId, ActorKey>,
+    /// The value of each shared key, by squad.
+    squads: HashMap<(Option<Name>, Key), Value>,
     noises: Vec<Noise>,
     /// The highest hearing sensitivity that any actor has had.
     keenest_hearing: f32,
@@ -117,6 +121,8 @@ impl Simulation {
     /// Adds an actor. If it has never been simulated, `seed` starts its random stream.
     pub fn add_actor(&mut self, mut actor: Actor, seed: u64) -> ActorKey {
         actor.mover.drop_paths();
+        let squad = actor.blackboard.squad.clone();
+        actor.blackboard.set_squad(squad);
         let schedule =
             Schedule { due: self.now, epoch: self.now - actor.now, blind_ticks: SETTLING_TICKS, ..Schedule::default() };
         let key = self.actors.insert(actor);
@@ -147,7 +153,9 @@ impl Simulation {
         let actor = &mut self.actors[key];
         self.schedules[key].stir(actor, self.now);
         actor.end_doze();
-        change(actor)
+        let result = change(actor);
+        self.share_keys(key);
+        result
     }
 
     /// The oldest of an actor's events that has not been announced.
@@ -280,8 +288,10 @@ impl Simulation {
     }
 
     fn think(&mut self, rules: &Rules, world: &mut dyn Surroundings, output: &mut Output) {
-        for &key in &self.scratch.thinkers {
+        for index in 0..self.scratch.thinkers.len() {
+            let key = self.scratch.thinkers[index];
             let actor = &mut self.actors[key];
+            actor.follow_objects(|object| world.exists(object).then(|| world.locate(object)));
             if let Some(id) = actor.target() {
                 match self.target_keys.get(&id) {
                     Some(&target) => actor.review_target(&self.targets[target], rules),
@@ -302,6 +312,7 @@ impl Simulation {
             if actor.has_events() {
                 output.announcers.push(key);
             }
+            self.share_keys(key);
         }
     }
 }

@@ -115,7 +115,7 @@ impl Simulation {
             output.announcers.push(key);
         }
         if actor.mover.errand_result().is_some() {
-            actor.wake_behaviour();
+            actor.wake_trees();
             schedule.due = self.now;
         }
         schedule.moving = actor.is_moving();

@@ -34,7 +34,10 @@ pub trait Surroundings: Navigation {
     /// Brings a target's set-up, size and points up to date, and returns where its body is.
     fn refresh(&mut self, key: TargetKey, target: &mut Target) -> Option<Vec3>;
 
-    /// Where any object is; none if it is gone.
+    /// Whether an object has not been freed.
+    fn exists(&mut self, object: ObjectId) -> bool;
+
+    /// Where any object is; none if it is gone, or has no place.
     fn locate(&mut self, object: ObjectId) -> Option<Vec3>;
 
     /// What lies between two points on these layers, other than the actor's and target's bodies.

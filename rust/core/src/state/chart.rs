@@ -1,29 +1,51 @@
-//! The chart of states, as data.
+//! The shared, unchanging form of a state chart.
+
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::State::{self, Alerted, Combat, Fleeing, Idle, Patrol, Searching, Suspicious};
+use super::State;
+use crate::Name;
+use crate::tree::{Condition, Tree};
 
-/// Something that a transition can depend on.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Fact {
+macro_rules! facts {
+    ($($fact:ident $name:literal,)+) => {
+        /// Something built in that a transition can depend on.
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) enum Fact {
+            $($fact,)+
+        }
+
+        impl Fact {
+            pub const NAMES: &[&str] = &[$($name),+];
+
+            pub fn named(name: &str) -> Option<Self> {
+                match name {
+                    $($name => Some(Self::$fact),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+facts! {
     // These happen, and count for one decision.
-    Disturbed,
-    Alarmed,
-    Told,
-    Called,
-    Attacked,
-    BehaviourDone,
-    TargetGone,
-    RouteChanged,
+    Disturbed "disturbed",
+    Alarmed "alarmed",
+    Told "told",
+    Called "called",
+    Attacked "attacked",
+    BehaviourDone "behaviour_done",
+    TargetGone "target_gone",
+    RouteChanged "route_changed",
     // These hold for as long as they are true.
-    HasRoute,
-    Glimpsing,
-    SeesTarget,
-    MayEngage,
-    UnseenTooLong,
-    MustFlee,
-    PastLeash,
+    HasRoute "has_route",
+    Glimpsing "glimpsing",
+    SeesTarget "sees_target",
+    MayEngage "may_engage",
+    UnseenTooLong "unseen_too_long",
+    MustFlee "must_flee",
+    PastLeash "past_leash",
 }
 
 /// A set of facts.
@@ -38,61 +60,78 @@ impl Facts {
     pub fn has(self, fact: Fact) -> bool {
         self.0 & 1 << fact as u16 != 0
     }
-
-    const fn of(facts: &[Fact]) -> Self {
-        match facts {
-            [] => Self(0),
-            [first, rest @ ..] => Self(1 << *first as u16 | Self::of(rest).0),
-        }
-    }
 }
 
-pub(super) struct Transition {
-    from: &'static [State],
-    all_of: Facts,
-    none_of: Facts,
+/// How a transition's condition is answered.
+#[derive(Debug)]
+pub(crate) enum Check {
+    Ask(Condition),
+    /// By this bit of what the chart's services last found.
+    Verdict(u32),
+}
+
+#[derive(Debug)]
+pub(crate) struct Transition {
+    /// A bit for each state that it leaves.
+    pub from: u64,
     /// None is Patrol with a route, and Idle without.
-    to: Option<State>,
+    pub to: Option<usize>,
+    pub all_of: Facts,
+    pub none_of: Facts,
+    pub event: Option<Name>,
+    pub check: Option<Check>,
 }
 
 impl Transition {
-    pub fn follow(&self, state: State, facts: Facts) -> Option<State> {
-        let holds = facts.0 & (self.all_of.0 | self.none_of.0) == self.all_of.0;
-        let to = self.to.unwrap_or(if facts.has(Fact::HasRoute) { Patrol } else { Idle });
-        (holds && to != state && self.from.contains(&state)).then_some(to)
-    }
-
-    const fn unless(self, fact: Fact) -> Self {
-        Self { none_of: Facts::of(&[fact]), ..self }
+    /// Whether it can come to apply to a calm actor to whom nothing has happened.
+    pub fn needs_watching(&self) -> bool {
+        self.event.is_none() && (self.check.is_some() || self.all_of.0 & !(1 << Fact::HasRoute as u16) == 0)
     }
 }
 
-const fn when(from: &'static [State], all_of: &[Fact], to: Option<State>) -> Transition {
-    Transition { from, all_of: Facts::of(all_of), none_of: Facts(0), to }
+#[derive(Debug)]
+pub(crate) struct ChartState {
+    pub name: Name,
+    pub parent: Option<usize>,
+    /// The one of the eight that it is, or is under.
+    pub top: State,
+    /// With the services of this state and of those above it.
+    pub tree: Arc<Tree>,
 }
 
-const REST: Option<State> = None;
-const CALM: &[State] = &[Idle, Patrol];
-const UNSURE: &[State] = &[Idle, Patrol, Suspicious];
-const NOT_FIGHTING: &[State] = &[Idle, Patrol, Suspicious, Alerted, Searching];
+/// States, their trees, and the transitions between them. The first eight states are [`State`]'s.
+#[derive(Debug)]
+pub struct Chart {
+    pub(crate) states: Vec<ChartState>,
+    pub(crate) transitions: Vec<Transition>,
+    pub(crate) has_conditions: bool,
+    /// The services that run in every state.
+    pub(crate) watch: Option<Arc<Tree>>,
+}
 
-/// The first transition that applies is taken.
-pub(super) static STOCK: &[Transition] = &[
-    when(&[Combat], &[Fact::MustFlee], Some(Fleeing)),
-    when(&[Fleeing], &[Fact::BehaviourDone, Fact::SeesTarget], Some(Combat)),
-    when(&[Fleeing], &[Fact::BehaviourDone], Some(Searching)),
-    when(&[Suspicious, Alerted, Combat, Searching], &[Fact::PastLeash], REST),
-    when(NOT_FIGHTING, &[Fact::Attacked], Some(Combat)),
-    when(NOT_FIGHTING, &[Fact::MayEngage], Some(Combat)),
-    when(UNSURE, &[Fact::SeesTarget], Some(Alerted)),
-    when(UNSURE, &[Fact::Told], Some(Alerted)),
-    when(NOT_FIGHTING, &[Fact::Called], Some(Alerted)),
-    when(UNSURE, &[Fact::Alarmed], Some(Searching)),
-    when(CALM, &[Fact::Glimpsing], Some(Suspicious)),
-    when(CALM, &[Fact::Disturbed], Some(Suspicious)),
-    when(&[Alerted, Combat], &[Fact::TargetGone], Some(Searching)).unless(Fact::SeesTarget),
-    when(&[Combat], &[Fact::UnseenTooLong], Some(Searching)),
-    when(&[Alerted], &[Fact::BehaviourDone], Some(Searching)).unless(Fact::SeesTarget),
-    when(&[Patrol, Suspicious, Searching], &[Fact::BehaviourDone], REST).unless(Fact::Glimpsing),
-    when(CALM, &[Fact::RouteChanged], REST),
-];
+impl Chart {
+    /// The names of the states, by their index.
+    pub fn state_names(&self) -> impl Iterator<Item = &str> {
+        self.states.iter().map(|state| &*state.name)
+    }
+
+    /// The state to change to, if any. A nested state whose tree has ended goes back to its parent.
+    pub(crate) fn next(
+        &self,
+        state: usize,
+        facts: Facts,
+        events: &[Name],
+        holds: impl Fn(&Check) -> bool,
+    ) -> Option<usize> {
+        let rest = if facts.has(Fact::HasRoute) { State::Patrol } else { State::Idle } as usize;
+        let applies = |it: &&Transition| {
+            it.from & 1 << state != 0
+                && facts.0 & (it.all_of.0 | it.none_of.0) == it.all_of.0
+                && it.to.unwrap_or(rest) != state
+                && it.event.as_ref().is_none_or(|event| events.contains(event))
+                && it.check.as_ref().is_none_or(&holds)
+        };
+        let taken = self.transitions.iter().find(applies).map(|transition| transition.to.unwrap_or(rest));
+        taken.or(self.states[state].parent.filter(|_| facts.has(Fact::BehaviourDone)))
+    }
+}

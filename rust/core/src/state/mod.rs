@@ -2,7 +2,8 @@
 
 mod chart;
 
-pub(crate) use chart::{Fact, Facts};
+pub use chart::Chart;
+pub(crate) use chart::{ChartState, Check, Fact, Facts, Transition};
 use serde::{Deserialize, Serialize};
 
 use crate::alert::Stage;
@@ -63,12 +64,9 @@ impl State {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct StateMachine {
     pub state: State,
+    /// The state in the chart, which is `state` or one nested under it.
+    pub index: usize,
     pub entered_at: f64,
-}
-
-impl StateMachine {
-    /// The state that the facts call for, if it is another.
-    pub fn next(&self, facts: Facts) -> Option<State> {
-        chart::STOCK.iter().find_map(|transition| transition.follow(self.state, facts))
-    }
+    /// The answers of the chart's external conditions.
+    pub verdicts: u64,
 }

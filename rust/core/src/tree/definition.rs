@@ -1,123 +1,217 @@
 //! The shared, unchanging form of a tree.
 
-use crate::blackboard::{Key, KeySet, Value};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::Outcome;
+use crate::Name;
+use crate::blackboard::{Declaration, Key, Value};
+use crate::document::Record;
+use crate::numbered::numbered;
 use crate::profile::Field;
 
-/// A numeric parameter.
-#[derive(Clone, Copy, Debug)]
-pub enum Number {
+/// A parameter.
+#[derive(Clone, Debug)]
+pub enum Operand {
     /// The same for everyone.
-    Constant(f32),
-    /// A setting of the actor's profile, times a factor.
-    Setting(&'static Field, f32),
+    Constant(Value),
+    /// The value of a key.
+    Key(Key),
+    /// A setting of the actor's profile.
+    Setting(&'static Field),
+}
+
+numbered! {
+    /// What a condition does when its answer changes while the tree runs.
+    Abort {
+        /// Nothing: it is only asked on the way in.
+        None,
+        /// Ends its own branch when it turns false.
+        Own,
+        /// Ends a later branch of its selector when it turns true.
+        LowerPriority,
+        /// Both of those.
+        Both,
+    }
+}
+
+numbered! {
+    /// How a key is compared.
+    Comparison {
+        /// It is not null, false, 0 or empty.
+        IsTrue,
+        /// It is not null.
+        IsSet,
+        /// `==`
+        Equal,
+        /// `!=`
+        NotEqual,
+        /// `<`
+        Less,
+        /// `<=`
+        LessOrEqual,
+        /// `>`
+        Greater,
+        /// `>=`
+        GreaterOrEqual,
+    }
+}
+
+/// A node that only the engine can run.
+#[derive(Debug)]
+pub struct External {
+    /// Its fields.
+    pub record: Record,
+    /// Its place in its tree, for messages.
+    pub path: String,
+    /// What the names of keys stand for here, inside subtrees.
+    pub renames: Arc<[(Name, Key)]>,
+    /// Whether the developer has been told that it does not work.
+    pub is_reported: AtomicBool,
+}
+
+impl External {
+    /// The key that a name stands for.
+    pub fn key(&self, name: &str) -> Key {
+        crate::compile::resolve(&self.renames, name)
+    }
 }
 
 /// A question about the actor.
-#[derive(Clone, Copy, Debug)]
-pub enum Condition {
-    /// The key holds this value.
-    Equals(Key, Value),
-    /// The key holds a place within this distance.
-    InRange(Key, Number),
-}
-
-/// What a condition does when its key changes while the tree runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Abort {
-    /// Nothing: it is only asked on the way in.
-    None,
-    /// Ends its own branch when it turns false.
-    Own,
-    /// Ends a later branch of its selector when it turns true.
-    LowerPriority,
-    /// Both of those.
-    Both,
-}
-
-/// What a node does.
 #[derive(Clone, Debug)]
-pub enum Kind<Task> {
-    /// Runs its children in order until one fails.
-    Sequence,
-    /// Runs its children in order until one succeeds.
-    Selector,
-    /// Runs its child if the condition holds, and fails otherwise.
+pub(crate) enum Question {
+    Compare(Key, Comparison, Operand),
+    InRange(Key, Operand, f32),
+    OutsideLeash,
+    External(Arc<External>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Condition {
+    pub question: Question,
+    pub negate: bool,
+}
+
+/// Something that an actor does. Those that move fail if the body cannot, or does not arrive.
+#[derive(Clone, Debug)]
+pub(crate) enum Task {
+    Wait(Operand, f32),
+    Stay,
+    MoveTo {
+        goal: Key,
+        within: Operand,
+        speed: Operand,
+        is_direct: bool,
+    },
+    Face(Key),
+    LookAround(Operand),
+    /// Gives up if the game orders a move, so that the body stays where it is sent.
+    GoToPost,
+    /// Turns as the body stood when it spawned, or as the last stop of a finished route says.
+    FaceAsPosted,
+    HasStopsLeft,
+    GoToStop,
+    WaitAtStop,
+    /// Goes the way that the target went, or to a remembered point, or anywhere in the radius.
+    GoToSearchPoint(Key, Operand),
+    RunAway(Key, Operand),
+    CallReinforcements,
+    Attack,
+    SetKey {
+        key: Key,
+        value: Operand,
+        adds: bool,
+    },
+    SendEvent(Name),
+}
+
+/// What a service does at each run.
+#[derive(Clone, Debug)]
+pub(crate) enum Chore {
+    TrackTarget {
+        distance: Option<Key>,
+        in_sight: Option<Key>,
+    },
+    AttackRange(Key, Operand),
+    LowHealth(Key, Operand),
+    /// Asks a chart's external condition, and keeps the answer in this bit.
+    Poll(Condition, u32),
+    External(Arc<External>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Service {
+    pub chore: Chore,
+    pub interval: f32,
+    pub jitter: f32,
+}
+
+/// What a node does. `document_classes!` says it exactly.
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    /// A sequence or a selector: it goes on to the next child for as long as they end with `onward`.
+    InOrder {
+        onward: Outcome,
+    },
+    Reactive {
+        onward: Outcome,
+    },
+    Shuffled {
+        onward: Outcome,
+        weights: Vec<f32>,
+    },
+    Parallel {
+        required: u16,
+    },
+    Background,
     If(Condition, Abort),
-    /// Succeeds however its child ends.
-    Succeed,
-    /// Starts its child again whenever it succeeds, and fails when it fails.
-    Repeat,
-    /// Aborts its child and fails after this long.
-    TimeLimit(Number),
-    /// Fails for this long after its child has ended.
-    Cooldown(Number),
-    /// Aborts its child and starts it again whenever the key changes.
+    /// Repeat or retry: it runs its child again for as long as that ends with `onward`.
+    Loop {
+        onward: Outcome,
+        count: Operand,
+    },
+    /// The outcomes that a success and a failure become.
+    Map(Outcome, Outcome),
+    Cooldown(Operand),
+    TimeLimit(Operand),
+    RunLimit(Operand),
+    Chance(Operand),
     RestartOn(Key),
-    /// A leaf.
+    Wrapper(Arc<External>),
     Task(Task),
-}
-
-/// A tree as it is written: a node and its children.
-#[derive(Clone, Debug)]
-pub struct Branch<Task>(Kind<Task>, Vec<Self>);
-
-impl<Task> Branch<Task> {
-    /// A leaf.
-    pub fn task(task: Task) -> Self {
-        Self(Kind::Task(task), Vec::new())
-    }
-
-    /// See [`Kind::Sequence`].
-    pub fn sequence(children: impl Into<Vec<Self>>) -> Self {
-        Self(Kind::Sequence, children.into())
-    }
-
-    /// See [`Kind::Selector`].
-    pub fn selector(children: impl Into<Vec<Self>>) -> Self {
-        Self(Kind::Selector, children.into())
-    }
-
-    /// This branch as the child of a decorator.
-    #[must_use]
-    pub fn under(self, decorator: Kind<Task>) -> Self {
-        Self(decorator, vec![self])
-    }
+    External(Arc<External>),
+    Service(Service),
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Node<Task> {
-    pub kind: Kind<Task>,
+pub(crate) struct Node {
+    pub kind: Kind,
+    /// The index after this node's services.
+    pub first_child: u32,
     /// The index after this node's last descendant, which is its next sibling's if it has one.
-    pub end: u16,
+    pub end: u32,
 }
 
-/// A tree as it runs: its nodes in one array, each before its descendants.
-#[derive(Clone, Debug)]
-pub struct Tree<Task> {
-    pub(super) nodes: Vec<Node<Task>>,
+/// A tree as it runs: its nodes in one array, each before its services and its descendants.
+#[derive(Clone, Debug, Default)]
+pub struct Tree {
+    pub(crate) nodes: Vec<Node>,
     /// The keys whose changes must wake the tree.
-    pub(super) observed: KeySet,
+    pub(crate) observed: Vec<Key>,
+    /// Its plan, and those of its subtrees.
+    pub(crate) plan: Vec<Declaration>,
+    /// Whether the engine must run it, with no lock held.
+    pub(crate) has_externals: bool,
 }
 
-impl<Task> Tree<Task> {
-    /// Flattens a tree.
-    pub fn new(root: Branch<Task>) -> Self {
-        let mut tree = Self { nodes: Vec::new(), observed: KeySet::default() };
-        tree.append(root);
-        tree
+impl Tree {
+    /// Whether a change of a key can wake it.
+    pub fn observes_keys(&self) -> bool {
+        !self.observed.is_empty()
     }
 
-    fn append(&mut self, Branch(kind, children): Branch<Task>) {
-        match &kind {
-            Kind::If(condition, abort) if *abort != Abort::None => {
-                self.observed = self.observed.with(condition.key());
-            }
-            Kind::RestartOn(key) => self.observed = self.observed.with(*key),
-            _ => {}
-        }
-        let index = self.nodes.len();
-        self.nodes.push(Node { kind, end: 0 });
-        children.into_iter().for_each(|child| self.append(child));
-        self.nodes[index].end = self.nodes.len() as u16;
+    /// The keys that it declares.
+    pub fn plan(&self) -> &[Declaration] {
+        &self.plan
     }
 }

@@ -1,22 +1,32 @@
 //! Runs a shared tree for one actor.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Abort, Host, Kind, Outcome, Scratch, Status, Tree};
-use crate::blackboard::KeySet;
+use super::{Call, Chore, Host, Kind, Node, Operand, Outcome, Scratch, Status, Tree};
+use crate::blackboard::Blackboard;
 use crate::is_due;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Slot {
-    running: bool,
-    scratch: Scratch,
+pub(super) struct Slot {
+    pub scratch: Scratch,
+    pub running: bool,
+    /// For a condition, its answer when its selector last asked.
+    pub held: bool,
+    /// How the node has ended, for a parallel above it.
+    pub ended: Option<Outcome>,
 }
 
 /// One actor's place in a tree.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Runner {
+    #[serde(skip)]
+    tree: Option<Arc<Tree>>,
     slots: Vec<Slot>,
     wake_at: f64,
+    /// The blackboard's clock when the last tick began.
+    seen: u32,
 }
 
 impl Runner {
@@ -25,163 +35,252 @@ impl Runner {
         self.slots.first().is_some_and(|root| root.running)
     }
 
-    /// When the tree next needs a tick.
-    pub fn wake_at(&self) -> f64 {
-        self.wake_at
+    /// The bytes that one actor's place takes.
+    pub fn size(&self) -> usize {
+        size_of::<Self>() + self.slots.capacity() * size_of::<Slot>()
+    }
+
+    pub(crate) fn has_externals(&self) -> bool {
+        self.tree.as_ref().is_some_and(|tree| tree.has_externals)
+    }
+
+    /// When the tree next needs a tick: for a timer, or at once for a key that it observes.
+    pub(crate) fn wake_at(&self, blackboard: &Blackboard) -> f64 {
+        let has_changed = |&key| blackboard.stamp(key).wrapping_sub(self.seen).cast_signed() > 0;
+        let is_stirred = blackboard.clock != self.seen
+            && self.tree.as_ref().is_none_or(|tree| tree.observed.iter().any(has_changed));
+        if is_stirred { 0.0 } else { self.wake_at }
     }
 
     /// Asks for a tick, because something that a task waits for has happened.
-    pub fn wake(&mut self) {
+    pub(crate) fn wake(&mut self) {
         self.wake_at = 0.0;
     }
 
-    /// Whether a timer or one of the `changed` keys calls for a tick.
-    pub fn is_awake<T>(&self, tree: &Tree<T>, changed: KeySet, now: f64) -> bool {
-        is_due(self.wake_at, now) || tree.observed.overlaps(changed)
-    }
-
-    /// Runs the tree until it waits or ends. One that has ended starts again at the next tick.
-    pub fn tick<T>(&mut self, tree: &Tree<T>, changed: KeySet, host: &mut impl Host<T>) -> Status {
-        self.slots.resize(tree.nodes.len(), Slot::default());
-        let status = Pass { tree, slots: &mut self.slots, changed, host }.tick(0);
+    /// Runs a tree until it waits or ends, after aborting any other. One that has ended starts again.
+    pub fn tick(&mut self, tree: &Arc<Tree>, host: &mut impl Host) -> Status {
+        if !self.tree.as_ref().is_some_and(|own| Arc::ptr_eq(own, tree)) {
+            // A place that has been read from a save has no tree yet, and keeps its slots.
+            if self.tree.is_some() || self.slots.len() != tree.nodes.len() {
+                self.reset(host);
+                self.slots.resize(tree.nodes.len(), Slot::default());
+            }
+            self.tree = Some(tree.clone());
+        }
+        let now;
+        (now, self.seen) = host.actor(|actor| (actor.now, actor.blackboard.clock));
+        let status = Pass { nodes: &tree.nodes, slots: &mut self.slots, now, host }.tick(0);
         self.wake_at = if let Status::Running(until) = status { until } else { 0.0 };
         status
     }
 
-    /// Aborts whatever is running, and leaves the runner ready for any tree.
-    pub fn reset<T>(&mut self, tree: &Tree<T>, host: &mut impl Host<T>) {
-        if self.is_running() {
-            Pass { tree, slots: &mut self.slots, changed: KeySet::default(), host }.abort(0);
+    /// Aborts whatever is running.
+    pub fn abort(&mut self, host: &mut impl Host) {
+        if let Some(tree) = &self.tree {
+            Pass { nodes: &tree.nodes, slots: &mut self.slots, now: 0.0, host }.abort(0);
         }
+    }
+
+    /// Aborts whatever is running, and forgets cooldowns and counts.
+    pub fn reset(&mut self, host: &mut impl Host) {
+        self.abort(host);
+        self.tree = None;
         self.slots.clear();
         self.wake();
     }
 }
 
-/// One walk down the running branch.
-struct Pass<'a, T, H> {
-    tree: &'a Tree<T>,
-    slots: &'a mut [Slot],
-    changed: KeySet,
-    host: &'a mut H,
+/// One walk down the running branches.
+pub(super) struct Pass<'a, H> {
+    pub nodes: &'a [Node],
+    pub slots: &'a mut [Slot],
+    pub now: f64,
+    pub host: &'a mut H,
 }
 
-impl<T, H: Host<T>> Pass<'_, T, H> {
-    fn tick(&mut self, index: usize) -> Status {
-        let entering = !self.slots[index].running;
-        let (child, now) = (index + 1, self.host.now());
-        let status = match &self.tree.nodes[index].kind {
-            Kind::Sequence => self.tick_children(index, Outcome::Success),
-            Kind::Selector => {
-                self.yield_to_higher_priority(index);
-                self.tick_children(index, Outcome::Failure)
-            }
-            Kind::If(condition, abort) => {
-                let observes = matches!(abort, Abort::Own | Abort::Both);
-                let asks = entering || (observes && self.changed.contains(condition.key()));
-                if asks && !self.host.holds(condition) { self.abort(child) } else { self.tick(child) }
-            }
-            Kind::Succeed => match self.tick(child) {
-                Status::Done(_) => Status::SUCCESS,
-                running => running,
-            },
-            Kind::Repeat => self.repeat(child),
-            Kind::TimeLimit(limit) => {
-                if entering {
-                    self.slots[index].scratch.time = now + f64::from(self.host.number(*limit));
-                }
-                let deadline = self.slots[index].scratch.time;
-                match if is_due(deadline, now) { self.abort(child) } else { self.tick(child) } {
-                    Status::Running(until) => Status::Running(until.min(deadline)),
-                    done => done,
-                }
-            }
-            Kind::Cooldown(_) if entering && !is_due(self.slots[index].scratch.time, now) => {
-                return Status::FAILURE;
-            }
-            Kind::Cooldown(_) => self.tick(child),
-            Kind::RestartOn(key) => {
-                if self.changed.contains(*key) {
-                    self.abort(child);
-                }
-                self.tick(child)
-            }
-            Kind::Task(task) => {
-                let scratch = &mut self.slots[index].scratch;
-                if entering {
-                    *scratch = Scratch::default();
-                    self.host.enter(task, scratch);
-                }
-                self.host.tick(task, scratch)
-            }
-        };
-        match status {
-            Status::Running(_) => self.slots[index].running = true,
-            Status::Done(outcome) => self.leave(index, outcome),
+impl<H: Host> Pass<'_, H> {
+    pub fn tick(&mut self, index: usize) -> Status {
+        let (node, entering) = (&self.nodes[index], !self.slots[index].running);
+        if entering && !self.is_ready(index) {
+            return Status::FAILURE;
+        }
+        self.slots[index].running = true;
+        let next_service = (index + 1..node.first_child as usize)
+            .fold(f64::MAX, |next, service| next.min(self.serve(service, entering)));
+        let status = self.run(index, entering).by(next_service);
+        if let Status::Done(outcome) = status {
+            // Whatever is still running below ends first.
+            (index + 1..node.end as usize).rev().for_each(|below| self.leave(below, Outcome::Aborted));
+            self.leave(index, outcome);
         }
         status
     }
 
-    /// Goes on to the next child for as long as children end with `onward`.
-    fn tick_children(&mut self, index: usize, onward: Outcome) -> Status {
-        let slot = self.slots[index];
-        let mut child = if slot.running { slot.scratch.step } else { index as u16 + 1 };
-        while child < self.tree.nodes[index].end {
-            let status = self.tick(child.into());
-            if status != Status::Done(onward) {
-                self.slots[index].scratch.step = child;
-                return status;
-            }
-            child = self.tree.nodes[usize::from(child)].end;
+    /// Whether a node's own history lets it start.
+    pub fn is_ready(&mut self, index: usize) -> bool {
+        let scratch = self.slots[index].scratch;
+        match &self.nodes[index].kind {
+            Kind::Cooldown(_) => is_due(scratch.time, self.now),
+            Kind::RunLimit(count) => (scratch.step as f32) < self.number(count),
+            _ => true,
         }
-        Status::Done(onward)
     }
 
-    fn yield_to_higher_priority(&mut self, selector: usize) {
-        let Slot { running: true, scratch } = self.slots[selector] else { return };
-        let mut earlier = selector as u16 + 1;
-        while earlier < scratch.step {
-            let node = &self.tree.nodes[usize::from(earlier)];
-            if let Kind::If(condition, Abort::LowerPriority | Abort::Both) = &node.kind
-                && self.changed.contains(condition.key())
-                && self.host.holds(condition)
+    fn run(&mut self, index: usize, entering: bool) -> Status {
+        let now = self.now;
+        match &self.nodes[index].kind {
+            Kind::InOrder { onward } => self.in_order(index, entering, *onward),
+            Kind::Reactive { onward } => self.reactive(index, *onward),
+            Kind::Shuffled { onward, weights } => self.shuffled(index, entering, *onward, weights),
+            Kind::Parallel { required } => self.parallel(index, entering, *required),
+            Kind::Background => self.background(index),
+            Kind::If(condition, abort) => self.guard(index, entering, condition, *abort),
+            Kind::Loop { onward, count } => {
+                let count = self.number(count);
+                self.slots[index].scratch.step *= u32::from(!entering);
+                self.repeat(
+                    index,
+                    |_| Status::BUSY,
+                    |pass, outcome| {
+                        let runs = &mut pass.slots[index].scratch.step;
+                        *runs = runs.saturating_add(1);
+                        if outcome != *onward || (count > 0.0 && *runs as f32 >= count) {
+                            Status::Done(outcome)
+                        } else {
+                            Status::BUSY
+                        }
+                    },
+                )
+            }
+            Kind::Map(success, failure) => match self.tick_child(index) {
+                Status::Done(outcome) => Status::Done(if outcome == Outcome::Success { *success } else { *failure }),
+                running => running,
+            },
+            Kind::TimeLimit(limit) => {
+                if entering {
+                    self.slots[index].scratch.time = now + f64::from(self.number(limit));
+                }
+                let deadline = self.slots[index].scratch.time;
+                if is_due(deadline, now) { Status::FAILURE } else { self.tick_child(index).by(deadline) }
+            }
+            Kind::Chance(chance)
+                if entering && self.host.actor(|actor| actor.random.share() >= actor.number(chance)) =>
             {
-                self.abort(scratch.step.into());
-                self.slots[selector].scratch.step = earlier;
-                return;
+                Status::FAILURE
             }
-            earlier = node.end;
+            Kind::RunLimit(_) => {
+                self.slots[index].scratch.step += u32::from(entering);
+                self.tick_child(index)
+            }
+            Kind::Cooldown(_) | Kind::Chance(_) | Kind::Service(_) => self.tick_child(index),
+            Kind::RestartOn(key) => {
+                let stamp = self.host.actor(|actor| actor.blackboard.stamp(*key));
+                if std::mem::replace(&mut self.slots[index].scratch.step, stamp) != stamp {
+                    self.abort(self.nodes[index].first_child as usize);
+                }
+                self.tick_child(index)
+            }
+            Kind::Wrapper(node) | Kind::External(node)
+                if entering && self.host.call(node, Call::Enter) == Status::FAILURE =>
+            {
+                Status::FAILURE
+            }
+            Kind::Wrapper(node) => self.repeat(
+                index,
+                |pass| pass.host.call(node, Call::Before),
+                |pass, outcome| pass.host.call(node, Call::After(outcome)),
+            ),
+            Kind::External(node) => {
+                let last = std::mem::replace(&mut self.slots[index].scratch.time, now);
+                self.host.call(node, Call::Tick(if entering { 0.0 } else { now - last }))
+            }
+            Kind::Task(task) => {
+                let scratch = &mut self.slots[index].scratch;
+                self.host.actor(|actor| {
+                    if entering {
+                        actor.enter_task(task, scratch);
+                    }
+                    actor.tick_task(task, scratch)
+                })
+            }
         }
     }
 
-    /// A child that starts and ends in one tick waits for the next, so no tree can hang a game.
-    fn repeat(&mut self, child: usize) -> Status {
+    /// A decorator with no child acts as if it had one that succeeds.
+    pub fn tick_child(&mut self, index: usize) -> Status {
+        let node = &self.nodes[index];
+        if node.first_child == node.end { Status::SUCCESS } else { self.tick(node.first_child as usize) }
+    }
+
+    /// Runs a child over and over. One that starts and ends in a tick waits for the next, so that
+    /// no tree can hang a game.
+    fn repeat(
+        &mut self,
+        index: usize,
+        before: impl Fn(&mut Self) -> Status,
+        after: impl Fn(&mut Self, Outcome) -> Status,
+    ) -> Status {
         loop {
-            let resumed = self.slots[child].running;
-            match self.tick(child) {
-                Status::Done(Outcome::Success) if resumed => {}
-                Status::Done(Outcome::Success) => return Status::Running(self.host.now()),
-                status => return status,
+            let resumed = self.slots[self.nodes[index].first_child as usize].running;
+            if !resumed && let done @ Status::Done(_) = before(self) {
+                return done;
+            }
+            match self.tick_child(index) {
+                Status::Done(outcome) => match after(self, outcome) {
+                    Status::Running(_) if resumed => {}
+                    status => return status,
+                },
+                running => return running,
             }
         }
     }
 
-    /// Ends a branch, deepest node first.
-    fn abort(&mut self, index: usize) -> Status {
-        for node in (index..self.tree.nodes[index].end.into()).rev() {
-            if self.slots[node].running {
-                self.leave(node, Outcome::Aborted);
-            }
+    /// Runs a service if it is due, and returns when it next is.
+    fn serve(&mut self, index: usize, entering: bool) -> f64 {
+        let (Kind::Service(service), now) = (&self.nodes[index].kind, self.now) else { return f64::MAX };
+        let Scratch { time: due, step: waited } = self.slots[index].scratch;
+        if !entering && !is_due(due, now) {
+            return due;
         }
-        Status::FAILURE
+        match &service.chore {
+            Chore::External(node) => drop(
+                self.host
+                    .call(node, Call::Tick(if entering { 0.0 } else { now - due + f64::from(f32::from_bits(waited)) })),
+            ),
+            Chore::Poll(condition, bit) => {
+                let holds = self.holds(condition);
+                self.host.actor(|actor| actor.note_verdict(*bit, holds));
+            }
+            chore => self.host.actor(|actor| actor.do_chore(chore)),
+        }
+        let swing = if service.jitter > 0.0 { self.host.actor(|actor| 2.0 * actor.random.share() - 1.0) } else { 0.0 };
+        let wait = (service.interval + swing * service.jitter).max(0.0);
+        self.slots[index].scratch = Scratch { time: now + f64::from(wait), step: wait.to_bits() };
+        now + f64::from(wait)
+    }
+
+    fn number(&mut self, operand: &Operand) -> f32 {
+        self.host.actor(|actor| actor.number(operand))
+    }
+
+    /// Ends a branch, its last and deepest node first.
+    pub fn abort(&mut self, index: usize) {
+        if self.slots[index].running {
+            (index..self.nodes[index].end as usize).rev().for_each(|node| self.leave(node, Outcome::Aborted));
+        }
     }
 
     fn leave(&mut self, index: usize, outcome: Outcome) {
         let slot = &mut self.slots[index];
-        slot.running = false;
-        match &self.tree.nodes[index].kind {
-            Kind::Task(task) => self.host.exit(task, outcome),
-            Kind::Cooldown(time) => slot.scratch.time = self.host.now() + f64::from(self.host.number(*time)),
+        if !std::mem::take(&mut slot.running) {
+            return;
+        }
+        match &self.nodes[index].kind {
+            Kind::Task(task) => self.host.actor(|actor| actor.exit_task(task, &slot.scratch, outcome)),
+            Kind::Wrapper(node) | Kind::External(node) => drop(self.host.call(node, Call::Exit(outcome))),
+            Kind::Cooldown(time) => {
+                slot.scratch.time = self.host.actor(|actor| actor.now + f64::from(actor.number(time)))
+            }
             _ => {}
         }
     }

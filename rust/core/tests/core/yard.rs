@@ -54,6 +54,10 @@ impl Surroundings for Ground {
         Some(self.thief)
     }
 
+    fn exists(&mut self, _: ObjectId) -> bool {
+        true
+    }
+
     fn locate(&mut self, _: ObjectId) -> Option<Vec3> {
         Some(self.thief)
     }

@@ -4,6 +4,7 @@
 //! message ready, and that costs as much as these calls do. Each here still checks that its object
 //! is alive.
 
+use std::ffi::CStr;
 use std::ptr::{from_mut, from_ref};
 use std::sync::LazyLock;
 
@@ -62,5 +63,38 @@ pub fn set_global_transform(node: &Gd<Node3D>, transform: &Transform3D) {
     if let Some(node) = alive(node.instance_id_unchecked()) {
         // SAFETY: the object is a live Node3D, and the argument is a transform.
         unsafe { METHOD.call::<_, ()>(node, transform) }
+    }
+}
+
+/// Why a script's method was not called.
+pub enum CallFailure {
+    NoMethod,
+    Parameters,
+}
+
+/// Calls a method of a counted object's script. Unlike the binding, it never prints or panics.
+pub fn call_script<const N: usize>(
+    object: &Gd<Object>,
+    method: &'static CStr,
+    arguments: [&Variant; N],
+) -> Result<Variant, CallFailure> {
+    let (name, arguments) = (StringName::__cstr(method), arguments.map(Variant::var_sys));
+    let (mut result, mut error) = (Variant::nil(), sys::default_call_error());
+    // SAFETY: the reference keeps the object alive, the pointers outlive the call, and the nil that
+    // the engine writes over owns nothing.
+    unsafe {
+        sys::interface_fn!(object_call_script_method)(
+            object.obj_sys(),
+            name.string_sys(),
+            arguments.as_ptr(),
+            N as i64,
+            result.var_sys_mut().cast(),
+            &raw mut error,
+        );
+    }
+    match error.error {
+        sys::GDEXTENSION_CALL_OK => Ok(result),
+        sys::GDEXTENSION_CALL_ERROR_INVALID_METHOD => Err(CallFailure::NoMethod),
+        _ => Err(CallFailure::Parameters),
     }
 }

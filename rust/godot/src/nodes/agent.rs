@@ -5,6 +5,7 @@ use godot::classes::node::InternalMode;
 use godot::obj::{Bounds, NewAlloc, bounds};
 use godot::prelude::*;
 use wary_core::actor::{Actor, Vitals};
+use wary_core::document::unknown;
 use wary_core::event::Part;
 use wary_core::movement::Destination;
 use wary_core::rules::Relation;
@@ -38,6 +39,7 @@ impl Member {
     pub(super) fn initialize(&self) {
         let seat = self.seat();
         let is_on = !seat.is_switched_off();
+        seat.reset_scripts();
         seat.edit(|actor| actor.reset(is_on));
         if let Some(blackboard) = seat.roster(|roster| roster.node(Part::Blackboard)).and_then(engine::find) {
             WaryBlackboard::restore_initial_values(blackboard);
@@ -65,6 +67,21 @@ impl Member {
             state.filter(|&state| state != self.read(Actor::state) && self.may_change_state("set_state()"))
         {
             self.command(|actor| actor.set_state(state));
+        }
+    }
+
+    pub(super) fn enter_state(&self, name: &str) {
+        let found = self.seat().command(|actor| {
+            let chart = &actor.setup().chart.0;
+            chart
+                .state_names()
+                .position(|known| known == name)
+                .ok_or_else(|| unknown("state", name, chart.state_names()))
+        });
+        match found {
+            Ok(index) if self.may_change_state("enter_state()") => self.command(|actor| actor.enter_state(index)),
+            Ok(_) => {}
+            Err(problem) => report::error(self.id(), &format!("enter_state() is ignored, because {problem}")),
         }
     }
 

@@ -28,7 +28,7 @@ super::seated!(WaryAlert);
 #[godot_api]
 impl INode for WaryAlert {
     fn on_notification(&mut self, what: NodeNotification) {
-        self.member.notify(what);
+        super::notify(self, what);
     }
 }
 

@@ -1,13 +1,13 @@
-use std::collections::HashMap;
-
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::blackboard::{Key, Value};
+use wary_core::blackboard::Key;
 use wary_core::event::Part;
 
 use super::member;
+use crate::documents::{WaryBlackboardPlan, library};
+use crate::loose::Loose;
 use crate::runtime::Member;
-use crate::{check, engine, report};
+use crate::{engine, report, values};
 
 /// Named values that a guard shares with the game.
 ///
@@ -18,15 +18,22 @@ use crate::{check, engine, report};
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 pub struct WaryBlackboard {
-    /// Keys and the values that they start with. Each blackboard gets its own copy of arrays and dictionaries.
+    /// Declares keys, with their types and first values. A tree's own plan adds to it.
     #[export]
     #[var(set)]
-    initial_values: VarDictionary,
-    /// Whether `initial_values` has yet to be written.
+    plan: Option<Gd<WaryBlackboardPlan>>,
+    /// Keys and the values that they start with here, in place of the plan's. Arrays and dictionaries are copied.
+    #[export]
+    #[var(set)]
+    initial_values: Loose<VarDictionary>,
+    /// Blackboards in one world that have the same name here, or all have none, share the keys declared as `shared`.
+    #[export]
+    #[var(get, set)]
+    squad: PhantomVar<StringName>,
+    /// Whether `plan` and `initial_values` have yet to be applied.
     is_unseeded: bool,
-    /// The values that the core cannot hold, by the number that stands for each there.
-    foreign: HashMap<u64, Variant>,
-    last_number: u64,
+    /// The keys that have been written through this node.
+    given: Vec<Key>,
     #[init(val = Member::new(Part::Blackboard, base.to_init_gd().instance_id()))]
     member: Member,
     base: Base<Node>,
@@ -36,7 +43,7 @@ super::seated!(WaryBlackboard);
 #[godot_api]
 impl INode for WaryBlackboard {
     fn on_notification(&mut self, what: NodeNotification) {
-        self.member.notify(what);
+        super::notify(self, what);
         if what == NodeNotification::ENTER_TREE && !self.base().is_node_ready() {
             self.is_unseeded = true;
             self.seed();
@@ -54,28 +61,24 @@ impl WaryBlackboard {
     #[func]
     fn get_value(&mut self, key: StringName) -> Variant {
         self.seed();
-        match self.stored(&key.to_string()).map(|(_, value)| value).unwrap_or_default() {
-            Value::Null => Variant::nil(),
-            Value::Bool(value) => value.to_variant(),
-            Value::Int(value) => value.to_variant(),
-            Value::Float(value) => value.to_variant(),
-            Value::Point(point) => engine::point_to_variant(point),
-            Value::Object(id) => engine::object::<Object>(id).to_variant(),
-            Value::Foreign(number) => self.foreign.get(&number).cloned().unwrap_or_default(),
-        }
+        let (seat, name) = (self.member.seat(), key.to_string());
+        let key = seat.scoped_key(&name).or_else(|| Key::known(&name));
+        key.map(|key| values::to_variant(&seat.value(key))).unwrap_or_default()
     }
 
-    /// Writes a value of any type, and makes the key if it is new.
+    /// Writes a value, and makes the key if it is new. A declared key takes only null or a value of its type.
     #[func(gd_self)]
     fn set_value(mut this: Gd<Self>, key: StringName, value: Variant) {
-        let member = member(&this);
-        let decides = member.read(|actor| actor.setup().parts.runs(Part::StateMachine));
-        match (key.to_string().as_str(), value.try_to(), value.try_to()) {
-            ("target_actor", Ok(target), _) if decides => member.set_target(target),
-            ("ai_state", _, Ok(state)) if decides => member.set_state(state),
-            (name, ..) => {
+        let (member, name) = (member(&this), key.to_string());
+        let key = member.seat().scoped_key(&name).unwrap_or_else(|| Key::named(&name));
+        let decides = key.is_read_only() && member.read(|actor| actor.setup().parts.runs(Part::StateMachine));
+        match (key, decides.then(|| value.try_to()), decides.then(|| value.try_to())) {
+            (Key::TARGET_ACTOR, Some(Ok(target)), _) => member.set_target(target),
+            (Key::AI_STATE, _, Some(Ok(state))) => member.set_state(state),
+            _ => {
                 this.bind_mut().seed();
-                this.bind_mut().write(name, &value);
+                this.bind_mut().note_given(key);
+                write(&member, key, &value);
                 member.command(|_| ());
             }
         }
@@ -84,81 +87,63 @@ impl WaryBlackboard {
     /// Whether a key is built in, or holds something other than null.
     #[func]
     fn has_value(&mut self, key: StringName) -> bool {
-        self.stored(&key.to_string()).is_some_and(|(key, _)| key.is_built_in()) || !self.get_value(key).is_nil()
+        Key::known(&key.to_string()).and_then(Key::built_in_type).is_some() || !self.get_value(key).is_nil()
     }
 
     #[func]
-    fn set_initial_values(&mut self, values: VarDictionary) {
-        self.initial_values = values;
-        self.is_unseeded = true;
+    fn set_plan(&mut self, plan: Option<Gd<WaryBlackboardPlan>>) {
+        let id = engine::id_of(plan.clone());
+        (self.plan, self.is_unseeded) = (plan, true);
+        self.member.amend(|occupant| occupant.document = id);
+    }
+
+    #[func]
+    fn set_initial_values(&mut self, values: Loose<VarDictionary>) {
+        (self.initial_values, self.is_unseeded) = (values, true);
+    }
+
+    #[func]
+    fn get_squad(&self) -> StringName {
+        StringName::from(self.member.read(|actor| actor.blackboard.squad().cloned()).as_deref().unwrap_or_default())
+    }
+
+    #[func]
+    fn set_squad(&mut self, squad: StringName) {
+        let squad = (!squad.is_empty()).then(|| squad.to_string().into());
+        self.member.seat().edit(|actor| actor.blackboard.set_squad(squad));
     }
 
     pub(super) fn restore_initial_values(mut this: Gd<Self>) {
         let mut this = this.bind_mut();
-        this.foreign.clear();
+        this.given.clear();
         this.is_unseeded = true;
         this.seed();
     }
 
-    fn stored(&self, name: &str) -> Option<(Key, Value)> {
-        self.member.read(|actor| actor.blackboard.key(name).map(|key| (key, actor.blackboard.get(key))))
+    /// Returns whether the key had not been given a value before.
+    fn note_given(&mut self, key: Key) -> bool {
+        let is_new = !self.given.contains(&key);
+        self.given.extend(is_new.then_some(key));
+        is_new
     }
 
-    /// Gives the keys that have no value yet their initial ones.
+    /// Declares the plan's keys, and writes the initial values of those that the game has not written.
     fn seed(&mut self) {
         if std::mem::take(&mut self.is_unseeded) {
-            for (key, value) in self.initial_values.duplicate_deep().iter_shared() {
-                let name = key.to_string();
-                if self.stored(&name).is_none_or(|(key, value)| key.is_built_in() || value == Value::Null) {
-                    self.write(&name, &value);
+            let plan = engine::id_of(self.plan.clone()).map(library::plan).unwrap_or_default();
+            self.member.seat().edit(|actor| actor.declare(&plan));
+            for (name, value) in self.initial_values.0.duplicate_deep().iter_shared() {
+                let key = Key::named(&name.to_string());
+                if self.note_given(key) {
+                    write(&self.member, key, &value);
                 }
             }
         }
     }
-
-    fn write(&mut self, name: &str, variant: &Variant) {
-        let old = self.stored(name).map(|(_, value)| value);
-        let old_number = if let Some(Value::Foreign(number)) = old { Some(number) } else { None };
-        // A container may have been changed in place, so writing one again always counts as a change.
-        let is_container = matches!(variant.get_type(), VariantType::ARRAY | VariantType::DICTIONARY);
-        let is_same = |old: &Variant| old.get_type() == variant.get_type() && !is_container && old == variant;
-        if old_number.and_then(|number| self.foreign.get(&number)).is_some_and(is_same) {
-            return;
-        }
-        self.last_number += 1;
-        let value = to_core(variant).unwrap_or(Value::Foreign(self.last_number));
-        let written = self.member.seat().edit(|actor| {
-            let key = actor.blackboard.declare(name);
-            actor.set_value(key, value)
-        });
-        if written.is_err() {
-            let mend = match name {
-                "combat_stance" => "Give a Wary.STANCE_… constant",
-                "home_location" => "Give a finite position",
-                "target_actor" => "Give a node or null",
-                "ai_state" => "Give a Wary.STATE_… constant",
-                _ => "The agent keeps that key itself; use a key of your own",
-            };
-            return report::error(self.member.id(), &format!("\"{name}\" cannot be set to {variant}. {mend}."));
-        }
-        old_number.map(|number| self.foreign.remove(&number));
-        if let Value::Foreign(number) = value {
-            self.foreign.insert(number, variant.clone());
-        }
-    }
 }
 
-/// None for what only the engine can hold, which includes counted objects: a key must keep them alive.
-fn to_core(variant: &Variant) -> Option<Value> {
-    match variant.get_type() {
-        VariantType::NIL => Some(Value::Null),
-        VariantType::BOOL => variant.try_to().ok().map(Value::Bool),
-        VariantType::INT => variant.try_to().ok().map(Value::Int),
-        VariantType::FLOAT => variant.try_to().ok().map(Value::Float),
-        VariantType::OBJECT => match variant.try_to::<Gd<Object>>() {
-            Ok(object) => (!object.is_ref_counted()).then(|| Value::Object(engine::object_id(object.instance_id()))),
-            Err(_) => Some(Value::Null),
-        },
-        _ => engine::point_from_variant(variant).filter(|&point| check::is_usable(point)).map(Value::Point),
+fn write(member: &Member, key: Key, value: &Variant) {
+    if let Err(mend) = member.seat().set_value(key, value) {
+        report::error(member.id(), &format!("\"{}\" cannot be set to {value}. {mend}.", key.name()));
     }
 }

@@ -29,7 +29,7 @@ super::seated!(WaryMemory);
 #[godot_api]
 impl INode for WaryMemory {
     fn on_notification(&mut self, what: NodeNotification) {
-        self.member.notify(what);
+        super::notify(self, what);
     }
 }
 

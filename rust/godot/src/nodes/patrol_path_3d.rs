@@ -5,6 +5,7 @@ use godot::classes::{IPath3D, Path3D};
 use godot::prelude::*;
 use wary_core::patrol::{PatrolMode, Route};
 
+use crate::loose::Loose;
 use crate::resources::WaryPatrolStop3D;
 use crate::{check, engine, report, runtime};
 
@@ -25,7 +26,7 @@ pub struct WaryPatrolPath3D {
     wait_time: f32,
     /// What a guard does at particular stops. Each entry is for the curve point with the same index, and may be empty.
     #[export]
-    stops: Array<Option<Gd<WaryPatrolStop3D>>>,
+    stops: Loose<Array<Option<Gd<WaryPatrolStop3D>>>>,
     #[init(val = base.to_init_gd().instance_id())]
     id: InstanceId,
     order: PatrolMode,
@@ -74,7 +75,7 @@ pub fn read_route(id: InstanceId) -> Option<Route> {
     let path = engine::find::<WaryPatrolPath3D>(id).filter(|path| path.is_inside_tree())?;
     let (mode, wait, details) = {
         let path = path.bind();
-        (path.order, path.wait_time, path.stops.clone())
+        (path.order, path.wait_time, path.stops.0.clone())
     };
     let path = path.upcast::<Path3D>();
     let mut stops = engine::stops_of_curve(&path);
@@ -99,7 +100,7 @@ pub fn read_route(id: InstanceId) -> Option<Route> {
 /// Changes whenever anything in a path's `stops` does.
 pub fn stops_fingerprint(id: InstanceId) -> Option<u64> {
     let mut hasher = DefaultHasher::new();
-    for (index, detail) in engine::find::<WaryPatrolPath3D>(id)?.bind().stops.iter_shared().enumerate() {
+    for (index, detail) in engine::find::<WaryPatrolPath3D>(id)?.bind().stops.0.iter_shared().enumerate() {
         if let Some(detail) = detail.as_ref().map(Gd::bind) {
             let numbers = [detail.wait_time, detail.look_direction.x, detail.look_direction.z];
             (index, numbers.map(f32::to_bits), &detail.animation).hash(&mut hasher);

@@ -47,7 +47,7 @@ super::seated!(WaryPerception3D);
 #[godot_api]
 impl INode3D for WaryPerception3D {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.member.notify(what);
+        super::notify(self, what);
     }
 }
 

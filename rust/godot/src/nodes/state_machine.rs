@@ -26,7 +26,7 @@ super::seated!(WaryStateMachine);
 #[godot_api]
 impl INode for WaryStateMachine {
     fn on_notification(&mut self, what: NodeNotification) {
-        self.member.notify(what);
+        super::notify(self, what);
     }
 }
 
@@ -35,6 +35,10 @@ impl WaryStateMachine {
     /// The state has changed. Both are `Wary.STATE_` constants.
     #[signal]
     fn state_changed(old_state: i64, new_state: i64);
+
+    /// A state has been entered: one of the eight, such as `&"combat"`, or one that a `WaryStateChart` nests under them.
+    #[signal]
+    fn state_entered(state_name: StringName);
 
     /// The current `Wary.STATE_` constant.
     #[func]
@@ -46,6 +50,25 @@ impl WaryStateMachine {
     #[func(gd_self)]
     fn set_state(this: Gd<Self>, state: i64) {
         member(&this).set_state(state);
+    }
+
+    /// The name of the current state, which may be one that a `WaryStateChart` nests under the eight.
+    #[func]
+    fn get_state_name(&self) -> StringName {
+        StringName::from(&*self.member.read(Actor::state_name))
+    }
+
+    /// Changes to the state with this name now, whatever the chart's transitions say.
+    #[func(gd_self)]
+    fn enter_state(this: Gd<Self>, state_name: StringName) {
+        member(&this).enter_state(&state_name.to_string());
+    }
+
+    /// Takes the first of the chart's transitions that waits for this event and applies now. With none, it is dropped.
+    #[func(gd_self)]
+    fn send_event(this: Gd<Self>, event: StringName) {
+        let event = event.to_string().into();
+        member(&this).command(|actor| actor.send_event(event));
     }
 
     /// The seconds of game time since the state last changed.

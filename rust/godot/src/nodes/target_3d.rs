@@ -5,6 +5,7 @@ use godot::prelude::*;
 use wary_core::perception::Presence;
 
 use crate::check;
+use crate::loose::Loose;
 use crate::runtime::Card;
 
 /// Makes its parent something that guards can see and feel. Add it to the player.
@@ -25,7 +26,7 @@ pub struct WaryTarget3D {
     /// shape, or of a standing human if it has none.
     #[export]
     #[var(set)]
-    sample_points: Array<NodePath>,
+    sample_points: Loose<Array<NodePath>>,
     /// Where the body's light level comes from: a `Wary.LIGHT_` constant.
     #[export_group(name = "Light")]
     #[export(enum = (Full, Manual))]
@@ -69,7 +70,7 @@ impl WaryTarget3D {
     }
 
     #[func]
-    fn set_sample_points(&mut self, paths: Array<NodePath>) {
+    fn set_sample_points(&mut self, paths: Loose<Array<NodePath>>) {
         self.sample_points = paths;
         self.card.touch();
     }

@@ -3,8 +3,11 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 use wary_core::Name;
+use wary_core::actor::SharedChart;
 use wary_core::profile::{Field, Kind, Profile, Range};
 
+use crate::documents::library::{self, ChartSources};
+use crate::documents::{WaryStateChart, WaryTree};
 use crate::{engine, report, runtime};
 
 /// A type of setting, and the type that Godot knows it by.
@@ -43,6 +46,33 @@ impl Setting for Name {
 
 macro_rules! declare_class {
     ($($(@$group:tt)? $(#[$($doc:tt)+])+ $name:ident: $type:ident = $default:tt, $kind:ident;)+) => {
+        declare_class! {
+            settings { $($(@$group)? $(#[$($doc)+])+ $name: $type;)+ }
+            behaviour {
+                @"Behaviour"
+                /// States and transitions to add to the stock ones, or to use in their place.
+                chart: WaryStateChart;
+                /// The tree that Idle runs. With none, the chart's or the stock one.
+                idle_tree: WaryTree;
+                /// The tree that Patrol runs. With none, the chart's or the stock one.
+                patrol_tree: WaryTree;
+                /// The tree that Suspicious runs. With none, the chart's or the stock one.
+                suspicious_tree: WaryTree;
+                /// The tree that Alerted runs. With none, the chart's or the stock one.
+                alerted_tree: WaryTree;
+                /// The tree that Combat runs. With none, the chart's or the stock one.
+                combat_tree: WaryTree;
+                /// The tree that Searching runs. With none, the chart's or the stock one.
+                searching_tree: WaryTree;
+                /// The tree that Fleeing runs. With none, the chart's or the stock one.
+                fleeing_tree: WaryTree;
+            }
+        }
+    };
+    (
+        settings { $($(@$group:tt)? $(#[$($doc:tt)+])+ $name:ident: $type:ident;)+ }
+        behaviour { $($(@$own_group:tt)? $(#[$($own_doc:tt)+])+ $document:ident: $class:ident;)+ }
+    ) => {
         pastey::paste! {
             /// All of an agent's tuning.
             ///
@@ -57,6 +87,13 @@ macro_rules! declare_class {
                     #[export]
                     #[var(get, set)]
                     $name: PhantomVar<<$type as Setting>::Exposed>,
+                )+
+                $(
+                    $(#[$($own_doc)+])+
+                    $(#[export_group(name = $own_group)])?
+                    #[export]
+                    #[var(set)]
+                    $document: Option<Gd<$class>>,
                 )+
                 /// As the user gave them, good or bad.
                 values: Profile,
@@ -78,6 +115,17 @@ macro_rules! declare_class {
                         self.note_edit();
                     }
                 )+
+                $(
+                    #[func]
+                    fn [<set_ $document>](&mut self, value: Option<Gd<$class>>) {
+                        self.$document = value;
+                        self.note_edit();
+                    }
+                )+
+
+                fn chart_sources(&self) -> ChartSources {
+                    [$(self.$document.as_ref().map(Gd::instance_id_unchecked)),+]
+                }
             }
         }
     };
@@ -102,21 +150,26 @@ impl IResource for WaryProfile {
 
 impl WaryProfile {
     /// A profile as the core runs it, or the defaults for none. Reports what had to be mended.
-    pub fn tuning(id: Option<InstanceId>) -> Arc<Profile> {
+    pub fn tuning(id: Option<InstanceId>) -> (Arc<Profile>, SharedChart) {
         static DEFAULT: LazyLock<Arc<Profile>> = LazyLock::new(Arc::default);
-        let Some(profile) = id.and_then(engine::find::<Self>) else { return DEFAULT.clone() };
+        let Some(profile) = id.and_then(engine::find::<Self>) else { return (DEFAULT.clone(), SharedChart::default()) };
         let mut problems = Vec::new();
-        let tuning = {
+        let (tuning, sources) = {
             let profile = profile.bind();
             let mend = || {
                 let mended;
                 (mended, problems) = profile.values.mended();
                 Arc::new(mended)
             };
-            profile.mended.get_or_init(mend).clone()
+            (profile.mended.get_or_init(mend).clone(), profile.chart_sources())
         };
         problems.iter().for_each(|problem| report::error(profile.instance_id(), problem));
-        tuning
+        (tuning, library::chart(sources))
+    }
+
+    /// Whether a profile has a chart or any tree.
+    pub fn has_behaviour(id: InstanceId) -> bool {
+        engine::find::<Self>(id).is_some_and(|profile| profile.bind().chart_sources() != ChartSources::default())
     }
 
     fn note_edit(&mut self) {

@@ -13,12 +13,17 @@ pub(super) struct Playing {
     interrupted: String,
 }
 
+/// The first player under a body that has an animation.
+pub(super) fn player_with(body: &Gd<Node>, animation: &str) -> Option<Gd<AnimationPlayer>> {
+    let players = body.find_children_ex("*").type_("AnimationPlayer").owned(false).done();
+    let mut players = players.iter_shared().filter_map(|node| node.try_cast::<AnimationPlayer>().ok());
+    players.find(|player| player.has_animation(animation))
+}
+
 impl Seat {
     pub(super) fn start_animation(&self, agent: InstanceId, animation: &str) {
         let Some(body) = self.body().and_then(engine::find::<Node>) else { return };
-        let players = body.find_children_ex("*").type_("AnimationPlayer").owned(false).done();
-        let mut players = players.iter_shared().filter_map(|node| node.try_cast::<AnimationPlayer>().ok());
-        let Some(mut player) = players.find(|player| player.has_animation(animation)) else {
+        let Some(mut player) = player_with(&body, animation) else {
             let problem = format!(
                 "no AnimationPlayer on its body has \"{animation}\", the animation of a patrol stop. Add it, or clear the stop's animation."
             );
@@ -29,7 +34,7 @@ impl Seat {
             animation: animation.into(),
             interrupted: player.get_current_animation().to_string(),
         };
-        self.animation.with(|slot| *slot = Some(playing));
+        self.animation.with(|slot| *slot = Some(Box::new(playing)));
         player.play_ex().name(animation).done();
     }
 

@@ -1,5 +1,6 @@
 //! Turns an actor's events into signals, with no lock or binding held.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use godot::prelude::*;
@@ -10,17 +11,21 @@ use super::Seat;
 use crate::engine::{self, point_to_variant};
 use crate::report;
 use crate::resources::{WaryAttack3D, WaryStimulus3D};
+use crate::singleton::Wary;
 
 /// Handlers that keep causing events get this many at a time, and the rest in later ticks.
 const MOST_AT_ONCE: usize = 256;
 
 impl Seat {
     /// Emits the waiting signals in order. What a handler causes follows once it has returned.
-    pub(super) fn announce(&self) {
+    pub(super) fn announce(self: &Arc<Self>) {
         if self.is_announcing.swap(true, Ordering::Acquire) {
             return;
         }
         for event in std::iter::from_fn(|| self.next_event()).take(MOST_AT_ONCE) {
+            if let Event::Behave { lane, ticks } = event {
+                self.behave(lane, ticks);
+            }
             for &part in event.announcers() {
                 if let Some(node) = self.roster(|roster| roster.node(part)).and_then(engine::find) {
                     self.emit(node, &event);
@@ -56,10 +61,10 @@ impl Seat {
             Event::LinkReached { link, start, end } => {
                 ("link_reached", vec![object(ObjectId(link as i64)), point_to_variant(start), point_to_variant(end)])
             }
-            Event::ValueChanged(key) => {
-                let name = self.read(|actor| actor.blackboard.name(key).to_owned());
-                ("value_changed", vec![StringName::from(&name).to_variant()])
-            }
+            Event::ValueChanged(key) => ("value_changed", vec![StringName::from(&*key.name()).to_variant()]),
+            Event::StateEntered(ref name) => ("state_entered", vec![StringName::from(&**name).to_variant()]),
+            Event::TreeFinished(outcome) => ("finished", vec![Wary::status(outcome).to_variant()]),
+            Event::Behave { .. } => return,
             Event::StopUnreachable(index) => return self.report_unreachable_stop(index),
             Event::Animate(Some(ref animation)) => return self.start_animation(node.instance_id(), animation),
             Event::Animate(None) => return self.end_animation(),

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use wary_core::actor::Setup;
+use wary_core::blackboard::Declaration;
 use wary_core::event::Part;
 use wary_core::movement::Movement;
 use wary_core::patrol::Route;
 
 use super::member::{claimed, host_of};
 use super::seat::{Possession, Roster, Seat};
+use crate::documents::library;
 use crate::engine::{self, Body, BodyKind, WorldRef};
 use crate::report;
 use crate::resources::WaryProfile;
@@ -77,6 +79,20 @@ impl Layout {
         self.roster.profile()
     }
 
+    /// The keys that the blackboard's plan declares.
+    pub(super) fn plan(&self) -> Vec<Declaration> {
+        self.roster
+            .occupant(Part::Blackboard)
+            .and_then(|blackboard| blackboard.document)
+            .map(library::plan)
+            .unwrap_or_default()
+    }
+
+    pub(super) fn has_documents(&self) -> bool {
+        self.roster.occupants.iter().any(|occupant| occupant.document.is_some())
+            || self.profile().is_some_and(WaryProfile::has_behaviour)
+    }
+
     pub(super) fn is_paused(&self) -> bool {
         !self.lead.can_process() || self.awaits_body()
     }
@@ -137,11 +153,16 @@ impl Layout {
                 "its profile is not used, because a body has one profile and another node gives it. Clear this one.",
             );
         }
+        let (profile, chart) = WaryProfile::tuning(profile);
+        let runner = self.roster.occupant(Part::TreeRunner);
         Setup {
             parts: self.roster.parts(),
             body: self.host.as_ref().filter(|_| !self.is_usurper).map(|host| engine::object_id(host.instance_id())),
             figure: body.map(Body::figure).unwrap_or_default(),
-            profile: WaryProfile::tuning(profile),
+            profile,
+            chart,
+            tree: runner.and_then(|runner| runner.document).and_then(library::tree),
+            repeats: runner.is_some_and(|runner| runner.repeats),
             route,
             movement: body.filter(|_| self.has_agent()).map_or(Movement::None, |body| self.movement(body.kind())),
             physics_range: self.roster.wishes.physics_range,

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+use wary_core::actor::Lane;
 use wary_core::event::Part;
 
 use super::seat::{Occupant, Possession, Seat};
@@ -29,7 +30,7 @@ pub struct Member(Arc<Guarded<Standing>>);
 impl Member {
     /// A node starts with an actor of its own, which it keeps until it finds its body's.
     pub fn new(part: Part, node: InstanceId) -> Self {
-        let (seat, occupant) = (Seat::new(), Occupant { part, node, profile: None });
+        let (seat, occupant) = (Seat::new(), Occupant { part, node, profile: None, document: None, repeats: true });
         seat.enrol(occupant);
         if part == Part::Agent {
             CLAIMS.with(|claims| claims.insert(node, Arc::downgrade(&seat)));
@@ -53,7 +54,12 @@ impl Member {
     pub fn set_profile(&self, field: &mut Option<Gd<WaryProfile>>, profile: Option<Gd<WaryProfile>>) {
         let id = engine::id_of(profile.clone());
         *field = profile;
-        self.0.with(|standing| standing.occupant.profile = id);
+        self.amend(|occupant| occupant.profile = id);
+    }
+
+    /// Changes what the node tells its seat.
+    pub fn amend(&self, change: impl FnOnce(&mut Occupant) + Send) {
+        self.0.with(|standing| change(&mut standing.occupant));
         if self.is_seated() {
             self.seat().enrol(self.occupant());
         }
@@ -62,6 +68,15 @@ impl Member {
     fn is_seated(&self) -> bool {
         let Occupant { part, node, .. } = self.occupant();
         self.seat().roster(|roster| roster.node(part)) == Some(node)
+    }
+
+    /// Whether [`Self::notify`] does anything about a notification.
+    pub fn heeds(what: i32) -> bool {
+        use NodeNotification as N;
+        matches!(
+            N::from(what),
+            N::ENTER_TREE | N::EXIT_TREE | N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED | N::PREDELETE
+        )
     }
 
     /// Follows the node's life. Notifications reach us even when a script replaces `_ready`.
@@ -77,6 +92,12 @@ impl Member {
             }
             N::EXIT_TREE | N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED => self.seat().touch(),
             N::PREDELETE => {
+                self.seat().abort_scripts(match self.occupant().part {
+                    Part::Agent | Part::Blackboard => &Lane::ALL,
+                    Part::StateMachine => &[Lane::Watch, Lane::State],
+                    Part::TreeRunner => &[Lane::Runner],
+                    _ => &[],
+                });
                 self.claim(None);
                 CLAIMS.with(|claims| claims.remove(&self.id()));
                 self.seat().dismiss(self.id());
@@ -120,7 +141,8 @@ impl Member {
         let Occupant { part, node, .. } = self.occupant();
         let (own, host) = (self.seat(), host_of(component));
         let is_vacant = |seat: &Arc<Seat>| seat.roster(|roster| roster.node(part)).is_none_or(|other| other == node);
-        let on_host = host.as_ref().and_then(|host| claimed(host.instance_id()));
+        let runner = component.get_parent().as_ref().and_then(nodes::runner_member);
+        let on_host = runner.map(|runner| runner.seat()).or_else(|| claimed(host.as_ref()?.instance_id()));
         let is_alone = own.roster(|roster| roster.occupants.iter().all(|occupant| occupant.node == node));
         let seat = match on_host.clone().filter(is_vacant) {
             Some(seat) => seat,
@@ -181,6 +203,9 @@ fn possessed_body(agent: &Gd<Node>, possession: Possession) -> Option<Gd<Node>> 
 /// The nearest agent, possessed body or physics body above a component, or else its parent.
 pub(super) fn host_of(component: &Gd<Node>) -> Option<Gd<Node>> {
     let parent = component.get_parent()?;
+    if nodes::runner_member(&parent).is_some() {
+        return host_of(&parent);
+    }
     let is_host = |node: &Gd<Node>| agent_seat(node.instance_id()).is_some() || engine::is_physics_body(node);
     engine::lineage(parent.clone()).find(is_host).or(Some(parent))
 }

@@ -6,6 +6,8 @@
 mod animation;
 mod announce;
 mod card;
+mod externals;
+mod keys;
 mod layout;
 mod member;
 mod monitors;
@@ -21,6 +23,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 pub use card::Card;
+pub use externals::{WaryContext, stop_counting_errors};
 use godot::prelude::*;
 pub use layout::Layout;
 pub use member::Member;
@@ -33,7 +36,7 @@ use world::World;
 
 use crate::engine::WorldRef;
 use crate::guarded::Guarded;
-use crate::settings;
+use crate::{documents, settings};
 
 /// What has changed since the last tick.
 #[derive(Default)]
@@ -42,13 +45,23 @@ struct Notes {
     cards: Vec<Arc<Card>>,
     /// Profiles and routes.
     edited: Vec<InstanceId>,
+    /// Whether any tree, chart or plan has been edited.
+    has_new_behaviour: bool,
     noises: Vec<noise::Report>,
 }
 
-static NOTES: Guarded<Notes> =
-    Guarded::new(Notes { seats: Vec::new(), cards: Vec::new(), edited: Vec::new(), noises: Vec::new() });
+static NOTES: Guarded<Notes> = Guarded::new(Notes {
+    seats: Vec::new(),
+    cards: Vec::new(),
+    edited: Vec::new(),
+    has_new_behaviour: false,
+    noises: Vec::new(),
+});
 /// The scene tree whose ticks drive the worlds, or 0.
 static TREE: AtomicI64 = AtomicI64::new(0);
+
+/// The ticks between looks at the `.ron` files in use.
+const RELOAD_EVERY: u64 = 10;
 
 /// Leaves a note, unless no tick would ever read it. Returns whether it did.
 fn note(write: impl FnOnce(&mut Notes) + Send) -> bool {
@@ -64,6 +77,11 @@ pub fn note_edit(resource: InstanceId) {
     note(|notes| notes.edited.push(resource));
 }
 
+/// Has everyone who has a tree, chart or plan of their own ask for it again.
+pub fn note_new_behaviour() {
+    note(|notes| notes.has_new_behaviour = true);
+}
+
 /// Starts the ticks, if this is the first of our nodes to enter the tree.
 pub fn start(node: &Gd<Node>) {
     let mut tree = node.get_tree();
@@ -72,8 +90,13 @@ pub fn start(node: &Gd<Node>) {
         && let Some(root) = tree.get_root()
     {
         // The connection owns all engine-side state, which so goes with the tree.
-        let mut runtime =
-            Runtime { root: root.upcast(), worlds: Vec::new(), routes: Routes::default(), monitors: Monitors::new() };
+        let mut runtime = Runtime {
+            root: root.upcast(),
+            worlds: Vec::new(),
+            routes: Routes::default(),
+            monitors: Monitors::new(),
+            ticks: 0,
+        };
         tree.connect("physics_frame", &Callable::from_fn("wary_tick", move |_| runtime.tick()));
     }
 }
@@ -83,17 +106,23 @@ struct Runtime {
     worlds: Vec<World>,
     routes: Routes,
     monitors: Monitors,
+    ticks: u64,
 }
 
 impl Runtime {
     fn tick(&mut self) {
         self.monitors.begin_tick();
         self.routes.poll();
+        self.ticks += 1;
+        if self.ticks.is_multiple_of(RELOAD_EVERY) {
+            documents::reload_changed_files();
+        }
         let notes = NOTES.with(std::mem::take);
-        if !notes.edited.is_empty() {
+        if !notes.edited.is_empty() || notes.has_new_behaviour {
             let edited: HashSet<InstanceId> = notes.edited.into_iter().collect();
             self.routes.forget(&edited);
-            let users: Vec<_> = self.worlds.iter().flat_map(|world| world.users_of(&edited)).collect();
+            let users: Vec<_> =
+                self.worlds.iter().flat_map(|world| world.users_of(&edited, notes.has_new_behaviour)).collect();
             users.iter().for_each(|seat| self.sync_seat(seat));
         }
         notes.seats.iter().for_each(|seat| self.sync_seat(seat));

@@ -9,9 +9,12 @@ use wary_core::event::{Part, Parts};
 use wary_core::movement::Movement;
 use wary_core::simulation::{ActorKey, Simulation};
 use wary_core::state::State;
+use wary_core::tree::External;
 
+use super::externals::Workshop;
 use crate::guarded::Guarded;
 use crate::resources::WaryProfile;
+use crate::values::Carried;
 
 pub type SharedSimulation = Arc<Guarded<Simulation>>;
 
@@ -54,6 +57,10 @@ pub struct Occupant {
     pub part: Part,
     pub node: InstanceId,
     pub profile: Option<InstanceId>,
+    /// A blackboard's plan, or an active runner's tree.
+    pub document: Option<InstanceId>,
+    /// Whether a runner's tree starts again when it ends.
+    pub repeats: bool,
 }
 
 enum Place {
@@ -73,8 +80,12 @@ pub struct Roster {
 }
 
 impl Roster {
+    pub fn occupant(&self, part: Part) -> Option<&Occupant> {
+        self.occupants.iter().find(|occupant| occupant.part == part)
+    }
+
     pub fn node(&self, part: Part) -> Option<InstanceId> {
-        self.occupants.iter().find(|occupant| occupant.part == part).map(|occupant| occupant.node)
+        self.occupant(part).map(|occupant| occupant.node)
     }
 
     pub fn parts(&self) -> Parts {
@@ -94,7 +105,13 @@ pub struct Seat {
     /// Whether a note about this seat is waiting for the next tick.
     is_noted: AtomicBool,
     pub(super) is_announcing: AtomicBool,
-    pub(super) animation: Guarded<Option<super::animation::Playing>>,
+    pub(super) animation: Guarded<Option<Box<super::animation::Playing>>>,
+    /// None until a tree needs the engine, and while such a tree runs.
+    pub(super) workshop: Guarded<Option<Box<Carried<Workshop>>>>,
+    /// Whether a running script has asked for fresh copies of all.
+    pub(super) is_resetting: AtomicBool,
+    /// The node in a subtree whose script is running.
+    pub(super) scope: Guarded<Option<Arc<External>>>,
 }
 
 impl Seat {
@@ -105,6 +122,9 @@ impl Seat {
             is_noted: AtomicBool::new(false),
             is_announcing: AtomicBool::new(false),
             animation: Guarded::default(),
+            workshop: Guarded::default(),
+            is_resetting: AtomicBool::new(false),
+            scope: Guarded::default(),
         })
     }
 
@@ -124,10 +144,10 @@ impl Seat {
     }
 
     /// Changes the actor under its profile as it is now, and emits its signals. No node may be bound.
-    pub fn command<R>(&self, change: impl FnOnce(&mut Actor) -> R + Send) -> R {
-        let profile = WaryProfile::tuning(self.roster(Roster::profile));
+    pub fn command<R>(self: &Arc<Self>, change: impl FnOnce(&mut Actor) -> R + Send) -> R {
+        let (profile, chart) = WaryProfile::tuning(self.roster(Roster::profile));
         let result = self.edit(|actor| {
-            actor.set_profile(profile);
+            actor.set_profile(profile, chart);
             change(actor)
         });
         self.announce();

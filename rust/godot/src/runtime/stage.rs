@@ -37,6 +37,8 @@ pub(super) struct Binding {
     pub floor_mask: u32,
     /// Its profile and its route.
     pub uses: [Option<InstanceId>; 2],
+    /// Whether it has a tree, chart or plan of its own.
+    pub has_documents: bool,
 }
 
 /// The engine's side of a target.
@@ -144,6 +146,10 @@ impl Surroundings for Answers<'_> {
         let is_due = self.stage.tick.wrapping_add(key.data().as_ffi()).is_multiple_of(MEASURE_EVERY);
         binding.subject.describe(target, position, is_edited || is_due);
         Some(position)
+    }
+
+    fn exists(&mut self, object: ObjectId) -> bool {
+        InstanceId::try_from_i64(object.0).is_some_and(InstanceId::lookup_validity)
     }
 
     fn locate(&mut self, object: ObjectId) -> Option<Vec3> {

@@ -50,9 +50,11 @@ impl World {
         self.stage.actors.is_empty() && self.targets.is_empty()
     }
 
-    /// The seats that use any of these profiles or routes.
-    pub fn users_of(&self, edited: &HashSet<InstanceId>) -> impl Iterator<Item = Arc<Seat>> {
-        let uses = |binding: &&Binding| binding.uses.iter().flatten().any(|id| edited.contains(id));
+    /// The seats that use any of these profiles or routes, or if `documents` any tree, chart or plan.
+    pub fn users_of(&self, edited: &HashSet<InstanceId>, documents: bool) -> impl Iterator<Item = Arc<Seat>> {
+        let uses = move |binding: &&Binding| {
+            (documents && binding.has_documents) || binding.uses.iter().flatten().any(|id| edited.contains(id))
+        };
         self.stage.actors.values().filter(uses).map(|binding| binding.seat.clone())
     }
 
@@ -62,7 +64,11 @@ impl World {
         let (setup, paused) = (layout.setup(body.as_ref(), route), layout.is_paused());
         let floor_mask = body.as_ref().and_then(|body| body.floor_mask()).unwrap_or(setup.profile.occlusion_mask);
         let (is_agent, is_swept) = (setup.parts.has(Part::Agent), setup.movement == Movement::Physics);
-        self.simulation.with(|simulation| simulation.configure(key, setup, paused));
+        let plan = layout.plan();
+        self.simulation.with(|simulation| {
+            simulation.edit(key, |actor| actor.declare(&plan));
+            simulation.configure(key, setup, paused);
+        });
         seat.switch(layout.is_enabled(body.as_ref()));
         if layout.awaits_body() {
             seat.touch();
@@ -79,6 +85,7 @@ impl World {
                 has_just_thought: false,
                 floor_mask,
                 uses,
+                has_documents: layout.has_documents(),
             }),
         );
     }

@@ -1,0 +1,128 @@
+//! Named values that trees and scripts read and watch.
+
+mod key;
+mod value;
+
+use glam::Vec3;
+pub use key::Key;
+use serde::{Deserialize, Serialize};
+pub use value::{Foreign, ForeignValue, Value, ValueType};
+
+use crate::Name;
+use crate::numbered::numbered;
+
+numbered! {
+    /// The value of `combat_stance`.
+    Stance {
+        /// Closes to combat range.
+        Aggressive,
+        /// Keeps its ground for as long as it sees the target.
+        Defensive,
+    }
+}
+
+/// A key as a plan declares it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Declaration {
+    /// The key.
+    pub key: Key,
+    /// What it may hold.
+    pub value_type: ValueType,
+    /// What it starts with.
+    pub value: Value,
+    /// Whether a squad shares it.
+    pub is_shared: bool,
+}
+
+/// A key that a game has added, with its value now.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub declared: Declaration,
+    /// Whether a plan has declared it.
+    pub is_planned: bool,
+    pub value: Value,
+    /// Where the object in it was when last asked.
+    pub place: Option<Vec3>,
+    stamp: u32,
+}
+
+/// The built-in keys, and those that a game has added.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Blackboard {
+    built_in: [Value; key::BUILT_IN.len()],
+    stamps: [u32; key::BUILT_IN.len()],
+    pub(crate) added: Vec<Entry>,
+    /// Counts changes. Each key is stamped with the count at its last.
+    pub(crate) clock: u32,
+    /// The name of those with whom shared keys are shared.
+    pub(crate) squad: Option<Name>,
+    /// Shared keys that the squad must hear of: written, if true, or else only joined.
+    pub(crate) outgoing: Vec<(Key, bool)>,
+}
+
+impl Blackboard {
+    pub(crate) fn entry(&self, key: Key) -> Option<&Entry> {
+        self.added.iter().find(|entry| entry.declared.key == key)
+    }
+
+    /// The entry of a key that is not built in, made if it is new.
+    pub(crate) fn entry_mut(&mut self, key: Key) -> &mut Entry {
+        let index = self.added.iter().position(|entry| entry.declared.key == key).unwrap_or_else(|| {
+            let declared = Declaration { key, value_type: ValueType::Any, value: Value::Null, is_shared: false };
+            self.added.push(Entry { declared, is_planned: false, value: Value::Null, place: None, stamp: 0 });
+            self.added.len() - 1
+        });
+        &mut self.added[index]
+    }
+
+    /// A key's value, or null.
+    pub fn get(&self, key: Key) -> &Value {
+        self.built_in.get(key.slot()).or_else(|| self.entry(key).map(|entry| &entry.value)).unwrap_or(&Value::Null)
+    }
+
+    /// What a key may hold.
+    pub fn value_type(&self, key: Key) -> ValueType {
+        key.built_in_type().or_else(|| self.entry(key).map(|entry| entry.declared.value_type)).unwrap_or_default()
+    }
+
+    /// The squad's name, if it has one.
+    pub fn squad(&self) -> Option<&Name> {
+        self.squad.as_ref()
+    }
+
+    /// Joins a squad, and takes its values for the shared keys.
+    pub fn set_squad(&mut self, squad: Option<Name>) {
+        self.squad = squad;
+        let shared = self.added.iter().filter(|entry| entry.declared.is_shared);
+        self.outgoing.extend(shared.map(|entry| (entry.declared.key, false)));
+    }
+
+    /// Notes where the object in a key is, ahead of the next thought.
+    pub fn set_place(&mut self, key: Key, place: Option<Vec3>) {
+        if key.built_in_type().is_none() {
+            self.entry_mut(key).place = place;
+        }
+    }
+
+    /// The clock at a key's last change.
+    pub(crate) fn stamp(&self, key: Key) -> u32 {
+        self.stamps.get(key.slot()).or_else(|| self.entry(key).map(|entry| &entry.stamp)).copied().unwrap_or(0)
+    }
+
+    /// Returns whether the value differs from the old one.
+    #[inline]
+    pub(crate) fn set(&mut self, key: Key, value: Value) -> bool {
+        if *self.get(key) == value {
+            return false;
+        }
+        self.clock = self.clock.wrapping_add(1);
+        let clock = self.clock;
+        if key.built_in_type().is_some() {
+            (self.built_in[key.slot()], self.stamps[key.slot()]) = (value, clock);
+        } else {
+            let entry = self.entry_mut(key);
+            (entry.value, entry.stamp, entry.place) = (value, clock, None);
+        }
+        true
+    }
+}

@@ -1,0 +1,163 @@
+//! What a key holds.
+
+use std::any::Any;
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::numbered::numbered;
+use crate::{Name, ObjectId};
+
+numbered! {
+    /// What a key is declared to hold, besides null.
+    ValueType {
+        /// Anything.
+        Any,
+        /// True or false.
+        Bool,
+        /// A whole number.
+        Int,
+        /// A number.
+        Float,
+        /// A string.
+        String,
+        /// A place.
+        Position,
+        /// An object.
+        Object,
+    }
+}
+
+impl ValueType {
+    /// The value as a key of this type holds it, if it can.
+    pub fn admit(self, value: Value) -> Option<Value> {
+        match (self, &value) {
+            (Self::Float, &Value::Int(number)) => Some(Value::Float(number as f64)),
+            _ => (self == Self::Any || value.value_type().is_none_or(|own| own == self)).then_some(value),
+        }
+    }
+
+    /// Whether a key of this type can serve where one of type `wanted` is read.
+    pub fn serves_as(self, wanted: Self) -> bool {
+        self == wanted
+            || [self, wanted].contains(&Self::Any)
+            || matches!((self, wanted), (Self::Int, Self::Float) | (Self::Object, Self::Position))
+    }
+}
+
+/// A value that only the engine understands.
+pub trait ForeignValue: Any + Send + Sync + std::fmt::Debug {
+    /// A copy that shares nothing that can be changed in place. It must run none of the game's code.
+    fn fresh_copy(&self) -> Foreign;
+    /// Whether it is an object.
+    fn is_object(&self) -> bool;
+    /// Whether writing one over the other would change nothing. It must run none of the game's code.
+    fn is_same(&self, _other: &dyn ForeignValue) -> bool {
+        false
+    }
+}
+
+/// A shared [`ForeignValue`]. 
+#[derive(Clone, Debug)]
+pub struct Foreign(pub Arc<dyn ForeignValue>);
+
+impl PartialEq for Foreign {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.is_same(&*other.0)
+    }
+}
+
+/// What a key holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    /// Nothing.
+    #[default]
+    Null,
+    /// A switch.
+    Bool(bool),
+    /// A whole number.
+    Int(i64),
+    /// A number.
+    Float(f64),
+    /// A string.
+    Text(Name),
+    /// A place.
+    Point(Vec3),
+    /// An object, which may be gone.
+    Object(ObjectId),
+    /// Anything else.
+    #[serde(skip)]
+    Foreign(Foreign),
+}
+
+impl Value {
+    /// The number, if this is one.
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Int(number) => Some(number as f64),
+            Self::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// False for null, false, 0 and an empty string.
+    pub fn is_true(&self) -> bool {
+        match self {
+            Self::Null | Self::Bool(false) => false,
+            Self::Text(text) => !text.is_empty(),
+            _ => self.number() != Some(0.0),
+        }
+    }
+
+    /// Numbers and strings have an order. Anything else is only equal or not.
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        match (self, other, self.number().zip(other.number())) {
+            (.., Some((a, b))) => a.partial_cmp(&b),
+            (Self::Text(a), Self::Text(b), _) => Some(a.cmp(b)),
+            _ => (self == other).then_some(Ordering::Equal),
+        }
+    }
+
+    /// A copy for one more owner, which shares no array with this one.
+    #[must_use]
+    pub fn fresh_copy(&self) -> Self {
+        if let Self::Foreign(foreign) = self { Self::Foreign(foreign.0.fresh_copy()) } else { self.clone() }
+    }
+
+    /// None for null.
+    pub fn value_type(&self) -> Option<ValueType> {
+        Some(match self {
+            Self::Null => return None,
+            Self::Bool(_) => ValueType::Bool,
+            Self::Int(_) => ValueType::Int,
+            Self::Float(_) => ValueType::Float,
+            Self::Text(_) => ValueType::String,
+            Self::Point(_) => ValueType::Position,
+            Self::Foreign(foreign) if !foreign.0.is_object() => ValueType::Any,
+            Self::Object(_) | Self::Foreign(_) => ValueType::Object,
+        })
+    }
+}
+
+macro_rules! values_from {
+    ($($type:ty: $given:pat => $value:expr,)+) => {$(
+        impl From<$type> for Value {
+            fn from($given: $type) -> Self {
+                $value
+            }
+        }
+    )+};
+}
+values_from! {
+    (): () => Self::Null,
+    bool: value => Self::Bool(value),
+    i32: value => Self::Int(value.into()),
+    i64: value => Self::Int(value),
+    u32: value => Self::Int(value.into()),
+    f32: value => Self::Float(value.into()),
+    f64: value => Self::Float(value),
+    &str: value => Self::Text(value.into()),
+    Name: value => Self::Text(value),
+}

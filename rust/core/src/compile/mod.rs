@@ -1,0 +1,16 @@
+//! Turns documents into the shared forms that actors run, and says what is wrong with them.
+
+mod chart;
+mod keys;
+mod leaves;
+mod nodes;
+mod stock;
+
+pub use chart::chart;
+pub use keys::plan;
+pub(crate) use keys::resolve;
+pub use nodes::{subtree, tree};
+pub use stock::stock_chart;
+
+/// What is wrong, with the path of the node that it is wrong with.
+pub type Problem = String;

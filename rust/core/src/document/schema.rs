@@ -1,0 +1,207 @@
+//! What each class and field of a document is.
+
+use std::sync::LazyLock;
+
+use super::Data;
+use crate::blackboard::{Value, ValueType};
+use crate::profile::{self, Kind, Profile};
+
+/// Where a class may stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is the kind of class that it names")]
+pub enum Role {
+    Composite,
+    Decorator,
+    Condition,
+    Task,
+    Service,
+    Tree,
+    Plan,
+    Key,
+    Chart,
+    State,
+    Transition,
+    Profile,
+}
+
+impl Role {
+    /// The roles of the classes that a file can hold.
+    pub const FILES: &[Self] = &[Self::Profile, Self::Tree, Self::Plan, Self::Chart];
+    /// The roles of a tree's nodes.
+    pub const NODES: &[Self] = &[Self::Composite, Self::Decorator, Self::Condition, Self::Task];
+
+    /// Whether many classes have this role, so that RON must name which is meant.
+    pub fn is_named(self) -> bool {
+        self == Self::Service || Self::NODES.contains(&self)
+    }
+}
+
+/// What a field holds.
+#[derive(Clone, Copy, Debug)]
+pub enum Type {
+    /// True or false.
+    Switch,
+    /// A number in a range, with its unit.
+    Number(f32, f32, &'static str),
+    /// A whole number that is not negative.
+    Count,
+    /// A string.
+    Text,
+    /// The name of a key that holds this type, or nothing.
+    Key(ValueType),
+    /// One of these, by its index.
+    Choice(&'static [&'static str]),
+    /// Any value of a blackboard.
+    Literal,
+    /// A record with one of these roles, or nothing.
+    One(&'static [Role]),
+    /// A list.
+    List(&'static Type),
+    /// Values by name.
+    Values,
+}
+
+/// The types by the names that the list of classes uses.
+#[expect(non_upper_case_globals, reason = "the engine has a type of each name")]
+mod types {
+    use super::{Role, Type, ValueType};
+
+    pub const Switch: Type = Type::Switch;
+    pub const Seconds: Type = Type::Number(0.0, 1e9, "s");
+    pub const Metres: Type = Type::Number(0.0, 1e6, "m");
+    pub const Speed: Type = Type::Number(0.0, 1e4, "m/s");
+    pub const Share: Type = Type::Number(0.0, 1.0, "");
+    pub const Factor: Type = Type::Number(0.0, 1e6, "");
+    pub const Count: Type = Type::Count;
+    pub const Text: Type = Type::Text;
+    pub const Name: Type = Type::Text;
+    pub const Path: Type = Type::Text;
+    pub const AnyKey: Type = Type::Key(ValueType::Any);
+    pub const SwitchKey: Type = Type::Key(ValueType::Bool);
+    pub const NumberKey: Type = Type::Key(ValueType::Float);
+    pub const PlaceKey: Type = Type::Key(ValueType::Position);
+    pub const ObjectKey: Type = Type::Key(ValueType::Object);
+    pub const Abort: Type = Type::Choice(&["None", "Self", "LowerPriority", "Both"]);
+    pub const Comparison: Type =
+        Type::Choice(&["IsTrue", "IsSet", "Equal", "NotEqual", "Less", "LessOrEqual", "Greater", "GreaterOrEqual"]);
+    pub const ValueType: Type = Type::Choice(&["Any", "Bool", "Int", "Float", "String", "Position", "Object"]);
+    pub const Literal: Type = Type::Literal;
+    pub const Literals: Type = Type::List(&Literal);
+    pub const Numbers: Type = Type::List(&Factor);
+    pub const Names: Type = Type::List(&Text);
+    pub const Values: Type = Type::Values;
+    pub const Node: Type = Type::One(Role::NODES);
+    pub const Nodes: Type = Type::List(&Node);
+    pub const Check: Type = Type::One(&[Role::Condition]);
+    pub const Services: Type = Type::List(&Type::One(&[Role::Service]));
+    pub const Keys: Type = Type::List(&Type::One(&[Role::Key]));
+    pub const States: Type = Type::List(&Type::One(&[Role::State]));
+    pub const Transitions: Type = Type::List(&Type::One(&[Role::Transition]));
+    pub const TreeFile: Type = Type::One(&[Role::Tree]);
+    pub const PlanFile: Type = Type::One(&[Role::Plan]);
+    pub const ChartFile: Type = Type::One(&[Role::Chart]);
+}
+
+/// One field of a class.
+#[derive(Debug)]
+pub struct Field {
+    /// As users spell it.
+    pub name: &'static str,
+    /// What it holds.
+    pub holds: Type,
+    /// Its value when it is left out.
+    pub default: Data,
+}
+
+/// A kind of record.
+#[derive(Debug)]
+pub struct Class {
+    /// Its name in RON. In the engine, it has `Wary` before it.
+    pub name: &'static str,
+    /// Where it may stand.
+    pub role: Role,
+    /// Its fields.
+    pub fields: Vec<Field>,
+}
+
+/// The field of a scripted class that holds its script, and the one for that script's exported values.
+pub const SCRIPT_FIELDS: [&str; 2] = ["script", "properties"];
+
+/// The fields of a profile that hold the tree of each state but Disabled, in the states' order.
+pub const TREE_FIELDS: [&str; 7] =
+    ["idle_tree", "patrol_tree", "suspicious_tree", "alerted_tree", "combat_tree", "searching_tree", "fleeing_tree"];
+
+impl Class {
+    /// Every class.
+    pub fn all() -> &'static [Self] {
+        &CLASSES
+    }
+
+    /// The class with this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        CLASSES.iter().find(|class| class.name == name)
+    }
+
+    /// The classes that have one of these roles.
+    pub fn with_role(roles: &[Role]) -> impl Iterator<Item = &'static Self> + Clone {
+        CLASSES.iter().filter(|class| roles.contains(&class.role))
+    }
+
+    /// The index of a field.
+    pub fn index_of(&self, field: &str) -> Option<usize> {
+        self.fields.iter().position(|known| known.name == field)
+    }
+
+    /// Whether users extend it with a script.
+    pub fn is_scripted(&self) -> bool {
+        matches!(self.name, "Task" | "Condition" | "Decorator" | "Service")
+    }
+}
+
+fn field(name: &'static str, holds: Type, default: impl Into<Value>) -> Field {
+    let default = match holds {
+        Type::List(_) => Data::List(Vec::new()),
+        Type::Values => Data::Values(Vec::new()),
+        Type::Number(..) => (default.into().number().unwrap_or(0.0) as f32).into(),
+        _ => Data::Value(default.into()),
+    };
+    Field { name, holds, default }
+}
+
+fn profile_class() -> Class {
+    let defaults = Profile::default();
+    let settings = profile::Field::all().iter().map(|setting| {
+        let default = setting.value(&defaults);
+        let holds = match (setting.kind, &default) {
+            (Kind::Number(range), _) => Type::Number(range.least, range.most, range.unit),
+            (_, Value::Bool(_)) => Type::Switch,
+            (_, Value::Int(_)) => Type::Count,
+            _ => Type::Text,
+        };
+        field(setting.name, holds, default)
+    });
+    let trees = TREE_FIELDS.map(|name| field(name, types::TreeFile, ()));
+    Class {
+        name: "Profile",
+        role: Role::Profile,
+        fields: settings.chain([field("chart", types::ChartFile, ())]).chain(trees).collect(),
+    }
+}
+
+macro_rules! declare_classes {
+    ($($(#[$doc:meta])+ $class:ident: $role:ident { $($(#[$field_doc:meta])+ $field:ident: $type:ident = $default:tt;)* })+) => {
+        static CLASSES: LazyLock<Vec<Class>> = LazyLock::new(|| {
+            let mut classes = vec![profile_class(), $(Class {
+                name: stringify!($class),
+                role: Role::$role,
+                fields: vec![$(field(stringify!($field), types::$type, $default)),*],
+            }),+];
+            for class in classes.iter_mut().filter(|class| class.is_scripted()) {
+                let [script, properties] = SCRIPT_FIELDS;
+                class.fields.splice(..0, [field(script, Type::Text, ""), field(properties, Type::Values, ())]);
+            }
+            classes
+        });
+    };
+}
+crate::document_classes!(declare_classes);

@@ -1,0 +1,75 @@
+//! Conditions, and the aborts that their changes cause.
+
+use super::runner::Pass;
+use super::{Abort, Call, Condition, Host, Kind, Question, Status};
+
+/// How often an observer is asked if no key can tell of its changes.
+const POLL_INTERVAL: f64 = 0.1;
+
+impl<H: Host> Pass<'_, H> {
+    pub(super) fn holds(&mut self, condition: &Condition) -> bool {
+        match &condition.question {
+            // A script that has failed gives neither answer.
+            Question::External(node) => {
+                self.host.call(node, Call::Check) == if condition.negate { Status::FAILURE } else { Status::SUCCESS }
+            }
+            _ => self.host.actor(|actor| actor.holds(condition)),
+        }
+    }
+
+    fn next_poll(&self, condition: &Condition) -> f64 {
+        if matches!(condition.question, Question::Compare(..)) { f64::MAX } else { self.now + POLL_INTERVAL }
+    }
+
+    pub(super) fn guard(&mut self, index: usize, entering: bool, condition: &Condition, abort: Abort) -> Status {
+        let observes = matches!(abort, Abort::Own | Abort::Both);
+        if (entering || observes) && !self.holds(condition) {
+            return Status::FAILURE;
+        }
+        self.tick_child(index).by(if observes { self.next_poll(condition) } else { f64::MAX })
+    }
+
+    /// Asks the observers of a selector's branches before the running one. Returns the first branch
+    /// that has just become able to run, and when to ask again.
+    pub(super) fn review_branches_before(&mut self, selector: usize, running: usize) -> (Option<usize>, f64) {
+        let (mut claimant, mut next_poll) = (None, f64::MAX);
+        for branch in self.children(selector).take_while(|&branch| branch < running) {
+            let mut has_turned_true = false;
+            for node in self.head_of(branch) {
+                if let Kind::If(condition, Abort::LowerPriority | Abort::Both) = &self.nodes[node].kind {
+                    let holds = self.holds(condition);
+                    has_turned_true |= !std::mem::replace(&mut self.slots[node].held, holds) && holds;
+                    next_poll = next_poll.min(self.next_poll(condition));
+                }
+            }
+            if has_turned_true && claimant.is_none() && self.head_of(branch).all(|node| self.lets_through(node)) {
+                claimant = Some(branch);
+            }
+        }
+        (claimant, next_poll)
+    }
+
+    fn lets_through(&mut self, node: usize) -> bool {
+        match &self.nodes[node].kind {
+            Kind::If(_, Abort::LowerPriority | Abort::Both) => self.slots[node].held,
+            Kind::If(condition, _) => self.holds(condition),
+            _ => self.is_ready(node),
+        }
+    }
+}
+
+impl<'a, H> Pass<'a, H> {
+    /// The nodes that a branch must get past to start: its decorators, and through a sequence its first child.
+    fn head_of(&self, branch: usize) -> impl Iterator<Item = usize> + use<'a, H> {
+        let nodes = self.nodes;
+        std::iter::successors(Some(branch), move |&index| {
+            let node = &nodes[index];
+            let leads_on = match node.kind {
+                Kind::InOrder { onward } | Kind::Reactive { onward } => onward == super::Outcome::Success,
+                Kind::Shuffled { .. } | Kind::Parallel { .. } => false,
+                _ => true,
+            };
+            (leads_on && node.first_child < node.end).then_some(node.first_child as usize)
+        })
+    }
+}

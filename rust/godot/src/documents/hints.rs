@@ -1,0 +1,37 @@
+//! How the inspector shows each type of field.
+
+use godot::prelude::*;
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
+use wary_core::document::{Class, Type};
+
+pub(super) fn apply(class: &str, property: &mut PropertyInfo) {
+    let name = property.property_name.to_string();
+    let field = Class::named(class).and_then(|class| class.fields.iter().find(|field| field.name == name));
+    if let Some((_, hint, text)) = field.and_then(|field| hint(field.holds)) {
+        property.hint_info = PropertyHintInfo { hint, hint_string: GString::from(&text) };
+    }
+}
+
+fn hint(holds: Type) -> Option<(VariantType, PropertyHint, String)> {
+    Some(match holds {
+        Type::Number(least, most, unit) => {
+            let end = if most > 1.0 { "30,0.01,or_greater" } else { "1,0.01" };
+            (VariantType::FLOAT, PropertyHint::RANGE, format!("{least},{end},suffix:{unit}"))
+        }
+        Type::Count => (VariantType::INT, PropertyHint::RANGE, "0,100,1,or_greater".into()),
+        Type::Text => (VariantType::STRING, PropertyHint::NONE, String::new()),
+        Type::Choice(choices) => {
+            let labels: Vec<_> = choices.iter().map(|&choice| GString::from(choice).capitalize().to_string()).collect();
+            (VariantType::INT, PropertyHint::ENUM, labels.join(","))
+        }
+        Type::One(roles) => {
+            let classes: Vec<_> = Class::with_role(roles).map(super::engine_name).collect();
+            (VariantType::OBJECT, PropertyHint::RESOURCE_TYPE, classes.join(","))
+        }
+        Type::List(&item) => {
+            let (item, hint, text) = hint(item)?;
+            (VariantType::ARRAY, PropertyHint::TYPE_STRING, format!("{}/{}:{text}", item.ord(), hint.ord()))
+        }
+        Type::Switch | Type::Key(_) | Type::Literal | Type::Values => return None,
+    })
+}

@@ -1,0 +1,42 @@
+//! Trees, plans and charts as resources: their classes, their RON files, and their compiled forms.
+//!
+//! Resources and RON text meet in the core's `Record`, which is also what is compiled.
+
+mod build;
+mod classes;
+mod files;
+mod formats;
+mod gather;
+mod hints;
+pub mod library;
+mod literal;
+mod scripted;
+mod text;
+
+pub use classes::{WaryBlackboardPlan, WaryStateChart, WaryTree};
+pub use files::reload_changed_files;
+pub use formats::{register_formats, unregister_formats};
+use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
+use wary_core::document::Class;
+
+/// What the engine's name of a class has before the name that RON uses.
+const PREFIX: &str = "Wary";
+
+fn class_of(resource: &Gd<Resource>) -> Option<&'static Class> {
+    Class::named(resource.get_class().to_string().strip_prefix(PREFIX)?)
+}
+
+fn engine_name(class: &Class) -> String {
+    format!("{PREFIX}{}", class.name)
+}
+
+/// The variables of a resource's script, each with whether it is exported.
+pub fn script_variables(resource: &Gd<Resource>) -> Vec<(StringName, bool)> {
+    let variable = |property: VarDictionary| {
+        let usage: PropertyUsageFlags = property.get("usage")?.try_to().ok()?;
+        let name = property.get("name")?.try_to_relaxed().ok()?;
+        usage.is_set(PropertyUsageFlags::SCRIPT_VARIABLE).then(|| (name, usage.is_set(PropertyUsageFlags::STORAGE)))
+    };
+    resource.get_property_list().iter_shared().filter_map(variable).collect()
+}

@@ -1,0 +1,47 @@
+//! `to_ron()` and `from_ron()`, for each class that a file can hold.
+
+use godot::obj::Singleton;
+use godot::prelude::*;
+use wary_core::document::{Role, read, write};
+
+use super::gather::{Purpose, gather};
+use super::{WaryBlackboardPlan, WaryStateChart, WaryTree, build};
+use crate::report;
+use crate::resources::WaryProfile;
+use crate::singleton::Wary;
+
+/// Reports what stands in the way.
+pub(super) fn to_ron(resource: &Gd<Resource>) -> Option<String> {
+    let written = gather(resource, Purpose::Write, &mut |_| ()).and_then(|record| {
+        write(&record).map_err(|field| format!("something in {field} is empty. Fill it in, or remove it."))
+    });
+    written.map_err(|problem| report::error(resource.instance_id(), &format!("cannot be RON: {problem}"))).ok()
+}
+
+fn from_ron<T: Inherits<Resource>>(text: &GString, roles: &'static [Role]) -> Option<Gd<T>> {
+    let record = read(text.to_string().as_bytes(), roles).map_err(|error| error.to_string());
+    let built = record.and_then(|record| build::resource(&record, "res://"));
+    let subject = Wary::singleton().instance_id();
+    let complain = |problem| report::each_error(subject, &format!("{}.from_ron(), {problem}", T::class_id()));
+    built.map_err(complain).ok()?.try_cast().ok()
+}
+
+macro_rules! with_text {
+    ($($class:ident: $role:ident),+) => {$(
+        #[godot_api(secondary)]
+        impl $class {
+            /// The text of a `.ron` file that holds the same. It is empty, with an error, if RON cannot hold it.
+            #[func(gd_self)]
+            fn to_ron(this: Gd<Self>) -> GString {
+                GString::from(&to_ron(&this.upcast()).unwrap_or_default())
+            }
+
+            /// Reads RON, in which fields that are left out keep their defaults. Null, with an error, if it is bad.
+            #[func]
+            fn from_ron(text: GString) -> Option<Gd<$class>> {
+                from_ron(&text, &[Role::$role])
+            }
+        }
+    )+};
+}
+with_text!(WaryProfile: Profile, WaryTree: Tree, WaryBlackboardPlan: Plan, WaryStateChart: Chart);

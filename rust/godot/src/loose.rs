@@ -1,0 +1,63 @@
+//! Container properties that take typed and untyped containers alike, as the engine's own do.
+
+use godot::meta::conv::ByValue;
+use godot::meta::error::ConvertError;
+use godot::meta::shape::GodotShape;
+use godot::meta::{Element, GodotConvert};
+use godot::prelude::*;
+use godot::register::property::SimpleVar;
+
+/// A container of another type is copied into one of this type.
+#[derive(Clone, Debug, Default)]
+pub struct Loose<T>(pub T);
+
+impl<T: Element> GodotConvert for Loose<Array<T>> {
+    type Via = AnyArray;
+
+    fn godot_shape() -> GodotShape {
+        Array::<T>::godot_shape()
+    }
+}
+
+impl<T: Element> ToGodot for Loose<Array<T>> {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> AnyArray {
+        self.0.clone().upcast_any_array()
+    }
+}
+
+impl<T: Element> FromGodot for Loose<Array<T>> {
+    fn try_from_godot(given: AnyArray) -> Result<Self, ConvertError> {
+        let copy = |given: AnyArray| given.iter_shared().map(|item| item.try_to_relaxed::<T>()).collect();
+        given.try_cast_array().or_else(copy).map(Self)
+    }
+}
+
+impl<T: Element> SimpleVar for Loose<Array<T>> where Self: Clone {}
+impl<T: Element> Export for Loose<Array<T>> where Self: Clone {}
+
+impl GodotConvert for Loose<VarDictionary> {
+    type Via = AnyDictionary;
+
+    fn godot_shape() -> GodotShape {
+        VarDictionary::godot_shape()
+    }
+}
+
+impl ToGodot for Loose<VarDictionary> {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> AnyDictionary {
+        self.0.clone().upcast_any_dictionary()
+    }
+}
+
+impl FromGodot for Loose<VarDictionary> {
+    fn try_from_godot(given: AnyDictionary) -> Result<Self, ConvertError> {
+        Ok(Self(given.try_cast_var_dictionary().unwrap_or_else(|given| given.iter_shared().collect())))
+    }
+}
+
+impl SimpleVar for Loose<VarDictionary> {}
+impl Export for Loose<VarDictionary> {}

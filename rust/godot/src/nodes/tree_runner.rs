@@ -1,0 +1,97 @@
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use wary_core::actor::Lane;
+use wary_core::event::Part;
+
+use super::blackboard::WaryBlackboard;
+use super::member;
+use crate::documents::WaryTree;
+use crate::engine;
+use crate::runtime::Member;
+
+/// Runs a behaviour tree on any node, in the physics tick.
+///
+/// On a body that has an agent, it shares the agent's keys and runs beside its states. Tasks that move need an agent.
+#[derive(GodotClass)]
+#[class(init, base = Node)]
+pub struct WaryTreeRunner {
+    /// The tree. Setting another aborts the old one, once any tick that is under way has ended.
+    #[export]
+    #[var(get = get_behaviour_tree, set = set_behaviour_tree)]
+    tree: Option<Gd<WaryTree>>,
+    /// Turning this off aborts the tree, and turning it on starts the tree afresh.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    active: bool,
+    /// Whether the tree starts again in the tick after it ends.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    repeat: bool,
+    #[init(val = Member::new(Part::TreeRunner, base.to_init_gd().instance_id()))]
+    member: Member,
+    base: Base<Node>,
+}
+super::seated!(WaryTreeRunner);
+
+#[godot_api]
+impl INode for WaryTreeRunner {
+    fn on_notification(&mut self, what: NodeNotification) {
+        super::notify(self, what);
+    }
+}
+
+#[godot_api]
+impl WaryTreeRunner {
+    /// The tree has ended, with `Wary.SUCCESS` or `Wary.FAILURE`.
+    #[signal]
+    fn finished(status: i64);
+
+    /// The tree's keys: the `WaryBlackboard` on the same body, or else one that is supplied.
+    #[func(gd_self)]
+    fn get_blackboard(this: Gd<Self>) -> Gd<WaryBlackboard> {
+        member(&this).component(Part::Blackboard)
+    }
+
+    /// Whether the tree has started and not ended.
+    #[func]
+    fn is_running(&self) -> bool {
+        self.member.read(|actor| actor.is_running(Lane::Runner))
+    }
+
+    /// Aborts the tree, which starts afresh in the next physics tick. Cooldowns and run limits are forgotten.
+    #[func(gd_self)]
+    fn restart(this: Gd<Self>) {
+        member(&this).command(|actor| actor.restart(Lane::Runner));
+    }
+
+    // `tree` cannot have the usual getter, which would hide `Node.get_tree()`.
+    #[func]
+    fn get_behaviour_tree(&self) -> Option<Gd<WaryTree>> {
+        self.tree.clone()
+    }
+
+    #[func]
+    fn set_behaviour_tree(&mut self, tree: Option<Gd<WaryTree>>) {
+        self.tree = tree;
+        self.tell_seat();
+    }
+
+    #[func]
+    fn set_active(&mut self, active: bool) {
+        self.active = active;
+        self.tell_seat();
+    }
+
+    #[func]
+    fn set_repeat(&mut self, repeat: bool) {
+        self.repeat = repeat;
+        self.tell_seat();
+    }
+
+    fn tell_seat(&self) {
+        let (tree, repeats) = (engine::id_of(self.tree.clone()).filter(|_| self.active), self.repeat);
+        self.member.amend(|occupant| (occupant.document, occupant.repeats) = (tree, repeats));
+    }
+}

@@ -1,0 +1,97 @@
+//! Between the engine's values and a blackboard's.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use godot::prelude::*;
+use wary_core::blackboard::{Foreign, ForeignValue, Value};
+
+use crate::guarded::drop_unlocked;
+use crate::{check, engine};
+
+/// Engine data that is kept behind a lock.
+#[derive(Debug, Default)]
+pub struct Carried<T>(pub T);
+
+// SAFETY: the engine counts references atomically, and the data is used only as a script on that
+// thread could use it.
+unsafe impl<T> Send for Carried<T> {}
+unsafe impl<T> Sync for Carried<T> {}
+
+/// A value that only the engine understands. That includes counted objects: a key keeps them alive.
+#[derive(Debug)]
+struct Held(Carried<Variant>);
+
+impl ForeignValue for Held {
+    fn fresh_copy(&self) -> Foreign {
+        hold(fresh_copy(&self.0.0))
+    }
+
+    fn is_object(&self) -> bool {
+        self.0.0.get_type() == VariantType::OBJECT
+    }
+
+    fn is_same(&self, other: &dyn ForeignValue) -> bool {
+        (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| is_same(&self.0.0, &other.0.0))
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        drop_unlocked(std::mem::take(&mut self.0));
+    }
+}
+
+fn hold(variant: Variant) -> Foreign {
+    Foreign(Arc::new(Held(Carried(variant))))
+}
+
+/// Whether it is a dictionary or any kind of array.
+pub fn is_container(variant: &Variant) -> bool {
+    variant.get_type().ord() >= VariantType::DICTIONARY.ord()
+}
+
+/// A container may have been changed in place, so none counts as the same.
+pub fn is_same(a: &Variant, b: &Variant) -> bool {
+    a.get_type() == b.get_type() && !is_container(a) && a == b
+}
+
+/// A copy that shares no container with the original. Objects stay shared.
+pub fn fresh_copy(variant: &Variant) -> Variant {
+    match variant.get_type() {
+        VariantType::ARRAY | VariantType::DICTIONARY => variant.call("duplicate", &[true.to_variant()]),
+        _ if is_container(variant) => variant.call("duplicate", &[]),
+        _ => variant.clone(),
+    }
+}
+
+pub fn to_core(variant: &Variant) -> Value {
+    let native = match variant.get_type() {
+        VariantType::NIL => Some(Value::Null),
+        VariantType::BOOL => variant.try_to().ok().map(Value::Bool),
+        VariantType::INT => variant.try_to().ok().map(Value::Int),
+        VariantType::FLOAT => variant.try_to().ok().map(Value::Float),
+        VariantType::STRING | VariantType::STRING_NAME => Some(Value::Text(variant.to_string().into())),
+        VariantType::OBJECT => match variant.try_to::<Gd<Object>>() {
+            Ok(object) => (!object.is_ref_counted()).then(|| Value::Object(engine::object_id(object.instance_id()))),
+            Err(_) => Some(Value::Null),
+        },
+        _ => engine::point_from_variant(variant).filter(|&point| check::is_usable(point)).map(Value::Point),
+    };
+    native.unwrap_or_else(|| Value::Foreign(hold(variant.clone())))
+}
+
+pub fn to_variant(value: &Value) -> Variant {
+    match value {
+        Value::Null => Variant::nil(),
+        Value::Bool(value) => value.to_variant(),
+        Value::Int(value) => value.to_variant(),
+        Value::Float(value) => value.to_variant(),
+        Value::Text(text) => GString::from(&**text).to_variant(),
+        Value::Point(point) => engine::point_to_variant(*point),
+        Value::Object(id) => engine::object::<Object>(*id).to_variant(),
+        Value::Foreign(foreign) => {
+            (&*foreign.0 as &dyn Any).downcast_ref::<Held>().map(|held| held.0.0.clone()).unwrap_or_default()
+        }
+    }
+}
