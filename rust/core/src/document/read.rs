@@ -1,12 +1,13 @@
 //! Reads RON, led by the schema.
+//!
+//! The brackets are walked here, because serde hides a struct's name, which bracket was used and where.
 
-use std::cell::Cell;
+use std::collections::HashSet;
 use std::fmt;
 
 use glam::Vec3;
-use serde::de::{DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor};
 
-use super::text::{decode, unknown};
+use super::text::{Cursor, Fault, decode, unknown};
 use super::{Class, Data, MOST_BYTES, MOST_LEVELS, MOST_NODES, Record, Role, Type, VERSION};
 use crate::blackboard::Value;
 
@@ -21,254 +22,249 @@ pub struct ReadError {
     pub cause: String,
 }
 
+impl ReadError {
+    fn after(text: &str, cause: impl Into<String>) -> Self {
+        let last_line = text.rsplit('\n').next().unwrap_or_default();
+        Self { line: text.matches('\n').count() + 1, column: last_line.chars().count() + 1, cause: cause.into() }
+    }
+}
+
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "line {}, column {}: {}", self.line, self.column, self.cause)
     }
 }
 
-/// Reads a file that holds a class with one of these roles. Its first field tells which.
+/// Reads a file that holds a class with one of these roles. Its name, or else its first field, tells which.
 pub fn read(bytes: &[u8], roles: &'static [Role]) -> Result<Record, ReadError> {
     if bytes.len() > MOST_BYTES {
-        return Err(ReadError { line: 1, column: 1, cause: "the file is over 4 MiB. Split it into subtrees.".into() });
+        return Err(ReadError::after("", "the file is over 4 MiB. Split it into subtrees."));
     }
-    let text = decode(bytes).map_err(|good| ReadError {
-        line: good.matches('\n').count() + 1,
-        column: good.rsplit('\n').next().unwrap_or_default().chars().count() + 1,
-        cause: "this is not UTF-8 or UTF-16. Save the file as UTF-8.".into(),
-    })?;
-    let records = Cell::new(0);
-    let seed = Seed { holds: Type::One(roles), name: "the file", levels: 0, nesting: 0, records: &records };
-    let data = ron::Options::default().without_recursion_limit().from_str_seed(&text, seed).map_err(|error| {
-        // An error is found at the end of a token, and the span begins with the token.
-        let (start, end) = (error.span.start, error.span.end);
-        let at = if start.line == end.line { start } else { end };
-        ReadError { line: at.line, column: at.col, cause: error.code.to_string() }
-    })?;
-    let cause = "a file is a list of fields in round brackets, such as (sight_range: 12.0).".into();
-    data.record().cloned().ok_or(ReadError { line: 1, column: 1, cause })
+    let text = decode(bytes)
+        .map_err(|good| ReadError::after(&good, "this is not UTF-8 or UTF-16. Save the file as UTF-8."))?;
+    let mut reader = Reader { at: Cursor(&text), records: 0, levels: 0, nesting: 0 };
+    reader.file(roles).map_err(|Fault { left, cause }| ReadError::after(&text[..text.len() - left], cause))
 }
 
-/// Reads data of one type.
-#[derive(Clone, Copy)]
-struct Seed<'a> {
-    holds: Type,
-    /// The field, for messages.
-    name: &'a str,
-    /// The tree nodes above, and all brackets.
+struct Reader<'a> {
+    at: Cursor<'a>,
+    records: usize,
+    /// The tree nodes that are open, and all the brackets.
     levels: usize,
     nesting: usize,
-    records: &'a Cell<usize>,
 }
 
-impl<'de> DeserializeSeed<'de> for Seed<'_> {
-    type Value = Data;
+impl Reader<'_> {
+    fn file(&mut self, roles: &[Role]) -> Result<Record, Fault> {
+        self.at.skip()?;
+        if !self.at.0.starts_with('(') && self.at.word().is_none() {
+            return self.at.expected("fields in round brackets, such as (sight_range: 12.0)");
+        }
+        let record = self.record(roles)?;
+        if self.at.0.is_empty() { Ok(record) } else { self.at.expected("nothing after the last bracket") }
+    }
 
-    fn deserialize<D: Deserializer<'de>>(mut self, deserializer: D) -> Result<Data, D::Error> {
+    /// Reads items with commas between them, from the opening bracket to the closing one.
+    fn each(&mut self, close: char, mut item: impl FnMut(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+        let open = self.at;
         self.nesting += 1;
-        self.levels += usize::from(matches!(self.holds, Type::One(Role::NODES)));
-        if self.levels > MOST_LEVELS || self.nesting > 3 * MOST_LEVELS {
-            return Err(Error::custom(format!("this is nested over {MOST_LEVELS} levels deep. Flatten it.")));
+        if self.levels > MOST_LEVELS || self.nesting > 4 * MOST_LEVELS {
+            return open.refuse(format!("this is nested over {MOST_LEVELS} levels deep. Flatten it."));
         }
-        match self.holds {
-            Type::Choice(_) => deserializer.deserialize_enum("", &[], self),
-            Type::One(roles) if roles[0].is_named() => deserializer.deserialize_enum("", &[], self),
-            _ => deserializer.deserialize_any(self),
-        }
-    }
-}
-
-/// Reads a bare name, and gives its index among these.
-struct Pick<'a>(&'a str, &'a [&'a str]);
-
-impl<'de> DeserializeSeed<'de> for Pick<'_> {
-    type Value = usize;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<usize, D::Error> {
-        deserializer.deserialize_identifier(self)
-    }
-}
-
-impl Visitor<'_> for Pick<'_> {
-    type Value = usize;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "a {}", self.0)
-    }
-
-    fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
-        self.1
-            .iter()
-            .position(|known| *known == name)
-            .ok_or_else(|| E::custom(unknown(self.0, name, self.1.iter().copied())))
-    }
-}
-
-/// Reads the fields of whichever of these classes has the first of them.
-struct Fields<'a>(Seed<'a>, Vec<&'static Class>);
-
-impl<'de> Visitor<'de> for Fields<'_> {
-    type Value = Data;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("fields in round brackets")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Data, A::Error> {
-        let Self(seed, mut classes) = self;
-        if seed.records.replace(seed.records.get() + 1) > MOST_NODES {
-            return Err(Error::custom(format!("there are over {MOST_NODES} nodes. Make the tree smaller.")));
-        }
-        let mut given: Vec<(&str, Data)> = Vec::new();
-        loop {
-            let fields = classes.iter().flat_map(|class| &class.fields);
-            let names: Vec<&str> =
-                fields.clone().map(|field| field.name).chain((seed.nesting == 1).then_some("version")).collect();
-            let Some(index) = map.next_key_seed(Pick("field", &names))? else { break };
-            let (name, field) = (names[index], fields.clone().nth(index));
-            if given.iter().any(|(earlier, _)| *earlier == name) {
-                return Err(Error::custom(format!("`{name}` is given twice. Remove one.")));
+        self.at.advance(1)?;
+        while !self.at.take(close)? {
+            if self.at.0.is_empty() {
+                return open.refuse(format!("this bracket is never closed. Add a `{close}`."));
             }
-            let data =
-                map.next_value_seed(Seed { holds: field.map_or(Type::Count, |field| field.holds), name, ..seed })?;
-            if field.is_some() {
-                classes.retain(|class| class.index_of(name).is_some());
-            } else if !(1.0..=VERSION as f32).contains(&data.number()) {
-                return Err(Error::custom(format!(
-                    "this Wary reads versions 1 to {VERSION}, and not this one. Update Wary."
-                )));
+            item(self)?;
+            if !self.at.take(',')? && !self.at.0.starts_with(close) && !self.at.0.is_empty() {
+                return self.at.expected(&format!("`,` or `{close}`"));
             }
-            given.push((name, data));
         }
-        Ok(given.into_iter().fold(Record::new(classes[0]), |record, (name, data)| record.with(name, data)).into())
+        self.nesting -= 1;
+        Ok(())
     }
-}
 
-impl Seed<'_> {
-    fn plain<E: Error>(self, value: Value, found: serde::de::Unexpected) -> Result<Data, E> {
-        let (name, number) = (self.name, value.number());
-        match (self.holds, &value) {
-            (Type::Number(least, most, _), Value::Int(_) | Value::Float(_)) => match number.map(|number| number as f32)
-            {
-                Some(number) if (least..=most).contains(&number) => Ok(f64::from(number).into()),
-                _ => Err(E::custom(format!("`{name}` must be between {least} and {most}."))),
+    fn data(&mut self, holds: Type, name: &str) -> Result<Data, Fault> {
+        let start = self.at;
+        match (holds, start.word(), start.0.chars().next()) {
+            (_, Some("Some"), _) => self.some(holds, name),
+            (Type::Choice(choices), ..) => self.choice(choices, name),
+            (Type::One(_) | Type::Literal, Some("None"), _) => self.at.advance("None".len()).map(Data::from),
+            (Type::One(roles), Some(_), _) | (Type::One(roles), _, Some('(')) => self.record(roles).map(Data::from),
+            (Type::Literal, Some("Vector3" | "Vec3"), _) | (Type::Literal, _, Some('(')) => self.position(),
+            (Type::List(&item), _, Some('[')) | (item @ Type::Literal, _, Some('[')) => {
+                let mut items = Vec::new();
+                self.each(']', |reader| reader.data(item, name).map(|data| items.push(data)))?;
+                Ok(Data::List(items))
+            }
+            (Type::Values | Type::Literal, _, Some('{')) => self.entries('}'),
+            (Type::Values, _, Some('(')) => self.entries(')'),
+            _ => self.plain(holds, name),
+        }
+    }
+
+    /// No field needs `Some(...)`, but Rust's habit is to write it.
+    fn some(&mut self, holds: Type, name: &str) -> Result<Data, Fault> {
+        let (start, mut items) = (self.at, Vec::new());
+        self.at.advance("Some".len())?;
+        if self.at.0.starts_with('(') {
+            self.each(')', |reader| reader.data(holds, name).map(|data| items.push(data)))?;
+        }
+        items.pop().filter(|_| items.is_empty()).map_or_else(|| start.refuse("`Some(...)` takes one value."), Ok)
+    }
+
+    fn choice(&mut self, choices: &[&str], name: &str) -> Result<Data, Fault> {
+        let start = self.at;
+        let Some(given) = self.at.name()? else {
+            return start.expected(&format!("one of {} for `{name}`", choices.join(", ")));
+        };
+        match choices.iter().position(|choice| *choice == given) {
+            Some(index) => Ok((index as i64).into()),
+            None => start.refuse(unknown(name, &given, choices.iter().copied())),
+        }
+    }
+
+    fn plain(&mut self, holds: Type, name: &str) -> Result<Data, Fault> {
+        let start = self.at;
+        let value = self.at.scalar()?;
+        let is_count = |number: f64| number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(&number);
+        match (holds, value.as_ref().and_then(Value::number), value) {
+            (Type::Number(least, most, _), Some(number), _) => match number as f32 {
+                number if (least..=most).contains(&number) => Ok(number.into()),
+                _ => start.refuse(format!("`{name}` must be between {least} and {most}.")),
             },
-            (Type::Count, _)
-                if number.is_some_and(|n| n.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(&n)) =>
-            {
-                Ok((number.unwrap_or(0.0) as i64).into())
-            }
-            (Type::One(roles), Value::Text(path)) if Role::FILES.contains(&roles[0]) => {
+            (Type::Count, Some(number), _) if is_count(number) => Ok((number as i64).into()),
+            (Type::One(roles), _, Some(Value::Text(path))) if Role::FILES.contains(&roles[0]) => {
                 Ok(Data::File(path.to_string()))
             }
-            (Type::Switch, Value::Bool(_))
-            | (Type::Text | Type::Key(_), Value::Text(_))
-            | (Type::Literal, _)
-            | (Type::One(_), Value::Null) => Ok(value.into()),
-            _ => Err(E::invalid_type(found, &self)),
+            (Type::Switch, _, Some(value @ Value::Bool(_)))
+            | (Type::Text | Type::Key(_), _, Some(value @ Value::Text(_)))
+            | (Type::Literal, _, Some(value)) => Ok(value.into()),
+            _ => start.expected(&format!("{} for `{name}`", wanted(holds))),
         }
+    }
+
+    /// `(1, 2, 3)` or `(x: 1, y: 2, z: 3)`, with or without a type's name.
+    fn position(&mut self) -> Result<Data, Fault> {
+        let (start, mut axes) = (self.at, [None; 3]);
+        let refusal = || start.refuse("a position is three numbers, such as (x: 1.0, y: 2.0, z: 3.0).");
+        self.at.advance(start.word().map_or(0, str::len))?;
+        if self.at.0.starts_with('(') {
+            self.each(')', |reader| {
+                let axis = match ["x", "y", "z"].iter().position(|&axis| reader.at.word() == Some(axis)) {
+                    Some(axis) => reader.at.advance(1).and_then(|()| reader.at.colon()).map(|()| Some(axis))?,
+                    None => axes.iter().position(Option::is_none),
+                };
+                let number = reader.at.scalar()?.and_then(|value| value.number());
+                let Some((axis, number)) = axis.filter(|&axis| axes[axis].is_none()).zip(number) else {
+                    return refusal().map(drop);
+                };
+                axes[axis] = Some(number as f32);
+                Ok(())
+            })?;
+        }
+        let [Some(x), Some(y), Some(z)] = axes else { return refusal() };
+        Ok(Value::Point(Vec3::new(x, y, z)).into())
+    }
+
+    fn entries(&mut self, close: char) -> Result<Data, Fault> {
+        let (mut entries, mut names) = (Vec::new(), HashSet::new());
+        self.each(close, |reader| {
+            let start = reader.at;
+            let Some(name) = reader.at.name()? else { return start.expected("a name in double quotes") };
+            if !names.insert(name.clone()) {
+                return start.refuse(format!("`{name}` is given twice. Remove one."));
+            }
+            reader.at.colon()?;
+            reader.data(Type::Literal, &name).map(|data| entries.push((name, data)))
+        })?;
+        Ok(Data::Values(entries))
+    }
+
+    /// Reads a class's name if there is one, and gives the classes that may be meant.
+    fn classes(&mut self, roles: &[Role]) -> Result<Vec<&'static Class>, Fault> {
+        let start = self.at;
+        let classes = roles.iter().flat_map(|role| Class::with_role(std::slice::from_ref(role)));
+        let what = match roles {
+            [role] => format!("{role:?}").to_lowercase(),
+            _ => if roles[0].is_named() { "node" } else { "kind of file" }.into(),
+        };
+        let Some(word) = start.word() else {
+            let unnamed = || start.refuse(format!("this {what} has no class. Put its name before the bracket."));
+            return if roles[0].is_named() { unnamed() } else { Ok(classes.collect()) };
+        };
+        self.at.advance(word.len())?;
+        let name = word.strip_prefix("Wary").unwrap_or(word);
+        match (classes.clone().find(|class| class.name == name), Class::named(name)) {
+            _ if self.at.0.starts_with([':', '=']) => {
+                start.refuse("fields go in round brackets. Add a `(` before this.")
+            }
+            (Some(class), _) => Ok(vec![class]),
+            (None, Some(class)) if self.nesting == 0 && Role::NODES.contains(&class.role) => {
+                start.refuse(format!("a tree's file names its first node `root`. Write (root: {name}(...))."))
+            }
+            (None, Some(class)) => {
+                let role = format!("{:?}", class.role).to_lowercase();
+                start.refuse(format!("`{word}` is a {role}, and a {what} belongs here."))
+            }
+            (None, None) => start.refuse(unknown(&what, word, classes.map(|class| class.name))),
+        }
+    }
+
+    fn record(&mut self, roles: &[Role]) -> Result<Record, Fault> {
+        if self.records > MOST_NODES {
+            return self.at.refuse(format!("there are over {MOST_NODES} nodes. Make the tree smaller."));
+        }
+        let (mut classes, mut given) = (self.classes(roles)?, Vec::new());
+        let level = usize::from(roles == Role::NODES);
+        (self.records, self.levels) = (self.records + 1, self.levels + level);
+        if self.at.0.starts_with('(') {
+            self.each(')', |reader| reader.field(&mut classes, &mut given))?;
+        }
+        self.levels -= level;
+        Ok(given.into_iter().fold(Record::new(classes[0]), |record, (name, data)| record.with(name, data)))
+    }
+
+    /// Reads one field, and keeps only the classes that have it.
+    fn field(&mut self, classes: &mut Vec<&'static Class>, given: &mut Vec<(&'static str, Data)>) -> Result<(), Fault> {
+        let start = self.at;
+        let Some(word) = self.at.name()? else { return start.expected("a field's name") };
+        let version = Role::FILES.contains(&classes[0].role).then_some(("version", Type::Count));
+        let fields =
+            classes.iter().flat_map(|class| &class.fields).map(|field| (field.name, field.holds)).chain(version);
+        let Some((name, holds)) = fields.clone().find(|(name, _)| *name == word) else {
+            return start.refuse(unknown("field", &word, fields.map(|(name, _)| name)));
+        };
+        if given.iter().any(|(earlier, _)| *earlier == name) {
+            return start.refuse(format!("`{name}` is given twice. Remove one."));
+        }
+        self.at.colon()?;
+        let (value, data) = (self.at, self.data(holds, name)?);
+        match (name, data.value()) {
+            ("version", Value::Int(1..=VERSION)) => {}
+            ("version", Value::Int(0)) => return value.refuse("versions start at 1. Write `version: 1`."),
+            ("version", _) => {
+                return value.refuse(format!("this Wary reads no version newer than {VERSION}. Update Wary."));
+            }
+            _ => classes.retain(|class| class.index_of(name).is_some()),
+        }
+        given.push((name, data));
+        Ok(())
     }
 }
 
-impl<'de> Visitor<'de> for Seed<'_> {
-    type Value = Data;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let wanted = match self.holds {
-            Type::Switch => "true or false",
-            Type::Number(..) => "a number",
-            Type::Count => "a whole number, 0 or more,",
-            Type::Text | Type::Key(_) => "a string in double quotes",
-            Type::Choice(_) => "a name with no quotes",
-            Type::Literal => "a value",
-            Type::One(_) => "fields in round brackets",
-            Type::List(_) => "a list in square brackets",
-            Type::Values => "\"names\": values in braces",
-        };
-        write!(f, "{wanted} for `{}`", self.name)
-    }
-
-    fn visit_bool<E: Error>(self, value: bool) -> Result<Data, E> {
-        self.plain(value.into(), serde::de::Unexpected::Bool(value))
-    }
-
-    fn visit_i64<E: Error>(self, value: i64) -> Result<Data, E> {
-        self.plain(value.into(), serde::de::Unexpected::Signed(value))
-    }
-
-    fn visit_u64<E: Error>(self, value: u64) -> Result<Data, E> {
-        self.visit_i64(value.try_into().map_err(E::custom)?)
-    }
-
-    fn visit_f64<E: Error>(self, value: f64) -> Result<Data, E> {
-        self.plain(value.into(), serde::de::Unexpected::Float(value))
-    }
-
-    fn visit_str<E: Error>(self, value: &str) -> Result<Data, E> {
-        self.plain(value.into(), serde::de::Unexpected::Str(value))
-    }
-
-    fn visit_none<E: Error>(self) -> Result<Data, E> {
-        self.plain(Value::Null, serde::de::Unexpected::Option)
-    }
-
-    /// RON gives this for `()`, and for any bare name.
-    fn visit_unit<E: Error>(self) -> Result<Data, E> {
-        match self.holds {
-            Type::One(roles) => Ok(Class::with_role(&roles[..1]).next().map(Record::new).map_or(().into(), Data::from)),
-            _ => Err(E::invalid_type(serde::de::Unexpected::Other("a bare name"), &self)),
-        }
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Data, A::Error> {
-        let holds = match self.holds {
-            Type::List(&item) => item,
-            Type::Literal => Type::Literal,
-            _ => return Err(Error::invalid_type(serde::de::Unexpected::Seq, &self)),
-        };
-        let mut items = Vec::new();
-        while let Some(item) = sequence.next_element_seed(Seed { holds, ..self })? {
-            items.push(item);
-        }
-        Ok(Data::List(items))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Data, A::Error> {
-        match self.holds {
-            Type::One(roles) => {
-                let classes = roles.iter().flat_map(|role| Class::with_role(std::slice::from_ref(role)));
-                return Fields(self, classes.collect()).visit_map(map);
-            }
-            Type::Values | Type::Literal => {}
-            _ => return Err(Error::invalid_type(serde::de::Unexpected::Map, &self)),
-        }
-        let mut entries = Vec::new();
-        while let Some(name) = map.next_key::<String>()? {
-            entries.push((name, map.next_value_seed(Seed { holds: Type::Literal, ..self })?));
-        }
-        let coordinate =
-            |index: usize| entries.get(index).filter(|(name, _)| *name == ["x", "y", "z"][index])?.1.value().number();
-        Ok(match [0, 1, 2].map(coordinate) {
-            [Some(x), Some(y), Some(z)] if entries.len() == 3 && matches!(self.holds, Type::Literal) => {
-                Value::Point(Vec3::new(x as f32, y as f32, z as f32)).into()
-            }
-            _ => Data::Values(entries),
-        })
-    }
-
-    fn visit_enum<A: EnumAccess<'de>>(self, named: A) -> Result<Data, A::Error> {
-        let roles = match self.holds {
-            Type::Choice(choices) => {
-                let (index, variant) = named.variant_seed(Pick(self.name, choices))?;
-                return variant.unit_variant().map(|()| (index as i64).into());
-            }
-            Type::One(roles) => roles,
-            _ => return Err(Error::invalid_type(serde::de::Unexpected::Enum, &self)),
-        };
-        let classes: Vec<_> = Class::with_role(roles).collect();
-        let what = if let [role] = roles { format!("{role:?}").to_lowercase() } else { "node".into() };
-        let (index, variant) =
-            named.variant_seed(Pick(&what, &classes.iter().map(|class| class.name).collect::<Vec<_>>()))?;
-        variant.struct_variant(&[], Fields(self, vec![classes[index]]))
+fn wanted(holds: Type) -> &'static str {
+    match holds {
+        Type::Switch => "true or false",
+        Type::Number(..) => "a number",
+        Type::Count => "a whole number, 0 or more,",
+        Type::Text | Type::Key(_) | Type::Choice(_) => "a string in double quotes",
+        Type::Literal => "a number, a string in double quotes, true, false, None, a position, a list or a dictionary",
+        Type::One(roles) if roles[0].is_named() => "a class's name and its fields in round brackets",
+        Type::One(roles) if Role::FILES.contains(&roles[0]) => "a path in double quotes, or fields in round brackets,",
+        Type::One(_) => "fields in round brackets",
+        Type::List(_) => "a list in square brackets",
+        Type::Values => "\"names\": values in braces",
     }
 }

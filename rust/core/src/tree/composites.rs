@@ -30,16 +30,14 @@ impl<'a, H: Host> Pass<'a, H> {
         }
         for child in self.children_from(index, first) {
             let status = self.tick(child);
-            if status == Status::Done(onward) {
-                continue;
+            if status != Status::Done(onward) {
+                self.slots[index].scratch.step = child as u32;
+                return status.by(next_poll);
             }
-            let has_moved = std::mem::replace(&mut self.slots[index].scratch.step, child as u32) != child as u32;
-            if is_selector && matches!(status, Status::Running(_)) && (entering || has_moved || child != first as usize)
-            {
-                // Only a change from how things stand now may abort this child.
-                next_poll = self.review_branches_before(index, child).1;
+            if is_selector && self.nodes[child].end < self.nodes[index].end {
+                // Asked before the next branch starts, so that what that writes at once counts as a change.
+                next_poll = next_poll.min(self.review(child).1);
             }
-            return status.by(next_poll);
         }
         Status::Done(onward)
     }

@@ -1,7 +1,7 @@
 //! Conditions, and the aborts that their changes cause.
 
 use super::runner::Pass;
-use super::{Abort, Call, Condition, Host, Kind, Question, Status};
+use super::{Abort, Call, Condition, Host, Kind, Outcome, Question, Status, Task};
 
 /// How often an observer is asked if no key can tell of its changes.
 const POLL_INTERVAL: f64 = 0.1;
@@ -34,19 +34,27 @@ impl<H: Host> Pass<'_, H> {
     pub(super) fn review_branches_before(&mut self, selector: usize, running: usize) -> (Option<usize>, f64) {
         let (mut claimant, mut next_poll) = (None, f64::MAX);
         for branch in self.children(selector).take_while(|&branch| branch < running) {
-            let mut has_turned_true = false;
-            for node in self.head_of(branch) {
-                if let Kind::If(condition, Abort::LowerPriority | Abort::Both) = &self.nodes[node].kind {
-                    let holds = self.holds(condition);
-                    has_turned_true |= !std::mem::replace(&mut self.slots[node].held, holds) && holds;
-                    next_poll = next_poll.min(self.next_poll(condition));
-                }
-            }
+            let (has_turned_true, poll) = self.review(branch);
+            next_poll = next_poll.min(poll);
             if has_turned_true && claimant.is_none() && self.head_of(branch).all(|node| self.lets_through(node)) {
                 claimant = Some(branch);
             }
         }
         (claimant, next_poll)
+    }
+
+    /// Asks a branch's observers. Returns whether any has turned true since they were last asked, and
+    /// when to ask again.
+    pub(super) fn review(&mut self, branch: usize) -> (bool, f64) {
+        let (mut has_turned_true, mut next_poll) = (false, f64::MAX);
+        for node in self.head_of(branch) {
+            if let Kind::If(condition, Abort::LowerPriority | Abort::Both) = &self.nodes[node].kind {
+                let holds = self.holds(condition);
+                has_turned_true |= !std::mem::replace(&mut self.slots[node].held, holds) && holds;
+                next_poll = next_poll.min(self.next_poll(condition));
+            }
+        }
+        (has_turned_true, next_poll)
     }
 
     fn lets_through(&mut self, node: usize) -> bool {
@@ -59,17 +67,25 @@ impl<H: Host> Pass<'_, H> {
 }
 
 impl<'a, H> Pass<'a, H> {
-    /// The nodes that a branch must get past to start: its decorators, and through a sequence its first child.
+    /// The nodes that a branch must get past to start: its decorators, and in a sequence the children up
+    /// to the first that is neither a bare condition nor a write, as a subtree's parameter is.
     fn head_of(&self, branch: usize) -> impl Iterator<Item = usize> + use<'a, H> {
         let nodes = self.nodes;
-        std::iter::successors(Some(branch), move |&index| {
-            let node = &nodes[index];
-            let leads_on = match node.kind {
-                Kind::InOrder { onward } | Kind::Reactive { onward } => onward == super::Outcome::Success,
-                Kind::Shuffled { .. } | Kind::Parallel { .. } => false,
-                _ => true,
-            };
-            (leads_on && node.first_child < node.end).then_some(node.first_child as usize)
-        })
+        // Beside each node goes the end of the sequences directly above it.
+        let steps = std::iter::successors(Some((branch as u32, 0)), move |&(index, limit)| {
+            let node = &nodes[index as usize];
+            let is_leaf = node.first_child == node.end;
+            match node.kind {
+                Kind::If(..) | Kind::Task(Task::SetKey { .. }) if is_leaf => {
+                    (node.end < limit).then_some((node.end, limit))
+                }
+                Kind::InOrder { onward } | Kind::Reactive { onward } => {
+                    (onward == Outcome::Success).then_some((node.first_child, limit.max(node.end)))
+                }
+                Kind::Shuffled { .. } | Kind::Parallel { .. } => None,
+                _ => (!is_leaf).then_some((node.first_child, 0)),
+            }
+        });
+        steps.map(|(index, _)| index as usize)
     }
 }
