@@ -213,7 +213,7 @@ func test_every_handler_may_call_back_free_the_guard_or_spawn_another():
 		agent.queue_free()
 	var spawn := func(_agent): fixed_guard(Vector3(900, 0, 0)).get_alert().raise_alert(1.0)
 	for action in [meddle, free, remove, spawn]:
-		for index in 13:
+		for index in 15:
 			var made := noisy_guard()
 			var source: Signal = made[1][index]
 			var handled := [0]

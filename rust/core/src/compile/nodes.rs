@@ -178,6 +178,8 @@ impl Compiler {
     fn subtree(&self, site: &Site, tree: &Record, levels: usize) -> Result<Branch, Problem> {
         let (mut renames, mut steps) = (Vec::new(), Vec::new());
         for (name, value) in site.record.get("parameters").entries() {
+            // Each becomes a node that writes it.
+            self.nodes.set(self.nodes.get() + 1);
             let key = Key::named(&format!("{name}@{}", site.path));
             renames.push((name.as_str().into(), key));
             steps.push(Task::SetKey { key, value: Operand::Constant(value.value().clone()), adds: false }.into());

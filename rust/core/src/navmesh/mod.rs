@@ -4,11 +4,12 @@
 //! polygons, so storeys never mix. "Left" and "counter-clockwise" in this module mean a positive
 //! `perp_dot` in plan.
 //!
-//! Queries are deterministic, and allocate nothing once their [`Scratch`] and output are warm.
+//! The same queries in the same order give the same answers, and allocate nothing once their [`Scratch`] and output are warm.
 
 mod build;
 mod bvh;
 mod corridor;
+mod fan;
 mod geometry;
 mod islands;
 mod locate;
@@ -31,6 +32,8 @@ const STOREY_SLACK: f32 = 0.55;
 /// The walkable surface of a map, and the links between its parts.
 #[derive(Debug, Default)]
 pub struct NavMesh {
+    /// Tells this mesh from every other.
+    serial: u64,
     vertices: Vec<Vec3>,
     polygons: Vec<Polygon>,
     portals: Vec<Portal>,
@@ -60,6 +63,7 @@ pub struct Scratch {
     /// The islands or polygons that a flood has reached.
     flood: marks::Flood,
     search: search::Search,
+    fan: fan::Fan,
     corridor: corridor::Corridor,
     patches: random::Patches,
 }

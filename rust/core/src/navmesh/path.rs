@@ -49,7 +49,7 @@ impl NavMesh {
         let (Some(from), Some(mut end)) = (self.usable(from, layers), self.locate(goal, layers)) else {
             return PathInfo::default();
         };
-        let Scratch { flood, search, corridor, .. } = scratch;
+        let Scratch { flood, search, corridor, fan, .. } = scratch;
         let complete = self.islands.connect(flood, from.polygon, end.polygon, layers);
         if !complete {
             let reachable = |polygon| flood.has_seen(self.islands.of(polygon));
@@ -61,9 +61,16 @@ impl NavMesh {
             out.extend([from.point, end.point].map(Corner::at));
             return PathInfo { complete, polygons_visited: 0 };
         }
+        let (is_served, grown) = fan.serve(self, from, &goal, &mut corridor.portals);
+        if is_served {
+            corridor.corners(self, end, from.point, out);
+            turn_round(out);
+            return PathInfo { complete, polygons_visited: grown + corridor.portals.len() as u32 / 2 };
+        }
         let found = search.run(self, from, &goal, &mut corridor.portals);
+        fan.note_search(self, &goal, search.visited);
         corridor.corners(self, from, if found { end.point } else { from.point }, out);
-        PathInfo { complete: complete && found, polygons_visited: search.visited }
+        PathInfo { complete: complete && found, polygons_visited: grown + search.visited }
     }
 
     fn straight_is_cheapest(&self, from: Location, goal: &Goal) -> bool {
@@ -78,5 +85,12 @@ impl NavMesh {
         cheapest(start)
             && goal.rate * from.point.distance(goal.at.point) <= goal.by_shortcut
             && self.trace(from, goal.at.point.xz(), cheapest, arrived).is_some()
+    }
+}
+
+fn turn_round(path: &mut [Corner]) {
+    path.reverse();
+    for index in 1..path.len() {
+        path[index - 1].link = path[index].link.take();
     }
 }

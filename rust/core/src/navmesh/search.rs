@@ -160,34 +160,58 @@ pub struct Search {
 impl Search {
     /// Fills `portals` with those on the way from `from` to the goal, if there is a way.
     pub fn run(&mut self, mesh: &NavMesh, from: Location, goal: &Goal, portals: &mut Vec<u32>) -> bool {
+        self.start(mesh, from);
+        let mut current = 0;
+        while self.nodes[current as usize].polygon != goal.at.polygon {
+            self.expand::<true>(mesh, current, goal);
+            let Some(next) = self.take_cheapest() else {
+                portals.clear();
+                return false;
+            };
+            current = next;
+        }
+        self.trace_back(current, portals);
+        true
+    }
+
+    /// Leaves one node, whose number is 0.
+    pub fn start(&mut self, mesh: &NavMesh, from: Location) {
         self.nodes.clear();
         self.open.clear();
         self.records.reset(mesh.portals.len());
         self.visited = 0;
-        portals.clear();
         self.nodes.push(Node {
             wedge: Wedge::open(from.point, 0.0),
             came: None,
             polygon: from.polygon,
             scores: Vec3::ZERO,
         });
-        let mut current = 0;
-        while self.nodes[current as usize].polygon != goal.at.polygon {
-            self.expand(mesh, current, goal);
-            let Some(next) = self.take_cheapest() else {
-                return false;
-            };
-            current = next;
-        }
-        while let Some((portal, parent)) = self.nodes[current as usize].came {
-            portals.push(portal);
-            current = parent;
-        }
-        portals.reverse();
-        true
     }
 
-    fn take_cheapest(&mut self) -> Option<u32> {
+    /// Fills `portals` with those on the way to a node.
+    pub fn trace_back(&self, mut node: u32, portals: &mut Vec<u32>) {
+        portals.clear();
+        while let Some((portal, parent)) = self.nodes[node as usize].came {
+            portals.push(portal);
+            node = parent;
+        }
+        portals.reverse();
+    }
+
+    pub fn estimate(&self, node: u32) -> f32 {
+        self.nodes[node as usize].scores.x
+    }
+
+    /// The cost of the path through a node to a point of its polygon.
+    pub fn cost_on(&self, mesh: &NavMesh, node: u32, point: Vec3) -> f32 {
+        let node = &self.nodes[node as usize];
+        let entry = node.came.map(|(portal, _)| &mesh.portals[portal as usize]).filter(|entry| entry.jump.is_none());
+        let exit = Portal { left: point, right: point, to: node.polygon, overlap: 0.0, jump: None };
+        let rate = mesh.travel_cost(mesh.polygon(node.polygon));
+        node.wedge.through(entry, &exit, rate).bent_at(point, rate).cost
+    }
+
+    pub fn take_cheapest(&mut self) -> Option<u32> {
         loop {
             let index = self.open.pop()?.0 as u32;
             let node = &self.nodes[index as usize];
@@ -201,7 +225,8 @@ impl Search {
         }
     }
 
-    fn expand(&mut self, mesh: &NavMesh, index: u32, goal: &Goal) {
+    /// Adds the nodes that follow one, and returns its polygon. Unless `IS_AIMED`, all ways are alike.
+    pub fn expand<const IS_AIMED: bool>(&mut self, mesh: &NavMesh, index: u32, goal: &Goal) -> u32 {
         self.visited += 1;
         let node = self.nodes[index as usize];
         let polygon = mesh.polygon(node.polygon);
@@ -225,7 +250,7 @@ impl Search {
             }
 
             let mut wedge = node.wedge.through(entry, portal, rate);
-            let mut end = wedge.landed(portal, goal.at.point, rate);
+            let mut end = wedge.landed(portal, if IS_AIMED { goal.at.point } else { wedge.bend }, rate);
             if let Some(jump) = jump {
                 end = Wedge::open(jump.end, end.cost + jump.cost);
             }
@@ -238,7 +263,7 @@ impl Search {
                 wedge = end;
             }
 
-            let onward = onward_rate(mesh, portal, next, goal);
+            let onward = if IS_AIMED { onward_rate(mesh, portal, next, goal) } else { 0.0 };
             let estimate = end.cost + onward * end.bend.distance(goal.at.point);
             let [left, right] = [portal.left, portal.right].map(|end| match jump {
                 Some(_) => wedge.cost,
@@ -251,12 +276,13 @@ impl Search {
                 let child = self.nodes.len() as u64;
                 self.nodes.push(Node { wedge, came: Some((number, index)), polygon: portal.to, scores });
                 let mut order = estimate;
-                if portal.to != goal.at.polygon {
+                if IS_AIMED && portal.to != goal.at.polygon {
                     order = order.min(goal.by_shortcut.max(end.cost + goal.from_shortcut));
                 }
                 self.open.push(Reverse(u64::from(order.to_bits()) << 32 | child));
             }
         }
+        node.polygon
     }
 }
 

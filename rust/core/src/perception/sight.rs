@@ -173,12 +173,12 @@ impl<'a> View<'a> {
     ) {
         let last_reason = last.map(|last| last.reason);
         let beside = (self.right + self.eye.up) * LEAST_GAP;
-        let mut blocker = None;
+        let (mut blocker, mut needs_gap) = (None, last_reason != Some(Reason::Visible));
         let mut is_clear = |offset: Vec3| {
             let (from, to) = (self.eye.position, target.position + offset);
-            let needs_gap = last_reason != Some(Reason::Visible);
             let hit = cast(from, to).or_else(|| needs_gap.then(|| cast(from + beside, to + beside))?);
             blocker = blocker.or(hit);
+            needs_gap &= hit.is_some();
             hit.is_none()
         };
         let points = |bits: u16| target.points.iter().enumerate().filter(move |(index, _)| bits & 1 << index != 0);

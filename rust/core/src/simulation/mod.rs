@@ -20,7 +20,7 @@ use crate::blackboard::{Key, Value};
 use crate::event::{Event, Part};
 use crate::grid::Grid;
 use crate::movement::{Motion, Pathfinder, Terrain};
-use crate::perception::{Noise, Sighting, Target};
+use crate::perception::{Noise, Sighting, Stimulus, Target};
 use crate::rules::Rules;
 use crate::{Name, ObjectId, is_due};
 
@@ -52,7 +52,7 @@ pub struct Budgets {
 
 impl Default for Budgets {
     fn default() -> Self {
-        Self { rays: 1024, paths: 128 }
+        Self { rays: 2048, paths: 128 }
     }
 }
 
@@ -108,6 +108,8 @@ pub struct Simulation {
     /// The value of each shared key, by squad.
     squads: HashMap<(Option<Name>, Key), Value>,
     noises: Vec<Noise>,
+    /// Those who have yet to hear a noise, each with their distance from it.
+    listeners: Vec<(f32, ActorKey, Stimulus)>,
     /// The highest hearing sensitivity that any actor has had.
     keenest_hearing: f32,
     no_dozing_until: f64,

@@ -15,6 +15,8 @@ const LONGEST_DOZE: f32 = 0.5;
 const TARGET_SPEED_LIMIT: f32 = 15.0;
 /// How far an actor's origin may be from its feet, by which the crowd is indexed.
 const ORIGIN_MARGIN: f32 = 2.0;
+/// How many hear noises in one tick. A siren reaches the rest of a crowd in the next few, nearest first.
+const MOST_LISTENERS: usize = 128;
 
 impl Simulation {
     pub(super) fn track_targets(&mut self, delta: f32, rules: &Rules, world: &mut dyn Surroundings) {
@@ -48,12 +50,12 @@ impl Simulation {
     }
 
     pub(super) fn spread_noises(&mut self, rules: &Rules) {
-        let mut noises = std::mem::take(&mut self.noises);
+        let (mut noises, waiting) = (std::mem::take(&mut self.noises), self.listeners.len());
         for noise in noises.drain(..) {
             let faction = noise.source.and_then(|source| self.faction_of(source)).cloned();
             self.crowd.index();
             self.crowd.within(noise.position, noise.radius() * self.keenest_hearing + ORIGIN_MARGIN, |key, body, _| {
-                let (actor, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
+                let (actor, schedule) = (&self.actors[key], &self.schedules[key]);
                 let profile = &actor.setup().profile;
                 let distance = (body.position - Vec3::Y * actor.setup().figure.sole).distance(noise.position);
                 let Some(stimulus) = noise.heard_at(distance, profile.hearing_sensitivity) else { return };
@@ -64,12 +66,24 @@ impl Simulation {
                         .is_some_and(|other| rules.relation(&profile.faction, other) != Relation::Hostile)
                     && noise.source != actor.target();
                 if !is_own && !is_harmless && !schedule.paused && actor.senses(Sense::Hearing) {
-                    schedule.stir(actor, self.now);
-                    actor.perceive(stimulus);
+                    self.listeners.push((distance, key, stimulus));
                 }
             });
         }
         self.noises = noises;
+        if self.listeners.len() > waiting && self.listeners.len() > MOST_LISTENERS {
+            self.listeners.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        for (_, key, stimulus) in self.listeners.drain(..self.listeners.len().min(MOST_LISTENERS)) {
+            if let Some(actor) = self.actors.get_mut(key).filter(|actor| actor.senses(Sense::Hearing)) {
+                self.schedules[key].stir(actor, self.now);
+                actor.perceive(stimulus);
+            }
+        }
+        // Noise that keeps coming faster than it can be heard is dropped, furthest first.
+        self.listeners.truncate(2 * self.actors.len());
+        // Whoever has waited comes before the listeners of any later noise.
+        self.listeners.iter_mut().for_each(|(distance, ..)| *distance = 0.0);
     }
 
     /// Looks for everyone whose look is due. Those whom the budget leaves out stay due.

@@ -48,7 +48,8 @@ fn a_mesh_built_on_another_thread_answers_warm_queries_without_allocating() {
         mesh.random_reachable_point(&mut scratch, from, 8.0, ALL, &mut || 0.4);
         ALLOCATIONS.get() - before
     };
-    assert!(allocations() > 0);
+    // The second search for one goal starts a shared one.
+    assert!(allocations() + allocations() + allocations() > 0);
     assert_eq!(allocations(), 0);
 }
 

@@ -1,7 +1,7 @@
 //! Paths are cheap, and end as near as they can.
 
 use glam::vec3;
-use wary_core::navmesh::{Link, NavMesh, Region, Scratch, Source};
+use wary_core::navmesh::{Corner, Link, NavMesh, Region, Scratch, Source};
 
 use crate::levels::*;
 
@@ -86,4 +86,33 @@ fn a_long_detour_over_a_large_mesh_arrives() {
     let (from, to) = (at(0.5, 0.5), at(0.5, 118.5));
     assert!(length(&path(&mesh, from, to, ALL).0) > 7000.0);
     assert_near(follow(&mesh, from, to, 0.2), to);
+}
+
+#[test]
+fn many_who_go_to_one_place_share_the_search_and_get_paths_as_short() {
+    let pillars = grid(&metres(60), &metres(60), |column, row| (column * 7 + row * 13) % 5 != 0 || row % 3 == 0);
+    let link = Link { id: 7, start: at(10.5, 9.5), end: at(28.5, 30.5), travel_cost: 0.1, ..Link::default() };
+    let mesh = NavMesh::build(&Source { links: vec![link], ..source([pillars]) });
+    let (goal, mut scratch, mut shared) = (at(30.5, 30.5), Scratch::default(), Vec::new());
+    let (mut work_shared, mut work_alone, mut links_taken, mut ratios) = (0, 0, 0, Vec::new());
+    for index in 0..3000 {
+        let from = on(&mesh, at((index * 37 % 593) as f32 / 10.0, (index * 91 % 587) as f32 / 10.0));
+        let mut alone = Vec::new();
+        work_alone += mesh.find_path(&mut Scratch::default(), from, goal, ALL, &mut alone).polygons_visited;
+        work_shared += mesh.find_path(&mut scratch, from, goal, ALL, &mut shared).polygons_visited;
+        assert_eq!([shared[0].position, shared[shared.len() - 1].position], [from.point, goal]);
+        let walked = |path: &[Corner]| length(path) - if path.iter().any(|it| it.link.is_some()) { 25.0 } else { 0.0 };
+        ratios.push(walked(&shared) / walked(&alone));
+        for leg in shared.windows(2) {
+            links_taken += u32::from(leg[0].link.is_some());
+            match leg[0].link {
+                Some(_) => assert_eq!(points(leg), [at(10.5, 9.5), at(28.5, 30.5)]),
+                None => assert!(mesh.walkable_line(on(&mesh, leg[0].position), leg[1].position, ALL), "{leg:?}"),
+            }
+        }
+    }
+    ratios.sort_by(f32::total_cmp);
+    let (mean, p99) = (ratios.iter().sum::<f32>() / ratios.len() as f32, ratios[ratios.len() * 99 / 100]);
+    assert!(mean < 1.01 && p99 < 1.1, "{mean}, {p99}");
+    assert!(links_taken > 100 && 2 * work_shared < work_alone, "{links_taken}, {work_shared}, {work_alone}");
 }

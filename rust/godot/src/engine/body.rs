@@ -14,6 +14,9 @@ use crate::{check, report};
 /// A character that falls this fast has missed the level.
 const FREE_FALL: f32 = 40.0;
 
+/// A step in the parent's space costs half as much as one in the world's, and is the same under most parents.
+const SHIFTS_PER_CHECK: u8 = 30;
+
 /// How a body can be moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BodyKind {
@@ -48,6 +51,8 @@ pub struct Body {
     heading: Vec3,
     /// The forward and up of an eye that turns with the body, until it next turns.
     gaze: Option<(Vec3, Vec3)>,
+    /// For how many more coasting steps the parent is taken to be neither turned nor scaled.
+    shifts_left: u8,
 }
 
 impl Body {
@@ -61,6 +66,7 @@ impl Body {
             front,
             heading: Vec3::Z * front,
             gaze: None,
+            shifts_left: 0,
             measured: figure::measure(&node),
             transform: Transform3D::IDENTITY,
             upright: None,
@@ -147,7 +153,11 @@ impl Body {
 
     /// Moves the body on as in the last tick, from wherever it now is. It may run the game's code.
     pub fn coast(&mut self, offset: Vec3) {
-        if self.pose(true).is_some() {
+        if let Some(left) = self.shifts_left.checked_sub(1) {
+            self.shifts_left = left;
+            direct::shift(&self.node, vector3(offset));
+        } else if self.is_in_world() && self.pose(true).is_some() {
+            self.shifts_left = if self.node.get_basis() == self.transform.basis { SHIFTS_PER_CHECK } else { 0 };
             self.transform.origin += vector3(offset);
             direct::set_global_transform(&self.node, &self.transform);
         }

@@ -66,6 +66,16 @@ pub fn set_global_transform(node: &Gd<Node3D>, transform: &Transform3D) {
     }
 }
 
+/// Moves a node in its parent's space, unless it has been freed. It may run the game's code.
+pub fn shift(node: &Gd<Node3D>, offset: Vector3) {
+    static GET: LazyLock<Method> = LazyLock::new(|| Method::new("Node3D", "get_position", 3360562783));
+    static SET: LazyLock<Method> = LazyLock::new(|| Method::new("Node3D", "set_position", 3460891852));
+    if let Some(node) = alive(node.instance_id_unchecked()) {
+        // SAFETY: the object is a live Node3D, and the result and the argument are vectors.
+        unsafe { SET.call::<_, ()>(node, &(GET.call::<_, Vector3>(node, &()) + offset)) }
+    }
+}
+
 /// Why a script's method was not called.
 pub enum CallFailure {
     NoMethod,

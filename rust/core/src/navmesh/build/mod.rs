@@ -4,6 +4,8 @@ mod contacts;
 mod faces;
 mod seams;
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use glam::{Vec3, Vec3Swizzles};
 
 use super::bvh::{Bounds, Bvh};
@@ -70,7 +72,9 @@ impl Builder {
             enter: sane_cost(region.enter_cost),
             travel: sane_cost(region.travel_cost),
         });
-        let mesh = NavMesh { costs: costs.collect(), ..NavMesh::default() };
+        static BUILT: AtomicU64 = AtomicU64::new(0);
+        let mesh =
+            NavMesh { serial: BUILT.fetch_add(1, Ordering::Relaxed), costs: costs.collect(), ..NavMesh::default() };
         Self { mesh, portals: Vec::new(), sides: Default::default() }
     }
 
