@@ -29,11 +29,15 @@ pub enum Part {
     Blackboard,
     /// A tree of the game's own, beside the states. No agent supplies one.
     TreeRunner,
+/// Hit points. No agent supplies them.
+Health,
+/// What draws a variant. No agent supplies one.
+VariantSelector,
 }
 
 /// The parts that the game holds nodes for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Parts(u8);
+pub struct Parts(u16);
 
 impl Parts {
     /// Whether there is a node for this part.
@@ -100,24 +104,46 @@ pub enum Event {
         /// Where they come out.
         end: Vec3,
     },
-    /// The actor attacks.
-    AttackRequested {
+    /// The actor begins an attack.
+AttackStarted {
+/// On whom.
+target: ObjectId,
+/// What the body should play, and then tell [`crate::actor::Actor::time_attack`] the length of.
+animation: Option<Name>,
+},
+/// An attack has ended: in its own time if true, and cut short if false.
+AttackFinished(bool),
+/// The actor should regain this share of its health.
+HealRequested(f32),
+/// The query with this number is done, or needs a script.
+QueryAdvanced(u32),
+/// A query has been given up, because it would make too many places.
+TooManySamples,
+/// The moment of an attack's blow or shot.
+AttackRequested {
         /// Whom.
         target: ObjectId,
         /// Where the attack starts.
         origin: Vec3,
-        /// The unit vector toward the target.
-        direction: Vec3,
+        /// The point aimed at.
+aim: Vec3,
+/// The unit vector that it goes along, with its deviation.
+direction: Vec3,
+/// What it is worth.
+damage: f32,
+/// Whether it is a blow, which has reached its target.
+is_melee: bool,
     },
     /// A key has a new value.
     ValueChanged(Key),
 }
 
 impl Event {
-    /// The parts whose nodes announce this.
+    /// The parts whose nodes announce this. With none, it is work for the engine.
     pub fn announcers(&self) -> &'static [Part] {
         match self {
-            Self::Behave { .. } => &[],
+            Self::Behave { .. } | Self::QueryAdvanced(_) | Self::TooManySamples => &[],
+Self::HealRequested(_) => &[Part::Health, Part::Agent],
             Self::TreeFinished(_) => &[Part::TreeRunner],
             Self::StateChanged(..) | Self::StateEntered(_) => &[Part::StateMachine, Part::Agent],
             Self::StageChanged(..) => &[Part::Alert],

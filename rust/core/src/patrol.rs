@@ -1,11 +1,14 @@
 //! Routes, and a guard's progress along one.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::nearest_on_segment;
 use crate::numbered::numbered;
 use crate::random::Random;
+use crate::variant::PatrolStyle;
 use crate::{Name, ObjectId};
 
 numbered! {
@@ -59,6 +62,15 @@ struct Spot {
 }
 
 impl Route {
+/// The route as a guard of this style walks it, if it does.
+pub fn styled(self: Arc<Self>, style: PatrolStyle) -> Option<Arc<Self>> {
+    match style {
+        PatrolStyle::Predictable => Some(self),
+        PatrolStyle::Random => Some(Arc::new(Self { mode: PatrolMode::Random, ..Self::clone(&self) })),
+        PatrolStyle::Stationary => None,
+    }
+}
+
     /// How far a place is from the route.
     pub(crate) fn distance_to(&self, place: Vec3) -> f32 {
         self.nearest(place, None).distance

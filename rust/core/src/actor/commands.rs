@@ -34,7 +34,10 @@ impl Actor {
         }
         // A tree in a key may have been edited.
         self.wake_trees();
-        if old.body != self.setup.body {
+        if old.manner.stance != self.setup.manner.stance {
+    self.stance = self.setup.manner.stance;
+}
+if old.body != self.setup.body {
             self.home.spawn = None;
             self.mover.drop_paths();
         }
@@ -76,7 +79,8 @@ impl Actor {
     pub fn adopt(&mut self, part: Part, other: &Self) {
         match part {
             Part::Perception => self.perception.switches = other.perception.switches,
-            Part::Blackboard | Part::TreeRunner => {
+            Part::Health => self.vitals.health = other.vitals.health,
+Part::Blackboard | Part::TreeRunner => {
                 for entry in &other.blackboard.added {
                     *self.blackboard.entry_mut(entry.declared.key) = entry.clone();
                 }
@@ -119,7 +123,11 @@ impl Actor {
         }
         let old = std::mem::take(self);
         *self = Self {
-            setup: old.setup,
+stance: old.setup.manner.stance,
+inquiries: old.inquiries,
+last_inquiry: old.last_inquiry,
+fighting: old.fighting,
+setup: old.setup,
             now: old.now,
             pose: old.pose,
             blackboard: old.blackboard,

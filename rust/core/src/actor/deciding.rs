@@ -138,7 +138,8 @@ impl Actor {
     pub(super) fn enter(&mut self, index: usize) {
         let (old, state) = (self.state(), self.setup.chart.0.states[index].top);
         self.restart_behaviour();
-        if old == State::Fleeing && state != old {
+self.claim = None;
+if old == State::Fleeing && state != old {
             self.concern.may_flee_at = self.now + f64::from(self.setup.profile.flee_cooldown);
         }
         if state == State::Searching && matches!(old, State::Alerted | State::Combat | State::Fleeing) {
@@ -251,7 +252,7 @@ impl Actor {
         }
     }
 
-    pub(super) fn is_beyond_leash(&self, place: Vec3) -> bool {
+    pub(crate) fn is_beyond_leash(&self, place: Vec3) -> bool {
         self.setup.profile.leash_range > 0.0 && self.distance_from_duty(place) > self.setup.profile.leash_range
     }
 

@@ -5,6 +5,8 @@
 
 mod commands;
 mod deciding;
+mod fighting;
+mod inquiries;
 mod keys;
 mod lanes;
 mod looking;
@@ -31,7 +33,9 @@ use crate::memory::Memory;
 use crate::movement::{Conditions, Mobile, Movement, Mover};
 use crate::patrol::{Progress, Route};
 use crate::perception::Perception;
-use crate::profile::Profile;
+use crate::profile::{AttackStyle, Profile};
+use crate::query::Inquiry;
+use crate::variant::Manner;
 use crate::random::Random;
 use crate::state::{Chart, Facts, State, StateMachine};
 use crate::tree::Tree;
@@ -62,6 +66,10 @@ pub struct Setup {
     pub movement: Movement,
     /// If above 0, a physics body glides while no hostile target is this near.
     pub physics_range: f32,
+/// What its variant says.
+pub manner: Manner,
+/// Whether its health has run out, so that nobody fights it.
+pub is_dead: bool,
 }
 
 /// A chart, which is the stock one by default.
@@ -70,7 +78,7 @@ pub struct SharedChart(pub Arc<Chart>);
 
 impl Default for SharedChart {
     fn default() -> Self {
-        Self(crate::compile::stock_chart())
+        Self(crate::compile::stock_chart(AttackStyle::default()))
     }
 }
 
@@ -147,8 +155,13 @@ pub struct Actor {
     progress: Progress,
     home: Home,
     concern: Concern,
-    stance: Stance,
-    stage: Stage,
+    fighting: fighting::Fighting,
+#[serde(skip)]
+pub(crate) inquiries: Vec<Inquiry>,
+last_inquiry: u32,
+/// The place that its last query in this state gave it.
+pub(crate) claim: Option<Vec3>,
+stance: Stance, stage: Stage,
     /// The heading that looking round swings about.
     gaze: Vec3,
     /// What has happened since the last decision.
@@ -243,7 +256,7 @@ impl Actor {
     }
 
     pub(crate) fn emit(&mut self, event: Event) {
-        if matches!(event, Event::Behave { .. }) || event.announcers().iter().any(|&part| self.setup.parts.has(part)) {
+        if event.announcers().is_empty() || event.announcers().iter().any(|&part| self.setup.parts.has(part)) {
             if self.events.len() == MOST_EVENTS {
                 self.events.pop_front();
             }

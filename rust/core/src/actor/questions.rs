@@ -20,11 +20,15 @@ impl Actor {
 
     /// A parameter that is a length, a time or a count. A key that holds no such number gives 0.
     pub(crate) fn number(&self, operand: &Operand) -> f32 {
-        self.value_of(operand).number().filter(|&number| number > 0.0).map_or(0.0, |number| number.min(1e9) as f32)
+        self.signed_number(operand).max(0.0)
     }
 
-    /// The place that a key stands for. For the target, that is where it is believed to be.
-    pub(super) fn place(&self, key: Key) -> Option<Vec3> {
+    pub(crate) fn signed_number(&self, operand: &Operand) -> f32 {
+    self.value_of(operand).number().filter(|number| !number.is_nan()).map_or(0.0, |number| number.clamp(-1e9, 1e9) as f32)
+}
+
+/// The place that a key stands for. For the target, that is where it is believed to be.
+    pub(crate) fn place(&self, key: Key) -> Option<Vec3> {
         match (key, self.blackboard.get(key)) {
             (_, &Value::Point(point)) => Some(point),
             (Key::TARGET_ACTOR, Value::Object(_)) => self.concern.last_known,

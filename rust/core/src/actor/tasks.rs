@@ -7,6 +7,7 @@ use crate::blackboard::{Key, Value};
 use crate::event::{Event, Part};
 use crate::geometry::{bearing, flat, turned};
 use crate::movement::{MoveResult, Movement};
+use crate::variant::PatrolStyle;
 use crate::tree::{Operand, Outcome, Scratch, Status, Task};
 
 /// A body this near to facing something, in radians, need not wait for the rest of the turn.
@@ -26,7 +27,7 @@ impl Actor {
                 let extra = if *extra > 0.0 { extra * self.random.share() } else { 0.0 };
                 scratch.time += f64::from(self.number(duration) + extra);
             }
-            Task::MoveTo { goal, within, speed, is_direct } => {
+            Task::MoveTo { goal, within, speed, is_direct, .. } => {
                 let (within, speed) = (self.number(within), self.number(speed));
                 if self.set_out(self.place(*goal), if within > 0.0 { within.max(self.arms_length()) } else { 0.0 }) {
                     self.mover.pace_errand(Some(speed).filter(|&speed| speed > 0.0), *is_direct);
@@ -44,7 +45,10 @@ impl Actor {
                     self.mover.start_errand_along(|via| self.progress.set_out(route, feet, via));
                 }
             }
-            Task::Face(key) => {
+            Task::Attack(attack) => return scratch.step = self.begin_attack(attack).into(),
+Task::RunQuery(query, ..) => return scratch.step = self.inquire(query.clone(), true),
+Task::Heal(..) => self.note_healer(true),
+Task::Face(key) => {
                 let direction = self.place(*key).and_then(|place| bearing(self.pose.position, place));
                 scratch.time += self.turn_to(direction);
             }
@@ -56,7 +60,8 @@ impl Actor {
             Task::WaitAtStop => {
                 if let Some(stop) = self.last_stop() {
                     let (wait, look, animation) = (stop.wait, stop.look, stop.animation.clone());
-                    scratch.time += f64::from(wait);
+                    let is_random = self.setup.manner.patrol == PatrolStyle::Random;
+scratch.time += f64::from(if is_random { 2.0 * wait * self.random.share() } else { wait });
                     self.turn_to(look);
                     if animation.is_some() {
                         self.emit(Event::Animate(animation));
@@ -69,16 +74,16 @@ impl Actor {
         scratch.step = if self.mover.errand_number == errands { 0 } else { self.mover.errand_number };
     }
 
-    pub(crate) fn tick_task(&mut self, task: &Task, scratch: &Scratch) -> Status {
+    pub(crate) fn tick_task(&mut self, task: &Task, scratch: &mut Scratch) -> Status {
         match task {
             Task::Stay => Status::ASLEEP,
             Task::Wait(..) | Task::Face(_) | Task::FaceAsPosted | Task::WaitAtStop => {
                 Status::until(scratch.time, self.now)
             }
-            Task::MoveTo { goal, .. } => match (self.place(*goal), self.errand_status(scratch)) {
+            Task::MoveTo { goal, face, .. } => match (self.place(*goal), self.errand_status(scratch)) {
                 (Some(place), Status::Running(_)) => {
-                    self.mover.redirect_errand(place);
-                    let is_object = matches!(self.blackboard.get(*goal), Value::Object(_));
+                    self.mover.redirect_errand(place, face.and_then(|key| self.place(key)));
+let is_object = face.iter().chain([goal]).any(|&key| matches!(self.blackboard.get(key), Value::Object(_)));
                     if is_object { Status::Running(self.now + FOLLOW_INTERVAL) } else { Status::ASLEEP }
                 }
                 (Some(_), done) => done,
@@ -104,7 +109,10 @@ impl Actor {
                 }
                 Status::SUCCESS
             }
-            Task::Attack => self.attack(),
+            Task::Attack(_) if scratch.step == 0 => Status::FAILURE,
+Task::Attack(attack) => self.tick_attack(attack),
+Task::Heal(amount, duration) => self.tick_healing(self.number(amount), self.number(duration), scratch),
+Task::RunQuery(_, place, object) => self.await_inquiry(scratch.step, *place, *object),
             Task::SetKey { key, value, adds } => Status::Done(Outcome::of(self.set_key(*key, value, *adds))),
             Task::SendEvent(event) => {
                 self.sent.push(event.clone());
@@ -115,7 +123,12 @@ impl Actor {
 
     pub(crate) fn exit_task(&mut self, task: &Task, scratch: &Scratch, outcome: Outcome) {
         match task {
-            Task::GoToStop if self.owns_errand(scratch) && outcome != Outcome::Aborted => self.end_leg(),
+            // The steps of these are not errands.
+Task::Attack(_) if scratch.step == 0 => return,
+Task::Attack(_) => return self.end_attack(),
+Task::Heal(..) => return self.note_healer(false),
+Task::RunQuery(..) => return self.drop_inquiry(scratch.step),
+Task::GoToStop if self.owns_errand(scratch) && outcome != Outcome::Aborted => self.end_leg(),
             Task::GoToStop => self.progress.on_route = false,
             Task::WaitAtStop => {
                 self.progress.on_route &= outcome != Outcome::Aborted;
@@ -214,18 +227,5 @@ impl Actor {
             }
             None => self.mover.start_errand_near(centre, radius, self.random.fork()),
         }
-    }
-
-    fn attack(&mut self) -> Status {
-        let (Some(target), Some(at)) = (self.target(), self.concern.last_known) else { return Status::FAILURE };
-        let origin = self.perception.eye.position;
-        let aim = self
-            .perception
-            .sighting(target)
-            .filter(|sighting| sighting.exposure > 0.0)
-            .map_or(at, |sighting| sighting.seen_at);
-        let direction = (aim - origin).normalize_or(self.pose.heading);
-        self.emit(Event::AttackRequested { target, origin, direction });
-        Status::SUCCESS
     }
 }

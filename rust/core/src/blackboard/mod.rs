@@ -18,6 +18,8 @@ numbered! {
         Aggressive,
         /// Keeps its ground for as long as it sees the target.
         Defensive,
+        /// Runs to the target's side now and then.
+        Flanking,
     }
 }
 

@@ -102,7 +102,12 @@ impl Value {
         }
     }
 
-    /// False for null, false, 0 and an empty string.
+    /// The string, if this is one.
+pub fn into_text(self) -> Option<Name> {
+    if let Self::Text(text) = self { Some(text) } else { None }
+}
+
+/// False for null, false, 0 and an empty string.
     pub fn is_true(&self) -> bool {
         match self {
             Self::Null | Self::Bool(false) => false,

@@ -7,6 +7,7 @@ use super::nodes::{Branch, Compiler};
 use super::{Problem, stock};
 use crate::Numbered;
 use crate::document::{Data, Record, unknown};
+use crate::profile::AttackStyle;
 use crate::state::{Chart, ChartState, Check, Fact, Facts, State, Transition};
 use crate::tree::{Chore, Question, Service, Task};
 
@@ -36,10 +37,11 @@ fn listed<'a>(chart: &'a Record, field: &'static str) -> impl Iterator<Item = Re
 }
 
 /// Compiles a chart over the stock one. `trees`, in the order of the states, come before the chart's own.
-pub fn chart(record: Option<&Record>, trees: &[Option<&Record>]) -> Result<Arc<Chart>, Problem> {
+pub fn chart(record: Option<&Record>, trees: &[Option<&Record>], style: AttackStyle) -> Result<Arc<Chart>, Problem> {
     let compiler = Compiler::default();
     let mut drafts = draft_states(record, &compiler)?;
-    for (draft, &tree) in drafts.iter_mut().zip(trees) {
+    drafts[State::Combat as usize].tree.get_or_insert(&stock::FIGHTS[style as usize]);
+for (draft, &tree) in drafts.iter_mut().zip(trees) {
         draft.tree = tree.or(draft.tree);
     }
     let lineage = |state: usize| std::iter::successors(Some(state), |&state| drafts[state].parent);
@@ -66,7 +68,7 @@ pub fn chart(record: Option<&Record>, trees: &[Option<&Record>]) -> Result<Arc<C
     let has_stock = record.is_none_or(|record| record.get("stock_transitions").value().is_true());
     let mut transitions = Vec::new();
     for site in
-        record.into_iter().chain(has_stock.then_some(&*stock::RECORD)).flat_map(|chart| listed(chart, "transitions"))
+        record.into_iter().chain(has_stock.then_some(&*stock::CHART)).flat_map(|chart| listed(chart, "transitions"))
     {
         transitions.push(transition(&site?, &drafts, &compiler, &mut watch.services)?);
     }
@@ -92,7 +94,7 @@ fn draft_states<'a>(record: Option<&'a Record>, compiler: &Compiler) -> Result<V
         tree: record.get("tree").record(),
         services: Vec::new(),
     };
-    let mut drafts: Vec<Draft> = stock::RECORD.get("states").items().iter().filter_map(Data::record).map(new).collect();
+    let mut drafts: Vec<Draft> = stock::CHART.get("states").items().iter().filter_map(Data::record).map(new).collect();
     let sites = record.into_iter().flat_map(|record| listed(record, "states")).collect::<Result<Vec<_>, _>>()?;
     for (index, site) in sites.iter().enumerate() {
         let name = site.required("name")?;

@@ -5,7 +5,7 @@ use super::keys::Site;
 use super::nodes::Branch;
 use crate::blackboard::{Key, Value, ValueType};
 use crate::profile::Field;
-use crate::tree::{Chore, Comparison, Condition, Kind, Operand, Outcome, Question, Service, Task};
+use crate::tree::{Attack, Chore, Comparison, Condition, Kind, Operand, Outcome, Question, Service, Task};
 
 pub(super) fn constant(value: impl Into<Value>) -> Operand {
     Operand::Constant(value.into())
@@ -68,7 +68,7 @@ impl Site<'_> {
             "Stay" => Task::Stay.into(),
             name @ ("MoveTo" | "MoveDirectly") => {
                 let (goal, within, speed) = (self.key("key")?, self.operand("distance")?, self.operand("speed")?);
-                Task::MoveTo { goal, within, speed, is_direct: name == "MoveDirectly" }.into()
+                Task::MoveTo { goal, within, speed, face: self.optional_key("face_key"), is_direct: name == "MoveDirectly" }.into()
             }
             "Face" => Task::Face(self.key("key")?).into(),
             "LookAround" => Task::LookAround(self.operand("duration")?).into(),
@@ -88,7 +88,18 @@ impl Site<'_> {
             }
             "RunAway" => Task::RunAway(self.key("key")?, self.operand("distance")?).into(),
             "CallReinforcements" => Task::CallReinforcements.into(),
-            "RequestAttack" => Task::Attack.into(),
+            name @ ("MeleeAttack" | "RangedAttack") => {
+    let attack = Attack {
+        reach: (name == "MeleeAttack").then(|| self.operand("reach")).transpose()?,
+        deviation: self.operand("deviation")?,
+        damage: self.operand("damage")?,
+        windup: self.operand("windup")?,
+        duration: self.operand("duration")?,
+        animation: self.operand("animation")?,
+    };
+    Branch::from(Task::Attack(Box::new(attack))).under(Kind::Token)
+}
+"Heal" => Task::Heal(self.operand("amount")?, self.operand("duration")?).into(),
             "SetKey" => {
                 let key = self.output("key")?;
                 Task::SetKey { key, value: self.value_for(key, ValueType::serves_as)?, adds: self.switch("adds") }

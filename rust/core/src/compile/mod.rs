@@ -4,12 +4,14 @@ mod chart;
 mod keys;
 mod leaves;
 mod nodes;
+mod query;
 mod stock;
 
 pub use chart::chart;
 pub use keys::plan;
 pub(crate) use keys::resolve;
 pub use nodes::{subtree, tree};
+pub use query::query;
 pub use stock::stock_chart;
 
 /// What is wrong, with the path of the node that it is wrong with.

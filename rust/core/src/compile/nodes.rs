@@ -1,6 +1,7 @@
 //! The shape of a tree: composites, decorators and subtrees.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Problem;
@@ -46,6 +47,8 @@ impl Branch {
     pub fn flatten(self, plan: Vec<Declaration>) -> Arc<Tree> {
         let mut tree = Tree { plan, ..Tree::default() };
         self.append_to(&mut tree);
+let mut seen = HashSet::new();
+tree.observed.retain(|&key| seen.insert(key));
         Arc::new(tree)
     }
 
@@ -55,7 +58,9 @@ impl Branch {
                 tree.observed.push(*key);
                 tree.observed.extend(if let Operand::Key(other) = other { Some(*other) } else { None });
             }
-            Kind::RestartOn(key) | Kind::Task(Task::MoveTo { goal: key, .. }) => tree.observed.push(*key),
+            Kind::RestartOn(key) => tree.observed.push(*key),
+Kind::Task(Task::MoveTo { goal, face, .. }) => tree.observed.extend(face.iter().chain([goal])),
+Kind::Token => tree.observed.push(Key::TARGET_ACTOR),
             Kind::If(Condition { question: Question::External(_), .. }, _)
             | Kind::Service(Service { chore: Chore::External(_) | Chore::Poll(..), .. })
             | Kind::Wrapper(_)
@@ -118,7 +123,7 @@ impl Compiler {
     }
 
     /// The site of what a node holds in a field.
-    fn below<'a>(&self, parent: &Site<'a>, data: &'a Data, place: &str) -> Result<Site<'a>, Problem> {
+    pub fn below<'a>(&self, parent: &Site<'a>, data: &'a Data, place: &str) -> Result<Site<'a>, Problem> {
         let path = format!("{}/{place}", parent.path).trim_start_matches('/').to_owned();
         let Some(record) = data.record() else { return Err(format!("{path} is missing. Put a node there.")) };
         if self.nodes.replace(self.nodes.get() + 1) >= MOST_NODES {
@@ -169,7 +174,11 @@ impl Compiler {
                 Some(tree) => self.subtree(&site, tree, levels + 1)?,
                 None => return site.refuse("it has no tree. Give it one, or a tree_key."),
             },
-            _ => site.task()?,
+            (_, "RunQuery") => {
+    let query = self.query(&self.below(&site, record.get("query"), "query")?)?;
+    Task::RunQuery(query, site.output("result_key")?, site.optional_output("node_key")?).into()
+}
+_ => site.task()?,
         };
         branch.services.splice(..0, self.services(&site)?);
         Ok(branch)
@@ -225,7 +234,8 @@ fn composite(site: &Site) -> Result<Kind, Problem> {
 
 fn decorator(site: &Site) -> Result<Kind, Problem> {
     Ok(match site.record.class.name {
-        "Cooldown" => Kind::Cooldown(site.operand("duration")?),
+        "Cooldown" => Kind::Cooldown { duration: site.operand("duration")?, from_start: site.switch("from_start") },
+"AttackToken" => Kind::Token,
         "TimeLimit" => Kind::TimeLimit(site.operand("duration")?),
         name @ ("Repeat" | "Retry") => {
             Kind::Loop { onward: Outcome::of(name == "Repeat"), count: site.operand("count")? }

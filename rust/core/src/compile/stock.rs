@@ -1,44 +1,49 @@
-//! The stock chart and trees: the files that the addon ships, built in.
+//! The stock chart, trees and queries: the files that the addon ships, built in.
 
 use std::sync::{Arc, LazyLock};
 
+use crate::Numbered;
 use crate::document::{Data, Record, Role, read};
+use crate::profile::AttackStyle;
 use crate::state::Chart;
 
 macro_rules! files {
-    ($($name:literal),+) => {
-        [$(($name, include_str!(concat!("../../../../addons/wary/stock/", $name)))),+]
+    ($($name:literal)+) => {
+        &[$(($name, include_str!(concat!("../../../../addons/wary/stock/", $name)))),+]
     };
 }
-const FILES: [(&str, &str); 8] = files!(
-    "chart.ron",
-    "idle.ron",
-    "patrol.ron",
-    "suspicious.ron",
-    "alerted.ron",
-    "combat.ron",
-    "searching.ron",
-    "fleeing.ron"
-);
+const FILES: &[(&str, &str)] = files! {
+    "chart.ron" "idle.ron" "patrol.ron" "suspicious.ron" "alerted.ron" "searching.ron" "fleeing.ron"
+    "combat.ron" "melee.ron" "minion.ron" "chase.ron" "close_in.ron" "outflank.ron" "shot.ron"
+    "queries/firing_position.ron" "queries/flank.ron" "queries/hiding_spot.ron"
+};
 
+/// A file, with those that it names read in.
 fn load(name: &str) -> Record {
     let (_, text) = FILES.iter().find(|(file, _)| *file == name).expect("stock files name only each other");
-    read(text.as_bytes(), Role::FILES).unwrap_or_else(|error| panic!("{name}, {error}"))
+    with_files(&read(text.as_bytes(), Role::FILES).unwrap_or_else(|error| panic!("{name}, {error}")))
 }
 
-/// The stock chart, with its trees read in.
-pub(super) static RECORD: LazyLock<Record> = LazyLock::new(|| {
-    let chart = load("chart.ron");
-    let states = chart.get("states").items().iter().filter_map(Data::record).map(|state| match state.get("tree") {
-        Data::File(name) => state.clone().with("tree", load(name)).into(),
-        _ => state.clone().into(),
-    });
-    let states = Data::List(states.collect());
-    chart.with("states", states)
-});
+fn with_files(record: &Record) -> Record {
+    fn fill(data: &Data) -> Data {
+        match data {
+            Data::File(name) => load(name).into(),
+            Data::Record(record) => with_files(record).into(),
+            Data::List(items) => Data::List(items.iter().map(fill).collect()),
+            _ => data.clone(),
+        }
+    }
+    Record { class: record.class, fields: record.fields.iter().map(fill).collect() }
+}
+
+pub(super) static CHART: LazyLock<Record> = LazyLock::new(|| load("chart.ron"));
+/// For each attack style.
+pub(super) static FIGHTS: LazyLock<[Record; 3]> = LazyLock::new(|| ["combat.ron", "melee.ron", "minion.ron"].map(load));
 
 /// The chart of an agent that has been given no other.
-pub fn stock_chart() -> Arc<Chart> {
-    static CHART: LazyLock<Arc<Chart>> = LazyLock::new(|| super::chart(None, &[]).expect("the stock chart compiles"));
-    CHART.clone()
+pub fn stock_chart(style: AttackStyle) -> Arc<Chart> {
+    static CHARTS: LazyLock<Vec<Arc<Chart>>> = LazyLock::new(|| {
+        AttackStyle::ALL.iter().map(|&style| super::chart(None, &[], style).expect("the stock chart compiles")).collect()
+    });
+    CHARTS[style as usize].clone()
 }

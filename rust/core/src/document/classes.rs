@@ -1,4 +1,4 @@
-//! Every class that trees, plans and charts are made of, with its fields, defaults and help.
+//! Every class that trees, plans, charts and queries are made of, with its fields, defaults and help.
 //! The RON reader, the compiler and the engine's resources all work from this one list.
 
 /// Hands the list of classes to the macro `$then`, each as `Name: Role { field: Type = default; }`.
@@ -42,7 +42,11 @@ macro_rules! document_classes {
                     duration: Seconds = 1.0;
                     /// A key to read `duration` from.
                     duration_key: NumberKey = "";
+                    /// Whether the time counts from when the child started instead.
+                    from_start: Switch = false;
                 }
+                /// Holds one of the target's `attack_tokens` while its child runs, and fails if none is free.
+                AttackToken {}
                 /// Aborts its child and fails when time is up.
                 TimeLimit {
                     /// How long the child may run.
@@ -172,6 +176,8 @@ macro_rules! document_classes {
                     speed: Speed = 0.0;
                     /// A key to read `speed` from.
                     speed_key: NumberKey = "";
+                    /// A key that holds a place to keep facing on the way.
+                    face_key: PlaceKey = "";
                 }
                 /// Goes straight to a place, with no path. It fails if it does not arrive.
                 MoveDirectly {
@@ -185,6 +191,8 @@ macro_rules! document_classes {
                     speed: Speed = 0.0;
                     /// A key to read `speed` from.
                     speed_key: NumberKey = "";
+                    /// A key that holds a place to keep facing on the way.
+                    face_key: PlaceKey = "";
                 }
                 /// Turns the body to a place, and succeeds.
                 Face {
@@ -226,8 +234,72 @@ macro_rules! document_classes {
                 }
                 /// Calls the agent's allies, and succeeds.
                 CallReinforcements {}
-                /// Has the agent emit `attack_requested`. It fails with no target.
-                RequestAttack {}
+                /// Swings at the target, once it has an attack token. It fails if the target is out of reach at the blow.
+                MeleeAttack {
+                    /// The blow lands within a quarter more than this.
+                    reach: Metres = 1.5;
+                    /// A key to read `reach` from.
+                    reach_key: NumberKey = "";
+                    /// What `attack_requested` says that it is worth.
+                    damage: Factor = 10.0;
+                    /// A key to read `damage` from.
+                    damage_key: NumberKey = "";
+                    /// The time from its start to its blow. A marker named `hit` in the animation comes before this.
+                    windup: Seconds = 0.3;
+                    /// A key to read `windup` from.
+                    windup_key: NumberKey = "";
+                    /// How long it lasts with no animation.
+                    duration: Seconds = 0.6;
+                    /// A key to read `duration` from.
+                    duration_key: NumberKey = "";
+                    /// An animation of an `AnimationPlayer` on the body. The attack ends with it.
+                    animation: Name = "";
+                    /// A key to read `animation` from.
+                    animation_key: AnyKey = "";
+                }
+                /// Shoots at where the target is believed to be, once it has an attack token.
+                RangedAttack {
+                    /// The full width of the cone that the shot goes somewhere in.
+                    deviation: Angle = 4.0;
+                    /// A key to read `deviation` from.
+                    deviation_key: NumberKey = "";
+                    /// What `attack_requested` says that it is worth.
+                    damage: Factor = 10.0;
+                    /// A key to read `damage` from.
+                    damage_key: NumberKey = "";
+                    /// The time from its start to its blow. A marker named `hit` in the animation comes before this.
+                    windup: Seconds = 0.3;
+                    /// A key to read `windup` from.
+                    windup_key: NumberKey = "";
+                    /// How long it lasts with no animation.
+                    duration: Seconds = 0.6;
+                    /// A key to read `duration` from.
+                    duration_key: NumberKey = "";
+                    /// An animation of an `AnimationPlayer` on the body. The attack ends with it.
+                    animation: Name = "";
+                    /// A key to read `animation` from.
+                    animation_key: AnyKey = "";
+                }
+                /// Has the agent emit `heal_requested` bit by bit, and succeeds. A `WaryHealth` on the body takes it.
+                Heal {
+                    /// How much in all, as a share of full health.
+                    amount: Share = 0.5;
+                    /// A key to read `amount` from.
+                    amount_key: NumberKey = "";
+                    /// How long that takes.
+                    duration: Seconds = 3.0;
+                    /// A key to read `duration` from.
+                    duration_key: NumberKey = "";
+                }
+                /// Runs a query, and puts the best place in a key. It fails if there is none.
+                RunQuery {
+                    /// The query.
+                    query: QueryFile = ();
+                    /// A key for the place.
+                    result_key: PlaceKey = "destination";
+                    /// A key for the node there, if the places are those of a group.
+                    node_key: ObjectKey = "";
+                }
                 /// Writes a key. It fails if the key does not take the value.
                 SetKey {
                     /// The key.
@@ -353,7 +425,180 @@ macro_rules! document_classes {
                 /// Extend it with a script to make a service. Each agent runs its own copy.
                 Service {}
             }
+            generators {
+                /// Places in a square grid that reaches `radius` to each side.
+                GridGenerator {
+                    /// The distance between them.
+                    spacing: Metres = 1.0;
+                }
+                /// Places on a circle.
+                RingGenerator {
+                    /// How many.
+                    count: Count = 16;
+                }
+                /// Places on several circles.
+                DonutGenerator {
+                    /// The radius of the smallest.
+                    inner_radius: Metres = 2.0;
+                    /// How many there are, evenly spaced.
+                    rings: Count = 3;
+                    /// How many places each has.
+                    count: Count = 16;
+                }
+                /// Places on several arcs.
+                ConeGenerator {
+                    /// The radius of the smallest.
+                    inner_radius: Metres = 2.0;
+                    /// How many there are, evenly spaced.
+                    rings: Count = 3;
+                    /// How many places each has.
+                    count: Count = 16;
+                    /// The full width of the cone.
+                    angle: Angle = 90.0;
+                    /// What it points at, or if that is its centre, the way that the body faces: a `Wary.CONTEXT_` constant.
+                    toward: Context = 0;
+                    /// The key that holds a position or a node, if `toward` is Key.
+                    toward_key: PlaceKey = "";
+                }
+                /// Random places that can be walked to from the centre without leaving the radius.
+                RandomGenerator {
+                    /// How many.
+                    count: Count = 32;
+                }
+                /// The places of the nodes in a group, such as cover markers.
+                GroupGenerator {
+                    /// The group.
+                    group: Name = "";
+                }
+            }
+            tests {
+                /// The straight distance from a context.
+                DistanceTest {
+                    /// From what: a `Wary.CONTEXT_` constant.
+                    context: Context = 0;
+                    /// The key that holds a position or a node, if `context` is Key.
+                    context_key: PlaceKey = "";
+                    /// The least value that passes. It scores 0.
+                    minimum: Metres = 0.0;
+                    /// A key to read `minimum` from.
+                    minimum_key: NumberKey = "";
+                    /// The greatest value that passes. It scores `weight`.
+                    maximum: Metres = 30.0;
+                    /// A key to read `maximum` from.
+                    maximum_key: NumberKey = "";
+                    /// Reshapes the score, from 0 at `minimum` to 1 at `maximum`. With none, a straight line.
+                    curve: Curve = ();
+                }
+                /// The angle at a context, from 0 to 180, between the place and something else.
+                DirectionTest {
+                    /// Where the angle is: a `Wary.CONTEXT_` constant.
+                    context: Context = 1;
+                    /// The key that holds a position or a node, if `context` is Key.
+                    context_key: PlaceKey = "";
+                    /// What lies at 0°, or if that is the context, the body's heading: a `Wary.CONTEXT_` constant.
+                    toward: Context = 0;
+                    /// The key that holds a position or a node, if `toward` is Key.
+                    toward_key: PlaceKey = "";
+                    /// The least value that passes. It scores 0.
+                    minimum: Angle = 0.0;
+                    /// A key to read `minimum` from.
+                    minimum_key: NumberKey = "";
+                    /// The greatest value that passes. It scores `weight`.
+                    maximum: Angle = 180.0;
+                    /// A key to read `maximum` from.
+                    maximum_key: NumberKey = "";
+                    /// Reshapes the score, from 0 at `minimum` to 1 at `maximum`. With none, a straight line.
+                    curve: Curve = ();
+                }
+                /// Whether the body, standing there, would be in sight of a context.
+                SightTest {
+                    /// Of what: a `Wary.CONTEXT_` constant.
+                    context: Context = 1;
+                    /// The key that holds a position or a node, if `context` is Key.
+                    context_key: PlaceKey = "";
+                    /// Whether it should be in plain view, or wholly hidden.
+                    visible: Switch = true;
+                    /// How high its head would be. 0 is its own eye height; give less for crouching.
+                    height: Metres = 0.0;
+                }
+                /// The length of the path from a context. A place with no path is always ruled out.
+                PathLengthTest {
+                    /// From what: a `Wary.CONTEXT_` constant.
+                    context: Context = 0;
+                    /// The key that holds a position or a node, if `context` is Key.
+                    context_key: PlaceKey = "";
+                    /// The least value that passes. It scores 0.
+                    minimum: Metres = 0.0;
+                    /// A key to read `minimum` from.
+                    minimum_key: NumberKey = "";
+                    /// The greatest value that passes. It scores `weight`.
+                    maximum: Metres = 40.0;
+                    /// A key to read `maximum` from.
+                    maximum_key: NumberKey = "";
+                    /// Reshapes the score, from 0 at `minimum` to 1 at `maximum`. With none, a straight line.
+                    curve: Curve = ();
+                }
+                /// Whether there is a path from a context. It costs far less than its length.
+                ReachableTest {
+                    /// From what: a `Wary.CONTEXT_` constant.
+                    context: Context = 0;
+                    /// The key that holds a position or a node, if `context` is Key.
+                    context_key: PlaceKey = "";
+                }
+                /// The scene's light there at waist height, from 0 to 1.
+                LightTest {
+                    /// The least value that passes. It scores 0.
+                    minimum: Share = 0.0;
+                    /// A key to read `minimum` from.
+                    minimum_key: NumberKey = "";
+                    /// The greatest value that passes. It scores `weight`.
+                    maximum: Share = 1.0;
+                    /// A key to read `maximum` from.
+                    maximum_key: NumberKey = "";
+                    /// Reshapes the score, from 0 at `minimum` to 1 at `maximum`. With none, a straight line.
+                    curve: Curve = ();
+                }
+                /// The distance to the nearest ally, or to a place that another has claimed. More than `maximum` passes too.
+                SpacingTest {
+                    /// The least value that passes. It scores 0.
+                    minimum: Metres = 0.0;
+                    /// A key to read `minimum` from.
+                    minimum_key: NumberKey = "";
+                    /// The greatest value that passes. It scores `weight`.
+                    maximum: Metres = 4.0;
+                    /// A key to read `maximum` from.
+                    maximum_key: NumberKey = "";
+                    /// Reshapes the score, from 0 at `minimum` to 1 at `maximum`. With none, a straight line.
+                    curve: Curve = ();
+                }
+                /// Extend it with a script to make a test. Each agent runs its own copy.
+                QueryTest {
+                    /// The least value that passes. It scores 0.
+                    minimum: Signed = 0.0;
+                    /// A key to read `minimum` from.
+                    minimum_key: NumberKey = "";
+                    /// The greatest value that passes. It scores `weight`.
+                    maximum: Signed = 1.0;
+                    /// A key to read `maximum` from.
+                    maximum_key: NumberKey = "";
+                    /// Reshapes the score, from 0 at `minimum` to 1 at `maximum`. With none, a straight line.
+                    curve: Curve = ();
+                }
+            }
             others {
+                /// Finds places: it makes some, tests them, and picks. Run it with a `WaryRunQuery` or `run_query()`.
+                Query: Query {
+                    /// What makes the places. There may be up to 10,000.
+                    generator: Generator = ();
+                    /// What rules places out and scores them. They run cheapest first, whatever their order.
+                    tests: Tests = ();
+                    /// What it gives: a `Wary.QUERY_` constant.
+                    mode: Mode = 0;
+                    /// A score is near the best within this share of the tests' weights.
+                    near_best_share: Share = 0.1;
+                    /// The place that it gives is claimed, and it gives none this near to another agent's. 0 is neither.
+                    claim_radius: Metres = 1.0;
+                }
                 /// A behaviour tree. Any number of agents share one. Run it from a profile, a state or a `WaryTreeRunner`.
                 Tree: Tree {
                     /// The node that it starts from.
@@ -429,6 +674,8 @@ macro_rules! with_common_fields {
         conditions { $($(#[$($c_doc:tt)+])+ $c:ident { $($c_field:tt)* })+ }
         tasks { $($(#[$($d_doc:tt)+])+ $d:ident { $($d_field:tt)* })+ }
         services { $($(#[$($e_doc:tt)+])+ $e:ident { $($e_field:tt)* })+ }
+        generators { $($(#[$($f_doc:tt)+])+ $f:ident { $($f_field:tt)* })+ }
+        tests { $($(#[$($g_doc:tt)+])+ $g:ident { $($g_field:tt)* })+ }
         others { $($others:tt)+ }
     ) => {
         $then! {
@@ -468,6 +715,24 @@ macro_rules! with_common_fields {
                 interval: Seconds = 0.25;
                 /// The most by which each interval is longer or shorter, at random.
                 jitter: Seconds = 0.05;
+            })+
+            $($(#[$($f_doc)+])+ $f: Generator {
+                /// The centre: a `Wary.CONTEXT_` constant.
+                context: Context = 0;
+                /// The key that holds a position or a node, if `context` is Key.
+                context_key: PlaceKey = "";
+                /// How far from the centre.
+                radius: Metres = 8.0;
+                /// A key to read `radius` from.
+                radius_key: NumberKey = "";
+                $($f_field)*
+            })+
+            $($(#[$($g_doc)+])+ $g: Test {
+                /// Whether it rules places out, scores them, or both: a `Wary.TEST_` constant.
+                purpose: Purpose = 0;
+                $($g_field)*
+                /// The most that it adds to a place's score. Below 0, it prefers low values.
+                weight: Signed = 1.0;
             })+
             $($others)+
         }

@@ -22,17 +22,20 @@ pub enum Role {
     State,
     Transition,
     Profile,
+Query,
+Generator,
+Test,
 }
 
 impl Role {
     /// The roles of the classes that a file can hold.
-    pub const FILES: &[Self] = &[Self::Profile, Self::Tree, Self::Plan, Self::Chart];
+    pub const FILES: &[Self] = &[Self::Profile, Self::Tree, Self::Plan, Self::Chart, Self::Query];
     /// The roles of a tree's nodes.
     pub const NODES: &[Self] = &[Self::Composite, Self::Decorator, Self::Condition, Self::Task];
 
     /// Whether many classes have this role, so that RON must name which is meant.
     pub fn is_named(self) -> bool {
-        self == Self::Service || Self::NODES.contains(&self)
+        matches!(self, Self::Service | Self::Generator | Self::Test) || Self::NODES.contains(&self)
     }
 }
 
@@ -72,7 +75,17 @@ mod types {
     pub const Speed: Type = Type::Number(0.0, 1e4, "m/s");
     pub const Share: Type = Type::Number(0.0, 1.0, "");
     pub const Factor: Type = Type::Number(0.0, 1e6, "");
-    pub const Count: Type = Type::Count;
+    pub const Angle: Type = Type::Number(0.0, 360.0, "°");
+pub const Signed: Type = Type::Number(-1e6, 1e6, "");
+/// The only list of lists.
+pub const Curve: Type = Type::List(&Type::List(&Signed));
+pub const Context: Type = Type::Choice(&["Self", "Target", "SearchCentre", "Key"]);
+pub const Mode: Type = Type::Choice(&["Best", "All", "NearBest"]);
+pub const Purpose: Type = Type::Choice(&["FilterAndScore", "Filter", "Score"]);
+pub const Generator: Type = Type::One(&[Role::Generator]);
+pub const Tests: Type = Type::List(&Type::One(&[Role::Test]));
+pub const QueryFile: Type = Type::One(&[Role::Query]);
+pub const Count: Type = Type::Count;
     pub const Text: Type = Type::Text;
     pub const Name: Type = Type::Text;
     pub const Path: Type = Type::Text;
@@ -154,7 +167,7 @@ impl Class {
 
     /// Whether users extend it with a script.
     pub fn is_scripted(&self) -> bool {
-        matches!(self.name, "Task" | "Condition" | "Decorator" | "Service")
+        matches!(self.name, "Task" | "Condition" | "Decorator" | "Service" | "QueryTest")
     }
 }
 
@@ -174,7 +187,8 @@ fn profile_class() -> Class {
         let default = setting.value(&defaults);
         let holds = match (setting.kind, &default) {
             (Kind::Number(range), _) => Type::Number(range.least, range.most, range.unit),
-            (_, Value::Bool(_)) => Type::Switch,
+            (Kind::Choice(choices), _) => Type::Choice(choices),
+(_, Value::Bool(_)) => Type::Switch,
             (_, Value::Int(_)) => Type::Count,
             _ => Type::Text,
         };

@@ -62,7 +62,7 @@ impl Mover {
         let stride = motion.offset.length();
         let is_steady = body.movement == Movement::Navmesh
             && self.crossing.is_none()
-            && self.focal_point.is_none()
+            && self.focus().is_none()
             && self.desired_facing == Some(motion.heading)
             && motion.offset.y.abs() < 1e-4
             && (self.detour.is_some() || stride > 0.99 * body.speed * body.delta);
@@ -77,7 +77,7 @@ impl Mover {
     /// Returns the move, the direction of travel, and what the game should hear of.
     fn walk(&mut self, body: &Mobile, probe: impl FnOnce(Vec3) -> Option<f32>) -> (Vec3, Option<Vec3>, Option<Event>) {
         let detour = self.detour.filter(|_| self.may_steer(body));
-        let turns_first = self.focal_point.is_none() && body.movement != Movement::Manual && detour.is_none();
+        let turns_first = self.focus().is_none() && body.movement != Movement::Manual && detour.is_none();
         let (step, direction) = self.journey(body.now).map_or((Step::Wait, None), |journey| {
             let direction = journey.direction(body.feet);
             // Slows for a sharp turn, so as not to walk backward.
@@ -124,7 +124,7 @@ impl Mover {
     }
 
     fn wanted_facing(&self, feet: Vec3, travel: Option<Vec3>) -> Option<(Vec3, bool)> {
-        let focus = self.focal_point.and_then(|point| bearing(feet, point));
+        let focus = self.focus().and_then(|point| bearing(feet, point));
         focus.or(travel).map(|direction| (direction, false)).or(self.look)
     }
 }

@@ -54,7 +54,7 @@ pub trait Navigation {
 }
 
 /// The point of the mesh over something that stands at `feet`, or else the nearest to it.
-pub(super) fn ground_at(mesh: &NavMesh, feet: Vec3, layers: u32) -> Option<Location> {
+pub(crate) fn ground_at(mesh: &NavMesh, feet: Vec3, layers: u32) -> Option<Location> {
     // On a slope the nearest point is to one side.
     mesh.locate(feet + Vec3::Y * FLOAT, layers).map(|near| mesh.slide(near, feet.with_y(near.point.y), layers))
 }

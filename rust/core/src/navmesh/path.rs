@@ -73,7 +73,12 @@ impl NavMesh {
         PathInfo { complete: complete && found, polygons_visited: grown + search.visited }
     }
 
-    fn straight_is_cheapest(&self, from: Location, goal: &Goal) -> bool {
+    /// Whether a path leads from one place to another.
+pub fn connects(&self, scratch: &mut Scratch, from: Location, to: Location, layers: u32) -> bool {
+    self.islands.connect(&mut scratch.flood, from.polygon, to.polygon, layers)
+}
+
+fn straight_is_cheapest(&self, from: Location, goal: &Goal) -> bool {
         let start = self.polygon(from.polygon);
         let cheapest = |polygon: &Polygon| {
             let costs = &self.costs[polygon.region as usize];

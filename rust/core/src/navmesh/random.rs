@@ -52,7 +52,7 @@ impl Patches {
         }
     }
 
-    fn draw(&self, random: &mut impl FnMut() -> f32) -> Option<Location> {
+    fn draw(&self, random: &mut dyn FnMut() -> f32) -> Option<Location> {
         let area = random() * self.area();
         let index = self.triangles.partition_point(|triangle| triangle.running_area < area);
         let Triangle { points: [a, b, c], polygon, .. } = *self.triangles.get(index)?;
@@ -77,11 +77,28 @@ impl NavMesh {
         layers: u32,
         random: &mut impl FnMut() -> f32,
     ) -> Location {
-        let Some(from) = self.usable(from, layers).filter(|_| radius > 0.0) else {
-            return from;
-        };
-        let Scratch { flood, patches, .. } = scratch;
-        patches.triangles.clear();
+        self.random_reachable_points(scratch, from, radius, layers, random).next().unwrap_or(from)
+    }
+
+    /// Any number of such points, for the price of one flood. They end if there is no room.
+    pub fn random_reachable_points<'a>(
+        &self,
+        scratch: &'a mut Scratch,
+        from: Location,
+        radius: f32,
+        layers: u32,
+        random: &'a mut dyn FnMut() -> f32,
+    ) -> impl Iterator<Item = Location> + use<'a> {
+        let start = self.usable(from, layers).filter(|_| radius > 0.0);
+        scratch.patches.triangles.clear();
+        start.into_iter().for_each(|from| self.gather_patches(scratch, from, radius, layers));
+        let (patches, centre) = (&scratch.patches, start.unwrap_or(from).point);
+        std::iter::from_fn(move || {
+            (0..ATTEMPTS).filter_map(|_| patches.draw(random)).find(|drawn| (drawn.point - centre).xz().length() <= radius)
+        })
+    }
+
+    fn gather_patches(&self, Scratch { flood, patches, .. }: &mut Scratch, from: Location, radius: f32, layers: u32) {
         flood.start(from.polygon, self.polygons.len());
         while let Some(index) = flood.pop() {
             let polygon = self.polygon(index);
@@ -95,9 +112,6 @@ impl NavMesh {
                 }
             }
         }
-        (0..ATTEMPTS)
-            .filter_map(|_| patches.draw(random))
-            .find(|drawn| (drawn.point - from.point).xz().length() <= radius)
-            .unwrap_or(from)
+        
     }
 }

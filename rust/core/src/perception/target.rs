@@ -20,7 +20,7 @@ numbered! {
 
 /// The most points on one target that sight tests.
 pub const MOST_SAMPLE_POINTS: usize = 16;
-const DEFAULT_FACTION: &str = "player";
+pub(crate) const DEFAULT_FACTION: &str = "player";
 const STRIDE_TIME: f32 = 0.45;
 /// A jump faster than this is a teleport, which says nothing of where the target is heading.
 const FASTEST: f32 = 100.0;
@@ -42,6 +42,8 @@ pub struct Presence {
     pub walk_noise_speed: f32,
     /// The least speed that makes a `run` noise.
     pub run_noise_speed: f32,
+/// How many may attack it at once. 0 is any number.
+pub attack_tokens: u32,
 }
 
 impl Default for Presence {
@@ -54,11 +56,15 @@ impl Default for Presence {
             footsteps_enabled: false,
             walk_noise_speed: 1.5,
             run_noise_speed: 4.5,
+attack_tokens: Self::ATTACK_TOKENS,
         }
     }
 }
 
 impl Presence {
+/// Also the limit for an attacker that is no target.
+pub(crate) const ATTACK_TOKENS: u32 = 2;
+
     /// The light on the target, from 0 to 1.
     pub fn light(&self) -> f32 {
         match self.light_mode {

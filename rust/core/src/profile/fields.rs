@@ -110,20 +110,48 @@ macro_rules! profile_fields {
             @"Combat"
             /// A target that is seen starts Combat only within this distance.
             aggression_range: f32 = 15.0f32, METRES;
-            /// The distance that the agent closes to and attacks from. About 1.2 suits melee.
+            /// The distance that a ranged agent closes to and attacks from.
             combat_range: f32 = 8.0f32, METRES;
-            /// The time between attacks.
-            attack_interval: f32 = 1.0f32, PERIOD;
+            /// Whether an agent with no target goes for the first target of the faction `player`, wherever that is.
+            hunt_enabled: bool = false, PLAIN;
             /// How long the target may go unseen before Combat becomes a search.
             lost_target_timeout: f32 = 3.0f32, SECONDS;
             /// How far a call for reinforcements carries.
             reinforcement_range: f32 = 20.0f32, METRES;
             /// How far from its post or route the agent goes before it turns back. 0 is no limit.
             leash_range: f32 = 0.0f32, METRES;
+
+            @"Attacks"
+            /// Which stock tree Combat runs: a `Wary.ATTACK_` constant.
+            attack_style: u32 = 0u32, ATTACK_STYLE;
+            /// What `attack_requested` says that each attack is worth.
+            attack_damage: f32 = 10.0f32, DAMAGE;
+            /// The least time from the start of one attack to the next, except in bursts.
+            attack_interval: f32 = 1.0f32, PERIOD;
+            /// The time from the start of an attack to its blow. A marker named `hit` in the animation comes before this.
+            attack_windup: f32 = 0.3f32, SECONDS;
+            /// How long an attack with no animation lasts.
+            attack_duration: f32 = 0.6f32, SECONDS;
+            /// An animation of an `AnimationPlayer` on the body. An attack ends with it.
+            attack_animation: Name = "", PLAIN;
+            /// The distance that a melee agent strikes from.
+            melee_range: f32 = 1.5f32, METRES;
+            /// The full width of the cone that a shot goes somewhere in.
+            aim_deviation: f32 = 4.0f32, HEIGHT;
+            /// How many shots a burst has. 0 is no end.
+            burst_shots: u32 = 3u32, PLAIN;
+            /// The pause after a burst, in which the agent moves to a new place.
+            burst_cooldown: f32 = 2.0f32, SECONDS;
+
+            @"Fleeing"
             /// The agent flees from Combat when its `health_ratio` is below this. 0 is never.
             flee_health: f32 = 0.3f32, SHARE;
-            /// How far the agent runs when it flees.
+            /// How far away the agent looks for a place to hide.
             flee_distance: f32 = 15.0f32, METRES;
+            /// The share of its full health that the agent regains in hiding.
+            heal_amount: f32 = 0.5f32, SHARE;
+            /// How long that takes.
+            heal_time: f32 = 3.0f32, SECONDS;
             /// How long after fleeing the agent may not flee again.
             flee_cooldown: f32 = 60.0f32, SECONDS;
         }

@@ -10,7 +10,9 @@ pub enum Kind {
     /// A mask of navigation layers.
     NavigationLayers,
     /// A number.
-    Number(Range),
+Number(Range),
+/// One of these, by its index.
+Choice(&'static [&'static str]),
 }
 
 /// The values that a number may take.
@@ -44,3 +46,5 @@ pub(super) const FACTOR: Kind = number(0.0, 4.0, 1e3, "");
 pub(super) const RATE: Kind = number(0.0, 1.0, 1e3, "/s");
 pub(super) const SPEED: Kind = number(0.0, 10.0, 1e4, "m/s");
 pub(super) const TURN_RATE: Kind = number(1.0, 1080.0, 1e6, "°/s");
+pub(super) const DAMAGE: Kind = number(0.0, 100.0, 1e6, "");
+pub(super) const ATTACK_STYLE: Kind = Kind::Choice(&["Ranged", "Melee", "Burst"]);

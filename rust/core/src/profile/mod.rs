@@ -8,8 +8,21 @@ use std::any::Any;
 pub use kind::{Kind, Range};
 use serde::{Deserialize, Serialize};
 
-use crate::Name;
+use crate::{Name, Numbered};
+use crate::numbered::numbered;
 use crate::blackboard::Value;
+
+numbered! {
+    /// Which stock tree Combat runs.
+    AttackStyle {
+        /// Single shots, from where it stands.
+        Ranged,
+        /// Blows.
+        Melee,
+        /// A few shots, and then a move.
+        Burst,
+    }
+}
 
 /// One setting of a [`Profile`].
 #[derive(Debug)]
@@ -65,7 +78,12 @@ macro_rules! declare_profile {
 crate::profile_fields!(declare_profile);
 
 impl Profile {
-    /// A copy that is safe to run, and a sentence about each setting that had to be changed in it.
+    /// Which stock tree Combat runs.
+pub fn style(&self) -> AttackStyle {
+    AttackStyle::from_number(self.attack_style.into()).unwrap_or_default()
+}
+
+/// A copy that is safe to run, and a sentence about each setting that had to be changed in it.
     pub fn mended(&self) -> (Self, Vec<String>) {
         let (mut profile, mut problems) = (self.clone(), Vec::new());
         let defaults = Self::default();
@@ -84,7 +102,12 @@ impl Profile {
             }
         }
 
-        // Raising only the sight range is no mistake.
+        if AttackStyle::from_number(profile.attack_style.into()).is_none() {
+    let style = std::mem::take(&mut profile.attack_style);
+    problems.push(format!("attack_style is {style}. Give one of the Wary.ATTACK_… constants; using Ranged meanwhile."));
+}
+
+// Raising only the sight range is no mistake.
         if profile.lose_sight_range == defaults.lose_sight_range {
             profile.lose_sight_range = profile.lose_sight_range.max(profile.sight_range);
         }

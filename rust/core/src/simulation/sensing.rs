@@ -25,7 +25,8 @@ impl Simulation {
             let position = world.refresh(key, target).unwrap_or(target.position);
             let agent = self.agents.get(&target.id).and_then(|&key| self.actors.get(key));
             target.follow_agent(agent.map(|agent| (&agent.setup().profile.faction, agent.state() == State::Disabled)));
-            is_anyone_fast |= position.distance(target.position) > TARGET_SPEED_LIMIT * delta;
+            target.is_down |= !self.dead.is_empty() && self.dead.contains(&target.id);
+is_anyone_fast |= position.distance(target.position) > TARGET_SPEED_LIMIT * delta;
             if let Some(kind) = target.move_to(position, delta).and_then(|footstep| rules.noise(footstep)) {
                 self.noises.push(Noise { source: Some(target.id), position, kind: kind.clone(), loudness: 1.0 });
             }

@@ -9,6 +9,7 @@ use crate::blackboard::{Declaration, Key, Value};
 use crate::document::Record;
 use crate::numbered::numbered;
 use crate::profile::Field;
+use crate::query::Query;
 
 /// A parameter.
 #[derive(Clone, Debug)]
@@ -92,6 +93,17 @@ pub(crate) struct Condition {
     pub negate: bool,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct Attack {
+    /// None for a shot.
+    pub reach: Option<Operand>,
+    pub deviation: Operand,
+    pub damage: Operand,
+    pub windup: Operand,
+    pub duration: Operand,
+    pub animation: Operand,
+}
+
 /// Something that an actor does. Those that move fail if the body cannot, or does not arrive.
 #[derive(Clone, Debug)]
 pub(crate) enum Task {
@@ -101,7 +113,8 @@ pub(crate) enum Task {
         goal: Key,
         within: Operand,
         speed: Operand,
-        is_direct: bool,
+face: Option<Key>,
+is_direct: bool,
     },
     Face(Key),
     LookAround(Operand),
@@ -116,7 +129,11 @@ pub(crate) enum Task {
     GoToSearchPoint(Key, Operand),
     RunAway(Key, Operand),
     CallReinforcements,
-    Attack,
+Attack(Box<Attack>),
+/// How much, and over how long.
+Heal(Operand, Operand),
+/// The keys are for the best place, and for its node.
+RunQuery(Arc<Query>, Key, Option<Key>),
     SetKey {
         key: Key,
         value: Operand,
@@ -172,7 +189,8 @@ pub(crate) enum Kind {
     },
     /// The outcomes that a success and a failure become.
     Map(Outcome, Outcome),
-    Cooldown(Operand),
+    Cooldown { duration: Operand, from_start: bool },
+Token,
     TimeLimit(Operand),
     RunLimit(Operand),
     Chance(Operand),

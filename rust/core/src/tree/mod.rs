@@ -8,7 +8,7 @@ mod runner;
 use std::sync::Arc;
 
 pub use definition::{Abort, Comparison, External, Operand, Tree};
-pub(crate) use definition::{Chore, Condition, Kind, Node, Question, Service, Task};
+pub(crate) use definition::{Attack, Chore, Condition, Kind, Node, Question, Service, Task};
 pub use runner::Runner;
 use serde::{Deserialize, Serialize};
 
@@ -85,7 +85,7 @@ pub enum Call {
     /// A task or a decorator ends. There is exactly one for each enter.
     Exit(Outcome),
     /// A condition is asked. Success is true.
-    Check,
+Check,
 }
 
 /// Whoever a tree runs for.

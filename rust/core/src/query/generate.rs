@@ -1,0 +1,68 @@
+//! The places that a query starts from.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+
+use super::{Found, MOST_SAMPLES, Pattern, Spot, Survey};
+use crate::geometry::{bearing, turned};
+use crate::random::Random;
+
+impl Pattern {
+    /// About how many places it makes.
+    pub fn count(&self, radius: f32) -> f32 {
+        match *self {
+            Self::Grid { spacing } => (2.0 * (radius / spacing).floor() + 1.0).powi(2),
+            Self::Rings { rings, count, .. } => rings as f32 * count as f32,
+            Self::Random { count } => count as f32,
+            Self::Group(_) => 0.0,
+        }
+    }
+
+    /// Whether its places have yet to be put on the ground.
+    pub(super) fn floats(&self) -> bool {
+        matches!(self, Self::Grid { .. } | Self::Rings { .. })
+    }
+
+    /// None if there would be too many.
+    pub(super) fn places(
+        &self,
+        [centre, toward]: [Spot; 2],
+        radius: f32,
+        survey: &mut Survey,
+        random: &mut Random,
+    ) -> Option<Vec<Found>> {
+        if self.count(radius) > MOST_SAMPLES as f32 {
+            return None;
+        }
+        let mut places = Vec::with_capacity(self.count(radius) as usize);
+        let mut add = |position, object| places.push(Found { position, score: 0.0, object });
+        match *self {
+            Self::Grid { spacing } => {
+                let half = (radius / spacing) as i32;
+                for (x, z) in (-half..=half).flat_map(|x| (-half..=half).map(move |z| (x, z))) {
+                    add(centre.ground + Vec3::new(x as f32, 0.0, z as f32) * spacing, None);
+                }
+            }
+            Self::Rings { inner, rings, count, angle, .. } => {
+                let ahead = bearing(centre.ground, toward.ground).unwrap_or(survey.heading);
+                for (ring, step) in (0..rings).flat_map(|ring| (0..count).map(move |step| (ring, step))) {
+                    let inward = if rings > 1 { ring as f32 / (rings - 1) as f32 } else { 0.0 };
+                    // Whole circles are staggered, to cover more ground.
+                    let phase = if angle < TAU || ring % 2 == 1 { 0.5 } else { 0.0 };
+                    let way = turned(ahead, angle * ((step as f32 + phase) / count as f32 - 0.5));
+                    add(centre.ground + way * (radius - (radius - inner.min(radius)) * inward), None);
+                }
+            }
+            Self::Random { count } => {
+                survey.random_places(centre.ground, radius, count, random, |position| add(position, None));
+            }
+            Self::Group(ref group) => survey.world.members(group, &mut |object, position| {
+                if position.distance(centre.ground) <= radius && Some(object) != survey.own.body {
+                    add(position, Some(object));
+                }
+            }),
+        }
+        (places.len() <= MOST_SAMPLES).then_some(places)
+    }
+}

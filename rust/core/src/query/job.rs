@@ -1,0 +1,187 @@
+//! One query being answered, a little in each tick.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::{Found, Measure, Mode, Pattern, Query, Spot, Survey};
+use crate::blackboard::Key;
+use crate::random::Random;
+use crate::tree::{External, Operand};
+
+/// A random pick is made from at most this many of the near-best.
+const MOST_FINALISTS: usize = 8;
+/// A script test is run for at most this many places in a tick.
+const SCRIPT_BATCH: usize = 64;
+
+/// What a turn of work has come to.
+pub(crate) enum Progress {
+    Unfinished,
+    NeedsScript(Arc<External>, Vec<Vec3>),
+    Done(Vec<Found>),
+    TooManySamples,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Candidate {
+    /// Its score is the highest that it could yet come to.
+    place: Found,
+    /// How many tests it has passed.
+    passed: usize,
+    lot: u32,
+}
+
+impl Ord for Candidate {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.place.score.total_cmp(&other.place.score).then((self.passed, self.lot).cmp(&(other.passed, other.lot)))
+    }
+}
+
+impl PartialOrd for Candidate {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Candidate {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Candidate {}
+
+#[derive(Debug)]
+pub(crate) struct Job {
+    query: Arc<Query>,
+    random: Random,
+    /// The generator's contexts and radius, until it has run.
+    source: Option<([Spot; 2], f32)>,
+    /// For each test, its contexts and its range.
+    settings: Vec<([Spot; 2], [f32; 2])>,
+    untested: Vec<Found>,
+    open: BinaryHeap<Candidate>,
+    scripting: Vec<Candidate>,
+    finalists: Vec<Found>,
+}
+
+impl Job {
+    /// Takes the contexts and parameters as they are now. None if a context is not known.
+    pub fn new(
+        query: Arc<Query>,
+        spot: impl Fn(Key) -> Option<Spot>,
+        number: impl Fn(&Operand) -> f32,
+        random: Random,
+    ) -> Option<Self> {
+        let generator = &query.generator;
+        let toward = if let Pattern::Rings { toward, .. } = generator.pattern { toward } else { generator.centre };
+        let source = Some(([spot(generator.centre)?, spot(toward)?], number(&generator.radius)));
+        let settings = query.tests.iter().map(|test| {
+            let other = if let Measure::Direction(other) = test.measure { other } else { test.context };
+            let range = test.range.as_ref().map_or([0.0, 1.0], |range| range.each_ref().map(&number));
+            Some(([spot(test.context)?, spot(other)?], range))
+        });
+        let settings = settings.collect::<Option<_>>()?;
+        let (untested, open, scripting, finalists) = Default::default();
+        Some(Self { query, random, source, settings, untested, open, scripting, finalists })
+    }
+
+    /// Takes a script's values for the places that it was asked about.
+    pub fn take_scripted(&mut self, values: &[f32]) {
+        for (candidate, &value) in std::mem::take(&mut self.scripting).into_iter().zip(values) {
+            self.open.extend(self.judged(candidate, value));
+        }
+    }
+
+    /// Works until the survey has spent this much work, or this many rays.
+    pub fn advance(&mut self, survey: &mut Survey, [most_work, most_rays]: [u32; 2]) -> Progress {
+        let query = self.query.clone();
+        if let Some((contexts, radius)) = self.source.take() {
+            match query.generator.pattern.places(contexts, radius, survey, &mut self.random) {
+                Some(places) => self.untested = places,
+                None => return Progress::TooManySamples,
+            }
+        }
+        while survey.work < most_work && survey.rays < most_rays {
+            if let Some(place) = self.untested.pop() {
+                let admitted = self.admit(place, survey);
+                self.open.extend(admitted);
+                continue;
+            }
+            if let Some(asking) = self.ask_script() {
+    return asking;
+}
+let Some(candidate) = self.open.pop().filter(|best| self.wants(best)) else { return self.finish(survey) };
+            match query.tests.get(candidate.passed).map(|test| &test.measure) {
+                None if (survey.is_claimed)(candidate.place.position, query.claim_radius) => survey.work += 1,
+                None => self.finalists.push(candidate.place),
+                Some(Measure::Script(_)) => self.scripting.push(candidate),
+                Some(_) => {
+                    let Some(value) = self.measure(&candidate, survey) else {
+                        self.open.push(candidate);
+                        break;
+                    };
+                    self.open.extend(self.judged(candidate, value));
+                }
+            }
+        }
+        Progress::Unfinished
+    }
+
+    /// Puts a place on the ground, and runs the tests that cost next to nothing.
+    fn admit(&mut self, mut place: Found, survey: &mut Survey) -> Option<Candidate> {
+        if self.query.generator.pattern.floats() {
+            place.position = survey.ground(place.position)?;
+        }
+        place.score = self.query.tests.iter().map(|test| test.most()).sum();
+        let lot = if self.query.mode == Mode::NearBest { self.random.below(1 << 24) } else { self.untested.len() };
+        let mut cheap = self.query.tests.iter().take_while(|test| test.measure.rank() == 0);
+cheap.try_fold(Candidate { place, passed: 0, lot: lot as u32 }, |candidate, _| {
+            self.judged(candidate, self.measure(&candidate, survey)?)
+        })
+    }
+
+    fn measure(&self, candidate: &Candidate, survey: &mut Survey) -> Option<f32> {
+        let (contexts, [_, most]) = self.settings[candidate.passed];
+        survey.measure(&self.query.tests[candidate.passed].measure, candidate.place.position, contexts, most)
+    }
+
+    fn judged(&self, mut candidate: Candidate, value: f32) -> Option<Candidate> {
+        let test = &self.query.tests[candidate.passed];
+        candidate.place.score -= test.most() - test.judge(value, self.settings[candidate.passed].1)?;
+        candidate.passed += 1;
+        Some(candidate)
+    }
+
+    /// Whether the best of the rest could still be in the answer.
+    fn wants(&self, candidate: &Candidate) -> bool {
+        self.finalists.first().is_none_or(|best| match self.query.mode {
+            Mode::Best => false,
+            Mode::All => true,
+            Mode::NearBest => {
+                self.finalists.len() < MOST_FINALISTS && candidate.place.score >= best.score - self.query.tolerance
+            }
+        })
+    }
+
+    /// Places wait for a script until there is a batch, or until the next needs their scores to be ranked.
+    fn ask_script(&self) -> Option<Progress> {
+        let stage = self.scripting.first()?.passed;
+        let Measure::Script(script) = &self.query.tests[stage].measure else { return None };
+        let is_script = |next: &Candidate| self.query.tests.get(next.passed).is_none_or(|test| matches!(test.measure, Measure::Script(_)));
+        let may_wait = self.open.peek().is_some_and(|next| self.wants(next) && (next.passed == stage || !is_script(next)));
+        let places = || self.scripting.iter().map(|candidate| candidate.place.position).collect();
+        (self.scripting.len() == SCRIPT_BATCH || !may_wait).then(|| Progress::NeedsScript(script.clone(), places()))
+    }
+
+    fn finish(&mut self, survey: &Survey) -> Progress {
+        // Another query may have ended since the first of them was found.
+        self.finalists.retain(|place| self.query.mode == Mode::All || !(survey.is_claimed)(place.position, self.query.claim_radius));
+        if self.query.mode == Mode::NearBest && !self.finalists.is_empty() {
+            self.finalists = vec![self.finalists[self.random.below(self.finalists.len())]];
+        }
+        Progress::Done(std::mem::take(&mut self.finalists))
+    }
+}

@@ -1,0 +1,131 @@
+//! What the tests find out about a place.
+
+use glam::Vec3;
+
+use super::Measure;
+use crate::ObjectId;
+use crate::geometry::{bearing, flat_distance, ground_distance};
+use crate::movement::ground_at;
+use crate::navmesh::{Corner, Location, NavMesh, Scratch};
+use crate::random::Random;
+use crate::simulation::{ActorKey, Surroundings};
+
+/// A place further than this from the mesh, in plan or in height, is not on it.
+const REACH: [f32; 2] = [1.0, 2.5];
+/// What things cost, in samples.
+const RAY_COST: u32 = 3;
+const PATH_COST: u32 = 6;
+
+/// A context, as the actor knows it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spot {
+    pub ground: Vec3,
+    pub eye: Vec3,
+    pub body: Option<ObjectId>,
+}
+
+/// The world as one actor's query sees it, in one tick.
+pub(crate) struct Survey<'a> {
+    pub world: &'a mut dyn Surroundings,
+    pub mesh: Option<&'a NavMesh>,
+    pub scratch: &'a mut Scratch,
+    pub corners: &'a mut Vec<Corner>,
+    /// The distance from a place to the nearest ally or ally's claim, up to a limit.
+    pub room: &'a dyn Fn(Vec3, f32) -> f32,
+    /// Whether someone else has claimed a place, or one within this of it.
+    pub is_claimed: &'a dyn Fn(Vec3, f32) -> bool,
+    pub actor: ActorKey,
+    pub own: Spot,
+    pub heading: Vec3,
+    /// How far to either side of a place some of the body may be, once it has gone there.
+    pub margin: f32,
+    pub layers: u32,
+    pub occlusion_mask: u32,
+    /// How far the mesh floats over the floor.
+    pub lift: f32,
+    /// What has been spent in this tick.
+    pub work: u32,
+    pub rays: u32,
+}
+
+impl Survey<'_> {
+    /// The walkable floor at a point, if there is any.
+    pub fn ground(&mut self, point: Vec3) -> Option<Vec3> {
+        self.work += 1;
+        if self.mesh.is_none() {
+            return Some(point);
+        }
+        self.locate(point).map(|at| at.point - Vec3::Y * self.lift)
+    }
+
+    fn locate(&self, point: Vec3) -> Option<Location> {
+        let is_near = |at: &Location| flat_distance(at.point, point) <= REACH[0] && (at.point.y - point.y).abs() <= REACH[1];
+        self.mesh?.locate(point + Vec3::Y * self.lift, self.layers).filter(is_near)
+    }
+
+    pub fn random_places(&mut self, centre: Vec3, radius: f32, count: u32, random: &mut Random, mut add: impl FnMut(Vec3)) {
+        self.work += count / 2;
+        match self.mesh.and_then(|mesh| Some((mesh, ground_at(mesh, centre, self.layers)?))) {
+            Some((mesh, from)) => {
+                let mut share = || random.share();
+                let drawn = mesh.random_reachable_points(self.scratch, from, radius, self.layers, &mut share);
+                drawn.take(count as usize).for_each(|at| add(at.point - Vec3::Y * self.lift));
+            }
+            None => (0..count).for_each(|_| add(centre + random.in_disc(radius))),
+        }
+    }
+
+    /// A test's value at a place. NaN rules the place out, and none means that the answer must wait.
+    pub fn measure(&mut self, measure: &Measure, place: Vec3, [context, other]: [Spot; 2], most: f32) -> Option<f32> {
+        Some(match *measure {
+            Measure::Distance => ground_distance(place, context.ground),
+            Measure::Direction(_) => {
+                let ahead = bearing(context.ground, other.ground).unwrap_or(self.heading);
+                bearing(context.ground, place).map_or(0.0, |way| way.angle_between(ahead).to_degrees())
+            }
+            Measure::Reachable => f32::from(self.mesh.is_none() || self.ends(context, place).is_some()),
+            Measure::Spacing => {
+                self.work += 1;
+                (self.room)(place, most)
+            }
+            Measure::Sight { is_wanted, height } => f32::from(self.is_in_sight_as_wanted(place, context, height, is_wanted)),
+            Measure::Light => {
+                let (level, rays) = self.world.light(self.actor, place.midpoint(place + self.own.eye - self.own.ground))?;
+                (self.work, self.rays) = (self.work + 2 + rays * RAY_COST, self.rays + rays);
+                level
+            }
+            Measure::PathLength => self.path_length(context, place).unwrap_or(f32::NAN),
+            Measure::Script(_) => return None,
+        })
+    }
+
+    /// The ends of a path from a context to a place, if there is such a path.
+    fn ends(&mut self, from: Spot, to: Vec3) -> Option<[Location; 2]> {
+        self.work += 2;
+        let (mesh, end) = (self.mesh?, self.locate(to)?);
+        let start = ground_at(mesh, from.ground, self.layers)?;
+        mesh.connects(self.scratch, start, end, self.layers).then_some([start, end])
+    }
+
+    fn path_length(&mut self, from: Spot, to: Vec3) -> Option<f32> {
+        let Some(mesh) = self.mesh else { return Some(ground_distance(from.ground, to)) };
+        let [start, end] = self.ends(from, to)?;
+        self.work += PATH_COST + mesh.find_path(self.scratch, start, end.point, self.layers, self.corners).polygons_visited / 2;
+        Some(self.corners.windows(2).map(|leg| leg[0].position.distance(leg[1].position)).sum())
+    }
+
+    /// The middle of the body and both its sides must agree, so that stopping a little short changes nothing.
+    fn is_in_sight_as_wanted(&mut self, place: Vec3, context: Spot, height: f32, is_wanted: bool) -> bool {
+        let head = place + if height > 0.0 { Vec3::Y * height } else { self.own.eye - self.own.ground };
+        let aside = bearing(place, context.ground).unwrap_or(self.heading).cross(Vec3::Y) * self.margin;
+        let target = context.body.or(self.own.body).unwrap_or(ObjectId(-1));
+        // To be hidden is to be so from head to foot.
+        let low = (!is_wanted).then(|| place.lerp(head, 0.2));
+        [head, head + aside, head - aside].into_iter().chain(low).all(|from| {
+            (self.work, self.rays) = (self.work + RAY_COST, self.rays + 1);
+            // A ray that starts inside a wall misses it, so one that looks for cover ends at the place.
+            let [from, to] = if is_wanted { [from, context.eye] } else { [context.eye, from] };
+            self.world.obstacle(self.actor, target, from, to, self.occlusion_mask).is_none() == is_wanted
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! Environment queries: make places, test them, and pick the best.
+//!
+//! Tests run cheapest first, and always on the place that could still score highest. So a query for
+//! the best place casts rays and finds paths for few of its samples.
+
+mod curve;
+mod definition;
+mod generate;
+mod job;
+mod measure;
+
+use std::sync::Arc;
+
+pub use curve::Curve;
+pub use definition::{Context, MOST_SAMPLES, Mode, Purpose, Query};
+pub(crate) use definition::{Generator, Measure, Pattern, Test};
+use glam::Vec3;
+pub(crate) use job::{Job, Progress};
+pub(crate) use measure::{Spot, Survey};
+
+use crate::ObjectId;
+use crate::tree::External;
+
+/// A place that has passed a query.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Found {
+    /// On the floor, or for a node where that is.
+    pub position: Vec3,
+    /// The sum of its tests' scores.
+    pub score: f32,
+    /// The node that it came from, if any.
+    pub object: Option<ObjectId>,
+}
+
+/// Where a query that an actor has asked stands.
+#[derive(Clone, Debug)]
+pub enum Stage {
+    /// No simulation has taken it up.
+    New,
+    /// It is being worked on.
+    Running,
+    /// The engine must run this script test at these places.
+    Scripting(Arc<External>, Vec<Vec3>),
+    /// The script has given these values. NaN rules a place out.
+    Scripted(Vec<f32>),
+    /// Best first.
+    Done(Vec<Found>),
+}
+
+/// A query that an actor has asked.
+#[derive(Clone, Debug)]
+pub(crate) struct Inquiry {
+    pub number: u32,
+    pub query: Arc<Query>,
+    /// Whether a task waits for it, rather than the game.
+    pub is_for_task: bool,
+    pub stage: Stage,
+}
