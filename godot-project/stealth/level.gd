@@ -2,8 +2,8 @@ class_name Level
 extends Node3D
 ## The rules of the heist: lift the key, take the gem, get back to the van.
 ##
-## Nothing here tells an enemy what to do. The level only listens to their signals and reads
-## their blackboards.
+## Nothing here tells an enemy what to do. The level listens to their signals, reads their
+## blackboards, and sends one event that their charts may take up.
 
 ## Emitted once, when the player gets away with the gem or is caught.
 signal finished(won: bool)
@@ -52,6 +52,8 @@ func _on_camera_value_changed(key: StringName) -> void:
 	if key == &"has_los":
 		var sees_player: bool = _camera_agent.get_blackboard().get_value(key)
 		get_tree().call_group(&"alarm_lamps", &"set_lit", sees_player)
+		if sees_player:
+			get_tree().call_group(&"agents", &"send_event", &"beacons_lit")
 
 
 func _on_key_body_entered(_body: Node3D) -> void:

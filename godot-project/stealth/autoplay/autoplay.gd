@@ -7,11 +7,19 @@ extends Node
 @onready var _log: GuardLog = $GuardLog
 @onready var _intruder: Intruder = $Intruder
 @onready var _guard: WaryAgent3D = $"../Enemies/YardGuard/WaryAgent3D"
+@onready var _sentry: WaryAgent3D = $"../Enemies/Sentry/WaryAgent3D"
+@onready var _dozer: WaryAgent3D = $"../Enemies/DozyGuard/WaryAgent3D"
+@onready var _camera: WaryAgent3D = $"../Enemies/SecurityCamera/WaryAgent3D"
+@onready var _gardener: WaryAgent3D = $"../Gardener/WaryAgent3D"
+@onready var _bell: AlarmBell = $"../AlarmBell"
 
 
 func _ready() -> void:
 	(get_parent() as Level).finished.connect(_give_up.bind("was caught").unbind(1))
 	await _play()
+	await _try_the_dozy_guard()
+	await _try_the_gardener()
+	await _intruder.until(func() -> bool: return _all_are_calm() and _log.get_missing().is_empty())
 	var missing: PackedStringArray = _log.get_missing()
 	var passed: bool = missing.is_empty() and not _intruder.has_given_up
 	if passed:
@@ -45,7 +53,61 @@ func _play() -> void:
 	await _go(^"Hideout", Intruder.Pace.CROUCH)
 
 	_say("got away, and lies low")
-	await _intruder.until(func() -> bool: return _all_are_calm() and _log.get_missing().is_empty())
+	await _intruder.until(func() -> bool: return _all_are_calm() and _log.has_seen("returned"))
+
+
+func _try_the_dozy_guard() -> void:
+	var is_dozing: Callable = func() -> bool: return _dozer.get_state_name() == &"dozing"
+	await _intruder.until(is_dozing)
+	_say("creeps past the dozing guard's nose")
+	_intruder.drop_in(_spot(^"AlleyMouth"))
+	await _go(^"BeforeDozer", Intruder.Pace.CROUCH)
+	await _go(^"AlleyMouth", Intruder.Pace.CROUCH)
+	_note_if(
+		is_dozing.call() and _dozer.get_alert().get_level() == 0.0,
+		_dozer,
+		"dozed through an intruder"
+	)
+
+	_say("throws a stone down the alley")
+	await _intruder.throw_at(_spot(^"AlleyEnd"))
+	_intruder.drop_in(_spot(^"Hideout"))
+	await _intruder.until(func() -> bool: return not is_dozing.call())
+	_note_if(_dozer.get_state() == Wary.STATE_SUSPICIOUS, _dozer, "woke at a noise")
+
+	await _intruder.until(func() -> bool: return is_dozing.call() and _all_are_calm())
+	_say("steps before the camera")
+	_intruder.drop_in(_spot(^"BeforeCamera"))
+	await _intruder.until(_camera.can_see_target)
+	_note_if(
+		_dozer.get_state_name() == &"idle" and _dozer.get_perception().sight_enabled,
+		_dozer,
+		"woke at an event"
+	)
+	_intruder.drop_in(_spot(^"Hideout"))
+	await _intruder.until(_all_are_calm)
+
+
+func _try_the_gardener() -> void:
+	_say("startles the gardener")
+	_intruder.drop_in(_spot(^"BeforeGardener"))
+	await _intruder.until(func() -> bool: return _gardener.get_state_name() == &"raising_alarm")
+	_intruder.drop_in(_spot(^"Hideout"))
+	var strokes: Array[bool] = []
+	_bell.rung.connect(strokes.append.bind(true))
+	await _intruder.until(func() -> bool: return not strokes.is_empty())
+	_note_if(_is_at_bell(_gardener), _gardener, "rang the bell")
+	await _intruder.until(_is_at_bell.bind(_sentry))
+	_note_if(_sentry.get_state() == Wary.STATE_SEARCHING, _sentry, "came to the bell")
+
+
+func _is_at_bell(agent: WaryAgent3D) -> bool:
+	return agent.global_position.distance_to(_bell.global_position) < 2.5
+
+
+func _note_if(has_happened: bool, agent: WaryAgent3D, event: String) -> void:
+	if has_happened and not _intruder.has_given_up:
+		_log.note(agent.get_parent(), event)
 
 
 func _go(marker: NodePath, pace: Intruder.Pace) -> void:

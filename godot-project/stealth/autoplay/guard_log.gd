@@ -12,6 +12,11 @@ const EXPECTED: Array[String] = [
 	"answered a call",
 	"searched",
 	"returned",
+	"dozed through an intruder",
+	"woke at an event",
+	"woke at a noise",
+	"rang the bell",
+	"came to the bell",
 ]
 
 ## Simulated seconds since the start.
@@ -43,6 +48,12 @@ func say(who: Node, what: String) -> void:
 ## Returns whether an entry of [constant EXPECTED] has happened.
 func has_seen(event: String) -> bool:
 	return _seen.has(event)
+
+
+## Records an entry of [constant EXPECTED] that signals alone cannot show.
+func note(who: Node, event: String) -> void:
+	_seen[event] = true
+	say(who, event)
 
 
 ## Describes each thing that should have happened and has not.

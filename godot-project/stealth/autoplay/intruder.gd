@@ -25,6 +25,13 @@ func go(goal: Vector3, pace: Pace) -> void:
 	await until(_steer_toward.bind(goal))
 
 
+## Appears at [param spot], which spares a trial the long sneak to get there.
+func drop_in(spot: Vector3) -> void:
+	_player.global_position = spot
+	_player.velocity = Vector3.ZERO
+	_player.reset_physics_interpolation()
+
+
 ## Clicks on the place where [param spot] is drawn.
 func throw_at(spot: Vector3) -> void:
 	for pressed: bool in [true, false]:

@@ -4,7 +4,11 @@ extends CanvasLayer
 
 ## The states that the meter names, from the least to the most dangerous.
 const DANGER: Array[int] = [
-	Wary.STATE_SUSPICIOUS, Wary.STATE_SEARCHING, Wary.STATE_ALERTED, Wary.STATE_COMBAT
+	Wary.STATE_SUSPICIOUS,
+	Wary.STATE_SEARCHING,
+	Wary.STATE_FLEEING,
+	Wary.STATE_ALERTED,
+	Wary.STATE_COMBAT
 ]
 
 var _completed: int = 0

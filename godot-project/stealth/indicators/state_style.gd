@@ -8,12 +8,14 @@ const COLORS: Dictionary[int, Color] = {
 	Wary.STATE_ALERTED: Color("ff8a2b"),
 	Wary.STATE_COMBAT: Color("ff3b4e"),
 	Wary.STATE_SEARCHING: Color("c58bff"),
+	Wary.STATE_FLEEING: Color("ff7ac8"),
 }
 const MARKS: Dictionary[int, String] = {
 	Wary.STATE_SUSPICIOUS: "?",
 	Wary.STATE_ALERTED: "!",
 	Wary.STATE_COMBAT: "!",
 	Wary.STATE_SEARCHING: "?",
+	Wary.STATE_FLEEING: "!!",
 }
 const NAMES: Dictionary[int, String] = {
 	Wary.STATE_IDLE: "Idle",
@@ -22,7 +24,8 @@ const NAMES: Dictionary[int, String] = {
 	Wary.STATE_ALERTED: "Alerted",
 	Wary.STATE_COMBAT: "Combat",
 	Wary.STATE_SEARCHING: "Searching",
-	Wary.STATE_FLEEING: "Fleeing",
+	# Only the gardener flees, and he runs for the bell.
+	Wary.STATE_FLEEING: "Alarm",
 	Wary.STATE_DISABLED: "Disabled",
 }
 

@@ -22,6 +22,9 @@ func _ready() -> void:
 
 
 func _physics_process(_delta: float) -> void:
+	visible = agent.get_perception().sight_enabled
+	if not visible:
+		return
 	var profile: WaryProfile = agent.profile
 	var eye: Transform3D = agent.get_perception().get_eye_transform()
 	var field_of_view: float = deg_to_rad(profile.field_of_view)
