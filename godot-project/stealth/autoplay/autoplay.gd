@@ -63,7 +63,7 @@ func _try_the_dozy_guard() -> void:
 	_intruder.drop_in(_spot(^"AlleyMouth"))
 	await _go(^"BeforeDozer", Intruder.Pace.CROUCH)
 	await _go(^"AlleyMouth", Intruder.Pace.CROUCH)
-	_note_if(
+	_expect(
 		is_dozing.call() and _dozer.get_alert().get_level() == 0.0,
 		_dozer,
 		"dozed through an intruder"
@@ -73,13 +73,13 @@ func _try_the_dozy_guard() -> void:
 	await _intruder.throw_at(_spot(^"AlleyEnd"))
 	_intruder.drop_in(_spot(^"Hideout"))
 	await _intruder.until(func() -> bool: return not is_dozing.call())
-	_note_if(_dozer.get_state() == Wary.STATE_SUSPICIOUS, _dozer, "woke at a noise")
+	_expect(_dozer.get_state() == Wary.STATE_SUSPICIOUS, _dozer, "woke at a noise")
 
 	await _intruder.until(func() -> bool: return is_dozing.call() and _all_are_calm())
 	_say("steps before the camera")
 	_intruder.drop_in(_spot(^"BeforeCamera"))
 	await _intruder.until(_camera.can_see_target)
-	_note_if(
+	_expect(
 		_dozer.get_state_name() == &"idle" and _dozer.get_perception().sight_enabled,
 		_dozer,
 		"woke at an event"
@@ -96,17 +96,19 @@ func _try_the_gardener() -> void:
 	var strokes: Array[bool] = []
 	_bell.rung.connect(strokes.append.bind(true))
 	await _intruder.until(func() -> bool: return not strokes.is_empty())
-	_note_if(_is_at_bell(_gardener), _gardener, "rang the bell")
+	_expect(_is_at_bell(_gardener), _gardener, "rang the bell")
 	await _intruder.until(_is_at_bell.bind(_sentry))
-	_note_if(_sentry.get_state() == Wary.STATE_SEARCHING, _sentry, "came to the bell")
+	_expect(_sentry.get_state() == Wary.STATE_SEARCHING, _sentry, "came to the bell")
 
 
 func _is_at_bell(agent: WaryAgent3D) -> bool:
 	return agent.global_position.distance_to(_bell.global_position) < 2.5
 
 
-func _note_if(has_happened: bool, agent: WaryAgent3D, event: String) -> void:
-	if has_happened and not _intruder.has_given_up:
+func _expect(has_happened: bool, agent: WaryAgent3D, event: String) -> void:
+	if not has_happened:
+		_give_up("expected that %s %s" % [agent.get_parent().name, event])
+	elif not _intruder.has_given_up:
 		_log.note(agent.get_parent(), event)
 
 
