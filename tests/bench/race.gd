@@ -36,6 +36,7 @@ func race_guards(squad: Squad, targets: Dictionary):
 ## A side is a Callable that fills the node it is given, and returns a Tally or null. It may await.
 func race(sides: Dictionary) -> Dictionary:
 	var names := sides.keys()
+	_times.clear()
 	for side: String in names:
 		await _count_work(side, sides[side])
 	for turn in rounds:
