@@ -14,11 +14,16 @@ func charted(fields: String) -> WaryAgent3D:
 
 
 func test_events_lead_through_nested_states():
-	var agent := charted(NAP + """transitions: [
+	var agent := charted(
+		(
+			NAP
+			+ """transitions: [
 		(from: ["idle"], to: "nap", event: "doze"),
 		(from: ["nap"], to: "dream", event: "sink"),
 		(from: ["nap"], to: "rest", event: "wake"),
-	]""")
+	]"""
+		)
+	)
 	await ticks(2)
 	var entered := record(agent.state_entered)
 	var by_machine := record(agent.get_state_machine().state_entered)
@@ -46,7 +51,8 @@ func test_a_nested_state_is_left_as_its_parent_is():
 
 
 func test_a_tree_may_send_an_event_or_end_its_state():
-	var agent := charted("""
+	var agent := charted(
+		"""
 		states: [
 			(name: "idle", tree: (root: Delay(child: SendEvent(event: "doze")))),
 			(name: "nap", parent: "idle", tree: (root: Wait(duration: 2))),
@@ -54,7 +60,8 @@ func test_a_tree_may_send_an_event_or_end_its_state():
 		transitions: [
 			(to: "nap", event: "doze"),
 			(from: ["nap"], to: "idle", when: ["behaviour_done"], unless: ["sees_target"]),
-		]""")
+		]"""
+	)
 	check_near(await until(func(): return agent.get_state_name() == &"nap", 2), 1, 0.05)
 	check_near(await until(func(): return agent.get_state_name() == &"idle", 3), 2, 0.05)
 
@@ -90,7 +97,9 @@ func test_services_run_in_their_states_and_the_charts_in_all_but_disabled():
 
 
 func test_a_profiles_tree_comes_before_the_charts():
-	var settings := {chart = chart('stock_transitions: false, states: [(name: "idle", tree: (root: <x>))]')}
+	var settings := {
+		chart = chart('stock_transitions: false, states: [(name: "idle", tree: (root: <x>))]')
+	}
 	for state in STATE_NAMES.slice(0, 7):
 		settings[state + "_tree"] = tree("<%s>" % state)
 	var agent := fixed_guard(Vector3.ZERO, settings)

@@ -61,7 +61,11 @@ func test_a_default_array_is_not_shared():
 
 func test_a_shared_key_reaches_its_squad_alone_and_those_who_join():
 	var boards := [&"a", &"a", &"b", &""].map(func(it): return blackboard(PLAN, {squad = it}))
-	run('KeyCondition(key: "alarm", negate: true, abort: Self, child: <a>)', {}, boards[1].get_parent())
+	run(
+		'KeyCondition(key: "alarm", negate: true, abort: Self, child: <a>)',
+		{},
+		boards[1].get_parent()
+	)
 	await ticks(2)
 	boards[0].set_value(&"alarm", true)
 	boards[0].set_value(&"ammo", 1)

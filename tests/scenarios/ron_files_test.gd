@@ -91,7 +91,7 @@ func test_an_edit_to_a_nested_resource_applies_while_running():
 
 func test_files_that_cannot_be_followed_are_named():
 	allow_messages("Failed loading resource")
-	allow_messages("Error loading resource")
+	allow_messages("Unable to convert array index")
 	write("b.ron", '(root: Subtree(tree: "a.ron"))')
 	write("plan.ron", '(keys: [(name: "k")])')
 	for case in [
@@ -101,7 +101,11 @@ func test_files_that_cannot_be_followed_are_named():
 		["e.ron", 'Task(script: "%sservice.gd")' % PROBES, "extends WaryTask"],
 		["f.ron", 'Task(script: "%stask.gd", properties: {"lable": 1})' % PROBES, "`label`"],
 		["g.ron", 'Task(script: "%ssettings.gd", properties: {"tint": [1]})' % PROBES, "`tint`"],
-		["h.ron", 'Task(script: "%ssettings.gd", properties: {"numbers": ["a"]})' % PROBES, "`numbers`"],
+		[
+			"h.ron",
+			'Task(script: "%ssettings.gd", properties: {"numbers": ["a"]})' % PROBES,
+			"`numbers`"
+		],
 		["i.ron", "Stay() /* %s */" % " ".repeat(4 << 20), "4 MiB"],
 		["j.ron", "Invert(child: ".repeat(200) + "Stay()" + ")".repeat(200), "128 levels"],
 	]:

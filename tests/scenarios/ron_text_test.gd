@@ -69,6 +69,7 @@ func check_same(copy, original, path: String) -> void:
 
 func test_every_property_of_every_class():
 	var original := vary("WaryProfile")
+	original.turn_speed = 90.5
 	check_same(WaryProfile.from_ron(original.to_ron()), original, "")
 	for type in ClassDB.get_inheriters_from_class("Resource"):
 		if type.begins_with("Wary") and not type.ends_with("3D"):

@@ -29,7 +29,9 @@ func test_scripts_cost_no_extra_frame():
 	cues["a tick"] = func(_context): return Wary.SUCCESS
 	cues["b tick"] = func(_context): return Wary.FAILURE
 	var inner := "child: Sequence(children: [<a>, <b>]), services: [%s]" % probe("Service", "s")
-	var runner := run(probe("Condition", "c", "child: " + probe("Decorator", "d", inner)), {c = true})
+	var runner := run(
+		probe("Condition", "c", "child: " + probe("Decorator", "d", inner)), {c = true}
+	)
 	var ends := record(runner.finished)
 	await ticks(1)
 	check_eq(diary.slice(0, 4), ["c check", "s tick", "d enter", "d before"])
@@ -61,7 +63,9 @@ func test_a_service_keeps_its_interval_only_while_its_node_runs():
 	var unsteady := probe("Service", "u", "interval: 0.5, jitter: 0.4")
 	var gaps := []
 	cues["u tick"] = func(_context): gaps.append(Engine.get_physics_frames() % 30)
-	run("Sequence(children: [Wait(duration: 4.2, services: [%s, %s]), Stay()])" % [steady, unsteady])
+	run(
+		"Sequence(children: [Wait(duration: 4.2, services: [%s, %s]), Stay()])" % [steady, unsteady]
+	)
 	await seconds(8)
 	check_eq(diary.count("s tick"), 9)
 	check(gaps.min() != gaps.max())
@@ -90,6 +94,15 @@ func test_initialize_gives_fresh_members():
 	check_eq(agent.get_blackboard().get_value(&"counts"), [2, 2, 2, 2, 2])
 
 
+func test_initialize_from_a_script_gives_fresh_members():
+	var agent := idler('Parallel(children: [Task(script: "%s"), <a>])' % HOARDER.resource_path)
+	cues["a tick"] = func(_context):
+		if diary.count("a tick") == 5:
+			agent.initialize(agent.profile)
+	await ticks(7)
+	check_eq(agent.get_blackboard().get_value(&"counts"), [2, 2, 2, 2, 2])
+
+
 func test_freeing_gives_one_exit_that_can_use_the_context():
 	var seen := []
 	cues["a aborted"] = func(context):
@@ -115,13 +128,11 @@ func test_freeing_gives_one_exit_that_can_use_the_context():
 				seen.clear()
 
 
-func test_a_handler_that_frees_the_body_gives_an_exit_that_can_use_the_context():
+func test_a_handler_that_frees_the_agent_gives_an_exit_that_can_use_the_context():
 	var seen := []
-	cues["a aborted"] = func(context): seen.append(context.body != null and context.blackboard != null)
+	cues["a aborted"] = func(context): seen.append(context.agent and context.blackboard)
 	var agent := idler("<a>")
 	await ticks(3)
-	agent.get_blackboard().value_changed.connect(func(_key): diary.append("changed"))
-	agent.alert_raised.connect(func(_level): pass)
 	var body := agent.get_parent()
 	var runner := run("ForceResult()", {}, body)
 	runner.finished.connect(func(_status): agent.free())
@@ -184,7 +195,11 @@ func test_a_script_may_call_any_method():
 		for node in nodes + [agent.get_perception(), agent.get_state_machine()]:
 			for method in ClassDB.class_get_method_list(node.get_class(), true):
 				var fits := func(it): return it.type in arguments and not "Wary" in it.class_name
-				if method.args.all(fits) and not "possess" in method.name and method.name != "hold_at_link":
+				if (
+					method.args.all(fits)
+					and not "possess" in method.name
+					and method.name != "hold_at_link"
+				):
 					node.callv(method.name, method.args.map(func(it): return arguments[it.type]))
 					called.append(method.name)
 		Wary.report_noise_3d(null, Vector3.ONE, &"gunshot")
@@ -198,7 +213,6 @@ func test_a_script_may_call_any_method():
 
 
 func test_a_bad_script_fails_its_node_with_one_message_for_all_agents():
-	allow_messages("Out of bounds")
 	allow_messages("Invalid access of index")
 	var task := "extends WaryTask\nfunc _tick(_c, _d)"
 	for case in [
@@ -206,7 +220,10 @@ func test_a_bad_script_fails_its_node_with_one_message_for_all_agents():
 		[task + ": return 77", "returned 77"],
 		[task + ": pass", "_tick() returned <null>"],
 		[task + ":\n\tawait changed\n\treturn Wary.SUCCESS", "GDScriptFunctionState"],
-		[task + " -> int:\n\tvar none := []\n\treturn none[3]", "root:Task: its script had an error"],
+		[
+			task + " -> int:\n\tvar none := []\n\treturn none[3]",
+			"root:Task: its script had an error"
+		],
 		["extends WaryCondition\nfunc _check(_c): return 'yes'", "_check() returned yes"],
 		["extends WaryCondition", "no _check()"],
 	]:
@@ -221,7 +238,7 @@ func test_a_bad_script_fails_its_node_with_one_message_for_all_agents():
 
 
 func test_a_script_error_is_not_repeated():
-	expect_message(["Out of bounds"])
+	expect_message(["Invalid access of index"])
 	expect_message(["had an error"])
 	run(scripted("extends WaryTask\nvar none = []\nfunc _tick(_c, _d): return none[3]")).repeat = true
 	await ticks(10)
@@ -246,9 +263,9 @@ func test_an_object_that_a_key_lets_go_of_may_call_wary():
 		keepsake.on_delete = func():
 			diary.append("deleted %d" % way)
 			Wary.report_noise_3d(null, Vector3(900, 0, 0), &"gunshot")
-			if is_instance_id_valid(id):
-				keys.set_value(&"other", keys.get_value(&"k"))
-				agent.get_state()
+			var board := instance_from_id(id)
+			if board:
+				board.set_value(&"other", board.get_value(&"k"))
 		keys.set_value(&"k", keepsake)
 		keepsake = null
 		await ticks(2)

@@ -60,15 +60,15 @@ func test_only_move_to_goes_round_a_wall_and_it_follows_a_node():
 func test_turning_tasks():
 	field()
 	var agent := puppet()
-	await perform(agent, 'Face(key: "goal")', {goal = Vector3(9, 0, 0)})
-	await seconds(0.3)
-	check_near(heading(agent), Vector3.RIGHT, 0.1)
 	var turns := []
 	cues["a tick"] = func(_context): turns.append(heading(agent).x)
 	var look := "Background(children: [LookAround(%s), <a>])"
 	check_near(await perform(agent, look % "duration: 2"), 2, 0.1)
 	check(turns.min() < -0.5 and turns.max() > 0.5)
 	check_near(await perform(agent, look % 'duration_key: "t"', {t = 4}), 4, 0.1)
+	await perform(agent, 'Face(key: "goal")', {goal = Vector3(9, 0, 0)})
+	await seconds(0.3)
+	check_near(heading(agent), Vector3.RIGHT, 0.1)
 
 
 func test_running_away_and_back_to_the_post():
@@ -159,5 +159,4 @@ func test_services_keep_their_keys():
 
 
 func test_a_task_that_moves_fails_without_an_agent():
-	allow_messages("agent")
 	await check_ends(run('MoveTo(key: "goal")', {goal = GOAL}), Wary.FAILURE)

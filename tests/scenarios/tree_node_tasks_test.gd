@@ -62,7 +62,9 @@ func test_emit_signal_passes_arguments():
 func test_animations_are_played_and_awaited():
 	var short := animator(body, 0.5)
 	animator(arm, 1.0)
-	await check_ends(run('PlayAnimation(node: "Player", animation: "wave")', {}, body), Wary.SUCCESS)
+	await check_ends(
+		run('PlayAnimation(node: "Player", animation: "wave")', {}, body), Wary.SUCCESS
+	)
 	check(short.is_playing())
 	var wait := 'AwaitAnimation(node: "Player", animation_key: "k")'
 	await check_ends(run(wait, {k = "wave"}, body), Wary.SUCCESS, 0.5)

@@ -35,7 +35,9 @@ func test_beside_an_agent_it_shares_the_keys_and_outlasts_states():
 	var agent := fixed_guard()
 	var seen := []
 	cues["a enter"] = func(context): seen.assign([context.body, context.agent, context.blackboard])
-	var runner := run('KeyCondition(key: "has_los", negate: true, child: <a>)', {}, agent.get_parent())
+	var runner := run(
+		'KeyCondition(key: "has_los", negate: true, child: <a>)', {}, agent.get_parent()
+	)
 	await ticks(2)
 	player(Vector3(0, 0, -8))
 	await until_state(agent, Wary.STATE_COMBAT, 3)

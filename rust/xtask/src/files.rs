@@ -5,13 +5,13 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// The files under `folder`, relative to it and sorted. Hidden files and folders are left out.
+/// The files under `folder`, relative to it and sorted. Hidden files and folders are left out, but for `.gdignore`.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))? {
         let entry = entry?;
         let name = PathBuf::from(entry.file_name());
-        if name.to_string_lossy().starts_with('.') {
+        if name.to_string_lossy().starts_with('.') && name != Path::new(".gdignore") {
             continue;
         }
         if entry.path().is_dir() {

@@ -78,7 +78,9 @@ fn static_types() -> Result<()> {
     let mut command = project.headless();
     command.arg("--script").arg(paths::root().join("rust/xtask/load_scripts.gd")).arg("--");
     // Scenes are loaded for the scripts built into them.
-    let files = files::list(&project.folder)?;
+    let mut files = files::list(&project.folder)?;
+    // A template is no script until the editor has filled in its base class.
+    files.retain(|file| !file.iter().any(|folder| folder == "script_templates"));
     command.args(files.iter().filter(|file| matches!(files::extension(file), "gd" | "tscn")));
     engine::run_quietly(command, LIMIT)
 }

@@ -41,7 +41,7 @@ impl Actor {
 
     /// When the actor must next think, on its own clock.
     pub(crate) fn next_thought(&self) -> f64 {
-        let mut next = self.perception.next_look.min(self.next_tree_tick());
+        let mut next = self.perception.next_look.min(self.next_tree_tick()).min(self.next_object_check());
         if self.state() == State::Combat {
             next = next.min(self.gives_up_at());
         }

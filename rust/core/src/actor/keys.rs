@@ -8,6 +8,9 @@ use crate::event::{Event, Part};
 use crate::state::State;
 use crate::{Numbered, ObjectId};
 
+/// The longest between looks at the objects in keys.
+const OBJECT_INTERVAL: f64 = 0.1;
+
 /// A write that was refused, because the actor keeps that key itself or needs another type in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Refused;
@@ -45,6 +48,12 @@ impl Actor {
             self.blackboard.outgoing.extend(declared.is_shared.then_some((declared.key, own.is_some())));
             self.write(declared.key, own.unwrap_or_else(|| declared.value.fresh_copy()));
         }
+    }
+
+    /// Nothing says when an object has moved or gone, so an actor that holds one cannot doze.
+    pub(super) fn next_object_check(&self) -> f64 {
+        let holds_any = self.blackboard.added.iter().any(|entry| matches!(entry.value, Value::Object(_)));
+        if holds_any { self.now + OBJECT_INTERVAL } else { f64::MAX }
     }
 
     /// Keeps up with the objects in the game's keys: where they are, and whether they are gone.

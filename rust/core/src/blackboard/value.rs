@@ -59,7 +59,7 @@ pub trait ForeignValue: Any + Send + Sync + std::fmt::Debug {
     }
 }
 
-/// A shared [`ForeignValue`]. 
+/// A shared [`ForeignValue`].
 #[derive(Clone, Debug)]
 pub struct Foreign(pub Arc<dyn ForeignValue>);
 

@@ -66,7 +66,12 @@ fn attach_script(resource: &mut Gd<Resource>, record: &Record, folder: &str) -> 
         if wanted == given && matches!(wanted, VariantType::ARRAY | VariantType::DICTIONARY) {
             // A typed variable takes only a container of its own type.
             let typed = old.call("duplicate", &[]);
-            typed.call("assign", &[std::mem::replace(&mut value, typed.clone())]);
+            typed.call("clear", &[]);
+            typed.call("assign", std::slice::from_ref(&value));
+            if typed.call("size", &[]) != value.call("size", &[]) {
+                return Err(format!("`{name}` cannot be {value}. Give items of its own type."));
+            }
+            value = typed;
         }
         resource.set(name, &value);
         if wanted != given && resource.get(name) == old && !is_alike(&old, &value) {

@@ -38,5 +38,7 @@ pub fn script_variables(resource: &Gd<Resource>) -> Vec<(StringName, bool)> {
         let name = property.get("name")?.try_to_relaxed().ok()?;
         usage.is_set(PropertyUsageFlags::SCRIPT_VARIABLE).then(|| (name, usage.is_set(PropertyUsageFlags::STORAGE)))
     };
-    resource.get_property_list().iter_shared().filter_map(variable).collect()
+    // In the editor, the resource's own list does not say which come from its script.
+    let listed = resource.get_script().map(|script| script.get_script_property_list()).unwrap_or_default();
+    listed.iter_shared().filter_map(variable).collect()
 }

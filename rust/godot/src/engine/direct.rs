@@ -98,3 +98,10 @@ pub fn call_script<const N: usize>(
         _ => Err(CallFailure::Parameters),
     }
 }
+
+/// Whether a typed variable would take this value.
+pub fn converts(value: &Variant, to: VariantType) -> bool {
+    let (from, to) = (value.get_type().ord(), to.ord());
+    // SAFETY: it only looks at two numbers, which are both types.
+    to == 0 || unsafe { sys::interface_fn!(variant_can_convert_strict)(from as _, to as _) != 0 }
+}

@@ -12,7 +12,7 @@ mod space;
 
 pub use body::{Body, BodyKind};
 pub use curve::{stops_of_curve, world_direction};
-pub use direct::{CallFailure, call_script};
+pub use direct::{CallFailure, call_script, converts};
 pub use figure::Subject;
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, PhysicsBody3D};

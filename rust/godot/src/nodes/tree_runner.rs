@@ -12,6 +12,7 @@ use crate::runtime::Member;
 /// Runs a behaviour tree on any node, in the physics tick.
 ///
 /// On a body that has an agent, it shares the agent's keys and runs beside its states. Tasks that move need an agent.
+/// Only a body's first runner does so: each further one has keys of its own, and no agent.
 #[derive(GodotClass)]
 #[class(init, base = Node)]
 pub struct WaryTreeRunner {
@@ -80,7 +81,9 @@ impl WaryTreeRunner {
 
     #[func]
     fn set_active(&mut self, active: bool) {
-        self.active = active;
+        if std::mem::replace(&mut self.active, active) != active {
+            self.member.seat().edit(|actor| actor.restart(Lane::Runner));
+        }
         self.tell_seat();
     }
 

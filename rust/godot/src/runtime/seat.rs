@@ -108,6 +108,8 @@ pub struct Seat {
     pub(super) animation: Guarded<Option<Box<super::animation::Playing>>>,
     /// None until a tree needs the engine, and while such a tree runs.
     pub(super) workshop: Guarded<Option<Box<Carried<Workshop>>>>,
+    /// Whether the workshop is out, running a tree.
+    pub(super) is_behaving: AtomicBool,
     /// Whether a running script has asked for fresh copies of all.
     pub(super) is_resetting: AtomicBool,
     /// The node in a subtree whose script is running.
@@ -123,6 +125,7 @@ impl Seat {
             is_announcing: AtomicBool::new(false),
             animation: Guarded::default(),
             workshop: Guarded::default(),
+            is_behaving: AtomicBool::new(false),
             is_resetting: AtomicBool::new(false),
             scope: Guarded::default(),
         })

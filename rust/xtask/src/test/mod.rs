@@ -1,6 +1,7 @@
-//! `cargo xtask test`: the Rust tests, the engine scenarios and the sample.
+//! `cargo xtask test`: the Rust tests, the engine scenarios, an export and the sample.
 
 mod discovery;
+mod export;
 mod rust;
 mod scenarios;
 
@@ -10,6 +11,7 @@ use crate::{build, demo, paths};
 use anyhow::Result;
 use std::process::ExitCode;
 
+const EXPORT_TEST: &str = "exported_game";
 const SAMPLE_TEST: &str = "sample";
 
 /// Runs the tests whose names contain `filter`. Whatever goes wrong, the totals are the last line.
@@ -36,8 +38,8 @@ pub fn run(filter: &str) -> ExitCode {
 
 fn run_in_engine(filter: &str, tally: &mut Tally) -> Result<()> {
     let cases = discovery::find(filter, tally)?;
-    let with_sample = SAMPLE_TEST.contains(filter);
-    if cases.is_empty() && !with_sample {
+    let (with_export, with_sample) = (EXPORT_TEST.contains(filter), SAMPLE_TEST.contains(filter));
+    if cases.is_empty() && !with_export && !with_sample {
         return Ok(());
     }
     let engine = Engine::find()?;
@@ -45,13 +47,13 @@ fn run_in_engine(filter: &str, tally: &mut Tally) -> Result<()> {
     if !cases.is_empty() {
         scenarios::run(&Project::staged(&engine, paths::TESTS)?, &cases, !filter.is_empty(), tally)?;
     }
+    if with_export {
+        tally.judge(EXPORT_TEST, export::run(&engine));
+    }
     if with_sample {
         let played = Project::staged(&engine, paths::SAMPLE)
             .and_then(|sample| engine::run_quietly(demo::autoplay(&sample), demo::AUTOPLAY_LIMIT));
-        match played {
-            Ok(()) => tally.pass(SAMPLE_TEST, ""),
-            Err(error) => tally.fail(SAMPLE_TEST, &format!("{error:#}")),
-        }
+        tally.judge(SAMPLE_TEST, played);
     }
     Ok(())
 }
@@ -64,6 +66,13 @@ struct Tally {
 }
 
 impl Tally {
+    fn judge(&mut self, name: &str, result: Result<()>) {
+        match result {
+            Ok(()) => self.pass(name, ""),
+            Err(error) => self.fail(name, &format!("{error:#}")),
+        }
+    }
+
     fn pass(&mut self, name: &str, details: &str) {
         self.passed += 1;
         print_result("ok  ", name, details);

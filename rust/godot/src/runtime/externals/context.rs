@@ -8,10 +8,12 @@ use crate::nodes::{self, WaryBlackboard};
 use crate::runtime::Seat;
 
 /// Whom a script in a tree is running for.
+///
+/// If a script calls `free()` on its own agent or body, the exits come after that, and what was freed is null.
 #[derive(GodotClass)]
 #[class(no_init)]
 pub struct WaryContext {
-    /// The agent's body, or the node that a `WaryTreeRunner` is on.
+    /// The agent's body, or the nearest physics body above a `WaryTreeRunner`, or else the runner's parent.
     #[var(get, no_set)]
     body: PhantomVar<Option<Gd<Node>>>,
     /// The agent, or null for a `WaryTreeRunner` whose body has none.

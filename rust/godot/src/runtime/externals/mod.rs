@@ -33,6 +33,8 @@ struct Instance {
     /// Whether the game's code has had an error in it. It is then not run again, or the engine
     /// would print that error in every tick.
     is_broken: bool,
+    /// Whether it is kept only for its exit.
+    is_spent: bool,
 }
 
 /// The engine's side of one actor's trees.
@@ -52,30 +54,41 @@ impl Seat {
             Lane::Runner => roster.node(Part::TreeRunner),
             Lane::Watch | Lane::State => roster.node(Part::Agent).or(roster.node(Part::StateMachine)),
         });
+        self.is_behaving.store(true, Ordering::Relaxed);
         behave(&mut Run { seat: self, workshop: &mut workshop.0, owner }, lane, ticks);
+        self.is_behaving.store(false, Ordering::Relaxed);
         if self.is_resetting.swap(false, Ordering::Relaxed) {
-            workshop.0.instances.retain(|_, (_, instance)| instance.as_ref().is_some_and(|it| it.is_entered));
+            workshop.0.instances.retain(|_, (_, instance)| {
+                instance.as_mut().is_some_and(|instance| {
+                    instance.is_spent = true;
+                    instance.is_entered
+                })
+            });
         }
         self.workshop.with(|slot| *slot = Some(workshop));
     }
 
     /// Gives running scripts their exits now, while the nodes that they use are still there.
+    /// If it is a script that asks, they follow its tick.
     pub(super) fn abort_scripts(self: &Arc<Self>, lanes: &[Lane]) {
-        if self.workshop.with(|workshop| workshop.is_some()) && !self.is_announcing.swap(true, Ordering::Acquire) {
+        if self.is_behaving.load(Ordering::Relaxed) {
+            self.edit(|actor| lanes.iter().for_each(|&lane| actor.restart(lane)));
+        } else if self.workshop.with(|workshop| workshop.is_some()) {
+            let was_announcing = self.is_announcing.swap(true, Ordering::Acquire);
             for &lane in lanes {
                 self.edit(|actor| actor.restart(lane));
                 self.behave(lane, false);
             }
-            self.is_announcing.store(false, Ordering::Release);
+            self.is_announcing.store(was_announcing, Ordering::Release);
         }
     }
 
     /// Has the actor's scripts start from fresh copies.
     pub fn reset_scripts(self: &Arc<Self>) {
         self.abort_scripts(&Lane::ALL);
-        let is_running = self.is_announcing.load(Ordering::Acquire);
-        self.is_resetting.store(is_running, Ordering::Relaxed);
-        if !is_running {
+        if self.is_behaving.load(Ordering::Relaxed) {
+            self.is_resetting.store(true, Ordering::Relaxed);
+        } else {
             self.workshop.with(Option::take);
         }
     }
@@ -106,7 +119,8 @@ impl Host for Run<'_> {
         let kept = instances.entry(address).or_insert_with(|| (Arc::downgrade(node), None));
         let mut instance = kept.1.take().unwrap_or_default();
         let status = self.call_instance(node, &mut instance, call);
-        self.workshop.instances.entry(address).and_modify(|kept| kept.1 = Some(instance));
+        let instance = Some(instance).filter(|instance| instance.is_entered || !instance.is_spent);
+        self.workshop.instances.entry(address).and_modify(|kept| kept.1 = instance);
         status
     }
 }

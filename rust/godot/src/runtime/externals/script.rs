@@ -51,6 +51,8 @@ impl Run<'_> {
             (_, _, Ok(Wary::RUNNING)) => return Ok(Status::BUSY),
             _ => (None, "Wary.SUCCESS, Wary.FAILURE or Wary.RUNNING"),
         };
+        // A function that awaits gives an object. Calling it in every tick would pile them up.
+        instance.is_broken |= result.get_type() == VariantType::OBJECT;
         status.ok_or_else(|| format!("{name}() returned {result}, so it fails. Return {wanted}, and do not await."))
     }
 }

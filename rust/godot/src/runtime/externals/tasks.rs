@@ -9,7 +9,7 @@ use wary_core::tree::{Call, External, Outcome, Status};
 
 use super::{Instance, Run};
 use crate::runtime::animation::player_with;
-use crate::values;
+use crate::{engine, values};
 
 impl Run<'_> {
     pub(super) fn run_task(&self, node: &External, instance: &mut Instance, call: Call) -> Result<Status, Problem> {
@@ -93,7 +93,12 @@ impl Run<'_> {
         if !exists || (name != path && object.get_indexed(path).is_nil()) {
             return Err(format!("{object} has no property `{path}`. Correct property."));
         }
-        object.set_indexed(path, &self.parameter(node, "value"));
+        let value = self.parameter(node, "value");
+        // The engine would write a zero, or nothing, and say nothing.
+        if !engine::converts(&value, object.get_indexed(path).get_type()) && is_typed(&object, path) {
+            return Err(format!("`{path}` cannot be set to {value}. Give a value of its type."));
+        }
+        object.set_indexed(path, &value);
         Ok(())
     }
 
@@ -132,7 +137,8 @@ impl Run<'_> {
         let keys = node.record.get("keys").items().iter().map(|key| key.text());
         let text = node.record.get("expression").text();
         let problem = |expression: &Gd<Expression>| {
-            format!("`{text}`: {}. Correct it, and list the keys that it uses.", expression.get_error_text())
+            let cause = expression.get_error_text().trim_suffix(".");
+            format!("`{text}`: {cause}. Correct it, and list the keys that it uses.")
         };
         let mut expression = match instance.object.clone().and_then(|object| object.try_cast().ok()) {
             Some(expression) => expression,
@@ -173,4 +179,11 @@ impl Run<'_> {
             Some(_) => Ok(Status::BUSY),
         }
     }
+}
+
+fn is_typed(object: &Gd<Object>, name: &str) -> bool {
+    object.get_property_list().iter_shared().any(|property| {
+        property.get("name").is_some_and(|own| own.to_string() == name)
+            && property.get("type").is_some_and(|number| number.booleanize())
+    })
 }

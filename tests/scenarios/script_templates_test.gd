@@ -1,0 +1,19 @@
+extends "res://support/trees.gd"
+## The templates that the editor offers for new scripts.
+
+
+func from_template(kind: String) -> Resource:
+	var path := "res://addons/wary/script_templates/Wary%s/%s.gd" % [kind, kind.to_lower()]
+	var script := GDScript.new()
+	script.source_code = FileAccess.get_file_as_string(path).replace("_BASE_", "Wary" + kind)
+	check_eq(script.reload(), OK)
+	return script.new()
+
+
+func test_each_template_runs_as_it_is():
+	var made := WaryTree.new()
+	made.root = from_template("Condition")
+	made.root.services = [from_template("Service")]
+	made.root.child = from_template("Decorator")
+	made.root.child.child = from_template("Task")
+	check_eq(await ending(run(made)), Wary.SUCCESS)
