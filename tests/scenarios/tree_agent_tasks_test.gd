@@ -64,8 +64,8 @@ func test_turning_tasks():
 	cues["a tick"] = func(_context): turns.append(heading(agent).x)
 	var look := "Background(children: [LookAround(%s), <a>])"
 	check_near(await perform(agent, look % "duration: 2"), 2, 0.1)
-	check(turns.min() < -0.5 and turns.max() > 0.5)
 	check_near(await perform(agent, look % 'duration_key: "t"', {t = 4}), 4, 0.1)
+	check(turns.min() < -0.5 and turns.max() > 0.5)
 	await perform(agent, 'Face(key: "goal")', {goal = Vector3(9, 0, 0)})
 	await seconds(0.3)
 	check_near(heading(agent), Vector3.RIGHT, 0.1)

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use godot::classes::Engine;
 use godot::prelude::*;
 use wary_core::compile::Problem;
 use wary_core::document::{Class, Data, MOST_LEVELS, MOST_NODES, Record, Role, SCRIPT_FIELDS, Type};
@@ -89,8 +90,9 @@ impl Gatherer<'_> {
         let mut properties = Vec::new();
         for (name, _) in script_variables(resource).into_iter().filter(|(_, is_exported)| *is_exported) {
             let value = resource.get(&name);
-            // Only the editor knows a script's defaults, and elsewhere gives null.
-            if value.is_nil() || !values::is_same(&value, &script.get_property_default_value(&name)) {
+            // Only the editor knows a script's defaults. For one that is not a constant, it has null.
+            let default = Engine::singleton().is_editor_hint().then(|| script.get_property_default_value(&name));
+            if default.is_none_or(|default| default != value) {
                 let data = literal::write(&value).map_err(|problem| format!("{name} {problem}"))?;
                 properties.push((name.to_string(), data));
             }

@@ -71,11 +71,13 @@ impl Seat {
     /// Gives running scripts their exits now, while the nodes that they use are still there.
     /// If it is a script that asks, they follow its tick.
     pub(super) fn abort_scripts(self: &Arc<Self>, lanes: &[Lane]) {
+        // A tree that has ended stays so.
+        let running = lanes.iter().copied().filter(|&lane| self.read(|actor| actor.is_running(lane)));
         if self.is_behaving.load(Ordering::Relaxed) {
-            self.edit(|actor| lanes.iter().for_each(|&lane| actor.restart(lane)));
+            running.for_each(|lane| self.edit(|actor| actor.restart(lane)));
         } else if self.workshop.with(|workshop| workshop.is_some()) {
             let was_announcing = self.is_announcing.swap(true, Ordering::Acquire);
-            for &lane in lanes {
+            for lane in running {
                 self.edit(|actor| actor.restart(lane));
                 self.behave(lane, false);
             }
