@@ -2,9 +2,9 @@ extends WaryTask
 ## Puts the nearest node of a group in a key. It fails if the group is empty.
 
 ## The group of [Node3D]s to choose from.
-@export var group: StringName = &"alarm_bells"
+@export var group: StringName
 ## The key to write.
-@export var key: StringName = &"bell"
+@export var key: StringName
 
 
 func _tick(context: WaryContext, _delta: float) -> int:
