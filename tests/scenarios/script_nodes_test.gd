@@ -219,7 +219,7 @@ func test_a_bad_script_fails_its_node_with_one_message_for_all_agents():
 		[task + ": return 'done'", "returned done"],
 		[task + ": return 77", "returned 77"],
 		[task + ": pass", "_tick() returned <null>"],
-		[task + ":\n\tawait _c.body.ready\n\treturn Wary.SUCCESS", "GDScriptFunctionState"],
+		[task + ":\n\tawait _c.body.tree_exiting\n\treturn Wary.SUCCESS", "GDScriptFunctionState"],
 		[
 			task + " -> int:\n\tvar none := []\n\treturn none[3]",
 			"root:Task: its script had an error"
@@ -246,7 +246,7 @@ func test_a_script_error_is_not_repeated():
 
 func test_a_task_that_awaits_is_not_started_again_in_every_tick():
 	expect_message(["do not await"])
-	var source := "extends WaryTask\nfunc _tick(c, _d):\n\tc.body.name += 'x'\n\tawait c.body.ready"
+	var source := "extends WaryTask\nfunc _tick(c, _d):\n\tc.body.name += 'x'\n\tawait c.body.tree_exiting"
 	var runner := run(scripted(source))
 	runner.get_parent().name = "N"
 	runner.repeat = true
