@@ -246,8 +246,8 @@ func test_a_script_error_is_not_repeated():
 
 func test_a_task_that_awaits_is_not_started_again_in_every_tick():
 	expect_message(["do not await"])
-	var source := "extends WaryTask\nfunc _tick(c, _d):\n\tc.body.name += 'x'\n\tawait c.body.tree_exiting"
-	var runner := run(scripted(source))
+	var source := "extends WaryTask\nfunc _tick(c, _d):\n\tc.body.name += 'x'"
+	var runner := run(scripted(source + "\n\tawait c.body.tree_exiting"))
 	runner.get_parent().name = "N"
 	runner.repeat = true
 	await ticks(10)
