@@ -112,7 +112,7 @@ func test_conditions_and_tasks_about_the_target():
 	var agent := puppet()
 	var attacks := record(agent.attack_requested)
 	var calls := record(agent.reinforcement_requested)
-	var roots := ["HasTarget()", "CanSee()", "IsSuspicious()", "RequestAttack()"]
+	var roots := ["HasTarget()", "CanSee()", "IsSuspicious()", "RangedAttack()"]
 	for root in roots:
 		check(not await holds(agent, root), root)
 	var thief := player(GOAL)

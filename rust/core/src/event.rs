@@ -29,10 +29,10 @@ pub enum Part {
     Blackboard,
     /// A tree of the game's own, beside the states. No agent supplies one.
     TreeRunner,
-/// Hit points. No agent supplies them.
-Health,
-/// What draws a variant. No agent supplies one.
-VariantSelector,
+    /// Hit points. No agent supplies them.
+    Health,
+    /// What draws a variant. No agent supplies one.
+    VariantSelector,
 }
 
 /// The parts that the game holds nodes for.
@@ -105,34 +105,34 @@ pub enum Event {
         end: Vec3,
     },
     /// The actor begins an attack.
-AttackStarted {
-/// On whom.
-target: ObjectId,
-/// What the body should play, and then tell [`crate::actor::Actor::time_attack`] the length of.
-animation: Option<Name>,
-},
-/// An attack has ended: in its own time if true, and cut short if false.
-AttackFinished(bool),
-/// The actor should regain this share of its health.
-HealRequested(f32),
-/// The query with this number is done, or needs a script.
-QueryAdvanced(u32),
-/// A query has been given up, because it would make too many places.
-TooManySamples,
-/// The moment of an attack's blow or shot.
-AttackRequested {
+    AttackStarted {
+        /// On whom.
+        target: ObjectId,
+        /// What the body should play, and then tell [`crate::actor::Actor::time_attack`] the length of.
+        animation: Option<Name>,
+    },
+    /// An attack has ended: in its own time if true, and cut short if false.
+    AttackFinished(bool),
+    /// The actor should regain this share of its health.
+    HealRequested(f32),
+    /// The query with this number is done, or needs a script.
+    QueryAdvanced(u32),
+    /// A query has been given up, because it would make too many places.
+    TooManySamples,
+    /// The moment of an attack's blow or shot.
+    AttackRequested {
         /// Whom.
         target: ObjectId,
         /// Where the attack starts.
         origin: Vec3,
         /// The point aimed at.
-aim: Vec3,
-/// The unit vector that it goes along, with its deviation.
-direction: Vec3,
-/// What it is worth.
-damage: f32,
-/// Whether it is a blow, which has reached its target.
-is_melee: bool,
+        aim: Vec3,
+        /// The unit vector that it goes along, with its deviation.
+        direction: Vec3,
+        /// What it is worth.
+        damage: f32,
+        /// Whether it is a blow, which has reached its target.
+        is_melee: bool,
     },
     /// A key has a new value.
     ValueChanged(Key),
@@ -143,7 +143,7 @@ impl Event {
     pub fn announcers(&self) -> &'static [Part] {
         match self {
             Self::Behave { .. } | Self::QueryAdvanced(_) | Self::TooManySamples => &[],
-Self::HealRequested(_) => &[Part::Health, Part::Agent],
+            Self::HealRequested(_) => &[Part::Health, Part::Agent],
             Self::TreeFinished(_) => &[Part::TreeRunner],
             Self::StateChanged(..) | Self::StateEntered(_) => &[Part::StateMachine, Part::Agent],
             Self::StageChanged(..) => &[Part::Alert],

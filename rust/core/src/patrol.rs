@@ -62,14 +62,14 @@ struct Spot {
 }
 
 impl Route {
-/// The route as a guard of this style walks it, if it does.
-pub fn styled(self: Arc<Self>, style: PatrolStyle) -> Option<Arc<Self>> {
-    match style {
-        PatrolStyle::Predictable => Some(self),
-        PatrolStyle::Random => Some(Arc::new(Self { mode: PatrolMode::Random, ..Self::clone(&self) })),
-        PatrolStyle::Stationary => None,
+    /// The route as a guard of this style walks it, if it does.
+    pub fn styled(self: Arc<Self>, style: PatrolStyle) -> Option<Arc<Self>> {
+        match style {
+            PatrolStyle::Predictable => Some(self),
+            PatrolStyle::Random => Some(Arc::new(Self { mode: PatrolMode::Random, ..Self::clone(&self) })),
+            PatrolStyle::Stationary => None,
+        }
     }
-}
 
     /// How far a place is from the route.
     pub(crate) fn distance_to(&self, place: Vec3) -> f32 {

@@ -61,7 +61,8 @@ impl Aggression {
 
 /// The index of one weight, drawn in proportion. None unless some weight is finite and above 0.
 pub fn draw(weights: &[f32], seed: u64) -> Option<usize> {
-    let usable = || weights.iter().map(|&weight| f64::from(weight)).enumerate().filter(|(_, it)| it.is_finite() && *it > 0.0);
+    let usable =
+        || weights.iter().map(|&weight| f64::from(weight)).enumerate().filter(|(_, it)| it.is_finite() && *it > 0.0);
     let mut left = f64::from(Random::new(seed).share()) * usable().map(|(_, weight)| weight).sum::<f64>();
     let is_drawn = |&(_, weight): &(usize, f64)| {
         left -= weight;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
+use godot::register::info::PropertyHint;
 use wary_core::rules::{NoiseKind, Relation, Rules};
 use wary_core::simulation::Budgets;
 
@@ -15,6 +16,8 @@ const FRIENDLY: &str = "wary/factions/friendly_pairs";
 const NEUTRAL: &str = "wary/factions/neutral_pairs";
 const RAYS: &str = "wary/budgets/rays_per_tick";
 const PATHS: &str = "wary/budgets/paths_per_tick";
+const SAMPLES: &str = "wary/budgets/query_samples_per_tick";
+const SHADOW_MASK: &str = "wary/light/shadow_mask";
 
 static RULES: Guarded<Option<Arc<Rules>>> = Guarded::new(None);
 
@@ -33,6 +36,8 @@ pub fn register() {
         (NEUTRAL, PackedStringArray::new().to_variant()),
         (RAYS, budgets.rays.to_variant()),
         (PATHS, budgets.paths.to_variant()),
+        (SAMPLES, budgets.samples.to_variant()),
+        (SHADOW_MASK, 1.to_variant()),
     ] {
         if !settings.has_setting(name) {
             settings.set_setting(name, &default);
@@ -40,6 +45,7 @@ pub fn register() {
         settings.set_initial_value(name, &default);
         settings.set_as_basic(name, true);
     }
+    settings.add_property_info(&vdict! { "name" => SHADOW_MASK, "type" => VariantType::INT.ord(), "hint" => PropertyHint::LAYERS_3D_PHYSICS.ord() }.upcast_any_dictionary());
 }
 
 /// The tables in force. The settings are read once, at first use.
@@ -65,7 +71,16 @@ pub fn budgets() -> Budgets {
         })
     };
     let defaults = Budgets::default();
-    Budgets { rays: count(RAYS, defaults.rays), paths: count(PATHS, defaults.paths) }
+    Budgets {
+        rays: count(RAYS, defaults.rays),
+        paths: count(PATHS, defaults.paths),
+        samples: count(SAMPLES, defaults.samples),
+    }
+}
+
+/// The physics layers that cast shadows.
+pub fn shadow_mask() -> u32 {
+    get(SHADOW_MASK).try_to().unwrap_or(1)
 }
 
 fn get(name: &str) -> Variant {

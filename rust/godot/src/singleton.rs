@@ -6,9 +6,12 @@ use wary_core::blackboard::{Stance, ValueType};
 use wary_core::movement::{MoveResult, Movement};
 use wary_core::patrol::PatrolMode;
 use wary_core::perception::{LightMode, Sense};
+use wary_core::profile::AttackStyle;
+use wary_core::query::{Context, Mode, Purpose};
 use wary_core::rules::{NoiseKind, Relation};
 use wary_core::state::State;
 use wary_core::tree::{Abort, Comparison, Outcome};
+use wary_core::variant::{Aggression, PatrolStyle};
 
 use crate::engine::{vec3, vector3};
 use crate::{check, report, runtime, settings};
@@ -134,6 +137,72 @@ impl Wary {
     /// In Combat, keeps its ground for as long as it sees the target.
     #[constant]
     const STANCE_DEFENSIVE: i64 = Stance::Defensive as i64;
+    /// In Combat, runs to the target's side now and then.
+    #[constant]
+    const STANCE_FLANKING: i64 = Stance::Flanking as i64;
+
+    /// Single shots, from `combat_range`.
+    #[constant]
+    const ATTACK_RANGED: i64 = AttackStyle::Ranged as i64;
+    /// Blows, from `melee_range`.
+    #[constant]
+    const ATTACK_MELEE: i64 = AttackStyle::Melee as i64;
+    /// A few shots, and then a move to a new place with a line of sight.
+    #[constant]
+    const ATTACK_BURST: i64 = AttackStyle::Burst as i64;
+
+    /// Walks its route as that is laid out.
+    #[constant]
+    const PATROL_STYLE_PREDICTABLE: i64 = PatrolStyle::Predictable as i64;
+    /// Goes to its route's stops in any order, and waits for up to twice their times.
+    #[constant]
+    const PATROL_STYLE_RANDOM: i64 = PatrolStyle::Random as i64;
+    /// Keeps its post, whether or not it has a route.
+    #[constant]
+    const PATROL_STYLE_STATIONARY: i64 = PatrolStyle::Stationary as i64;
+
+    /// Fights as its profile says.
+    #[constant]
+    const AGGRESSION_BALANCED: i64 = Aggression::Balanced as i64;
+    /// Fights from further off and less often, and flees sooner.
+    #[constant]
+    const AGGRESSION_CAUTIOUS: i64 = Aggression::Cautious as i64;
+    /// Fights from nearer and more often, and never flees.
+    #[constant]
+    const AGGRESSION_RECKLESS: i64 = Aggression::Reckless as i64;
+
+    /// In a query, the agent's body.
+    #[constant]
+    const CONTEXT_SELF: i64 = Context::Own as i64;
+    /// In a query, where the target is believed to be.
+    #[constant]
+    const CONTEXT_TARGET: i64 = Context::Target as i64;
+    /// In a query, the place being investigated.
+    #[constant]
+    const CONTEXT_SEARCH_CENTRE: i64 = Context::SearchCentre as i64;
+    /// In a query, the position or node in a key.
+    #[constant]
+    const CONTEXT_KEY: i64 = Context::Key as i64;
+
+    /// A query gives the place with the highest score.
+    #[constant]
+    const QUERY_BEST: i64 = Mode::Best as i64;
+    /// A query gives every place that passes, best first.
+    #[constant]
+    const QUERY_ALL: i64 = Mode::All as i64;
+    /// A query gives one of up to eight near-best places, at random.
+    #[constant]
+    const QUERY_NEAR_BEST: i64 = Mode::NearBest as i64;
+
+    /// A query's test rules places out, and scores the rest.
+    #[constant]
+    const TEST_FILTER_AND_SCORE: i64 = Purpose::FilterAndScore as i64;
+    /// A query's test only rules places out.
+    #[constant]
+    const TEST_FILTER: i64 = Purpose::Filter as i64;
+    /// A query's test only scores places.
+    #[constant]
+    const TEST_SCORE: i64 = Purpose::Score as i64;
 
     /// The factions look for each other and fight.
     #[constant]

@@ -35,9 +35,9 @@ impl Actor {
         // A tree in a key may have been edited.
         self.wake_trees();
         if old.manner.stance != self.setup.manner.stance {
-    self.stance = self.setup.manner.stance;
-}
-if old.body != self.setup.body {
+            self.stance = self.setup.manner.stance;
+        }
+        if old.body != self.setup.body {
             self.home.spawn = None;
             self.mover.drop_paths();
         }
@@ -80,7 +80,7 @@ if old.body != self.setup.body {
         match part {
             Part::Perception => self.perception.switches = other.perception.switches,
             Part::Health => self.vitals.health = other.vitals.health,
-Part::Blackboard | Part::TreeRunner => {
+            Part::Blackboard | Part::TreeRunner => {
                 for entry in &other.blackboard.added {
                     *self.blackboard.entry_mut(entry.declared.key) = entry.clone();
                 }
@@ -123,11 +123,11 @@ Part::Blackboard | Part::TreeRunner => {
         }
         let old = std::mem::take(self);
         *self = Self {
-stance: old.setup.manner.stance,
-inquiries: old.inquiries,
-last_inquiry: old.last_inquiry,
-fighting: old.fighting,
-setup: old.setup,
+            stance: old.setup.manner.stance,
+            inquiries: old.inquiries,
+            last_inquiry: old.last_inquiry,
+            fighting: old.fighting,
+            setup: old.setup,
             now: old.now,
             pose: old.pose,
             blackboard: old.blackboard,

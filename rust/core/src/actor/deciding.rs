@@ -138,8 +138,8 @@ impl Actor {
     pub(super) fn enter(&mut self, index: usize) {
         let (old, state) = (self.state(), self.setup.chart.0.states[index].top);
         self.restart_behaviour();
-self.claim = None;
-if old == State::Fleeing && state != old {
+        self.claim = None;
+        if old == State::Fleeing && state != old {
             self.concern.may_flee_at = self.now + f64::from(self.setup.profile.flee_cooldown);
         }
         if state == State::Searching && matches!(old, State::Alerted | State::Combat | State::Fleeing) {

@@ -116,10 +116,12 @@ impl Actor {
     pub(super) fn begin_attack(&mut self, attack: &Attack) -> bool {
         let Some(target) = self.target().filter(|_| self.fighting.swing.is_none()) else { return false };
         let (windup, length) = (self.number(&attack.windup), self.number(&attack.duration));
-        let animation = Some(self.value_of(&attack.animation)).and_then(|name| name.into_text()).filter(|it| !it.is_empty());
+        let animation =
+            Some(self.value_of(&attack.animation)).and_then(|name| name.into_text()).filter(|it| !it.is_empty());
         // The engine says how long an animation is before this tick ends.
         let length = length.max(windup).max(if animation.is_some() { 0.001 } else { 0.0 });
-        self.fighting.swing = Some(Swing { target, began_at: self.now, windup, length, has_hit: None, is_cancelled: false });
+        self.fighting.swing =
+            Some(Swing { target, began_at: self.now, windup, length, has_hit: None, is_cancelled: false });
         self.emit(Event::AttackStarted { target, animation });
         true
     }
@@ -130,7 +132,8 @@ impl Actor {
             return Status::FAILURE;
         };
         bearing(self.pose.position, at).into_iter().for_each(|way| self.mover.face(way));
-        let [strikes_at, ends_at] = [swing.windup.min(swing.length), swing.length].map(|time| swing.began_at + f64::from(time));
+        let [strikes_at, ends_at] =
+            [swing.windup.min(swing.length), swing.length].map(|time| swing.began_at + f64::from(time));
         if swing.has_hit.is_none() && is_due(strikes_at, self.now) {
             swing.has_hit = Some(self.strike(attack, swing.target, at));
             self.fighting.swing = Some(swing);

@@ -35,10 +35,10 @@ use crate::patrol::{Progress, Route};
 use crate::perception::Perception;
 use crate::profile::{AttackStyle, Profile};
 use crate::query::Inquiry;
-use crate::variant::Manner;
 use crate::random::Random;
 use crate::state::{Chart, Facts, State, StateMachine};
 use crate::tree::Tree;
+use crate::variant::Manner;
 use crate::{Name, ObjectId};
 
 /// What the game has set up, and may change at any time.
@@ -66,10 +66,10 @@ pub struct Setup {
     pub movement: Movement,
     /// If above 0, a physics body glides while no hostile target is this near.
     pub physics_range: f32,
-/// What its variant says.
-pub manner: Manner,
-/// Whether its health has run out, so that nobody fights it.
-pub is_dead: bool,
+    /// What its variant says.
+    pub manner: Manner,
+    /// Whether its health has run out, so that nobody fights it.
+    pub is_dead: bool,
 }
 
 /// A chart, which is the stock one by default.
@@ -156,12 +156,13 @@ pub struct Actor {
     home: Home,
     concern: Concern,
     fighting: fighting::Fighting,
-#[serde(skip)]
-pub(crate) inquiries: Vec<Inquiry>,
-last_inquiry: u32,
-/// The place that its last query in this state gave it.
-pub(crate) claim: Option<Vec3>,
-stance: Stance, stage: Stage,
+    #[serde(skip)]
+    pub(crate) inquiries: Vec<Inquiry>,
+    last_inquiry: u32,
+    /// The place that its last query in this state gave it.
+    pub(crate) claim: Option<Vec3>,
+    stance: Stance,
+    stage: Stage,
     /// The heading that looking round swings about.
     gaze: Vec3,
     /// What has happened since the last decision.

@@ -24,10 +24,13 @@ impl Actor {
     }
 
     pub(crate) fn signed_number(&self, operand: &Operand) -> f32 {
-    self.value_of(operand).number().filter(|number| !number.is_nan()).map_or(0.0, |number| number.clamp(-1e9, 1e9) as f32)
-}
+        self.value_of(operand)
+            .number()
+            .filter(|number| !number.is_nan())
+            .map_or(0.0, |number| number.clamp(-1e9, 1e9) as f32)
+    }
 
-/// The place that a key stands for. For the target, that is where it is believed to be.
+    /// The place that a key stands for. For the target, that is where it is believed to be.
     pub(crate) fn place(&self, key: Key) -> Option<Vec3> {
         match (key, self.blackboard.get(key)) {
             (_, &Value::Point(point)) => Some(point),

@@ -7,8 +7,8 @@ use crate::blackboard::{Key, Value};
 use crate::event::{Event, Part};
 use crate::geometry::{bearing, flat, turned};
 use crate::movement::{MoveResult, Movement};
-use crate::variant::PatrolStyle;
 use crate::tree::{Operand, Outcome, Scratch, Status, Task};
+use crate::variant::PatrolStyle;
 
 /// A body this near to facing something, in radians, need not wait for the rest of the turn.
 const FACING_SLACK: f32 = 0.3;
@@ -46,9 +46,9 @@ impl Actor {
                 }
             }
             Task::Attack(attack) => return scratch.step = self.begin_attack(attack).into(),
-Task::RunQuery(query, ..) => return scratch.step = self.inquire(query.clone(), true),
-Task::Heal(..) => self.note_healer(true),
-Task::Face(key) => {
+            Task::RunQuery(query, ..) => return scratch.step = self.inquire(query.clone(), true),
+            Task::Heal(..) => self.note_healer(true),
+            Task::Face(key) => {
                 let direction = self.place(*key).and_then(|place| bearing(self.pose.position, place));
                 scratch.time += self.turn_to(direction);
             }
@@ -61,7 +61,7 @@ Task::Face(key) => {
                 if let Some(stop) = self.last_stop() {
                     let (wait, look, animation) = (stop.wait, stop.look, stop.animation.clone());
                     let is_random = self.setup.manner.patrol == PatrolStyle::Random;
-scratch.time += f64::from(if is_random { 2.0 * wait * self.random.share() } else { wait });
+                    scratch.time += f64::from(if is_random { 2.0 * wait * self.random.share() } else { wait });
                     self.turn_to(look);
                     if animation.is_some() {
                         self.emit(Event::Animate(animation));
@@ -83,7 +83,8 @@ scratch.time += f64::from(if is_random { 2.0 * wait * self.random.share() } else
             Task::MoveTo { goal, face, .. } => match (self.place(*goal), self.errand_status(scratch)) {
                 (Some(place), Status::Running(_)) => {
                     self.mover.redirect_errand(place, face.and_then(|key| self.place(key)));
-let is_object = face.iter().chain([goal]).any(|&key| matches!(self.blackboard.get(key), Value::Object(_)));
+                    let is_object =
+                        face.iter().chain([goal]).any(|&key| matches!(self.blackboard.get(key), Value::Object(_)));
                     if is_object { Status::Running(self.now + FOLLOW_INTERVAL) } else { Status::ASLEEP }
                 }
                 (Some(_), done) => done,
@@ -110,9 +111,9 @@ let is_object = face.iter().chain([goal]).any(|&key| matches!(self.blackboard.ge
                 Status::SUCCESS
             }
             Task::Attack(_) if scratch.step == 0 => Status::FAILURE,
-Task::Attack(attack) => self.tick_attack(attack),
-Task::Heal(amount, duration) => self.tick_healing(self.number(amount), self.number(duration), scratch),
-Task::RunQuery(_, place, object) => self.await_inquiry(scratch.step, *place, *object),
+            Task::Attack(attack) => self.tick_attack(attack),
+            Task::Heal(amount, duration) => self.tick_healing(self.number(amount), self.number(duration), scratch),
+            Task::RunQuery(_, place, object) => self.await_inquiry(scratch.step, *place, *object),
             Task::SetKey { key, value, adds } => Status::Done(Outcome::of(self.set_key(*key, value, *adds))),
             Task::SendEvent(event) => {
                 self.sent.push(event.clone());
@@ -124,11 +125,11 @@ Task::RunQuery(_, place, object) => self.await_inquiry(scratch.step, *place, *ob
     pub(crate) fn exit_task(&mut self, task: &Task, scratch: &Scratch, outcome: Outcome) {
         match task {
             // The steps of these are not errands.
-Task::Attack(_) if scratch.step == 0 => return,
-Task::Attack(_) => return self.end_attack(),
-Task::Heal(..) => return self.note_healer(false),
-Task::RunQuery(..) => return self.drop_inquiry(scratch.step),
-Task::GoToStop if self.owns_errand(scratch) && outcome != Outcome::Aborted => self.end_leg(),
+            Task::Attack(_) if scratch.step == 0 => return,
+            Task::Attack(_) => return self.end_attack(),
+            Task::Heal(..) => return self.note_healer(false),
+            Task::RunQuery(..) => return self.drop_inquiry(scratch.step),
+            Task::GoToStop if self.owns_errand(scratch) && outcome != Outcome::Aborted => self.end_leg(),
             Task::GoToStop => self.progress.on_route = false,
             Task::WaitAtStop => {
                 self.progress.on_route &= outcome != Outcome::Aborted;

@@ -103,11 +103,11 @@ impl Value {
     }
 
     /// The string, if this is one.
-pub fn into_text(self) -> Option<Name> {
-    if let Self::Text(text) = self { Some(text) } else { None }
-}
+    pub fn into_text(self) -> Option<Name> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
 
-/// False for null, false, 0 and an empty string.
+    /// False for null, false, 0 and an empty string.
     pub fn is_true(&self) -> bool {
         match self {
             Self::Null | Self::Bool(false) => false,

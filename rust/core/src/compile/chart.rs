@@ -41,7 +41,7 @@ pub fn chart(record: Option<&Record>, trees: &[Option<&Record>], style: AttackSt
     let compiler = Compiler::default();
     let mut drafts = draft_states(record, &compiler)?;
     drafts[State::Combat as usize].tree.get_or_insert(&stock::FIGHTS[style as usize]);
-for (draft, &tree) in drafts.iter_mut().zip(trees) {
+    for (draft, &tree) in drafts.iter_mut().zip(trees) {
         draft.tree = tree.or(draft.tree);
     }
     let lineage = |state: usize| std::iter::successors(Some(state), |&state| drafts[state].parent);

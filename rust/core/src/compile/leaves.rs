@@ -68,7 +68,14 @@ impl Site<'_> {
             "Stay" => Task::Stay.into(),
             name @ ("MoveTo" | "MoveDirectly") => {
                 let (goal, within, speed) = (self.key("key")?, self.operand("distance")?, self.operand("speed")?);
-                Task::MoveTo { goal, within, speed, face: self.optional_key("face_key"), is_direct: name == "MoveDirectly" }.into()
+                Task::MoveTo {
+                    goal,
+                    within,
+                    speed,
+                    face: self.optional_key("face_key"),
+                    is_direct: name == "MoveDirectly",
+                }
+                .into()
             }
             "Face" => Task::Face(self.key("key")?).into(),
             "LookAround" => Task::LookAround(self.operand("duration")?).into(),
@@ -89,17 +96,17 @@ impl Site<'_> {
             "RunAway" => Task::RunAway(self.key("key")?, self.operand("distance")?).into(),
             "CallReinforcements" => Task::CallReinforcements.into(),
             name @ ("MeleeAttack" | "RangedAttack") => {
-    let attack = Attack {
-        reach: (name == "MeleeAttack").then(|| self.operand("reach")).transpose()?,
-        deviation: self.operand("deviation")?,
-        damage: self.operand("damage")?,
-        windup: self.operand("windup")?,
-        duration: self.operand("duration")?,
-        animation: self.operand("animation")?,
-    };
-    Branch::from(Task::Attack(Box::new(attack))).under(Kind::Token)
-}
-"Heal" => Task::Heal(self.operand("amount")?, self.operand("duration")?).into(),
+                let attack = Attack {
+                    reach: (name == "MeleeAttack").then(|| self.operand("reach")).transpose()?,
+                    deviation: self.operand("deviation")?,
+                    damage: self.operand("damage")?,
+                    windup: self.operand("windup")?,
+                    duration: self.operand("duration")?,
+                    animation: self.operand("animation")?,
+                };
+                Branch::from(Task::Attack(Box::new(attack))).under(Kind::Token)
+            }
+            "Heal" => Task::Heal(self.operand("amount")?, self.operand("duration")?).into(),
             "SetKey" => {
                 let key = self.output("key")?;
                 Task::SetKey { key, value: self.value_for(key, ValueType::serves_as)?, adds: self.switch("adds") }

@@ -47,8 +47,8 @@ impl Branch {
     pub fn flatten(self, plan: Vec<Declaration>) -> Arc<Tree> {
         let mut tree = Tree { plan, ..Tree::default() };
         self.append_to(&mut tree);
-let mut seen = HashSet::new();
-tree.observed.retain(|&key| seen.insert(key));
+        let mut seen = HashSet::new();
+        tree.observed.retain(|&key| seen.insert(key));
         Arc::new(tree)
     }
 
@@ -59,8 +59,8 @@ tree.observed.retain(|&key| seen.insert(key));
                 tree.observed.extend(if let Operand::Key(other) = other { Some(*other) } else { None });
             }
             Kind::RestartOn(key) => tree.observed.push(*key),
-Kind::Task(Task::MoveTo { goal, face, .. }) => tree.observed.extend(face.iter().chain([goal])),
-Kind::Token => tree.observed.push(Key::TARGET_ACTOR),
+            Kind::Task(Task::MoveTo { goal, face, .. }) => tree.observed.extend(face.iter().chain([goal])),
+            Kind::Token => tree.observed.push(Key::TARGET_ACTOR),
             Kind::If(Condition { question: Question::External(_), .. }, _)
             | Kind::Service(Service { chore: Chore::External(_) | Chore::Poll(..), .. })
             | Kind::Wrapper(_)
@@ -175,10 +175,10 @@ impl Compiler {
                 None => return site.refuse("it has no tree. Give it one, or a tree_key."),
             },
             (_, "RunQuery") => {
-    let query = self.query(&self.below(&site, record.get("query"), "query")?)?;
-    Task::RunQuery(query, site.output("result_key")?, site.optional_output("node_key")?).into()
-}
-_ => site.task()?,
+                let query = self.query(&self.below(&site, record.get("query"), "query")?)?;
+                Task::RunQuery(query, site.output("result_key")?, site.optional_output("node_key")?).into()
+            }
+            _ => site.task()?,
         };
         branch.services.splice(..0, self.services(&site)?);
         Ok(branch)
@@ -235,7 +235,7 @@ fn composite(site: &Site) -> Result<Kind, Problem> {
 fn decorator(site: &Site) -> Result<Kind, Problem> {
     Ok(match site.record.class.name {
         "Cooldown" => Kind::Cooldown { duration: site.operand("duration")?, from_start: site.switch("from_start") },
-"AttackToken" => Kind::Token,
+        "AttackToken" => Kind::Token,
         "TimeLimit" => Kind::TimeLimit(site.operand("duration")?),
         name @ ("Repeat" | "Retry") => {
             Kind::Loop { onward: Outcome::of(name == "Repeat"), count: site.operand("count")? }

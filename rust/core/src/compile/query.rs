@@ -6,7 +6,7 @@ use super::Problem;
 use super::keys::Site;
 use super::nodes::Compiler;
 use crate::blackboard::Key;
-use crate::document::{Data, Record};
+use crate::document::Record;
 use crate::query::{Context, Curve, Generator, MOST_SAMPLES, Measure, Pattern, Purpose, Query, Test};
 
 /// Compiles a `Query`.
@@ -23,7 +23,8 @@ impl Compiler {
         let tests = tests.map(|(index, data)| test(&self.below(site, data, &format!("tests[{index}]"))?));
         let mut tests = tests.collect::<Result<Vec<_>, _>>()?;
         tests.sort_by_key(|test| test.measure.rank());
-        let spread: f32 = tests.iter().filter(|test| test.purpose != Purpose::Filter).map(|test| test.weight.abs()).sum();
+        let spread: f32 =
+            tests.iter().filter(|test| test.purpose != Purpose::Filter).map(|test| test.weight.abs()).sum();
         Ok(Arc::new(Query {
             generator,
             tests,
@@ -84,9 +85,11 @@ fn test(site: &Site) -> Result<Test, Problem> {
     if !has_keys && record.get("minimum").number() > record.get("maximum").number() {
         return site.refuse("minimum is above maximum. Swap them; to prefer low values, make weight negative.");
     }
-    let range = record.class.index_of("minimum").map(|_| Ok::<_, Problem>([site.operand("minimum")?, site.operand("maximum")?]));
-    let points: Vec<Vec<f32>> = record.get("curve").items().iter().map(|point| point.items().iter().map(Data::number).collect()).collect();
-    let Some(curve) = Curve::new(&points) else {
+    let range = record
+        .class
+        .index_of("minimum")
+        .map(|_| Ok::<_, Problem>([site.operand("minimum")?, site.operand("maximum")?]));
+    let Some(curve) = Curve::new(record.get("curve")) else {
         return site.refuse("curve is not a list of [x, y] from left to right. Make it one.");
     };
     Ok(Test {

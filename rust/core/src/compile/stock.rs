@@ -43,7 +43,10 @@ pub(super) static FIGHTS: LazyLock<[Record; 3]> = LazyLock::new(|| ["combat.ron"
 /// The chart of an agent that has been given no other.
 pub fn stock_chart(style: AttackStyle) -> Arc<Chart> {
     static CHARTS: LazyLock<Vec<Arc<Chart>>> = LazyLock::new(|| {
-        AttackStyle::ALL.iter().map(|&style| super::chart(None, &[], style).expect("the stock chart compiles")).collect()
+        AttackStyle::ALL
+            .iter()
+            .map(|&style| super::chart(None, &[], style).expect("the stock chart compiles"))
+            .collect()
     });
     CHARTS[style as usize].clone()
 }

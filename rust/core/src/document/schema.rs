@@ -22,9 +22,9 @@ pub enum Role {
     State,
     Transition,
     Profile,
-Query,
-Generator,
-Test,
+    Query,
+    Generator,
+    Test,
 }
 
 impl Role {
@@ -76,16 +76,16 @@ mod types {
     pub const Share: Type = Type::Number(0.0, 1.0, "");
     pub const Factor: Type = Type::Number(0.0, 1e6, "");
     pub const Angle: Type = Type::Number(0.0, 360.0, "°");
-pub const Signed: Type = Type::Number(-1e6, 1e6, "");
-/// The only list of lists.
-pub const Curve: Type = Type::List(&Type::List(&Signed));
-pub const Context: Type = Type::Choice(&["Self", "Target", "SearchCentre", "Key"]);
-pub const Mode: Type = Type::Choice(&["Best", "All", "NearBest"]);
-pub const Purpose: Type = Type::Choice(&["FilterAndScore", "Filter", "Score"]);
-pub const Generator: Type = Type::One(&[Role::Generator]);
-pub const Tests: Type = Type::List(&Type::One(&[Role::Test]));
-pub const QueryFile: Type = Type::One(&[Role::Query]);
-pub const Count: Type = Type::Count;
+    pub const Signed: Type = Type::Number(-1e6, 1e6, "");
+    /// The only list of lists.
+    pub const Curve: Type = Type::List(&Type::List(&Signed));
+    pub const Context: Type = Type::Choice(&["Self", "Target", "SearchCentre", "Key"]);
+    pub const Mode: Type = Type::Choice(&["Best", "All", "NearBest"]);
+    pub const Purpose: Type = Type::Choice(&["FilterAndScore", "Filter", "Score"]);
+    pub const Generator: Type = Type::One(&[Role::Generator]);
+    pub const Tests: Type = Type::List(&Type::One(&[Role::Test]));
+    pub const QueryFile: Type = Type::One(&[Role::Query]);
+    pub const Count: Type = Type::Count;
     pub const Text: Type = Type::Text;
     pub const Name: Type = Type::Text;
     pub const Path: Type = Type::Text;
@@ -188,7 +188,7 @@ fn profile_class() -> Class {
         let holds = match (setting.kind, &default) {
             (Kind::Number(range), _) => Type::Number(range.least, range.most, range.unit),
             (Kind::Choice(choices), _) => Type::Choice(choices),
-(_, Value::Bool(_)) => Type::Switch,
+            (_, Value::Bool(_)) => Type::Switch,
             (_, Value::Int(_)) => Type::Count,
             _ => Type::Text,
         };

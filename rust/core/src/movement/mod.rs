@@ -17,8 +17,8 @@ use journey::Journey;
 pub use orders::Destination;
 use orders::Orders;
 use serde::{Deserialize, Serialize};
-pub(crate) use terrain::{Pathfinder, ground_at};
 pub use terrain::{Map, Navigation, Terrain};
+pub(crate) use terrain::{Pathfinder, ground_at};
 
 use crate::avoidance::Avoider;
 use crate::numbered::numbered;
@@ -114,8 +114,8 @@ pub struct Mover {
     /// Counts errands, so that a task can tell whether the current one is still its own.
     pub(crate) errand_number: u32,
     errand_speed: Option<f32>,
-/// A place that the errand keeps facing.
-errand_focus: Option<Vec3>,
+    /// A place that the errand keeps facing.
+    errand_focus: Option<Vec3>,
     journey: Journey,
     /// The last goal that an errand could not reach, and when.
     dead_end: Option<(Vec3, f64)>,
@@ -176,7 +176,7 @@ impl Mover {
     pub(crate) fn start_errand_along(&mut self, route: impl FnOnce(&mut dyn FnMut(Vec3)) -> Vec3) {
         (self.errand, self.errand_number) = (Errand::UnderWay, self.errand_number.wrapping_add(1).max(1));
         self.pace_errand(None, false);
-self.errand_focus = None;
+        self.errand_focus = None;
         self.journey.start(Vec3::ZERO, 0.0);
         self.journey.goal = route(&mut |point| self.journey.via.push_back(point));
     }
@@ -188,7 +188,7 @@ self.errand_focus = None;
     }
 
     pub(crate) fn redirect_errand(&mut self, goal: Vec3, focus: Option<Vec3>) {
-(self.journey.goal, self.errand_focus) = (goal, focus);
+        (self.journey.goal, self.errand_focus) = (goal, focus);
     }
 
     pub(crate) fn is_on_errand(&self) -> bool {
@@ -210,11 +210,11 @@ self.errand_focus = None;
     }
 
     /// The place to face whichever way the body goes, if there is one.
-fn focus(&self) -> Option<Vec3> {
-    self.focal_point.or(self.errand_focus.filter(|_| self.is_on_errand() && !self.orders.is_pending()))
-}
+    fn focus(&self) -> Option<Vec3> {
+        self.focal_point.or(self.errand_focus.filter(|_| self.is_on_errand() && !self.orders.is_pending()))
+    }
 
-pub(crate) fn face(&mut self, direction: Vec3) {
+    pub(crate) fn face(&mut self, direction: Vec3) {
         self.look = Some((direction, false));
     }
 

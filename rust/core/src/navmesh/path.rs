@@ -74,11 +74,11 @@ impl NavMesh {
     }
 
     /// Whether a path leads from one place to another.
-pub fn connects(&self, scratch: &mut Scratch, from: Location, to: Location, layers: u32) -> bool {
-    self.islands.connect(&mut scratch.flood, from.polygon, to.polygon, layers)
-}
+    pub fn connects(&self, scratch: &mut Scratch, from: Location, to: Location, layers: u32) -> bool {
+        self.islands.connect(&mut scratch.flood, from.polygon, to.polygon, layers)
+    }
 
-fn straight_is_cheapest(&self, from: Location, goal: &Goal) -> bool {
+    fn straight_is_cheapest(&self, from: Location, goal: &Goal) -> bool {
         let start = self.polygon(from.polygon);
         let cheapest = |polygon: &Polygon| {
             let costs = &self.costs[polygon.region as usize];

@@ -94,7 +94,9 @@ impl NavMesh {
         start.into_iter().for_each(|from| self.gather_patches(scratch, from, radius, layers));
         let (patches, centre) = (&scratch.patches, start.unwrap_or(from).point);
         std::iter::from_fn(move || {
-            (0..ATTEMPTS).filter_map(|_| patches.draw(random)).find(|drawn| (drawn.point - centre).xz().length() <= radius)
+            (0..ATTEMPTS)
+                .filter_map(|_| patches.draw(random))
+                .find(|drawn| (drawn.point - centre).xz().length() <= radius)
         })
     }
 
@@ -112,6 +114,5 @@ impl NavMesh {
                 }
             }
         }
-        
     }
 }

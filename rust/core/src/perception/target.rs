@@ -42,8 +42,8 @@ pub struct Presence {
     pub walk_noise_speed: f32,
     /// The least speed that makes a `run` noise.
     pub run_noise_speed: f32,
-/// How many may attack it at once. 0 is any number.
-pub attack_tokens: u32,
+    /// How many may attack it at once. 0 is any number.
+    pub attack_tokens: u32,
 }
 
 impl Default for Presence {
@@ -56,14 +56,14 @@ impl Default for Presence {
             footsteps_enabled: false,
             walk_noise_speed: 1.5,
             run_noise_speed: 4.5,
-attack_tokens: Self::ATTACK_TOKENS,
+            attack_tokens: Self::ATTACK_TOKENS,
         }
     }
 }
 
 impl Presence {
-/// Also the limit for an attacker that is no target.
-pub(crate) const ATTACK_TOKENS: u32 = 2;
+    /// Also the limit for an attacker that is no target.
+    pub(crate) const ATTACK_TOKENS: u32 = 2;
 
     /// The light on the target, from 0 to 1.
     pub fn light(&self) -> f32 {

@@ -10,9 +10,9 @@ pub enum Kind {
     /// A mask of navigation layers.
     NavigationLayers,
     /// A number.
-Number(Range),
-/// One of these, by its index.
-Choice(&'static [&'static str]),
+    Number(Range),
+    /// One of these, by its index.
+    Choice(&'static [&'static str]),
 }
 
 /// The values that a number may take.

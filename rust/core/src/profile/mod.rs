@@ -8,9 +8,9 @@ use std::any::Any;
 pub use kind::{Kind, Range};
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, Numbered};
-use crate::numbered::numbered;
 use crate::blackboard::Value;
+use crate::numbered::numbered;
+use crate::{Name, Numbered};
 
 numbered! {
     /// Which stock tree Combat runs.
@@ -79,11 +79,11 @@ crate::profile_fields!(declare_profile);
 
 impl Profile {
     /// Which stock tree Combat runs.
-pub fn style(&self) -> AttackStyle {
-    AttackStyle::from_number(self.attack_style.into()).unwrap_or_default()
-}
+    pub fn style(&self) -> AttackStyle {
+        AttackStyle::from_number(self.attack_style.into()).unwrap_or_default()
+    }
 
-/// A copy that is safe to run, and a sentence about each setting that had to be changed in it.
+    /// A copy that is safe to run, and a sentence about each setting that had to be changed in it.
     pub fn mended(&self) -> (Self, Vec<String>) {
         let (mut profile, mut problems) = (self.clone(), Vec::new());
         let defaults = Self::default();
@@ -103,11 +103,13 @@ pub fn style(&self) -> AttackStyle {
         }
 
         if AttackStyle::from_number(profile.attack_style.into()).is_none() {
-    let style = std::mem::take(&mut profile.attack_style);
-    problems.push(format!("attack_style is {style}. Give one of the Wary.ATTACK_… constants; using Ranged meanwhile."));
-}
+            let style = std::mem::take(&mut profile.attack_style);
+            problems.push(format!(
+                "attack_style is {style}. Give one of the Wary.ATTACK_… constants; using Ranged meanwhile."
+            ));
+        }
 
-// Raising only the sight range is no mistake.
+        // Raising only the sight range is no mistake.
         if profile.lose_sight_range == defaults.lose_sight_range {
             profile.lose_sight_range = profile.lose_sight_range.max(profile.sight_range);
         }

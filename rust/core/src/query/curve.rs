@@ -1,5 +1,7 @@
 //! A curve that shapes a score, as Godot's `Curve` draws it.
 
+use crate::document::Data;
+
 /// Points from left to right, each `[x, y, slope before, slope after]`. With none, `y` is `x`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Curve(pub Vec<[f32; 4]>);
@@ -7,7 +9,9 @@ pub struct Curve(pub Vec<[f32; 4]>);
 impl Curve {
     /// From points that are `[x, y]`, which are joined by straight lines, or that have both slopes too.
     /// None unless all are, and go from left to right.
-    pub fn new(points: &[Vec<f32>]) -> Option<Self> {
+    pub fn new(points: &Data) -> Option<Self> {
+        let points: Vec<Vec<f32>> =
+            points.items().iter().map(|point| point.items().iter().map(Data::number).collect()).collect();
         let slope = |a: Option<&Vec<f32>>, b: Option<&Vec<f32>>| {
             Some((b?.get(1)? - a?.get(1)?) / (b?[0] - a?[0])).filter(|slope| slope.is_finite())
         };

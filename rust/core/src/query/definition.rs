@@ -51,10 +51,20 @@ numbered! {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Pattern {
-    Grid { spacing: f32 },
+    Grid {
+        spacing: f32,
+    },
     /// Circles from the `inner` radius out to the generator's, or `angle` radians of each about the way `toward`.
-    Rings { inner: f32, rings: u32, count: u32, angle: f32, toward: Key },
-    Random { count: u32 },
+    Rings {
+        inner: f32,
+        rings: u32,
+        count: u32,
+        angle: f32,
+        toward: Key,
+    },
+    Random {
+        count: u32,
+    },
     Group(Name),
 }
 
@@ -74,7 +84,10 @@ pub(crate) enum Measure {
     Reachable,
     Spacing,
     /// 1 if the place's being in sight of the context is as wanted. A height of 0 is the body's eye.
-    Sight { is_wanted: bool, height: f32 },
+    Sight {
+        is_wanted: bool,
+        height: f32,
+    },
     Light,
     PathLength,
     Script(Arc<External>),

@@ -111,9 +111,9 @@ impl Job {
                 continue;
             }
             if let Some(asking) = self.ask_script() {
-    return asking;
-}
-let Some(candidate) = self.open.pop().filter(|best| self.wants(best)) else { return self.finish(survey) };
+                return asking;
+            }
+            let Some(candidate) = self.open.pop().filter(|best| self.wants(best)) else { return self.finish(survey) };
             match query.tests.get(candidate.passed).map(|test| &test.measure) {
                 None if (survey.is_claimed)(candidate.place.position, query.claim_radius) => survey.work += 1,
                 None => self.finalists.push(candidate.place),
@@ -138,7 +138,7 @@ let Some(candidate) = self.open.pop().filter(|best| self.wants(best)) else { ret
         place.score = self.query.tests.iter().map(|test| test.most()).sum();
         let lot = if self.query.mode == Mode::NearBest { self.random.below(1 << 24) } else { self.untested.len() };
         let mut cheap = self.query.tests.iter().take_while(|test| test.measure.rank() == 0);
-cheap.try_fold(Candidate { place, passed: 0, lot: lot as u32 }, |candidate, _| {
+        cheap.try_fold(Candidate { place, passed: 0, lot: lot as u32 }, |candidate, _| {
             self.judged(candidate, self.measure(&candidate, survey)?)
         })
     }
@@ -170,15 +170,20 @@ cheap.try_fold(Candidate { place, passed: 0, lot: lot as u32 }, |candidate, _| {
     fn ask_script(&self) -> Option<Progress> {
         let stage = self.scripting.first()?.passed;
         let Measure::Script(script) = &self.query.tests[stage].measure else { return None };
-        let is_script = |next: &Candidate| self.query.tests.get(next.passed).is_none_or(|test| matches!(test.measure, Measure::Script(_)));
-        let may_wait = self.open.peek().is_some_and(|next| self.wants(next) && (next.passed == stage || !is_script(next)));
+        let is_script = |next: &Candidate| {
+            self.query.tests.get(next.passed).is_none_or(|test| matches!(test.measure, Measure::Script(_)))
+        };
+        let may_wait =
+            self.open.peek().is_some_and(|next| self.wants(next) && (next.passed == stage || !is_script(next)));
         let places = || self.scripting.iter().map(|candidate| candidate.place.position).collect();
         (self.scripting.len() == SCRIPT_BATCH || !may_wait).then(|| Progress::NeedsScript(script.clone(), places()))
     }
 
     fn finish(&mut self, survey: &Survey) -> Progress {
         // Another query may have ended since the first of them was found.
-        self.finalists.retain(|place| self.query.mode == Mode::All || !(survey.is_claimed)(place.position, self.query.claim_radius));
+        self.finalists.retain(|place| {
+            self.query.mode == Mode::All || !(survey.is_claimed)(place.position, self.query.claim_radius)
+        });
         if self.query.mode == Mode::NearBest && !self.finalists.is_empty() {
             self.finalists = vec![self.finalists[self.random.below(self.finalists.len())]];
         }

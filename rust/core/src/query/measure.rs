@@ -59,11 +59,19 @@ impl Survey<'_> {
     }
 
     fn locate(&self, point: Vec3) -> Option<Location> {
-        let is_near = |at: &Location| flat_distance(at.point, point) <= REACH[0] && (at.point.y - point.y).abs() <= REACH[1];
+        let is_near =
+            |at: &Location| flat_distance(at.point, point) <= REACH[0] && (at.point.y - point.y).abs() <= REACH[1];
         self.mesh?.locate(point + Vec3::Y * self.lift, self.layers).filter(is_near)
     }
 
-    pub fn random_places(&mut self, centre: Vec3, radius: f32, count: u32, random: &mut Random, mut add: impl FnMut(Vec3)) {
+    pub fn random_places(
+        &mut self,
+        centre: Vec3,
+        radius: f32,
+        count: u32,
+        random: &mut Random,
+        mut add: impl FnMut(Vec3),
+    ) {
         self.work += count / 2;
         match self.mesh.and_then(|mesh| Some((mesh, ground_at(mesh, centre, self.layers)?))) {
             Some((mesh, from)) => {
@@ -88,9 +96,12 @@ impl Survey<'_> {
                 self.work += 1;
                 (self.room)(place, most)
             }
-            Measure::Sight { is_wanted, height } => f32::from(self.is_in_sight_as_wanted(place, context, height, is_wanted)),
+            Measure::Sight { is_wanted, height } => {
+                f32::from(self.is_in_sight_as_wanted(place, context, height, is_wanted))
+            }
             Measure::Light => {
-                let (level, rays) = self.world.light(self.actor, place.midpoint(place + self.own.eye - self.own.ground))?;
+                let (level, rays) =
+                    self.world.light(self.actor, place.midpoint(place + self.own.eye - self.own.ground))?;
                 (self.work, self.rays) = (self.work + 2 + rays * RAY_COST, self.rays + rays);
                 level
             }
@@ -110,7 +121,8 @@ impl Survey<'_> {
     fn path_length(&mut self, from: Spot, to: Vec3) -> Option<f32> {
         let Some(mesh) = self.mesh else { return Some(ground_distance(from.ground, to)) };
         let [start, end] = self.ends(from, to)?;
-        self.work += PATH_COST + mesh.find_path(self.scratch, start, end.point, self.layers, self.corners).polygons_visited / 2;
+        self.work +=
+            PATH_COST + mesh.find_path(self.scratch, start, end.point, self.layers, self.corners).polygons_visited / 2;
         Some(self.corners.windows(2).map(|leg| leg[0].position.distance(leg[1].position)).sum())
     }
 

@@ -24,7 +24,8 @@ impl Simulation {
     pub(super) fn hunt(&mut self, key: ActorKey, rules: &Rules) {
         let actor = &mut self.actors[key];
         if actor.wants_quarry()
-            && let Some(quarry) = self.targets.values().find(|it| &*it.faction == DEFAULT_FACTION && actor.looks_for(it, rules))
+            && let Some(quarry) =
+                self.targets.values().find(|it| &*it.faction == DEFAULT_FACTION && actor.looks_for(it, rules))
             && !actor.is_beyond_leash(quarry.position)
         {
             actor.set_target(quarry.id, quarry.position);

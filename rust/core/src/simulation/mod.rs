@@ -51,8 +51,8 @@ pub struct Budgets {
     pub rays: u32,
     /// Paths. A long search counts as several, and a path from the engine as many.
     pub paths: u32,
-/// Work on queries, in places put on the mesh. A ray counts as three, and a path as more.
-pub samples: u32,
+    /// Work on queries, in places put on the mesh. A ray counts as three, and a path as more.
+    pub samples: u32,
 }
 
 impl Default for Budgets {
@@ -86,7 +86,7 @@ struct Scratch {
     movers: Vec<ActorKey>,
     neighbours: Vec<(f32, ActorKey, Neighbour)>,
     pathfinder: Pathfinder,
-jobs: queries::Jobs,
+    jobs: queries::Jobs,
     target_grid: Grid<TargetKey>,
 }
 
@@ -114,12 +114,12 @@ pub struct Simulation {
     /// The value of each shared key, by squad.
     squads: HashMap<(Option<Name>, Key), Value>,
     /// By target, those who have been given its attack tokens, and may still hold them.
-tokens: HashMap<ObjectId, Vec<ActorKey>>,
-/// The places that actors have claimed, and may still.
-claims: Vec<(ActorKey, Vec3)>,
-/// The bodies whose health has run out.
-dead: HashSet<ObjectId>,
-noises: Vec<Noise>,
+    tokens: HashMap<ObjectId, Vec<ActorKey>>,
+    /// The places that actors have claimed, and may still.
+    claims: Vec<(ActorKey, Vec3)>,
+    /// The bodies whose health has run out.
+    dead: HashSet<ObjectId>,
+    noises: Vec<Noise>,
     /// Those who have yet to hear a noise, each with their distance from it.
     listeners: Vec<(f32, ActorKey, Stimulus)>,
     /// The highest hearing sensitivity that any actor has had.
@@ -135,8 +135,12 @@ impl Simulation {
     /// Adds an actor. If it has never been simulated, `seed` starts its random stream.
     pub fn add_actor(&mut self, mut actor: Actor, seed: u64) -> ActorKey {
         actor.mover.drop_paths();
-        actor.inquiries.iter_mut().filter(|it| !matches!(it.stage, Stage::Done(_))).for_each(|it| it.stage = Stage::New);
-let squad = actor.blackboard.squad.clone();
+        actor
+            .inquiries
+            .iter_mut()
+            .filter(|it| !matches!(it.stage, Stage::Done(_)))
+            .for_each(|it| it.stage = Stage::New);
+        let squad = actor.blackboard.squad.clone();
         actor.blackboard.set_squad(squad);
         let schedule =
             Schedule { due: self.now, epoch: self.now - actor.now, blind_ticks: SETTLING_TICKS, ..Schedule::default() };
@@ -153,7 +157,7 @@ let squad = actor.blackboard.squad.clone();
         self.schedules.remove(key);
         self.seeds.remove(key);
         self.crowd.remove(key);
-self.claims.retain(|&(claimant, _)| claimant != key);
+        self.claims.retain(|&(claimant, _)| claimant != key);
         self.actors.remove(key).unwrap_or_default()
     }
 
@@ -187,7 +191,7 @@ self.claims.retain(|&(claimant, _)| claimant != key);
             self.agents.insert(body, key);
         }
         self.dead.extend(setup.body.filter(|_| setup.is_dead));
-self.keenest_hearing = self.keenest_hearing.max(setup.profile.hearing_sensitivity);
+        self.keenest_hearing = self.keenest_hearing.max(setup.profile.hearing_sensitivity);
         let schedule = &mut self.schedules[key];
         if std::mem::replace(&mut schedule.paused, paused) && !paused {
             schedule.epoch = self.now - own_time;
@@ -196,8 +200,8 @@ self.keenest_hearing = self.keenest_hearing.max(setup.profile.hearing_sensitivit
     }
 
     fn forget_body_of(&mut self, key: ActorKey) {
-let setup = self.actors[key].setup();
-setup.body.filter(|_| setup.is_dead).map(|body| self.dead.remove(&body));
+        let setup = self.actors[key].setup();
+        setup.body.filter(|_| setup.is_dead).map(|body| self.dead.remove(&body));
         if let Some(body) = self.actors[key].setup().body.filter(|body| self.agents.get(body) == Some(&key)) {
             self.agents.remove(&body);
         }
@@ -271,7 +275,7 @@ setup.body.filter(|_| setup.is_dead).map(|body| self.dead.remove(&body));
         self.wake_actors(world);
         world.end_pass(Pass::Gather);
         self.spread_noises(rules);
-self.answer_queries(rules, terrain, world, output);
+        self.answer_queries(rules, terrain, world, output);
         self.look(rules, world, output);
         world.end_pass(Pass::Sense);
         self.think(rules, world, output);
@@ -310,8 +314,8 @@ self.answer_queries(rules, terrain, world, output);
     fn think(&mut self, rules: &Rules, world: &mut dyn Surroundings, output: &mut Output) {
         for index in 0..self.scratch.thinkers.len() {
             let key = self.scratch.thinkers[index];
-self.hunt(key, rules);
-let actor = &mut self.actors[key];
+            self.hunt(key, rules);
+            let actor = &mut self.actors[key];
             actor.follow_objects(|object| world.exists(object).then(|| world.locate(object)));
             if let Some(id) = actor.target() {
                 match self.target_keys.get(&id) {
@@ -322,11 +326,11 @@ let actor = &mut self.actors[key];
                 }
             }
             if actor.think() {
-    self.schedules[key].coast_ticks = 0;
-}
-self.offer_token(key);
-self.take_up_inquiries(key);
-let (actor, schedule) = (&self.actors[key], &mut self.schedules[key]);
+                self.schedules[key].coast_ticks = 0;
+            }
+            self.offer_token(key);
+            self.take_up_inquiries(key);
+            let (actor, schedule) = (&self.actors[key], &mut self.schedules[key]);
             schedule.due = if schedule.blind_ticks > 0 { self.now } else { schedule.epoch + actor.next_thought() };
             if !schedule.moving && actor.is_moving() {
                 schedule.moving = true;

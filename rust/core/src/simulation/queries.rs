@@ -34,7 +34,13 @@ impl Simulation {
         }
     }
 
-    pub(super) fn answer_queries(&mut self, rules: &Rules, terrain: &Terrain, world: &mut dyn Surroundings, output: &mut Output) {
+    pub(super) fn answer_queries(
+        &mut self,
+        rules: &Rules,
+        terrain: &Terrain,
+        world: &mut dyn Surroundings,
+        output: &mut Output,
+    ) {
         if self.scratch.jobs.queue.is_empty() || matches!(terrain.map, Map::Pending) {
             return;
         }
@@ -42,18 +48,27 @@ impl Simulation {
         let mut jobs = std::mem::take(&mut self.scratch.jobs);
         let (limits, mut spent) = ([self.budgets.samples, self.budgets.rays.div_ceil(SHARE_OF_RAYS)], [0, 0]);
         jobs.queue.retain_mut(|(key, number, job)| {
-            let Some(inquiry) = self.actors.get_mut(*key).and_then(|actor| actor.inquiry(*number)) else { return false };
+            let Some(inquiry) = self.actors.get_mut(*key).and_then(|actor| actor.inquiry(*number)) else {
+                return false;
+            };
             let is_waiting = matches!(inquiry.stage, Stage::Scripting(..)) || self.schedules[*key].paused;
             if is_waiting || spent[0] >= limits[0] || spent[1] >= limits[1] {
                 return true;
             }
             let query = inquiry.query.clone();
-            if let (Stage::Scripted(values), Some(job)) = (std::mem::replace(&mut inquiry.stage, Stage::Running), &mut *job) {
+            if let (Stage::Scripted(values), Some(job)) =
+                (std::mem::replace(&mut inquiry.stage, Stage::Running), &mut *job)
+            {
                 job.take_scripted(&values);
             }
             if job.is_none() {
                 let (random, actor) = (self.actors[*key].random.fork(), &self.actors[*key]);
-                *job = Job::new(query.clone(), |key| self.spot(actor, key), |operand| actor.signed_number(operand), random);
+                *job = Job::new(
+                    query.clone(),
+                    |key| self.spot(actor, key),
+                    |operand| actor.signed_number(operand),
+                    random,
+                );
             }
             let progress = job.as_mut().map_or(Progress::Done(Vec::new()), |job| {
                 let (actor, mesh) = (&self.actors[*key], terrain.mesh());
@@ -95,7 +110,9 @@ impl Simulation {
                 Progress::Done(found) => found,
             };
             schedule.stir(actor, self.now);
-            if let Some(&Found { position, .. }) = found.first().filter(|_| query.mode != Mode::All && query.claim_radius > 0.0) {
+            if let Some(&Found { position, .. }) =
+                found.first().filter(|_| query.mode != Mode::All && query.claim_radius > 0.0)
+            {
                 actor.claim = Some(position);
                 self.claims.retain(|(claimant, _)| claimant != key);
                 self.claims.push((*key, position));

@@ -26,7 +26,7 @@ impl Simulation {
             let agent = self.agents.get(&target.id).and_then(|&key| self.actors.get(key));
             target.follow_agent(agent.map(|agent| (&agent.setup().profile.faction, agent.state() == State::Disabled)));
             target.is_down |= !self.dead.is_empty() && self.dead.contains(&target.id);
-is_anyone_fast |= position.distance(target.position) > TARGET_SPEED_LIMIT * delta;
+            is_anyone_fast |= position.distance(target.position) > TARGET_SPEED_LIMIT * delta;
             if let Some(kind) = target.move_to(position, delta).and_then(|footstep| rules.noise(footstep)) {
                 self.noises.push(Noise { source: Some(target.id), position, kind: kind.clone(), loudness: 1.0 });
             }

@@ -44,19 +44,19 @@ pub trait Surroundings: Navigation {
     fn blocker(&mut self, actor: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId>;
 
     /// As [`Self::blocker`], but it goes through the target too, and so says nothing of where that is.
-fn obstacle(&mut self, actor: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
-    self.blocker(actor, target, from, to, mask)
-}
+    fn obstacle(&mut self, actor: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
+        self.blocker(actor, target, from, to, mask)
+    }
 
-/// Visits the nodes of a group that have a place in this world.
-fn members(&mut self, _group: &str, _visit: &mut dyn FnMut(ObjectId, Vec3)) {}
+    /// Visits the nodes of a group that have a place in this world.
+    fn members(&mut self, _group: &str, _visit: &mut dyn FnMut(ObjectId, Vec3)) {}
 
-/// The scene's light at a point from 0 to 1, and the rays that took. None until the lights are known.
-fn light(&mut self, _actor: ActorKey, _point: Vec3) -> Option<(f32, u32)> {
-    Some((1.0, 0))
-}
+    /// The scene's light at a point from 0 to 1, and the rays that took. None until the lights are known.
+    fn light(&mut self, _actor: ActorKey, _point: Vec3) -> Option<(f32, u32)> {
+        Some((1.0, 0))
+    }
 
-/// Says what the time since the last call was spent on.
+    /// Says what the time since the last call was spent on.
     fn end_pass(&mut self, _pass: Pass) {}
 
     /// The height of the floor, within a step or so above and below a point.

@@ -113,8 +113,8 @@ pub(crate) enum Task {
         goal: Key,
         within: Operand,
         speed: Operand,
-face: Option<Key>,
-is_direct: bool,
+        face: Option<Key>,
+        is_direct: bool,
     },
     Face(Key),
     LookAround(Operand),
@@ -129,11 +129,11 @@ is_direct: bool,
     GoToSearchPoint(Key, Operand),
     RunAway(Key, Operand),
     CallReinforcements,
-Attack(Box<Attack>),
-/// How much, and over how long.
-Heal(Operand, Operand),
-/// The keys are for the best place, and for its node.
-RunQuery(Arc<Query>, Key, Option<Key>),
+    Attack(Box<Attack>),
+    /// How much, and over how long.
+    Heal(Operand, Operand),
+    /// The keys are for the best place, and for its node.
+    RunQuery(Arc<Query>, Key, Option<Key>),
     SetKey {
         key: Key,
         value: Operand,
@@ -189,8 +189,11 @@ pub(crate) enum Kind {
     },
     /// The outcomes that a success and a failure become.
     Map(Outcome, Outcome),
-    Cooldown { duration: Operand, from_start: bool },
-Token,
+    Cooldown {
+        duration: Operand,
+        from_start: bool,
+    },
+    Token,
     TimeLimit(Operand),
     RunLimit(Operand),
     Chance(Operand),

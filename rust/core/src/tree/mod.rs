@@ -85,7 +85,7 @@ pub enum Call {
     /// A task or a decorator ends. There is exactly one for each enter.
     Exit(Outcome),
     /// A condition is asked. Success is true.
-Check,
+    Check,
 }
 
 /// Whoever a tree runs for.

@@ -122,8 +122,8 @@ impl<H: Host> Pass<'_, H> {
         let scratch = self.slots[index].scratch;
         match &self.nodes[index].kind {
             Kind::Cooldown { .. } => is_due(scratch.time, self.now),
-// No token is taken for a child that would refuse to start.
-Kind::Token => self.is_ready(self.nodes[index].first_child as usize),
+            // No token is taken for a child that would refuse to start.
+            Kind::Token => self.is_ready(self.nodes[index].first_child as usize),
             Kind::RunLimit(count) => (scratch.step as f32) < self.number(count),
             _ => true,
         }
@@ -176,11 +176,13 @@ Kind::Token => self.is_ready(self.nodes[index].first_child as usize),
                 self.tick_child(index)
             }
             Kind::Cooldown { duration, from_start: true } if entering => {
-    self.slots[index].scratch.time = now + f64::from(self.number(duration));
-    self.tick_child(index)
-}
-Kind::Token => self.host.actor(|actor| actor.await_token(entering)).unwrap_or_else(|| self.tick_child(index)),
-Kind::Cooldown { .. } | Kind::Chance(_) | Kind::Service(_) => self.tick_child(index),
+                self.slots[index].scratch.time = now + f64::from(self.number(duration));
+                self.tick_child(index)
+            }
+            Kind::Token => {
+                self.host.actor(|actor| actor.await_token(entering)).unwrap_or_else(|| self.tick_child(index))
+            }
+            Kind::Cooldown { .. } | Kind::Chance(_) | Kind::Service(_) => self.tick_child(index),
             Kind::RestartOn(key) => {
                 let stamp = self.host.actor(|actor| actor.blackboard.stamp(*key));
                 if std::mem::replace(&mut self.slots[index].scratch.step, stamp) != stamp {
@@ -287,7 +289,7 @@ Kind::Cooldown { .. } | Kind::Chance(_) | Kind::Service(_) => self.tick_child(in
             Kind::Task(task) => self.host.actor(|actor| actor.exit_task(task, &slot.scratch, outcome)),
             Kind::Wrapper(node) | Kind::External(node) => drop(self.host.call(node, Call::Exit(outcome))),
             Kind::Token => self.host.actor(Actor::release_token),
-Kind::Cooldown { duration: time, from_start: false } => {
+            Kind::Cooldown { duration: time, from_start: false } => {
                 slot.scratch.time = self.host.actor(|actor| actor.now + f64::from(actor.number(time)))
             }
             _ => {}

@@ -149,7 +149,7 @@ fn a_bad_chart_is_refused_with_the_place_and_the_cause() {
             "key is empty",
         ),
     ] {
-        let problem = compile::chart(Some(&record(&format!("({fields})"))), &[]).unwrap_err();
+        let problem = compile::chart(Some(&record(&format!("({fields})"))), &[], Default::default()).unwrap_err();
         assert!(problem.starts_with(&format!("{place}: ")) && problem.contains(cause), "{problem}");
     }
 }

@@ -85,7 +85,9 @@ impl Rig {
         let mut yard = Yard::new();
         let actor = yard.add_guard(Vec3::ZERO, &[]);
         let mut rig = Self::new(yard, actor);
-        rig.configure(|setup| setup.chart = SharedChart(compile::chart(Some(&record(text)), &[]).unwrap()));
+        rig.configure(|setup| {
+            setup.chart = SharedChart(compile::chart(Some(&record(text)), &[], Default::default()).unwrap())
+        });
         rig
     }
 

@@ -123,5 +123,5 @@ fn the_chart_reads_as_it_did() {
             ("services/0/distance", 3.0.into()),
         ],
     );
-    assert_eq!(compile::chart(Some(&chart), &[]).unwrap().state_names().last(), Some("café"));
+    assert_eq!(compile::chart(Some(&chart), &[], Default::default()).unwrap().state_names().last(), Some("café"));
 }

@@ -76,6 +76,8 @@ fn in_a_file(record: Record) -> Record {
         Role::State => ("StateChart", "states"),
         Role::Transition => ("StateChart", "transitions"),
         Role::Service => ("StateChart", "services"),
+        Role::Test => ("Query", "tests"),
+        Role::Generator => return new("Query").with("generator", record),
         role if role.is_named() => return new("Tree").with("root", record),
         _ => return record,
     };

@@ -35,6 +35,7 @@ fn variant(data: &Data, holds: Type, folder: &str) -> Result<Variant, Problem> {
             let wanted = Class::with_role(roles).next().map(engine_name).unwrap_or_default();
             Err(format!("\"{path}\": it holds a {}. Name a file that holds a {wanted}.", loaded.get_class()))
         }
+        (_, Type::List(Type::List(_))) => super::curve::build(data),
         (Data::List(items), Type::List(&holds)) => {
             let item = |(index, item)| variant(item, holds, folder).map_err(|problem| format!("{index}/{problem}"));
             items.iter().enumerate().map(item).collect::<Result<VarArray, _>>().map(|items| items.to_variant())

@@ -17,16 +17,18 @@ mod types {
     }
     aliases! {
         Switch = bool;
-        Seconds | Metres | Speed | Share | Factor = f32;
-        Count | Abort | Comparison | ValueType = i64;
+        Seconds | Metres | Speed | Share | Factor | Angle | Signed = f32;
+        Count | Abort | Comparison | ValueType | Context | Mode | Purpose = i64;
         Text = GString;
         Name | AnyKey | SwitchKey | NumberKey | PlaceKey | ObjectKey = StringName;
         Path = NodePath;
         Literal = Variant;
-        Literals | Numbers | Names | Nodes | Services | Keys | States | Transitions = Loose<VarArray>;
+        Literals | Numbers | Names | Nodes | Services | Keys | States | Transitions | Tests = Loose<VarArray>;
         Values = Loose<VarDictionary>;
         // The binding has no inheritance between its own classes, so hints say which resources fit.
-        Node | Check = Option<Gd<Resource>>;
+        Node | Check | Generator = Option<Gd<Resource>>;
+        Curve = Option<Gd<godot::classes::Curve>>;
+        QueryFile = Option<Gd<super::WaryQuery>>;
         TreeFile = Option<Gd<super::WaryTree>>;
         PlanFile = Option<Gd<super::WaryBlackboardPlan>>;
     }

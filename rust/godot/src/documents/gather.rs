@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use godot::classes::Engine;
+use godot::classes::{Curve, Engine};
 use godot::prelude::*;
 use wary_core::compile::Problem;
 use wary_core::document::{Class, Data, MOST_LEVELS, MOST_NODES, Record, Role, SCRIPT_FIELDS, Type};
@@ -115,6 +115,11 @@ impl Gatherer<'_> {
                 literal::write(value).map_err(|problem| format!("{path} {problem}"))?
             }
             Type::Switch | Type::Count | Type::Choice(_) | Type::Literal => values::to_core(value).into(),
+            Type::List(Type::List(_)) => {
+                let curve = value.try_to::<Gd<Curve>>().ok();
+                curve.iter().for_each(|curve| (self.visit)(&curve.clone().upcast()));
+                super::curve::gather(curve.as_ref())
+            }
             Type::List(&holds) => {
                 let items = value.try_to::<AnyArray>().map_err(|_| refuse("an array"))?;
                 let place = |index| match path.strip_suffix("children") {

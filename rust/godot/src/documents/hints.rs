@@ -14,8 +14,9 @@ pub(super) fn apply(class: &str, property: &mut PropertyInfo) {
 
 fn hint(holds: Type) -> Option<(VariantType, PropertyHint, String)> {
     Some(match holds {
+        Type::Number(..0.0, ..) => (VariantType::FLOAT, PropertyHint::RANGE, "-10,10,0.01,or_less,or_greater".into()),
         Type::Number(least, most, unit) => {
-            let end = if most > 1.0 { "30,0.01,or_greater" } else { "1,0.01" };
+            let end = if most > 360.0 { "30,0.01,or_greater".into() } else { format!("{most},0.01") };
             (VariantType::FLOAT, PropertyHint::RANGE, format!("{least},{end},suffix:{unit}"))
         }
         Type::Count => (VariantType::INT, PropertyHint::RANGE, "0,100,1,or_greater".into()),
@@ -28,6 +29,7 @@ fn hint(holds: Type) -> Option<(VariantType, PropertyHint, String)> {
             let classes: Vec<_> = Class::with_role(roles).map(super::engine_name).collect();
             (VariantType::OBJECT, PropertyHint::RESOURCE_TYPE, classes.join(","))
         }
+        Type::List(Type::List(_)) => return None,
         Type::List(&item) => {
             let (item, hint, text) = hint(item)?;
             (VariantType::ARRAY, PropertyHint::TYPE_STRING, format!("{}/{}:{text}", item.ord(), hint.ord()))

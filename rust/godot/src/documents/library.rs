@@ -9,6 +9,8 @@ use wary_core::actor::SharedChart;
 use wary_core::blackboard::Declaration;
 use wary_core::compile::{self, Problem};
 use wary_core::document::Record;
+use wary_core::profile::AttackStyle;
+use wary_core::query::Query;
 use wary_core::tree::{External, Tree};
 
 use super::gather::{Purpose, gather};
@@ -21,7 +23,8 @@ pub type ChartSources = [Option<InstanceId>; 8];
 /// What something is compiled from.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Source {
-    Chart(ChartSources),
+    Chart(ChartSources, AttackStyle),
+    Query(InstanceId),
     Tree(InstanceId),
     /// The address of a `Subtree` node, and the tree in its key.
     Subtree(usize, Option<InstanceId>),
@@ -48,7 +51,7 @@ static LIBRARY: Guarded<Library> =
     Guarded::new(Library { entries: BTreeMap::new(), watched: BTreeSet::new(), tidy_at: 0 });
 
 /// The chart for these, or the last that was good, or else the stock one.
-pub fn chart(sources: ChartSources) -> SharedChart {
+pub fn chart(sources: ChartSources, style: AttackStyle) -> SharedChart {
     let build = |reader: &mut Reader| {
         let records = sources.iter().map(|id| id.map(|id| reader.record(id)).transpose());
         let records = records.collect::<Result<Vec<_>, _>>()?;
@@ -59,15 +62,20 @@ pub fn chart(sources: ChartSources) -> SharedChart {
         }
         reader.subject = sources[0].or(reader.subject);
         let records: Vec<_> = records.iter().map(Option::as_deref).collect();
-        compile::chart(records[0], &records[1..])
+        compile::chart(records[0], &records[1..], style)
     };
-    let own = (sources != [None; 8]).then(|| compiled(Source::Chart(sources), None, build));
-    own.flatten().map(SharedChart).unwrap_or_default()
+    let own = (sources != [None; 8]).then(|| compiled(Source::Chart(sources, style), None, build));
+    SharedChart(own.flatten().unwrap_or_else(|| compile::stock_chart(style)))
 }
 
 /// A tree as it runs, or its last good version.
 pub fn tree(id: InstanceId) -> Option<Arc<Tree>> {
     compiled(Source::Tree(id), None, |reader| compile::tree(&*reader.record(id)?))
+}
+
+/// A query as it runs, or its last good version.
+pub fn query(id: InstanceId) -> Option<Arc<Query>> {
+    compiled(Source::Query(id), None, |reader| compile::query(&*reader.record(id)?))
 }
 
 /// The tree that a `Subtree` node has found in its key, or with none its own.

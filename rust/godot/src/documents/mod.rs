@@ -1,9 +1,10 @@
-//! Trees, plans and charts as resources: their classes, their RON files, and their compiled forms.
+//! Trees, plans, charts and queries as resources: their classes, their RON files, and their compiled forms.
 //!
 //! Resources and RON text meet in the core's `Record`, which is also what is compiled.
 
 mod build;
 mod classes;
+mod curve;
 mod files;
 mod formats;
 mod gather;
@@ -13,7 +14,7 @@ mod literal;
 mod scripted;
 mod text;
 
-pub use classes::{WaryBlackboardPlan, WaryStateChart, WaryTree};
+pub use classes::{WaryBlackboardPlan, WaryQuery, WaryStateChart, WaryTree};
 pub use files::reload_changed_files;
 pub use formats::{register_formats, unregister_formats};
 use godot::prelude::*;

@@ -5,7 +5,7 @@
 
 use godot::prelude::*;
 
-use super::classes::{WaryCondition, WaryDecorator, WaryService, WaryTask};
+use super::classes::{WaryCondition, WaryDecorator, WaryQueryTest, WaryService, WaryTask};
 use crate::runtime::WaryContext;
 use crate::singleton::Wary;
 
@@ -65,4 +65,15 @@ impl WaryService {
     /// Called when the service's node starts, with a `delta` of 0, and then at each `interval` while that runs.
     #[func(virtual)]
     fn tick(&self, context: Gd<WaryContext>, delta: f64) {}
+}
+
+#[godot_api(secondary)]
+impl WaryQueryTest {
+    /// The test's value at a global position: a number from `minimum` to `maximum`. `NAN` always rules the place out.
+    ///
+    /// It is called last, and only for places that could still be in the answer.
+    #[func(virtual)]
+    fn test(&self, context: Gd<WaryContext>, location: Variant) -> f64 {
+        1.0
+    }
 }

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use wary_core::document::{Role, read, write};
 
 use super::gather::{Purpose, gather};
-use super::{WaryBlackboardPlan, WaryStateChart, WaryTree, build};
+use super::{WaryBlackboardPlan, WaryQuery, WaryStateChart, WaryTree, build};
 use crate::report;
 use crate::resources::WaryProfile;
 use crate::singleton::Wary;
@@ -44,4 +44,4 @@ macro_rules! with_text {
         }
     )+};
 }
-with_text!(WaryProfile: Profile, WaryTree: Tree, WaryBlackboardPlan: Plan, WaryStateChart: Chart);
+with_text!(WaryProfile: Profile, WaryTree: Tree, WaryBlackboardPlan: Plan, WaryStateChart: Chart, WaryQuery: Query);

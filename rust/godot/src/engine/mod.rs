@@ -7,6 +7,7 @@ mod body;
 mod curve;
 mod direct;
 mod figure;
+mod light;
 mod navigation;
 mod space;
 
@@ -17,8 +18,9 @@ pub use figure::Subject;
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, PhysicsBody3D};
 use godot::prelude::*;
+pub use light::Lights;
 pub use navigation::{MapWatcher, ServerPaths};
-pub use space::{Space, WorldRef};
+pub use space::{Space, WorldRef, members, shot_hits};
 use wary_core::ObjectId;
 
 use crate::check;

@@ -3,10 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
-use godot::classes::{CharacterBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, RigidBody3D, World3D};
+use godot::classes::{
+    CharacterBody3D, Engine, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, RigidBody3D, World3D,
+};
 use godot::prelude::*;
 
 use super::{find, lineage, vec3, vector3};
+use crate::check;
 
 /// A ray gives up after passing through this many colliders that it may ignore.
 const MOST_IGNORED: usize = 32;
@@ -19,7 +22,7 @@ pub struct WorldRef(pub(super) Gd<World3D>);
 
 impl WorldRef {
     /// The world that a node is in.
-    pub fn of(node: &Gd<Node>) -> Option<Self> {
+    pub fn of(node: &Node) -> Option<Self> {
         node.get_viewport()?.find_world_3d().map(Self)
     }
 
@@ -82,6 +85,25 @@ impl Space {
         (!is_target).then(|| hit.collider.unwrap_or_else(|| self.world.id()))
     }
 
+    /// As [`Self::blocker`], but it goes on through all of `own`.
+    pub fn obstacle(
+        &mut self,
+        from: Vec3,
+        to: Vec3,
+        mask: u32,
+        own: [Option<InstanceId>; 2],
+        others: &HashSet<InstanceId>,
+    ) -> Option<InstanceId> {
+        let hit = self.cast(from, to, mask, |_, lineage| {
+            others.contains(&lineage[0]) || lineage.iter().any(|&id| own.contains(&Some(id)))
+        })?;
+        Some(hit.collider.unwrap_or_else(|| self.world.id()))
+    }
+
+    pub fn world(&self) -> &WorldRef {
+        &self.world
+    }
+
     /// The height of the floor near a point. Nobody stands on `body`, or on anything that moves freely.
     pub fn floor(&mut self, near: Vec3, mask: u32, body: InstanceId) -> Option<f32> {
         let (from, to) = (near + Vec3::Y * FLOOR_REACH.0, near - Vec3::Y * FLOOR_REACH.1);
@@ -121,6 +143,29 @@ impl Space {
             self.query.set_exclude(&Array::new());
         }
         hit
+    }
+}
+
+/// Whether the first thing in a shot's way is the target. Other characters do not stop it.
+pub fn shot_hits(shooter: &Gd<Node>, from: Vec3, to: Vec3, target: InstanceId) -> bool {
+    let (own, mut is_target) = (shooter.instance_id(), false);
+    let Some(world) = WorldRef::of(shooter).filter(|_| check::is_usable(from) && check::is_usable(to)) else {
+        return false;
+    };
+    let hit = Space::new(world).cast(from, to, u32::MAX, |_, lineage| {
+        is_target = lineage.contains(&target);
+        !is_target && (lineage.contains(&own) || find::<CharacterBody3D>(lineage[0]).is_some())
+    });
+    hit.is_some() && is_target
+}
+
+/// Visits the nodes of a group that have a place in a world.
+pub fn members(world: &WorldRef, group: &str, mut visit: impl FnMut(InstanceId, Vec3)) {
+    let Some(tree) = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok()) else {
+        return;
+    };
+    for node in tree.get_nodes_in_group(group).iter_shared().filter(|node| WorldRef::of(node).as_ref() == Some(world)) {
+        super::locate(node.instance_id()).into_iter().for_each(|position| visit(node.instance_id(), position));
     }
 }
 

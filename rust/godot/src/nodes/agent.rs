@@ -10,8 +10,8 @@ use wary_core::event::Part;
 use wary_core::movement::Destination;
 use wary_core::rules::Relation;
 
-use super::blackboard::WaryBlackboard;
-use crate::runtime::{Culprit, Member, Possession};
+use super::{WaryBlackboard, WaryHealth};
+use crate::runtime::{Culprit, Member, Possession, WaryQueryResult};
 use crate::{check, engine, report, settings};
 
 impl Member {
@@ -38,6 +38,9 @@ impl Member {
 
     pub(super) fn initialize(&self) {
         let seat = self.seat();
+        if let Some(mut health) = seat.roster(|roster| roster.node(Part::Health)).and_then(engine::find::<WaryHealth>) {
+            health.bind_mut().restore();
+        }
         let is_on = !seat.is_switched_off();
         seat.reset_scripts();
         seat.edit(|actor| actor.reset(is_on));
@@ -54,7 +57,7 @@ impl Member {
             report::error(
                 self.id(),
                 &format!(
-                    "{what} is ignored, because the agent is inactive or has no body. Set active, or call possess(), first."
+                    "{what} is ignored, because the agent is inactive, dead or has no body. Set active, give it health, or call possess(), first."
                 ),
             );
         }
@@ -129,6 +132,13 @@ impl Member {
         if let Some((node, position)) = check::placed(self.id(), "move_toward_node()'s node", node) {
             self.command(|actor| actor.move_to(Destination::Object(engine::object_id(node), position)));
         }
+    }
+
+    pub(super) fn run_query(&self, query: Option<InstanceId>) -> Gd<WaryQueryResult> {
+        if query.is_none() {
+            report::error(self.id(), "run_query()'s query is null, so it finds nothing. Give a WaryQuery.");
+        }
+        self.seat().run_query(query)
     }
 
     pub(super) fn hold_at_link(&self) {

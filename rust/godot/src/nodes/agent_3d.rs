@@ -12,9 +12,10 @@ use super::memory::WaryMemory;
 use super::patrol_path_3d::WaryPatrolPath3D;
 use super::perception_3d::WaryPerception3D;
 use super::state_machine::WaryStateMachine;
+use crate::documents::WaryQuery;
 use crate::engine::{self, id_of, vec3, vector3};
 use crate::resources::{WaryAttack3D, WaryProfile, WaryStimulus3D};
-use crate::runtime::{Member, Possession};
+use crate::runtime::{Member, Possession, WaryQueryResult};
 use crate::{check, report};
 
 /// Makes its parent a guard that patrols, notices, investigates, fights, calls friends and searches.
@@ -53,7 +54,7 @@ pub struct WaryAgent3D {
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
     #[var(get, set)]
     physics_range: PhantomVar<f32>,
-    /// The body's health from 0 to 1, for the game to keep up to date. Below the profile's `flee_health`, the agent flees.
+    /// The body's health from 0 to 1, for a `WaryHealth` or the game to keep up to date. Below the profile's `flee_health`, the agent flees.
     #[var(get, set)]
     health_ratio: PhantomVar<f32>,
     /// The body's ammunition from 0 to 1, for the game to keep up to date. It counts toward `get_combat_readiness()`.
@@ -122,9 +123,21 @@ impl WaryAgent3D {
     #[signal]
     fn link_reached(link: Option<Gd<Node3D>>, start: Vector3, end: Vector3);
 
-    /// The agent attacks. Fire the weapon or deal the damage here.
+    /// The agent has begun to wind up an attack.
+    #[signal]
+    fn attack_started(target: Option<Gd<Node3D>>);
+
+    /// The moment of a blow or a shot. Fire the weapon or deal the damage here. A blow that falls short has none.
     #[signal]
     fn attack_requested(target: Gd<Node3D>, attack: Gd<WaryAttack3D>);
+
+    /// An attack has ended, once for each `attack_started`. `completed` is false if it was cut short.
+    #[signal]
+    fn attack_finished(completed: bool);
+
+    /// The agent should regain `ratio` of its full health. A `WaryHealth` on the body has done so already.
+    #[signal]
+    fn heal_requested(ratio: f32);
 
     /// Controls `body` in place of the parent. Its position becomes the spawn point.
     #[func(gd_self)]
@@ -238,7 +251,7 @@ impl WaryAgent3D {
 
     /// Tells the agent that it was hurt. It fights `instigator` at once, unless that is a friend; with null, it searches.
     ///
-    /// This changes no health: set `health_ratio` for that.
+    /// This changes no health: set `health_ratio` for that, or use a `WaryHealth`.
     #[func(gd_self)]
     fn report_damage(this: Gd<Self>, amount: f32, instigator: Option<Gd<Node>>) {
         member(&this).report_damage(amount, instigator);
@@ -266,6 +279,30 @@ impl WaryAgent3D {
     #[func]
     fn get_combat_readiness(&self) -> f32 {
         self.member.read(Actor::combat_readiness)
+    }
+
+    /// Whether an attack is under way, from `attack_started` to `attack_finished`.
+    #[func]
+    fn is_attacking(&self) -> bool {
+        self.member.read(Actor::is_attacking)
+    }
+
+    /// Whether a `WaryHeal` task is running.
+    #[func]
+    fn is_healing(&self) -> bool {
+        self.member.read(Actor::is_healing)
+    }
+
+    /// Cuts short the attack that is under way, as for a parry or a stagger. If its blow has not fallen, it never does.
+    #[func(gd_self)]
+    fn cancel_attack(this: Gd<Self>) {
+        member(&this).command(Actor::cancel_attack);
+    }
+
+    /// Starts a query for this agent. Await the result's `finished`, which comes in a later physics tick.
+    #[func(gd_self)]
+    fn run_query(this: Gd<Self>, query: Option<Gd<WaryQuery>>) -> Gd<WaryQueryResult> {
+        member(&this).run_query(id_of(query))
     }
 
     /// Keeps the body facing a place, even as it walks, until `clear_focal_point()`.

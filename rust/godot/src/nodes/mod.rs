@@ -6,7 +6,11 @@
 mod agent;
 mod agent_3d;
 mod alert;
+mod animator;
 mod blackboard;
+mod enemy;
+mod enemy_3d;
+mod health;
 mod memory;
 mod patrol_path_3d;
 mod perception;
@@ -15,10 +19,12 @@ mod route;
 mod state_machine;
 mod target_3d;
 mod tree_runner;
+mod variant_selector;
 
 pub use blackboard::WaryBlackboard;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
+pub use health::WaryHealth;
 pub use patrol_path_3d::{read_route, stops_fingerprint};
 use wary_core::event::Part;
 
@@ -60,13 +66,15 @@ use seated;
 /// The member of a node that is a component.
 pub fn component_member(node: &Gd<Node>) -> Option<Member> {
     match_class! { node.clone(),
-            node @ perception_3d::WaryPerception3D => Some(member(&node)),
-            node @ alert::WaryAlert => Some(member(&node)),
-            node @ memory::WaryMemory => Some(member(&node)),
-            node @ state_machine::WaryStateMachine => Some(member(&node)),
-            node @ blackboard::WaryBlackboard => Some(member(&node)),
-            _ => runner_member(node),
-    }
+                node @ perception_3d::WaryPerception3D => Some(member(&node)),
+                node @ alert::WaryAlert => Some(member(&node)),
+                node @ memory::WaryMemory => Some(member(&node)),
+                node @ state_machine::WaryStateMachine => Some(member(&node)),
+                node @ blackboard::WaryBlackboard => Some(member(&node)),
+                node @ health::WaryHealth => Some(member(&node)),
+    node @ variant_selector::WaryVariantSelector => Some(member(&node)),
+    _ => runner_member(node),
+        }
 }
 
 /// The member of a node that is a tree runner.

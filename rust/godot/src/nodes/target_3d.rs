@@ -27,6 +27,10 @@ pub struct WaryTarget3D {
     #[export]
     #[var(set)]
     sample_points: Loose<Array<NodePath>>,
+    /// How many agents may attack the body at once. The rest wait their turn. 0 is any number.
+    #[export(range = (0.0, 10.0, 1.0, or_greater))]
+    #[var(get, set)]
+    attack_tokens: PhantomVar<i64>,
     /// Where the body's light level comes from: a `Wary.LIGHT_` constant.
     #[export_group(name = "Light")]
     #[export(enum = (Full, Manual))]
@@ -93,6 +97,17 @@ impl WaryTarget3D {
     #[func]
     fn set_visibility(&mut self, value: f32) {
         self.card.set(|presence| &mut presence.visibility, check::amount(self.card.node, "visibility", value));
+    }
+
+    #[func]
+    fn get_attack_tokens(&self) -> i64 {
+        self.card.read(|presence| presence.attack_tokens).into()
+    }
+
+    #[func]
+    fn set_attack_tokens(&mut self, value: i64) {
+        let count = check::amount(self.card.node, "attack_tokens", value as f32);
+        self.card.set(|presence| &mut presence.attack_tokens, count.map(|count| count as u32));
     }
 
     #[func]

@@ -1,22 +1,22 @@
-use glam::Vec3;
 use godot::prelude::*;
 
-use crate::engine::vector3;
-
-/// An attack that an agent wants to make, as given by its `attack_requested` signal.
+/// An attack that an agent makes, as given by its `attack_requested` signal.
 #[derive(GodotClass)]
 #[class(init)]
 pub struct WaryAttack3D {
     /// The global position that the attack starts from: the agent's eye.
     #[var]
-    origin: Vector3,
-    /// The unit vector toward what the agent sees of its target.
+    pub origin: Vector3,
+    /// The unit vector that it goes along. For a shot, that is toward `aim_point` with the deviation added.
     #[var]
-    direction: Vector3,
-}
-
-impl WaryAttack3D {
-    pub fn new(origin: Vec3, direction: Vec3) -> Gd<Self> {
-        Gd::from_object(Self { origin: vector3(origin), direction: vector3(direction) })
-    }
+    pub direction: Vector3,
+    /// The global position aimed at: the middle of what the agent sees of its target.
+    #[var]
+    pub aim_point: Vector3,
+    /// What it is worth if it hits.
+    #[var]
+    pub damage: f32,
+    /// True for a blow, which has reached its target, and false for a shot.
+    #[var]
+    pub is_melee: bool,
 }

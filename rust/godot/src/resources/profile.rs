@@ -6,6 +6,7 @@ use wary_core::Name;
 use wary_core::actor::SharedChart;
 use wary_core::profile::{Field, Kind, Profile, Range};
 
+use super::WaryVariant;
 use crate::documents::library::{self, ChartSources};
 use crate::documents::{WaryStateChart, WaryTree};
 use crate::{engine, report, runtime};
@@ -142,6 +143,7 @@ impl IResource for WaryProfile {
                 let open_ended = if most > usual { ",or_greater" } else { "" };
                 (PropertyHint::RANGE, format!("{least},{usual},0.01{open_ended},suffix:{unit}"))
             }
+            Some(Kind::Choice(choices)) => (PropertyHint::ENUM, choices.join(",")),
             Some(Kind::Plain) | None => return,
         };
         property.hint_info = PropertyHintInfo { hint, hint_string: GString::from(&text) };
@@ -149,10 +151,21 @@ impl IResource for WaryProfile {
 }
 
 impl WaryProfile {
-    /// A profile as the core runs it, or the defaults for none. Reports what had to be mended.
-    pub fn tuning(id: Option<InstanceId>) -> (Arc<Profile>, SharedChart) {
+    /// A profile, or the defaults for none, as the core runs it under a variant.
+    pub fn tuning(profile: Option<InstanceId>, variant: Option<InstanceId>) -> (Arc<Profile>, SharedChart) {
+        let profile = profile.and_then(engine::find::<Self>);
+        let (mut tuning, mut sources) = Self::settings(profile.clone());
+        if let Some(variant) = variant.and_then(engine::find) {
+            (tuning, sources) = WaryVariant::apply(variant, profile, tuning);
+        }
+        let chart = library::chart(sources, tuning.style());
+        (tuning, chart)
+    }
+
+    /// Reports what had to be mended.
+    pub(super) fn settings(profile: Option<Gd<Self>>) -> (Arc<Profile>, ChartSources) {
         static DEFAULT: LazyLock<Arc<Profile>> = LazyLock::new(Arc::default);
-        let Some(profile) = id.and_then(engine::find::<Self>) else { return (DEFAULT.clone(), SharedChart::default()) };
+        let Some(profile) = profile else { return (DEFAULT.clone(), ChartSources::default()) };
         let mut problems = Vec::new();
         let (tuning, sources) = {
             let profile = profile.bind();
@@ -164,7 +177,7 @@ impl WaryProfile {
             (profile.mended.get_or_init(mend).clone(), profile.chart_sources())
         };
         problems.iter().for_each(|problem| report::error(profile.instance_id(), problem));
-        (tuning, library::chart(sources))
+        (tuning, sources)
     }
 
     /// Whether a profile has a chart or any tree.

@@ -6,9 +6,11 @@ use std::sync::atomic::Ordering;
 use godot::prelude::*;
 use wary_core::ObjectId;
 use wary_core::event::{Event, Part};
+use wary_core::query::MOST_SAMPLES;
 
 use super::Seat;
 use crate::engine::{self, point_to_variant};
+use crate::nodes::WaryHealth;
 use crate::report;
 use crate::resources::{WaryAttack3D, WaryStimulus3D};
 use crate::singleton::Wary;
@@ -23,8 +25,11 @@ impl Seat {
             return;
         }
         for event in std::iter::from_fn(|| self.next_event()).take(MOST_AT_ONCE) {
-            if let Event::Behave { lane, ticks } = event {
-                self.behave(lane, ticks);
+            match event {
+                Event::Behave { lane, ticks } => self.behave(lane, ticks),
+                Event::QueryAdvanced(number) => self.advance_query(number),
+                Event::TooManySamples => self.report_large_query(),
+                _ => {}
             }
             for &part in event.announcers() {
                 if let Some(node) = self.roster(|roster| roster.node(part)).and_then(engine::find) {
@@ -55,21 +60,49 @@ impl Seat {
             Event::StopReached(index) => ("patrol_stop_reached", vec![(index as i64).to_variant()]),
             // An earlier handler may have freed the target in this same tick.
             Event::AttackRequested { target, .. } if object(target).is_nil() => return,
-            Event::AttackRequested { target, origin, direction } => {
-                ("attack_requested", vec![object(target), WaryAttack3D::new(origin, direction).to_variant()])
+            Event::AttackRequested { target, origin, aim, direction, damage, is_melee } => {
+                let [origin, aim_point, direction] = [origin, aim, direction].map(engine::vector3);
+                let attack = Gd::from_object(WaryAttack3D { origin, direction, aim_point, damage, is_melee });
+                ("attack_requested", vec![object(target), attack.to_variant()])
             }
+            Event::AttackStarted { target, ref animation } => {
+                animation.iter().for_each(|animation| drop(self.animate_attack(node.instance_id(), animation)));
+                ("attack_started", vec![object(target)])
+            }
+            Event::AttackFinished(is_complete) => {
+                self.end_animation();
+                ("attack_finished", vec![is_complete.to_variant()])
+            }
+            Event::HealRequested(share) => match node.clone().try_cast() {
+                Ok(health) => return WaryHealth::heal_share(health, share),
+                Err(_) => ("heal_requested", vec![share.to_variant()]),
+            },
             Event::LinkReached { link, start, end } => {
                 ("link_reached", vec![object(ObjectId(link as i64)), point_to_variant(start), point_to_variant(end)])
             }
             Event::ValueChanged(key) => ("value_changed", vec![StringName::from(&*key.name()).to_variant()]),
             Event::StateEntered(ref name) => ("state_entered", vec![StringName::from(&**name).to_variant()]),
             Event::TreeFinished(outcome) => ("finished", vec![Wary::status(outcome).to_variant()]),
-            Event::Behave { .. } => return,
+            Event::Behave { .. } | Event::QueryAdvanced(_) | Event::TooManySamples => return,
             Event::StopUnreachable(index) => return self.report_unreachable_stop(index),
-            Event::Animate(Some(ref animation)) => return self.start_animation(node.instance_id(), animation),
+            Event::Animate(Some(ref animation)) => {
+                return drop(self.start_animation(node.instance_id(), animation, "a patrol stop"));
+            }
             Event::Animate(None) => return self.end_animation(),
         };
-        node.emit_signal(signal, &arguments);
+        // Starting or ending an animation runs the game's code.
+        if node.is_instance_valid() {
+            node.emit_signal(signal, &arguments);
+        }
+    }
+
+    fn report_large_query(&self) {
+        if let Some(lead) = self.roster(|roster| roster.occupants.first().map(|lead| lead.node)) {
+            let problem = format!(
+                "a query of its would make over {MOST_SAMPLES} samples, so it finds nothing. Lower the generator's radius, or widen its spacing."
+            );
+            report::error(lead, &problem);
+        }
     }
 
     fn report_unreachable_stop(&self, index: usize) {

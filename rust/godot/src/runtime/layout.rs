@@ -15,7 +15,13 @@ use super::seat::{Possession, Roster, Seat};
 use crate::documents::library;
 use crate::engine::{self, Body, BodyKind, WorldRef};
 use crate::report;
-use crate::resources::WaryProfile;
+use crate::resources::{WaryProfile, WaryVariant};
+
+/// The same in every run, so that a level plays out the same.
+pub fn seed_of(node: &Gd<Node>) -> u64 {
+    let path = if node.is_inside_tree() { node.get_path().to_string() } else { node.instance_id().to_string() };
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(path)
+}
 
 pub struct Layout {
     roster: Roster,
@@ -75,6 +81,10 @@ impl Layout {
         self.has_agent() && self.roster.wishes.possession != Possession::Parent
     }
 
+    pub(super) fn variant(&self) -> Option<InstanceId> {
+        self.roster.variant()
+    }
+
     pub(super) fn profile(&self) -> Option<InstanceId> {
         self.roster.profile()
     }
@@ -97,9 +107,8 @@ impl Layout {
         !self.lead.can_process() || self.awaits_body()
     }
 
-    /// The same in every run, so that a level plays out the same.
     pub(super) fn seed(&self) -> u64 {
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(self.lead.get_path().to_string())
+        seed_of(&self.lead)
     }
 
     /// The body, if it has a place in space.
@@ -124,6 +133,7 @@ impl Layout {
     pub(super) fn is_enabled(&self, body: Option<&Body>) -> bool {
         let wishes = self.roster.wishes;
         let problem = match (&self.host, wishes.possession) {
+            _ if self.roster.is_dead() => return false,
             _ if !self.has_agent() => return true,
             _ if body.is_some() => return wishes.active,
             (None, Possession::Nothing) => return false,
@@ -153,7 +163,8 @@ impl Layout {
                 "its profile is not used, because a body has one profile and another node gives it. Clear this one.",
             );
         }
-        let (profile, chart) = WaryProfile::tuning(profile);
+        let (profile, chart) = WaryProfile::tuning(profile, self.variant());
+        let manner = WaryVariant::manner(self.variant());
         let runner = self.roster.occupant(Part::TreeRunner);
         Setup {
             parts: self.roster.parts(),
@@ -163,7 +174,9 @@ impl Layout {
             chart,
             tree: runner.and_then(|runner| runner.document).and_then(library::tree),
             repeats: runner.is_some_and(|runner| runner.repeats),
-            route,
+            route: route.and_then(|route| route.styled(manner.patrol)),
+            manner,
+            is_dead: self.roster.is_dead(),
             movement: body.filter(|_| self.has_agent()).map_or(Movement::None, |body| self.movement(body.kind())),
             physics_range: self.roster.wishes.physics_range,
         }

@@ -30,7 +30,8 @@ pub struct Member(Arc<Guarded<Standing>>);
 impl Member {
     /// A node starts with an actor of its own, which it keeps until it finds its body's.
     pub fn new(part: Part, node: InstanceId) -> Self {
-        let (seat, occupant) = (Seat::new(), Occupant { part, node, profile: None, document: None, repeats: true });
+        let (seat, occupant) =
+            (Seat::new(), Occupant { part, node, profile: None, document: None, repeats: true, is_dead: false });
         seat.enrol(occupant);
         if part == Part::Agent {
             CLAIMS.with(|claims| claims.insert(node, Arc::downgrade(&seat)));
@@ -98,6 +99,9 @@ impl Member {
                     Part::TreeRunner => &[Lane::Runner],
                     _ => &[],
                 });
+                if self.occupant().part == Part::Agent {
+                    self.seat().abandon_queries();
+                }
                 self.claim(None);
                 CLAIMS.with(|claims| claims.remove(&self.id()));
                 self.seat().dismiss(self.id());
@@ -175,7 +179,7 @@ impl Member {
     }
 }
 
-pub(super) fn claimed(body: InstanceId) -> Option<Arc<Seat>> {
+pub fn claimed(body: InstanceId) -> Option<Arc<Seat>> {
     CLAIMS.with(|claims| claims.get(&body)?.upgrade())
 }
 

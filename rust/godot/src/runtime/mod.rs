@@ -13,6 +13,7 @@ mod member;
 mod monitors;
 mod noise;
 mod paths;
+mod queries;
 mod routes;
 mod seat;
 mod stage;
@@ -22,19 +23,21 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
+pub use animation::find_under;
 pub use card::Card;
 pub use externals::{WaryContext, stop_counting_errors};
 use godot::prelude::*;
-pub use layout::Layout;
-pub use member::Member;
+pub use layout::{Layout, seed_of};
+pub use member::{Member, claimed};
 use monitors::Monitors;
 pub use noise::{Culprit, report_noise};
 pub use paths::find_path;
+pub use queries::WaryQueryResult;
 use routes::Routes;
 pub use seat::{Possession, Seat};
 use world::World;
 
-use crate::engine::WorldRef;
+use crate::engine::{Lights, WorldRef};
 use crate::guarded::Guarded;
 use crate::{documents, settings};
 
@@ -94,6 +97,7 @@ pub fn start(node: &Gd<Node>) {
             root: root.upcast(),
             worlds: Vec::new(),
             routes: Routes::default(),
+            lights: Lights::default(),
             monitors: Monitors::new(),
             ticks: 0,
         };
@@ -105,6 +109,7 @@ struct Runtime {
     root: Gd<Node>,
     worlds: Vec<World>,
     routes: Routes,
+    lights: Lights,
     monitors: Monitors,
     ticks: u64,
 }
@@ -113,6 +118,7 @@ impl Runtime {
     fn tick(&mut self) {
         self.monitors.begin_tick();
         self.routes.poll();
+        self.lights.update(&self.root);
         self.ticks += 1;
         if self.ticks.is_multiple_of(RELOAD_EVERY) {
             documents::reload_changed_files();
@@ -131,7 +137,7 @@ impl Runtime {
         self.worlds.retain(|world| !world.is_empty());
 
         let (delta, rules) = (self.root.get_physics_process_delta_time(), settings::rules());
-        self.worlds.iter_mut().for_each(|world| world.step(delta, &rules, &mut self.monitors.tally));
+        self.worlds.iter_mut().for_each(|world| world.step(delta, &rules, &mut self.lights, &mut self.monitors.tally));
         self.monitors.end_tick();
     }
 

@@ -44,7 +44,11 @@ pub fn report_noise(reporter: InstanceId, source: Option<Gd<Node>>, position: Ve
     let loudness = check::amount(reporter, "a noise's loudness", loudness);
     if let (Some(position), Some(loudness)) = (position, loudness) {
         let source = source.filter(Gd::is_instance_valid);
-        let world = source.as_ref().filter(|node| node.is_inside_tree()).and_then(WorldRef::of).map(|world| world.id());
+        let world = source
+            .as_ref()
+            .filter(|node| node.is_inside_tree())
+            .and_then(|node| WorldRef::of(node))
+            .map(|world| world.id());
         let report =
             Report { noise: Noise { source: None, position, kind, loudness }, culprit: Culprit::new(source), world };
         super::note(|notes| notes.noises.push(report));

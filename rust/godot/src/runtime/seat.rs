@@ -57,10 +57,12 @@ pub struct Occupant {
     pub part: Part,
     pub node: InstanceId,
     pub profile: Option<InstanceId>,
-    /// A blackboard's plan, or an active runner's tree.
+    /// A blackboard's plan, an active runner's tree, or the variant that a selector has drawn.
     pub document: Option<InstanceId>,
     /// Whether a runner's tree starts again when it ends.
     pub repeats: bool,
+    /// Whether a health node has run out.
+    pub is_dead: bool,
 }
 
 enum Place {
@@ -75,7 +77,7 @@ pub struct Roster {
     /// The agent, if there is one, comes first.
     pub occupants: Vec<Occupant>,
     pub wishes: Wishes,
-    /// Whether the agent is inactive or has no body.
+    /// Whether the agent is inactive, dead or has no body.
     switched_off: bool,
 }
 
@@ -90,6 +92,14 @@ impl Roster {
 
     pub fn parts(&self) -> Parts {
         self.occupants.iter().map(|occupant| occupant.part).collect()
+    }
+
+    pub fn variant(&self) -> Option<InstanceId> {
+        self.occupant(Part::VariantSelector)?.document
+    }
+
+    pub fn is_dead(&self) -> bool {
+        self.occupant(Part::Health).is_some_and(|health| health.is_dead)
     }
 
     /// A body has one profile: its agent's, or else the first that a component has.
@@ -108,6 +118,8 @@ pub struct Seat {
     pub(super) animation: Guarded<Option<Box<super::animation::Playing>>>,
     /// None until a tree needs the engine, and while such a tree runs.
     pub(super) workshop: Guarded<Option<Box<Carried<Workshop>>>>,
+    /// The game's queries that are being answered, by their numbers.
+    pub(super) results: Guarded<Vec<(u32, Carried<Gd<super::WaryQueryResult>>)>>,
     /// Whether the workshop is out, running a tree.
     pub(super) is_behaving: AtomicBool,
     /// Whether a running script has asked for fresh copies of all.
@@ -125,6 +137,7 @@ impl Seat {
             is_announcing: AtomicBool::new(false),
             animation: Guarded::default(),
             workshop: Guarded::default(),
+            results: Guarded::default(),
             is_behaving: AtomicBool::new(false),
             is_resetting: AtomicBool::new(false),
             scope: Guarded::default(),
@@ -148,7 +161,8 @@ impl Seat {
 
     /// Changes the actor under its profile as it is now, and emits its signals. No node may be bound.
     pub fn command<R>(self: &Arc<Self>, change: impl FnOnce(&mut Actor) -> R + Send) -> R {
-        let (profile, chart) = WaryProfile::tuning(self.roster(Roster::profile));
+        let (profile, variant) = self.roster(|roster| (roster.profile(), roster.variant()));
+        let (profile, chart) = WaryProfile::tuning(profile, variant);
         let result = self.edit(|actor| {
             actor.set_profile(profile, chart);
             change(actor)
@@ -180,12 +194,12 @@ impl Seat {
 
     /// Changes one of the agent's properties.
     pub fn wish(self: &Arc<Self>, change: impl FnOnce(&mut Wishes) + Send) {
-        let wishes = self.roster.with(|roster| {
+        let (wishes, is_dead) = self.roster.with(|roster| {
             change(&mut roster.wishes);
-            roster.wishes
+            (roster.wishes, roster.is_dead())
         });
         self.touch();
-        self.switch(wishes.active && wishes.possession != Possession::Nothing);
+        self.switch(wishes.active && wishes.possession != Possession::Nothing && !is_dead);
     }
 
     /// Disables the actor, or brings it back, if that is a change.

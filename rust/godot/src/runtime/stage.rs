@@ -15,8 +15,8 @@ use wary_core::simulation::{ActorKey, Pass, Surroundings, TargetKey};
 
 use super::monitors::Tally;
 use super::{Card, Seat};
-use crate::engine::{self, Body, ServerPaths, Space, Subject, WorldRef};
-use crate::report;
+use crate::engine::{self, Body, Lights, ServerPaths, Space, Subject, WorldRef};
+use crate::{report, settings};
 
 /// A target's collision shape is measured again after this many ticks.
 const MEASURE_EVERY: u64 = 12;
@@ -35,8 +35,8 @@ pub(super) struct Binding {
     pub is_swept: bool,
     pub has_just_thought: bool,
     pub floor_mask: u32,
-    /// Its profile and its route.
-    pub uses: [Option<InstanceId>; 2],
+    /// Its profile, its variant and its route.
+    pub uses: [Option<InstanceId>; 3],
     /// Whether it has a tree, chart or plan of its own.
     pub has_documents: bool,
 }
@@ -62,6 +62,7 @@ pub(super) struct Stage {
     /// The bodies that agents possess. They block nobody's sight, or a squad would blind itself.
     pub agent_bodies: HashSet<InstanceId>,
     tick: u64,
+    shadow_mask: u32,
     space: Space,
     server: ServerPaths,
     /// Printing runs the game's loggers, so what goes wrong in a step waits until after it.
@@ -75,6 +76,7 @@ impl Stage {
             targets: SecondaryMap::new(),
             agent_bodies: HashSet::new(),
             tick: 0,
+            shadow_mask: settings::shadow_mask(),
             space: Space::new(world.clone()),
             server: ServerPaths::new(world),
             lost_bodies: Vec::new(),
@@ -122,6 +124,7 @@ impl Stage {
 /// A stage during one step.
 pub(super) struct Answers<'a> {
     pub stage: &'a mut Stage,
+    pub lights: &'a mut Lights,
     pub tally: &'a mut Tally,
 }
 
@@ -160,6 +163,25 @@ impl Surroundings for Answers<'_> {
         let Stage { actors, agent_bodies, space, .. } = &mut *self.stage;
         let own = [actors[actor].body.as_ref()?.id(), InstanceId::try_from_i64(target.0)?];
         space.blocker(from, to, mask, own, agent_bodies).map(engine::object_id)
+    }
+
+    fn obstacle(&mut self, actor: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
+        let own = [self.stage.actors[actor].body.as_ref().map(Body::id), InstanceId::try_from_i64(target.0)];
+        self.stage.space.obstacle(from, to, mask, own, &self.stage.agent_bodies).map(engine::object_id)
+    }
+
+    fn members(&mut self, group: &str, visit: &mut dyn FnMut(ObjectId, Vec3)) {
+        engine::members(self.stage.space.world(), group, |node, position| visit(engine::object_id(node), position));
+    }
+
+    fn light(&mut self, actor: ActorKey, point: Vec3) -> Option<(f32, u32)> {
+        let Stage { actors, agent_bodies, space, shadow_mask, .. } = &mut *self.stage;
+        let (own, mut rays) = ([actors[actor].body.as_ref().map(Body::id), None], 0);
+        let level = self.lights.level(&space.world().clone(), point, |source| {
+            rays += 1;
+            space.obstacle(source, point, *shadow_mask, own, agent_bodies).is_some()
+        });
+        level.map(|level| (level, rays))
     }
 
     fn end_pass(&mut self, pass: Pass) {

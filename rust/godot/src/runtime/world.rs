@@ -16,7 +16,7 @@ use super::monitors::{self, Tally};
 use super::seat::{Seat, SharedSimulation};
 use super::stage::{Answers, Binding, Stage, TargetBinding};
 use super::{Layout, paths};
-use crate::engine::{self, MapWatcher, WorldRef};
+use crate::engine::{self, Lights, MapWatcher, WorldRef};
 use crate::guarded::Guarded;
 use crate::{report, settings};
 
@@ -73,7 +73,7 @@ impl World {
         if layout.awaits_body() {
             seat.touch();
         }
-        let (is_remote, uses) = (layout.is_remote(), [layout.profile(), layout.route()]);
+        let (is_remote, uses) = (layout.is_remote(), [layout.profile(), layout.variant(), layout.route()]);
         self.stage.bind(
             key,
             Some(Binding {
@@ -126,7 +126,7 @@ impl World {
         }
     }
 
-    pub fn step(&mut self, delta: f64, rules: &Rules, tally: &mut Tally) {
+    pub fn step(&mut self, delta: f64, rules: &Rules, lights: &mut Lights, tally: &mut Tally) {
         if !self.stage.agent_bodies.is_empty() {
             let revision = self.map.terrain.revision;
             self.map.update();
@@ -136,7 +136,7 @@ impl World {
         }
         self.stage.begin_tick();
         tally.lap(monitors::GATHER);
-        let mut answers = Answers { stage: &mut self.stage, tally };
+        let mut answers = Answers { stage: &mut self.stage, lights, tally };
         self.simulation
             .with_engine(|simulation| simulation.step(delta, rules, &self.map.terrain, &mut answers, &mut self.output));
 

@@ -12,6 +12,7 @@ use std::sync::{Arc, Weak};
 
 pub use context::WaryContext;
 pub use errors::stop_counting_errors;
+use glam::Vec3;
 use godot::prelude::*;
 use wary_core::actor::{Actor, Lane, behave};
 use wary_core::event::Part;
@@ -47,15 +48,33 @@ pub(super) struct Workshop {
 impl Seat {
     /// Runs or aborts one of the actor's trees. Only one that is announcing may call it.
     pub(super) fn behave(self: &Arc<Self>, lane: Lane, ticks: bool) {
-        let mut workshop = self.workshop.with(Option::take).unwrap_or_else(|| {
-            Box::new(Carried(Workshop { context: WaryContext::new(self), instances: HashMap::new() }))
-        });
         let owner = self.roster(|roster| match lane {
             Lane::Runner => roster.node(Part::TreeRunner),
             Lane::Watch | Lane::State => roster.node(Part::Agent).or(roster.node(Part::StateMachine)),
         });
+        self.in_workshop(owner, |run| behave(run, lane, ticks));
+    }
+
+    /// A script test's value at each place, or NaN where it fails. Only one that is announcing may call it.
+    pub(super) fn run_test(self: &Arc<Self>, test: &Arc<External>, places: &[Vec3]) -> Vec<f32> {
+        let owner = self.roster(|roster| roster.node(Part::Agent).or(roster.node(Part::TreeRunner)));
+        let mut values = Vec::new();
+        self.in_workshop(owner, |run| {
+            values.extend(places.iter().map(|&place| {
+                run.trial = (place, f32::NAN);
+                run.call(test, Call::Check);
+                run.trial.1
+            }));
+        });
+        values
+    }
+
+    fn in_workshop(self: &Arc<Self>, owner: Option<InstanceId>, work: impl FnOnce(&mut Run)) {
+        let mut workshop = self.workshop.with(Option::take).unwrap_or_else(|| {
+            Box::new(Carried(Workshop { context: WaryContext::new(self), instances: HashMap::new() }))
+        });
         self.is_behaving.store(true, Ordering::Relaxed);
-        behave(&mut Run { seat: self, workshop: &mut workshop.0, owner }, lane, ticks);
+        work(&mut Run { seat: self, workshop: &mut workshop.0, owner, trial: Default::default() });
         self.is_behaving.store(false, Ordering::Relaxed);
         if self.is_resetting.swap(false, Ordering::Relaxed) {
             workshop.0.instances.retain(|_, (_, instance)| {
@@ -102,6 +121,8 @@ struct Run<'a> {
     workshop: &'a mut Workshop,
     /// The node that the tree runs for.
     owner: Option<InstanceId>,
+    /// The place that a query's script test is asked about, and its answer.
+    trial: (Vec3, f32),
 }
 
 impl Host for Run<'_> {

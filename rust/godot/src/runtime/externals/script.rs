@@ -11,7 +11,12 @@ use crate::singleton::Wary;
 use crate::{engine, values};
 
 impl Run<'_> {
-    pub(super) fn run_script(&self, node: &External, instance: &mut Instance, call: Call) -> Result<Status, Problem> {
+    pub(super) fn run_script(
+        &mut self,
+        node: &External,
+        instance: &mut Instance,
+        call: Call,
+    ) -> Result<Status, Problem> {
         let object = match &mut instance.object {
             Some(object) => object,
             none => none.insert(copy_of(node).ok_or("its script cannot be copied. Give _init() no parameters.")?),
@@ -23,6 +28,9 @@ impl Run<'_> {
             Call::Before => (c"_before_child", None, Some(Status::BUSY)),
             Call::After(outcome) => (c"_after_child", status(outcome), Some(Status::Done(outcome))),
             Call::Exit(outcome) => (c"_exit", status(outcome), Some(Status::BUSY)),
+            Call::Check if node.record.class.role == Role::Test => {
+                (c"_test", Some(engine::point_to_variant(self.trial.0)), None)
+            }
             Call::Check => (c"_check", None, None),
         };
         let (context, name) = (self.workshop.context.to_variant(), method.to_string_lossy());
@@ -43,6 +51,12 @@ impl Run<'_> {
             return Ok(Status::BUSY);
         }
         let (status, wanted) = match (call, result.try_to::<bool>(), result.try_to::<i64>()) {
+            (_, answer, _) if node.record.class.role == Role::Test => {
+                let value =
+                    answer.map(|passes| if passes { 1.0 } else { f32::NAN }).or_else(|_| result.try_to_relaxed()).ok();
+                self.trial.1 = value.unwrap_or(f32::NAN);
+                (value.map(|_| Status::SUCCESS), "a number")
+            }
             (Call::Check, answer, _) => {
                 (answer.ok().map(|holds| if holds { Status::SUCCESS } else { Status::FAILURE }), "true or false")
             }

@@ -1,0 +1,32 @@
+//! A `Curve` as a list of points, and back.
+
+use godot::classes::Curve;
+use godot::prelude::*;
+use wary_core::compile::Problem;
+use wary_core::document::Data;
+
+pub(super) fn gather(curve: Option<&Gd<Curve>>) -> Data {
+    let point = |curve: &Gd<Curve>, index| {
+        let at = curve.get_point_position(index);
+        Data::List(
+            [at.x, at.y, curve.get_point_left_tangent(index), curve.get_point_right_tangent(index)]
+                .map(Data::from)
+                .into(),
+        )
+    };
+    Data::List(
+        curve
+            .into_iter()
+            .flat_map(|curve| (0..curve.get_point_count()).map(move |index| point(curve, index)))
+            .collect(),
+    )
+}
+
+pub(super) fn build(data: &Data) -> Result<Variant, Problem> {
+    let points = wary_core::query::Curve::new(data).ok_or("points: give a list of [x, y], from left to right.")?;
+    let mut curve = Curve::new_gd();
+    for [x, y, before, after] in points.0 {
+        curve.add_point_ex(Vector2::new(x, y)).left_tangent(before).right_tangent(after).done();
+    }
+    Ok(curve.to_variant())
+}

@@ -1,0 +1,36 @@
+//! The light that is everywhere.
+
+use godot::classes::environment::{AmbientSource, BgMode};
+use godot::classes::{Environment, ProceduralSkyMaterial, ProjectSettings};
+use godot::prelude::*;
+
+use super::luminance;
+use crate::engine::WorldRef;
+
+pub(super) fn level(world: &WorldRef) -> f32 {
+    let clear = || {
+        let color = ProjectSettings::singleton().get_setting("rendering/environment/defaults/default_clear_color");
+        color.try_to().map_or(0.0, luminance)
+    };
+    let Some(environment) = world.0.get_environment().or_else(|| world.0.get_fallback_environment()) else {
+        return clear();
+    };
+    let own = luminance(environment.get_ambient_light_color()) * environment.get_ambient_light_energy();
+    let background = environment.get_bg_energy_multiplier();
+    let level = match (environment.get_ambient_source(), environment.get_background()) {
+        (AmbientSource::DISABLED, _) => 0.0,
+        (AmbientSource::BG, BgMode::COLOR) => luminance(environment.get_bg_color()) * background,
+        (AmbientSource::BG, BgMode::CLEAR_COLOR) => clear() * background,
+        (AmbientSource::SKY, _) | (AmbientSource::BG, BgMode::SKY) => sky(&environment)
+            .map_or(own, |sky| own + (sky * background - own) * environment.get_ambient_light_sky_contribution()),
+        _ => own,
+    };
+    if level.is_finite() { level } else { 0.0 }
+}
+
+/// None for a sky that only a renderer could tell the brightness of.
+fn sky(environment: &Gd<Environment>) -> Option<f32> {
+    let sky = environment.get_sky()?.get_material()?.try_cast::<ProceduralSkyMaterial>().ok()?;
+    let above = 0.7 * luminance(sky.get_sky_top_color()) + 0.3 * luminance(sky.get_sky_horizon_color());
+    Some(above * sky.get_sky_energy_multiplier() * sky.get_energy_multiplier())
+}

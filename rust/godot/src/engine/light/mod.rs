@@ -1,0 +1,131 @@
+//! The scene's light at a point, worked out with no renderer.
+
+mod ambient;
+mod lamps;
+
+use std::collections::HashMap;
+
+use glam::{IVec3, Vec3};
+use godot::classes::Light3D;
+use godot::prelude::*;
+use wary_core::light::Lamp;
+
+use super::{WorldRef, find};
+
+/// The width of a cell of the index, and the range above which a lamp is in none.
+const CELL: f32 = 16.0;
+const WIDE: f32 = 4.0 * CELL;
+/// How many lamps each tick checks for a new range, of which nothing tells.
+const POLLED_PER_TICK: usize = 8;
+/// A lamp that sheds less than this is not worth a ray.
+const FAINT: f32 = 0.002;
+
+struct Entry {
+    node: Gd<Light3D>,
+    /// Its world, and the first and last cells that it reaches, unless it is wide.
+    filed: Option<(InstanceId, Option<[IVec3; 2]>)>,
+    /// As it was in this tick.
+    seen: (u64, Option<Lamp>),
+}
+
+/// Every lamp in the scene tree, filed by where it reaches. It does nothing until it is first asked.
+#[derive(Default)]
+pub struct Lights {
+    is_wanted: bool,
+    is_ready: bool,
+    tick: u64,
+    entries: HashMap<InstanceId, Entry>,
+    /// By world and cell. Wide lamps are under no cell.
+    cells: HashMap<(InstanceId, Option<IVec3>), Vec<InstanceId>>,
+    unpolled: Vec<InstanceId>,
+    /// By world, in this tick.
+    ambient: HashMap<InstanceId, f32>,
+}
+
+fn cell_of(point: Vec3) -> IVec3 {
+    (point / CELL).floor().as_ivec3()
+}
+
+fn cells_in(span: Option<[IVec3; 2]>) -> Vec<Option<IVec3>> {
+    let Some([low, high]) = span else { return vec![None] };
+    let columns = (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z)));
+    columns.flat_map(|(x, z)| (low.y..=high.y).map(move |y| Some(IVec3::new(x, y, z)))).collect()
+}
+
+impl Lights {
+    /// Files the lamps that have come, gone or moved. It may run the game's code.
+    pub fn update(&mut self, root: &Gd<Node>) {
+        if !self.is_wanted {
+            return;
+        }
+        if !std::mem::replace(&mut self.is_ready, true) {
+            lamps::watch_all(root);
+        }
+        self.tick += 1;
+        self.ambient.clear();
+        if self.unpolled.is_empty() {
+            self.unpolled.extend(self.entries.keys());
+        }
+        let polled = self.unpolled.split_off(self.unpolled.len().saturating_sub(POLLED_PER_TICK));
+        lamps::take_changed().into_iter().chain(polled).for_each(|id| self.file(id));
+    }
+
+    fn file(&mut self, id: InstanceId) {
+        let node = find::<Light3D>(id);
+        let place = node.as_ref().filter(|node| node.is_inside_tree()).and_then(|node| {
+            let reach = lamps::reach(node).filter(|&(_, range)| range <= WIDE);
+            let span = reach.map(|(centre, range)| [cell_of(centre - range), cell_of(centre + range)]);
+            Some((WorldRef::of(node.upcast_ref())?.id(), span))
+        });
+        let old = match node {
+            Some(node) => {
+                let entry = self.entries.entry(id).or_insert_with(|| {
+                    lamps::watch(&node);
+                    Entry { node, filed: None, seen: (0, None) }
+                });
+                std::mem::replace(&mut entry.filed, place)
+            }
+            None => self.entries.remove(&id).and_then(|entry| entry.filed),
+        };
+        if old == place {
+            return;
+        }
+        for key in old.into_iter().flat_map(|(world, span)| cells_in(span).into_iter().map(move |cell| (world, cell))) {
+            self.cells.entry(key).or_default().retain(|&other| other != id);
+            if self.cells[&key].is_empty() {
+                self.cells.remove(&key);
+            }
+        }
+        if let Some((world, span)) = place {
+            cells_in(span).into_iter().for_each(|cell| self.cells.entry((world, cell)).or_default().push(id));
+        }
+    }
+
+    /// The light at a point from 0 to 1. None until the tick after it is first asked.
+    ///
+    /// `is_blocked` says whether anything lies between a lamp and the point.
+    pub fn level(&mut self, world: &WorldRef, point: Vec3, mut is_blocked: impl FnMut(Vec3) -> bool) -> Option<f32> {
+        self.is_wanted = true;
+        if !self.is_ready {
+            return None;
+        }
+        let mut level = *self.ambient.entry(world.id()).or_insert_with(|| ambient::level(world));
+        for id in [None, Some(cell_of(point))].iter().filter_map(|&cell| self.cells.get(&(world.id(), cell))).flatten()
+        {
+            let Some(entry) = self.entries.get_mut(id) else { continue };
+            if entry.seen.0 != self.tick {
+                entry.seen = (self.tick, lamps::read(&entry.node));
+            }
+            if let Some((lamp, light)) = entry.seen.1.map(|lamp| (lamp, lamp.shed_on(point))) {
+                let is_shaded = lamp.shadow > 0.0 && light.abs() > FAINT && is_blocked(lamp.source(point));
+                level += if is_shaded { light * (1.0 - lamp.shadow) } else { light };
+            }
+        }
+        Some(level.clamp(0.0, 1.0))
+    }
+}
+
+/// How bright a colour from the inspector is.
+fn luminance(color: Color) -> f32 {
+    color.srgb_to_linear().luminance() as f32
+}

@@ -1,0 +1,91 @@
+//! What a ready-made enemy does, in any number of dimensions.
+
+use godot::classes::AnimationTree;
+use godot::classes::node::InternalMode;
+use godot::obj::NewAlloc;
+use godot::prelude::*;
+use wary_core::event::Part;
+
+use super::animator::{Act, Animator};
+use super::health::WaryHealth;
+use crate::engine;
+use crate::runtime::{Member, find_under};
+
+/// How long a body flinches.
+const HURT_TIME: f64 = 0.3;
+
+/// What an enemy keeps from tick to tick.
+#[derive(Default)]
+pub(super) struct Life {
+    animator: Option<Animator>,
+    hurt_left: f64,
+    /// An act that has begun since the last tick.
+    begun: Option<Act>,
+    /// How long it has been dead.
+    pub dead_for: Option<f64>,
+}
+
+impl Life {
+    pub fn find_animator(&mut self, body: &Gd<Node>) {
+        self.animator = find_under::<AnimationTree>(body).into_iter().next().map(Animator::new);
+    }
+
+    pub fn begin(&mut self, act: Act) {
+        self.begun = Some(act);
+        if act == Act::Hurt {
+            self.hurt_left = HURT_TIME;
+        }
+    }
+
+    pub fn needs_ticks(&self) -> bool {
+        self.animator.is_some() || self.dead_for.is_some()
+    }
+
+    pub fn tick(&mut self, agent: &Member, velocity: Vector2, delta: f64) {
+        let act = match agent.read(|actor| (actor.is_attacking(), actor.is_healing())) {
+            _ if self.dead_for.is_some() => Act::Death,
+            (true, _) => Act::Attack,
+            _ if self.hurt_left > 0.0 => Act::Hurt,
+            (_, true) => Act::Heal,
+            _ => Act::Move,
+        };
+        (self.hurt_left, self.dead_for) = (self.hurt_left - delta, self.dead_for.map(|time| time + delta));
+        let is_new = self.begun.take() == Some(act);
+        self.animator.iter_mut().for_each(|animator| animator.show(act, is_new, velocity));
+    }
+}
+
+/// The child of a class, which is made now if there is none.
+pub(super) fn child_or_new<T: NewAlloc + Inherits<Node>>(body: &mut Gd<Node>, name: &str) -> Gd<T> {
+    let found =
+        body.get_children_ex().include_internal(true).done().iter_shared().find_map(|child| child.try_cast().ok());
+    found.unwrap_or_else(|| {
+        let child = T::new_alloc();
+        child.clone().upcast::<Node>().set_name(name);
+        // Internal, so that it is neither saved nor duplicated with the body.
+        body.add_child_ex(&child.clone().upcast::<Node>()).internal(InternalMode::BACK).done();
+        child
+    })
+}
+
+/// Calls `react` at a signal of a part, for as long as the body lives.
+pub(super) fn listen<T: Inherits<Node>>(
+    part: &Gd<impl Inherits<Node>>,
+    signal: &str,
+    body: InstanceId,
+    react: fn(Gd<T>, &[&Variant]),
+) {
+    let call = move |arguments: &[&Variant]| engine::find(body).into_iter().for_each(|body| react(body, arguments));
+    part.clone().upcast::<Node>().connect(signal, &Callable::from_sync_fn("wary_enemy", call));
+}
+
+/// Emits a part's signal from its body too.
+pub(super) fn pass_on(body: InstanceId, signal: &str, arguments: &[&Variant]) {
+    if let Some(mut body) = engine::find::<Node>(body) {
+        body.emit_signal(signal, &arguments.iter().copied().cloned().collect::<Vec<_>>());
+    }
+}
+
+pub(super) fn health_of(body: InstanceId) -> Option<Gd<WaryHealth>> {
+    crate::runtime::claimed(body)?.roster(|roster| roster.node(Part::Health)).and_then(engine::find)
+}
