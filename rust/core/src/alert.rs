@@ -86,6 +86,10 @@ impl Alert {
     /// Keeps a target's meter from falling, and leaves the actor warier afterwards.
     pub(crate) fn note_fight(&mut self, target: Option<ObjectId>, now: f64) {
         self.raise(target, 0.0, [0.0, 1.0], now);
+        self.grow_wary(now);
+    }
+
+    pub(crate) fn grow_wary(&mut self, now: f64) {
         self.fought_at = Some(now);
     }
 

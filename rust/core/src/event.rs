@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::actor::Lane;
 use crate::alert::Stage;
+use crate::bark::Bark;
 use crate::blackboard::Key;
+use crate::evidence::EvidenceKind;
 use crate::movement::MoveResult;
 use crate::perception::Stimulus;
 use crate::state::State;
@@ -134,6 +136,10 @@ pub enum Event {
         /// Whether it is a blow, which has reached its target.
         is_melee: bool,
     },
+    /// The actor is the first of its side to notice this.
+    EvidenceFound(ObjectId, EvidenceKind),
+    /// The actor has something to say.
+    Barked(Bark),
     /// A key has a new value.
     ValueChanged(Key),
 }
@@ -143,6 +149,7 @@ impl Event {
     pub fn announcers(&self) -> &'static [Part] {
         match self {
             Self::Behave { .. } | Self::QueryAdvanced(_) | Self::TooManySamples => &[],
+            Self::EvidenceFound(..) => &[Part::Perception, Part::Agent],
             Self::HealRequested(_) => &[Part::Health, Part::Agent],
             Self::TreeFinished(_) => &[Part::TreeRunner],
             Self::StateChanged(..) | Self::StateEntered(_) => &[Part::StateMachine, Part::Agent],

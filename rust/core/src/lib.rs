@@ -7,11 +7,13 @@
 pub mod actor;
 pub mod alert;
 pub mod avoidance;
+pub mod bark;
 pub mod blackboard;
 pub mod body;
 pub mod compile;
 pub mod document;
 pub mod event;
+pub mod evidence;
 pub mod light;
 pub mod memory;
 pub mod movement;
@@ -21,10 +23,12 @@ pub mod perception;
 pub mod profile;
 pub mod query;
 pub mod rules;
+pub mod search;
 pub mod simulation;
 pub mod state;
 pub mod tree;
 pub mod variant;
+pub mod volume;
 
 mod geometry;
 mod grid;

@@ -19,7 +19,7 @@ pub struct Trace {
     pub position: Vec3,
     /// How it was moving.
     pub velocity: Vec3,
-    noted_at: f64,
+    pub(crate) noted_at: f64,
     in_sight_until: f64,
 }
 

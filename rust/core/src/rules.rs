@@ -35,6 +35,10 @@ pub struct NoiseKind {
 pub struct Rules {
     relations: Vec<(Name, Name, Relation)>,
     noises: Vec<(Name, NoiseKind)>,
+    /// The share of a noise's radius that a wall or a shut door takes.
+    pub wall_loss: f32,
+    /// The physics layers that muffle noise.
+    pub wall_mask: u32,
 }
 
 impl Default for Rules {
@@ -47,7 +51,7 @@ impl Default for Rules {
             ("door", 4.0, 0.25, 1, false),
         ]
         .map(|(name, radius, strength, priority, loud)| (name.into(), NoiseKind { radius, strength, priority, loud }));
-        Self { relations: Vec::new(), noises: noises.into() }
+        Self { relations: Vec::new(), noises: noises.into(), wall_loss: 0.7, wall_mask: 1 }
     }
 }
 

@@ -12,6 +12,8 @@ use crate::guarded::Guarded;
 use crate::report;
 
 const NOISE_KINDS: &str = "wary/noise/kinds";
+const WALL_LOSS: &str = "wary/noise/wall_loss";
+const WALL_MASK: &str = "wary/noise/wall_mask";
 const FRIENDLY: &str = "wary/factions/friendly_pairs";
 const NEUTRAL: &str = "wary/factions/neutral_pairs";
 const RAYS: &str = "wary/budgets/rays_per_tick";
@@ -32,6 +34,8 @@ pub fn register() {
     let mut settings = ProjectSettings::singleton();
     for (name, default) in [
         (NOISE_KINDS, kinds.to_variant()),
+        (WALL_LOSS, rules.wall_loss.to_variant()),
+        (WALL_MASK, rules.wall_mask.to_variant()),
         (FRIENDLY, PackedStringArray::new().to_variant()),
         (NEUTRAL, PackedStringArray::new().to_variant()),
         (RAYS, budgets.rays.to_variant()),
@@ -45,7 +49,10 @@ pub fn register() {
         settings.set_initial_value(name, &default);
         settings.set_as_basic(name, true);
     }
-    settings.add_property_info(&vdict! { "name" => SHADOW_MASK, "type" => VariantType::INT.ord(), "hint" => PropertyHint::LAYERS_3D_PHYSICS.ord() }.upcast_any_dictionary());
+    for mask in [WALL_MASK, SHADOW_MASK] {
+        let info = vdict! { "name" => mask, "type" => VariantType::INT.ord(), "hint" => PropertyHint::LAYERS_3D_PHYSICS.ord() };
+        settings.add_property_info(&info.upcast_any_dictionary());
+    }
 }
 
 /// The tables in force. The settings are read once, at first use.
@@ -93,6 +100,15 @@ fn complain(problem: &str) {
 
 fn read_rules() -> Rules {
     let mut rules = Rules::default();
+    rules.wall_mask = get(WALL_MASK).try_to().unwrap_or(rules.wall_mask);
+    match get(WALL_LOSS).try_to_relaxed().ok().filter(|loss| (0.0..=1.0).contains(loss)) {
+        Some(loss) => rules.wall_loss = loss,
+        None => complain(&format!(
+            "{WALL_LOSS} is {}. Set it from 0 to 1; using {} meanwhile.",
+            get(WALL_LOSS),
+            rules.wall_loss
+        )),
+    }
     for (name, row) in get(NOISE_KINDS).try_to::<AnyDictionary>().iter().flat_map(|kinds| kinds.iter_shared()) {
         let name = name.to_string();
         match read_noise(&row, rules.noise(&name).map(|&(_, kind)| kind)) {

@@ -3,12 +3,14 @@
 use godot::prelude::*;
 use wary_core::alert::Stage;
 use wary_core::blackboard::{Stance, ValueType};
+use wary_core::evidence::EvidenceKind;
 use wary_core::movement::{MoveResult, Movement};
 use wary_core::patrol::PatrolMode;
 use wary_core::perception::{LightMode, Sense};
 use wary_core::profile::AttackStyle;
 use wary_core::query::{Context, Mode, Purpose};
 use wary_core::rules::{NoiseKind, Relation};
+use wary_core::search::Role;
 use wary_core::state::State;
 use wary_core::tree::{Abort, Comparison, Outcome};
 use wary_core::variant::{Aggression, PatrolStyle};
@@ -130,6 +132,32 @@ impl Wary {
     /// The game sets the target's `light_level`.
     #[constant]
     const LIGHT_MANUAL: i64 = LightMode::Manual as i64;
+    /// The target is lit by the scene's lights, their shadows, the ambient light and any `WaryVolume3D`.
+    #[constant]
+    const LIGHT_SCENE: i64 = LightMode::Scene as i64;
+
+    /// A body. Its finder calls its allies to a search, and they stay warier.
+    #[constant]
+    const EVIDENCE_BODY: i64 = EvidenceKind::Body as i64;
+    /// A door that should be shut. Its finder checks on it.
+    #[constant]
+    const EVIDENCE_DOOR: i64 = EvidenceKind::Door as i64;
+    /// A lamp that should be lit. Its finder checks on it.
+    #[constant]
+    const EVIDENCE_LIGHT: i64 = EvidenceKind::Light as i64;
+
+    /// Is in no search.
+    #[constant]
+    const ROLE_NONE: i64 = Role::None as i64;
+    /// Goes and looks.
+    #[constant]
+    const ROLE_SEARCHER: i64 = Role::Searcher as i64;
+    /// Holds a way out of the area being searched.
+    #[constant]
+    const ROLE_EXIT_GUARD: i64 = Role::ExitGuard as i64;
+    /// Stands and watches while others look.
+    #[constant]
+    const ROLE_WATCHER: i64 = Role::Watcher as i64;
 
     /// In Combat, closes to `combat_range`.
     #[constant]

@@ -252,6 +252,7 @@ impl Actor {
             return;
         }
         self.concern.leashed_until = 0.0;
+        self.doubt.is_lured = false;
         self.memory.add_point(place, self.now);
         self.alert.raise(None, 0.0, [self.setup.profile.suspicious_threshold, 1.0], self.now);
         if self.target().is_none() {
@@ -268,7 +269,13 @@ impl Actor {
         }
         let known = self.target().and(self.concern.last_known);
         let position = known.or(self.concern.place).unwrap_or(self.pose.position);
-        self.calls.push(Call { urgent: true, target: self.target(), position, velocity: self.concern.drift });
+        self.calls.push(Call {
+            urgent: true,
+            is_search: false,
+            target: self.target(),
+            position,
+            velocity: self.concern.drift,
+        });
         self.emit(Event::ReinforcementRequested(position));
     }
 

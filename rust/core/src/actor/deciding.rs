@@ -34,7 +34,13 @@ impl Actor {
         if self.sees_target() && self.senses(Sense::Team) && crate::is_due(self.concern.may_share_at, self.now) {
             self.concern.may_share_at = self.now + SHARE_INTERVAL;
             let position = self.concern.last_known.unwrap_or(self.pose.position);
-            self.calls.push(Call { urgent: false, target: self.target(), position, velocity: self.concern.drift });
+            self.calls.push(Call {
+                urgent: false,
+                is_search: false,
+                target: self.target(),
+                position,
+                velocity: self.concern.drift,
+            });
         }
         has_run
     }
@@ -137,6 +143,9 @@ impl Actor {
     /// Enters the state with this index in the chart.
     pub(super) fn enter(&mut self, index: usize) {
         let (old, state) = (self.state(), self.setup.chart.0.states[index].top);
+        if state != old {
+            self.remark_on_change(old, state);
+        }
         self.restart_behaviour();
         self.claim = None;
         if old == State::Fleeing && state != old {
@@ -150,7 +159,9 @@ impl Actor {
             self.drop_target();
             (self.concern.place, self.concern.drift) = (None, Vec3::ZERO);
         } else {
-            self.concern.place.get_or_insert(self.pose.position);
+            if self.concern.place.is_none() {
+                self.attend_to(self.pose.position);
+            }
         }
         if state == State::Disabled {
             self.end_order(MoveResult::Cancelled);
@@ -224,6 +235,7 @@ impl Actor {
         if let Some(trace) = of_target.or_else(|| self.glimpse().copied()) {
             self.concern.drift = trace.velocity;
             self.attend_to(trace.position);
+            (self.concern.placed_at, self.doubt.is_lured) = (trace.noted_at, false);
         }
         if !self.state().is_calm() {
             self.concern.leashed_until = 0.0;
@@ -239,6 +251,7 @@ impl Actor {
     }
 
     pub(super) fn attend_to(&mut self, place: Vec3) {
+        (self.concern.placed_at, self.concern.opening) = (self.now, None);
         if self.state().is_calm() || self.concern.place.is_none_or(|old| old.distance(place) > PLACE_STEP) {
             self.concern.place = Some(place);
         }

@@ -92,6 +92,7 @@ impl Actor {
         self.write(Key::TARGET_LOCATION, point(concern.target.and(concern.last_known)));
         self.write(Key::LAST_KNOWN_LOCATION, point(concern.last_known));
         self.write(Key::STIMULUS_LOCATION, point(concern.place));
+        self.write(Key::LOOK_LOCATION, point(concern.place.map(|place| concern.opening.unwrap_or(place))));
         self.write(Key::AI_STATE, Value::Int(state as i64));
         self.write(Key::ALERT_LEVEL, Value::Float(self.alert.level().into()));
         self.write(Key::HAS_LOS, Value::Bool(self.sees_target()));

@@ -8,6 +8,7 @@ use crate::event::{Event, Part};
 use crate::perception::{Eye, Reason, Sense, Sighting, Stimulus, Target, View};
 use crate::rules::{Relation, Rules};
 use crate::state::State;
+use crate::volume::Volumes;
 
 /// One look stops at this many targets seen, nearest first.
 const MOST_SEEN: usize = 4;
@@ -76,13 +77,18 @@ impl Actor {
         View::new(eye, &self.setup.profile, self.alert.wariness(&self.setup.profile, self.now))
     }
 
+    /// The view from the eye as it last was, if the actor sees.
+    pub(crate) fn open_view(&self) -> Option<View<'_>> {
+        self.senses(Sense::Sight).then(|| self.view(self.perception.eye))
+    }
+
     /// Why a target is or is not seen. Rays are those of the last look, so this never casts any.
-    pub fn explain(&self, target: Option<&Target>, rules: &Rules) -> Sighting {
+    pub fn explain(&self, target: Option<&Target>, rules: &Rules, volumes: &Volumes) -> Sighting {
         let Some(target) = target else { return Sighting::default() };
         if let Some(sighting) = self.perception.sighting(target.id) {
             return *sighting;
         }
-        let mut sighting = self.view(self.perception.eye).appraise(target, false);
+        let mut sighting = self.view(self.perception.eye).appraise(target, false, volumes);
         if !self.senses(Sense::Sight) {
             sighting.reason = Reason::SightDisabled;
         } else if !self.looks_for(target, rules) {
@@ -98,12 +104,13 @@ impl Actor {
     pub(crate) fn look<'t>(
         &mut self,
         nearby: impl Iterator<Item = &'t Target> + Clone,
+        volumes: &Volumes,
         found: &mut Vec<(ObjectId, Sighting)>,
         mut cast: impl FnMut(ObjectId, Vec3, Vec3) -> Option<ObjectId>,
     ) {
         found.clear();
         if self.senses(Sense::Sight) && nearby.clone().next().is_some() {
-            self.cast_at(nearby.clone(), found, &mut cast);
+            self.cast_at(nearby.clone(), volumes, found, &mut cast);
         }
         std::mem::swap(&mut self.perception.sightings, found);
         let before = &*found;
@@ -119,8 +126,14 @@ impl Actor {
         let mut interval = self.setup.profile.look_interval;
         for target in nearby {
             let Target { id, position, velocity, .. } = *target;
-            let stimulus =
-                |sense, strength| Stimulus { sense, source: Some(id), position, velocity, strength, noise: None };
+            let stimulus = |sense, strength| Stimulus {
+                sense,
+                source: Some(id),
+                position,
+                velocity,
+                strength,
+                ..Stimulus::default()
+            };
             if let Some(&Sighting { reason: Reason::Visible, rate, .. }) = self.perception.sighting(id) {
                 let last = before.iter().find(|(last, s)| *last == id && s.reason == Reason::Visible);
                 // The mean of the rates at two looks keeps the meter the same at any look rate.
@@ -141,6 +154,7 @@ impl Actor {
     fn cast_at<'t>(
         &self,
         nearby: impl Iterator<Item = &'t Target> + Clone,
+        volumes: &Volumes,
         found: &mut Vec<(ObjectId, Sighting)>,
         cast: &mut impl FnMut(ObjectId, Vec3, Vec3) -> Option<ObjectId>,
     ) {
@@ -152,7 +166,7 @@ impl Actor {
         for target in quarry_first {
             let last = self.perception.sighting(target.id);
             let was_seen = last.is_some_and(|last| last.reason == Reason::Visible);
-            let mut sighting = view.appraise(target, was_seen);
+            let mut sighting = view.appraise(target, was_seen, volumes);
             if sighting.reason != Reason::NotLookedYet {
                 continue;
             }

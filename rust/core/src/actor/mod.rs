@@ -11,6 +11,7 @@ mod keys;
 mod lanes;
 mod looking;
 mod questions;
+mod searching;
 mod sensing;
 mod tasks;
 
@@ -21,11 +22,13 @@ use glam::Vec3;
 pub use keys::Refused;
 use lanes::LaneState;
 pub use lanes::{Lane, behave};
+pub(crate) use searching::Seeking;
 pub(crate) use sensing::Call;
 use serde::{Deserialize, Serialize};
 
 use crate::alert::{Alert, Stage};
 use crate::avoidance::Neighbour;
+use crate::bark::Bark;
 use crate::blackboard::{Blackboard, Stance};
 use crate::body::{Figure, Pose};
 use crate::event::{Event, Part, Parts};
@@ -36,6 +39,7 @@ use crate::perception::Perception;
 use crate::profile::{AttackStyle, Profile};
 use crate::query::Inquiry;
 use crate::random::Random;
+use crate::search::Role;
 use crate::state::{Chart, Facts, State, StateMachine};
 use crate::tree::Tree;
 use crate::variant::Manner;
@@ -118,6 +122,10 @@ struct Concern {
     last_known: Option<Vec3>,
     /// Where to investigate. It moves in steps, so that a search is not restarted for every inch.
     place: Option<Vec3>,
+    /// When the trouble was last known to be there.
+    placed_at: f64,
+    /// The corner that a noise from there came round.
+    opening: Option<Vec3>,
     /// Which way the target was going, until a search has looked there.
     drift: Vec3,
     /// The priority of the last noise followed, and when it was heard.
@@ -159,6 +167,11 @@ pub struct Actor {
     #[serde(skip)]
     pub(crate) inquiries: Vec<Inquiry>,
     last_inquiry: u32,
+    seeking: Seeking,
+    role: Role,
+    doubt: searching::Doubt,
+    /// What it has to say.
+    pub(crate) bark: Option<Bark>,
     /// The place that its last query in this state gave it.
     pub(crate) claim: Option<Vec3>,
     stance: Stance,

@@ -62,6 +62,7 @@ impl Actor {
                 }
             }
             Question::InRange(key, range, factor) => self.is_in_range(*key, range, *factor),
+            Question::MayInvestigate => self.may_investigate(),
             Question::OutsideLeash => self.is_beyond_leash(self.pose.position),
             Question::External(_) => return false,
         };

@@ -21,6 +21,8 @@ const GRUDGE: f32 = 1.5;
 pub(crate) struct Call {
     /// A call for reinforcements, rather than a shared detection.
     pub urgent: bool,
+    /// Whether those reinforcements are to search, since no intruder is known.
+    pub is_search: bool,
     pub target: Option<ObjectId>,
     pub position: Vec3,
     pub velocity: Vec3,
@@ -75,6 +77,11 @@ impl Actor {
         if call.urgent {
             let is_free = self.state() <= State::Suspicious || self.state() == State::Searching;
             if is_free && self.setup.parts.runs(Part::StateMachine) && self.heeds(position) {
+                if call.is_search {
+                    self.alert.grow_wary(self.now);
+                    self.absorb_disturbance(&stimulus, true);
+                    return Some(self.now);
+                }
                 self.perceive(stimulus);
                 source.into_iter().for_each(|target| self.take_target(target));
                 self.news.set(Fact::Called, true);
@@ -164,7 +171,7 @@ impl Actor {
     }
 
     /// A noise, or anything else with a place but no culprit.
-    fn absorb_disturbance(&mut self, stimulus: &Stimulus, is_alarming: bool) {
+    pub(super) fn absorb_disturbance(&mut self, stimulus: &Stimulus, is_alarming: bool) {
         let (now, profile) = (self.now, &self.setup.profile);
         // However many there are, noises alone never make a guard sure enough to attack.
         let most = if is_alarming {
@@ -187,7 +194,12 @@ impl Actor {
         }
         self.concern.noise = Some((priority, now));
         match self.target() {
-            None => self.attend_to(stimulus.position),
+            None => {
+                self.attend_to(stimulus.position);
+                (self.concern.opening, self.concern.drift) = (stimulus.opening, Vec3::ZERO);
+                // One who is already going to look at something that it saw is not put off by a noise.
+                self.doubt.is_lured = !is_alarming && (self.doubt.is_lured || self.state().is_calm());
+            }
             Some(target) if stimulus.source == Some(target) => {
                 self.memory.note(target, stimulus.position, Vec3::ZERO, now)
             }

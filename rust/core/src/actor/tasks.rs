@@ -48,6 +48,7 @@ impl Actor {
             Task::Attack(attack) => return scratch.step = self.begin_attack(attack).into(),
             Task::RunQuery(query, ..) => return scratch.step = self.inquire(query.clone(), true),
             Task::Heal(..) => self.note_healer(true),
+            Task::Search(centre, radius) => self.begin_search(*centre, self.number(radius)),
             Task::Face(key) => {
                 let direction = self.place(*key).and_then(|place| bearing(self.pose.position, place));
                 scratch.time += self.turn_to(direction);
@@ -77,6 +78,7 @@ impl Actor {
     pub(crate) fn tick_task(&mut self, task: &Task, scratch: &mut Scratch) -> Status {
         match task {
             Task::Stay => Status::ASLEEP,
+            Task::Search(..) => self.tick_search(scratch),
             Task::Wait(..) | Task::Face(_) | Task::FaceAsPosted | Task::WaitAtStop => {
                 Status::until(scratch.time, self.now)
             }
@@ -131,6 +133,7 @@ impl Actor {
             Task::RunQuery(..) => return self.drop_inquiry(scratch.step),
             Task::GoToStop if self.owns_errand(scratch) && outcome != Outcome::Aborted => self.end_leg(),
             Task::GoToStop => self.progress.on_route = false,
+            Task::Search(..) => self.end_search(),
             Task::WaitAtStop => {
                 self.progress.on_route &= outcome != Outcome::Aborted;
                 if self.last_stop().is_none_or(|stop| stop.animation.is_some()) {
@@ -165,7 +168,7 @@ impl Actor {
         goal.map(|goal| self.mover.start_errand(goal, within, self.now)).is_some()
     }
 
-    fn owns_errand(&self, scratch: &Scratch) -> bool {
+    pub(super) fn owns_errand(&self, scratch: &Scratch) -> bool {
         scratch.step != 0 && scratch.step == self.mover.errand_number
     }
 

@@ -36,6 +36,7 @@ built_in_keys! {
     10 PATROL_PATH "patrol_path" Object,
     11 COMBAT_STANCE "combat_stance" Int,
     12 STIMULUS_LOCATION "stimulus_location" Position,
+    13 LOOK_LOCATION "look_location" Position,
 }
 
 struct Table {

@@ -30,6 +30,7 @@ impl Site<'_> {
                 let threshold = Field::named("suspicious_threshold").map_or(constant(()), Operand::Setting);
                 Question::Compare(Key::ALERT_LEVEL, Comparison::GreaterOrEqual, threshold)
             }
+            "MayInvestigate" => Question::MayInvestigate,
             "OutsideLeash" => Question::OutsideLeash,
             "InRange" => {
                 Question::InRange(self.key("key")?, self.operand("distance")?, self.record.get("factor").number())
@@ -91,7 +92,9 @@ impl Site<'_> {
             "SearchArea" => {
                 let go = attempt(Task::GoToSearchPoint(self.key("key")?, self.operand("radius")?).into());
                 let sweep = for_ever(Branch::sequence([go, Task::LookAround(constant(1.5)).into()]));
-                attempt(sweep.under(Kind::TimeLimit(self.operand("duration")?)))
+                let together = Task::Search(self.key("key")?, self.operand("radius")?).into();
+                let either = Branch::new(Kind::InOrder { onward: Outcome::Failure }, [together, sweep]);
+                attempt(either.under(Kind::TimeLimit(self.operand("duration")?)))
             }
             "RunAway" => Task::RunAway(self.key("key")?, self.operand("distance")?).into(),
             "CallReinforcements" => Task::CallReinforcements.into(),

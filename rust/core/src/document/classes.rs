@@ -131,6 +131,8 @@ macro_rules! document_classes {
                 IsSuspicious {}
                 /// Whether the body is further from its route or post than the profile's `leash_range`.
                 OutsideLeash {}
+                /// Whether the agent should walk over to what it noticed: not if a squadmate does, or it is wise to the trick.
+                MayInvestigate {}
                 /// Whether a place is near the body. A range below arm's length counts as arm's length.
                 InRange {
                     /// The key that holds a position or a node.
@@ -210,7 +212,7 @@ macro_rules! document_classes {
                 Patrol {}
                 /// Goes to the agent's post, turns as it stood there, and succeeds.
                 GoToPost {}
-                /// Goes from place to place round a centre, looking about, and succeeds when time is up.
+                /// Searches round a centre together with any squadmates who do, and succeeds when time is up.
                 SearchArea {
                     /// The key that holds the centre.
                     key: PlaceKey = "stimulus_location";

@@ -8,6 +8,7 @@
 
 mod build;
 mod bvh;
+mod cells;
 mod corridor;
 mod fan;
 mod geometry;
@@ -22,6 +23,7 @@ mod walk;
 
 use glam::Vec3;
 
+pub use cells::Cell;
 use geometry::{Shape, Surface};
 pub use path::{Corner, PathInfo};
 pub use source::{Link, Region, Settings, Source};

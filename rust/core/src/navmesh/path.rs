@@ -73,6 +73,28 @@ impl NavMesh {
         PathInfo { complete: complete && found, polygons_visited: grown + search.visited }
     }
 
+    /// Replaces `out` with a path on any layers that is no longer than about `limit`, and keeps clear of a place
+    /// that is `shut`. Returns whether there is one, and how many polygons it visited.
+    pub fn find_short_path(
+        &self,
+        scratch: &mut Scratch,
+        [from, to]: [Location; 2],
+        limit: f32,
+        shut: Option<Vec3>,
+        out: &mut Vec<Corner>,
+    ) -> (bool, u32) {
+        if from.point.distance(to.point) > limit || !self.connects(scratch, from, to, u32::MAX) {
+            return (false, 0);
+        }
+        let mut goal = Goal::new(self, from.point, to, u32::MAX);
+        (goal.limit, goal.shut) = (limit * self.costs.iter().fold(0.0, |most, costs| costs.travel.max(most)), shut);
+        let is_found = scratch.search.run(self, from, &goal, &mut scratch.corridor.portals);
+        if is_found {
+            scratch.corridor.corners(self, from, to.point, out);
+        }
+        (is_found, scratch.search.visited)
+    }
+
     /// Whether a path leads from one place to another.
     pub fn connects(&self, scratch: &mut Scratch, from: Location, to: Location, layers: u32) -> bool {
         self.islands.connect(&mut scratch.flood, from.polygon, to.polygon, layers)

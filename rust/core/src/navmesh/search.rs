@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::geometry::{fraction, side};
+use super::geometry::{fraction, nearest_on_segment, side};
 use super::marks::Marks;
 use super::{Location, NavMesh, Polygon, Portal};
 
@@ -23,6 +23,10 @@ pub struct Goal {
     from_shortcut: f32,
     /// The least that a whole path over such a link costs.
     pub by_shortcut: f32,
+    /// No dearer path is wanted.
+    pub limit: f32,
+    /// A place where the way is shut.
+    pub shut: Option<Vec3>,
 }
 
 impl Goal {
@@ -36,7 +40,15 @@ impl Goal {
                 from_shortcut = from_shortcut.min(jump.cost + rate * jump.end.distance(at.point));
             }
         }
-        Self { at, layers, rate, from_shortcut, by_shortcut: to_shortcut + from_shortcut }
+        Self {
+            at,
+            layers,
+            rate,
+            from_shortcut,
+            by_shortcut: to_shortcut + from_shortcut,
+            limit: f32::INFINITY,
+            shut: None,
+        }
     }
 }
 
@@ -144,6 +156,8 @@ impl Default for Record {
 
 /// A score must fall to this share of the record to be worth a new node.
 const IMPROVEMENT: f32 = 0.9999;
+/// A shut door closes the portals this near to it, which takes in both ends of its doorway.
+const SHUT_REACH: f32 = 1.0;
 /// Bounds the work on each portal, whatever the geometry.
 const MAX_EXPANSIONS: u32 = 4;
 
@@ -164,7 +178,7 @@ impl Search {
         let mut current = 0;
         while self.nodes[current as usize].polygon != goal.at.polygon {
             self.expand::<true>(mesh, current, goal);
-            let Some(next) = self.take_cheapest() else {
+            let Some(next) = self.take_cheapest().filter(|&next| self.estimate(next) <= goal.limit) else {
                 portals.clear();
                 return false;
             };
@@ -245,7 +259,8 @@ impl Search {
                 Some(jump) => jump.layers & goal.layers != 0,
                 None => Some(portal.to) != behind,
             };
-            if !usable || next.layers & goal.layers == 0 {
+            let is_shut = |shut: Vec3| nearest_on_segment(portal.left, portal.right, shut).distance(shut) < SHUT_REACH;
+            if !usable || next.layers & goal.layers == 0 || goal.shut.is_some_and(is_shut) {
                 continue;
             }
 

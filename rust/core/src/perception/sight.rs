@@ -6,11 +6,17 @@ use serde::{Deserialize, Serialize};
 use super::Target;
 use crate::ObjectId;
 use crate::profile::Profile;
+use crate::volume::Volumes;
 
 /// The distance factor at the edge of sight.
 const FAR_FACTOR: f32 = 0.25;
 /// A target is first seen only through a gap this wide, so seams between walls give nothing away.
 const LEAST_GAP: f32 = 0.03;
+
+/// Through volumes that let less sight than this through, nothing is seen.
+const LEAST_CLARITY: f32 = 0.05;
+/// Within the proximity range, it is never darker than this.
+const CLOSE_LIGHT: f32 = 0.25;
 
 /// The exposure of a target that an actor is sure of is measured at one look in this many.
 const FULL_LOOK_EVERY: u8 = 8;
@@ -43,7 +49,9 @@ pub enum Reason {
     OutsideCone,
     /// Something is in the way.
     Occluded,
-    /// No light falls on it.
+    /// Smoke or leaves leave too little of it to see.
+    Obscured,
+    /// Too little light falls on it.
     TooDark,
     /// Its visibility, or the peripheral factor where it stands, is zero.
     Invisible,
@@ -77,6 +85,8 @@ pub struct Sighting {
     pub angle_factor: f32,
     /// From 1 at the eye to a quarter at the edge of sight.
     pub distance_factor: f32,
+    /// The share of sight that gets through the volumes in the way.
+    pub clarity: f32,
     /// Above 1 after a fight.
     pub wariness: f32,
     /// What the meter gains each second.
@@ -124,8 +134,34 @@ impl<'a> View<'a> {
         ahead >= cos_width * level && level >= cos_height * offset.length()
     }
 
+    /// How fast a plain target at a point, with this light on it and nothing in the way, would be detected.
+    pub fn keenness(&self, point: Vec3, light: f32) -> f32 {
+        let distance = point.distance(self.eye.position);
+        let close = distance <= self.profile.proximity_range;
+        if !close && (distance > self.profile.sight_range || !self.is_inside(point, self.cos_width, self.cos_height)) {
+            return 0.0;
+        }
+        self.usable_light(light, close) * self.angle_factor(point) * self.distance_factor(distance)
+    }
+
+    fn usable_light(&self, light: f32, close: bool) -> f32 {
+        match () {
+            () if close && light > 0.0 => light.max(CLOSE_LIGHT),
+            () if light < self.profile.darkness_threshold => 0.0,
+            () => light,
+        }
+    }
+
+    fn angle_factor(&self, point: Vec3) -> f32 {
+        if self.is_inside(point, self.cos_focus, -1.0) { 1.0 } else { self.profile.peripheral_factor }
+    }
+
+    fn distance_factor(&self, distance: f32) -> f32 {
+        1.0 - (1.0 - FAR_FACTOR) * (distance / self.profile.sight_range).min(1.0)
+    }
+
     /// All that can be told without rays. [`Reason::NotLookedYet`] means that rays must decide.
-    pub fn appraise(&self, target: &Target, already_seen: bool) -> Sighting {
+    pub fn appraise(&self, target: &Target, already_seen: bool, volumes: &Volumes) -> Sighting {
         let profile = self.profile;
         let centre = target.centre();
         let distance = centre.distance(self.eye.position);
@@ -134,14 +170,15 @@ impl<'a> View<'a> {
         let in_view = points().enumerate().fold(0, |bits, (index, point)| {
             bits | u16::from(close || self.is_inside(point, self.cos_width, self.cos_height)) << index
         });
-        let in_focus = self.is_inside(centre, self.cos_focus, -1.0);
-        let angle_factor = if in_focus { 1.0 } else { profile.peripheral_factor };
-        let (light, visibility) = (target.presence.light(), target.presence.visibility);
+        let angle_factor = self.angle_factor(centre);
+        let (light, visibility) = (self.usable_light(target.presence.light(), close), target.presence.visibility);
+        let clarity = if in_view == 0 { 1.0 } else { volumes.clarity(self.eye.position, centre) };
         let range = if already_seen { profile.lose_sight_range } else { profile.sight_range };
         let reason = match () {
             () if distance > range && !close => Reason::OutOfRange,
             () if in_view == 0 => Reason::OutsideCone,
             () if light <= 0.0 => Reason::TooDark,
+            () if clarity < LEAST_CLARITY => Reason::Obscured,
             () if visibility * angle_factor <= 0.0 => Reason::Invisible,
             () => Reason::NotLookedYet,
         };
@@ -151,7 +188,8 @@ impl<'a> View<'a> {
             light,
             visibility,
             angle_factor,
-            distance_factor: 1.0 - (1.0 - FAR_FACTOR) * (distance / profile.sight_range).min(1.0),
+            distance_factor: self.distance_factor(distance),
+            clarity,
             wariness: self.wariness,
             in_view,
             ..Sighting::default()
@@ -201,7 +239,7 @@ impl<'a> View<'a> {
         s.seen_at = if seen > 0 { target.position + sum / seen as f32 } else { Vec3::ZERO };
         s.reason = if seen > 0 { Reason::Visible } else { Reason::Occluded };
         s.exposure = seen as f32 / target.points.len() as f32;
-        s.rate = s.exposure * s.light * s.visibility * s.angle_factor * s.distance_factor * s.wariness
+        s.rate = s.exposure * s.light * s.visibility * s.angle_factor * s.distance_factor * s.clarity * s.wariness
             / self.profile.detection_time;
     }
 }

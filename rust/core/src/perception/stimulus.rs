@@ -38,6 +38,8 @@ pub struct Stimulus {
     pub strength: f32,
     /// For hearing, the kind of noise.
     pub noise: Option<(Name, NoiseKind)>,
+    /// For a noise that came round a corner, that corner.
+    pub opening: Option<Vec3>,
 }
 
 /// A sound in the world.
@@ -68,6 +70,7 @@ impl Noise {
             velocity: Vec3::ZERO,
             strength: self.kind.1.strength * (1.0 - distance / reach),
             noise: Some(self.kind.clone()),
+            opening: None,
         })
     }
 }

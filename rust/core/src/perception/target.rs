@@ -15,6 +15,8 @@ numbered! {
         Full,
         /// The game sets it.
         Manual,
+        /// It comes from the scene's lamps and volumes.
+        Scene,
     }
 }
 
@@ -36,6 +38,8 @@ pub struct Presence {
     pub light_mode: LightMode,
     /// The light on it, for [`LightMode::Manual`].
     pub light_level: f32,
+    /// The light on it as last measured, for [`LightMode::Scene`].
+    pub scene_light: f32,
     /// Whether moving makes noise.
     pub footsteps_enabled: bool,
     /// The least speed that makes a `walk` noise.
@@ -53,6 +57,7 @@ impl Default for Presence {
             visibility: 1.0,
             light_mode: LightMode::Full,
             light_level: 1.0,
+            scene_light: 0.0,
             footsteps_enabled: false,
             walk_noise_speed: 1.5,
             run_noise_speed: 4.5,
@@ -70,6 +75,7 @@ impl Presence {
         match self.light_mode {
             LightMode::Full => 1.0,
             LightMode::Manual => self.light_level,
+            LightMode::Scene => self.scene_light,
         }
     }
 }

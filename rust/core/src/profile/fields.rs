@@ -28,6 +28,10 @@ macro_rules! profile_fields {
             peripheral_factor: f32 = 0.4f32, SHARE;
             /// Within this distance of the eye a target is noticed in any direction.
             proximity_range: f32 = 1.5f32, METRES;
+            /// A target with less light on it than this is not seen, except within `proximity_range`.
+            darkness_threshold: f32 = 0.05f32, SHARE;
+            /// Whether the agent notices bodies, and whatever has a `WaryEvidence3D`.
+            evidence_enabled: bool = true, PLAIN;
             /// The physics layers that block sight.
             occlusion_mask: u32 = 1u32, PHYSICS_LAYERS;
             /// How long a fully visible target right before the eye takes to fill the meter.
@@ -106,6 +110,12 @@ macro_rules! profile_fields {
             search_duration: f32 = 10.0f32, SECONDS;
             /// How far from that place a search goes.
             search_radius: f32 = 8.0f32, METRES;
+            /// After this many noises or clues that came to nothing, the agent stays put at the next. 0 is never.
+            trick_limit: u32 = 2u32, PLAIN;
+            /// How long after the last of those it stays wise to them.
+            trick_memory_time: f32 = 60.0f32, SECONDS;
+            /// How long after one of the agent's barks its squad does not make the same one.
+            bark_interval: f32 = 6.0f32, SECONDS;
 
             @"Combat"
             /// A target that is seen starts Combat only within this distance.

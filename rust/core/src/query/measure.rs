@@ -9,6 +9,7 @@ use crate::movement::ground_at;
 use crate::navmesh::{Corner, Location, NavMesh, Scratch};
 use crate::random::Random;
 use crate::simulation::{ActorKey, Surroundings};
+use crate::volume::Volumes;
 
 /// A place further than this from the mesh, in plan or in height, is not on it.
 const REACH: [f32; 2] = [1.0, 2.5];
@@ -28,6 +29,7 @@ pub(crate) struct Spot {
 pub(crate) struct Survey<'a> {
     pub world: &'a mut dyn Surroundings,
     pub mesh: Option<&'a NavMesh>,
+    pub volumes: &'a Volumes,
     pub scratch: &'a mut Scratch,
     pub corners: &'a mut Vec<Corner>,
     /// The distance from a place to the nearest ally or ally's claim, up to a limit.
@@ -100,8 +102,12 @@ impl Survey<'_> {
                 f32::from(self.is_in_sight_as_wanted(place, context, height, is_wanted))
             }
             Measure::Light => {
-                let (level, rays) =
-                    self.world.light(self.actor, place.midpoint(place + self.own.eye - self.own.ground))?;
+                let waist = place.midpoint(place + self.own.eye - self.own.ground);
+                let (level, rays) = self
+                    .volumes
+                    .light_at(waist)
+                    .map(|level| (level, 0))
+                    .or_else(|| self.world.light(self.own.body, waist))?;
                 (self.work, self.rays) = (self.work + 2 + rays * RAY_COST, self.rays + rays);
                 level
             }

@@ -1,30 +1,39 @@
 //! Steps all the actors of one world in a batch.
 
+mod clues;
 mod fights;
+mod hearing;
 mod moving;
 mod queries;
 mod schedule;
+mod searches;
 mod sensing;
 mod squads;
 mod surroundings;
+mod teamwork;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use glam::Vec3;
 use schedule::{Crowd, Schedule};
 use serde::{Deserialize, Serialize};
 use slotmap::{Key as _, SecondaryMap, SlotMap};
 pub use surroundings::{Pass, Surroundings};
+pub(crate) use teamwork::Squad;
 
-use crate::actor::{Actor, Setup};
+use crate::actor::{Actor, Seeking, Setup};
 use crate::avoidance::Neighbour;
 use crate::blackboard::{Key, Value};
 use crate::event::{Event, Part};
+use crate::evidence::{Evidence, EvidenceKind};
 use crate::grid::Grid;
 use crate::movement::{Motion, Pathfinder, Terrain};
-use crate::perception::{Noise, Sighting, Stimulus, Target};
+use crate::navmesh::{self, Corner};
+use crate::perception::{Noise, Sighting, Target};
 use crate::query::Stage;
 use crate::rules::Rules;
+use crate::search::Search;
+use crate::volume::Volumes;
 use crate::{Name, ObjectId, is_due};
 
 slotmap::new_key_type! {
@@ -70,6 +79,8 @@ pub struct Output {
     pub coasts: Vec<(ActorKey, Vec3)>,
     /// The actors that have events to announce. One may be listed twice.
     pub announcers: Vec<ActorKey>,
+    /// The targets whose light has been measured, and that light.
+    pub lit: Vec<(TargetKey, f32)>,
     /// How many rays the tick cast.
     pub rays: u32,
     /// How many paths it found.
@@ -87,6 +98,8 @@ struct Scratch {
     neighbours: Vec<(f32, ActorKey, Neighbour)>,
     pathfinder: Pathfinder,
     jobs: queries::Jobs,
+    mesh: navmesh::Scratch,
+    corners: Vec<Corner>,
     target_grid: Grid<TargetKey>,
 }
 
@@ -120,8 +133,21 @@ pub struct Simulation {
     /// The bodies whose health has run out.
     dead: HashSet<ObjectId>,
     noises: Vec<Noise>,
-    /// Those who have yet to hear a noise, each with their distance from it.
-    listeners: Vec<(f32, ActorKey, Stimulus)>,
+    listeners: VecDeque<hearing::Listener>,
+    /// Smoke, leaves and places with their own light.
+    pub volumes: Volumes,
+    /// Whether any target is lit by the scene, so that darkness also hides bodies and slows a search.
+    uses_scene_light: bool,
+    clues: Vec<clues::Clue>,
+    searches: Vec<Search>,
+    last_search: u32,
+    /// Those who wait to be put in a search.
+    applicants: Vec<ActorKey>,
+    /// Those who have gone to check on a noise, and may still be doing so.
+    checkers: Vec<ActorKey>,
+    remarks: Vec<teamwork::Remark>,
+    /// The longest sight range that any actor has had.
+    longest_sight: f32,
     /// The highest hearing sensitivity that any actor has had.
     keenest_hearing: f32,
     no_dozing_until: f64,
@@ -140,6 +166,9 @@ impl Simulation {
             .iter_mut()
             .filter(|it| !matches!(it.stage, Stage::Done(_)))
             .for_each(|it| it.stage = Stage::New);
+        if !matches!(actor.seeking(), Seeking::No) {
+            actor.join_search(None);
+        }
         let squad = actor.blackboard.squad.clone();
         actor.blackboard.set_squad(squad);
         let schedule =
@@ -152,7 +181,10 @@ impl Simulation {
 
     /// Takes an actor out, with all its state. Its key must not be used again.
     pub fn remove_actor(&mut self, key: ActorKey) -> Actor {
-        self.actor(key);
+        let setup = self.actor(key).setup();
+        if let Some(body) = setup.body.filter(|_| setup.is_dead) {
+            self.set_evidence(body, None);
+        }
         self.forget_body_of(key);
         self.schedules.remove(key);
         self.seeds.remove(key);
@@ -185,12 +217,20 @@ impl Simulation {
 
     /// Applies what the game has set up for an actor, and stops or starts its clock.
     pub fn configure(&mut self, key: ActorKey, setup: Setup, paused: bool) {
-        let own_time = self.actor(key).now;
+        let (own_time, was_dead) = (self.actor(key).now, self.actors[key].setup().is_dead);
         self.forget_body_of(key);
         if let Some(body) = setup.body.filter(|_| setup.parts.has(Part::Agent)) {
             self.agents.insert(body, key);
         }
         self.dead.extend(setup.body.filter(|_| setup.is_dead));
+        if let Some(body) = setup.body.filter(|_| setup.parts.has(Part::Agent) && (setup.is_dead || was_dead)) {
+            let (position, side) = (self.actors[key].pose.position, Some(setup.profile.faction.clone()));
+            self.set_evidence(
+                body,
+                setup.is_dead.then_some(Evidence { kind: EvidenceKind::Body, position, holder: body, side }),
+            );
+        }
+        self.longest_sight = self.longest_sight.max(setup.profile.sight_range);
         self.keenest_hearing = self.keenest_hearing.max(setup.profile.hearing_sensitivity);
         let schedule = &mut self.schedules[key];
         if std::mem::replace(&mut schedule.paused, paused) && !paused {
@@ -239,7 +279,22 @@ impl Simulation {
 
     /// Why an actor does or does not see a body.
     pub fn explain(&self, key: ActorKey, body: ObjectId, rules: &Rules) -> Sighting {
-        self.actors.get(key).map(|actor| actor.explain(self.target(body), rules)).unwrap_or_default()
+        self.actors.get(key).map(|actor| actor.explain(self.target(body), rules, &self.volumes)).unwrap_or_default()
+    }
+
+    /// Each body that is aware of a target, with its meter for that target.
+    pub fn observers(&self, target: ObjectId) -> impl Iterator<Item = (ObjectId, f32)> {
+        let observer =
+            move |actor: &Actor| actor.setup().body.zip(Some(actor.alert.awareness_of(target)).filter(|&it| it > 0.0));
+        self.actors.values().filter_map(observer)
+    }
+
+    /// The map of the search that an actor is in: each place, and the chance that the target is there.
+    pub fn search_map(&self, key: ActorKey) -> impl Iterator<Item = (Vec3, f32)> {
+        let search = self.searches.iter().find(|search| self.actors[key].search_id() == Some(search.id));
+        search.into_iter().flat_map(|Search { map, .. }| {
+            map.cells.iter().enumerate().map(|(index, cell)| (cell.position, map.chance(index)))
+        })
     }
 
     /// Makes a noise, which is heard in the next tick.
@@ -264,6 +319,7 @@ impl Simulation {
         output.motions.clear();
         output.coasts.clear();
         output.announcers.clear();
+        output.lit.clear();
         (output.rays, output.paths) = (0, 0);
         if delta <= 0.0 {
             output.announcers.extend(self.actors.iter().filter(|(_, actor)| actor.has_events()).map(|(key, _)| key));
@@ -274,7 +330,10 @@ impl Simulation {
         self.track_targets(delta as f32, rules, world);
         self.wake_actors(world);
         world.end_pass(Pass::Gather);
-        self.spread_noises(rules);
+        self.light_targets(world, output);
+        self.spread_noises(rules, terrain, world, output);
+        self.show_evidence(rules, world, output);
+        self.run_searches(terrain, world, output);
         self.answer_queries(rules, terrain, world, output);
         self.look(rules, world, output);
         world.end_pass(Pass::Sense);
@@ -330,6 +389,10 @@ impl Simulation {
             }
             self.offer_token(key);
             self.take_up_inquiries(key);
+            self.hear_out(key);
+            if self.actors[key].apply_to_search() {
+                self.applicants.push(key);
+            }
             let (actor, schedule) = (&self.actors[key], &mut self.schedules[key]);
             schedule.due = if schedule.blind_ticks > 0 { self.now } else { schedule.epoch + actor.next_thought() };
             if !schedule.moving && actor.is_moving() {

@@ -77,6 +77,7 @@ impl Simulation {
                 let mut survey = Survey {
                     world,
                     mesh,
+                    volumes: &self.volumes,
                     scratch: &mut jobs.scratch,
                     corners: &mut jobs.corners,
                     room: &|place, most| self.room_at(*key, place, most, rules),

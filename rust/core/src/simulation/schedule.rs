@@ -82,6 +82,10 @@ impl Crowd {
         offset
     }
 
+    pub fn feet(&self, key: ActorKey) -> Option<Vec3> {
+        self.members.get(key).map(|member| member.body.position)
+    }
+
     pub fn remove(&mut self, key: ActorKey) {
         self.members.remove(key);
         self.is_indexed = false;

@@ -4,19 +4,17 @@ use glam::Vec3;
 
 use super::{ActorKey, Output, Scratch, Simulation, Surroundings};
 use crate::actor::Actor;
-use crate::is_due;
-use crate::perception::{Noise, Sense};
+use crate::perception::{LightMode, Noise, Target};
 use crate::rules::{Relation, Rules};
 use crate::state::State;
+use crate::{ObjectId, is_due};
 
 /// The longest that a calm actor with nobody near goes without a look.
 const LONGEST_DOZE: f32 = 0.5;
 /// Dozing counts on targets being slower than this. One that is not keeps everyone awake.
 const TARGET_SPEED_LIMIT: f32 = 15.0;
-/// How far an actor's origin may be from its feet, by which the crowd is indexed.
-const ORIGIN_MARGIN: f32 = 2.0;
-/// How many hear noises in one tick. A siren reaches the rest of a crowd in the next few, nearest first.
-const MOST_LISTENERS: usize = 128;
+/// How many targets have their light measured in one tick, unless they would then wait over a tenth of a second.
+const LIT_PER_TICK: usize = 8;
 
 impl Simulation {
     pub(super) fn track_targets(&mut self, delta: f32, rules: &Rules, world: &mut dyn Surroundings) {
@@ -28,7 +26,8 @@ impl Simulation {
             target.is_down |= !self.dead.is_empty() && self.dead.contains(&target.id);
             is_anyone_fast |= position.distance(target.position) > TARGET_SPEED_LIMIT * delta;
             if let Some(kind) = target.move_to(position, delta).and_then(|footstep| rules.noise(footstep)) {
-                self.noises.push(Noise { source: Some(target.id), position, kind: kind.clone(), loudness: 1.0 });
+                let loudness = world.surface(target.id, position + Vec3::Y * target.figure.sole);
+                self.noises.push(Noise { source: Some(target.id), position, kind: kind.clone(), loudness });
             }
         }
         self.scratch.target_grid.rebuild(self.targets.iter().map(|(key, target)| (target.position, key)));
@@ -50,41 +49,38 @@ impl Simulation {
         }
     }
 
-    pub(super) fn spread_noises(&mut self, rules: &Rules) {
-        let (mut noises, waiting) = (std::mem::take(&mut self.noises), self.listeners.len());
-        for noise in noises.drain(..) {
-            let faction = noise.source.and_then(|source| self.faction_of(source)).cloned();
-            self.crowd.index();
-            self.crowd.within(noise.position, noise.radius() * self.keenest_hearing + ORIGIN_MARGIN, |key, body, _| {
-                let (actor, schedule) = (&self.actors[key], &self.schedules[key]);
-                let profile = &actor.setup().profile;
-                let distance = (body.position - Vec3::Y * actor.setup().figure.sole).distance(noise.position);
-                let Some(stimulus) = noise.heard_at(distance, profile.hearing_sensitivity) else { return };
-                let is_own = noise.source.is_some() && noise.source == actor.setup().body;
-                let is_harmless = !noise.kind.1.loud
-                    && faction
-                        .as_ref()
-                        .is_some_and(|other| rules.relation(&profile.faction, other) != Relation::Hostile)
-                    && noise.source != actor.target();
-                if !is_own && !is_harmless && !schedule.paused && actor.senses(Sense::Hearing) {
-                    self.listeners.push((distance, key, stimulus));
-                }
-            });
+    /// The light at a point, with any rays that it took added to `rays`. None until the lamps are known.
+    pub(super) fn light_at(
+        &self,
+        body: Option<ObjectId>,
+        point: Vec3,
+        world: &mut dyn Surroundings,
+        rays: &mut u32,
+    ) -> Option<f32> {
+        self.volumes.light_at(point).or_else(|| {
+            let (level, cast) = world.light(body, point)?;
+            *rays += cast;
+            Some(level)
+        })
+    }
+
+    /// Measures the light on the targets that the scene lights. When there are many, they take turns.
+    pub(super) fn light_targets(&mut self, world: &mut dyn Surroundings, output: &mut Output) {
+        let is_lit = |target: &Target| target.presence.light_mode == LightMode::Scene;
+        let count = self.targets.values().filter(|target| is_lit(target)).count();
+        self.uses_scene_light = count > 0;
+        let turns = count.div_ceil(LIT_PER_TICK).clamp(1, 6);
+        for (key, target) in
+            self.targets.iter().filter(|(_, target)| is_lit(target)).skip(self.tick as usize % turns).step_by(turns)
+        {
+            let points = target.points.iter().step_by(target.points.len().div_ceil(3));
+            let levels = points
+                .clone()
+                .map(|&offset| self.light_at(Some(target.id), target.position + offset, world, &mut output.rays));
+            let level = levels.sum::<Option<f32>>().map(|sum| (key, sum / points.count() as f32));
+            output.lit.extend(level);
         }
-        self.noises = noises;
-        if self.listeners.len() > waiting && self.listeners.len() > MOST_LISTENERS {
-            self.listeners.sort_by(|a, b| a.0.total_cmp(&b.0));
-        }
-        for (_, key, stimulus) in self.listeners.drain(..self.listeners.len().min(MOST_LISTENERS)) {
-            if let Some(actor) = self.actors.get_mut(key).filter(|actor| actor.senses(Sense::Hearing)) {
-                self.schedules[key].stir(actor, self.now);
-                actor.perceive(stimulus);
-            }
-        }
-        // Noise that keeps coming faster than it can be heard is dropped, furthest first.
-        self.listeners.truncate(2 * self.actors.len());
-        // Whoever has waited comes before the listeners of any later noise.
-        self.listeners.iter_mut().for_each(|(distance, ..)| *distance = 0.0);
+        output.lit.iter().for_each(|&(key, level)| self.targets[key].presence.scene_light = level);
     }
 
     /// Looks for everyone whose look is due. Those whom the budget leaves out stay due.
@@ -115,7 +111,7 @@ impl Simulation {
             if nearest <= radius {
                 queue.push((urgency(actor, nearest / radius), key));
             } else {
-                actor.look(std::iter::empty(), sightings, |_, _, _| None);
+                actor.look(std::iter::empty(), &self.volumes, sightings, |_, _, _| None);
                 actor.doze((nearest.min(horizon) - radius.max(physics_range)) / closing_speed);
             }
         }
@@ -134,10 +130,15 @@ impl Simulation {
             });
             nearby.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
             let mask = actor.setup().profile.occlusion_mask;
-            actor.look(nearby.iter().map(|&(_, target)| &self.targets[target]), sightings, |target, from, to| {
-                output.rays += 1;
-                world.blocker(key, target, from, to, mask)
-            });
+            actor.look(
+                nearby.iter().map(|&(_, target)| &self.targets[target]),
+                &self.volumes,
+                sightings,
+                |target, from, to| {
+                    output.rays += 1;
+                    world.blocker(key, target, from, to, mask)
+                },
+            );
         }
     }
 

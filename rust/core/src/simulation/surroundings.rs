@@ -52,8 +52,19 @@ pub trait Surroundings: Navigation {
     fn members(&mut self, _group: &str, _visit: &mut dyn FnMut(ObjectId, Vec3)) {}
 
     /// The scene's light at a point from 0 to 1, and the rays that took. None until the lights are known.
-    fn light(&mut self, _actor: ActorKey, _point: Vec3) -> Option<(f32, u32)> {
+    /// `body` casts no shadow.
+    fn light(&mut self, _body: Option<ObjectId>, _point: Vec3) -> Option<(f32, u32)> {
         Some((1.0, 0))
+    }
+
+    /// Where a ray on these layers first meets something other than a character or a noise's source.
+    fn muffler(&mut self, _source: Option<ObjectId>, _from: Vec3, _to: Vec3, _mask: u32) -> Option<Vec3> {
+        None
+    }
+
+    /// What multiplies the radius of a body's footsteps on the floor that it stands on.
+    fn surface(&mut self, _body: ObjectId, _feet: Vec3) -> f32 {
+        1.0
     }
 
     /// Says what the time since the last call was spent on.

@@ -84,6 +84,7 @@ pub(crate) enum Question {
     Compare(Key, Comparison, Operand),
     InRange(Key, Operand, f32),
     OutsideLeash,
+    MayInvestigate,
     External(Arc<External>),
 }
 
@@ -125,6 +126,8 @@ pub(crate) enum Task {
     HasStopsLeft,
     GoToStop,
     WaitAtStop,
+    /// Does as its squad's search says, for ever. It fails if there is no mesh to make a map of.
+    Search(Key, Operand),
     /// Goes the way that the target went, or to a remembered point, or anywhere in the radius.
     GoToSearchPoint(Key, Operand),
     RunAway(Key, Operand),

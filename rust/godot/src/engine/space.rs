@@ -31,6 +31,18 @@ impl WorldRef {
     }
 }
 
+/// The metadata of a floor, or of a node above it, that multiplies the radius of footsteps.
+const FOOTSTEPS: &str = "wary_footsteps";
+
+/// How a collider moves.
+#[derive(Clone, Copy, PartialEq)]
+enum Motion {
+    Fixed,
+    Tumbling,
+    /// It is a character, or a part of one.
+    Walking,
+}
+
 struct Hit {
     collider: Option<InstanceId>,
     details: VarDictionary,
@@ -44,8 +56,8 @@ pub struct Space {
     mask: u32,
     collider_key: Variant,
     position_key: Variant,
-    /// For each collider lately hit: whether it moves freely, and it and its ancestors.
-    colliders: HashMap<InstanceId, (bool, Vec<InstanceId>)>,
+    /// For each collider lately hit: how it moves, and it and its ancestors.
+    colliders: HashMap<InstanceId, (Motion, Vec<InstanceId>)>,
 }
 
 impl Space {
@@ -107,8 +119,35 @@ impl Space {
     /// The height of the floor near a point. Nobody stands on `body`, or on anything that moves freely.
     pub fn floor(&mut self, near: Vec3, mask: u32, body: InstanceId) -> Option<f32> {
         let (from, to) = (near + Vec3::Y * FLOOR_REACH.0, near - Vec3::Y * FLOOR_REACH.1);
-        let hit = self.cast(from, to, mask, |is_free, lineage| is_free || lineage.contains(&body))?;
-        Some(vec3(hit.details.get(&self.position_key)?.try_to().ok()?).y)
+        let hit = self.cast(from, to, mask, |motion, lineage| motion != Motion::Fixed || lineage.contains(&body))?;
+        Some(self.position(&hit)?.y)
+    }
+
+    /// What the floor under a body's feet says of footsteps, if anything.
+    pub fn surface(&mut self, feet: Vec3, body: InstanceId) -> Option<f32> {
+        let hit =
+            self.cast(feet + Vec3::Y * 0.3, feet - Vec3::Y * 0.5, u32::MAX, |_, lineage| lineage.contains(&body))?;
+        let marked = lineage(find(hit.collider?)?).find(|node| node.has_meta(FOOTSTEPS))?;
+        marked.get_meta(FOOTSTEPS).try_to_relaxed().ok().filter(|factor| (0.0..1e3).contains(factor))
+    }
+
+    /// Where a ray first meets something other than a character, one of `others`, or the `source` of a noise.
+    pub fn muffler(
+        &mut self,
+        from: Vec3,
+        to: Vec3,
+        mask: u32,
+        source: Option<InstanceId>,
+        others: &HashSet<InstanceId>,
+    ) -> Option<Vec3> {
+        let hit = self.cast(from, to, mask, |motion, lineage| {
+            motion == Motion::Walking || Some(lineage[0]) == source || others.contains(&lineage[0])
+        })?;
+        self.position(&hit)
+    }
+
+    fn position(&self, hit: &Hit) -> Option<Vec3> {
+        hit.details.get(&self.position_key)?.try_to().ok().map(vec3)
     }
 
     fn cast(
@@ -116,7 +155,7 @@ impl Space {
         from: Vec3,
         to: Vec3,
         mask: u32,
-        mut ignores: impl FnMut(bool, &[InstanceId]) -> bool,
+        mut ignores: impl FnMut(Motion, &[InstanceId]) -> bool,
     ) -> Option<Hit> {
         if self.state.is_none() {
             self.state = self.world.0.get_direct_space_state();
@@ -133,7 +172,7 @@ impl Space {
             let Some(collider) = details.get(&self.collider_key) else { break None };
             let collider = collider.try_to().ok().and_then(InstanceId::try_from_i64);
             let known = collider.map(|id| &*self.colliders.entry(id).or_insert_with(|| examine(id)));
-            if ignored.len() == MOST_IGNORED || !known.is_some_and(|(is_free, lineage)| ignores(*is_free, lineage)) {
+            if ignored.len() == MOST_IGNORED || !known.is_some_and(|(motion, lineage)| ignores(*motion, lineage)) {
                 break Some(Hit { collider, details });
             }
             ignored.push(details.get("rid").and_then(|rid| rid.try_to().ok()).unwrap_or(Rid::Invalid));
@@ -152,9 +191,9 @@ pub fn shot_hits(shooter: &Gd<Node>, from: Vec3, to: Vec3, target: InstanceId) -
     let Some(world) = WorldRef::of(shooter).filter(|_| check::is_usable(from) && check::is_usable(to)) else {
         return false;
     };
-    let hit = Space::new(world).cast(from, to, u32::MAX, |_, lineage| {
+    let hit = Space::new(world).cast(from, to, u32::MAX, |motion, lineage| {
         is_target = lineage.contains(&target);
-        !is_target && (lineage.contains(&own) || find::<CharacterBody3D>(lineage[0]).is_some())
+        !is_target && (lineage.contains(&own) || motion == Motion::Walking)
     });
     hit.is_some() && is_target
 }
@@ -169,8 +208,12 @@ pub fn members(world: &WorldRef, group: &str, mut visit: impl FnMut(InstanceId, 
     }
 }
 
-fn examine(collider: InstanceId) -> (bool, Vec<InstanceId>) {
-    let Some(node) = find::<Node>(collider) else { return (false, vec![collider]) };
-    let is_free = node.clone().try_cast::<CharacterBody3D>().is_ok() || node.clone().try_cast::<RigidBody3D>().is_ok();
-    (is_free, lineage(node).map(|node| node.instance_id_unchecked()).collect())
+fn examine(collider: InstanceId) -> (Motion, Vec<InstanceId>) {
+    let Some(node) = find::<Node>(collider) else { return (Motion::Fixed, vec![collider]) };
+    let motion = match lineage(node.clone()).any(|node| node.try_cast::<CharacterBody3D>().is_ok()) {
+        true => Motion::Walking,
+        false if node.clone().try_cast::<RigidBody3D>().is_ok() => Motion::Tumbling,
+        false => Motion::Fixed,
+    };
+    (motion, lineage(node).map(|node| node.instance_id_unchecked()).collect())
 }

@@ -141,6 +141,15 @@ impl Member {
         self.seat().run_query(query)
     }
 
+    pub(super) fn search_map(&self) -> VarDictionary {
+        let cells = self.seat().ask(|simulation, key| simulation.search_map(key).collect::<Vec<_>>());
+        cells
+            .into_iter()
+            .flatten()
+            .map(|(place, chance)| (engine::point_to_variant(place), chance.to_variant()))
+            .collect()
+    }
+
     pub(super) fn hold_at_link(&self) {
         if !self.seat().edit(|actor| actor.mover.hold_at_link(true)) {
             report::error(

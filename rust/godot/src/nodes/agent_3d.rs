@@ -123,6 +123,16 @@ impl WaryAgent3D {
     #[signal]
     fn link_reached(link: Option<Gd<Node3D>>, start: Vector3, end: Vector3);
 
+    /// This guard is the first of its side to notice `evidence`: a `WaryEvidence3D`, or the body of a dead agent.
+    /// `kind` is a `Wary.EVIDENCE_` constant.
+    #[signal]
+    fn evidence_found(evidence: Option<Gd<Node3D>>, kind: i64);
+
+    /// The agent has something to say, which its squad has not just said: `heard_something`, `saw_something`,
+    /// `not_fooled`, `false_alarm`, `found_evidence`, `found_body`, `spotted_target`, `lost_target`, `fleeing` or `all_clear`.
+    #[signal]
+    fn barked(bark: StringName);
+
     /// The agent has begun to wind up an attack.
     #[signal]
     fn attack_started(target: Option<Gd<Node3D>>);
@@ -279,6 +289,18 @@ impl WaryAgent3D {
     #[func]
     fn get_combat_readiness(&self) -> f32 {
         self.member.read(Actor::combat_readiness)
+    }
+
+    /// The agent's part in a search, or in checking on a noise: a `Wary.ROLE_` constant.
+    #[func]
+    fn get_search_role(&self) -> i64 {
+        self.member.read(Actor::role) as i64
+    }
+
+    /// Where its squad thinks that the target could be: a Dictionary from global positions to chances. Empty outside a search.
+    #[func]
+    fn get_search_map(&self) -> VarDictionary {
+        self.member.search_map()
     }
 
     /// Whether an attack is under way, from `attack_started` to `attack_finished`.

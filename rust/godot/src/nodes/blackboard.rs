@@ -13,7 +13,9 @@ use crate::{engine, report, values};
 ///
 /// These keys are always there: `self_actor`, `target_actor`, `target_location`, `last_known_location`,
 /// `home_location`, `ai_state`, `alert_level`, `has_los`, `is_investigating`, `patrol_index`, `patrol_path`,
-/// `combat_stance` and `stimulus_location`. An agent keeps them up to date, and a location that it does not know is
+/// `combat_stance`, `stimulus_location` and `look_location`.
+///
+/// An agent keeps them up to date, and a location that it does not know is
 /// null. Of those, a script may write `target_actor`, `ai_state`, `home_location` and `combat_stance`.
 #[derive(GodotClass)]
 #[class(init, base = Node)]

@@ -29,6 +29,7 @@ impl Member {
             Reason::OutOfRange => "out_of_range",
             Reason::OutsideCone => "outside_cone",
             Reason::Occluded => "occluded",
+            Reason::Obscured => "obscured",
             Reason::TooDark => "too_dark",
             Reason::Invisible => "invisible",
             Reason::NotHostile => "not_hostile",
@@ -46,6 +47,7 @@ impl Member {
             "visibility" => sighting.visibility,
             "angle_factor" => sighting.angle_factor,
             "distance_factor" => sighting.distance_factor,
+            "clarity" => sighting.clarity,
             "wariness" => sighting.wariness,
             "rate" => sighting.rate,
         }

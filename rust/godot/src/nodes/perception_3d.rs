@@ -61,6 +61,11 @@ impl WaryPerception3D {
     #[signal]
     fn sight_lost(target: Option<Gd<Node3D>>);
 
+    /// This guard is the first of its side to notice `evidence`: a `WaryEvidence3D`, or the body of a dead agent.
+    /// `kind` is a `Wary.EVIDENCE_` constant.
+    #[signal]
+    fn evidence_found(evidence: Option<Gd<Node3D>>, kind: i64);
+
     /// Whether the last look saw a target's body. In a crowd, a look stops at the nearest four.
     #[func]
     fn can_see(&self, target: Option<Gd<Node3D>>) -> bool {
@@ -69,10 +74,12 @@ impl WaryPerception3D {
 
     /// Why a target's body is or is not seen, as of the last look.
     ///
-    /// `visible` is a bool. `reason` is `"visible"`, `"out_of_range"`, `"outside_cone"`, `"occluded"`, `"too_dark"`,
+    /// `visible` is a bool. `reason` is `"visible"`, `"out_of_range"`, `"outside_cone"`, `"occluded"`, `"obscured"`,
+    /// `"too_dark"`,
     /// `"invisible"`, `"not_hostile"`, `"sight_disabled"`, `"not_a_target"` or `"not_looked_yet"`. `collider` is what
     /// blocked a ray, or null, and `distance` is from the eye. `rate`, the meter's gain each second, is the product of
-    /// `exposure`, `light`, `visibility`, `angle_factor`, `distance_factor` and `wariness`, over `detection_time`.
+    /// `exposure`, `light`, `visibility`, `angle_factor`, `distance_factor`, `clarity` and `wariness`, over
+    /// `detection_time`.
     #[func]
     fn explain(&self, target: Option<Gd<Node3D>>) -> VarDictionary {
         self.member.explain(target.map(Gd::upcast))

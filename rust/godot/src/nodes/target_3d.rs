@@ -33,14 +33,15 @@ pub struct WaryTarget3D {
     attack_tokens: PhantomVar<i64>,
     /// Where the body's light level comes from: a `Wary.LIGHT_` constant.
     #[export_group(name = "Light")]
-    #[export(enum = (Full, Manual))]
+    #[export(enum = (Full, Manual, Scene))]
     #[var(get, set)]
     light_mode: PhantomVar<i64>,
     /// The light on the body in `Wary.LIGHT_MANUAL`. It multiplies how fast the body is detected.
     #[export(range = (0.0, 1.0, 0.01))]
     #[var(get = get_manual_light_level, set)]
     light_level: PhantomVar<f32>,
-    /// Whether the body makes `walk` and `run` noises as it moves.
+    /// Whether the body makes `walk` and `run` noises as it moves. A floor's metadata `wary_footsteps`, a number,
+    /// multiplies their radius.
     #[export_group(name = "Footsteps")]
     #[export]
     #[var(get, set)]
@@ -71,6 +72,12 @@ impl WaryTarget3D {
     #[func]
     fn get_light_level(&self) -> f32 {
         self.card.read(Presence::light)
+    }
+
+    /// The guards that are aware of the body: a Dictionary from each one's body to its meter, above 0 and up to 1.
+    #[func]
+    fn get_observers(&self) -> VarDictionary {
+        self.card.observers()
     }
 
     #[func]

@@ -23,6 +23,10 @@ pub struct WaryStimulus3D {
     /// For hearing, the kind of noise. With none, it is a quiet noise.
     #[var]
     kind: StringName,
+    /// For a noise that came round a corner or through a doorway, that place. Otherwise `Vector3.INF`.
+    #[var]
+    #[init(val = Vector3::INF)]
+    opening: Vector3,
     source_id: Option<InstanceId>,
 }
 
@@ -44,6 +48,7 @@ impl WaryStimulus3D {
             source: PhantomVar::default(),
             position: vector3(stimulus.position),
             strength: stimulus.strength,
+            opening: stimulus.opening.map_or(Vector3::INF, vector3),
             kind: stimulus.noise.as_ref().map(|(name, _)| StringName::from(&**name)).unwrap_or_default(),
             source_id: stimulus.source.and_then(|id| InstanceId::try_from_i64(id.0)),
         })
@@ -66,6 +71,7 @@ impl WaryStimulus3D {
             position: check::point(receiver, "a stimulus's position", vec3(self.position))?,
             strength: check::amount(receiver, "a stimulus's strength", self.strength)?,
             noise,
+            opening: Some(vec3(self.opening)).filter(|&opening| check::is_usable(opening)),
             ..Stimulus::default()
         })
     }

@@ -10,7 +10,7 @@ use wary_core::query::MOST_SAMPLES;
 
 use super::Seat;
 use crate::engine::{self, point_to_variant};
-use crate::nodes::WaryHealth;
+use crate::nodes::{self, WaryHealth};
 use crate::report;
 use crate::resources::{WaryAttack3D, WaryStimulus3D};
 use crate::singleton::Wary;
@@ -29,6 +29,7 @@ impl Seat {
                 Event::Behave { lane, ticks } => self.behave(lane, ticks),
                 Event::QueryAdvanced(number) => self.advance_query(number),
                 Event::TooManySamples => self.report_large_query(),
+                Event::EvidenceFound(id, _) => self.tell_evidence(id),
                 _ => {}
             }
             for &part in event.announcers() {
@@ -51,6 +52,8 @@ impl Seat {
             }
             Event::AlertRaised(level) => ("alert_raised", vec![level.to_variant()]),
             Event::TargetAcquired(target) => ("target_acquired", vec![object(target)]),
+            Event::Barked(bark) => ("barked", vec![StringName::from(bark.name()).to_variant()]),
+            Event::EvidenceFound(id, kind) => ("evidence_found", vec![object(id), (kind as i64).to_variant()]),
             Event::TargetLost => ("target_lost", vec![]),
             Event::Perceived(_) if !node.has_connections("perceived") => return,
             Event::Perceived(ref stimulus) => ("perceived", vec![WaryStimulus3D::from_core(stimulus).to_variant()]),
@@ -93,6 +96,13 @@ impl Seat {
         // Starting or ending an animation runs the game's code.
         if node.is_instance_valid() {
             node.emit_signal(signal, &arguments);
+        }
+    }
+
+    fn tell_evidence(&self, id: ObjectId) {
+        let observer = self.read(|actor| actor.setup().body).and_then(engine::object::<Node>);
+        if let Some(mut evidence) = engine::object::<Node>(id).filter(nodes::is_evidence) {
+            evidence.emit_signal("noticed", &[observer.to_variant()]);
         }
     }
 

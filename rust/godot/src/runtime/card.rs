@@ -1,11 +1,13 @@
 //! What a target node tells its world.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Weak};
 
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+use wary_core::ObjectId;
 use wary_core::perception::{MOST_SAMPLE_POINTS, Presence};
+use wary_core::simulation::Simulation;
 
 use crate::engine::{self, Subject, WorldRef};
 use crate::guarded::Guarded;
@@ -16,6 +18,8 @@ pub struct Card {
     pub node: InstanceId,
     presence: Guarded<Presence>,
     revision: AtomicU32,
+    /// The simulation that it was last in, and its body.
+    place: Guarded<Option<(Weak<Guarded<Simulation>>, ObjectId)>>,
 }
 
 /// A target's body, as found in the tree.
@@ -27,7 +31,7 @@ pub(super) struct Found {
 
 impl Card {
     pub fn new(node: InstanceId) -> Arc<Self> {
-        Arc::new(Self { node, presence: Guarded::default(), revision: AtomicU32::new(0) })
+        Arc::new(Self { node, presence: Guarded::default(), revision: AtomicU32::new(0), place: Guarded::default() })
     }
 
     pub fn read<R>(&self, read: impl FnOnce(&Presence) -> R + Send) -> R {
@@ -40,6 +44,25 @@ impl Card {
             self.presence.with(|presence| *field(presence) = value);
             self.revision.fetch_add(1, Ordering::Release);
         }
+    }
+
+    pub(super) fn note_light(&self, level: f32) {
+        self.presence.with(|presence| presence.scene_light = level);
+    }
+
+    pub(super) fn place_in(&self, simulation: &Arc<Guarded<Simulation>>, body: ObjectId) {
+        self.place.with(|place| *place = Some((Arc::downgrade(simulation), body)));
+    }
+
+    /// The bodies that are aware of the target, each with its meter.
+    pub fn observers(&self) -> VarDictionary {
+        let place =
+            self.place.with(|place| place.as_ref().and_then(|(simulation, body)| Some((simulation.upgrade()?, *body))));
+        let found = place
+            .map(|(simulation, body)| simulation.with(|simulation| simulation.observers(body).collect::<Vec<_>>()));
+        let entry =
+            |(body, level): (ObjectId, f32)| Some((engine::object::<Node>(body)?.to_variant(), level.to_variant()));
+        found.into_iter().flatten().filter_map(entry).collect()
     }
 
     pub(super) fn revision(&self) -> u32 {

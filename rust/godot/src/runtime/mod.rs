@@ -39,13 +39,15 @@ use world::World;
 
 use crate::engine::{Lights, WorldRef};
 use crate::guarded::Guarded;
-use crate::{documents, settings};
+use crate::{documents, engine, nodes, settings};
 
 /// What has changed since the last tick.
 #[derive(Default)]
 struct Notes {
     seats: Vec<Arc<Seat>>,
     cards: Vec<Arc<Card>>,
+    /// Volumes and evidence.
+    fixtures: Vec<InstanceId>,
     /// Profiles and routes.
     edited: Vec<InstanceId>,
     /// Whether any tree, chart or plan has been edited.
@@ -56,6 +58,7 @@ struct Notes {
 static NOTES: Guarded<Notes> = Guarded::new(Notes {
     seats: Vec::new(),
     cards: Vec::new(),
+    fixtures: Vec::new(),
     edited: Vec::new(),
     has_new_behaviour: false,
     noises: Vec::new(),
@@ -78,6 +81,11 @@ fn note(write: impl FnOnce(&mut Notes) + Send) -> bool {
 /// Tells the users of a profile or a route that it has changed.
 pub fn note_edit(resource: InstanceId) {
     note(|notes| notes.edited.push(resource));
+}
+
+/// Has the next tick look at a volume or a piece of evidence again.
+pub fn note_fixture(node: InstanceId) {
+    note(|notes| notes.fixtures.push(node));
 }
 
 /// Has everyone who has a tree, chart or plan of their own ask for it again.
@@ -133,6 +141,7 @@ impl Runtime {
         }
         notes.seats.iter().for_each(|seat| self.sync_seat(seat));
         notes.cards.iter().for_each(|card| self.sync_card(card));
+        notes.fixtures.iter().for_each(|&node| self.sync_fixture(node));
         notes.noises.into_iter().for_each(|report| report.deliver(&self.worlds, &self.root));
         self.worlds.retain(|world| !world.is_empty());
 
@@ -161,6 +170,17 @@ impl Runtime {
         if let (Some(layout), Some(destination)) = (layout, destination) {
             let route = layout.route().and_then(|path| self.routes.get(path));
             self.world(destination).admit(seat, &layout, route);
+        }
+    }
+
+    fn sync_fixture(&mut self, id: InstanceId) {
+        let node = engine::find::<Node>(id).filter(|node| node.is_inside_tree());
+        let destination = node.as_ref().and_then(|node| WorldRef::of(node));
+        for world in self.worlds.iter_mut().filter(|world| Some(&world.reference) != destination.as_ref()) {
+            world.set_fixture(id, None);
+        }
+        if let Some((node, destination)) = node.zip(destination) {
+            self.world(destination).set_fixture(id, Some(nodes::read_fixture(node)));
         }
     }
 

@@ -43,7 +43,7 @@ pub(super) struct Binding {
 
 /// The engine's side of a target.
 pub(super) struct TargetBinding {
-    card: Arc<Card>,
+    pub card: Arc<Card>,
     subject: Subject,
     /// The card's revision when it was last copied.
     revision: Option<u32>,
@@ -174,14 +174,23 @@ impl Surroundings for Answers<'_> {
         engine::members(self.stage.space.world(), group, |node, position| visit(engine::object_id(node), position));
     }
 
-    fn light(&mut self, actor: ActorKey, point: Vec3) -> Option<(f32, u32)> {
-        let Stage { actors, agent_bodies, space, shadow_mask, .. } = &mut *self.stage;
-        let (own, mut rays) = ([actors[actor].body.as_ref().map(Body::id), None], 0);
+    fn light(&mut self, body: Option<ObjectId>, point: Vec3) -> Option<(f32, u32)> {
+        let Stage { agent_bodies, space, shadow_mask, .. } = &mut *self.stage;
+        let (own, mut rays) = ([body.and_then(|body| InstanceId::try_from_i64(body.0)), None], 0);
         let level = self.lights.level(&space.world().clone(), point, |source| {
             rays += 1;
             space.obstacle(source, point, *shadow_mask, own, agent_bodies).is_some()
         });
         level.map(|level| (level, rays))
+    }
+
+    fn muffler(&mut self, source: Option<ObjectId>, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
+        let source = source.and_then(|source| InstanceId::try_from_i64(source.0));
+        self.stage.space.muffler(from, to, mask, source, &self.stage.agent_bodies)
+    }
+
+    fn surface(&mut self, body: ObjectId, feet: Vec3) -> f32 {
+        InstanceId::try_from_i64(body.0).and_then(|body| self.stage.space.surface(feet, body)).unwrap_or(1.0)
     }
 
     fn end_pass(&mut self, pass: Pass) {

@@ -18,6 +18,7 @@ use super::stage::{Answers, Binding, Stage, TargetBinding};
 use super::{Layout, paths};
 use crate::engine::{self, Lights, MapWatcher, WorldRef};
 use crate::guarded::Guarded;
+use crate::nodes::Fixture;
 use crate::{report, settings};
 
 pub(super) struct World {
@@ -28,6 +29,7 @@ pub(super) struct World {
     has_told_of_navmesh: bool,
     /// By target node: its key, and its body.
     targets: HashMap<InstanceId, (TargetKey, InstanceId)>,
+    fixtures: HashSet<InstanceId>,
     output: Output,
 }
 
@@ -42,12 +44,13 @@ impl World {
             reference,
             simulation: Arc::new(Guarded::new(simulation)),
             targets: HashMap::new(),
+            fixtures: HashSet::new(),
             output: Output::default(),
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.stage.actors.is_empty() && self.targets.is_empty()
+        self.stage.actors.is_empty() && self.targets.is_empty() && self.fixtures.is_empty()
     }
 
     /// The seats that use any of these profiles or routes, or if `documents` any tree, chart or plan.
@@ -97,6 +100,23 @@ impl World {
         }
     }
 
+    /// Adds a volume or a piece of evidence, updates it, or with none takes it out.
+    pub fn set_fixture(&mut self, node: InstanceId, fixture: Option<Fixture>) {
+        if fixture.is_some() {
+            self.fixtures.insert(node);
+        } else if !self.fixtures.remove(&node) {
+            return;
+        }
+        let (id, Fixture { volume, evidence, was_reset }) = (engine::object_id(node), fixture.unwrap_or_default());
+        self.simulation.with(|simulation| {
+            simulation.volumes.set(id, volume);
+            if was_reset {
+                simulation.set_evidence(id, None);
+            }
+            simulation.set_evidence(id, evidence);
+        });
+    }
+
     pub fn admit_target(&mut self, card: &Arc<Card>, found: Found) {
         let id = engine::object_id(found.body);
         let position = found.subject.position().unwrap_or_default();
@@ -113,6 +133,7 @@ impl World {
             );
         };
         self.targets.insert(card.node, (key, found.body));
+        card.place_in(&self.simulation, id);
         self.stage.targets.insert(key, TargetBinding::new(card.clone(), found.subject));
     }
 
@@ -139,6 +160,8 @@ impl World {
         let mut answers = Answers { stage: &mut self.stage, lights, tally };
         self.simulation
             .with_engine(|simulation| simulation.step(delta, rules, &self.map.terrain, &mut answers, &mut self.output));
+
+        self.output.lit.iter().for_each(|&(key, level)| self.stage.targets[key].card.note_light(level));
 
         // From here on the game's code runs, and may free anything.
         self.stage.report_troubles();

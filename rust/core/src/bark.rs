@@ -1,0 +1,37 @@
+//! What a guard has to say.
+
+use serde::{Deserialize, Serialize};
+
+/// From the least urgent to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each is what its name says")]
+pub enum Bark {
+    FalseAlarm,
+    AllClear,
+    HeardSomething,
+    NotFooled,
+    FoundEvidence,
+    SawSomething,
+    LostTarget,
+    FoundBody,
+    Fleeing,
+    SpottedTarget,
+}
+
+impl Bark {
+    /// As games know it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::FalseAlarm => "false_alarm",
+            Self::AllClear => "all_clear",
+            Self::HeardSomething => "heard_something",
+            Self::NotFooled => "not_fooled",
+            Self::FoundEvidence => "found_evidence",
+            Self::SawSomething => "saw_something",
+            Self::LostTarget => "lost_target",
+            Self::FoundBody => "found_body",
+            Self::Fleeing => "fleeing",
+            Self::SpottedTarget => "spotted_target",
+        }
+    }
+}

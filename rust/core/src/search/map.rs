@@ -1,0 +1,161 @@
+//! Where the target could be.
+//!
+//! Probability starts at the last known place and runs outward at the target's speed, mostly the way
+//! that it was heading. At each step some of it stops to hide. Looking at a cell takes it away.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::{bearing, flat};
+use crate::navmesh::Cell;
+
+/// The share of what has stopped that creeps on to the next cells at each step.
+const CREEP: f32 = 0.02;
+/// How many times as likely the last heading is as a turn to the side.
+const HEADING_BIAS: f32 = 2.5;
+/// A gap in the rim that is more cells wide than this cannot be held by one guard.
+const WIDEST_EXIT: usize = 5;
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Chance {
+    running: f32,
+    hiding: f32,
+    /// The walking distance from the first cell.
+    depth: f32,
+    /// How much of the map lies beyond, by which what runs is shared out at a fork.
+    beyond: f32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Map {
+    pub cells: Vec<Cell>,
+    chances: Vec<Chance>,
+    heading: Vec3,
+}
+
+impl Map {
+    /// There must be a cell, and the first is where the target was.
+    pub fn new(cells: Vec<Cell>, velocity: Vec3) -> Self {
+        let heading = Some(flat(velocity)).filter(|it| it.length() > 0.5).map_or(Vec3::ZERO, Vec3::normalize);
+        let mut map = Self { chances: vec![Chance::default(); cells.len()], cells, heading };
+        for (index, depth) in map.distances(0).into_iter().enumerate() {
+            map.chances[index].depth = depth;
+        }
+        let mut order: Vec<usize> = (0..map.cells.len()).collect();
+        order.sort_by(|&a, &b| map.chances[b].depth.total_cmp(&map.chances[a].depth));
+        for index in order {
+            map.chances[index].beyond += map.appeal(index);
+            let before: Vec<usize> = map.neighbours(index).filter(|&other| map.leads_out(other, index)).collect();
+            let share = map.chances[index].beyond / before.len() as f32;
+            before.into_iter().for_each(|other| map.chances[other].beyond += share);
+        }
+        map.chances[0].running = 1.0;
+        map
+    }
+
+    fn neighbours(&self, index: usize) -> impl Iterator<Item = usize> + Clone {
+        self.cells[index].neighbours.iter().map(|&other| other as usize)
+    }
+
+    fn leads_out(&self, from: usize, to: usize) -> bool {
+        self.chances[to].depth
+            > self.chances[from].depth + 0.3 * self.cells[from].position.distance(self.cells[to].position)
+    }
+
+    /// How likely the target is to end up in a cell: more so ahead of where it was heading, and in a nook.
+    fn appeal(&self, index: usize) -> f32 {
+        let ahead =
+            bearing(self.cells[0].position, self.cells[index].position).map_or(0.0, |way| way.dot(self.heading));
+        HEADING_BIAS.powf(ahead) * (1.0 + 0.2 * (8.0 - self.cells[index].neighbours.len() as f32).max(0.0))
+    }
+
+    /// The walking distance from one cell to each.
+    pub fn distances(&self, from: usize) -> Vec<f32> {
+        let (mut distances, mut open) = (vec![f32::INFINITY; self.cells.len()], BinaryHeap::from([Reverse((0, from))]));
+        distances[from] = 0.0;
+        while let Some(Reverse((bits, index))) = open.pop() {
+            if f32::from_bits(bits) > distances[index] {
+                continue;
+            }
+            for other in self.neighbours(index) {
+                let distance = distances[index] + self.cells[index].position.distance(self.cells[other].position);
+                if distance < distances[other] {
+                    distances[other] = distance;
+                    open.push(Reverse((distance.to_bits(), other)));
+                }
+            }
+        }
+        distances
+    }
+
+    /// Lets the target run on by one cell.
+    pub fn spread(&mut self) {
+        let mut next: Vec<_> =
+            self.chances.iter().map(|&chance| Chance { running: 0.0, hiding: 0.0, ..chance }).collect();
+        for (index, chance) in self.chances.iter().enumerate() {
+            let count = self.cells[index].neighbours.len();
+            let creeping = if count == 0 { 0.0 } else { CREEP * chance.hiding };
+            self.neighbours(index).for_each(|other| next[other].hiding += creeping / count as f32);
+            next[index].hiding += chance.hiding - creeping;
+            if chance.running > 0.0 {
+                let onward = self.neighbours(index).filter(|&other| self.leads_out(index, other));
+                let total: f32 = onward.clone().map(|other| self.chances[other].beyond).sum();
+                let stopping =
+                    if total > 0.0 { chance.running * self.appeal(index) / chance.beyond } else { chance.running };
+                next[index].hiding += stopping;
+                onward.for_each(|other| {
+                    next[other].running += (chance.running - stopping) * self.chances[other].beyond / total
+                });
+            }
+        }
+        self.chances = next;
+    }
+
+    pub fn chance(&self, index: usize) -> f32 {
+        self.chances[index].running + self.chances[index].hiding
+    }
+
+    /// The chance of a cell, and some of that of the cells beside it.
+    pub fn promise(&self, index: usize) -> f32 {
+        self.chance(index) + 0.5 * self.neighbours(index).map(|other| self.chance(other)).sum::<f32>()
+    }
+
+    /// Keeps only this share of a cell's chance.
+    pub fn clear(&mut self, index: usize, kept: f32) {
+        self.chances[index].running *= kept;
+        self.chances[index].hiding *= kept;
+    }
+
+    /// Adds a place where something was noticed.
+    pub fn suspect(&mut self, place: Vec3) {
+        let index = self.nearest(place);
+        self.chances[index].hiding += 0.1;
+    }
+
+    pub fn nearest(&self, place: Vec3) -> usize {
+        // Height counts double, to keep to the storey.
+        let offset =
+            |&index: &usize| ((self.cells[index].position - place) * Vec3::new(1.0, 2.0, 1.0)).length_squared();
+        (0..self.cells.len()).min_by(|a, b| offset(a).total_cmp(&offset(b))).unwrap_or(0)
+    }
+
+    /// The narrow ways out of the area, the likeliest first.
+    pub fn exits(&self) -> Vec<usize> {
+        let (mut is_taken, mut exits) = (vec![false; self.cells.len()], Vec::new());
+        for first in (0..self.cells.len()).filter(|&index| self.cells[index].is_on_rim) {
+            let (mut gap, mut unvisited) = (Vec::new(), vec![first]);
+            while let Some(index) = unvisited.pop() {
+                if self.cells[index].is_on_rim && !std::mem::replace(&mut is_taken[index], true) {
+                    gap.push(index);
+                    unvisited.extend(self.neighbours(index));
+                }
+            }
+            exits.extend(gap.get(gap.len() / 2).filter(|_| gap.len() <= WIDEST_EXIT));
+        }
+        exits.sort_by(|&a, &b| self.appeal(b).total_cmp(&self.appeal(a)));
+        exits
+    }
+}

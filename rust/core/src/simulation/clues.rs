@@ -1,0 +1,88 @@
+//! The pass in which evidence is noticed.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Output, Simulation, Surroundings};
+use crate::evidence::{Evidence, EvidenceKind};
+use crate::rules::{Relation, Rules};
+use crate::{Name, ObjectId, is_due};
+
+/// How often each piece of evidence gives those near it a chance to notice.
+const INTERVAL: f64 = 0.25;
+/// Evidence is noticed where a target would be detected at least this fast.
+const LEAST_KEENNESS: f32 = 0.12;
+/// A ray stops this short, since evidence is often against a wall or in a lantern.
+const SHORT: f32 = 0.3;
+const MOST_RAYS: u32 = 128;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Clue {
+    id: ObjectId,
+    evidence: Evidence,
+    noticed_by: Vec<Name>,
+    due: f64,
+}
+
+impl Simulation {
+    /// Adds evidence or changes it. With none it is removed, and can then be noticed afresh.
+    pub fn set_evidence(&mut self, id: ObjectId, evidence: Option<Evidence>) {
+        match (self.clues.iter().position(|clue| clue.id == id), evidence) {
+            (Some(index), Some(evidence)) => self.clues[index].evidence = evidence,
+            (Some(index), None) => drop(self.clues.remove(index)),
+            (None, evidence) => {
+                self.clues.extend(evidence.map(|evidence| Clue { id, evidence, noticed_by: Vec::new(), due: self.now }))
+            }
+        }
+    }
+
+    pub(super) fn show_evidence(&mut self, rules: &Rules, world: &mut dyn Surroundings, output: &mut Output) {
+        let (mut clues, mut near) = (std::mem::take(&mut self.clues), std::mem::take(&mut self.scratch.queue));
+        let most_rays = output.rays + MOST_RAYS;
+        let now = self.now;
+        for clue in clues.iter_mut().filter(|clue| is_due(clue.due, now)) {
+            if output.rays >= most_rays {
+                break;
+            }
+            clue.due = self.now + INTERVAL;
+            let Evidence { kind, holder, ref side, ref mut position } = clue.evidence;
+            if side.is_some() {
+                *position = world.locate(clue.id).unwrap_or(*position);
+            }
+            let (position, is_body) = (*position, kind == EvidenceKind::Body);
+            let point = position + Vec3::Y * if is_body { 0.3 } else { 0.0 };
+            near.clear();
+            self.crowd.index();
+            self.crowd.within(position, self.longest_sight, |key, _, squared| near.push((-squared, key)));
+            super::sensing::most_urgent_first(&mut near);
+            let mut light = (!is_body || !self.uses_scene_light).then_some(1.0);
+            for &(_, key) in &near {
+                let actor = &self.actors[key];
+                let profile = &actor.setup().profile;
+                let is_friend = |other: &Name| rules.relation(&profile.faction, other) == Relation::Friendly;
+                let cares = profile.evidence_enabled
+                    && !clue.noticed_by.iter().any(is_friend)
+                    && side.as_ref().is_none_or(is_friend);
+                let Some(view) = actor
+                    .open_view()
+                    .filter(|view| cares && !self.schedules[key].paused && view.keenness(point, 1.0) > 0.0)
+                else {
+                    continue;
+                };
+                light = light.or_else(|| self.light_at(Some(holder), point, world, &mut output.rays));
+                let eye = actor.perception.eye.position;
+                if view.keenness(point, light.unwrap_or(0.0)) * self.volumes.clarity(eye, point) < LEAST_KEENNESS {
+                    continue;
+                }
+                output.rays += 1;
+                if world.obstacle(key, holder, eye, point.move_towards(eye, SHORT), profile.occlusion_mask).is_none() {
+                    clue.noticed_by.push(profile.faction.clone());
+                    self.schedules[key].stir(&mut self.actors[key], self.now);
+                    self.actors[key].find_evidence(clue.id, kind, position);
+                    self.send_one_to_check(key);
+                }
+            }
+        }
+        (self.clues, self.scratch.queue) = (clues, near);
+    }
+}

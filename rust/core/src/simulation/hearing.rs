@@ -1,0 +1,199 @@
+//! The pass that carries noises to ears: straight, round corners, or weakly through walls.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{ActorKey, Output, Simulation, Surroundings};
+use crate::ObjectId;
+use crate::geometry::flat_distance;
+use crate::movement::{Terrain, ground_at};
+use crate::navmesh::{Corner, Location, NavMesh, Scratch};
+use crate::perception::{Noise, Sense};
+use crate::rules::{Relation, Rules};
+
+/// How far an actor's origin may be from its feet, by which the crowd is indexed.
+const ORIGIN_MARGIN: f32 = 2.0;
+/// The most work in one tick. A siren reaches the rest of a crowd in the next few, nearest first.
+const MOST_WORK: u32 = 512;
+/// What a listener costs, besides one for each ray and for each few polygons.
+const LISTENER_WORK: u32 = 3;
+/// Beyond this, one who hears a noise through the walls anyway is not told which way it came round.
+const NEAR: f32 = 25.0;
+/// Ground this much higher or lower is another storey, and a floor muffles as two walls do.
+const STOREY: f32 = 2.0;
+/// How high over the mesh a door is felt for, and over the floor a noise starts from.
+const DOOR_HEIGHT: f32 = 0.7;
+const SOURCE_HEIGHT: f32 = 0.3;
+const ALL_LAYERS: u32 = u32::MAX;
+
+/// A noise that someone is near enough to, and may yet hear.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Listener {
+    key: ActorKey,
+    distance: f32,
+    noise: Noise,
+}
+
+impl Simulation {
+    pub(super) fn spread_noises(
+        &mut self,
+        rules: &Rules,
+        terrain: &Terrain,
+        world: &mut dyn Surroundings,
+        output: &mut Output,
+    ) {
+        self.find_listeners(rules);
+        let mut work = 0;
+        while work < MOST_WORK
+            && let Some(Listener { key, distance, noise }) = self.listeners.pop_front()
+        {
+            let Some(actor) = self.actors.get_mut(key).filter(|actor| actor.senses(Sense::Hearing)) else { continue };
+            let (feet, sensitivity) =
+                (self.crowd.feet(key).unwrap_or(actor.feet()), actor.setup().profile.hearing_sensitivity);
+            let mut air = Air {
+                world,
+                rules,
+                scratch: &mut self.scratch.mesh,
+                corners: &mut self.scratch.corners,
+                source: noise.source,
+                reach: noise.radius() * sensitivity,
+                rays: 0,
+                polygons: 0,
+            };
+            let ear = feet + (actor.perception.eye.position - actor.feet());
+            let (way, opening) = air.carry(terrain.mesh(), noise.position, [feet, ear], distance);
+            (work, output.rays) = (work + LISTENER_WORK + air.rays + air.polygons / 4, output.rays + air.rays);
+            if let Some(mut stimulus) = noise.heard_at(way, sensitivity) {
+                stimulus.opening = opening;
+                self.schedules[key].stir(actor, self.now);
+                actor.perceive(stimulus);
+                self.send_one_to_check(key);
+            }
+        }
+    }
+
+    fn find_listeners(&mut self, rules: &Rules) {
+        let (mut noises, waiting) = (std::mem::take(&mut self.noises), self.listeners.len());
+        for noise in noises.drain(..) {
+            let faction = noise.source.and_then(|source| self.faction_of(source)).cloned();
+            self.crowd.index();
+            self.crowd.within(noise.position, noise.radius() * self.keenest_hearing + ORIGIN_MARGIN, |key, body, _| {
+                let actor = &self.actors[key];
+                let profile = &actor.setup().profile;
+                let distance = (body.position - Vec3::Y * actor.setup().figure.sole).distance(noise.position);
+                let is_own = noise.source.is_some() && noise.source == actor.setup().body;
+                let is_harmless = || {
+                    !noise.kind.1.loud
+                        && faction
+                            .as_ref()
+                            .is_some_and(|other| rules.relation(&profile.faction, other) != Relation::Hostile)
+                        && noise.source != actor.target()
+                };
+                let is_near = distance < noise.radius() * profile.hearing_sensitivity;
+                if is_near && !is_own && !is_harmless() && !self.schedules[key].paused && actor.senses(Sense::Hearing) {
+                    self.listeners.push_back(Listener { key, distance, noise: noise.clone() });
+                }
+            });
+        }
+        self.noises = noises;
+        if self.listeners.len() > waiting {
+            self.listeners.make_contiguous()[waiting..]
+                .sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.key.cmp(&b.key)));
+            // Noise that keeps coming faster than it can be heard is dropped, furthest first.
+            self.listeners.truncate(2 * self.actors.len() + 64);
+        }
+    }
+}
+
+/// What lies between one noise and one listener.
+struct Air<'a> {
+    world: &'a mut dyn Surroundings,
+    rules: &'a Rules,
+    scratch: &'a mut Scratch,
+    corners: &'a mut Vec<Corner>,
+    source: Option<ObjectId>,
+    /// How far this listener hears it in the open.
+    reach: f32,
+    rays: u32,
+    polygons: u32,
+}
+
+impl Air<'_> {
+    /// How far away the noise seems, and the opening that it comes through if it does not come straight.
+    fn carry(
+        &mut self,
+        mesh: Option<&NavMesh>,
+        position: Vec3,
+        [feet, ear]: [Vec3; 2],
+        distance: f32,
+    ) -> (f32, Option<Vec3>) {
+        let through_a_wall = distance / self.kept();
+        if distance > NEAR && through_a_wall < self.reach {
+            return (through_a_wall, None);
+        }
+        // A noise is often made on the floor, where any bump would hide it.
+        if self.wall(ear, position + Vec3::Y * SOURCE_HEIGHT).is_none() {
+            return (distance, None);
+        }
+        let ends =
+            mesh.and_then(|mesh| Some((mesh, [ground_at(mesh, feet, ALL_LAYERS)?, ground_under(mesh, position)?])));
+        let Some((mesh, ends)) = ends else { return (through_a_wall, None) };
+        let is_another_storey = (ends[0].point.y - ends[1].point.y).abs() > STOREY;
+        let mut best = (if is_another_storey { through_a_wall / self.kept() } else { through_a_wall }, None);
+        let off_mesh = flat_distance(ends[0].point, feet) + flat_distance(ends[1].point, position);
+        // A shut door on the shortest way may leave another way that is open.
+        let mut shut = None;
+        for _ in 0..2 {
+            let (is_found, polygons) =
+                mesh.find_short_path(self.scratch, ends, best.0.min(self.reach) - off_mesh, shut, self.corners);
+            self.polygons += polygons;
+            if !is_found {
+                break;
+            }
+            let length: f32 = self.corners.windows(2).map(|leg| leg[0].position.distance(leg[1].position)).sum();
+            let door = self.shut_door(mesh);
+            let way = (length + off_mesh).max(distance) / if door.is_some() { self.kept() } else { 1.0 };
+            if way < best.0 {
+                best = (way, if way < self.reach { self.opening(ear) } else { None });
+            }
+            let Some(door) = door else { break };
+            shut = Some(door);
+        }
+        best
+    }
+
+    /// The share of a noise's reach that is left after a wall.
+    fn kept(&self) -> f32 {
+        (1.0 - self.rules.wall_loss).max(1e-6)
+    }
+
+    fn wall(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        self.rays += 1;
+        self.world.muffler(self.source, from, to, self.rules.wall_mask)
+    }
+
+    /// Where something stands across the path. A ray that meets the ground itself, as over a ramp, finds none.
+    fn shut_door(&mut self, mesh: &NavMesh) -> Option<Vec3> {
+        (1..self.corners.len()).find_map(|index| {
+            let [from, to] = [index - 1, index].map(|corner| self.corners[corner].position + Vec3::Y * DOOR_HEIGHT);
+            let hit = self.wall(from, to)?;
+            let ground = mesh.locate(hit - Vec3::Y * DOOR_HEIGHT, ALL_LAYERS)?.point;
+            (flat_distance(ground, hit) < 0.3 && (0.2..1.4).contains(&(hit.y - ground.y))).then_some(ground)
+        })
+    }
+
+    /// The last of the path's first few bends that the listener can see.
+    fn opening(&mut self, ear: Vec3) -> Option<Vec3> {
+        let bends = (self.corners.len().saturating_sub(1)).min(4);
+        let seen = (2..bends)
+            .take_while(|&index| self.wall(ear, self.corners[index].position + Vec3::Y * DOOR_HEIGHT).is_none())
+            .last();
+        (bends > 1).then(|| self.corners[seen.unwrap_or(1)].position)
+    }
+}
+
+/// A noise may be made at head height, which is nearer to the floor above than to its own.
+fn ground_under(mesh: &NavMesh, position: Vec3) -> Option<Location> {
+    let nearest = mesh.locate(position, ALL_LAYERS)?;
+    if nearest.point.y > position.y + 0.7 { mesh.locate(position - Vec3::Y * 1.5, ALL_LAYERS) } else { Some(nearest) }
+}

@@ -1,0 +1,119 @@
+//! The pass that runs squads' searches.
+
+use glam::Vec3;
+
+use super::{ActorKey, Output, Simulation, Surroundings};
+use crate::actor::Seeking;
+use crate::is_due;
+use crate::movement::{Movement, Terrain, ground_at};
+use crate::search::{Map, Search};
+
+const LOOK_INTERVAL: f64 = 0.25;
+/// The most rays for one member's look, and for all in one tick.
+const RAYS_PER_LOOK: u32 = 24;
+const RAYS_PER_TICK: u32 = 192;
+/// A look is at about the head of someone who crouches, over a mesh that floats.
+const LOOK_HEIGHT: f32 = 0.5;
+/// A cell with less chance than this share of an even spread is not worth a ray.
+const NEGLIGIBLE: f32 = 0.01;
+
+impl Simulation {
+    pub(super) fn run_searches(&mut self, terrain: &Terrain, world: &mut dyn Surroundings, output: &mut Output) {
+        // Making a map is the dear part, so one is made in a tick.
+        let mut may_map = true;
+        let mut applicants = std::mem::take(&mut self.applicants);
+        applicants.retain(|&key| !self.admit_searcher(key, terrain, &mut may_map));
+        self.applicants = applicants;
+
+        let (mut searches, most_rays) = (std::mem::take(&mut self.searches), output.rays + RAYS_PER_TICK);
+        for search in &mut searches {
+            search
+                .members
+                .retain(|member| self.actors.get(member.key).is_some_and(|actor| actor.search_id() == Some(search.id)));
+            if !search.catch_up(self.now) {
+                continue;
+            }
+            for index in 0..search.members.len() {
+                let member = search.members[index];
+                if output.rays < most_rays && is_due(member.next_look, self.now) && !self.schedules[member.key].paused {
+                    search.members[index].next_look = self.now + LOOK_INTERVAL;
+                    output.rays += self.look_for_squad(search, index, world);
+                    let actor = &mut self.actors[member.key];
+                    if let Some(order) = search.direct(index, actor.feet(), actor.has_done_order()) {
+                        self.schedules[member.key].stir(actor, self.now);
+                        actor.take_order(search.members[index].role, order);
+                    }
+                }
+            }
+        }
+        searches.retain(|search| !search.members.is_empty());
+        // Whoever went first goes last in the next tick.
+        if !searches.is_empty() {
+            searches.rotate_left(1);
+        }
+        self.searches = searches;
+    }
+
+    /// Puts an actor in its squad's search of the place, which may be a new one. False if it must wait.
+    fn admit_searcher(&mut self, key: ActorKey, terrain: &Terrain, may_map: &mut bool) -> bool {
+        let Some((actor, Seeking::Applying(lead))) = self.actors.get(key).map(|actor| (actor, actor.seeking())) else {
+            return true;
+        };
+        let (squad, layers) = (actor.squad(), actor.setup().profile.navigation_layers);
+        let is_same = |search: &Search| {
+            let distance = search.lead.centre.distance(lead.centre);
+            let is_news = self.now - lead.age > search.seen_at + 2.0;
+            search.squad == squad && !is_news && distance <= 0.5 * search.lead.radius
+        };
+        let mut index = self.searches.iter().position(is_same);
+        if index.is_none()
+            && let Some((mesh, from)) =
+                terrain.mesh().and_then(|mesh| Some((mesh, ground_at(mesh, lead.centre, layers)?)))
+        {
+            if !std::mem::take(may_map) {
+                return false;
+            }
+            let cells = mesh.cells(&mut self.scratch.mesh, from, lead.radius, lead.cell_size(), layers);
+            self.last_search = self.last_search.wrapping_add(1);
+            self.searches.push(Search::new(self.last_search, squad, lead, Map::new(cells, lead.velocity), self.now));
+            index = Some(self.searches.len() - 1);
+        }
+        let actor = &mut self.actors[key];
+        if let Some(search) = index.map(|index| &mut self.searches[index]) {
+            search.join(key, actor.movement() != Movement::None, self.now);
+            let is_elsewhere = |point: &Vec3| (2.0..lead.radius).contains(&point.distance(lead.centre));
+            actor.memory.points().filter(is_elsewhere).for_each(|point| search.map.suspect(point));
+        }
+        self.schedules[key].stir(actor, self.now);
+        actor.join_search(index.map(|index| self.searches[index].id));
+        true
+    }
+
+    /// Clears the cells that a member can see. Returns how many rays that took.
+    fn look_for_squad(&self, search: &mut Search, index: usize, world: &mut dyn Surroundings) -> u32 {
+        let (member, count, mut rays) = (search.members[index], search.map.cells.len(), 0);
+        let actor = &self.actors[member.key];
+        let (Some(view), Some(own)) = (actor.open_view(), actor.setup().body) else { return 0 };
+        let (eye, mask) = (actor.perception.eye.position, actor.setup().profile.occlusion_mask);
+        for cell in (member.cursor..count).chain(0..member.cursor) {
+            let point = search.map.cells[cell].position + Vec3::Y * LOOK_HEIGHT;
+            if search.map.chance(cell) * (count as f32) < NEGLIGIBLE || view.keenness(point, 1.0) == 0.0 {
+                continue;
+            }
+            if rays >= RAYS_PER_LOOK {
+                search.members[index].cursor = cell;
+                break;
+            }
+            if self.uses_scene_light && search.light[cell].is_none() {
+                search.light[cell] = self.light_at(None, point, world, &mut rays);
+            }
+            let keenness = view.keenness(point, search.light[cell].unwrap_or(1.0)) * self.volumes.clarity(eye, point);
+            rays += u32::from(keenness > 0.0);
+            if keenness > 0.0 && world.obstacle(member.key, own, eye, point, mask).is_none() {
+                // As a far or dim target takes longer to notice, so does such a place to rule out.
+                search.map.clear(cell, (1.0 - 2.0 * keenness).max(0.05));
+            }
+        }
+        rays
+    }
+}
