@@ -1,8 +1,11 @@
 extends Node
 ## Plays the level when it is run with [code]-- --autoplay[/code], and checks the guards.
 ##
-## The intruder reacts to the guards' states, never to the clock. The game exits with 0 only if
-## the guards did everything in [constant GuardLog.EXPECTED] and walked their whole routes.
+## The intruder reacts to the guards' states, never to the clock. If the guards did everything in
+## [constant GuardLog.EXPECTED] and walked their whole routes, the arena plays itself next.
+## Otherwise the game exits with 1.
+
+const NEXT_SCENE: String = "res://arena/arena.tscn"
 
 @onready var _log: GuardLog = $GuardLog
 @onready var _intruder: Intruder = $Intruder
@@ -25,9 +28,10 @@ func _ready() -> void:
 	var passed: bool = missing.is_empty() and not _intruder.has_given_up
 	if passed:
 		print("Autoplay passed: the guards %s." % ", ".join(GuardLog.EXPECTED))
+		get_tree().change_scene_to_file(NEXT_SCENE)
 	else:
 		print("Autoplay failed. ", "; ".join(missing))
-	get_tree().quit(0 if passed else 1)
+		get_tree().quit(1)
 
 
 func _play() -> void:
