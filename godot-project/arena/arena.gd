@@ -12,7 +12,7 @@ signal finished(won: bool)
 const AUTOPLAY_SCENE: String = "res://arena/autoplay/autoplay.tscn"
 
 ## What the player regains after each wave.
-@export var wave_reward: float = 60.0
+@export var wave_reward: float = 90.0
 
 var _wave: int = 0
 var _enemies_left: int = 0
