@@ -73,8 +73,9 @@ impl Simulation {
     }
 
     fn find_listeners(&mut self, rules: &Rules) {
-        let (mut noises, waiting) = (std::mem::take(&mut self.noises), self.listeners.len());
+        let mut noises = std::mem::take(&mut self.noises);
         for noise in noises.drain(..) {
+            let waiting = self.listeners.len();
             let faction = noise.source.and_then(|source| self.faction_of(source)).cloned();
             self.crowd.index();
             self.crowd.within(noise.position, noise.radius() * self.keenest_hearing + ORIGIN_MARGIN, |key, body, _| {
@@ -94,14 +95,12 @@ impl Simulation {
                     self.listeners.push_back(Listener { key, distance, noise: noise.clone() });
                 }
             });
-        }
-        self.noises = noises;
-        if self.listeners.len() > waiting {
             self.listeners.make_contiguous()[waiting..]
                 .sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.key.cmp(&b.key)));
             // Noise that keeps coming faster than it can be heard is dropped, furthest first.
             self.listeners.truncate(2 * self.actors.len() + 64);
         }
+        self.noises = noises;
     }
 }
 

@@ -69,7 +69,7 @@ impl Seat {
                 ("attack_requested", vec![object(target), attack.to_variant()])
             }
             Event::AttackStarted { target, ref animation } => {
-                animation.iter().for_each(|animation| drop(self.animate_attack(node.instance_id(), animation)));
+                animation.as_ref().and_then(|animation| self.animate_attack(node.instance_id(), animation));
                 ("attack_started", vec![object(target)])
             }
             Event::AttackFinished(is_complete) => {
