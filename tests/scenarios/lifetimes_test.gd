@@ -192,6 +192,12 @@ func provoke(agent: WaryAgent3D, thief: Node3D) -> void:
 	await seconds(1)
 	thief.position.z = 100
 	await seconds(0.6)
+	if is_instance_valid(agent):
+		var healer := WaryTreeRunner.new()
+		healer.tree = WaryTree.from_ron("(root: Heal(duration: 0.0))")
+		healer.repeat = false
+		agent.add_child(healer)
+	await ticks(3)
 
 
 func test_every_handler_may_call_back_free_the_guard_or_spawn_another():
@@ -213,14 +219,14 @@ func test_every_handler_may_call_back_free_the_guard_or_spawn_another():
 		agent.queue_free()
 	var spawn := func(_agent): fixed_guard(Vector3(900, 0, 0)).get_alert().raise_alert(1.0)
 	for action in [meddle, free, remove, spawn]:
-		for index in 15:
+		for index in 18:
 			var made := noisy_guard()
 			var source: Signal = made[1][index]
 			var handled := [0]
 			var handle := func(..._arguments):
 				handled[0] += 1
 				action.call(made[0])
-			check_eq(made[1].size(), 15)
+			check_eq(made[1].size(), 18)
 			source.connect(handle, CONNECT_ONE_SHOT)
 			await provoke(made[0], thief)
 			check_eq(handled[0], 1, source.get_name())

@@ -237,7 +237,7 @@ func test_a_script_can_stand_in_for_the_senses():
 func test_load_delays_looks_but_does_not_slow_the_meter():
 	var agents := []
 	var tuning := profile({team_enabled = false, reinforcement_range = 0.0, detection_time = 4.0})
-	for i in 2500:
+	for i in 5000:
 		agents.append(possess(Node3D.new()))
 		agents[i].movement = Wary.MOVEMENT_NONE
 		agents[i].profile = tuning

@@ -41,6 +41,7 @@ pub(super) struct Fighting {
     token: Token,
     /// How many running nodes need the token.
     token_users: u16,
+    granted_at: Option<f64>,
     healers: u16,
     swing: Option<Swing>,
 }
@@ -79,8 +80,17 @@ impl Actor {
             && !matches!(self.state(), State::Fleeing | State::Disabled)
     }
 
-    pub(crate) fn wanted_token(&self) -> Option<ObjectId> {
-        if let Token::Wanted(target) = self.fighting.token { Some(target) } else { None }
+    /// The target whose token is wanted or held.
+    pub(crate) fn token_target(&self) -> Option<ObjectId> {
+        match self.fighting.token {
+            Token::Wanted(target) => Some(target),
+            Token::Held(target) => self.holds_token(target).then_some(target),
+            Token::None => None,
+        }
+    }
+
+    pub(crate) fn time_since_token(&self) -> f64 {
+        self.fighting.granted_at.map_or(f64::MAX, |time| self.now - time)
     }
 
     pub(crate) fn holds_token(&self, target: ObjectId) -> bool {
@@ -88,7 +98,10 @@ impl Actor {
     }
 
     pub(crate) fn answer_token(&mut self, is_granted: bool) {
-        self.fighting.token = self.wanted_token().filter(|_| is_granted).map_or(Token::None, Token::Held);
+        self.fighting.token = self.token_target().filter(|_| is_granted).map_or(Token::None, Token::Held);
+        if is_granted {
+            self.fighting.granted_at = Some(self.now);
+        }
         self.wake_trees();
     }
 
@@ -118,8 +131,9 @@ impl Actor {
         let (windup, length) = (self.number(&attack.windup), self.number(&attack.duration));
         let animation =
             Some(self.value_of(&attack.animation)).and_then(|name| name.into_text()).filter(|it| !it.is_empty());
-        // The engine says how long an animation is before this tick ends.
-        let length = length.max(windup).max(if animation.is_some() { 0.001 } else { 0.0 });
+        // The engine says how long an animation is, and when its blow falls, before this tick ends.
+        let windup = windup.max(if animation.is_some() { 0.001 } else { 0.0 });
+        let length = length.max(windup);
         self.fighting.swing =
             Some(Swing { target, began_at: self.now, windup, length, has_hit: None, is_cancelled: false });
         self.emit(Event::AttackStarted { target, animation });

@@ -1,22 +1,55 @@
 //! What fighters need from the rest of the world: a turn to attack, and someone to hunt.
 
+use serde::{Deserialize, Serialize};
+
 use super::{ActorKey, Simulation};
 use crate::perception::{DEFAULT_FACTION, Presence};
 use crate::rules::Rules;
 
+/// A token is kept this long for the next in line, from when it last asked.
+const KEPT_FOR: f64 = 0.25;
+
+/// Who has one target's attack tokens, and whose turn is next.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Turns {
+    /// Those who have been given one, and may still hold it.
+    holders: Vec<ActorKey>,
+    /// Of those who have been refused, the one who has gone longest without.
+    next: Option<Waiter>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Waiter {
+    key: ActorKey,
+    waiting_for: f64,
+    asked_at: f64,
+}
+
 impl Simulation {
     /// Answers an actor that wants an attack token. One is free again as soon as its holder stops holding it.
     pub(super) fn offer_token(&mut self, key: ActorKey) {
-        let Some(target) = self.actors[key].wanted_token() else { return };
+        let Some(target) = self.actors[key].token_target() else { return };
         let limit = self.target(target).map_or(Presence::ATTACK_TOKENS, |target| target.presence.attack_tokens);
         let holds = |holder: &ActorKey, target| self.actors.get(*holder).is_some_and(|actor| actor.holds_token(target));
-        if self.tokens.len() == self.tokens.capacity() {
-            self.tokens.retain(|&target, holders| holders.iter().any(|holder| holds(holder, target)));
+        let is_holder = holds(&key, target);
+        // One that was paused or out of the scene has lost its token meanwhile, and asks again.
+        if is_holder && (limit == 0 || self.tokens.get(&target).is_some_and(|turns| turns.holders.contains(&key))) {
+            return;
         }
-        let holders = self.tokens.entry(target).or_default();
-        holders.retain(|holder| holds(holder, target));
-        let is_granted = limit == 0 || holders.len() < limit as usize;
-        holders.extend(is_granted.then_some(key));
+        if limit == 0 {
+            return self.actors[key].answer_token(true);
+        }
+        if self.tokens.len() == self.tokens.capacity() {
+            self.tokens.retain(|&target, turns| turns.holders.iter().any(|holder| holds(holder, target)));
+        }
+        let turns = self.tokens.entry(target).or_default();
+        turns.holders.retain(|holder| holds(holder, target));
+        let asker = Waiter { key, waiting_for: self.actors[key].time_since_token(), asked_at: self.now };
+        let next = turns.next.filter(|next| next.key != key && self.now - next.asked_at < KEPT_FOR);
+        let ahead = next.filter(|next| next.waiting_for + self.now - next.asked_at >= asker.waiting_for);
+        let is_granted = turns.holders.len() + usize::from(ahead.is_some()) < limit as usize;
+        turns.holders.extend(is_granted.then_some(key));
+        turns.next = if is_granted { next } else { ahead.or(Some(asker)) };
         self.actors[key].answer_token(is_granted);
     }
 

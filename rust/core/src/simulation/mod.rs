@@ -113,8 +113,8 @@ pub struct Simulation {
     agents: HashMap<ObjectId, ActorKey>,
     /// The value of each shared key, by squad.
     squads: HashMap<(Option<Name>, Key), Value>,
-    /// By target, those who have been given its attack tokens, and may still hold them.
-    tokens: HashMap<ObjectId, Vec<ActorKey>>,
+    /// The attack tokens of each target.
+    tokens: HashMap<ObjectId, fights::Turns>,
     /// The places that actors have claimed, and may still.
     claims: Vec<(ActorKey, Vec3)>,
     /// The bodies whose health has run out.
