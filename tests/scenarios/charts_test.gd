@@ -112,8 +112,9 @@ func test_a_profiles_tree_comes_before_the_charts():
 func test_a_copy_of_the_stock_chart_behaves_as_the_stock_guard():
 	field()
 	var stock := "res://addons/wary/stock/"
-	for file in DirAccess.get_files_at(stock):
-		write(file, FileAccess.get_file_as_string(stock + file))
+	for folder in ["", "queries/"]:
+		for file in DirAccess.get_files_at(stock + folder):
+			write(folder + file, FileAccess.get_file_as_string(stock + folder + file))
 	var path := route([Vector3.ZERO, Vector3(0, 0, -6)])
 	var traces := []
 	for used in [null, load(scratch("chart.ron"))]:

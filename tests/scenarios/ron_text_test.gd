@@ -37,8 +37,16 @@ func vary(type: String) -> Resource:
 func other_value(property: Dictionary, usual):
 	var classes := Array(property.hint_string.get_slice(":", 1).split(","))
 	match property.type:
+		TYPE_OBJECT when property.hint_string == "Curve":
+			var curve := Curve.new()
+			curve.max_value = 2
+			curve.add_point(Vector2(0.125, 1.5), 0.5, -2)
+			curve.add_point(Vector2(0.75, 0.25), 3, 1)
+			return curve
 		TYPE_OBJECT:
-			var type: String = property.hint_string.get_slice(",", 0)
+			var types := Array(property.hint_string.split(","))
+			var unmet := types.filter(func(it): return it not in _met and it.ends_with("Generator"))
+			var type: String = unmet[0] if unmet else types[0]
 			return ClassDB.instantiate(type) if type in _met else vary(type)
 		TYPE_ARRAY when classes[0].begins_with("Wary"):
 			var items := [ClassDB.instantiate(classes[0])]
@@ -55,7 +63,9 @@ func other_value(property: Dictionary, usual):
 
 
 func check_same(copy, original, path: String) -> void:
-	if original is Resource and copy is Resource and not original.resource_path:
+	if original is Curve and copy is Curve:
+		check_eq(copy._data, original._data, path)
+	elif original is Resource and copy is Resource and not original.resource_path:
 		check_eq(copy.get_class(), original.get_class(), path)
 		for property in stored(original):
 			var field: String = property.name
@@ -71,8 +81,13 @@ func test_every_property_of_every_class():
 	var original := vary("WaryProfile")
 	original.turn_speed = 90.5
 	check_same(WaryProfile.from_ron(original.to_ron()), original, "")
-	for type in ClassDB.get_inheriters_from_class("Resource"):
-		if type.begins_with("Wary") and not type.ends_with("3D"):
+	# A query holds one generator, so each of the others needs a query of its own.
+	var types := Array(ClassDB.get_inheriters_from_class("Resource"))
+	for generator in types.filter(func(it): return it.match("Wary*Generator")):
+		var query := vary("WaryQuery")
+		check_same(WaryQuery.from_ron(query.to_ron()), query, "")
+	for type in types:
+		if type.begins_with("Wary") and not type.ends_with("3D") and type != "WaryVariant":
 			check(type in _met, type)
 
 

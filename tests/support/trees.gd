@@ -16,9 +16,7 @@ func _notification(what):
 	if what == NOTIFICATION_ENTER_TREE:
 		diary.clear()
 	if what == NOTIFICATION_PREDELETE and _folder:
-		for file in DirAccess.get_files_at(_folder):
-			DirAccess.remove_absolute(_folder.path_join(file))
-		DirAccess.remove_absolute(_folder)
+		_remove(_folder)
 
 
 ## The RON of a Task, Condition, Decorator or Service that keeps the diary.
@@ -82,5 +80,14 @@ func scratch(file: String) -> String:
 
 
 func write(file: String, text: String) -> String:
+	DirAccess.make_dir_recursive_absolute(scratch(file).get_base_dir())
 	FileAccess.open(scratch(file), FileAccess.WRITE).store_string(expand(text))
 	return scratch(file)
+
+
+static func _remove(folder: String) -> void:
+	for inner in DirAccess.get_directories_at(folder):
+		_remove(folder.path_join(inner))
+	for file in DirAccess.get_files_at(folder):
+		DirAccess.remove_absolute(folder.path_join(file))
+	DirAccess.remove_absolute(folder)

@@ -37,6 +37,10 @@ impl Actor {
     /// Moves a query on, and tells whoever waits for that.
     pub fn advance_inquiry(&mut self, number: u32, stage: Stage) {
         let Some(inquiry) = self.inquiry(number) else { return };
+        // A script that moves its agent to another world has made the query start again.
+        if matches!((&inquiry.stage, &stage), (Stage::New, Stage::Scripted(_))) {
+            return;
+        }
         inquiry.stage = stage;
         match inquiry.stage {
             Stage::Done(_) if inquiry.is_for_task => self.wake_trees(),

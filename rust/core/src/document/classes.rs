@@ -36,7 +36,7 @@ macro_rules! document_classes {
                 Background {}
             }
             decorators {
-                /// Fails for a time after its child has ended, however that ended.
+                /// Fails for a time after its child has ended, unless that failed in the tick that it started.
                 Cooldown {
                     /// How long.
                     duration: Seconds = 1.0;

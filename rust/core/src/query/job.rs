@@ -77,7 +77,7 @@ impl Job {
     ) -> Option<Self> {
         let generator = &query.generator;
         let toward = if let Pattern::Rings { toward, .. } = generator.pattern { toward } else { generator.centre };
-        let source = Some(([spot(generator.centre)?, spot(toward)?], number(&generator.radius)));
+        let source = Some(([spot(generator.centre)?, spot(toward)?], number(&generator.radius).max(0.0)));
         let settings = query.tests.iter().map(|test| {
             let other = if let Measure::Direction(other) = test.measure { other } else { test.context };
             let range = test.range.as_ref().map_or([0.0, 1.0], |range| range.each_ref().map(&number));
@@ -104,6 +104,10 @@ impl Job {
                 None => return Progress::TooManySamples,
             }
         }
+        if query.mode != Mode::All {
+            // Others may have claimed these since the last turn, and then the search must go on.
+            self.finalists.retain(|place| !(survey.is_claimed)(place.position, query.claim_radius));
+        }
         while survey.work < most_work && survey.rays < most_rays {
             if let Some(place) = self.untested.pop() {
                 let admitted = self.admit(place, survey);
@@ -113,7 +117,7 @@ impl Job {
             if let Some(asking) = self.ask_script() {
                 return asking;
             }
-            let Some(candidate) = self.open.pop().filter(|best| self.wants(best)) else { return self.finish(survey) };
+            let Some(candidate) = self.open.pop().filter(|best| self.wants(best)) else { return self.finish() };
             match query.tests.get(candidate.passed).map(|test| &test.measure) {
                 None if (survey.is_claimed)(candidate.place.position, query.claim_radius) => survey.work += 1,
                 None => self.finalists.push(candidate.place),
@@ -179,11 +183,7 @@ impl Job {
         (self.scripting.len() == SCRIPT_BATCH || !may_wait).then(|| Progress::NeedsScript(script.clone(), places()))
     }
 
-    fn finish(&mut self, survey: &Survey) -> Progress {
-        // Another query may have ended since the first of them was found.
-        self.finalists.retain(|place| {
-            self.query.mode == Mode::All || !(survey.is_claimed)(place.position, self.query.claim_radius)
-        });
+    fn finish(&mut self) -> Progress {
         if self.query.mode == Mode::NearBest && !self.finalists.is_empty() {
             self.finalists = vec![self.finalists[self.random.below(self.finalists.len())]];
         }

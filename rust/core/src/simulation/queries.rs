@@ -70,7 +70,9 @@ impl Simulation {
                     random,
                 );
             }
-            let progress = job.as_mut().map_or(Progress::Done(Vec::new()), |job| {
+            // The dead find nothing, and so claim nothing.
+            let is_able = self.actors[*key].state() != State::Disabled;
+            let progress = job.as_mut().filter(|_| is_able).map_or(Progress::Done(Vec::new()), |job| {
                 let (actor, mesh) = (&self.actors[*key], terrain.mesh());
                 let (profile, feet) = (&actor.setup().profile, actor.feet());
                 let ground = mesh.and_then(|mesh| ground_at(mesh, feet, profile.navigation_layers));

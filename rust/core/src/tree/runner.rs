@@ -113,6 +113,10 @@ impl<H: Host> Pass<'_, H> {
             // Whatever is still running below ends first.
             (index + 1..node.end as usize).rev().for_each(|below| self.leave(below, Outcome::Aborted));
             self.leave(index, outcome);
+            // A child that fails at once has not run, and a condition there must stay free to abort.
+            if entering && outcome == Outcome::Failure && matches!(node.kind, Kind::Cooldown { .. }) {
+                self.slots[index].scratch.time = 0.0;
+            }
         }
         status
     }

@@ -173,7 +173,11 @@ impl Live {
         }
         let result = self.run(world, entering);
         self.ticked_at = world.now;
-        result.inspect(|&outcome| self.end(world, outcome))
+        result.inspect(|&outcome| {
+            self.end(world, outcome);
+            // What fails at once starts no cooldown.
+            self.ended_at.take_if(|_| entering && outcome == Failure);
+        })
     }
 
     pub fn end(&mut self, world: &mut World, outcome: Outcome) {

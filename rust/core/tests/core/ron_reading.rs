@@ -5,7 +5,7 @@ use wary_core::blackboard::Value;
 use wary_core::document::{Class, Data, Record, Role, read};
 
 use crate::rig::{record, tree};
-use crate::ron_v1::{CHART, PLAN, PROFILE, TREE};
+use crate::ron_v1::{CHART, PLAN, PROFILE, QUERY, TREE};
 
 /// The error must be where the text has a `§`, which is taken out.
 fn assert_refused(marked: &str, cause: &str) {
@@ -33,7 +33,7 @@ fn no_version_is_version_one_and_a_newer_is_refused() {
 
 #[test]
 fn every_encoding_and_line_end_reads_the_same() {
-    for clean in [PROFILE, PLAN, TREE, CHART] {
+    for clean in [PROFILE, PLAN, TREE, CHART, QUERY] {
         for (mark, newline) in [("", "\n"), ("\u{feff}", "\n"), ("", "\r\n"), ("\u{feff}", "\r\n"), ("", "\r")] {
             let text = format!("{mark}{}", clean.replace('\n', newline));
             let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();

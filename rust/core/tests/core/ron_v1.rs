@@ -4,6 +4,7 @@ use glam::Vec3;
 use wary_core::blackboard::{Value, ValueType};
 use wary_core::compile;
 use wary_core::document::{Data, Record};
+use wary_core::query::{Context, Curve, Mode, Purpose};
 use wary_core::tree::{Abort, Comparison};
 
 use crate::rig::record;
@@ -12,6 +13,7 @@ pub const PROFILE: &str = include_str!("../fixtures/ron_v1/profile.ron");
 pub const PLAN: &str = include_str!("../fixtures/ron_v1/plan.ron");
 pub const TREE: &str = include_str!("../fixtures/ron_v1/tree.ron");
 pub const CHART: &str = include_str!("../fixtures/ron_v1/chart.ron");
+pub const QUERY: &str = include_str!("../fixtures/ron_v1/query.ron");
 
 /// Each path is of fields and indices. One that leads to a record is compared with its class's name.
 fn assert_holds(file: &Record, class: &str, expected: &[(&str, Data)]) {
@@ -124,4 +126,34 @@ fn the_chart_reads_as_it_did() {
         ],
     );
     assert_eq!(compile::chart(Some(&chart), &[], Default::default()).unwrap().state_names().last(), Some("café"));
+}
+
+#[test]
+fn the_query_reads_as_it_did() {
+    let query = record(QUERY);
+    assert_holds(
+        &query,
+        "Query",
+        &[
+            ("generator", "ConeGenerator".into()),
+            ("generator/context", (Context::Key as i64).into()),
+            ("generator/context_key", "bell".into()),
+            ("generator/toward", (Context::Target as i64).into()),
+            ("generator/radius_key", "profile/combat_range".into()),
+            ("tests/0/purpose", (Purpose::Filter as i64).into()),
+            ("tests/0/context", (Context::Own as i64).into()),
+            ("tests/0/visible", false.into()),
+            ("tests/1/purpose", (Purpose::Score as i64).into()),
+            ("tests/1/context", (Context::SearchCentre as i64).into()),
+            ("tests/1/weight", (-2.0).into()),
+            ("tests/2/purpose", (Purpose::FilterAndScore as i64).into()),
+            ("tests/2/script", "res://dry.gd".into()),
+            ("mode", (Mode::NearBest as i64).into()),
+            ("near_best_share", 0.25.into()),
+            ("claim_radius", 2.0.into()),
+        ],
+    );
+    let curve = Curve::new(query.get("tests").items()[1].record().unwrap().get("curve"));
+    assert_eq!(curve, Some(Curve(vec![[0.0, 0.0, 0.0, 2.0], [0.5, 1.0, 2.0, -1.0], [1.0, 0.5, -3.0, 0.0]])));
+    compile::query(&query).unwrap();
 }

@@ -9,7 +9,7 @@ use wary_core::document::{Class, Data, Record, Role, Type, read, write};
 use wary_core::{ObjectId, compile};
 
 use crate::rig::record;
-use crate::ron_v1::{CHART, PLAN, PROFILE, TREE};
+use crate::ron_v1::{CHART, PLAN, PROFILE, QUERY, TREE};
 
 fn config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() }
@@ -105,7 +105,7 @@ fn a_file_has_its_version_and_no_defaults() {
 
 #[test]
 fn what_is_written_is_ron_that_other_tools_read() {
-    for fixture in [PROFILE, PLAN, TREE, CHART] {
+    for fixture in [PROFILE, PLAN, TREE, CHART, QUERY] {
         assert_eq!(ron::from_str::<ron::Value>(&write(&record(fixture)).unwrap()).err(), None);
     }
 }
@@ -120,7 +120,7 @@ fn an_object_cannot_be_written_and_its_field_is_named() {
 fn damaged() -> impl Strategy<Value = Vec<u8>> {
     let byte = prop_oneof![1 => any::<u8>(), 4 => sample::select(&b"()[]{}\",:.#!/*\\'-+r_e019 \n"[..])];
     let edits = collection::vec((any::<sample::Index>(), 0..8_usize, collection::vec(byte, 0..3)), 1..4);
-    (sample::select(&[PROFILE, PLAN, TREE, CHART][..]), edits).prop_map(|(fixture, edits)| {
+    (sample::select(&[PROFILE, PLAN, TREE, CHART, QUERY][..]), edits).prop_map(|(fixture, edits)| {
         let mut bytes = fixture.as_bytes().to_vec();
         for (at, length, others) in edits {
             let at = at.index(bytes.len());

@@ -50,6 +50,20 @@ fn a_branch_on_cooldown_aborts_nothing() {
 }
 
 #[test]
+fn a_child_that_fails_at_once_starts_no_cooldown() {
+    for from_start in [false, true] {
+        let mut rig = over_idling(&format!(
+            r#"Cooldown(duration: 60, from_start: {from_start},
+                child: KeyCondition(key: "alarm", abort: Both, child: Task(script: "run")))"#
+        ));
+        for (alarm, moves) in [(true, "-idle +run"), (false, "-run +idle"), (true, "")] {
+            rig.set("alarm", alarm);
+            assert_eq!(rig.moves_in(1), moves, "{from_start}");
+        }
+    }
+}
+
+#[test]
 fn a_key_that_a_later_branch_writes_as_it_starts_aborts_that_branch() {
     let mut rig = Rig::with_root(
         r#"Selector(children: [

@@ -25,6 +25,14 @@ pub(super) fn gather(curve: Option<&Gd<Curve>>) -> Data {
 pub(super) fn build(data: &Data) -> Result<Variant, Problem> {
     let points = wary_core::query::Curve::new(data).ok_or("points: give a list of [x, y], from left to right.")?;
     let mut curve = Curve::new_gd();
+    // A curve moves any point that is outside its ranges.
+    let range =
+        |axis: usize| points.0.iter().fold((0.0, 1.0), |(low, high), at| (at[axis].min(low), at[axis].max(high)));
+    let ((left, right), (bottom, top)) = (range(0), range(1));
+    curve.set_min_domain(left);
+    curve.set_max_domain(right);
+    curve.set_min_value(bottom);
+    curve.set_max_value(top);
     for [x, y, before, after] in points.0 {
         curve.add_point_ex(Vector2::new(x, y)).left_tangent(before).right_tangent(after).done();
     }

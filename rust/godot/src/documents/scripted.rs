@@ -70,6 +70,7 @@ impl WaryService {
 #[godot_api(secondary)]
 impl WaryQueryTest {
     /// The test's value at a global position: a number from `minimum` to `maximum`. `NAN` always rules the place out.
+    /// A script that declares no return type may return true for 1, and false for `NAN`.
     ///
     /// It is called last, and only for places that could still be in the answer.
     #[func(virtual)]
