@@ -33,7 +33,7 @@ func test_bad_settings_are_named():
 		["DonutGenerator(rings: 101, count: 100)", "", "10100 samples"],
 		["RandomGenerator(count: 0)", "", "makes 0 samples"],
 		["GroupGenerator()", "", "group"],
-		["RingGenerator(context: Key)", "", "context_key"],
+		["RingGenerator(context: Key)", "", "context_key is empty"],
 		["RingGenerator()", 'SightTest(context_key: "door")', "Set context to Key"],
 		["RingGenerator()", "DistanceTest(minimum: 5, maximum: 2)", "above maximum"],
 		["RingGenerator()", "QueryTest()", "script"],
@@ -74,6 +74,7 @@ func test_an_agent_that_is_freed_or_disabled_while_waiting():
 	for end in [
 		func(agent): agent.get_parent().free(),
 		func(agent): agent.free(),
+		func(agent): agent.active = false,
 		func(agent): agent.set_state(Wary.STATE_DISABLED),
 	]:
 		var agent := fixed_guard()
@@ -93,11 +94,11 @@ func test_an_agent_that_is_already_disabled():
 	check_eq(await ask(agent, query("RingGenerator()")), [])
 
 
-func test_a_query_waits_while_its_agent_is_inactive_or_out_of_the_tree():
+func test_a_query_waits_while_its_agent_is_paused_or_out_of_the_tree():
 	var agent := fixed_guard()
 	var body := agent.get_parent()
 	for switch in [
-		func(is_on): agent.active = is_on,
+		func(is_on): body.process_mode = PROCESS_MODE_INHERIT if is_on else PROCESS_MODE_DISABLED,
 		func(is_on): call("add_child" if is_on else "remove_child", body),
 	]:
 		var result := agent.run_query(query(SLOW))

@@ -134,6 +134,7 @@ func test_the_best_is_the_first_of_all():
 	var swell := scripted("b", func(_context, at): return absf(cos(at.x)), "weight: -2")
 	for tests in [
 		"SightTest(visible: false), PathLengthTest(weight: -1)",
+		"SightTest(purpose: Score), PathLengthTest(context: Target, minimum: 9, weight: -2)",
 		"SightTest(purpose: Score), DistanceTest(context: Target, weight: -3), PathLengthTest()",
 		"%s, DirectionTest(minimum: 10), %s, SightTest(purpose: Score)" % [ripple, swell],
 	]:

@@ -10,7 +10,9 @@ func test_a_script_gives_a_number_a_bool_or_nan():
 	var posts := markers(LINE)
 	var by_x := scripted("a", func(_context, at): return int(at.x), "minimum: 1.5, maximum: 3.5")
 	var result := await answer(agent, query(posts, by_x))
-	check_eq([result.get_locations(), Array(result.get_scores())], [[LINE[2], LINE[1]], [0.75, 0.25]])
+	check_eq(
+		[result.get_locations(), Array(result.get_scores())], [[LINE[2], LINE[1]], [0.75, 0.25]]
+	)
 	var is_two := func(context, at): return context.agent == agent and at.x == 2
 	check_eq(await ask(agent, query(posts, scripted("b", is_two))), [LINE[1]])
 	var only_one := func(_context, at): return 7.0 if at.x == 1 else NAN
@@ -37,15 +39,14 @@ func test_a_script_with_an_error_rules_the_place_out():
 	var script := GDScript.new()
 	script.source_code = """extends WaryQueryTest
 func _test(_context: WaryContext, location: Variant) -> float:
-	return 1.0 if location.x == 2 else location.no_such_field
+	return location.no_such_field
 """
 	script.reload()
 	var asked := query(markers(LINE))
 	asked.tests = [script.new()]
 	allow_messages("no_such_field")
 	expect_message(["tests[0]", "error"])
-	var places := await ask(fixed_guard(), asked)
-	check(LINE[0] not in places and LINE[2] not in places, str(places))
+	check_eq(await ask(fixed_guard(), asked), [])
 
 
 func test_a_script_may_free_its_agent():
@@ -76,7 +77,8 @@ func test_a_script_task_polls_the_result():
 	var asked := query(markers(LINE), "DistanceTest()", "")
 	var results := []
 	cues["a enter"] = func(context): results.append(context.agent.run_query(asked))
-	cues["a tick"] = func(_context): return Wary.SUCCESS if results[0].is_finished() else Wary.RUNNING
+	cues["a tick"] = func(_context):
+		return Wary.SUCCESS if results[0].is_finished() else Wary.RUNNING
 	fixed_guard(Vector3.ZERO, {idle_tree = tree("Sequence(children: [<a>, <b>])")})
 	await until(func(): return "b enter" in diary, 0.2)
 	check_eq(results[0].get_locations(), [LINE[2]])

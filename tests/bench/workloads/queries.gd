@@ -36,7 +36,10 @@ func run():
 func _race():
 	var holder := add_holder()
 	var agent := _squad.new_agent(null)
-	var body := Node3D.new()
+	# The query takes the width to hide from the body's shape.
+	_squad.has_bodies = true
+	var body := _squad.new_body(0)
+	_squad.has_bodies = false
 	agent.movement = Wary.MOVEMENT_NONE
 	body.add_child(agent)
 	holder.add_child(body)
@@ -45,20 +48,24 @@ func _race():
 	var query := WaryQuery.from_ron(COVER % 0)
 	var times := {baseline = [], wary = []}
 	var walks := {baseline = [], wary = []}
+	var idle := []
+	var waits := []
 	for trial in TRIALS:
 		var from := level.random_place()
 		var threat := level.random_place_around(from, THREAT_DISTANCE, THREAT_DISTANCE)
-		body.position = from
+		body.transform = Transform3D(Basis.IDENTITY, from)
 		agent.get_blackboard().set_value(&"threat", threat)
-		await ticks(2)
+		idle.append_array(await time_ticks(2))
 		var start := Time.get_ticks_usec()
 		var places := {baseline = finder.find(from, threat)}
 		times.baseline.append(milliseconds_since(start))
 		start = Time.get_ticks_usec()
 		var result := agent.run_query(query)
+		var asked_at := Engine.get_physics_frames()
 		while not result.is_finished():
 			await get_tree().physics_frame
 		times.wary.append(milliseconds_since(start))
+		waits.append(Engine.get_physics_frames() - asked_at)
 		places.wary = result.get_locations()[0] if result.get_locations() else Vector3.INF
 		for side in places:
 			if places[side].is_finite() and finder.is_hidden(places[side], threat):
@@ -67,6 +74,7 @@ func _race():
 	for side in times:
 		var figures := [side, mean(times[side]), walks[side].size(), TRIALS, mean(walks[side])]
 		print("  %-10s %7.3f ms a query; hidden in %d of %d, after %.2f m" % figures)
+	print("  wary's time is %.1f ticks, and an idle one takes %.3f ms" % [mean(waits), mean(idle)])
 	var ratio: float = mean(walks.wary) / mean(walks.baseline)
 	var are_alike := maxf(ratio, 1 / ratio) < WALK_TOLERANCE
 	are_alike = are_alike and absi(walks.wary.size() - walks.baseline.size()) <= TRIALS / 100

@@ -119,9 +119,16 @@ pub(crate) struct Test {
 }
 
 impl Test {
-    /// The most that it can add to a score.
-    pub fn most(&self) -> f32 {
-        if self.purpose == Purpose::Filter { 0.0 } else { self.weight.max(0.0) }
+    /// The most that it can add to the score of a place at least `distance` from its context.
+    pub fn most(&self, distance: impl FnOnce() -> f32, [least, most]: [f32; 2]) -> f32 {
+        match self.measure {
+            _ if self.purpose == Purpose::Filter => 0.0,
+            // No path is shorter than a straight line, so far places need never be tried.
+            Measure::PathLength if self.weight < 0.0 && self.curve.0.is_empty() && least < most => {
+                self.weight * ((distance() - least) / (most - least)).clamp(0.0, 1.0)
+            }
+            _ => self.weight.max(0.0),
+        }
     }
 
     /// What a value adds to a place's score; none if it rules the place out.

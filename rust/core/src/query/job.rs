@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::measure::REACH;
 use super::{Found, Measure, Mode, Pattern, Query, Spot, Survey};
 use crate::blackboard::Key;
+use crate::geometry::flat_distance;
 use crate::random::Random;
 use crate::tree::{External, Operand};
 
@@ -99,6 +101,11 @@ impl Job {
     pub fn advance(&mut self, survey: &mut Survey, [most_work, most_rays]: [u32; 2]) -> Progress {
         let query = self.query.clone();
         if let Some((contexts, radius)) = self.source.take() {
+            for (test, ([context, _], _)) in query.tests.iter().zip(&mut self.settings) {
+                if matches!(test.measure, Measure::PathLength) {
+                    context.ground = survey.footing(context.ground);
+                }
+            }
             match query.generator.pattern.places(contexts, radius, survey, &mut self.random) {
                 Some(places) => self.untested = places,
                 None => return Progress::TooManySamples,
@@ -139,12 +146,20 @@ impl Job {
         if self.query.generator.pattern.floats() {
             place.position = survey.ground(place.position)?;
         }
-        place.score = self.query.tests.iter().map(|test| test.most()).sum();
+        place.score = (0..self.settings.len()).map(|test| self.most(test, &place)).sum();
         let lot = if self.query.mode == Mode::NearBest { self.random.below(1 << 24) } else { self.untested.len() };
         let mut cheap = self.query.tests.iter().take_while(|test| test.measure.rank() == 0);
         cheap.try_fold(Candidate { place, passed: 0, lot: lot as u32 }, |candidate, _| {
             self.judged(candidate, self.measure(&candidate, survey)?)
         })
+    }
+
+    /// The most that a test can add to a place's score.
+    fn most(&self, test: usize, place: &Found) -> f32 {
+        let ([context, _], range) = self.settings[test];
+        // The path to a node ends at the mesh, which may be short of it.
+        let slack = if place.object.is_some() { REACH[0] } else { 0.01 };
+        self.query.tests[test].most(|| flat_distance(context.ground, place.position) - slack, range)
     }
 
     fn measure(&self, candidate: &Candidate, survey: &mut Survey) -> Option<f32> {
@@ -154,7 +169,8 @@ impl Job {
 
     fn judged(&self, mut candidate: Candidate, value: f32) -> Option<Candidate> {
         let test = &self.query.tests[candidate.passed];
-        candidate.place.score -= test.most() - test.judge(value, self.settings[candidate.passed].1)?;
+        let score = test.judge(value, self.settings[candidate.passed].1)?;
+        candidate.place.score -= self.most(candidate.passed, &candidate.place) - score;
         candidate.passed += 1;
         Some(candidate)
     }

@@ -11,7 +11,7 @@ use crate::random::Random;
 use crate::simulation::{ActorKey, Surroundings};
 
 /// A place further than this from the mesh, in plan or in height, is not on it.
-const REACH: [f32; 2] = [1.0, 2.5];
+pub(super) const REACH: [f32; 2] = [1.0, 2.5];
 /// What things cost, in samples.
 const RAY_COST: u32 = 3;
 const PATH_COST: u32 = 6;
@@ -56,6 +56,13 @@ impl Survey<'_> {
             return Some(point);
         }
         self.locate(point).map(|at| at.point - Vec3::Y * self.lift)
+    }
+
+    /// Where a path from a point would start.
+    pub fn footing(&self, point: Vec3) -> Vec3 {
+        self.mesh
+            .and_then(|mesh| ground_at(mesh, point, self.layers))
+            .map_or(point, |at| at.point - Vec3::Y * self.lift)
     }
 
     fn locate(&self, point: Vec3) -> Option<Location> {

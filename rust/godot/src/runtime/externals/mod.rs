@@ -62,8 +62,8 @@ impl Seat {
         self.in_workshop(owner, |run| {
             values.extend(places.iter().map(|&place| {
                 run.trial = (place, f32::NAN);
-                run.call(test, Call::Check);
-                run.trial.1
+                // A script that has had an error still returns its type's default.
+                if run.call(test, Call::Check) == Status::SUCCESS { run.trial.1 } else { f32::NAN }
             }));
         });
         values
