@@ -146,6 +146,16 @@ func test_the_best_is_the_first_of_all():
 		check_eq(one.get_scores()[0], all.get_scores()[0], tests)
 
 
+func test_near_cover_is_found_without_trying_far_places():
+	clutter()
+	var agent := asker()
+	await foe(agent, Vector3(0, 0, -19))
+	var tests := "SightTest(visible: false), PathLengthTest(weight: -1)"
+	var result := agent.run_query(query("GridGenerator(radius: 20)", tests, ""))
+	await ticks(2)
+	check_eq(result.get_locations().size(), 1)
+
+
 func test_near_best_picks_among_the_near_best_alone():
 	var agent := fixed_guard()
 	var posts := markers([10, 9.5, 9, 7, 2].map(func(x): return Vector3(x, 0, 0)))

@@ -125,7 +125,7 @@ impl Compiler {
     /// The site of what a node holds in a field.
     pub fn below<'a>(&self, parent: &Site<'a>, data: &'a Data, place: &str) -> Result<Site<'a>, Problem> {
         let path = format!("{}/{place}", parent.path).trim_start_matches('/').to_owned();
-        let Some(record) = data.record() else { return Err(format!("{path} is missing. Put a node there.")) };
+        let Some(record) = data.record() else { return Err(format!("{path} is missing. Put one there.")) };
         if self.nodes.replace(self.nodes.get() + 1) >= MOST_NODES {
             return Err(format!(
                 "there are over {MOST_NODES} nodes, counting each use of a subtree. Make the tree smaller."

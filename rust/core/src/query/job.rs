@@ -17,6 +17,8 @@ use crate::tree::{External, Operand};
 const MOST_FINALISTS: usize = 8;
 /// A script test is run for at most this many places in a tick.
 const SCRIPT_BATCH: usize = 64;
+/// Making this many places costs as much as putting one on the ground.
+const PLACES_PER_SAMPLE: u32 = 8;
 
 /// What a turn of work has come to.
 pub(crate) enum Progress {
@@ -30,6 +32,8 @@ pub(crate) enum Progress {
 struct Candidate {
     /// Its score is the highest that it could yet come to.
     place: Found,
+    /// Whether it has been put on the ground. Most places never need to be.
+    is_admitted: bool,
     /// How many tests it has passed.
     passed: usize,
     lot: u32,
@@ -63,7 +67,6 @@ pub(crate) struct Job {
     source: Option<([Spot; 2], f32)>,
     /// For each test, its contexts and its range.
     settings: Vec<([Spot; 2], [f32; 2])>,
-    untested: Vec<Found>,
     open: BinaryHeap<Candidate>,
     scripting: Vec<Candidate>,
     finalists: Vec<Found>,
@@ -86,8 +89,8 @@ impl Job {
             Some(([spot(test.context)?, spot(other)?], range))
         });
         let settings = settings.collect::<Option<_>>()?;
-        let (untested, open, scripting, finalists) = Default::default();
-        Some(Self { query, random, source, settings, untested, open, scripting, finalists })
+        let (open, scripting, finalists) = Default::default();
+        Some(Self { query, random, source, settings, open, scripting, finalists })
     }
 
     /// Takes a script's values for the places that it was asked about.
@@ -107,7 +110,10 @@ impl Job {
                 }
             }
             match query.generator.pattern.places(contexts, radius, survey, &mut self.random) {
-                Some(places) => self.untested = places,
+                Some(places) => {
+                    survey.work += places.len() as u32 / PLACES_PER_SAMPLE;
+                    self.open = places.into_iter().zip(0..).map(|(place, index)| self.enlist(place, index)).collect();
+                }
                 None => return Progress::TooManySamples,
             }
         }
@@ -116,16 +122,12 @@ impl Job {
             self.finalists.retain(|place| !(survey.is_claimed)(place.position, query.claim_radius));
         }
         while survey.work < most_work && survey.rays < most_rays {
-            if let Some(place) = self.untested.pop() {
-                let admitted = self.admit(place, survey);
-                self.open.extend(admitted);
-                continue;
-            }
             if let Some(asking) = self.ask_script() {
                 return asking;
             }
             let Some(candidate) = self.open.pop().filter(|best| self.wants(best)) else { return self.finish() };
             match query.tests.get(candidate.passed).map(|test| &test.measure) {
+                _ if !candidate.is_admitted => self.open.extend(self.admit(candidate, survey)),
                 None if (survey.is_claimed)(candidate.place.position, query.claim_radius) => survey.work += 1,
                 None => self.finalists.push(candidate.place),
                 Some(Measure::Script(_)) => self.scripting.push(candidate),
@@ -141,25 +143,34 @@ impl Job {
         Progress::Unfinished
     }
 
+    fn enlist(&mut self, place: Found, index: u32) -> Candidate {
+        let lot = if self.query.mode == Mode::NearBest { self.random.below(1 << 24) as u32 } else { index };
+        self.hopeful(Candidate { place, is_admitted: false, passed: 0, lot })
+    }
+
     /// Puts a place on the ground, and runs the tests that cost next to nothing.
-    fn admit(&mut self, mut place: Found, survey: &mut Survey) -> Option<Candidate> {
+    fn admit(&self, mut candidate: Candidate, survey: &mut Survey) -> Option<Candidate> {
         if self.query.generator.pattern.floats() {
-            place.position = survey.ground(place.position)?;
+            candidate.place.position = survey.ground(candidate.place.position)?;
         }
-        place.score = (0..self.settings.len()).map(|test| self.most(test, &place)).sum();
-        let lot = if self.query.mode == Mode::NearBest { self.random.below(1 << 24) } else { self.untested.len() };
         let mut cheap = self.query.tests.iter().take_while(|test| test.measure.rank() == 0);
-        cheap.try_fold(Candidate { place, passed: 0, lot: lot as u32 }, |candidate, _| {
+        cheap.try_fold(self.hopeful(Candidate { is_admitted: true, ..candidate }), |candidate, _| {
             self.judged(candidate, self.measure(&candidate, survey)?)
         })
     }
 
+    /// With the highest score that it could have.
+    fn hopeful(&self, mut candidate: Candidate) -> Candidate {
+        candidate.place.score = (0..self.settings.len()).map(|test| self.most(test, &candidate)).sum();
+        candidate
+    }
+
     /// The most that a test can add to a place's score.
-    fn most(&self, test: usize, place: &Found) -> f32 {
-        let ([context, _], range) = self.settings[test];
-        // The path to a node ends at the mesh, which may be short of it.
-        let slack = if place.object.is_some() { REACH[0] } else { 0.01 };
-        self.query.tests[test].most(|| flat_distance(context.ground, place.position) - slack, range)
+    fn most(&self, test: usize, Candidate { place, is_admitted, .. }: &Candidate) -> f32 {
+        let ([context, _], range) = &self.settings[test];
+        // A path ends on the mesh, which may be short of a node or of a place that is not on the ground yet.
+        let slack = 0.01 + if *is_admitted && place.object.is_none() { 0.0 } else { REACH[0] };
+        self.query.tests[test].most(|| flat_distance(context.ground, place.position) - slack, *range)
     }
 
     fn measure(&self, candidate: &Candidate, survey: &mut Survey) -> Option<f32> {
@@ -170,7 +181,7 @@ impl Job {
     fn judged(&self, mut candidate: Candidate, value: f32) -> Option<Candidate> {
         let test = &self.query.tests[candidate.passed];
         let score = test.judge(value, self.settings[candidate.passed].1)?;
-        candidate.place.score -= self.most(candidate.passed, &candidate.place) - score;
+        candidate.place.score -= self.most(candidate.passed, &candidate) - score;
         candidate.passed += 1;
         Some(candidate)
     }

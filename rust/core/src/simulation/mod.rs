@@ -275,11 +275,12 @@ impl Simulation {
         self.wake_actors(world);
         world.end_pass(Pass::Gather);
         self.spread_noises(rules);
-        self.answer_queries(rules, terrain, world, output);
-        self.look(rules, world, output);
+        let kept = self.rays_kept_for_queries();
+        self.look(self.budgets.rays - kept, rules, world, output);
         world.end_pass(Pass::Sense);
         self.think(rules, world, output);
         self.spread_calls(rules);
+        self.answer_queries(kept, rules, terrain, world, output);
         world.end_pass(Pass::Think);
         self.move_bodies(delta as f32, terrain, world, output);
     }

@@ -34,8 +34,15 @@ impl Simulation {
         }
     }
 
+    /// The rays that sight must leave for queries from earlier ticks.
+    pub(super) fn rays_kept_for_queries(&self) -> u32 {
+        let is_ready = |(key, ..): &(ActorKey, _, _)| self.schedules.get(*key).is_some_and(|schedule| !schedule.paused);
+        if self.scratch.jobs.queue.iter().any(is_ready) { self.budgets.rays.div_ceil(SHARE_OF_RAYS) } else { 0 }
+    }
+
     pub(super) fn answer_queries(
         &mut self,
+        kept_rays: u32,
         rules: &Rules,
         terrain: &Terrain,
         world: &mut dyn Surroundings,
@@ -46,7 +53,8 @@ impl Simulation {
         }
         self.crowd.index();
         let mut jobs = std::mem::take(&mut self.scratch.jobs);
-        let (limits, mut spent) = ([self.budgets.samples, self.budgets.rays.div_ceil(SHARE_OF_RAYS)], [0, 0]);
+        let spare_rays = self.budgets.rays.saturating_sub(output.rays).min(self.budgets.rays.div_ceil(SHARE_OF_RAYS));
+        let (limits, mut spent) = ([self.budgets.samples, spare_rays.max(kept_rays)], [0, 0]);
         jobs.queue.retain_mut(|(key, number, job)| {
             let Some(inquiry) = self.actors.get_mut(*key).and_then(|actor| actor.inquiry(*number)) else {
                 return false;

@@ -88,7 +88,7 @@ impl Simulation {
     }
 
     /// Looks for everyone whose look is due. Those whom the budget leaves out stay due.
-    pub(super) fn look(&mut self, rules: &Rules, world: &mut dyn Surroundings, output: &mut Output) {
+    pub(super) fn look(&mut self, most_rays: u32, rules: &Rules, world: &mut dyn Surroundings, output: &mut Output) {
         let Scratch { thinkers, queue, nearby, sightings, target_grid, .. } = &mut self.scratch;
         let longest_doze = if self.now < self.no_dozing_until { 0.0 } else { LONGEST_DOZE };
         queue.clear();
@@ -122,7 +122,7 @@ impl Simulation {
 
         most_urgent_first(queue);
         for &(_, key) in queue.iter() {
-            if output.rays >= self.budgets.rays {
+            if output.rays >= most_rays {
                 break;
             }
             let actor = &mut self.actors[key];
