@@ -101,10 +101,33 @@ func test_a_blow_falls_short_of_a_target_that_steps_well_back():
 	await engage(agent, foe)
 	await until(agent.is_attacking, 3)
 	check(where(agent).distance_to(foe.position) < 1.6)
-	foe.position.z -= 2
+	foe.position.z -= 3
 	await until(func(): return ends.size() == 1, 1)
 	check_eq([blows, ends], [[], [[true]]])
 	await until(func(): return blows.size() == 1, 2)
+
+
+func test_walking_away_dodges_no_blow():
+	field(80)
+	var foe := player(AHEAD)
+	var agent := guard(Vector3.ZERO, {attack_style = Wary.ATTACK_MELEE})
+	var blows := record(agent.attack_requested)
+	var ends := record(agent.attack_finished)
+	await engage(agent, foe)
+	for tick in 900:
+		foe.position.z -= 2.0 / 60
+		await ticks(1)
+	check(ends.size() > 8 and blows.size() >= ends.size(), "%d of %d" % [blows.size(), ends.size()])
+
+
+func test_a_defensive_minion_fires_its_bursts_from_where_it_stands():
+	field(40)
+	var agent := guard(Vector3.ZERO, {attack_style = Wary.ATTACK_BURST})
+	agent.get_blackboard().set_value(&"combat_stance", Wary.STANCE_DEFENSIVE)
+	var shots := record(agent.attack_requested)
+	await engage(agent, player(Vector3(0, 0, -13)))
+	await until(func(): return shots.size() == 7, 9)
+	check_near(where(agent), Vector3.ZERO, 0.5)
 
 
 func test_shots_fill_their_cone_and_stay_inside_it():

@@ -40,9 +40,28 @@ func test_no_more_attack_than_there_are_tokens_and_all_get_their_turns():
 			var label := "%s with %d: %s, busy %d" % [settings, tokens, counts, busy]
 			check_eq(most, tokens, label)
 			check(counts.min() >= 0.5 * counts.max(), "fair turns in " + label)
-			check(busy > 0.65 * 2400 * tokens, "tokens are in use in " + label)
+			# A melee turn includes the run in.
+			var share := 0.4 if settings.get("attack_style") == Wary.ATTACK_MELEE else 0.9
+			check(busy > share * 2400 * tokens, "tokens are in use in " + label)
 			for node in agents.map(func(it): return it.get_parent()) + [foe]:
 				node.free()
+
+
+func test_a_melee_guard_makes_room_only_when_it_is_the_turn_of_another():
+	field(40)
+	var foe := player(Vector3.ZERO)
+	foe.get_node("Target").attack_tokens = 1
+	for count in [1, 3]:
+		var agents := surround(foe, count, {attack_style = Wary.ATTACK_MELEE})
+		var ends := record(agents[0].attack_finished)
+		await until(func(): return ends.size() == 1, 6)
+		var furthest := 0.0
+		for tick in 180:
+			await ticks(1)
+			furthest = maxf(furthest, where(agents[0]).length())
+		check_eq(furthest > 2.2, count > 1, "%d went to %s m" % [count, furthest])
+		for agent in agents:
+			agent.get_parent().free()
 
 
 func test_no_tokens_is_no_limit():

@@ -14,8 +14,8 @@ macro_rules! files {
 }
 const FILES: &[(&str, &str)] = files! {
     "chart.ron" "idle.ron" "patrol.ron" "suspicious.ron" "alerted.ron" "searching.ron" "fleeing.ron"
-    "combat.ron" "melee.ron" "minion.ron" "chase.ron" "close_in.ron" "may_shoot.ron" "outflank.ron" "shot.ron"
-    "queries/firing_position.ron" "queries/flank.ron" "queries/hiding_spot.ron"
+    "combat.ron" "melee.ron" "minion.ron" "chase.ron" "close_in.ron" "may_shoot.ron" "outflank.ron" "shot.ron" "swing.ron"
+    "queries/firing_position.ron" "queries/flank.ron" "queries/hiding_spot.ron" "queries/step_back.ron"
 };
 
 /// A file, with those that it names read in.

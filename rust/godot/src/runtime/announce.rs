@@ -66,7 +66,9 @@ impl Seat {
                 ("attack_requested", vec![object(target), attack.to_variant()])
             }
             Event::AttackStarted { target, ref animation } => {
-                animation.iter().for_each(|animation| drop(self.animate_attack(node.instance_id(), animation)));
+                if let Some(animation) = animation {
+                    self.animate_attack(node.instance_id(), animation);
+                }
                 ("attack_started", vec![object(target)])
             }
             Event::AttackFinished(is_complete) => {
