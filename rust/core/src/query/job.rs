@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::measure::REACH;
 use super::{Found, Measure, Mode, Pattern, Query, Spot, Survey};
 use crate::blackboard::Key;
+use crate::geometry::flat_distance;
 use crate::random::Random;
 use crate::tree::{External, Operand};
 
@@ -77,7 +79,7 @@ impl Job {
     ) -> Option<Self> {
         let generator = &query.generator;
         let toward = if let Pattern::Rings { toward, .. } = generator.pattern { toward } else { generator.centre };
-        let source = Some(([spot(generator.centre)?, spot(toward)?], number(&generator.radius)));
+        let source = Some(([spot(generator.centre)?, spot(toward)?], number(&generator.radius).max(0.0)));
         let settings = query.tests.iter().map(|test| {
             let other = if let Measure::Direction(other) = test.measure { other } else { test.context };
             let range = test.range.as_ref().map_or([0.0, 1.0], |range| range.each_ref().map(&number));
@@ -99,10 +101,19 @@ impl Job {
     pub fn advance(&mut self, survey: &mut Survey, [most_work, most_rays]: [u32; 2]) -> Progress {
         let query = self.query.clone();
         if let Some((contexts, radius)) = self.source.take() {
+            for (test, ([context, _], _)) in query.tests.iter().zip(&mut self.settings) {
+                if matches!(test.measure, Measure::PathLength) {
+                    context.ground = survey.footing(context.ground);
+                }
+            }
             match query.generator.pattern.places(contexts, radius, survey, &mut self.random) {
                 Some(places) => self.untested = places,
                 None => return Progress::TooManySamples,
             }
+        }
+        if query.mode != Mode::All {
+            // Others may have claimed these since the last turn, and then the search must go on.
+            self.finalists.retain(|place| !(survey.is_claimed)(place.position, query.claim_radius));
         }
         while survey.work < most_work && survey.rays < most_rays {
             if let Some(place) = self.untested.pop() {
@@ -113,7 +124,7 @@ impl Job {
             if let Some(asking) = self.ask_script() {
                 return asking;
             }
-            let Some(candidate) = self.open.pop().filter(|best| self.wants(best)) else { return self.finish(survey) };
+            let Some(candidate) = self.open.pop().filter(|best| self.wants(best)) else { return self.finish() };
             match query.tests.get(candidate.passed).map(|test| &test.measure) {
                 None if (survey.is_claimed)(candidate.place.position, query.claim_radius) => survey.work += 1,
                 None => self.finalists.push(candidate.place),
@@ -135,12 +146,20 @@ impl Job {
         if self.query.generator.pattern.floats() {
             place.position = survey.ground(place.position)?;
         }
-        place.score = self.query.tests.iter().map(|test| test.most()).sum();
+        place.score = (0..self.settings.len()).map(|test| self.most(test, &place)).sum();
         let lot = if self.query.mode == Mode::NearBest { self.random.below(1 << 24) } else { self.untested.len() };
         let mut cheap = self.query.tests.iter().take_while(|test| test.measure.rank() == 0);
         cheap.try_fold(Candidate { place, passed: 0, lot: lot as u32 }, |candidate, _| {
             self.judged(candidate, self.measure(&candidate, survey)?)
         })
+    }
+
+    /// The most that a test can add to a place's score.
+    fn most(&self, test: usize, place: &Found) -> f32 {
+        let ([context, _], range) = self.settings[test];
+        // The path to a node ends at the mesh, which may be short of it.
+        let slack = if place.object.is_some() { REACH[0] } else { 0.01 };
+        self.query.tests[test].most(|| flat_distance(context.ground, place.position) - slack, range)
     }
 
     fn measure(&self, candidate: &Candidate, survey: &mut Survey) -> Option<f32> {
@@ -150,7 +169,8 @@ impl Job {
 
     fn judged(&self, mut candidate: Candidate, value: f32) -> Option<Candidate> {
         let test = &self.query.tests[candidate.passed];
-        candidate.place.score -= test.most() - test.judge(value, self.settings[candidate.passed].1)?;
+        let score = test.judge(value, self.settings[candidate.passed].1)?;
+        candidate.place.score -= self.most(candidate.passed, &candidate.place) - score;
         candidate.passed += 1;
         Some(candidate)
     }
@@ -179,11 +199,7 @@ impl Job {
         (self.scripting.len() == SCRIPT_BATCH || !may_wait).then(|| Progress::NeedsScript(script.clone(), places()))
     }
 
-    fn finish(&mut self, survey: &Survey) -> Progress {
-        // Another query may have ended since the first of them was found.
-        self.finalists.retain(|place| {
-            self.query.mode == Mode::All || !(survey.is_claimed)(place.position, self.query.claim_radius)
-        });
+    fn finish(&mut self) -> Progress {
         if self.query.mode == Mode::NearBest && !self.finalists.is_empty() {
             self.finalists = vec![self.finalists[self.random.below(self.finalists.len())]];
         }
