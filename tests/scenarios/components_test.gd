@@ -284,3 +284,15 @@ func test_every_number_in_a_profile_has_a_range_and_a_group():
 			numbers += 1
 			check(property.hint == PROPERTY_HINT_RANGE and group != "Resource", property.name)
 	check(numbers > 40)
+
+
+func test_a_node_path_in_the_initial_values_gives_the_node():
+	expect_message(["no node at", "../Nowhere", "initial_values"])
+	var board := WaryBlackboard.new()
+	board.initial_values = {bell = ^"../Bell", gong = ^"../Nowhere"}
+	check_eq(board.get_value(&"bell"), null)
+	var bell := Node3D.new()
+	bell.name = "Bell"
+	add_child(bell)
+	add_child(board)
+	check_eq(board.get_value(&"bell"), bell)

@@ -180,3 +180,14 @@ func test_a_stop_off_the_mesh_is_skipped_with_one_warning():
 	expect_message(["Route", "point 1", "navigation mesh"])
 	var agent := patrol(route([Vector3.ZERO, Vector3(9, 0, 0), Vector3(0, 0, 3)]))
 	check_eq(await visits(agent, 5), [0, 2, 0, 2, 0])
+
+
+func test_a_stop_that_a_guard_gets_stuck_on_the_way_to_is_skipped_with_one_warning():
+	field(30)
+	wall(0, -5, 40, 0.5)
+	expect_message(["point 1 was not reached", "stuck at"])
+	var agent := guard()
+	agent.patrol_path = route([Vector3.ZERO, Vector3(0, 0, -10)])
+	var stops := record(agent.patrol_stop_reached)
+	await until(func(): return stops.size() == 3, 60)
+	check_eq(stops, [[0], [0], [0]])

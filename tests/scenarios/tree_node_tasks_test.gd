@@ -70,6 +70,8 @@ func test_animations_are_played_and_awaited():
 	await check_ends(run(wait, {k = "wave"}, body), Wary.SUCCESS, 0.5)
 	var play := 'PlayAnimation(animation_key: "k", waits: true)'
 	await check_ends(run(play, {k = &"wave"}, arm), Wary.SUCCESS, 1.0, 0.06)
+	var back := 'PlayAnimation(animation: "wave", speed: -2, blend: 0.2, waits: true)'
+	await check_ends(run(back, {}, arm), Wary.SUCCESS, 0.5, 0.06)
 
 
 func test_log_prints_keys_by_name():

@@ -93,6 +93,8 @@ pub enum Event {
     StopReached(usize),
     /// The actor could not get to this stop of its route, and skips it.
     StopUnreachable(usize),
+    /// The actor was held up at this place on its way to this stop, and skips it.
+    StopBlocked(usize, Vec3),
     /// A stop's animation should start, or end.
     Animate(Option<Name>),
     /// The actor is about to take a link.

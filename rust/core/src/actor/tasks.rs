@@ -204,7 +204,7 @@ impl Actor {
         match self.mover.errand_result() {
             Some(MoveResult::Arrived) => self.emit(Event::StopReached(stop)),
             Some(MoveResult::Unreachable) => self.emit(Event::StopUnreachable(stop)),
-            Some(MoveResult::Stuck) => {}
+            Some(MoveResult::Stuck) => self.emit(Event::StopBlocked(stop, self.feet())),
             Some(MoveResult::Cancelled) | None => {
                 self.progress.on_route = false;
                 return;

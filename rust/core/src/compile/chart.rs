@@ -145,8 +145,15 @@ fn transition(
     let names = |field| site.record.get(field).items().iter().map(Data::text);
     let facts = |field| {
         names(field).try_fold(Facts::default(), |mut facts, name| {
-            let fact = Fact::named(name)
-                .map_or_else(|| site.refuse(unknown("fact", name, Fact::NAMES.iter().copied())), Ok)?;
+            let fact = Fact::named(name).map_or_else(
+                || {
+                    site.refuse(format!(
+                        "{} An event of your own goes in `event`.",
+                        unknown("fact", name, Fact::NAMES.iter().copied())
+                    ))
+                },
+                Ok,
+            )?;
             facts.set(fact, true);
             Ok::<_, Problem>(facts)
         })

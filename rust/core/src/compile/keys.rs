@@ -29,7 +29,11 @@ pub fn plan(record: &Record) -> Result<Vec<Declaration>, Problem> {
         if key.built_in_type().is_some() || keys.iter().any(|other| other.key == key) {
             return refuse(&format!("`{name}` is built in, or declared twice. Use another name."));
         }
-        let value_type = ValueType::from_number(entry.get("value_type").number() as i64).unwrap_or_default();
+        let Some(value_type) = ValueType::from_number(entry.get("value_type").number() as i64) else {
+            return refuse(&format!(
+                "the value_type of `{name}` is not known. Give one of the Wary.VALUE_… constants."
+            ));
+        };
         let Some(value) = value_type.admit(entry.get("value").value().clone()) else {
             return refuse(&format!("the value of `{name}` is not of its type, {value_type:?}. Change one of them."));
         };

@@ -17,6 +17,11 @@ impl Site<'_> {
         let question = match self.record.class.name {
             "KeyCondition" => {
                 let (key, comparison) = (self.key("key")?, self.choice("comparison"));
+                if comparison <= Comparison::IsSet
+                    && (*self.record.get("value").value() != Value::Null || self.optional_key("value_key").is_some())
+                {
+                    return self.refuse(format!("its comparison, {comparison:?}, takes no value. Set comparison, such as to Equal, or clear the value."));
+                }
                 let are_alike = |a: ValueType, b| a.serves_as(b) || b.serves_as(a);
                 Question::Compare(
                     key,

@@ -365,6 +365,10 @@ macro_rules! document_classes {
                     animation: Name = "";
                     /// A key to read `animation` from.
                     animation_key: AnyKey = "";
+                    /// Multiplies its speed. Below 0, it plays backward from its end.
+                    speed: Signed = 1.0;
+                    /// How long it takes to fade in. At 0, as the player says.
+                    blend: Seconds = 0.0;
                     /// Whether to succeed only once it is no longer playing.
                     waits: Switch = false;
                 }

@@ -201,8 +201,8 @@ impl Reader<'_> {
                 start.refuse("fields go in round brackets. Add a `(` before this.")
             }
             (Some(class), _) => Ok(vec![class]),
-            (None, Some(class)) if self.nesting == 0 && Role::NODES.contains(&class.role) => {
-                start.refuse(format!("a tree's file names its first node `root`. Write (root: {name}(...))."))
+            (None, Some(class)) if roles.contains(&Role::Tree) && Role::NODES.contains(&class.role) => {
+                start.refuse(format!("a tree names its first node `root`. Write (root: {name}(...))."))
             }
             (None, Some(class)) => {
                 let role = format!("{:?}", class.role).to_lowercase();

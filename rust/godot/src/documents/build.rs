@@ -6,6 +6,7 @@ use wary_core::compile::Problem;
 use wary_core::document::{Class, Data, Record, SCRIPT_FIELDS, Type, unknown};
 
 use super::{class_of, engine_name, literal, script_variables};
+use crate::engine;
 
 /// Makes the resource that a record describes. Its paths are relative to `folder`.
 pub(super) fn resource(record: &Record, folder: &str) -> Result<Gd<Resource>, Problem> {
@@ -51,10 +52,14 @@ fn attach_script(resource: &mut Gd<Resource>, record: &Record, folder: &str) -> 
         return Ok(());
     }
     let script = literal::load(path, folder)?.try_cast::<Script>().ok();
-    let script = script.filter(|script| script.get_instance_base_type() == base.as_str());
-    resource.set_script(
-        &script.ok_or_else(|| format!("\"{path}\" is not a sound script that extends {base}. Make it one."))?,
-    );
+    let found = script.as_ref().map(|script| script.get_instance_base_type().to_string()).unwrap_or_default();
+    match (script, found.strip_prefix(super::PREFIX)) {
+        (Some(script), _) if found == base => resource.set_script(&script),
+        (_, Some(class)) => {
+            return Err(format!("\"{path}\" extends {found}. Write {class}(...), or make it extend {base}."));
+        }
+        _ => return Err(format!("\"{path}\" has errors, or is no script that extends {base}. Make it a sound one.")),
+    }
 
     let exported = script_variables(resource).into_iter().filter(|(_, is_exported)| *is_exported);
     let exported: Vec<_> = exported.map(|(name, _)| name.to_string()).collect();
@@ -74,8 +79,10 @@ fn attach_script(resource: &mut Gd<Resource>, record: &Record, folder: &str) -> 
             }
             value = typed;
         }
+        // The engine would make a zero of what it cannot convert, and say nothing.
+        let is_unfit = !engine::converts(&value, wanted) && engine::is_typed(resource.upcast_ref(), name);
         resource.set(name, &value);
-        if wanted != given && resource.get(name) == old && !is_alike(&old, &value) {
+        if is_unfit || (wanted != given && resource.get(name) == old && !is_alike(&old, &value)) {
             return Err(format!("`{name}` cannot be {value}. Give a value of its own type, such as {old}."));
         }
     }

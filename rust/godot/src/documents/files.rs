@@ -86,13 +86,13 @@ fn check_chain(record: &Record, chain: &mut Vec<String>, checked: &mut HashSet<S
     Ok(())
 }
 
-/// Reports why a file cannot be read.
-pub(super) fn load(path: &str) -> Option<Gd<Resource>> {
+/// Reports why a file cannot be read, and what happens `meanwhile`.
+pub(super) fn load(path: &str, meanwhile: &str) -> Option<Gd<Resource>> {
     let loaded = read_record(path).and_then(|record| {
         check_chain(&record, &mut vec![path.into()], &mut HashSet::new())?;
         build::resource(&record, &folder_of(path))
     });
-    loaded.map_err(|problem| push_error(&[format!("{path}, {problem}").to_variant()])).ok()
+    loaded.map_err(|problem| push_error(&[format!("{path}, {problem}{meanwhile}").to_variant()])).ok()
 }
 
 /// Keeps a resource the same as a file, from how that now is.
@@ -118,7 +118,11 @@ pub fn reload_changed_files() {
         watches.iter_mut().filter_map(change).collect()
     });
     for (resource, path) in changed {
-        let Some((mut old, new)) = engine::find::<Resource>(resource).zip(load(&path)) else { continue };
+        let Some((mut old, new)) =
+            engine::find::<Resource>(resource).zip(load(&path, " The last good version keeps running."))
+        else {
+            continue;
+        };
         match class_of(&old).filter(|_| old.get_class() == new.get_class()) {
             Some(class) => class.fields.iter().for_each(|field| old.set(field.name, &new.get(field.name))),
             None => {

@@ -65,7 +65,7 @@ impl IResourceFormatLoader for WaryRonLoader {
 
     fn load(&self, path: GString, _original_path: GString, _use_sub_threads: bool, _cache_mode: i32) -> Variant {
         let path = path.to_string();
-        let Some(resource) = files::load(&path) else { return Error::ERR_PARSE_ERROR.to_variant() };
+        let Some(resource) = files::load(&path, "") else { return Error::ERR_PARSE_ERROR.to_variant() };
         files::watch(resource.instance_id(), &path);
         if Engine::singleton().is_editor_hint() {
             mark_parts(&resource, &path);

@@ -13,7 +13,7 @@ use crate::singleton::Wary;
 /// Reports what stands in the way.
 pub(super) fn to_ron(resource: &Gd<Resource>) -> Option<String> {
     let written = gather(resource, Purpose::Write, &mut |_| ()).and_then(|record| {
-        write(&record).map_err(|field| format!("something in {field} is empty. Fill it in, or remove it."))
+        write(&record).map_err(|field| format!("{field} holds a value that does not belong there. Correct it."))
     });
     written.map_err(|problem| report::error(resource.instance_id(), &format!("cannot be RON: {problem}"))).ok()
 }

@@ -85,3 +85,11 @@ pub fn character_above(node: &Gd<Node>) -> Option<Gd<Node>> {
 pub fn lineage(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
     std::iter::successors(Some(node), |node| node.get_parent())
 }
+
+/// Whether an object has a property of this name that takes one type only.
+pub fn is_typed(object: &Object, name: &str) -> bool {
+    object.get_property_list().iter_shared().any(|property| {
+        property.get("name").is_some_and(|own| own.to_string() == name)
+            && property.get("type").is_some_and(|number| number.booleanize())
+    })
+}

@@ -22,7 +22,8 @@ pub struct WaryBlackboard {
     #[export]
     #[var(set)]
     plan: Option<Gd<WaryBlackboardPlan>>,
-    /// Keys and the values that they start with here, in place of the plan's. Arrays and dictionaries are copied.
+    /// Keys and the values that they start with here, in place of the plan's. Arrays and dictionaries are copied,
+    /// and a `NodePath` from this node gives the node there.
     #[export]
     #[var(set)]
     initial_values: Loose<VarDictionary>,
@@ -120,6 +121,17 @@ impl WaryBlackboard {
         this.seed();
     }
 
+    fn node_at(&self, path: &NodePath) -> Option<Gd<Node>> {
+        let node = self.base().get_node_or_null(path);
+        if node.is_none() {
+            report::error(
+                self.member.id(),
+                &format!("there is no node at \"{path}\", in initial_values. Correct the path."),
+            );
+        }
+        node
+    }
+
     /// Returns whether the key had not been given a value before.
     fn note_given(&mut self, key: Key) -> bool {
         let is_new = !self.given.contains(&key);
@@ -134,6 +146,12 @@ impl WaryBlackboard {
             self.member.seat().edit(|actor| actor.declare(&plan));
             for (name, value) in self.initial_values.0.duplicate_deep().iter_shared() {
                 let key = Key::named(&name.to_string());
+                let value = match value.try_to::<NodePath>() {
+                    // The scene may not be whole before this enters the tree.
+                    Ok(_) if !self.base().is_inside_tree() => continue,
+                    Ok(path) => self.node_at(&path).to_variant(),
+                    Err(_) => value,
+                };
                 if self.note_given(key) {
                     write(&self.member, key, &value);
                 }

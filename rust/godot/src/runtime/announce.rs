@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use glam::Vec3;
 use godot::prelude::*;
 use wary_core::ObjectId;
 use wary_core::event::{Event, Part};
@@ -86,7 +87,15 @@ impl Seat {
             Event::StateEntered(ref name) => ("state_entered", vec![StringName::from(&**name).to_variant()]),
             Event::TreeFinished(outcome) => ("finished", vec![Wary::status(outcome).to_variant()]),
             Event::Behave { .. } | Event::QueryAdvanced(_) | Event::TooManySamples => return,
-            Event::StopUnreachable(index) => return self.report_unreachable_stop(index),
+            Event::StopUnreachable(index) => {
+                return self.report_stop(index, "cannot be reached", "Move it onto the navigation mesh.");
+            }
+            Event::StopBlocked(index, Vec3 { x, y, z }) => {
+                let mend = format!(
+                    "It got stuck at ({x:.1}, {y:.1}, {z:.1}): wall off any step there, or bake with a lower agent_max_climb or a wider agent_radius."
+                );
+                return self.report_stop(index, "was not reached", &mend);
+            }
             Event::Animate(Some(ref animation)) => {
                 return drop(self.start_animation(node.instance_id(), animation, "a patrol stop"));
             }
@@ -107,12 +116,9 @@ impl Seat {
         }
     }
 
-    fn report_unreachable_stop(&self, index: usize) {
+    fn report_stop(&self, index: usize, what: &str, mend: &str) {
         if let (Some(route), Some(agent)) = self.roster(|roster| (roster.wishes.route, roster.node(Part::Agent))) {
-            let problem = format!(
-                "point {index} cannot be reached by {}, so it is skipped. Move it onto the navigation mesh.",
-                report::describe(agent)
-            );
+            let problem = format!("point {index} {what} by {}, so it is skipped. {mend}", report::describe(agent));
             report::warning(route, &problem);
         }
     }

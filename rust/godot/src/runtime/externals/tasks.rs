@@ -19,7 +19,9 @@ impl Run<'_> {
             ("ForEach", _) => self.for_each(node, &mut instance.index, call),
             ("PlayAnimation", Call::Enter) => {
                 let (mut player, animation) = self.animation(node)?;
-                player.play_ex().name(&animation).done();
+                let [speed, blend] = ["speed", "blend"].map(|field| node.record.get(field).number());
+                let blend = if blend > 0.0 { blend.into() } else { -1.0 };
+                player.play_ex().name(&animation).custom_speed(speed).from_end(speed < 0.0).custom_blend(blend).done();
                 Ok(Status::BUSY)
             }
             (_, Call::Enter | Call::Exit(_)) => Ok(Status::BUSY),
@@ -95,7 +97,7 @@ impl Run<'_> {
         }
         let value = self.parameter(node, "value");
         // The engine would write a zero, or nothing, and say nothing.
-        if !engine::converts(&value, object.get_indexed(path).get_type()) && is_typed(&object, path) {
+        if !engine::converts(&value, object.get_indexed(path).get_type()) && engine::is_typed(&object, path) {
             return Err(format!("`{path}` cannot be set to {value}. Give a value of its type."));
         }
         object.set_indexed(path, &value);
@@ -179,11 +181,4 @@ impl Run<'_> {
             Some(_) => Ok(Status::BUSY),
         }
     }
-}
-
-fn is_typed(object: &Gd<Object>, name: &str) -> bool {
-    object.get_property_list().iter_shared().any(|property| {
-        property.get("name").is_some_and(|own| own.to_string() == name)
-            && property.get("type").is_some_and(|number| number.booleanize())
-    })
 }
