@@ -123,3 +123,11 @@ func test_what_ron_cannot_hold_is_reported():
 	check_eq(original.to_ron(), "")
 	expect_message(["WaryProfile.from_ron()", "line 1", "`sight_range`"])
 	check_eq(WaryProfile.from_ron("(sight_rang: 1)"), null)
+
+
+func test_a_script_that_does_not_fit_is_refused():
+	var text := '(root: %s(script: "res://support/probes/settings.gd", properties: {"amount": %s}))'
+	expect_message(["`amount` cannot be long"])
+	check_eq(WaryTree.from_ron(text % ["Task", '"long"']), null)
+	expect_message(["extends WaryTask. Write Task(...)"])
+	check_eq(WaryTree.from_ron(text % ["Condition", 2]), null)

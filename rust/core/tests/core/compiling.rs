@@ -36,7 +36,8 @@ fn a_problem_names_the_path_of_its_node() {
         (r#"SetKey(key: "ammo", value: "lots")"#, "SetKey: the type of `ammo` is Int"),
         (r#"SetKey(key: "has_los", value: true)"#, "SetKey: key is `has_los`, which the agent keeps"),
         (r#"Stay(services: [LowHealth(key: "ammo")])"#, "Stay/services[0]:LowHealth: key is `ammo`"),
-        ("Task", "Task: it has no script"),
+        (r#"KeyCondition(key: "ammo", value: 0)"#, "KeyCondition: its comparison, IsTrue, takes no value"),
+("Task", "Task: it has no script"),
         ("Subtree", "Subtree: it has no tree"),
         (
             r#"Subtree(tree: (root: Face(key: "it")), bindings: {"it": "ammo"})"#,
