@@ -37,7 +37,7 @@ fn a_problem_names_the_path_of_its_node() {
         (r#"SetKey(key: "has_los", value: true)"#, "SetKey: key is `has_los`, which the agent keeps"),
         (r#"Stay(services: [LowHealth(key: "ammo")])"#, "Stay/services[0]:LowHealth: key is `ammo`"),
         (r#"KeyCondition(key: "ammo", value: 0)"#, "KeyCondition: its comparison, IsTrue, takes no value"),
-("Task", "Task: it has no script"),
+        ("Task", "Task: it has no script"),
         ("Subtree", "Subtree: it has no tree"),
         (
             r#"Subtree(tree: (root: Face(key: "it")), bindings: {"it": "ammo"})"#,

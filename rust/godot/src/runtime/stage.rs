@@ -61,6 +61,8 @@ pub(super) struct Stage {
     pub targets: SecondaryMap<TargetKey, TargetBinding>,
     /// The bodies that agents possess. They block nobody's sight, or a squad would blind itself.
     pub agent_bodies: HashSet<InstanceId>,
+    /// The actors whose bodies can go with no notification.
+    remote: HashSet<ActorKey>,
     tick: u64,
     shadow_mask: u32,
     space: Space,
@@ -75,6 +77,7 @@ impl Stage {
             actors: SecondaryMap::new(),
             targets: SecondaryMap::new(),
             agent_bodies: HashSet::new(),
+            remote: HashSet::new(),
             tick: 0,
             shadow_mask: settings::shadow_mask(),
             space: Space::new(world.clone()),
@@ -85,6 +88,11 @@ impl Stage {
 
     pub fn begin_tick(&mut self) {
         self.tick += 1;
+        for binding in self.remote.iter().map(|&key| &self.actors[key]) {
+            if binding.body.as_ref().is_some_and(|body| !body.is_in_world()) {
+                binding.seat.touch();
+            }
+        }
         if self.tick.is_multiple_of(FORGET_EVERY) {
             self.space.forget_colliders();
         }
@@ -95,6 +103,8 @@ impl Stage {
         let agent_body = |binding: &Binding| binding.body.as_ref().filter(|_| binding.is_agent).map(Body::id);
         self.actors.remove(key).as_ref().and_then(agent_body).map(|body| self.agent_bodies.remove(&body));
         self.agent_bodies.extend(binding.as_ref().and_then(agent_body));
+        self.remote.remove(&key);
+        self.remote.extend(binding.as_ref().filter(|binding| binding.is_remote).map(|_| key));
         binding.map(|binding| self.actors.insert(key, binding));
     }
 
@@ -108,7 +118,6 @@ impl Stage {
         let binding = &mut self.actors[actor];
         let Some(body) = &mut binding.body else { return Some(Pose::default()) };
         if binding.is_remote && !body.is_in_world() {
-            binding.seat.touch();
             return None;
         }
         // A standing character is swept once after each thought, in case its floor has gone.
