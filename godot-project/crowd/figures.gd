@@ -35,4 +35,4 @@ func _on_state_changed(_old_state: int, new_state: int, index: int) -> void:
 ## Calm guards are dimmed, so that trouble stands out among thousands.
 func _tint(state: int) -> Color:
 	var color := StateStyle.color_of(state)
-	return color.darkened(0.3) if color == StateStyle.CALM else color
+	return color.darkened(0.3) if color == StateStyle.color_of(Wary.STATE_IDLE) else color

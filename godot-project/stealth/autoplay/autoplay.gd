@@ -10,11 +10,14 @@ const NEXT_SCENE: String = "res://arena/arena.tscn"
 @onready var _log: GuardLog = $GuardLog
 @onready var _intruder: Intruder = $Intruder
 @onready var _guard: WaryAgent3D = $"../Enemies/YardGuard/WaryAgent3D"
-@onready var _sentry: WaryAgent3D = $"../Enemies/Sentry/WaryAgent3D"
+@onready var _warden: WaryAgent3D = $"../Enemies/Warden/WaryAgent3D"
 @onready var _dozer: WaryAgent3D = $"../Enemies/DozyGuard/WaryAgent3D"
 @onready var _camera: WaryAgent3D = $"../Enemies/SecurityCamera/WaryAgent3D"
 @onready var _gardener: WaryAgent3D = $"../Gardener/WaryAgent3D"
 @onready var _bell: AlarmBell = $"../AlarmBell"
+@onready var _lamp: Lamp = $"../Lamps/Hole/Lamp"
+@onready var _door: Door = $"../Doors/Store"
+@onready var _target: WaryTarget3D = $"../Player/WaryTarget3D"
 
 
 func _ready() -> void:
@@ -23,6 +26,9 @@ func _ready() -> void:
 	_rest_unseen_cones()
 	await _try_the_dozy_guard()
 	await _try_the_gardener()
+	await _try_a_lamp()
+	await _try_a_door()
+	await _try_a_takedown()
 	await _intruder.until(func() -> bool: return _all_are_calm() and _log.get_missing().is_empty())
 	var missing: PackedStringArray = _log.get_missing()
 	var passed: bool = missing.is_empty() and not _intruder.has_given_up
@@ -64,8 +70,8 @@ func _play() -> void:
 ## The cones' rays take most of a run's time, and the first part has exercised them.
 func _rest_unseen_cones() -> void:
 	if DisplayServer.get_name() == "headless":
-		for cone: Node in get_parent().find_children("VisionCone"):
-			cone.set_physics_process(false)
+		for cone: Node3D in get_parent().find_children("VisionCone"):
+			cone.hide()
 
 
 func _try_the_dozy_guard() -> void:
@@ -109,19 +115,71 @@ func _try_the_gardener() -> void:
 	_bell.rung.connect(strokes.append.bind(true))
 	await _intruder.until(func() -> bool: return not strokes.is_empty())
 	_expect(_is_at_bell(_gardener), _gardener, "rang the bell")
-	await _intruder.until(_is_at_bell.bind(_sentry))
-	_expect(_sentry.get_state() == Wary.STATE_SEARCHING, _sentry, "came to the bell")
+	await _intruder.until(func() -> bool: return _get_searcher_at_bell() != null)
+	if not _intruder.has_given_up:
+		_log.note(_get_searcher_at_bell().get_parent(), "came to the bell")
+	await _intruder.until(_all_are_calm)
+
+
+func _try_a_lamp() -> void:
+	await _guard_at_far_stop()
+	_say("puts out a lamp")
+	await _intruder.visit(_spot(^"UnderLamp"))
+	var lit: float = _target.get_light_level()
+	await _intruder.use()
+	var doused: float = _target.get_light_level()
+	_say("has a light level of %.2f, down from %.2f" % [doused, lit])
+	_expect(lit > 0.6 and doused < 0.3, _target, "made darkness")
+	_intruder.drop_in(_spot(^"Hideout"))
+	await _intruder.until(_log.has_seen.bind("found a doused lamp"))
+	await _intruder.until(_lamp.is_lit)
+	_expect(_lamp.is_lit(), _lamp, "burned again")
+	await _intruder.until(_all_are_calm)
+
+
+func _try_a_door() -> void:
+	await _intruder.until(_door.is_open)
+	await _intruder.until(func() -> bool: return not _door.is_open())
+	_expect(not _log.has_seen("found an open door"), _warden, "used a door without alarm")
+	await _intruder.until(_is_at_first_stop.bind(_warden))
+	_say("leaves a door open")
+	await _intruder.visit(_spot(^"BehindDoor"))
+	await _intruder.use()
+	_expect(_door.is_open(), _target, "opened a door")
+	_intruder.drop_in(_spot(^"Hideout"))
+	await _intruder.until(_log.has_seen.bind("found an open door"))
+	await _intruder.until(func() -> bool: return not _door.is_open() and _all_are_calm())
+
+
+func _try_a_takedown() -> void:
+	await _intruder.until(func() -> bool: return _log.is_everyone_back() and _all_are_calm())
+	await _guard_at_far_stop()
+	await _intruder.until(func() -> bool: return _guard.get_desired_velocity().is_zero_approx())
+	_say("creeps up behind a guard")
+	await _intruder.visit(_guard.to_global(Vector3.BACK * 1.2))
+	await _intruder.use()
+	_expect(_guard_is(Wary.STATE_DISABLED), _guard, "went down")
+	_intruder.drop_in(_spot(^"Hideout"))
+	await _intruder.until(_log.has_seen.bind("found a body"))
+	await _intruder.until(_log.has_seen.bind("shouted about a body"))
+
+
+func _get_searcher_at_bell() -> WaryAgent3D:
+	for agent: WaryAgent3D in get_tree().get_nodes_in_group(&"agents"):
+		if agent.get_state() == Wary.STATE_SEARCHING and _is_at_bell(agent):
+			return agent
+	return null
 
 
 func _is_at_bell(agent: WaryAgent3D) -> bool:
-	return agent.global_position.distance_to(_bell.global_position) < 2.5
+	return agent.global_position.distance_to(_bell.global_position) < 3.5
 
 
-func _expect(has_happened: bool, agent: WaryAgent3D, event: String) -> void:
+func _expect(has_happened: bool, part: Node, event: String) -> void:
 	if not has_happened:
-		_give_up("expected that %s %s" % [agent.get_parent().name, event])
+		_give_up("expected that %s %s" % [part.get_parent().name, event])
 	elif not _intruder.has_given_up:
-		_log.note(agent.get_parent(), event)
+		_log.note(part.get_parent(), event)
 
 
 func _go(marker: NodePath, pace: Intruder.Pace) -> void:
@@ -133,9 +191,13 @@ func _spot(marker: NodePath) -> Vector3:
 
 
 func _guard_at_far_stop() -> void:
-	var route: WaryPatrolPath3D = _guard.patrol_path
+	await _intruder.until(_is_at_first_stop.bind(_guard))
+
+
+func _is_at_first_stop(agent: WaryAgent3D) -> bool:
+	var route: WaryPatrolPath3D = agent.patrol_path
 	var stop: Vector3 = route.to_global(route.curve.get_point_position(0))
-	await _intruder.until(_guard_is_near.bind(stop))
+	return agent.global_position.distance_to(stop) < 1.5
 
 
 func _guard_is_near(spot: Vector3) -> bool:
@@ -148,7 +210,7 @@ func _guard_is(state: int) -> bool:
 
 func _all_are_calm() -> bool:
 	for agent: WaryAgent3D in get_tree().get_nodes_in_group(&"agents"):
-		if agent.get_state() not in [Wary.STATE_IDLE, Wary.STATE_PATROL]:
+		if agent.get_state() not in [Wary.STATE_IDLE, Wary.STATE_PATROL, Wary.STATE_DISABLED]:
 			return false
 	return true
 

@@ -17,13 +17,28 @@ const EXPECTED: Array[String] = [
 	"woke at a noise",
 	"rang the bell",
 	"came to the bell",
+	"made darkness",
+	"found a doused lamp",
+	"burned again",
+	"used a door without alarm",
+	"opened a door",
+	"found an open door",
+	"went down",
+	"found a body",
+	"shouted about a body",
 ]
+const FINDINGS: Dictionary[int, String] = {
+	Wary.EVIDENCE_BODY: "found a body",
+	Wary.EVIDENCE_DOOR: "found an open door",
+	Wary.EVIDENCE_LIGHT: "found a doused lamp",
+}
 
 ## Simulated seconds since the start.
 var time: float = 0.0
 
 var _seen: Dictionary[String, bool] = {}
 var _unvisited_stops: Dictionary[WaryAgent3D, Array] = {}
+var _last_finder: WaryAgent3D
 var _away: Dictionary[WaryAgent3D, bool] = {}
 
 
@@ -31,6 +46,8 @@ func _ready() -> void:
 	for agent: WaryAgent3D in get_tree().get_nodes_in_group(&"agents"):
 		agent.state_changed.connect(_on_state_changed.bind(agent))
 		agent.reinforcement_requested.connect(_on_reinforcement_requested.bind(agent))
+		agent.evidence_found.connect(_on_evidence_found.bind(agent))
+		agent.barked.connect(_on_barked.bind(agent))
 		if agent.patrol_path != null:
 			_unvisited_stops[agent] = range(agent.patrol_path.curve.point_count)
 			agent.patrol_stop_reached.connect(_on_patrol_stop_reached.bind(agent))
@@ -56,6 +73,11 @@ func note(who: Node, event: String) -> void:
 	say(who, event)
 
 
+## Returns whether all who patrol have walked their whole routes, and are back from any search.
+func is_everyone_back() -> bool:
+	return _unvisited_stops.is_empty() and _away.is_empty()
+
+
 ## Describes each thing that should have happened and has not.
 func get_missing() -> PackedStringArray:
 	var missing := PackedStringArray()
@@ -72,6 +94,8 @@ func get_missing() -> PackedStringArray:
 func _on_state_changed(old_state: int, new_state: int, agent: WaryAgent3D) -> void:
 	var change: String = "%s -> %s" % [StateStyle.NAMES[old_state], StateStyle.NAMES[new_state]]
 	match new_state:
+		Wary.STATE_SUSPICIOUS when agent == _last_finder:
+			_last_finder = null
 		Wary.STATE_SUSPICIOUS:
 			var player: Player = get_tree().get_first_node_in_group(&"player")
 			var saw: bool = agent.get_perception().can_see(player)
@@ -88,6 +112,17 @@ func _on_state_changed(old_state: int, new_state: int, agent: WaryAgent3D) -> vo
 			if agent.patrol_path != null:
 				_away[agent] = true
 	say(agent.get_parent(), change)
+
+
+func _on_evidence_found(_evidence: Node3D, kind: int, agent: WaryAgent3D) -> void:
+	_last_finder = agent
+	note(agent.get_parent(), FINDINGS[kind])
+
+
+func _on_barked(bark: StringName, agent: WaryAgent3D) -> void:
+	if bark == &"found_body":
+		_seen["shouted about a body"] = true
+	say(agent.get_parent(), "barks " + bark)
 
 
 func _on_reinforcement_requested(_location: Vector3, agent: WaryAgent3D) -> void:

@@ -32,6 +32,19 @@ func drop_in(spot: Vector3) -> void:
 	_player.reset_physics_interpolation()
 
 
+## Appears at [param spot], and stays until Wary has measured the light there.
+func visit(spot: Vector3) -> void:
+	drop_in(spot)
+	await _pause()
+
+
+## Presses the key that works lamps, doors and takedowns.
+func use() -> void:
+	for strength: float in [1.0, 0.0]:
+		_hold(&"use", strength)
+		await _pause()
+
+
 ## Clicks on the place where [param spot] is drawn.
 func throw_at(spot: Vector3) -> void:
 	for pressed: bool in [true, false]:
@@ -41,6 +54,10 @@ func throw_at(spot: Vector3) -> void:
 		click.position = get_viewport().get_camera_3d().unproject_position(spot)
 		get_viewport().push_input(click, true)
 		await get_tree().physics_frame
+
+
+func _pause() -> void:
+	await get_tree().create_timer(0.2, false, true).timeout
 
 
 func _steer_toward(goal: Vector3) -> bool:

@@ -7,10 +7,10 @@ const DURATION: float = 0.9
 
 
 ## Shows a noise at [param source]. The [param kind] must be listed in the project setting
-## [code]wary/noise/kinds[/code].
-static func spawn(source: Node3D, kind: StringName) -> void:
+## [code]wary/noise/kinds[/code]. [param loudness] multiplies its radius.
+static func spawn(source: Node3D, kind: StringName, loudness: float = 1.0) -> void:
 	var kinds: Dictionary = ProjectSettings.get_setting("wary/noise/kinds")
-	var radius: float = kinds[kind]["radius"]
+	var radius: float = kinds[kind]["radius"] * loudness
 	var ring: NoiseRing = (load(SCENE) as PackedScene).instantiate()
 	ring.position = source.position + Vector3.UP * 0.1
 	ring.scale = Vector3(radius, 1.0, radius)

@@ -1,22 +1,7 @@
 class_name StateStyle
 extends RefCounted
-## How each of Wary's states is shown, so that cones, marks and the HUD agree.
+## How each of Wary's states is shown, so that cones, meters and the HUD agree.
 
-const CALM := Color("8ff0d4")
-const COLORS: Dictionary[int, Color] = {
-	Wary.STATE_SUSPICIOUS: Color("ffd23f"),
-	Wary.STATE_ALERTED: Color("ff8a2b"),
-	Wary.STATE_COMBAT: Color("ff3b4e"),
-	Wary.STATE_SEARCHING: Color("c58bff"),
-	Wary.STATE_FLEEING: Color("ff7ac8"),
-}
-const MARKS: Dictionary[int, String] = {
-	Wary.STATE_SUSPICIOUS: "?",
-	Wary.STATE_ALERTED: "!",
-	Wary.STATE_COMBAT: "!",
-	Wary.STATE_SEARCHING: "?",
-	Wary.STATE_FLEEING: "!!",
-}
 const NAMES: Dictionary[int, String] = {
 	Wary.STATE_IDLE: "Idle",
 	Wary.STATE_PATROL: "Patrol",
@@ -29,7 +14,9 @@ const NAMES: Dictionary[int, String] = {
 	Wary.STATE_DISABLED: "Disabled",
 }
 
+static var _palette := WaryPalette.new()
+
 
 ## Returns the tint for a [code]Wary.STATE_…[/code] constant.
 static func color_of(state: int) -> Color:
-	return COLORS.get(state, CALM)
+	return _palette.get_color(state)

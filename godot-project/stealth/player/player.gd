@@ -100,4 +100,13 @@ func _cast(from: Vector3, to: Vector3) -> Vector3:
 func _on_footstep_timer_timeout() -> void:
 	var speed: float = get_real_velocity().length()
 	if speed >= _target.walk_noise_speed:
-		NoiseRing.spawn(self, &"run" if speed >= _target.run_noise_speed else &"walk")
+		var kind: StringName = &"run" if speed >= _target.run_noise_speed else &"walk"
+		NoiseRing.spawn(self, kind, _get_floor_loudness())
+
+
+func _get_floor_loudness() -> float:
+	var ray := PhysicsRayQueryParameters3D.create(
+		position + Vector3.UP * 0.3, position + Vector3.DOWN, 1
+	)
+	var ground: Node = get_world_3d().direct_space_state.intersect_ray(ray).get("collider")
+	return 1.0 if ground == null else ground.get_meta(&"wary_footsteps", 1.0)

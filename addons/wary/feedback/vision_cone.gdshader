@@ -9,13 +9,16 @@ uniform sampler2D depth_texture : hint_depth_texture, filter_nearest;
 uniform vec2 reaches[RAYS];
 uniform float field_of_view = 1.0;
 uniform float sight_range = 1.0;
-uniform vec3 tint : source_color = vec3(1.0);
-uniform float opacity : hint_range(0.0, 1.0) = 0.5;
+uniform vec4 tint : source_color = vec4(1.0);
+uniform vec3 box_size = vec3(1.0);
 
 varying flat mat4 view_to_local;
 
 void vertex() {
 	view_to_local = inverse(MODEL_MATRIX) * INV_VIEW_MATRIX;
+	POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0);
+	// A long cone's box reaches past the far plane, which must not clip it.
+	POSITION.z = POSITION.w * 0.5;
 }
 
 void fragment() {
@@ -24,7 +27,7 @@ void fragment() {
 	ndc.z = ndc.z * 2.0 - 1.0;
 #endif
 	vec4 view = INV_PROJECTION_MATRIX * vec4(ndc, 1.0);
-	vec3 point = (view_to_local * vec4(view.xyz / view.w, 1.0)).xyz;
+	vec3 point = (view_to_local * vec4(view.xyz / view.w, 1.0)).xyz * box_size;
 
 	float radius = length(point.xz);
 	float angle = atan(-point.x, -point.z);
@@ -38,11 +41,11 @@ void fragment() {
 
 	// Stripes mark the ground behind low cover.
 	float stripes = smoothstep(-0.3, 0.3, sin(radius * 18.0));
-	float fill = opacity * mix(1.0, 0.5, radius / sight_range) * (radius < reach.x ? 1.0 : stripes);
+	float fill = tint.a * mix(1.0, 0.5, radius / sight_range) * (radius < reach.x ? 1.0 : stripes);
 
 	vec3 normal = normalize(cross(dFdx(point), dFdy(point)));
-	float is_floor = step(0.6, abs(normal.y)) * step(point.y, 0.8);
+	float is_floor = step(0.6, abs(normal.y)) * step(point.y, 0.8) * step(-0.5 * box_size.y, point.y);
 
-	ALBEDO = tint;
-	ALPHA = mix(fill, 0.9, outline) * smoothstep(0.0, 0.03, inside) * is_floor;
+	ALBEDO = tint.rgb;
+	ALPHA = mix(fill, min(tint.a * 2.5, 1.0), outline) * smoothstep(0.0, 0.03, inside) * is_floor;
 }

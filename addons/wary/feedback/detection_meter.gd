@@ -1,0 +1,130 @@
+class_name WaryDetectionMeter
+extends Control
+## Shows a filling ring for each guard that is aware of the player.
+##
+## A ring hangs over its guard. If the guard is off screen or behind the camera, the ring sits at
+## the screen's edge and points toward it. It draws over the whole viewport, whatever its own size.
+
+const _BACKGROUND := Color(0.05, 0.06, 0.11, 0.9)
+
+## The body that has the [WaryTarget3D], or that node itself.
+@export var player: Node3D:
+	set(value):
+		player = value
+		_target = null
+## The colour of each state. With none, the defaults.
+@export var palette: WaryPalette
+## The size of a ring.
+@export_range(4.0, 64.0, 1.0, "or_greater", "suffix:px") var radius: float = 16.0
+## How far above a guard's origin its ring hangs.
+@export_range(0.0, 5.0, 0.1, "or_greater", "suffix:m") var height: float = 2.4
+## How near to the screen's edge the centre of a ring may come.
+@export_range(0.0, 200.0, 1.0, "or_greater", "suffix:px") var edge_margin: float = 40.0
+
+var _target: WaryTarget3D
+var _has_warned: bool = false
+var _default_palette := WaryPalette.new()
+
+
+## One guard's ring.
+class Marker:
+	## The guard's body.
+	var guard: Node3D
+	## Its awareness of the player, above 0 and up to 1.
+	var level: float
+	## Its [code]Wary.STATE_…[/code]; Idle for a body with no agent.
+	var state: int = Wary.STATE_IDLE
+	## The ring's centre, in the viewport.
+	var position: Vector2
+	## The unit vector toward a guard that is off screen, or else zero.
+	var direction: Vector2
+
+
+func _init() -> void:
+	mouse_filter = MOUSE_FILTER_IGNORE
+
+
+func _process(_delta: float) -> void:
+	queue_redraw()
+
+
+func _draw() -> void:
+	draw_set_transform_matrix(get_global_transform_with_canvas().affine_inverse())
+	for marker: Marker in get_markers():
+		_draw_marker(marker)
+
+
+## Returns the rings as they would be drawn now. With no player or no camera there are none.
+func get_markers() -> Array[Marker]:
+	var markers: Array[Marker] = []
+	var camera: Camera3D = get_viewport().get_camera_3d() if is_inside_tree() else null
+	if not _find_target() or camera == null:
+		return markers
+	var observers: Dictionary = _target.get_observers()
+	for body: Node in observers:
+		if body is not Node3D or not body.is_inside_tree():
+			continue
+		var marker := Marker.new()
+		marker.guard = body
+		marker.level = observers[body]
+		for agent: WaryAgent3D in body.find_children("*", "WaryAgent3D", false, false):
+			marker.state = agent.get_state()
+		if marker.state != Wary.STATE_DISABLED:
+			_place(marker, camera)
+			markers.append(marker)
+	return markers
+
+
+## Draws one ring. Override it for a look of your own.
+func _draw_marker(marker: Marker) -> void:
+	var color: Color = (palette if palette else _default_palette).get_color(marker.state)
+	var centre: Vector2 = marker.position
+	if marker.direction != Vector2.ZERO:
+		var along: Vector2 = marker.direction * radius
+		var across: Vector2 = along.orthogonal() * 0.55
+		var base: Vector2 = centre + along * 1.15
+		draw_colored_polygon([base + across, centre + along * 1.9, base - across], color)
+	draw_circle(centre, radius, _BACKGROUND, true, -1.0, true)
+	var rim: float = radius * 0.78
+	var end: float = TAU * marker.level - PI / 2.0
+	draw_circle(centre, rim, Color(color, 0.2), false, radius * 0.2, true)
+	draw_arc(centre, rim, -PI / 2.0, end, 32, color, radius * 0.2, true)
+
+	var is_sure: bool = marker.state in [Wary.STATE_ALERTED, Wary.STATE_COMBAT, Wary.STATE_FLEEING]
+	var corner: Vector2 = centre + Vector2(-radius, radius * 0.4)
+	var font: Font = get_theme_default_font()
+	var font_size: int = maxi(roundi(radius * 1.1), 1)
+	var mark: String = "!" if is_sure else "?"
+	draw_string(font, corner, mark, HORIZONTAL_ALIGNMENT_CENTER, radius * 2.0, font_size, color)
+
+
+func _find_target() -> bool:
+	# Between lives there may be no player, which is no mistake.
+	if not is_instance_valid(player):
+		return false
+	if not is_instance_valid(_target):
+		_target = player as WaryTarget3D
+	if _target == null:
+		_target = player.find_children("*", "WaryTarget3D", true, false).pop_front()
+	if _target == null and not _has_warned:
+		_has_warned = true
+		push_warning('WaryDetectionMeter "%s": "%s" has no WaryTarget3D.' % [name, player.name])
+	return _target != null
+
+
+func _place(marker: Marker, camera: Camera3D) -> void:
+	var point: Vector3 = marker.guard.get_global_transform_interpolated().origin
+	point.y += height
+	var centre: Vector2 = get_viewport_rect().size / 2.0
+	var room: Vector2 = (centre - Vector2.ONE * edge_margin).max(Vector2.ONE)
+	var local: Vector3 = camera.get_camera_transform().affine_inverse() * point
+	# Behind the camera a projection is mirrored, so use a compass on which behind is down.
+	var offset := Vector2(local.x, maxf(local.z, 0.001))
+	if local.z < -camera.near:
+		offset = camera.unproject_position(point) - centre
+		var is_in_view: bool = camera.is_position_in_frustum(point - Vector3.UP * height / 2.0)
+		if is_in_view or offset == offset.clamp(-room, room):
+			marker.position = centre + offset.clamp(-room, room)
+			return
+	marker.direction = offset.normalized()
+	marker.position = centre + offset / maxf(absf(offset.x) / room.x, absf(offset.y) / room.y)

@@ -1,0 +1,30 @@
+class_name Hands
+extends Node3D
+## Offers the nearest [Usable] in reach, and uses it at a key press.
+
+## How far the player can reach, in metres.
+@export var reach: float = 1.8
+
+## What the key would do now, or nothing.
+var prompt: String = ""
+
+@onready var _body: Node3D = get_parent()
+
+
+func _physics_process(_delta: float) -> void:
+	var nearest: Usable = null
+	var least: float = reach
+	for usable: Usable in get_tree().get_nodes_in_group(&"usables"):
+		var distance: float = global_position.distance_to(usable.global_position)
+		if distance < least and not usable.get_prompt(_body).is_empty() and _is_clear(usable):
+			nearest = usable
+			least = distance
+	prompt = "" if nearest == null else nearest.get_prompt(_body)
+	if nearest != null and Input.is_action_just_pressed(&"use"):
+		nearest.use(_body)
+
+
+func _is_clear(usable: Usable) -> bool:
+	var ray := PhysicsRayQueryParameters3D.create(global_position, usable.global_position, 1)
+	var wall: Node = get_world_3d().direct_space_state.intersect_ray(ray).get("collider")
+	return wall == null or usable.is_ancestor_of(wall)
