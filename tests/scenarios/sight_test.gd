@@ -1,10 +1,10 @@
 extends "res://support/set.gd"
 ## Graded sight, and what blocks it.
 
+signal drawn
+
 const CONFIGURATIONS := ["jolt", "godot_physics", "jolt_threaded", "godot_physics_threaded"]
 const AHEAD := Vector3(0, 0, -8)
-
-signal drawn
 
 
 func _process(_delta):

@@ -20,6 +20,7 @@ pub mod movement;
 pub mod navmesh;
 pub mod patrol;
 pub mod perception;
+pub mod prefetch;
 pub mod profile;
 pub mod query;
 pub mod rules;

@@ -36,6 +36,7 @@ use crate::memory::Memory;
 use crate::movement::{Conditions, Mobile, Movement, Mover};
 use crate::patrol::{Progress, Route};
 use crate::perception::Perception;
+use crate::prefetch::prefetch;
 use crate::profile::{AttackStyle, Profile};
 use crate::query::Inquiry;
 use crate::random::Random;
@@ -313,6 +314,17 @@ impl Actor {
             radius: if is_in_the_way { self.setup.figure.radius } else { 0.0 },
             yields: self.setup.profile.avoidance_enabled && self.mover.is_travelling(),
         }
+    }
+
+    /// Starts to fetch what a step reads.
+    pub(crate) fn prefetch_legs(&self) {
+        prefetch(&self.mover);
+        prefetch(&self.setup);
+        prefetch(&self.pose);
+        prefetch(&self.now);
+        prefetch(&self.machine);
+        prefetch(&self.events);
+        prefetch(&self.is_crushed);
     }
 
     /// The legs, and the body as they see it.

@@ -30,6 +30,7 @@ use crate::grid::Grid;
 use crate::movement::{Motion, Pathfinder, Terrain};
 use crate::navmesh::{self, Corner};
 use crate::perception::{Noise, Sighting, Target};
+use crate::prefetch::{AHEAD, prefetch};
 use crate::query::Stage;
 use crate::rules::Rules;
 use crate::search::Search;
@@ -116,7 +117,8 @@ pub struct Simulation {
     pub budgets: Budgets,
     now: f64,
     tick: u64,
-    actors: SlotMap<ActorKey, Actor>,
+    /// Boxed, so that an actor is never copied, as it comes and goes or as the map grows.
+    actors: SlotMap<ActorKey, Box<Actor>>,
     schedules: SecondaryMap<ActorKey, Schedule>,
     crowd: Crowd,
     seeds: SecondaryMap<ActorKey, u64>,
@@ -159,7 +161,8 @@ pub struct Simulation {
 
 impl Simulation {
     /// Adds an actor. If it has never been simulated, `seed` starts its random stream.
-    pub fn add_actor(&mut self, mut actor: Actor, seed: u64) -> ActorKey {
+    pub fn add_actor(&mut self, actor: impl Into<Box<Actor>>, seed: u64) -> ActorKey {
+        let mut actor = actor.into();
         actor.mover.drop_paths();
         actor
             .inquiries
@@ -180,7 +183,7 @@ impl Simulation {
     }
 
     /// Takes an actor out, with all its state. Its key must not be used again.
-    pub fn remove_actor(&mut self, key: ActorKey) -> Actor {
+    pub fn remove_actor(&mut self, key: ActorKey) -> Box<Actor> {
         let setup = self.actor(key).setup();
         if let Some(body) = setup.body.filter(|_| setup.is_dead) {
             self.set_evidence(body, None);
@@ -286,7 +289,7 @@ impl Simulation {
     pub fn observers(&self, target: ObjectId) -> impl Iterator<Item = (ObjectId, f32)> {
         let observer =
             move |actor: &Actor| actor.setup().body.zip(Some(actor.alert.awareness_of(target)).filter(|&it| it > 0.0));
-        self.actors.values().filter_map(observer)
+        self.actors.values().map(Box::as_ref).filter_map(observer)
     }
 
     /// The map of the search that an actor is in: each place, and the chance that the target is there.
@@ -349,14 +352,18 @@ impl Simulation {
         let Scratch { thinkers, movers, .. } = &mut self.scratch;
         thinkers.clear();
         movers.clear();
-        for (key, schedule) in self.schedules.iter_mut().filter(|(_, schedule)| !schedule.paused) {
-            if schedule.moving {
-                movers.push(key);
+        for (key, schedule) in self.schedules.iter().filter(|(_, schedule)| !schedule.paused) {
+            movers.extend(schedule.moving.then_some(key));
+            thinkers.extend(is_due(schedule.due, self.now).then_some(key));
+        }
+        let mut present = 0;
+        for index in 0..thinkers.len() {
+            if let Some(&later) = thinkers.get(index + AHEAD) {
+                prefetch(&*self.actors[later]);
+                world.expect(later);
             }
-            if !is_due(schedule.due, self.now) {
-                continue;
-            }
-            let actor = &mut self.actors[key];
+            let key = thinkers[index];
+            let (actor, schedule) = (&mut self.actors[key], &self.schedules[key]);
             schedule.wind(actor, self.now);
             if let Some((pose, eye)) = world.observe(key) {
                 (actor.pose, actor.perception.eye) = (pose, eye);
@@ -366,13 +373,16 @@ impl Simulation {
                 if schedule.coast_ticks == 0 {
                     self.crowd.place(key, actor.as_neighbour());
                 }
-                thinkers.push(key);
+                thinkers[present] = key;
+                present += 1;
             }
         }
+        thinkers.truncate(present);
     }
 
     fn think(&mut self, rules: &Rules, world: &mut dyn Surroundings, output: &mut Output) {
         for index in 0..self.scratch.thinkers.len() {
+            self.scratch.thinkers.get(index + AHEAD).into_iter().for_each(|&later| prefetch(&*self.actors[later]));
             let key = self.scratch.thinkers[index];
             self.hunt(key, rules);
             let actor = &mut self.actors[key];

@@ -7,6 +7,7 @@ use super::{ActorKey, Output, Pass, Scratch, Simulation, Surroundings};
 use crate::avoidance::Neighbour;
 use crate::event::Event;
 use crate::movement::{Conditions, Motion, MoveResult, Movement, ProbeSpacing, Terrain};
+use crate::prefetch::AHEAD;
 use crate::state::State;
 
 /// How often a body chooses how to get past others, and how many of them it minds.
@@ -26,18 +27,26 @@ impl Simulation {
         world: &mut dyn Surroundings,
         output: &mut Output,
     ) {
-        let (movers, mut queue) = (std::mem::take(&mut self.scratch.movers), std::mem::take(&mut self.scratch.queue));
+        let (mut movers, mut queue) =
+            (std::mem::take(&mut self.scratch.movers), std::mem::take(&mut self.scratch.queue));
         let conditions = Conditions { terrain, probes: ProbeSpacing::for_crowd(movers.len()), delta };
         if !movers.is_empty() {
             self.crowd.index();
         }
         let is_steady = self.last_conditions.replace((terrain.revision, delta)) == Some((terrain.revision, delta));
         queue.clear();
-        for &key in &movers {
-            if let Some(ticks) = self.schedules[key].coast_ticks.checked_sub(1).filter(|_| is_steady) {
+        movers.retain(|&key| {
+            let left = self.schedules[key].coast_ticks.checked_sub(1).filter(|_| is_steady);
+            if let Some(ticks) = left {
                 self.schedules[key].coast_ticks = ticks;
                 output.coasts.push((key, self.crowd.coast(key, delta)));
-                continue;
+            }
+            left.is_none()
+        });
+        for (index, &key) in movers.iter().enumerate() {
+            if let Some(&later) = movers.get(index + AHEAD) {
+                self.actors[later].prefetch_legs();
+                world.expect(later);
             }
             if !self.prepare(key, world) {
                 continue;

@@ -31,6 +31,9 @@ pub trait Surroundings: Navigation {
     /// Where an actor's body is. Asked in each tick in which it moves.
     fn pose(&mut self, actor: ActorKey) -> Option<Pose>;
 
+    /// Says that an actor's pose will soon be asked for.
+    fn expect(&self, _actor: ActorKey) {}
+
     /// Brings a target's set-up, size and points up to date, and returns where its body is.
     fn refresh(&mut self, key: TargetKey, target: &mut Target) -> Option<Vec3>;
 

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use wary_core::body::{Figure, Pose};
 use wary_core::movement::Motion;
 use wary_core::perception::Eye;
+use wary_core::prefetch::prefetch_bytes;
 
 use super::{direct, figure, vec3, vector3};
 use crate::{check, report};
@@ -16,6 +17,9 @@ const FREE_FALL: f32 = 40.0;
 
 /// A step in the parent's space costs half as much as one in the world's, and is the same under most parents.
 const SHIFTS_PER_CHECK: u8 = 30;
+
+/// About which bytes of a `Node3D` a move touches, as starts and lengths. A wrong guess costs only time.
+const HOT_BYTES: [(usize, usize); 2] = [(0x1f0, 8), (0x3b0, 0xe0)];
 
 /// How a body can be moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +57,8 @@ pub struct Body {
     gaze: Option<(Vec3, Vec3)>,
     /// For how many more coasting steps the parent is taken to be neither turned nor scaled.
     shifts_left: u8,
+    /// The address of a child, only to prefetch.
+    child: usize,
 }
 
 impl Body {
@@ -67,6 +73,7 @@ impl Body {
             heading: Vec3::Z * front,
             gaze: None,
             shifts_left: 0,
+            child: 0,
             measured: figure::measure(&node),
             transform: Transform3D::IDENTITY,
             upright: None,
@@ -85,6 +92,20 @@ impl Body {
 
     pub fn id(&self) -> InstanceId {
         self.node.instance_id_unchecked()
+    }
+
+    /// Names a child of the body, which the engine visits whenever the body moves.
+    pub fn carry(&mut self, child: &Gd<Node>) {
+        self.child = child.obj_sys().addr();
+    }
+
+    /// Starts to fetch the engine's side of the body.
+    pub fn prefetch(&self) {
+        for (start, length) in HOT_BYTES {
+            for node in [self.node.obj_sys().addr(), self.child] {
+                prefetch_bytes(std::ptr::without_provenance(node + start), length);
+            }
+        }
     }
 
     pub fn figure(&self) -> Figure {

@@ -120,7 +120,8 @@ impl Layout {
             (eye, parent.is_some_and(|parent| parent == host || parent == self.lead))
         };
         let use_model_front = self.has_agent() && self.roster.wishes.use_model_front;
-        let body = Body::new(host.clone(), eye.clone().map(mount), use_model_front);
+        let mut body = Body::new(host.clone(), eye.clone().map(mount), use_model_front);
+        body.iter_mut().for_each(|body| body.carry(&self.lead));
         if self.has_agent() || engine::is_physics_body(&host) {
             return body;
         }
@@ -194,6 +195,8 @@ impl Layout {
                 }
                 Movement::Navmesh
             }
+            // A game may switch a corpse's shape off.
+            (Movement::Physics, BodyKind::ShapelessCharacter) if self.roster.is_dead() => Movement::Navmesh,
             (Movement::Physics, BodyKind::ShapelessCharacter) => {
                 warn(
                     "its body has no collision shape, so it glides. Add a CollisionShape3D with a shape, or set movement to Navmesh.",

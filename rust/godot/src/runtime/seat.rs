@@ -217,8 +217,10 @@ impl Seat {
     pub(super) fn enrol(self: &Arc<Self>, occupant: Occupant) {
         self.change_occupants(|occupants| match occupants.iter().position(|other| other.part == occupant.part) {
             Some(index) => occupants[index] = occupant,
-            None if occupant.part == Part::Agent => occupants.insert(0, occupant),
-            None => occupants.push(occupant),
+            None => {
+                occupants.reserve_exact(1);
+                occupants.insert(if occupant.part == Part::Agent { 0 } else { occupants.len() }, occupant);
+            }
         });
     }
 
@@ -263,9 +265,9 @@ impl Seat {
     /// Moves a parked actor into a simulation.
     pub(super) fn enter(&self, simulation: &SharedSimulation, seed: u64) -> ActorKey {
         self.place.with(|place| {
-            let key = match place {
-                Place::Parked(actor) => simulation.with(|simulation| simulation.add_actor(std::mem::take(actor), seed)),
-                Place::Live(_, key) => *key,
+            let key = match std::mem::replace(place, Place::Live(simulation.clone(), ActorKey::default())) {
+                Place::Parked(actor) => simulation.with(|simulation| simulation.add_actor(actor, seed)),
+                Place::Live(_, key) => key,
             };
             *place = Place::Live(simulation.clone(), key);
             key
@@ -275,7 +277,7 @@ impl Seat {
     pub(super) fn park(&self) {
         self.place.with(|place| {
             if let Place::Live(simulation, key) = place {
-                *place = Place::Parked(Box::new(simulation.with(|simulation| simulation.remove_actor(*key))));
+                *place = Place::Parked(simulation.with(|simulation| simulation.remove_actor(*key)));
             }
         });
     }

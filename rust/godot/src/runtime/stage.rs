@@ -108,6 +108,10 @@ impl Stage {
         binding.map(|binding| self.actors.insert(key, binding));
     }
 
+    pub fn expect(&self, actor: ActorKey) {
+        self.actors[actor].body.iter().for_each(Body::prefetch);
+    }
+
     pub fn report_troubles(&mut self) {
         for body in self.lost_bodies.drain(..) {
             report::error(body, "its position is not finite, so its AI is halted. Give it a finite position.");
@@ -145,6 +149,10 @@ impl Surroundings for Answers<'_> {
 
     fn pose(&mut self, actor: ActorKey) -> Option<Pose> {
         self.stage.read_pose(actor, false)
+    }
+
+    fn expect(&self, actor: ActorKey) {
+        self.stage.expect(actor);
     }
 
     fn refresh(&mut self, key: TargetKey, target: &mut Target) -> Option<Vec3> {

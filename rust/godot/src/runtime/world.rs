@@ -8,6 +8,7 @@ use wary_core::event::Part;
 use wary_core::movement::{Map, Movement, Terrain};
 use wary_core::patrol::Route;
 use wary_core::perception::Target;
+use wary_core::prefetch::AHEAD;
 use wary_core::rules::Rules;
 use wary_core::simulation::{Output, Simulation, TargetKey};
 
@@ -166,12 +167,14 @@ impl World {
         // From here on the game's code runs, and may free anything.
         self.stage.report_troubles();
         self.report_missing_navmesh();
-        for &(key, motion) in &self.output.motions {
+        for (index, &(key, motion)) in self.output.motions.iter().enumerate() {
+            self.output.motions.get(index + AHEAD).into_iter().for_each(|later| self.stage.expect(later.0));
             if let Some(body) = &mut self.stage.actors[key].body {
                 body.apply(motion, delta as f32);
             }
         }
-        for &(key, offset) in &self.output.coasts {
+        for (index, &(key, offset)) in self.output.coasts.iter().enumerate() {
+            self.output.coasts.get(index + AHEAD).into_iter().for_each(|later| self.stage.expect(later.0));
             if let Some(body) = &mut self.stage.actors[key].body {
                 body.coast(offset);
             }
