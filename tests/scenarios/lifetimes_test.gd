@@ -188,6 +188,12 @@ func provoke(agent: WaryAgent3D, thief: Node3D) -> void:
 	if is_instance_valid(agent):
 		agent.move_to(Vector3(0, 0, -0.5))
 	await seconds(0.4)
+	var gate := WaryEvidence3D.new()
+	gate.kind = Wary.EVIDENCE_DOOR
+	gate.position.z = -5
+	add_child(gate)
+	await ticks(3)
+	gate.free()
 	thief.position.z = -5
 	await seconds(1)
 	thief.position.z = 100
@@ -219,14 +225,14 @@ func test_every_handler_may_call_back_free_the_guard_or_spawn_another():
 		agent.queue_free()
 	var spawn := func(_agent): fixed_guard(Vector3(900, 0, 0)).get_alert().raise_alert(1.0)
 	for action in [meddle, free, remove, spawn]:
-		for index in 18:
+		for index in 21:
 			var made := noisy_guard()
 			var source: Signal = made[1][index]
 			var handled := [0]
 			var handle := func(..._arguments):
 				handled[0] += 1
 				action.call(made[0])
-			check_eq(made[1].size(), 18)
+			check_eq(made[1].size(), 21)
 			source.connect(handle, CONNECT_ONE_SHOT)
 			await provoke(made[0], thief)
 			check_eq(handled[0], 1, source.get_name())

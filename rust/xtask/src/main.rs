@@ -6,6 +6,7 @@ mod demo;
 mod editor;
 mod engine;
 mod files;
+mod light;
 mod lint;
 mod paths;
 mod process;
@@ -22,6 +23,7 @@ usage: cargo xtask COMMAND
   build           complete addons/wary, for the editor and for exported games
   editor          open the sample in the editor
   lint            check formatting, lints and static types
+  light           compare light levels with a rendered picture; needs a display
   bench [FILTER]  time Wary against hand-written GDScript; add --limboai FOLDER
                   for LimboAI too, given its addons/limboai folder";
 
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         ["demo"] => demo::run(),
         ["build"] => build::run(),
         ["editor"] => editor::run(),
+        ["light"] => light::run(),
         ["lint"] => lint::run(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

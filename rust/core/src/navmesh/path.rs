@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use super::geometry::nearest_on_segment;
 use super::search::Goal;
 use super::{Location, NavMesh, Polygon, Scratch};
 
@@ -73,26 +74,35 @@ impl NavMesh {
         PathInfo { complete: complete && found, polygons_visited: grown + search.visited }
     }
 
-    /// Replaces `out` with a path on any layers that is no longer than about `limit`, and keeps clear of a place
-    /// that is `shut`. Returns whether there is one, and how many polygons it visited.
+    /// Replaces `out` with a path on any layers that is no longer than about `limit`, and keeps clear of places
+    /// that are `shut`. Returns whether there is one, and how many polygons it visited.
     pub fn find_short_path(
         &self,
         scratch: &mut Scratch,
         [from, to]: [Location; 2],
         limit: f32,
-        shut: Option<Vec3>,
+        shut: &[Vec3],
         out: &mut Vec<Corner>,
     ) -> (bool, u32) {
         if from.point.distance(to.point) > limit || !self.connects(scratch, from, to, u32::MAX) {
             return (false, 0);
         }
         let mut goal = Goal::new(self, from.point, to, u32::MAX);
-        (goal.limit, goal.shut) = (limit * self.costs.iter().fold(0.0, |most, costs| costs.travel.max(most)), shut);
+        goal.limit = limit * self.costs.iter().fold(0.0, |most, costs| costs.travel.max(most));
+        goal.shut.extend(shut);
         let is_found = scratch.search.run(self, from, &goal, &mut scratch.corridor.portals);
         if is_found {
             scratch.corridor.corners(self, from, to.point, out);
         }
         (is_found, scratch.search.visited)
+    }
+
+    /// The place to shut so that the path last found is not taken past a door, which may be far from any portal.
+    pub fn threshold_near(&self, scratch: &Scratch, door: Vec3) -> Option<Vec3> {
+        let portals = scratch.corridor.portals.iter().map(|&portal| &self.portals[portal as usize]);
+        portals
+            .map(|portal| nearest_on_segment(portal.left, portal.right, door))
+            .min_by(|a, b| a.distance_squared(door).total_cmp(&b.distance_squared(door)))
     }
 
     /// Whether a path leads from one place to another.

@@ -25,8 +25,8 @@ pub struct Goal {
     pub by_shortcut: f32,
     /// No dearer path is wanted.
     pub limit: f32,
-    /// A place where the way is shut.
-    pub shut: Option<Vec3>,
+    /// Places where the way is shut.
+    pub shut: Vec<Vec3>,
 }
 
 impl Goal {
@@ -47,7 +47,7 @@ impl Goal {
             from_shortcut,
             by_shortcut: to_shortcut + from_shortcut,
             limit: f32::INFINITY,
-            shut: None,
+            shut: Vec::new(),
         }
     }
 }
@@ -259,8 +259,9 @@ impl Search {
                 Some(jump) => jump.layers & goal.layers != 0,
                 None => Some(portal.to) != behind,
             };
-            let is_shut = |shut: Vec3| nearest_on_segment(portal.left, portal.right, shut).distance(shut) < SHUT_REACH;
-            if !usable || next.layers & goal.layers == 0 || goal.shut.is_some_and(is_shut) {
+            let is_shut =
+                |&shut: &Vec3| nearest_on_segment(portal.left, portal.right, shut).distance(shut) < SHUT_REACH;
+            if !usable || next.layers & goal.layers == 0 || goal.shut.iter().any(is_shut) {
                 continue;
             }
 

@@ -12,8 +12,10 @@ use crate::{Name, ObjectId, is_due};
 const INTERVAL: f64 = 0.25;
 /// Evidence is noticed where a target would be detected at least this fast.
 const LEAST_KEENNESS: f32 = 0.12;
-/// A ray stops this short, since evidence is often against a wall or in a lantern.
+/// The last of the way to evidence is tested backward, since a ray does not meet a lantern that it starts in.
 const SHORT: f32 = 0.3;
+/// How far evidence is lifted off the floor and off a wall for that.
+const CLEARANCE: f32 = 0.02;
 const MOST_RAYS: u32 = 128;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,7 +52,10 @@ impl Simulation {
                 *position = world.locate(clue.id).unwrap_or(*position);
             }
             let (position, is_body) = (*position, kind == EvidenceKind::Body);
-            let point = position + Vec3::Y * if is_body { 0.3 } else { 0.0 };
+            if is_body && !world.is_shown(clue.id) {
+                continue;
+            }
+            let point = position + Vec3::Y * if is_body { 0.3 } else { CLEARANCE };
             near.clear();
             self.crowd.index();
             self.crowd.within(position, self.longest_sight, |key, _, squared| near.push((-squared, key)));
@@ -74,8 +79,11 @@ impl Simulation {
                 if view.keenness(point, light.unwrap_or(0.0)) * self.volumes.clarity(eye, point) < LEAST_KEENNESS {
                     continue;
                 }
-                output.rays += 1;
-                if world.obstacle(key, holder, eye, point.move_towards(eye, SHORT), profile.occlusion_mask).is_none() {
+                let mut is_clear = |from| {
+                    output.rays += 1;
+                    world.obstacle(key, holder, from, point.move_towards(eye, SHORT), profile.occlusion_mask).is_none()
+                };
+                if is_clear(eye) && is_clear(point.move_towards(eye, CLEARANCE)) {
                     clue.noticed_by.push(profile.faction.clone());
                     self.schedules[key].stir(&mut self.actors[key], self.now);
                     self.actors[key].find_evidence(clue.id, kind, position);

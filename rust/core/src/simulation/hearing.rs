@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ActorKey, Output, Simulation, Surroundings};
 use crate::ObjectId;
-use crate::geometry::flat_distance;
+use crate::geometry::{flat, flat_distance};
 use crate::movement::{Terrain, ground_at};
 use crate::navmesh::{Corner, Location, NavMesh, Scratch};
 use crate::perception::{Noise, Sense};
@@ -24,6 +24,10 @@ const STOREY: f32 = 2.0;
 /// How high over the mesh a door is felt for, and over the floor a noise starts from.
 const DOOR_HEIGHT: f32 = 0.7;
 const SOURCE_HEIGHT: f32 = 0.3;
+/// A ray stops this short of a noise, which is often made on a wall.
+const SHORT: f32 = 0.05;
+/// The most ways round that are tried, each avoiding the doors that were shut on the others.
+const MOST_WAYS: usize = 3;
 const ALL_LAYERS: u32 = u32::MAX;
 
 /// A noise that someone is near enough to, and may yet hear.
@@ -131,20 +135,22 @@ impl Air<'_> {
             return (through_a_wall, None);
         }
         // A noise is often made on the floor, where any bump would hide it.
-        if self.wall(ear, position + Vec3::Y * SOURCE_HEIGHT).is_none() {
+        let source = position + Vec3::Y * SOURCE_HEIGHT;
+        if self.wall(ear, source.move_towards(ear, SHORT)).is_none() {
             return (distance, None);
         }
-        let ends =
-            mesh.and_then(|mesh| Some((mesh, [ground_at(mesh, feet, ALL_LAYERS)?, ground_under(mesh, position)?])));
+        let ends = mesh
+            .and_then(|mesh| Some((mesh, [ground_at(mesh, feet, ALL_LAYERS)?, self.ground_beside(mesh, position)?])));
         let Some((mesh, ends)) = ends else { return (through_a_wall, None) };
         let is_another_storey = (ends[0].point.y - ends[1].point.y).abs() > STOREY;
-        let mut best = (if is_another_storey { through_a_wall / self.kept() } else { through_a_wall }, None);
+        let through_a_floor = distance.max(ends[0].point.distance(ends[1].point)) / self.kept().powi(2);
+        let mut best = (if is_another_storey { through_a_floor } else { through_a_wall }, None);
         let off_mesh = flat_distance(ends[0].point, feet) + flat_distance(ends[1].point, position);
         // A shut door on the shortest way may leave another way that is open.
-        let mut shut = None;
-        for _ in 0..2 {
+        let mut shut = Vec::new();
+        for _ in 0..MOST_WAYS {
             let (is_found, polygons) =
-                mesh.find_short_path(self.scratch, ends, best.0.min(self.reach) - off_mesh, shut, self.corners);
+                mesh.find_short_path(self.scratch, ends, best.0.min(self.reach) - off_mesh, &shut, self.corners);
             self.polygons += polygons;
             if !is_found {
                 break;
@@ -155,10 +161,19 @@ impl Air<'_> {
             if way < best.0 {
                 best = (way, if way < self.reach { self.opening(ear) } else { None });
             }
-            let Some(door) = door else { break };
-            shut = Some(door);
+            let Some(threshold) = door.and_then(|door| mesh.threshold_near(self.scratch, door)) else { break };
+            shut.push(threshold);
         }
         best
+    }
+
+    /// The ground on a noise's own side of a thin wall. The mesh keeps clear of walls, so the far side may be nearer.
+    fn ground_beside(&mut self, mesh: &NavMesh, position: Vec3) -> Option<Location> {
+        let nearest = ground_under(mesh, position)?;
+        let (away, gap) = flat(position - nearest.point).normalize_and_length();
+        let source = position.with_y(position.y.max(nearest.point.y) + SOURCE_HEIGHT);
+        let is_beyond = gap > SHORT && self.wall(source - away * gap, source - away * SHORT).is_some();
+        if is_beyond { ground_under(mesh, position + away * gap) } else { Some(nearest) }
     }
 
     /// The share of a noise's reach that is left after a wall.
@@ -176,6 +191,10 @@ impl Air<'_> {
         (1..self.corners.len()).find_map(|index| {
             let [from, to] = [index - 1, index].map(|corner| self.corners[corner].position + Vec3::Y * DOOR_HEIGHT);
             let hit = self.wall(from, to)?;
+            // A level link leads through a doorway that has no mesh of its own.
+            if self.corners[index - 1].link.is_some() && (from.y - to.y).abs() < DOOR_HEIGHT {
+                return Some(self.corners[index - 1].position);
+            }
             let ground = mesh.locate(hit - Vec3::Y * DOOR_HEIGHT, ALL_LAYERS)?.point;
             (flat_distance(ground, hit) < 0.3 && (0.2..1.4).contains(&(hit.y - ground.y))).then_some(ground)
         })

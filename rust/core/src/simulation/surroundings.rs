@@ -48,6 +48,11 @@ pub trait Surroundings: Navigation {
         self.blocker(actor, target, from, to, mask)
     }
 
+    /// Whether the game has not hidden an object.
+    fn is_shown(&mut self, _object: ObjectId) -> bool {
+        true
+    }
+
     /// Visits the nodes of a group that have a place in this world.
     fn members(&mut self, _group: &str, _visit: &mut dyn FnMut(ObjectId, Vec3)) {}
 

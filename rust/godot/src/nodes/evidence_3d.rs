@@ -7,6 +7,7 @@ use crate::{check, engine, runtime};
 /// Marks something that is not as it should be, such as an open door. Each side notices it once.
 ///
 /// Put it where a guard must be able to see. An agent that dies through its `WaryHealth` is a body already.
+/// A body is not noticed while it is hidden; the other kinds are.
 #[derive(GodotClass)]
 #[class(init, base = Node3D)]
 pub struct WaryEvidence3D {

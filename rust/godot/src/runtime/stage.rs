@@ -170,6 +170,10 @@ impl Surroundings for Answers<'_> {
         self.stage.space.obstacle(from, to, mask, own, &self.stage.agent_bodies).map(engine::object_id)
     }
 
+    fn is_shown(&mut self, object: ObjectId) -> bool {
+        engine::object::<Node3D>(object).is_some_and(|node| node.is_visible_in_tree())
+    }
+
     fn members(&mut self, group: &str, visit: &mut dyn FnMut(ObjectId, Vec3)) {
         engine::members(self.stage.space.world(), group, |node, position| visit(engine::object_id(node), position));
     }

@@ -81,8 +81,10 @@ pub fn is_panic(line: &str) -> bool {
 pub fn is_problem(line: &str) -> bool {
     // Jolt says this when a busy machine runs ticks faster than its workers tidy up. It then goes on.
     const HARMLESS: &str = "Jolt Physics job system exceeded the maximum number of jobs";
+    // Xvfb has no V-Sync to set.
+    const NO_VSYNC: &str = "Could not set V-Sync mode";
     let is_marked = ["ERROR:", "WARNING:", "Leaked instance"].iter().any(|mark| line.contains(mark));
-    is_panic(line) || (is_marked && !line.contains(HARMLESS))
+    is_panic(line) || (is_marked && !line.contains(HARMLESS) && !line.contains(NO_VSYNC))
 }
 
 /// Runs the engine, handing over its output. Script errors leave its exit code at 0, so any logged

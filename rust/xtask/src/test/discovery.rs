@@ -20,6 +20,7 @@ pub const CONFIGURATIONS: &[Configuration] = &[
             "navigation/world/region_use_async_iterations=true",
         ],
     },
+    Configuration { name: "thin_walls", settings: &["wary/noise/wall_loss=0.25", "wary/noise/wall_mask=4"] },
 ];
 
 /// Settings that the engine reads only when it starts.

@@ -57,11 +57,12 @@ pub(super) fn watch(lamp: &Gd<Light3D>) {
     lamp.clone().add_child_ex(&watcher).internal(InternalMode::BACK).done();
 }
 
-/// Where a lamp is, and its range. None for the sun.
+/// Where a lamp is, and its range. None for the sun. One that is nowhere has no range.
 pub(super) fn reach(lamp: &Gd<Light3D>) -> Option<(Vec3, f32)> {
-    let position = vec3(lamp.get_global_position());
-    let is_placed = lamp.clone().try_cast::<DirectionalLight3D>().is_err() && check::is_usable(position);
-    is_placed.then(|| (position, lamp.get_param(Param::RANGE).max(0.0)))
+    lamp.clone().try_cast::<DirectionalLight3D>().is_err().then(|| {
+        let position = vec3(lamp.get_global_position());
+        if check::is_usable(position) { (position, lamp.get_param(Param::RANGE).max(0.0)) } else { (Vec3::ZERO, 0.0) }
+    })
 }
 
 /// None for a lamp that is off or gone.
