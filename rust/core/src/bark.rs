@@ -14,8 +14,8 @@ pub enum Bark {
     SawSomething,
     LostTarget,
     FoundBody,
-    Fleeing,
     SpottedTarget,
+    Fleeing,
 }
 
 impl Bark {

@@ -18,7 +18,7 @@ use crate::tree::{Scratch, Status};
 use crate::{ObjectId, is_due};
 
 /// How long a searcher looks about at its goal, and one who stands guard looks each way.
-const PAUSE: f64 = 0.5;
+const PAUSE: f64 = 0.25;
 const GAZE: f64 = 1.5;
 /// Where one who stands guard looks, in turn, in radians from what it faces.
 const GAZES: [f32; 4] = [0.0, 0.7, 0.0, -0.7];

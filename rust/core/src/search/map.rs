@@ -9,13 +9,17 @@ use std::collections::BinaryHeap;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{bearing, flat};
+use crate::geometry::flat;
 use crate::navmesh::Cell;
 
 /// The share of what has stopped that creeps on to the next cells at each step.
 const CREEP: f32 = 0.02;
 /// How many times as likely the last heading is as a turn to the side.
-const HEADING_BIAS: f32 = 2.5;
+const HEADING_BIAS: f32 = 5.0;
+/// How far before and after the last known place the heading is taken to hold.
+const STEPS: f32 = 2.0;
+/// A target is less likely to stop nearer than this to where it was seen.
+const WELL_CLEAR: f32 = 8.0;
 /// A gap in the rim that is more cells wide than this cannot be held by one guard.
 const WIDEST_EXIT: usize = 5;
 
@@ -25,6 +29,8 @@ struct Chance {
     hiding: f32,
     /// The walking distance from the first cell.
     depth: f32,
+    /// From 1 if the way here carries on as the target was going, to -1 if it doubles back.
+    onward: f32,
     /// How much of the map lies beyond, by which what runs is shared out at a fork.
     beyond: f32,
 }
@@ -43,6 +49,14 @@ impl Map {
         let mut map = Self { chances: vec![Chance::default(); cells.len()], cells, heading };
         for (index, depth) in map.distances(0).into_iter().enumerate() {
             map.chances[index].depth = depth;
+        }
+        // By the walk and not the bearing, since a passage that starts ahead may end anywhere.
+        if let Some((ahead, behind)) = map.ahead(STEPS).zip(map.ahead(-STEPS)) {
+            let (from_ahead, from_behind) = (map.distances(ahead), map.distances(behind));
+            for (index, chance) in map.chances.iter_mut().enumerate() {
+                let onward = (from_behind[index] - from_ahead[index]) / from_behind[ahead];
+                chance.onward = if onward.is_finite() { onward.clamp(-1.0, 1.0) } else { 0.0 };
+            }
         }
         let mut order: Vec<usize> = (0..map.cells.len()).collect();
         order.sort_by(|&a, &b| map.chances[b].depth.total_cmp(&map.chances[a].depth));
@@ -65,11 +79,11 @@ impl Map {
             > self.chances[from].depth + 0.3 * self.cells[from].position.distance(self.cells[to].position)
     }
 
-    /// How likely the target is to end up in a cell: more so ahead of where it was heading, and in a nook.
+    /// How likely the target is to end up in a cell: more so the way it was heading, well clear, and in a nook.
     fn appeal(&self, index: usize) -> f32 {
-        let ahead =
-            bearing(self.cells[0].position, self.cells[index].position).map_or(0.0, |way| way.dot(self.heading));
-        HEADING_BIAS.powf(ahead) * (1.0 + 0.2 * (8.0 - self.cells[index].neighbours.len() as f32).max(0.0))
+        let Chance { onward, depth, .. } = self.chances[index];
+        let nook = 1.0 + 0.2 * (8.0 - self.cells[index].neighbours.len() as f32).max(0.0);
+        HEADING_BIAS.powf(onward) * (depth / WELL_CLEAR).clamp(0.1, 1.0) * nook
     }
 
     /// The walking distance from one cell to each.
@@ -118,9 +132,28 @@ impl Map {
         self.chances[index].running + self.chances[index].hiding
     }
 
+    pub fn hiding(&self, index: usize) -> f32 {
+        self.chances[index].hiding
+    }
+
     /// The chance of a cell, and some of that of the cells beside it.
     pub fn promise(&self, index: usize) -> f32 {
         self.chance(index) + 0.5 * self.neighbours(index).map(|other| self.chance(other)).sum::<f32>()
+    }
+
+    /// The chance that the target is anywhere on the map.
+    pub fn total(&self) -> f32 {
+        (0..self.cells.len()).map(|index| self.chance(index)).sum()
+    }
+
+    /// Where the target would be after going this far the way that it was heading, if that is known.
+    pub fn ahead(&self, distance: f32) -> Option<usize> {
+        let place = self.cells[0].position + self.heading * distance;
+        // A place just behind a wall is not on the way.
+        let offset = |&index: &usize| {
+            self.cells[index].position.distance(place) + (self.chances[index].depth - 1.3 * distance.abs()).max(0.0)
+        };
+        (0..self.cells.len()).min_by(|a, b| offset(a).total_cmp(&offset(b))).filter(|_| self.heading != Vec3::ZERO)
     }
 
     /// Keeps only this share of a cell's chance.

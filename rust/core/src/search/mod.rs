@@ -8,6 +8,7 @@ use glam::Vec3;
 pub(crate) use map::Map;
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::bearing;
 use crate::numbered::numbered;
 use crate::simulation::{ActorKey, Squad};
 
@@ -30,12 +31,25 @@ const CELL: f32 = 1.5;
 const MOST_RINGS: f32 = 16.0;
 /// A target that was last seen going slower than this is taken to have run off all the same.
 const LEAST_SPEED: f32 = 3.0;
+/// Nobody is spared for an exit until this many search.
+const LEAST_SEARCHERS: usize = 3;
 /// Any more in one area only get in each other's way.
 const MOST_SEARCHERS: usize = 5;
 /// A goal is given up once this share of its promise is left.
 const SPENT: f32 = 0.25;
+/// A searcher walks this far before it changes its mind, or on open ground it would only spin round.
+const LEAST_LEG: f32 = 2.0;
 /// Ground this near to another's goal is left to that other.
-const ELBOW_ROOM: f32 = 6.0;
+const ELBOW_ROOM: f32 = 12.0;
+/// What any goal costs, in metres, besides the walk. With less, searchers pick at scraps that are near.
+const GOAL_COST: f32 = 12.0;
+
+/// One who searches alone first follows the target's heading for as far as that would run in this time.
+const PURSUIT: f32 = 2.0;
+/// With less chance than this left on the map, it says nothing more, and searchers walk the area.
+const EXHAUSTED: f32 = 0.02;
+/// How many of the squad's last goals such a walk keeps away from.
+const TRAIL: usize = 12;
 
 /// What a guard knows as it starts to search.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -48,6 +62,10 @@ pub(crate) struct Lead {
 }
 
 impl Lead {
+    fn speed(&self) -> f32 {
+        self.velocity.length().clamp(LEAST_SPEED, 10.0)
+    }
+
     pub fn cell_size(&self) -> f32 {
         CELL.max(self.radius / MOST_RINGS)
     }
@@ -67,8 +85,10 @@ pub(crate) struct Member {
     pub key: ActorKey,
     pub can_move: bool,
     pub role: Role,
-    /// A cell, and its promise when it was chosen.
+    /// A cell, and the promise below which it is no longer worth the walk.
     goal: Option<(usize, f32)>,
+    /// Where it was when it was given that goal.
+    set_out_from: Vec3,
     pub next_look: f64,
     /// The cell that its next look starts from.
     pub cursor: usize,
@@ -86,20 +106,25 @@ pub(crate) struct Search {
     pub light: Vec<Option<f32>>,
     pub members: Vec<Member>,
     exits: Vec<usize>,
+    /// The cell along the target's heading, while that is the first goal.
+    pursuit: Option<usize>,
+    trail: Vec<usize>,
     spread_until: f64,
 }
 
 impl Search {
     pub fn new(id: u32, squad: Squad, lead: Lead, map: Map, now: f64) -> Self {
         let (exits, light, seen_at) = (map.exits(), vec![None; map.cells.len()], now - lead.age);
+        let pursuit = map.ahead((PURSUIT * lead.speed()).min(0.75 * lead.radius));
+        let (members, trail) = (Vec::new(), Vec::new());
         let mut search =
-            Self { id, squad, lead, seen_at, map, light, members: Vec::new(), exits, spread_until: seen_at };
+            Self { id, squad, lead, seen_at, map, light, members, exits, pursuit, trail, spread_until: seen_at };
         search.spread_until = seen_at.max(now - 2.0 * f64::from(MOST_RINGS) * search.step_time());
         search
     }
 
     fn step_time(&self) -> f64 {
-        f64::from(self.lead.cell_size() / self.lead.velocity.length().clamp(LEAST_SPEED, 10.0))
+        f64::from(self.lead.cell_size() / self.lead.speed())
     }
 
     /// Brings the map up to now, a few steps at a time. Returns whether it is.
@@ -115,11 +140,19 @@ impl Search {
     }
 
     pub fn join(&mut self, key: ActorKey, can_move: bool, now: f64) {
-        self.members.push(Member { key, can_move, role: Role::None, goal: None, next_look: now, cursor: 0 });
+        self.members.push(Member {
+            key,
+            can_move,
+            role: Role::None,
+            goal: None,
+            set_out_from: Vec3::ZERO,
+            next_look: now,
+            cursor: 0,
+        });
     }
 
     /// A member's new order, if it needs one. `is_idle` is whether it has done the last.
-    pub fn direct(&mut self, index: usize, feet: Vec3, is_idle: bool) -> Option<Order> {
+    pub fn direct(&mut self, index: usize, feet: Vec3, heading: Vec3, is_idle: bool) -> Option<Order> {
         let (member, centre) = (self.members[index], Some(self.lead.centre));
         let count = |role| self.members.iter().filter(|other| other.role == role && other.key != member.key).count();
         let is_held = |&exit: &usize| {
@@ -128,11 +161,12 @@ impl Search {
                 .any(|other| other.role == Role::ExitGuard && other.goal.is_some_and(|goal| goal.0 == exit))
         };
         let exit = self.exits.iter().copied().find(|exit| !is_held(exit));
-        let role = match (member.role, count(Role::Searcher)) {
+        let searchers = count(Role::Searcher);
+        let role = match (member.role, searchers) {
             _ if !member.can_move => Role::Watcher,
-            // Two search for each that holds an exit.
+            // From then on, every second guard holds an exit.
             (Role::None, searchers)
-                if exit.is_some() && searchers >= (2 * count(Role::ExitGuard) + 2).min(MOST_SEARCHERS) =>
+                if exit.is_some() && searchers >= (count(Role::ExitGuard) + LEAST_SEARCHERS).min(MOST_SEARCHERS) =>
             {
                 Role::ExitGuard
             }
@@ -143,36 +177,71 @@ impl Search {
         let is_new = std::mem::replace(&mut self.members[index].role, role) != role;
         let goal = match role {
             Role::Searcher => {
-                let is_spent = member.goal.is_none_or(|(cell, promise)| self.map.promise(cell) < SPENT * promise);
+                let has_set_out = feet.distance(member.set_out_from) >= LEAST_LEG;
+                let is_spent = member.goal.is_none_or(|(cell, least)| {
+                    // A squad has the ground ahead in its map, and better things to do than walk it.
+                    let is_relieved = self.pursuit == Some(cell) && searchers > 0;
+                    is_relieved || has_set_out && self.map.promise(cell) < least
+                });
                 if let Some((cell, _)) = member.goal.filter(|_| is_idle) {
                     // It has been there, or cannot get there.
                     self.map.clear(cell, 0.0);
                 }
-                (is_new || is_idle || is_spent).then(|| Some(self.best_goal(index, feet)))?
+                (is_new || is_idle || is_spent).then(|| Some(self.next_goal(index, feet, heading)))?
             }
-            _ => is_new.then_some(exit.filter(|_| role == Role::ExitGuard))?,
+            _ => is_new.then_some(exit.filter(|_| role == Role::ExitGuard).map(|cell| (cell, 0.0)))?,
         };
-        self.members[index].goal = goal.map(|cell| (cell, self.map.promise(cell)));
+        (self.members[index].goal, self.members[index].set_out_from) = (goal, feet);
         Some(Order {
-            goal: goal.map(|cell| self.map.cells[cell].position),
+            goal: goal.map(|(cell, _)| self.map.cells[cell].position),
             face: centre.filter(|_| role != Role::Searcher),
         })
     }
 
-    /// The most chance for the least walk, away from where the others are going.
-    fn best_goal(&self, index: usize, feet: Vec3) -> usize {
-        let distances = self.map.distances(self.map.nearest(feet));
-        let others =
-            self.members.iter().enumerate().filter(|&(other, member)| other != index && member.role == Role::Searcher);
-        let taken: Vec<Vec3> = others.filter_map(|(_, member)| Some(self.map.cells[member.goal?.0].position)).collect();
-        let worth = |cell: usize| {
-            let crowding =
-                |goal: &Vec3| (goal.distance(self.map.cells[cell].position) / ELBOW_ROOM).clamp(0.1, 1.0).powi(2);
-            (self.map.promise(cell) + 1e-9) * taken.iter().map(crowding).product::<f32>() / (distances[cell] + 4.0)
+    fn next_goal(&mut self, index: usize, feet: Vec3, heading: Vec3) -> (usize, f32) {
+        let goal = match self.pursuit.filter(|_| self.trail.is_empty() && self.members.len() == 1) {
+            Some(cell) => (cell, 0.0),
+            None if self.map.total() < EXHAUSTED => (self.least_trodden(feet), 0.0),
+            None => {
+                let cell = self.likeliest(index, feet, heading);
+                (cell, SPENT * self.map.promise(cell))
+            }
         };
-        (0..distances.len())
-            .map(|cell| (worth(cell), cell))
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or(0, |(_, cell)| cell)
+        self.pursuit = self.pursuit.filter(|&cell| self.trail.is_empty() && cell == goal.0);
+        self.trail.insert(0, goal.0);
+        self.trail.truncate(TRAIL);
+        goal
+    }
+
+    /// The most chance for the least walk, away from where the others are going.
+    fn likeliest(&self, index: usize, feet: Vec3, heading: Vec3) -> usize {
+        let distances = self.map.distances(self.map.nearest(feet));
+        let mut prospects: Vec<f32> = (0..distances.len()).map(|cell| self.map.promise(cell)).collect();
+        let others = self.members.iter().enumerate().filter(|&(other, it)| other != index && it.role == Role::Searcher);
+        for (goal, _) in others.filter_map(|(_, member)| member.goal) {
+            // By the walk, since a friend in the next room sees nothing of this one.
+            for (prospect, distance) in prospects.iter_mut().zip(self.map.distances(goal)) {
+                *prospect *= (distance / ELBOW_ROOM).clamp(0.1, 1.0).powi(2);
+            }
+        }
+        // Turning back takes time, and looks like dithering.
+        let turn = |cell: usize| bearing(feet, self.map.cells[cell].position).map_or(0.0, |way| 1.0 - way.dot(heading));
+        self.best(|cell| prospects[cell] / (distances[cell] + turn(cell) + GOAL_COST))
+    }
+
+    /// Far from where the squad has lately been sent, but not across the area if that can be helped.
+    fn least_trodden(&self, feet: Vec3) -> usize {
+        let distances = self.map.distances(self.map.nearest(feet));
+        self.best(|cell| {
+            let place = self.map.cells[cell].position;
+            let gaps = self.trail.iter().map(|&other| self.map.cells[other].position.distance(place));
+            (gaps.fold(self.lead.radius, f32::min) + 0.1) * feet.distance(place).min(self.lead.radius)
+                / (distances[cell] + self.lead.radius)
+        })
+    }
+
+    fn best(&self, worth: impl Fn(usize) -> f32) -> usize {
+        let cells = (0..self.map.cells.len()).map(|cell| (worth(cell), cell));
+        cells.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, cell)| cell)
     }
 }

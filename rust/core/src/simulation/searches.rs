@@ -9,13 +9,16 @@ use crate::movement::{Movement, Terrain, ground_at};
 use crate::search::{Map, Search};
 
 const LOOK_INTERVAL: f64 = 0.25;
-/// The most rays for one member's look, and for all in one tick.
-const RAYS_PER_LOOK: u32 = 24;
+/// The most rays for the two parts of one member's look, and for all in one tick.
+const NEAR_RAYS: u32 = 32;
+const FAR_RAYS: u32 = 8;
 const RAYS_PER_TICK: u32 = 192;
 /// A look is at about the head of someone who crouches, over a mesh that floats.
 const LOOK_HEIGHT: f32 = 0.5;
+/// Ground this near to the eye may be below the cone, with more in view beyond it.
+const UNDERFOOT: f32 = 2.5;
 /// A cell with less chance than this share of an even spread is not worth a ray.
-const NEGLIGIBLE: f32 = 0.01;
+const NEGLIGIBLE: f32 = 0.001;
 
 impl Simulation {
     pub(super) fn run_searches(&mut self, terrain: &Terrain, world: &mut dyn Surroundings, output: &mut Output) {
@@ -39,7 +42,8 @@ impl Simulation {
                     search.members[index].next_look = self.now + LOOK_INTERVAL;
                     output.rays += self.look_for_squad(search, index, world);
                     let actor = &mut self.actors[member.key];
-                    if let Some(order) = search.direct(index, actor.feet(), actor.has_done_order()) {
+                    if let Some(order) = search.direct(index, actor.feet(), actor.pose.heading, actor.has_done_order())
+                    {
                         self.schedules[member.key].stir(actor, self.now);
                         actor.take_order(search.members[index].role, order);
                     }
@@ -91,28 +95,55 @@ impl Simulation {
 
     /// Clears the cells that a member can see. Returns how many rays that took.
     fn look_for_squad(&self, search: &mut Search, index: usize, world: &mut dyn Surroundings) -> u32 {
-        let (member, count, mut rays) = (search.members[index], search.map.cells.len(), 0);
+        let (member, count) = (search.members[index], search.map.cells.len());
         let actor = &self.actors[member.key];
         let (Some(view), Some(own)) = (actor.open_view(), actor.setup().body) else { return 0 };
-        let (eye, mask) = (actor.perception.eye.position, actor.setup().profile.occlusion_mask);
-        for cell in (member.cursor..count).chain(0..member.cursor) {
+        let (eye, profile) = (actor.perception.eye.position, &actor.setup().profile);
+        // A place is ruled out in about the time that a target there would take to be glimpsed.
+        let thoroughness = LOOK_INTERVAL as f32 / (profile.detection_time * profile.suspicious_threshold).max(0.01);
+        // Returns whether the view may go on past the cell.
+        let mut look_at = |search: &mut Search, cell: usize, rays: &mut u32| {
             let point = search.map.cells[cell].position + Vec3::Y * LOOK_HEIGHT;
-            if search.map.chance(cell) * (count as f32) < NEGLIGIBLE || view.keenness(point, 1.0) == 0.0 {
-                continue;
+            if view.keenness(point, 1.0) == 0.0 {
+                return point.distance(eye) < UNDERFOOT;
             }
-            if rays >= RAYS_PER_LOOK {
+            if search.map.hiding(cell) * (count as f32) < NEGLIGIBLE {
+                return true;
+            }
+            if self.uses_scene_light && search.light[cell].is_none() {
+                search.light[cell] = self.light_at(None, point, world, rays);
+            }
+            let keenness = view.keenness(point, search.light[cell].unwrap_or(1.0)) * self.volumes.clarity(eye, point);
+            if keenness == 0.0 {
+                return true;
+            }
+            *rays += 1;
+            let is_clear = world.obstacle(member.key, own, eye, point, profile.occlusion_mask).is_none();
+            if is_clear {
+                search.map.clear(cell, (1.0 - keenness * thoroughness).max(0.05));
+            }
+            is_clear
+        };
+
+        // Outward from its feet until the view is blocked, so that few rays are spent on what walls hide.
+        let first = search.map.nearest(actor.feet());
+        let (mut queue, mut is_queued, mut done, mut rays) = (vec![first], vec![false; count], 0, 0);
+        is_queued[first] = true;
+        while done < queue.len() && rays < NEAR_RAYS {
+            if look_at(search, queue[done], &mut rays) {
+                let beside = search.map.cells[queue[done]].neighbours.iter().map(|&other| other as usize);
+                queue.extend(beside.filter(|&other| !std::mem::replace(&mut is_queued[other], true)));
+            }
+            done += 1;
+        }
+        // The rest take turns, for what is seen across a gap or from above.
+        let most_rays = rays + FAR_RAYS;
+        for cell in (member.cursor..count).chain(0..member.cursor).filter(|&cell| !is_queued[cell]) {
+            if rays >= most_rays {
                 search.members[index].cursor = cell;
                 break;
             }
-            if self.uses_scene_light && search.light[cell].is_none() {
-                search.light[cell] = self.light_at(None, point, world, &mut rays);
-            }
-            let keenness = view.keenness(point, search.light[cell].unwrap_or(1.0)) * self.volumes.clarity(eye, point);
-            rays += u32::from(keenness > 0.0);
-            if keenness > 0.0 && world.obstacle(member.key, own, eye, point, mask).is_none() {
-                // As a far or dim target takes longer to notice, so does such a place to rule out.
-                search.map.clear(cell, (1.0 - 2.0 * keenness).max(0.05));
-            }
+            look_at(search, cell, &mut rays);
         }
         rays
     }

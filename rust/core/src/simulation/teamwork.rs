@@ -8,6 +8,7 @@ use crate::Name;
 use crate::bark::Bark;
 use crate::event::Event;
 use crate::search::Role;
+use crate::state::State;
 
 /// A faction, and the name of a squad in it.
 pub(crate) type Squad = (Name, Option<Name>);
@@ -64,15 +65,13 @@ impl Simulation {
             }) && is_with(&remark.squad, remark.position)
         };
         // The last to give up sounds the all-clear.
-        let is_early = bark == Bark::AllClear
-            && self.searches.iter().any(|search| {
-                is_with(&search.squad, search.lead.centre)
-                    && search
-                        .members
-                        .iter()
-                        .any(|other| self.actors.get(other.key).is_some_and(|other| other.search_id().is_some()))
-            });
-        if !self.remarks.iter().any(forestalls) && !is_early {
+        let is_early = || {
+            let squad = actor.squad();
+            self.actors.values().any(|other| {
+                other.state() == State::Searching && other.is_in(&squad) && is_with(&squad, other.pose.position)
+            })
+        };
+        if !(self.remarks.iter().any(forestalls) || bark == Bark::AllClear && is_early()) {
             let until = now + f64::from(actor.setup().profile.bark_interval);
             self.remarks.push(Remark { squad: actor.squad(), bark, position, made_at: now, until });
             self.actors[key].emit(Event::Barked(bark));

@@ -1,0 +1,209 @@
+extends "res://support/trees.gd"
+## The squad's search against guards who pick random points. Each round is played by each side, in
+## its own copy of the level, and many are played at once.
+
+const Hideouts := preload("res://support/hideouts.gd")
+
+const LAYOUTS := ["rooms", "cover", "maze"]
+const BATCHES := 2
+const AT_ONCE := 34
+const RADIUS := 20.0
+## The default `search_duration`, and the run to where the hider was last seen.
+const TIME_LIMIT := 12.0
+const HIDER_SPEED := 5.0
+const SEEN_TICKS := 30
+const SPACING := 100.0
+const EYE := Vector3.UP * 1.2
+## What each random side does at a point. A searcher of the squad pauses for a time in between.
+const PAUSES := {hasty = "ForceResult()", glancing = "LookAround(duration: 0.6)"}
+const RANDOM_POINT := """(
+	generator: RandomGenerator(context: SearchCentre, radius_key: "profile/search_radius", count: 1),
+	claim_radius: 0.0,
+)"""
+## The stock tree of Searching, with random points in place of SearchArea.
+const RANDOM_SEARCH := """RestartOnChange(key: "stimulus_location", child: Sequence(children: [
+	ForceResult(child: MoveTo(key: "stimulus_location", distance: 1.0)),
+	Repeat(child: ForceResult(child: Sequence(children: [
+		RunQuery(query: "%s"), MoveTo(key: "destination", distance: 0.6), %s,
+	]))),
+]))"""
+
+var _random := RandomNumberGenerator.new()
+
+
+func test_a_squad_finds_a_hider_half_as_often_again_as_random_guards():
+	_random.seed = 1
+	var settings := {search_radius = RADIUS, search_duration = 60.0, touch_enabled = false}
+	var sides := {squad = profile(settings)}
+	for side in PAUSES:
+		sides[side] = profile(settings)
+		var parts := [write("point.ron", RANDOM_POINT), PAUSES[side]]
+		sides[side].searching_tree = tree(RANDOM_SEARCH % parts)
+	var totals := {}
+	for layout in LAYOUTS:
+		var level := _build(layout)
+		await ticks(3)
+		var rounds := range(BATCHES * AT_ONCE).map(func(_index): return _plan_round())
+		for index in range(1, AT_ONCE * sides.size()):
+			var copy: Node3D = level.duplicate(0)
+			copy.position = _origin(index)
+			add_child(copy)
+		await ticks(3)
+		var finds := {}
+		for batch in BATCHES:
+			await _play(rounds.slice(batch * AT_ONCE, (batch + 1) * AT_ONCE), sides, finds)
+		print("%s: of %d, %s" % [layout, rounds.size(), finds])
+		for side in finds:
+			totals[side] = totals.get(side, 0) + finds[side]
+		get_children().map(func(child): child.free())
+	print("all: ", totals)
+	var rival: int = PAUSES.keys().map(func(side): return totals.get(side, 1)).max()
+	print("%.2f times as often as the better random side" % (float(totals.squad) / rival))
+	check(rival > 20, "the random guards hardly search")
+	check(totals.squad >= 1.5 * rival, str(totals))
+
+
+## One body for the floor and all the walls, and then the baked region.
+func _build(layout: String) -> Node3D:
+	var level := ground(Hideouts.SIZE)
+	level.get_child(0).position = level.position
+	level.position = Vector3.ZERO
+	for footprint in Hideouts.walls(layout):
+		var centre := footprint.get_center()
+		var part := wall(centre.x, centre.y, footprint.size.x, footprint.size.y)
+		part.get_child(0).reparent(level)
+		part.free()
+	var baked := bake()
+	baked.use_edge_connections = false
+	baked.reparent(level)
+	return level
+
+
+func _origin(index: int) -> Vector3:
+	return Vector3(index % 10, 0, index / 10) * SPACING
+
+
+## Guards have the hider in view from 6 to 10 m. It runs to the most enclosed of eight places that
+## are from 10 to 18 m away, at most 30 m on foot, and hidden from them and from its first steps.
+func _plan_round() -> Dictionary:
+	var start := _place_near(Vector3.ZERO, 0, 12)
+	var posts := []
+	var ways := []
+	for attempt in 300:
+		if posts.size() < 3:
+			var post := _place_near(start, 6, 10)
+			if _reach(start, post) == INF and _way(start, post):
+				posts.append(post)
+		elif ways.size() < 8:
+			var place := _place_near(start, 10, 18)
+			var way := _way(start, place)
+			if (
+				way
+				and _is_hidden(place, posts + [start, way.sample_baked(2.5), way.sample_baked(5.0)])
+			):
+				ways.append(way)
+	if ways.size() < 8:
+		return _plan_round()
+	var openness := ways.map(
+		func(way): return _openness(way.get_point_position(way.point_count - 1))
+	)
+	return {start = start, posts = posts, way = ways[openness.find(openness.min())]}
+
+
+func _place_near(centre: Vector3, least: float, most: float) -> Vector3:
+	while true:
+		var at := centre + Vector3(_random.randf_range(-1, 1), 0, _random.randf_range(-1, 1)) * most
+		var nearest := NavigationServer3D.map_get_closest_point(get_world_3d().navigation_map, at)
+		var distance := at.distance_to(centre)
+		if (
+			distance >= least
+			and distance <= most
+			and (nearest - at).slide(Vector3.UP).length() < 0.01
+		):
+			return at
+	return centre
+
+
+## The path between two places, or null if there is none of 30 m or less.
+func _way(from: Vector3, to: Vector3) -> Curve3D:
+	var way := Curve3D.new()
+	var end := Vector3.INF
+	for corner in NavigationServer3D.map_get_path(get_world_3d().navigation_map, from, to, true):
+		end = corner.slide(Vector3.UP)
+		way.add_point(end)
+	return way if end.distance_to(to) < 0.1 and way.get_baked_length() <= 30 else null
+
+
+## How far a ray goes before it meets a wall, or INF.
+func _reach(from: Vector3, to: Vector3) -> float:
+	var ray := PhysicsRayQueryParameters3D.create(from + EYE, to + EYE, WORLD)
+	var hit := get_world_3d().direct_space_state.intersect_ray(ray)
+	return hit.position.distance_to(from + EYE) if hit else INF
+
+
+## Whether all of a body's width is out of sight.
+func _is_hidden(place: Vector3, viewpoints: Array) -> bool:
+	for from: Vector3 in viewpoints:
+		var aside := from.direction_to(place).cross(Vector3.UP) * 0.4
+		if [-aside, Vector3.ZERO, aside].any(func(it): return _reach(from, place + it) == INF):
+			return false
+	return true
+
+
+func _openness(place: Vector3) -> float:
+	var total := 0.0
+	for turn in 16:
+		total += minf(
+			20, _reach(place, place + Vector3(20, 0, 0).rotated(Vector3.UP, turn * TAU / 16))
+		)
+	return total
+
+
+## Adds to `finds` how many of the rounds each side wins.
+func _play(rounds: Array, sides: Dictionary, finds: Dictionary) -> void:
+	var holder := Node3D.new()
+	holder.name = "Rounds"
+	add_child(holder)
+	var games := []
+	for side in sides:
+		finds.get_or_add(side, 0)
+		for plan in rounds:
+			games.append(_set_up(plan, sides[side], _origin(games.size()), holder))
+			games[-1].side = side
+	await ticks(3)
+	for tick in roundi(TIME_LIMIT * 60) + SEEN_TICKS:
+		for game in games:
+			_direct(game, tick)
+		await ticks(1)
+	for game in games:
+		finds[game.side] += int(game.is_found)
+	holder.free()
+
+
+func _set_up(plan: Dictionary, settings: WaryProfile, origin: Vector3, holder: Node) -> Dictionary:
+	var game := {way = plan.way, origin = origin, guards = [], is_still = false, is_found = false}
+	game.hider = player(origin + plan.start, holder)
+	for post in plan.posts:
+		var body := Node3D.new()
+		body.transform = Transform3D(Basis.looking_at(plan.start - post), origin + post)
+		var agent := possess(body, {}, holder)
+		agent.profile = settings
+		agent.movement = Wary.MOVEMENT_NAVMESH
+		agent.target_acquired.connect(func(_target): game.is_found = game.is_still)
+		game.guards.append(agent)
+	return game
+
+
+## The hider is seen to run off, and cannot be seen again until it has stopped.
+func _direct(game: Dictionary, tick: int) -> void:
+	if game.is_still:
+		return
+	var run_so_far := HIDER_SPEED * tick / 60
+	game.hider.position = game.origin + game.way.sample_baked(run_so_far)
+	game.is_still = run_so_far >= game.way.get_baked_length()
+	game.hider.get_node("Target").visibility = float(game.is_still or tick < SEEN_TICKS)
+	for agent in game.guards:
+		if tick == 0:
+			agent.set_target(game.hider)
+		elif tick == SEEN_TICKS + 12:
+			agent.set_state(Wary.STATE_SEARCHING)
