@@ -37,6 +37,8 @@ func race_guards(squad: Squad, targets: Dictionary):
 func race(sides: Dictionary) -> Dictionary:
 	var names := sides.keys()
 	_times.clear()
+	_work.clear()
+	_times.clear()
 	for side: String in names:
 		await _count_work(side, sides[side])
 	for turn in rounds:

@@ -57,7 +57,8 @@ func other_value(property: Dictionary, usual):
 		TYPE_ARRAY:
 			var items := {weights = [0.5, 2.0], arguments = [1, "a", Color.RED, null, [2.0]]}
 			return items.get(property.name, ["a", "b"])
-	var numbers := {TYPE_BOOL: not usual, TYPE_INT: 2, TYPE_FLOAT: 0.375, TYPE_NIL: Vector2.ONE}
+	var numbers := {TYPE_BOOL: not usual, TYPE_FLOAT: 0.375, TYPE_NIL: Vector2.ONE}
+	numbers[TYPE_INT] = 1 if usual is int and usual == 2 else 2
 	numbers[TYPE_DICTIONARY] = {"a": 1, "b": Vector3.UP}
 	return numbers.get(property.type, "other")
 

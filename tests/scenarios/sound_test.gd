@@ -108,6 +108,13 @@ func test_the_floor_above_is_heard_only_near_the_stairs():
 		check_eq(await listen(agent, Vector3(3, height, -18)), null, "from below, at %s" % height)
 
 
+func test_a_noise_comes_over_the_edge_of_a_terrace():
+	ground(40)
+	box(Vector3(0, 1.25, 5), Vector3(20, 2.5, 10))
+	bake()
+	check_near(await way_to(fixed_guard(Vector3(0, 2.5, 2)), Vector3(0, 0, -2.5)), 5.2, 0.3)
+
+
 func test_a_ramp_is_no_door():
 	ground(40)
 	ramp(Vector3(0, 0, 4), Vector3(0, 2, 0))

@@ -10,3 +10,7 @@ func run():
 	var squad := Squad.new(Level.new(), GUARDS)
 	squad.profile.avoidance_enabled = false
 	await race_guards(squad, {baseline = 5.0, limboai = 0.0})
+	print("  The same, but Wary's guards call no allies, as the baseline's do not:")
+	squad.profile.team_enabled = false
+	squad.profile.reinforcement_range = 0.0
+	await race_guards(squad, {baseline = 0.0})

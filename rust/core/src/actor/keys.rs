@@ -69,7 +69,7 @@ impl Actor {
     }
 
     /// Returns whether the value differs from the old one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&mut self, key: Key, value: Value) -> bool {
         let differs = self.blackboard.set(key, value);
         if differs {

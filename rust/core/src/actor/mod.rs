@@ -275,6 +275,10 @@ impl Actor {
             if self.events.len() == MOST_EVENTS {
                 self.events.pop_front();
             }
+            // Most actors never have more than a change of state waiting.
+            if self.events.capacity() == 0 {
+                self.events.reserve_exact(2);
+            }
             self.events.push_back(event);
         }
     }

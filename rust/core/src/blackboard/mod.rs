@@ -78,6 +78,7 @@ impl Blackboard {
     }
 
     /// A key's value, or null.
+    #[inline]
     pub fn get(&self, key: Key) -> &Value {
         self.built_in.get(key.slot()).or_else(|| self.entry(key).map(|entry| &entry.value)).unwrap_or(&Value::Null)
     }
@@ -112,11 +113,16 @@ impl Blackboard {
     }
 
     /// Returns whether the value differs from the old one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set(&mut self, key: Key, value: Value) -> bool {
-        if *self.get(key) == value {
-            return false;
+        let differs = *self.get(key) != value;
+        if differs {
+            self.replace(key, value);
         }
+        differs
+    }
+
+    fn replace(&mut self, key: Key, value: Value) {
         self.clock = self.clock.wrapping_add(1);
         let clock = self.clock;
         if key.built_in_type().is_some() {
@@ -125,6 +131,5 @@ impl Blackboard {
             let entry = self.entry_mut(key);
             (entry.value, entry.stamp, entry.place) = (value, clock, None);
         }
-        true
     }
 }

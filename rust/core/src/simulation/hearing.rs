@@ -28,6 +28,8 @@ const SOURCE_HEIGHT: f32 = 0.3;
 const SHORT: f32 = 0.05;
 /// The most ways round that are tried, each avoiding the doors that were shut on the others.
 const MOST_WAYS: usize = 3;
+/// About head height, over a mesh that floats.
+const OVERHEAD: f32 = 1.2;
 const ALL_LAYERS: u32 = u32::MAX;
 
 /// A noise that someone is near enough to, and may yet hear.
@@ -142,6 +144,11 @@ impl Air<'_> {
         let ends = mesh
             .and_then(|mesh| Some((mesh, [ground_at(mesh, feet, ALL_LAYERS)?, self.ground_beside(mesh, position)?])));
         let Some((mesh, ends)) = ends else { return (through_a_wall, None) };
+        // Sound bends over a hedge or the edge of a terrace.
+        let overhead = ends[1].point + Vec3::Y * OVERHEAD;
+        if overhead.y > source.y && self.wall(ear, overhead).is_none() {
+            return (distance.max(overhead.distance(ear)), None);
+        }
         let is_another_storey = (ends[0].point.y - ends[1].point.y).abs() > STOREY;
         let through_a_floor = distance.max(ends[0].point.distance(ends[1].point)) / self.kept().powi(2);
         let mut best = (if is_another_storey { through_a_floor } else { through_a_wall }, None);

@@ -19,7 +19,8 @@ use crate::resources::{WaryProfile, WaryVariant};
 
 /// The same in every run, so that a level plays out the same.
 pub fn seed_of(node: &Gd<Node>) -> u64 {
-    let path = if node.is_inside_tree() { node.get_path().to_string() } else { node.instance_id().to_string() };
+    // The engine would keep a path that it was asked for, at half a kibibyte a node.
+    let path = engine::lineage(node.clone()).fold(String::new(), |below, node| format!("/{}{below}", node.get_name()));
     BuildHasherDefault::<DefaultHasher>::default().hash_one(path)
 }
 
