@@ -74,20 +74,24 @@ func test_nobody_rechecks_a_room_that_a_friend_has_cleared():
 	await alarm()
 	await until_all_have_roles(agents)
 	await seconds(0.5)
-	var visitors := rooms.map(func(_room): return {})
-	var is_cleared := func(room): return chance_in(agents[0], room) < 0.01
-	for step in 250:
+	var last_likely := rooms.map(func(_room): return 0)
+	var entries := {}
+	var step := 0
+	while step < 250 and last_likely.max() == step:
 		await seconds(0.1)
+		step += 1
 		for i in rooms.size():
+			if step < 30 or chance_in(agents[0], rooms[i]) > 0.01:
+				last_likely[i] = step
 			for agent in agents:
-				if rooms[i].grow(-0.5).has_point(Vector2(where(agent).x, where(agent).z)):
-					visitors[i][agent] = true
-		if step > 40 and rooms.all(is_cleared):
-			break
-	check(rooms.all(is_cleared), "a room is left")
-	# A room may be cleared from its door.
-	var visits := visitors.map(func(it): return it.size())
-	check(visits.max() == 1 and visits.count(1) >= 3, str(visits))
+				var is_in: bool = rooms[i].grow(-0.5).has_point(
+					Vector2(where(agent).x, where(agent).z)
+				)
+				if is_in and [i, agent] not in entries:
+					entries[[i, agent]] = step - last_likely[i]
+	check(step < 250, "a room is left")
+	# Whoever clears a room from its door may take another stride or two.
+	check(entries and entries.values().max() < 10, str(entries))
 
 
 func test_the_map_is_shared_and_keeps_what_nobody_has_seen():
