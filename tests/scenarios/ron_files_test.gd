@@ -98,7 +98,7 @@ func test_files_that_cannot_be_followed_are_named():
 		["a.ron", 'Subtree(tree: "b.ron")', "contains itself"],
 		["c.ron", 'Subtree(tree: "none.ron")', "there is no file"],
 		["d.ron", 'Subtree(tree: "plan.ron")', "holds a WaryBlackboardPlan"],
-		["e.ron", 'Task(script: "%sservice.gd")' % PROBES, "extends WaryTask"],
+		["e.ron", 'Task(script: "%sservice.gd")' % PROBES, "make it extend WaryTask"],
 		["f.ron", 'Task(script: "%stask.gd", properties: {"lable": 1})' % PROBES, "`label`"],
 		["g.ron", 'Task(script: "%ssettings.gd", properties: {"tint": [1]})' % PROBES, "`tint`"],
 		[

@@ -172,7 +172,8 @@ func test_every_comparison():
 	}
 	for comparison in answers:
 		for number in 3:
-			var root := 'KeyCondition(key: "k", comparison: %s, value_key: "one")' % comparison
+			var value := "" if comparison.begins_with("Is") else 'value_key: "one"'
+			var root := 'KeyCondition(key: "k", comparison: %s, %s)' % [comparison, value]
 			var holds := await ending(run(root, {k = number, one = 1.0})) == Wary.SUCCESS
 			check_eq(holds, answers[comparison][number], "%s %d" % [comparison, number])
 

@@ -98,6 +98,7 @@ impl Actor {
     }
 
     pub(super) fn begin_search(&mut self, centre: Key, radius: f32) {
+        self.gaze = self.mover.desired_facing().unwrap_or(self.pose.heading);
         let lead =
             |centre| Lead { centre, radius, velocity: self.concern.drift, age: self.now - self.concern.placed_at };
         self.seeking = self.place(centre).map(lead).map_or(Seeking::No, Seeking::New);
@@ -107,6 +108,7 @@ impl Actor {
         let (search, order, is_begun, mut arrived_at) = match self.seeking {
             Seeking::No => return Status::FAILURE,
             Seeking::In { search, order: Some(order), is_begun, arrived_at } => (search, order, is_begun, arrived_at),
+            _ if self.movement() == Movement::None => return self.gaze_about(scratch.time, 0),
             _ => return Status::ASLEEP,
         };
         if !is_begun && let Some(goal) = order.goal {
@@ -122,10 +124,14 @@ impl Actor {
             }
         }
         self.seeking = Seeking::In { search, order: Some(order), is_begun: true, arrived_at };
-        let Some(arrived_at) = arrived_at else { return Status::ASLEEP };
-        let turn = ((self.now - arrived_at + 1e-4) / GAZE) as usize;
-        self.mover.glance(turned(self.gaze, GAZES[(turn + usize::from(order.face.is_none())) % GAZES.len()]));
-        Status::Running(arrived_at + GAZE * (turn + 1) as f64)
+        arrived_at.map_or(Status::ASLEEP, |since| self.gaze_about(since, usize::from(order.face.is_none())))
+    }
+
+    /// Looks each way in turn, starting with the `first`.
+    fn gaze_about(&mut self, since: f64, first: usize) -> Status {
+        let turn = ((self.now - since + 1e-4) / GAZE) as usize;
+        self.mover.glance(turned(self.gaze, GAZES[(turn + first) % GAZES.len()]));
+        Status::Running(since + GAZE * (turn + 1) as f64)
     }
 
     pub(super) fn end_search(&mut self) {

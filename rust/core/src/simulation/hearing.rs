@@ -15,8 +15,8 @@ use crate::rules::{Relation, Rules};
 const ORIGIN_MARGIN: f32 = 2.0;
 /// The most work in one tick. A siren reaches the rest of a crowd in the next few, nearest first.
 const MOST_WORK: u32 = 512;
-/// What a listener costs, besides one for each ray and for each few polygons.
-const LISTENER_WORK: u32 = 3;
+/// What a listener costs, with the decision and the path that follow. Each ray and each few polygons cost one more.
+const LISTENER_WORK: u32 = 11;
 /// Beyond this, one who hears a noise through the walls anyway is not told which way it came round.
 const NEAR: f32 = 25.0;
 /// Ground this much higher or lower is another storey, and a floor muffles as two walls do.

@@ -143,8 +143,8 @@ pub struct Simulation {
     clues: Vec<clues::Clue>,
     searches: Vec<Search>,
     last_search: u32,
-    /// Those who wait to be put in a search.
-    applicants: Vec<ActorKey>,
+    /// Those who wait to be put in a search, and when each next asks.
+    applicants: Vec<(ActorKey, f64)>,
     /// Those who have gone to check on a noise, and may still be doing so.
     checkers: Vec<ActorKey>,
     remarks: Vec<teamwork::Remark>,
@@ -402,7 +402,7 @@ impl Simulation {
             self.take_up_inquiries(key);
             self.hear_out(key);
             if self.actors[key].apply_to_search() {
-                self.applicants.push(key);
+                self.applicants.push((key, self.now));
             }
             let (actor, schedule) = (&self.actors[key], &mut self.schedules[key]);
             schedule.due = if schedule.blind_ticks > 0 { self.now } else { schedule.epoch + actor.next_thought() };

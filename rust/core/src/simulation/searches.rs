@@ -8,6 +8,8 @@ use crate::is_due;
 use crate::movement::{Movement, Terrain, ground_at};
 use crate::search::{Map, Search};
 
+/// How often one who cannot move asks whether there is a search to join.
+const FIXED_INTERVAL: f64 = 0.5;
 const LOOK_INTERVAL: f64 = 0.25;
 /// The most rays for the two parts of one member's look, and for all in one tick.
 const NEAR_RAYS: u32 = 32;
@@ -25,7 +27,14 @@ impl Simulation {
         // Making a map is the dear part, so one is made in a tick.
         let mut may_map = true;
         let mut applicants = std::mem::take(&mut self.applicants);
-        applicants.retain(|&key| !self.admit_searcher(key, terrain, &mut may_map));
+        applicants.retain_mut(|(key, due)| {
+            if !is_due(*due, self.now) {
+                return true;
+            }
+            let is_fixed = self.actors.get(*key).is_some_and(|actor| actor.movement() == Movement::None);
+            *due = self.now + if is_fixed { FIXED_INTERVAL } else { 0.0 };
+            !self.admit_searcher(*key, terrain, &mut may_map)
+        });
         self.applicants = applicants;
 
         let (mut searches, most_rays) = (std::mem::take(&mut self.searches), output.rays + RAYS_PER_TICK);
@@ -63,6 +72,11 @@ impl Simulation {
         let Some((actor, Seeking::Applying(lead))) = self.actors.get(key).map(|actor| (actor, actor.seeking())) else {
             return true;
         };
+        // One who cannot move has no use for a map of its own, and waits for a squadmate's.
+        let waits = actor.movement() == Movement::None && terrain.mesh().is_some();
+        if waits && self.searches.is_empty() {
+            return false;
+        }
         let (squad, layers) = (actor.squad(), actor.setup().profile.navigation_layers);
         let is_same = |search: &Search| {
             let distance = search.lead.centre.distance(lead.centre);
@@ -74,7 +88,7 @@ impl Simulation {
             && let Some((mesh, from)) =
                 terrain.mesh().and_then(|mesh| Some((mesh, ground_at(mesh, lead.centre, layers)?)))
         {
-            if !std::mem::take(may_map) {
+            if waits || !std::mem::take(may_map) {
                 return false;
             }
             let cells = mesh.cells(&mut self.scratch.mesh, from, lead.radius, lead.cell_size(), layers);

@@ -8,8 +8,9 @@ use std::ffi::CStr;
 use std::ptr::{from_mut, from_ref};
 use std::sync::LazyLock;
 
+use godot::classes::{PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
-use godot::sys;
+use godot::sys::{self, GodotFfi};
 
 struct Method(sys::GDExtensionMethodBindPtr);
 
@@ -74,6 +75,32 @@ pub fn shift(node: &Gd<Node3D>, offset: Vector3) {
         // SAFETY: the object is a live Node3D, and the result and the argument are vectors.
         unsafe { SET.call::<_, ()>(node, &(GET.call::<_, Vector3>(node, &()) + offset)) }
     }
+}
+
+/// Casts a query's ray between two points. The dictionary is empty if it hits nothing.
+pub fn intersect_ray(
+    state: &Gd<PhysicsDirectSpaceState3D>,
+    query: &Gd<PhysicsRayQueryParameters3D>,
+    [from, to]: [Vector3; 2],
+) -> Option<VarDictionary> {
+    static METHODS: LazyLock<[Method; 3]> = LazyLock::new(|| {
+        [
+            Method::new("PhysicsRayQueryParameters3D", "set_from", 3460891852),
+            Method::new("PhysicsRayQueryParameters3D", "set_to", 3460891852),
+            Method::new("PhysicsDirectSpaceState3D", "intersect_ray", 3957970750),
+        ]
+    });
+    let [set_from, set_to, intersect] = &*METHODS;
+    let (state, query, mut hit) = (alive(state.instance_id_unchecked())?, query.obj_sys(), VarDictionary::new());
+    // SAFETY: both objects are alive and of these classes, an object is passed as a pointer to its
+    // pointer, and the engine assigns its result to a dictionary that is already there.
+    unsafe {
+        set_from.call::<_, ()>(query, &from);
+        set_to.call::<_, ()>(query, &to);
+        let arguments = [from_ref(&query).cast()];
+        sys::interface_fn!(object_method_bind_ptrcall)(intersect.0, state, arguments.as_ptr(), hit.sys_mut());
+    }
+    Some(hit)
 }
 
 /// Why a script's method was not called.

@@ -8,7 +8,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::{find, lineage, vec3, vector3};
+use super::{direct, find, lineage, vec3, vector3};
 use crate::check;
 
 /// A ray gives up after passing through this many colliders that it may ignore.
@@ -160,15 +160,13 @@ impl Space {
         if self.state.is_none() {
             self.state = self.world.0.get_direct_space_state();
         }
-        let state = self.state.as_mut().filter(|_| from != to)?;
-        self.query.set_from(vector3(from));
-        self.query.set_to(vector3(to));
+        let state = self.state.as_ref().filter(|_| from != to)?;
         if std::mem::replace(&mut self.mask, mask) != mask {
             self.query.set_collision_mask(mask);
         }
         let mut ignored: Vec<Rid> = Vec::new();
         let hit = loop {
-            let details = state.intersect_ray(&self.query);
+            let Some(details) = direct::intersect_ray(state, &self.query, [from, to].map(vector3)) else { break None };
             let Some(collider) = details.get(&self.collider_key) else { break None };
             let collider = collider.try_to().ok().and_then(InstanceId::try_from_i64);
             let known = collider.map(|id| &*self.colliders.entry(id).or_insert_with(|| examine(id)));
