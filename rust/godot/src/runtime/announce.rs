@@ -63,7 +63,11 @@ impl Seat {
             Event::MoveFinished(result) => ("move_finished", vec![(result as i64).to_variant()]),
             Event::StopReached(index) => ("patrol_stop_reached", vec![(index as i64).to_variant()]),
             // An earlier handler may have freed the target in this same tick.
-            Event::AttackRequested { target, .. } if object(target).is_nil() => return,
+            Event::AttackRequested { target, .. }
+                if !node.has_connections("attack_requested") || object(target).is_nil() =>
+            {
+                return;
+            }
             Event::AttackRequested { target, origin, aim, direction, damage, is_melee } => {
                 let [origin, aim_point, direction] = [origin, aim, direction].map(engine::vector3);
                 let attack = Gd::from_object(WaryAttack3D { origin, direction, aim_point, damage, is_melee });
