@@ -199,3 +199,14 @@ func test_readiness_is_health_halved_by_no_ammunition_and_by_calm():
 	check_near(agent.get_combat_readiness(), 0.2, 0.001)
 	agent.get_alert().raise_alert(1.0)
 	check_near(agent.get_combat_readiness(), 0.4, 0.001)
+
+
+func test_the_run_in_does_not_shorten_the_time_between_blows():
+	field(30)
+	var foe := player(Vector3(0, 0, -6))
+	var agent := guard(Vector3.ZERO, {attack_style = Wary.ATTACK_MELEE})
+	var starts := record_times(agent.attack_started)
+	await engage(agent, foe)
+	if await until(func(): return starts.size() == 3, 8) < INF:
+		check_near(starts[1] - starts[0], 1.05, 0.07)
+		check_near(starts[2] - starts[1], 1.05, 0.07)

@@ -174,3 +174,17 @@ func test_the_last_to_give_up_sounds_the_all_clear():
 	await until_state(late, Wary.STATE_IDLE, 10)
 	await ticks(2)
 	check_eq(barks, [["heard_something"], ["all_clear"]])
+
+
+func test_a_guard_who_is_gone_silences_nobody():
+	var first := fixed_guard()
+	var second := fixed_guard(Vector3.RIGHT, {hearing_enabled = false})
+	var barks := [record(first.barked), record(second.barked)]
+	await ticks(3)
+	Wary.report_noise_3d(null, Vector3(0, 0, 5), &"gunshot")
+	await ticks(3)
+	first.get_parent().free()
+	second.profile.hearing_enabled = true
+	Wary.report_noise_3d(null, Vector3(0, 0, 5), &"gunshot")
+	await ticks(3)
+	check_eq(barks, [[[&"heard_something"]], [[&"heard_something"]]])

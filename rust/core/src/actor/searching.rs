@@ -201,7 +201,8 @@ impl Actor {
                 Some(Bark::NotFooled)
             }
             (_, State::Suspicious) if self.glimpse().is_some() => Some(Bark::SawSomething),
-            (State::Alerted | State::Combat, State::Searching) => Some(Bark::LostTarget),
+            // A target that is dead or gone has been dropped by now, and was not lost.
+            (State::Alerted | State::Combat, State::Searching) => self.target().map(|_| Bark::LostTarget),
             (_, State::Suspicious | State::Searching) => self
                 .concern
                 .noise

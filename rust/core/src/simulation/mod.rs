@@ -1,4 +1,4 @@
-//! Steps all the actors of one world in a batch.
+//! The actors and targets of one world, which are stepped in a batch.
 
 mod clues;
 mod fights;
@@ -9,6 +9,7 @@ mod schedule;
 mod searches;
 mod sensing;
 mod squads;
+mod step;
 mod surroundings;
 mod teamwork;
 
@@ -27,15 +28,15 @@ use crate::blackboard::{Key, Value};
 use crate::event::{Event, Part};
 use crate::evidence::{Evidence, EvidenceKind};
 use crate::grid::Grid;
-use crate::movement::{Motion, Pathfinder, Terrain};
+use crate::movement::{Motion, Pathfinder};
 use crate::navmesh::{self, Corner};
 use crate::perception::{Noise, Sighting, Target};
-use crate::prefetch::{AHEAD, prefetch};
+
 use crate::query::Stage;
 use crate::rules::Rules;
 use crate::search::Search;
 use crate::volume::Volumes;
-use crate::{Name, ObjectId, is_due};
+use crate::{Name, ObjectId};
 
 slotmap::new_key_type! {
     /// An actor in a simulation.
@@ -308,112 +309,5 @@ impl Simulation {
     /// Whether there is nobody in it.
     pub fn is_empty(&self) -> bool {
         self.actors.is_empty() && self.targets.is_empty()
-    }
-
-    /// Simulates `delta` seconds. With none, only events that are waiting go out.
-    pub fn step(
-        &mut self,
-        delta: f64,
-        rules: &Rules,
-        terrain: &Terrain,
-        world: &mut dyn Surroundings,
-        output: &mut Output,
-    ) {
-        output.motions.clear();
-        output.coasts.clear();
-        output.announcers.clear();
-        output.lit.clear();
-        (output.rays, output.paths) = (0, 0);
-        if delta <= 0.0 {
-            output.announcers.extend(self.actors.iter().filter(|(_, actor)| actor.has_events()).map(|(key, _)| key));
-            return;
-        }
-        self.now += delta;
-        self.tick += 1;
-        self.track_targets(delta as f32, rules, world);
-        self.wake_actors(world);
-        world.end_pass(Pass::Gather);
-        self.light_targets(world, output);
-        self.spread_noises(rules, terrain, world, output);
-        self.show_evidence(rules, world, output);
-        self.run_searches(terrain, world, output);
-        let kept = self.rays_kept_for_queries();
-        self.look(self.budgets.rays - kept, rules, world, output);
-        world.end_pass(Pass::Sense);
-        self.think(rules, world, output);
-        self.spread_calls(rules);
-        self.answer_queries(kept, rules, terrain, world, output);
-        world.end_pass(Pass::Think);
-        self.move_bodies(delta as f32, terrain, world, output);
-    }
-
-    /// Lists those who must think and those who are moving, and finds out where the first stand.
-    fn wake_actors(&mut self, world: &mut dyn Surroundings) {
-        let Scratch { thinkers, movers, .. } = &mut self.scratch;
-        thinkers.clear();
-        movers.clear();
-        for (key, schedule) in self.schedules.iter().filter(|(_, schedule)| !schedule.paused) {
-            movers.extend(schedule.moving.then_some(key));
-            thinkers.extend(is_due(schedule.due, self.now).then_some(key));
-        }
-        let mut present = 0;
-        for index in 0..thinkers.len() {
-            if let Some(&later) = thinkers.get(index + AHEAD) {
-                prefetch(&*self.actors[later]);
-                world.expect(later);
-            }
-            let key = thinkers[index];
-            let (actor, schedule) = (&mut self.actors[key], &self.schedules[key]);
-            schedule.wind(actor, self.now);
-            if let Some((pose, eye)) = world.observe(key) {
-                (actor.pose, actor.perception.eye) = (pose, eye);
-                if actor.is_new() {
-                    actor.arrive(self.seeds[key]);
-                }
-                if schedule.coast_ticks == 0 {
-                    self.crowd.place(key, actor.as_neighbour());
-                }
-                thinkers[present] = key;
-                present += 1;
-            }
-        }
-        thinkers.truncate(present);
-    }
-
-    fn think(&mut self, rules: &Rules, world: &mut dyn Surroundings, output: &mut Output) {
-        for index in 0..self.scratch.thinkers.len() {
-            self.scratch.thinkers.get(index + AHEAD).into_iter().for_each(|&later| prefetch(&*self.actors[later]));
-            let key = self.scratch.thinkers[index];
-            self.hunt(key, rules);
-            let actor = &mut self.actors[key];
-            actor.follow_objects(|object| world.exists(object).then(|| world.locate(object)));
-            if let Some(id) = actor.target() {
-                match self.target_keys.get(&id) {
-                    Some(&target) => actor.review_target(&self.targets[target], rules),
-                    // Nothing else says when an attacker that is not a target has gone.
-                    None if world.locate(id).is_none() => actor.forget(id),
-                    None => {}
-                }
-            }
-            if actor.think() {
-                self.schedules[key].coast_ticks = 0;
-            }
-            self.offer_token(key);
-            self.take_up_inquiries(key);
-            self.hear_out(key);
-            if self.actors[key].apply_to_search() {
-                self.applicants.push((key, self.now));
-            }
-            let (actor, schedule) = (&self.actors[key], &mut self.schedules[key]);
-            schedule.due = if schedule.blind_ticks > 0 { self.now } else { schedule.epoch + actor.next_thought() };
-            if !schedule.moving && actor.is_moving() {
-                schedule.moving = true;
-                self.scratch.movers.push(key);
-            }
-            if actor.has_events() {
-                output.announcers.push(key);
-            }
-            self.share_keys(key);
-        }
     }
 }

@@ -22,6 +22,7 @@ const BARK_TIME: f64 = 1.5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Remark {
+    speaker: ActorKey,
     squad: Squad,
     bark: Bark,
     position: Vec3,
@@ -56,7 +57,10 @@ impl Simulation {
         let is_with = |squad: &Squad, place: Vec3| {
             (squad.1.is_some() || place.distance(position) < EARSHOT) && actor.is_in(squad)
         };
-        self.remarks.retain(|remark| now < remark.until.max(remark.made_at + BARK_TIME));
+        // What the guards of an unloaded level said silences nobody.
+        self.remarks.retain(|remark| {
+            now < remark.until.max(remark.made_at + BARK_TIME) && self.actors.contains_key(remark.speaker)
+        });
         let forestalls = |remark: &Remark| {
             (if remark.bark == bark {
                 now < remark.until
@@ -73,7 +77,7 @@ impl Simulation {
         };
         if !(self.remarks.iter().any(forestalls) || bark == Bark::AllClear && is_early()) {
             let until = now + f64::from(actor.setup().profile.bark_interval);
-            self.remarks.push(Remark { squad: actor.squad(), bark, position, made_at: now, until });
+            self.remarks.push(Remark { speaker: key, squad: actor.squad(), bark, position, made_at: now, until });
             self.actors[key].emit(Event::Barked(bark));
         }
     }

@@ -120,6 +120,8 @@ fn put(profile: &mut Gd<WaryProfile>, name: &str, value: &Variant) -> Result<(),
     if !fields.iter().any(|field| field.name == name) {
         return Err(unknown("setting", name, fields.iter().map(|field| field.name)));
     }
-    let refusal = || format!("`{name}` cannot be {value}, and is ignored. Give a value of its type.");
+    let refusal = || {
+        format!("`{name}` cannot be {value}, and is ignored. Give a value of its type; a choice is a constant on Wary.")
+    };
     profile.try_call(&format!("set_{name}"), std::slice::from_ref(value)).map(drop).map_err(|_| refusal())
 }
