@@ -12,7 +12,7 @@ const SAME := 1.25
 func _init():
 	description = "%d patrolling guards against %d, at one density" % [GUARDS * SCALE, GUARDS]
 	rounds = 2
-	timed_ticks = 300
+	timed_ticks = 600
 
 
 func run():

@@ -252,7 +252,7 @@ impl Actor {
             return;
         }
         self.concern.leashed_until = 0.0;
-        self.doubt.is_lured = false;
+        self.set_lured(false);
         self.memory.add_point(place, self.now);
         self.alert.raise(None, 0.0, [self.setup.profile.suspicious_threshold, 1.0], self.now);
         if self.target().is_none() {

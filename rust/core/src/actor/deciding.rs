@@ -235,7 +235,8 @@ impl Actor {
         if let Some(trace) = of_target.or_else(|| self.glimpse().copied()) {
             self.concern.drift = trace.velocity;
             self.attend_to(trace.position);
-            (self.concern.placed_at, self.doubt.is_lured) = (trace.noted_at, false);
+            self.concern.placed_at = trace.noted_at;
+            self.set_lured(false);
         }
         if !self.state().is_calm() {
             self.concern.leashed_until = 0.0;

@@ -122,6 +122,14 @@ impl Actor {
         Lane::ALL.map(wake_at).into_iter().fold(f64::MAX, f64::min)
     }
 
+    /// Lets the state's tree go on with an answer that it has just been given, which saves a thought.
+    pub(crate) fn resume_behaviour(&mut self) {
+        let runner = &self.lanes[Lane::State as usize].runner;
+        if runner.is_running() && !runner.has_externals() {
+            behave(self, Lane::State, true);
+        }
+    }
+
     /// Ticks the trees that are awake. Returns whether any was.
     pub(super) fn run_trees(&mut self) -> bool {
         let mut has_run = false;

@@ -151,6 +151,16 @@ impl Actor {
         !self.doubt.is_lured || !(self.is_wise() || self.role == Role::Watcher)
     }
 
+    pub(crate) fn is_lured(&self) -> bool {
+        self.doubt.is_lured
+    }
+
+    pub(super) fn set_lured(&mut self, is_lured: bool) {
+        if std::mem::replace(&mut self.doubt.is_lured, is_lured) != is_lured {
+            self.wake_trees();
+        }
+    }
+
     pub(super) fn note_false_alarm(&mut self) {
         let is_recent = self.now - self.doubt.last_false_alarm < f64::from(self.setup.profile.trick_memory_time);
         let false_alarms = if is_recent { self.doubt.false_alarms.saturating_add(1) } else { 1 };
@@ -168,6 +178,7 @@ impl Actor {
             self.lure().is_some_and(|place| ground_distance(self.feet(), place) <= self.setup.profile.suspicion_range);
         let goes = !is_covered && is_near && !self.is_wise() && self.movement() != Movement::None;
         self.role = if goes { Role::Searcher } else { Role::Watcher };
+        self.wake_trees();
         goes
     }
 

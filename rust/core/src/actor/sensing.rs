@@ -198,7 +198,7 @@ impl Actor {
                 self.attend_to(stimulus.position);
                 (self.concern.opening, self.concern.drift) = (stimulus.opening, Vec3::ZERO);
                 // One who is already going to look at something that it saw is not put off by a noise.
-                self.doubt.is_lured = !is_alarming && (self.doubt.is_lured || self.state().is_calm());
+                self.set_lured(!is_alarming && (self.doubt.is_lured || self.state().is_calm()));
             }
             Some(target) if stimulus.source == Some(target) => {
                 self.memory.note(target, stimulus.position, Vec3::ZERO, now)

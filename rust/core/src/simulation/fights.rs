@@ -51,6 +51,7 @@ impl Simulation {
         turns.holders.extend(is_granted.then_some(key));
         turns.next = if is_granted { next } else { ahead.or(Some(asker)) };
         self.actors[key].answer_token(is_granted);
+        self.actors[key].resume_behaviour();
     }
 
     /// Sends a hunter that has no target after the first player.

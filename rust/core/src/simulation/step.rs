@@ -6,6 +6,9 @@ use crate::movement::Terrain;
 use crate::prefetch::{AHEAD, prefetch};
 use crate::rules::Rules;
 
+/// About how many actors stay in the cache from one pass to the next.
+const CACHED: usize = 200;
+
 impl Simulation {
     /// Simulates `delta` seconds. With none, only events that are waiting go out.
     pub fn step(
@@ -79,7 +82,11 @@ impl Simulation {
 
     fn think(&mut self, rules: &Rules, world: &mut dyn Surroundings, output: &mut Output) {
         for index in 0..self.scratch.thinkers.len() {
-            self.scratch.thinkers.get(index + AHEAD).into_iter().for_each(|&later| prefetch(&*self.actors[later]));
+            if let Some(&later) =
+                self.scratch.thinkers.get(index + AHEAD).filter(|_| self.scratch.thinkers.len() > CACHED)
+            {
+                prefetch(&*self.actors[later]);
+            }
             let key = self.scratch.thinkers[index];
             self.hunt(key, rules);
             let actor = &mut self.actors[key];

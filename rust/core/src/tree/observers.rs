@@ -17,8 +17,14 @@ impl<H: Host> Pass<'_, H> {
         }
     }
 
-    fn next_poll(&self, condition: &Condition) -> f64 {
-        if matches!(condition.question, Question::Compare(..)) { f64::MAX } else { self.now + POLL_INTERVAL }
+    fn next_poll(&mut self, condition: &Condition) -> f64 {
+        let is_announced = match condition.question {
+            Question::Compare(..) => true,
+            // It holds for as long as the actor is not lured, and a lure wakes the trees.
+            Question::MayInvestigate => !self.host.actor(|actor| actor.is_lured()),
+            _ => false,
+        };
+        if is_announced { f64::MAX } else { self.now + POLL_INTERVAL }
     }
 
     pub(super) fn guard(&mut self, index: usize, entering: bool, condition: &Condition, abort: Abort) -> Status {
