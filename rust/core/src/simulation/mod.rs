@@ -31,7 +31,6 @@ use crate::grid::Grid;
 use crate::movement::{Motion, Pathfinder};
 use crate::navmesh::{self, Corner};
 use crate::perception::{Noise, Sighting, Target};
-
 use crate::query::Stage;
 use crate::rules::Rules;
 use crate::search::Search;
