@@ -101,13 +101,17 @@ pub enum Event {
     Animate(Option<Name>),
     /// The actor is about to take a link.
     LinkReached {
-        /// The link's id in the map's source.
+        /// The link's id in the map's source, or the waypoint that it leads to.
         link: u64,
         /// Where its feet are.
         start: Vec3,
         /// Where they come out.
         end: Vec3,
     },
+    /// The actor needed a waypoint to start from, and can go straight to none.
+    Adrift,
+    /// The game must ask this goal whether the actor has reached it.
+    Nearing(ObjectId),
     /// The actor begins an attack.
     AttackStarted {
         /// On whom.
@@ -150,7 +154,9 @@ impl Event {
     /// The parts whose nodes announce this. With none, it is work for the engine.
     pub fn announcers(&self) -> &'static [Part] {
         match self {
-            Self::Behave { .. } | Self::QueryAdvanced(_) | Self::TooManySamples => &[],
+            Self::Behave { .. } | Self::QueryAdvanced(_) | Self::TooManySamples | Self::Adrift | Self::Nearing(_) => {
+                &[]
+            }
             Self::EvidenceFound(..) => &[Part::Perception, Part::Agent],
             Self::HealRequested(_) => &[Part::Health, Part::Agent],
             Self::TreeFinished(_) => &[Part::TreeRunner],

@@ -2,7 +2,7 @@
 //!
 //! A [`simulation::Simulation`] steps every [`actor::Actor`] of one world in a batch, and learns
 //! about that world only through [`simulation::Surroundings`]. The same answers and seeds give the
-//! same behaviour. Units are metres and simulated seconds, and Y is up.
+//! same behaviour. Units are metres and simulated seconds, and Y is up. A flat world lies in `(x, z)`.
 
 pub mod actor;
 pub mod alert;
@@ -30,6 +30,7 @@ pub mod state;
 pub mod tree;
 pub mod variant;
 pub mod volume;
+pub mod waypoints;
 
 mod geometry;
 mod grid;

@@ -4,6 +4,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use wary_core::Numbered;
 
+use crate::engine::Dimension;
 use crate::{engine, report};
 
 /// Beyond this, squared distances overflow.
@@ -22,10 +23,13 @@ pub fn point(subject: InstanceId, what: &str, point: Vec3) -> Option<Vec3> {
 }
 
 /// A point that a class serving both dimensions was given.
-pub fn any_point(subject: InstanceId, what: &str, value: &Variant) -> Option<Vec3> {
-    let found = engine::point_from_variant(value);
+pub fn any_point(subject: InstanceId, dimension: Dimension, what: &str, value: &Variant) -> Option<Vec3> {
+    let found = dimension.point(value);
     if found.is_none() {
-        report::error(subject, &format!("{what} is {value}, and is ignored. Give a Vector3."));
+        report::error(
+            subject,
+            &format!("{what} is {value}, and is ignored. Give a Vector{}.", &dimension.suffix()[..1]),
+        );
     }
     point(subject, what, found?)
 }

@@ -58,3 +58,12 @@ pub fn describe(subject: InstanceId) -> String {
     };
     if place.is_empty() { class.to_string() } else { format!("{class} \"{place}\"") }
 }
+
+/// Problems as the editor shows them beside a node.
+pub fn sentences(problems: Vec<String>) -> PackedStringArray {
+    let sentence = |problem: String| {
+        let mut letters = problem.chars();
+        GString::from(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>())
+    };
+    problems.into_iter().map(sentence).collect()
+}

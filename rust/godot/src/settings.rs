@@ -1,6 +1,7 @@
 //! The project settings under `wary/`, and the game-wide tables that start from them.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
@@ -8,6 +9,7 @@ use godot::register::info::PropertyHint;
 use wary_core::rules::{NoiseKind, Relation, Rules};
 use wary_core::simulation::Budgets;
 
+use crate::engine::Point;
 use crate::guarded::Guarded;
 use crate::report;
 
@@ -20,7 +22,12 @@ const RAYS: &str = "wary/budgets/rays_per_tick";
 const PATHS: &str = "wary/budgets/paths_per_tick";
 const SAMPLES: &str = "wary/budgets/query_samples_per_tick";
 const SHADOW_MASK: &str = "wary/light/shadow_mask";
+const SCALE: &str = "wary/2d/pixels_per_meter";
+const TILE_MARGIN: &str = "wary/2d/tile_margin";
+const USUAL_TILE_MARGIN: f32 = 10.0;
 
+/// The bits of the scale, which every 2D position needs.
+static PIXELS_PER_METER: AtomicU32 = AtomicU32::new(Vector2::USUAL_UNITS.to_bits());
 static RULES: Guarded<Option<Arc<Rules>>> = Guarded::new(None);
 
 /// Makes the settings show in the editor.
@@ -42,6 +49,8 @@ pub fn register() {
         (PATHS, budgets.paths.to_variant()),
         (SAMPLES, budgets.samples.to_variant()),
         (SHADOW_MASK, 1.to_variant()),
+        (SCALE, Vector2::USUAL_UNITS.to_variant()),
+        (TILE_MARGIN, USUAL_TILE_MARGIN.to_variant()),
     ] {
         if !settings.has_setting(name) {
             settings.set_setting(name, &default);
@@ -53,6 +62,31 @@ pub fn register() {
         let info = vdict! { "name" => mask, "type" => VariantType::INT.ord(), "hint" => PropertyHint::LAYERS_3D_PHYSICS.ord() };
         settings.add_property_info(&info.upcast_any_dictionary());
     }
+    read_scale();
+}
+
+/// Takes up the 2D scale. Positions already in metres keep the old one, so a game reads it once.
+pub fn read_scale() {
+    PIXELS_PER_METER.store(length(SCALE, 0.001, Vector2::USUAL_UNITS).to_bits(), Ordering::Relaxed);
+}
+
+pub fn pixels_per_meter() -> f32 {
+    f32::from_bits(PIXELS_PER_METER.load(Ordering::Relaxed))
+}
+
+/// How many pixels paths keep from the rim of a tile map's walkable cells.
+pub fn tile_margin() -> f32 {
+    length(TILE_MARGIN, 0.0, USUAL_TILE_MARGIN)
+}
+
+fn length(name: &str, least: f32, default: f32) -> f32 {
+    get(name).try_to_relaxed().ok().filter(|length| (least..1e6).contains(length)).unwrap_or_else(|| {
+        complain(&format!(
+            "{name} is {}. Set it to a number of pixels, {least} or more; using {default} meanwhile.",
+            get(name)
+        ));
+        default
+    })
 }
 
 /// The tables in force. The settings are read once, at first use.

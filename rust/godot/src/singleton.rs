@@ -4,7 +4,7 @@ use godot::prelude::*;
 use wary_core::alert::Stage;
 use wary_core::blackboard::{Stance, ValueType};
 use wary_core::evidence::EvidenceKind;
-use wary_core::movement::{MoveResult, Movement};
+use wary_core::movement::{Facing, MoveResult, Movement};
 use wary_core::patrol::PatrolMode;
 use wary_core::perception::{LightMode, Sense};
 use wary_core::profile::AttackStyle;
@@ -14,8 +14,10 @@ use wary_core::search::Role;
 use wary_core::state::State;
 use wary_core::tree::{Abort, Comparison, Outcome};
 use wary_core::variant::{Aggression, PatrolStyle};
+use wary_core::waypoints::Kind;
+use wary_twin::twin;
 
-use crate::engine::{vec3, vector3};
+use crate::engine::{Point, vec3, vector};
 use crate::{check, report, runtime, settings};
 
 /// Wary's constants, noises, faction relations and paths.
@@ -71,7 +73,7 @@ impl Wary {
     #[constant]
     const STAGE_FLEE: i64 = Stage::Flee as i64;
 
-    /// Gravity and `move_and_slide()`. A body that is not a `CharacterBody3D` glides instead.
+    /// Gravity and `move_and_slide()`. A body that is not a character body glides instead.
     #[constant]
     const MOVEMENT_PHYSICS: i64 = Movement::Physics as i64;
     /// Glides along its path with no collision sweeps.
@@ -83,6 +85,32 @@ impl Wary {
     /// The body is never moved or turned.
     #[constant]
     const MOVEMENT_NONE: i64 = Movement::None as i64;
+
+    /// The body turns.
+    #[constant]
+    const FACING_TURN: i64 = Facing::Turn as i64;
+    /// The agent's node turns. The body stays upright, and its sprites get `flip_h` while it faces left.
+    #[constant]
+    const FACING_FLIP: i64 = Facing::Flip as i64;
+    /// The agent's node turns, and the body and its sprites are left alone.
+    #[constant]
+    const FACING_UPRIGHT: i64 = Facing::Upright as i64;
+
+    /// A link over the ground.
+    #[constant]
+    const LINK_WALK: i64 = Kind::Walk as i64;
+    /// A link over a gap or a hurdle, or up to a ledge.
+    #[constant]
+    const LINK_JUMP: i64 = Kind::Jump as i64;
+    /// A link off a ledge.
+    #[constant]
+    const LINK_DROP: i64 = Kind::Drop as i64;
+    /// A straight link for flyers, and for bodies that are seen from above.
+    #[constant]
+    const LINK_FLY: i64 = Kind::Fly as i64;
+    /// A link from a waypoint's `forced_links`, along which any body glides.
+    #[constant]
+    const LINK_FORCED: i64 = Kind::Forced as i64;
 
     /// The move reached its goal.
     #[constant]
@@ -132,7 +160,7 @@ impl Wary {
     /// The game sets the target's `light_level`.
     #[constant]
     const LIGHT_MANUAL: i64 = LightMode::Manual as i64;
-    /// The target is lit by the scene's lights, their shadows, the ambient light and any `WaryVolume3D`.
+    /// The target is lit by the scene's lights, their shadows, the ambient light and any Wary volume.
     #[constant]
     const LIGHT_SCENE: i64 = LightMode::Scene as i64;
 
@@ -315,50 +343,6 @@ impl Wary {
     #[constant]
     const VALUE_OBJECT: i64 = ValueType::Object as i64;
 
-    /// Makes a noise at a global position, which agents hear in the next physics tick.
-    ///
-    /// `kind` is a row of the project setting `wary/noise/kinds`, and `loudness` multiplies its radius. `source` is
-    /// who made it: agents ignore their friends' quiet noises, and only those in its world hear it. With a null
-    /// source, the noise is in the main viewport's world.
-    #[func]
-    fn report_noise_3d(
-        &self,
-        source: Option<Gd<Node>>,
-        position: Vector3,
-        kind: StringName,
-        #[opt(default = 1.0)] loudness: f32,
-    ) {
-        runtime::report_noise(self.id(), source, vec3(position), &kind.to_string(), loudness);
-    }
-
-    /// The corners of the path that an agent in `node`'s world would take, as near to `to` as it can get.
-    ///
-    /// In a world that has agents it is found on Wary's copy of the navigation mesh, and otherwise by the much slower
-    /// `NavigationServer3D`. It is empty until the mesh is ready.
-    #[func]
-    fn find_path_3d(
-        &self,
-        node: Option<Gd<Node>>,
-        from: Vector3,
-        to: Vector3,
-        #[opt(default = 1)] navigation_layers: u32,
-    ) -> PackedVector3Array {
-        let Some(node) = node.filter(|node| node.is_instance_valid() && node.is_inside_tree()) else {
-            report::error(
-                self.id(),
-                "find_path_3d()'s node is null, freed or outside the scene tree. Give a node that is in the scene.",
-            );
-            return PackedVector3Array::new();
-        };
-        let ends = check::point(self.id(), "find_path_3d()'s from", vec3(from)).zip(check::point(
-            self.id(),
-            "find_path_3d()'s to",
-            vec3(to),
-        ));
-        let corners = ends.map(|(from, to)| runtime::find_path(&node, from, to, navigation_layers)).unwrap_or_default();
-        corners.iter().map(|corner| vector3(corner.position)).collect()
-    }
-
     /// Adds a kind of noise, or changes one, for the rest of the game.
     ///
     /// `strength` is what it adds to the meter of a listener beside it. Of two noises within a second, the one of
@@ -399,5 +383,55 @@ impl Wary {
 
     fn id(&self) -> InstanceId {
         self.base().instance_id()
+    }
+}
+
+#[twin]
+#[godot_api(secondary)]
+impl Wary {
+    /// Makes a noise at a global position, which agents hear in the next physics tick.
+    ///
+    /// `kind` is a row of the project setting `wary/noise/kinds`, and `loudness` multiplies its radius. `source` is
+    /// who made it: agents ignore their friends' quiet noises, and only those in its world hear it. With a null
+    /// source, the noise is in the main viewport's world.
+    #[func]
+    fn report_noise_3d(
+        &self,
+        source: Option<Gd<Node>>,
+        position: Vector3,
+        kind: StringName,
+        #[opt(default = 1.0)] loudness: f32,
+    ) {
+        runtime::report_noise(self.id(), Vector3::DIMENSION, source, vec3(position), &kind.to_string(), loudness);
+    }
+
+    /// The corners of the path that an agent in `node`'s world would take, as near to `to` as it can get.
+    ///
+    /// In a world that has agents it is found on Wary's copy of the navigation mesh, and otherwise by the much slower
+    /// `NavigationServer3D`. It is empty until the mesh is ready.
+    #[func]
+    fn find_path_3d(
+        &self,
+        node: Option<Gd<Node>>,
+        from: Vector3,
+        to: Vector3,
+        #[opt(default = 1)] navigation_layers: u32,
+    ) -> PackedVector3Array {
+        let Some(node) = node.filter(|node| node.is_instance_valid() && node.is_inside_tree()) else {
+            report::error(
+                self.id(),
+                "find_path_3d()'s node is null, freed or outside the scene tree. Give a node that is in the scene.",
+            );
+            return PackedVector3Array::new();
+        };
+        let ends = check::point(self.id(), "find_path_3d()'s from", vec3(from)).zip(check::point(
+            self.id(),
+            "find_path_3d()'s to",
+            vec3(to),
+        ));
+        let corners = ends
+            .map(|(from, to)| runtime::find_path(&node, Vector3::DIMENSION, from, to, navigation_layers))
+            .unwrap_or_default();
+        corners.iter().map(|corner| vector::<Vector3>(corner.position)).collect()
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use godot::prelude::*;
 use wary_core::blackboard::{Foreign, ForeignValue, Value};
 
+use crate::engine::{Dimension, Point};
 use crate::guarded::drop_unlocked;
 use crate::{check, engine};
 
@@ -76,7 +77,11 @@ pub fn to_core(variant: &Variant) -> Value {
             Ok(object) => (!object.is_ref_counted()).then(|| Value::Object(engine::object_id(object.instance_id()))),
             Err(_) => Some(Value::Null),
         },
-        _ => engine::point_from_variant(variant).filter(|&point| check::is_usable(point)).map(Value::Point),
+        VariantType::VECTOR2 => {
+            let pixel = variant.try_to::<Vector2>().ok().filter(|pixel| check::is_usable(pixel.to_axes()));
+            pixel.map(|pixel| Value::Pixel(pixel.to_array().into()))
+        }
+        _ => Dimension::Three.point(variant).filter(|&point| check::is_usable(point)).map(Value::Point),
     };
     native.unwrap_or_else(|| Value::Foreign(hold(variant.clone())))
 }
@@ -88,7 +93,8 @@ pub fn to_variant(value: &Value) -> Variant {
         Value::Int(value) => value.to_variant(),
         Value::Float(value) => value.to_variant(),
         Value::Text(text) => GString::from(&**text).to_variant(),
-        Value::Point(point) => engine::point_to_variant(*point),
+        Value::Point(point) => Dimension::Three.variant(*point),
+        Value::Pixel(pixel) => Vector2::new(pixel.x, pixel.y).to_variant(),
         Value::Object(id) => engine::object::<Object>(*id).to_variant(),
         Value::Foreign(foreign) => {
             (&*foreign.0 as &dyn Any).downcast_ref::<Held>().map(|held| held.0.0.clone()).unwrap_or_default()

@@ -41,6 +41,9 @@ impl Actor {
             self.home.spawn = None;
             self.mover.drop_paths();
         }
+        if old.network.is_some() != self.setup.network.is_some() {
+            self.mover.drop_paths();
+        }
         if old.route != self.setup.route || had_route != self.route().is_some() {
             let shape = |setup: &Setup| setup.route.as_ref().map(|r| (r.id, r.mode, r.stops.len()));
             let is_another = shape(&old) != shape(&self.setup) || had_route != self.route().is_some();
@@ -284,6 +287,19 @@ impl Actor {
         self.wake_trees();
         if self.mover.orders.give(destination, self.arms_length(), self.now) {
             self.emit(Event::MoveFinished(MoveResult::Cancelled));
+        }
+    }
+
+    /// Takes a goal's answer to [`Event::Nearing`]. With none, it is asked no more, and distance decides.
+    pub fn take_verdict(&mut self, goal: ObjectId, is_reached: Option<bool>) {
+        match is_reached {
+            _ if self.mover.orders.judge() != Some(goal) => {}
+            Some(true) => {
+                self.mover.orders.finish();
+                self.emit(Event::MoveFinished(MoveResult::Arrived));
+            }
+            Some(false) => {}
+            None => self.mover.orders.dismiss_judge(self.arms_length()),
         }
     }
 

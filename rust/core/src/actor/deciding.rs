@@ -167,7 +167,7 @@ impl Actor {
             self.end_order(MoveResult::Cancelled);
             self.alert.empty();
             self.perception.inbox.clear();
-            self.mover.drop_paths();
+            self.mover.give_up();
             self.restart(Lane::Watch);
         }
         self.machine = StateMachine { state, index, entered_at: self.now, ..self.machine };

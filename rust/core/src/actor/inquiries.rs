@@ -61,7 +61,7 @@ impl Actor {
             None => None,
         };
         let Some(Found { position, object, .. }) = best else { return Status::FAILURE };
-        let is_stored = self.set_value(place_key, Value::Point(position)).is_ok()
+        let is_stored = self.set_value(place_key, super::keys::value_at(position, self.setup.pixels_per_meter)).is_ok()
             && object_key.is_none_or(|key| {
                 let written = self.set_value(key, object.map_or(Value::Null, Value::Object));
                 written.map(|()| self.blackboard.set_place(key, object.map(|_| position))).is_ok()

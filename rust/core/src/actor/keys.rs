@@ -1,6 +1,6 @@
 //! Writing an actor's keys. The built-in ones mirror the rest of the actor.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::Actor;
 use crate::blackboard::{Declaration, Key, Stance, Value};
@@ -15,6 +15,11 @@ const OBJECT_INTERVAL: f64 = 0.1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Refused;
 
+/// A place as a key holds it.
+pub(super) fn value_at(place: Vec3, pixels_per_meter: Option<f32>) -> Value {
+    pixels_per_meter.map_or(Value::Point(place), |scale| Value::Pixel(place.xz() * scale))
+}
+
 impl Actor {
     /// Writes a key for the game or for a tree.
     pub fn set_value(&mut self, key: Key, value: Value) -> Result<(), Refused> {
@@ -23,7 +28,7 @@ impl Actor {
                 self.stance = Stance::from_number(number).ok_or(Refused)?;
                 self.publish();
             }
-            (Key::HOME_LOCATION, Value::Point(home)) => self.set_home(Some(home)),
+            (Key::HOME_LOCATION, home) if self.point_in(&home).is_some() => self.set_home(self.point_in(&home)),
             (Key::COMBAT_STANCE | Key::HOME_LOCATION | Key::SELF_ACTOR, _) => return Err(Refused),
             _ if key.is_read_only() && self.setup.parts.runs(Part::StateMachine) => return Err(Refused),
             (_, value) => {
@@ -33,6 +38,22 @@ impl Actor {
             }
         }
         Ok(())
+    }
+
+    /// Says whether the actor is in a flat world, ahead of the next full [`Self::configure`].
+    pub fn set_scale(&mut self, pixels_per_meter: Option<f32>) {
+        if std::mem::replace(&mut self.setup.pixels_per_meter, pixels_per_meter) != pixels_per_meter {
+            self.publish();
+        }
+    }
+
+    /// The place that a value is, if it is one in the actor's kind of world.
+    pub(super) fn point_in(&self, value: &Value) -> Option<Vec3> {
+        match (value, self.setup.pixels_per_meter) {
+            (&Value::Point(point), None) => Some(point),
+            (&Value::Pixel(pixel), Some(scale)) => Some(Vec3::new(pixel.x, 0.0, pixel.y) / scale),
+            _ => None,
+        }
     }
 
     /// Gives keys their types, and their first values unless they have some. The first plan to
@@ -80,7 +101,8 @@ impl Actor {
 
     pub(super) fn publish(&mut self) {
         let object = |id: Option<_>| id.map_or(Value::Null, Value::Object);
-        let point = |place: Option<_>| place.map_or(Value::Null, Value::Point);
+        let scale = self.setup.pixels_per_meter;
+        let point = |place: Option<_>| place.map_or(Value::Null, |place| value_at(place, scale));
         self.write(Key::SELF_ACTOR, object(self.setup.body));
         self.write(Key::HOME_LOCATION, point(self.home()));
         self.write(Key::COMBAT_STANCE, Value::Int(self.stance as i64));

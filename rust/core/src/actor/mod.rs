@@ -44,6 +44,7 @@ use crate::search::Role;
 use crate::state::{Chart, Facts, State, StateMachine};
 use crate::tree::Tree;
 use crate::variant::Manner;
+use crate::waypoints::{Network, Traveller};
 use crate::{Name, ObjectId};
 
 /// What the game has set up, and may change at any time.
@@ -75,6 +76,13 @@ pub struct Setup {
     pub manner: Manner,
     /// Whether its health has run out, so that nobody fights it.
     pub is_dead: bool,
+    /// Whether its nodes cannot make a body together, so that no goal can be reached.
+    pub is_stranded: bool,
+    /// In a flat world, the scale of the positions in its keys.
+    pub pixels_per_meter: Option<f32>,
+    /// The ways that it takes in place of the navmesh.
+    #[serde(skip)]
+    pub network: Option<Arc<Network>>,
 }
 
 /// A chart, which is the stock one by default.
@@ -292,7 +300,21 @@ impl Actor {
     }
 
     pub(crate) fn feet(&self) -> Vec3 {
-        self.pose.position + Vec3::Y * self.setup.figure.sole
+        self.setup.figure.feet(self.pose.position)
+    }
+
+    /// The network that it travels, if any, and what it is to that.
+    pub(crate) fn ways(&self) -> Option<(&Network, Traveller)> {
+        let Setup { network, figure, profile, .. } = &self.setup;
+        network.as_deref().map(|network| (network, Traveller::new(figure, profile, network.limits.is_flat)))
+    }
+
+    /// A direction to glance in, by an angle from its gaze. Seen from the side, there is only ahead and behind.
+    fn gaze_turned(&self, radians: f32) -> Vec3 {
+        match self.setup.figure.is_side_on {
+            true => Vec3::X * self.gaze.x.signum() * if radians > 0.0 { -1.0 } else { 1.0 },
+            false => crate::geometry::turned(self.gaze, radians),
+        }
     }
 
     /// The route, if the body can walk it.
@@ -343,6 +365,8 @@ impl Actor {
             movement: self.movement(),
             speed: self.mover.errand_speed().unwrap_or_else(|| self.state().speed(profile)),
             radius: self.setup.figure.radius,
+            figure: &self.setup.figure,
+            network: self.setup.network.as_deref(),
             profile,
             terrain,
             probes,
@@ -355,7 +379,8 @@ impl Actor {
     /// Whether the body needs a step in every tick.
     pub(crate) fn is_moving(&self) -> bool {
         let movement = self.movement();
-        let falls = movement == Movement::Physics && !self.pose.settled;
+        let falls =
+            movement == Movement::Physics && !self.pose.settled && !self.ways().is_some_and(|(_, who)| who.flies);
         self.mover.is_busy(self.feet(), self.pose.heading, movement) || (falls && self.state() != State::Disabled)
     }
 }

@@ -33,7 +33,7 @@ impl Actor {
     /// The place that a key stands for. For the target, that is where it is believed to be.
     pub(crate) fn place(&self, key: Key) -> Option<Vec3> {
         match (key, self.blackboard.get(key)) {
-            (_, &Value::Point(point)) => Some(point),
+            (_, point @ (Value::Point(_) | Value::Pixel(_))) => self.point_in(point),
             (Key::TARGET_ACTOR, Value::Object(_)) => self.concern.last_known,
             (Key::SELF_ACTOR, _) => Some(self.pose.position),
             _ => self.blackboard.entry(key)?.place,

@@ -8,7 +8,7 @@ use crate::bark::Bark;
 use crate::blackboard::Key;
 use crate::event::{Event, Part};
 use crate::evidence::EvidenceKind;
-use crate::geometry::{bearing, ground_distance, turned};
+use crate::geometry::{bearing, ground_distance};
 use crate::movement::Movement;
 use crate::perception::{Sense, Stimulus};
 use crate::search::{Lead, Order, Role};
@@ -130,7 +130,7 @@ impl Actor {
     /// Looks each way in turn, starting with the `first`.
     fn gaze_about(&mut self, since: f64, first: usize) -> Status {
         let turn = ((self.now - since + 1e-4) / GAZE) as usize;
-        self.mover.glance(turned(self.gaze, GAZES[(turn + first) % GAZES.len()]));
+        self.mover.glance(self.gaze_turned(GAZES[(turn + first) % GAZES.len()]));
         Status::Running(since + GAZE * (turn + 1) as f64)
     }
 

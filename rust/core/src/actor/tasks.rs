@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Actor;
 use crate::blackboard::{Key, Value};
 use crate::event::{Event, Part};
-use crate::geometry::{bearing, flat, turned};
+use crate::geometry::{bearing, flat};
 use crate::movement::{MoveResult, Movement};
 use crate::tree::{Operand, Outcome, Scratch, Status, Task};
 use crate::variant::PatrolStyle;
@@ -102,7 +102,7 @@ impl Actor {
                 let Some(turn) = (0..SWEEP.len()).find(|&turn| !crate::is_due(ends(turn), self.now)) else {
                     return Status::SUCCESS;
                 };
-                self.mover.glance(turned(self.gaze, SWEEP[turn]));
+                self.mover.glance(self.gaze_turned(SWEEP[turn]));
                 Status::Running(ends(turn))
             }
             Task::HasStopsLeft => Status::Done(Outcome::of(self.has_route_to_walk())),

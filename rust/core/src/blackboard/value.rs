@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::numbered::numbered;
@@ -85,6 +85,8 @@ pub enum Value {
     Text(Name),
     /// A place.
     Point(Vec3),
+    /// A place in a flat world, in its own units, so that a game reads back what it wrote.
+    Pixel(Vec2),
     /// An object, which may be gone.
     Object(ObjectId),
     /// Anything else.
@@ -139,7 +141,7 @@ impl Value {
             Self::Int(_) => ValueType::Int,
             Self::Float(_) => ValueType::Float,
             Self::Text(_) => ValueType::String,
-            Self::Point(_) => ValueType::Position,
+            Self::Point(_) | Self::Pixel(_) => ValueType::Position,
             Self::Foreign(foreign) if !foreign.0.is_object() => ValueType::Any,
             Self::Object(_) | Self::Foreign(_) => ValueType::Object,
         })

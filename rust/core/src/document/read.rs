@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::text::{Cursor, Fault, decode, unknown};
 use super::{Class, Data, MOST_BYTES, MOST_LEVELS, MOST_NODES, Record, Role, Type, VERSION};
@@ -92,7 +92,9 @@ impl Reader<'_> {
             (Type::Choice(choices), ..) => self.choice(choices, name),
             (Type::One(_) | Type::Literal, Some("None"), _) => self.at.advance("None".len()).map(Data::from),
             (Type::One(roles), Some(_), _) | (Type::One(roles), _, Some('(')) => self.record(roles).map(Data::from),
-            (Type::Literal, Some("Vector3" | "Vec3"), _) | (Type::Literal, _, Some('(')) => self.position(),
+            (Type::Literal, Some("Vector3" | "Vec3" | "Vector2" | "Vec2"), _) | (Type::Literal, _, Some('(')) => {
+                self.position()
+            }
             (Type::List(&item), _, Some('[')) | (item @ Type::Literal, _, Some('[')) => {
                 let mut items = Vec::new();
                 self.each(']', |reader| reader.data(item, name).map(|data| items.push(data)))?;
@@ -145,10 +147,10 @@ impl Reader<'_> {
         }
     }
 
-    /// `(1, 2, 3)` or `(x: 1, y: 2, z: 3)`, with or without a type's name.
+    /// `(1, 2, 3)` or `(x: 1, y: 2, z: 3)`, with or without a type's name or the last axis.
     fn position(&mut self) -> Result<Data, Fault> {
         let (start, mut axes) = (self.at, [None; 3]);
-        let refusal = || start.refuse("a position is three numbers, such as (x: 1.0, y: 2.0, z: 3.0).");
+        let refusal = || start.refuse("a position is three numbers, such as (x: 1.0, y: 2.0, z: 3.0), or in 2D two.");
         self.at.advance(start.word().map_or(0, str::len))?;
         if self.at.0.starts_with('(') {
             self.each(')', |reader| {
@@ -164,8 +166,13 @@ impl Reader<'_> {
                 Ok(())
             })?;
         }
-        let [Some(x), Some(y), Some(z)] = axes else { return refusal() };
-        Ok(Value::Point(Vec3::new(x, y, z)).into())
+        match (axes, start.word().is_some_and(|name| name.ends_with('2')), start.word().is_some()) {
+            ([Some(x), Some(y), Some(z)], false, _) => Ok(Value::Point(Vec3::new(x, y, z)).into()),
+            ([Some(x), Some(y), None], true, _) | ([Some(x), Some(y), None], _, false) => {
+                Ok(Value::Pixel(Vec2::new(x, y)).into())
+            }
+            _ => refusal(),
+        }
     }
 
     fn entries(&mut self, close: char) -> Result<Data, Fault> {

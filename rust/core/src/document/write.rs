@@ -37,6 +37,7 @@ fn data(given: &Data, holds: Type, name: &'static str, depth: usize) -> Result<S
         (Data::Value(Value::Float(number)), _) => format!("{number:?}"),
         (Data::Value(Value::Text(text)), _) => quoted(text)?,
         (Data::Value(Value::Point(point)), _) => format!("(x: {:?}, y: {:?}, z: {:?})", point.x, point.y, point.z),
+        (Data::Value(Value::Pixel(point)), _) => format!("(x: {:?}, y: {:?})", point.x, point.y),
         (Data::Value(Value::Object(_) | Value::Foreign(_)), _) => return Err(name),
         (Data::File(path), _) => quoted(path)?,
         (Data::List(items), _) => {

@@ -1,31 +1,66 @@
-//! Taking a link: a straight glide from one end to the other, unless the game takes over.
+//! Taking a link: a straight glide from one end to the other or a leap, unless the game takes over.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Mobile, Movement};
 use crate::geometry::ground_distance;
+use crate::waypoints::{Kind, Leap, Limits};
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// A body that is this far off its leap has hit something, or been moved by the game.
+const OFF_COURSE: f32 = 0.6;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Crossing {
     /// Where the feet come out.
     pub end: Vec3,
     /// Whether the game has the body for now.
     pub is_held: bool,
+    /// For a link of a waypoint graph.
+    pub kind: Option<Kind>,
+    /// With how far through it the body is.
+    leap: Option<Box<(Leap, f32)>>,
 }
 
 impl Crossing {
+    pub fn of_mesh(end: Vec3) -> Self {
+        Self { end, is_held: false, kind: None, leap: None }
+    }
+
+    pub fn of_graph(end: Vec3, kind: Kind, leap: Option<Leap>) -> Self {
+        Self { end, is_held: false, kind: Some(kind), leap: leap.map(|leap| Box::new((leap, -1.0))) }
+    }
+
+    /// Whether the body is swept along, so that it really has to clear what it leaps over.
+    pub fn is_leap(&self) -> bool {
+        self.leap.is_some()
+    }
+
     /// This tick's move, or none if the link is behind.
-    pub fn step(&self, body: &Mobile) -> Option<Vec3> {
+    pub fn step(&mut self, body: &Mobile) -> Option<Vec3> {
         let to_go = self.end - body.feet;
         let is_across = match body.movement {
             Movement::Manual => ground_distance(body.feet, self.end) <= body.arrival(),
             _ => to_go.length() < 0.01,
         };
-        match () {
-            () if self.is_held => Some(Vec3::ZERO),
-            () if is_across => None,
-            () => Some(to_go.clamp_length_max(body.speed * body.delta)),
+        match &mut self.leap {
+            _ if self.is_held => Some(Vec3::ZERO),
+            Some(leap) => fly(leap, body, &body.network?.limits),
+            None if is_across => None,
+            None => Some(to_go.clamp_length_max(body.speed * body.delta)),
         }
     }
+}
+
+fn fly((leap, progress): &mut (Leap, f32), body: &Mobile, limits: &Limits) -> Option<Vec3> {
+    if *progress >= 1.0 || leap.point(*progress, body.radius, limits).distance(body.feet) > OFF_COURSE {
+        return None;
+    }
+    let lip_time = leap.lip(body.radius, limits) / body.speed.max(0.5);
+    let time_to_edge = -progress.min(0.0) * lip_time;
+    *progress = match body.delta < time_to_edge {
+        true => *progress + body.delta / lip_time,
+        false => (progress.max(0.0) + (body.delta - time_to_edge) / leap.duration(limits)).min(1.0),
+    };
+    Some(leap.point(*progress, body.radius, limits) - body.feet)
 }

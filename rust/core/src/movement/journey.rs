@@ -6,6 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::snag::{Snag, Verdict};
+use super::trek::Trek;
 use super::{Map, Mobile, MoveResult, Movement, Navigation, Pathfinder};
 use crate::geometry::{bearing, flat, flat_distance, ground_distance, is_level_with};
 use crate::navmesh::Corner;
@@ -20,7 +21,7 @@ const LINK_REACH: f32 = 0.2;
 /// A body off its line cuts a corner only from this near. A longer shortcut might cross dear ground.
 const CUTTING_DISTANCE: f32 = 1.5;
 /// The least time between paths to a goal that keeps moving.
-const REPLAN_INTERVAL: f64 = 0.25;
+pub(super) const REPLAN_INTERVAL: f64 = 0.25;
 
 /// What a journey wants of one tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +47,7 @@ struct Plan {
 pub(super) struct Journey {
     pub goal: Vec3,
     /// It is enough to get this near to the goal.
-    within: f32,
+    pub within: f32,
     /// Whether to go straight, with no path.
     pub is_direct: bool,
     /// A radius round the goal within which the real goal has yet to be drawn.
@@ -57,13 +58,16 @@ pub(super) struct Journey {
     /// The last corner passed.
     behind: Vec3,
     ahead: VecDeque<Corner>,
-    snag: Snag,
+    pub snag: Snag,
+    /// In place of the plan and the corners, for a body on a waypoint network.
+    pub trek: Option<Box<Trek>>,
 }
 
 impl Journey {
     pub fn start(&mut self, goal: Vec3, within: f32) {
         (self.goal, self.within, self.roam, self.snag) = (goal, within, None, Snag::default());
         self.via.clear();
+        self.trek = None;
         self.drop_path();
     }
 
@@ -81,10 +85,11 @@ impl Journey {
     pub fn drop_path(&mut self) {
         self.plan = None;
         self.ahead.clear();
+        self.trek.iter_mut().for_each(|trek| trek.drop_path());
     }
 
     pub fn remaining(&self, feet: Vec3) -> f32 {
-        length_from(feet, &self.ahead)
+        self.trek.as_ref().map_or_else(|| length_from(feet, &self.ahead), |trek| trek.remaining(feet))
     }
 
     fn is_there(&self, body: &Mobile) -> bool {
@@ -94,6 +99,9 @@ impl Journey {
     }
 
     pub fn wants_path(&self, body: &Mobile) -> bool {
+        if let Some(network) = body.network {
+            return self.wants_trek(body, network);
+        }
         let wants = self.plan.is_none_or(|plan| {
             let drift = || plan.goal.distance(self.goal);
             plan.revision != body.terrain.revision
@@ -109,6 +117,7 @@ impl Journey {
 
     /// Makes one query: for the next point on the way, or else for the goal.
     pub fn plan(&mut self, body: &Mobile, pathfinder: &mut Pathfinder, engine: &mut dyn Navigation) {
+        self.trek = None;
         let (terrain, layers) = (body.terrain, body.profile.navigation_layers);
         if let Some((radius, random)) = self.roam.take() {
             self.goal = pathfinder.random_place(terrain, self.goal, radius, layers, random);

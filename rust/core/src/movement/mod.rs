@@ -8,6 +8,7 @@ mod snag;
 mod steering;
 mod stepping;
 mod terrain;
+mod trek;
 
 use crossing::Crossing;
 use footing::Footing;
@@ -21,9 +22,11 @@ pub use terrain::{Map, Navigation, Terrain};
 pub(crate) use terrain::{Pathfinder, ground_at};
 
 use crate::avoidance::Avoider;
+use crate::body::Figure;
 use crate::numbered::numbered;
 use crate::profile::Profile;
 use crate::random::Random;
+use crate::waypoints::{Kind, Network, Traveller, Ways};
 
 numbered! {
     /// Who moves a body, and how.
@@ -53,18 +56,34 @@ numbered! {
     }
 }
 
+numbered! {
+    /// What turns when an agent does.
+    Facing {
+        /// The body.
+        Turn,
+        /// The agent's node, and the body's sprites are mirrored.
+        Flip,
+        /// The agent's node alone.
+        Upright,
+    }
+}
+
+/// Planning over a waypoint network counts as one more path for each this many rays.
+const RAYS_PER_PATH: u32 = 8;
 /// How long a goal that could not be reached is not tried again.
 const RETRY_AFTER: f64 = 1.0;
 
 /// What a body should do in one tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
-    /// How far to move. It is level unless the body glides.
+    /// How far to move. It is level unless the body glides or is airborne.
     pub offset: Vec3,
     /// The level unit vector to face along afterwards.
     pub heading: Vec3,
     /// Whether to place the body rather than sweep it.
     pub glides: bool,
+    /// Whether gravity is to leave it alone.
+    pub is_airborne: bool,
 }
 
 /// What holds for every body that moves in one tick.
@@ -81,6 +100,8 @@ pub(crate) struct Mobile<'a> {
     pub feet: Vec3,
     pub heading: Vec3,
     pub radius: f32,
+    pub figure: &'a Figure,
+    pub network: Option<&'a Network>,
     pub movement: Movement,
     pub speed: f32,
     pub profile: &'a Profile,
@@ -94,6 +115,10 @@ impl Mobile<'_> {
     /// How near to the end of its path a journey is over.
     fn arrival(&self) -> f32 {
         self.profile.arrival_distance.max(0.01)
+    }
+
+    fn traveller(&self, network: &Network) -> Traveller {
+        Traveller::new(self.figure, self.profile, network.limits.is_flat)
     }
 }
 
@@ -147,6 +172,11 @@ impl Mover {
     /// Whether there is somewhere to go.
     pub fn is_travelling(&self) -> bool {
         self.orders.is_pending() || self.is_on_errand()
+    }
+
+    /// The kind of waypoint link that the body is jumping, dropping or gliding along.
+    pub fn link_kind(&self) -> Option<Kind> {
+        self.crossing.as_ref()?.kind
     }
 
     /// Hands the body to the game at a link, or takes it back. Returns whether it is on one.
@@ -233,6 +263,13 @@ impl Mover {
         (self.footing, self.crossing, self.detour) = (Footing::default(), None, None);
     }
 
+    /// As [`Self::drop_paths`], but a body that is in the air comes down first.
+    pub(crate) fn give_up(&mut self) {
+        let leap = self.crossing.take().filter(|crossing| crossing.is_leap() && !crossing.is_held);
+        self.drop_paths();
+        self.crossing = leap;
+    }
+
     fn journey(&mut self, now: f64) -> Option<&mut Journey> {
         if self.orders.overrides(now) {
             // The errand will go on from wherever the order leaves the body.
@@ -246,9 +283,17 @@ impl Mover {
         self.crossing.is_none() && self.journey(body.now).is_some_and(|journey| journey.wants_path(body))
     }
 
-    pub(crate) fn plan(&mut self, body: &Mobile, pathfinder: &mut Pathfinder, engine: &mut dyn Navigation) {
-        if let Some(journey) = self.journey(body.now) {
+    /// Returns whether it needed a waypoint to start from, and found none.
+    pub(crate) fn plan(&mut self, body: &Mobile, pathfinder: &mut Pathfinder, engine: &mut dyn Navigation) -> bool {
+        let Some(journey) = self.journey(body.now) else { return false };
+        let Some(network) = body.network else {
             journey.plan(body, pathfinder, engine);
-        }
+            return false;
+        };
+        let mut ways = Ways::new(network, body.traveller(network), engine);
+        let is_adrift = journey.plan_trek(body, network, &mut ways);
+        (pathfinder.cost, pathfinder.queries) =
+            (pathfinder.cost + 1 + ways.cost() / RAYS_PER_PATH, pathfinder.queries + 1);
+        is_adrift && !network.is_empty()
     }
 }

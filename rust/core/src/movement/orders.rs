@@ -16,13 +16,15 @@ pub enum Destination {
     Point(Vec3),
     /// Wherever an object is, starting with this place.
     Object(ObjectId, Vec3),
+    /// The same, for an object that says when it has been reached.
+    Judge(ObjectId, Vec3),
 }
 
 impl Destination {
     fn is_same(self, other: Self) -> bool {
         match (self, other) {
             (Self::Point(a), Self::Point(b)) => a.distance(b) < 0.01,
-            (Self::Object(a, _), Self::Object(b, _)) => a == b,
+            (Self::Object(a, _) | Self::Judge(a, _), Self::Object(b, _) | Self::Judge(b, _)) => a == b,
             _ => false,
         }
     }
@@ -47,7 +49,7 @@ impl Orders {
         let replaces = self.is_pending();
         let journey = self.journey.get_or_insert_default();
         let (goal, within) = match destination {
-            Destination::Point(goal) => (goal, 0.0),
+            Destination::Point(goal) | Destination::Judge(_, goal) => (goal, 0.0),
             Destination::Object(_, goal) => (goal, object_reach),
         };
         if replaces && journey.goal.distance(goal) < 1.0 {
@@ -61,6 +63,22 @@ impl Orders {
 
     pub fn is_pending(&self) -> bool {
         self.journey.is_some()
+    }
+
+    /// The object that says when the order has ended, if one does.
+    pub fn judge(&self) -> Option<ObjectId> {
+        if let (Some((Destination::Judge(judge, _), _)), true) = (self.last, self.is_pending()) {
+            Some(judge)
+        } else {
+            None
+        }
+    }
+
+    pub fn dismiss_judge(&mut self, object_reach: f32) {
+        if let (Some((Destination::Judge(object, place), given_at)), Some(journey)) = (self.last, &mut self.journey) {
+            self.last = Some((Destination::Object(object, place), given_at));
+            journey.within = object_reach;
+        }
     }
 
     /// Whether the behaviour must leave the body alone.
@@ -85,7 +103,9 @@ impl Orders {
 
     /// Keeps up with a followed object. Returns false if it is gone.
     pub fn follow(&mut self, locate: impl FnOnce(ObjectId) -> Option<Vec3>) -> bool {
-        let (Some((Destination::Object(object, _), _)), Some(journey)) = (self.last, &mut self.journey) else {
+        let (Some((Destination::Object(object, _) | Destination::Judge(object, _), _)), Some(journey)) =
+            (self.last, &mut self.journey)
+        else {
             return true;
         };
         locate(object).map(|position| journey.goal = position).is_some()

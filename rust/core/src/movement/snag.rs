@@ -36,8 +36,10 @@ impl Snag {
 
     pub fn check(&mut self, body: &Mobile, is_lost: bool) -> Verdict {
         let feet = body.feet;
+        let flies = body.network.is_some() && body.profile.can_fly;
+        let distance = |a: Vec3, b: Vec3| if flies { a.distance(b) } else { flat_distance(a, b) };
         let last_feet = self.last_feet.replace(feet);
-        if last_feet.is_some_and(|last| flat_distance(last, feet) > 2.0 + 4.0 * body.speed * body.delta) {
+        if last_feet.is_some_and(|last| distance(last, feet) > 2.0 + 4.0 * body.speed * body.delta) {
             // The game has moved the body, so its path starts somewhere else.
             return Verdict::PlanAgain(None);
         }
@@ -49,7 +51,7 @@ impl Snag {
             return Verdict::Moving;
         }
         self.window_time = 0.0;
-        if !is_lost && flat_distance(self.window_start, feet) > (0.15 * body.speed * WINDOW).min(0.2) {
+        if !is_lost && distance(self.window_start, feet) > (0.15 * body.speed * WINDOW).min(0.2) {
             return Verdict::Moving;
         }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Map, Mobile, Mover};
+use super::{Journey, Map, Mobile, Mover};
 use crate::avoidance::{self, Neighbour};
 use crate::geometry::{flat, flat_distance};
 
@@ -13,7 +13,7 @@ impl Mover {
     /// Whether the body has a path on which it could meet someone.
     pub(crate) fn may_steer(&self, body: &Mobile) -> bool {
         // With no copy of the mesh, nothing would stop a sidestep from going over an edge.
-        let knows_ground = matches!(body.terrain.map, Map::Copy(_) | Map::Absent);
+        let knows_ground = matches!(body.terrain.map, Map::Copy(_) | Map::Absent) || body.network.is_some();
         body.profile.avoidance_enabled && knows_ground && self.is_travelling() && self.crossing.is_none()
     }
 
@@ -23,6 +23,13 @@ impl Mover {
         if neighbours.is_empty() && !was_off_path {
             self.avoider.forget_jam();
             return;
+        }
+        if body.network.is_some() {
+            // Nothing says where there is ground beside a link, so the body keeps to it.
+            let is_near =
+                |journey: &&mut Journey| journey.via.is_empty() && journey.goal.distance(body.feet) < CROWDED_GOAL;
+            let queued = self.journey(body.now).filter(is_near).filter(|it| is_queued_at(it.goal, body, neighbours));
+            return queued.into_iter().for_each(Journey::settle_for_here);
         }
         let layers = body.profile.navigation_layers;
         let ground = body.terrain.mesh().zip(self.footing.locate(body));

@@ -3,9 +3,12 @@
 use glam::Vec3;
 
 use super::journey::Step;
+use super::trek::Stride;
 use super::{Crossing, Errand, Mobile, Motion, MoveResult, Movement, Mover};
 use crate::event::Event;
 use crate::geometry::{bearing, flat, turned_toward};
+use crate::simulation::Surroundings;
+use crate::waypoints::{Network, Solids};
 
 /// A glance turns at this share of the turn speed.
 const GLANCE: f32 = 0.4;
@@ -32,13 +35,25 @@ impl Mover {
     pub(crate) fn step(
         &mut self,
         body: &Mobile,
-        probe: impl FnOnce(Vec3) -> Option<f32>,
+        world: &mut dyn Surroundings,
+        probe: impl FnOnce(&mut dyn Surroundings, Vec3) -> Option<f32>,
     ) -> (Option<Motion>, Option<Event>) {
-        let on_link = self.crossing.and_then(|crossing| crossing.step(body));
-        self.crossing = self.crossing.filter(|_| on_link.is_some());
-        let (offset, travel, event) = match on_link {
-            Some(offset) => (offset, flat(offset).try_normalize(), None),
-            None => self.walk(body, probe),
+        let on_link = self.crossing.as_mut().and_then(|crossing| Some((crossing.step(body)?, crossing.is_leap())));
+        self.crossing.take_if(|_| on_link.is_none());
+        let flies = body.network.is_some_and(|network| body.traveller(network).flies);
+        let way = |offset: Vec3| flat(if body.figure.is_side_on { offset.with_z(0.0) } else { offset }).try_normalize();
+        let mut glides = body.movement == Movement::Navmesh;
+        let (offset, travel, event) = match (on_link, body.network) {
+            (Some((offset, is_leap)), _) => {
+                glides |= !is_leap;
+                (offset, way(offset), None)
+            }
+            (None, Some(network)) => {
+                let (offset, is_lifted, event) = self.trek(body, network, world);
+                glides |= is_lifted;
+                (offset, way(offset), event)
+            }
+            (None, None) => self.walk(body, |near| probe(world, near)),
         };
         if travel.is_some() {
             self.look = None;
@@ -47,13 +62,15 @@ impl Mover {
         let wanted = self.wanted_facing(body.feet, travel);
         let heading = wanted.map_or(body.heading, |(direction, is_glance)| {
             let rate = body.profile.turn_speed.to_radians() * if is_glance { GLANCE } else { 1.0 };
-            turned_toward(body.heading, direction, rate * body.delta)
+            // Seen from the side, a body turns round at once and does not sweep the sky.
+            let turns_round = body.figure.is_side_on && direction.x * body.heading.x < 0.0;
+            let heading = if turns_round { body.heading.with_x(-body.heading.x) } else { body.heading };
+            turned_toward(heading, direction, rate * body.delta)
         });
         self.desired_velocity = offset / body.delta;
         self.desired_facing = wanted.map(|(direction, _)| direction);
-        let glides = body.movement == Movement::Navmesh || on_link.is_some();
-        let is_held = self.crossing.is_some_and(|crossing| crossing.is_held);
-        ((!is_held).then_some(Motion { offset, heading, glides }), event)
+        let is_held = self.crossing.as_ref().is_some_and(|crossing| crossing.is_held);
+        ((!is_held).then_some(Motion { offset, heading, glides, is_airborne: flies || on_link.is_some() }), event)
     }
 
     /// For how many more ticks, up to `most`, a glider can repeat the motion just given without
@@ -62,6 +79,7 @@ impl Mover {
         let stride = motion.offset.length();
         let is_steady = body.movement == Movement::Navmesh
             && self.crossing.is_none()
+            && body.network.is_none()
             && self.focus().is_none()
             && self.desired_facing == Some(motion.heading)
             && motion.offset.y.abs() < 1e-4
@@ -109,18 +127,40 @@ impl Mover {
             Step::Link(link, [start, end]) => {
                 let level = end - Vec3::Y * (start.y - body.feet.y);
                 let end = probe(level).map_or(level, |floor| end.with_y(floor));
-                self.crossing = Some(Crossing { end, is_held: false });
+                self.crossing = Some(Crossing::of_mesh(end));
                 Some(Event::LinkReached { link, start: body.feet, end })
             }
-            Step::End(result) if self.orders.finish() => Some(Event::MoveFinished(result)),
-            Step::End(result) => {
-                self.errand = Errand::Ended(result);
-                self.dead_end = (result == MoveResult::Unreachable).then_some((self.journey.goal, body.now));
-                None
-            }
+            Step::End(result) => self.end(result, body.now),
         };
         self.detour = None;
         (Vec3::ZERO, None, event)
+    }
+
+    /// Returns the move, whether it must be a glide, and what the game should hear of.
+    fn trek(&mut self, body: &Mobile, network: &Network, solids: &mut dyn Solids) -> (Vec3, bool, Option<Event>) {
+        let event = match self.journey(body.now).map_or(Stride::Wait, |it| it.stride_on(body, network, solids)) {
+            Stride::By(offset, glides) => return (offset, glides, None),
+            Stride::Wait => None,
+            Stride::Link(crossing, waypoint) => {
+                let (link, end) = (waypoint.0 as u64, crossing.end);
+                self.crossing = Some(crossing);
+                Some(Event::LinkReached { link, start: body.feet, end })
+            }
+            Stride::End(result) => self.end(result, body.now),
+        };
+        (Vec3::ZERO, false, event)
+    }
+
+    fn end(&mut self, result: MoveResult, now: f64) -> Option<Event> {
+        if result == MoveResult::Arrived && self.orders.judge().is_some() {
+            return None;
+        }
+        if self.orders.finish() {
+            return Some(Event::MoveFinished(result));
+        }
+        self.errand = Errand::Ended(result);
+        self.dead_end = (result == MoveResult::Unreachable).then_some((self.journey.goal, now));
+        None
     }
 
     fn wanted_facing(&self, feet: Vec3, travel: Option<Vec3>) -> Option<(Vec3, bool)> {

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use crate::navmesh::{Corner, Location, NavMesh, Scratch};
 use crate::random::Random;
+use crate::waypoints::Solids;
 
 /// About how far a baked mesh floats over the feet that stand on it.
 const FLOAT: f32 = 0.4;
@@ -46,8 +47,8 @@ impl Terrain {
     }
 }
 
-/// Finds paths on a [`Map::Foreign`].
-pub trait Navigation {
+/// Finds paths on a [`Map::Foreign`], and has the colliders that a waypoint network needs.
+pub trait Navigation: Solids {
     /// Fills `path` with corners from the walkable point nearest `from` to the reachable point
     /// nearest `to`. Leaves it empty if there is nowhere to walk on these layers.
     fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Corner>);

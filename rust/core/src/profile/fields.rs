@@ -30,7 +30,7 @@ macro_rules! profile_fields {
             proximity_range: f32 = 1.5f32, METRES;
             /// A target with less light on it than this is not seen, except within `proximity_range`.
             darkness_threshold: f32 = 0.05f32, SHARE;
-            /// Whether the agent notices bodies, and whatever has a `WaryEvidence3D`.
+            /// Whether the agent notices bodies, and whatever has a `WaryEvidence3D` or `WaryEvidence2D`.
             evidence_enabled: bool = true, PLAIN;
             /// The physics layers that block sight.
             occlusion_mask: u32 = 1u32, PHYSICS_LAYERS;
@@ -98,6 +98,16 @@ macro_rules! profile_fields {
             avoidance_enabled: bool = true, PLAIN;
             /// The navigation layers that the agent may walk on.
             navigation_layers: u32 = 1u32, NAVIGATION_LAYERS;
+
+            @"Jumping and Flying"
+            /// The highest ledge or hurdle that the agent jumps on a waypoint graph. 0 is never to jump.
+            jump_height: f32 = 2.0f32, METRES;
+            /// The widest gap that it jumps.
+            jump_distance: f32 = 4.0f32, METRES;
+            /// The furthest down that it drops or jumps.
+            drop_height: f32 = 5.0f32, METRES;
+            /// Whether it flies, with no gravity: straight where it can, and otherwise along a waypoint graph's fly links.
+            can_fly: bool = false, PLAIN;
 
             @"Investigation"
             /// How long a suspicious agent stands and stares before it walks over.

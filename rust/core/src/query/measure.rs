@@ -10,6 +10,7 @@ use crate::navmesh::{Corner, Location, NavMesh, Scratch};
 use crate::random::Random;
 use crate::simulation::{ActorKey, Surroundings};
 use crate::volume::Volumes;
+use crate::waypoints::{Network, Traveller, Ways};
 
 /// A place further than this from the mesh, in plan or in height, is not on it.
 pub(super) const REACH: [f32; 2] = [1.0, 2.5];
@@ -29,6 +30,9 @@ pub(crate) struct Spot {
 pub(crate) struct Survey<'a> {
     pub world: &'a mut dyn Surroundings,
     pub mesh: Option<&'a NavMesh>,
+    /// In place of the mesh.
+    pub ways: Option<(&'a Network, Traveller)>,
+    pub up: Vec3,
     pub volumes: &'a Volumes,
     pub scratch: &'a mut Scratch,
     pub corners: &'a mut Vec<Corner>,
@@ -51,11 +55,20 @@ pub(crate) struct Survey<'a> {
 }
 
 impl Survey<'_> {
+    /// Asks the actor's network, if it has one.
+    fn on_ways<R>(&mut self, ask: impl FnOnce(&mut Ways) -> R) -> Option<R> {
+        let (network, who) = self.ways?;
+        let mut ways = Ways::new(network, who, self.world);
+        let answer = ask(&mut ways);
+        (self.work, self.rays) = (self.work + ways.cost(), self.rays + ways.cost());
+        Some(answer)
+    }
+
     /// The walkable floor at a point, if there is any.
     pub fn ground(&mut self, point: Vec3) -> Option<Vec3> {
         self.work += 1;
         if self.mesh.is_none() {
-            return Some(point);
+            return self.on_ways(|ways| ways.room_near(point, REACH[1])).unwrap_or(Some(point));
         }
         self.locate(point).map(|at| at.point - Vec3::Y * self.lift)
     }
@@ -82,6 +95,9 @@ impl Survey<'_> {
         mut add: impl FnMut(Vec3),
     ) {
         self.work += count / 2;
+        if let Some(places) = self.on_ways(|ways| ways.places_near(centre, radius)) {
+            return (0..count).filter_map(|_| places.get(random.below(places.len())).copied()).for_each(add);
+        }
         match self.mesh.and_then(|mesh| Some((mesh, ground_at(mesh, centre, self.layers)?))) {
             Some((mesh, from)) => {
                 let mut share = || random.share();
@@ -100,6 +116,7 @@ impl Survey<'_> {
                 let ahead = bearing(context.ground, other.ground).unwrap_or(self.heading);
                 bearing(context.ground, place).map_or(0.0, |way| way.angle_between(ahead).to_degrees())
             }
+            Measure::Reachable if self.ways.is_some() => f32::from(self.path_length(context, place).is_some()),
             Measure::Reachable => f32::from(self.mesh.is_none() || self.ends(context, place).is_some()),
             Measure::Spacing => {
                 self.work += 1;
@@ -132,7 +149,11 @@ impl Survey<'_> {
     }
 
     fn path_length(&mut self, from: Spot, to: Vec3) -> Option<f32> {
-        let Some(mesh) = self.mesh else { return Some(ground_distance(from.ground, to)) };
+        let Some(mesh) = self.mesh else {
+            return self
+                .on_ways(|ways| ways.distance(from.ground, to))
+                .unwrap_or(Some(ground_distance(from.ground, to)));
+        };
         let [start, end] = self.ends(from, to)?;
         self.work +=
             PATH_COST + mesh.find_path(self.scratch, start, end.point, self.layers, self.corners).polygons_visited / 2;
@@ -141,7 +162,7 @@ impl Survey<'_> {
 
     /// The middle of the body and both its sides must agree, so that stopping a little short changes nothing.
     fn is_in_sight_as_wanted(&mut self, place: Vec3, context: Spot, height: f32, is_wanted: bool) -> bool {
-        let head = place + if height > 0.0 { Vec3::Y * height } else { self.own.eye - self.own.ground };
+        let head = place + if height > 0.0 { self.up * height } else { self.own.eye - self.own.ground };
         let aside = bearing(place, context.ground).unwrap_or(self.heading).cross(Vec3::Y) * self.margin;
         let target = context.body.or(self.own.body).unwrap_or(ObjectId(-1));
         // To be hidden is to be so from head to foot.

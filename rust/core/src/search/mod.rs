@@ -8,6 +8,7 @@ use glam::Vec3;
 pub(crate) use map::Map;
 use serde::{Deserialize, Serialize};
 
+use crate::ObjectId;
 use crate::geometry::bearing;
 use crate::numbered::numbered;
 use crate::simulation::{ActorKey, Squad};
@@ -50,6 +51,9 @@ const PURSUIT: f32 = 2.0;
 const EXHAUSTED: f32 = 0.02;
 /// How many of the squad's last goals such a walk keeps away from.
 const TRAIL: usize = 12;
+
+/// A look is at about the head of someone who crouches, over a mesh that floats.
+pub(crate) const LOOK_HEIGHT: f32 = 0.5;
 
 /// What a guard knows as it starts to search.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -99,6 +103,10 @@ pub(crate) struct Search {
     pub id: u32,
     pub squad: Squad,
     pub lead: Lead,
+    /// The waypoint graph that its map is of, if any, and whether as a flyer sees that.
+    pub ways: Option<(Option<ObjectId>, bool)>,
+    /// From a cell to where it is looked at.
+    pub look_offset: Vec3,
     /// When the target was at the centre.
     pub seen_at: f64,
     pub map: Map,
@@ -117,8 +125,22 @@ impl Search {
         let (exits, light, seen_at) = (map.exits(), vec![None; map.cells.len()], now - lead.age);
         let pursuit = map.ahead((PURSUIT * lead.speed()).min(0.75 * lead.radius));
         let (members, trail) = (Vec::new(), Vec::new());
-        let mut search =
-            Self { id, squad, lead, seen_at, map, light, members, exits, pursuit, trail, spread_until: seen_at };
+        let (ways, look_offset) = (None, Vec3::Y * LOOK_HEIGHT);
+        let mut search = Self {
+            id,
+            squad,
+            lead,
+            ways,
+            look_offset,
+            seen_at,
+            map,
+            light,
+            members,
+            exits,
+            pursuit,
+            trail,
+            spread_until: seen_at,
+        };
         search.spread_until = seen_at.max(now - 2.0 * f64::from(MOST_RINGS) * search.step_time());
         search
     }

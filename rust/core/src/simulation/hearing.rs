@@ -87,7 +87,7 @@ impl Simulation {
             self.crowd.within(noise.position, noise.radius() * self.keenest_hearing + ORIGIN_MARGIN, |key, body, _| {
                 let actor = &self.actors[key];
                 let profile = &actor.setup().profile;
-                let distance = (body.position - Vec3::Y * actor.setup().figure.sole).distance(noise.position);
+                let distance = (body.position - actor.setup().figure.feet(Vec3::ZERO)).distance(noise.position);
                 let is_own = noise.source.is_some() && noise.source == actor.setup().body;
                 let is_harmless = || {
                     !noise.kind.1.loud

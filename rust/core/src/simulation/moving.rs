@@ -53,7 +53,8 @@ impl Simulation {
             }
             let actor = &mut self.actors[key];
             let (mover, body) = actor.legs(conditions);
-            if mover.wants_path(&body) {
+            // A network is felt out with rays, which some floors do not stop at first.
+            if mover.wants_path(&body) && (body.network.is_none() || self.schedules[key].blind_ticks == 0) {
                 let wait = &mut self.schedules[key].path_wait;
                 *wait = wait.saturating_add(1);
                 queue.push((10.0 * actor.alert.level() + f32::from(*wait), key));
@@ -68,9 +69,13 @@ impl Simulation {
         (pathfinder.cost, pathfinder.queries) = (0, 0);
         for &(_, key) in &queue {
             let (mover, body) = self.actors[key].legs(conditions);
+            let mut is_adrift = false;
             while pathfinder.cost < self.budgets.paths && mover.wants_path(&body) {
-                mover.plan(&body, pathfinder, world);
+                is_adrift |= mover.plan(&body, pathfinder, world);
                 self.schedules[key].path_wait = 0;
+            }
+            if is_adrift {
+                self.actors[key].emit(Event::Adrift);
             }
         }
         output.paths = pathfinder.queries;
@@ -88,10 +93,13 @@ impl Simulation {
         self.schedules[key].wind(actor, self.now);
         actor.pose = pose;
         actor.is_crushed = self.crowd.is_crushed(key, self.now);
-        if !actor.mover.orders.follow(|object| world.locate(object)) || actor.state() == State::Disabled {
+        let is_off = actor.state() == State::Disabled && !actor.setup().is_stranded;
+        if !actor.mover.orders.follow(|object| world.locate(object)) || is_off {
             actor.end_order(MoveResult::Cancelled);
         } else if actor.movement() == Movement::None && actor.mover.orders.finish() {
             actor.emit(Event::MoveFinished(MoveResult::Unreachable));
+        } else if let Some(goal) = actor.mover.orders.judge() {
+            actor.emit(Event::Nearing(goal));
         }
         true
     }
@@ -109,11 +117,15 @@ impl Simulation {
         let was_walking = mover.desired_velocity() != Vec3::ZERO;
         // A disabled body is brought to a halt, and then left to the game.
         let is_ours = matches!(body.movement, Movement::Physics | Movement::Navmesh) && (is_enabled || was_walking);
-        let (motion, event) = mover.step(&body, |near| {
+        let (motion, event) = mover.step(&body, world, |world, near| {
             output.rays += 1;
             world.floor(key, near)
         });
-        let most_ticks = if mover.may_steer(&body) { ticks_per_turn - 1 - since_turn } else { 2 * ticks_per_turn };
+        let most_ticks = match mover.orders.judge() {
+            Some(_) => 0,
+            None if mover.may_steer(&body) => ticks_per_turn - 1 - since_turn,
+            None => 2 * ticks_per_turn,
+        };
         schedule.coast_ticks = motion.map_or(0, |motion| mover.coast_ticks(&body, motion, most_ticks.min(255) as u8));
         let changes = |motion: &Motion| {
             was_walking || !actor.pose.settled || motion.offset != Vec3::ZERO || motion.heading != actor.pose.heading

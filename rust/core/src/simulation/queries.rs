@@ -56,10 +56,12 @@ impl Simulation {
         let spare_rays = self.budgets.rays.saturating_sub(output.rays).min(self.budgets.rays.div_ceil(SHARE_OF_RAYS));
         let (limits, mut spent) = ([self.budgets.samples, spare_rays.max(kept_rays)], [0, 0]);
         jobs.queue.retain_mut(|(key, number, job)| {
+            let is_pending = |actor: &Actor| actor.ways().is_some_and(|(network, _)| network.is_pending);
+            let is_unbaked = self.actors.get(*key).is_some_and(|actor| is_pending(actor));
             let Some(inquiry) = self.actors.get_mut(*key).and_then(|actor| actor.inquiry(*number)) else {
                 return false;
             };
-            let is_waiting = matches!(inquiry.stage, Stage::Scripting(..)) || self.schedules[*key].paused;
+            let is_waiting = matches!(inquiry.stage, Stage::Scripting(..)) || self.schedules[*key].paused || is_unbaked;
             if is_waiting || spent[0] >= limits[0] || spent[1] >= limits[1] {
                 return true;
             }
@@ -81,12 +83,15 @@ impl Simulation {
             // The dead find nothing, and so claim nothing.
             let is_able = self.actors[*key].state() != State::Disabled;
             let progress = job.as_mut().filter(|_| is_able).map_or(Progress::Done(Vec::new()), |job| {
-                let (actor, mesh) = (&self.actors[*key], terrain.mesh());
+                let actor = &self.actors[*key];
+                let mesh = terrain.mesh().filter(|_| actor.ways().is_none());
                 let (profile, feet) = (&actor.setup().profile, actor.feet());
                 let ground = mesh.and_then(|mesh| ground_at(mesh, feet, profile.navigation_layers));
                 let mut survey = Survey {
                     world,
                     mesh,
+                    ways: actor.ways(),
+                    up: actor.setup().figure.up(),
                     volumes: &self.volumes,
                     scratch: &mut jobs.scratch,
                     corners: &mut jobs.corners,
@@ -144,8 +149,8 @@ impl Simulation {
         let (origin, own) = (actor.place(key)?, actor.setup().figure);
         let body = if let Value::Object(body) = *actor.blackboard.get(key) { Some(body) } else { None };
         Some(match body.and_then(|body| self.target(body)).map(|target| target.figure) {
-            Some(figure) => Spot { ground: origin + Vec3::Y * figure.sole, eye: origin + figure.eye(), body },
-            None => Spot { ground: origin, eye: origin + own.eye() - Vec3::Y * own.sole, body },
+            Some(figure) => Spot { ground: figure.feet(origin), eye: origin + figure.eye(), body },
+            None => Spot { ground: origin, eye: origin + own.eye() - own.feet(Vec3::ZERO), body },
         })
     }
 
@@ -173,5 +178,10 @@ impl Simulation {
 }
 
 fn own_spot(actor: &Actor) -> Spot {
-    Spot { ground: actor.feet(), eye: actor.pose.position + actor.setup().figure.eye(), body: actor.setup().body }
+    let middle = actor.ways().map_or(Vec3::ZERO, |(_, who)| who.middle);
+    Spot {
+        ground: actor.feet() + middle,
+        eye: actor.pose.position + actor.setup().figure.eye(),
+        body: actor.setup().body,
+    }
 }

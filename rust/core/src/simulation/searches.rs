@@ -6,7 +6,8 @@ use super::{ActorKey, Output, Simulation, Surroundings};
 use crate::actor::Seeking;
 use crate::is_due;
 use crate::movement::{Movement, Terrain, ground_at};
-use crate::search::{Map, Search};
+use crate::search::{LOOK_HEIGHT, Map, Search};
+use crate::waypoints::Ways;
 
 /// How often one who cannot move asks whether there is a search to join.
 const FIXED_INTERVAL: f64 = 0.5;
@@ -15,8 +16,7 @@ const LOOK_INTERVAL: f64 = 0.25;
 const NEAR_RAYS: u32 = 32;
 const FAR_RAYS: u32 = 8;
 const RAYS_PER_TICK: u32 = 192;
-/// A look is at about the head of someone who crouches, over a mesh that floats.
-const LOOK_HEIGHT: f32 = 0.5;
+
 /// Ground this near to the eye may be below the cone, with more in view beyond it.
 const UNDERFOOT: f32 = 2.5;
 /// A cell with less chance than this share of an even spread is not worth a ray.
@@ -33,7 +33,7 @@ impl Simulation {
             }
             let is_fixed = self.actors.get(*key).is_some_and(|actor| actor.movement() == Movement::None);
             *due = self.now + if is_fixed { FIXED_INTERVAL } else { 0.0 };
-            !self.admit_searcher(*key, terrain, &mut may_map)
+            !self.admit_searcher(*key, terrain, world, &mut may_map)
         });
         self.applicants = applicants;
 
@@ -68,33 +68,57 @@ impl Simulation {
     }
 
     /// Puts an actor in its squad's search of the place, which may be a new one. False if it must wait.
-    fn admit_searcher(&mut self, key: ActorKey, terrain: &Terrain, may_map: &mut bool) -> bool {
+    fn admit_searcher(
+        &mut self,
+        key: ActorKey,
+        terrain: &Terrain,
+        world: &mut dyn Surroundings,
+        may_map: &mut bool,
+    ) -> bool {
         let Some((actor, Seeking::Applying(lead))) = self.actors.get(key).map(|actor| (actor, actor.seeking())) else {
             return true;
         };
         // One who cannot move has no use for a map of its own, and waits for a squadmate's.
-        let waits = actor.movement() == Movement::None && terrain.mesh().is_some();
-        if waits && self.searches.is_empty() {
+        let (ways, is_fixed) = (actor.ways(), actor.movement() == Movement::None);
+        let (waits, kind) = (
+            is_fixed && (terrain.mesh().is_some() || ways.is_some()),
+            ways.map(|(network, who)| (network.id, who.flies)),
+        );
+        if (waits && self.searches.is_empty()) || ways.is_some_and(|(network, _)| network.is_pending) {
             return false;
         }
         let (squad, layers) = (actor.squad(), actor.setup().profile.navigation_layers);
         let is_same = |search: &Search| {
             let distance = search.lead.centre.distance(lead.centre);
             let is_news = self.now - lead.age > search.seen_at + 2.0;
-            search.squad == squad && !is_news && distance <= 0.5 * search.lead.radius
+            search.squad == squad
+                && (is_fixed || search.ways == kind)
+                && !is_news
+                && distance <= 0.5 * search.lead.radius
         };
         let mut index = self.searches.iter().position(is_same);
-        if index.is_none()
-            && let Some((mesh, from)) =
-                terrain.mesh().and_then(|mesh| Some((mesh, ground_at(mesh, lead.centre, layers)?)))
-        {
+        let ground = || terrain.mesh().and_then(|mesh| Some((mesh, ground_at(mesh, lead.centre, layers)?)));
+        if index.is_none() && (ways.is_some() || ground().is_some()) {
             if waits || !std::mem::take(may_map) {
                 return false;
             }
-            let cells = mesh.cells(&mut self.scratch.mesh, from, lead.radius, lead.cell_size(), layers);
-            self.last_search = self.last_search.wrapping_add(1);
-            self.searches.push(Search::new(self.last_search, squad, lead, Map::new(cells, lead.velocity), self.now));
-            index = Some(self.searches.len() - 1);
+            let (radius, size) = (lead.radius, lead.cell_size());
+            let cells = match ways {
+                Some((network, who)) => Ways::new(network, who, world).cells(lead.centre, radius, size),
+                None => ground().map_or_else(Vec::new, |(mesh, from)| {
+                    mesh.cells(&mut self.scratch.mesh, from, radius, size, layers)
+                }),
+            };
+            if !cells.is_empty() {
+                self.last_search = self.last_search.wrapping_add(1);
+                let mut search = Search::new(self.last_search, squad, lead, Map::new(cells, lead.velocity), self.now);
+                if let Some((network, who)) = ways {
+                    (search.ways, search.look_offset) =
+                        (kind, network.limits.up() * if who.flies { 0.0 } else { 2.0 * LOOK_HEIGHT });
+                }
+                index = Some(self.searches.len());
+                self.searches.push(search);
+            }
         }
         let actor = &mut self.actors[key];
         if let Some(search) = index.map(|index| &mut self.searches[index]) {
@@ -117,7 +141,7 @@ impl Simulation {
         let thoroughness = LOOK_INTERVAL as f32 / (profile.detection_time * profile.suspicious_threshold).max(0.01);
         // Returns whether the view may go on past the cell.
         let mut look_at = |search: &mut Search, cell: usize, rays: &mut u32| {
-            let point = search.map.cells[cell].position + Vec3::Y * LOOK_HEIGHT;
+            let point = search.map.cells[cell].position + search.look_offset;
             if view.keenness(point, 1.0) == 0.0 {
                 return point.distance(eye) < UNDERFOOT;
             }

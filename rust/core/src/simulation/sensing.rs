@@ -26,7 +26,7 @@ impl Simulation {
             target.is_down |= !self.dead.is_empty() && self.dead.contains(&target.id);
             is_anyone_fast |= position.distance(target.position) > TARGET_SPEED_LIMIT * delta;
             if let Some(kind) = target.move_to(position, delta).and_then(|footstep| rules.noise(footstep)) {
-                let loudness = world.surface(target.id, position + Vec3::Y * target.figure.sole);
+                let loudness = world.surface(target.id, target.figure.feet(position));
                 self.noises.push(Noise { source: Some(target.id), position, kind: kind.clone(), loudness });
             }
         }

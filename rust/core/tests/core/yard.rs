@@ -72,6 +72,8 @@ impl Surroundings for Ground {
     }
 }
 
+impl wary_core::waypoints::Solids for Ground {}
+
 impl Navigation for Ground {
     fn find_path(&mut self, from: Vec3, to: Vec3, _: u32, path: &mut Vec<Corner>) {
         self.paths += 1;

@@ -81,8 +81,9 @@ fn write_nested(value: &Variant, depth: usize) -> Result<Data, Problem> {
     if let Ok(entries) = value.try_to::<AnyDictionary>() {
         let name = |key| if let Value::Text(name) = values::to_core(&key) { Some(name.to_string()) } else { None };
         let names: Option<Vec<String>> = entries.keys_shared().map(name).collect();
-        let reads_as_a_map =
-            |names: &Vec<String>| *names != ["x", "y", "z"] && *names != [RESOURCE] && *names != [VARIANT];
+        let reads_as_a_map = |names: &Vec<String>| {
+            *names != ["x", "y", "z"] && *names != ["x", "y"] && *names != [RESOURCE] && *names != [VARIANT]
+        };
         if let Some(names) = names.filter(reads_as_a_map) {
             let data = entries.values_shared().map(|item| write_nested(&item, depth + 1));
             return Ok(Data::Values(names.into_iter().zip(data.collect::<Result<Vec<_>, _>>()?).collect()));

@@ -1,25 +1,22 @@
 //! Reads and moves an actor's body.
 
 use glam::Vec3;
-use godot::classes::character_body_3d::MotionMode;
-use godot::classes::{CharacterBody3D, CollisionObject3D, RigidBody3D};
+use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 use wary_core::body::{Figure, Pose};
 use wary_core::movement::Motion;
 use wary_core::perception::Eye;
 use wary_core::prefetch::prefetch_bytes;
 
-use super::{direct, figure, vec3, vector3};
-use crate::{check, report};
-
-/// A character that falls this fast has missed the level.
-const FREE_FALL: f32 = 40.0;
+use super::dimension::in_dimension;
+use super::{Character, Dimension, Spatial, figure, find, vec3, vector};
+use crate::check;
 
 /// A step in the parent's space costs half as much as one in the world's, and is the same under most parents.
 const SHIFTS_PER_CHECK: u8 = 30;
 
-/// About which bytes of a `Node3D` a move touches, as starts and lengths. A wrong guess costs only time.
-const HOT_BYTES: [(usize, usize); 2] = [(0x1f0, 8), (0x3b0, 0xe0)];
+/// About which bytes of a `Node3D` and of a `Node2D` a move touches, as starts and lengths. A wrong guess costs only time.
+const HOT_BYTES: [[(usize, usize); 2]; 2] = [[(0x1f0, 8), (0x3b0, 0xe0)], [(0x1f0, 8), (0x3b0, 0x180)]];
 
 /// How a body can be moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,19 +33,30 @@ pub enum BodyKind {
 
 /// The node that an actor looks from.
 struct EyeNode {
-    node: Gd<Node3D>,
+    node: Spatial,
     /// Whether its local origin is the body's, where an eye has not been placed.
     is_on_body: bool,
 }
 
+/// A node that turns in place of a body which stays upright.
+struct Swivel {
+    node: Spatial,
+    /// Whether the eye is left behind by it, and so takes its direction from the heading.
+    leaves_eye: bool,
+    /// The sprites that are mirrored while the heading is to the body's left.
+    sprites: Vec<InstanceId>,
+}
+
 pub struct Body {
-    node: Gd<Node3D>,
-    character: Option<Gd<CharacterBody3D>>,
-    eye: Option<EyeNode>,
+    node: Spatial,
+    character: Option<Character>,
+    eye: Option<Box<EyeNode>>,
+    swivel: Option<Box<Swivel>>,
     /// Along which way of its Z axis the body faces.
     front: f32,
-    measured: Option<Figure>,
-    /// The transform as last read or written.
+    figure: Figure,
+    has_shape: bool,
+    /// As last read or written: the body's origin, and the basis of what turns.
     transform: Transform3D,
     /// The basis with the heading taken out. Turning from it, not by steps, lets no error build up.
     upright: Option<Basis>,
@@ -62,36 +70,51 @@ pub struct Body {
 }
 
 impl Body {
-    /// None if the node has no place in space.
-    pub fn new(node: Gd<Node>, eye: Option<(Gd<Node>, bool)>, use_model_front: bool) -> Option<Self> {
-        let node = node.try_cast::<Node3D>().ok()?;
-        let front = if use_model_front { 1.0 } else { -1.0 };
-        Some(Self {
-            character: node.clone().try_cast().ok(),
-            eye: eye.and_then(|(node, is_on_body)| Some(EyeNode { node: node.try_cast().ok()?, is_on_body })),
+    /// With the eye comes whether it is a child of the body or of the agent.
+    pub fn new(node: Spatial, eye: Option<(Spatial, bool)>, use_model_front: bool, is_side_on: bool) -> Self {
+        let (front, measured) = (if use_model_front { 1.0 } else { -1.0 }, figure::measure(&node, is_side_on));
+        Self {
+            character: Character::new(node.node()),
+            eye: eye.map(|(node, is_on_body)| Box::new(EyeNode { node, is_on_body })),
+            swivel: None,
             front,
             heading: Vec3::Z * front,
             gaze: None,
             shifts_left: 0,
             child: 0,
-            measured: figure::measure(&node),
+            figure: measured.unwrap_or_else(|| figure::usual(node.dimension(), is_side_on)),
+            has_shape: measured.is_some(),
             transform: Transform3D::IDENTITY,
             upright: None,
             node,
-        })
+        }
     }
 
     /// Makes a placed eye a body of its own, with no size. For an eye whose parent may be a whole level.
     pub fn shrink_to_eye(&mut self) {
-        if let Some(eye) = self.eye.as_mut().filter(|eye| !eye.is_on_body || eye.node.get_position() != Vector3::ZERO) {
+        let is_placed = |eye: &EyeNode| !eye.is_on_body || eye.node.local_transform().origin != Vector3::ZERO;
+        if let Some(eye) = self.eye.as_mut().filter(|eye| is_placed(eye)) {
             eye.is_on_body = false;
-            self.node = eye.node.clone();
-            self.measured = Some(Figure { sole: 0.0, height: 0.0, radius: 0.0 });
+            (self.node, self.figure) = (eye.node.clone(), Figure::disc(0.0));
         }
     }
 
+    /// Turns another node from now on, and if `flips` mirrors the body's sprites.
+    pub fn keep_upright(&mut self, swivel: Spatial, flips: bool) {
+        let (body, turning) = (self.node.node(), swivel.node());
+        let suffix = self.node.dimension().suffix();
+        let classes = ["Sprite", "AnimatedSprite"].into_iter().filter(|_| flips);
+        let found =
+            classes.map(|class| body.find_children_ex("*").type_(&format!("{class}{suffix}")).owned(false).done());
+        let sprites = found.flat_map(|sprites| sprites.iter_shared().collect::<Vec<_>>());
+        let sprites =
+            sprites.filter(|sprite| !turning.is_ancestor_of(sprite)).map(|sprite| sprite.instance_id()).collect();
+        let leaves_eye = self.eye.as_ref().is_some_and(|eye| !turning.is_ancestor_of(&eye.node.node()));
+        self.swivel = Some(Box::new(Swivel { node: swivel, leaves_eye, sprites }));
+    }
+
     pub fn id(&self) -> InstanceId {
-        self.node.instance_id_unchecked()
+        self.node.id()
     }
 
     /// Names a child of the body, which the engine visits whenever the body moves.
@@ -101,40 +124,49 @@ impl Body {
 
     /// Starts to fetch the engine's side of the body.
     pub fn prefetch(&self) {
-        for (start, length) in HOT_BYTES {
-            for node in [self.node.obj_sys().addr(), self.child] {
+        for (start, length) in HOT_BYTES[self.node.dimension() as usize] {
+            for node in [self.node.address(), self.child] {
                 prefetch_bytes(std::ptr::without_provenance(node + start), length);
             }
         }
     }
 
     pub fn figure(&self) -> Figure {
-        self.measured.unwrap_or_default()
+        self.figure
     }
 
     pub fn kind(&self) -> BodyKind {
-        let rigid = self.node.clone().try_cast::<RigidBody3D>();
+        let is_loose = in_dimension!(
+            self.node.dimension(),
+            self.node.node().try_cast::<RigidBody>().is_ok_and(|rigid| !rigid.is_freeze_enabled())
+        );
         match &self.character {
-            Some(_) if self.measured.is_none() => BodyKind::ShapelessCharacter,
+            Some(_) if !self.has_shape => BodyKind::ShapelessCharacter,
             Some(_) => BodyKind::Character,
-            None if rigid.is_ok_and(|rigid| !rigid.is_freeze_enabled()) => BodyKind::Rigid,
+            None if is_loose => BodyKind::Rigid,
             None => BodyKind::Plain,
         }
     }
 
     /// The layers that the body stands on, if it says.
     pub fn floor_mask(&self) -> Option<u32> {
-        let body = self.node.clone().try_cast::<CollisionObject3D>().ok()?;
-        Some(body.get_collision_mask()).filter(|&mask| mask != 0)
+        in_dimension!(
+            self.node.dimension(),
+            Some(self.node.node().try_cast::<CollisionObject>().ok()?.get_collision_mask())
+        )
+        .filter(|&mask| mask != 0)
     }
 
     pub fn is_in_world(&self) -> bool {
-        self.node.is_instance_valid() && self.node.is_inside_tree()
+        self.node.is_in_tree()
     }
 
     /// None if the body is freed or its position is not finite. It must not be outside the tree.
     pub fn pose(&mut self, settled: bool) -> Option<Pose> {
-        let transform = direct::global_transform(&self.node)?;
+        let mut transform = self.node.transform()?;
+        if let Some(turned) = self.swivel.as_ref().and_then(|swivel| swivel.node.transform()) {
+            transform.basis = turned.basis;
+        }
         if transform.basis != self.transform.basis {
             self.heading = (vec3(transform.basis.col_c()) * self.front).with_y(0.0).normalize_or(Vec3::NEG_Z);
             (self.upright, self.gaze) = (None, None);
@@ -146,29 +178,29 @@ impl Body {
 
     /// Whether a character needs no sweep to stay where it should be.
     pub fn is_settled(&self) -> bool {
-        self.character.as_ref().is_none_or(|body| {
-            let rests = body.is_on_floor() || body.get_motion_mode() == MotionMode::FLOATING;
-            rests && body.get_platform_velocity() == Vector3::ZERO
-        })
+        self.character.as_ref().is_none_or(|character| character.is_settled(&self.figure))
     }
 
     /// The eye, given the pose last read.
     pub fn eye(&mut self) -> Eye {
-        let at_head = vec3(self.transform.origin) + self.figure().eye();
+        let at_head = vec3(self.transform.origin) + self.figure.eye();
         let gaze_of = |basis: Basis| {
             let forward = (vec3(basis.col_c()) * self.front).normalize_or(Vec3::NEG_Z);
             let up = vec3(basis.col_b()).reject_from_normalized(forward).try_normalize();
             (forward, up.unwrap_or_else(|| forward.any_orthonormal_vector()))
         };
-        let (position, (forward, up)) =
-            match self.eye.as_ref().and_then(|eye| Some((eye, direct::global_transform(&eye.node)?))) {
-                Some((eye, Transform3D { basis, origin })) => {
-                    let is_placed = check::is_usable(vec3(origin))
-                        && !(eye.is_on_body && origin.distance_to(self.transform.origin) < 0.001);
-                    (if is_placed { vec3(origin) } else { at_head }, gaze_of(basis))
-                }
-                None => (at_head, *self.gaze.get_or_insert_with(|| gaze_of(self.transform.basis))),
-            };
+        let (position, (forward, up)) = match self.eye.as_ref().and_then(|eye| Some((eye, eye.node.transform()?))) {
+            Some((eye, Transform3D { basis, origin })) => {
+                let is_placed = check::is_usable(vec3(origin))
+                    && !(eye.is_on_body && origin.distance_to(self.transform.origin) < 0.001);
+                let is_left = self.swivel.as_ref().is_some_and(|swivel| swivel.leaves_eye);
+                (
+                    if is_placed { vec3(origin) } else { at_head },
+                    gaze_of(if is_left { self.transform.basis } else { basis }),
+                )
+            }
+            None => (at_head, *self.gaze.get_or_insert_with(|| gaze_of(self.transform.basis))),
+        };
         Eye { position, forward, up }
     }
 
@@ -176,11 +208,11 @@ impl Body {
     pub fn coast(&mut self, offset: Vec3) {
         if let Some(left) = self.shifts_left.checked_sub(1) {
             self.shifts_left = left;
-            direct::shift(&self.node, vector3(offset));
-        } else if self.is_in_world() && self.pose(true).is_some() {
-            self.shifts_left = if self.node.get_basis() == self.transform.basis { SHIFTS_PER_CHECK } else { 0 };
-            self.transform.origin += vector3(offset);
-            direct::set_global_transform(&self.node, &self.transform);
+            self.node.shift(offset);
+        } else if let Some(transform) = self.is_in_world().then(|| self.node.transform()).flatten() {
+            let is_plain = self.node.local_transform().basis.approx_eq(&transform.basis);
+            self.shifts_left = if is_plain { SHIFTS_PER_CHECK } else { 0 };
+            self.node.set_transform(transform.translated(vector(offset)));
         }
     }
 
@@ -191,34 +223,50 @@ impl Body {
             let upright = *self.upright.get_or_insert_with(|| yaw(self.heading).transposed() * self.transform.basis);
             (self.transform.basis, self.heading, self.gaze) = (yaw(motion.heading) * upright, motion.heading, None);
         }
-        let mut velocity = vector3(motion.offset / delta);
-        if motion.glides {
-            self.transform.origin += vector3(motion.offset);
+        let glides = motion.glides && motion.offset != Vec3::ZERO;
+        if glides {
+            self.transform.origin += vector(motion.offset);
         }
-        if let Some(body) = self.character.as_mut().filter(|body| body.is_instance_valid()) {
-            if !motion.glides && body.get_motion_mode() == MotionMode::GROUNDED {
-                // A jump or a knock upward that the game gave is kept.
-                let rise = body.get_velocity().y;
-                velocity.y = if body.is_on_floor() { rise.max(0.0) } else { rise + body.get_gravity().y * delta };
-            }
-            if (-FREE_FALL - 1.0..-FREE_FALL).contains(&velocity.y) {
-                report::warning(
-                    body.instance_id(),
-                    "it is falling and has found no floor. Raise it until its collision shape is above the floor, and check its collision_mask.",
-                );
-            }
-            body.set_velocity(velocity);
+        if let Some(character) = &mut self.character {
+            let has_weight = !motion.glides && !motion.is_airborne;
+            character.set_velocity(motion.offset / delta, Some(&self.figure).filter(|_| has_weight), delta);
         }
-        if turns || (motion.glides && motion.offset != Vec3::ZERO) {
-            direct::set_global_transform(&self.node, &self.transform);
+        match &self.swivel {
+            Some(swivel) => self.place_apart(swivel, turns, glides),
+            None if turns || glides => self.node.set_transform(self.transform),
+            None => {}
         }
-        if let Some(body) = self.character.as_mut().filter(|body| !motion.glides && body.is_instance_valid()) {
-            body.move_and_slide();
+        self.character.iter_mut().filter(|_| !motion.glides).for_each(Character::slide);
+    }
+
+    fn place_apart(&self, swivel: &Swivel, turns: bool, glides: bool) {
+        if let Some(old) = glides.then(|| self.node.transform()).flatten() {
+            self.node.set_transform(Transform3D { origin: self.transform.origin, ..old });
+        }
+        if let Some(old) = turns.then(|| swivel.node.transform()).flatten() {
+            swivel.node.set_transform(Transform3D { basis: self.transform.basis, ..old });
+            self.flip_sprites();
+        }
+    }
+
+    /// Mirrors the sprites if the heading is to the left. It may run the game's code.
+    pub fn flip_sprites(&self) {
+        let Some((swivel, Transform3D { basis, .. })) =
+            self.swivel.as_ref().and_then(|it| Some((it, self.node.transform()?)))
+        else {
+            return;
+        };
+        let right = if self.node.dimension() == Dimension::Two { basis.col_c() * self.front } else { basis.col_a() };
+        let lean = vec3(right).normalize_or_zero().dot(self.heading);
+        // Going straight up or down the screen keeps the side.
+        for mut sprite in swivel.sprites.iter().filter(|_| lean.abs() > 0.1).filter_map(|&sprite| find::<Node>(sprite))
+        {
+            sprite.set("flip_h", &(lean < 0.0).to_variant());
         }
     }
 }
 
 /// The turn about the vertical that takes +Z to a heading.
 fn yaw(heading: Vec3) -> Basis {
-    Basis::from_cols(Vector3::new(heading.z, 0.0, -heading.x), Vector3::UP, vector3(heading))
+    Basis::from_cols(Vector3::new(heading.z, 0.0, -heading.x), Vector3::UP, vector(heading))
 }

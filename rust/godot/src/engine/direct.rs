@@ -8,7 +8,9 @@ use std::ffi::CStr;
 use std::ptr::{from_mut, from_ref};
 use std::sync::LazyLock;
 
-use godot::classes::{PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
+use godot::classes::{
+    PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D,
+};
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 
@@ -51,46 +53,105 @@ fn alive(id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
     (!object.is_null()).then_some(object)
 }
 
+/// The class of the nodes that have a place in one dimension, with its types and methods.
+///
+/// # Safety
+/// The methods must be this class's, or its query's and state's, and take and give these types.
+pub unsafe trait Placed: GodotClass {
+    type Transform: Default;
+    type Vector: Default + Copy + std::ops::Add<Output = Self::Vector>;
+    type State: GodotClass;
+    type Query: GodotClass;
+
+    fn methods() -> &'static Methods;
+}
+
+pub struct Methods {
+    get_global_transform: Method,
+    set_global_transform: Method,
+    get_position: Method,
+    set_position: Method,
+    set_from: Method,
+    set_to: Method,
+    intersect_ray: Method,
+}
+
+impl Methods {
+    /// `canvas` is the class that has `get_global_transform()`.
+    fn new(suffix: &str, canvas: &str, [get_transform, set_transform, get_vector, set_vector, ray]: [i64; 5]) -> Self {
+        let method = |class: &str, name, hash| Method::new(&format!("{class}{suffix}"), name, hash);
+        Self {
+            get_global_transform: Method::new(canvas, "get_global_transform", get_transform),
+            set_global_transform: method("Node", "set_global_transform", set_transform),
+            get_position: method("Node", "get_position", get_vector),
+            set_position: method("Node", "set_position", set_vector),
+            set_from: method("PhysicsRayQueryParameters", "set_from", set_vector),
+            set_to: method("PhysicsRayQueryParameters", "set_to", set_vector),
+            intersect_ray: method("PhysicsDirectSpaceState", "intersect_ray", ray),
+        }
+    }
+}
+
+// SAFETY: these are the 3D classes' methods and types.
+unsafe impl Placed for Node3D {
+    type Transform = Transform3D;
+    type Vector = Vector3;
+    type State = PhysicsDirectSpaceState3D;
+    type Query = PhysicsRayQueryParameters3D;
+
+    fn methods() -> &'static Methods {
+        static METHODS: LazyLock<Methods> = LazyLock::new(|| {
+            Methods::new("3D", "Node3D", [3229777777, 2952846383, 3360562783, 3460891852, 3957970750])
+        });
+        &METHODS
+    }
+}
+
+// SAFETY: these are the 2D classes' methods and types.
+unsafe impl Placed for Node2D {
+    type Transform = Transform2D;
+    type Vector = Vector2;
+    type State = PhysicsDirectSpaceState2D;
+    type Query = PhysicsRayQueryParameters2D;
+
+    fn methods() -> &'static Methods {
+        static METHODS: LazyLock<Methods> = LazyLock::new(|| {
+            Methods::new("2D", "CanvasItem", [3814499831, 2761652528, 3341600327, 743155724, 1590275562])
+        });
+        &METHODS
+    }
+}
+
 /// None if the node has been freed.
-pub fn global_transform(node: &Gd<Node3D>) -> Option<Transform3D> {
-    static METHOD: LazyLock<Method> = LazyLock::new(|| Method::new("Node3D", "get_global_transform", 3229777777));
-    // SAFETY: the object is a live Node3D, and the result is a transform.
-    alive(node.instance_id_unchecked()).map(|node| unsafe { METHOD.call(node, &()) })
+pub fn global_transform<T: Placed>(node: &Gd<T>) -> Option<T::Transform> {
+    // SAFETY: the object is alive, and the result is its transform.
+    alive(node.instance_id_unchecked()).map(|node| unsafe { T::methods().get_global_transform.call(node, &()) })
 }
 
 /// Does nothing if the node has been freed. It may run the game's code.
-pub fn set_global_transform(node: &Gd<Node3D>, transform: &Transform3D) {
-    static METHOD: LazyLock<Method> = LazyLock::new(|| Method::new("Node3D", "set_global_transform", 2952846383));
+pub fn set_global_transform<T: Placed>(node: &Gd<T>, transform: &T::Transform) {
     if let Some(node) = alive(node.instance_id_unchecked()) {
-        // SAFETY: the object is a live Node3D, and the argument is a transform.
-        unsafe { METHOD.call::<_, ()>(node, transform) }
+        // SAFETY: the object is alive, and the argument is its transform.
+        unsafe { T::methods().set_global_transform.call::<_, ()>(node, transform) }
     }
 }
 
 /// Moves a node in its parent's space, unless it has been freed. It may run the game's code.
-pub fn shift(node: &Gd<Node3D>, offset: Vector3) {
-    static GET: LazyLock<Method> = LazyLock::new(|| Method::new("Node3D", "get_position", 3360562783));
-    static SET: LazyLock<Method> = LazyLock::new(|| Method::new("Node3D", "set_position", 3460891852));
+pub fn shift<T: Placed>(node: &Gd<T>, offset: T::Vector) {
+    let Methods { get_position, set_position, .. } = T::methods();
     if let Some(node) = alive(node.instance_id_unchecked()) {
-        // SAFETY: the object is a live Node3D, and the result and the argument are vectors.
-        unsafe { SET.call::<_, ()>(node, &(GET.call::<_, Vector3>(node, &()) + offset)) }
+        // SAFETY: the object is alive, and the result and the argument are its vectors.
+        unsafe { set_position.call::<_, ()>(node, &(get_position.call::<_, T::Vector>(node, &()) + offset)) }
     }
 }
 
 /// Casts a query's ray between two points. The dictionary is empty if it hits nothing.
-pub fn intersect_ray(
-    state: &Gd<PhysicsDirectSpaceState3D>,
-    query: &Gd<PhysicsRayQueryParameters3D>,
-    [from, to]: [Vector3; 2],
+pub fn intersect_ray<T: Placed>(
+    state: &Gd<T::State>,
+    query: &Gd<T::Query>,
+    [from, to]: [T::Vector; 2],
 ) -> Option<VarDictionary> {
-    static METHODS: LazyLock<[Method; 3]> = LazyLock::new(|| {
-        [
-            Method::new("PhysicsRayQueryParameters3D", "set_from", 3460891852),
-            Method::new("PhysicsRayQueryParameters3D", "set_to", 3460891852),
-            Method::new("PhysicsDirectSpaceState3D", "intersect_ray", 3957970750),
-        ]
-    });
-    let [set_from, set_to, intersect] = &*METHODS;
+    let Methods { set_from, set_to, intersect_ray: intersect, .. } = T::methods();
     let (state, query, mut hit) = (alive(state.instance_id_unchecked())?, query.obj_sys(), VarDictionary::new());
     // SAFETY: both objects are alive and of these classes, an object is passed as a pointer to its
     // pointer, and the engine assigns its result to a dictionary that is already there.

@@ -4,42 +4,34 @@
 //! place that knows how many dimensions a world has.
 
 mod body;
+mod character;
 mod curve;
+mod dimension;
 mod direct;
 mod figure;
 mod light;
 mod navigation;
 mod space;
+mod spatial;
+mod sweep;
+mod world;
 
 pub use body::{Body, BodyKind};
+pub use character::{Character, default_collider};
 pub use curve::{stops_of_curve, world_direction};
+pub use dimension::{Dimension, Frame, Point, direction, vec3, vector};
+use dimension::{Twin, in_dimension};
 pub use direct::{CallFailure, call_script, converts};
 pub use figure::Subject;
 use glam::Vec3;
-use godot::classes::{CharacterBody3D, PhysicsBody3D};
+pub use godot::classes::notify::{CanvasItemNotification as Notification2D, Node3DNotification as Notification3D};
 use godot::prelude::*;
 pub use light::Lights;
 pub use navigation::{MapWatcher, ServerPaths};
-pub use space::{Space, WorldRef, members, shot_hits};
+pub use space::{Scenery, Space, shot_hits};
+pub use spatial::Spatial;
 use wary_core::ObjectId;
-
-use crate::check;
-
-pub fn vec3(vector: Vector3) -> Vec3 {
-    Vec3::new(vector.x, vector.y, vector.z)
-}
-
-pub fn vector3(vector: Vec3) -> Vector3 {
-    Vector3::new(vector.x, vector.y, vector.z)
-}
-
-pub fn point_from_variant(value: &Variant) -> Option<Vec3> {
-    value.try_to().ok().map(vec3)
-}
-
-pub fn point_to_variant(point: Vec3) -> Variant {
-    vector3(point).to_variant()
-}
+pub use world::{WorldRef, usual_limits};
 
 pub fn object_id(id: InstanceId) -> ObjectId {
     ObjectId(id.to_i64())
@@ -62,23 +54,16 @@ pub fn object<T: GodotClass>(id: ObjectId) -> Option<Gd<T>> {
 
 /// Where a node is, if it is anywhere.
 pub fn locate(node: InstanceId) -> Option<Vec3> {
-    let node = find::<Node3D>(node).filter(|node| node.is_inside_tree())?;
-    Some(vec3(node.get_global_position())).filter(|&position| check::is_usable(position))
-}
-
-/// Whether a node stays where it is when its parent moves.
-pub fn is_top_level(node: InstanceId) -> bool {
-    find::<Node3D>(node).is_some_and(|node| node.is_set_as_top_level())
+    Spatial::find(node)?.position()
 }
 
 pub fn is_physics_body(node: &Gd<Node>) -> bool {
-    node.clone().try_cast::<PhysicsBody3D>().is_ok()
+    in_dimension!(Dimension::of(node).unwrap_or_default(), node.clone().try_cast::<PhysicsBody>().is_ok())
 }
 
 /// The character that a node is a part of, such as its mesh or its head, if it is no body itself.
 pub fn character_above(node: &Gd<Node>) -> Option<Gd<Node>> {
-    let body = lineage(node.clone()).find(is_physics_body).filter(|body| body != node)?;
-    body.try_cast::<CharacterBody3D>().ok().map(Gd::upcast)
+    lineage(node.clone()).find(is_physics_body).filter(|body| body != node && Character::new(body.clone()).is_some())
 }
 
 /// A node and its ancestors, nearest first.

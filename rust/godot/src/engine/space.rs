@@ -1,35 +1,24 @@
-//! Worlds, and the rays cast in them.
+//! The rays and sweeps made in a world.
 
 use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
 use godot::classes::{
-    CharacterBody3D, Engine, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, RigidBody3D, World3D,
+    PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsPointQueryParameters2D, PhysicsRayQueryParameters2D,
+    PhysicsRayQueryParameters3D,
 };
 use godot::prelude::*;
+use wary_core::waypoints::{Contact, Hull, Solids};
 
-use super::{direct, find, lineage, vec3, vector3};
+use super::dimension::{either, in_dimension};
+use super::sweep::Sweeper;
+use super::{Character, Dimension, Point, Twin, WorldRef, direct, find, lineage, vector};
 use crate::check;
 
 /// A ray gives up after passing through this many colliders that it may ignore.
 const MOST_IGNORED: usize = 32;
 /// How far above and below a point its floor is looked for.
 const FLOOR_REACH: (f32, f32) = (0.9, 1.5);
-
-/// One of the game's worlds.
-#[derive(Clone, PartialEq)]
-pub struct WorldRef(pub(super) Gd<World3D>);
-
-impl WorldRef {
-    /// The world that a node is in.
-    pub fn of(node: &Node) -> Option<Self> {
-        node.get_viewport()?.find_world_3d().map(Self)
-    }
-
-    pub fn id(&self) -> InstanceId {
-        self.0.instance_id()
-    }
-}
 
 /// The metadata of a floor, or of a node above it, that multiplies the radius of footsteps.
 const FOOTSTEPS: &str = "wary_footsteps";
@@ -48,35 +37,39 @@ struct Hit {
     details: VarDictionary,
 }
 
+/// For each collider lately hit: how it moves, and it and its ancestors.
+type Colliders = HashMap<InstanceId, (Motion, Vec<InstanceId>)>;
+
+/// A query, and the state that answers it once that has been asked for.
+type Caster<State, Query> = (Option<Gd<State>>, Gd<Query>);
+
 /// A world's physics. It answers only during a physics tick.
 pub struct Space {
+    sweeper: Option<Sweeper>,
     world: WorldRef,
-    state: Option<Gd<PhysicsDirectSpaceState3D>>,
-    query: Gd<PhysicsRayQueryParameters3D>,
+    caster: Twin<
+        Caster<PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D>,
+        Caster<PhysicsDirectSpaceState2D, PhysicsRayQueryParameters2D>,
+    >,
     mask: u32,
     collider_key: Variant,
     position_key: Variant,
-    /// For each collider lately hit: how it moves, and it and its ancestors.
-    colliders: HashMap<InstanceId, (Motion, Vec<InstanceId>)>,
+    normal_key: Variant,
+    colliders: Colliders,
 }
 
 impl Space {
     pub fn new(world: WorldRef) -> Self {
-        let query = PhysicsRayQueryParameters3D::new_gd();
-        let (collider_key, position_key) = ("collider_id".to_variant(), "position".to_variant());
-        Self {
-            world,
-            state: None,
-            mask: query.get_collision_mask(),
-            query,
-            collider_key,
-            position_key,
-            colliders: HashMap::new(),
-        }
+        let [collider_key, position_key, normal_key] =
+            ["collider_id", "position", "normal"].map(|key| key.to_variant());
+        let caster = in_dimension!(world.dimension(), Own((None, RayQuery::new_gd())));
+        let mask = either!(&caster, (_, query) => query.get_collision_mask());
+        Self { sweeper: None, world, caster, mask, collider_key, position_key, normal_key, colliders: HashMap::new() }
     }
 
     pub fn forget_colliders(&mut self) {
         self.colliders.clear();
+        self.sweeper.iter_mut().for_each(Sweeper::forget_colliders);
     }
 
     /// The first collider between two points that is not one of `own`, under one, or one of `others`.
@@ -118,6 +111,9 @@ impl Space {
 
     /// The height of the floor near a point. Nobody stands on `body`, or on anything that moves freely.
     pub fn floor(&mut self, near: Vec3, mask: u32, body: InstanceId) -> Option<f32> {
+        if self.world.dimension() == Dimension::Two {
+            return Some(0.0);
+        }
         let (from, to) = (near + Vec3::Y * FLOOR_REACH.0, near - Vec3::Y * FLOOR_REACH.1);
         let hit = self.cast(from, to, mask, |motion, lineage| motion != Motion::Fixed || lineage.contains(&body))?;
         Some(self.position(&hit)?.y)
@@ -125,9 +121,19 @@ impl Space {
 
     /// What the floor under a body's feet says of footsteps, if anything.
     pub fn surface(&mut self, feet: Vec3, body: InstanceId) -> Option<f32> {
-        let hit =
-            self.cast(feet + Vec3::Y * 0.3, feet - Vec3::Y * 0.5, u32::MAX, |_, lineage| lineage.contains(&body))?;
-        let marked = lineage(find(hit.collider?)?).find(|node| node.has_meta(FOOTSTEPS))?;
+        let floors: Vec<Gd<Node>> = if let Twin::Two(world) = &self.world.0 {
+            // Seen from above, a floor is an area. Seen from the side, it is just below the feet.
+            let mut query = PhysicsPointQueryParameters2D::new_gd();
+            query.set_position(vector(feet + Vec3::Z * 0.1));
+            query.set_collide_with_areas(true);
+            let found = world.get_direct_space_state()?.intersect_point(&query);
+            found.iter_shared().filter_map(|hit| hit.get("collider")?.try_to().ok()).collect()
+        } else {
+            let ends = [feet + Vec3::Y * 0.3, feet - Vec3::Y * 0.5];
+            vec![find(self.cast(ends[0], ends[1], u32::MAX, |_, lineage| lineage.contains(&body))?.collider?)?]
+        };
+        let floors = floors.into_iter().filter(|floor| lineage(floor.clone()).all(|node| node.instance_id() != body));
+        let marked = floors.flat_map(lineage).find(|node| node.has_meta(FOOTSTEPS))?;
         marked.get_meta(FOOTSTEPS).try_to_relaxed().ok().filter(|factor| (0.0..1e3).contains(factor))
     }
 
@@ -143,11 +149,13 @@ impl Space {
         let hit = self.cast(from, to, mask, |motion, lineage| {
             motion == Motion::Walking || Some(lineage[0]) == source || others.contains(&lineage[0])
         })?;
-        self.position(&hit)
+        let point = self.position(&hit)?;
+        // A flat world has no heights, and the caller's is kept.
+        Some(if self.world.dimension() == Dimension::Two { point.with_y(from.y.midpoint(to.y)) } else { point })
     }
 
     fn position(&self, hit: &Hit) -> Option<Vec3> {
-        hit.details.get(&self.position_key)?.try_to().ok().map(vec3)
+        self.world.dimension().point(&hit.details.get(&self.position_key)?)
     }
 
     fn cast(
@@ -157,36 +165,66 @@ impl Space {
         mask: u32,
         mut ignores: impl FnMut(Motion, &[InstanceId]) -> bool,
     ) -> Option<Hit> {
-        if self.state.is_none() {
-            self.state = self.world.0.get_direct_space_state();
+        match (&mut self.caster, &self.world.0) {
+            (Twin::Three((state @ None, _)), Twin::Three(world)) => *state = world.get_direct_space_state(),
+            (Twin::Two((state @ None, _)), Twin::Two(world)) => *state = world.get_direct_space_state(),
+            _ => {}
         }
-        let state = self.state.as_ref().filter(|_| from != to)?;
-        if std::mem::replace(&mut self.mask, mask) != mask {
-            self.query.set_collision_mask(mask);
-        }
-        let mut ignored: Vec<Rid> = Vec::new();
-        let hit = loop {
-            let Some(details) = direct::intersect_ray(state, &self.query, [from, to].map(vector3)) else { break None };
-            let Some(collider) = details.get(&self.collider_key) else { break None };
-            let collider = collider.try_to().ok().and_then(InstanceId::try_from_i64);
-            let known = collider.map(|id| &*self.colliders.entry(id).or_insert_with(|| examine(id)));
-            if ignored.len() == MOST_IGNORED || !known.is_some_and(|(motion, lineage)| ignores(*motion, lineage)) {
-                break Some(Hit { collider, details });
+        either!(&mut self.caster, (state, query) => {
+            let ends = [from, to].map(vector::<Vector>);
+            let state = state.as_ref().filter(|_| ends[0] != ends[1])?;
+            if std::mem::replace(&mut self.mask, mask) != mask {
+                query.set_collision_mask(mask);
             }
-            ignored.push(details.get("rid").and_then(|rid| rid.try_to().ok()).unwrap_or(Rid::Invalid));
-            self.query.set_exclude(&Array::from(&ignored[..]));
-        };
-        if !ignored.is_empty() {
-            self.query.set_exclude(&Array::new());
-        }
-        hit
+            let mut ignored: Vec<Rid> = Vec::new();
+            let hit = loop {
+                let Some(details) = direct::intersect_ray::<Placed>(state, query, ends) else { break None };
+                let Some(collider) = details.get(&self.collider_key) else { break None };
+                let collider = collider.try_to().ok().and_then(InstanceId::try_from_i64);
+                let known = collider.map(|id| &*self.colliders.entry(id).or_insert_with(|| examine(id)));
+                if ignored.len() == MOST_IGNORED || !known.is_some_and(|(motion, lineage)| ignores(*motion, lineage)) {
+                    break Some(Hit { collider, details });
+                }
+                ignored.push(details.get("rid").and_then(|rid| rid.try_to().ok()).unwrap_or(Rid::Invalid));
+                query.set_exclude(&Array::from(&ignored[..]));
+            };
+            if !ignored.is_empty() {
+                query.set_exclude(&Array::new());
+            }
+            hit
+        })
+    }
+}
+
+/// The colliders of a space that stay where they are, other than these bodies.
+pub struct Scenery<'a>(pub &'a mut Space, pub &'a HashSet<InstanceId>);
+
+fn is_scenery(motion: Motion, lineage: &[InstanceId], bodies: &HashSet<InstanceId>) -> bool {
+    motion == Motion::Fixed && !lineage.iter().any(|node| bodies.contains(node))
+}
+
+impl Solids for Scenery<'_> {
+    fn ray(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<Contact> {
+        let Self(space, bodies) = self;
+        let hit = space.cast(from, to, mask, |motion, lineage| !is_scenery(motion, lineage, bodies))?;
+        let normal = hit.details.get(&space.normal_key)?;
+        let normal = in_dimension!(space.world.dimension(), normal.try_to::<Vector>().ok()?.to_axes());
+        Some(Contact { point: space.position(&hit)?, normal })
+    }
+
+    fn sweep(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32) -> f32 {
+        let Self(Space { sweeper, world, colliders, .. }, bodies) = self;
+        sweeper.get_or_insert_with(|| Sweeper::new(world)).sweep(hull, ends, mask, |id| {
+            let (motion, lineage) = colliders.entry(id).or_insert_with(|| examine(id));
+            !is_scenery(*motion, lineage, bodies)
+        })
     }
 }
 
 /// Whether the first thing in a shot's way is the target. Other characters do not stop it.
 pub fn shot_hits(shooter: &Gd<Node>, from: Vec3, to: Vec3, target: InstanceId) -> bool {
     let (own, mut is_target) = (shooter.instance_id(), false);
-    let Some(world) = WorldRef::of(shooter).filter(|_| check::is_usable(from) && check::is_usable(to)) else {
+    let Some(world) = WorldRef::around(shooter).filter(|_| check::is_usable(from) && check::is_usable(to)) else {
         return false;
     };
     let hit = Space::new(world).cast(from, to, u32::MAX, |motion, lineage| {
@@ -196,21 +234,13 @@ pub fn shot_hits(shooter: &Gd<Node>, from: Vec3, to: Vec3, target: InstanceId) -
     hit.is_some() && is_target
 }
 
-/// Visits the nodes of a group that have a place in a world.
-pub fn members(world: &WorldRef, group: &str, mut visit: impl FnMut(InstanceId, Vec3)) {
-    let Some(tree) = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok()) else {
-        return;
-    };
-    for node in tree.get_nodes_in_group(group).iter_shared().filter(|node| WorldRef::of(node).as_ref() == Some(world)) {
-        super::locate(node.instance_id()).into_iter().for_each(|position| visit(node.instance_id(), position));
-    }
-}
-
 fn examine(collider: InstanceId) -> (Motion, Vec<InstanceId>) {
     let Some(node) = find::<Node>(collider) else { return (Motion::Fixed, vec![collider]) };
-    let motion = match lineage(node.clone()).any(|node| node.try_cast::<CharacterBody3D>().is_ok()) {
+    let is_rigid =
+        || in_dimension!(Dimension::of(&node).unwrap_or_default(), node.clone().try_cast::<RigidBody>().is_ok());
+    let motion = match lineage(node.clone()).any(|node| Character::new(node).is_some()) {
         true => Motion::Walking,
-        false if node.clone().try_cast::<RigidBody3D>().is_ok() => Motion::Tumbling,
+        false if is_rigid() => Motion::Tumbling,
         false => Motion::Fixed,
     };
     (motion, lineage(node).map(|node| node.instance_id_unchecked()).collect())

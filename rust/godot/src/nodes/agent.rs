@@ -11,7 +11,7 @@ use wary_core::movement::Destination;
 use wary_core::rules::Relation;
 
 use super::{WaryBlackboard, WaryHealth};
-use crate::runtime::{Culprit, Member, Possession, WaryQueryResult};
+use crate::runtime::{Culprit, Member, Possession, REACHED_BY, WaryQueryResult};
 use crate::{check, engine, report, settings};
 
 impl Member {
@@ -130,7 +130,10 @@ impl Member {
 
     pub(super) fn move_toward_node(&self, node: Option<InstanceId>) {
         if let Some((node, position)) = check::placed(self.id(), "move_toward_node()'s node", node) {
-            self.command(|actor| actor.move_to(Destination::Object(engine::object_id(node), position)));
+            let judges = engine::find::<Node>(node).is_some_and(|node| node.has_method(REACHED_BY));
+            let destination =
+                (if judges { Destination::Judge } else { Destination::Object })(engine::object_id(node), position);
+            self.command(|actor| actor.move_to(destination));
         }
     }
 
@@ -142,12 +145,9 @@ impl Member {
     }
 
     pub(super) fn search_map(&self) -> VarDictionary {
+        let dimension = self.seat().dimension();
         let cells = self.seat().ask(|simulation, key| simulation.search_map(key).collect::<Vec<_>>());
-        cells
-            .into_iter()
-            .flatten()
-            .map(|(place, chance)| (engine::point_to_variant(place), chance.to_variant()))
-            .collect()
+        cells.into_iter().flatten().map(|(place, chance)| (dimension.variant(place), chance.to_variant())).collect()
     }
 
     pub(super) fn hold_at_link(&self) {

@@ -61,11 +61,15 @@ pub(super) fn child_or_new<T: NewAlloc + Inherits<Node>>(body: &mut Gd<Node>, na
         body.get_children_ex().include_internal(true).done().iter_shared().find_map(|child| child.try_cast().ok());
     found.unwrap_or_else(|| {
         let child = T::new_alloc();
-        child.clone().upcast::<Node>().set_name(name);
-        // Internal, so that it is neither saved nor duplicated with the body.
-        body.add_child_ex(&child.clone().upcast::<Node>()).internal(InternalMode::BACK).done();
+        add_part(body, child.clone().upcast(), name);
         child
     })
+}
+
+/// Adds an internal child, which is neither saved nor duplicated with the body.
+pub(super) fn add_part(body: &mut Gd<Node>, mut part: Gd<Node>, name: &str) {
+    part.set_name(name);
+    body.add_child_ex(&part).internal(InternalMode::BACK).done();
 }
 
 /// Calls `react` at a signal of a part, for as long as the body lives.

@@ -1,12 +1,12 @@
 //! The nodes that are part of a level rather than of a guard.
 
-use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::evidence::Evidence;
 use wary_core::volume::Volume;
+use wary_twin::twin;
 
-use super::evidence_3d::WaryEvidence3D;
-use super::volume_3d::WaryVolume3D;
+use super::as_twin;
+use crate::engine::{Notification2D, Notification3D};
 use crate::{engine, runtime};
 
 /// What such a node is now.
@@ -18,9 +18,10 @@ pub struct Fixture {
     pub was_reset: bool,
 }
 
+#[twin]
 /// Returns whether the node has entered the tree.
-pub(super) fn notify(node: InstanceId, what: Node3DNotification) -> bool {
-    use Node3DNotification as N;
+pub(super) fn notify_3d(node: InstanceId, what: Notification3D) -> bool {
+    use Notification3D as N;
     if what == N::ENTER_TREE {
         engine::find(node).iter().for_each(runtime::start);
     }
@@ -32,16 +33,15 @@ pub(super) fn notify(node: InstanceId, what: Node3DNotification) -> bool {
 
 /// The node must be in the tree.
 pub fn read_fixture(node: Gd<Node>) -> Fixture {
-    match_class! { node,
-        volume @ WaryVolume3D => Fixture { volume: volume.bind().read(), ..Fixture::default() },
-        mut evidence @ WaryEvidence3D => {
-            let was_reset = std::mem::take(&mut evidence.bind_mut().was_reset);
-            Fixture { evidence: evidence.bind().read(), was_reset, volume: None }
-        },
-        _ => Fixture::default(),
-    }
+    let volume = as_twin!(node, WaryVolume, volume => volume.bind().read()).flatten();
+    let evidence = as_twin!(node, WaryEvidence, mut evidence => {
+        let mut evidence = evidence.bind_mut();
+        (evidence.read(), std::mem::take(&mut evidence.was_reset))
+    });
+    let (evidence, was_reset) = evidence.unwrap_or_default();
+    Fixture { volume, evidence, was_reset }
 }
 
 pub fn is_evidence(node: &Gd<Node>) -> bool {
-    node.clone().try_cast::<WaryEvidence3D>().is_ok()
+    as_twin!(node, WaryEvidence, _ => ()).is_some()
 }

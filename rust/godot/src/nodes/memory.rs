@@ -5,7 +5,7 @@ use wary_core::event::Part;
 use wary_core::memory::Trace;
 
 use super::member;
-use crate::engine::{self, point_to_variant};
+use crate::engine;
 use crate::resources::WaryProfile;
 use crate::runtime::Member;
 use crate::{check, report};
@@ -45,13 +45,13 @@ impl WaryMemory {
     /// The global position where a target was last known to be, or null.
     #[func]
     fn get_last_known_location(&self, target: Option<Gd<Node>>) -> Variant {
-        self.trace(target).map(|trace| point_to_variant(trace.position)).unwrap_or_default()
+        self.trace(target).map(|trace| self.variant(trace.position)).unwrap_or_default()
     }
 
     /// The velocity that a target had then, or null.
     #[func]
     fn get_last_known_velocity(&self, target: Option<Gd<Node>>) -> Variant {
-        self.trace(target).map(|trace| point_to_variant(trace.velocity)).unwrap_or_default()
+        self.trace(target).map(|trace| self.variant(trace.velocity)).unwrap_or_default()
     }
 
     /// How fresh a target's location is: 1 when just noted, falling to 0 over `target_memory_time`.
@@ -72,16 +72,17 @@ impl WaryMemory {
     #[func]
     fn get_investigation_points(&self) -> VarArray {
         let points: Vec<_> = self.member.read(|actor| actor.memory.points().collect());
-        points.into_iter().map(point_to_variant).collect()
+        points.into_iter().map(|point| self.variant(point)).collect()
     }
 
     /// Notes that a target is at a global position. It raises no alert.
     #[func(gd_self)]
     fn remember(this: Gd<Self>, target: Option<Gd<Node>>, location: Variant) {
         let target = this.bind().required("remember()", target);
-        if let (Some(target), Some(at)) =
-            (target, check::any_point(this.instance_id(), "remember()'s location", &location))
-        {
+        if let (Some(target), Some(at)) = (
+            target,
+            check::any_point(this.instance_id(), member(&this).seat().dimension(), "remember()'s location", &location),
+        ) {
             member(&this).command(|actor| actor.memory.note(target, at, glam::Vec3::ZERO, actor.now()));
         }
     }
@@ -103,7 +104,12 @@ impl WaryMemory {
     /// Notes a global position to check. It starts no search.
     #[func(gd_self)]
     fn add_investigation_point(this: Gd<Self>, location: Variant) {
-        if let Some(at) = check::any_point(this.instance_id(), "add_investigation_point()'s location", &location) {
+        if let Some(at) = check::any_point(
+            this.instance_id(),
+            member(&this).seat().dimension(),
+            "add_investigation_point()'s location",
+            &location,
+        ) {
             member(&this).command(|actor| actor.memory.add_point(at, actor.now()));
         }
     }
@@ -121,6 +127,10 @@ impl WaryMemory {
     #[func(gd_self)]
     fn clear(this: Gd<Self>) {
         member(&this).command(wary_core::actor::Actor::forget_everything);
+    }
+
+    fn variant(&self, point: glam::Vec3) -> Variant {
+        self.member.seat().dimension().variant(point)
     }
 
     fn who(&self, target: Option<Gd<Node>>) -> Option<ObjectId> {

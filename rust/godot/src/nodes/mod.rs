@@ -4,34 +4,45 @@
 //! when a handler calls back or frees the node.
 
 mod agent;
-mod agent_3d;
+mod agent_class;
 mod alert;
 mod animator;
 mod blackboard;
 mod enemy;
-mod enemy_3d;
-mod evidence_3d;
+mod enemy_class;
+mod evidence;
 mod fixture;
+mod graph;
+mod graph_class;
 mod health;
 mod memory;
-mod patrol_path_3d;
+mod patrol_path;
 mod perception;
-mod perception_3d;
+mod perception_class;
 mod route;
 mod state_machine;
-mod target_3d;
+mod target;
 mod tree_runner;
 mod variant_selector;
-mod volume_3d;
+mod volume;
+mod waypoint;
+mod ways;
 
 pub use blackboard::WaryBlackboard;
 pub use fixture::{Fixture, is_evidence, read_fixture};
 use godot::obj::WithBaseField;
 use godot::prelude::*;
+pub use graph::network_of;
 pub use health::WaryHealth;
-pub use patrol_path_3d::{read_route, stops_fingerprint};
+pub use route::{read_route, stops_fingerprint};
 use wary_core::event::Part;
+use wary_twin::twin;
 
+#[twin]
+use self::{
+    agent_class::WaryAgent3D, evidence::WaryEvidence3D, graph_class::WaryWaypointGraph3D,
+    patrol_path::WaryPatrolPath3D, perception_class::WaryPerception3D, volume::WaryVolume3D, waypoint::WaryWaypoint3D,
+};
 use crate::engine;
 use crate::runtime::{Member, Seat};
 
@@ -67,10 +78,27 @@ macro_rules! seated {
 use godot::obj::Bounds;
 use seated;
 
+/// Runs the same code on a node that is either twin of a class. None if it is neither.
+macro_rules! as_twin {
+    ($node:expr, $class:ident, $twin:pat => $body:expr) => {
+        pastey::paste! {
+            match $node.clone().try_cast::<$crate::nodes::[<$class 3 D>]>() {
+                Ok($twin) => Some($body),
+                Err(other) => match other.try_cast::<$crate::nodes::[<$class 2 D>]>() {
+                    Ok($twin) => Some($body),
+                    Err(_) => None,
+                },
+            }
+        }
+    };
+}
+use as_twin;
+
 /// The member of a node that is a component.
 pub fn component_member(node: &Gd<Node>) -> Option<Member> {
     match_class! { node.clone(),
-                node @ perception_3d::WaryPerception3D => Some(member(&node)),
+                node @ WaryPerception3D => Some(member(&node)),
+        node @ WaryPerception2D => Some(member(&node)),
                 node @ alert::WaryAlert => Some(member(&node)),
                 node @ memory::WaryMemory => Some(member(&node)),
                 node @ state_machine::WaryStateMachine => Some(member(&node)),
@@ -92,7 +120,7 @@ pub fn blackboard_of(seat: &Seat) -> Option<Gd<WaryBlackboard>> {
         seat.roster(|roster| (roster.node(Part::Blackboard), roster.occupants.first().map(|lead| lead.node)));
     own.and_then(engine::find).or_else(|| {
         let lead = engine::find::<Node>(lead?)?;
-        let agent = lead.clone().try_cast::<agent_3d::WaryAgent3D>().ok().as_ref().map(member);
+        let agent = as_twin!(lead, WaryAgent, agent => member(&agent));
         Some(agent.or_else(|| component_member(&lead))?.component(Part::Blackboard))
     })
 }

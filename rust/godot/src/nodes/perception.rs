@@ -1,8 +1,9 @@
 //! What a perception node does, in any number of dimensions.
 
 use godot::prelude::*;
-use wary_core::perception::{Eye, Reason, Sense};
+use wary_core::perception::{Reason, Sense};
 
+use crate::engine::{Body, vector};
 use crate::runtime::{Layout, Member};
 use crate::{engine, settings};
 
@@ -54,8 +55,11 @@ impl Member {
     }
 
     /// The eye as the nodes stand now, which may be later than the last look.
-    pub(super) fn eye(&self) -> Eye {
-        let body = Layout::of(&self.seat()).and_then(|layout| layout.body()).filter(|body| body.is_in_world());
-        body.and_then(|mut body| body.pose(true).map(|_| body.eye())).unwrap_or_default()
+    pub(super) fn eye_transform(&self) -> Transform3D {
+        let is_side_on = self.read(|actor| actor.setup().figure.is_side_on);
+        let body = Layout::of(&self.seat()).and_then(|layout| layout.body(is_side_on)).filter(Body::is_in_world);
+        let eye = body.and_then(|mut body| body.pose(true).map(|_| body.eye())).unwrap_or_default();
+        let [right, up, back] = [eye.forward.cross(eye.up), eye.up, -eye.forward].map(vector);
+        Transform3D::new(Basis::from_cols(right, up, back), vector(eye.position))
     }
 }

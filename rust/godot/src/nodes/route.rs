@@ -1,12 +1,60 @@
-//! Checks a route, in any number of dimensions.
+//! Reads and checks a route, in any number of dimensions.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use glam::Vec3;
 use godot::prelude::*;
 use wary_core::patrol::{PatrolMode, Route, Stop};
 
+use super::as_twin;
+use crate::engine::Spatial;
 use crate::{check, engine, report};
 
+/// A signal that only 3D paths have.
+pub(super) const CURVE_CHANGED: &str = "curve_changed";
+
+/// What a path says of one of its stops.
+pub(super) struct Detail {
+    pub wait: f32,
+    pub look: Vec3,
+    pub animation: StringName,
+}
+
+/// A path as the core walks it; none if it is out of the tree or has no usable points.
+pub fn read_route(id: InstanceId) -> Option<Route> {
+    let path = Spatial::find(id)?;
+    let (mode, wait, details) = as_twin!(path.node(), WaryPatrolPath, path => path.bind().read())?;
+    let mut stops = engine::stops_of_curve(&path);
+    if details.iter().skip(stops.len()).any(Option::is_some) {
+        report::warning(id, "stops has more entries than the curve has points, and the rest are ignored. Remove them.");
+    }
+    for (index, stop) in stops.iter_mut().enumerate() {
+        stop.wait = wait;
+        if let Some(Some(detail)) = details.get(index) {
+            if detail.wait.is_nan() || detail.wait >= 0.0 {
+                stop.wait = check::amount(id, &format!("the wait_time of stop {index}"), detail.wait).unwrap_or(wait);
+            }
+            stop.look = engine::world_direction(&path, detail.look);
+            stop.animation = (!detail.animation.is_empty()).then(|| detail.animation.to_string().into());
+        }
+    }
+    checked(id, mode, stops)
+}
+
+/// Changes with whatever a path sends no signal for.
+pub fn stops_fingerprint(id: InstanceId) -> Option<u64> {
+    let (path, mut hasher) = (engine::find::<Node>(id)?, DefaultHasher::new());
+    for detail in as_twin!(path, WaryPatrolPath, path => path.bind().read())?.2 {
+        detail.map(|it| ([it.wait, it.look.x, it.look.z].map(f32::to_bits), it.animation)).hash(&mut hasher);
+    }
+    if !path.has_signal(CURVE_CHANGED) {
+        path.get("curve").try_to::<Gd<Resource>>().ok().map(|curve| curve.get("_data").hash_u32()).hash(&mut hasher);
+    }
+    Some(hasher.finish())
+}
+
 /// The route that guards can make of a path's stops, if any.
-pub(super) fn checked(path: InstanceId, mode: PatrolMode, mut stops: Vec<Stop>) -> Option<Route> {
+fn checked(path: InstanceId, mode: PatrolMode, mut stops: Vec<Stop>) -> Option<Route> {
     let Some(first) = stops.first().map(|stop| stop.position) else {
         report::warning(path, "its curve has no points, so its guards keep their posts. Add at least two.");
         return None;
@@ -19,7 +67,7 @@ pub(super) fn checked(path: InstanceId, mode: PatrolMode, mut stops: Vec<Stop>) 
         );
         return None;
     }
-    let is_at_first = |point: &glam::Vec3| point.distance(first) < 0.01;
+    let is_at_first = |point: &Vec3| point.distance(first) < 0.01;
     if points().all(is_at_first) {
         report::warning(
             path,

@@ -1,13 +1,13 @@
 //! The classes that hold data.
 
-mod attack_3d;
-mod patrol_stop_3d;
+mod attack;
+mod patrol_stop;
 mod profile;
-mod stimulus_3d;
+mod stimulus;
 mod variant;
 
-pub use attack_3d::WaryAttack3D;
-pub use patrol_stop_3d::WaryPatrolStop3D;
+pub use attack::{WaryAttack2D, WaryAttack3D, attack};
+pub use patrol_stop::{WaryPatrolStop2D, WaryPatrolStop3D};
 pub use profile::WaryProfile;
-pub use stimulus_3d::WaryStimulus3D;
+pub use stimulus::{WaryStimulus2D, WaryStimulus3D, stimulus};
 pub use variant::WaryVariant;

@@ -3,21 +3,22 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use glam::Vec3;
 use godot::prelude::*;
 use wary_core::ObjectId;
 use wary_core::event::{Event, Part};
 use wary_core::query::MOST_SAMPLES;
 
 use super::Seat;
-use crate::engine::{self, point_to_variant};
 use crate::nodes::{self, WaryHealth};
 use crate::report;
-use crate::resources::{WaryAttack3D, WaryStimulus3D};
 use crate::singleton::Wary;
+use crate::{engine, resources};
 
 /// Handlers that keep causing events get this many at a time, and the rest in later ticks.
 const MOST_AT_ONCE: usize = 256;
+
+/// The method with which a goal says that it has been reached.
+pub const REACHED_BY: &str = "_reached_by";
 
 impl Seat {
     /// Emits the waiting signals in order. What a handler causes follows once it has returned.
@@ -31,6 +32,8 @@ impl Seat {
                 Event::QueryAdvanced(number) => self.advance_query(number),
                 Event::TooManySamples => self.report_large_query(),
                 Event::EvidenceFound(id, _) => self.tell_evidence(id),
+                Event::Adrift => self.report_adrift(),
+                Event::Nearing(goal) => self.ask_goal(goal),
                 _ => {}
             }
             for &part in event.announcers() {
@@ -44,6 +47,7 @@ impl Seat {
 
     fn emit(&self, mut node: Gd<Object>, event: &Event) {
         let object = |id| engine::object::<Node>(id).to_variant();
+        let point = |point| self.dimension().variant(point);
         let (signal, arguments) = match *event {
             Event::StateChanged(old, new) => {
                 ("state_changed", vec![(old as i64).to_variant(), (new as i64).to_variant()])
@@ -57,9 +61,9 @@ impl Seat {
             Event::EvidenceFound(id, kind) => ("evidence_found", vec![object(id), (kind as i64).to_variant()]),
             Event::TargetLost => ("target_lost", vec![]),
             Event::Perceived(_) if !node.has_connections("perceived") => return,
-            Event::Perceived(ref stimulus) => ("perceived", vec![WaryStimulus3D::from_core(stimulus).to_variant()]),
+            Event::Perceived(ref stimulus) => ("perceived", vec![resources::stimulus(self.dimension(), stimulus)]),
             Event::SightLost(target) => ("sight_lost", vec![object(target)]),
-            Event::ReinforcementRequested(place) => ("reinforcement_requested", vec![point_to_variant(place)]),
+            Event::ReinforcementRequested(place) => ("reinforcement_requested", vec![point(place)]),
             Event::MoveFinished(result) => ("move_finished", vec![(result as i64).to_variant()]),
             Event::StopReached(index) => ("patrol_stop_reached", vec![(index as i64).to_variant()]),
             // An earlier handler may have freed the target in this same tick.
@@ -69,9 +73,8 @@ impl Seat {
                 return;
             }
             Event::AttackRequested { target, origin, aim, direction, damage, is_melee } => {
-                let [origin, aim_point, direction] = [origin, aim, direction].map(engine::vector3);
-                let attack = Gd::from_object(WaryAttack3D { origin, direction, aim_point, damage, is_melee });
-                ("attack_requested", vec![object(target), attack.to_variant()])
+                let attack = resources::attack(self.dimension(), [origin, aim, direction], damage, is_melee);
+                ("attack_requested", vec![object(target), attack])
             }
             Event::AttackStarted { target, ref animation } => {
                 if let Some(animation) = animation {
@@ -88,18 +91,27 @@ impl Seat {
                 Err(_) => ("heal_requested", vec![share.to_variant()]),
             },
             Event::LinkReached { link, start, end } => {
-                ("link_reached", vec![object(ObjectId(link as i64)), point_to_variant(start), point_to_variant(end)])
+                ("link_reached", vec![object(ObjectId(link as i64)), point(start), point(end)])
             }
             Event::ValueChanged(key) => ("value_changed", vec![StringName::from(&*key.name()).to_variant()]),
             Event::StateEntered(ref name) => ("state_entered", vec![StringName::from(&**name).to_variant()]),
             Event::TreeFinished(outcome) => ("finished", vec![Wary::status(outcome).to_variant()]),
-            Event::Behave { .. } | Event::QueryAdvanced(_) | Event::TooManySamples => return,
+            Event::Behave { .. }
+            | Event::QueryAdvanced(_)
+            | Event::TooManySamples
+            | Event::Adrift
+            | Event::Nearing(_) => return,
             Event::StopUnreachable(index) => {
-                return self.report_stop(index, "cannot be reached", "Move it onto the navigation mesh.");
+                let mend = match self.read(|actor| actor.setup().network.is_some()) {
+                    true => "Move it to where the body can go straight from a waypoint, or add waypoints on the way.",
+                    false => "Move it onto the navigation mesh.",
+                };
+                return self.report_stop(index, "cannot be reached", mend);
             }
-            Event::StopBlocked(index, Vec3 { x, y, z }) => {
+            Event::StopBlocked(index, place) => {
                 let mend = format!(
-                    "It got stuck at ({x:.1}, {y:.1}, {z:.1}): wall off any step there, or bake with a lower agent_max_climb or a wider agent_radius."
+                    "It got stuck at {}: wall off any step there, or bake with a lower agent_max_climb or a wider agent_radius.",
+                    point((place * 10.0).round() / 10.0)
                 );
                 return self.report_stop(index, "was not reached", &mend);
             }
@@ -118,6 +130,32 @@ impl Seat {
         let observer = self.read(|actor| actor.setup().body).and_then(engine::object::<Node>);
         if let Some(mut evidence) = engine::object::<Node>(id).filter(nodes::is_evidence) {
             evidence.emit_signal("noticed", &[observer.to_variant()]);
+        }
+    }
+
+    fn ask_goal(&self, id: ObjectId) {
+        let (Some(mut goal), Some(body)) = (engine::object::<Node>(id), self.body().and_then(engine::find::<Node>))
+        else {
+            return;
+        };
+        let subject = goal.instance_id();
+        let (answer, has_erred) = super::externals::watch(|| goal.try_call(REACHED_BY, &[body.to_variant()]));
+        let verdict = answer.ok().filter(|_| !has_erred).and_then(|answer| answer.try_to().ok());
+        if verdict.is_none() {
+            report::error(
+                subject,
+                "its _reached_by() gave no answer, so distance decides. Have it take the body, and return true or false.",
+            );
+        }
+        self.edit(|actor| actor.take_verdict(id, verdict));
+    }
+
+    pub fn report_adrift(&self) {
+        if let Some(agent) = self.roster(|roster| roster.node(Part::Agent)) {
+            report::warning(
+                agent,
+                "it can go straight to no waypoint of its waypoint_graph, so it cannot use that. Add a waypoint on its ground and in its sight, and bake.",
+            );
         }
     }
 

@@ -9,13 +9,14 @@ use wary_core::ObjectId;
 use wary_core::perception::{MOST_SAMPLE_POINTS, Presence};
 use wary_core::simulation::Simulation;
 
-use crate::engine::{self, Subject, WorldRef};
+use crate::engine::{self, Dimension, Subject, WorldRef};
 use crate::guarded::Guarded;
 use crate::report;
 
 /// A target node's properties, where a tick can read them without binding the node.
 pub struct Card {
     pub node: InstanceId,
+    dimension: Dimension,
     presence: Guarded<Presence>,
     revision: AtomicU32,
     /// The simulation that it was last in, and its body.
@@ -30,8 +31,14 @@ pub(super) struct Found {
 }
 
 impl Card {
-    pub fn new(node: InstanceId) -> Arc<Self> {
-        Arc::new(Self { node, presence: Guarded::default(), revision: AtomicU32::new(0), place: Guarded::default() })
+    pub fn new(node: InstanceId, dimension: Dimension) -> Arc<Self> {
+        Arc::new(Self {
+            node,
+            dimension,
+            presence: Guarded::default(),
+            revision: AtomicU32::new(0),
+            place: Guarded::default(),
+        })
     }
 
     pub fn read<R>(&self, read: impl FnOnce(&Presence) -> R + Send) -> R {
@@ -88,9 +95,10 @@ impl Card {
     pub(super) fn subject(&self) -> Option<Found> {
         let node = engine::find::<Node>(self.node).filter(|node| node.is_inside_tree())?;
         let body = node.get_parent()?;
-        let Some(mut subject) = Subject::new(body.clone()) else {
+        let suffix = self.dimension.suffix();
+        let Some(mut subject) = Subject::new(body.clone(), self.dimension) else {
             let problem = format!(
-                "its parent is a {}, so it cannot be perceived. Make it the child of a Node3D.",
+                "its parent is a {}, so it cannot be perceived. Make it the child of a Node{suffix}.",
                 body.get_class()
             );
             report::error(self.node, &problem);
@@ -118,11 +126,11 @@ impl Card {
                 report::error(
                     self.node,
                     &format!(
-                        "\"{path}\" in sample_points is not a Node3D, and is ignored. Point it at a marker or a bone attachment."
+                        "\"{path}\" in sample_points is not a Node{suffix}, and is ignored. Point it at a marker or a bone attachment."
                     ),
                 );
             }
         }
-        Some(Found { world: WorldRef::of(&node)?, body: body.instance_id(), subject })
+        Some(Found { world: WorldRef::around(&node)?, body: body.instance_id(), subject })
     }
 }

@@ -7,15 +7,17 @@ use godot::prelude::*;
 use wary_core::actor::Setup;
 use wary_core::blackboard::Declaration;
 use wary_core::event::Part;
-use wary_core::movement::Movement;
+use wary_core::movement::{Facing, Movement};
 use wary_core::patrol::Route;
+use wary_core::profile::Profile;
+use wary_core::waypoints::{Limits, Network};
 
 use super::member::{claimed, host_of};
-use super::seat::{Possession, Roster, Seat};
+use super::seat::{Possession, Roster, Seat, Wishes};
 use crate::documents::library;
-use crate::engine::{self, Body, BodyKind, WorldRef};
-use crate::report;
+use crate::engine::{self, Body, BodyKind, Character, Dimension, Spatial, WorldRef};
 use crate::resources::{WaryProfile, WaryVariant};
+use crate::{nodes, report};
 
 /// The same in every run, so that a level plays out the same.
 pub fn seed_of(node: &Gd<Node>) -> u64 {
@@ -56,8 +58,24 @@ impl Layout {
         self.host.as_ref().is_some_and(|host| !host.is_inside_tree())
     }
 
-    pub(super) fn world(&self) -> Option<WorldRef> {
-        WorldRef::of(self.host.as_ref().filter(|host| host.is_inside_tree()).unwrap_or(&self.lead))
+    /// The nodes of the seat that have a place, and then the host.
+    fn placed_nodes(&self) -> impl Iterator<Item = Spatial> {
+        let own = self.roster.occupants.iter().filter_map(|occupant| engine::find(occupant.node));
+        own.chain(self.host.clone()).filter_map(Spatial::new)
+    }
+
+    fn dimension(&self) -> Dimension {
+        self.placed_nodes().next().map(|node| node.dimension()).unwrap_or_default()
+    }
+
+    /// A node of the other dimension, if the body has one.
+    fn stranger(&self) -> Option<Spatial> {
+        let dimension = self.dimension();
+        self.placed_nodes().find(|node| node.dimension() != dimension)
+    }
+
+    pub fn world(&self) -> Option<WorldRef> {
+        WorldRef::of(self.host.as_ref().filter(|host| host.is_inside_tree()).unwrap_or(&self.lead), self.dimension())
     }
 
     pub(super) fn route(&self) -> Option<InstanceId> {
@@ -67,7 +85,7 @@ impl Layout {
             .as_ref()
             .zip(engine::find::<Node>(route))
             .is_some_and(|(body, route)| body.is_ancestor_of(&route));
-        if is_carried && !engine::is_top_level(route) {
+        if is_carried && !Spatial::find(route).is_some_and(|route| route.is_top_level()) {
             report::error(
                 self.lead.instance_id(),
                 "its patrol_path is under the body that it moves, and is ignored. Put the agent under the guard's body, and the path beside that body.",
@@ -112,28 +130,64 @@ impl Layout {
         seed_of(&self.lead)
     }
 
+    pub fn graph(&self) -> Option<InstanceId> {
+        self.roster.wishes.graph.filter(|_| self.has_agent())
+    }
+
+    pub fn tuning(&self) -> Arc<Profile> {
+        WaryProfile::tuning(self.profile(), self.variant()).0
+    }
+
+    /// Grounded is the engine's default, and games seen from above often leave it. Their navmesh gives them away.
+    pub fn is_side_on(&self, has_navmesh: bool) -> bool {
+        let is_grounded = self.host.clone().and_then(Character::new).is_some_and(|body| body.may_be_side_on());
+        is_grounded && self.has_agent() && (self.graph().is_some() || !has_navmesh) && !self.tuning().can_fly
+    }
+
     /// The body, if it has a place in space.
-    pub fn body(&self) -> Option<Body> {
-        let eye = self.roster.node(Part::Perception).and_then(engine::find::<Node>);
-        let host = self.host.clone().filter(|_| !self.is_usurper)?;
-        let mount = |eye: Gd<Node>| {
-            let parent = eye.get_parent();
+    pub fn body(&self, is_side_on: bool) -> Option<Body> {
+        let host = self.host.clone().filter(|_| !self.is_usurper && self.stranger().is_none())?;
+        let eye = self.roster.node(Part::Perception).and_then(engine::find).and_then(Spatial::new);
+        let mount = |eye: Spatial| {
+            let parent = eye.node().get_parent();
             (eye, parent.is_some_and(|parent| parent == host || parent == self.lead))
         };
-        let use_model_front = self.has_agent() && self.roster.wishes.use_model_front;
-        let mut body = Body::new(host.clone(), eye.clone().map(mount), use_model_front);
-        body.iter_mut().for_each(|body| body.carry(&self.lead));
-        if self.has_agent() || engine::is_physics_body(&host) {
-            return body;
+        let wishes = if self.has_agent() { self.roster.wishes } else { Wishes::default() };
+        let mut body = match Spatial::new(host.clone()) {
+            Some(node) => Body::new(node, eye.map(mount), wishes.use_model_front, is_side_on),
+            None => {
+                eye.filter(|_| !self.has_agent()).map(|eye| Body::new(eye.clone(), Some((eye, false)), false, false))?
+            }
+        };
+        body.carry(&self.lead);
+        if !self.has_agent() && !engine::is_physics_body(&host) {
+            body.shrink_to_eye();
+        } else if wishes.facing != Facing::Turn || is_side_on {
+            body.keep_upright(Spatial::new(self.lead.clone())?, wishes.facing != Facing::Upright);
         }
-        let mut body = body.or_else(|| Body::new(eye.clone()?, eye.map(|eye| (eye, false)), false))?;
-        body.shrink_to_eye();
         Some(body)
+    }
+
+    /// The agent's graph, or else a network that has only straight ways.
+    pub fn network(&self, body: &Body) -> Arc<Network> {
+        self.graph().and_then(nodes::network_of).unwrap_or_else(|| {
+            let limits = engine::usual_limits(self.dimension());
+            Arc::new(Network::bare(Limits { mask: body.floor_mask().unwrap_or(limits.mask), ..limits }))
+        })
     }
 
     /// Whether the actor may run. An agent needs a body.
     pub(super) fn is_enabled(&self, body: Option<&Body>) -> bool {
         let wishes = self.roster.wishes;
+        let suffix = self.dimension().suffix();
+        if let Some(stranger) = self.stranger() {
+            let problem = format!(
+                "it is on one body with {}, and 2D and 3D cannot be mixed, so it is disabled. Make them all 2D or all 3D.",
+                report::describe(stranger.id())
+            );
+            report::error(self.placed_nodes().next().map_or(self.lead.instance_id(), |node| node.id()), &problem);
+            return false;
+        }
         let problem = match (&self.host, wishes.possession) {
             _ if self.roster.is_dead() => return false,
             _ if !self.has_agent() => return true,
@@ -147,7 +201,7 @@ impl Layout {
                 "its body already has an agent, so this one is disabled. Remove one of them.".into()
             }
             (Some(host), _) => format!(
-                "its body is a {}, so it is disabled. Make it the child of a Node3D, usually a CharacterBody3D.",
+                "its body is a {}, so it is disabled. Make it the child of a Node{suffix}, usually a CharacterBody{suffix}.",
                 host.get_class()
             ),
         };
@@ -155,7 +209,7 @@ impl Layout {
         false
     }
 
-    pub(super) fn setup(&self, body: Option<&Body>, route: Option<Arc<Route>>) -> Setup {
+    pub(super) fn setup(&self, body: Option<&Body>, route: Option<Arc<Route>>, has_navmesh: bool) -> Setup {
         let profile = self.profile();
         for occupant in
             self.roster.occupants.iter().filter(|occupant| occupant.profile.is_some() && occupant.profile != profile)
@@ -168,7 +222,14 @@ impl Layout {
         let (profile, chart) = WaryProfile::tuning(profile, self.variant());
         let manner = WaryVariant::manner(self.variant());
         let runner = self.roster.occupant(Part::TreeRunner);
+        // Seen from above, everything flies, and a navmesh still serves.
+        let flies = profile.can_fly && (self.dimension() == Dimension::Three || !has_navmesh);
+        let needs_network =
+            |body: &&Body| self.has_agent() && (self.graph().is_some() || flies || body.figure().is_side_on);
         Setup {
+            network: body.filter(needs_network).map(|body| self.network(body)),
+            is_stranded: self.stranger().is_some(),
+            pixels_per_meter: self.dimension().pixels_per_meter(),
             parts: self.roster.parts(),
             body: self.host.as_ref().filter(|_| !self.is_usurper).map(|host| engine::object_id(host.instance_id())),
             figure: body.map(Body::figure).unwrap_or_default(),
@@ -186,7 +247,8 @@ impl Layout {
 
     /// The nearest thing to the agent's `movement` that its body allows.
     fn movement(&self, kind: BodyKind) -> Movement {
-        let warn = |problem| report::warning(self.lead.instance_id(), problem);
+        let warn =
+            |problem: &str| report::warning(self.lead.instance_id(), &problem.replace("3D", self.dimension().suffix()));
         match (self.roster.wishes.movement, kind) {
             (Movement::Physics | Movement::Navmesh, BodyKind::Plain) => {
                 if self.host.as_ref().and_then(engine::character_above).is_some() {

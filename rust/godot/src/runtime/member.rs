@@ -9,6 +9,7 @@ use wary_core::actor::Lane;
 use wary_core::event::Part;
 
 use super::seat::{Occupant, Possession, Seat};
+use crate::engine::Dimension;
 use crate::guarded::Guarded;
 use crate::resources::WaryProfile;
 use crate::{engine, nodes};
@@ -37,6 +38,13 @@ impl Member {
             CLAIMS.with(|claims| claims.insert(node, Arc::downgrade(&seat)));
         }
         Self(Arc::new(Guarded::new(Standing { seat, occupant, claim: None })))
+    }
+
+    /// For a node that has a place.
+    pub fn placed(part: Part, node: InstanceId, dimension: Dimension) -> Self {
+        let member = Self::new(part, node);
+        member.seat().set_dimension(dimension);
+        member
     }
 
     pub fn seat(&self) -> Arc<Seat> {
@@ -163,6 +171,10 @@ impl Member {
         }
         seat.enrol(self.occupant());
         if on_host.is_none() {
+            Dimension::of(component)
+                .or_else(|| Dimension::of(host.as_ref()?))
+                .into_iter()
+                .for_each(|own| seat.set_dimension(own));
             self.claim(host.map(|host| host.instance_id()));
         }
     }

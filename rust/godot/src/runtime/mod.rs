@@ -24,6 +24,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 pub use animation::find_under;
+pub use announce::REACHED_BY;
 pub use card::Card;
 pub use externals::{WaryContext, stop_counting_errors};
 use godot::prelude::*;
@@ -48,7 +49,7 @@ struct Notes {
     cards: Vec<Arc<Card>>,
     /// Volumes and evidence.
     fixtures: Vec<InstanceId>,
-    /// Profiles and routes.
+    /// Profiles, routes and graphs.
     edited: Vec<InstanceId>,
     /// Whether any tree, chart or plan has been edited.
     has_new_behaviour: bool,
@@ -78,7 +79,7 @@ fn note(write: impl FnOnce(&mut Notes) + Send) -> bool {
     is_running
 }
 
-/// Tells the users of a profile or a route that it has changed.
+/// Tells the users of a profile, a route or a graph that it has changed.
 pub fn note_edit(resource: InstanceId) {
     note(|notes| notes.edited.push(resource));
 }
@@ -175,7 +176,7 @@ impl Runtime {
 
     fn sync_fixture(&mut self, id: InstanceId) {
         let node = engine::find::<Node>(id).filter(|node| node.is_inside_tree());
-        let destination = node.as_ref().and_then(|node| WorldRef::of(node));
+        let destination = node.as_ref().and_then(WorldRef::around);
         for world in self.worlds.iter_mut().filter(|world| Some(&world.reference) != destination.as_ref()) {
             world.set_fixture(id, None);
         }

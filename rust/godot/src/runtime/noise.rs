@@ -7,7 +7,7 @@ use wary_core::perception::Noise;
 use wary_core::simulation::Simulation;
 
 use super::world::World;
-use crate::engine::{self, WorldRef};
+use crate::engine::{self, Dimension, WorldRef};
 use crate::{check, report, settings};
 
 /// A node and its ancestors, one of which may be a body that a simulation knows.
@@ -28,10 +28,18 @@ impl Culprit {
 pub(super) struct Report {
     noise: Noise,
     culprit: Culprit,
+    dimension: Dimension,
     world: Option<InstanceId>,
 }
 
-pub fn report_noise(reporter: InstanceId, source: Option<Gd<Node>>, position: Vec3, kind: &str, loudness: f32) {
+pub fn report_noise(
+    reporter: InstanceId,
+    dimension: Dimension,
+    source: Option<Gd<Node>>,
+    position: Vec3,
+    kind: &str,
+    loudness: f32,
+) {
     let rules = settings::rules();
     let Some(kind) = rules.noise(kind).cloned() else {
         let known = rules.noises().iter().map(|(name, _)| &**name).collect::<Vec<_>>().join(", ");
@@ -47,17 +55,21 @@ pub fn report_noise(reporter: InstanceId, source: Option<Gd<Node>>, position: Ve
         let world = source
             .as_ref()
             .filter(|node| node.is_inside_tree())
-            .and_then(|node| WorldRef::of(node))
+            .and_then(|node| WorldRef::of(node, dimension))
             .map(|world| world.id());
-        let report =
-            Report { noise: Noise { source: None, position, kind, loudness }, culprit: Culprit::new(source), world };
+        let report = Report {
+            noise: Noise { source: None, position, kind, loudness },
+            culprit: Culprit::new(source),
+            dimension,
+            world,
+        };
         super::note(|notes| notes.noises.push(report));
     }
 }
 
 impl Report {
     pub fn deliver(self, worlds: &[World], root: &Gd<Node>) {
-        let id = self.world.or_else(|| WorldRef::of(root).map(|world| world.id()));
+        let id = self.world.or_else(|| WorldRef::of(root, self.dimension).map(|world| world.id()));
         if let Some(world) = worlds.iter().find(|world| Some(world.reference.id()) == id) {
             world.simulation.with(|simulation| {
                 let source = self.culprit.identify(simulation);

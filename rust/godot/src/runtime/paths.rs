@@ -8,7 +8,7 @@ use godot::prelude::*;
 use wary_core::movement::{Map, Terrain};
 use wary_core::navmesh::{Corner, NavMesh, Scratch};
 
-use crate::engine::{ServerPaths, WorldRef};
+use crate::engine::{Dimension, ServerPaths, WorldRef};
 use crate::guarded::Guarded;
 
 /// By world.
@@ -23,9 +23,9 @@ pub(super) fn share(world: InstanceId, terrain: &Terrain) {
 }
 
 /// Asks the server if the node's world has no copy.
-pub fn find_path(node: &Gd<Node>, from: Vec3, to: Vec3, layers: u32) -> Vec<Corner> {
+pub fn find_path(node: &Gd<Node>, dimension: Dimension, from: Vec3, to: Vec3, layers: u32) -> Vec<Corner> {
     let mut corners = Vec::new();
-    let Some(world) = WorldRef::of(node) else { return corners };
+    let Some(world) = WorldRef::of(node, dimension) else { return corners };
     let id = world.id();
     let copied = COPIES.with(|copies| {
         let (mesh, scratch) = copies.get_mut(&id)?;

@@ -7,7 +7,7 @@ use wary_core::query::{Found, Stage};
 
 use super::Seat;
 use crate::documents::library;
-use crate::engine;
+use crate::engine::{self, Dimension};
 use crate::values::Carried;
 
 /// A query that is being answered, as `run_query()` gives it.
@@ -17,6 +17,7 @@ use crate::values::Carried;
 #[class(no_init)]
 pub struct WaryQueryResult {
     found: Option<Vec<Found>>,
+    dimension: Dimension,
     base: Base<RefCounted>,
 }
 
@@ -35,7 +36,7 @@ impl WaryQueryResult {
     /// The global positions that were found, best first.
     #[func]
     fn get_locations(&self) -> VarArray {
-        self.found.iter().flatten().map(|found| engine::point_to_variant(found.position)).collect()
+        self.found.iter().flatten().map(|found| self.dimension.variant(found.position)).collect()
     }
 
     /// The score of each location.
@@ -65,7 +66,7 @@ impl WaryQueryResult {
 impl Seat {
     /// A query that is missing or bad has been reported, and finds nothing.
     pub fn run_query(&self, query: Option<InstanceId>) -> Gd<WaryQueryResult> {
-        let result = Gd::from_init_fn(|base| WaryQueryResult { found: None, base });
+        let result = Gd::from_init_fn(|base| WaryQueryResult { found: None, dimension: self.dimension(), base });
         match query.and_then(library::query) {
             Some(query) => {
                 let waiting = (self.edit(|actor| actor.run_query(query)), Carried(result.clone()));

@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::prelude::*;
 use wary_core::actor::Actor;
 use wary_core::event::{Part, Parts};
-use wary_core::movement::Movement;
+use wary_core::movement::{Facing, Movement};
 use wary_core::simulation::{ActorKey, Simulation};
 use wary_core::state::State;
 use wary_core::tree::External;
 
 use super::externals::Workshop;
+use crate::engine::Dimension;
 use crate::guarded::Guarded;
 use crate::resources::WaryProfile;
 use crate::values::Carried;
@@ -32,8 +33,10 @@ pub enum Possession {
 pub struct Wishes {
     pub possession: Possession,
     pub route: Option<InstanceId>,
+    pub graph: Option<InstanceId>,
     pub active: bool,
     pub movement: Movement,
+    pub facing: Facing,
     pub use_model_front: bool,
     pub physics_range: f32,
 }
@@ -43,6 +46,8 @@ impl Default for Wishes {
         Self {
             possession: Possession::Parent,
             route: None,
+            graph: None,
+            facing: Facing::default(),
             active: true,
             movement: Movement::default(),
             use_model_front: false,
@@ -186,6 +191,15 @@ impl Seat {
 
     pub fn roster<R>(&self, read: impl FnOnce(&Roster) -> R + Send) -> R {
         self.roster.with(|roster| read(roster))
+    }
+
+    /// The kind of world that the actor is in, or will be.
+    pub fn dimension(&self) -> Dimension {
+        if self.read(|actor| actor.setup().pixels_per_meter.is_some()) { Dimension::Two } else { Dimension::Three }
+    }
+
+    pub(super) fn set_dimension(&self, dimension: Dimension) {
+        self.edit(|actor| actor.set_scale(dimension.pixels_per_meter()));
     }
 
     pub fn wishes(&self) -> Wishes {

@@ -12,10 +12,11 @@ use wary_core::movement::Navigation;
 use wary_core::navmesh::Corner;
 use wary_core::perception::{Eye, Target};
 use wary_core::simulation::{ActorKey, Pass, Surroundings, TargetKey};
+use wary_core::waypoints::{Contact, Hull, Solids};
 
 use super::monitors::Tally;
 use super::{Card, Seat};
-use crate::engine::{self, Body, Lights, ServerPaths, Space, Subject, WorldRef};
+use crate::engine::{self, Body, Lights, Scenery, ServerPaths, Space, Spatial, Subject, WorldRef};
 use crate::{report, settings};
 
 /// A target's collision shape is measured again after this many ticks.
@@ -33,10 +34,11 @@ pub(super) struct Binding {
     pub is_remote: bool,
     /// Whether the body is moved by physics.
     pub is_swept: bool,
+    pub needs_navmesh: bool,
     pub has_just_thought: bool,
     pub floor_mask: u32,
-    /// Its profile, its variant and its route.
-    pub uses: [Option<InstanceId>; 3],
+    /// Its profile, its variant, its route and its graph.
+    pub uses: [Option<InstanceId>; 4],
     /// Whether it has a tree, chart or plan of its own.
     pub has_documents: bool,
 }
@@ -188,11 +190,11 @@ impl Surroundings for Answers<'_> {
     }
 
     fn is_shown(&mut self, object: ObjectId) -> bool {
-        engine::object::<Node3D>(object).is_some_and(|node| node.is_visible_in_tree())
+        engine::object(object).and_then(Spatial::new).is_some_and(|node| node.is_shown())
     }
 
     fn members(&mut self, group: &str, visit: &mut dyn FnMut(ObjectId, Vec3)) {
-        engine::members(self.stage.space.world(), group, |node, position| visit(engine::object_id(node), position));
+        self.stage.space.world().members(group, |node, position| visit(engine::object_id(node), position));
     }
 
     fn light(&mut self, body: Option<ObjectId>, point: Vec3) -> Option<(f32, u32)> {
@@ -227,5 +229,15 @@ impl Surroundings for Answers<'_> {
 impl Navigation for Answers<'_> {
     fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Corner>) {
         self.stage.server.find_path(from, to, layers, path);
+    }
+}
+
+impl Solids for Answers<'_> {
+    fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<Contact> {
+        Scenery(&mut self.stage.space, &self.stage.agent_bodies).ray(ends, mask)
+    }
+
+    fn sweep(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32) -> f32 {
+        Scenery(&mut self.stage.space, &self.stage.agent_bodies).sweep(hull, ends, mask)
     }
 }

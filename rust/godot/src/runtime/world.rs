@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use godot::prelude::*;
+use wary_core::actor::Actor;
 use wary_core::event::Part;
 use wary_core::movement::{Map, Movement, Terrain};
 use wary_core::patrol::Route;
@@ -17,7 +18,7 @@ use super::monitors::{self, Tally};
 use super::seat::{Seat, SharedSimulation};
 use super::stage::{Answers, Binding, Stage, TargetBinding};
 use super::{Layout, paths};
-use crate::engine::{self, Lights, MapWatcher, WorldRef};
+use crate::engine::{self, Body, Dimension, Lights, MapWatcher, WorldRef};
 use crate::guarded::Guarded;
 use crate::nodes::Fixture;
 use crate::{report, settings};
@@ -64,11 +65,12 @@ impl World {
 
     pub fn admit(&mut self, seat: &Arc<Seat>, layout: &Layout, route: Option<Arc<Route>>) {
         let key = seat.key_in(&self.simulation).unwrap_or_else(|| seat.enter(&self.simulation, layout.seed()));
-        let body = layout.body();
-        let (setup, paused) = (layout.setup(body.as_ref(), route), layout.is_paused());
+        let body = layout.body(layout.is_side_on(self.has_navmesh()));
+        body.iter().for_each(Body::flip_sprites);
+        let (setup, paused) = (layout.setup(body.as_ref(), route, self.has_navmesh()), layout.is_paused());
         let floor_mask = body.as_ref().and_then(|body| body.floor_mask()).unwrap_or(setup.profile.occlusion_mask);
         let (is_agent, is_swept) = (setup.parts.has(Part::Agent), setup.movement == Movement::Physics);
-        let plan = layout.plan();
+        let (plan, needs_navmesh) = (layout.plan(), setup.network.is_none() && setup.movement != Movement::None);
         self.simulation.with(|simulation| {
             simulation.edit(key, |actor| actor.declare(&plan));
             simulation.configure(key, setup, paused);
@@ -77,7 +79,8 @@ impl World {
         if layout.awaits_body() {
             seat.touch();
         }
-        let (is_remote, uses) = (layout.is_remote(), [layout.profile(), layout.variant(), layout.route()]);
+        let (is_remote, uses) =
+            (layout.is_remote(), [layout.profile(), layout.variant(), layout.route(), layout.graph()]);
         self.stage.bind(
             key,
             Some(Binding {
@@ -86,6 +89,7 @@ impl World {
                 is_agent,
                 is_remote,
                 is_swept,
+                needs_navmesh,
                 has_just_thought: false,
                 floor_mask,
                 uses,
@@ -150,10 +154,14 @@ impl World {
 
     pub fn step(&mut self, delta: f64, rules: &Rules, lights: &mut Lights, tally: &mut Tally) {
         if !self.stage.agent_bodies.is_empty() {
-            let revision = self.map.terrain.revision;
+            let (revision, had_navmesh) = (self.map.terrain.revision, self.has_navmesh());
             self.map.update();
             if revision != self.map.terrain.revision {
                 paths::share(self.reference.id(), &self.map.terrain);
+            }
+            // That decides whether a 2D body is seen from above or from the side.
+            if had_navmesh != self.has_navmesh() && self.reference.dimension() == Dimension::Two {
+                self.stage.actors.values().for_each(|binding| binding.seat.touch());
             }
         }
         self.stage.begin_tick();
@@ -188,16 +196,27 @@ impl World {
         tally.sums[monitors::PATH_QUERIES] += f64::from(self.output.paths);
     }
 
+    /// True until that is known.
+    fn has_navmesh(&self) -> bool {
+        !matches!(self.map.terrain.map, Map::Absent)
+    }
+
     fn report_missing_navmesh(&mut self) {
-        if self.output.paths == 0 || self.has_told_of_navmesh || !matches!(self.map.terrain.map, Map::Absent) {
+        if self.output.paths == 0 || self.has_told_of_navmesh || self.has_navmesh() {
             return;
         }
-        self.has_told_of_navmesh = true;
-        let walker = self.stage.actors.values().find(|binding| binding.seat.read(|actor| actor.mover.is_travelling()));
-        let agent = walker.and_then(|binding| binding.seat.roster(|roster| roster.node(Part::Agent)));
-        let problem =
-            "its world has no navigation mesh, so agents walk in straight lines. Add a NavigationRegion3D and bake it.";
-        report::warning(agent.unwrap_or(self.reference.id()), problem);
+        let walks = |actor: &Actor| actor.mover.is_travelling();
+        let walker = self.stage.actors.values().find(|binding| binding.needs_navmesh && binding.seat.read(walks));
+        if let Some(agent) = walker.and_then(|binding| binding.seat.roster(|roster| roster.node(Part::Agent))) {
+            self.has_told_of_navmesh = true;
+            let suffix = self.reference.dimension().suffix();
+            report::warning(
+                agent,
+                &format!(
+                    "its world has no navigation mesh, so agents walk in straight lines. Add a NavigationRegion{suffix} and bake it, or give it a waypoint_graph."
+                ),
+            );
+        }
     }
 }
 

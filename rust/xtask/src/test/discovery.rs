@@ -5,7 +5,7 @@ use crate::{files, paths};
 use anyhow::{Context, Result, ensure};
 
 const GODOT_PHYSICS: &str = r#"physics/3d/physics_engine="GodotPhysics3D""#;
-const THREADED: &str = "physics/3d/run_on_separate_thread=true";
+const THREADED: &str = "physics/3d/run_on_separate_thread=true\nphysics/2d/run_on_separate_thread=true";
 
 /// What a scenario may ask for. The first is the default.
 pub const CONFIGURATIONS: &[Configuration] = &[
@@ -20,6 +20,7 @@ pub const CONFIGURATIONS: &[Configuration] = &[
             "navigation/world/region_use_async_iterations=true",
         ],
     },
+    Configuration { name: "small_pixels", settings: &["wary/2d/pixels_per_meter=16.0"] },
     Configuration { name: "thin_walls", settings: &["wary/noise/wall_loss=0.25", "wary/noise/wall_mask=4"] },
 ];
 

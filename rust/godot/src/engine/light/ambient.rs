@@ -5,14 +5,16 @@ use godot::classes::{Environment, ProceduralSkyMaterial, ProjectSettings};
 use godot::prelude::*;
 
 use super::luminance;
-use crate::engine::WorldRef;
+use crate::engine::{Twin, WorldRef};
 
 pub(super) fn level(world: &WorldRef) -> f32 {
+    // A 2D world is fully lit until something tints it.
+    let Twin::Three(world) = &world.0 else { return 1.0 };
     let clear = || {
         let color = ProjectSettings::singleton().get_setting("rendering/environment/defaults/default_clear_color");
         color.try_to().map_or(0.0, luminance)
     };
-    let Some(environment) = world.0.get_environment().or_else(|| world.0.get_fallback_environment()) else {
+    let Some(environment) = world.get_environment().or_else(|| world.get_fallback_environment()) else {
         return clear();
     };
     let own = luminance(environment.get_ambient_light_color()) * environment.get_ambient_light_energy();

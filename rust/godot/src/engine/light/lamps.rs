@@ -1,75 +1,70 @@
-//! Reads lamps, and hears of those that come, go or move.
+//! Reads lamps of either dimension.
 
 use glam::Vec3;
 use godot::classes::light_3d::Param;
-use godot::classes::node::InternalMode;
-use godot::classes::notify::Node3DNotification;
-use godot::classes::{DirectionalLight3D, Light3D, SpotLight3D, directional_light_3d::SkyMode};
+use godot::classes::{
+    CanvasItem, CanvasModulate, DirectionalLight3D, Light2D, Light3D, PointLight2D, SpotLight3D,
+    directional_light_3d::SkyMode,
+};
 use godot::prelude::*;
 use wary_core::light::Lamp;
 
+use super::glow::{self, Glow};
 use super::luminance;
 use crate::check;
-use crate::engine::vec3;
-use crate::guarded::Guarded;
+use crate::engine::{WorldRef, vec3};
 
-static CHANGED: Guarded<Vec<InstanceId>> = Guarded::new(Vec::new());
-
-/// A hidden child of a lamp. Only a child is told when its parent moves.
-#[derive(GodotClass)]
-#[class(init, internal, base = Node3D)]
-struct WaryLampWatcher {
-    lamp: Option<InstanceId>,
+/// What a node does to the light now.
+pub(super) enum Shine {
+    Lamp(Lamp),
+    Glow(Glow),
+    /// It sets the ambient level of a 2D world.
+    Tint(f32),
 }
 
-#[godot_api]
-impl INode3D for WaryLampWatcher {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        use Node3DNotification as N;
-        if let (N::TRANSFORM_CHANGED | N::EXIT_TREE, Some(lamp)) = (what, self.lamp) {
-            note_change(lamp);
+impl Shine {
+    /// None for one that is off or gone.
+    pub fn read(node: &Gd<Node>) -> Option<Self> {
+        if !node.is_instance_valid() {
+            return None;
+        }
+        match_class! { node.clone(),
+            lamp @ Light3D => read(&lamp).map(Self::Lamp),
+            light @ Light2D => light.is_visible_in_tree().then(|| Glow::read(&light))?.map(Self::Glow),
+            tint @ CanvasModulate => tint.is_visible_in_tree().then(|| Self::Tint(tint.get_color().luminance() as f32)),
+            _ => None,
         }
     }
 }
 
-fn note_change(lamp: InstanceId) {
-    CHANGED.with(|changed| changed.push(lamp));
+/// The world that a lamp lights. One on a layer that stays on the screen, such as a HUD's, lights none.
+pub(super) fn world_of(node: &Gd<Node>) -> Option<WorldRef> {
+    let layer = node.clone().try_cast::<CanvasItem>().ok().and_then(|item| item.get_canvas_layer_node());
+    WorldRef::around(node).filter(|_| layer.is_none_or(|layer| layer.is_following_viewport()))
 }
 
-pub(super) fn take_changed() -> Vec<InstanceId> {
-    CHANGED.with(std::mem::take)
-}
-
-pub(super) fn watch_all(root: &Gd<Node>) {
-    let lamps = root.find_children_ex("*").type_("Light3D").owned(false).done();
-    lamps.iter_shared().for_each(|lamp| note_change(lamp.instance_id()));
-    let added = |arguments: &[&Variant]| {
-        if let Some(Ok(lamp)) = arguments.first().map(|node| node.try_to::<Gd<Light3D>>()) {
-            note_change(lamp.instance_id());
-        }
-    };
-    root.get_tree().connect("node_added", &Callable::from_sync_fn("wary_node_added", added));
-}
-
-pub(super) fn watch(lamp: &Gd<Light3D>) {
-    let mut watcher = Gd::from_object(WaryLampWatcher { lamp: Some(lamp.instance_id()) });
-    watcher.set_notify_transform(true);
-    lamp.clone().add_child_ex(&watcher).internal(InternalMode::BACK).done();
+/// Where a lamp is, and its range. None for one that lights all its world.
+pub(super) fn reach_of(node: &Gd<Node>) -> Option<(Vec3, f32)> {
+    match_class! { node.clone(),
+        lamp @ Light3D => reach(&lamp),
+        light @ PointLight2D => Some(glow::reach(&light)),
+        _ => None,
+    }
 }
 
 /// Where a lamp is, and its range. None for the sun. One that is nowhere has no range.
-pub(super) fn reach(lamp: &Gd<Light3D>) -> Option<(Vec3, f32)> {
+fn reach(lamp: &Gd<Light3D>) -> Option<(Vec3, f32)> {
     lamp.clone().try_cast::<DirectionalLight3D>().is_err().then(|| {
         let position = vec3(lamp.get_global_position());
         if check::is_usable(position) { (position, lamp.get_param(Param::RANGE).max(0.0)) } else { (Vec3::ZERO, 0.0) }
     })
 }
 
-/// None for a lamp that is off or gone.
-pub(super) fn read(lamp: &Gd<Light3D>) -> Option<Lamp> {
+/// None for a lamp that is off.
+fn read(lamp: &Gd<Light3D>) -> Option<Lamp> {
     let lights_only_the_sky =
         || lamp.clone().try_cast::<DirectionalLight3D>().is_ok_and(|sun| sun.get_sky_mode() == SkyMode::SKY_ONLY);
-    if !lamp.is_instance_valid() || !lamp.is_visible_in_tree() || lamp.is_editor_only() || lights_only_the_sky() {
+    if !lamp.is_visible_in_tree() || lamp.is_editor_only() || lights_only_the_sky() {
         return None;
     }
     let power = lamp.get_param(Param::ENERGY) * luminance(lamp.get_color());

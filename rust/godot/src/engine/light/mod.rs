@@ -1,14 +1,17 @@
 //! The scene's light at a point, worked out with no renderer.
 
 mod ambient;
+mod glow;
 mod lamps;
+mod watch;
 
 use std::collections::HashMap;
 
 use glam::{IVec3, Vec3};
-use godot::classes::Light3D;
+
+use glow::Pictures;
 use godot::prelude::*;
-use wary_core::light::Lamp;
+use lamps::Shine;
 
 use super::{WorldRef, find};
 
@@ -21,11 +24,11 @@ const POLLED_PER_TICK: usize = 8;
 const FAINT: f32 = 0.002;
 
 struct Entry {
-    node: Gd<Light3D>,
+    node: Gd<Node>,
     /// Its world, and the first and last cells that it reaches, unless it is wide.
     filed: Option<(InstanceId, Option<[IVec3; 2]>)>,
     /// As it was in this tick.
-    seen: (u64, Option<Lamp>),
+    seen: (u64, Option<Shine>),
 }
 
 /// Every lamp in the scene tree, filed by where it reaches. It does nothing until it is first asked.
@@ -40,6 +43,7 @@ pub struct Lights {
     unpolled: Vec<InstanceId>,
     /// By world, in this tick.
     ambient: HashMap<InstanceId, f32>,
+    pictures: Pictures,
 }
 
 fn cell_of(point: Vec3) -> IVec3 {
@@ -59,7 +63,7 @@ impl Lights {
             return;
         }
         if !std::mem::replace(&mut self.is_ready, true) {
-            lamps::watch_all(root);
+            watch::watch_all(root);
         }
         self.tick += 1;
         self.ambient.clear();
@@ -67,20 +71,20 @@ impl Lights {
             self.unpolled.extend(self.entries.keys());
         }
         let polled = self.unpolled.split_off(self.unpolled.len().saturating_sub(POLLED_PER_TICK));
-        lamps::take_changed().into_iter().chain(polled).for_each(|id| self.file(id));
+        watch::take_changed().into_iter().chain(polled).for_each(|id| self.file(id));
     }
 
     fn file(&mut self, id: InstanceId) {
-        let node = find::<Light3D>(id);
+        let node = find::<Node>(id);
         let place = node.as_ref().filter(|node| node.is_inside_tree()).and_then(|node| {
-            let reach = lamps::reach(node).filter(|&(_, range)| range <= WIDE);
+            let reach = lamps::reach_of(node).filter(|&(_, range)| range <= WIDE);
             let span = reach.map(|(centre, range)| [cell_of(centre - range), cell_of(centre + range)]);
-            Some((WorldRef::of(node.upcast_ref())?.id(), span))
+            Some((lamps::world_of(node)?.id(), span))
         });
         let old = match node {
             Some(node) => {
                 let entry = self.entries.entry(id).or_insert_with(|| {
-                    lamps::watch(&node);
+                    watch::watch(&node);
                     Entry { node, filed: None, seen: (0, None) }
                 });
                 std::mem::replace(&mut entry.filed, place)
@@ -109,19 +113,27 @@ impl Lights {
         if !self.is_ready {
             return None;
         }
-        let mut level = *self.ambient.entry(world.id()).or_insert_with(|| ambient::level(world));
+        let mut level = 0.0;
+        let mut ambient = *self.ambient.entry(world.id()).or_insert_with(|| ambient::level(world));
         for id in [None, Some(cell_of(point))].iter().filter_map(|&cell| self.cells.get(&(world.id(), cell))).flatten()
         {
             let Some(entry) = self.entries.get_mut(id) else { continue };
             if entry.seen.0 != self.tick {
-                entry.seen = (self.tick, lamps::read(&entry.node));
+                entry.seen = (self.tick, Shine::read(&entry.node));
             }
-            if let Some((lamp, light)) = entry.seen.1.map(|lamp| (lamp, lamp.shed_on(point))) {
-                let is_shaded = lamp.shadow > 0.0 && light.abs() > FAINT && is_blocked(lamp.source(point));
-                level += if is_shaded { light * (1.0 - lamp.shadow) } else { light };
-            }
+            let ((light, source), shadow) = match &entry.seen.1 {
+                Some(Shine::Lamp(lamp)) => ((lamp.shed_on(point), lamp.source(point)), lamp.shadow),
+                Some(Shine::Glow(glow)) => (glow.shed_on(point, &mut self.pictures), f32::from(glow.has_shadow)),
+                Some(Shine::Tint(tint)) => {
+                    ambient = *tint;
+                    continue;
+                }
+                None => continue,
+            };
+            let is_shaded = shadow > 0.0 && light.abs() > FAINT && is_blocked(source);
+            level += if is_shaded { light * (1.0 - shadow) } else { light };
         }
-        Some(level.clamp(0.0, 1.0))
+        Some(ambient + level).map(|level| if level.is_finite() { level.clamp(0.0, 1.0) } else { 0.0 })
     }
 }
 

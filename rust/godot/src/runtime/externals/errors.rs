@@ -38,7 +38,7 @@ impl ILogger for WaryErrorCounter {
 }
 
 /// Runs the game's code, and also returns whether that had an error.
-pub(super) fn watch<R>(run: impl FnOnce() -> R) -> (R, bool) {
+pub fn watch<R>(run: impl FnOnce() -> R) -> (R, bool) {
     if COUNTER.load(Ordering::Relaxed) == 0 {
         let counter = WaryErrorCounter::new_gd();
         Os::singleton().add_logger(&counter);

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
 
 pub use context::WaryContext;
-pub use errors::stop_counting_errors;
+pub use errors::{stop_counting_errors, watch};
 use glam::Vec3;
 use godot::prelude::*;
 use wary_core::actor::{Actor, Lane, behave};
@@ -165,7 +165,7 @@ impl Run<'_> {
         if has_scope {
             self.seat.scope.with(|scope| *scope = Some(node.clone()));
         }
-        let (result, has_erred) = errors::watch(|| {
+        let (result, has_erred) = watch(|| {
             if node.record.class.is_scripted() {
                 self.run_script(node, instance, call)
             } else {

@@ -29,7 +29,7 @@ impl Run<'_> {
             Call::After(outcome) => (c"_after_child", status(outcome), Some(Status::Done(outcome))),
             Call::Exit(outcome) => (c"_exit", status(outcome), Some(Status::BUSY)),
             Call::Check if node.record.class.role == Role::Test => {
-                (c"_test", Some(engine::point_to_variant(self.trial.0)), None)
+                (c"_test", Some(self.seat.dimension().variant(self.trial.0)), None)
             }
             Call::Check => (c"_check", None, None),
         };

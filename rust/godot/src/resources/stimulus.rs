@@ -1,9 +1,11 @@
 use godot::prelude::*;
 use wary_core::perception::Stimulus;
+use wary_twin::twin;
 
-use crate::engine::{self, vec3, vector3};
+use crate::engine::{self, Dimension, vec3, vector};
 use crate::{check, report, settings};
 
+#[twin]
 /// One thing noticed: what `WaryPerception3D` emits, and `WaryAgent3D.update_perception()` takes.
 #[derive(GodotClass)]
 #[class(init)]
@@ -30,6 +32,7 @@ pub struct WaryStimulus3D {
     source_id: Option<InstanceId>,
 }
 
+#[twin]
 #[godot_api]
 impl WaryStimulus3D {
     #[func]
@@ -42,13 +45,13 @@ impl WaryStimulus3D {
         self.source_id = engine::id_of(source);
     }
 
-    pub fn from_core(stimulus: &Stimulus) -> Gd<Self> {
+    fn from_core(stimulus: &Stimulus) -> Gd<Self> {
         Gd::from_object(Self {
             sense: stimulus.sense as i64,
             source: PhantomVar::default(),
-            position: vector3(stimulus.position),
+            position: vector(stimulus.position),
             strength: stimulus.strength,
-            opening: stimulus.opening.map_or(Vector3::INF, vector3),
+            opening: stimulus.opening.map_or(Vector3::INF, vector),
             kind: stimulus.noise.as_ref().map(|(name, _)| StringName::from(&**name)).unwrap_or_default(),
             source_id: stimulus.source.and_then(|id| InstanceId::try_from_i64(id.0)),
         })
@@ -74,5 +77,13 @@ impl WaryStimulus3D {
             opening: Some(vec3(self.opening)).filter(|&opening| check::is_usable(opening)),
             ..Stimulus::default()
         })
+    }
+}
+
+/// A stimulus of either dimension.
+pub fn stimulus(dimension: Dimension, stimulus: &Stimulus) -> Variant {
+    match dimension {
+        Dimension::Three => WaryStimulus3D::from_core(stimulus).to_variant(),
+        Dimension::Two => WaryStimulus2D::from_core(stimulus).to_variant(),
     }
 }

@@ -1,28 +1,33 @@
-use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use wary_core::actor::Actor;
 use wary_core::event::Part;
 use wary_core::movement::Destination;
+use wary_twin::twin;
 
 use super::alert::WaryAlert;
 use super::blackboard::WaryBlackboard;
 use super::member;
 use super::memory::WaryMemory;
-use super::patrol_path_3d::WaryPatrolPath3D;
-use super::perception_3d::WaryPerception3D;
 use super::state_machine::WaryStateMachine;
 use crate::documents::WaryQuery;
-use crate::engine::{self, id_of, vec3, vector3};
-use crate::resources::{WaryAttack3D, WaryProfile, WaryStimulus3D};
+use crate::engine::{self, Point, direction, id_of, vec3, vector};
+use crate::resources::WaryProfile;
 use crate::runtime::{Member, Possession, WaryQueryResult};
 use crate::{check, report};
+#[twin]
+use {
+    super::{WaryPatrolPath3D, WaryPerception3D, WaryWaypoint3D, WaryWaypointGraph3D},
+    crate::engine::Notification3D,
+    crate::resources::{WaryAttack3D, WaryStimulus3D},
+};
 
+#[twin]
 /// Makes its parent a guard that patrols, notices, investigates, fights, calls friends and searches.
 ///
 /// Add it to any `Node3D`, usually a `CharacterBody3D`, and give the player a `WaryTarget3D`. The agent uses the
 /// `WaryPerception3D`, `WaryAlert`, `WaryMemory`, `WaryStateMachine` and `WaryBlackboard` that it finds on the body,
-/// and supplies any that are missing. All positions are global.
+/// and supplies any that are missing. All positions are global«|, in pixels; ranges and speeds are in metres».
 #[derive(GodotClass)]
 #[class(init, base = Node3D)]
 pub struct WaryAgent3D {
@@ -34,6 +39,10 @@ pub struct WaryAgent3D {
     #[export]
     #[var(get, set)]
     patrol_path: PhantomVar<Option<Gd<WaryPatrolPath3D>>>,
+    /// The graph that it travels in place of the navigation mesh.
+    #[export]
+    #[var(get, set)]
+    waypoint_graph: PhantomVar<Option<Gd<WaryWaypointGraph3D>>>,
     /// While false, the agent is in `Wary.STATE_DISABLED`.
     #[export]
     #[var(get, set)]
@@ -46,7 +55,11 @@ pub struct WaryAgent3D {
     #[export(enum = (Physics, Navmesh, Manual, None))]
     #[var(get, set)]
     movement: PhantomVar<i64>,
-    /// If true, the body faces along +Z, as glTF models do, and not along -Z.
+    /// What turns with the agent: a `Wary.FACING_` constant.«| A body that is seen from the side flips in place of turning.»
+    #[export(enum = (Turn, Flip, Upright))]
+    #[var(get, set)]
+    facing: PhantomVar<i64>,
+    /// If true, the body faces along «+Z, as glTF models do, and not along -Z|-X, as art drawn facing left does, and not along +X».
     #[export]
     #[var(get, set)]
     use_model_front: PhantomVar<bool>,
@@ -60,15 +73,18 @@ pub struct WaryAgent3D {
     /// The body's ammunition from 0 to 1, for the game to keep up to date. It counts toward `get_combat_readiness()`.
     #[var(get, set)]
     ammo_ratio: PhantomVar<f32>,
-    #[init(val = Member::new(Part::Agent, base.to_init_gd().instance_id()))]
+    #[init(val = Member::placed(Part::Agent, base.to_init_gd().instance_id(), Vector3::DIMENSION))]
     member: Member,
+    route: Box<[InstanceId]>,
     base: Base<Node3D>,
 }
+#[twin]
 super::seated!(WaryAgent3D);
 
+#[twin]
 #[godot_api]
 impl INode3D for WaryAgent3D {
-    fn on_notification(&mut self, what: Node3DNotification) {
+    fn on_notification(&mut self, what: Notification3D) {
         super::notify(self, what);
     }
 
@@ -83,6 +99,7 @@ impl INode3D for WaryAgent3D {
     }
 }
 
+#[twin]
 #[godot_api]
 impl WaryAgent3D {
     /// The state has changed. Both are `Wary.STATE_` constants.
@@ -117,9 +134,10 @@ impl WaryAgent3D {
     #[signal]
     fn patrol_stop_reached(index: i64);
 
-    /// The agent is about to take a navigation link, with its feet going from `start` to `end`.
+    /// The agent is about to take a navigation link, or a jump, drop or forced link of its graph, with its feet going from `start` to `end`.
     ///
-    /// It glides straight across, unless a handler calls `hold_at_link()`. `link` is null for one that has no node.
+    /// It crosses by itself, unless a handler calls `hold_at_link()`. `link` is the link's node, if it has one, or the
+    /// waypoint that it leads to.
     #[signal]
     fn link_reached(link: Option<Gd<Node3D>>, start: Vector3, end: Vector3);
 
@@ -229,7 +247,7 @@ impl WaryAgent3D {
     /// Where the latest target was last known to be, or `Vector3.INF` if there has been none.
     #[func]
     fn get_last_known_location(&self) -> Vector3 {
-        self.member.read(Actor::last_known_location).map_or(Vector3::INF, vector3)
+        self.member.read(Actor::last_known_location).map_or(Vector3::INF, vector)
     }
 
     /// Whether the target is in sight.
@@ -352,6 +370,8 @@ impl WaryAgent3D {
     }
 
     /// As `move_to()`, but follows a node, seen or not, until it is within arm's length.
+    ///
+    /// If the node has a method `_reached_by(body) -> bool`, that is asked in each tick, and the move arrives when it says so.
     #[func(gd_self)]
     fn move_toward_node(this: Gd<Self>, node: Option<Gd<Node3D>>) {
         member(&this).move_toward_node(id_of(node));
@@ -361,6 +381,40 @@ impl WaryAgent3D {
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
         member(&this).command(Actor::stop);
+    }
+
+    /// Finds the waypoints from the agent's anchor toward a place, for `get_route()`. Returns whether the place can be reached.
+    ///
+    /// It does not move the body. The route ends as near as it can, and may be empty if the way is straight.
+    #[func(gd_self)]
+    fn find_path_toward(mut this: Gd<Self>, location: Vector3) -> bool {
+        let (route, is_complete) = member(&this).find_path_toward(vec3(location));
+        this.bind_mut().route = route;
+        is_complete
+    }
+
+    /// The waypoints that the last `find_path_toward()` found, in order.
+    #[func]
+    fn get_route(&self) -> Array<Gd<WaryWaypoint3D>> {
+        self.route.iter().copied().filter_map(engine::find).collect()
+    }
+
+    /// The nearest waypoint of `waypoint_graph` that the body can go straight to, or null.
+    #[func(gd_self)]
+    fn get_anchor(this: Gd<Self>) -> Option<Gd<WaryWaypoint3D>> {
+        member(&this).anchor().and_then(engine::object)
+    }
+
+    /// Whether the body has the room, and unless it flies the ground, to go straight to a place. It needs no graph.
+    #[func(gd_self)]
+    fn is_directly_reachable(this: Gd<Self>, location: Vector3) -> bool {
+        member(&this).is_directly_reachable(vec3(location))
+    }
+
+    /// `Wary.LINK_JUMP`, `Wary.LINK_DROP` or `Wary.LINK_FORCED` while the body is on such a link of its graph, or else 0.
+    #[func]
+    fn get_link_kind(&self) -> i64 {
+        self.member.read(|actor| actor.mover.link_kind()).map_or(0, |kind| kind as i64)
     }
 
     /// Leaves the body to the game until `resume_link()`, to open a door or play a jump. Call it from `link_reached`.
@@ -378,13 +432,13 @@ impl WaryAgent3D {
     /// The velocity that the agent wants in this physics tick. Apply it yourself in `Wary.MOVEMENT_MANUAL`.
     #[func]
     fn get_desired_velocity(&self) -> Vector3 {
-        vector3(self.member.read(|actor| actor.mover.desired_velocity()))
+        vector(self.member.read(|actor| actor.mover.desired_velocity()))
     }
 
     /// The level unit vector that the agent wants to face along. With no wish, the body's heading.
     #[func]
     fn get_desired_facing(&self) -> Vector3 {
-        vector3(self.member.read(|actor| actor.mover.desired_facing().unwrap_or(actor.pose().heading)))
+        direction(self.member.read(|actor| actor.mover.desired_facing().unwrap_or(actor.pose().heading)))
     }
 
     /// The agent's keys.
@@ -434,6 +488,29 @@ impl WaryAgent3D {
     }
 
     #[func]
+    fn get_waypoint_graph(&self) -> Option<Gd<WaryWaypointGraph3D>> {
+        self.member.seat().wishes().graph.and_then(engine::find)
+    }
+
+    #[func]
+    fn set_waypoint_graph(&mut self, graph: Option<Gd<WaryWaypointGraph3D>>) {
+        let graph = id_of(graph);
+        self.member.seat().wish(|wishes| wishes.graph = graph);
+    }
+
+    #[func]
+    fn get_facing(&self) -> i64 {
+        self.member.seat().wishes().facing as i64
+    }
+
+    #[func]
+    fn set_facing(&mut self, facing: i64) {
+        if let Some(facing) = check::constant(self.member.id(), "facing", "FACING", facing) {
+            self.member.seat().wish(|wishes| wishes.facing = facing);
+        }
+    }
+
+    #[func]
     fn get_active(&self) -> bool {
         self.member.seat().wishes().active
     }
@@ -445,7 +522,7 @@ impl WaryAgent3D {
 
     #[func]
     fn get_home_location(&self) -> Vector3 {
-        self.member.home().map_or(Vector3::INF, vector3)
+        self.member.home().map_or(Vector3::INF, vector)
     }
 
     #[func]

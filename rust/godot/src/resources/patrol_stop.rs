@@ -1,5 +1,7 @@
 use godot::prelude::*;
+use wary_twin::twin;
 
+#[twin]
 /// What a guard does at one point of a `WaryPatrolPath3D`.
 #[derive(GodotClass)]
 #[class(init, base = Resource)]

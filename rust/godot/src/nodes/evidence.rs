@@ -1,9 +1,12 @@
-use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::evidence::{Evidence, EvidenceKind};
+use wary_twin::twin;
 
+#[twin]
+use crate::engine::Notification3D;
 use crate::{check, engine, runtime};
 
+#[twin]
 /// Marks something that is not as it should be, such as an open door. Each side notices it once.
 ///
 /// Put it where a guard must be able to see. An agent that dies through its `WaryHealth` is a body already.
@@ -28,15 +31,17 @@ pub struct WaryEvidence3D {
     base: Base<Node3D>,
 }
 
+#[twin]
 #[godot_api]
 impl INode3D for WaryEvidence3D {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        if super::fixture::notify(self.id, what) {
+    fn on_notification(&mut self, what: Notification3D) {
+        if super::fixture::notify_3d(self.id, what) {
             self.base_mut().set_notify_transform(true);
         }
     }
 }
 
+#[twin]
 #[godot_api]
 impl WaryEvidence3D {
     /// The first guard of a side has noticed it. `observer` is that guard's body.

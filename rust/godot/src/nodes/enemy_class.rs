@@ -1,16 +1,20 @@
-use godot::classes::notify::Node3DNotification;
-use godot::classes::{CapsuleShape3D, CharacterBody3D, CollisionShape3D, ICharacterBody3D};
 use godot::prelude::*;
+use wary_twin::twin;
 
-use super::agent_3d::WaryAgent3D;
 use super::animator::Act;
-use super::enemy::{Life, child_or_new, health_of, listen, pass_on};
+use super::enemy::{Life, add_part, child_or_new, health_of, listen, pass_on};
 use super::health::WaryHealth;
 use super::member;
-use super::patrol_path_3d::WaryPatrolPath3D;
-use crate::engine::{self, vec3};
-use crate::resources::{WaryAttack3D, WaryProfile};
+use crate::engine::{self, Point, vec3};
+use crate::resources::WaryProfile;
+#[twin]
+use {
+    super::{WaryAgent3D, WaryPatrolPath3D, WaryWaypointGraph3D},
+    crate::{engine::Notification3D, resources::WaryAttack3D},
+    godot::classes::{CharacterBody3D, ICharacterBody3D},
+};
 
+#[twin]
 /// A whole enemy: a body with an agent and health, that attacks, animates and dies. Add only a model.
 ///
 /// It uses the `WaryAgent3D`, `WaryHealth` and collision shapes among its children, and supplies what is missing.
@@ -27,6 +31,10 @@ pub struct WaryEnemy3D {
     #[export]
     #[var(get, set)]
     patrol_path: PhantomVar<Option<Gd<WaryPatrolPath3D>>>,
+    /// The graph that it travels in place of the navigation mesh. With none, that of a `WaryAgent3D` child, if it has one.
+    #[export]
+    #[var(get, set)]
+    waypoint_graph: PhantomVar<Option<Gd<WaryWaypointGraph3D>>>,
     /// Whether its attacks hurt a target that has a `WaryHealth`. Turn it off to deal damage from `attack_requested`.
     #[export]
     #[init(val = true)]
@@ -36,6 +44,7 @@ pub struct WaryEnemy3D {
     #[init(val = -1.0)]
     corpse_time: f64,
     route: Option<InstanceId>,
+    graph: Option<InstanceId>,
     agent: Option<InstanceId>,
     health: Option<InstanceId>,
     life: Life,
@@ -44,22 +53,24 @@ pub struct WaryEnemy3D {
     base: Base<CharacterBody3D>,
 }
 
+#[twin]
 #[godot_api]
 impl ICharacterBody3D for WaryEnemy3D {
-    fn on_notification(&mut self, what: Node3DNotification) {
+    fn on_notification(&mut self, what: Notification3D) {
         match what {
-            Node3DNotification::ENTER_TREE => self.assemble(),
-            Node3DNotification::READY => {
+            Notification3D::ENTER_TREE => self.assemble(),
+            Notification3D::READY => {
                 let body = self.to_gd().upcast();
                 self.life.find_animator(&body);
                 self.review_death();
             }
-            Node3DNotification::INTERNAL_PHYSICS_PROCESS => self.tick(),
+            Notification3D::INTERNAL_PHYSICS_PROCESS => self.tick(),
             _ => {}
         }
     }
 }
 
+#[twin]
 #[godot_api]
 impl WaryEnemy3D {
     /// The moment of a blow or a shot, as the agent's own signal gives it. Show the tracer here.
@@ -74,7 +85,7 @@ impl WaryEnemy3D {
     #[signal]
     fn died();
 
-    /// The enemy's agent. For settings other than its profile and route, add a `WaryAgent3D` child.
+    /// The enemy's agent. For settings other than its profile, route and graph, add a `WaryAgent3D` child.
     #[func]
     fn get_agent(&mut self) -> Option<Gd<WaryAgent3D>> {
         self.assemble();
@@ -97,7 +108,7 @@ impl WaryEnemy3D {
         }
     }
 
-    /// How fast the body goes to its own right, in `x`, and ahead, in `y`. For blending animations.
+    /// How fast the body goes to its own right, in `x`, and ahead, in `y`, in metres a second. For blending animations.
     #[func]
     fn get_local_velocity(&self) -> Vector2 {
         let Some(agent) = self.agent.and_then(engine::find::<WaryAgent3D>) else { return Vector2::ZERO };
@@ -122,6 +133,17 @@ impl WaryEnemy3D {
         self.tell_agent("patrol_path", &self.get_patrol_path().to_variant());
     }
 
+    #[func]
+    fn get_waypoint_graph(&self) -> Option<Gd<WaryWaypointGraph3D>> {
+        self.graph.and_then(engine::find)
+    }
+
+    #[func]
+    fn set_waypoint_graph(&mut self, graph: Option<Gd<WaryWaypointGraph3D>>) {
+        self.graph = engine::id_of(graph);
+        self.tell_agent("waypoint_graph", &self.get_waypoint_graph().to_variant());
+    }
+
     fn tell_agent(&self, property: &str, value: &Variant) {
         self.agent.and_then(engine::find::<Node>).into_iter().for_each(|mut agent| agent.set(property, value));
     }
@@ -134,19 +156,16 @@ impl WaryEnemy3D {
         let (agent, health) = {
             let this = self.base_mut();
             if this.get_shape_owners().is_empty() {
-                let mut collider = child_or_new::<CollisionShape3D>(&mut body, "Shape");
-                let mut capsule = CapsuleShape3D::new_gd();
-                capsule.set_radius(0.35);
-                capsule.set_height(1.8);
-                collider.set_shape(&capsule);
-                collider.set_position(Vector3::UP * 0.9);
+                add_part(&mut body, engine::default_collider(Vector3::DIMENSION), "Shape");
             }
             (child_or_new::<WaryAgent3D>(&mut body, "Agent"), child_or_new::<WaryHealth>(&mut body, "Health"))
         };
         (self.agent, self.health) = (Some(agent.instance_id()), Some(health.instance_id()));
-        for (property, value) in
-            [("profile", self.profile.to_variant()), ("patrol_path", self.get_patrol_path().to_variant())]
-        {
+        for (property, value) in [
+            ("profile", self.profile.to_variant()),
+            ("patrol_path", self.get_patrol_path().to_variant()),
+            ("waypoint_graph", self.get_waypoint_graph().to_variant()),
+        ] {
             if value.booleanize() {
                 self.tell_agent(property, &value);
             }

@@ -1,16 +1,22 @@
-use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::event::Part;
 use wary_core::perception::Sense;
+use wary_twin::twin;
 
-use crate::engine::vector3;
-use crate::resources::{WaryProfile, WaryStimulus3D};
+#[twin]
+use crate::engine::Notification3D;
+use crate::engine::{Frame, Point};
+use crate::resources::WaryProfile;
+#[twin]
+use crate::resources::WaryStimulus3D;
 use crate::runtime::Member;
 
+#[twin]
 /// A guard's eyes and ears. It works with or without an agent.
 ///
-/// At its body's origin it sees from head height. Moved anywhere else, or put under a `BoneAttachment3D`, it sees from
-/// where it is. It looks along its own -Z, or +Z if the agent has `use_model_front`.
+/// At its body's origin it sees from «head height|the middle, or from the head if the body is seen from the side».
+/// Moved anywhere else«, or put under a `BoneAttachment3D`|», it sees from
+/// where it is. It looks along its own «-Z, or +Z|+X, or -X» if the agent has `use_model_front`.
 #[derive(GodotClass)]
 #[class(init, base = Node3D)]
 pub struct WaryPerception3D {
@@ -38,19 +44,22 @@ pub struct WaryPerception3D {
     #[export]
     #[var(get, set)]
     team_enabled: PhantomVar<bool>,
-    #[init(val = Member::new(Part::Perception, base.to_init_gd().instance_id()))]
+    #[init(val = Member::placed(Part::Perception, base.to_init_gd().instance_id(), Vector3::DIMENSION))]
     member: Member,
     base: Base<Node3D>,
 }
+#[twin]
 super::seated!(WaryPerception3D);
 
+#[twin]
 #[godot_api]
 impl INode3D for WaryPerception3D {
-    fn on_notification(&mut self, what: Node3DNotification) {
+    fn on_notification(&mut self, what: Notification3D) {
         super::notify(self, what);
     }
 }
 
+#[twin]
 #[godot_api]
 impl WaryPerception3D {
     /// A sense has picked something up. Sight emits it at every look, about ten times a second, for each target seen.
@@ -85,12 +94,10 @@ impl WaryPerception3D {
         self.member.explain(target.map(Gd::upcast))
     }
 
-    /// The eye's global transform now, looking along its -Z. Draw vision cones from it.
+    /// The eye's global transform now, looking along its «-Z|+X». Draw vision cones from it.
     #[func]
     fn get_eye_transform(&self) -> Transform3D {
-        let eye = self.member.eye();
-        let [right, up, back] = [eye.forward.cross(eye.up), eye.up, -eye.forward].map(vector3);
-        Transform3D::new(Basis::from_cols(right, up, back), vector3(eye.position))
+        Frame::from_core(self.member.eye_transform())
     }
 
     #[func]

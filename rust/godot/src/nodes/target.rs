@@ -1,13 +1,17 @@
 use std::sync::Arc;
 
-use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::perception::Presence;
+use wary_twin::twin;
 
 use crate::check;
+#[twin]
+use crate::engine::Notification3D;
+use crate::engine::Point;
 use crate::loose::Loose;
 use crate::runtime::Card;
 
+#[twin]
 /// Makes its parent something that guards can see and feel. Add it to the player.
 ///
 /// Wherever Wary passes a target, it is the parent and not this node.
@@ -22,8 +26,8 @@ pub struct WaryTarget3D {
     #[export(range = (0.0, 1.0, 0.01, or_greater))]
     #[var(get, set)]
     visibility: PhantomVar<f32>,
-    /// Up to 16 markers or bone attachments that sight tests. With none: the head, chest and feet of the body's collision
-    /// shape, or of a standing human if it has none.
+    /// Up to 16 markers« or bone attachments|» that sight tests. With none: the head, chest and feet of the body's collision
+    /// shape, or of a standing human if it has none.«| Seen from above, three points round its middle.»
     #[export]
     #[var(set)]
     sample_points: Loose<Array<NodePath>>,
@@ -54,18 +58,20 @@ pub struct WaryTarget3D {
     #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m/s"))]
     #[var(get, set)]
     run_noise_speed: PhantomVar<f32>,
-    #[init(val = Card::new(base.to_init_gd().instance_id()))]
+    #[init(val = Card::new(base.to_init_gd().instance_id(), Vector3::DIMENSION))]
     card: Arc<Card>,
     base: Base<Node3D>,
 }
 
+#[twin]
 #[godot_api]
 impl INode3D for WaryTarget3D {
-    fn on_notification(&mut self, what: Node3DNotification) {
+    fn on_notification(&mut self, what: Notification3D) {
         self.card.notify(what);
     }
 }
 
+#[twin]
 #[godot_api]
 impl WaryTarget3D {
     /// The light on the body as guards see it, from 0 to 1. Drive a light gem with it.

@@ -1,5 +1,10 @@
+use glam::Vec3;
 use godot::prelude::*;
+use wary_twin::twin;
 
+use crate::engine::{self, Dimension, vector};
+
+#[twin]
 /// An attack that an agent makes, as given by its `attack_requested` signal.
 #[derive(GodotClass)]
 #[class(init)]
@@ -19,4 +24,15 @@ pub struct WaryAttack3D {
     /// True for a blow, which has reached its target, and false for a shot.
     #[var]
     pub is_melee: bool,
+}
+
+#[twin]
+fn attack_3d([origin, aim, direction]: [Vec3; 3], damage: f32, is_melee: bool) -> Variant {
+    let (origin, aim_point, direction) = (vector(origin), vector(aim), engine::direction(direction));
+    Gd::from_object(WaryAttack3D { origin, direction, aim_point, damage, is_melee }).to_variant()
+}
+
+/// An attack of either dimension, from its origin, its aim and its direction.
+pub fn attack(dimension: Dimension, line: [Vec3; 3], damage: f32, is_melee: bool) -> Variant {
+    (if dimension == Dimension::Two { attack_2d } else { attack_3d })(line, damage, is_melee)
 }

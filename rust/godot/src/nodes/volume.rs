@@ -1,23 +1,25 @@
-use glam::Affine3A;
-use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use wary_core::volume::Volume;
+use wary_twin::twin;
 
-use crate::engine::vec3;
+#[twin]
+use crate::engine::Notification3D;
+use crate::engine::{Point, Spatial, vec3};
 use crate::{check, runtime};
 
-/// A box or a ball of smoke or leaves that thins sight, or a place that has its own light level.
+#[twin]
+/// «A box or a ball|A rectangle or an ellipse» of smoke or leaves that thins sight, or a place that has its own light level.
 ///
 /// It may move, grow and fade. While it is hidden, it does nothing.
 #[derive(GodotClass)]
 #[class(init, base = Node3D)]
 pub struct WaryVolume3D {
-    /// Its full width, height and depth, about its origin.
+    /// Its full «width, height and depth|width and height in pixels», about its origin.
     #[export]
     #[var(set)]
-    #[init(val = Vector3::splat(4.0))]
+    #[init(val = Vector3::splat(4.0 * Vector3::USUAL_UNITS))]
     size: Vector3,
-    /// Whether it is the ball that fits in `size`, rather than the box.
+    /// Whether it is the «ball|ellipse» that fits in `size`, rather than the «box|rectangle».
     #[export]
     #[var(set)]
     round: bool,
@@ -39,15 +41,17 @@ pub struct WaryVolume3D {
     base: Base<Node3D>,
 }
 
+#[twin]
 #[godot_api]
 impl INode3D for WaryVolume3D {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        if super::fixture::notify(self.id, what) {
+    fn on_notification(&mut self, what: Notification3D) {
+        if super::fixture::notify_3d(self.id, what) {
             self.base_mut().set_notify_transform(true);
         }
     }
 }
 
+#[twin]
 #[godot_api]
 impl WaryVolume3D {
     #[func]
@@ -85,10 +89,8 @@ impl WaryVolume3D {
 
     /// It must be in the tree.
     pub(super) fn read(&self) -> Option<Volume> {
-        let Transform3D { basis, origin } = self.base().get_global_transform().scaled_local(self.size / 2.0);
-        let [x, y, z, origin] = [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(|column| vec3(column).into());
+        let placement = Spatial::find(self.id)?.placement(vec3(self.size) / 2.0);
         let light = self.overrides_light.then_some(self.light_level);
-        Volume::new(Affine3A::from_cols(x, y, z, origin), self.round, light, self.opacity)
-            .filter(|_| self.base().is_visible_in_tree())
+        Volume::new(placement, self.round, light, self.opacity).filter(|_| self.base().is_visible_in_tree())
     }
 }

@@ -1,0 +1,200 @@
+//! A journey over a waypoint network, in place of a navmesh.
+
+use std::collections::VecDeque;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::journey::{Journey, REPLAN_INTERVAL};
+use super::snag::Verdict;
+use super::{Crossing, Mobile, MoveResult, Movement};
+use crate::ObjectId;
+use crate::geometry::ground_distance;
+use crate::waypoints::{How, Leg, Network, Probe, Solids, Ways};
+
+/// A body that is this far above or below the end of a leg is not where its path thinks.
+const ASTRAY: f32 = 1.0;
+/// How long such a body is given to land, and how many times it then starts again.
+const LANDING_TIME: f64 = 0.75;
+const MOST_TUMBLES: u8 = 3;
+/// How fast a gliding body sinks to a floor that is further down than a step.
+const SINKING_SPEED: f32 = 10.0;
+
+/// What the end of the legs means.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Ending {
+    OnTheWay,
+    Arrives,
+    FallsShort,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Plan {
+    goal: Vec3,
+    made_at: f64,
+    serial: u32,
+    ending: Ending,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Trek {
+    plan: Option<Plan>,
+    legs: VecDeque<Leg>,
+    /// How often the body has been found somewhere else than its path led.
+    tumbles: u8,
+    /// Where the last leap should have put it.
+    landing: Option<Vec3>,
+    /// Where it was in the last tick, and how far it meant to go from there.
+    last_step: Option<(Vec3, f32)>,
+    /// Whether a swept body is being lifted over a step.
+    is_climbing: bool,
+}
+
+/// What a trek wants of one tick.
+pub(super) enum Stride {
+    Wait,
+    /// Move by this much, and if true glide.
+    By(Vec3, bool),
+    /// Take a link to this waypoint.
+    Link(Crossing, ObjectId),
+    End(MoveResult),
+}
+
+impl Trek {
+    pub fn drop_path(&mut self) {
+        (self.plan, self.landing, self.last_step) = (None, None, None);
+        self.legs.clear();
+    }
+
+    pub fn remaining(&self, from: Vec3) -> f32 {
+        self.legs.iter().fold((0.0, from), |(length, last), leg| (length + leg.to.distance(last), leg.to)).0
+    }
+
+    /// Starts again, unless that has been tried too often.
+    fn tumble(&mut self) -> Stride {
+        self.drop_path();
+        self.tumbles += 1;
+        if self.tumbles > MOST_TUMBLES { Stride::End(MoveResult::Stuck) } else { Stride::Wait }
+    }
+
+    /// Keeps a walker's level step on the floor, where the engine would not.
+    fn tread(&mut self, body: &Mobile, offset: Vec3, mut probe: Probe) -> Stride {
+        let (up, step) = (probe.up, probe.limits.step_height + 0.02);
+        let last_step = self.last_step.replace((body.feet, offset.length()));
+        let is_blocked = last_step.is_some_and(|(from, meant)| from.distance(body.feet) < 0.5 * meant);
+        let mut rise_at = |offset: Vec3, depth| {
+            probe
+                .floor(body.feet + offset, step.max(offset.length()), depth)
+                .map(|floor| ((floor.point - body.feet).dot(up), floor.slope))
+        };
+        match body.movement {
+            Movement::Navmesh => {
+                let rise = rise_at(offset, 30.0).map_or(0.0, |(rise, _)| rise);
+                Stride::By(offset + up * rise.max(-step - SINKING_SPEED * body.delta), true)
+            }
+            // A sweep does not climb steps, so the body glides until its middle is over the top one.
+            Movement::Physics if is_blocked || self.is_climbing => {
+                let toe = rise_at(offset + offset.normalize_or_zero() * (body.radius + 0.05), step);
+                let under = rise_at(offset, 2.0 * step).map(|(rise, _)| rise);
+                let climb =
+                    toe.zip(under).filter(|&((toe, slope), under)| toe - under > 0.02 + slope * (body.radius + 0.05));
+                self.is_climbing = climb.is_some();
+                climb.map_or(Stride::By(offset, false), |((toe, _), _)| Stride::By(offset + up * (toe + 0.005), true))
+            }
+            _ => Stride::By(offset, false),
+        }
+    }
+}
+
+impl Journey {
+    fn has_trekked_there(&self, body: &Mobile, network: &Network) -> bool {
+        let who = body.traveller(network);
+        let distance =
+            if who.flies { self.goal.distance(body.feet + who.middle) } else { ground_distance(body.feet, self.goal) };
+        distance <= self.within.max(body.arrival()) && self.via.is_empty() && self.roam.is_none()
+    }
+
+    pub(super) fn wants_trek(&self, body: &Mobile, network: &Network) -> bool {
+        let wants = self.trek.as_ref().and_then(|trek| Some((trek, trek.plan?))).is_none_or(|(trek, plan)| {
+            let has_drifted = || plan.goal.distance(self.goal) > 0.1 * trek.remaining(body.feet);
+            plan.serial != network.serial
+                || match plan.ending {
+                    Ending::OnTheWay => trek.legs.is_empty(),
+                    _ if plan.goal == self.goal => false,
+                    _ => trek.legs.is_empty() || (body.now - plan.made_at >= REPLAN_INTERVAL && has_drifted()),
+                }
+        });
+        wants && !network.is_pending && !self.has_trekked_there(body, network)
+    }
+
+    /// Plans for the next point on the way, or else for the goal. Returns whether it lacked an anchor.
+    pub(super) fn plan_trek(&mut self, body: &Mobile, network: &Network, ways: &mut Ways) -> bool {
+        if let Some((radius, mut random)) = self.roam.take() {
+            let places = ways.places_near(self.goal, radius);
+            self.goal = places.get(random.below(places.len())).copied().unwrap_or(self.goal);
+        }
+        let (legs, ending, is_adrift) = match self.via.pop_front() {
+            // A curve is followed where the body can follow it, and the graph is used for the rest.
+            Some(via) => (Vec::from_iter(ways.straight_to(body.feet, via).map(Leg::straight)), Ending::OnTheWay, false),
+            None if self.is_direct => (vec![Leg::straight(self.goal)], Ending::Arrives, false),
+            None => {
+                let route = ways.route(body.feet, self.goal);
+                (route.legs, if route.is_complete { Ending::Arrives } else { Ending::FallsShort }, route.is_adrift)
+            }
+        };
+        let trek = self.trek.get_or_insert_default();
+        trek.plan = Some(Plan { goal: self.goal, made_at: body.now, serial: network.serial, ending });
+        (trek.legs, trek.landing) = (legs.into(), None);
+        is_adrift
+    }
+
+    pub(super) fn stride_on(&mut self, body: &Mobile, network: &Network, solids: &mut dyn Solids) -> Stride {
+        if self.has_trekked_there(body, network) {
+            return Stride::End(MoveResult::Arrived);
+        }
+        let Some((plan, trek)) = self.trek.as_deref_mut().and_then(|trek| Some((trek.plan?, trek))) else {
+            return Stride::Wait;
+        };
+        let (who, limits) = (body.traveller(network), &network.limits);
+        let at = body.feet + who.middle;
+        match trek.landing.take() {
+            Some(landing) if landing.distance(at) > ASTRAY => return trek.tumble(),
+            _ => {}
+        }
+        while let Some(&Leg { to, how }) = trek.legs.front() {
+            if let How::Link(kind, leap, waypoint) = how {
+                trek.legs.pop_front();
+                (trek.landing, trek.last_step) = (Some(to), None);
+                self.snag.pause();
+                return Stride::Link(Crossing::of_graph(to - who.middle, kind, leap), waypoint);
+            }
+            let to_go = if who.flies { to - at } else { limits.level(to - at) };
+            let is_last = trek.legs.len() == 1 && plan.ending != Ending::OnTheWay;
+            if to_go.length() > if is_last || body.movement == Movement::Manual { body.arrival() } else { 0.05 } {
+                let offset = to_go.clamp_length_max(body.speed * body.delta);
+                return match self.snag.check(body, false) {
+                    Verdict::Moving if who.flies => Stride::By(offset, body.movement == Movement::Navmesh),
+                    Verdict::Moving => trek.tread(body, offset, Probe::new(solids, *limits)),
+                    Verdict::Stuck => Stride::End(MoveResult::Stuck),
+                    Verdict::PlanAgain(side) => {
+                        let ahead = to_go.normalize();
+                        let aside = side.filter(|_| !body.figure.is_side_on).map(|side| ahead.cross(Vec3::Y) * side);
+                        aside.into_iter().for_each(|aside| self.via.push_front(at + aside - ahead * 0.3));
+                        trek.drop_path();
+                        Stride::Wait
+                    }
+                };
+            }
+            if !who.flies && !self.is_direct && (to - at).dot(limits.up()).abs() > ASTRAY {
+                return if body.now - plan.made_at < LANDING_TIME { Stride::Wait } else { trek.tumble() };
+            }
+            trek.legs.pop_front();
+        }
+        match plan.ending {
+            _ if plan.goal != self.goal => Stride::Wait,
+            Ending::OnTheWay => Stride::Wait,
+            Ending::Arrives => Stride::End(MoveResult::Arrived),
+            Ending::FallsShort => Stride::End(MoveResult::Unreachable),
+        }
+    }
+}

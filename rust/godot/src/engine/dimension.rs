@@ -1,0 +1,206 @@
+//! The two kinds of world, and how their vectors become the core's.
+//!
+//! A pixel `(x, y)` is the point `(x, 0, y)` in metres.
+
+use glam::Vec3;
+use godot::prelude::*;
+
+use crate::settings;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dimension {
+    #[default]
+    Three,
+    Two,
+}
+
+impl Dimension {
+    /// None for a node that has no place.
+    pub fn of(node: &Gd<Node>) -> Option<Self> {
+        super::Spatial::new(node.clone()).map(|node| node.dimension())
+    }
+
+    /// The end of its classes' names.
+    pub fn suffix(self) -> &'static str {
+        if self == Self::Two { "2D" } else { "3D" }
+    }
+
+    /// None in 3D, where the engine's units are the core's.
+    pub fn pixels_per_meter(self) -> Option<f32> {
+        (self == Self::Two).then(settings::pixels_per_meter)
+    }
+
+    /// A position or a velocity, for a class that serves both dimensions.
+    pub fn variant(self, point: Vec3) -> Variant {
+        in_dimension!(self, vector::<Vector>(point).to_variant())
+    }
+
+    /// Positions as a packed array, for a class that serves both dimensions.
+    pub fn line(self, points: &[Vec3]) -> Variant {
+        in_dimension!(self, points.iter().copied().map(vector::<Vector>).collect::<PackedArray<Vector>>().to_variant())
+    }
+
+    /// None if the value is not this dimension's vector.
+    pub fn point(self, value: &Variant) -> Option<Vec3> {
+        in_dimension!(self, value.try_to::<Vector>().ok().map(vec3))
+    }
+}
+
+/// One of two things that have the same methods.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Twin<A, B> {
+    Three(A),
+    Two(B),
+}
+
+/// Runs the same code on either twin, with the names of [`three`] or [`two`] in scope.
+macro_rules! either {
+    ($twin:expr, $inner:pat => $body:expr) => {
+        match $twin {
+            $crate::engine::Twin::Three($inner) => {
+                #[allow(unused_imports)]
+                use $crate::engine::dimension::three::*;
+                $body
+            }
+            $crate::engine::Twin::Two($inner) => {
+                #[allow(unused_imports)]
+                use $crate::engine::dimension::two::*;
+                $body
+            }
+        }
+    };
+}
+pub(super) use either;
+
+/// Runs the same code with the names of [`three`] or of [`two`] in scope.
+macro_rules! in_dimension {
+    ($dimension:expr, $body:expr) => {{
+        use $crate::engine::{Dimension, Twin};
+        let twin = if $dimension == Dimension::Two { Twin::Two(()) } else { Twin::Three(()) };
+        $crate::engine::dimension::either!(twin, () => $body)
+    }};
+}
+pub(super) use in_dimension;
+
+macro_rules! names {
+    ($module:ident, $variant:ident, $n:literal) => {
+        pastey::paste! {
+            /// One dimension's classes, under names that both share.
+            pub(super) mod $module {
+                pub use godot::builtin::[<Vector $n>] as Vector;
+                pub use godot::classes::{
+                    [<character_body_ $n d>]::MotionMode,
+                    [<navigation_path_query_result_ $n d>]::PathSegmentType,
+                    [<physics_server_ $n d>]::BodyMode,
+                    [<CollisionObject $n D>] as CollisionObject,
+                    [<NavigationPathQueryParameters $n D>] as PathQuery,
+                    [<NavigationPathQueryResult $n D>] as PathResult,
+                    [<NavigationRegion $n D>] as NavigationRegion,
+                    [<NavigationServer $n D>] as NavigationServer,
+                    [<Node $n D>] as Placed,
+                    [<Path $n D>] as Path,
+                    [<PhysicsBody $n D>] as PhysicsBody,
+                    [<PhysicsRayQueryParameters $n D>] as RayQuery,
+                    [<PhysicsServer $n D>] as PhysicsServer,
+                    [<PhysicsTestMotionParameters $n D>] as MotionQuery,
+                    [<PhysicsTestMotionResult $n D>] as MotionResult,
+                    [<RigidBody $n D>] as RigidBody,
+                };
+
+                pub use super::Twin::$variant as Own;
+            }
+        }
+    };
+}
+names!(three, Three, 3);
+names!(two, Two, 2);
+
+/// One of the engine's vectors.
+pub trait Point: Copy {
+    const DIMENSION: Dimension;
+    /// How many of its units make a metre by default.
+    const USUAL_UNITS: f32;
+
+    /// On the core's axes, at the same length.
+    fn to_axes(self) -> Vec3;
+    fn from_axes(vector: Vec3) -> Self;
+    /// How many of its units make a metre.
+    fn units() -> f32;
+}
+
+impl Point for Vector3 {
+    const DIMENSION: Dimension = Dimension::Three;
+    const USUAL_UNITS: f32 = 1.0;
+
+    fn to_axes(self) -> Vec3 {
+        Vec3::new(self.x, self.y, self.z)
+    }
+
+    fn from_axes(vector: Vec3) -> Self {
+        Self::new(vector.x, vector.y, vector.z)
+    }
+
+    fn units() -> f32 {
+        1.0
+    }
+}
+
+impl Point for Vector2 {
+    const DIMENSION: Dimension = Dimension::Two;
+    const USUAL_UNITS: f32 = 32.0;
+
+    fn to_axes(self) -> Vec3 {
+        Vec3::new(self.x, 0.0, self.y)
+    }
+
+    fn from_axes(vector: Vec3) -> Self {
+        Self::new(vector.x, vector.z)
+    }
+
+    fn units() -> f32 {
+        settings::pixels_per_meter()
+    }
+}
+
+/// A position or a velocity, for the core.
+pub fn vec3<P: Point>(vector: P) -> Vec3 {
+    vector.to_axes() / P::units()
+}
+
+/// A position or a velocity, for the engine.
+pub fn vector<P: Point>(vector: Vec3) -> P {
+    P::from_axes(vector * P::units())
+}
+
+/// A unit vector for the engine, which stays one if it loses an axis.
+pub fn direction<P: Point>(direction: Vec3) -> P {
+    P::from_axes(P::from_axes(direction).to_axes().normalize_or_zero())
+}
+
+/// One of the engine's transforms. To the core, each faces along -Z with Y up; in 2D that is its own +X.
+pub trait Frame {
+    fn to_core(self) -> Transform3D;
+    fn from_core(transform: Transform3D) -> Self;
+}
+
+impl Frame for Transform3D {
+    fn to_core(self) -> Transform3D {
+        self
+    }
+
+    fn from_core(transform: Transform3D) -> Self {
+        transform
+    }
+}
+
+impl Frame for Transform2D {
+    fn to_core(self) -> Transform3D {
+        let [ahead, right] = [self.a, self.b].map(|axis| Vector3::from_axes(axis.to_axes()));
+        Transform3D::new(Basis::from_cols(right, Vector3::UP, -ahead), vector(vec3(self.origin)))
+    }
+
+    fn from_core(Transform3D { basis, origin }: Transform3D) -> Self {
+        let [ahead, right] = [-basis.col_c(), basis.col_a()].map(|axis| Vector2::from_axes(axis.to_axes()));
+        Self::from_cols(ahead, right, vector(vec3(origin)))
+    }
+}

@@ -1,0 +1,94 @@
+//! A node that has a place, in either dimension.
+
+use glam::{Affine3A, Vec3};
+use godot::prelude::*;
+
+use super::dimension::either;
+use super::{Dimension, Frame, Twin, direct, find, vec3, vector};
+use crate::check;
+
+#[derive(Clone, PartialEq)]
+pub struct Spatial(pub(super) Twin<Gd<Node3D>, Gd<Node2D>>);
+
+impl Spatial {
+    pub fn new(node: Gd<Node>) -> Option<Self> {
+        node.try_cast().map(Twin::Three).or_else(|node| node.try_cast().map(Twin::Two)).ok().map(Self)
+    }
+
+    /// None unless it is in the tree.
+    pub fn find(id: InstanceId) -> Option<Self> {
+        Self::new(find(id)?).filter(Self::is_in_tree)
+    }
+
+    pub fn dimension(&self) -> Dimension {
+        if matches!(self.0, Twin::Two(_)) { Dimension::Two } else { Dimension::Three }
+    }
+
+    pub fn id(&self) -> InstanceId {
+        either!(&self.0, node => node.instance_id_unchecked())
+    }
+
+    /// It must not have been freed.
+    pub fn node(&self) -> Gd<Node> {
+        either!(&self.0, node => node.clone().upcast())
+    }
+
+    pub(super) fn address(&self) -> usize {
+        either!(&self.0, node => node.obj_sys().addr())
+    }
+
+    pub fn is_in_tree(&self) -> bool {
+        either!(&self.0, node => node.is_instance_valid() && node.is_inside_tree())
+    }
+
+    pub fn is_shown(&self) -> bool {
+        either!(&self.0, node => node.is_visible_in_tree())
+    }
+
+    /// Whether it stays where it is when its parent moves.
+    pub fn is_top_level(&self) -> bool {
+        either!(&self.0, node => node.is_set_as_top_level())
+    }
+
+    /// In the world. None if it has been freed; it must not be outside the tree.
+    pub fn transform(&self) -> Option<Transform3D> {
+        either!(&self.0, node => direct::global_transform(node).map(Frame::to_core))
+    }
+
+    pub(super) fn local_transform(&self) -> Transform3D {
+        either!(&self.0, node => node.get_transform().to_core())
+    }
+
+    /// None if it has been freed, or is nowhere finite.
+    pub fn position(&self) -> Option<Vec3> {
+        self.transform().map(|transform| vec3(transform.origin)).filter(|&position| check::is_usable(position))
+    }
+
+    /// It may run the game's code.
+    pub(super) fn set_transform(&self, transform: Transform3D) {
+        either!(&self.0, node => direct::set_global_transform(node, &Frame::from_core(transform)));
+    }
+
+    /// Moves it in its parent's space. It may run the game's code.
+    pub(super) fn shift(&self, offset: Vec3) {
+        either!(&self.0, node => direct::shift(node, vector(offset)));
+    }
+
+    /// What takes a box that reaches 1 along each axis to one that reaches `extent` in the node's own space.
+    pub fn placement(&self, extent: Vec3) -> Affine3A {
+        let (to_world, is_flat) = (self.converter(false), self.dimension() == Dimension::Two);
+        let origin = to_world(Vec3::ZERO);
+        let [x, y, z] = Vec3::AXES.map(|axis| to_world(axis * extent) - origin);
+        // The core's points in a flat world are at any height up to a head's.
+        Affine3A::from_cols(x.into(), if is_flat { Vec3::Y * 16.0 } else { y }.into(), z.into(), origin.into())
+    }
+
+    /// What takes points from its own space to the world's, or back.
+    pub fn converter(&self, to_local: bool) -> Box<dyn Fn(Vec3) -> Vec3> {
+        either!(&self.0, node => {
+            let own = node.get_global_transform();
+            let transform = if to_local { own.affine_inverse() } else { own };
+            Box::new(move |point| vec3(transform * vector::<Vector>(point)))
+        })
+    }
+}

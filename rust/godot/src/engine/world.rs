@@ -1,0 +1,73 @@
+//! The game's worlds, and what is in them.
+
+use glam::Vec3;
+use godot::classes::{Engine, ProjectSettings, World2D, World3D};
+use godot::prelude::*;
+use wary_core::waypoints::Limits;
+
+use super::dimension::either;
+use super::{Dimension, Spatial, Twin};
+
+/// One of the game's worlds.
+#[derive(Clone, PartialEq)]
+pub struct WorldRef(pub(super) Twin<Gd<World3D>, Gd<World2D>>);
+
+impl WorldRef {
+    /// The world of this dimension that a node is in.
+    pub fn of(node: &Node, dimension: Dimension) -> Option<Self> {
+        let viewport = node.get_viewport()?;
+        Some(Self(match dimension {
+            Dimension::Three => Twin::Three(viewport.find_world_3d()?),
+            Dimension::Two => Twin::Two(viewport.find_world_2d()?),
+        }))
+    }
+
+    /// The world in which a node has a place.
+    pub fn around(node: &Gd<Node>) -> Option<Self> {
+        Self::of(node, Dimension::of(node)?)
+    }
+
+    pub fn id(&self) -> InstanceId {
+        either!(&self.0, world => world.instance_id())
+    }
+
+    pub fn dimension(&self) -> Dimension {
+        if matches!(self.0, Twin::Two(_)) { Dimension::Two } else { Dimension::Three }
+    }
+
+    pub(super) fn navigation_map(&self) -> Rid {
+        either!(&self.0, world => world.get_navigation_map())
+    }
+
+    /// Physics on its own thread answers only during a physics tick.
+    pub fn can_be_probed(&self) -> bool {
+        Engine::singleton().is_in_physics_frame()
+            || Engine::singleton().is_editor_hint()
+            || !physics_setting(self.dimension(), "run_on_separate_thread").booleanize()
+    }
+
+    /// Visits the nodes of a group that have a place in it.
+    pub fn members(&self, group: &str, mut visit: impl FnMut(InstanceId, Vec3)) {
+        let Some(tree) = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok()) else {
+            return;
+        };
+        let members = tree.get_nodes_in_group(group);
+        for node in
+            members.iter_shared().filter(|node| Self::around(node).as_ref() == Some(self)).filter_map(Spatial::new)
+        {
+            node.position().into_iter().for_each(|position| visit(node.id(), position));
+        }
+    }
+}
+
+/// The limits of a new graph, with the project's gravity, though never so weak that a leap would not end.
+pub fn usual_limits(dimension: Dimension) -> Limits {
+    let given: f32 = physics_setting(dimension, "default_gravity").try_to_relaxed().unwrap_or_default();
+    let gravity = (given / dimension.pixels_per_meter().unwrap_or(1.0)).max(1.0);
+    Limits { is_flat: dimension == Dimension::Two, gravity, ..Limits::default() }
+}
+
+fn physics_setting(dimension: Dimension, name: &str) -> Variant {
+    ProjectSettings::singleton()
+        .get_setting_with_override(&format!("physics/{}/{name}", dimension.suffix().to_lowercase()))
+}

@@ -1,0 +1,82 @@
+use godot::prelude::*;
+use wary_twin::twin;
+
+use super::graph;
+#[twin]
+use crate::engine::Notification3D;
+use crate::loose::Loose;
+
+#[twin]
+/// A place that a `WaryWaypointGraph3D` above it links to others.
+///
+/// For walkers, put it on the ground or up to 1.5 m over it. One that is higher serves flyers alone.
+/// To change a list while the game runs, assign it again; that needs no bake.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node3D)]
+pub struct WaryWaypoint3D {
+    /// Waypoints that any body can get to and back from in a straight glide, whatever the bake found: a ladder or a lift.
+    #[export]
+    #[var(set)]
+    forced_links: Loose<Array<Option<Gd<WaryWaypoint3D>>>>,
+    /// Waypoints from which nobody comes straight back to this one.
+    #[export]
+    #[var(set)]
+    one_way_links: Loose<Array<Option<Gd<WaryWaypoint3D>>>>,
+    /// Waypoints that nobody goes straight to or comes straight from: a locked door.
+    #[export]
+    #[var(set)]
+    disabled_links: Loose<Array<Option<Gd<WaryWaypoint3D>>>>,
+    graph: Option<InstanceId>,
+    base: Base<Node3D>,
+}
+
+#[twin]
+#[godot_api]
+impl INode3D for WaryWaypoint3D {
+    fn on_notification(&mut self, what: Notification3D) {
+        if what == Notification3D::ENTER_TREE {
+            self.graph = graph::above(self.to_gd().upcast());
+            self.base_mut().set_notify_transform(true);
+        }
+        if matches!(what, Notification3D::ENTER_TREE | Notification3D::EXIT_TREE | Notification3D::TRANSFORM_CHANGED) {
+            self.tell_graph();
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let problem = "It is under no WaryWaypointGraph3D, so nobody uses it. Make it the child of one.";
+        self.graph.is_none().then(|| GString::from(problem)).into_iter().collect()
+    }
+}
+
+#[twin]
+#[godot_api]
+impl WaryWaypoint3D {
+    #[func]
+    fn set_forced_links(&mut self, waypoints: Loose<Array<Option<Gd<WaryWaypoint3D>>>>) {
+        self.forced_links = waypoints;
+        self.tell_graph();
+    }
+
+    #[func]
+    fn set_one_way_links(&mut self, waypoints: Loose<Array<Option<Gd<WaryWaypoint3D>>>>) {
+        self.one_way_links = waypoints;
+        self.tell_graph();
+    }
+
+    #[func]
+    fn set_disabled_links(&mut self, waypoints: Loose<Array<Option<Gd<WaryWaypoint3D>>>>) {
+        self.disabled_links = waypoints;
+        self.tell_graph();
+    }
+
+    fn tell_graph(&self) {
+        self.graph.into_iter().for_each(graph::note_change);
+    }
+
+    /// Its forced, one-way and disabled links, less any that have been freed.
+    pub(super) fn lists(&self) -> [Vec<InstanceId>; 3] {
+        [&self.forced_links, &self.one_way_links, &self.disabled_links]
+            .map(|list| list.0.clone().upcast_any_array().iter_shared().filter_map(|other| other.object_id()).collect())
+    }
+}
