@@ -7,8 +7,8 @@ extends Control
 
 const _BACKGROUND := Color(0.05, 0.06, 0.11, 0.9)
 
-## The body that has the [WaryTarget3D], or that node itself.
-@export var player: Node3D:
+## The body that has the [WaryTarget3D] or [WaryTarget2D], or that node itself.
+@export var player: Node:
 	set(value):
 		player = value
 		_target = null
@@ -16,20 +16,20 @@ const _BACKGROUND := Color(0.05, 0.06, 0.11, 0.9)
 @export var palette: WaryPalette
 ## The size of a ring.
 @export_range(4.0, 64.0, 1.0, "or_greater", "suffix:px") var radius: float = 16.0
-## How far above a guard's origin its ring hangs.
+## How far above a guard's origin its ring hangs. In 2D too it is in metres.
 @export_range(0.0, 5.0, 0.1, "or_greater", "suffix:m") var height: float = 2.4
 ## How near to the screen's edge the centre of a ring may come.
 @export_range(0.0, 200.0, 1.0, "or_greater", "suffix:px") var edge_margin: float = 40.0
 
-var _target: WaryTarget3D
+var _target: Node
 var _has_warned: bool = false
 var _default_palette := WaryPalette.new()
 
 
 ## One guard's ring.
 class Marker:
-	## The guard's body.
-	var guard: Node3D
+	## The guard's body: a [Node3D] or a [Node2D].
+	var guard: Node
 	## Its awareness of the player, above 0 and up to 1.
 	var level: float
 	## Its [code]Wary.STATE_…[/code]; Idle for a body with no agent.
@@ -54,24 +54,31 @@ func _draw() -> void:
 		_draw_marker(marker)
 
 
-## Returns the rings as they would be drawn now. With no player or no camera there are none.
+## Returns the rings as they would be drawn now. There are none with no player, or in 3D with no
+## camera.
 func get_markers() -> Array[Marker]:
 	var markers: Array[Marker] = []
-	var camera: Camera3D = get_viewport().get_camera_3d() if is_inside_tree() else null
-	if not _find_target() or camera == null:
+	if not _find_target() or not is_inside_tree():
+		return markers
+	var camera: Camera3D = get_viewport().get_camera_3d()
+	if _target is Node3D and camera == null:
 		return markers
 	var observers: Dictionary = _target.get_observers()
 	for body: Node in observers:
-		if body is not Node3D or not body.is_inside_tree():
+		if not body.is_class("Node" + _get_suffix()) or not body.is_inside_tree():
 			continue
 		var marker := Marker.new()
 		marker.guard = body
 		marker.level = observers[body]
-		for agent: WaryAgent3D in body.find_children("*", "WaryAgent3D", false, false):
+		for agent: Node in body.find_children("*", "WaryAgent" + _get_suffix(), false, false):
 			marker.state = agent.get_state()
-		if marker.state != Wary.STATE_DISABLED:
-			_place(marker, camera)
-			markers.append(marker)
+		if marker.state == Wary.STATE_DISABLED:
+			continue
+		if body is Node2D:
+			_place_2d(marker, body)
+		else:
+			_place_3d(marker, body, camera)
+		markers.append(marker)
 	return markers
 
 
@@ -102,29 +109,55 @@ func _find_target() -> bool:
 	# Between lives there may be no player, which is no mistake.
 	if not is_instance_valid(player):
 		return false
-	if not is_instance_valid(_target):
-		_target = player as WaryTarget3D
+	if is_instance_valid(_target):
+		return true
+	var type: String = "WaryTarget" + _get_suffix()
+	_target = player if player.is_class(type) else null
 	if _target == null:
-		_target = player.find_children("*", "WaryTarget3D", true, false).pop_front()
+		_target = player.find_children("*", type, true, false).pop_front()
 	if _target == null and not _has_warned:
 		_has_warned = true
-		push_warning('WaryDetectionMeter "%s": "%s" has no WaryTarget3D.' % [name, player.name])
+		push_warning('WaryDetectionMeter "%s": "%s" has no %s.' % [name, player.name, type])
 	return _target != null
 
 
-func _place(marker: Marker, camera: Camera3D) -> void:
-	var point: Vector3 = marker.guard.get_global_transform_interpolated().origin
-	point.y += height
-	var centre: Vector2 = get_viewport_rect().size / 2.0
-	var room: Vector2 = (centre - Vector2.ONE * edge_margin).max(Vector2.ONE)
+func _get_suffix() -> String:
+	return "2D" if player is Node2D else "3D"
+
+
+func _place_2d(marker: Marker, guard: Node2D) -> void:
+	var pixels_per_meter: float = ProjectSettings.get_setting("wary/2d/pixels_per_meter")
+	var to_screen: Transform2D = guard.get_canvas_transform()
+	var point: Vector2 = guard.global_position + Vector2.UP * height * pixels_per_meter
+	var is_in_view: bool = get_viewport_rect().has_point(to_screen * guard.global_position)
+	_place(marker, to_screen * point - get_viewport_rect().get_center(), is_in_view)
+
+
+func _place_3d(marker: Marker, guard: Node3D, camera: Camera3D) -> void:
+	var point: Vector3 = guard.get_global_transform_interpolated().origin + Vector3.UP * height
 	var local: Vector3 = camera.get_camera_transform().affine_inverse() * point
-	# Behind the camera a projection is mirrored, so use a compass on which behind is down.
-	var offset := Vector2(local.x, maxf(local.z, 0.001))
 	if local.z < -camera.near:
-		offset = camera.unproject_position(point) - centre
-		var is_in_view: bool = camera.is_position_in_frustum(point - Vector3.UP * height / 2.0)
-		if is_in_view or offset == offset.clamp(-room, room):
-			marker.position = centre + offset.clamp(-room, room)
-			return
+		var offset: Vector2 = camera.unproject_position(point) - get_viewport_rect().get_center()
+		_place(marker, offset, camera.is_position_in_frustum(point - Vector3.UP * height / 2.0))
+	else:
+		# Behind the camera a projection is mirrored, so use a compass on which behind is down.
+		_place_at_edge(marker, Vector2(local.x, maxf(local.z, 0.001)))
+
+
+# The offset is from the middle of the screen.
+func _place(marker: Marker, offset: Vector2, is_in_view: bool) -> void:
+	var held: Vector2 = offset.clamp(-_get_room(), _get_room())
+	if is_in_view or offset == held:
+		marker.position = get_viewport_rect().get_center() + held
+	else:
+		_place_at_edge(marker, offset)
+
+
+func _place_at_edge(marker: Marker, offset: Vector2) -> void:
+	var excess: Vector2 = offset.abs() / _get_room()
 	marker.direction = offset.normalized()
-	marker.position = centre + offset / maxf(absf(offset.x) / room.x, absf(offset.y) / room.y)
+	marker.position = get_viewport_rect().get_center() + offset / maxf(excess.x, excess.y)
+
+
+func _get_room() -> Vector2:
+	return (get_viewport_rect().size / 2.0 - Vector2.ONE * edge_margin).max(Vector2.ONE)

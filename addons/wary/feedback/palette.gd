@@ -1,6 +1,6 @@
 class_name WaryPalette
 extends Resource
-## A colour for each state, shared by [WaryVisionCone3D] and [WaryDetectionMeter].
+## A colour for each state, shared by the vision cones and [WaryDetectionMeter].
 
 ## Idle and Patrol.
 @export var calm := Color("8ff0d4")
