@@ -1,8 +1,10 @@
 extends Node
 ## Plays the arena twice when it is run with [code]-- --autoplay[/code], and checks the enemies.
 ##
-## The game exits with 0 only if everything in [constant FightLog.EXPECTED] happened.
+## If everything in [constant FightLog.EXPECTED] happened, the top-down level plays itself next.
+## Otherwise the game exits with 1.
 
+const NEXT_SCENE: String = "res://top_down/autoplay/autoplay.tscn"
 ## The check is of the enemies, not of how well a script dodges.
 const FIGHTER_HEALTH: float = 2000.0
 
@@ -38,6 +40,8 @@ func _finish() -> void:
 	var missing: PackedStringArray = _log.get_missing()
 	if missing.is_empty():
 		print("Arena autoplay passed: %s." % ", ".join(FightLog.EXPECTED))
+		get_tree().change_scene_to_file(NEXT_SCENE)
+		queue_free()
 	else:
 		print("Arena autoplay failed. Nobody ", "; nobody ".join(missing))
-	get_tree().quit(0 if missing.is_empty() else 1)
+		get_tree().quit(1)

@@ -7,8 +7,8 @@ use anyhow::Result;
 use std::process::Command;
 use std::time::Duration;
 
-/// How long the scripted intruder may take, by the wall clock.
-pub const AUTOPLAY_LIMIT: Duration = Duration::from_secs(120);
+/// How long the scripted plays may take together, by the wall clock.
+pub const AUTOPLAY_LIMIT: Duration = Duration::from_secs(180);
 
 /// Opens the game, or plays it headless where there is no display.
 pub fn run() -> Result<()> {
@@ -22,7 +22,7 @@ pub fn run() -> Result<()> {
     engine::run(autoplay(&project), AUTOPLAY_LIMIT, |line| println!("{line}"))
 }
 
-/// The command that makes the sample play itself and quit.
+/// The command that makes the stealth, arena, top-down and side-on samples play themselves in turn, and quit.
 pub fn autoplay(sample: &Project) -> Command {
     let mut command = sample.headless();
     command.args(["--", "--autoplay"]);
