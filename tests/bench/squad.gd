@@ -74,7 +74,7 @@ func build_wary(holder: Node3D) -> Tally:
 	tally.sees = func(i):
 		for intruder in intruders:
 			# Asking for the perception adds a node, so guards that cannot be seeing are spared it.
-			var distance := bodies[i].position.distance_to(intruder.position)
+			var distance: float = bodies[i].position.distance_to(intruder.position)
 			if distance < profile.lose_sight_range and agents[i].get_perception().can_see(intruder):
 				return true
 		return false

@@ -85,7 +85,7 @@ func test_a_goal_that_gives_no_answer_is_reached_by_distance():
 		script.reload()
 		var agent = await settled(course.guard(Vector2.ZERO), course.ledges())
 		var results := record(agent.move_finished)
-		expect_message([label, "_reached_by()", "true or false"])
+		expect_message([course.name, "_reached_by()", "true or false"])
 		agent.move_toward_node(course.put(script.new(), Vector2(4, 0)))
 		await until(func(): return results == [[Wary.MOVE_ARRIVED]], 5)
 		check(course.where(agent).x > 2.5)
@@ -136,8 +136,8 @@ func test_a_changed_graph_warns_once_and_is_baked_again():
 		graph.bake()
 		check(graph.is_baked(), "and no warning follows")
 		await ticks(12)
-		expect_message([label, "Graph", "changed since it was baked", "bake()"])
-		graph.get_child(3).free()
+		expect_message([course.name, "Graph", "changed since it was baked", "bake()"])
+		graph.get_child(0).free()
 		check_eq(await travel(course, agent, Vector2(27, 0)), Wary.MOVE_ARRIVED)
 		check(graph.is_baked())
 	await both(story)
@@ -151,7 +151,7 @@ func test_an_unreadable_bake_is_reported_and_made_again():
 		var newer := sound.duplicate()
 		newer[0] = 200
 		for row in [[sound.slice(0, 100), "damaged"], [newer, "newer version"]]:
-			expect_message([label, "Graph", row[1]])
+			expect_message([course.name, "Graph", row[1]])
 			graph.baked_data = row[0]
 			check_eq(graph.baked_data, row[0], "it is kept until then")
 			await graph.baked
@@ -170,7 +170,7 @@ func test_bad_graphs_give_one_message_and_an_unreachable_move():
 			[[Vector2(10, 0), Vector2(14, 0)], ["WaryAgent" + label, "no waypoint of its"]],
 		]
 		for row in rows:
-			expect_message(row[1] + [label])
+			expect_message(row[1] + [course.name])
 			var graph = course.graph(row[0])
 			var agent = await settled(course.guard(Vector2(-2, 0)), graph)
 			check_eq(await travel(course, agent, Vector2(12, 0)), Wary.MOVE_UNREACHABLE, row[1][0])

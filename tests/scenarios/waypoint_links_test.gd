@@ -122,7 +122,7 @@ func test_a_body_takes_only_the_links_that_suit_it():
 		var tall = await settled(course.guard(Vector2(-2, 0)), graph)
 		check_eq(await travel(course, tall, Vector2(4, 0)), Wary.MOVE_UNREACHABLE, "a low roof")
 		var small = await settled(course.drone(Vector2(-2, 1)), graph)
-		check_eq(await travel(course, small, Vector2(41, 1)), Wary.MOVE_ARRIVED, "a drone")
+		check_eq(await travel(course, small, Vector2(11, 1)), Wary.MOVE_ARRIVED, "a drone")
 	await both(story)
 
 

@@ -13,6 +13,7 @@ func both(story: Callable) -> void:
 		course.name = "Course" + label
 		add_child(course)
 		await story.call(course)
+		await ticks(1)
 		course.free()
 		await ticks(10)
 

@@ -164,7 +164,7 @@ impl Actor {
             }
         }
         if state == State::Disabled {
-            self.end_order(MoveResult::Cancelled);
+            self.end_order(if self.setup.is_stranded { MoveResult::Unreachable } else { MoveResult::Cancelled });
             self.alert.empty();
             self.perception.inbox.clear();
             self.mover.give_up();

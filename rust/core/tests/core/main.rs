@@ -20,4 +20,5 @@ mod ron_v1;
 mod ron_writing;
 mod surface;
 mod trees;
+mod waypoints;
 mod yard;

@@ -91,7 +91,6 @@ macro_rules! names {
                 pub use godot::classes::{
                     [<character_body_ $n d>]::MotionMode,
                     [<navigation_path_query_result_ $n d>]::PathSegmentType,
-                    [<physics_server_ $n d>]::BodyMode,
                     [<CollisionObject $n D>] as CollisionObject,
                     [<NavigationPathQueryParameters $n D>] as PathQuery,
                     [<NavigationPathQueryResult $n D>] as PathResult,
@@ -101,9 +100,6 @@ macro_rules! names {
                     [<Path $n D>] as Path,
                     [<PhysicsBody $n D>] as PhysicsBody,
                     [<PhysicsRayQueryParameters $n D>] as RayQuery,
-                    [<PhysicsServer $n D>] as PhysicsServer,
-                    [<PhysicsTestMotionParameters $n D>] as MotionQuery,
-                    [<PhysicsTestMotionResult $n D>] as MotionResult,
                     [<RigidBody $n D>] as RigidBody,
                 };
 
