@@ -42,6 +42,8 @@ func _run(topic: String, method: String):
 
 func _play(scenario: Scenario, method: String, verdict: Verdict):
 	scenario._verdict = verdict
+	# Guards are seeded from their paths, which must not depend on the tests that ran before.
+	scenario.name = "Scenario"
 	root.add_child(scenario)
 	_call(scenario, method, verdict)
 	var deadline := Engine.get_process_frames() + FRAME_LIMIT

@@ -41,9 +41,9 @@ func test_a_region_that_was_never_baked_counts_as_no_navmesh():
 
 
 func test_a_body_that_is_not_a_node_3d():
-	expect_message(["Guard0/Agent", "its body is a Node2D", "Node3D"])
-	expect_message(["WaryTarget3D", "its parent is a Node2D"])
-	var agent := possess(Node2D.new())
+	expect_message(["Guard0/Agent", "its body is a Timer", "Node3D"])
+	expect_message(["WaryTarget3D", "its parent is a Timer"])
+	var agent := possess(Timer.new())
 	agent.get_parent().add_child(WaryTarget3D.new())
 	await seconds(1)
 	check_state(agent, Wary.STATE_DISABLED)

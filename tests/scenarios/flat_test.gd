@@ -97,8 +97,11 @@ func test_a_path_agrees_with_the_server():
 	stage.bake()
 	var agent := stage.guard(Vector2.ZERO)
 	var map: RID = agent.get_world_2d().navigation_map
-	var ask := func(): return NavigationServer2D.map_get_path(map, Vector2.ZERO, Vector2(320, 0), true)
-	await until(func(): return NavigationServer2D.map_get_iteration_id(map) and ask.call().size() > 2, 20)
+	var ask := func():
+		return NavigationServer2D.map_get_path(map, Vector2.ZERO, Vector2(320, 0), true)
+	await until(
+		func(): return NavigationServer2D.map_get_iteration_id(map) and ask.call().size() > 2, 20
+	)
 	await ticks(10)
 	var path := Wary.find_path_2d(agent, Vector2.ZERO, Vector2(320, 0))
 	check_eq(path.size(), ask.call().size())
@@ -116,7 +119,9 @@ func test_a_sprite_turns_flips_or_stays_while_the_eye_turns():
 		var way := Vector2(-1, -1).normalized()
 		check_near(agent.get_perception().get_eye_transform().x, way, 0.01)
 		check_near(agent.get_desired_facing(), way, 0.01)
-		check_near(sprite.global_transform.x, way if facing == Wary.FACING_TURN else Vector2.RIGHT, 0.01)
+		check_near(
+			sprite.global_transform.x, way if facing == Wary.FACING_TURN else Vector2.RIGHT, 0.01
+		)
 		check_eq(sprite.flip_h, facing == Wary.FACING_FLIP)
 		var intruder := stage.player(Vector2(-8, -8))
 		await until(func(): return agent.get_perception().can_see(intruder), 1)

@@ -88,7 +88,7 @@ func test_every_property_of_every_class():
 		var query := vary("WaryQuery")
 		check_same(WaryQuery.from_ron(query.to_ron()), query, "")
 	for type in types:
-		if type.begins_with("Wary") and not type.ends_with("3D") and type != "WaryVariant":
+		if type.begins_with("Wary") and not type.match("*?D") and type != "WaryVariant":
 			check(type in _met, type)
 
 

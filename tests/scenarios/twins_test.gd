@@ -43,7 +43,9 @@ func _flattened(value):
 		var is_layers: bool = value.hint == PROPERTY_HINT_LAYERS_3D_PHYSICS
 		var hint: int = PROPERTY_HINT_LAYERS_2D_PHYSICS if is_layers else value.hint
 		var type: int = types.get(value.type, value.type)
-		return _flattened([value.name, value.class_name, type, hint, value.hint_string, value.usage])
+		return _flattened(
+			[value.name, value.class_name, type, hint, value.hint_string, value.usage]
+		)
 	return str(value).replace("3D", "2D")
 
 
@@ -112,7 +114,9 @@ func test_a_patrol_is_broken_off_for_a_noise_and_taken_up_again():
 		check_near(stage.where(agent), Vector2(10, 8), 0.5)
 		stage.noise(Vector2(14, 14), &"run")
 		await until(func(): return stage.where(agent).distance_to(Vector2(14, 14)) < 2, 10)
-		check_near(stage.plan(agent.get_blackboard().get_value(&"stimulus_location")), Vector2(14, 14), 0.1)
+		check_near(
+			stage.plan(agent.get_blackboard().get_value(&"stimulus_location")), Vector2(14, 14), 0.1
+		)
 		stops.clear()
 		await until(func(): return stops.size() >= 2, 40)
 		return states
@@ -222,7 +226,9 @@ func test_keys_memory_and_queries_give_the_dimensions_own_vectors():
 		var spot = stage.at(Vector2(2.5, -3))
 		agent.get_blackboard().set_value(&"spot", spot)
 		check_eq(agent.get_blackboard().get_value(&"spot"), spot)
-		check_near(stage.plan(agent.get_blackboard().get_value(&"home_location")), Vector2(1, 0), 0.01)
+		check_near(
+			stage.plan(agent.get_blackboard().get_value(&"home_location")), Vector2(1, 0), 0.01
+		)
 		agent.get_memory().add_investigation_point(spot)
 		check_eq(agent.get_memory().get_investigation_points(), [spot])
 		var query := WaryQuery.new()

@@ -89,10 +89,14 @@ func test_queries_give_only_places_that_the_body_can_get_to():
 		query.generator.spacing = 1.0
 		query.tests = [WaryReachableTest.new()]
 		for jump_height in [2.0, 0.0]:
-			var agent = await settled(course.guard(Vector2(4, 0), {jump_height = jump_height}), graph)
+			var agent = await settled(
+				course.guard(Vector2(4, 0), {jump_height = jump_height}), graph
+			)
 			var found: Array = (await agent.run_query(query).finished).map(course.plan)
 			check(found.size() >= 8, "found %d" % found.size())
-			check(found.all(func(it): return absf(it.y) < 0.05 and absf(it.x - 7.25) > 1.2), "ground")
+			check(
+				found.all(func(it): return absf(it.y) < 0.05 and absf(it.x - 7.25) > 1.2), "ground"
+			)
 			check_eq(found.any(func(it): return it.x > 8), jump_height > 0.0, "across the pit")
 			agent.get_parent().free()
 	await both(story)

@@ -26,6 +26,17 @@ func test_the_anchor_is_not_a_nearer_waypoint_behind_a_wall():
 	await both(story)
 
 
+func test_a_waypoint_with_no_way_out_is_still_an_anchor():
+	var story := func(course):
+		course.block(-1, 1, -3)
+		course.block(1, 30, 0, 4)
+		var points := [Vector2(0, -3)] + range(20).map(func(x): return Vector2(2 + x / 2.0, 0))
+		var graph = course.graph(points)
+		var agent = await settled(course.guard(Vector2(0, -3)), graph)
+		check_eq(agent.get_anchor(), graph.get_child(0))
+	await both(story)
+
+
 func test_links_can_be_forced_one_way_or_switched_off_without_a_bake():
 	var story := func(course):
 		course.block(-2, 20, 0)
@@ -57,7 +68,8 @@ func test_a_goal_node_says_when_it_is_reached():
 	var story := func(course):
 		var script := GDScript.new()
 		script.source_code = (
-			"extends Node%s\nvar edge\nfunc _reached_by(body): return body.position.x > edge" % label
+			"extends Node%s\nvar edge\nfunc _reached_by(body): return body.position.x > edge"
+			% label
 		)
 		script.reload()
 		var goal = course.put(script.new(), Vector2(18, 2))

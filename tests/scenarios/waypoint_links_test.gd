@@ -134,7 +134,8 @@ func test_is_directly_reachable_minds_what_is_in_the_way():
 			"a low wall": [false, func(): course.block(2, 6, 0.6, 1.6)],
 			"a pit": [false, func(): course.block(2, 3, 0)],
 			"a low step": [true, func(): course.block(2, 6, 0.25)],
-			"a low gap": [false, func(): return [course.block(2, 6, 0), course.block(3, 4, 4, 2.3)]],
+			"a low gap":
+			[false, func(): return [course.block(2, 6, 0), course.block(3, 4, 4, 2.3)]],
 			"a gentle slope": [true, _hill.bind(course, 1.0)],
 			"a steep slope": [false, _hill.bind(course, 3.0)],
 		}
@@ -145,7 +146,9 @@ func test_is_directly_reachable_minds_what_is_in_the_way():
 			var count: int = course.get_child_count()
 			obstacles[what][1].call()
 			await ticks(12)
-			check_eq(agent.is_directly_reachable(course.at(Vector2(9, 0))), obstacles[what][0], what)
+			check_eq(
+				agent.is_directly_reachable(course.at(Vector2(9, 0))), obstacles[what][0], what
+			)
 			while course.get_child_count() > count:
 				course.get_child(-1).free()
 		check(not agent.is_directly_reachable(course.at(Vector2(-1, 4))), "the air")

@@ -161,12 +161,13 @@ impl<'a> Ways<'a> {
         let mut candidates = self.candidates(from);
         candidates.truncate(4 * MOST_TRIED);
         // One that it could not leave again comes last.
-        candidates.sort_by_key(|&waypoint| network.ways_out(waypoint, who).next().is_none());
+        let (open, dead_ends): (Vec<_>, Vec<_>) =
+            candidates.into_iter().partition(|&waypoint| network.ways_out(waypoint, who).next().is_some());
         if !self.fits(from) {
             // It is a little way into a wall, and must be let out.
             self.who.size.width /= 4.0;
         }
-        let mut tried = candidates.into_iter().take(MOST_TRIED);
+        let mut tried = open.into_iter().take(MOST_TRIED).chain(dead_ends.into_iter().take(MOST_TRIED));
         let anchor = tried.find(|&waypoint| self.reach(from, network.point(waypoint, who.flies)).is_some());
         self.who = who;
         anchor

@@ -19,7 +19,13 @@ fn graphs() -> impl Strategy<Value = Baked> {
         let places: Vec<Place> = points.iter().map(place).collect();
         let link = |(ends, winding, width, kind): ([u32; 2], f32, f32, i32)| {
             let cost = winding * places[ends[0] as usize].air.distance(places[ends[1] as usize].air);
-            Link { ends, kind: if kind == 0 { Kind::Fly } else { Kind::Walk }, size: Size { width, height: 2.0 }, cost, leap: None }
+            Link {
+                ends,
+                kind: if kind == 0 { Kind::Fly } else { Kind::Walk },
+                size: Size { width, height: 2.0 },
+                cost,
+                leap: None,
+            }
         };
         Baked { links: links.into_iter().map(link).collect(), places }
     })

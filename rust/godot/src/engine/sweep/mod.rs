@@ -28,7 +28,13 @@ impl Sweeper {
     }
 
     /// The share of the way that a hull can go, through whatever `ignores` says yes to.
-    pub fn sweep(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32, mut ignores: impl FnMut(InstanceId) -> bool) -> f32 {
+    pub fn sweep(
+        &mut self,
+        hull: Hull,
+        ends: [Vec3; 2],
+        mask: u32,
+        mut ignores: impl FnMut(InstanceId) -> bool,
+    ) -> f32 {
         either!(&mut self.0, sweeper => {
             sweeper.prepare(hull, mask);
             for _ in 0..MOST_IGNORED {

@@ -44,7 +44,8 @@ impl Sweeper {
     /// The share of the way that is free, and what ends it.
     pub fn sweep(&mut self, [from, to]: [Vec3; 2]) -> (f32, Option<(InstanceId, Rid)>) {
         let Some(mut state) = self.world.get_direct_space_state() else { return (0.0, None) };
-        let culprit = |hit: VarDictionary| Some((hit.get("collider_id")?.try_to().ok()?, hit.get("rid")?.try_to().ok()?));
+        let culprit =
+            |hit: VarDictionary| Some((hit.get("collider_id")?.try_to().ok()?, hit.get("rid")?.try_to().ok()?));
         self.query.set_transform(Transform3D::IDENTITY.translated(vector(from)));
         self.query.set_motion(Vector3::ZERO);
         if let Some(hit) = state.intersect_shape_ex(&self.query).max_results(1).done().get(0) {
