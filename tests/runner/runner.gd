@@ -1,3 +1,4 @@
+@tool
 extends SceneTree
 ## Runs the tests that a plan file lists, one `<topic>::<method>` a line. For `cargo xtask test`
 ## it marks each test's start, failures and end, so that a crash or hang has an owner.
@@ -12,6 +13,7 @@ var _ticks_per_second := Engine.physics_ticks_per_second
 
 
 func _initialize():
+	await _start_up()
 	var plan := FileAccess.get_file_as_string("res://" + OS.get_cmdline_user_args()[0])
 	for test in plan.split("\n", false):
 		# Tests start, as they resume, just before a tick: `ticks(1)` is then exactly one tick.
@@ -22,8 +24,16 @@ func _initialize():
 	quit()
 
 
+func _start_up():
+	pass
+
+
+func _path_of(topic: String) -> String:
+	return "res://scenarios/%s_test.gd" % topic
+
+
 func _run(topic: String, method: String):
-	var path := "res://scenarios/%s_test.gd" % topic
+	var path := _path_of(topic)
 	var verdict := Verdict.new(path)
 	var old_orphans := Node.get_orphan_node_ids()
 	OS.add_logger(verdict)
@@ -32,7 +42,7 @@ func _run(topic: String, method: String):
 	if scenario is Scenario:
 		await _play(scenario, method, verdict)
 	else:
-		verdict.fail("the script does not compile, or does not extend scenario.gd")
+		verdict.fail("the script does not compile, does not extend scenario.gd, or needs @tool")
 	await _clean_up(scenario)
 	_report_orphans(old_orphans, verdict)
 	OS.remove_logger(verdict)

@@ -1,3 +1,4 @@
+@tool
 extends Node3D
 ## The base of every scenario. Each `test_*` method runs on a fresh instance, in the tree.
 ## A failed check does not stop its test.

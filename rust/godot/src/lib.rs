@@ -6,6 +6,8 @@
 
 mod check;
 mod documents;
+#[cfg(feature = "editor")]
+mod editor;
 mod engine;
 mod guarded;
 mod loose;

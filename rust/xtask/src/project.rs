@@ -67,6 +67,18 @@ impl<'a> Project<'a> {
         command
     }
 
+    /// The editor with no window, with no memory of an earlier run and none of the user's settings.
+    pub fn headless_editor(&self) -> Result<Command> {
+        let (state, settings) = (self.folder.join(".godot/editor"), self.folder.join(".godot/user"));
+        fs::create_dir_all(&settings)?;
+        for name in ["editor_layout.cfg", "project_metadata.cfg", "script_editor_cache.cfg"] {
+            files::write(&state.join(name), b"")?;
+        }
+        let mut command = self.headless();
+        command.arg("--editor").envs(["XDG_CONFIG_HOME", "APPDATA"].map(|name| (name, &settings)));
+        Ok(command)
+    }
+
     /// Imports the project, unless nothing that an import records has changed since the last one.
     pub fn imported(self) -> Result<Self> {
         let stamp = self.folder.join(".godot/xtask_import");

@@ -94,6 +94,16 @@ pub fn plan(id: InstanceId) -> Vec<Declaration> {
     keys.map_err(|problem| report::error(id, &problem)).unwrap_or_default()
 }
 
+/// Whether a tree or a chart would compile. Nothing is kept, watched or reported.
+#[cfg(feature = "editor")]
+pub fn check(document: &Gd<Resource>) -> Result<(), Problem> {
+    let record = gather(document, Purpose::Compile, &mut |_| ())?;
+    match record.class.role {
+        wary_core::document::Role::Chart => compile::chart(Some(&record), &[], AttackStyle::Ranged).map(drop),
+        _ => compile::tree(&record).map(drop),
+    }
+}
+
 fn compiled<T: Any + Send + Sync>(
     source: Source,
     node: Option<Weak<External>>,

@@ -24,6 +24,9 @@ pub const CONFIGURATIONS: &[Configuration] = &[
     Configuration { name: "thin_walls", settings: &["wary/noise/wall_loss=0.25", "wary/noise/wall_mask=4"] },
 ];
 
+/// What the tests in `tests/editor/` run under. Their names start with its own.
+pub const EDITOR: &Configuration = &Configuration { name: "editor", settings: &[] };
+
 /// Settings that the engine reads only when it starts.
 #[derive(PartialEq)]
 pub struct Configuration {
@@ -44,7 +47,7 @@ pub struct Case {
 impl Case {
     /// The name that is printed and filtered on.
     pub fn name(&self) -> String {
-        if *self.configuration == CONFIGURATIONS[0] {
+        if [&CONFIGURATIONS[0], EDITOR].contains(&self.configuration) {
             return self.test.clone();
         }
         format!("{} [{}]", self.test, self.configuration.name)
@@ -53,11 +56,12 @@ impl Case {
 
 /// The cases that match `filter`. A matching file that yields none is a failure.
 pub(super) fn find(filter: &str, tally: &mut Tally) -> Result<Vec<Case>> {
-    let folder = paths::root().join(paths::TESTS).join("scenarios");
+    let folder = paths::root().join(paths::TESTS);
     let mut cases = Vec::new();
     for file in files::list(&folder)? {
         let name = file.to_string_lossy().replace('\\', "/");
-        let Some(topic) = name.strip_suffix("_test.gd") else {
+        let test = name.strip_prefix("scenarios/").or(is_in_editor(&name).then_some(&name));
+        let Some(topic) = test.and_then(|test| test.strip_suffix("_test.gd")) else {
             continue;
         };
         let source = String::from_utf8(files::read(&folder.join(&file))?)?;
@@ -72,8 +76,12 @@ pub(super) fn find(filter: &str, tally: &mut Tally) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
+fn is_in_editor(topic: &str) -> bool {
+    topic.split_once('/').is_some_and(|(folder, _)| folder == EDITOR.name)
+}
+
 fn parse(topic: &str, source: &str) -> Result<Vec<Case>> {
-    let configurations = configurations(source)?;
+    let configurations = if is_in_editor(topic) { vec![EDITOR] } else { configurations(source)? };
     let cases: Vec<Case> = source
         .lines()
         .filter_map(|line| Some(line.strip_prefix("func test_")?.split_once('(')?.0))

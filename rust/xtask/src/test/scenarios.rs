@@ -1,7 +1,7 @@
-//! Drives `tests/runner/runner.gd` and reads its marks.
+//! Drives the runners in `tests/runner/` and reads their marks.
 
 use super::Tally;
-use super::discovery::{CONFIGURATIONS, Case};
+use super::discovery::{CONFIGURATIONS, Case, EDITOR};
 use crate::engine::{self, Log};
 use crate::files;
 use crate::process::Watched;
@@ -16,7 +16,7 @@ const PLAN: &str = ".plan";
 
 /// Runs the cases, in one engine for each configuration and another after each crash or hang.
 pub(super) fn run(project: &Project, cases: &[Case], verbose: bool, tally: &mut Tally) -> Result<()> {
-    for configuration in CONFIGURATIONS {
+    for configuration in CONFIGURATIONS.iter().chain([EDITOR]) {
         let cases: Vec<&Case> = cases.iter().filter(|case| case.configuration == configuration).collect();
         project.override_settings(configuration.settings)?;
         let mut left = &cases[..];
@@ -31,8 +31,13 @@ pub(super) fn run(project: &Project, cases: &[Case], verbose: bool, tally: &mut 
 fn run_engine(project: &Project, cases: &[&Case], verbose: bool, tally: &mut Tally) -> Result<usize> {
     let plan: Vec<&str> = cases.iter().map(|case| case.test.as_str()).collect();
     files::write(&project.folder.join(PLAN), plan.join("\n").as_bytes())?;
-    let mut command = project.headless();
-    command.args(["--script", "res://runner/runner.gd", "--", PLAN]);
+    let is_editor = cases[0].configuration == EDITOR;
+    let mut command = if is_editor { project.headless_editor()? } else { project.headless() };
+    // In the editor, a plugin of the test project starts the runner.
+    if !is_editor {
+        command.args(["--script", "res://runner/runner.gd"]);
+    }
+    command.args(["--", PLAN]);
     let mut engine = Watched::start(command, LIMIT)?;
 
     let mut done = 0;

@@ -1,0 +1,47 @@
+@tool
+extends EditorPlugin
+## Runs Wary's tools in the editor. The extension gives this script to a plugin of its own.
+
+const Tool := preload("tool.gd")
+
+## Each extends `tool.gd`, and has a folder of its own.
+const TOOLS: Array[GDScript] = []
+
+var _tools: Array[Tool] = []
+
+
+# The script arrives while the plugin enters the tree, too late for `_enter_tree()`.
+func _ready() -> void:
+	for script: GDScript in TOOLS:
+		var tool: Tool = script.new()
+		tool.plugin = self
+		tool.name = script.resource_path.get_base_dir().get_file()
+		_tools.append(tool)
+		add_child(tool)
+
+
+func _get_plugin_name() -> String:
+	return "Wary"
+
+
+func _handles(object: Object) -> bool:
+	return _tools.any(func(tool: Tool) -> bool: return tool.handles(object))
+
+
+func _edit(object: Object) -> void:
+	for tool: Tool in _tools:
+		tool.edit(object if object and tool.handles(object) else null)
+
+
+func _save_external_data() -> void:
+	for tool: Tool in _tools:
+		tool.save()
+
+
+func _get_unsaved_status(for_scene: String) -> String:
+	var unsaved := PackedStringArray()
+	for tool: Tool in _tools:
+		unsaved.append_array(tool.list_unsaved())
+	if for_scene or unsaved.is_empty():
+		return ""
+	return "Save the changes to %s?" % ", ".join(unsaved)

@@ -1,0 +1,26 @@
+@tool
+extends Node
+## The base of each tool that `plugin.gd` lists. A tool is a child of the plugin, named after its
+## folder. It adds its docks and plugins in `_enter_tree()`, and removes them in `_exit_tree()`.
+
+var plugin: EditorPlugin
+
+
+## Whether `edit()` should be given this object when the user selects or opens it.
+func handles(_object: Object) -> bool:
+	return false
+
+
+## The user has turned to an object that this tool handles, or, with null, away from it.
+func edit(_object: Object) -> void:
+	pass
+
+
+## The user is saving everything, or running the game.
+func save() -> void:
+	pass
+
+
+## The names of what would be lost if the editor closed now.
+func list_unsaved() -> PackedStringArray:
+	return []
