@@ -1,3 +1,4 @@
+@icon("../icons/detection_meter.svg")
 class_name WaryDetectionMeter
 extends Control
 ## Shows a filling ring for each guard that is aware of the player.

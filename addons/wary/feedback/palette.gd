@@ -1,3 +1,4 @@
+@icon("../icons/palette.svg")
 class_name WaryPalette
 extends Resource
 ## A colour for each state, shared by the vision cones and [WaryDetectionMeter].

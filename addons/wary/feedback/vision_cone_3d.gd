@@ -1,3 +1,4 @@
+@icon("../icons/vision_cone_3d.svg")
 class_name WaryVisionCone3D
 extends Node3D
 ## Paints a guard's field of view on the floor, cut off by walls and tinted by its state.
