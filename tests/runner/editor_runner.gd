@@ -37,5 +37,9 @@ func _report_orphans(_old_orphans: Array[int], _verdict: Verdict):
 func _empty(folder: String):
 	DirAccess.make_dir_recursive_absolute(folder)
 	for file in DirAccess.get_files_at(folder):
-		DirAccess.remove_absolute(folder.path_join(file))
-		EditorInterface.get_resource_filesystem().update_file(folder.path_join(file))
+		var path := folder.path_join(file)
+		# The inspector's history would hand the next test this one's resource.
+		if ResourceLoader.has_cached(path):
+			ResourceLoader.get_cached_ref(path).resource_path = ""
+		DirAccess.remove_absolute(path)
+		EditorInterface.get_resource_filesystem().update_file(path)

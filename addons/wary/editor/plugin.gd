@@ -5,7 +5,10 @@ extends EditorPlugin
 const Tool := preload("tool.gd")
 
 ## Each extends `tool.gd`, and has a folder of its own.
-const TOOLS: Array[GDScript] = []
+const TOOLS: Array[GDScript] = [
+	preload("tree/tree_tool.gd"),
+	preload("chart/chart_tool.gd"),
+]
 
 var _tools: Array[Tool] = []
 
@@ -18,6 +21,11 @@ func _ready() -> void:
 		tool.name = script.resource_path.get_base_dir().get_file()
 		_tools.append(tool)
 		add_child(tool)
+
+
+# The editor saves once more as it shuts down, even if the user chose not to.
+func _exit_tree() -> void:
+	_tools.clear()
 
 
 func _get_plugin_name() -> String:

@@ -1,0 +1,215 @@
+@tool
+extends VBoxContainer
+## What the editors share: the open documents, the bar that makes, opens and saves them, and a line
+## for messages. An editor extends it, fills `body`, and overrides `_show()`.
+
+const Classes := preload("classes.gd")
+const Document := preload("document.gd")
+const FileBar := preload("file_bar.gd")
+const Parts := preload("parts.gd")
+
+## The class that it edits.
+var type: String
+var plugin: EditorPlugin
+var documents: Array[Document] = []
+## The one that is shown.
+var document: Document
+var bar := FileBar.new()
+var body := MarginContainer.new()
+var message := Label.new()
+
+var _welcome := Label.new()
+var _dialog: Window
+var _is_stale := false
+var _shown: Array
+
+
+func _ready() -> void:
+	bar.workbench = self
+	_welcome.text = "Double-click a %s file, or make one with New or Copy Stock." % type
+	_welcome.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	_welcome.vertical_alignment = VERTICAL_ALIGNMENT_CENTER
+	for label: Label in [_welcome, message]:
+		label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	message.mouse_filter = MOUSE_FILTER_PASS
+	for control: Control in [_welcome, body]:
+		control.size_flags_vertical = SIZE_EXPAND_FILL
+		control.custom_minimum_size.y = 220 * EditorInterface.get_editor_scale()
+	for control: Control in [bar, _welcome, body, message]:
+		add_child(control)
+	# Unlike `changed`, these also tell of a script's exported variables.
+	EditorInterface.get_editor_undo_redo().history_changed.connect(_queue_refresh)
+	EditorInterface.get_editor_undo_redo().version_changed.connect(_queue_refresh)
+	EditorInterface.get_resource_filesystem().resources_reload.connect(
+		_on_files_reloaded, CONNECT_DEFERRED
+	)
+	plugin.resource_saved.connect(_on_resource_saved)
+	plugin.scene_saved.connect(_on_file_saved)
+	plugin.scene_closed.connect(_on_scene_closed)
+	visibility_changed.connect(_queue_refresh)
+	refresh()
+
+
+func open(resource: Resource) -> void:
+	var index := documents.find_custom(
+		func(known: Document) -> bool: return known.resource == resource
+	)
+	if index < 0:
+		documents.append(Document.new(resource))
+	document = documents[index]
+	refresh()
+
+
+## Opens a blank document, or a copy of `original`.
+func open_new(original: Resource = null) -> void:
+	open(Parts.copy(original) if original else ClassDB.instantiate(type))
+	document.is_new = true
+	refresh()
+	inspect(document.resource)
+
+
+func close(closed: Document) -> void:
+	documents.erase(closed)
+	if document == closed:
+		document = documents.back() if documents else null
+	refresh()
+
+
+## Saves the document that is shown, asking for a file if it has none.
+func save() -> void:
+	if not document.get_file():
+		ask_file("Save As", save_as)
+	elif document.is_in_scene():
+		EditorInterface.open_scene_from_path(document.get_file())
+		EditorInterface.save_scene()
+	else:
+		_write(document.container if document.container else document.resource, document.get_file())
+
+
+func save_as(path: String) -> void:
+	_write(document.resource, path)
+
+
+## Saves each edited document that has a file. A scene saves its own.
+func save_all() -> void:
+	for known: Document in documents:
+		if known.container and known.is_edited():
+			_write(known.container, known.get_file())
+
+
+func list_unsaved() -> PackedStringArray:
+	var titles := PackedStringArray()
+	for known: Document in documents:
+		if (known.container or known.is_new) and known.is_edited():
+			titles.append("%s (%s)" % [known.get_title(), type])
+	return titles
+
+
+func can_edit() -> bool:
+	return document and not document.is_stock()
+
+
+func inspect(part: Resource) -> void:
+	if can_edit() and part:
+		EditorInterface.inspect_object(part, "", true)
+
+
+func refresh() -> void:
+	_is_stale = false
+	_welcome.visible = not document
+	body.visible = document != null
+	bar.refresh()
+	say("")
+	_shown = _state()
+	_show()
+	if document and document.is_stock():
+		say("This stock file is built into Wary. Use Edit a Copy to change it.")
+
+
+## Shows a message until the next edit.
+func say(text: String, is_error := false) -> void:
+	message.text = text
+	message.tooltip_text = text
+	var colour := &"error_color" if is_error else &"font_placeholder_color"
+	message.add_theme_color_override(&"font_color", get_theme_color(colour, &"Editor"))
+
+
+## Asks for a file to write, and gives its path to `then`.
+func ask_file(title: String, then: Callable) -> void:
+	var dialog := EditorFileDialog.new()
+	dialog.file_mode = FileDialog.FILE_MODE_SAVE_FILE
+	dialog.title = title
+	dialog.filters = ["*.tres;Resource", "*.ron;RON text"]
+	if can_edit() and document.get_file():
+		dialog.current_dir = document.get_file().get_base_dir()
+	dialog.file_selected.connect(then)
+	add_dialog(dialog)
+	dialog.popup_file_dialog()
+
+
+## Keeps a dialog until the next one takes its place.
+func add_dialog(dialog: Window) -> void:
+	if _dialog:
+		_dialog.hide()
+		_dialog.queue_free()
+	_dialog = dialog
+	add_child(dialog)
+
+
+## Shows `document` afresh. That may be null.
+func _show() -> void:
+	pass
+
+
+func _write(resource: Resource, path: String) -> void:
+	var problem := Document.write(resource, path)
+	if problem:
+		say(problem, true)
+	else:
+		# The other editor may have a part of the same file open.
+		plugin.resource_saved.emit(resource)
+
+
+func _queue_refresh() -> void:
+	if not _is_stale:
+		_is_stale = true
+		_refresh_if_changed.call_deferred()
+
+
+# Most of the history is about other things.
+func _refresh_if_changed() -> void:
+	_is_stale = false
+	if is_visible_in_tree() and _state() != _shown:
+		refresh()
+
+
+func _state() -> Array:
+	# Other files count, since a problem in a subtree is one of this document too.
+	return Parts.fingerprint(document.resource, true) if document else []
+
+
+func _on_resource_saved(resource: Resource) -> void:
+	_on_file_saved(resource.resource_path)
+
+
+func _on_file_saved(path: String) -> void:
+	var saved := documents.filter(func(known: Document) -> bool: return known.get_file() == path)
+	for known: Document in saved:
+		known.note_saved()
+	if saved:
+		refresh()
+
+
+func _on_files_reloaded(paths: PackedStringArray) -> void:
+	for known: Document in documents.duplicate():
+		if known.container and known.container.resource_path in paths:
+			if known.resource not in Parts.list(known.container):
+				close(known)
+	for path: String in paths:
+		_on_file_saved(path)
+
+
+func _on_scene_closed(path: String) -> void:
+	for known: Document in documents.duplicate():
+		if path and known.get_file() == path:
+			close(known)
