@@ -11,17 +11,17 @@ func test_the_unsaved_mark_follows_edits_undo_and_saving():
 	await undo()
 	check(not is_marked())
 	await redo()
-	plugin()._save_external_data()
+	await save()
 	check(not is_marked())
 	check_eq(plugin()._get_unsaved_status(""), "")
 	check_eq(reread(tree.resource_path).root.duration, 2.0)
 
 
 func test_a_file_that_was_only_looked_at_keeps_its_comments():
-	var path := write("kept.ron", "// Mine.\n(root: Wait())")
+	var path := write("kept.ron", "// Mine.\n(root: Wait(duration: 2))")
 	await open(path)
 	await select("root")
-	plugin()._save_external_data()
+	await save()
 	check(FileAccess.get_file_as_string(path).begins_with("// Mine."))
 
 
@@ -96,7 +96,11 @@ func test_a_file_changed_as_text_is_shown_anew():
 	var tree := await open_root("Wait()")
 	# The editor tells files apart by whole seconds.
 	OS.delay_msec(1100)
-	FileAccess.open(tree.resource_path, FileAccess.WRITE).store_string("(root: Face())")
+	FileAccess.open(tree.resource_path, FileAccess.WRITE).store_string(
+		'// Mine.\n(root: Face(key: "a"))'
+	)
 	EditorInterface.get_resource_filesystem().scan_sources()
 	await until(func(): return row("root").get_text(0) == "Face", 20.0)
 	check(not is_marked())
+	await save()
+	check(FileAccess.get_file_as_string(tree.resource_path).begins_with("// Mine."))

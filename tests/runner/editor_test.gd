@@ -26,6 +26,11 @@ func redo() -> void:
 	await _press("ui_redo")
 
 
+## Saves as Ctrl+S does.
+func save() -> void:
+	await _press("editor/save_scene")
+
+
 ## Writes a file in `SCRATCH`, tells the editor of it, and returns its path.
 func write(file: String, text: String) -> String:
 	var path := SCRATCH.path_join(file)

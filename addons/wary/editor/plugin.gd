@@ -8,6 +8,7 @@ const Tool := preload("tool.gd")
 const TOOLS: Array[GDScript] = [
 	preload("tree/tree_tool.gd"),
 	preload("chart/chart_tool.gd"),
+	preload("ron/ron_tool.gd"),
 ]
 
 var _tools: Array[Tool] = []

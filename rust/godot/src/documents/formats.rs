@@ -2,8 +2,8 @@
 
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{
-    Engine, FileAccess, IResourceFormatLoader, IResourceFormatSaver, ResourceFormatLoader, ResourceFormatSaver,
-    ResourceLoader, ResourceSaver,
+    EditorInterface, Engine, FileAccess, IResourceFormatLoader, IResourceFormatSaver, ResourceFormatLoader,
+    ResourceFormatSaver, ResourceLoader, ResourceSaver,
 };
 use godot::global::Error;
 use godot::prelude::*;
@@ -81,6 +81,8 @@ fn mark_parts(resource: &Gd<Resource>, path: &str) {
         if part != resource && literal::file_of(part).is_none() {
             number += 1;
             part.clone().take_over_path(&format!("{path}::{number}"));
+            // Building it counted as an edit, and the next save would write the file afresh, without its comments.
+            EditorInterface::singleton().set_object_edited(part, false);
         }
     };
     gather(resource, Purpose::Write, &mut mark).ok();
