@@ -21,6 +21,8 @@ var shows_stock: Button
 
 ## The positions that the user has chosen, by the id of their chart.
 var _chosen: Dictionary[int, Dictionary] = {}
+## What the boxes were last laid out for.
+var _shape: Array
 var _add: Button
 var _arrange: Button
 
@@ -39,7 +41,7 @@ func _ready() -> void:
 	super()
 	_add = bar.add_button("Add State", &"Add", ask_new_state)
 	_arrange = bar.add_button("Arrange", &"GridLayout", _on_arrange_pressed)
-	shows_stock = bar.add_button("Stock Transitions", &"GuiVisibilityVisible", refresh)
+	shows_stock = bar.add_button("Show Stock", &"GuiVisibilityVisible", refresh)
 	shows_stock.toggle_mode = true
 	shows_stock.tooltip_text = "Show the stock transitions, which are tried after the chart's own."
 	refresh()
@@ -89,6 +91,7 @@ func _show() -> void:
 	shows_stock.disabled = not (document and document.resource.stock_transitions)
 	if not document:
 		model = null
+		_shape = []
 		graph.empty()
 		return
 	var chart: WaryStateChart = document.resource
@@ -96,17 +99,24 @@ func _show() -> void:
 	var chosen: Dictionary = _chosen.get_or_add(chart.get_instance_id(), Layout.recall(chart))
 	Layout.remember(chart, chosen)
 	model = Model.new(chart, shows_stock.button_pressed)
+	# Boxes hold still while transitions are edited.
+	var nesting := model.boxes.values().map(
+		func(box: Model.Box) -> Array: return [box.key, box.parent]
+	)
+	var shape := [chart, nesting, chosen, shows_stock.button_pressed, is_visible_in_tree()]
+	var is_laid_out := shape == _shape
+	_shape = shape
 	problems = Problems.find(model)
 	commands.document = document
 	commands.model = model
-	graph.show_chart(model, problems, chosen, can_edit())
+	graph.show_chart(model, problems, graph.get_positions() if is_laid_out else chosen, can_edit())
 	if is_other or selected_key not in model.boxes:
 		selected_key = ""
 	if not selected_key or selected_transition not in model.boxes[selected_key].transitions:
 		selected_key = "" if selected_transition else selected_key
 		selected_transition = null
 	graph.mark(selected_key, selected_transition)
-	if is_other:
+	if is_other or not (is_laid_out or chosen):
 		_fit_soon()
 	if problems:
 		say("This chart cannot run: " + problems.values()[0], true)
@@ -189,7 +199,8 @@ func _on_moved() -> void:
 
 func _on_arrange_pressed() -> void:
 	_commit_positions("Arrange States", {})
-	_fit_soon()
+	_shape = []
+	refresh()
 
 
 func _commit_positions(action: String, positions: Dictionary) -> void:

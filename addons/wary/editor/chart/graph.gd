@@ -12,6 +12,7 @@ signal wired(from: String, transition: WaryTransition, to: String)
 const Layout := preload("layout.gd")
 const Model := preload("model.gd")
 const StateNode := preload("state_node.gd")
+const Wires := preload("wires.gd")
 
 var nodes: Dictionary[String, StateNode] = {}
 
@@ -19,17 +20,25 @@ var _is_marking := false
 
 
 func _init() -> void:
-	show_arrange_button = false
-	show_grid_buttons = false
 	show_menu = false
 	minimap_enabled = false
 	snapping_enabled = false
+	connection_lines_thickness = 2.0
 	grid_pattern = GRID_PATTERN_DOTS
 	connection_request.connect(_on_connection_request)
 	connection_to_empty.connect(_on_connection_to_empty)
 	node_selected.connect(_on_node_selected)
 	gui_input.connect(_on_input)
 	popup_request.connect(_on_popup_request)
+
+
+func _get_connection_line(from: Vector2, to: Vector2) -> PackedVector2Array:
+	var unit := zoom * EditorInterface.get_editor_scale()
+	for node: StateNode in nodes.values():
+		var area := Rect2(node.position_offset * zoom, node.size * zoom)
+		if to.x < from.x and area.grow(4.0 * unit).has_point(from):
+			return Wires.round_box(from, to, area, unit)
+	return Wires.curve(from, to)
 
 
 func show_chart(

@@ -7,15 +7,17 @@ const Model := preload("model.gd")
 
 ## From calm to alarmed.
 const COLUMNS := [
+	[Model.ANY],
 	["idle", "patrol"],
 	["suspicious", "alerted"],
 	["combat", "searching"],
 	["fleeing", "disabled"],
-	[Model.ANY, Model.REST],
+	[Model.REST],
 ]
-const GAP := Vector2(70, 24)
+const LEAST_WIDTH := 940.0
+const GAP := Vector2(64, 36)
 ## The room that a frame takes round a state and those nested under it.
-const FRAME := Vector2(16, 44)
+const FRAME := Vector2(28, 56)
 const SECTION := "wary_chart_positions"
 
 var _model: Model
@@ -40,54 +42,76 @@ static func remember(chart: WaryStateChart, chosen: Dictionary) -> void:
 		)
 
 
-## A position for each box of these sizes. Those in `chosen` stay, and the rest keep clear of them.
+## A position for each box of these sizes. Those in `chosen` move only to make room.
 func arrange(
 	model: Model, sizes: Dictionary[String, Vector2], chosen: Dictionary
 ) -> Dictionary[String, Vector2]:
 	_model = model
 	_sizes = sizes
-	var strays := model.children_of("").map(func(box: Model.Box) -> String: return box.key)
-	for column: Array in COLUMNS:
-		strays = strays.filter(func(key: String) -> bool: return key not in column)
-	var left := 0.0
-	for column: Array in COLUMNS + [strays]:
-		var pen := Vector2(left, 0.0)
+	var unplaced := model.children_of("").map(func(box: Model.Box) -> String: return box.key)
+	var columns := COLUMNS.map(func(column: Array) -> Array: return column.filter(_is_used))
+	var bounds := Rect2()
+	var drop := 0.0
+	for column: Array in columns.filter(func(keys: Array) -> bool: return not keys.is_empty()):
+		var pen := Vector2(bounds.end.x + GAP.x * _unit if bounds.has_area() else 0.0, drop)
 		for key: String in column:
-			var taken := _place(key, pen)
-			pen.y = taken.end.y + GAP.y * _unit
-			left = maxf(left, taken.end.x + GAP.x * _unit)
+			bounds = bounds.merge(_place(key, pen))
+			pen.y = _place(key, pen).end.y + GAP.y * _unit
+			unplaced.erase(key)
+		# Every other column is lower, so that wires which skip it pass above it.
+		drop = 0.0 if drop or column.size() > 1 else _sizes[column[0]].y
+	_shelve(unplaced, bounds)
 	if chosen:
 		_fit_round(chosen)
 	return _positions
 
 
-## Nested states stand in a column to the right of their parent.
+## Whether a box has wires or nested states.
+func _is_used(key: String) -> bool:
+	for box: Model.Box in _model.boxes.values():
+		if box.parent == key:
+			return true
+		for transition: WaryTransition in box.transitions:
+			if key in [box.key, String(transition.to)]:
+				return true
+	return false
+
+
+## Puts boxes in rows below the rest.
+func _shelve(keys: Array, bounds: Rect2) -> void:
+	var width := maxf(bounds.size.x, LEAST_WIDTH * _unit)
+	var gap := GAP.y * _unit
+	var pen := Vector2(0.0, bounds.end.y + gap)
+	for key: String in keys:
+		if _place(key, pen).end.x > width:
+			pen = Vector2(0.0, bounds.end.y + gap / 2.0)
+		var taken := _place(key, pen)
+		bounds = bounds.merge(taken)
+		pen.x = taken.end.x + gap
+
+
+## Nested states stand below their parent, indented. Returns the room that they all take.
 func _place(key: String, corner: Vector2) -> Rect2:
 	var children := _model.children_of(key)
 	var inset := FRAME * _unit if children else Vector2.ZERO
 	_positions[key] = corner + inset
 	var taken := Rect2(corner, inset + _sizes[key])
-	var pen := Vector2(taken.end.x + GAP.x * _unit, _positions[key].y)
 	for child: Model.Box in children:
-		var below := _place(child.key, pen)
-		pen.y = below.end.y + GAP.y * _unit
-		taken = taken.merge(below)
+		var pen := Vector2(_positions[key].x + inset.x, taken.end.y + GAP.y * _unit)
+		taken = taken.merge(_place(child.key, pen))
 	return taken.grow_individual(0.0, 0.0, inset.x, inset.x)
 
 
 func _fit_round(chosen: Dictionary) -> void:
-	var taken: Array[Rect2] = []
 	var automatic := _positions.duplicate()
 	for key: String in _positions:
-		if key in chosen:
-			_positions[key] = chosen[key]
-			taken.append(Rect2(chosen[key], _sizes[key]))
-	for key: String in _positions:
-		if key in chosen:
-			continue
 		var parent := _model.boxes[key].parent
-		if parent:
-			_positions[key] += _positions[parent] - automatic[parent]
-		while taken.any(Rect2(_positions[key], _sizes[key]).grow(8.0).intersects):
+		var offset: Vector2 = _positions[parent] - automatic[parent] if parent else Vector2.ZERO
+		_positions[key] = chosen.get(key, automatic[key] + offset)
+	var keys := _positions.keys()
+	keys.sort_custom(func(a: String, b: String) -> bool: return _positions[a].y < _positions[b].y)
+	var taken: Array[Rect2] = []
+	for key: String in keys:
+		while taken.any(Rect2(_positions[key], _sizes[key]).intersects):
 			_positions[key].y += GAP.y * _unit
 		taken.append(Rect2(_positions[key], _sizes[key]))

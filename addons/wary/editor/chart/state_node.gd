@@ -11,9 +11,9 @@ const Classes := preload("../common/classes.gd")
 const Model := preload("model.gd")
 const Summary := preload("../common/summary.gd")
 
-const WIDTH := 170
-const MOST_LETTERS := 40
-const NOTES := {Model.ANY: "All but disabled", Model.REST: "patrol with a route, else idle"}
+const WIDTH := 150
+const MOST_LETTERS := 32
+const NOTES := {Model.ANY: "All but disabled", Model.REST: "patrol or idle"}
 
 var box: Model.Box
 ## A button for each of the box's transitions. Its index is also that of its port.
@@ -97,6 +97,7 @@ func _add_tree() -> void:
 func _add_transition(transition: WaryTransition, order: int, problem: String) -> void:
 	var text := describe(transition)
 	var brief := text if text.length() <= MOST_LETTERS else text.left(MOST_LETTERS - 1) + "…"
+	brief += "  →  " + transition.to
 	var row := _add_button(brief if order < 0 else "%d.  %s" % [order + 1, brief], transition)
 	row.tooltip_text = ("%s → %s\n%s" % [text, transition.to, problem]).strip_edges()
 	row.toggle_mode = true

@@ -32,8 +32,8 @@ func handles(object: Object) -> bool:
 
 func edit(object: Object) -> void:
 	if object:
-		panel.open(object)
 		dock.make_visible()
+		panel.open(object)
 
 
 func save() -> void:

@@ -34,7 +34,7 @@ func _ready() -> void:
 	message.mouse_filter = MOUSE_FILTER_PASS
 	for control: Control in [_welcome, body]:
 		control.size_flags_vertical = SIZE_EXPAND_FILL
-		control.custom_minimum_size.y = 220 * EditorInterface.get_editor_scale()
+		control.custom_minimum_size.y = 280 * EditorInterface.get_editor_scale()
 	for control: Control in [bar, _welcome, body, message]:
 		add_child(control)
 	# Unlike `changed`, these also tell of a script's exported variables.
@@ -120,7 +120,8 @@ func refresh() -> void:
 	body.visible = document != null
 	bar.refresh()
 	say("")
-	_shown = _state()
+	# What is hidden has no size, so it is laid out again when it appears.
+	_shown = _state() if is_visible_in_tree() else []
 	_show()
 	if document and document.is_stock():
 		say("This stock file is built into Wary. Use Edit a Copy to change it.")

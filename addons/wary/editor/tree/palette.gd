@@ -12,7 +12,6 @@ var list := Tree.new()
 var help := RichTextLabel.new()
 
 var _kinds: Array[Kind] = []
-var _is_stale := true
 var _folded: Dictionary[String, bool] = {}
 
 
@@ -34,7 +33,7 @@ func _ready() -> void:
 	list.item_collapsed.connect(_on_group_folded)
 	list.set_drag_forwarding(_drag_kind, Callable(), Callable())
 	help.bbcode_enabled = true
-	help.custom_minimum_size.y = 76 * unit
+	help.custom_minimum_size.y = 68 * unit
 	for control: Control in [search, list, help]:
 		add_child(control)
 	EditorInterface.get_resource_filesystem().filesystem_changed.connect(_on_files_changed)
@@ -42,21 +41,19 @@ func _ready() -> void:
 
 
 func get_kinds() -> Array[Kind]:
-	if _is_stale:
-		_is_stale = false
+	if _kinds.is_empty():
 		_kinds = Kind.list()
-		_fill()
 	return _kinds
 
 
 func _on_files_changed() -> void:
-	_is_stale = true
+	_kinds = []
 	_update.call_deferred()
 
 
 func _update() -> void:
 	if is_visible_in_tree():
-		get_kinds()
+		_fill()
 
 
 func _fill() -> void:
@@ -66,7 +63,7 @@ func _fill() -> void:
 	var best_rank := 0
 	for role: String in Classes.ROLES:
 		var group: TreeItem = null
-		for kind: Kind in _kinds:
+		for kind: Kind in get_kinds():
 			var rank := _rank(kind)
 			if kind.role != role or rank == 0:
 				continue

@@ -17,6 +17,7 @@ var _problems: Dictionary[String, String] = {}
 var _settings: Dictionary[String, String] = {}
 var _running: Dictionary[String, bool] = {}
 var _folded: Dictionary[int, bool] = {}
+var _drawn_cells: Dictionary[TreeItem, Rect2] = {}
 var _classes_in_path := RegEx.create_from_string(":\\w+")
 
 
@@ -25,6 +26,12 @@ func _init() -> void:
 	size_flags_horizontal = SIZE_EXPAND_FILL
 	size_flags_vertical = SIZE_EXPAND_FILL
 	item_collapsed.connect(_on_item_collapsed)
+
+
+func _draw() -> void:
+	for row: TreeItem in _drawn_cells:
+		_draw_notes(row, _drawn_cells[row])
+	_drawn_cells.clear()
 
 
 ## Shows a tree, or nothing. `problems` has a message for each path that should show one.
@@ -80,7 +87,7 @@ func _add_row(place: Place, title: String) -> void:
 	_rows[place.path] = row
 	_settings[place.path] = Summary.settings_of(node) if node and place.parent else ""
 	row.set_cell_mode(0, TreeItem.CELL_MODE_CUSTOM)
-	row.set_custom_draw_callback(0, _draw_notes)
+	row.set_custom_draw_callback(0, _note_cell)
 	row.set_metadata(0, place)
 	row.set_text(0, title if not place.parent else Summary.title_of(node) if node else "(empty)")
 	var tips: Array = [_problems.get(place.path, ""), _settings[place.path]]
@@ -96,6 +103,11 @@ func _add_row(place: Place, title: String) -> void:
 		row.add_button(0, get_theme_icon(&"StatusError", &"EditorIcons"), 0, false, tips[0])
 
 
+# What is drawn at this point would lie under the selection's bar.
+func _note_cell(row: TreeItem, cell: Rect2) -> void:
+	_drawn_cells[row] = cell
+
+
 # A cell has one colour, and a second column would put the settings far from their node.
 func _draw_notes(row: TreeItem, cell: Rect2) -> void:
 	var path := place_of(row).path
@@ -104,7 +116,6 @@ func _draw_notes(row: TreeItem, cell: Rect2) -> void:
 	var pen := cell.position
 	pen.x += get_theme_constant(&"class_icon_size", &"Editor") + height * 1.6
 	pen.x += font.get_string_size(row.get_text(0), HORIZONTAL_ALIGNMENT_LEFT, -1, height).x
-	pen.y += (cell.size.y - font.get_height(height)) / 2.0
 	for note: Array in [
 		[_settings[path], Color(get_theme_color(&"font_color"), 0.6)],
 		[_problems.get(path, ""), get_theme_color(&"error_color", &"Editor")],
@@ -113,6 +124,7 @@ func _draw_notes(row: TreeItem, cell: Rect2) -> void:
 			var line := TextLine.new()
 			line.add_string(note[0], font, height)
 			line.width = cell.end.x - pen.x
+			pen.y = cell.position.y + floorf((cell.size.y - line.get_size().y) / 2.0)
 			line.draw(get_canvas_item(), pen, note[1])
 			pen.x += line.get_line_width() + height
 
