@@ -1,5 +1,5 @@
 extends "res://support/stage.gd"
-## Builds one level in either dimension, from a plan in metres that is seen from the side, with Y up.
+## Builds one level in either dimension, from a plan in metres, seen from the side with Y up.
 ## In 3D it is 6 m deep.
 
 const DEPTH := 6.0

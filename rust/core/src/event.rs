@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::actor::Lane;
+use crate::actor::{Change, Lane};
 use crate::alert::Stage;
 use crate::bark::Bark;
 use crate::blackboard::Key;
@@ -66,6 +66,8 @@ pub enum Event {
     StateChanged(State, State),
     /// The state with this name, which may be a nested one, has been entered.
     StateEntered(Name),
+    /// Why the state is about to change, while the actor keeps a journal.
+    Explained(Box<Change>),
     /// A tree runner's tree has ended.
     TreeFinished(Outcome),
     /// A tree with external nodes needs [`crate::actor::behave`] to be called with these.
@@ -154,9 +156,12 @@ impl Event {
     /// The parts whose nodes announce this. With none, it is work for the engine.
     pub fn announcers(&self) -> &'static [Part] {
         match self {
-            Self::Behave { .. } | Self::QueryAdvanced(_) | Self::TooManySamples | Self::Adrift | Self::Nearing(_) => {
-                &[]
-            }
+            Self::Behave { .. }
+            | Self::QueryAdvanced(_)
+            | Self::TooManySamples
+            | Self::Explained(_)
+            | Self::Adrift
+            | Self::Nearing(_) => &[],
             Self::EvidenceFound(..) => &[Part::Perception, Part::Agent],
             Self::HealRequested(_) => &[Part::Health, Part::Agent],
             Self::TreeFinished(_) => &[Part::TreeRunner],

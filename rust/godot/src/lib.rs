@@ -4,6 +4,7 @@
 //! resources that behaviour is made of. `runtime` ties them all to one simulation per world, and
 //! `engine` makes every physics and navigation call.
 
+mod addon;
 mod check;
 mod documents;
 #[cfg(feature = "editor")]

@@ -1,5 +1,6 @@
 //! Messages to the developer. Each names its subject, and is printed once.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -13,6 +14,22 @@ const MOST_REMEMBERED: usize = 16_384;
 
 static PRINTED: Guarded<BTreeSet<u64>> = Guarded::new(BTreeSet::new());
 
+thread_local! {
+    /// While there is a list, messages go on it and are not printed.
+    static CAUGHT: RefCell<Option<Vec<(InstanceId, String)>>> = const { RefCell::new(None) };
+}
+
+/// The problems that some checks report, each with its subject. None is printed.
+pub fn catch(check: impl FnOnce()) -> Vec<(InstanceId, String)> {
+    let outer = CAUGHT.replace(Some(Vec::new()));
+    check();
+    CAUGHT.replace(outer).unwrap_or_default()
+}
+
+fn is_caught(subject: InstanceId, problem: &str) -> bool {
+    CAUGHT.with_borrow_mut(|caught| caught.as_mut().map(|caught| caught.push((subject, problem.into()))).is_some())
+}
+
 /// Reports input that cannot be used.
 pub fn error(subject: InstanceId, problem: &str) {
     if let Some(message) = first_time(subject, problem) {
@@ -22,7 +39,9 @@ pub fn error(subject: InstanceId, problem: &str) {
 
 /// As [`error`], but every time: for what the game does once, such as reading a text.
 pub fn each_error(subject: InstanceId, problem: &str) {
-    push_error(&[format!("{}: {problem}", describe(subject)).to_variant()]);
+    if !is_caught(subject, problem) {
+        push_error(&[format!("{}: {problem}", describe(subject)).to_variant()]);
+    }
 }
 
 /// Reports something that works, but probably not as meant.
@@ -33,6 +52,9 @@ pub fn warning(subject: InstanceId, problem: &str) {
 }
 
 fn first_time(subject: InstanceId, problem: &str) -> Option<Variant> {
+    if is_caught(subject, problem) {
+        return None;
+    }
     // Digits are left out, or a bad value that changes every frame would print every frame.
     let wording: String = problem.chars().filter(|&c| !c.is_ascii_digit() && c != '.' && c != '-').collect();
     let key = BuildHasherDefault::<DefaultHasher>::default().hash_one((subject, wording));

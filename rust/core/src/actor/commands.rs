@@ -137,6 +137,7 @@ impl Actor {
             machine: old.machine,
             lanes: old.lanes,
             events: old.events,
+            journal: old.journal,
             home: Home { spawn: None, ..old.home },
             ..Self::default()
         };
@@ -153,6 +154,7 @@ impl Actor {
     /// Changes to the state with this index in the chart, whatever its transitions say.
     pub fn enter_state(&mut self, index: usize) {
         if index != self.machine.index && index < self.setup.chart.0.states.len() {
+            self.note_change(index, |_| ("the game set it".into(), None));
             self.enter(index);
             self.settle();
         }
@@ -172,6 +174,7 @@ impl Actor {
         if rest as usize == self.machine.index {
             self.restart_behaviour();
         } else {
+            self.note_change(rest as usize, |_| ("the game calmed it".into(), None));
             self.enter(rest as usize);
         }
         self.settle();

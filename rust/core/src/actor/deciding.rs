@@ -76,7 +76,10 @@ impl Actor {
                 Check::Ask(condition) => self.holds(condition),
                 Check::Verdict(bit) => self.machine.verdicts & 1 << bit != 0,
             };
-            if let Some(next) = self.setup.chart.0.next(self.machine.index, facts, &self.sent, holds) {
+            if let Some((next, taken)) = self.setup.chart.0.next(self.machine.index, facts, &self.sent, holds) {
+                self.note_change(next, |actor| {
+                    actor.reason_for(taken.map(|index| &actor.setup.chart.0.transitions[index]))
+                });
                 self.enter(next);
                 if facts.has(Fact::PastLeash) && self.state().is_calm() {
                     self.tighten_leash();
@@ -85,6 +88,7 @@ impl Actor {
         }
         self.news = Facts::default();
         self.sent.clear();
+        self.turn_page();
         self.settle();
     }
 

@@ -11,7 +11,7 @@ use super::Actor;
 use crate::event::{Event, Part};
 use crate::is_due;
 use crate::state::{Fact, State};
-use crate::tree::{Host, Runner, Status, Tree};
+use crate::tree::{Host, Label, Runner, Status, Tree};
 
 /// One of an actor's trees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +54,14 @@ impl Actor {
     pub fn is_running(&self, lane: Lane) -> bool {
         let lane = &self.lanes[lane as usize];
         lane.is_out || lane.runner.is_running()
+    }
+
+    /// The nodes of a lane's tree as its author wrote them, each with whether it is running.
+    pub fn outline(&self, lane: Lane) -> impl Iterator<Item = (&Label, bool)> {
+        let (tree, runner) = (self.tree(lane), &self.lanes[lane as usize].runner);
+        tree.into_iter().flat_map(move |tree| {
+            tree.labels.iter().map(move |(node, label)| (label, runner.is_running_at(tree, *node)))
+        })
     }
 
     fn tree(&self, lane: Lane) -> Option<&Arc<Tree>> {

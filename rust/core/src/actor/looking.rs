@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::Actor;
+use super::{Actor, Ray};
 use crate::ObjectId;
 use crate::event::{Event, Part};
 use crate::perception::{Eye, Reason, Sense, Sighting, Stimulus, Target, View};
@@ -82,6 +82,17 @@ impl Actor {
         self.senses(Sense::Sight).then(|| self.view(self.perception.eye))
     }
 
+    /// Where the eye was at the last thought.
+    pub fn eye(&self) -> Eye {
+        self.perception.eye
+    }
+
+    /// A test of whether a point is in the view from some eye, with nothing in the way.
+    pub fn view_from(&self, eye: Eye) -> impl Fn(Vec3) -> bool {
+        let view = self.senses(Sense::Sight).then(|| self.view(eye));
+        move |point| view.as_ref().is_some_and(|view| view.keenness(point, 1.0) > 0.0)
+    }
+
     /// Why a target is or is not seen. Rays are those of the last look, so this never casts any.
     pub fn explain(&self, target: Option<&Target>, rules: &Rules, volumes: &Volumes) -> Sighting {
         let Some(target) = target else { return Sighting::default() };
@@ -109,9 +120,17 @@ impl Actor {
         mut cast: impl FnMut(ObjectId, Vec3, Vec3) -> Option<ObjectId>,
     ) {
         found.clear();
+        let mut journal = self.journal.take();
+        journal.iter_mut().for_each(|journal| journal.rays.clear());
+        let mut cast = |target, from, to| {
+            let blocker = cast(target, from, to);
+            journal.iter_mut().for_each(|journal| journal.rays.push(Ray { ends: [from, to], blocker }));
+            blocker
+        };
         if self.senses(Sense::Sight) && nearby.clone().next().is_some() {
             self.cast_at(nearby.clone(), volumes, found, &mut cast);
         }
+        self.journal = journal;
         std::mem::swap(&mut self.perception.sightings, found);
         let before = &*found;
         self.perception.looked_from = self.perception.eye.position;

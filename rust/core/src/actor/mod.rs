@@ -7,6 +7,7 @@ mod commands;
 mod deciding;
 mod fighting;
 mod inquiries;
+mod journal;
 mod keys;
 mod lanes;
 mod looking;
@@ -19,6 +20,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::Vec3;
+pub use journal::{Ballot, Change, Journal, Ray};
 pub use keys::Refused;
 use lanes::LaneState;
 pub use lanes::{Lane, behave};
@@ -83,6 +85,13 @@ pub struct Setup {
     /// The ways that it takes in place of the navmesh.
     #[serde(skip)]
     pub network: Option<Arc<Network>>,
+}
+
+impl Setup {
+    /// Whether the body goes anywhere, and by no other ways.
+    pub fn needs_navmesh(&self) -> bool {
+        self.network.is_none() && self.movement != Movement::None
+    }
 }
 
 /// A chart, which is the stock one by default.
@@ -197,6 +206,8 @@ pub struct Actor {
     pub(crate) is_crushed: bool,
     pub(crate) calls: Vec<Call>,
     events: VecDeque<Event>,
+    #[serde(skip)]
+    journal: Option<Box<Journal>>,
 }
 
 /// Events beyond this are dropped, oldest first, if the game never collects them.

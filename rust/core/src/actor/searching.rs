@@ -190,7 +190,9 @@ impl Actor {
             self.alert.grow_wary(self.now);
         }
         if self.target().is_none() {
-            self.absorb_disturbance(&Stimulus { sense: Sense::Sight, position, ..Stimulus::default() }, is_body);
+            let stimulus = Stimulus { sense: Sense::Sight, position, ..Stimulus::default() };
+            self.note_stimulus(&Stimulus { source: Some(id), ..stimulus.clone() });
+            self.absorb_disturbance(&stimulus, is_body);
             self.say(if is_body { Bark::FoundBody } else { Bark::FoundEvidence });
             if is_body && self.setup.parts.has(Part::Agent) {
                 self.calls.push(Call { urgent: true, is_search: true, target: None, position, velocity: Vec3::ZERO });

@@ -79,6 +79,7 @@ impl Actor {
             if is_free && self.setup.parts.runs(Part::StateMachine) && self.heeds(position) {
                 if call.is_search {
                     self.alert.grow_wary(self.now);
+                    self.note_stimulus(&stimulus);
                     self.absorb_disturbance(&stimulus, true);
                     return Some(self.now);
                 }
@@ -110,6 +111,9 @@ impl Actor {
     }
 
     fn absorb(&mut self, stimulus: &Stimulus, in_sight_until: f64) {
+        if stimulus.sense != Sense::Sight {
+            self.note_stimulus(stimulus);
+        }
         let (now, profile) = (self.now, &self.setup.profile);
         let &Stimulus { position, velocity, strength, .. } = stimulus;
         self.alert.decay(profile, now);

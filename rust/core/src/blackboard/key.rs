@@ -50,6 +50,11 @@ static TABLE: LazyLock<RwLock<Table>> = LazyLock::new(|| {
 });
 
 impl Key {
+    /// The keys that every blackboard has.
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        (0..BUILT_IN.len() as u32).map(Self)
+    }
+
     /// The key with this name, if anything has used it.
     pub fn known(name: &str) -> Option<Self> {
         TABLE.read().keys.get(name).copied()

@@ -9,7 +9,9 @@ use super::keys::{Site, plan, resolve};
 use crate::Name;
 use crate::blackboard::{Declaration, Key};
 use crate::document::{Data, MOST_LEVELS, MOST_NODES, Record, Role};
-use crate::tree::{Abort, Chore, Condition, External, Kind, Node, Operand, Outcome, Question, Service, Task, Tree};
+use crate::tree::{
+    Abort, Chore, Condition, External, Kind, Label, Node, Operand, Outcome, Question, Service, Task, Tree,
+};
 
 /// A tree before it is flattened.
 #[derive(Clone)]
@@ -17,6 +19,8 @@ pub(super) struct Branch {
     kind: Kind,
     pub services: Vec<Service>,
     children: Vec<Self>,
+    /// Outermost first: a subtree and its root are one node.
+    labels: Vec<Label>,
 }
 
 impl From<Kind> for Branch {
@@ -33,7 +37,7 @@ impl From<Task> for Branch {
 
 impl Branch {
     pub fn new(kind: Kind, children: impl Into<Vec<Self>>) -> Self {
-        Self { kind, services: Vec::new(), children: children.into() }
+        Self { kind, services: Vec::new(), children: children.into(), labels: Vec::new() }
     }
 
     pub fn sequence(children: impl Into<Vec<Self>>) -> Self {
@@ -73,6 +77,7 @@ impl Branch {
             tree.observed.push(node.key(node.record.get("tree_key").text()));
         }
         let index = tree.nodes.len();
+        tree.labels.extend(self.labels.into_iter().map(|label| (index as u32, label)));
         tree.nodes.push(Node { kind: self.kind, first_child: 0, end: 0 });
         self.services.into_iter().for_each(|service| Self::from(Kind::Service(service)).append_to(tree));
         tree.nodes[index].first_child = tree.nodes.len() as u32;
@@ -181,6 +186,7 @@ impl Compiler {
             _ => site.task()?,
         };
         branch.services.splice(..0, self.services(&site)?);
+        branch.labels.insert(0, Label { path: site.path, settings: crate::document::summary(record) });
         Ok(branch)
     }
 

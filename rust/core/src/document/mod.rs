@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub use read::{ReadError, read};
 pub use schema::{Class, Field, Role, SCRIPT_FIELDS, TREE_FIELDS, Type};
 pub use text::unknown;
-pub use write::write;
+pub use write::{summary, write};
 
 use crate::blackboard::Value;
 

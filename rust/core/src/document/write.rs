@@ -17,6 +17,14 @@ pub fn write(record: &Record) -> Result<String, &'static str> {
     Ok(format!("{}\n", spread(["(", ")"], &fields, 0)))
 }
 
+/// A record's plain fields that are not at their defaults, on one line.
+pub fn summary(record: &Record) -> String {
+    let is_plain = |given: &Data| matches!(given, Data::Value(value) if !matches!(value, Value::Foreign(_)));
+    let changed =
+        record.class.fields.iter().zip(&record.fields).filter(|(own, given)| own.default != **given && is_plain(given));
+    changed.filter_map(|(own, given)| field(own, given, 0).ok()).collect::<Vec<_>>().join(", ")
+}
+
 fn fields(record: &Record, depth: usize) -> Result<Vec<String>, &'static str> {
     let given = record.class.fields.iter().zip(&record.fields).filter(|(field, value)| field.default != **value);
     given.map(|(known, value)| field(known, value, depth)).collect()

@@ -13,7 +13,7 @@ use crate::navmesh::Corner;
 use crate::random::Random;
 
 /// How far off the navmesh a goal still counts as reached: a bake stops short of walls.
-const GOAL_SLACK: f32 = 0.8;
+pub(super) const GOAL_SLACK: f32 = 0.8;
 /// The same for a point on the way, which is skipped if it is further off.
 const VIA_SLACK: f32 = 0.3;
 /// How near to the start of a link a body sets out across it.
@@ -90,6 +90,12 @@ impl Journey {
 
     pub fn remaining(&self, feet: Vec3) -> f32 {
         self.trek.as_ref().map_or_else(|| length_from(feet, &self.ahead), |trek| trek.remaining(feet))
+    }
+
+    pub fn corners(&self) -> Vec<Vec3> {
+        self.trek
+            .as_ref()
+            .map_or_else(|| self.ahead.iter().map(|corner| corner.position).collect(), |trek| trek.corners())
     }
 
     fn is_there(&self, body: &Mobile) -> bool {

@@ -174,6 +174,11 @@ impl Mover {
         self.orders.is_pending() || self.is_on_errand()
     }
 
+    /// The corners of its path that are still to come.
+    pub fn corners(&self) -> Vec<Vec3> {
+        self.orders.corners().or_else(|| self.is_on_errand().then(|| self.journey.corners())).unwrap_or_default()
+    }
+
     /// The kind of waypoint link that the body is jumping, dropping or gliding along.
     pub fn link_kind(&self) -> Option<Kind> {
         self.crossing.as_ref()?.kind

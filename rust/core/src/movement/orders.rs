@@ -86,6 +86,10 @@ impl Orders {
         self.is_pending() || self.last.is_some_and(|(_, given_at)| now - given_at <= REPEAT_WINDOW)
     }
 
+    pub(super) fn corners(&self) -> Option<Vec<Vec3>> {
+        self.journey.as_deref().map(Journey::corners)
+    }
+
     pub(super) fn journey(&mut self) -> Option<&mut Journey> {
         self.journey.as_deref_mut()
     }

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::journey::GOAL_SLACK;
+use crate::geometry::{flat_distance, is_level_with};
 use crate::navmesh::{Corner, Location, NavMesh, Scratch};
 use crate::random::Random;
 use crate::waypoints::Solids;
@@ -44,6 +46,12 @@ impl Terrain {
     /// The copy, if there is one.
     pub fn mesh(&self) -> Option<&NavMesh> {
         if let Map::Copy(mesh) = &self.map { Some(mesh) } else { None }
+    }
+
+    /// Whether a body that is sent to a point could arrive there. True if there is no copy to ask.
+    pub fn is_walkable(&self, point: Vec3, layers: u32) -> bool {
+        let is_near = |at: Location| flat_distance(at.point, point) <= GOAL_SLACK && is_level_with(at.point, point);
+        self.mesh().is_none_or(|mesh| mesh.locate(point, layers).is_some_and(is_near))
     }
 }
 

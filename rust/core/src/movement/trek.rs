@@ -70,6 +70,10 @@ impl Trek {
         self.legs.iter().fold((0.0, from), |(length, last), leg| (length + leg.to.distance(last), leg.to)).0
     }
 
+    pub fn corners(&self) -> Vec<Vec3> {
+        self.legs.iter().map(|leg| leg.to).collect()
+    }
+
     /// Starts again, unless that has been tried too often.
     fn tumble(&mut self) -> Stride {
         self.drop_path();

@@ -101,6 +101,13 @@ pub struct Sighting {
     looks: u8,
 }
 
+impl Sighting {
+    /// How many of the target's sample points are seen, and how many it has. Some must be seen.
+    pub(crate) fn points(&self) -> [u32; 2] {
+        [self.seen.count_ones(), (self.seen.count_ones() as f32 / self.exposure).round() as u32]
+    }
+}
+
 /// An eye and a profile, made ready for one look.
 pub(crate) struct View<'a> {
     eye: Eye,

@@ -56,7 +56,8 @@ pub struct Noise {
 }
 
 impl Noise {
-    pub(crate) fn radius(&self) -> f32 {
+    /// How far it is heard in the open.
+    pub fn radius(&self) -> f32 {
         self.kind.1.radius * self.loudness
     }
 

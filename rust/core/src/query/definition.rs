@@ -159,3 +159,11 @@ pub struct Query {
     pub(crate) tolerance: f32,
     pub(crate) claim_radius: f32,
 }
+
+impl Query {
+    /// The same query, but one that scores every place.
+    #[must_use]
+    pub fn thorough(&self) -> Self {
+        Self { mode: Mode::All, ..self.clone() }
+    }
+}

@@ -8,6 +8,7 @@ use glam::Vec3;
 
 use super::measure::REACH;
 use super::{Found, Measure, Mode, Pattern, Query, Spot, Survey};
+use crate::actor::Ballot;
 use crate::blackboard::Key;
 use crate::geometry::flat_distance;
 use crate::random::Random;
@@ -70,6 +71,8 @@ pub(crate) struct Job {
     open: BinaryHeap<Candidate>,
     scripting: Vec<Candidate>,
     finalists: Vec<Found>,
+    /// For a debugger.
+    pub ballot: Option<Ballot>,
 }
 
 impl Job {
@@ -90,13 +93,13 @@ impl Job {
         });
         let settings = settings.collect::<Option<_>>()?;
         let (open, scripting, finalists) = Default::default();
-        Some(Self { query, random, source, settings, open, scripting, finalists })
+        Some(Self { query, random, source, settings, open, scripting, finalists, ballot: None })
     }
 
     /// Takes a script's values for the places that it was asked about.
     pub fn take_scripted(&mut self, values: &[f32]) {
         for (candidate, &value) in std::mem::take(&mut self.scripting).into_iter().zip(values) {
-            self.open.extend(self.judged(candidate, value));
+            self.go_on(candidate.place.position, self.judged(candidate, value));
         }
     }
 
@@ -127,7 +130,7 @@ impl Job {
             }
             let Some(candidate) = self.open.pop().filter(|best| self.wants(best)) else { return self.finish() };
             match query.tests.get(candidate.passed).map(|test| &test.measure) {
-                _ if !candidate.is_admitted => self.open.extend(self.admit(candidate, survey)),
+                _ if !candidate.is_admitted => self.admit(candidate, survey),
                 None if (survey.is_claimed)(candidate.place.position, query.claim_radius) => survey.work += 1,
                 None => self.finalists.push(candidate.place),
                 Some(Measure::Script(_)) => self.scripting.push(candidate),
@@ -136,7 +139,7 @@ impl Job {
                         self.open.push(candidate);
                         break;
                     };
-                    self.open.extend(self.judged(candidate, value));
+                    self.go_on(candidate.place.position, self.judged(candidate, value));
                 }
             }
         }
@@ -149,14 +152,25 @@ impl Job {
     }
 
     /// Puts a place on the ground, and runs the tests that cost next to nothing.
-    fn admit(&self, mut candidate: Candidate, survey: &mut Survey) -> Option<Candidate> {
+    fn admit(&mut self, mut candidate: Candidate, survey: &mut Survey) {
         if self.query.generator.pattern.floats() {
-            candidate.place.position = survey.ground(candidate.place.position)?;
+            let Some(ground) = survey.ground(candidate.place.position) else { return };
+            candidate.place.position = ground;
         }
         let mut cheap = self.query.tests.iter().take_while(|test| test.measure.rank() == 0);
-        cheap.try_fold(self.hopeful(Candidate { is_admitted: true, ..candidate }), |candidate, _| {
+        let judged = cheap.try_fold(self.hopeful(Candidate { is_admitted: true, ..candidate }), |candidate, _| {
             self.judged(candidate, self.measure(&candidate, survey)?)
-        })
+        });
+        self.go_on(candidate.place.position, judged);
+    }
+
+    /// Keeps a place in the running, unless a test has ruled it out.
+    fn go_on(&mut self, position: Vec3, judged: Option<Candidate>) {
+        match (judged, &mut self.ballot) {
+            (Some(candidate), _) => self.open.push(candidate),
+            (None, Some(ballot)) => ballot.failed.push(position),
+            (None, None) => {}
+        }
     }
 
     /// With the highest score that it could have.
@@ -211,9 +225,16 @@ impl Job {
     }
 
     fn finish(&mut self) -> Progress {
-        if self.query.mode == Mode::NearBest && !self.finalists.is_empty() {
-            self.finalists = vec![self.finalists[self.random.below(self.finalists.len())]];
+        let is_drawn = self.query.mode == Mode::NearBest && !self.finalists.is_empty();
+        if is_drawn {
+            let drawn = self.random.below(self.finalists.len());
+            self.finalists.swap(0, drawn);
         }
+        if let Some(ballot) = &mut self.ballot {
+            ballot.passed.extend(self.finalists.iter().map(|place| (place.position, place.score)));
+            ballot.skipped.extend(self.open.iter().map(|candidate| candidate.place.position));
+        }
+        self.finalists.truncate(if is_drawn { 1 } else { usize::MAX });
         Progress::Done(std::mem::take(&mut self.finalists))
     }
 }

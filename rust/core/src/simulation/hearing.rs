@@ -48,6 +48,7 @@ impl Simulation {
         world: &mut dyn Surroundings,
         output: &mut Output,
     ) {
+        output.noises.extend(self.noises.iter().filter(|_| self.keeps_journals).cloned());
         self.find_listeners(rules);
         let mut work = 0;
         while work < MOST_WORK

@@ -82,6 +82,8 @@ pub struct Output {
     pub announcers: Vec<ActorKey>,
     /// The targets whose light has been measured, and that light.
     pub lit: Vec<(TargetKey, f32)>,
+    /// The noises that were made, while journals are kept.
+    pub noises: Vec<Noise>,
     /// How many rays the tick cast.
     pub rays: u32,
     /// How many paths it found.
@@ -156,6 +158,8 @@ pub struct Simulation {
     /// The revision of the map and the length of the tick that bodies are coasting on.
     last_conditions: Option<(u32, f32)>,
     #[serde(skip)]
+    keeps_journals: bool,
+    #[serde(skip)]
     scratch: Scratch,
 }
 
@@ -164,6 +168,7 @@ impl Simulation {
     pub fn add_actor(&mut self, actor: impl Into<Box<Actor>>, seed: u64) -> ActorKey {
         let mut actor = actor.into();
         actor.mover.drop_paths();
+        actor.keep_journal(self.keeps_journals);
         actor
             .inquiries
             .iter_mut()
@@ -247,6 +252,13 @@ impl Simulation {
         setup.body.filter(|_| setup.is_dead).map(|body| self.dead.remove(&body));
         if let Some(body) = self.actors[key].setup().body.filter(|body| self.agents.get(body) == Some(&key)) {
             self.agents.remove(&body);
+        }
+    }
+
+    /// Has every actor keep a journal, or stop.
+    pub fn keep_journals(&mut self, keeps: bool) {
+        if std::mem::replace(&mut self.keeps_journals, keeps) != keeps {
+            self.actors.values_mut().for_each(|actor| actor.keep_journal(keeps));
         }
     }
 

@@ -79,6 +79,7 @@ impl Simulation {
                     |operand| actor.signed_number(operand),
                     random,
                 );
+                job.iter_mut().for_each(|job| job.ballot = actor.journal().map(|_| Default::default()));
             }
             // The dead find nothing, and so claim nothing.
             let is_able = self.actors[*key].state() != State::Disabled;
@@ -126,6 +127,7 @@ impl Simulation {
                 Progress::Done(found) => found,
             };
             schedule.stir(actor, self.now);
+            actor.note_ballot(*number, job.as_mut().and_then(|job| job.ballot.take()));
             if let Some(&Found { position, .. }) =
                 found.first().filter(|_| query.mode != Mode::All && query.claim_radius > 0.0)
             {

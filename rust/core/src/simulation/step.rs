@@ -23,6 +23,7 @@ impl Simulation {
         output.coasts.clear();
         output.announcers.clear();
         output.lit.clear();
+        output.noises.clear();
         (output.rays, output.paths) = (0, 0);
         if delta <= 0.0 {
             output.announcers.extend(self.actors.iter().filter(|(_, actor)| actor.has_events()).map(|(key, _)| key));

@@ -17,6 +17,7 @@ macro_rules! facts {
         }
 
         impl Fact {
+            pub const ALL: &[Self] = &[$(Self::$fact),+];
             pub const NAMES: &[&str] = &[$($name),+];
 
             pub fn named(name: &str) -> Option<Self> {
@@ -115,23 +116,27 @@ impl Chart {
         self.states.iter().map(|state| &*state.name)
     }
 
-    /// The state to change to, if any. A nested state whose tree has ended goes back to its parent.
+    /// The state to change to, if any, and the index of the transition. A nested state whose tree has ended goes back to its parent.
     pub(crate) fn next(
         &self,
         state: usize,
         facts: Facts,
         events: &[Name],
         holds: impl Fn(&Check) -> bool,
-    ) -> Option<usize> {
+    ) -> Option<(usize, Option<usize>)> {
         let rest = if facts.has(Fact::HasRoute) { State::Patrol } else { State::Idle } as usize;
-        let applies = |it: &&Transition| {
+        let applies = |it: &Transition| {
             it.from & 1 << state != 0
                 && facts.0 & (it.all_of.0 | it.none_of.0) == it.all_of.0
                 && it.to.unwrap_or(rest) != state
                 && it.event.as_ref().is_none_or(|event| events.contains(event))
                 && it.check.as_ref().is_none_or(&holds)
         };
-        let taken = self.transitions.iter().find(applies).map(|transition| transition.to.unwrap_or(rest));
-        taken.or(self.states[state].parent.filter(|_| facts.has(Fact::BehaviourDone)))
+        let taken = self
+            .transitions
+            .iter()
+            .position(applies)
+            .map(|index| (self.transitions[index].to.unwrap_or(rest), Some(index)));
+        taken.or(self.states[state].parent.filter(|_| facts.has(Fact::BehaviourDone)).map(|parent| (parent, None)))
     }
 }

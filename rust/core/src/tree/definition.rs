@@ -216,10 +216,21 @@ pub(crate) struct Node {
     pub end: u32,
 }
 
+/// A node as its author wrote it.
+#[derive(Clone, Debug)]
+pub struct Label {
+    /// Its place in its tree, with the class at each step.
+    pub path: String,
+    /// Its plain fields that are not at their defaults.
+    pub settings: String,
+}
+
 /// A tree as it runs: its nodes in one array, each before its services and its descendants.
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
     pub(crate) nodes: Vec<Node>,
+    /// In the order of the nodes, each with the index of the one that it became.
+    pub(crate) labels: Vec<(u32, Label)>,
     /// The keys whose changes must wake the tree.
     pub(crate) observed: Vec<Key>,
     /// Its plan, and those of its subtrees.

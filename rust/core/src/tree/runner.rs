@@ -36,6 +36,10 @@ impl Runner {
         self.slots.first().is_some_and(|root| root.running)
     }
 
+    pub(crate) fn is_running_at(&self, tree: &Arc<Tree>, node: u32) -> bool {
+        self.tree.as_ref().is_some_and(|own| Arc::ptr_eq(own, tree)) && self.slots[node as usize].running
+    }
+
     /// The bytes that one actor's place takes.
     pub fn size(&self) -> usize {
         size_of::<Self>() + self.slots.capacity() * size_of::<Slot>()

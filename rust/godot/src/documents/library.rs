@@ -94,12 +94,12 @@ pub fn plan(id: InstanceId) -> Vec<Declaration> {
     keys.map_err(|problem| report::error(id, &problem)).unwrap_or_default()
 }
 
-/// Whether a tree or a chart would compile. Nothing is kept, watched or reported.
-#[cfg(feature = "editor")]
+/// Whether a tree, a chart or a plan would compile. Nothing is kept, watched or reported.
 pub fn check(document: &Gd<Resource>) -> Result<(), Problem> {
     let record = gather(document, Purpose::Compile, &mut |_| ())?;
     match record.class.role {
         wary_core::document::Role::Chart => compile::chart(Some(&record), &[], AttackStyle::Ranged).map(drop),
+        wary_core::document::Role::Plan => compile::plan(&record).map(drop),
         _ => compile::tree(&record).map(drop),
     }
 }

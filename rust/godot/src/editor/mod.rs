@@ -2,11 +2,12 @@
 
 mod support;
 
-use godot::classes::{EditorPlugin, GDExtensionManager, IEditorPlugin, Script};
+use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::global::push_error;
 use godot::prelude::*;
 
-const MANIFEST: &str = "wary.gdextension";
+use crate::addon::{self, MANIFEST};
+
 const SCRIPT: &str = "editor/plugin.gd";
 
 /// The editor makes one of these by itself. Its script's methods then take the place of these.
@@ -19,10 +20,7 @@ struct WaryEditorPlugin {
 #[godot_api]
 impl IEditorPlugin for WaryEditorPlugin {
     fn enter_tree(&mut self) {
-        let manifests = GDExtensionManager::singleton().get_loaded_extensions();
-        let manifest = manifests.as_slice().iter().find(|path| path.get_file() == MANIFEST);
-        let path = manifest.map(|path| path.get_base_dir().path_join(SCRIPT));
-        match path.and_then(|path| try_load::<Script>(&path).ok()) {
+        match addon::script(SCRIPT) {
             Some(script) => self.base_mut().set_script(&script),
             None => {
                 let problem = format!("Wary's editors need {SCRIPT} beside {MANIFEST}. Copy the whole addon again.");

@@ -2,7 +2,11 @@
 
 use godot::prelude::*;
 
+use wary_core::blackboard::Key;
+use wary_core::document::{Class, Type};
+
 use crate::documents;
+use crate::runtime::rehearsal;
 
 /// Scripts reach its functions through `ClassDB.class_call_static()`.
 #[derive(GodotClass)]
@@ -28,5 +32,48 @@ impl WaryEditorSupport {
     #[func]
     fn find_problem(document: Gd<Resource>) -> GString {
         GString::from(&documents::library::check(&document).err().unwrap_or_default())
+    }
+
+    /// The built-in keys, each with its `Wary.VALUE_` type.
+    #[func]
+    fn list_keys() -> VarDictionary {
+        let entry = |key: Key| Some(((&*key.name()).to_variant(), (key.built_in_type()? as i64).to_variant()));
+        Key::built_in().filter_map(entry).collect()
+    }
+
+    /// The fields of a class that name keys, each with the `Wary.VALUE_` type that it wants.
+    #[func]
+    fn list_key_fields(class: GString) -> VarDictionary {
+        let class = class.to_string().strip_prefix("Wary").and_then(Class::named);
+        let fields = class.into_iter().flat_map(|class| &class.fields);
+        fields
+            .filter_map(|field| match field.holds {
+                Type::Key(wanted) | Type::List(&Type::Key(wanted)) => {
+                    Some((field.name.to_variant(), (wanted as i64).to_variant()))
+                }
+                _ => None,
+            })
+            .collect()
+    }
+
+    /// Where an agent or a ready enemy sees from, as `get_eye_transform()` gives it, or null.
+    #[func]
+    fn find_eye(guard: Gd<Node>) -> Variant {
+        rehearsal::eye_of(&guard).unwrap_or_default()
+    }
+
+    /// Scores all of a query's places for an agent or a ready enemy, as `WaryProbe.inspect()` gives a `query`.
+    /// `target` stands for its target and for the centre of its search. Light is full, and script tests pass.
+    #[func]
+    fn preview_query(guard: Gd<Node>, query: Gd<Resource>, target: Option<Gd<Node>>) -> VarDictionary {
+        rehearsal::preview_query(&guard, query.instance_id(), target).unwrap_or_default()
+    }
+
+    /// Plays out these agents' and ready enemies' patrols without moving them. `shares` has, for each global position
+    /// in `points`, the share of the time in which any of them sees it. `seconds` is the longest round.
+    #[func]
+    fn measure_coverage(guards: Array<Gd<Node>>, points: VarArray) -> VarDictionary {
+        let (shares, seconds) = rehearsal::coverage(&Vec::from_iter(guards.iter_shared()), &points).unwrap_or_default();
+        vdict! { "shares" => &PackedFloat32Array::from(shares), "seconds" => seconds }
     }
 }

@@ -266,6 +266,12 @@ impl Body {
     }
 }
 
+/// An eye as a transform that looks along its -Z.
+pub fn eye_transform(eye: Eye) -> Transform3D {
+    let [right, up, back] = [eye.forward.cross(eye.up), eye.up, -eye.forward].map(vector);
+    Transform3D::new(Basis::from_cols(right, up, back), vector(eye.position))
+}
+
 /// The turn about the vertical that takes +Z to a heading.
 fn yaw(heading: Vec3) -> Basis {
     Basis::from_cols(Vector3::new(heading.z, 0.0, -heading.x), Vector3::UP, vector(heading))

@@ -35,6 +35,11 @@ impl Dimension {
         in_dimension!(self, vector::<Vector>(point).to_variant())
     }
 
+    /// One of the core's transforms, for a class that serves both dimensions.
+    pub fn frame(self, transform: Transform3D) -> Variant {
+        if self == Self::Two { Transform2D::from_core(transform).to_variant() } else { transform.to_variant() }
+    }
+
     /// Positions as a packed array, for a class that serves both dimensions.
     pub fn line(self, points: &[Vec3]) -> Variant {
         in_dimension!(self, points.iter().copied().map(vector::<Vector>).collect::<PackedArray<Vector>>().to_variant())

@@ -16,7 +16,7 @@ mod spatial;
 mod sweep;
 mod world;
 
-pub use body::{Body, BodyKind};
+pub use body::{Body, BodyKind, eye_transform};
 pub use character::{Character, default_collider};
 pub use curve::{stops_of_curve, world_direction};
 pub use dimension::{Dimension, Frame, Point, direction, vec3, vector};
@@ -32,6 +32,10 @@ pub use space::{Scenery, Space, shot_hits};
 pub use spatial::Spatial;
 use wary_core::ObjectId;
 pub use world::{WorldRef, usual_limits};
+
+pub fn is_editor() -> bool {
+    godot::classes::Engine::singleton().is_editor_hint()
+}
 
 pub fn object_id(id: InstanceId) -> ObjectId {
     ObjectId(id.to_i64())

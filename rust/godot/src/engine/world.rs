@@ -42,7 +42,7 @@ impl WorldRef {
     /// Physics on its own thread answers only during a physics tick.
     pub fn can_be_probed(&self) -> bool {
         Engine::singleton().is_in_physics_frame()
-            || Engine::singleton().is_editor_hint()
+            || super::is_editor()
             || !physics_setting(self.dimension(), "run_on_separate_thread").booleanize()
     }
 

@@ -167,7 +167,7 @@ impl Member {
 
     /// The home that was set, or the spawn point, or before the first tick where the body is.
     pub(super) fn home(&self) -> Option<Vec3> {
-        self.read(Actor::home).or_else(|| engine::locate(self.seat().body()?))
+        self.read(Actor::home).or_else(|| engine::locate(self.seat().body().filter(|_| !engine::is_editor())?))
     }
 
     pub(super) fn set_home(&self, home: Option<Vec3>) {

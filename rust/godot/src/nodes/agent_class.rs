@@ -29,7 +29,7 @@ use {
 /// `WaryPerception3D`, `WaryAlert`, `WaryMemory`, `WaryStateMachine` and `WaryBlackboard` that it finds on the body,
 /// and supplies any that are missing. All positions are global«|, in pixels; ranges and speeds are in metres».
 #[derive(GodotClass)]
-#[class(init, base = Node3D)]
+#[class(init, tool, base = Node3D)]
 pub struct WaryAgent3D {
     /// The agent's tuning. With none, the defaults.
     #[export]
@@ -84,6 +84,10 @@ super::seated!(WaryAgent3D);
 #[twin]
 #[godot_api]
 impl INode3D for WaryAgent3D {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        super::warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: Notification3D) {
         super::notify(self, what);
     }

@@ -13,7 +13,7 @@ use crate::{check, engine};
 /// It rises with what the body's `WaryPerception3D` or agent notices, holds, and then decays. On its own it is a meter
 /// that a script raises.
 #[derive(GodotClass)]
-#[class(init, base = Node)]
+#[class(init, tool, base = Node)]
 pub struct WaryAlert {
     /// The tuning to use when the body has no agent with a profile. With none, the defaults.
     #[export]
@@ -27,6 +27,10 @@ super::seated!(WaryAlert);
 
 #[godot_api]
 impl INode for WaryAlert {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        super::warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         super::notify(self, what);
     }

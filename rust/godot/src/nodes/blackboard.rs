@@ -18,7 +18,7 @@ use crate::{engine, report, values};
 /// An agent keeps them up to date, and a location that it does not know is
 /// null. Of those, a script may write `target_actor`, `ai_state`, `home_location` and `combat_stance`.
 #[derive(GodotClass)]
-#[class(init, base = Node)]
+#[class(init, tool, base = Node)]
 pub struct WaryBlackboard {
     /// Declares keys, with their types and first values. A tree's own plan adds to it.
     #[export]
@@ -45,6 +45,10 @@ super::seated!(WaryBlackboard);
 
 #[godot_api]
 impl INode for WaryBlackboard {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        super::warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         super::notify(self, what);
         if what == NodeNotification::ENTER_TREE && !self.base().is_node_ready() {
@@ -143,7 +147,7 @@ impl WaryBlackboard {
 
     /// Declares the plan's keys, and writes the initial values of those that the game has not written.
     fn seed(&mut self) {
-        if std::mem::take(&mut self.is_unseeded) {
+        if std::mem::take(&mut self.is_unseeded) && !engine::is_editor() {
             let plan = engine::id_of(self.plan.clone()).map(library::plan).unwrap_or_default();
             self.member.seat().edit(|actor| actor.declare(&plan));
             for (name, value) in self.initial_values.0.duplicate_deep().iter_shared() {

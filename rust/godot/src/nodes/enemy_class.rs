@@ -21,7 +21,7 @@ use {
 /// An `AnimationTree` under it is driven through its states or one-shots named `move`, `attack`, `hurt`, `heal` and
 /// `death`; a blend space named `move` is given the speed, or with two axes the velocity.
 #[derive(GodotClass)]
-#[class(init, base = CharacterBody3D)]
+#[class(init, tool, base = CharacterBody3D)]
 pub struct WaryEnemy3D {
     /// The agent's tuning. With none, the defaults, or what a `WaryAgent3D` child has.
     #[export]
@@ -56,10 +56,14 @@ pub struct WaryEnemy3D {
 #[twin]
 #[godot_api]
 impl ICharacterBody3D for WaryEnemy3D {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        super::warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: Notification3D) {
         match what {
             Notification3D::ENTER_TREE => self.assemble(),
-            Notification3D::READY => {
+            Notification3D::READY if !engine::is_editor() => {
                 let body = self.to_gd().upcast();
                 self.life.find_animator(&body);
                 self.review_death();
@@ -149,7 +153,7 @@ impl WaryEnemy3D {
     }
 
     fn assemble(&mut self) {
-        if self.agent.is_some() {
+        if self.agent.is_some() || engine::is_editor() {
             return;
         }
         let (id, mut body) = (self.base().instance_id(), self.to_gd().upcast::<Node>());

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use glam::Vec3;
-use godot::classes::Engine;
 use godot::prelude::*;
 use wary_core::waypoints::{Baked, Edits, Limits, Network, Stored};
 
@@ -147,19 +146,19 @@ impl Graph {
         if !std::mem::replace(&mut self.has_changed, true) || self.wait == 0 {
             runtime::note_edit(self.id);
             // Deferred, because the node is in use, and may not be whole yet.
-            let method = if Engine::singleton().is_editor_hint() {
+            let method = if engine::is_editor() {
                 ("update_configuration_warnings", vec![])
             } else {
                 ("set_physics_process_internal", vec![true.to_variant()])
             };
             engine::find::<Node>(self.id).map(|mut node| node.call_deferred(method.0, &method.1));
         }
-        self.wait = if Engine::singleton().is_editor_hint() { 0 } else { SETTLING_TICKS };
+        self.wait = if engine::is_editor() { 0 } else { SETTLING_TICKS };
     }
 
     /// The saved bake, if it can be used, or else why not.
     fn baked(&self, survey: &Survey) -> Result<Baked, String> {
-        if Engine::singleton().is_editor_hint() {
+        if engine::is_editor() {
             settings::read_scale();
         }
         let stored = Stored::from_bytes(&self.bytes).map_err(|cause| format!("its saved bake is {cause}"))?;
@@ -188,7 +187,7 @@ impl Graph {
 
     /// The bytes of a new bake. None if the physics cannot be asked now.
     pub fn new_bake(&self) -> Option<Vec<u8>> {
-        if Engine::singleton().is_editor_hint() {
+        if engine::is_editor() {
             settings::read_scale();
         }
         let Survey { node, positions, .. } = Survey::of(self.id)?;
@@ -202,7 +201,7 @@ impl Graph {
         self.wants_bake = bytes.is_none() || self.is_young;
         bytes.into_iter().for_each(|bytes| self.bytes = bytes);
         self.note_change();
-        if !self.wants_bake || Engine::singleton().is_editor_hint() {
+        if !self.wants_bake || engine::is_editor() {
             engine::find::<Node>(self.id).map(|mut node| node.call_deferred("emit_signal", &["baked".to_variant()]));
         }
     }

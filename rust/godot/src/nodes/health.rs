@@ -11,7 +11,7 @@ use crate::{engine, report};
 /// On an agent's body it keeps `health_ratio` up to date, reports damage, and takes what the agent heals. At 0 the
 /// agent is disabled, and nobody fights the body any more.
 #[derive(GodotClass)]
-#[class(init, base = Node)]
+#[class(init, tool, base = Node)]
 pub struct WaryHealth {
     /// The most that `health` can be. Changing it keeps the share of it that is left.
     #[export(range = (1.0, 1000.0, 1.0, or_greater))]

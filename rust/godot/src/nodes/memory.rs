@@ -14,7 +14,7 @@ use crate::{check, report};
 ///
 /// Each fades over a time set in the profile. Behaviour reads this, and never where a hidden target really is.
 #[derive(GodotClass)]
-#[class(init, base = Node)]
+#[class(init, tool, base = Node)]
 pub struct WaryMemory {
     /// The tuning to use when the body has no agent with a profile. With none, the defaults.
     #[export]
@@ -28,6 +28,10 @@ super::seated!(WaryMemory);
 
 #[godot_api]
 impl INode for WaryMemory {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        super::warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         super::notify(self, what);
     }

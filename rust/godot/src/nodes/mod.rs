@@ -25,6 +25,7 @@ mod target;
 mod tree_runner;
 mod variant_selector;
 mod volume;
+mod warnings;
 mod waypoint;
 mod ways;
 
@@ -40,8 +41,9 @@ use wary_twin::twin;
 
 #[twin]
 use self::{
-    agent_class::WaryAgent3D, evidence::WaryEvidence3D, graph_class::WaryWaypointGraph3D,
-    patrol_path::WaryPatrolPath3D, perception_class::WaryPerception3D, volume::WaryVolume3D, waypoint::WaryWaypoint3D,
+    agent_class::WaryAgent3D, enemy_class::WaryEnemy3D, evidence::WaryEvidence3D, graph_class::WaryWaypointGraph3D,
+    patrol_path::WaryPatrolPath3D, perception_class::WaryPerception3D, target::WaryTarget3D, volume::WaryVolume3D,
+    waypoint::WaryWaypoint3D,
 };
 use crate::engine;
 use crate::runtime::{Member, Seat};
@@ -114,13 +116,23 @@ pub fn runner_member(node: &Gd<Node>) -> Option<Member> {
     node.clone().try_cast::<tree_runner::WaryTreeRunner>().ok().as_ref().map(member)
 }
 
+/// The member of a node that is an agent.
+pub fn agent_member(node: &Gd<Node>) -> Option<Member> {
+    as_twin!(node, WaryAgent, agent => member(&agent))
+}
+
+/// The agent of a ready enemy is not made in the editor, and its settings are the enemy's.
+pub fn is_enemy(node: &Gd<Node>) -> bool {
+    as_twin!(node, WaryEnemy, _ => ()).is_some()
+}
+
 /// A seat's blackboard, which is supplied now if need be. None if its nodes are all gone.
 pub fn blackboard_of(seat: &Seat) -> Option<Gd<WaryBlackboard>> {
     let (own, lead) =
         seat.roster(|roster| (roster.node(Part::Blackboard), roster.occupants.first().map(|lead| lead.node)));
     own.and_then(engine::find).or_else(|| {
         let lead = engine::find::<Node>(lead?)?;
-        let agent = as_twin!(lead, WaryAgent, agent => member(&agent));
-        Some(agent.or_else(|| component_member(&lead))?.component(Part::Blackboard))
+
+        Some(agent_member(&lead).or_else(|| component_member(&lead))?.component(Part::Blackboard))
     })
 }

@@ -18,7 +18,7 @@ use crate::{check, runtime};
 /// Guards follow the curve itself, and go round through the navigation mesh where it is blocked. Any number of them
 /// may share a route; each joins it at the nearest place.
 #[derive(GodotClass)]
-#[class(init, base = Path3D)]
+#[class(init, tool, base = Path3D)]
 pub struct WaryPatrolPath3D {
     /// The order of the stops: a `Wary.PATROL_` constant.
     #[var(get, set, hint = ENUM, hint_string = "Loop,Ping Pong,Once,Random", usage_flags = [DEFAULT])]
@@ -41,6 +41,10 @@ pub struct WaryPatrolPath3D {
 #[twin]
 #[godot_api]
 impl IPath3D for WaryPatrolPath3D {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        super::warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: Notification3D) {
         use Notification3D as N;
         let id = self.id;

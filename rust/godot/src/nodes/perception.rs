@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use wary_core::perception::{Reason, Sense};
 
-use crate::engine::{Body, vector};
+use crate::engine::Body;
 use crate::runtime::{Layout, Member};
 use crate::{engine, settings};
 
@@ -58,8 +58,6 @@ impl Member {
     pub(super) fn eye_transform(&self) -> Transform3D {
         let is_side_on = self.read(|actor| actor.setup().figure.is_side_on);
         let body = Layout::of(&self.seat()).and_then(|layout| layout.body(is_side_on)).filter(Body::is_in_world);
-        let eye = body.and_then(|mut body| body.pose(true).map(|_| body.eye())).unwrap_or_default();
-        let [right, up, back] = [eye.forward.cross(eye.up), eye.up, -eye.forward].map(vector);
-        Transform3D::new(Basis::from_cols(right, up, back), vector(eye.position))
+        engine::eye_transform(body.and_then(|mut body| body.pose(true).map(|_| body.eye())).unwrap_or_default())
     }
 }

@@ -18,7 +18,7 @@ use crate::runtime::Member;
 /// Moved anywhere else«, or put under a `BoneAttachment3D`|», it sees from
 /// where it is. It looks along its own «-Z, or +Z|+X, or -X» if the agent has `use_model_front`.
 #[derive(GodotClass)]
-#[class(init, base = Node3D)]
+#[class(init, tool, base = Node3D)]
 pub struct WaryPerception3D {
     /// The tuning to use when the body has no agent with a profile. With none, the defaults.
     #[export]
@@ -54,6 +54,10 @@ super::seated!(WaryPerception3D);
 #[twin]
 #[godot_api]
 impl INode3D for WaryPerception3D {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        super::warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: Notification3D) {
         super::notify(self, what);
     }

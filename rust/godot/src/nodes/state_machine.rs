@@ -11,7 +11,7 @@ use crate::runtime::Member;
 ///
 /// With no agent it still follows the same rules, from the other components on its body, but moves nothing.
 #[derive(GodotClass)]
-#[class(init, base = Node)]
+#[class(init, tool, base = Node)]
 pub struct WaryStateMachine {
     /// The tuning to use when the body has no agent with a profile. With none, the defaults.
     #[export]
@@ -25,6 +25,10 @@ super::seated!(WaryStateMachine);
 
 #[godot_api]
 impl INode for WaryStateMachine {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        super::warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         super::notify(self, what);
     }

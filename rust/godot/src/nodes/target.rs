@@ -16,7 +16,7 @@ use crate::runtime::Card;
 ///
 /// Wherever Wary passes a target, it is the parent and not this node.
 #[derive(GodotClass)]
-#[class(init, base = Node3D)]
+#[class(init, tool, base = Node3D)]
 pub struct WaryTarget3D {
     /// The side that the body is on. Left at `player` on an agent's body, it is the agent's faction.
     #[export]
@@ -59,13 +59,17 @@ pub struct WaryTarget3D {
     #[var(get, set)]
     run_noise_speed: PhantomVar<f32>,
     #[init(val = Card::new(base.to_init_gd().instance_id(), Vector3::DIMENSION))]
-    card: Arc<Card>,
+    pub(super) card: Arc<Card>,
     base: Base<Node3D>,
 }
 
 #[twin]
 #[godot_api]
 impl INode3D for WaryTarget3D {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        super::warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: Notification3D) {
         self.card.notify(what);
     }

@@ -14,7 +14,7 @@ use crate::runtime::Member;
 /// On a body that has an agent, it shares the agent's keys and runs beside its states. Tasks that move need an agent.
 /// Only a body's first runner does so: each further one has keys of its own, and no agent.
 #[derive(GodotClass)]
-#[class(init, base = Node)]
+#[class(init, tool, base = Node)]
 pub struct WaryTreeRunner {
     /// The tree. Setting another aborts the old one, once any tick that is under way has ended.
     #[export]
@@ -38,6 +38,10 @@ super::seated!(WaryTreeRunner);
 
 #[godot_api]
 impl INode for WaryTreeRunner {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        super::warnings::of(self)
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         super::notify(self, what);
     }

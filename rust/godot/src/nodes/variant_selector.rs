@@ -10,7 +10,7 @@ use crate::{engine, report};
 
 /// Draws one of its variants when it spawns, and makes the agent on its body behave so.
 #[derive(GodotClass)]
-#[class(init, base = Node)]
+#[class(init, tool, base = Node)]
 pub struct WaryVariantSelector {
     /// What it draws from, by their weights.
     #[export]
@@ -30,7 +30,7 @@ super::seated!(WaryVariantSelector);
 impl INode for WaryVariantSelector {
     fn on_notification(&mut self, what: NodeNotification) {
         super::notify(self, what);
-        if what == NodeNotification::ENTER_TREE && !self.has_drawn {
+        if what == NodeNotification::ENTER_TREE && !self.has_drawn && !engine::is_editor() {
             self.choose();
         }
     }

@@ -4,7 +4,7 @@ use wary_twin::twin;
 #[twin]
 /// What a guard does at one point of a `WaryPatrolPath3D`.
 #[derive(GodotClass)]
-#[class(init, base = Resource)]
+#[class(init, tool, base = Resource)]
 pub struct WaryPatrolStop3D {
     /// How long a guard waits here. At -1, the path's `wait_time` is used.
     #[export(range = (-1.0, 30.0, 0.1, or_greater, suffix = "s"))]

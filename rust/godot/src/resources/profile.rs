@@ -180,6 +180,14 @@ impl WaryProfile {
         (tuning, sources)
     }
 
+    /// What is wrong with its settings, its chart and its trees.
+    pub fn problems(&self) -> Vec<String> {
+        let documents = self.chart_sources().into_iter().flatten().filter_map(engine::find::<Resource>);
+        let broken = documents
+            .filter_map(|it| Some(format!("{}: {}", report::describe(it.instance_id()), library::check(&it).err()?)));
+        self.values.mended().1.into_iter().chain(broken).collect()
+    }
+
     /// Whether a profile has a chart or any tree.
     pub fn has_behaviour(id: InstanceId) -> bool {
         engine::find::<Self>(id).is_some_and(|profile| profile.bind().chart_sources() != ChartSources::default())

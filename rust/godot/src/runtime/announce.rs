@@ -33,6 +33,7 @@ impl Seat {
                 Event::TooManySamples => self.report_large_query(),
                 Event::EvidenceFound(id, _) => self.tell_evidence(id),
                 Event::Adrift => self.report_adrift(),
+                Event::Explained(ref change) => super::probe::note_change(self, change),
                 Event::Nearing(goal) => self.ask_goal(goal),
                 _ => {}
             }
@@ -99,6 +100,7 @@ impl Seat {
             Event::Behave { .. }
             | Event::QueryAdvanced(_)
             | Event::TooManySamples
+            | Event::Explained(_)
             | Event::Adrift
             | Event::Nearing(_) => return,
             Event::StopUnreachable(index) => {

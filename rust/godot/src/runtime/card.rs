@@ -24,7 +24,7 @@ pub struct Card {
 }
 
 /// A target's body, as found in the tree.
-pub(super) struct Found {
+pub struct Found {
     pub world: WorldRef,
     pub body: InstanceId,
     pub subject: Subject,
@@ -92,7 +92,7 @@ impl Card {
         super::note(|notes| notes.cards.push(self.clone()));
     }
 
-    pub(super) fn subject(&self) -> Option<Found> {
+    pub fn subject(&self) -> Option<Found> {
         let node = engine::find::<Node>(self.node).filter(|node| node.is_inside_tree())?;
         let body = node.get_parent()?;
         let suffix = self.dimension.suffix();

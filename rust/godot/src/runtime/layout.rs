@@ -13,7 +13,7 @@ use wary_core::profile::Profile;
 use wary_core::waypoints::{Limits, Network};
 
 use super::member::{claimed, host_of};
-use super::seat::{Possession, Roster, Seat, Wishes};
+use super::seat::{Occupant, Possession, Roster, Seat, Wishes};
 use crate::documents::library;
 use crate::engine::{self, Body, BodyKind, Character, Dimension, Spatial, WorldRef};
 use crate::resources::{WaryProfile, WaryVariant};
@@ -49,6 +49,30 @@ impl Layout {
         Some(Self { is_usurper: is_agent && host.as_ref().is_some_and(is_taken), roster, lead, host })
     }
 
+    /// In the editor, the guard that an agent or a ready enemy will be.
+    pub fn foreseen(node: &Gd<Node>) -> Option<Self> {
+        let enemy = Some(node.clone()).filter(nodes::is_enemy).or_else(|| node.get_parent().filter(nodes::is_enemy));
+        let agent = nodes::agent_member(node)
+            .or_else(|| node.get_children().iter_shared().find_map(|child| nodes::agent_member(&child)));
+        let layout = agent.and_then(|agent| Self::of(&agent.seat()));
+        let Some(enemy) = enemy.filter(|enemy| enemy.is_inside_tree()) else { return layout };
+        let mut layout = layout.unwrap_or_else(|| {
+            let mut roster = claimed(enemy.instance_id()).map(|seat| seat.roster(Roster::clone)).unwrap_or_default();
+            roster.occupants.insert(0, Occupant::new(Part::Agent, enemy.instance_id()));
+            Self { roster, lead: enemy.clone(), host: Some(enemy.clone()), is_usurper: false }
+        });
+        let (Roster { occupants, wishes, .. }, given) =
+            (&mut layout.roster, |property| enemy.get(property).object_id());
+        occupants[0].profile = given("profile").or(occupants[0].profile);
+        (wishes.route, wishes.graph) =
+            (given("patrol_path").or(wishes.route), given("waypoint_graph").or(wishes.graph));
+        Some(layout)
+    }
+
+    pub fn lead(&self) -> &Gd<Node> {
+        &self.lead
+    }
+
     fn has_agent(&self) -> bool {
         self.roster.node(Part::Agent).is_some()
     }
@@ -78,7 +102,7 @@ impl Layout {
         WorldRef::of(self.host.as_ref().filter(|host| host.is_inside_tree()).unwrap_or(&self.lead), self.dimension())
     }
 
-    pub(super) fn route(&self) -> Option<InstanceId> {
+    pub fn route(&self) -> Option<InstanceId> {
         let route = self.roster.wishes.route.filter(|_| self.has_agent())?;
         let is_carried = self
             .host
@@ -177,7 +201,7 @@ impl Layout {
     }
 
     /// Whether the actor may run. An agent needs a body.
-    pub(super) fn is_enabled(&self, body: Option<&Body>) -> bool {
+    pub fn is_enabled(&self, body: Option<&Body>) -> bool {
         let wishes = self.roster.wishes;
         let suffix = self.dimension().suffix();
         if let Some(stranger) = self.stranger() {
@@ -209,7 +233,7 @@ impl Layout {
         false
     }
 
-    pub(super) fn setup(&self, body: Option<&Body>, route: Option<Arc<Route>>, has_navmesh: bool) -> Setup {
+    pub fn setup(&self, body: Option<&Body>, route: Option<Arc<Route>>, has_navmesh: bool) -> Setup {
         let profile = self.profile();
         for occupant in
             self.roster.occupants.iter().filter(|occupant| occupant.profile.is_some() && occupant.profile != profile)
@@ -260,6 +284,12 @@ impl Layout {
             }
             // A game may switch a corpse's shape off.
             (Movement::Physics, BodyKind::ShapelessCharacter) if self.roster.is_dead() => Movement::Navmesh,
+            // A ready enemy gets its shape when the game starts.
+            (Movement::Physics, BodyKind::ShapelessCharacter)
+                if engine::is_editor() && self.host.as_ref().is_some_and(nodes::is_enemy) =>
+            {
+                Movement::Physics
+            }
             (Movement::Physics, BodyKind::ShapelessCharacter) => {
                 warn(
                     "its body has no collision shape, so it glides. Add a CollisionShape3D with a shape, or set movement to Navmesh.",

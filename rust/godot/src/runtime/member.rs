@@ -31,8 +31,7 @@ pub struct Member(Arc<Guarded<Standing>>);
 impl Member {
     /// A node starts with an actor of its own, which it keeps until it finds its body's.
     pub fn new(part: Part, node: InstanceId) -> Self {
-        let (seat, occupant) =
-            (Seat::new(), Occupant { part, node, profile: None, document: None, repeats: true, is_dead: false });
+        let (seat, occupant) = (Seat::new(), Occupant::new(part, node));
         seat.enrol(occupant);
         if part == Part::Agent {
             CLAIMS.with(|claims| claims.insert(node, Arc::downgrade(&seat)));
@@ -193,6 +192,17 @@ impl Member {
 
 pub fn claimed(body: InstanceId) -> Option<Arc<Seat>> {
     CLAIMS.with(|claims| claims.get(&body)?.upgrade())
+}
+
+/// Every agent that exists, oldest first.
+pub(super) fn agents() -> Vec<InstanceId> {
+    let claims: Vec<_> =
+        CLAIMS.with(|claims| claims.iter().filter_map(|(&id, seat)| Some((id, seat.upgrade()?))).collect());
+    claims
+        .into_iter()
+        .filter(|(id, seat)| seat.roster(|roster| roster.node(Part::Agent)) == Some(*id))
+        .map(|(id, _)| id)
+        .collect()
 }
 
 /// The seat of an agent, or of the agent that possesses a body.

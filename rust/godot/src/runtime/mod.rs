@@ -13,7 +13,10 @@ mod member;
 mod monitors;
 mod noise;
 mod paths;
+mod probe;
 mod queries;
+#[cfg(feature = "editor")]
+pub mod rehearsal;
 mod routes;
 mod seat;
 mod stage;
@@ -37,6 +40,7 @@ pub use queries::WaryQueryResult;
 use routes::Routes;
 pub use seat::{Possession, Seat};
 use world::World;
+pub use world::no_navmesh;
 
 use crate::engine::{Lights, WorldRef};
 use crate::guarded::Guarded;
@@ -96,6 +100,9 @@ pub fn note_new_behaviour() {
 
 /// Starts the ticks, if this is the first of our nodes to enter the tree.
 pub fn start(node: &Gd<Node>) {
+    if engine::is_editor() {
+        return;
+    }
     let mut tree = node.get_tree();
     let id = tree.instance_id().to_i64();
     if TREE.swap(id, Ordering::Relaxed) != id
@@ -109,6 +116,7 @@ pub fn start(node: &Gd<Node>) {
             lights: Lights::default(),
             monitors: Monitors::new(),
             ticks: 0,
+            _reporter: probe::start_reporter(),
         };
         tree.connect("physics_frame", &Callable::from_fn("wary_tick", move |_| runtime.tick()));
     }
@@ -121,6 +129,7 @@ struct Runtime {
     lights: Lights,
     monitors: Monitors,
     ticks: u64,
+    _reporter: Option<Variant>,
 }
 
 impl Runtime {

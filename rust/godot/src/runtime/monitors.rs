@@ -28,6 +28,10 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    pub fn new() -> Self {
+        Self { sums: Default::default(), last_lap: Instant::now() }
+    }
+
     /// Counts the time since the last lap, in milliseconds, toward a monitor.
     pub fn lap(&mut self, monitor: usize) {
         let now = Instant::now();
@@ -49,7 +53,7 @@ impl Monitors {
             let read = Callable::from_sync_fn("wary_monitor", move |_| shown.with(|shown| shown[index]));
             Performance::singleton().add_custom_monitor(&format!("wary/{name}"), &read);
         }
-        Self { tally: Tally { sums: Default::default(), last_lap: Instant::now() }, ticks: 0, shown }
+        Self { tally: Tally::new(), ticks: 0, shown }
     }
 
     pub fn begin_tick(&mut self) {

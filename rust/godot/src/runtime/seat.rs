@@ -70,6 +70,12 @@ pub struct Occupant {
     pub is_dead: bool,
 }
 
+impl Occupant {
+    pub fn new(part: Part, node: InstanceId) -> Self {
+        Self { part, node, profile: None, document: None, repeats: true, is_dead: false }
+    }
+}
+
 enum Place {
     /// Outside the scene tree, with all its state.
     Parked(Box<Actor>),

@@ -7,15 +7,17 @@ use glam::Vec3;
 use godot::prelude::*;
 use slotmap::{Key, SecondaryMap};
 use wary_core::ObjectId;
+use wary_core::actor::Setup;
 use wary_core::body::Pose;
-use wary_core::movement::Navigation;
+use wary_core::event::Part;
+use wary_core::movement::{Movement, Navigation};
 use wary_core::navmesh::Corner;
 use wary_core::perception::{Eye, Target};
 use wary_core::simulation::{ActorKey, Pass, Surroundings, TargetKey};
 use wary_core::waypoints::{Contact, Hull, Solids};
 
 use super::monitors::Tally;
-use super::{Card, Seat};
+use super::{Card, Layout, Seat};
 use crate::engine::{self, Body, Lights, Scenery, ServerPaths, Space, Spatial, Subject, WorldRef};
 use crate::{report, settings};
 
@@ -41,6 +43,28 @@ pub(super) struct Binding {
     pub uses: [Option<InstanceId>; 4],
     /// Whether it has a tree, chart or plan of its own.
     pub has_documents: bool,
+}
+
+impl Binding {
+    pub fn new(seat: Arc<Seat>, layout: &Layout, setup: &Setup) -> Self {
+        Self {
+            seat,
+            body: None,
+            is_agent: setup.parts.has(Part::Agent),
+            is_remote: layout.is_remote(),
+            is_swept: setup.movement == Movement::Physics,
+            needs_navmesh: setup.needs_navmesh(),
+            has_just_thought: false,
+            floor_mask: setup.profile.occlusion_mask,
+            uses: [layout.profile(), layout.variant(), layout.route(), layout.graph()],
+            has_documents: layout.has_documents(),
+        }
+    }
+
+    pub fn hold(&mut self, body: Option<Body>) {
+        self.floor_mask = body.as_ref().and_then(Body::floor_mask).unwrap_or(self.floor_mask);
+        self.body = body;
+    }
 }
 
 /// The engine's side of a target.

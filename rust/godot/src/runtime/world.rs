@@ -6,7 +6,7 @@ use std::sync::Arc;
 use godot::prelude::*;
 use wary_core::actor::Actor;
 use wary_core::event::Part;
-use wary_core::movement::{Map, Movement, Terrain};
+use wary_core::movement::{Map, Terrain};
 use wary_core::patrol::Route;
 use wary_core::perception::Target;
 use wary_core::prefetch::AHEAD;
@@ -17,7 +17,7 @@ use super::card::{Card, Found};
 use super::monitors::{self, Tally};
 use super::seat::{Seat, SharedSimulation};
 use super::stage::{Answers, Binding, Stage, TargetBinding};
-use super::{Layout, paths};
+use super::{Layout, paths, probe};
 use crate::engine::{self, Body, Dimension, Lights, MapWatcher, WorldRef};
 use crate::guarded::Guarded;
 use crate::nodes::Fixture;
@@ -68,9 +68,7 @@ impl World {
         let body = layout.body(layout.is_side_on(self.has_navmesh()));
         body.iter().for_each(Body::flip_sprites);
         let (setup, paused) = (layout.setup(body.as_ref(), route, self.has_navmesh()), layout.is_paused());
-        let floor_mask = body.as_ref().and_then(|body| body.floor_mask()).unwrap_or(setup.profile.occlusion_mask);
-        let (is_agent, is_swept) = (setup.parts.has(Part::Agent), setup.movement == Movement::Physics);
-        let (plan, needs_navmesh) = (layout.plan(), setup.network.is_none() && setup.movement != Movement::None);
+        let (plan, mut binding) = (layout.plan(), Binding::new(seat.clone(), layout, &setup));
         self.simulation.with(|simulation| {
             simulation.edit(key, |actor| actor.declare(&plan));
             simulation.configure(key, setup, paused);
@@ -79,23 +77,8 @@ impl World {
         if layout.awaits_body() {
             seat.touch();
         }
-        let (is_remote, uses) =
-            (layout.is_remote(), [layout.profile(), layout.variant(), layout.route(), layout.graph()]);
-        self.stage.bind(
-            key,
-            Some(Binding {
-                seat: seat.clone(),
-                body,
-                is_agent,
-                is_remote,
-                is_swept,
-                needs_navmesh,
-                has_just_thought: false,
-                floor_mask,
-                uses,
-                has_documents: layout.has_documents(),
-            }),
-        );
+        binding.hold(body);
+        self.stage.bind(key, Some(binding));
     }
 
     pub fn release(&mut self, seat: &Seat) {
@@ -167,9 +150,12 @@ impl World {
         self.stage.begin_tick();
         tally.lap(monitors::GATHER);
         let mut answers = Answers { stage: &mut self.stage, lights, tally };
-        self.simulation
-            .with_engine(|simulation| simulation.step(delta, rules, &self.map.terrain, &mut answers, &mut self.output));
+        self.simulation.with_engine(|simulation| {
+            simulation.keep_journals(probe::is_recording());
+            simulation.step(delta, rules, &self.map.terrain, &mut answers, &mut self.output);
+        });
 
+        self.output.noises.iter().for_each(|noise| probe::note_noise(noise, &self.reference));
         self.output.lit.iter().for_each(|&(key, level)| self.stage.targets[key].card.note_light(level));
 
         // From here on the game's code runs, and may free anything.
@@ -209,15 +195,16 @@ impl World {
         let walker = self.stage.actors.values().find(|binding| binding.needs_navmesh && binding.seat.read(walks));
         if let Some(agent) = walker.and_then(|binding| binding.seat.roster(|roster| roster.node(Part::Agent))) {
             self.has_told_of_navmesh = true;
-            let suffix = self.reference.dimension().suffix();
-            report::warning(
-                agent,
-                &format!(
-                    "its world has no navigation mesh, so agents walk in straight lines. Add a NavigationRegion{suffix} and bake it, or give it a waypoint_graph."
-                ),
-            );
+            report::warning(agent, &no_navmesh(self.reference.dimension()));
         }
     }
+}
+
+pub fn no_navmesh(dimension: Dimension) -> String {
+    let suffix = dimension.suffix();
+    format!(
+        "its world has no navigation mesh, so agents walk in straight lines. Add a NavigationRegion{suffix} and bake it, or give it a waypoint_graph."
+    )
 }
 
 impl Drop for World {

@@ -47,6 +47,13 @@ impl MapWatcher {
         Self { terrain: Terrain::default(), dimension, map, surveyed: None, job: None, age: 0, empty_ticks: 0 }
     }
 
+    /// A world's map as it is now, for one who cannot wait for ticks.
+    pub fn read(world: &WorldRef) -> Terrain {
+        let mut watcher = Self::new(world);
+        (0..=EMPTY_TICKS).for_each(|_| watcher.update());
+        Terrain { is_outdated: false, ..watcher.terrain.clone() }
+    }
+
     /// Call it in every tick. Agents go on using the old copy while a new one is built.
     pub fn update(&mut self) {
         self.age = self.age.saturating_add(1);

@@ -1,0 +1,86 @@
+//! The warnings that the editor shows beside a node. Most are the game's own messages, caught before they print.
+
+use std::cell::RefCell;
+
+use godot::classes::Engine;
+use godot::obj::WithBaseField;
+use godot::prelude::*;
+use wary_core::movement::{Map, Terrain};
+
+use super::{as_twin, read_route};
+use crate::documents::library;
+use crate::engine::{MapWatcher, WorldRef};
+use crate::resources::WaryProfile;
+use crate::runtime::Layout;
+use crate::{engine, report};
+
+thread_local! {
+    /// The last map that was read, with its world and the frame. A scene's guards are all asked at once.
+    static TERRAIN: RefCell<Option<((InstanceId, u64), Terrain)>> = const { RefCell::new(None) };
+}
+
+pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringArray {
+    let node = class.to_gd().upcast::<Node>();
+    if !node.is_inside_tree() {
+        return PackedStringArray::new();
+    }
+    let caught = report::catch(|| {
+        as_twin!(node, WaryTarget, target => target.bind().card.subject());
+        as_twin!(node, WaryPatrolPath, path => read_route(path.instance_id()));
+        if super::agent_member(&node).is_some() || super::is_enemy(&node) {
+            Layout::foreseen(&node).iter().for_each(check_guard);
+        }
+    });
+    let mut problems: Vec<_> =
+        caught.into_iter().filter(|(subject, _)| *subject == node.instance_id()).map(|(_, it)| it).collect();
+    if let Ok(profile) = node.get("profile").try_to::<Gd<WaryProfile>>() {
+        problems.extend(profile.bind().problems().iter().map(|problem| format!("in its profile, {problem}")));
+    }
+    for property in ["tree", "plan"] {
+        let document = node.get(property).try_to::<Gd<Resource>>().ok();
+        problems.extend(
+            document.and_then(|it| library::check(&it).err()).map(|problem| format!("in its {property}, {problem}")),
+        );
+    }
+    if super::runner_member(&node).is_some() && !node.get("tree").booleanize() {
+        problems.push("it has no tree, so it does nothing. Give it a WaryTree.".into());
+    }
+    report::sentences(problems)
+}
+
+fn terrain(world: &WorldRef) -> Terrain {
+    let key = (world.id(), Engine::singleton().get_process_frames());
+    let known = TERRAIN.take().filter(|(own, _)| *own == key).unwrap_or_else(|| (key, MapWatcher::read(world)));
+    TERRAIN.set(Some(known.clone()));
+    known.1
+}
+
+fn check_guard(layout: &Layout) {
+    let Some(world) = layout.world() else { return };
+    let (lead, terrain) = (layout.lead(), terrain(&world));
+    let has_navmesh = !matches!(terrain.map, Map::Absent);
+    let body = layout.body(layout.is_side_on(has_navmesh));
+    layout.is_enabled(body.as_ref());
+    let route = layout.route().and_then(read_route);
+    let setup = layout.setup(body.as_ref(), None, has_navmesh);
+    let warn = |problem: &str| report::warning(lead.instance_id(), problem);
+    if setup.profile.occlusion_mask == 0 && setup.profile.sight_enabled {
+        warn(
+            "its profile's occlusion_mask is empty, so it sees through every wall. Add the physics layer of your walls.",
+        );
+    }
+    // A guard that is a scene of its own is given its level later.
+    let is_in_a_level = body.and_then(|body| engine::find::<Node>(body.id())?.get_owner()).is_some();
+    if is_in_a_level && setup.needs_navmesh() {
+        if !has_navmesh {
+            warn(&crate::runtime::no_navmesh(world.dimension()));
+        }
+        let stops = route.iter().flat_map(|route| &route.stops).enumerate();
+        for (index, _) in stops.filter(|(_, stop)| !terrain.is_walkable(stop.position, setup.profile.navigation_layers))
+        {
+            warn(&format!(
+                "point {index} of its patrol_path is off the navigation mesh. Move it onto the mesh, or bake again."
+            ));
+        }
+    }
+}
