@@ -93,7 +93,7 @@ func test_a_save_that_cannot_be_done_says_why_and_keeps_the_mark():
 
 
 func test_a_file_changed_as_text_is_shown_anew():
-	var tree := await open_root("Wait()")
+	var tree := await open(write("text.ron", "(root: Wait())"))
 	# The editor tells files apart by whole seconds.
 	OS.delay_msec(1100)
 	FileAccess.open(tree.resource_path, FileAccess.WRITE).store_string(

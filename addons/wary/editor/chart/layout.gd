@@ -53,13 +53,15 @@ func arrange(
 	var bounds := Rect2()
 	var drop := 0.0
 	for column: Array in columns.filter(func(keys: Array) -> bool: return not keys.is_empty()):
-		var pen := Vector2(bounds.end.x + GAP.x * _unit if bounds.has_area() else 0.0, drop)
+		var is_lone := column.size() == 1 and _model.children_of(column[0]).is_empty()
+		var left := bounds.end.x + GAP.x * _unit if bounds.has_area() else 0.0
+		var pen := Vector2(left, drop if is_lone else 0.0)
 		for key: String in column:
 			bounds = bounds.merge(_place(key, pen))
 			pen.y = _place(key, pen).end.y + GAP.y * _unit
 			unplaced.erase(key)
-		# Every other column is lower, so that wires which skip it pass above it.
-		drop = 0.0 if drop or column.size() > 1 else _sizes[column[0]].y
+		# Every other lone box is lower, so that wires which skip it pass above it.
+		drop = 0.0 if drop else _sizes[column[0]].y + GAP.y * _unit
 	_shelve(unplaced, bounds)
 	if chosen:
 		_fit_round(chosen)
@@ -109,9 +111,12 @@ func _fit_round(chosen: Dictionary) -> void:
 		var offset: Vector2 = _positions[parent] - automatic[parent] if parent else Vector2.ZERO
 		_positions[key] = chosen.get(key, automatic[key] + offset)
 	var keys := _positions.keys()
-	keys.sort_custom(func(a: String, b: String) -> bool: return _positions[a].y < _positions[b].y)
+	keys.sort_custom(func(a: String, b: String) -> bool: return _positions[a] < _positions[b])
 	var taken: Array[Rect2] = []
 	for key: String in keys:
-		while taken.any(Rect2(_positions[key], _sizes[key]).intersects):
-			_positions[key].y += GAP.y * _unit
-		taken.append(Rect2(_positions[key], _sizes[key]))
+		var area := Rect2(_positions[key], _sizes[key])
+		while taken.any(area.intersects):
+			var push := taken[taken.find_custom(area.intersects)].end - area.position
+			area.position[push.min_axis_index()] += minf(push.x, push.y) + GAP.y * _unit
+		_positions[key] = area.position
+		taken.append(area)

@@ -7,6 +7,7 @@ const SUPPORT := &"WaryEditorSupport"
 const ROLES: PackedStringArray = ["Composite", "Decorator", "Condition", "Task", "Service"]
 
 static var _known: Dictionary[String, PackedStringArray] = {}
+static var _fields: Dictionary[String, Array] = {}
 static var _manifest: ConfigFile
 static var _icons: Dictionary[String, Texture2D] = {}
 
@@ -36,6 +37,20 @@ static func needs_script(type: String) -> bool:
 	return type.trim_prefix("Wary") in ROLES
 
 
+## The stored properties of a resource's script, and then those of its own class.
+static func fields_of(resource: Resource) -> Array:
+	var type := resource.get_class()
+	# Only an object's list has the hints, and it is slow to make.
+	if type not in _fields:
+		var own := ClassDB.class_get_property_list(type, true).map(_name_of)
+		var is_own := func(field: Dictionary) -> bool: return field.name in own
+		_fields[type] = resource.get_property_list().filter(is_own).filter(_is_stored)
+	var script: Script = resource.get_script()
+	if not script:
+		return _fields[type]
+	return Array(script.get_script_property_list()).filter(_is_stored) + _fields[type]
+
+
 ## A script's own icon, or else that of its class.
 static func icon_of(type: String, script: Script = null) -> Texture2D:
 	if not _manifest:
@@ -61,3 +76,11 @@ static func _all() -> Dictionary[String, PackedStringArray]:
 		for entry: PackedStringArray in ClassDB.class_call_static(SUPPORT, &"list_classes"):
 			_known[entry[0]] = entry
 	return _known
+
+
+static func _name_of(field: Dictionary) -> String:
+	return field.name
+
+
+static func _is_stored(field: Dictionary) -> bool:
+	return field.usage & PROPERTY_USAGE_STORAGE != 0

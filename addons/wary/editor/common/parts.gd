@@ -2,6 +2,8 @@
 extends RefCounted
 ## The resources that are saved inside a document.
 
+const Classes := preload("classes.gd")
+
 
 ## The file that a resource is saved in, whether it is all of that file or a part.
 static func file_of(resource: Resource) -> String:
@@ -47,8 +49,7 @@ static func adopt(document: Resource) -> void:
 
 
 static func _values_of(resource: Resource) -> Array:
-	var values := []
-	for property: Dictionary in resource.get_property_list():
-		if property.usage & PROPERTY_USAGE_STORAGE:
-			values.append(resource.get(property.name))
+	var values := [resource.get_script(), resource.resource_name]
+	for field: Dictionary in Classes.fields_of(resource):
+		values.append(resource.get(field.name))
 	return values

@@ -2,10 +2,12 @@
 extends RefCounted
 ## Puts a node and its settings into a few words.
 
+const Classes := preload("classes.gd")
+
 const SEPARATOR := "  ·  "
 const COMPARISONS: PackedStringArray = ["", "is set", "==", "!=", "<", "<=", ">", ">="]
 ## What the title says, or rows of their own.
-const SHOWN_ELSEWHERE: PackedStringArray = ["children", "child", "services", "negate", "script"]
+const SHOWN_ELSEWHERE: PackedStringArray = ["children", "child", "services", "negate"]
 ## Fields whose values need no label.
 const PLAIN: PackedStringArray = [
 	"key", "tree", "query", "event", "message", "expression", "method", "signal_name", "animation"
@@ -32,7 +34,7 @@ static func settings_of(node: Resource) -> String:
 		words.append(_formula(node))
 		said.append_array(["key", "comparison", "value", "value_key", "adds"])
 	var is_main := words.is_empty()
-	for field: Dictionary in _fields_of(node):
+	for field: Dictionary in Classes.fields_of(node):
 		if field.name in said:
 			continue
 		var twin: Variant = node.get(field.name + "_key")
@@ -40,22 +42,6 @@ static func settings_of(node: Resource) -> String:
 		words.append("%s ← %s" % [_label(field), twin] if twin else _setting(node, field, is_main))
 		is_main = false
 	return SEPARATOR.join(Array(words).filter(func(word: String) -> bool: return word != ""))
-
-
-static func _fields_of(node: Resource) -> Array[Dictionary]:
-	var script: Script = node.get_script()
-	var fields: Array[Dictionary] = []
-	if script:
-		fields = script.get_script_property_list()
-	fields.append_array(ClassDB.class_get_property_list(node.get_class(), true))
-	var hints := {}
-	for field: Dictionary in node.get_property_list():
-		hints[field.name] = field
-	var stored: Array[Dictionary] = []
-	for field: Dictionary in fields:
-		if field.usage & PROPERTY_USAGE_STORAGE:
-			stored.append(hints.get(field.name, field))
-	return stored
 
 
 static func _setting(node: Resource, field: Dictionary, is_main: bool) -> String:

@@ -143,6 +143,7 @@ func ask_file(title: String, then: Callable) -> void:
 	dialog.filters = ["*.tres;Resource", "*.ron;RON text"]
 	if can_edit() and document.get_file():
 		dialog.current_dir = document.get_file().get_base_dir()
+	dialog.current_file = type.replace("Wary", "New").to_snake_case() + ".tres"
 	dialog.file_selected.connect(then)
 	add_dialog(dialog)
 	dialog.popup_file_dialog()

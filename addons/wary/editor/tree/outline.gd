@@ -24,6 +24,14 @@ func get_selection() -> Array[Place]:
 	return found
 
 
+func get_selected_nodes() -> Array[Resource]:
+	var nodes: Array[Resource] = []
+	for place: Place in places:
+		if row_at(place.path).is_selected(0):
+			nodes.append(place.node)
+	return nodes
+
+
 ## Where something new goes: the last selected place, or else the tree.
 func get_target() -> Place:
 	return get_selection().back() if get_selection() else places[0]
@@ -49,7 +57,7 @@ func _get_drag_data(at: Vector2) -> Variant:
 	var moved := get_selection()
 	if not is_editable or not get_item_at_position(at) or moved.is_empty():
 		return null
-	if get_viewport().gui_is_dragging() or Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT):
+	if get_viewport().gui_is_dragging():
 		var preview := Label.new()
 		preview.text = row_at(moved[0].path).get_text(0) + (" …" if moved.size() > 1 else "")
 		set_drag_preview(preview)

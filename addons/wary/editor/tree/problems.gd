@@ -11,6 +11,9 @@ const Place := preload("place.gd")
 static func find(places: Array[Place]) -> Dictionary[String, String]:
 	var problems: Dictionary[String, String] = {}
 	var tree: WaryTree = places[0].node
+	var first := Classes.find_problem(tree)
+	if not first:
+		return problems
 	var trial := WaryTree.new()
 	trial.plan = tree.plan
 	trial.root = WaryStay.new()
@@ -26,8 +29,8 @@ static func find(places: Array[Place]) -> Dictionary[String, String]:
 		var problem := Classes.find_problem(trial)
 		if problem:
 			problems[place.path] = own_path.sub(problem, "")
-	if problems.is_empty() and Classes.find_problem(tree):
-		problems[""] = Classes.find_problem(tree)
+	if problems.is_empty():
+		problems[""] = first
 	return problems
 
 

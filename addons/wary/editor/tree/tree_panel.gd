@@ -37,7 +37,7 @@ func _ready() -> void:
 
 
 func _show() -> void:
-	var selected := outline.get_selection().map(func(place: Place) -> Resource: return place.node)
+	var selected := outline.get_selected_nodes()
 	commands.document = document
 	outline.is_editable = can_edit()
 	palette.visible = can_edit()
