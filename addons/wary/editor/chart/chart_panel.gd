@@ -189,7 +189,7 @@ func _on_menu_requested(key: String, transition: WaryTransition) -> void:
 func _on_graph_input(event: InputEvent) -> void:
 	if event is InputEventKey and event.is_pressed() and can_edit():
 		menu.fill(self)
-		if menu.activate_item_by_event(event):
+		if menu.answer(event):
 			graph.accept_event()
 
 

@@ -112,7 +112,7 @@ func fit() -> void:
 	for child: Node in get_children():
 		if child is GraphElement and child.visible:
 			bounds = bounds.merge(Rect2(child.position_offset, child.size))
-	bounds = bounds.grow(16.0)
+	bounds = bounds.grow(30.0 * EditorInterface.get_editor_scale())
 	zoom = clampf(minf(size.x / bounds.size.x, size.y / bounds.size.y), 0.6, 1.0)
 	scroll_offset = bounds.position * zoom - ((size - bounds.size * zoom) / 2.0).max(Vector2.ZERO)
 

@@ -32,6 +32,20 @@ func add_branch(text: String, is_enabled := true) -> PopupMenu:
 	return branch
 
 
+## Runs the command that has this key. Returns whether any has it, even one that is disabled, since
+## the scene's dock would otherwise take the key and act on the selected nodes.
+func answer(event: InputEventKey) -> bool:
+	for index: int in _actions:
+		if (
+			get_item_accelerator(index)
+			and get_item_accelerator(index) == event.get_keycode_with_modifiers()
+		):
+			if not is_item_disabled(index):
+				_actions[index].call()
+			return true
+	return false
+
+
 func open_at(control: Control, point: Vector2) -> void:
 	position = Vector2i(control.get_screen_position() + point)
 	reset_size()

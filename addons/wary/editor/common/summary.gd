@@ -63,6 +63,7 @@ static func _setting(node: Resource, field: Dictionary, is_main: bool) -> String
 			text = choices[value].to_lower()
 	elif "suffix:" in field.hint_string and value is float:
 		text = "%s %s" % [text, field.hint_string.get_slice("suffix:", 1).get_slice(",", 0)]
+		text = text.replace(" °", "°")
 	var is_plain: bool = field.name in PLAIN or (is_main and field.name == "duration")
 	return (text if is_plain else "%s %s" % [_label(field), text]).strip_edges()
 

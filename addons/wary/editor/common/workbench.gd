@@ -100,8 +100,10 @@ func save_all() -> void:
 func list_unsaved() -> PackedStringArray:
 	var titles := PackedStringArray()
 	for known: Document in documents:
-		if (known.container or known.is_new) and known.is_edited():
-			titles.append("%s (%s)" % [known.get_title(), type])
+		if known.container and known.is_edited():
+			titles.append(known.get_file())
+		elif known.is_new and known.is_edited():
+			titles.append("an untitled %s (only Save As can keep it, so cancel first)" % type)
 	return titles
 
 

@@ -106,5 +106,5 @@ func _on_outline_input(event: InputEvent) -> void:
 		return
 	if event.is_command_or_control_pressed() or event.keycode == KEY_DELETE:
 		menu.fill(self)
-		if menu.activate_item_by_event(event):
+		if menu.answer(event):
 			outline.accept_event()

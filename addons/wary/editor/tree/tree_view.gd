@@ -18,6 +18,8 @@ var _settings: Dictionary[String, String] = {}
 var _running: Dictionary[String, bool] = {}
 var _folded: Dictionary[int, bool] = {}
 var _drawn_cells: Dictionary[TreeItem, Rect2] = {}
+var _shown_cells: Dictionary[TreeItem, Rect2] = {}
+var _notes := Control.new()
 var _classes_in_path := RegEx.create_from_string(":\\w+")
 
 
@@ -26,12 +28,16 @@ func _init() -> void:
 	size_flags_horizontal = SIZE_EXPAND_FILL
 	size_flags_vertical = SIZE_EXPAND_FILL
 	item_collapsed.connect(_on_item_collapsed)
+	_notes.mouse_filter = MOUSE_FILTER_IGNORE
+	_notes.set_anchors_preset(PRESET_FULL_RECT)
+	_notes.draw.connect(_on_notes_draw)
+	add_child(_notes, false, INTERNAL_MODE_BACK)
 
 
 func _draw() -> void:
-	for row: TreeItem in _drawn_cells:
-		_draw_notes(row, _drawn_cells[row])
-	_drawn_cells.clear()
+	_shown_cells = _drawn_cells
+	_drawn_cells = {}
+	_notes.queue_redraw()
 
 
 ## Shows a tree, or nothing. `problems` has a message for each path that should show one.
@@ -40,6 +46,7 @@ func show_tree(tree: WaryTree, title := "Tree", problems: Dictionary[String, Str
 	_rows.clear()
 	_settings.clear()
 	_running.clear()
+	_shown_cells.clear()
 	_problems = problems
 	places.clear()
 	if tree:
@@ -103,7 +110,7 @@ func _add_row(place: Place, title: String) -> void:
 		row.add_button(0, get_theme_icon(&"StatusError", &"EditorIcons"), 0, false, tips[0])
 
 
-# What is drawn at this point would lie under the selection's bar.
+# What the tree draws itself lies under the selection's bar, so notes have a layer of their own.
 func _note_cell(row: TreeItem, cell: Rect2) -> void:
 	_drawn_cells[row] = cell
 
@@ -125,8 +132,13 @@ func _draw_notes(row: TreeItem, cell: Rect2) -> void:
 			line.add_string(note[0], font, height)
 			line.width = cell.end.x - pen.x
 			pen.y = cell.position.y + floorf((cell.size.y - line.get_size().y) / 2.0)
-			line.draw(get_canvas_item(), pen, note[1])
+			line.draw(_notes.get_canvas_item(), pen, note[1])
 			pen.x += line.get_line_width() + height
+
+
+func _on_notes_draw() -> void:
+	for row: TreeItem in _shown_cells:
+		_draw_notes(row, _shown_cells[row])
 
 
 func _on_item_collapsed(row: TreeItem) -> void:
