@@ -67,6 +67,9 @@ func test_pasted_and_duplicated_nodes_are_copies():
 	await select("root/0", "root/2")
 	await press(panel.outline, KEY_DELETE)
 	check_root("Sequence(children: [Face(), %s])" % selector)
+	await command(["Paste"])
+	check(tree.root.children[2] != tree.root.children[1].children[1], "each paste is a new copy")
+	check(tree.root.children[2] not in panel.commands.clipboard)
 
 
 func test_a_branch_is_cut_from_one_tree_and_pasted_in_another():
