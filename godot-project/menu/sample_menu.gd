@@ -1,5 +1,5 @@
 extends CanvasLayer
-## Switches between the samples. It is an autoload, so every sample shows it.
+## Switches between the samples, and holds the debug overlay. It is an autoload, so all have it.
 
 
 func _open(scene: String) -> void:

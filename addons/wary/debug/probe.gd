@@ -1,0 +1,32 @@
+extends RefCounted
+## The extension's `WaryProbe`, which scripts cannot name because it is internal.
+
+const PROBE := &"WaryProbe"
+
+
+## Starts or ends one watcher's interest. Nothing is recorded while there is no watcher.
+static func watch(is_watching: bool) -> void:
+	ClassDB.class_call_static(PROBE, &"watch", is_watching)
+
+
+static func is_recording() -> bool:
+	return ClassDB.class_call_static(PROBE, &"is_recording")
+
+
+static func list_agents() -> Array[Node]:
+	return ClassDB.class_call_static(PROBE, &"list_agents")
+
+
+## The changes of state and the noises whose `number` is above this.
+static func read_log(after: int) -> Array[Dictionary]:
+	return ClassDB.class_call_static(PROBE, &"read_log", after)
+
+
+## Where a new watcher starts reading, since another may have filled the log.
+static func find_end_of_log() -> int:
+	var entries := read_log(0)
+	return entries[-1].number if entries else 0
+
+
+static func inspect(agent: Node) -> Dictionary:
+	return ClassDB.class_call_static(PROBE, &"inspect", agent)

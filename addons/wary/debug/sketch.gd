@@ -1,0 +1,179 @@
+extends RefCounted
+## One tick's shapes for the overlay, in the world's coordinates, and what they mean.
+
+enum Form { LINE, DASHES, FAN, DOT, CROSS, DIAMOND, SQUARE }
+
+const CLEAR := Color("7dff8a")
+const BLOCKED := Color("ff5a5a")
+const NOISE := Color("5fd0ff")
+const PATH := Color("f2f2f2")
+const MEMORY := Color("ffb347")
+const POOR := Color("4f7dff")
+const BEST := Color("f4ff5a")
+const SEARCH := Color("d98bff")
+
+const CONE_RAYS := 32
+const RING_SIDES := 40
+## In seconds.
+const QUERY_LIFE := 4.0
+const MOST_PLACES := 400
+
+## Each has `form`, `points`, `color`, `size` in pixels, `text`, and the `part` that it is of.
+var shapes: Array[Dictionary] = []
+
+var _shown: int
+var _part: int
+var _search_cells: Dictionary = {}
+
+
+func _init(shown: int) -> void:
+	_shown = shown
+
+
+## `found` is the agent's inspection. It casts rays, so call it in a physics tick.
+func add_agent(agent: Node, found: Dictionary, color: Color, is_focus: bool) -> void:
+	if found.state == Wary.STATE_DISABLED:
+		return
+	if _begin(WaryDebugOverlay.SHOW_SEARCH):
+		_add_search(agent.get_search_map())
+	if _begin(WaryDebugOverlay.SHOW_CONES) and found.sees and found.field_of_view > 0.0:
+		_add_cone(found, color)
+	if _begin(WaryDebugOverlay.SHOW_QUERIES) and found.query:
+		if is_focus or found.query.age < QUERY_LIFE:
+			_add_query(found.query, is_focus)
+	if _begin(WaryDebugOverlay.SHOW_PATHS) and found.path:
+		_add(Form.LINE, [found.body.global_position] + Array(found.path), Color(PATH, 0.8), 1.5)
+		_add(Form.DOT, [found.path[-1]], PATH, 3.0)
+	if _begin(WaryDebugOverlay.SHOW_RAYS):
+		_add_rays(found.rays)
+	if _begin(WaryDebugOverlay.SHOW_MEMORY):
+		for memory: Dictionary in found.memories:
+			if not memory.in_sight:
+				_add_memory(memory, found.body.global_position)
+
+
+## `age` goes from 0 to 1 as the noise fades from the screen.
+func add_noise(noise: Dictionary, age: float) -> void:
+	if not _begin(WaryDebugOverlay.SHOW_NOISES):
+		return
+	var ring := []
+	for i: int in RING_SIDES + 1:
+		var out: Vector2 = Vector2.from_angle(TAU * i / RING_SIDES) * noise.radius
+		var is_flat := noise.position is Vector2
+		ring.append(noise.position + (out * _pixels() if is_flat else Vector3(out.x, 0, out.y)))
+	var color := Color(NOISE, 1.0 - age * age)
+	_add(Form.LINE, ring, color, 1.5)
+	_add(Form.DOT, [noise.position], color, 3.0, "%s, %.0f m" % [noise.kind, noise.radius])
+
+
+static func _pixels() -> float:
+	return ProjectSettings.get_setting("wary/2d/pixels_per_meter")
+
+
+func _begin(part: int) -> bool:
+	_part = part
+	return _shown & part != 0
+
+
+func _add(form: Form, points: Array, color: Color, size: float, text := "") -> void:
+	shapes.append(
+		{"part": _part, "form": form, "points": points, "color": color, "size": size, "text": text}
+	)
+
+
+func _add_cone(found: Dictionary, color: Color) -> void:
+	var eye: Variant = found.eye
+	var is_flat := eye is Transform2D
+	var world: Resource = found.body.get_world_2d() if is_flat else found.body.get_world_3d()
+	var space: Object = world.direct_space_state
+	var ray: RefCounted = (
+		PhysicsRayQueryParameters2D.new() if is_flat else PhysicsRayQueryParameters3D.new()
+	)
+	ray.from = eye.origin
+	ray.collision_mask = found.occlusion_mask
+	if found.body.has_method(&"get_rid"):
+		ray.exclude = [found.body.get_rid()]
+	var reach: float = minf(found.sight_range, 1000.0) * (_pixels() if is_flat else 1.0)
+	var points: Array = [eye.origin]
+	for i: int in CONE_RAYS + 1:
+		var angle := deg_to_rad(minf(found.field_of_view, 360.0)) * (float(i) / CONE_RAYS - 0.5)
+		var way: Variant = (
+			eye.x.rotated(angle)
+			if is_flat
+			else -eye.basis.z.rotated(eye.basis.y.normalized(), angle)
+		)
+		ray.to = eye.origin + way.normalized() * reach
+		var hit: Dictionary = space.intersect_ray(ray)
+		# A player on the walls' layer must not seem to stand outside the cone.
+		while hit.get("collider") is CharacterBody3D or hit.get("collider") is CharacterBody2D:
+			ray.exclude += [hit.rid]
+			hit = space.intersect_ray(ray)
+		points.append(hit.get("position", ray.to))
+	_add(Form.FAN, points, Color(color, 0.22), 0.0)
+	_add(Form.LINE, points + [eye.origin], Color(color, 0.4), 1.0)
+
+
+func _add_rays(rays: Array) -> void:
+	var named := []
+	for ray: Dictionary in rays:
+		if not ray.blocker:
+			_add(Form.LINE, Array(ray.ends), CLEAR, 1.5)
+			continue
+		var stop: Variant = _find_stop(ray)
+		_add(Form.LINE, [ray.ends[0], stop], BLOCKED, 1.5)
+		_add(Form.DASHES, [stop, ray.ends[1]], Color(BLOCKED, 0.5), 1.0)
+		_add(Form.CROSS, [stop], BLOCKED, 4.0, "" if ray.blocker in named else ray.blocker.name)
+		named.append(ray.blocker)
+
+
+# The look notes what stopped a ray but not where, so it is cast again, past everything else.
+func _find_stop(ray: Dictionary) -> Variant:
+	var blocker: Node = ray.blocker
+	if not blocker.is_inside_tree():
+		return ray.ends[1]
+	var query: RefCounted
+	var space: Object
+	if ray.ends is PackedVector2Array:
+		query = PhysicsRayQueryParameters2D.create(ray.ends[0], ray.ends[1])
+		space = blocker.get_viewport().find_world_2d().direct_space_state
+	else:
+		query = PhysicsRayQueryParameters3D.create(ray.ends[0], ray.ends[1])
+		space = blocker.get_viewport().find_world_3d().direct_space_state
+	var hit: Dictionary = space.intersect_ray(query)
+	while hit and hit.collider != blocker:
+		query.exclude += [hit.rid]
+		hit = space.intersect_ray(query)
+	return hit.get("position", ray.ends[1])
+
+
+func _add_memory(memory: Dictionary, from: Variant) -> void:
+	var who: String = memory.target.name if memory.target else "Someone"
+	_add(Form.DASHES, [from, memory.position], Color(MEMORY, 0.5), 1.0)
+	_add(Form.DIAMOND, [memory.position], MEMORY, 7.0, "%s? %d%%" % [who, memory.confidence * 100])
+
+
+func _add_query(query: Dictionary, is_focus: bool) -> void:
+	if is_focus:
+		_add(Form.CROSS, Array(query.failed.slice(0, MOST_PLACES)), Color(PATH, 0.45), 2.5)
+		_add(Form.DOT, Array(query.skipped.slice(0, MOST_PLACES)), Color(PATH, 0.45), 1.5)
+	var scores := Array(query.scores.slice(0, MOST_PLACES))
+	if scores.is_empty():
+		return
+	var low: float = scores.min()
+	var spread: float = maxf(scores.max() - low, 0.001)
+	for i: int in scores.size():
+		var color := POOR.lerp(BEST, (scores[i] - low) / spread) if i else BEST
+		var text: String = "%.2f" % scores[i] if is_focus or i == 0 else ""
+		_add(Form.DOT, [query.passed[i]], color, 3.5 if i else 6.5, text)
+
+
+func _add_search(chances: Dictionary) -> void:
+	if chances.is_empty():
+		return
+	var most: float = maxf(chances.values().max(), 0.000001)
+	for place: Variant in chances:
+		var share: float = chances[place] / most
+		# A squad shares one map.
+		if share > 0.02 and place not in _search_cells:
+			_search_cells[place] = true
+			_add(Form.SQUARE, [place], Color(SEARCH, 0.25 + 0.55 * share), 1.5 + 4.5 * sqrt(share))

@@ -1,0 +1,96 @@
+extends RefCounted
+## Turns an agent into plain data of a bounded size, which is safe to send to the editor.
+
+const Probe := preload("probe.gd")
+
+const MOST_KEYS := 128
+const MOST_MEMORIES := 16
+const MOST_ITEMS := 8
+const MOST_DEPTH := 2
+const MOST_LETTERS := 160
+
+## The outlines that no earlier snapshot had, by id. Whoever sends them empties this.
+var new_outlines: Dictionary[int, Array] = {}
+
+var _known_outlines: Dictionary[int, bool] = {}
+
+
+## Any value as one short line. It runs none of the game's code, as `str()` of an object might.
+static func describe(value: Variant, depth := 0) -> String:
+	var type := typeof(value)
+	var text: String
+	if type == TYPE_OBJECT:
+		text = _describe_object(value) if is_instance_valid(value) else "(freed)"
+	elif type >= TYPE_DICTIONARY:
+		text = _describe_items(value, depth)
+	elif type == TYPE_NIL:
+		text = "null"
+	elif type == TYPE_FLOAT:
+		text = String.num(value, 2)
+	elif type in [TYPE_VECTOR2, TYPE_VECTOR3] and value.is_finite():
+		var parts: Array = [value.x, value.y] + ([value.z] if type == TYPE_VECTOR3 else [])
+		text = "(%s)" % ", ".join(parts.map(func(part: float) -> String: return "%.1f" % part))
+	elif type in [TYPE_STRING, TYPE_STRING_NAME]:
+		text = '"%s"' % String(value).left(MOST_LETTERS).json_escape()
+	else:
+		text = type_string(type) if type in [TYPE_CALLABLE, TYPE_SIGNAL] else str(value)
+	return text if text.length() <= MOST_LETTERS else text.left(MOST_LETTERS - 1) + "…"
+
+
+func take(agent: Node) -> Dictionary:
+	var found := Probe.inspect(agent)
+	var memories: Array[Dictionary] = []
+	for memory: Dictionary in found.memories.slice(0, MOST_MEMORIES):
+		memory.target = describe(memory.target)
+		memory.position = describe(memory.position)
+		memories.append(memory)
+	var keys: Dictionary[String, String] = {}
+	for key: Variant in found["keys"].keys().slice(0, MOST_KEYS):
+		keys[str(key).left(MOST_LETTERS)] = describe(found["keys"][key])
+	return {
+		"level": found.level,
+		"thresholds": found.thresholds,
+		"health": found.health,
+		"target": describe(found.target) if found.target else "",
+		"memories": memories,
+		"points": Array(found.points).slice(0, MOST_MEMORIES).map(describe),
+		"blackboard": keys,
+		"trees": [_shorten(found.tree), _shorten(found.runner_tree)],
+	}
+
+
+static func _describe_object(object: Object) -> String:
+	if object is Node and object.name:
+		return object.name
+	if object is Resource and object.resource_path:
+		return object.resource_path.get_file()
+	return object.get_class()
+
+
+# The depth is limited because an array can hold itself.
+static func _describe_items(items: Variant, depth: int) -> String:
+	var words := PackedStringArray()
+	for item: Variant in items:
+		if words.size() == MOST_ITEMS or depth == MOST_DEPTH:
+			words.append("… %d in all" % items.size())
+			break
+		var word := describe(item, depth + 1)
+		if items is Dictionary:
+			word += ": " + describe(items.get(item), depth + 1)
+		words.append(word)
+	return ("{%s}" if items is Dictionary else "[%s]") % ", ".join(words)
+
+
+# Gives an outline's id, and then the indices of its running rows.
+func _shorten(rows: Array) -> PackedInt64Array:
+	var outline: Array[PackedStringArray] = []
+	var running := PackedInt64Array()
+	for row: Dictionary in rows:
+		if row.running:
+			running.append(outline.size())
+		outline.append(PackedStringArray([row.path, row.settings.left(MOST_LETTERS)]))
+	var id := outline.hash()
+	if id not in _known_outlines:
+		_known_outlines[id] = true
+		new_outlines[id] = outline
+	return PackedInt64Array([id]) + running

@@ -1,0 +1,46 @@
+@tool
+extends Tree
+## An agent's memory and blackboard. Rows are reused, so that scrolling and folding last.
+
+var memory: TreeItem
+var blackboard: TreeItem
+
+
+func _init() -> void:
+	columns = 2
+	hide_root = true
+	select_mode = SELECT_ROW
+	scroll_horizontal_enabled = false
+	size_flags_horizontal = SIZE_EXPAND_FILL
+	theme_type_variation = &"TreeSecondary"
+	create_item()
+	memory = create_item()
+	memory.set_text(0, "Memory")
+	blackboard = create_item()
+	blackboard.set_text(0, "Blackboard")
+
+
+func show_snapshot(snapshot: Dictionary) -> void:
+	var rows := []
+	for trace: Dictionary in snapshot.get("memories", []):
+		rows.append([trace.target, "in sight" if trace.in_sight else "out of sight"])
+		rows.append(["    last known at", trace.position])
+		for field: String in ["awareness", "confidence", "threat"]:
+			rows.append(["    " + field, "%.2f" % trace[field]])
+	for point: String in snapshot.get("points", []):
+		rows.append(["Point of interest", point])
+	_fill(memory, rows)
+	var keys: Dictionary = snapshot.get("blackboard", {})
+	_fill(blackboard, keys.keys().map(func(key: String) -> Array: return [key, keys[key]]))
+
+
+func _fill(section: TreeItem, rows: Array) -> void:
+	section.set_custom_font(0, get_theme_font(&"bold", &"EditorFonts"))
+	section.set_text(1, "" if rows else "empty")
+	while section.get_child_count() > rows.size():
+		section.get_child(-1).free()
+	while section.get_child_count() < rows.size():
+		section.create_child()
+	for i: int in rows.size():
+		for column: int in 2:
+			section.get_child(i).set_text(column, rows[i][column])

@@ -1,0 +1,93 @@
+@tool
+extends "res://runner/editor_test.gd"
+
+const GAME := """[gd_scene format=3]
+[ext_resource type="Script" path="res://support/watched_game.gd" id="1"]
+[node name="Game" type="Node3D"]
+script = ExtResource("1")
+"""
+
+
+func play() -> Control:
+	var finder := TCPServer.new()
+	finder.listen(0, "127.0.0.1")
+	var settings := EditorInterface.get_editor_settings()
+	settings.set_setting("network/debug/remote_host", "127.0.0.1")
+	settings.set_setting("network/debug/remote_port", finder.get_local_port())
+	finder.stop()
+	ProjectSettings.set_setting("editor/run/main_run_args", "--headless")
+	var panel: Control = tool("debugger").sessions.panels[0]
+	panel.record_button.button_pressed = true
+	await ticks(2)
+	EditorInterface.play_custom_scene(write("game.tscn", GAME))
+	return panel
+
+
+# The game runs in real time, and the editor much faster.
+func wait_for(condition: Callable, what: String) -> void:
+	var deadline := Time.get_ticks_msec() + 20000
+	while not condition.call() and Time.get_ticks_msec() < deadline:
+		OS.delay_msec(10)
+		await ticks(1)
+	check(condition.call(), what)
+
+
+func reveal(control: Node) -> void:
+	if control is EditorDock:
+		control.make_visible()
+	elif control is Control:
+		reveal(control.get_parent())
+		control.show()
+
+
+func rows(parent: TreeItem) -> Array:
+	return parent.get_children().map(func(row): return row.get_text(0) + "=" + row.get_text(1))
+
+
+func listed(panel: Control) -> Array:
+	return range(panel.agents.items.item_count).map(panel.agents.items.get_item_text)
+
+
+func test_a_running_game_is_shown_and_can_be_scrubbed_after_it_stops():
+	var panel := await play()
+	reveal(panel)
+	await wait_for(func(): return listed(panel) == ["Cook: Idle", "Sentry: Combat"], "the agents")
+	panel.agents.items.item_selected.emit(1)
+	await wait_for(func(): return "meter 1.00" in panel.heading.text, "the meter")
+	panel.record_button.button_pressed = false
+	await wait_for(
+		func(): return not EditorInterface.is_playing_scene(), "the game stops recording"
+	)
+	EditorInterface.stop_playing_scene()
+	panel.record_button.button_pressed = true
+	reveal(panel)
+	await ticks(3)
+	check(panel.heading.text.match("Sentry: Combat*target Thief"), panel.heading.text)
+	check("Thief=in sight" in rows(panel.knowledge.memory))
+	check("mood=Game" in rows(panel.knowledge.blackboard))
+	check_eq(panel.branches.running[0].get_text(0), "Sequence")
+	var reasons := rows(panel.changes.get_root())
+	var reason := "*=Suspicious → Alerted: saw Thief at 9.? m, 3 of 3 points, light 1.0"
+	check(reasons[1].match(reason), str(reasons))
+
+	panel.step(-1)
+	await ticks(2)
+	panel.changes.get_root().get_child(1).select(0)
+	await ticks(2)
+	check_eq(listed(panel), ["Cook: Idle", "Sentry: Alerted"])
+	check_near(panel.meter.level, 0.65, 0.1)
+
+	var click := InputEventMouseButton.new()
+	click.button_mask = MOUSE_BUTTON_MASK_LEFT
+	click.position.x = panel.timeline.size.x * 0.3 / maxf(panel.recording.end, 10)
+	panel.timeline._gui_input(click)
+	await ticks(2)
+	check(panel.heading.text.match("Sentry: Idle*meter 0.00*"), panel.heading.text)
+	check('mood="bored"' in rows(panel.knowledge.blackboard))
+	check_eq(rows(panel.knowledge.memory), [])
+
+	panel.step(1)
+	panel.agents.filter.text = "susp"
+	await ticks(2)
+	check_eq(listed(panel), ["Sentry: Suspicious"])
+	panel.agents.filter.clear()
