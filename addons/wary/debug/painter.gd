@@ -73,7 +73,7 @@ func draw_card(
 	lines: PackedStringArray, at: Vector2, color: Color, level: float, thresholds: Array
 ) -> void:
 	var size := measure(lines) + Vector2(10, 11 if thresholds else 4)
-	var area := Rect2((at - Vector2(size.x / 2.0, size.y + 18.0)).round(), size)
+	var area := Rect2((at - Vector2(size.x / 2.0, size.y + 28.0)).round(), size)
 	var screen := _item.get_viewport_rect()
 	area.position = area.position.min(screen.end - size).max(screen.position)
 	var tries := 4 if thresholds else 1

@@ -1,5 +1,5 @@
 extends RefCounted
-## Gathers the debugger's reports. Its work in a tick is limited, however many agents there are.
+## Gathers the debugger's reports. It looks at only a few agents in a tick, however many there are.
 
 const Probe := preload("probe.gd")
 const Snapshot := preload("snapshot.gd")
@@ -103,8 +103,8 @@ func _check_some() -> void:
 
 func _introduce(agent: Node, state: String) -> void:
 	var id := agent.get_instance_id()
-	var body: Node = Probe.inspect(agent).body
-	var path := str((body if body else agent).get_path())
+	# Finding the true body takes an inspection, which is too slow for a crowd that comes at once.
+	var path := str(agent.get_parent().get_path())
 	_states[id] = state
 	_report.arrivals.append([id, _time, path, state, _top_state(id, state)])
 

@@ -39,6 +39,7 @@ static func describe(value: Variant, depth := 0) -> String:
 
 func take(agent: Node) -> Dictionary:
 	var found := Probe.inspect(agent)
+	var body: Node = found.body
 	var memories: Array[Dictionary] = []
 	for memory: Dictionary in found.memories.slice(0, MOST_MEMORIES):
 		memory.target = describe(memory.target)
@@ -48,6 +49,7 @@ func take(agent: Node) -> Dictionary:
 	for key: Variant in found["keys"].keys().slice(0, MOST_KEYS):
 		keys[str(key).left(MOST_LETTERS)] = describe(found["keys"][key])
 	return {
+		"path": str((body if body and body.is_inside_tree() else agent).get_path()),
 		"level": found.level,
 		"thresholds": found.thresholds,
 		"health": found.health,

@@ -3,6 +3,11 @@ extends Node3D
 
 
 func _ready() -> void:
+	var overlay := WaryDebugOverlay.new()
+	overlay.active = true
+	add_child(overlay)
+	add_child(Camera3D.new())
+	get_viewport().get_camera_3d().position.z = 10.0
 	for i: int in 5:
 		await get_tree().physics_frame
 	get_tree().quit()
@@ -13,6 +18,7 @@ func _ready() -> void:
 		agent.profile.sight_range,
 		agent.get_blackboard().get_value(&"greeting"),
 		unlisted.combat_tree.root.duration,
+		overlay.get_child(0, true).labels.size(),
 	]
-	if found != [false, 12.0, "halt", 4.0]:
+	if found != [false, 12.0, "halt", 4.0, 1]:
 		push_error("the exported game found %s" % [found])

@@ -12,7 +12,7 @@ var filter := LineEdit.new()
 var items := ItemList.new()
 
 var _ids: Array[int] = []
-var _states: Array[String] = []
+var _shown: Array[String] = []
 var _order: Array[int] = []
 var _sorted_hash := 0
 var _swatch := GradientTexture2D.new()
@@ -20,7 +20,7 @@ var _swatch := GradientTexture2D.new()
 
 func _init() -> void:
 	var editor_scale := EditorInterface.get_editor_scale()
-	custom_minimum_size.x = 190 * editor_scale
+	custom_minimum_size.x = 200 * editor_scale
 	filter.placeholder_text = "Filter by name or state"
 	filter.clear_button_enabled = true
 	filter.text_changed.connect(filtered.emit.unbind(1))
@@ -51,13 +51,13 @@ func show_agents(recording: Recording, time: float, picked_id: int) -> void:
 		_ids = ids
 		items.item_count = ids.size()
 		items.deselect_all()
-		_states.clear()
-		_states.resize(ids.size())
+		_shown.clear()
+		_shown.resize(ids.size())
 	for i: int in ids.size():
-		if _states[i] != changes[i].name:
-			_states[i] = changes[i].name
-			var path := recording.tracks[ids[i]].path
-			items.set_item_text(i, "%s: %s" % [path.get_file(), _states[i]])
+		var path := recording.tracks[ids[i]].path
+		if _shown[i] != path + changes[i].name:
+			_shown[i] = path + changes[i].name
+			items.set_item_text(i, "%s: %s" % [path.get_file(), changes[i].name])
 			items.set_item_tooltip(i, path)
 			items.set_item_icon(i, _swatch)
 			items.set_item_icon_modulate(i, Track.color_of(changes[i].state))

@@ -15,6 +15,8 @@ const Track := preload("track.gd")
 
 ## A snapshot that is older than this, in seconds, is said to be so.
 const STALE := 0.5
+## Reports can come in every frame, and a long list is slow to go through.
+const REFRESH_INTERVAL := 0.1
 
 var recording := Recording.new()
 var agents := AgentList.new()
@@ -31,7 +33,7 @@ var _status := Label.new()
 var _picked := 0
 var _scrubbed_time := 0.0
 var _is_connected := false
-var _is_stale := true
+var _refresh_in := 0.0
 
 
 func _init() -> void:
@@ -49,9 +51,10 @@ func _init() -> void:
 	_group(self, [agents, _group(VBoxContainer.new(), [_make_bar(), timeline, views])])
 
 
-func _process(_delta: float) -> void:
-	if _is_stale and is_visible_in_tree():
-		_is_stale = false
+func _process(delta: float) -> void:
+	_refresh_in -= delta
+	if _refresh_in <= 0.0 and is_visible_in_tree():
+		_refresh_in = INF
 		_refresh()
 
 
@@ -59,8 +62,7 @@ func _process(_delta: float) -> void:
 func restart() -> void:
 	recording = Recording.new()
 	live_button.button_pressed = true
-	_picked = 0
-	_invalidate()
+	pick(_picked)
 
 
 ## Whether the game's reporter is listening.
@@ -71,7 +73,7 @@ func set_connected(is_now_connected: bool) -> void:
 
 func add_report(report: Dictionary) -> void:
 	recording.add_report(report)
-	_invalidate()
+	_refresh_in = minf(_refresh_in, REFRESH_INTERVAL)
 
 
 func pick(id: int) -> void:
@@ -125,6 +127,7 @@ func _make_bar() -> Container:
 		buttons.append(button)
 	live_button.text = "Live"
 	live_button.tooltip_text = "Follow the end of the recording."
+	live_button.theme_type_variation = &"FlatButton"
 	live_button.toggle_mode = true
 	live_button.button_pressed = true
 	live_button.pressed.connect(_on_live_pressed)
@@ -136,7 +139,7 @@ func _make_bar() -> Container:
 
 
 func _invalidate() -> void:
-	_is_stale = true
+	_refresh_in = 0.0
 
 
 func _send(message: String, value: Variant) -> void:

@@ -51,6 +51,7 @@ func add_snapshot(snapshot: Dictionary) -> void:
 	if snapshots and snapshots[-1].time == snapshot.time:
 		snapshots.pop_back()
 	snapshots.append(snapshot)
+	path = snapshot.path
 
 
 ## Keeps what was in force at that time, and all that is later.
