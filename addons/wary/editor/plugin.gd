@@ -9,6 +9,10 @@ const TOOLS: Array[GDScript] = [
 	preload("tree/tree_tool.gd"),
 	preload("chart/chart_tool.gd"),
 	preload("ron/ron_tool.gd"),
+	preload("debugger/debugger_tool.gd"),
+	preload("level/level_tool.gd"),
+	preload("inspector/inspector_tool.gd"),
+	preload("warnings/warnings_tool.gd"),
 ]
 
 var _tools: Array[Tool] = []
@@ -22,6 +26,8 @@ func _ready() -> void:
 		tool.name = script.resource_path.get_base_dir().get_file()
 		_tools.append(tool)
 		add_child(tool)
+	set_force_draw_over_forwarding_enabled()
+	set_input_event_forwarding_always_enabled()
 
 
 # The editor saves once more as it shuts down, even if the user chose not to.
@@ -40,6 +46,25 @@ func _handles(object: Object) -> bool:
 func _edit(object: Object) -> void:
 	for tool: Tool in _tools:
 		tool.edit(object if object and tool.handles(object) else null)
+
+
+func _forward_3d_force_draw_over_viewport(overlay: Control) -> void:
+	for tool: Tool in _tools:
+		tool.draw_over(overlay, false)
+
+
+func _forward_canvas_force_draw_over_viewport(overlay: Control) -> void:
+	for tool: Tool in _tools:
+		tool.draw_over(overlay, true)
+
+
+func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
+	var is_taken := _tools.any(func(tool: Tool) -> bool: return tool.take_input(event, camera))
+	return AFTER_GUI_INPUT_STOP if is_taken else AFTER_GUI_INPUT_PASS
+
+
+func _forward_canvas_gui_input(event: InputEvent) -> bool:
+	return _tools.any(func(tool: Tool) -> bool: return tool.take_input(event, null))
 
 
 func _save_external_data() -> void:

@@ -16,6 +16,16 @@ func edit(_object: Object) -> void:
 	pass
 
 
+## A 3D viewport, or with `is_flat` the 2D one, is drawing what lies over it.
+func draw_over(_overlay: Control, _is_flat: bool) -> void:
+	pass
+
+
+## Whether this tool has used an event in a viewport. The 2D one has no camera.
+func take_input(_event: InputEvent, _camera: Camera3D) -> bool:
+	return false
+
+
 ## The user is saving everything, or running the game.
 func save() -> void:
 	pass

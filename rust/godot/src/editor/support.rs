@@ -2,11 +2,12 @@
 
 use godot::prelude::*;
 
-use wary_core::blackboard::Key;
+use wary_core::Numbered;
+use wary_core::blackboard::{Key, ValueType};
 use wary_core::document::{Class, Type};
 
-use crate::documents;
 use crate::runtime::rehearsal;
+use crate::{documents, report};
 
 /// Scripts reach its functions through `ClassDB.class_call_static()`.
 #[derive(GodotClass)]
@@ -41,6 +42,20 @@ impl WaryEditorSupport {
         Key::built_in().filter_map(entry).collect()
     }
 
+    /// Whether a key's value is the agent's own to write.
+    #[func]
+    fn is_read_only(key: GString) -> bool {
+        Key::known(&key.to_string()).is_some_and(Key::is_read_only)
+    }
+
+    /// Whether a key of one `Wary.VALUE_` type can be used where another is wanted.
+    #[func]
+    fn serves_as(found: i64, wanted: i64) -> bool {
+        ValueType::from_number(found)
+            .zip(ValueType::from_number(wanted))
+            .is_some_and(|(it, wanted)| it.serves_as(wanted))
+    }
+
     /// The fields of a class that name keys, each with the `Wary.VALUE_` type that it wants.
     #[func]
     fn list_key_fields(class: GString) -> VarDictionary {
@@ -56,10 +71,14 @@ impl WaryEditorSupport {
             .collect()
     }
 
-    /// Where an agent or a ready enemy sees from, as `get_eye_transform()` gives it, or null.
+    /// The guard that an agent, a ready enemy or a perception is part of: its `lead` node, `body`, `profile`, and
+    /// `eye` as `get_eye_transform()` gives it. Empty if it has no body.
     #[func]
-    fn find_eye(guard: Gd<Node>) -> Variant {
-        rehearsal::eye_of(&guard).unwrap_or_default()
+    fn describe_guard(part: Gd<Node>) -> VarDictionary {
+        let mut description = None;
+        // The nodes' own warnings say what is wrong with them.
+        report::catch(|| description = rehearsal::describe(&part));
+        description.unwrap_or_default()
     }
 
     /// Scores all of a query's places for an agent or a ready enemy, as `WaryProbe.inspect()` gives a `query`.

@@ -48,7 +48,7 @@ impl IPath3D for WaryPatrolPath3D {
     fn on_notification(&mut self, what: Notification3D) {
         use Notification3D as N;
         let id = self.id;
-        if what == N::ENTER_TREE && !std::mem::replace(&mut self.is_watching, true) {
+        if what == N::ENTER_TREE && !crate::engine::is_editor() && !std::mem::replace(&mut self.is_watching, true) {
             let mut path = self.base_mut();
             path.set_notify_transform(true);
             if path.has_signal(super::route::CURVE_CHANGED) {

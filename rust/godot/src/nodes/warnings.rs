@@ -11,7 +11,7 @@ use super::{as_twin, read_route};
 use crate::documents::library;
 use crate::engine::{MapWatcher, WorldRef};
 use crate::resources::WaryProfile;
-use crate::runtime::Layout;
+use crate::runtime::{Layout, rehearsal};
 use crate::{engine, report};
 
 thread_local! {
@@ -24,11 +24,13 @@ pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringAr
     if !node.is_inside_tree() {
         return PackedStringArray::new();
     }
+    crate::settings::read_scale();
     let caught = report::catch(|| {
         as_twin!(node, WaryTarget, target => target.bind().card.subject());
         as_twin!(node, WaryPatrolPath, path => read_route(path.instance_id()));
-        if super::agent_member(&node).is_some() || super::is_enemy(&node) {
-            Layout::foreseen(&node).iter().for_each(check_guard);
+        let is_perception = as_twin!(node, WaryPerception, _ => ()).is_some();
+        if is_perception || super::agent_member(&node).is_some() || super::is_enemy(&node) {
+            rehearsal::layout_of(&node).iter().for_each(check_guard);
         }
     });
     let mut problems: Vec<_> =

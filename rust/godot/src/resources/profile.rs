@@ -144,6 +144,9 @@ impl IResource for WaryProfile {
                 (PropertyHint::RANGE, format!("{least},{usual},0.01{open_ended},suffix:{unit}"))
             }
             Some(Kind::Choice(choices)) => (PropertyHint::ENUM, choices.join(",")),
+            Some(Kind::Plain) if property.variant_type == VariantType::INT => {
+                (PropertyHint::RANGE, "0,10,1,or_greater".into())
+            }
             Some(Kind::Plain) | None => return,
         };
         property.hint_info = PropertyHintInfo { hint, hint_string: GString::from(&text) };

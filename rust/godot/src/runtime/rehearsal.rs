@@ -62,7 +62,7 @@ impl Rehearsal {
     /// It takes the guards that are in the first one's world.
     fn new(guards: &[Gd<Node>]) -> Option<Self> {
         settings::read_scale();
-        let layouts: Vec<_> = guards.iter().filter_map(Layout::foreseen).collect();
+        let layouts: Vec<_> = guards.iter().filter_map(layout_of).collect();
         let world = layouts.first()?.world()?;
         let (stage, terrain, dimension) = (Stage::new(&world), MapWatcher::read(&world), world.dimension());
         let mut rehearsal =
@@ -149,11 +149,30 @@ impl Round {
     }
 }
 
-pub fn eye_of(guard: &Gd<Node>) -> Option<Variant> {
-    let layout = Layout::foreseen(guard)?;
-    let mut body = layout.body(layout.is_side_on(layout.graph().is_none()))?;
+/// The guard that an agent, a ready enemy or a perception is part of.
+pub fn layout_of(node: &Gd<Node>) -> Option<Layout> {
+    Layout::foreseen(node).or_else(|| {
+        let layout = Layout::of(&nodes::component_member(node)?.seat())?;
+        let enemy = engine::lineage(node.clone()).find(nodes::is_enemy);
+        Layout::foreseen(&enemy.unwrap_or_else(|| layout.lead().clone())).or(Some(layout))
+    })
+}
+
+pub fn describe(guard: &Gd<Node>) -> Option<VarDictionary> {
+    settings::read_scale();
+    let layout = layout_of(guard)?;
+    let world = layout.world()?;
+    // Reading the map is slow, and matters only to a body that would be side-on without one.
+    let is_side_on =
+        layout.is_side_on(true) || layout.is_side_on(false) && matches!(MapWatcher::read(&world).map, Map::Absent);
+    let mut body = layout.body(is_side_on)?;
     body.pose(true)?;
-    Some(layout.world()?.dimension().frame(engine::eye_transform(body.eye())))
+    Some(vdict! {
+        "lead" => layout.lead(),
+        "body" => &engine::find::<Node>(body.id())?,
+        "profile" => &layout.profile().and_then(engine::find::<Resource>).to_variant(),
+        "eye" => &world.dimension().frame(engine::eye_transform(body.eye())),
+    })
 }
 
 pub fn preview_query(guard: &Gd<Node>, query: InstanceId, target: Option<Gd<Node>>) -> Option<VarDictionary> {

@@ -2,6 +2,7 @@
 
 mod discovery;
 mod export;
+mod resave;
 mod rust;
 mod scenarios;
 
@@ -12,6 +13,7 @@ use anyhow::Result;
 use std::process::ExitCode;
 
 const EXPORT_TEST: &str = "exported_game";
+const RESAVE_TEST: &str = "saved_scenes";
 const SAMPLE_TEST: &str = "sample";
 
 /// Runs the tests whose names contain `filter`. Whatever goes wrong, the totals are the last line.
@@ -38,8 +40,8 @@ pub fn run(filter: &str) -> ExitCode {
 
 fn run_in_engine(filter: &str, tally: &mut Tally) -> Result<()> {
     let cases = discovery::find(filter, tally)?;
-    let (with_export, with_sample) = (EXPORT_TEST.contains(filter), SAMPLE_TEST.contains(filter));
-    if cases.is_empty() && !with_export && !with_sample {
+    let [with_export, with_resave, with_sample] = [EXPORT_TEST, RESAVE_TEST, SAMPLE_TEST].map(|it| it.contains(filter));
+    if cases.is_empty() && !with_export && !with_resave && !with_sample {
         return Ok(());
     }
     let engine = Engine::find()?;
@@ -49,6 +51,9 @@ fn run_in_engine(filter: &str, tally: &mut Tally) -> Result<()> {
     }
     if with_export {
         tally.judge(EXPORT_TEST, export::run(&engine));
+    }
+    if with_resave {
+        tally.judge(RESAVE_TEST, resave::run(&engine));
     }
     if with_sample {
         let played = Project::staged(&engine, paths::SAMPLE)

@@ -1,0 +1,99 @@
+@tool
+extends RefCounted
+## A sketch of each guard, route, graph and volume in the edited scene.
+
+const Guard := preload("guard.gd")
+const Sketch := preload("sketch.gd")
+const SensesSketch := preload("senses_sketch.gd")
+const RouteSketch := preload("route_sketch.gd")
+const GraphSketch := preload("graph_sketch.gd")
+const VolumeSketch := preload("volume_sketch.gd")
+const Space := preload("space.gd")
+
+## The layer of each class that is drawn, without its dimension.
+const LAYERS: Dictionary[String, String] = {
+	"WaryAgent": "Cones",
+	"WaryEnemy": "Cones",
+	"WaryPerception": "Cones",
+	"WaryPatrolPath": "Routes",
+	"WaryWaypointGraph": "Waypoints",
+	"WaryVolume": "Volumes",
+}
+
+## The layers that are drawn only for what is selected.
+var hidden := PackedStringArray()
+var subjects: Array[Node] = []
+var guards: Dictionary[Node, Guard] = {}
+var sketches: Dictionary[Node, Sketch] = {}
+
+var _selection: Array[Node] = []
+var _poses: Dictionary[Node, Array] = {}
+
+
+static func layer_of(node: Node) -> String:
+	return LAYERS.get(node.get_class().left(-2), "")
+
+
+func survey(nodes: Array[Node]) -> void:
+	subjects = nodes.filter(func(node: Node) -> bool: return layer_of(node) != "")
+	_selection = EditorInterface.get_selection().get_selected_nodes()
+	guards.clear()
+	sketches.clear()
+	_poses.clear()
+	follow()
+
+
+## Sketches again what has moved, since a drag reaches the undo history only when it ends. Returns
+## whether anything had.
+func follow() -> bool:
+	var has_moved := false
+	for node: Variant in subjects:
+		if not is_instance_valid(node) or not node.is_inside_tree():
+			continue
+		var pose := [node.global_transform, node.is_visible_in_tree()]
+		if layer_of(node) == "Routes" and node.curve:
+			pose.append(node.curve.get(&"_data"))
+		if _poses.get(node) != pose:
+			_poses[node] = pose
+			_sketch(node)
+			has_moved = true
+	return has_moved
+
+
+## Whether a guard is selected, by its body or by any node of Wary's on it.
+func is_selected(guard: Guard) -> bool:
+	for node: Variant in _selection:
+		if not is_instance_valid(node):
+			continue
+		if (
+			node == guard.body
+			or node.get_class().begins_with("Wary") and guard.body.is_ancestor_of(node)
+		):
+			return true
+	return false
+
+
+func _sketch(node: Node) -> void:
+	var layer := layer_of(node)
+	var is_chosen := node in _selection
+	sketches.erase(node)
+	guards.erase(node)
+	if layer == "Cones":
+		var guard: Guard = Guard.of(node)
+		if not guard:
+			return
+		guards[node] = guard
+		is_chosen = is_selected(guard)
+	elif layer == "Waypoints":
+		is_chosen = is_chosen or _selection.any(node.is_ancestor_of)
+	if not node.is_visible_in_tree() or layer in hidden and not is_chosen:
+		return
+	match layer:
+		"Cones":
+			sketches[node] = SensesSketch.new(guards[node], is_chosen)
+		"Routes":
+			sketches[node] = RouteSketch.new(node, is_chosen)
+		"Waypoints":
+			sketches[node] = GraphSketch.new(node, _selection)
+		"Volumes":
+			sketches[node] = VolumeSketch.new(node, is_chosen)

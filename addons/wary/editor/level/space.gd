@@ -1,0 +1,79 @@
+@tool
+extends RefCounted
+## Hides the dimension from the level's tools. To them the pixel (x, y) is the point (x, y, 0).
+
+## Where a Transform2D looks along +X, its twin in space looks along -Z.
+const FLAT_EYE := Basis(Vector3.UP, Vector3.FORWARD, Vector3.LEFT)
+
+
+static func is_flat(node: Node) -> bool:
+	return node is Node2D
+
+
+## Whether a node is either twin of a class, such as "WaryAgent".
+static func is_a(node: Object, type: String) -> bool:
+	return node.is_class(type + "3D") or node.is_class(type + "2D")
+
+
+## How many of a node's units make a metre.
+static func meter(node: Node) -> float:
+	return ProjectSettings.get_setting("wary/2d/pixels_per_meter") if is_flat(node) else 1.0
+
+
+static func up(node: Node) -> Vector3:
+	return Vector3.FORWARD if is_flat(node) else Vector3.UP
+
+
+static func lift(vector: Variant) -> Vector3:
+	return Vector3(vector.x, vector.y, 0.0) if vector is Vector2 else vector
+
+
+static func lift_all(vectors: Variant) -> PackedVector3Array:
+	return PackedVector3Array(Array(vectors).map(lift))
+
+
+## A point as a node's own properties hold it.
+static func lower(point: Vector3, node: Node) -> Variant:
+	if is_flat(node):
+		return Vector2(point.x, point.y)
+	return point
+
+
+static func lift_frame(frame: Variant) -> Transform3D:
+	if frame is Transform2D:
+		return Transform3D(lift(frame.x), lift(frame.y), Vector3.BACK, lift(frame.origin))
+	return frame
+
+
+static func lift_eye(eye: Variant) -> Transform3D:
+	return lift_frame(eye) * Transform3D(FLAT_EYE) if eye is Transform2D else eye
+
+
+static func frame_of(node: Node) -> Transform3D:
+	return lift_frame(node.get(&"global_transform"))
+
+
+## Where a ray in a node's world ends. It passes through that node.
+static func cast(node: Node, from: Vector3, to: Vector3, mask: int) -> Vector3:
+	var own: Array[RID] = []
+	if node.has_method(&"get_rid"):
+		own.append(node.call(&"get_rid"))
+	var hit: Dictionary
+	if node is Node2D:
+		var ray := PhysicsRayQueryParameters2D.create(lower(from, node), lower(to, node), mask, own)
+		hit = (node as Node2D).get_world_2d().direct_space_state.intersect_ray(ray)
+	else:
+		var ray := PhysicsRayQueryParameters3D.create(from, to, mask, own)
+		hit = (node as Node3D).get_world_3d().direct_space_state.intersect_ray(ray)
+	return lift(hit.position) if hit else to
+
+
+## Godot's own physics files new shapes only in a step or before an impulse, and never steps here.
+static func settle_physics() -> void:
+	var body := PhysicsServer2D.body_create()
+	PhysicsServer2D.body_apply_torque_impulse(body, 0.0)
+	PhysicsServer2D.free_rid(body)
+	if ProjectSettings.get_setting("physics/3d/physics_engine") in ["DEFAULT", "GodotPhysics3D"]:
+		body = PhysicsServer3D.body_create()
+		PhysicsServer3D.body_apply_torque_impulse(body, Vector3.ZERO)
+		PhysicsServer3D.free_rid(body)
