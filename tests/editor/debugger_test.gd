@@ -78,7 +78,8 @@ func test_a_running_game_is_shown_and_can_be_scrubbed_after_it_stops():
 	check_near(panel.meter.level, 0.65, 0.1)
 
 	var click := InputEventMouseButton.new()
-	click.button_mask = MOUSE_BUTTON_MASK_LEFT
+	click.button_index = MOUSE_BUTTON_LEFT
+	click.pressed = true
 	click.position.x = panel.timeline.size.x * 0.3 / maxf(panel.recording.end, 10)
 	panel.timeline._gui_input(click)
 	await ticks(2)

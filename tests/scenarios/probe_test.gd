@@ -135,7 +135,7 @@ func test_inspect_tells_all_and_adds_no_node():
 	check_eq([found.level, Array(found.thresholds)], [1.0, [0.25, 0.5, 1.0]])
 	check_eq([found.memories[0].target, found.memories[0].in_sight], [foe, true])
 	check_eq(found["keys"][&"target_actor"], foe)
-	check_eq([found.tree[0].path, found.tree[0].running], ["root:Sequence", true])
+	check_eq([found.tree[0].path, found.tree[0].running], ["combat/root:Sequence", true])
 	check(found.tree.any(func(row): return not row.running))
 	check_eq(get_tree().get_node_count(), nodes)
 	check_eq([Probe.list_agents(), Probe.inspect(foe)], [[agent], {}])

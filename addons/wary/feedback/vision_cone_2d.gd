@@ -1,3 +1,4 @@
+@icon("../icons/vision_cone_2d.svg")
 class_name WaryVisionCone2D
 extends Node2D
 ## Draws a guard's field of view, cut off by walls and tinted by its state.

@@ -23,7 +23,9 @@ func _init() -> void:
 
 
 func _gui_input(event: InputEvent) -> void:
-	if event is InputEventMouse and event.button_mask & MOUSE_BUTTON_MASK_LEFT:
+	# A quick tap's press can come with an empty mask.
+	var is_click: bool = event is InputEventMouseButton and event.button_index == MOUSE_BUTTON_LEFT
+	if is_click or event is InputEventMouseMotion and event.button_mask & MOUSE_BUTTON_MASK_LEFT:
 		scrubbed.emit(_time_at(event.position.x))
 	elif event.is_action_pressed(&"ui_left", true):
 		scrubbed.emit(_time - 0.1)
