@@ -5,10 +5,8 @@ extends "res://support/levels.gd"
 ## The warning beside a node in the scene dock.
 func shown(node: Node) -> String:
 	var dock := get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
-	var editor := (
-		dock.find_children("*", "SceneTreeEditor", true, false).filter(func(it): return it.get_window() == get_tree().root)[0]
-		as Node
-	)
+	var editors := dock.find_children("*", "SceneTreeEditor", true, false)
+	var editor: Node = editors.filter(func(it): return it.get_window() == get_tree().root)[0]
 	var item: TreeItem = editor.find_children("*", "Tree", true, false)[0].get_root()
 	while item and item.get_metadata(0) != node.get_path():
 		item = item.get_next_in_tree()

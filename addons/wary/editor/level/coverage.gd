@@ -10,13 +10,13 @@ const Space := preload("space.gd")
 
 ## Each band's name, the greatest share in it, and its colour.
 const BANDS: Array[Array] = [
-	["Never", 0.0, Color(0.15, 0.55, 0.75)],
+	["Never", 0.0, Color(0.1, 0.65, 0.8)],
 	["Up to 10%", 0.1, Color(1.0, 0.95, 0.55)],
 	["25%", 0.25, Color(1.0, 0.72, 0.25)],
 	["50%", 0.5, Color(0.95, 0.42, 0.15)],
 	["More", 1.0, Color(0.75, 0.08, 0.2)],
 ]
-const OPACITY := 0.62
+const OPACITY := 0.75
 
 var ground: Ground
 var shares: PackedFloat32Array

@@ -2,8 +2,10 @@
 extends RefCounted
 ## Turns the mouse in a viewport into drags of handles.
 
-## The level, or what to show by the mouse, has changed.
+## A drag has changed the level, or has ended.
 signal moved
+## The mouse has come onto a handle, or left one.
+signal hovered
 
 const Edit := preload("edit.gd")
 const Handle := preload("handle.gd")
@@ -36,7 +38,7 @@ func take(event: InputEvent, lens: Lens, sketches: Array) -> bool:
 	var title := under.title if under else ""
 	if caption != title:
 		caption = title
-		moved.emit()
+		hovered.emit()
 	if under and _is_button(event, MOUSE_BUTTON_LEFT) and event.is_pressed():
 		_held = under
 		_sketches = sketches

@@ -36,6 +36,9 @@ static func layer_of(node: Node) -> String:
 
 func survey(nodes: Array[Node]) -> void:
 	subjects = nodes.filter(func(node: Node) -> bool: return layer_of(node) != "")
+	if subjects:
+		var is_flat := Space.is_flat(subjects[0])
+		subjects = subjects.filter(func(node: Node) -> bool: return Space.is_flat(node) == is_flat)
 	_selection = EditorInterface.get_selection().get_selected_nodes()
 	guards.clear()
 	sketches.clear()
@@ -53,6 +56,9 @@ func follow() -> bool:
 		var pose := [node.global_transform, node.is_visible_in_tree()]
 		if layer_of(node) == "Routes" and node.curve:
 			pose.append(node.curve.get(&"_data"))
+		elif layer_of(node) == "Waypoints":
+			for other: Variant in _selection:
+				pose.append(other.get(&"transform") if is_instance_valid(other) else null)
 		if _poses.get(node) != pose:
 			_poses[node] = pose
 			_sketch(node)
@@ -70,6 +76,15 @@ func is_selected(guard: Guard) -> bool:
 			or node.get_class().begins_with("Wary") and guard.body.is_ancestor_of(node)
 		):
 			return true
+	return false
+
+
+# Whether a selected guard has this route.
+func _is_walked(path: Node) -> bool:
+	for node: Variant in _selection:
+		for part: Node in [node] + node.get_children() if is_instance_valid(node) else []:
+			if layer_of(part) == "Cones" and part.get(&"patrol_path") == path:
+				return true
 	return false
 
 
@@ -92,7 +107,7 @@ func _sketch(node: Node) -> void:
 		"Cones":
 			sketches[node] = SensesSketch.new(guards[node], is_chosen)
 		"Routes":
-			sketches[node] = RouteSketch.new(node, is_chosen)
+			sketches[node] = RouteSketch.new(node, is_chosen, is_chosen or _is_walked(node))
 		"Waypoints":
 			sketches[node] = GraphSketch.new(node, _selection)
 		"Volumes":

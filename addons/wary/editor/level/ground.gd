@@ -126,4 +126,5 @@ func _add(feet: Vector3, up: Vector3) -> void:
 		return
 	_taken[key] = true
 	points.append(feet + up * BODY_HEIGHT * Space.meter(_anchor))
-	centres.append(feet + up * _size * (0.5 if Space.is_flat(_anchor) else 0.2))
+	# Clear of the ledge that is seen from the side, and of the slope that a level cell would cut.
+	centres.append(feet + up * _size / 2.0)

@@ -51,6 +51,7 @@ func _ready() -> void:
 		EditorInterface.get_selection().selection_changed,
 	]:
 		source.connect(_watch.note)
+	_dragger.hovered.connect(plugin.update_overlays)
 	toolbar.coverage.toggled.connect(_on_coverage_toggled)
 	toolbar.query.toggled.connect(_on_query_toggled)
 	plugin.scene_changed.connect(_on_scene_changed)
@@ -78,7 +79,7 @@ func _process(_delta: float) -> void:
 
 # The 2D viewport gives its input only to plugins that handle the selection.
 func handles(object: Object) -> bool:
-	return object is Node2D
+	return object is Node or object.is_class("MultiNodeEdit")
 
 
 func draw_over(overlay: Control, is_flat: bool) -> void:
@@ -110,14 +111,14 @@ func take_input(event: InputEvent, camera: Camera3D) -> bool:
 
 
 func list_sketches() -> Array:
-	return gizmos.sketches.values() + ([preview] if preview else [])
+	return [preview] if preview else gizmos.sketches.values()
 
 
 func _refresh() -> void:
 	Space.settle_physics()
 	gizmos.hidden = toolbar.hidden_layers()
 	# Cones would tint the map.
-	if coverage or query_bar.visible:
+	if coverage:
 		gizmos.hidden.append("Cones")
 	gizmos.survey(_watch.nodes)
 	toolbar.visible = not gizmos.subjects.is_empty()
@@ -140,9 +141,12 @@ func _on_coverage_toggled(is_on: bool) -> void:
 	_watch.note()
 	if not is_on:
 		return
-	var problem := "The scene has no guard. Add a WaryAgent or a WaryEnemy."
-	if gizmos.guards:
-		coverage = Coverage.new(gizmos.guards.keys(), _watch.nodes)
+	var problem := "The scene has no visible guard. Add a WaryAgent or a WaryEnemy."
+	var guards := gizmos.guards.keys().filter(
+		func(lead: Node) -> bool: return lead.is_visible_in_tree()
+	)
+	if guards:
+		coverage = Coverage.new(guards, _watch.nodes)
 		problem = "No guard is active."
 		if coverage.ground.points.is_empty():
 			problem = "The scene has no floor to paint. Bake a navigation mesh or a waypoint graph."
@@ -157,6 +161,10 @@ func _on_query_toggled(is_on: bool) -> void:
 	for lead: Node in gizmos.guards:
 		if gizmos.is_selected(gizmos.guards[lead]):
 			query_bar.choose(lead)
+	# The stand-in can be dragged in 2D only while something is selected.
+	var selection := EditorInterface.get_selection()
+	if is_on and _is_flat and selection.get_selected_nodes().is_empty():
+		selection.add_node(EditorInterface.get_edited_scene_root())
 
 
 func _on_scene_changed(_root: Node) -> void:

@@ -14,7 +14,8 @@ var _path: Node
 var _frame: Transform3D
 
 
-func _init(path: Node, is_selected: bool) -> void:
+## `is_in_focus` is whether it or one of its guards is selected.
+func _init(path: Node, is_selected: bool, is_in_focus: bool) -> void:
 	_path = path
 	_frame = Space.frame_of(path)
 	var curve: Resource = path.curve
@@ -25,21 +26,21 @@ func _init(path: Node, is_selected: bool) -> void:
 	for index: int in count:
 		stops.append(_frame * Space.lift(curve.get_point_position(index)))
 	for index: int in count - 1:
-		_draw_leg(curve, index, is_selected)
+		_draw_leg(curve, index, is_in_focus)
 	if path.mode == Wary.PATROL_LOOP and count > 1:
 		if stops[0].distance_to(stops[-1]) < 0.01 * Space.meter(path):
 			# Guards take a repeated first point for that point.
 			count -= 1
 		elif curve.get(&"closed"):
-			_draw_leg(curve, count - 1, is_selected)
+			_draw_leg(curve, count - 1, is_in_focus)
 		else:
 			line([stops[-1], stops[0]], ROUTE, 1.5, true)
 			arrow_along([stops[-1], stops[0]], ROUTE)
 	for index: int in count:
-		_draw_stop(index, stops[index], is_selected)
+		_draw_stop(index, stops[index], is_in_focus, is_selected and Edit.is_saved(path))
 
 
-func _draw_leg(curve: Resource, index: int, is_selected: bool) -> void:
+func _draw_leg(curve: Resource, index: int, is_bold: bool) -> void:
 	var next: int = (index + 1) % curve.point_count
 	var from := Space.lift(curve.get_point_position(index))
 	var to := Space.lift(curve.get_point_position(next))
@@ -50,7 +51,7 @@ func _draw_leg(curve: Resource, index: int, is_selected: bool) -> void:
 		points.append(
 			_frame * from.bezier_interpolate(leaving, arriving, to, float(step) / SEGMENTS)
 		)
-	line(points, ROUTE, 2.5 if is_selected else 1.5, _path.mode == Wary.PATROL_RANDOM)
+	line(points, ROUTE, 2.5 if is_bold else 1.5, _path.mode == Wary.PATROL_RANDOM)
 	if _path.mode == Wary.PATROL_PING_PONG:
 		arrow_along(points.slice(2), ROUTE)
 		points.reverse()
@@ -59,7 +60,7 @@ func _draw_leg(curve: Resource, index: int, is_selected: bool) -> void:
 		arrow_along(points, ROUTE)
 
 
-func _draw_stop(index: int, at: Vector3, is_selected: bool) -> void:
+func _draw_stop(index: int, at: Vector3, has_wait: bool, has_handle: bool) -> void:
 	var stop := _stop(index)
 	var look := (_frame.basis * Space.lift(stop.look_direction)) if stop else Vector3.ZERO
 	var reach := LOOK_METERS * Space.meter(_path)
@@ -68,12 +69,10 @@ func _draw_stop(index: int, at: Vector3, is_selected: bool) -> void:
 		line([at, tip], LOOK, 2.0)
 		arrow(tip + look.normalized() * reach * 0.2, look.normalized() * reach, LOOK)
 	dot(at, ROUTE, 8.0, str(index))
-	if not is_selected:
-		return
 	var wait: float = stop.wait_time if stop and stop.wait_time >= 0.0 else _path.wait_time
-	if wait > 0.0:
+	if has_wait and wait > 0.0:
 		label(at, ROUTE, "%s s" % String.num(wait, 1).trim_suffix(".0"))
-	if not Edit.is_saved(_path):
+	if not has_handle:
 		return
 	if not look:
 		tip = at + Vector3.LEFT * reach * 0.6

@@ -26,6 +26,9 @@ func _init() -> void:
 	coverage.tooltip_text = "Paint the floor by how much of a patrol cycle each spot is seen."
 	query.text = "Query"
 	query.tooltip_text = "Preview the places that a query finds for a guard."
+	var icons := EditorInterface.get_editor_theme()
+	coverage.icon = icons.get_icon(&"GuiVisibilityVisible", &"EditorIcons")
+	query.icon = icons.get_icon(&"Search", &"EditorIcons")
 	for button: Button in [coverage, query]:
 		button.toggle_mode = true
 		button.theme_type_variation = &"FlatButton"

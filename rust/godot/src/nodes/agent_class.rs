@@ -52,6 +52,7 @@ pub struct WaryAgent3D {
     #[var(get, set)]
     home_location: PhantomVar<Vector3>,
     /// Who moves the body, and how: a `Wary.MOVEMENT_` constant.
+    #[export_group(name = "Body")]
     #[export(enum = (Physics, Navmesh, Manual, None))]
     #[var(get, set)]
     movement: PhantomVar<i64>,

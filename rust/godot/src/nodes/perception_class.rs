@@ -25,6 +25,7 @@ pub struct WaryPerception3D {
     #[var(set)]
     profile: Option<Gd<WaryProfile>>,
     /// Whether this one body sees. The profile's `sight_enabled` must be on too.
+    #[export_group(name = "Senses")]
     #[export]
     #[var(get, set)]
     sight_enabled: PhantomVar<bool>,

@@ -1,23 +1,14 @@
 //! The warnings that the editor shows beside a node. Most are the game's own messages, caught before they print.
 
-use std::cell::RefCell;
-
-use godot::classes::Engine;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
-use wary_core::movement::{Map, Terrain};
+use wary_core::movement::Map;
 
 use super::{as_twin, read_route};
 use crate::documents::library;
-use crate::engine::{MapWatcher, WorldRef};
 use crate::resources::WaryProfile;
 use crate::runtime::{Layout, rehearsal};
 use crate::{engine, report};
-
-thread_local! {
-    /// The last map that was read, with its world and the frame. A scene's guards are all asked at once.
-    static TERRAIN: RefCell<Option<((InstanceId, u64), Terrain)>> = const { RefCell::new(None) };
-}
 
 pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringArray {
     let node = class.to_gd().upcast::<Node>();
@@ -50,16 +41,9 @@ pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringAr
     report::sentences(problems)
 }
 
-fn terrain(world: &WorldRef) -> Terrain {
-    let key = (world.id(), Engine::singleton().get_process_frames());
-    let known = TERRAIN.take().filter(|(own, _)| *own == key).unwrap_or_else(|| (key, MapWatcher::read(world)));
-    TERRAIN.set(Some(known.clone()));
-    known.1
-}
-
 fn check_guard(layout: &Layout) {
     let Some(world) = layout.world() else { return };
-    let (lead, terrain) = (layout.lead(), terrain(&world));
+    let (lead, terrain) = (layout.lead(), rehearsal::terrain(&world));
     let has_navmesh = !matches!(terrain.map, Map::Absent);
     let body = layout.body(layout.is_side_on(has_navmesh));
     layout.is_enabled(body.as_ref());

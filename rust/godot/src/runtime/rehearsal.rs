@@ -1,8 +1,10 @@
 //! Plays guards out in the editor, in a simulation of their own, without moving any node.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
+use godot::classes::Engine;
 use godot::prelude::*;
 use slotmap::SecondaryMap;
 use wary_core::ObjectId;
@@ -20,7 +22,7 @@ use super::monitors::Tally;
 use super::stage::{Answers, Binding, Stage};
 use super::{Layout, Seat, probe};
 use crate::documents::library;
-use crate::engine::{self, Dimension, Lights, MapWatcher};
+use crate::engine::{self, Dimension, Lights, MapWatcher, WorldRef};
 use crate::{nodes, report, settings};
 
 const STEP: f64 = 0.05;
@@ -30,6 +32,18 @@ const MOST_STEPS: usize = 6000;
 const POST_STEPS: usize = 400;
 /// How many moments of the longest round are looked at.
 const MOMENTS: usize = 120;
+
+thread_local! {
+    /// The last map that was read, with its world and the frame. A scene's guards are all asked at once.
+    static TERRAIN: RefCell<Option<((InstanceId, u64), Terrain)>> = const { RefCell::new(None) };
+}
+
+pub fn terrain(world: &WorldRef) -> Terrain {
+    let key = (world.id(), Engine::singleton().get_process_frames());
+    let known = TERRAIN.take().filter(|(own, _)| *own == key).unwrap_or_else(|| (key, MapWatcher::read(world)));
+    TERRAIN.set(Some(known.clone()));
+    known.1
+}
 
 /// A body as it is played, and as it stands in the scene.
 struct Understudy {
@@ -163,8 +177,7 @@ pub fn describe(guard: &Gd<Node>) -> Option<VarDictionary> {
     let layout = layout_of(guard)?;
     let world = layout.world()?;
     // Reading the map is slow, and matters only to a body that would be side-on without one.
-    let is_side_on =
-        layout.is_side_on(true) || layout.is_side_on(false) && matches!(MapWatcher::read(&world).map, Map::Absent);
+    let is_side_on = layout.is_side_on(true) || layout.is_side_on(false) && matches!(terrain(&world).map, Map::Absent);
     let mut body = layout.body(is_side_on)?;
     body.pose(true)?;
     Some(vdict! {
