@@ -40,11 +40,14 @@ func open() -> void:
 	var packed := PackedScene.new()
 	packed.pack(root)
 	root.free()
-	var path := SCRATCH.path_join("flat.tscn" if stage.is_flat else "solid.tscn")
+	# A path that was used before would bring back that scene's cached resources.
+	var path := SCRATCH.path_join("level_%d.tscn" % Engine.get_process_frames())
 	ResourceSaver.save(packed, path)
 	EditorInterface.open_scene_from_path(path)
 	EditorInterface.set_main_screen_editor("2D" if stage.is_flat else "3D")
-	await ticks(5)
+	await ticks(2)
+	EditorInterface.get_selection().clear()
+	await ticks(3)
 	scene = EditorInterface.get_edited_scene_root()
 
 

@@ -115,7 +115,6 @@ func list_sketches() -> Array:
 
 
 func _refresh() -> void:
-	Space.settle_physics()
 	gizmos.hidden = toolbar.hidden_layers()
 	# Cones would tint the map.
 	if coverage:

@@ -66,14 +66,3 @@ static func cast(node: Node, from: Vector3, to: Vector3, mask: int) -> Vector3:
 		var ray := PhysicsRayQueryParameters3D.create(from, to, mask, own)
 		hit = (node as Node3D).get_world_3d().direct_space_state.intersect_ray(ray)
 	return lift(hit.position) if hit else to
-
-
-## Godot's own physics files new shapes only in a step or before an impulse, and never steps here.
-static func settle_physics() -> void:
-	var body := PhysicsServer2D.body_create()
-	PhysicsServer2D.body_apply_torque_impulse(body, 0.0)
-	PhysicsServer2D.free_rid(body)
-	if ProjectSettings.get_setting("physics/3d/physics_engine") in ["DEFAULT", "GodotPhysics3D"]:
-		body = PhysicsServer3D.body_create()
-		PhysicsServer3D.body_apply_torque_impulse(body, Vector3.ZERO)
-		PhysicsServer3D.free_rid(body)
