@@ -6,5 +6,3 @@ func _initialize() -> void:
 	quit()
 	for path: String in OS.get_cmdline_user_args():
 		load("res://" + path)
-	# By the order of loading, the engine may report scripts as leaked at exit.
-	Engine.print_error_messages = false

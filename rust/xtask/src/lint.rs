@@ -82,5 +82,10 @@ fn static_types() -> Result<()> {
     // A template is no script until the editor has filled in its base class.
     files.retain(|file| !file.iter().any(|folder| folder == "script_templates"));
     command.args(files.iter().filter(|file| matches!(files::extension(file), "gd" | "tscn")));
-    engine::run_quietly(command, LIMIT)
+    // Depending on the order of loading, the engine keeps some scripts past its exit. If that is the
+    // first problem, they have all compiled.
+    let is_at_exit = |error: &anyhow::Error| {
+        error.to_string().lines().next().is_some_and(|line| line.contains("ObjectDB instances leaked at exit"))
+    };
+    engine::run_quietly(command, LIMIT).or_else(|error| if is_at_exit(&error) { Ok(()) } else { Err(error) })
 }
