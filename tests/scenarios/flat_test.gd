@@ -79,6 +79,17 @@ func test_a_guard_walks_a_tile_maze_and_minds_changes_to_it():
 	check_eq(await go(agent, Vector2(1.5, 3.5) * 32), Wary.MOVE_UNREACHABLE)
 
 
+func test_a_square_body_gets_through_a_door_one_tile_wide():
+	tiles(["#########", "#...#...#", "#...#...#", "#.......#", "#...#...#", "#########"])
+	for width in [22, 28]:
+		var agent := stage.guard(Vector2(1.5, 1.5))
+		agent.facing = Wary.FACING_FLIP
+		agent.get_parent().get_child(0).shape = RectangleShape2D.new()
+		agent.get_parent().get_child(0).shape.size = Vector2.ONE * width
+		check_eq(await go(agent, Vector2(7.5, 1.5) * 32, 6), Wary.MOVE_ARRIVED, str(width))
+		agent.get_parent().free()
+
+
 func test_a_link_joins_two_tile_islands():
 	tiles(["...   ...", "...   ..."])
 	var link := NavigationLink2D.new()
@@ -180,6 +191,11 @@ func test_a_graph_is_baked_on_tiles_and_used_from_above():
 	agent.waypoint_graph = graph
 	check_eq(await go(agent, Vector2(7.5, 3.5) * 32), Wary.MOVE_ARRIVED)
 	check_near(stage.where(agent), Vector2(7.5, 3.5), 0.35)
+	expect_message(["no links join"])
+	layer.set_cell(Vector2i(4, 3), 0, Vector2i(0, 0))
+	graph.bake()
+	check(not agent.find_path_toward(Vector2(1.5, 3.5) * 32), "a wall that has just been laid")
+	await ticks(10)
 
 
 func test_canvas_lights_light_a_target():

@@ -128,3 +128,44 @@ func test_two_guards_pass_each_other_on_one_ledge():
 		check_eq(await travel(course, agents[0], Vector2(6, 0), 12), Wary.MOVE_ARRIVED)
 		await until(func(): return results == [[Wary.MOVE_ARRIVED]], 2)
 	await both(story)
+
+
+func test_a_melee_guard_does_not_shove_a_player_whose_origin_is_at_its_middle():
+	var story := func(course):
+		course.block(-10, 10, 0)
+		var graph = course.graph([Vector2(-6, 0), Vector2(0, 0)])
+		var settings := {attack_style = Wary.ATTACK_MELEE}
+		var agent = await settled(course.guard(Vector2(-6, 0), settings), graph)
+		var intruder = course.player(Vector2(0, 0.9))
+		intruder.get_child(0).position *= 0
+		var blows := record(agent.attack_requested)
+		await until(func(): return blows.size() == 4, 12)
+		check_near(course.where(agent).x, -1.0, 0.2, "at arm's length")
+	await both(story)
+
+
+func test_a_jump_is_not_blocked_by_someone_on_the_far_side():
+	var story := func(course):
+		var agent = await settled(course.guard(Vector2(4, 0)), course.ledges())
+		agent.get_parent().collision_mask = WORLD | CHARACTERS
+		course.put(course.character(), Vector2(8.6, 0))
+		check_eq(await travel(course, agent, Vector2(12, 0), 10), Wary.MOVE_ARRIVED)
+		check_eq(agent.get_parent().get_collision_exceptions().size(), 0, "they are solid again")
+	await both(story)
+
+
+func test_stairs_are_climbed_and_throw_nobody_into_the_air():
+	var story := func(course):
+		course.block(-4, 12, 0)
+		for step in 7:
+			course.block(step * 0.43, 8, (step + 1) * 0.286, 0.286)
+		var graph = course.graph([Vector2(-2, 0), Vector2(5, 2)])
+		var agent = await settled(course.guard(Vector2(-2, 0)), graph)
+		agent.move_to(course.at(Vector2(5, 2)))
+		await until(func(): return course.where(agent).y > 0.2, 5)
+		# It has just been lifted over a step, at a speed that must not carry on.
+		agent.stop()
+		await seconds(0.3)
+		check(course.where(agent).y < 0.4, "at %s" % course.where(agent))
+		check_eq(await travel(course, agent, Vector2(5, 2), 10), Wary.MOVE_ARRIVED)
+	await both(story)

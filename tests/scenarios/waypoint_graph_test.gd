@@ -206,3 +206,16 @@ func test_a_graph_that_is_freed_mid_jump_is_let_go():
 		check_eq(results.size(), 1)
 		check(course.where(agent).is_finite() and agent.waypoint_graph == null)
 	await both(story)
+
+
+func test_a_graph_under_the_guard_is_refused():
+	var story := func(course):
+		var graph = course.ledges()
+		var agent = course.guard(Vector2.ZERO)
+		graph.reparent(agent.get_parent())
+		expect_message([course.name, "waypoint_graph is under the body"])
+		allow_messages("no navigation mesh")
+		allow_messages("since it was baked")
+		await settled(agent, graph)
+		check_eq(await travel(course, agent, Vector2(3, 0), 5), Wary.MOVE_ARRIVED)
+	await both(story)

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::turned;
+use crate::geometry::{ground_distance, turned};
 
 /// The way up, in space or on the screen of a flat world.
 pub fn up(is_on_screen: bool) -> Vec3 {
@@ -46,6 +46,12 @@ impl Figure {
     /// The soles of a body whose origin is here.
     pub fn feet(&self, origin: Vec3) -> Vec3 {
         origin + self.up() * self.sole
+    }
+
+    /// From its feet to a point, leaving out any height up to its head's.
+    pub(crate) fn reach_to(&self, feet: Vec3, point: Vec3) -> f32 {
+        let upright = |point: Vec3| if self.is_side_on { Vec3::new(point.x, -point.z, 0.0) } else { point };
+        ground_distance(upright(feet), upright(point))
     }
 
     /// The head, chest and feet, or three points round a disc, as offsets from the origin.

@@ -24,7 +24,7 @@ const SAMPLES: &str = "wary/budgets/query_samples_per_tick";
 const SHADOW_MASK: &str = "wary/light/shadow_mask";
 const SCALE: &str = "wary/2d/pixels_per_meter";
 const TILE_MARGIN: &str = "wary/2d/tile_margin";
-const USUAL_TILE_MARGIN: f32 = 10.0;
+const USUAL_TILE_MARGIN: f32 = 12.0;
 
 /// The bits of the scale, which every 2D position needs.
 static PIXELS_PER_METER: AtomicU32 = AtomicU32::new(Vector2::USUAL_UNITS.to_bits());

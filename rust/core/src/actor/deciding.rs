@@ -5,7 +5,6 @@ use glam::Vec3;
 use super::{Actor, Call, Lane};
 use crate::ObjectId;
 use crate::event::{Event, Part};
-use crate::geometry::ground_distance;
 use crate::memory::Trace;
 use crate::movement::{MoveResult, Movement};
 use crate::perception::Sense;
@@ -118,7 +117,7 @@ impl Actor {
         let profile = &self.setup.profile;
         let may_engage = self.sees_target()
             && self.target().is_some_and(|target| self.alert.awareness_of(target) >= profile.combat_threshold)
-            && self.concern.last_known.is_some_and(|at| ground_distance(self.feet(), at) <= profile.aggression_range);
+            && self.concern.last_known.is_some_and(|at| self.distance_to(at) <= profile.aggression_range);
         // The tree gets its first tick before a flight, so that reinforcements are called.
         let must_flee = self.vitals.health < profile.flee_health
             && self.now >= self.concern.may_flee_at

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Actor;
 use crate::event::{Event, Part};
-use crate::geometry::{bearing, ground_distance};
+use crate::geometry::bearing;
 use crate::state::State;
 use crate::tree::{Attack, Outcome, Scratch, Status};
 use crate::{ObjectId, is_due};
@@ -169,7 +169,7 @@ impl Actor {
     /// Returns false for a blow that falls short.
     fn strike(&mut self, attack: &Attack, target: ObjectId, at: Vec3) -> bool {
         let reach = attack.reach.as_ref().map(|reach| LUNGE * self.number(reach).max(self.arms_length()));
-        let is_near = |reach| ground_distance(self.feet(), at) <= reach;
+        let is_near = |reach| self.distance_to(at) <= reach;
         if reach.is_some_and(|reach| !is_near(reach) || !self.sees_target()) {
             return false;
         }

@@ -314,6 +314,10 @@ impl Actor {
         self.setup.figure.feet(self.pose.position)
     }
 
+    fn distance_to(&self, point: Vec3) -> f32 {
+        self.setup.figure.reach_to(self.feet(), point)
+    }
+
     /// The network that it travels, if any, and what it is to that.
     pub(crate) fn ways(&self) -> Option<(&Network, Traveller)> {
         let Setup { network, figure, profile, .. } = &self.setup;

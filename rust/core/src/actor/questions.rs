@@ -6,7 +6,6 @@ use glam::Vec3;
 
 use super::Actor;
 use crate::blackboard::{Key, Value};
-use crate::geometry::ground_distance;
 use crate::tree::{Chore, Comparison, Condition, Operand, Question};
 
 impl Actor {
@@ -42,7 +41,7 @@ impl Actor {
 
     fn is_in_range(&self, key: Key, range: &Operand, factor: f32) -> bool {
         let range = self.number(range).max(self.arms_length()) * factor;
-        self.place(key).is_some_and(|place| ground_distance(self.feet(), place) <= range)
+        self.place(key).is_some_and(|place| self.distance_to(place) <= range)
     }
 
     pub(crate) fn holds(&self, condition: &Condition) -> bool {
@@ -72,9 +71,8 @@ impl Actor {
     pub(crate) fn do_chore(&mut self, chore: &Chore) {
         let writes = match chore {
             Chore::TrackTarget { distance, in_sight } => {
-                let metres = self
-                    .place(Key::TARGET_LOCATION)
-                    .map_or(Value::Null, |place| ground_distance(self.feet(), place).into());
+                let metres =
+                    self.place(Key::TARGET_LOCATION).map_or(Value::Null, |place| self.distance_to(place).into());
                 [distance.zip(Some(metres)), in_sight.zip(Some(self.sees_target().into()))]
             }
             Chore::AttackRange(key, range) => {

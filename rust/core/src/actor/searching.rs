@@ -8,7 +8,7 @@ use crate::bark::Bark;
 use crate::blackboard::Key;
 use crate::event::{Event, Part};
 use crate::evidence::EvidenceKind;
-use crate::geometry::{bearing, ground_distance};
+use crate::geometry::bearing;
 use crate::movement::Movement;
 use crate::perception::{Sense, Stimulus};
 use crate::search::{Lead, Order, Role};
@@ -174,8 +174,7 @@ impl Actor {
 
     /// Goes to check on its lure, unless another does or it cannot. Returns whether it goes.
     pub(crate) fn volunteer(&mut self, is_covered: bool) -> bool {
-        let is_near =
-            self.lure().is_some_and(|place| ground_distance(self.feet(), place) <= self.setup.profile.suspicion_range);
+        let is_near = self.lure().is_some_and(|place| self.distance_to(place) <= self.setup.profile.suspicion_range);
         let goes = !is_covered && is_near && !self.is_wise() && self.movement() != Movement::None;
         self.role = if goes { Role::Searcher } else { Role::Watcher };
         self.wake_trees();

@@ -73,6 +73,17 @@ const RAYS_PER_PATH: u32 = 8;
 /// How long a goal that could not be reached is not tried again.
 const RETRY_AFTER: f64 = 1.0;
 
+/// Whom a swept body goes through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passes {
+    /// It steers round others.
+    Nobody,
+    /// A graph leaves it no room to steer.
+    Agents,
+    /// It is in a leap, and would fall short.
+    Anyone,
+}
+
 /// What a body should do in one tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
@@ -84,6 +95,8 @@ pub struct Motion {
     pub glides: bool,
     /// Whether gravity is to leave it alone.
     pub is_airborne: bool,
+    /// Whom it goes through, if it is swept into them.
+    pub passes: Passes,
 }
 
 /// What holds for every body that moves in one tick.

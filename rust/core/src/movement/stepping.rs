@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::journey::Step;
 use super::trek::Stride;
-use super::{Crossing, Errand, Mobile, Motion, MoveResult, Movement, Mover};
+use super::{Crossing, Errand, Mobile, Motion, MoveResult, Movement, Mover, Passes};
 use crate::event::Event;
 use crate::geometry::{bearing, flat, turned_toward};
 use crate::simulation::Surroundings;
@@ -69,8 +69,16 @@ impl Mover {
         });
         self.desired_velocity = offset / body.delta;
         self.desired_facing = wanted.map(|(direction, _)| direction);
+        let passes = match (body.network, on_link) {
+            (None, _) => Passes::Nobody,
+            (_, None) => Passes::Agents,
+            (_, Some(_)) => Passes::Anyone,
+        };
         let is_held = self.crossing.as_ref().is_some_and(|crossing| crossing.is_held);
-        ((!is_held).then_some(Motion { offset, heading, glides, is_airborne: flies || on_link.is_some() }), event)
+        (
+            (!is_held).then_some(Motion { offset, heading, glides, is_airborne: flies || on_link.is_some(), passes }),
+            event,
+        )
     }
 
     /// For how many more ticks, up to `most`, a glider can repeat the motion just given without

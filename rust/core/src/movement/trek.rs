@@ -9,7 +9,6 @@ use super::journey::{Journey, REPLAN_INTERVAL};
 use super::snag::Verdict;
 use super::{Crossing, Mobile, MoveResult, Movement};
 use crate::ObjectId;
-use crate::geometry::ground_distance;
 use crate::waypoints::{How, Leg, Network, Probe, Solids, Ways};
 
 /// A body that is this far above or below the end of a leg is not where its path thinks.
@@ -42,6 +41,8 @@ pub(super) struct Trek {
     legs: VecDeque<Leg>,
     /// How often the body has been found somewhere else than its path led.
     tumbles: u8,
+    /// Whether it has fallen short once, and so looked for a way on from there.
+    has_retried: bool,
     /// Where the last leap should have put it.
     landing: Option<Vec3>,
     /// Where it was in the last tick, and how far it meant to go from there.
@@ -113,8 +114,11 @@ impl Trek {
 impl Journey {
     fn has_trekked_there(&self, body: &Mobile, network: &Network) -> bool {
         let who = body.traveller(network);
-        let distance =
-            if who.flies { self.goal.distance(body.feet + who.middle) } else { ground_distance(body.feet, self.goal) };
+        let distance = if who.flies {
+            self.goal.distance(body.feet + who.middle)
+        } else {
+            body.figure.reach_to(body.feet, self.goal)
+        };
         distance <= self.within.max(body.arrival()) && self.via.is_empty() && self.roam.is_none()
     }
 
@@ -198,6 +202,10 @@ impl Journey {
             _ if plan.goal != self.goal => Stride::Wait,
             Ending::OnTheWay => Stride::Wait,
             Ending::Arrives => Stride::End(MoveResult::Arrived),
+            Ending::FallsShort if !std::mem::replace(&mut trek.has_retried, true) => {
+                trek.drop_path();
+                Stride::Wait
+            }
             Ending::FallsShort => Stride::End(MoveResult::Unreachable),
         }
     }

@@ -92,7 +92,7 @@ impl Simulation {
         let actor = &mut self.actors[key];
         self.schedules[key].wind(actor, self.now);
         actor.pose = pose;
-        actor.is_crushed = self.crowd.is_crushed(key, self.now);
+        actor.is_crushed = self.crowd.is_crushed(key, self.now) && actor.setup().network.is_none();
         let is_off = actor.state() == State::Disabled && !actor.setup().is_stranded;
         if !actor.mover.orders.follow(|object| world.locate(object)) || is_off {
             actor.end_order(MoveResult::Cancelled);

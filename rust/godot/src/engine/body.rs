@@ -1,5 +1,7 @@
 //! Reads and moves an actor's body.
 
+use std::collections::HashSet;
+
 use glam::Vec3;
 use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
@@ -217,7 +219,7 @@ impl Body {
     }
 
     /// Carries a motion out from the pose last read. It may run the game's code.
-    pub fn apply(&mut self, motion: Motion, delta: f32) {
+    pub fn apply(&mut self, motion: Motion, delta: f32, agents: &HashSet<InstanceId>) {
         let turns = motion.heading.dot(self.heading) < 0.999_999;
         if turns {
             let upright = *self.upright.get_or_insert_with(|| yaw(self.heading).transposed() * self.transform.basis);
@@ -236,7 +238,10 @@ impl Body {
             None if turns || glides => self.node.set_transform(self.transform),
             None => {}
         }
-        self.character.iter_mut().filter(|_| !motion.glides).for_each(Character::slide);
+        self.character
+            .iter_mut()
+            .filter(|_| !motion.glides)
+            .for_each(|character| character.slide(&self.figure, motion.passes, agents));
     }
 
     fn place_apart(&self, swivel: &Swivel, turns: bool, glides: bool) {

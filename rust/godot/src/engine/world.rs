@@ -1,7 +1,7 @@
 //! The game's worlds, and what is in them.
 
 use glam::Vec3;
-use godot::classes::{Engine, ProjectSettings, World2D, World3D};
+use godot::classes::{Engine, ProjectSettings, TileMapLayer, World2D, World3D};
 use godot::prelude::*;
 use wary_core::waypoints::Limits;
 
@@ -44,6 +44,17 @@ impl WorldRef {
         Engine::singleton().is_in_physics_frame()
             || super::is_editor()
             || !physics_setting(self.dimension(), "run_on_separate_thread").booleanize()
+    }
+
+    /// Has tile maps make their colliders now, and not at the end of the frame. It may run the game's code.
+    pub fn flush_tiles(&self, root: &Gd<Node>) {
+        if self.dimension() == Dimension::Two {
+            let layers = root.find_children_ex("*").type_("TileMapLayer").owned(false).done();
+            layers
+                .iter_shared()
+                .filter_map(|layer| layer.try_cast::<TileMapLayer>().ok())
+                .for_each(|mut layer| layer.update_internals());
+        }
     }
 
     /// Visits the nodes of a group that have a place in it.

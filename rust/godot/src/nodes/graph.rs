@@ -11,7 +11,7 @@ use super::as_twin;
 use crate::engine::{self, Dimension, Scenery, Space, Spatial, WorldRef};
 use crate::{report, runtime, settings};
 
-/// Tile maps and CSG have their colliders this many ticks after they enter the tree.
+/// CSG has its colliders this many ticks after it enters the tree.
 const SETTLING_TICKS: u8 = 3;
 
 pub(super) struct Graph {
@@ -191,7 +191,9 @@ impl Graph {
             settings::read_scale();
         }
         let Survey { node, positions, .. } = Survey::of(self.id)?;
-        let mut space = Space::new(WorldRef::around(&node.node()).filter(WorldRef::can_be_probed)?);
+        let world = WorldRef::around(&node.node()).filter(WorldRef::can_be_probed)?;
+        world.flush_tiles(&node.node().get_viewport()?.upcast());
+        let mut space = Space::new(world);
         let baked = Baked::new(&mut Scenery(&mut space, &HashSet::new()), self.limits, &positions);
         Some(Stored::new(baked, &self.limits, &positions, &node.converter(true)).to_bytes())
     }

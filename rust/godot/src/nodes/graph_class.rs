@@ -75,7 +75,7 @@ impl WaryWaypointGraph3D {
 
     /// Finds and measures the links now. Call it after the level's colliders or the waypoints have changed.
     ///
-    /// In a graph's first three ticks, when tile maps and CSG have no colliders yet, it is done again after those.
+    /// In a graph's first three ticks, when CSG has no colliders yet, it is done again after those.
     /// With physics on its own thread, a call from outside a physics tick is carried out in a later one.
     #[func]
     fn bake(&mut self) {

@@ -9,6 +9,7 @@ use wary_core::event::{Event, Part};
 use wary_core::query::MOST_SAMPLES;
 
 use super::Seat;
+use crate::engine::Dimension;
 use crate::nodes::{self, WaryHealth};
 use crate::report;
 use crate::singleton::Wary;
@@ -104,17 +105,25 @@ impl Seat {
             | Event::Adrift
             | Event::Nearing(_) => return,
             Event::StopUnreachable(index) => {
-                let mend = match self.read(|actor| actor.setup().network.is_some()) {
-                    true => "Move it to where the body can go straight from a waypoint, or add waypoints on the way.",
-                    false => "Move it onto the navigation mesh.",
+                let mend = match self.read(|actor| actor.setup().network.as_ref().map(|network| network.id.is_some())) {
+                    Some(true) => {
+                        "Move it to where the body can go straight from a waypoint, or add waypoints on the way."
+                    }
+                    Some(false) => "The agent has no waypoint_graph, and so can only go straight. Give it one.",
+                    None => "Move it onto the navigation mesh.",
                 };
                 return self.report_stop(index, "cannot be reached", mend);
             }
             Event::StopBlocked(index, place) => {
-                let mend = format!(
-                    "It got stuck at {}: wall off any step there, or bake with a lower agent_max_climb or a wider agent_radius.",
-                    point((place * 10.0).round() / 10.0)
-                );
+                let mend = match self.dimension() {
+                    Dimension::Three => {
+                        "wall off any step there, or bake with a lower agent_max_climb or a wider agent_radius"
+                    }
+                    Dimension::Two => {
+                        "make the body smaller or round, or raise the region's agent_radius or wary/2d/tile_margin"
+                    }
+                };
+                let mend = format!("It got stuck at {}: {mend}.", point((place * 10.0).round() / 10.0));
                 return self.report_stop(index, "was not reached", &mend);
             }
             Event::Animate(Some(ref animation)) => {
@@ -156,7 +165,7 @@ impl Seat {
         if let Some(agent) = self.roster(|roster| roster.node(Part::Agent)) {
             report::warning(
                 agent,
-                "it can go straight to no waypoint of its waypoint_graph, so it cannot use that. Add a waypoint on its ground and in its sight, and bake.",
+                "it can go straight to no waypoint of its waypoint_graph, so it cannot use that. Add a waypoint on its ground and in its sight, check the graph's collision_mask, and bake.",
             );
         }
     }

@@ -103,20 +103,23 @@ impl Layout {
     }
 
     pub fn route(&self) -> Option<InstanceId> {
-        let route = self.roster.wishes.route.filter(|_| self.has_agent())?;
-        let is_carried = self
-            .host
-            .as_ref()
-            .zip(engine::find::<Node>(route))
-            .is_some_and(|(body, route)| body.is_ancestor_of(&route));
-        if is_carried && !Spatial::find(route).is_some_and(|route| route.is_top_level()) {
+        self.apart_from_body("patrol_path", self.roster.wishes.route?)
+    }
+
+    fn apart_from_body(&self, property: &str, node: InstanceId) -> Option<InstanceId> {
+        self.roster.node(Part::Agent)?;
+        let is_carried =
+            self.host.as_ref().zip(engine::find::<Node>(node)).is_some_and(|(body, node)| body.is_ancestor_of(&node));
+        if is_carried && !Spatial::find(node).is_some_and(|node| node.is_top_level()) {
             report::error(
                 self.lead.instance_id(),
-                "its patrol_path is under the body that it moves, and is ignored. Put the agent under the guard's body, and the path beside that body.",
+                &format!(
+                    "its {property} is under the body that it moves, and is ignored. Put the agent under the guard's body, and the {property} beside that body."
+                ),
             );
             return None;
         }
-        Some(route)
+        Some(node)
     }
 
     /// Whether the body is one that the agent was given, and not a node above it.
@@ -155,7 +158,7 @@ impl Layout {
     }
 
     pub fn graph(&self) -> Option<InstanceId> {
-        self.roster.wishes.graph.filter(|_| self.has_agent())
+        self.apart_from_body("waypoint_graph", self.roster.wishes.graph?)
     }
 
     pub fn tuning(&self) -> Arc<Profile> {

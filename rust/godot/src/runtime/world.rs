@@ -164,7 +164,7 @@ impl World {
         for (index, &(key, motion)) in self.output.motions.iter().enumerate() {
             self.output.motions.get(index + AHEAD).into_iter().for_each(|later| self.stage.expect(later.0));
             if let Some(body) = &mut self.stage.actors[key].body {
-                body.apply(motion, delta as f32);
+                body.apply(motion, delta as f32, &self.stage.agent_bodies);
             }
         }
         for (index, &(key, offset)) in self.output.coasts.iter().enumerate() {
