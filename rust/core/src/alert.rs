@@ -103,6 +103,15 @@ impl Alert {
         self.awareness.retain(|(id, _)| *id != target);
     }
 
+    /// Reads as an authority's does: its level, and its awareness of one target.
+    pub(crate) fn show(&mut self, [level, awareness]: [f32; 2], target: Option<ObjectId>) {
+        self.unease.level = level;
+        self.awareness.clear();
+        self.awareness.extend(
+            target.filter(|_| awareness > 0.0).map(|target| (target, Meter { level: awareness, raised_at: 0.0 })),
+        );
+    }
+
     pub(crate) fn empty(&mut self) {
         self.unease.level = 0.0;
         self.awareness.clear();

@@ -35,6 +35,8 @@ pub enum Part {
     Health,
     /// What draws a variant. No agent supplies one.
     VariantSelector,
+    /// What shows it to other peers. No agent supplies one.
+    Replicator,
 }
 
 /// The parts that the game holds nodes for.
@@ -104,7 +106,7 @@ pub enum Event {
     /// The actor is about to take a link.
     LinkReached {
         /// The link's id in the map's source, or the waypoint that it leads to.
-        link: u64,
+        link: ObjectId,
         /// Where its feet are.
         start: Vec3,
         /// Where they come out.
@@ -149,10 +151,21 @@ pub enum Event {
     /// The actor has something to say.
     Barked(Bark),
     /// A key has a new value.
+    #[serde(skip)]
     ValueChanged(Key),
 }
 
 impl Event {
+    /// The object that it is about, if any.
+    pub fn subject_mut(&mut self) -> Option<&mut ObjectId> {
+        match self {
+            Self::TargetAcquired(subject) | Self::SightLost(subject) | Self::EvidenceFound(subject, _) => Some(subject),
+            Self::AttackStarted { target, .. } | Self::AttackRequested { target, .. } => Some(target),
+            Self::Perceived(stimulus) => stimulus.source.as_mut(),
+            _ => None,
+        }
+    }
+
     /// The parts whose nodes announce this. With none, it is work for the engine.
     pub fn announcers(&self) -> &'static [Part] {
         match self {

@@ -23,7 +23,9 @@ pub mod perception;
 pub mod prefetch;
 pub mod profile;
 pub mod query;
+pub mod replication;
 pub mod rules;
+pub mod save;
 pub mod search;
 pub mod simulation;
 pub mod state;
@@ -32,6 +34,7 @@ pub mod variant;
 pub mod volume;
 pub mod waypoints;
 
+mod fingerprint;
 mod geometry;
 mod grid;
 mod numbered;
@@ -40,7 +43,7 @@ mod random;
 pub use numbered::Numbered;
 
 /// An object in the game, which the core never looks into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ObjectId(pub i64);
 
 /// A name that is cheap to copy: a faction, a kind of noise, a key.

@@ -32,6 +32,8 @@ unsafe impl ExtensionLibrary for WaryExtension {
         if stage == InitStage::Scene {
             settings::register();
             documents::register_formats();
+        } else if stage == InitStage::MainLoop {
+            runtime::open_hub();
         }
     }
 

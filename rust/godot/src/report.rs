@@ -44,6 +44,11 @@ pub fn each_error(subject: InstanceId, problem: &str) {
     }
 }
 
+/// As [`warning`], but every time.
+pub fn each_warning(subject: InstanceId, problem: &str) {
+    push_warning(&[format!("{}: {problem}", describe(subject)).to_variant()]);
+}
+
 /// Reports something that works, but probably not as meant.
 pub fn warning(subject: InstanceId, problem: &str) {
     if let Some(message) = first_time(subject, problem) {

@@ -24,6 +24,8 @@ const SAMPLES: &str = "wary/budgets/query_samples_per_tick";
 const SHADOW_MASK: &str = "wary/light/shadow_mask";
 const SCALE: &str = "wary/2d/pixels_per_meter";
 const TILE_MARGIN: &str = "wary/2d/tile_margin";
+const SEND_RATE: &str = "wary/network/send_rate";
+const USUAL_SEND_RATE: u32 = 20;
 const USUAL_TILE_MARGIN: f32 = 12.0;
 
 /// The bits of the scale, which every 2D position needs.
@@ -49,6 +51,7 @@ pub fn register() {
         (PATHS, budgets.paths.to_variant()),
         (SAMPLES, budgets.samples.to_variant()),
         (SHADOW_MASK, 1.to_variant()),
+        (SEND_RATE, USUAL_SEND_RATE.to_variant()),
         (SCALE, Vector2::USUAL_UNITS.to_variant()),
         (TILE_MARGIN, USUAL_TILE_MARGIN.to_variant()),
     ] {
@@ -103,14 +106,20 @@ pub fn edit_rules(edit: impl FnOnce(&mut Rules)) {
     RULES.with(|rules| *rules = Some(edited));
 }
 
+fn count(name: &str, default: u32) -> u32 {
+    let value = get(name);
+    value.try_to().ok().filter(|&count| count > 0).unwrap_or_else(|| {
+        complain(&format!("{name} is {value}. Set it to a whole number above 0; using {default} meanwhile."));
+        default
+    })
+}
+
+/// How many times a second peers are sent poses and meters.
+pub fn send_rate() -> u32 {
+    count(SEND_RATE, USUAL_SEND_RATE).min(1000)
+}
+
 pub fn budgets() -> Budgets {
-    let count = |name, default| {
-        let value = get(name);
-        value.try_to().ok().filter(|&count| count > 0).unwrap_or_else(|| {
-            complain(&format!("{name} is {value}. Set it to a whole number above 0; using {default} meanwhile."));
-            default
-        })
-    };
     let defaults = Budgets::default();
     Budgets {
         rays: count(RAYS, defaults.rays),

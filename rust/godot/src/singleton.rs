@@ -1,5 +1,6 @@
 //! The `Wary` singleton.
 
+use godot::global::Error;
 use godot::prelude::*;
 use wary_core::alert::Stage;
 use wary_core::blackboard::{Stance, ValueType};
@@ -372,6 +373,33 @@ impl Wary {
         settings::rules().relation(&a.to_string(), &b.to_string()) as i64
     }
 
+    /// Everything about the agents and components under `root`, down to the running nodes of their trees. Nodes are named by path.
+    #[func]
+    fn save_state(&self, root: Option<Gd<Node>>) -> PackedByteArray {
+        self.in_tree("save_state()'s root", root).map(|root| runtime::save_state(&root)).unwrap_or_default().into()
+    }
+
+    /// Has the agents under `root` carry on from what `save_state()` gave. A save that is refused changes nothing.
+    ///
+    /// The errors are `ERR_FILE_CORRUPT`, `ERR_FILE_UNRECOGNIZED`, `ERR_OUT_OF_MEMORY` for one over 64 MiB, and
+    /// `ERR_UNAVAILABLE` for one from a newer Wary. From one of Wary's signals or tasks, it takes effect in the next tick.
+    #[func]
+    fn load_state(&self, root: Option<Gd<Node>>, bytes: PackedByteArray) -> Error {
+        self.in_tree("load_state()'s root", root)
+            .map_or(Error::ERR_INVALID_PARAMETER, |root| runtime::load_state(&root, bytes.as_slice()))
+    }
+
+    fn in_tree(&self, what: &str, node: Option<Gd<Node>>) -> Option<Gd<Node>> {
+        let node = node.filter(|node| node.is_instance_valid() && node.is_inside_tree());
+        if node.is_none() {
+            report::error(
+                self.id(),
+                &format!("{what} is null, freed or outside the scene tree. Give a node that is in the scene."),
+            );
+        }
+        node
+    }
+
     /// An outcome as scripts see it.
     pub fn status(outcome: Outcome) -> i64 {
         match outcome {
@@ -417,13 +445,7 @@ impl Wary {
         to: Vector3,
         #[opt(default = 1)] navigation_layers: u32,
     ) -> PackedVector3Array {
-        let Some(node) = node.filter(|node| node.is_instance_valid() && node.is_inside_tree()) else {
-            report::error(
-                self.id(),
-                "find_path_3d()'s node is null, freed or outside the scene tree. Give a node that is in the scene.",
-            );
-            return PackedVector3Array::new();
-        };
+        let Some(node) = self.in_tree("find_path_3d()'s node", node) else { return PackedVector3Array::new() };
         let ends = check::point(self.id(), "find_path_3d()'s from", vec3(from)).zip(check::point(
             self.id(),
             "find_path_3d()'s to",

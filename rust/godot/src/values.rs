@@ -43,7 +43,7 @@ impl Drop for Held {
     }
 }
 
-fn hold(variant: Variant) -> Foreign {
+pub fn hold(variant: Variant) -> Foreign {
     Foreign(Arc::new(Held(Carried(variant))))
 }
 

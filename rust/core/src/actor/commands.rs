@@ -32,6 +32,12 @@ impl Actor {
             self.restart(Lane::Runner);
             self.setup.tree.clone().iter().for_each(|tree| self.declare(tree.plan()));
         }
+        if old.is_puppet != self.setup.is_puppet {
+            self.told = None;
+            Lane::ALL.into_iter().for_each(|lane| self.restart(lane));
+            self.end_order(MoveResult::Cancelled);
+            self.mover.drop_paths();
+        }
         // A tree in a key may have been edited.
         self.wake_trees();
         if old.manner.stance != self.setup.manner.stance {

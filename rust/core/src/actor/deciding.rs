@@ -64,6 +64,9 @@ impl Actor {
     }
 
     pub(crate) fn decide(&mut self) {
+        if self.setup.is_puppet {
+            return self.publish();
+        }
         if self.setup.parts.runs(Part::StateMachine) && self.state() != State::Disabled {
             self.choose_target();
             self.follow_leads();

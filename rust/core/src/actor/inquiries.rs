@@ -16,7 +16,7 @@ impl Actor {
 
     pub(super) fn inquire(&mut self, query: Arc<Query>, is_for_task: bool) -> u32 {
         self.last_inquiry = self.last_inquiry.wrapping_add(1);
-        self.inquiries.push(Inquiry { number: self.last_inquiry, query, is_for_task, stage: Stage::New });
+        self.inquiries.push(Inquiry { number: self.last_inquiry, query: Some(query), is_for_task, stage: Stage::New });
         self.last_inquiry
     }
 

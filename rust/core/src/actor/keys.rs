@@ -117,7 +117,7 @@ impl Actor {
         self.write(Key::LOOK_LOCATION, point(concern.place.map(|place| concern.opening.unwrap_or(place))));
         self.write(Key::AI_STATE, Value::Int(state as i64));
         self.write(Key::ALERT_LEVEL, Value::Float(self.alert.level().into()));
-        self.write(Key::HAS_LOS, Value::Bool(self.sees_target()));
+        self.write(Key::HAS_LOS, Value::Bool(self.told.map_or_else(|| self.sees_target(), |told| told.sees_target)));
         self.write(Key::IS_INVESTIGATING, Value::Bool(matches!(state, State::Suspicious | State::Searching)));
         self.write(Key::PATROL_INDEX, Value::Int(self.progress.next as i64));
         self.write(Key::PATROL_PATH, object(self.setup.route.as_ref().map(|route| route.id)));

@@ -38,6 +38,12 @@ pub(super) struct LaneState {
     must_wake: bool,
 }
 
+impl LaneState {
+    pub fn runner(&self) -> &Runner {
+        &self.runner
+    }
+}
+
 /// Aborts a lane's tree if something has asked for that, and then, if `ticks`, runs it.
 pub fn behave(host: &mut impl Host, lane: Lane, ticks: bool) {
     let Some((mut runner, restarts)) = host.actor(|actor| actor.lend(lane)) else { return };
@@ -71,6 +77,16 @@ impl Actor {
             Lane::State => decides.then(|| &setup.chart.0.states[self.machine.index].tree),
             Lane::Runner => setup.tree.as_ref().filter(|_| setup.parts.has(Part::TreeRunner) && !self.has_finished),
         }
+    }
+
+    /// Gives a saved lane its tree. Returns false if it was running one that has changed.
+    pub(super) fn reattach(&mut self, lane: Lane) -> bool {
+        let tree = self.tree(lane).cloned();
+        let state = &mut self.lanes[lane as usize];
+        // A tree that was saved by one of its own scripts had its place with it, and starts again.
+        let was_running = state.runner.is_running() && !state.must_restart;
+        state.is_out = false;
+        state.runner.reattach(tree.as_ref()) || !was_running
     }
 
     fn lend(&mut self, lane: Lane) -> Option<(Runner, bool)> {

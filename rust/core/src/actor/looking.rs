@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Actor, Ray};
 use crate::ObjectId;
 use crate::event::{Event, Part};
-use crate::perception::{Eye, Reason, Sense, Sighting, Stimulus, Target, View};
+use crate::perception::{Eye, Reason, Sense, Sighting, Stimulus, Stride, Target, View};
 use crate::rules::{Relation, Rules};
 use crate::state::State;
 use crate::volume::Volumes;
@@ -144,7 +144,7 @@ impl Actor {
         }
         let mut interval = self.setup.profile.look_interval;
         for target in nearby {
-            let Target { id, position, velocity, .. } = *target;
+            let Target { id, stride: Stride { position, velocity, .. }, .. } = *target;
             let stimulus = |sense, strength| Stimulus {
                 sense,
                 source: Some(id),

@@ -11,7 +11,9 @@ mod journal;
 mod keys;
 mod lanes;
 mod looking;
+mod mirroring;
 mod questions;
+mod restoring;
 mod searching;
 mod sensing;
 mod tasks;
@@ -24,6 +26,8 @@ pub use journal::{Ballot, Change, Journal, Ray};
 pub use keys::Refused;
 use lanes::LaneState;
 pub use lanes::{Lane, behave};
+pub(crate) use restoring::Life;
+pub use restoring::Misfit;
 pub(crate) use searching::Seeking;
 pub(crate) use sensing::Call;
 use serde::{Deserialize, Serialize};
@@ -42,6 +46,7 @@ use crate::prefetch::prefetch;
 use crate::profile::{AttackStyle, Profile};
 use crate::query::Inquiry;
 use crate::random::Random;
+use crate::replication::Deeds;
 use crate::search::Role;
 use crate::state::{Chart, Facts, State, StateMachine};
 use crate::tree::Tree;
@@ -50,7 +55,7 @@ use crate::waypoints::{Network, Traveller};
 use crate::{Name, ObjectId};
 
 /// What the game has set up, and may change at any time.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Setup {
     /// The parts that have nodes. Only these run, and only their events are kept.
     pub parts: Parts,
@@ -61,10 +66,8 @@ pub struct Setup {
     /// Its tuning, already mended.
     pub profile: Arc<Profile>,
     /// Its states and their trees.
-    #[serde(skip)]
     pub chart: SharedChart,
     /// Its tree runner's tree, while that is active.
-    #[serde(skip)]
     pub tree: Option<Arc<Tree>>,
     /// Whether that tree starts again when it ends.
     pub repeats: bool,
@@ -80,10 +83,13 @@ pub struct Setup {
     pub is_dead: bool,
     /// Whether its nodes cannot make a body together, so that no goal can be reached.
     pub is_stranded: bool,
+    /// Whether another peer thinks for it.
+    pub is_puppet: bool,
+    /// Whether peers are told of its events, which are then kept even if no node here announces them.
+    pub is_replicated: bool,
     /// In a flat world, the scale of the positions in its keys.
     pub pixels_per_meter: Option<f32>,
     /// The ways that it takes in place of the navmesh.
-    #[serde(skip)]
     pub network: Option<Arc<Network>>,
 }
 
@@ -157,6 +163,7 @@ struct Concern {
 /// One body's AI.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Actor {
+    #[serde(skip)]
     setup: Setup,
     /// Seconds that this actor has been simulated. It stands still while the actor is paused.
     pub(crate) now: f64,
@@ -182,7 +189,6 @@ pub struct Actor {
     home: Home,
     concern: Concern,
     fighting: fighting::Fighting,
-    #[serde(skip)]
     pub(crate) inquiries: Vec<Inquiry>,
     last_inquiry: u32,
     seeking: Seeking,
@@ -205,6 +211,10 @@ pub struct Actor {
     /// Whether a physics body is gliding because it is pressed up against another.
     pub(crate) is_crushed: bool,
     pub(crate) calls: Vec<Call>,
+    /// What its authority says that it is in the middle of.
+    #[serde(skip)]
+    told: Option<Deeds>,
+    #[serde(skip)]
     events: VecDeque<Event>,
     #[serde(skip)]
     journal: Option<Box<Journal>>,
@@ -290,7 +300,11 @@ impl Actor {
     }
 
     pub(crate) fn emit(&mut self, event: Event) {
-        if event.announcers().is_empty() || event.announcers().iter().any(|&part| self.setup.parts.has(part)) {
+        let is_for_peers = self.setup.is_replicated && !matches!(event, Event::ValueChanged(_));
+        if is_for_peers
+            || event.announcers().is_empty()
+            || event.announcers().iter().any(|&part| self.setup.parts.has(part))
+        {
             if self.events.len() == MOST_EVENTS {
                 self.events.pop_front();
             }

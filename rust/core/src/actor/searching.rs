@@ -78,6 +78,15 @@ impl Actor {
         true
     }
 
+    /// Asks for a search again, if it is in this one. Returns whether it was.
+    pub(crate) fn reapply(&mut self, search: u32, lead: Lead) -> bool {
+        let is_in = self.search_id() == Some(search);
+        if is_in {
+            self.seeking = Seeking::Applying(lead);
+        }
+        is_in
+    }
+
     /// With none, there is no map to be had.
     pub(crate) fn join_search(&mut self, search: Option<u32>) {
         self.seeking =

@@ -80,7 +80,7 @@ pub enum Value {
     /// A whole number.
     Int(i64),
     /// A number.
-    Float(f64),
+    Float(#[serde(with = "bits")] f64),
     /// A string.
     Text(Name),
     /// A place.
@@ -90,8 +90,20 @@ pub enum Value {
     /// An object, which may be gone.
     Object(ObjectId),
     /// Anything else.
-    #[serde(skip)]
     Foreign(Foreign),
+}
+
+/// A game may keep a NaN in a key, and a save may hold none.
+mod bits {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(number.to_bits())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        u64::deserialize(deserializer).map(f64::from_bits)
+    }
 }
 
 impl Value {

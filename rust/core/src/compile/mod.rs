@@ -12,6 +12,7 @@ pub use keys::plan;
 pub(crate) use keys::resolve;
 pub use nodes::{subtree, tree};
 pub use query::query;
+pub(crate) use stock::any_stock_query;
 pub use stock::stock_chart;
 
 /// What is wrong, with the path of the node that it is wrong with.

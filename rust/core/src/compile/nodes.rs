@@ -53,6 +53,7 @@ impl Branch {
         self.append_to(&mut tree);
         let mut seen = HashSet::new();
         tree.observed.retain(|&key| seen.insert(key));
+        tree.fingerprint = crate::fingerprint::fingerprint(&(&tree.labels, tree.nodes.len()));
         Arc::new(tree)
     }
 

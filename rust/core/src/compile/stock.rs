@@ -50,3 +50,9 @@ pub fn stock_chart(style: AttackStyle) -> Arc<Chart> {
     });
     CHARTS[style as usize].clone()
 }
+
+pub(crate) fn any_stock_query() -> Arc<crate::query::Query> {
+    static QUERY: LazyLock<Arc<crate::query::Query>> =
+        LazyLock::new(|| super::query(&load("queries/step_back.ron")).expect("the stock queries compile"));
+    QUERY.clone()
+}

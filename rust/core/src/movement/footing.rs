@@ -3,8 +3,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Mobile;
 use super::terrain::ground_at;
+use super::{Mobile, Terrain};
 use crate::geometry::flat_distance;
 use crate::navmesh::Location;
 
@@ -29,7 +29,6 @@ impl ProbeSpacing {
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Footing {
     /// With the revision of the mesh that it is on.
-    #[serde(skip)]
     location: Option<(u32, Location)>,
     /// The point of the path where the floor was last probed.
     probed: Option<Vec3>,
@@ -39,6 +38,12 @@ pub(super) struct Footing {
 }
 
 impl Footing {
+    pub fn renumber(&mut self, old: u32, terrain: &Terrain) {
+        let is_kept =
+            |&(revision, at): &(u32, Location)| revision == old && terrain.mesh().is_some_and(|mesh| mesh.has(at));
+        self.location = self.location.filter(is_kept).map(|(_, at)| (terrain.revision, at));
+    }
+
     /// Has the next step probe the floor afresh.
     pub fn forget_floor(&mut self) {
         self.probed = None;

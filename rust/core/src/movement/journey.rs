@@ -92,6 +92,11 @@ impl Journey {
         self.trek.as_ref().map_or_else(|| length_from(feet, &self.ahead), |trek| trek.remaining(feet))
     }
 
+    /// A path that was up to date on the old revision is so on the new, and any other is not.
+    pub fn renumber(&mut self, old: u32, new: u32) {
+        self.plan.iter_mut().for_each(|plan| plan.revision = new.wrapping_sub(u32::from(plan.revision != old)));
+    }
+
     pub fn corners(&self) -> Vec<Vec3> {
         self.trek
             .as_ref()

@@ -281,6 +281,21 @@ impl Mover {
         (self.footing, self.crossing, self.detour) = (Footing::default(), None, None);
     }
 
+    /// Takes what it knew of a revision of the map to be true of this one, which is the same level loaded again.
+    pub(crate) fn renumber(&mut self, old: u32, terrain: &Terrain) {
+        self.orders
+            .journey()
+            .into_iter()
+            .chain([&mut self.journey])
+            .for_each(|journey| journey.renumber(old, terrain.revision));
+        self.footing.renumber(old, terrain);
+    }
+
+    /// For a body that its authority moves.
+    pub(crate) fn show(&mut self, velocity: Vec3, heading: Vec3) {
+        (self.desired_velocity, self.desired_facing) = (velocity, Some(heading));
+    }
+
     /// As [`Self::drop_paths`], but a body that is in the air comes down first.
     pub(crate) fn give_up(&mut self) {
         let leap = self.crossing.take().filter(|crossing| crossing.is_leap() && !crossing.is_held);

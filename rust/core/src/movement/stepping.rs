@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::journey::Step;
 use super::trek::Stride;
 use super::{Crossing, Errand, Mobile, Motion, MoveResult, Movement, Mover, Passes};
+use crate::ObjectId;
 use crate::event::Event;
 use crate::geometry::{bearing, flat, turned_toward};
 use crate::simulation::Surroundings;
@@ -136,7 +137,7 @@ impl Mover {
                 let level = end - Vec3::Y * (start.y - body.feet.y);
                 let end = probe(level).map_or(level, |floor| end.with_y(floor));
                 self.crossing = Some(Crossing::of_mesh(end));
-                Some(Event::LinkReached { link, start: body.feet, end })
+                Some(Event::LinkReached { link: ObjectId(link as i64), start: body.feet, end })
             }
             Step::End(result) => self.end(result, body.now),
         };
@@ -150,7 +151,7 @@ impl Mover {
             Stride::By(offset, glides) => return (offset, glides, None),
             Stride::Wait => None,
             Stride::Link(crossing, waypoint) => {
-                let (link, end) = (waypoint.0 as u64, crossing.end);
+                let (link, end) = (waypoint, crossing.end);
                 self.crossing = Some(crossing);
                 Some(Event::LinkReached { link, start: body.feet, end })
             }

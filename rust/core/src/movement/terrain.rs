@@ -71,7 +71,7 @@ pub(crate) fn ground_at(mesh: &NavMesh, feet: Vec3, layers: u32) -> Option<Locat
 /// Working memory for paths, and a count of what they have cost.
 #[derive(Debug, Default)]
 pub(crate) struct Pathfinder {
-    scratch: Scratch,
+    pub scratch: Scratch,
     corners: Vec<Corner>,
     pub cost: u32,
     pub queries: u32,

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::marks::Marks;
 use super::search::{Goal, Search};
-use super::{Location, NavMesh};
+use super::{Location, NavMesh, Scratch};
 
 /// A search that visits fewer polygons than this is not worth sharing.
 const LONG_SEARCH: u32 = 24;
@@ -20,6 +20,7 @@ pub struct Fan {
     last: Option<Purpose>,
     /// What this is for.
     purpose: Option<Purpose>,
+    origin: Option<Location>,
     search: Search,
     /// For each polygon, the newest entry of `arrivals` for it.
     newest: Marks<u32>,
@@ -27,6 +28,45 @@ pub struct Fan {
     arrivals: Vec<(u32, Option<u32>)>,
     /// No node that is still to come costs less.
     frontier: f32,
+}
+
+/// Enough to grow a fan again as it was. Paths from a fan differ a little from others, so a save must keep it.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct FanMemo {
+    last: Option<(Vec3, u32)>,
+    /// Where it starts, its layers, how many nodes it has reached, and whether those are all.
+    grown: Option<(Location, u32, usize, bool)>,
+}
+
+impl Scratch {
+    pub(crate) fn memo(&self, mesh: Option<&NavMesh>) -> FanMemo {
+        let fan = &self.fan;
+        let current = |purpose: Option<Purpose>| {
+            purpose.filter(|it| Some(it.0) == mesh.map(|mesh| mesh.serial)).map(|it| (it.1, it.2))
+        };
+        let grown = fan.origin.zip(current(fan.purpose));
+        FanMemo {
+            last: current(fan.last),
+            grown: grown.map(|(at, (_, layers))| (at, layers, fan.arrivals.len(), fan.frontier.is_infinite())),
+        }
+    }
+
+    pub(crate) fn recall(&mut self, mesh: &NavMesh, memo: &FanMemo) {
+        let fan = &mut self.fan;
+        (fan.last, fan.purpose) = (memo.last.map(|(goal, layers)| (mesh.serial, goal, layers)), None);
+        let Some((at, layers, count, is_whole)) = memo.grown.filter(|&(at, ..)| mesh.has(at)) else { return };
+        let goal = Goal::new(mesh, at.point, at, layers);
+        fan.start(mesh, &goal);
+        while fan.arrivals.len() < count
+            && let Some(node) = fan.search.take_cheapest()
+        {
+            fan.frontier = fan.search.estimate(node);
+            fan.arrive(mesh, node, &goal);
+        }
+        if is_whole {
+            fan.frontier = f32::INFINITY;
+        }
+    }
 }
 
 impl Fan {
@@ -40,12 +80,17 @@ impl Fan {
             && self.purpose != purpose
             && is_two_way()
         {
-            (self.purpose, self.frontier) = (purpose, 0.0);
-            self.newest.reset(mesh.polygons.len());
-            self.arrivals.clear();
-            self.search.start(mesh, goal.at);
-            self.arrive(mesh, 0, goal);
+            self.start(mesh, goal);
         }
+    }
+
+    fn start(&mut self, mesh: &NavMesh, goal: &Goal) {
+        (self.purpose, self.origin, self.frontier) =
+            (Some((mesh.serial, goal.at.point, goal.layers)), Some(goal.at), 0.0);
+        self.newest.reset(mesh.polygons.len());
+        self.arrivals.clear();
+        self.search.start(mesh, goal.at);
+        self.arrive(mesh, 0, goal);
     }
 
     /// Fills `portals` with those on the way from the goal to `from`, if the fan reaches that far.

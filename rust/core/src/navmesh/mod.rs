@@ -24,6 +24,7 @@ mod walk;
 use glam::Vec3;
 
 pub use cells::Cell;
+pub(crate) use fan::FanMemo;
 use geometry::{Shape, Surface};
 pub use path::{Corner, PathInfo};
 pub use source::{Link, Region, Settings, Source};
@@ -36,6 +37,7 @@ const STOREY_SLACK: f32 = 0.55;
 pub struct NavMesh {
     /// Tells this mesh from every other.
     serial: u64,
+    fingerprint: u32,
     vertices: Vec<Vec3>,
     polygons: Vec<Polygon>,
     portals: Vec<Portal>,
@@ -51,7 +53,7 @@ pub struct NavMesh {
 }
 
 /// A point on one [`NavMesh`]. After a rebuild, [`NavMesh::locate`] its `point` again.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Location {
     /// The mesh's own number for the polygon, unrelated to the order of the source.
     pub polygon: u32,
@@ -114,6 +116,16 @@ struct Jump {
 }
 
 impl NavMesh {
+    /// The same for the same level in any run.
+    pub fn fingerprint(&self) -> u32 {
+        self.fingerprint
+    }
+
+    /// Whether a place that was saved can be one of this mesh.
+    pub(crate) fn has(&self, location: Location) -> bool {
+        (location.polygon as usize) < self.polygons.len()
+    }
+
     /// The number of polygons after merging; 0 if the source had nothing to walk on.
     pub fn polygon_count(&self) -> usize {
         self.polygons.len()

@@ -13,6 +13,7 @@ pub struct Corner {
     /// A point of the mesh.
     pub position: Vec3,
     /// The link that leads from here to the next corner.
+    #[serde(with = "crate::save::object_number")]
     pub link: Option<u64>,
 }
 

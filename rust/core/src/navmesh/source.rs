@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::fingerprint::fingerprint;
+
 /// The enabled regions and links of a navigation map, in the map's order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Source {
@@ -14,7 +16,7 @@ pub struct Source {
 }
 
 /// A navigation region.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Region {
     /// In world space.
     pub vertices: Vec<Vec3>,
@@ -64,6 +66,17 @@ pub struct Settings {
     pub edge_connection_margin: f32,
     /// The end of a link attaches to the nearest polygon closer than this.
     pub link_connection_radius: f32,
+}
+
+impl Source {
+    /// Whatever the order of its parts, and the links' ids.
+    pub(super) fn fingerprint(&self) -> u32 {
+        let links = self
+            .links
+            .iter()
+            .map(|it| fingerprint(&(it.start, it.end, it.bidirectional, it.layers, it.enter_cost, it.travel_cost)));
+        self.regions.iter().map(fingerprint).chain(links).fold(0, u32::wrapping_add).max(1)
+    }
 }
 
 impl Default for Region {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use sight::View;
 pub use sight::{Eye, Reason, Sighting};
 pub use stimulus::{Noise, Sense, Stimulus};
-pub(crate) use target::DEFAULT_FACTION;
+pub(crate) use target::{DEFAULT_FACTION, Stride};
 pub use target::{LightMode, MOST_SAMPLE_POINTS, Presence, Target};
 
 use crate::ObjectId;

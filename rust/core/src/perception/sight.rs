@@ -172,7 +172,7 @@ impl<'a> View<'a> {
         let profile = self.profile;
         let centre = target.centre();
         let distance = centre.distance(self.eye.position);
-        let points = || target.points.iter().map(|&offset| target.position + offset);
+        let points = || target.points.iter().map(|&offset| target.stride.position + offset);
         let close = points().any(|point| point.distance(self.eye.position) <= profile.proximity_range);
         let in_view = points().enumerate().fold(0, |bits, (index, point)| {
             bits | u16::from(close || self.is_inside(point, self.cos_width, self.cos_height)) << index
@@ -220,7 +220,7 @@ impl<'a> View<'a> {
         let beside = (self.right + self.eye.up) * LEAST_GAP;
         let (mut blocker, mut needs_gap) = (None, last_reason != Some(Reason::Visible));
         let mut is_clear = |offset: Vec3| {
-            let (from, to) = (self.eye.position, target.position + offset);
+            let (from, to) = (self.eye.position, target.stride.position + offset);
             let hit = cast(from, to).or_else(|| needs_gap.then(|| cast(from + beside, to + beside))?);
             blocker = blocker.or(hit);
             needs_gap &= hit.is_some();
@@ -243,7 +243,7 @@ impl<'a> View<'a> {
 
         let s = sighting;
         (s.seen, s.looks, s.blocker) = (bits, looks, blocker);
-        s.seen_at = if seen > 0 { target.position + sum / seen as f32 } else { Vec3::ZERO };
+        s.seen_at = if seen > 0 { target.stride.position + sum / seen as f32 } else { Vec3::ZERO };
         s.reason = if seen > 0 { Reason::Visible } else { Reason::Occluded };
         s.exposure = seen as f32 / target.points.len() as f32;
         s.rate = s.exposure * s.light * s.visibility * s.angle_factor * s.distance_factor * s.clarity * s.wariness

@@ -28,7 +28,7 @@ const STRIDE_TIME: f32 = 0.45;
 const FASTEST: f32 = 100.0;
 
 /// How a game has set a target up.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Presence {
     /// The side that it is on.
     pub faction: Name,
@@ -81,7 +81,7 @@ impl Presence {
 }
 
 /// A body that senses can pick up. Only the senses read it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Target {
     /// The body.
     pub id: ObjectId,
@@ -95,10 +95,16 @@ pub struct Target {
     pub(crate) faction: Name,
     /// Whether it is the body of a disabled agent, which nobody fights.
     pub(crate) is_down: bool,
-    pub(crate) position: Vec3,
-    pub(crate) velocity: Vec3,
-    stride_start: Vec3,
-    stride_time: f32,
+    pub(crate) stride: Stride,
+}
+
+/// How a target is moving.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Stride {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    start: Vec3,
+    time: f32,
 }
 
 impl Target {
@@ -112,10 +118,7 @@ impl Target {
             is_down: false,
             figure,
             points: figure.sample_points().into(),
-            position,
-            velocity: Vec3::ZERO,
-            stride_start: position,
-            stride_time: 0.0,
+            stride: Stride { position, velocity: Vec3::ZERO, start: position, time: 0.0 },
         }
     }
 
@@ -134,26 +137,26 @@ impl Target {
     }
 
     pub(crate) fn centre(&self) -> Vec3 {
-        self.position + self.points.iter().sum::<Vec3>() / self.points.len() as f32
+        self.stride.position + self.points.iter().sum::<Vec3>() / self.points.len() as f32
     }
 
     /// Follows the body to its new position. Returns the kind of footstep that it made, if any.
     pub(crate) fn move_to(&mut self, position: Vec3, delta: f32) -> Option<&'static str> {
-        let velocity = (position - self.position) / delta;
-        self.position = position;
+        let velocity = (position - self.stride.position) / delta;
+        self.stride.position = position;
         if velocity.length_squared() > FASTEST * FASTEST {
-            (self.velocity, self.stride_start) = (Vec3::ZERO, position);
+            (self.stride.velocity, self.stride.start) = (Vec3::ZERO, position);
         } else {
             // Smoothed, because a body moved in drawn frames stands still in some physics ticks.
-            self.velocity = self.velocity.lerp(velocity, (delta * 15.0).min(1.0));
+            self.stride.velocity = self.stride.velocity.lerp(velocity, (delta * 15.0).min(1.0));
         }
 
-        self.stride_time += delta;
-        if self.stride_time < STRIDE_TIME {
+        self.stride.time += delta;
+        if self.stride.time < STRIDE_TIME {
             return None;
         }
-        let stride = position - std::mem::replace(&mut self.stride_start, position);
-        let speed = flat(stride).length() / std::mem::take(&mut self.stride_time);
+        let stride = position - std::mem::replace(&mut self.stride.start, position);
+        let speed = flat(stride).length() / std::mem::take(&mut self.stride.time);
         match &self.presence {
             presence if !presence.footsteps_enabled || speed == 0.0 => None,
             presence if speed >= presence.run_noise_speed => Some("run"),

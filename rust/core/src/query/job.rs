@@ -29,7 +29,7 @@ pub(crate) enum Progress {
     TooManySamples,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 struct Candidate {
     /// Its score is the highest that it could yet come to.
     place: Found,
@@ -60,8 +60,9 @@ impl PartialEq for Candidate {
 
 impl Eq for Candidate {}
 
-#[derive(Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Job {
+    #[serde(skip, default = "placeholder")]
     query: Arc<Query>,
     random: Random,
     /// The generator's contexts and radius, until it has run.
@@ -72,10 +73,25 @@ pub(crate) struct Job {
     scripting: Vec<Candidate>,
     finalists: Vec<Found>,
     /// For a debugger.
+    #[serde(skip)]
     pub ballot: Option<Ballot>,
 }
 
+/// What a job has for a query until it is reattached.
+fn placeholder() -> Arc<Query> {
+    crate::compile::any_stock_query()
+}
+
 impl Job {
+    /// Gives a saved job its query. Returns false if it cannot be the same one.
+    pub fn reattach(&mut self, query: Arc<Query>) -> bool {
+        let tests = query.tests.len();
+        self.query = query;
+        self.settings.len() == tests
+            && self.scripting.is_empty()
+            && self.open.iter().all(|it| it.passed <= tests && (it.is_admitted || it.passed == 0))
+    }
+
     /// Takes the contexts and parameters as they are now. None if a context is not known.
     pub fn new(
         query: Arc<Query>,

@@ -19,7 +19,7 @@ const RAY_COST: u32 = 3;
 const PATH_COST: u32 = 6;
 
 /// A context, as the actor knows it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Spot {
     pub ground: Vec3,
     pub eye: Vec3,

@@ -22,7 +22,7 @@ use crate::ObjectId;
 use crate::tree::External;
 
 /// A place that has passed a query.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Found {
     /// On the floor, or for a node where that is.
     pub position: Vec3,
@@ -33,26 +33,45 @@ pub struct Found {
 }
 
 /// Where a query that an actor has asked stands.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Stage {
     /// No simulation has taken it up.
     New,
     /// It is being worked on.
     Running,
-    /// The engine must run this script test at these places.
-    Scripting(Arc<External>, Vec<Vec3>),
-    /// The script has given these values. NaN rules a place out.
-    Scripted(Vec<f32>),
     /// Best first.
     Done(Vec<Found>),
+    /// The engine must run this script test at these places.
+    #[serde(skip)]
+    Scripting(Arc<External>, Vec<Vec3>),
+    /// The script has given these values. NaN rules a place out.
+    #[serde(skip)]
+    Scripted(Vec<f32>),
 }
 
 /// A query that an actor has asked.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Inquiry {
     pub number: u32,
-    pub query: Arc<Query>,
+    /// None only while it is being loaded.
+    #[serde(skip)]
+    pub query: Option<Arc<Query>>,
     /// Whether a task waits for it, rather than the game.
     pub is_for_task: bool,
+    #[serde(serialize_with = "save_stage")]
     pub stage: Stage,
+}
+
+impl Inquiry {
+    pub fn is_being_answered(&self) -> bool {
+        matches!(self.stage, Stage::Running)
+    }
+}
+
+/// One that is with a script starts again.
+fn save_stage<S: serde::Serializer>(stage: &Stage, serializer: S) -> Result<S::Ok, S::Error> {
+    serde::Serialize::serialize(
+        if matches!(stage, Stage::Scripting(..) | Stage::Scripted(_)) { &Stage::New } else { stage },
+        serializer,
+    )
 }

@@ -43,6 +43,13 @@ pub(crate) struct Map {
 }
 
 impl Map {
+    pub fn is_sound(&self) -> bool {
+        let is_sound = |cell: &Cell| {
+            cell.position.length() < 1e9 && cell.neighbours.iter().all(|&other| (other as usize) < self.cells.len())
+        };
+        !self.cells.is_empty() && self.chances.len() == self.cells.len() && self.cells.iter().all(is_sound)
+    }
+
     /// There must be a cell, and the first is where the target was.
     pub fn new(cells: Vec<Cell>, velocity: Vec3) -> Self {
         let heading = Some(flat(velocity)).filter(|it| it.length() > 0.5).map_or(Vec3::ZERO, Vec3::normalize);

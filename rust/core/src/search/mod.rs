@@ -145,6 +145,14 @@ impl Search {
         search
     }
 
+    /// Whether one that has been read from a save has only indices that it can use.
+    pub fn is_sound(&self) -> bool {
+        let of_members =
+            self.members.iter().flat_map(|member| member.goal.map(|goal| goal.0).into_iter().chain([member.cursor]));
+        let mut cells = self.exits.iter().chain(&self.pursuit).chain(&self.trail).copied().chain(of_members);
+        self.map.is_sound() && self.light.len() == self.map.cells.len() && cells.all(|cell| cell < self.light.len())
+    }
+
     fn step_time(&self) -> f64 {
         f64::from(self.lead.cell_size() / self.lead.speed())
     }

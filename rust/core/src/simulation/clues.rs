@@ -20,10 +20,17 @@ const MOST_RAYS: u32 = 128;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Clue {
-    id: ObjectId,
+    pub id: ObjectId,
     evidence: Evidence,
     noticed_by: Vec<Name>,
-    due: f64,
+    pub due: f64,
+}
+
+impl Clue {
+    /// Whether it is there, and where, is the game's to restore.
+    pub fn restore(&mut self, saved: &Self) {
+        (self.noticed_by, self.due) = (saved.noticed_by.clone(), saved.due);
+    }
 }
 
 impl Simulation {

@@ -1,5 +1,7 @@
 //! What fighters need from the rest of the world: a turn to attack, and someone to hunt.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{ActorKey, Simulation};
@@ -23,6 +25,13 @@ struct Waiter {
     key: ActorKey,
     waiting_for: f64,
     asked_at: f64,
+}
+
+impl Turns {
+    pub fn rekeyed(self, keys: &HashMap<ActorKey, ActorKey>) -> Self {
+        let next = self.next.and_then(|next| Some(Waiter { key: *keys.get(&next.key)?, ..next }));
+        Self { holders: self.holders.iter().filter_map(|key| keys.get(key).copied()).collect(), next }
+    }
 }
 
 impl Simulation {
@@ -60,9 +69,9 @@ impl Simulation {
         if actor.wants_quarry()
             && let Some(quarry) =
                 self.targets.values().find(|it| &*it.faction == DEFAULT_FACTION && actor.looks_for(it, rules))
-            && !actor.is_beyond_leash(quarry.position)
+            && !actor.is_beyond_leash(quarry.stride.position)
         {
-            actor.set_target(quarry.id, quarry.position);
+            actor.set_target(quarry.id, quarry.stride.position);
         }
     }
 }

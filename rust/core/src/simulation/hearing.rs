@@ -35,7 +35,7 @@ const ALL_LAYERS: u32 = u32::MAX;
 /// A noise that someone is near enough to, and may yet hear.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Listener {
-    key: ActorKey,
+    pub key: ActorKey,
     distance: f32,
     noise: Noise,
 }

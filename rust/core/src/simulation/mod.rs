@@ -5,6 +5,7 @@ mod fights;
 mod hearing;
 mod moving;
 mod queries;
+mod saving;
 mod schedule;
 mod searches;
 mod sensing;
@@ -16,8 +17,8 @@ mod teamwork;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use glam::Vec3;
+pub use saving::Snapshot;
 use schedule::{Crowd, Schedule};
-use serde::{Deserialize, Serialize};
 use slotmap::{Key as _, SecondaryMap, SlotMap};
 pub use surroundings::{Pass, Surroundings};
 pub(crate) use teamwork::Squad;
@@ -28,7 +29,7 @@ use crate::blackboard::{Key, Value};
 use crate::event::{Event, Part};
 use crate::evidence::{Evidence, EvidenceKind};
 use crate::grid::Grid;
-use crate::movement::{Motion, Pathfinder};
+use crate::movement::{Motion, Pathfinder, Terrain};
 use crate::navmesh::{self, Corner};
 use crate::perception::{Noise, Sighting, Target};
 use crate::query::Stage;
@@ -55,7 +56,7 @@ impl ActorKey {
 const SETTLING_TICKS: u8 = 2;
 
 /// The most work that one tick does. They are counts, so that results never depend on a clock.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Budgets {
     /// Sight rays. A look that has begun is finished.
     pub rays: u32,
@@ -113,7 +114,7 @@ impl Clone for Scratch {
 }
 
 /// The actors and targets of one world.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Simulation {
     /// Limits on each tick.
     pub budgets: Budgets,
@@ -157,9 +158,11 @@ pub struct Simulation {
     no_dozing_until: f64,
     /// The revision of the map and the length of the tick that bodies are coasting on.
     last_conditions: Option<(u32, f32)>,
-    #[serde(skip)]
+    /// As at the last step, for a save.
+    terrain: Terrain,
+    /// From a restore until it is resumed.
+    awaited_ground: Option<saving::Ground>,
     keeps_journals: bool,
-    #[serde(skip)]
     scratch: Scratch,
 }
 
@@ -182,7 +185,7 @@ impl Simulation {
         let schedule =
             Schedule { due: self.now, epoch: self.now - actor.now, blind_ticks: SETTLING_TICKS, ..Schedule::default() };
         let key = self.actors.insert(actor);
-        self.schedules.insert(key, schedule);
+        self.schedules.insert(key, Schedule { phase: key.number(), ..schedule });
         self.seeds.insert(key, seed);
         key
     }

@@ -107,7 +107,7 @@ impl Simulation {
     fn step_body(&mut self, key: ActorKey, conditions: Conditions, world: &mut dyn Surroundings, output: &mut Output) {
         // Each body has its turn to steer every few ticks.
         let ticks_per_turn = ((STEERING_INTERVAL / conditions.delta + 0.5) as u32).max(1);
-        let since_turn = (self.tick as u32).wrapping_add(key.number()) % ticks_per_turn;
+        let since_turn = (self.tick as u32).wrapping_add(self.schedules[key].phase) % ticks_per_turn;
         if since_turn == 0 {
             self.steer(key, conditions, ticks_per_turn as f32 * conditions.delta);
         }

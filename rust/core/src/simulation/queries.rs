@@ -21,8 +21,8 @@ const SHARE_OF_RAYS: u32 = 4;
 #[derive(Debug, Default)]
 pub(super) struct Jobs {
     /// With the number of each inquiry.
-    queue: VecDeque<(ActorKey, u32, Option<Job>)>,
-    scratch: Scratch,
+    pub queue: VecDeque<(ActorKey, u32, Option<Job>)>,
+    pub scratch: Scratch,
     corners: Vec<Corner>,
 }
 
@@ -65,7 +65,7 @@ impl Simulation {
             if is_waiting || spent[0] >= limits[0] || spent[1] >= limits[1] {
                 return true;
             }
-            let query = inquiry.query.clone();
+            let Some(query) = inquiry.query.clone() else { return false };
             if let (Stage::Scripted(values), Some(job)) =
                 (std::mem::replace(&mut inquiry.stage, Stage::Running), &mut *job)
             {

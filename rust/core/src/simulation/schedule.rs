@@ -27,6 +27,8 @@ pub(super) struct Schedule {
     pub path_wait: u16,
     /// Ticks for which it goes on gliding as it was, with no need to look at the actor.
     pub coast_ticks: u8,
+    /// Spreads the turns that bodies take over the ticks.
+    pub phase: u32,
 }
 
 impl Schedule {
@@ -45,7 +47,7 @@ impl Schedule {
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Member {
+pub(super) struct Member {
     /// With no radius if nobody need walk round it.
     body: Neighbour,
     indexed_at: Vec3,
@@ -54,12 +56,10 @@ struct Member {
 }
 
 /// Where everyone is, for finding neighbours.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Crowd {
     members: SecondaryMap<ActorKey, Member>,
-    #[serde(skip)]
     grid: Grid<ActorKey>,
-    #[serde(skip)]
     is_indexed: bool,
 }
 
@@ -84,6 +84,19 @@ impl Crowd {
 
     pub fn feet(&self, key: ActorKey) -> Option<Vec3> {
         self.members.get(key).map(|member| member.body.position)
+    }
+
+    pub fn member(&self, key: ActorKey) -> Option<Member> {
+        self.members.get(key).copied()
+    }
+
+    pub fn restore(&mut self, key: ActorKey, member: Option<Member>) {
+        self.members.insert(key, member.unwrap_or_default());
+        self.is_indexed = false;
+    }
+
+    pub fn forget_crushes(&mut self) {
+        self.members.values_mut().for_each(|member| member.crushed_until = 0.0);
     }
 
     pub fn remove(&mut self, key: ActorKey) {

@@ -20,17 +20,17 @@ impl Simulation {
     pub(super) fn track_targets(&mut self, delta: f32, rules: &Rules, world: &mut dyn Surroundings) {
         let mut is_anyone_fast = false;
         for (key, target) in &mut self.targets {
-            let position = world.refresh(key, target).unwrap_or(target.position);
+            let position = world.refresh(key, target).unwrap_or(target.stride.position);
             let agent = self.agents.get(&target.id).and_then(|&key| self.actors.get(key));
             target.follow_agent(agent.map(|agent| (&agent.setup().profile.faction, agent.state() == State::Disabled)));
             target.is_down |= !self.dead.is_empty() && self.dead.contains(&target.id);
-            is_anyone_fast |= position.distance(target.position) > TARGET_SPEED_LIMIT * delta;
+            is_anyone_fast |= position.distance(target.stride.position) > TARGET_SPEED_LIMIT * delta;
             if let Some(kind) = target.move_to(position, delta).and_then(|footstep| rules.noise(footstep)) {
                 let loudness = world.surface(target.id, target.figure.feet(position));
                 self.noises.push(Noise { source: Some(target.id), position, kind: kind.clone(), loudness });
             }
         }
-        self.scratch.target_grid.rebuild(self.targets.iter().map(|(key, target)| (target.position, key)));
+        self.scratch.target_grid.rebuild(self.targets.iter().map(|(key, target)| (target.stride.position, key)));
         if is_anyone_fast {
             self.end_dozing();
         }
@@ -74,9 +74,9 @@ impl Simulation {
             self.targets.iter().filter(|(_, target)| is_lit(target)).skip(self.tick as usize % turns).step_by(turns)
         {
             let points = target.points.iter().step_by(target.points.len().div_ceil(3));
-            let levels = points
-                .clone()
-                .map(|&offset| self.light_at(Some(target.id), target.position + offset, world, &mut output.rays));
+            let levels = points.clone().map(|&offset| {
+                self.light_at(Some(target.id), target.stride.position + offset, world, &mut output.rays)
+            });
             let level = levels.sum::<Option<f32>>().map(|sum| (key, sum / points.count() as f32));
             output.lit.extend(level);
         }

@@ -29,6 +29,7 @@ impl Simulation {
             output.announcers.extend(self.actors.iter().filter(|(_, actor)| actor.has_events()).map(|(key, _)| key));
             return;
         }
+        self.terrain.clone_from(terrain);
         self.now += delta;
         self.tick += 1;
         self.track_targets(delta as f32, rules, world);

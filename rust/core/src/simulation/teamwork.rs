@@ -22,7 +22,7 @@ const BARK_TIME: f64 = 1.5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Remark {
-    speaker: ActorKey,
+    pub speaker: ActorKey,
     squad: Squad,
     bark: Bark,
     position: Vec3,

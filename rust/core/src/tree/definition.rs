@@ -217,7 +217,7 @@ pub(crate) struct Node {
 }
 
 /// A node as its author wrote it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Label {
     /// Its place in its tree, with the class at each step.
     pub path: String,
@@ -231,6 +231,8 @@ pub struct Tree {
     pub(crate) nodes: Vec<Node>,
     /// In the order of the nodes, each with the index of the one that it became.
     pub(crate) labels: Vec<(u32, Label)>,
+    /// The same for the same nodes and settings in any run.
+    pub(crate) fingerprint: u32,
     /// The keys whose changes must wake the tree.
     pub(crate) observed: Vec<Key>,
     /// Its plan, and those of its subtrees.

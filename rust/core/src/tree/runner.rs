@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Chore, Host, Kind, Node, Operand, Outcome, Scratch, Status, Tree};
+use super::{Call, Chore, Host, Kind, Node, Operand, Outcome, Scratch, Status, Task, Tree};
 use crate::actor::Actor;
 use crate::blackboard::Blackboard;
 use crate::is_due;
+use crate::query::Query;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Slot {
@@ -24,6 +25,8 @@ pub(super) struct Slot {
 pub struct Runner {
     #[serde(skip)]
     tree: Option<Arc<Tree>>,
+    /// That of the tree that the slots are for.
+    fingerprint: u32,
     slots: Vec<Slot>,
     wake_at: f64,
     /// The blackboard's clock when the last tick began.
@@ -38,6 +41,38 @@ impl Runner {
 
     pub(crate) fn is_running_at(&self, tree: &Arc<Tree>, node: u32) -> bool {
         self.tree.as_ref().is_some_and(|own| Arc::ptr_eq(own, tree)) && self.slots[node as usize].running
+    }
+
+    /// Gives a place that has been read from a save its tree. If that is not the one it was in, it forgets the place.
+    pub fn reattach(&mut self, tree: Option<&Arc<Tree>>) -> bool {
+        let is_in_step = |tree: &Tree| {
+            tree.nodes.iter().zip(&self.slots).all(|(node, slot)| {
+                let mut children =
+                    std::iter::successors(Some(node.first_child), |&child| Some(tree.nodes.get(child as usize)?.end));
+                let has_child = children
+                    .find(|&child| child >= slot.scratch.step)
+                    .is_some_and(|it| it == slot.scratch.step && it < node.end);
+                !slot.running || !matches!(node.kind, Kind::InOrder { .. }) || has_child
+            })
+        };
+        self.tree = tree
+            .filter(|tree| {
+                tree.fingerprint == self.fingerprint && tree.nodes.len() == self.slots.len() && is_in_step(tree)
+            })
+            .cloned();
+        if self.tree.is_none() {
+            self.slots.clear();
+            self.wake();
+        }
+        self.tree.is_some()
+    }
+
+    /// The query of the running task that waits for this inquiry.
+    pub(crate) fn awaited_query(&self, number: u32) -> Option<Arc<Query>> {
+        self.tree.as_ref()?.nodes.iter().zip(&self.slots).find_map(|(node, slot)| match &node.kind {
+            Kind::Task(Task::RunQuery(query, ..)) if slot.running && slot.scratch.step == number => Some(query.clone()),
+            _ => None,
+        })
     }
 
     /// The bytes that one actor's place takes.
@@ -65,12 +100,9 @@ impl Runner {
     /// Runs a tree until it waits or ends, after aborting any other. One that has ended starts again.
     pub fn tick(&mut self, tree: &Arc<Tree>, host: &mut impl Host) -> Status {
         if !self.tree.as_ref().is_some_and(|own| Arc::ptr_eq(own, tree)) {
-            // A place that has been read from a save has no tree yet, and keeps its slots.
-            if self.tree.is_some() || self.slots.len() != tree.nodes.len() {
-                self.reset(host);
-                self.slots.resize(tree.nodes.len(), Slot::default());
-            }
-            self.tree = Some(tree.clone());
+            self.reset(host);
+            self.slots.resize(tree.nodes.len(), Slot::default());
+            (self.tree, self.fingerprint) = (Some(tree.clone()), tree.fingerprint);
         }
         let now;
         (now, self.seen) = host.actor(|actor| (actor.now, actor.blackboard.clock));

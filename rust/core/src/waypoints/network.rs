@@ -1,13 +1,12 @@
 //! A baked graph with the designer's edits applied, indexed for searching.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-
 use glam::Vec3;
 use pathfinding::directed::astar::astar;
 
 use super::bake::MOST;
 use super::{Baked, Kind, Leap, Limits, Link, Place, Traveller};
 use crate::ObjectId;
+use crate::fingerprint::fingerprint;
 use crate::geometry::nearest_on_segment;
 use crate::grid::Grid;
 
@@ -34,7 +33,7 @@ pub struct Network {
     pub limits: Limits,
     /// Whether it has yet to be baked. Moves wait.
     pub is_pending: bool,
-    /// Tells a graph from its earlier selves.
+    /// Tells a graph from any that differs, in any run.
     pub(crate) serial: u32,
     /// The game's object for each waypoint.
     objects: Vec<ObjectId>,
@@ -58,8 +57,8 @@ impl Network {
 
     /// There must be an entry of `objects` for each place, and links and edits must be between those.
     pub fn new(id: ObjectId, limits: Limits, baked: &Baked, objects: Vec<ObjectId>, edits: &Edits) -> Self {
-        static SERIAL: AtomicU32 = AtomicU32::new(1);
-        let (serial, places, shut) = (SERIAL.fetch_add(1, Ordering::Relaxed), baked.places.clone(), edits.shut.clone());
+        let (serial, places, shut) =
+            (fingerprint(&(baked, &edits.forced, &edits.shut)), baked.places.clone(), edits.shut.clone());
         let mut network = Self { id: Some(id), limits, serial, objects, places, shut, ..Self::default() };
 
         let open = baked.links.iter().copied().filter(|link| {

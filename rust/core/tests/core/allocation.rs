@@ -15,6 +15,8 @@ use crate::yard::Yard;
 
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    /// The bytes of the largest since it was last reset.
+    pub static LARGEST: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -23,6 +25,7 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        LARGEST.set(LARGEST.get().max(layout.size()));
         unsafe { System.alloc(layout) }
     }
 

@@ -49,18 +49,6 @@ proptest! {
         let difference = one.trace.iter().zip(&other.trace).find(|(a, b)| a != b);
         prop_assert_eq!((difference, one.trace.len()), (None, other.trace.len()));
     }
-
-    #[test]
-    fn a_simulation_read_back_from_text_goes_on_the_same(seen_at in in_view(), seen_for in 1u32..200, later in 0u32..900) {
-        let mut original = after_a_sighting(seen_at, seen_for);
-        original.ground.thief.x = WALL + 2.0;
-        original.run(later);
-        let text = ron::to_string(&original.simulation).unwrap();
-        let mut copy = Yard { simulation: ron::from_str(&text).unwrap(), ..original.clone() };
-        original.run(600);
-        copy.run(600);
-        prop_assert!(original.trace == copy.trace);
-    }
 }
 
 #[test]

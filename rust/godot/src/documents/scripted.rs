@@ -23,6 +23,12 @@ impl WaryTask {
         Wary::SUCCESS
     }
 
+    /// The task was running when the game was saved, and has been loaded with its variables. It comes in place of `_enter()`.
+    ///
+    /// Make here what a save cannot hold, such as a tween or a connection.
+    #[func(virtual)]
+    fn resume(&self, context: Gd<WaryContext>) {}
+
     /// The task has ended, with `Wary.SUCCESS`, `Wary.FAILURE` or `Wary.ABORTED`. Called once for each `_enter()`.
     #[func(virtual)]
     fn exit(&self, context: Gd<WaryContext>, status: i64) {}

@@ -6,7 +6,7 @@ use glam::Vec3;
 use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 use wary_core::body::{Figure, Pose};
-use wary_core::movement::Motion;
+use wary_core::movement::{Motion, Passes};
 use wary_core::perception::Eye;
 use wary_core::prefetch::prefetch_bytes;
 
@@ -222,8 +222,10 @@ impl Body {
     pub fn apply(&mut self, motion: Motion, delta: f32, agents: &HashSet<InstanceId>) {
         let turns = motion.heading.dot(self.heading) < 0.999_999;
         if turns {
-            let upright = *self.upright.get_or_insert_with(|| yaw(self.heading).transposed() * self.transform.basis);
-            (self.transform.basis, self.heading, self.gaze) = (yaw(motion.heading) * upright, motion.heading, None);
+            let upright =
+                *self.upright.get_or_insert_with(|| snapped(yaw(self.heading).transposed() * self.transform.basis));
+            (self.transform.basis, self.heading, self.gaze) =
+                (yaw(motion.heading) * upright, motion.heading.with_y(0.0).normalize(), None);
         }
         let glides = motion.glides && motion.offset != Vec3::ZERO;
         if glides {
@@ -242,6 +244,23 @@ impl Body {
             .iter_mut()
             .filter(|_| !motion.glides)
             .for_each(|character| character.slide(&self.figure, motion.passes, agents));
+    }
+
+    /// Puts the body where its authority has it, and returns its velocity. It may run the game's code.
+    pub fn follow(&mut self, wanted: Option<Pose>, was_moving: bool, delta: f32) -> Option<Vec3> {
+        let pose = self.is_in_world().then(|| self.pose(true))??;
+        let Pose { position, heading, .. } = wanted.unwrap_or(pose);
+        let offset = Some(position - pose.position).filter(|offset| offset.length() > 1e-4).unwrap_or_default();
+        // One that has been put somewhere else has no speed to animate.
+        let is_put = offset.length() > 100.0 * delta;
+        if was_moving || offset != Vec3::ZERO || heading != pose.heading {
+            let motion = Motion { offset, heading, glides: true, is_airborne: true, passes: Passes::Nobody };
+            self.apply(motion, if is_put { f32::INFINITY } else { delta }, &HashSet::new());
+        }
+        if is_put {
+            self.node.forget_motion();
+        }
+        Some(if is_put { Vec3::ZERO } else { offset / delta })
     }
 
     fn place_apart(&self, swivel: &Swivel, turns: bool, glides: bool) {
@@ -275,6 +294,12 @@ impl Body {
 pub fn eye_transform(eye: Eye) -> Transform3D {
     let [right, up, back] = [eye.forward.cross(eye.up), eye.up, -eye.forward].map(vector);
     Transform3D::new(Basis::from_cols(right, up, back), vector(eye.position))
+}
+
+/// Without the rounding of the turn that was taken out, so that a loaded body turns exactly as the saved one did.
+fn snapped(basis: Basis) -> Basis {
+    let snap = |number: f32| if (number - number.round()).abs() < 1e-5 { number.round() } else { number };
+    Basis { rows: basis.rows.map(|row| Vector3::from_array(row.to_array().map(snap))) }
 }
 
 /// The turn about the vertical that takes +Z to a heading.

@@ -55,6 +55,10 @@ impl Character {
         either!(&self.body, body => (body.is_on_floor() || !self.falls(figure)) && body.get_platform_velocity() == Vector::ZERO)
     }
 
+    pub(super) fn velocity(&self) -> Vec3 {
+        either!(&self.body, body => vec3(body.get_velocity()))
+    }
+
     /// With a figure, gravity is added if the body is one that falls.
     pub(super) fn set_velocity(&mut self, mut velocity: Vec3, figure: Option<&Figure>, delta: f32) {
         if !either!(&self.body, body => body.is_instance_valid()) {

@@ -11,6 +11,7 @@ mod direct;
 mod figure;
 mod light;
 mod navigation;
+mod posture;
 mod space;
 mod spatial;
 mod sweep;
@@ -28,6 +29,7 @@ pub use godot::classes::notify::{CanvasItemNotification as Notification2D, Node3
 use godot::prelude::*;
 pub use light::Lights;
 pub use navigation::{MapWatcher, ServerPaths};
+pub use posture::Posture;
 pub use space::{Scenery, Space, shot_hits};
 pub use spatial::Spatial;
 use wary_core::ObjectId;

@@ -69,6 +69,13 @@ impl Spatial {
         either!(&self.0, node => direct::set_global_transform(node, &Frame::from_core(transform)));
     }
 
+    /// Keeps it from being drawn on its way to where it has been put.
+    pub(super) fn forget_motion(&self) {
+        if self.is_in_tree() {
+            self.node().reset_physics_interpolation();
+        }
+    }
+
     /// Moves it in its parent's space. It may run the game's code.
     pub(super) fn shift(&self, offset: Vec3) {
         either!(&self.0, node => direct::shift(node, vector(offset)));

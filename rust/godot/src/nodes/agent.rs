@@ -19,8 +19,12 @@ impl Member {
         self.seat().read(read)
     }
 
+    /// An agent takes orders on its multiplayer authority alone.
     pub(super) fn command(&self, change: impl FnOnce(&mut Actor) + Send) {
-        self.seat().command(change);
+        let seat = self.seat();
+        if !seat.is_puppet() {
+            seat.command(change);
+        }
     }
 
     /// Commands with a point, if it is a usable one.
@@ -38,6 +42,9 @@ impl Member {
 
     pub(super) fn initialize(&self) {
         let seat = self.seat();
+        if seat.is_puppet() {
+            return;
+        }
         if let Some(mut health) = seat.roster(|roster| roster.node(Part::Health)).and_then(engine::find::<WaryHealth>) {
             health.bind_mut().restore();
         }

@@ -257,7 +257,7 @@ impl WaryAgent3D {
     /// Whether the target is in sight.
     #[func]
     fn can_see_target(&self) -> bool {
-        self.member.read(Actor::sees_target)
+        self.member.read(Actor::deeds).sees_target
     }
 
     /// Tells the agent that its target is out of sight, until it is next seen. For senses of your own.
@@ -316,7 +316,7 @@ impl WaryAgent3D {
     /// The agent's part in a search, or in checking on a noise: a `Wary.ROLE_` constant.
     #[func]
     fn get_search_role(&self) -> i64 {
-        self.member.read(Actor::role) as i64
+        self.member.read(Actor::deeds).role as i64
     }
 
     /// Where its squad thinks that the target could be: a Dictionary from global positions to chances. Empty outside a search.
@@ -328,13 +328,13 @@ impl WaryAgent3D {
     /// Whether an attack is under way, from `attack_started` to `attack_finished`.
     #[func]
     fn is_attacking(&self) -> bool {
-        self.member.read(Actor::is_attacking)
+        self.member.read(Actor::deeds).is_attacking
     }
 
     /// Whether a `WaryHeal` task is running.
     #[func]
     fn is_healing(&self) -> bool {
-        self.member.read(Actor::is_healing)
+        self.member.read(Actor::deeds).is_healing
     }
 
     /// Cuts short the attack that is under way, as for a parry or a stagger. If its blow has not fallen, it never does.
@@ -418,7 +418,7 @@ impl WaryAgent3D {
     /// `Wary.LINK_JUMP`, `Wary.LINK_DROP` or `Wary.LINK_FORCED` while the body is on such a link of its graph, or else 0.
     #[func]
     fn get_link_kind(&self) -> i64 {
-        self.member.read(|actor| actor.mover.link_kind()).map_or(0, |kind| kind as i64)
+        self.member.read(Actor::deeds).link_kind.map_or(0, |kind| kind as i64)
     }
 
     /// Leaves the body to the game until `resume_link()`, to open a door or play a jump. Call it from `link_reached`.

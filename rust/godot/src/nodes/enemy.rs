@@ -42,7 +42,7 @@ impl Life {
     }
 
     pub fn tick(&mut self, agent: &Member, velocity: Vector2, delta: f64) {
-        let act = match agent.read(|actor| (actor.is_attacking(), actor.is_healing())) {
+        let act = match agent.read(|actor| (actor.deeds().is_attacking, actor.deeds().is_healing)) {
             _ if self.dead_for.is_some() => Act::Death,
             (true, _) => Act::Attack,
             _ if self.hurt_left > 0.0 => Act::Hurt,

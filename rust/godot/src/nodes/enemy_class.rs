@@ -187,7 +187,10 @@ impl WaryEnemy3D {
     }
 
     fn attack(this: Gd<Self>, arguments: &[&Variant]) {
-        let (id, deals_damage) = (this.instance_id(), this.bind().deals_damage);
+        let (id, deals_damage) = (
+            this.instance_id(),
+            this.bind().deals_damage && crate::runtime::is_authority(&this.clone().upcast::<Node>()),
+        );
         let target = arguments.first().and_then(|target| target.try_to::<Gd<Node>>().ok()).map(|it| it.instance_id());
         let attack = arguments.get(1).and_then(|attack| attack.try_to::<Gd<WaryAttack3D>>().ok());
         pass_on(id, "attack_requested", arguments);
@@ -201,7 +204,7 @@ impl WaryEnemy3D {
         }
     }
 
-    fn review_death(&mut self) {
+    pub(super) fn review_death(&mut self) {
         self.set_dead(self.health.and_then(engine::find::<WaryHealth>).is_some_and(|health| health.bind().is_dead()));
     }
 

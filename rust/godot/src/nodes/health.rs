@@ -52,7 +52,7 @@ impl WaryHealth {
     /// Hurts the body, unless it is dead. An agent that lives on fights `instigator`, or with null searches.
     #[func(gd_self)]
     pub(super) fn apply_damage(mut this: Gd<Self>, amount: f64, instigator: Option<Gd<Node>>) {
-        if !is_amount(&this, "apply_damage()'s amount", amount) || this.bind().is_dead() {
+        if !is_amount(&this, "apply_damage()'s amount", amount) || !this.bind().is_changeable() {
             return;
         }
         let (member, instigator) = (member(&this), engine::id_of(instigator));
@@ -72,7 +72,7 @@ impl WaryHealth {
     /// Gives health back, up to `max_health`, unless the body is dead.
     #[func(gd_self)]
     fn heal(mut this: Gd<Self>, amount: f64) {
-        if is_amount(&this, "heal()'s amount", amount) && !this.bind().is_dead() {
+        if is_amount(&this, "heal()'s amount", amount) && this.bind().is_changeable() {
             let before = this.bind().health;
             this.bind_mut().store(before + amount);
             let gained = this.bind().health - before;
@@ -105,7 +105,7 @@ impl WaryHealth {
     fn set_health(&mut self, value: f64) {
         if value.is_nan() {
             report::error(self.member.id(), "health is NaN, and is ignored. Give a number.");
-        } else if self.store(value) {
+        } else if !self.member.seat().is_puppet() && self.store(value) {
             self.base_mut().emit_signal("died", &[]);
         }
     }
@@ -114,6 +114,31 @@ impl WaryHealth {
     pub fn heal_share(this: Gd<Self>, share: f32) {
         let amount = f64::from(share) * this.bind().max_health;
         Self::heal(this, amount);
+    }
+
+    fn is_changeable(&self) -> bool {
+        !self.is_dead() && !self.member.seat().is_puppet()
+    }
+
+    pub(super) fn amounts(&self) -> [f64; 2] {
+        [self.health, self.max_health]
+    }
+
+    /// Takes the amounts that a save or an authority gives.
+    pub(super) fn assume(mut this: Gd<Self>, amounts: [f64; 2], quiet: bool) {
+        let [health, most] = amounts;
+        let (id, [old, old_most]) = (this.instance_id(), this.bind().amounts());
+        this.bind_mut().max_health = most;
+        let has_died = this.bind_mut().store(health);
+        match health - old {
+            _ if quiet || (most - old_most).abs() > 1e-4 * most => {}
+            gain if gain > 0.0 => emit(id, "healed", &[gain.to_variant()]),
+            gain if gain < 0.0 => emit(id, "damaged", &[(-gain).to_variant(), Variant::nil()]),
+            _ => {}
+        }
+        if has_died && !quiet {
+            emit(id, "died", &[]);
+        }
     }
 
     pub(super) fn restore(&mut self) {

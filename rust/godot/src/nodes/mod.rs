@@ -7,6 +7,7 @@ mod agent;
 mod agent_class;
 mod alert;
 mod animator;
+mod belongings;
 mod blackboard;
 mod enemy;
 mod enemy_class;
@@ -19,6 +20,7 @@ mod memory;
 mod patrol_path;
 mod perception;
 mod perception_class;
+mod replicator;
 mod route;
 mod state_machine;
 mod target;
@@ -35,6 +37,7 @@ use godot::obj::WithBaseField;
 use godot::prelude::*;
 pub use graph::network_of;
 pub use health::WaryHealth;
+pub use replicator::WaryReplicator;
 pub use route::{read_route, stops_fingerprint};
 use wary_core::event::Part;
 use wary_twin::twin;
@@ -107,7 +110,8 @@ pub fn component_member(node: &Gd<Node>) -> Option<Member> {
                 node @ blackboard::WaryBlackboard => Some(member(&node)),
                 node @ health::WaryHealth => Some(member(&node)),
     node @ variant_selector::WaryVariantSelector => Some(member(&node)),
-    _ => runner_member(node),
+    node @ WaryReplicator => Some(member(&node)),
+        _ => runner_member(node),
         }
 }
 
@@ -119,6 +123,11 @@ pub fn runner_member(node: &Gd<Node>) -> Option<Member> {
 /// The member of a node that is an agent.
 pub fn agent_member(node: &Gd<Node>) -> Option<Member> {
     as_twin!(node, WaryAgent, agent => member(&agent))
+}
+
+/// The member of a node that is an agent or a component.
+pub fn any_member(node: &Gd<Node>) -> Option<Member> {
+    agent_member(node).or_else(|| component_member(node))
 }
 
 /// The agent of a ready enemy is not made in the editor, and its settings are the enemy's.
@@ -133,6 +142,6 @@ pub fn blackboard_of(seat: &Seat) -> Option<Gd<WaryBlackboard>> {
     own.and_then(engine::find).or_else(|| {
         let lead = engine::find::<Node>(lead?)?;
 
-        Some(agent_member(&lead).or_else(|| component_member(&lead))?.component(Part::Blackboard))
+        Some(any_member(&lead)?.component(Part::Blackboard))
     })
 }

@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use godot::prelude::*;
 use wary_core::perception::Presence;
@@ -35,6 +36,10 @@ pub struct WaryTarget3D {
     #[export(range = (0.0, 10.0, 1.0, or_greater))]
     #[var(get, set)]
     attack_tokens: PhantomVar<i64>,
+    /// The multiplayer peer whose player this is. At 0, this node's multiplayer authority.
+    #[export(range = (0.0, 1.0, 1.0, or_greater, hide_slider))]
+    #[var(get, set)]
+    peer_id: PhantomVar<i32>,
     /// Where the body's light level comes from: a `Wary.LIGHT_` constant.
     #[export_group(name = "Light")]
     #[export(enum = (Full, Manual, Scene))]
@@ -94,6 +99,16 @@ impl WaryTarget3D {
     fn set_sample_points(&mut self, paths: Loose<Array<NodePath>>) {
         self.sample_points = paths;
         self.card.touch();
+    }
+
+    #[func]
+    fn get_peer_id(&self) -> i32 {
+        self.card.peer_id.load(Ordering::Relaxed)
+    }
+
+    #[func]
+    fn set_peer_id(&mut self, id: i32) {
+        self.card.peer_id.store(id, Ordering::Relaxed);
     }
 
     #[func]

@@ -5,7 +5,7 @@ use wary_core::event::Part;
 use super::member;
 use crate::loose::Loose;
 use crate::resources::WaryVariant;
-use crate::runtime::{Member, seed_of};
+use crate::runtime::{Member, is_authority, seed_of};
 use crate::{engine, report};
 
 /// Draws one of its variants when it spawns, and makes the agent on its body behave so.
@@ -30,7 +30,8 @@ super::seated!(WaryVariantSelector);
 impl INode for WaryVariantSelector {
     fn on_notification(&mut self, what: NodeNotification) {
         super::notify(self, what);
-        if what == NodeNotification::ENTER_TREE && !self.has_drawn && !engine::is_editor() {
+        if what == NodeNotification::ENTER_TREE && !self.has_drawn && !engine::is_editor() && is_authority(&self.base())
+        {
             self.choose();
         }
     }
@@ -38,7 +39,11 @@ impl INode for WaryVariantSelector {
 
 #[godot_api]
 impl WaryVariantSelector {
-    /// The variant that was drawn, or null. It is there by the body's `_ready()`: tint the model by it.
+    /// It has another variant than it spawned with: from `draw()`, from a save, or on a peer from the multiplayer authority.
+    #[signal]
+    fn variant_changed(variant: Option<Gd<WaryVariant>>);
+
+    /// The variant that was drawn, or null. It is there by the body's `_ready()`, on the multiplayer authority.
     #[func]
     fn get_variant(&self) -> Option<Gd<WaryVariant>> {
         self.drawn.clone()
@@ -47,10 +52,36 @@ impl WaryVariantSelector {
     /// Draws again, from `variants` and `seed` as they now are, and returns the variant.
     #[func(gd_self)]
     fn draw(mut this: Gd<Self>) -> Option<Gd<WaryVariant>> {
-        this.bind_mut().choose();
+        let (member, old) = (member(&this), this.bind().get_variant());
+        if !member.seat().is_puppet() {
+            this.bind_mut().choose();
+        }
         let drawn = this.bind().get_variant();
-        member(&this).command(|_| ());
+        Self::announce(this, old);
+        member.command(|_| ());
         drawn
+    }
+
+    pub(super) fn index(&self) -> Option<u32> {
+        self.variants
+            .0
+            .iter_shared()
+            .position(|variant| variant.is_some() && variant == self.drawn)
+            .map(|index| index as u32)
+    }
+
+    /// Takes the variant that a save or an authority gives.
+    pub(super) fn assume(mut this: Gd<Self>, index: Option<u32>) {
+        let old = this.bind().get_variant();
+        this.bind_mut().take(index.map(|index| index as usize));
+        Self::announce(this, old);
+    }
+
+    fn announce(mut this: Gd<Self>, old: Option<Gd<WaryVariant>>) {
+        let new = this.bind().get_variant();
+        if new != old {
+            this.emit_signal("variant_changed", &[new.to_variant()]);
+        }
     }
 
     fn choose(&mut self) {
@@ -74,7 +105,11 @@ impl WaryVariantSelector {
             }
             None => {}
         }
-        (self.drawn, self.has_drawn) = (index.and_then(|index| self.variants.0.at(index)), true);
+        self.take(index);
+    }
+
+    fn take(&mut self, index: Option<usize>) {
+        (self.drawn, self.has_drawn) = (index.and_then(|index| self.variants.0.get(index).flatten()), true);
         let drawn = engine::id_of(self.drawn.clone());
         self.member.amend(|occupant| occupant.document = drawn);
     }

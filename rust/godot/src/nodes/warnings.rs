@@ -45,6 +45,14 @@ pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringAr
     if super::runner_member(&node).is_some() && !node.get("tree").booleanize() {
         problems.push("it has no tree, so it does nothing. Give it a WaryTree.".into());
     }
+    let guard = || {
+        node.get_parent().filter(|body| {
+            Layout::foreseen(body).is_some() || super::any_member(&node).is_some_and(|it| it.seat().body().is_some())
+        })
+    };
+    if node.clone().try_cast::<super::WaryReplicator>().is_ok() && guard().is_none() {
+        problems.push(crate::runtime::NO_AGENT.into());
+    }
     report::sentences(problems)
 }
 

@@ -9,6 +9,7 @@ use wary_core::event::{Event, Part};
 use wary_core::query::MOST_SAMPLES;
 
 use super::Seat;
+use super::network::{self, Standing};
 use crate::engine::Dimension;
 use crate::nodes::{self, WaryHealth};
 use crate::report;
@@ -28,6 +29,9 @@ impl Seat {
             return;
         }
         for event in std::iter::from_fn(|| self.next_event()).take(MOST_AT_ONCE) {
+            if self.roster(|roster| roster.standing) == Standing::Source {
+                network::note_cue(self, &event);
+            }
             match event {
                 Event::Behave { lane, ticks } => self.behave(lane, ticks),
                 Event::QueryAdvanced(number) => self.advance_query(number),
@@ -92,9 +96,7 @@ impl Seat {
                 Ok(health) => return WaryHealth::heal_share(health, share),
                 Err(_) => ("heal_requested", vec![share.to_variant()]),
             },
-            Event::LinkReached { link, start, end } => {
-                ("link_reached", vec![object(ObjectId(link as i64)), point(start), point(end)])
-            }
+            Event::LinkReached { link, start, end } => ("link_reached", vec![object(link), point(start), point(end)]),
             Event::ValueChanged(key) => ("value_changed", vec![StringName::from(&*key.name()).to_variant()]),
             Event::StateEntered(ref name) => ("state_entered", vec![StringName::from(&**name).to_variant()]),
             Event::TreeFinished(outcome) => ("finished", vec![Wary::status(outcome).to_variant()]),

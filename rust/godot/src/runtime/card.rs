@@ -1,6 +1,6 @@
 //! What a target node tells its world.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, Ordering};
 use std::sync::{Arc, Weak};
 
 use godot::classes::notify::NodeNotification;
@@ -19,6 +19,9 @@ pub struct Card {
     dimension: Dimension,
     presence: Guarded<Presence>,
     revision: AtomicU32,
+    pub peer_id: AtomicI32,
+    /// Whether its peer has left.
+    is_abandoned: AtomicBool,
     /// The simulation that it was last in, and its body.
     place: Guarded<Option<(Weak<Guarded<Simulation>>, ObjectId)>>,
 }
@@ -37,6 +40,8 @@ impl Card {
             dimension,
             presence: Guarded::default(),
             revision: AtomicU32::new(0),
+            peer_id: AtomicI32::new(0),
+            is_abandoned: AtomicBool::new(false),
             place: Guarded::default(),
         })
     }
@@ -72,6 +77,17 @@ impl Card {
         found.into_iter().flatten().filter_map(entry).collect()
     }
 
+    /// The peer whose player it is. None if the node is gone.
+    pub(super) fn peer(&self) -> Option<i32> {
+        let authority = engine::find::<Node>(self.node)?.get_multiplayer_authority();
+        Some(self.peer_id.load(Ordering::Relaxed)).filter(|&id| id != 0).or(Some(authority))
+    }
+
+    pub(super) fn set_abandoned(self: &Arc<Self>, is_abandoned: bool) {
+        self.is_abandoned.store(is_abandoned, Ordering::Relaxed);
+        self.touch();
+    }
+
     pub(super) fn revision(&self) -> u32 {
         self.revision.load(Ordering::Acquire)
     }
@@ -93,7 +109,8 @@ impl Card {
     }
 
     pub fn subject(&self) -> Option<Found> {
-        let node = engine::find::<Node>(self.node).filter(|node| node.is_inside_tree())?;
+        let node = engine::find::<Node>(self.node)
+            .filter(|node| node.is_inside_tree() && !self.is_abandoned.load(Ordering::Relaxed))?;
         let body = node.get_parent()?;
         let suffix = self.dimension.suffix();
         let Some(mut subject) = Subject::new(body.clone(), self.dimension) else {

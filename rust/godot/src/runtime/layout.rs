@@ -13,6 +13,7 @@ use wary_core::profile::Profile;
 use wary_core::waypoints::{Limits, Network};
 
 use super::member::{claimed, host_of};
+use super::network::Standing;
 use super::seat::{Occupant, Possession, Roster, Seat, Wishes};
 use crate::documents::library;
 use crate::engine::{self, Body, BodyKind, Character, Dimension, Spatial, WorldRef};
@@ -67,6 +68,11 @@ impl Layout {
         (wishes.route, wishes.graph) =
             (given("patrol_path").or(wishes.route), given("waypoint_graph").or(wishes.graph));
         Some(layout)
+    }
+
+    /// Takes up a change of the seat's standing.
+    pub(super) fn refresh(&mut self, seat: &Seat) {
+        self.roster.standing = seat.roster(|roster| roster.standing);
     }
 
     pub fn lead(&self) -> &Gd<Node> {
@@ -150,7 +156,7 @@ impl Layout {
     }
 
     pub(super) fn is_paused(&self) -> bool {
-        !self.lead.can_process() || self.awaits_body()
+        !self.lead.can_process() || self.awaits_body() || matches!(self.roster.standing, Standing::Puppet(_))
     }
 
     pub(super) fn seed(&self) -> u64 {
@@ -255,6 +261,8 @@ impl Layout {
             |body: &&Body| self.has_agent() && (self.graph().is_some() || flies || body.figure().is_side_on);
         Setup {
             network: body.filter(needs_network).map(|body| self.network(body)),
+            is_puppet: matches!(self.roster.standing, Standing::Puppet(_)),
+            is_replicated: self.roster.standing == Standing::Source,
             is_stranded: self.stranger().is_some(),
             pixels_per_meter: self.dimension().pixels_per_meter(),
             parts: self.roster.parts(),

@@ -11,6 +11,7 @@ mod keys;
 mod layout;
 mod member;
 mod monitors;
+mod network;
 mod noise;
 mod paths;
 mod probe;
@@ -18,11 +19,14 @@ mod queries;
 #[cfg(feature = "editor")]
 pub mod rehearsal;
 mod routes;
+mod saving;
 mod seat;
 mod stage;
 mod world;
 
+use std::cell::RefCell;
 use std::collections::HashSet;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
@@ -34,10 +38,13 @@ use godot::prelude::*;
 pub use layout::{Layout, seed_of};
 pub use member::{Member, claimed};
 use monitors::Monitors;
+use network::Network;
+pub use network::{NO_AGENT, is_authority, open_hub};
 pub use noise::{Culprit, report_noise};
 pub use paths::find_path;
 pub use queries::WaryQueryResult;
 use routes::Routes;
+pub use saving::{load_state, save_state};
 pub use seat::{Possession, Seat};
 use world::World;
 pub use world::no_navmesh;
@@ -58,6 +65,7 @@ struct Notes {
     /// Whether any tree, chart or plan has been edited.
     has_new_behaviour: bool,
     noises: Vec<noise::Report>,
+    loads: Vec<saving::Load>,
 }
 
 static NOTES: Guarded<Notes> = Guarded::new(Notes {
@@ -67,12 +75,26 @@ static NOTES: Guarded<Notes> = Guarded::new(Notes {
     edited: Vec::new(),
     has_new_behaviour: false,
     noises: Vec::new(),
+    loads: Vec::new(),
 });
 /// The scene tree whose ticks drive the worlds, or 0.
 static TREE: AtomicI64 = AtomicI64::new(0);
 
 /// The ticks between looks at the `.ron` files in use.
 const RELOAD_EVERY: u64 = 10;
+
+thread_local! {
+    static RUNTIME: RefCell<Weak<RefCell<Runtime>>> = const { RefCell::new(Weak::new()) };
+}
+
+/// Does nothing in the middle of a tick, or on another thread.
+fn with_runtime(work: impl FnOnce(&mut Runtime)) {
+    if let Some(runtime) = RUNTIME.with_borrow(Weak::upgrade)
+        && let Ok(mut runtime) = runtime.try_borrow_mut()
+    {
+        work(&mut runtime);
+    }
+}
 
 /// Leaves a note, unless no tick would ever read it. Returns whether it did.
 fn note(write: impl FnOnce(&mut Notes) + Send) -> bool {
@@ -109,7 +131,8 @@ pub fn start(node: &Gd<Node>) {
         && let Some(root) = tree.get_root()
     {
         // The connection owns all engine-side state, which so goes with the tree.
-        let mut runtime = Runtime {
+        let runtime = Rc::new(RefCell::new(Runtime {
+            network: Network::new(),
             root: root.upcast(),
             worlds: Vec::new(),
             routes: Routes::default(),
@@ -117,8 +140,14 @@ pub fn start(node: &Gd<Node>) {
             monitors: Monitors::new(),
             ticks: 0,
             _reporter: probe::start_reporter(),
-        };
-        tree.connect("physics_frame", &Callable::from_fn("wary_tick", move |_| runtime.tick()));
+        }));
+        RUNTIME.set(Rc::downgrade(&runtime));
+        tree.connect(
+            "physics_frame",
+            &Callable::from_fn("wary_tick", move |_| {
+                runtime.try_borrow_mut().into_iter().for_each(|mut runtime| runtime.tick())
+            }),
+        );
     }
 }
 
@@ -127,6 +156,7 @@ struct Runtime {
     worlds: Vec<World>,
     routes: Routes,
     lights: Lights,
+    network: Network,
     monitors: Monitors,
     ticks: u64,
     _reporter: Option<Variant>,
@@ -141,6 +171,18 @@ impl Runtime {
         if self.ticks.is_multiple_of(RELOAD_EVERY) {
             documents::reload_changed_files();
         }
+        self.network.review(&self.root, &self.worlds);
+        self.read_notes();
+        self.worlds.retain(|world| !world.is_empty());
+
+        let (delta, rules) = (self.root.get_physics_process_delta_time(), settings::rules());
+        self.worlds.iter_mut().for_each(|world| world.step(delta, &rules, &mut self.lights, &mut self.monitors.tally));
+        self.network.exchange(&self.root, &mut self.worlds);
+        self.monitors.tally.lap(monitors::DISPATCH);
+        self.monitors.end_tick();
+    }
+
+    fn read_notes(&mut self) {
         let notes = NOTES.with(std::mem::take);
         if !notes.edited.is_empty() || notes.has_new_behaviour {
             let edited: HashSet<InstanceId> = notes.edited.into_iter().collect();
@@ -149,15 +191,11 @@ impl Runtime {
                 self.worlds.iter().flat_map(|world| world.users_of(&edited, notes.has_new_behaviour)).collect();
             users.iter().for_each(|seat| self.sync_seat(seat));
         }
-        notes.seats.iter().for_each(|seat| self.sync_seat(seat));
+        notes.seats.iter().filter(|seat| seat.is_noted()).for_each(|seat| self.sync_seat(seat));
         notes.cards.iter().for_each(|card| self.sync_card(card));
         notes.fixtures.iter().for_each(|&node| self.sync_fixture(node));
         notes.noises.into_iter().for_each(|report| report.deliver(&self.worlds, &self.root));
-        self.worlds.retain(|world| !world.is_empty());
-
-        let (delta, rules) = (self.root.get_physics_process_delta_time(), settings::rules());
-        self.worlds.iter_mut().for_each(|world| world.step(delta, &rules, &mut self.lights, &mut self.monitors.tally));
-        self.monitors.end_tick();
+        notes.loads.into_iter().for_each(|load| self.load(load));
     }
 
     fn world(&mut self, reference: WorldRef) -> &mut World {
@@ -172,7 +210,9 @@ impl Runtime {
     /// Puts a seat's actor in the world that its nodes are in, set up as they say.
     fn sync_seat(&mut self, seat: &Arc<Seat>) {
         seat.mark_synced();
-        let layout = Layout::of(seat);
+        let mut layout = Layout::of(seat);
+        self.network.place(seat, layout.as_ref(), &self.root);
+        layout.iter_mut().for_each(|layout| layout.refresh(seat));
         let destination = layout.as_ref().and_then(Layout::world);
         for world in self.worlds.iter_mut().filter(|world| Some(&world.reference) != destination.as_ref()) {
             world.release(seat);

@@ -67,7 +67,7 @@ impl Seat {
     /// A query that is missing or bad has been reported, and finds nothing.
     pub fn run_query(&self, query: Option<InstanceId>) -> Gd<WaryQueryResult> {
         let result = Gd::from_init_fn(|base| WaryQueryResult { found: None, dimension: self.dimension(), base });
-        match query.and_then(library::query) {
+        match query.filter(|_| !self.is_puppet()).and_then(library::query) {
             Some(query) => {
                 let waiting = (self.edit(|actor| actor.run_query(query)), Carried(result.clone()));
                 self.results.with(|results| results.push(waiting));

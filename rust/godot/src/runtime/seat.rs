@@ -12,6 +12,7 @@ use wary_core::state::State;
 use wary_core::tree::External;
 
 use super::externals::Workshop;
+use super::network::Standing;
 use crate::engine::Dimension;
 use crate::guarded::Guarded;
 use crate::resources::WaryProfile;
@@ -90,6 +91,9 @@ pub struct Roster {
     pub wishes: Wishes,
     /// Whether the agent is inactive, dead or has no body.
     switched_off: bool,
+    pub standing: Standing,
+    /// The multiplayer authority of its first node, as last seen.
+    pub authority: i32,
 }
 
 impl Roster {
@@ -224,9 +228,18 @@ impl Seat {
 
     /// Disables the actor, or brings it back, if that is a change.
     pub(super) fn switch(&self, on: bool) {
-        if self.roster.with(|roster| std::mem::replace(&mut roster.switched_off, !on)) == on {
+        if self.roster.with(|roster| std::mem::replace(&mut roster.switched_off, !on)) == on && !self.is_puppet() {
             self.edit(|actor| if on { actor.calm_down() } else { actor.set_state(State::Disabled) });
         }
+    }
+
+    /// Whether another peer thinks for it.
+    pub fn is_puppet(&self) -> bool {
+        matches!(self.roster(|roster| roster.standing), Standing::Puppet(_))
+    }
+
+    pub(super) fn set_standing(&self, standing: Standing, authority: i32) {
+        self.roster.with(|roster| (roster.standing, roster.authority) = (standing, authority));
     }
 
     pub fn is_switched_off(&self) -> bool {
@@ -266,11 +279,15 @@ impl Seat {
         }
     }
 
+    pub(super) fn is_noted(&self) -> bool {
+        self.is_noted.load(Ordering::Relaxed)
+    }
+
     pub(super) fn mark_synced(&self) {
         self.is_noted.store(false, Ordering::Relaxed);
     }
 
-    fn live(&self) -> Option<(SharedSimulation, ActorKey)> {
+    pub(super) fn live(&self) -> Option<(SharedSimulation, ActorKey)> {
         self.place.with(|place| match place {
             Place::Parked(_) => None,
             Place::Live(simulation, key) => Some((simulation.clone(), *key)),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::actor::Actor;
+use wary_core::actor::{Actor, Misfit};
 use wary_core::event::Part;
 use wary_core::movement::{Map, Terrain};
 use wary_core::patrol::Route;
@@ -23,6 +23,12 @@ use crate::guarded::Guarded;
 use crate::nodes::Fixture;
 use crate::{report, settings};
 
+/// A loaded game waits this long for a new world's colliders, and then for a level that differs to be put right.
+const SETTLING_TICKS: u32 = 3;
+const PATIENCE: u32 = 12;
+/// It waits no longer than this for a navigation mesh that is on its way.
+const MOST_PATIENCE: u32 = 600;
+
 pub(super) struct World {
     pub reference: WorldRef,
     pub simulation: SharedSimulation,
@@ -33,6 +39,9 @@ pub(super) struct World {
     targets: HashMap<InstanceId, (TargetKey, InstanceId)>,
     fixtures: HashSet<InstanceId>,
     output: Output,
+    /// The ticks since it was made, and those for which a loaded game has waited for its level.
+    age: u32,
+    waited: u32,
 }
 
 impl World {
@@ -48,6 +57,8 @@ impl World {
             targets: HashMap::new(),
             fixtures: HashSet::new(),
             output: Output::default(),
+            age: 0,
+            waited: 0,
         }
     }
 
@@ -61,6 +72,40 @@ impl World {
             (documents && binding.has_documents) || binding.uses.iter().flatten().any(|id| edited.contains(id))
         };
         self.stage.actors.values().filter(uses).map(|binding| binding.seat.clone())
+    }
+
+    pub fn seats(&self) -> impl Iterator<Item = &Arc<Seat>> {
+        self.stage.actors.values().map(|binding| &binding.seat)
+    }
+
+    /// Each target, with its body.
+    pub fn cards(&self) -> impl Iterator<Item = (&Arc<Card>, InstanceId)> {
+        self.stage.targets.values().filter_map(|binding| Some((&binding.card, self.targets.get(&binding.card.node)?.1)))
+    }
+
+    pub fn body_of(&mut self, seat: &Seat) -> Option<&mut Body> {
+        self.stage.actors.get_mut(seat.key_in(&self.simulation)?)?.body.as_mut().filter(|body| body.is_in_world())
+    }
+
+    /// Whether time must stand still, because a game has been loaded and its level is not ready.
+    fn awaits_level(&mut self) -> bool {
+        let terrain = &self.map.terrain;
+        let Some(is_same) = self
+            .simulation
+            .with(|simulation| simulation.awaits_ground().then(|| simulation.is_on_saved_ground(terrain)))
+        else {
+            return false;
+        };
+        self.waited += 1;
+        let is_coming =
+            !self.stage.agent_bodies.is_empty() && (terrain.is_outdated || matches!(terrain.map, Map::Pending));
+        if self.age <= SETTLING_TICKS || (!is_same && self.waited < if is_coming { MOST_PATIENCE } else { PATIENCE }) {
+            return true;
+        }
+        self.waited = 0;
+        let strangers = self.simulation.with(|simulation| simulation.resume(terrain));
+        strangers.into_iter().for_each(|key| self.stage.actors[key].seat.report_misfit(Misfit::Level));
+        false
     }
 
     pub fn admit(&mut self, seat: &Arc<Seat>, layout: &Layout, route: Option<Arc<Route>>) {
@@ -146,6 +191,10 @@ impl World {
             if had_navmesh != self.has_navmesh() && self.reference.dimension() == Dimension::Two {
                 self.stage.actors.values().for_each(|binding| binding.seat.touch());
             }
+        }
+        self.age = self.age.saturating_add(1);
+        if self.awaits_level() {
+            return;
         }
         self.stage.begin_tick();
         tally.lap(monitors::GATHER);

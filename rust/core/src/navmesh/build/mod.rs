@@ -73,8 +73,12 @@ impl Builder {
             travel: sane_cost(region.travel_cost),
         });
         static BUILT: AtomicU64 = AtomicU64::new(0);
-        let mesh =
-            NavMesh { serial: BUILT.fetch_add(1, Ordering::Relaxed), costs: costs.collect(), ..NavMesh::default() };
+        let mesh = NavMesh {
+            fingerprint: source.fingerprint(),
+            serial: BUILT.fetch_add(1, Ordering::Relaxed),
+            costs: costs.collect(),
+            ..NavMesh::default()
+        };
         Self { mesh, portals: Vec::new(), sides: Default::default() }
     }
 

@@ -2,6 +2,7 @@
 
 mod context;
 mod errors;
+mod saving;
 mod script;
 mod subtree;
 mod tasks;
@@ -14,6 +15,7 @@ pub use context::WaryContext;
 pub use errors::{stop_counting_errors, watch};
 use glam::Vec3;
 use godot::prelude::*;
+pub(super) use saving::SavedScripts;
 use wary_core::actor::{Actor, Lane, behave};
 use wary_core::event::Part;
 use wary_core::tree::{Call, External, Host, Status};
@@ -31,6 +33,8 @@ struct Instance {
     index: usize,
     subtree: subtree::Running,
     is_entered: bool,
+    /// Whether it was entered before a save, and its script has yet to hear of the load.
+    must_resume: bool,
     /// Whether the game's code has had an error in it. It is then not run again, or the engine
     /// would print that error in every tick.
     is_broken: bool,
@@ -43,6 +47,14 @@ pub(super) struct Workshop {
     context: Gd<WaryContext>,
     /// By the address of the node, which the weak reference keeps from being used again.
     instances: HashMap<usize, (Weak<External>, Option<Box<Instance>>)>,
+    /// From a save, by the paths of their nodes.
+    dormant: HashMap<String, saving::Dormant>,
+}
+
+impl Workshop {
+    fn new(seat: &Arc<Seat>) -> Self {
+        Self { context: WaryContext::new(seat), instances: HashMap::new(), dormant: HashMap::new() }
+    }
 }
 
 impl Seat {
@@ -70,9 +82,7 @@ impl Seat {
     }
 
     fn in_workshop(self: &Arc<Self>, owner: Option<InstanceId>, work: impl FnOnce(&mut Run)) {
-        let mut workshop = self.workshop.with(Option::take).unwrap_or_else(|| {
-            Box::new(Carried(Workshop { context: WaryContext::new(self), instances: HashMap::new() }))
-        });
+        let mut workshop = self.workshop.with(Option::take).unwrap_or_else(|| Box::new(Carried(Workshop::new(self))));
         self.is_behaving.store(true, Ordering::Relaxed);
         work(&mut Run { seat: self, workshop: &mut workshop.0, owner, trial: Default::default() });
         self.is_behaving.store(false, Ordering::Relaxed);
@@ -140,7 +150,7 @@ impl Host for Run<'_> {
             instances.retain(|_, (node, _)| node.strong_count() > 0);
         }
         let kept = instances.entry(address).or_insert_with(|| (Arc::downgrade(node), None));
-        let mut instance = kept.1.take().unwrap_or_default();
+        let mut instance = kept.1.take().or_else(|| self.wake(node)).unwrap_or_default();
         let status = self.call_instance(node, &mut instance, call);
         let instance = Some(instance).filter(|instance| instance.is_entered || !instance.is_spent);
         self.workshop.instances.entry(address).and_modify(|kept| kept.1 = instance);

@@ -21,6 +21,9 @@ impl Run<'_> {
             Some(object) => object,
             none => none.insert(copy_of(node).ok_or("its script cannot be copied. Give _init() no parameters.")?),
         };
+        if std::mem::take(&mut instance.must_resume) {
+            engine::call_script(object, c"_resume", [&self.workshop.context.to_variant()]).ok();
+        }
         let status = |outcome| Some(Wary::status(outcome).to_variant());
         let (method, argument, unless_defined) = match call {
             Call::Enter => (c"_enter", None, Some(Status::BUSY)),
@@ -72,7 +75,7 @@ impl Run<'_> {
 }
 
 /// One actor's own copy of the resource in the tree.
-fn copy_of(node: &External) -> Option<Gd<Object>> {
+pub(super) fn copy_of(node: &External) -> Option<Gd<Object>> {
     let original = values::to_variant(node.record.get("script").value()).try_to::<Gd<Resource>>().ok()?;
     let mut copy = original.duplicate_resource();
     for (name, is_exported) in script_variables(&original) {

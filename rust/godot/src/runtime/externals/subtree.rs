@@ -12,12 +12,24 @@ use crate::engine;
 /// One actor's place in a subtree.
 #[derive(Default)]
 pub(super) struct Running {
-    runner: Runner,
+    pub runner: Runner,
     tree: Option<Arc<Tree>>,
+    /// Whether the runner is from a save, and has yet to be given its tree.
+    is_detached: bool,
+}
+
+impl Running {
+    pub fn saved(runner: Runner) -> Self {
+        Self { runner, tree: None, is_detached: true }
+    }
 }
 
 impl Run<'_> {
     pub(super) fn run_subtree(&mut self, node: &Arc<External>, running: &mut Running, call: Call) -> Status {
+        if std::mem::take(&mut running.is_detached) {
+            let given = self.value(node, node.record.get("tree_key").text()).try_to::<Option<Gd<WaryTree>>>();
+            running.runner.reattach(given.ok().and_then(|given| library::subtree(node, engine::id_of(given))).as_ref());
+        }
         let Call::Tick(_) = call else {
             running.runner.abort(self);
             return Status::BUSY;

@@ -1,0 +1,62 @@
+//! Where a body is and how it is going, as it is saved.
+
+use glam::Vec3;
+use godot::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Character, Spatial, vec3, vector};
+use crate::check;
+
+/// The columns of a global transform, as the core has them.
+type Columns = [Vec3; 4];
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Posture {
+    body: Columns,
+    /// Only for an agent that has turned in place of its body.
+    swivel: Option<Columns>,
+    velocity: Vec3,
+}
+
+fn columns(Transform3D { basis, origin }: Transform3D) -> Columns {
+    [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(vec3)
+}
+
+fn transform(columns: Columns) -> Transform3D {
+    let [a, b, c, origin] = columns.map(vector);
+    Transform3D::from_cols(a, b, c, origin)
+}
+
+impl Posture {
+    pub fn read(body: InstanceId, agent: InstanceId) -> Option<Self> {
+        let (body, agent) = (Spatial::find(body)?, Spatial::find(agent));
+        let swivel =
+            agent.filter(|agent| agent.local_transform().basis != Basis::IDENTITY).and_then(|agent| agent.transform());
+        let velocity = Character::new(body.node()).map_or(Vec3::ZERO, |body| body.velocity());
+        Some(Self { body: columns(body.transform()?), swivel: swivel.map(columns), velocity }).filter(Self::is_sound)
+    }
+
+    pub fn is_sound(&self) -> bool {
+        let is_frame = |columns: Columns| {
+            columns.into_iter().all(check::is_usable) && transform(columns).basis.determinant().abs() > 1e-12
+        };
+        is_frame(self.body) && self.swivel.is_none_or(is_frame) && check::is_usable(self.velocity)
+    }
+
+    /// It may run the game's code.
+    pub fn write(self, body: InstanceId, agent: InstanceId) {
+        let Some(body) = Spatial::find(body) else { return };
+        Character::new(body.node()).into_iter().for_each(|mut body| body.set_velocity(self.velocity, None, 0.0));
+        body.set_transform(transform(self.body));
+        if let Some((agent, own)) =
+            Spatial::find(agent).and_then(|agent| Some((agent.transform()?, agent))).map(|(own, agent)| (agent, own))
+        {
+            match self.swivel {
+                Some(swivel) => agent.set_transform(transform(swivel)),
+                None if agent.local_transform().basis == Basis::IDENTITY => {}
+                None => agent.set_transform(Transform3D { basis: transform(self.body).basis, ..own }),
+            }
+        }
+        body.forget_motion();
+    }
+}

@@ -1,0 +1,37 @@
+//! What a seat's nodes hold outside its actor, as saves and peers carry it.
+
+use godot::prelude::*;
+use wary_core::event::Part;
+
+use super::variant_selector::WaryVariantSelector;
+use super::{WaryHealth, as_twin};
+use crate::engine;
+use crate::runtime::Seat;
+
+impl Seat {
+    fn part<T: GodotClass>(&self, part: Part) -> Option<Gd<T>> {
+        engine::find(self.roster(|roster| roster.node(part))?)
+    }
+
+    /// Its health, and the most that that can be.
+    pub fn health(&self) -> Option<[f64; 2]> {
+        Some(self.part::<WaryHealth>(Part::Health)?.bind().amounts())
+    }
+
+    /// The health node emits what the change amounts to, unless it is to be `quiet`.
+    pub fn set_health(&self, amounts: [f64; 2], quiet: bool) {
+        self.part(Part::Health).into_iter().for_each(|health| WaryHealth::assume(health, amounts, quiet));
+        if let Some(body) = self.body().and_then(engine::find::<Node>) {
+            as_twin!(body, WaryEnemy, mut enemy => enemy.bind_mut().review_death());
+        }
+    }
+
+    /// The index of the variant that it has drawn.
+    pub fn variant_index(&self) -> Option<u32> {
+        self.part::<WaryVariantSelector>(Part::VariantSelector)?.bind().index()
+    }
+
+    pub fn set_variant_index(&self, index: Option<u32>) {
+        self.part(Part::VariantSelector).into_iter().for_each(|selector| WaryVariantSelector::assume(selector, index));
+    }
+}
