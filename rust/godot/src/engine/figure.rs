@@ -32,6 +32,8 @@ pub(super) fn measure(node: &Spatial, is_side_on: bool) -> Option<Figure> {
         let bounds = placed.reduce(|all, one| all.merge(one))?;
         [bounds.position, bounds.end()].map(|corner| vec3(corner) * node.get_scale().abs().to_axes())
     });
+    // A scale comes from the basis, and would otherwise differ in its last bits with the way that the body faces.
+    let [low, high] = [low, high].map(|corner| (corner * 1e4).round() / 1e4);
     let size = high - low;
     let figure = match node.0 {
         Twin::Three(_) => Figure { sole: low.y, height: size.y, radius: size.x.min(size.z) / 2.0, is_side_on: false },
