@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, Lane, Seeking};
+use super::{Actor, Lane, Seeking, Setup};
 use crate::Name;
 use crate::event::Event;
 use crate::fingerprint::fingerprint;
@@ -105,6 +105,29 @@ impl Actor {
 
     fn awaited_query(&self, number: u32) -> Option<Arc<crate::query::Query>> {
         self.lanes.iter().find_map(|lane| lane.runner().awaited_query(number))
+    }
+
+    /// Takes a set-up that leaves its behaviour as it is, and gives any other back.
+    pub(crate) fn swap_setup(&mut self, setup: Setup) -> Option<Setup> {
+        let essence = |setup: &Setup| {
+            let definitions =
+                (Arc::as_ptr(&setup.profile), Arc::as_ptr(&setup.chart.0), setup.tree.as_ref().map(Arc::as_ptr));
+            (
+                definitions,
+                setup.route.clone(),
+                setup.body,
+                setup.parts,
+                setup.movement,
+                setup.manner,
+                setup.is_dead,
+                setup.is_puppet,
+            )
+        };
+        if self.is_new() || essence(&self.setup) != essence(&setup) {
+            return Some(setup);
+        }
+        self.setup = setup;
+        None
     }
 
     /// Starts again whatever it was doing on ground that is no longer as it was.

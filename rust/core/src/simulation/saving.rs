@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::schedule::{Member, Schedule};
 use super::{ActorKey, Simulation, clues, fights, hearing, teamwork};
-use crate::actor::{Life, Misfit};
+use crate::actor::{Actor, Life, Misfit, Setup};
 use crate::blackboard::{Key, Value};
 use crate::movement::{Map, Terrain};
 use crate::navmesh::FanMemo;
@@ -244,10 +244,17 @@ impl Simulation {
         self.awaited_ground.is_some()
     }
 
+    /// A level that is loading sets its actors up several times. Until it is resumed, that need not disturb one
+    /// that has been restored. Gives the set-up back if it must.
+    pub fn configure_quietly(&mut self, key: ActorKey, setup: Setup, paused: bool) -> Option<Setup> {
+        let is_quiet = self.awaits_ground() && self.schedules[key].paused == paused;
+        if is_quiet { self.actors[key].swap_setup(setup) } else { Some(setup) }
+    }
+
     fn strangers(&self, ground: &Ground, terrain: &Terrain) -> impl Iterator<Item = ActorKey> {
         let has_mesh =
             !matches!(terrain.map, Map::Pending) && terrain.mesh().map_or(0, |mesh| mesh.fingerprint()) == ground.mesh;
-        let fits = move |actor: &crate::actor::Actor, saved: u32| match actor.ways() {
+        let fits = move |actor: &Actor, saved: u32| match actor.ways() {
             Some((network, _)) => !network.is_pending && network.serial == saved,
             None => saved == 0 && (has_mesh || !actor.setup().needs_navmesh()),
         };
@@ -267,7 +274,7 @@ impl Simulation {
             self.actors.get_mut(*key).into_iter().for_each(|actor| actor.mover.renumber(ground.revision, terrain));
         }
         for &key in &strangers {
-            self.edit(key, crate::actor::Actor::find_level_changed);
+            self.edit(key, Actor::find_level_changed);
         }
         self.last_conditions = ground.delta.map(|delta| (terrain.revision, delta));
         if let Some(mesh) = terrain.mesh().filter(|mesh| mesh.fingerprint() == ground.mesh) {

@@ -115,8 +115,10 @@ impl World {
         let (setup, paused) = (layout.setup(body.as_ref(), route, self.has_navmesh()), layout.is_paused());
         let (plan, mut binding) = (layout.plan(), Binding::new(seat.clone(), layout, &setup));
         self.simulation.with(|simulation| {
-            simulation.edit(key, |actor| actor.declare(&plan));
-            simulation.configure(key, setup, paused);
+            if let Some(setup) = simulation.configure_quietly(key, setup, paused) {
+                simulation.edit(key, |actor| actor.declare(&plan));
+                simulation.configure(key, setup, paused);
+            }
         });
         seat.switch(layout.is_enabled(body.as_ref()));
         if layout.awaits_body() {
