@@ -208,7 +208,7 @@ impl Body {
 
     /// Moves the body on as in the last tick, from wherever it now is. It may run the game's code.
     pub fn coast(&mut self, offset: Vec3) {
-        if let Some(left) = self.shifts_left.checked_sub(1) {
+        if let Some(left) = self.shifts_left.checked_sub(1).or((self.node.dimension() == Dimension::Two).then_some(0)) {
             self.shifts_left = left;
             self.node.shift(offset);
         } else if let Some(transform) = self.is_in_world().then(|| self.node.transform()).flatten() {

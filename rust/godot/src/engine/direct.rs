@@ -59,7 +59,7 @@ fn alive(id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
 /// The methods must be this class's, or its query's and state's, and take and give these types.
 pub unsafe trait Placed: GodotClass {
     type Transform: Default;
-    type Vector: Default + Copy + std::ops::Add<Output = Self::Vector>;
+    type Vector;
     type State: GodotClass;
     type Query: GodotClass;
 
@@ -69,8 +69,7 @@ pub unsafe trait Placed: GodotClass {
 pub struct Methods {
     get_global_transform: Method,
     set_global_transform: Method,
-    get_position: Method,
-    set_position: Method,
+
     set_from: Method,
     set_to: Method,
     intersect_ray: Method,
@@ -78,13 +77,12 @@ pub struct Methods {
 
 impl Methods {
     /// `canvas` is the class that has `get_global_transform()`.
-    fn new(suffix: &str, canvas: &str, [get_transform, set_transform, get_vector, set_vector, ray]: [i64; 5]) -> Self {
+    fn new(suffix: &str, canvas: &str, [get_transform, set_transform, set_vector, ray]: [i64; 4]) -> Self {
         let method = |class: &str, name, hash| Method::new(&format!("{class}{suffix}"), name, hash);
         Self {
             get_global_transform: Method::new(canvas, "get_global_transform", get_transform),
             set_global_transform: method("Node", "set_global_transform", set_transform),
-            get_position: method("Node", "get_position", get_vector),
-            set_position: method("Node", "set_position", set_vector),
+
             set_from: method("PhysicsRayQueryParameters", "set_from", set_vector),
             set_to: method("PhysicsRayQueryParameters", "set_to", set_vector),
             intersect_ray: method("PhysicsDirectSpaceState", "intersect_ray", ray),
@@ -100,9 +98,8 @@ unsafe impl Placed for Node3D {
     type Query = PhysicsRayQueryParameters3D;
 
     fn methods() -> &'static Methods {
-        static METHODS: LazyLock<Methods> = LazyLock::new(|| {
-            Methods::new("3D", "Node3D", [3229777777, 2952846383, 3360562783, 3460891852, 3957970750])
-        });
+        static METHODS: LazyLock<Methods> =
+            LazyLock::new(|| Methods::new("3D", "Node3D", [3229777777, 2952846383, 3460891852, 3957970750]));
         &METHODS
     }
 }
@@ -115,9 +112,8 @@ unsafe impl Placed for Node2D {
     type Query = PhysicsRayQueryParameters2D;
 
     fn methods() -> &'static Methods {
-        static METHODS: LazyLock<Methods> = LazyLock::new(|| {
-            Methods::new("2D", "CanvasItem", [3814499831, 2761652528, 3341600327, 743155724, 1590275562])
-        });
+        static METHODS: LazyLock<Methods> =
+            LazyLock::new(|| Methods::new("2D", "CanvasItem", [3814499831, 2761652528, 743155724, 1590275562]));
         &METHODS
     }
 }
@@ -137,11 +133,14 @@ pub fn set_global_transform<T: Placed>(node: &Gd<T>, transform: &T::Transform) {
 }
 
 /// Moves a node in its parent's space, unless it has been freed. It may run the game's code.
-pub fn shift<T: Placed>(node: &Gd<T>, offset: T::Vector) {
-    let Methods { get_position, set_position, .. } = T::methods();
+pub fn shift(node: &Gd<Node3D>, offset: Vector3) {
+    static METHODS: LazyLock<[Method; 2]> = LazyLock::new(|| {
+        [Method::new("Node3D", "get_position", 3360562783), Method::new("Node3D", "set_position", 3460891852)]
+    });
+    let [get_position, set_position] = &*METHODS;
     if let Some(node) = alive(node.instance_id_unchecked()) {
         // SAFETY: the object is alive, and the result and the argument are its vectors.
-        unsafe { set_position.call::<_, ()>(node, &(get_position.call::<_, T::Vector>(node, &()) + offset)) }
+        unsafe { set_position.call::<_, ()>(node, &(get_position.call::<_, Vector3>(node, &()) + offset)) }
     }
 }
 

@@ -76,9 +76,15 @@ impl Spatial {
         }
     }
 
-    /// Moves it in its parent's space. It may run the game's code.
+    /// Moves it: in 3D in its parent's space, and in 2D in the world's. It may run the game's code.
     pub(super) fn shift(&self, offset: Vec3) {
-        either!(&self.0, node => direct::shift(node, vector(offset)));
+        match &self.0 {
+            Twin::Three(node) => direct::shift(node, vector(offset)),
+            // Setting its position would take its matrix apart and put it together again, a little changed.
+            Twin::Two(node) => direct::global_transform(node)
+                .into_iter()
+                .for_each(|old| direct::set_global_transform(node, &old.translated(vector(offset)))),
+        }
     }
 
     /// What takes a box that reaches 1 along each axis to one that reaches `extent` in the node's own space.
