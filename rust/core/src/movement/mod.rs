@@ -73,6 +73,17 @@ const RAYS_PER_PATH: u32 = 8;
 /// How long a goal that could not be reached is not tried again.
 const RETRY_AFTER: f64 = 1.0;
 
+/// Whom a swept body goes through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passes {
+    /// It steers round others.
+    Nobody,
+    /// A graph leaves it no room to steer.
+    Agents,
+    /// It is in a leap, and would fall short.
+    Anyone,
+}
+
 /// What a body should do in one tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
@@ -84,6 +95,8 @@ pub struct Motion {
     pub glides: bool,
     /// Whether gravity is to leave it alone.
     pub is_airborne: bool,
+    /// Whom it goes through, if it is swept into them.
+    pub passes: Passes,
 }
 
 /// What holds for every body that moves in one tick.
@@ -266,6 +279,21 @@ impl Mover {
         self.journey.drop_path();
         self.orders.journey().into_iter().for_each(Journey::drop_path);
         (self.footing, self.crossing, self.detour) = (Footing::default(), None, None);
+    }
+
+    /// Takes what it knew of a revision of the map to be true of this one, which is the same level loaded again.
+    pub(crate) fn renumber(&mut self, old: u32, terrain: &Terrain) {
+        self.orders
+            .journey()
+            .into_iter()
+            .chain([&mut self.journey])
+            .for_each(|journey| journey.renumber(old, terrain.revision));
+        self.footing.renumber(old, terrain);
+    }
+
+    /// For a body that its authority moves.
+    pub(crate) fn show(&mut self, velocity: Vec3, heading: Vec3) {
+        (self.desired_velocity, self.desired_facing) = (velocity, Some(heading));
     }
 
     /// As [`Self::drop_paths`], but a body that is in the air comes down first.

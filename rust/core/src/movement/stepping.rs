@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::journey::Step;
 use super::trek::Stride;
-use super::{Crossing, Errand, Mobile, Motion, MoveResult, Movement, Mover};
+use super::{Crossing, Errand, Mobile, Motion, MoveResult, Movement, Mover, Passes};
+use crate::ObjectId;
 use crate::event::Event;
 use crate::geometry::{bearing, flat, turned_toward};
 use crate::simulation::Surroundings;
@@ -69,8 +70,16 @@ impl Mover {
         });
         self.desired_velocity = offset / body.delta;
         self.desired_facing = wanted.map(|(direction, _)| direction);
+        let passes = match (body.network, on_link) {
+            (None, _) => Passes::Nobody,
+            (_, None) => Passes::Agents,
+            (_, Some(_)) => Passes::Anyone,
+        };
         let is_held = self.crossing.as_ref().is_some_and(|crossing| crossing.is_held);
-        ((!is_held).then_some(Motion { offset, heading, glides, is_airborne: flies || on_link.is_some() }), event)
+        (
+            (!is_held).then_some(Motion { offset, heading, glides, is_airborne: flies || on_link.is_some(), passes }),
+            event,
+        )
     }
 
     /// For how many more ticks, up to `most`, a glider can repeat the motion just given without
@@ -128,7 +137,7 @@ impl Mover {
                 let level = end - Vec3::Y * (start.y - body.feet.y);
                 let end = probe(level).map_or(level, |floor| end.with_y(floor));
                 self.crossing = Some(Crossing::of_mesh(end));
-                Some(Event::LinkReached { link, start: body.feet, end })
+                Some(Event::LinkReached { link: ObjectId(link as i64), start: body.feet, end })
             }
             Step::End(result) => self.end(result, body.now),
         };
@@ -142,7 +151,7 @@ impl Mover {
             Stride::By(offset, glides) => return (offset, glides, None),
             Stride::Wait => None,
             Stride::Link(crossing, waypoint) => {
-                let (link, end) = (waypoint.0 as u64, crossing.end);
+                let (link, end) = (waypoint, crossing.end);
                 self.crossing = Some(crossing);
                 Some(Event::LinkReached { link, start: body.feet, end })
             }

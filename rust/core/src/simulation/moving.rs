@@ -92,7 +92,7 @@ impl Simulation {
         let actor = &mut self.actors[key];
         self.schedules[key].wind(actor, self.now);
         actor.pose = pose;
-        actor.is_crushed = self.crowd.is_crushed(key, self.now);
+        actor.is_crushed = self.crowd.is_crushed(key, self.now) && actor.setup().network.is_none();
         let is_off = actor.state() == State::Disabled && !actor.setup().is_stranded;
         if !actor.mover.orders.follow(|object| world.locate(object)) || is_off {
             actor.end_order(MoveResult::Cancelled);
@@ -107,7 +107,7 @@ impl Simulation {
     fn step_body(&mut self, key: ActorKey, conditions: Conditions, world: &mut dyn Surroundings, output: &mut Output) {
         // Each body has its turn to steer every few ticks.
         let ticks_per_turn = ((STEERING_INTERVAL / conditions.delta + 0.5) as u32).max(1);
-        let since_turn = (self.tick as u32).wrapping_add(key.number()) % ticks_per_turn;
+        let since_turn = (self.tick as u32).wrapping_add(self.schedules[key].phase) % ticks_per_turn;
         if since_turn == 0 {
             self.steer(key, conditions, ticks_per_turn as f32 * conditions.delta);
         }

@@ -13,6 +13,7 @@ use wary_core::profile::Profile;
 use wary_core::waypoints::{Limits, Network};
 
 use super::member::{claimed, host_of};
+use super::network::Standing;
 use super::seat::{Occupant, Possession, Roster, Seat, Wishes};
 use crate::documents::library;
 use crate::engine::{self, Body, BodyKind, Character, Dimension, Spatial, WorldRef};
@@ -69,6 +70,11 @@ impl Layout {
         Some(layout)
     }
 
+    /// Takes up a change of the seat's standing.
+    pub(super) fn refresh(&mut self, seat: &Seat) {
+        self.roster.standing = seat.roster(|roster| roster.standing);
+    }
+
     pub fn lead(&self) -> &Gd<Node> {
         &self.lead
     }
@@ -103,20 +109,23 @@ impl Layout {
     }
 
     pub fn route(&self) -> Option<InstanceId> {
-        let route = self.roster.wishes.route.filter(|_| self.has_agent())?;
-        let is_carried = self
-            .host
-            .as_ref()
-            .zip(engine::find::<Node>(route))
-            .is_some_and(|(body, route)| body.is_ancestor_of(&route));
-        if is_carried && !Spatial::find(route).is_some_and(|route| route.is_top_level()) {
+        self.apart_from_body("patrol_path", self.roster.wishes.route?)
+    }
+
+    fn apart_from_body(&self, property: &str, node: InstanceId) -> Option<InstanceId> {
+        self.roster.node(Part::Agent)?;
+        let is_carried =
+            self.host.as_ref().zip(engine::find::<Node>(node)).is_some_and(|(body, node)| body.is_ancestor_of(&node));
+        if is_carried && !Spatial::find(node).is_some_and(|node| node.is_top_level()) {
             report::error(
                 self.lead.instance_id(),
-                "its patrol_path is under the body that it moves, and is ignored. Put the agent under the guard's body, and the path beside that body.",
+                &format!(
+                    "its {property} is under the body that it moves, and is ignored. Put the agent under the guard's body, and the {property} beside that body."
+                ),
             );
             return None;
         }
-        Some(route)
+        Some(node)
     }
 
     /// Whether the body is one that the agent was given, and not a node above it.
@@ -147,7 +156,7 @@ impl Layout {
     }
 
     pub(super) fn is_paused(&self) -> bool {
-        !self.lead.can_process() || self.awaits_body()
+        !self.lead.can_process() || self.awaits_body() || matches!(self.roster.standing, Standing::Puppet(_))
     }
 
     pub(super) fn seed(&self) -> u64 {
@@ -155,7 +164,7 @@ impl Layout {
     }
 
     pub fn graph(&self) -> Option<InstanceId> {
-        self.roster.wishes.graph.filter(|_| self.has_agent())
+        self.apart_from_body("waypoint_graph", self.roster.wishes.graph?)
     }
 
     pub fn tuning(&self) -> Arc<Profile> {
@@ -252,6 +261,8 @@ impl Layout {
             |body: &&Body| self.has_agent() && (self.graph().is_some() || flies || body.figure().is_side_on);
         Setup {
             network: body.filter(needs_network).map(|body| self.network(body)),
+            is_puppet: matches!(self.roster.standing, Standing::Puppet(_)),
+            is_replicated: self.roster.standing == Standing::Source,
             is_stranded: self.stranger().is_some(),
             pixels_per_meter: self.dimension().pixels_per_meter(),
             parts: self.roster.parts(),
