@@ -122,7 +122,7 @@ func test_a_bad_save_is_refused_with_its_cause_and_changes_nothing():
 		[altered.call(4), ERR_UNAVAILABLE],
 	]
 	for row in rows:
-		check_eq(Wary.load_state(self, row[0]), row[1])
+		check_eq([Wary.check_save(row[0]), Wary.load_state(self, row[0])], [row[1], row[1]])
 	check_state(agent, Wary.STATE_SEARCHING)
 	check_eq(where(agent).x, 5.0)
 	expect_message(["load_state()'s root is null"])
@@ -242,3 +242,33 @@ func test_a_jump_and_an_order_go_on_in_a_new_level():
 		await until(func(): return results == [[Wary.MOVE_ARRIVED]], 5)
 		check_near(course.where(agent), Vector2(12, 0), 0.35)
 	await both(story)
+
+
+func test_a_save_that_would_be_empty_says_so():
+	var level := Node3D.new()
+	add_child(level)
+	expect_message(["no agents or components under it"])
+	check_eq(Wary.check_save(Wary.save_state(level)), OK)
+	possess(character(Vector3.ZERO), {}, level).movement = Wary.MOVEMENT_NONE
+	await ticks(2)
+	expect_message(["leaving the tree", "before you change the scene"])
+	level.tree_exiting.connect(func(): check_eq(Wary.save_state(level).size(), 0))
+	level.free()
+
+
+func test_the_length_of_a_pause_changes_no_search():
+	field()
+	var agent := guard()
+	await ticks(10)
+	Wary.report_noise_3d(null, Vector3(0, 0, -6), &"gunshot")
+	await seconds(3)
+	var bytes := Wary.save_state(self)
+	var places := []
+	for pause in [5, 200]:
+		Wary.load_state(self, bytes)
+		get_tree().paused = true
+		await ticks(pause)
+		get_tree().paused = false
+		await seconds(4)
+		places.append(where(agent))
+	check_near(places[1], places[0], 0.01)

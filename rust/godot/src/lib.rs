@@ -4,6 +4,9 @@
 //! resources that behaviour is made of. `runtime` ties them all to one simulation per world, and
 //! `engine` makes every physics and navigation call.
 
+// What only the editor's tools call.
+#![cfg_attr(not(feature = "editor"), allow(dead_code))]
+
 mod addon;
 mod check;
 mod documents;

@@ -389,6 +389,12 @@ impl Wary {
             .map_or(Error::ERR_INVALID_PARAMETER, |root| runtime::load_state(&root, bytes.as_slice()))
     }
 
+    /// The error that `load_state()` would give for a save's size, version or checksum, or `OK`. It prints nothing.
+    #[func]
+    fn check_save(&self, bytes: PackedByteArray) -> Error {
+        runtime::check_save(bytes.as_slice())
+    }
+
     fn in_tree(&self, what: &str, node: Option<Gd<Node>>) -> Option<Gd<Node>> {
         let node = node.filter(|node| node.is_instance_valid() && node.is_inside_tree());
         if node.is_none() {

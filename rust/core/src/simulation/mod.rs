@@ -320,6 +320,11 @@ impl Simulation {
         self.noises.push(noise);
     }
 
+    /// Whether no actor's clock runs.
+    pub fn is_everyone_paused(&self) -> bool {
+        self.schedules.values().all(|schedule| schedule.paused)
+    }
+
     /// Whether there is nobody in it.
     pub fn is_empty(&self) -> bool {
         self.actors.is_empty() && self.targets.is_empty()

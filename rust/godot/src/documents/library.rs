@@ -115,7 +115,8 @@ fn compiled<T: Any + Send + Sync>(
         let is_current = !entry.is_stale && (last.is_some() || entry.has_failed);
         (last, is_current)
     });
-    if is_current {
+    // The editor watches nothing, since the binding warns of a connection that lasts until it quits.
+    if is_current && !engine::is_editor() {
         return last;
     }
     let mut reader = Reader::default();
@@ -162,7 +163,7 @@ impl Reader {
         gather(&engine::find(id).ok_or("it has been freed.")?, Purpose::Compile, &mut |part| {
             let id = part.instance_id();
             self.parts.insert(id);
-            if LIBRARY.with(|library| library.watched.insert(id)) {
+            if !engine::is_editor() && LIBRARY.with(|library| library.watched.insert(id)) {
                 part.clone().connect("changed", &Callable::from_sync_fn("wary_changed", move |_| note_change(id)));
             }
         })

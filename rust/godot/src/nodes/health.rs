@@ -136,7 +136,8 @@ impl WaryHealth {
             gain if gain < 0.0 => emit(id, "damaged", &[(-gain).to_variant(), Variant::nil()]),
             _ => {}
         }
-        if has_died && !quiet {
+        // A peer that catches up must still show the death.
+        if has_died && (!quiet || engine::find::<Self>(id).is_some_and(|this| member(&this).seat().is_puppet())) {
             emit(id, "died", &[]);
         }
     }

@@ -16,7 +16,6 @@ mod noise;
 mod paths;
 mod probe;
 mod queries;
-#[cfg(feature = "editor")]
 pub mod rehearsal;
 mod routes;
 mod saving;
@@ -44,7 +43,7 @@ pub use noise::{Culprit, report_noise};
 pub use paths::find_path;
 pub use queries::WaryQueryResult;
 use routes::Routes;
-pub use saving::{load_state, save_state};
+pub use saving::{check_save, load_state, save_state};
 pub use seat::{Possession, Seat};
 use world::World;
 pub use world::no_navmesh;
@@ -176,7 +175,12 @@ impl Runtime {
         self.worlds.retain(|world| !world.is_empty());
 
         let (delta, rules) = (self.root.get_physics_process_delta_time(), settings::rules());
-        self.worlds.iter_mut().for_each(|world| world.step(delta, &rules, &mut self.lights, &mut self.monitors.tally));
+        let is_paused = self.root.get_tree().is_paused();
+        for world in &mut self.worlds {
+            // What a squad shares runs on the world's clock, which must stop with them.
+            let is_still = is_paused && world.simulation.with(|simulation| simulation.is_everyone_paused());
+            world.step(if is_still { 0.0 } else { delta }, &rules, &mut self.lights, &mut self.monitors.tally);
+        }
         self.network.exchange(&self.root, &mut self.worlds);
         self.monitors.tally.lap(monitors::DISPATCH);
         self.monitors.end_tick();

@@ -83,10 +83,8 @@ pub fn is_problem(line: &str) -> bool {
     const HARMLESS: &str = "Jolt Physics job system exceeded the maximum number of jobs";
     // Xvfb has no V-Sync to set.
     const NO_VSYNC: &str = "Could not set V-Sync mode";
-    // The binding says this as the editor quits, if Rust has connected to any signal there.
-    const DISCONNECTED: &str = "TypedSignal connections are now auto-disconnected";
     let is_marked = ["ERROR:", "WARNING:", "Leaked instance"].iter().any(|mark| line.contains(mark));
-    is_panic(line) || (is_marked && ![HARMLESS, NO_VSYNC, DISCONNECTED].iter().any(|text| line.contains(text)))
+    is_panic(line) || (is_marked && !line.contains(HARMLESS) && !line.contains(NO_VSYNC))
 }
 
 /// Runs the engine, handing over its output. Script errors leave its exit code at 0, so any logged

@@ -32,19 +32,28 @@ pub fn load_state(root: &Gd<Node>, bytes: &[u8]) -> Error {
         }
         Err(refusal) => refusal,
     };
-    let (error, cause) = match refusal {
-        Refusal::Foreign => {
-            (Error::ERR_FILE_UNRECOGNIZED, "is not one that Wary made. Give it what save_state() returned".into())
-        }
+    let (error, cause) = explain(refusal);
+    report::each_error(root.instance_id(), &format!("load_state() changes nothing, because the save {cause}."));
+    error
+}
+
+pub fn check_save(bytes: &[u8]) -> Error {
+    save::open(bytes).map_or_else(|refusal| explain(refusal).0, |_| Error::OK)
+}
+
+fn explain(refusal: Refusal) -> (Error, String) {
+    match refusal {
+        Refusal::Foreign => (
+            Error::ERR_FILE_UNRECOGNIZED,
+            "is empty, or not one that Wary made. Give it what save_state() returned".into(),
+        ),
         Refusal::TooLarge => (Error::ERR_OUT_OF_MEMORY, "is over 64 MiB. Give it what save_state() returned".into()),
         Refusal::Newer(version) => (
             Error::ERR_UNAVAILABLE,
             format!("has format version {version}, which is newer than this Wary's. Update Wary"),
         ),
         Refusal::Damaged => (Error::ERR_FILE_CORRUPT, "is cut short or damaged. Load another".into()),
-    };
-    report::each_error(root.instance_id(), &format!("load_state() changes nothing, because the save {cause}."));
-    error
+    }
 }
 
 fn read(root: &Gd<Node>, bytes: &[u8]) -> Result<Vec<SavedWorld>, Refusal> {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub use datum::{Datum, node_at, path_to};
 use godot::prelude::*;
 pub(super) use loading::Load;
-pub use loading::load_state;
+pub use loading::{check_save, load_state};
 use serde::{Deserialize, Serialize};
 use wary_core::ObjectId;
 use wary_core::blackboard::Value;
@@ -96,6 +96,13 @@ fn seats_under(root: &Gd<Node>) -> Vec<(SharedSimulation, Vec<(ActorKey, Arc<Sea
 /// The root must be in the tree.
 pub fn save_state(root: &Gd<Node>) -> Vec<u8> {
     super::with_runtime(super::Runtime::read_notes);
+    if root.get_children().iter_shared().any(|child| !child.is_inside_tree()) {
+        report::each_error(
+            root.instance_id(),
+            "it is entering or leaving the tree, so save_state() makes no save. Save before you change the scene.",
+        );
+        return Vec::new();
+    }
     let save_world = |(simulation, seats): (SharedSimulation, Vec<(ActorKey, Arc<Seat>)>)| {
         let keys: Vec<_> = seats.iter().map(|(key, _)| *key).collect();
         SavedWorld {
@@ -106,6 +113,12 @@ pub fn save_state(root: &Gd<Node>) -> Vec<u8> {
     };
     let (worlds, mut tables): (Vec<_>, _) =
         (seats_under(root).into_iter().map(save_world).collect(), Tables::default());
+    if worlds.is_empty() {
+        report::warning(
+            root.instance_id(),
+            "it has no agents or components under it, so save_state() saves none. Give it a node above your guards.",
+        );
+    }
     let contents = save::pack(&worlds, &mut tables);
     let nodes = tables.objects.iter().map(|&id| datum::path_to(root, &engine::object(id)?)).collect();
     let values = tables
