@@ -38,7 +38,7 @@ fn play(yard: &mut Yard, keys: &[ActorKey], ticks: std::ops::Range<u32>, seed: u
         yard.ground.thief =
             if is_out { at(-12.0 + 9.0 * (0.4 * time).sin(), -6.0 + (seed % 7) as f32) } else { at(WALL + 20.0, 0.0) };
         if (tick + seed) % 700 == 650 {
-            yard.noise(at(-6.0, -20.0), if seed % 2 == 0 { "gunshot" } else { "run" });
+            yard.noise(at(-6.0, -20.0), if seed.is_multiple_of(2) { "gunshot" } else { "run" });
         }
         if tick == 300 + seed % 100 {
             yard.simulation.edit(keys[1], |actor| actor.vitals.health = 0.2);

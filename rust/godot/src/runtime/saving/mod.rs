@@ -74,9 +74,12 @@ impl SavedSeat {
     }
 }
 
+/// Some seats of one simulation.
+type Company = (SharedSimulation, Vec<(ActorKey, Arc<Seat>)>);
+
 /// The seats that have a node under the root, by their simulations and in the order of their keys.
-fn seats_under(root: &Gd<Node>) -> Vec<(SharedSimulation, Vec<(ActorKey, Arc<Seat>)>)> {
-    let (mut worlds, mut unvisited) = (Vec::<(SharedSimulation, Vec<_>)>::new(), vec![root.clone()]);
+fn seats_under(root: &Gd<Node>) -> Vec<Company> {
+    let (mut worlds, mut unvisited) = (Vec::<Company>::new(), vec![root.clone()]);
     while let Some(node) = unvisited.pop() {
         unvisited.extend(node.get_children_ex().include_internal(true).done().iter_shared());
         let Some(seat) = nodes::any_member(&node).map(|member| member.seat()) else { continue };
@@ -103,7 +106,7 @@ pub fn save_state(root: &Gd<Node>) -> Vec<u8> {
         );
         return Vec::new();
     }
-    let save_world = |(simulation, seats): (SharedSimulation, Vec<(ActorKey, Arc<Seat>)>)| {
+    let save_world = |(simulation, seats): Company| {
         let keys: Vec<_> = seats.iter().map(|(key, _)| *key).collect();
         SavedWorld {
             is_flat: seats[0].1.dimension() == Dimension::Two,
