@@ -23,6 +23,7 @@ func _init() -> void:
 	set_column_expand(0, false)
 	set_column_custom_minimum_width(0, roundi(64 * EditorInterface.get_editor_scale()))
 	item_selected.connect(func() -> void: scrubbed.emit(get_selected().get_metadata(0).time))
+	resized.connect(_on_resized)
 	create_item()
 
 
@@ -52,3 +53,9 @@ func _add_row(change: Dictionary) -> void:
 	row.set_custom_color(0, Track.color_of(change.state).lerp(get_theme_color(&"font_color"), 0.3))
 	row.set_text(1, Track.put_in_words(change))
 	row.set_autowrap_mode(1, TextServer.AUTOWRAP_WORD_SMART)
+
+
+# A Tree wraps its text as it draws, so the first drawing at a new width has the old row heights.
+func _on_resized() -> void:
+	if is_inside_tree() and not get_tree().process_frame.is_connected(queue_redraw):
+		get_tree().process_frame.connect(queue_redraw, CONNECT_ONE_SHOT)

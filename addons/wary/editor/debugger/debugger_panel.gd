@@ -17,6 +17,8 @@ const Track := preload("track.gd")
 const STALE := 0.5
 ## Reports can come in every frame, and a long list is slow to go through.
 const REFRESH_INTERVAL := 0.1
+## In a tab that is narrower than this, in unscaled pixels, the memory goes over the tree.
+const NARROW := 1100.0
 
 var recording := Recording.new()
 var agents := AgentList.new()
@@ -30,6 +32,7 @@ var record_button := CheckButton.new()
 var live_button := Button.new()
 
 var _status := Label.new()
+var _details := SplitContainer.new()
 var _picked := 0
 var _scrubbed_time := 0.0
 var _is_connected := false
@@ -45,8 +48,11 @@ func _init() -> void:
 	changes.scrubbed.connect(scrub)
 	heading.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	var story := _group(VBoxContainer.new(), [heading, meter, changes])
-	story.size_flags_stretch_ratio = 1.5
-	var views := _group(HSplitContainer.new(), [story, knowledge, branches])
+	story.size_flags_stretch_ratio = 0.75
+	knowledge.size_flags_vertical = SIZE_EXPAND_FILL
+	branches.size_flags_vertical = SIZE_EXPAND_FILL
+	resized.connect(_on_resized)
+	var views := _group(HSplitContainer.new(), [story, _group(_details, [knowledge, branches])])
 	views.size_flags_vertical = SIZE_EXPAND_FILL
 	_group(self, [agents, _group(VBoxContainer.new(), [_make_bar(), timeline, views])])
 
@@ -146,6 +152,13 @@ func _send(message: String, value: Variant) -> void:
 	if _is_connected:
 		message_made.emit(message, value)
 	_invalidate()
+
+
+func _on_resized() -> void:
+	var is_narrow := size.x < NARROW * EditorInterface.get_editor_scale()
+	if _details.vertical != is_narrow:
+		_details.vertical = is_narrow
+		_details.split_offset = 0
 
 
 func _on_record_toggled(is_on: bool) -> void:
