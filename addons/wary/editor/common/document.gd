@@ -10,6 +10,8 @@ const EXTENSIONS: PackedStringArray = ["tres", "ron"]
 var resource: Resource
 ## Whether it was made here, and is in no file or other resource yet.
 var is_new := false
+## The name of the file that it began as a copy of, without the extension.
+var copied_from := ""
 ## What its file holds, unless that is a scene. Kept so that saving finds these very objects.
 var container: Resource
 

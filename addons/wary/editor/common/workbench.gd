@@ -64,6 +64,8 @@ func open(resource: Resource) -> void:
 func open_new(original: Resource = null) -> void:
 	open(Parts.copy(original) if original else ClassDB.instantiate(type))
 	document.is_new = true
+	if original:
+		document.copied_from = Parts.file_of(original).get_file().get_basename()
 	refresh()
 	inspect(document.resource)
 
@@ -127,6 +129,8 @@ func refresh() -> void:
 	_show()
 	if document and document.is_stock():
 		say("This stock file is built into Wary. Use Edit a Copy to change it.")
+	elif document and document.is_new and document.copied_from and not message.text:
+		say("A copy of %s. To use it, save it and assign it in a profile." % document.copied_from)
 
 
 ## Shows a message until the next edit.
@@ -146,6 +150,8 @@ func ask_file(title: String, then: Callable) -> void:
 	if can_edit() and document.get_file():
 		dialog.current_dir = document.get_file().get_base_dir()
 	dialog.current_file = type.replace("Wary", "New").to_snake_case() + ".tres"
+	if document and document.is_new and document.copied_from and then == save_as:
+		dialog.current_file = "my_%s.tres" % document.copied_from
 	dialog.file_selected.connect(then)
 	add_dialog(dialog)
 	dialog.popup_file_dialog()
