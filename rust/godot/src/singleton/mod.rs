@@ -1,6 +1,7 @@
-//! The `Wary` singleton.
+//! The `Wary` singleton, and its constants.
 
-use godot::global::Error;
+mod functions;
+
 use godot::prelude::*;
 use wary_core::alert::Stage;
 use wary_core::blackboard::{Stance, ValueType};
@@ -10,18 +11,14 @@ use wary_core::patrol::PatrolMode;
 use wary_core::perception::{LightMode, Sense};
 use wary_core::profile::AttackStyle;
 use wary_core::query::{Context, Mode, Purpose};
-use wary_core::rules::{NoiseKind, Relation};
+use wary_core::rules::Relation;
 use wary_core::search::Role;
 use wary_core::state::State;
 use wary_core::tree::{Abort, Comparison, Outcome};
 use wary_core::variant::{Aggression, PatrolStyle};
 use wary_core::waypoints::Kind;
-use wary_twin::twin;
 
-use crate::engine::{Point, vec3, vector};
-use crate::{check, report, runtime, settings};
-
-/// Wary's constants, noises, faction relations and paths.
+/// Wary's constants, noises, faction relations, paths and saves.
 #[derive(GodotClass)]
 #[class(init, singleton)]
 pub struct Wary {
@@ -344,68 +341,6 @@ impl Wary {
     #[constant]
     const VALUE_OBJECT: i64 = ValueType::Object as i64;
 
-    /// Adds a kind of noise, or changes one, for the rest of the game.
-    ///
-    /// `strength` is what it adds to the meter of a listener beside it. Of two noises within a second, the one of
-    /// higher `priority` is followed. A `loud` noise starts a search, and a quiet one makes a guard suspicious.
-    #[func]
-    fn set_noise_kind(&self, kind: StringName, radius: f32, strength: f32, priority: i32, loud: bool) {
-        let radius = check::amount(self.id(), "set_noise_kind()'s radius", radius);
-        let strength = check::amount(self.id(), "set_noise_kind()'s strength", strength);
-        if let (Some(radius), Some(strength)) = (radius, strength) {
-            settings::edit_rules(|rules| {
-                rules.set_noise(&kind.to_string(), NoiseKind { radius, strength, priority, loud })
-            });
-        }
-    }
-
-    /// Sets how two factions treat each other, both ways, to a `RELATION_` constant.
-    #[func]
-    fn set_relation(&self, a: StringName, b: StringName, relation: i64) {
-        if let Some(relation) = check::constant(self.id(), "set_relation()'s relation", "RELATION", relation) {
-            settings::edit_rules(|rules| rules.set_relation(&a.to_string(), &b.to_string(), relation));
-        }
-    }
-
-    /// How two factions treat each other. Unless set, a faction is friendly to itself and hostile to all others.
-    #[func]
-    fn get_relation(&self, a: StringName, b: StringName) -> i64 {
-        settings::rules().relation(&a.to_string(), &b.to_string()) as i64
-    }
-
-    /// Everything about the agents and components under `root`, down to the running nodes of their trees. Nodes are named by path.
-    #[func]
-    fn save_state(&self, root: Option<Gd<Node>>) -> PackedByteArray {
-        self.in_tree("save_state()'s root", root).map(|root| runtime::save_state(&root)).unwrap_or_default().into()
-    }
-
-    /// Has the agents under `root` carry on from what `save_state()` gave. A save that is refused changes nothing.
-    ///
-    /// The errors are `ERR_FILE_CORRUPT`, `ERR_FILE_UNRECOGNIZED`, `ERR_OUT_OF_MEMORY` for one over 64 MiB, and
-    /// `ERR_UNAVAILABLE` for one from a newer Wary. From one of Wary's signals or tasks, it takes effect in the next tick.
-    #[func]
-    fn load_state(&self, root: Option<Gd<Node>>, bytes: PackedByteArray) -> Error {
-        self.in_tree("load_state()'s root", root)
-            .map_or(Error::ERR_INVALID_PARAMETER, |root| runtime::load_state(&root, bytes.as_slice()))
-    }
-
-    /// The error that `load_state()` would give for a save's size, version or checksum, or `OK`. It prints nothing.
-    #[func]
-    fn check_save(&self, bytes: PackedByteArray) -> Error {
-        runtime::check_save(bytes.as_slice())
-    }
-
-    fn in_tree(&self, what: &str, node: Option<Gd<Node>>) -> Option<Gd<Node>> {
-        let node = node.filter(|node| node.is_instance_valid() && node.is_inside_tree());
-        if node.is_none() {
-            report::error(
-                self.id(),
-                &format!("{what} is null, freed or outside the scene tree. Give a node that is in the scene."),
-            );
-        }
-        node
-    }
-
     /// An outcome as scripts see it.
     pub fn status(outcome: Outcome) -> i64 {
         match outcome {
@@ -413,53 +348,5 @@ impl Wary {
             Outcome::Failure => Self::FAILURE,
             Outcome::Aborted => Self::ABORTED,
         }
-    }
-
-    fn id(&self) -> InstanceId {
-        self.base().instance_id()
-    }
-}
-
-#[twin]
-#[godot_api(secondary)]
-impl Wary {
-    /// Makes a noise at a global position, which agents hear in the next physics tick.
-    ///
-    /// `kind` is a row of the project setting `wary/noise/kinds`, and `loudness` multiplies its radius. `source` is
-    /// who made it: agents ignore their friends' quiet noises, and only those in its world hear it. With a null
-    /// source, the noise is in the main viewport's world.
-    #[func]
-    fn report_noise_3d(
-        &self,
-        source: Option<Gd<Node>>,
-        position: Vector3,
-        kind: StringName,
-        #[opt(default = 1.0)] loudness: f32,
-    ) {
-        runtime::report_noise(self.id(), Vector3::DIMENSION, source, vec3(position), &kind.to_string(), loudness);
-    }
-
-    /// The corners of the path that an agent in `node`'s world would take, as near to `to` as it can get.
-    ///
-    /// In a world that has agents it is found on Wary's copy of the navigation mesh, and otherwise by the much slower
-    /// `NavigationServer3D`. It is empty until the mesh is ready.
-    #[func]
-    fn find_path_3d(
-        &self,
-        node: Option<Gd<Node>>,
-        from: Vector3,
-        to: Vector3,
-        #[opt(default = 1)] navigation_layers: u32,
-    ) -> PackedVector3Array {
-        let Some(node) = self.in_tree("find_path_3d()'s node", node) else { return PackedVector3Array::new() };
-        let ends = check::point(self.id(), "find_path_3d()'s from", vec3(from)).zip(check::point(
-            self.id(),
-            "find_path_3d()'s to",
-            vec3(to),
-        ));
-        let corners = ends
-            .map(|(from, to)| runtime::find_path(&node, Vector3::DIMENSION, from, to, navigation_layers))
-            .unwrap_or_default();
-        corners.iter().map(|corner| vector::<Vector3>(corner.position)).collect()
     }
 }
