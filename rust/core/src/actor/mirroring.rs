@@ -39,7 +39,8 @@ impl Actor {
                 event.subject_mut().into_iter().for_each(|own| *own = subject.unwrap_or(ObjectId(0)));
                 self.emit(event);
             }
-            Item::Pose(..) | Item::Health(_) | Item::Variant(_) | Item::Relevant(_) => return,
+            // The rest are for its body and its nodes.
+            _ => return,
         }
         self.publish();
     }

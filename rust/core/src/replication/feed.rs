@@ -1,10 +1,23 @@
 //! What one peer has been told of one agent.
 
 use super::Item;
+use super::trail::Trail;
 
-/// The last of each kind of item that was sent, and whether that may have been lost.
+/// Fleeting news has settled when it is the same for this many sends. A guard's looks are about two apart.
+const SENDS_TO_SETTLE: u8 = 3;
+
+/// The last of one kind of item that was sent.
+#[derive(Debug)]
+struct Told {
+    item: Item,
+    /// The sends until it is repeated reliably, or 0 if it cannot have been lost.
+    unsure_for: u8,
+    trail: Trail,
+}
+
+/// What has been sent of each kind of item, while the peer is being told.
 #[derive(Debug, Default)]
-pub struct Feed(Option<Vec<(Item, bool)>>);
+pub struct Feed(Option<Vec<Told>>);
 
 impl Feed {
     /// Whether the peer is being told.
@@ -14,16 +27,25 @@ impl Feed {
 
     /// Sends what has changed in a portrait, which has the same kinds of item each time. `send` is told whether
     /// the item must arrive. Fleeting items are left for later unless `is_due`.
-    pub fn update(&mut self, portrait: &[Item], is_due: bool, mut send: impl FnMut(Item, bool)) {
+    pub fn update(&mut self, portrait: &[Item], time: u64, is_due: bool, mut send: impl FnMut(Item, bool)) {
         let Some(told) = &mut self.0 else {
-            self.0 = Some(portrait.iter().map(|item| (item.clone(), false)).collect());
+            let told = |item: &Item| Told { item: item.clone(), unsure_for: 0, trail: Trail::default() };
+            self.0 = Some(portrait.iter().map(told).collect());
             return portrait.iter().cloned().chain([Item::Relevant(true)]).for_each(|item| send(item, true));
         };
-        for (item, (last, is_unsure)) in portrait.iter().zip(told) {
-            let (is_fleeting, has_changed) = (item.fleeting_kind().is_some(), item != last);
-            if (has_changed || *is_unsure) && (is_due || !is_fleeting) {
-                (*last, *is_unsure) = (item.clone(), has_changed && is_fleeting);
-                send(item.clone(), !*is_unsure);
+        for (item, told) in portrait.iter().zip(told) {
+            let has_changed = *item != told.item;
+            if item.fleeting_kind().is_none() {
+                if has_changed {
+                    told.item = item.clone();
+                    send(item.clone(), true);
+                }
+            } else if is_due {
+                if has_changed || told.unsure_for == 1 {
+                    told.item = item.clone();
+                    send(told.trail.shorten(time, item.clone(), !has_changed), !has_changed);
+                }
+                told.unsure_for = if has_changed { SENDS_TO_SETTLE } else { told.unsure_for.saturating_sub(1) };
             }
         }
     }

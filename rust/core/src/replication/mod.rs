@@ -5,8 +5,10 @@
 
 mod feed;
 mod track;
+mod trail;
 mod wire;
 
 pub use feed::Feed;
 pub use track::{Clock, Track};
+pub use trail::Newest;
 pub use wire::{Deeds, Item, Mind, Packet, Place, Wish};

@@ -1,4 +1,6 @@
-//! The packets: a version byte, and then postcard.
+//! The packets: a version byte, a byte for the kind, and then postcard.
+//!
+//! In news, an item's tag shares one varint with how far its agent's number is from the last item's.
 
 use std::f32::consts::TAU;
 
@@ -17,11 +19,13 @@ use crate::{Name, ObjectId};
 /// Peers must agree on it. Raise it with any change to these types, or to the events that they carry.
 const VERSION: u8 = 1;
 const MOST_BYTES: usize = 1 << 16;
+/// An item has fewer variants than this.
+const TAGS: u64 = 16;
 const STEPS_PER_METRE: f32 = 64.0;
 
 /// A position, to the nearest step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place([i32; 3]);
+pub struct Place(pub(super) [i32; 3]);
 
 impl From<Vec3> for Place {
     fn from(position: Vec3) -> Self {
@@ -80,6 +84,14 @@ pub enum Item {
     Cue(Event, Option<String>),
     /// All of it has been told, and changes follow; or with false, no more will be.
     Relevant(bool),
+    /// A pose of the same height and heading, by the low bytes of X and Z.
+    Step([u8; 2]),
+    /// The same, with a new heading.
+    Veer([u8; 2], u8),
+    /// The same, with the low byte of Y too.
+    Climb([u8; 3], u8),
+    /// A last known location of the same height, by the low bytes of X and Z.
+    Shift([u8; 2]),
 }
 
 impl Item {
@@ -107,9 +119,9 @@ impl Item {
     /// For fleeting news, which of the three kinds it is.
     pub fn fleeting_kind(&self) -> Option<usize> {
         match self {
-            Self::Pose(..) => Some(0),
+            Self::Pose(..) | Self::Step(_) | Self::Veer(..) | Self::Climb(..) => Some(0),
             Self::Meters(_) => Some(1),
-            Self::LastKnown(_) => Some(2),
+            Self::LastKnown(_) | Self::Shift(_) => Some(2),
             _ => None,
         }
     }
@@ -160,7 +172,7 @@ pub enum Wish {
 }
 
 /// One message.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Packet {
     /// From a peer.
     Wishes(Vec<Wish>),
@@ -171,16 +183,56 @@ pub enum Packet {
 impl Packet {
     /// As it is sent.
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_extend(self, vec![VERSION]).unwrap_or_default()
+        let bytes = match self {
+            Self::Wishes(wishes) => postcard::to_extend(wishes, vec![VERSION, 0]),
+            Self::News(time, items) => Self::write_news(*time, items),
+        };
+        bytes.unwrap_or_default()
     }
 
     /// None unless all of it is well formed.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (&VERSION, contents) = bytes.split_first().filter(|_| bytes.len() <= MOST_BYTES)? else { return None };
-        match postcard::take_from_bytes(contents).ok()? {
-            (Self::News(time, items), _) if time >= 1 << 48 || !items.iter().all(|(_, item)| item.is_sound()) => None,
-            (packet, rest) => rest.is_empty().then_some(packet),
+        match bytes {
+            _ if bytes.len() > MOST_BYTES => None,
+            [VERSION, 0, contents @ ..] => {
+                let (wishes, rest) = postcard::take_from_bytes(contents).ok()?;
+                rest.is_empty().then_some(Self::Wishes(wishes))
+            }
+            [VERSION, 1, contents @ ..] => Self::read_news(contents.to_vec()),
+            _ => None,
         }
+    }
+
+    fn write_news(time: u64, items: &[(u32, Item)]) -> postcard::Result<Vec<u8>> {
+        let mut bytes = postcard::to_extend(&(time, items.len()), vec![VERSION, 1])?;
+        let (mut last, mut tagged) = (0, Vec::new());
+        for (number, item) in items {
+            tagged.clear();
+            tagged = postcard::to_extend(item, tagged)?;
+            let gap = number.wrapping_sub(std::mem::replace(&mut last, *number));
+            bytes = postcard::to_extend(&(u64::from(gap) * TAGS + u64::from(tagged[0])), bytes)?;
+            bytes.extend(&tagged[1..]);
+        }
+        Ok(bytes)
+    }
+
+    fn read_news(mut bytes: Vec<u8>) -> Option<Self> {
+        fn take<T: serde::de::DeserializeOwned>(bytes: &[u8], at: &mut usize) -> Option<T> {
+            let (value, rest) = postcard::take_from_bytes(&bytes[*at..]).ok()?;
+            *at = bytes.len() - rest.len();
+            Some(value)
+        }
+        let (mut at, mut number, mut items) = (0, 0_u32, Vec::new());
+        let (time, count): (u64, usize) = take(&bytes, &mut at)?;
+        for _ in 0..count {
+            let head: u64 = take(&bytes, &mut at)?;
+            number = number.wrapping_add((head / TAGS).try_into().ok()?);
+            // The tag goes back where postcard expects it.
+            at -= 1;
+            bytes[at] = (head % TAGS) as u8;
+            items.push((number, take(&bytes, &mut at).filter(Item::is_sound)?));
+        }
+        (at == bytes.len() && time < 1 << 48).then_some(Self::News(time, items))
     }
 
     /// Splits a list into runs that each take at most about `room` bytes.

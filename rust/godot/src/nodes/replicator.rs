@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wary_core::event::Part;
@@ -21,12 +23,29 @@ pub struct WaryReplicator {
     #[init(val = Callable::invalid())]
     pub(crate) visibility_filter: Callable,
     pub(crate) is_told: bool,
+    /// What the game was last given to believe.
+    known_relevance: Cell<Option<bool>>,
     #[init(val = Member::new(Part::Replicator, base.to_init_gd().instance_id()))]
     member: Member,
     base: Base<Node>,
 }
 
 super::seated!(WaryReplicator);
+
+impl WaryReplicator {
+    fn is_up_to_date(&self) -> bool {
+        self.is_told || !self.base().is_inside_tree() || crate::runtime::is_authority(&self.base())
+    }
+
+    /// Emits `relevance_changed` if it has. It may run the game's code.
+    pub(crate) fn review_relevance(mut this: Gd<Self>) {
+        let is_relevant = this.bind().is_up_to_date();
+        let known = this.bind().known_relevance.replace(Some(is_relevant));
+        if known == Some(!is_relevant) {
+            this.emit_signal("relevance_changed", &[is_relevant.to_variant()]);
+        }
+    }
+}
 
 #[godot_api]
 impl INode for WaryReplicator {
@@ -41,14 +60,16 @@ impl INode for WaryReplicator {
 
 #[godot_api]
 impl WaryReplicator {
-    /// This peer has begun to be told of the agent, and has all of its state; or is no longer told. Hide the body meanwhile.
+    /// `is_relevant()` has changed: this peer has all of the agent's state, or is no longer told of it. Hide the body meanwhile.
     #[signal]
     fn relevance_changed(is_relevant: bool);
 
     /// Whether the agent is up to date on this peer. It always is on its authority.
     #[func]
     fn is_relevant(&self) -> bool {
-        self.is_told || !self.base().is_inside_tree() || crate::runtime::is_authority(&self.base())
+        let is_relevant = self.is_up_to_date();
+        self.known_relevance.set(self.known_relevance.get().or(Some(is_relevant)));
+        is_relevant
     }
 
     #[func]

@@ -25,13 +25,14 @@ pub struct WaryHub {
 
 #[godot_api]
 impl WaryHub {
+    // The engine delivers an empty array as no argument at all.
     #[func]
-    fn reliable(&mut self, bytes: Variant) {
+    fn reliable(&mut self, #[opt(default = &PackedByteArray::new())] bytes: PackedByteArray) {
         self.receive(&bytes, true);
     }
 
     #[func]
-    fn unreliable(&mut self, bytes: Variant) {
+    fn unreliable(&mut self, #[opt(default = &PackedByteArray::new())] bytes: PackedByteArray) {
         self.receive(&bytes, false);
     }
 }
@@ -53,9 +54,9 @@ impl WaryHub {
         })
     }
 
-    fn receive(&mut self, bytes: &Variant, is_reliable: bool) {
+    fn receive(&mut self, bytes: &PackedByteArray, is_reliable: bool) {
         let sender = self.base().get_multiplayer().map_or(0, |api| api.get_remote_sender_id());
-        let packet = bytes.try_to::<PackedByteArray>().ok().and_then(|bytes| Packet::from_bytes(bytes.as_slice()));
+        let packet = Packet::from_bytes(bytes.as_slice());
         if let Some(packet) = packet.filter(|_| self.inbox.len() < MOST_WAITING) {
             self.inbox.push(Letter { sender, is_reliable, packet });
         }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use godot::classes::{CharacterBody2D, CharacterBody3D};
 use godot::prelude::*;
 use wary_core::body::Pose;
 use wary_core::event::Part;
-use wary_core::replication::{Clock, Item, Mind, Packet, Track, Wish};
+use wary_core::replication::{Clock, Item, Mind, Newest, Packet, Track, Wish};
 
 use super::{Exchange, Players, ROOM, WaryHub};
 use crate::engine;
@@ -18,8 +19,8 @@ struct Mirror {
     path: String,
     authority: i32,
     is_relevant: bool,
-    /// The time of the newest of each kind of fleeting item.
-    newest: [u64; 3],
+    /// For each kind of fleeting item.
+    newest: [Newest; 3],
     track: Track,
     /// Whether the body moved in the last tick, and so has a velocity to lose.
     is_moving: bool,
@@ -39,32 +40,41 @@ pub(super) struct Mirrors {
 }
 
 impl Mirror {
-    fn set_relevant(&mut self, is_relevant: bool) {
+    /// Returns the replicator, which has yet to tell the game.
+    fn set_relevant(&mut self, is_relevant: bool) -> Option<Gd<WaryReplicator>> {
         if !is_relevant {
             self.track = Track::default();
         }
-        let replicator =
-            self.seat.roster(|roster| roster.node(Part::Replicator)).and_then(engine::find::<WaryReplicator>);
-        if let Some(mut replicator) = replicator.filter(|_| self.is_relevant != is_relevant) {
-            replicator.bind_mut().is_told = is_relevant;
-            replicator.emit_signal("relevance_changed", &[is_relevant.to_variant()]);
-        }
         self.is_relevant = is_relevant;
+        let mut replicator = engine::find::<WaryReplicator>(self.seat.roster(|roster| roster.node(Part::Replicator))?)?;
+        replicator.bind_mut().is_told = is_relevant;
+        Some(replicator)
+    }
+
+    /// Nothing will move the body again, so it must not be left walking on the spot.
+    fn end(&mut self) {
+        if let Some(body) = self.seat.body().filter(|_| self.is_moving) {
+            self.seat.edit(|actor| actor.mirror_motion(actor.pose(), glam::Vec3::ZERO, 0.0));
+            engine::find::<CharacterBody3D>(body).into_iter().for_each(|mut body| body.set_velocity(Vector3::ZERO));
+            engine::find::<CharacterBody2D>(body).into_iter().for_each(|mut body| body.set_velocity(Vector2::ZERO));
+        }
+        self.set_relevant(false);
     }
 
     fn take(&mut self, exchange: &Exchange, players: &Players, time: u64, item: Item) {
-        if let Some(kind) = item.fleeting_kind() {
-            if time < self.newest[kind] {
-                return;
-            }
-            self.newest[kind] = time;
-        }
+        let item = match item.fleeting_kind() {
+            Some(kind) => self.newest[kind].restore(time, item),
+            None => Some(item),
+        };
+        let Some(item) = item else { return };
         let is_catching_up = !self.is_relevant;
         let subject = match &item {
             &Item::Pose(place, turn) => return self.track.push(time as f64 / 1e3, place, turn, exchange.interval),
             &Item::Health(amounts) => return self.seat.set_health(amounts.map(f64::from), is_catching_up),
             &Item::Variant(index) => return self.seat.set_variant_index(index),
-            &Item::Relevant(is_relevant) => return self.set_relevant(is_relevant),
+            &Item::Relevant(is_relevant) => {
+                return self.set_relevant(is_relevant).into_iter().for_each(WaryReplicator::review_relevance);
+            }
             Item::Meters(_) => players.of(exchange.own).map(|(body, _)| body),
             Item::Mind(mind) => {
                 let target = exchange.node_at(mind.target.as_ref());
@@ -72,7 +82,7 @@ impl Mirror {
                 target
             }
             Item::Cue(_, path) => exchange.node_at(path.as_ref()),
-            Item::LastKnown(_) | Item::Deeds(_) => None,
+            _ => None,
         };
         self.seat.edit(|actor| actor.mirror(item, subject, is_catching_up));
     }
@@ -109,7 +119,7 @@ impl Mirrors {
             self.numbers.remove(&address).and_then(|number| self.by_number.remove_entry(&number))
         {
             self.wishes.entry(old.authority).or_default().push(Wish::Forget(number));
-            old.set_relevant(false);
+            old.end();
         }
         if let Some((path, authority)) = source {
             let number = self.next_number;
@@ -124,7 +134,7 @@ impl Mirrors {
                     path,
                     authority,
                     is_relevant: false,
-                    newest: [0; 3],
+                    newest: Default::default(),
                     track,
                     is_moving: false,
                     unresolved: None,
@@ -134,7 +144,7 @@ impl Mirrors {
     }
 
     pub fn clear(&mut self) {
-        std::mem::take(self).by_number.values_mut().for_each(|mirror| mirror.set_relevant(false));
+        std::mem::take(self).by_number.values_mut().for_each(Mirror::end);
     }
 
     pub fn ask(&mut self, exchange: &Exchange) {

@@ -20,6 +20,7 @@ use wary_core::replication::Packet;
 
 use super::world::World;
 use super::{Layout, Seat};
+use crate::nodes::WaryReplicator;
 use crate::{engine, report, settings};
 
 /// The most bytes of items in one packet. An unreliable one must fit in a datagram.
@@ -103,6 +104,8 @@ fn root_of(api: &Gd<MultiplayerApi>, main: &Gd<Node>) -> Gd<Node> {
 
 pub(super) struct Network {
     sessions: Vec<Session>,
+    /// Replicators whose relevance may have changed. The game is told later, when it is free to delete their bodies.
+    placed: Vec<InstanceId>,
     now: f64,
     ticks: u64,
     send_rate: u32,
@@ -110,7 +113,7 @@ pub(super) struct Network {
 
 impl Network {
     pub fn new() -> Self {
-        Self { sessions: Vec::new(), now: 0.0, ticks: 0, send_rate: settings::send_rate() }
+        Self { sessions: Vec::new(), placed: Vec::new(), now: 0.0, ticks: 0, send_rate: settings::send_rate() }
     }
 
     fn session(&mut self, api: &Gd<MultiplayerApi>) -> &mut Session {
@@ -185,10 +188,12 @@ impl Network {
                 .place(seat, path.zip(if let Standing::Puppet(peer) = standing { Some(peer) } else { None }));
         }
         seat.set_standing(standing, authority);
+        self.placed.extend(replicator.filter(|_| api.is_some()));
     }
 
     /// Reads what has come, shows it, and sends this tick's news. It runs the game's code.
     pub fn exchange(&mut self, main: &Gd<Node>, worlds: &mut [World]) {
+        self.placed.drain(..).filter_map(engine::find).for_each(WaryReplicator::review_relevance);
         if !self.is_online() {
             return;
         }

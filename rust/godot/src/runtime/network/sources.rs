@@ -153,6 +153,7 @@ impl Sources {
                 .then(|| source.report(exchange, events.map_or(&[], |it| it)))
                 .flatten();
         }
+        let time = (exchange.now * 1e3) as u64;
         for (&peer, followed) in &mut self.followers {
             let (player, mut lists) = (players.of(peer), [Vec::new(), Vec::new()]);
             for (&number, (path, feed)) in followed {
@@ -166,7 +167,7 @@ impl Sources {
                 };
                 if report.is_for(peer, player.map(|(_, position)| position), was_told) {
                     report.portrait[0] = seat.read(|actor| Item::meters(actor, player.map(|(body, _)| body)));
-                    feed.update(&report.portrait, exchange.is_due, &mut send);
+                    feed.update(&report.portrait, time, exchange.is_due, &mut send);
                     report.cues.iter().filter(|_| was_told).for_each(|cue| send(cue.clone(), true));
                 } else {
                     feed.end().into_iter().for_each(|item| send(item, true));
@@ -176,7 +177,7 @@ impl Sources {
                 lists.into_iter().zip([false, true]).filter(|_| exchange.hub.is_instance_valid())
             {
                 for batch in Packet::batches(items, ROOM) {
-                    WaryHub::send(&exchange.hub, peer, &Packet::News((exchange.now * 1e3) as u64, batch), is_reliable);
+                    WaryHub::send(&exchange.hub, peer, &Packet::News(time, batch), is_reliable);
                 }
             }
         }
