@@ -8,14 +8,15 @@ extends Node3D
 ## Emitted once, when the player gets away with the gem or is caught.
 signal finished(won: bool)
 
+enum Progress { NOTHING, KEY, GEM, AWAY }
+
 const AUTOPLAY_SCENE: String = "res://stealth/autoplay/autoplay.tscn"
+const GUEST_SCRIPT: String = "res://stealth/autoplay/guest.gd"
 
 var _key_carrier: WaryAgent3D
-var _has_key: bool = false
-var _has_gem: bool = false
+var _progress: Progress = Progress.NOTHING
 var _is_over: bool = false
 
-@onready var _player: Player = $Player
 @onready var _hud: Hud = $Hud
 @onready var _key: Area3D = $Key
 @onready var _gem_case: Area3D = $GemCase
@@ -37,6 +38,9 @@ func _ready() -> void:
 	if "--autoplay" in OS.get_cmdline_user_args():
 		var autoplay: PackedScene = load(AUTOPLAY_SCENE)
 		add_child(autoplay.instantiate())
+	elif "--autoplay-guest" in OS.get_cmdline_user_args():
+		var guest: GDScript = load(GUEST_SCRIPT)
+		add_child(guest.new())
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -44,8 +48,22 @@ func _unhandled_input(event: InputEvent) -> void:
 		get_tree().reload_current_scene()
 
 
+## Returns the state of the heist, the doors and the lamps, for a save or for the other player.
+func capture() -> Dictionary:
+	var props: Array = _get_props().map(func(prop: Node) -> Array: return prop.capture())
+	return {"progress": _progress, "is_over": _is_over, "props": props}
+
+
+## Takes on a state that [method capture] returned.
+func restore(state: Dictionary) -> void:
+	_set_progress(state["progress"], state["is_over"])
+	var props: Array[Node] = _get_props()
+	for index: int in props.size():
+		props[index].restore(state["props"][index])
+
+
 func _on_attack_requested(_target: Node, _attack: WaryAttack3D) -> void:
-	_finish(false)
+	_advance(_progress, true)
 
 
 func _on_camera_value_changed(key: StringName) -> void:
@@ -58,30 +76,40 @@ func _on_camera_value_changed(key: StringName) -> void:
 
 func _on_key_body_entered(_body: Node3D) -> void:
 	# A pocket cannot be picked while its owner is after you.
-	if _key_carrier.get_target() != null:
-		return
-	_has_key = true
-	_key.queue_free()
-	_hud.complete_objective()
+	if _progress == Progress.NOTHING and _key_carrier.get_target() == null:
+		_advance(Progress.KEY)
 
 
 func _on_gem_case_body_entered(_body: Node3D) -> void:
-	if _has_key and not _has_gem:
-		_has_gem = true
-		(_gem_case.get_node(^"Gem") as Node3D).hide()
-		_hud.complete_objective()
+	if _progress == Progress.KEY:
+		_advance(Progress.GEM)
 
 
 func _on_getaway_body_entered(_body: Node3D) -> void:
-	if _has_gem:
-		_hud.complete_objective()
-		_finish(true)
+	if _progress == Progress.GEM:
+		_advance(Progress.AWAY, true)
 
 
-func _finish(won: bool) -> void:
-	if _is_over:
+## With two players, the host alone judges.
+func _advance(progress: Progress, ends: bool = false) -> void:
+	if _is_over or not is_multiplayer_authority():
 		return
-	_is_over = true
-	_player.process_mode = Node.PROCESS_MODE_DISABLED
-	_hud.show_result(won)
-	finished.emit(won)
+	_set_progress(progress, ends)
+	if ends:
+		finished.emit(progress == Progress.AWAY)
+
+
+func _set_progress(progress: Progress, is_over: bool) -> void:
+	_progress = progress
+	_is_over = is_over
+	_key.visible = progress < Progress.KEY
+	(_gem_case.get_node(^"Gem") as Node3D).visible = progress < Progress.GEM
+	for player: Node in get_tree().get_nodes_in_group(&"player"):
+		player.process_mode = PROCESS_MODE_DISABLED if is_over else PROCESS_MODE_INHERIT
+	_hud.show_progress(progress)
+	if is_over:
+		_hud.show_result(progress == Progress.AWAY)
+
+
+func _get_props() -> Array[Node]:
+	return $Doors.get_children() + $Lamps.find_children("*", "Lamp")

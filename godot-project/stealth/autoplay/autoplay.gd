@@ -9,6 +9,7 @@ const NEXT_SCENE: String = "res://arena/arena.tscn"
 
 @onready var _log: GuardLog = $GuardLog
 @onready var _intruder: Intruder = $Intruder
+@onready var _trial := SessionTrial.new(_intruder)
 @onready var _guard: WaryAgent3D = $"../Enemies/YardGuard/WaryAgent3D"
 @onready var _warden: WaryAgent3D = $"../Enemies/Warden/WaryAgent3D"
 @onready var _dozer: WaryAgent3D = $"../Enemies/DozyGuard/WaryAgent3D"
@@ -21,7 +22,9 @@ const NEXT_SCENE: String = "res://arena/arena.tscn"
 
 
 func _ready() -> void:
-	(get_parent() as Level).finished.connect(_give_up.bind("was caught").unbind(1))
+	(get_parent() as Level).finished.connect(_on_finished)
+	_trial.failed.connect(_give_up)
+	add_child(_trial)
 	await _play()
 	_rest_unseen_cones()
 	await _try_the_dozy_guard()
@@ -31,6 +34,8 @@ func _ready() -> void:
 	await _try_a_takedown()
 	await _intruder.until(func() -> bool: return _all_are_calm() and _log.get_missing().is_empty())
 	var missing: PackedStringArray = _log.get_missing()
+	if missing.is_empty():
+		await _trial.load_and_host()
 	var passed: bool = missing.is_empty() and not _intruder.has_given_up
 	if passed:
 		print("Autoplay passed: the guards %s." % ", ".join(GuardLog.EXPECTED))
@@ -155,6 +160,7 @@ func _try_a_takedown() -> void:
 	await _intruder.until(func() -> bool: return _log.is_everyone_back() and _all_are_calm())
 	await _guard_at_far_stop()
 	await _intruder.until(func() -> bool: return _guard.get_desired_velocity().is_zero_approx())
+	_trial.save()
 	_say("creeps up behind a guard")
 	await _intruder.visit(_guard.to_global(Vector3.BACK * 1.2))
 	await _intruder.use()
@@ -223,3 +229,8 @@ func _say(what: String) -> void:
 func _give_up(reason: String) -> void:
 	_say(reason)
 	_intruder.has_given_up = true
+
+
+func _on_finished(won: bool) -> void:
+	if not won:
+		_give_up("was caught")

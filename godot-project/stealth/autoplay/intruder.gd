@@ -9,7 +9,7 @@ const ARRIVAL_DISTANCE: float = 0.2
 ## Ends every wait at once, so that a script which is running can unwind.
 var has_given_up: bool = false
 
-@onready var _player: Player = get_tree().get_first_node_in_group(&"player")
+@onready var _player: Player = (get_tree().current_scene.get_node(^"Hud") as Hud).player
 
 
 ## Waits until [param condition] returns [code]true[/code].
@@ -43,6 +43,15 @@ func use() -> void:
 	for strength: float in [1.0, 0.0]:
 		_hold(&"use", strength)
 		await _pause()
+
+
+## Presses and releases a key.
+func press(key: Key) -> void:
+	for pressed: bool in [true, false]:
+		var stroke := InputEventKey.new()
+		stroke.keycode = key
+		stroke.pressed = pressed
+		get_viewport().push_input(stroke)
 
 
 ## Clicks on the place where [param spot] is drawn.

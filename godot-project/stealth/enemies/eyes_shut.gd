@@ -6,6 +6,10 @@ func _enter(context: WaryContext) -> void:
 	_set_asleep(context, true)
 
 
+func _resume(context: WaryContext) -> void:
+	_set_asleep(context, true)
+
+
 func _exit(context: WaryContext, _status: int) -> void:
 	_set_asleep(context, false)
 

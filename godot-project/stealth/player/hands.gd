@@ -2,6 +2,9 @@ class_name Hands
 extends Node3D
 ## Offers the nearest [Usable] in reach, and uses it at a key press.
 
+## How far the host's copy of a player may lag, in metres.
+const LAG_ALLOWANCE: float = 1.0
+
 ## How far the player can reach, in metres.
 @export var reach: float = 1.8
 
@@ -12,6 +15,8 @@ var prompt: String = ""
 
 
 func _physics_process(_delta: float) -> void:
+	if not is_multiplayer_authority():
+		return
 	var nearest: Usable = null
 	var least: float = reach
 	for usable: Usable in get_tree().get_nodes_in_group(&"usables"):
@@ -21,7 +26,17 @@ func _physics_process(_delta: float) -> void:
 			least = distance
 	prompt = "" if nearest == null else nearest.get_prompt(_body)
 	if nearest != null and Input.is_action_just_pressed(&"use"):
-		nearest.use(_body)
+		_use_on_host.rpc_id(1, get_path_to(nearest))
+
+
+## Only the host can hurt a guard. A game with no peer is its own host.
+@rpc("call_local", "reliable")
+func _use_on_host(path: NodePath) -> void:
+	var usable := get_node_or_null(path) as Usable
+	if usable == null or usable.get_prompt(_body).is_empty():
+		return
+	if global_position.distance_to(usable.global_position) < reach + LAG_ALLOWANCE:
+		usable.use(_body)
 
 
 func _is_clear(usable: Usable) -> bool:

@@ -7,6 +7,8 @@ const STANDING_HEIGHT: float = 1.7
 const CROUCHING_HEIGHT: float = 0.9
 const ACCELERATION: float = 40.0
 const TURN_RATE: float = 14.0
+## The other player is put straight where he is said to be, if that is this many metres off.
+const SNAP_DISTANCE: float = 1.5
 
 ## Below the target's [code]walk_noise_speed[/code], so crouching is silent.
 @export var crouch_speed: float = 2.2
@@ -22,7 +24,9 @@ const TURN_RATE: float = 14.0
 var _is_crouching: bool = false
 var _pointer: Vector2
 var _wants_to_throw: bool = false
+var _told_speed: float = 0.0
 
+@onready var _told_position: Vector3 = position
 @onready var _target: WaryTarget3D = $WaryTarget3D
 @onready var _collider: CollisionShape3D = $CollisionShape3D
 @onready var _model: Node3D = $Model
@@ -37,12 +41,39 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _physics_process(delta: float) -> void:
+	if not is_multiplayer_authority():
+		_catch_up(delta)
+		return
 	_set_crouching(Input.is_action_pressed(&"crouch") or not _has_headroom())
 	_move(delta)
 	# Aiming casts rays, which is only safe during the physics tick.
 	if _wants_to_throw:
 		_wants_to_throw = false
 		_throw_stone()
+
+
+## Returns where and how he stands, for a save or for the other player.
+func capture() -> Array:
+	return [position, velocity, _model.rotation.y, _is_crouching]
+
+
+## Takes on a state that [method capture] returned. The other player walks there, if it is near.
+func restore(state: Array) -> void:
+	_told_position = state[0]
+	velocity = state[1]
+	_told_speed = velocity.length()
+	_model.rotation.y = state[2]
+	_set_crouching(state[3])
+	if is_multiplayer_authority() or position.distance_to(_told_position) > SNAP_DISTANCE:
+		position = _told_position
+		reset_physics_interpolation()
+
+
+## Guards hear how fast this body moves, so uneven packets must not make it dart.
+func _catch_up(delta: float) -> void:
+	var speed: float = 1.1 * maxf(_told_speed, crouch_speed)
+	velocity = ((_told_position - position) / delta).limit_length(speed)
+	move_and_slide()
 
 
 func _move(delta: float) -> void:
@@ -83,7 +114,12 @@ func _throw_stone() -> void:
 	)
 	var reach: Vector3 = global_position + (aim - global_position).limit_length(throw_range)
 	var landing: Vector3 = _cast(reach + Vector3.UP * 5.0, reach + Vector3.DOWN * 5.0)
+	_launch_stone.rpc(landing)
 
+
+## The stone flies on both peers, and the host's guards hear the host's.
+@rpc("call_local", "reliable")
+func _launch_stone(landing: Vector3) -> void:
 	var stone: Stone = STONE.instantiate()
 	add_sibling(stone)
 	stone.fly(global_position + Vector3.UP, landing)

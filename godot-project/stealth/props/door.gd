@@ -16,6 +16,8 @@ var _shuts_when_clear: bool = false
 
 
 func _physics_process(_delta: float) -> void:
+	if not is_multiplayer_authority():
+		return
 	var bodies: Array[Node3D] = _doorway.get_overlapping_bodies()
 	if bodies.any(func(body: Node3D) -> bool: return body is not Player):
 		_shuts_when_clear = true
@@ -39,6 +41,18 @@ func use(_user: Node3D) -> void:
 ## Returns whether it stands open.
 func is_open() -> bool:
 	return _is_open
+
+
+## Returns its state, for [method restore].
+func capture() -> Array:
+	return [_is_open, _shuts_when_clear, _evidence.active]
+
+
+## Takes on a state that [method capture] returned.
+func restore(state: Array) -> void:
+	_set_open(state[0])
+	_shuts_when_clear = state[1]
+	_evidence.active = state[2]
 
 
 func _is_in_the_way(body: Node3D) -> bool:

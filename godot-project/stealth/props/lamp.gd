@@ -13,7 +13,7 @@ var _lamplighter: Node3D
 
 
 func _physics_process(_delta: float) -> void:
-	if _lamplighter == null:
+	if _lamplighter == null or not is_multiplayer_authority():
 		return
 	if (
 		(_lamplighter.global_position - global_position).slide(Vector3.UP).length()
@@ -33,6 +33,17 @@ func use(_user: Node3D) -> void:
 ## Returns whether it burns.
 func is_lit() -> bool:
 	return _flame.visible
+
+
+## Returns its state, for [method restore].
+func capture() -> Array:
+	return [is_lit(), get_path_to(_lamplighter) if _lamplighter != null else ^""]
+
+
+## Takes on a state that [method capture] returned.
+func restore(state: Array) -> void:
+	_set_lit(state[0])
+	_lamplighter = get_node_or_null(state[1])
 
 
 func _set_lit(lit: bool) -> void:

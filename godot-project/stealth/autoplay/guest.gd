@@ -1,0 +1,53 @@
+extends Node
+## Joins a [SessionTrial] at the port that ends the command line. It exits with 0 if all goes well.
+
+const TIME_LIMIT: float = 45.0
+const BEFORE_CAMERA := Vector3(8.0, 0.0, 2.0)
+
+var _awaited: String = "the host"
+
+@onready var _coop: Coop = $"../Session/Coop"
+@onready var _lamp: Lamp = $"../Lamps/Garden/Lamp"
+@onready var _guard: WaryAgent3D = $"../Enemies/YardGuard/WaryAgent3D"
+@onready var _health: WaryHealth = $"../Enemies/YardGuard/WaryHealth"
+@onready var _camera: Node3D = $"../Enemies/SecurityCamera"
+@onready var _meter: WaryDetectionMeter = $"../Hud/DetectionMeter"
+
+
+func _ready() -> void:
+	get_tree().create_timer(TIME_LIMIT).timeout.connect(_give_up)
+	_coop.port = OS.get_cmdline_user_args()[-1].to_int()
+	_coop.join()
+	await multiplayer.connected_to_server
+	await get_tree().physics_frame
+	var intruder := Intruder.new()
+	add_child(intruder)
+
+	_awaited = "a fallen guard and a doused lamp"
+	await intruder.until(func() -> bool: return _health.is_dead() and not _lamp.is_lit())
+	await intruder.throw_at(_coop.guest.position + Vector3.RIGHT * 3.0)
+
+	_awaited = "the host's load"
+	await intruder.until(func() -> bool: return not _health.is_dead() and _lamp.is_lit())
+	await intruder.visit(_coop.guest.position)
+	await intruder.visit(_coop.guest.position)
+
+	_awaited = "a takedown"
+	while not _health.is_dead():
+		await intruder.visit(_guard.to_global(Vector3.BACK * 1.2))
+		await intruder.use()
+
+	_awaited = "the camera's ring on his own meter"
+	await intruder.visit(BEFORE_CAMERA)
+	await intruder.until(func() -> bool: return _meter.get_markers().any(_is_cameras))
+	print("The guest joined, threw a stone, followed a load, took a guard down and was seen.")
+	get_tree().quit()
+
+
+func _is_cameras(marker: WaryDetectionMeter.Marker) -> bool:
+	return marker.guard == _camera and _meter.player == _coop.guest
+
+
+func _give_up() -> void:
+	print("The guest waited in vain for ", _awaited)
+	get_tree().quit(1)

@@ -1,0 +1,113 @@
+class_name SessionTrial
+extends Node
+## Checks quick save and load, and then hosts a scripted guest, who is another process.
+
+## Something was not as expected.
+signal failed(reason: String)
+
+const TICK_MSEC: int = 16
+
+var _intruder: Intruder
+var _saved: Array = []
+var _guest_process: int = -1
+
+@onready var _level: Level = get_tree().current_scene
+@onready var _quick_save: QuickSave = _level.get_node(^"Session/QuickSave")
+@onready var _coop: Coop = _level.get_node(^"Session/Coop")
+@onready var _player: Player = _level.get_node(^"Player")
+@onready var _guard: WaryAgent3D = _level.get_node(^"Enemies/YardGuard/WaryAgent3D")
+
+
+func _init(intruder: Intruder) -> void:
+	name = "SessionTrial"
+	_intruder = intruder
+
+
+func _ready() -> void:
+	_quick_save.path = "user://autoplay_%d.save" % OS.get_process_id()
+	_coop.port = 0
+
+
+func _physics_process(_delta: float) -> void:
+	# A headless game runs flat out, and would leave the guest behind.
+	if _is_guest_running() and DisplayServer.get_name() == "headless":
+		OS.delay_msec(TICK_MSEC)
+
+
+func _exit_tree() -> void:
+	DirAccess.remove_absolute(_quick_save.path)
+	if _is_guest_running():
+		OS.kill(_guest_process)
+
+
+## Saves. The yard guard must have just stopped, so that the guest can get behind him.
+func save() -> void:
+	_intruder.press(KEY_K)
+	_saved = _observe()
+
+
+## Plays the rest. The yard guard must have been taken down since the save.
+func load_and_host() -> void:
+	await _try_loading()
+	if not _intruder.has_given_up:
+		await _try_hosting()
+
+
+func _try_loading() -> void:
+	(_level.get_node(^"Doors/Alley") as Door).use(_player)
+	(_level.get_node(^"Lamps/Hole/Lamp") as Lamp).use(_player)
+	for prize: String in ["Key", "GemCase", "Getaway"]:
+		var area: Area3D = _level.find_child(prize, true, false)
+		area.body_entered.emit(_player)
+	_intruder.drop_in(_player.position + Vector3.BACK)
+	_expect(_level.capture()["is_over"], "the heist to be won")
+	_intruder.press(KEY_L)
+	_expect(_observe() == _saved, "a load to bring back %s, not %s" % [_saved, _observe()])
+	await _intruder.visit(_player.position)
+	_expect((_guard.get_parent() as CharacterBody3D).collision_layer != 0, "the guard to get up")
+
+
+func _try_hosting() -> void:
+	(_guard.get_node(^"../Takedown") as Usable).use(_player)
+	(_level.get_node(^"Lamps/Garden/Lamp") as Lamp).use(_player)
+	_intruder.press(KEY_H)
+	var project: String = ProjectSettings.globalize_path("res://")
+	_guest_process = OS.create_process(
+		OS.get_executable_path(),
+		["--headless", "--path", project, "--", "--autoplay-guest", str(_coop.port)]
+	)
+	await _await_guest(func() -> bool: return _coop.guest != null, "to join")
+	var has_stone: Callable = func() -> bool:
+		return _level.get_children().any(func(child: Node) -> bool: return child is Stone)
+	await _await_guest(has_stone, "to throw a stone")
+	await _await_guest(func() -> bool: return not has_stone.call(), "to wait for it to land")
+	_intruder.press(KEY_L)
+	await _await_guest(_guard.get_node(^"../WaryHealth").is_dead, "to take a guard down")
+	var camera: WaryAgent3D = _level.get_node(^"Enemies/SecurityCamera/WaryAgent3D")
+	await _await_guest(func() -> bool: return camera.get_alert().get_level() > 0.0, "to be seen")
+	_expect(camera.get_alert().get_awareness_of(_player) == 0.0, "the host to be unseen")
+	await _intruder.until(func() -> bool: return not _is_guest_running())
+	_expect(OS.get_process_exit_code(_guest_process) == 0, "the guest's own checks to pass")
+	await _intruder.until(func() -> bool: return _coop.guest == null)
+
+
+func _await_guest(condition: Callable, deed: String) -> void:
+	await _intruder.until(func() -> bool: return condition.call() or not _is_guest_running())
+	_expect(condition.call(), "the guest " + deed)
+
+
+func _is_guest_running() -> bool:
+	return _guest_process > 0 and OS.is_process_running(_guest_process)
+
+
+func _observe() -> Array:
+	var seen: Array = [_level.capture(), _player.capture(), _player.can_process()]
+	for agent: WaryAgent3D in get_tree().get_nodes_in_group(&"agents"):
+		seen.append([agent.get_state_name(), agent.global_position.snappedf(0.01)])
+		seen.append(agent.get_perception().sight_enabled)
+	return seen
+
+
+func _expect(is_so: bool, what: String) -> void:
+	if not is_so:
+		failed.emit("expected " + what)
