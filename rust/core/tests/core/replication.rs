@@ -75,8 +75,8 @@ fn an_event_that_is_not_for_show_is_dropped_with_its_packet() {
 #[test]
 fn a_pose_is_sent_while_it_changes_then_once_reliably_and_then_no_more() {
     let (mut feed, mut sent) = (Feed::default(), Vec::new());
-    for x in [0.0, 0.001, 1.0, 2.0, 2.0, 2.0] {
-        feed.update(&[pose_at(x)], true, |item, is_reliable| sent.push((item, is_reliable)));
+    for (time, x) in (0..).step_by(50).zip([0.0, 0.001, 1.0, 2.0, 2.0, 2.0, 2.0, 2.0]) {
+        feed.update(&[pose_at(x)], time, true, |item, is_reliable| sent.push((item, is_reliable)));
     }
     let expected = [
         (pose_at(0.0), true),
