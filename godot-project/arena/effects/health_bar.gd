@@ -8,4 +8,6 @@ extends MeshInstance3D
 func _process(_delta: float) -> void:
 	visible = not health.is_dead()
 	var share: float = health.health / health.max_health
-	(material_override as ShaderMaterial).set_shader_parameter(&"share", share)
+	# A dedicated server has a placeholder.
+	if material_override is ShaderMaterial:
+		(material_override as ShaderMaterial).set_shader_parameter(&"share", share)

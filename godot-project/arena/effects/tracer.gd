@@ -14,7 +14,7 @@ const FADE_TIME: float = 0.22
 ## Shows a shot from [param muzzle] to the global position [param end].
 static func spawn(muzzle: Node3D, end: Vector3, color: Color) -> void:
 	var start: Vector3 = muzzle.global_position
-	if start.is_equal_approx(end):
+	if start.is_equal_approx(end) or OS.has_feature("dedicated_server"):
 		return
 	var tracer: Tracer = (load(SCENE) as PackedScene).instantiate()
 	tracer.glow.albedo_color = color

@@ -15,13 +15,16 @@ const SHOT_MASK: int = 0b011
 @export var muzzle: Marker3D
 
 @onready var variant: WaryVariant = ($WaryVariantSelector as WaryVariantSelector).get_variant()
+## Set in the inspector, under the variant's Metadata.
+@onready var _tint: Color = variant.get_meta(&"tint")
 @onready var _caption: Label3D = $Caption
 @onready var _healing_glow: Node3D = $HealingGlow
 
 
 func _ready() -> void:
-	# Set in the inspector, under the variant's Metadata.
-	cloth.albedo_color = variant.get_meta(&"tint")
+	# A dedicated server has no materials.
+	if cloth != null:
+		cloth.albedo_color = _tint
 
 
 func _process(_delta: float) -> void:
@@ -32,7 +35,7 @@ func _process(_delta: float) -> void:
 	elif agent.get_state() == Wary.STATE_FLEEING:
 		_show_caption("Taking cover", Color.WHITE)
 	else:
-		_show_caption(variant.resource_name, cloth.albedo_color.lightened(0.5))
+		_show_caption(variant.resource_name, _tint.lightened(0.5))
 
 
 func _show_caption(text: String, color: Color) -> void:

@@ -71,11 +71,11 @@ func _try_hosting() -> void:
 	(_guard.get_node(^"../Takedown") as Usable).use(_player)
 	(_level.get_node(^"Lamps/Garden/Lamp") as Lamp).use(_player)
 	_intruder.press(KEY_H)
-	var project: String = ProjectSettings.globalize_path("res://")
-	_guest_process = OS.create_process(
-		OS.get_executable_path(),
-		["--headless", "--path", project, "--", "--autoplay-guest", str(_coop.port)]
-	)
+	var arguments: PackedStringArray = ["--headless", "--", "--autoplay-guest", str(_coop.port)]
+	if OS.has_feature("editor"):
+		var project: PackedStringArray = ["--path", ProjectSettings.globalize_path("res://")]
+		arguments = project + arguments
+	_guest_process = OS.create_process(OS.get_executable_path(), arguments)
 	await _await_guest(func() -> bool: return _coop.guest != null, "to join")
 	var has_stone: Callable = func() -> bool:
 		return _level.get_children().any(func(child: Node) -> bool: return child is Stone)

@@ -24,4 +24,6 @@ func _ready() -> void:
 
 
 func _show_progress(progress: float) -> void:
-	(material_override as ShaderMaterial).set_shader_parameter(&"progress", progress)
+	# A dedicated server has a placeholder.
+	if material_override is ShaderMaterial:
+		(material_override as ShaderMaterial).set_shader_parameter(&"progress", progress)

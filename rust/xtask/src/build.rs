@@ -7,10 +7,20 @@ use std::process::Command;
 
 /// Completes the addon.
 pub fn run() -> Result<()> {
-    library("wary", &[])?;
-    editor_library()?;
+    both_libraries()?;
     println!("{} is ready to copy into a project", paths::root().join(paths::ADDON).display());
     Ok(())
+}
+
+/// Builds all that this platform needs.
+pub fn both_libraries() -> Result<()> {
+    game_library()?;
+    editor_library()
+}
+
+/// Builds the library that exported games load.
+pub fn game_library() -> Result<()> {
+    library("wary", &[])
 }
 
 /// Builds the library that the editor's binary loads, whether it is editing or playing.
@@ -18,7 +28,7 @@ pub fn editor_library() -> Result<()> {
     library("wary_editor", &["--features", "editor"])
 }
 
-/// Whether `WARY_SKIP_BUILD` forbids running cargo.
+/// Whether `WARY_SKIP_BUILD` forbids compiling.
 pub fn skipped() -> bool {
     std::env::var("WARY_SKIP_BUILD").is_ok_and(|value| value == "1")
 }

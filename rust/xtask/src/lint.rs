@@ -24,7 +24,9 @@ pub fn run() -> Result<()> {
     if !build::skipped() {
         let cargo = |arguments: &str| process::run(build::cargo()?.args(arguments.split(' ')));
         check("rustfmt", &|| cargo("fmt --all --check"));
-        check("clippy", &|| cargo("clippy --workspace --all-targets --features wary/editor -- -D warnings"));
+        check("clippy", &|| {
+            cargo("clippy --workspace --all-targets --no-default-features --features wary/editor -- -D warnings")
+        });
     }
     check("gdformat", &|| gdtoolkit("gdformat", &["--check"]));
     check("gdlint", &|| gdtoolkit("gdlint", &[]));

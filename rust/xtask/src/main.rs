@@ -6,8 +6,10 @@ mod demo;
 mod editor;
 mod engine;
 mod files;
+mod fuzz;
 mod light;
 mod lint;
+mod package;
 mod paths;
 mod process;
 mod project;
@@ -21,9 +23,11 @@ usage: cargo xtask COMMAND
   demo            play the sample; with no display, watch a scripted intruder
   test [FILTER]   run the Rust tests and the engine scenarios
   build           complete addons/wary, for the editor and for exported games
+  package         build, and zip the addon as dist/wary-VERSION.zip
   editor          open the sample in the editor
   lint            check formatting, lints and static types
   light           compare light levels with a rendered picture; needs a display
+  fuzz [READER]   fuzz the ron, save and packet readers for ten minutes each
   bench [FILTER]  time Wary against hand-written GDScript; add --limboai FOLDER
                   for LimboAI too, given its addons/limboai folder";
 
@@ -36,8 +40,10 @@ fn main() -> ExitCode {
         ["bench"] | ["bench", _] => bench::run(filter, None),
         ["bench", "--limboai", folder] => bench::run("", Some(folder.as_ref())),
         ["bench", _, "--limboai", folder] => bench::run(filter, Some(folder.as_ref())),
+        ["fuzz"] | ["fuzz", _] => fuzz::run(filter),
         ["demo"] => demo::run(),
         ["build"] => build::run(),
+        ["package"] => package::run(),
         ["editor"] => editor::run(),
         ["light"] => light::run(),
         ["lint"] => lint::run(),

@@ -25,6 +25,12 @@ impl<'a> Project<'a> {
         Ok(Self { engine, folder: install_addon(name)?, _lock: None })
     }
 
+    /// A project that already has the addon, after its first time in the editor.
+    pub fn opened(engine: &'a Engine, folder: &Path) -> Result<Self> {
+        list_extension(folder)?;
+        Self { engine, folder: folder.to_owned(), _lock: None }.imported()
+    }
+
     /// A copy of project `name` that no other run uses. Copies are reused, to keep their imports.
     pub fn staged(engine: &'a Engine, name: &str) -> Result<Self> {
         let source = install_addon(name)?;

@@ -10,35 +10,7 @@ use wary_core::replication::{Feed, Item, Packet, Track, Wish};
 
 use crate::allocation::LARGEST;
 use crate::levels::repeatable;
-
-fn pose_at(x: f32) -> Item {
-    Item::pose(Pose { position: Vec3::X * x, heading: Vec3::X, settled: true })
-}
-
-fn packets() -> [Packet; 2] {
-    let actor = Actor::default();
-    let shot = Event::AttackRequested {
-        target: ObjectId(5),
-        origin: Vec3::Y,
-        aim: Vec3::X,
-        direction: Vec3::Z,
-        damage: 3.0,
-        is_melee: false,
-    };
-    let cue = Item::cue(shot, |_| Some("Level/Player".into())).unwrap();
-    let items = [
-        pose_at(-70.3),
-        Item::meters(&actor, None),
-        Item::Mind(actor.mind(Some("Player".into()))),
-        Item::Deeds(actor.deeds()),
-        Item::Health([4.0, 9.0]),
-        cue,
-    ];
-    [
-        Packet::News(123_456, (300..).zip(items).collect()),
-        Packet::Wishes(vec![Wish::Follow(1, "Level/Guard".into()), Wish::Forget(0)]),
-    ]
-}
+use crate::readers::{packets, pose_at, read_packet};
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 40 * repeatable().cases, ..repeatable() })]
@@ -51,17 +23,7 @@ proptest! {
         prop_assert_eq!(Packet::from_bytes(&bytes[..cut.index(bytes.len())]), None);
         changes.iter().take(4).for_each(|(at, byte)| *at.get_mut(&mut bytes) = *byte);
         LARGEST.set(0);
-        if let Some(Packet::News(time, items)) = Packet::from_bytes(&bytes) {
-            let (mut actor, mut track) = (Actor::default(), Track::default());
-            for (_, item) in items {
-                if let Item::Pose(place, turn) = item {
-                    track.push(time as f64, place, turn, 0.05);
-                    prop_assert!(track.at(0.0).is_some_and(|(position, heading)| position.is_finite() && heading.is_normalized()));
-                }
-                actor.mirror(item, Some(ObjectId(1)), true);
-            }
-            prop_assert!((0.0..=1.0).contains(&actor.alert.level()));
-        }
+        read_packet(&bytes);
         prop_assert!(LARGEST.get() < 1 << 20);
     }
 }

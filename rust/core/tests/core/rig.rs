@@ -81,10 +81,14 @@ impl Rig {
         Self::running(&tree(root))
     }
 
-    pub fn with_chart(text: &str) -> Self {
+    pub fn with_guard() -> Self {
         let mut yard = Yard::new();
         let actor = yard.add_guard(Vec3::ZERO, &[]);
-        let mut rig = Self::new(yard, actor);
+        Self::new(yard, actor)
+    }
+
+    pub fn with_chart(text: &str) -> Self {
+        let mut rig = Self::with_guard();
         rig.configure(|setup| {
             setup.chart = SharedChart(compile::chart(Some(&record(text)), &[], Default::default()).unwrap())
         });

@@ -1,68 +1,13 @@
 //! Saves: carrying on exactly, and refusing what is not one.
 
-use std::sync::Arc;
-
 use glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::Config;
-use wary_core::ObjectId;
-use wary_core::movement::{Map, Terrain};
-use wary_core::profile::Profile;
 use wary_core::save::{self, Refusal, Tables};
-use wary_core::simulation::{ActorKey, Snapshot};
 
 use crate::allocation::LARGEST;
-use crate::levels::*;
-use crate::yard::{WALL, Yard};
-
-/// Six guards of all three attack styles among pillars. Each call builds its own mesh, as a new process would.
-fn yard(revision: u32) -> (Yard, Vec<ActorKey>) {
-    let lines: Vec<f32> = (0..=20).map(|line| 2.0 * line as f32 - 31.0).collect();
-    let mesh = mesh([grid(&lines, &lines, |column, row| column % 3 != 1 || row % 4 < 2)]);
-    let mut yard =
-        Yard { terrain: Terrain { map: Map::Copy(Arc::new(mesh)), revision, is_outdated: false }, ..Yard::new() };
-    yard.simulation.budgets.samples = 40;
-    let add = |index: u32| {
-        yard.profile = Arc::new(Profile { attack_style: index % 3, reinforcement_range: 40.0, ..Profile::default() });
-        let start = at(-24.0 + 6.0 * (index % 4) as f32, 6.0 - 16.0 * (index / 4) as f32);
-        yard.add_guard(start, &[start, at(start.x + 6.0, -24.0), at(-18.0, -6.0)][..if index == 0 { 0 } else { 3 }])
-    };
-    let keys = (0..6).map(add).collect();
-    (yard, keys)
-}
-
-/// A thief shows himself, runs, makes noises and hides, by the tick alone.
-fn play(yard: &mut Yard, keys: &[ActorKey], ticks: std::ops::Range<u32>, seed: u32) {
-    for tick in ticks {
-        let (is_out, time) = ((tick + seed) % 1500 < 420, tick as f32 / 60.0);
-        yard.ground.thief =
-            if is_out { at(-12.0 + 9.0 * (0.4 * time).sin(), -6.0 + (seed % 7) as f32) } else { at(WALL + 20.0, 0.0) };
-        if (tick + seed) % 700 == 650 {
-            yard.noise(at(-6.0, -20.0), if seed.is_multiple_of(2) { "gunshot" } else { "run" });
-        }
-        if tick == 300 + seed % 100 {
-            yard.simulation.edit(keys[1], |actor| actor.vitals.health = 0.2);
-        }
-        yard.run(1);
-    }
-}
-
-fn saved(yard: &Yard, keys: &[ActorKey]) -> (Vec<u8>, Vec<ObjectId>) {
-    let mut tables = Tables::default();
-    (save::pack(&yard.simulation.snapshot(keys), &mut tables), tables.objects)
-}
-
-/// A fresh simulation, on the same ground with the same bodies. None if the save is refused.
-fn loaded(original: &Yard, contents: &[u8], objects: Vec<ObjectId>) -> Option<(Yard, usize)> {
-    let snapshot =
-        save::unpack::<Snapshot>(contents, &mut Tables::new(objects, Vec::new())).ok().filter(Snapshot::is_sound)?;
-    let (mut copy, keys) = yard(original.terrain.revision + 5);
-    copy.ground = original.ground.clone();
-    let misfits = copy.simulation.restore(snapshot, &keys.iter().copied().map(Some).collect::<Vec<_>>());
-    let troubles = misfits.len() + copy.simulation.resume(&copy.terrain).len();
-    keys.iter().for_each(|&key| while copy.simulation.next_event(key).is_some() {});
-    Some((copy, troubles))
-}
+use crate::heist::{loaded, play, saved, yard};
+use crate::levels::repeatable;
 
 /// Changes numbers more often than structure, since those get past the reader.
 fn mutations() -> impl Strategy<Value = Vec<(prop::sample::Index, u8)>> {

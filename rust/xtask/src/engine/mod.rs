@@ -5,7 +5,7 @@ mod official;
 use crate::process::{self, Watched};
 use crate::{files, paths};
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -29,10 +29,24 @@ impl Engine {
 
     /// A command that starts the engine.
     pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.0);
-        // Containers run as root, and the warning about it would fail every run.
-        command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+        let mut command = command(&self.0);
+        // Projects run as copies, and some tests read the manual.
+        command.env("WARY_CHECKOUT", paths::root());
         command
+    }
+
+    /// The Linux template of this `kind`, "release" or "debug": from `GODOT4_TEMPLATES`, else from Debian's packages.
+    pub fn template(&self, kind: &str) -> Result<PathBuf> {
+        let template = match paths::from_env("GODOT4_TEMPLATES") {
+            Some(folder) => folder.join(format!("linux_{kind}.{}", architecture())),
+            None => self.0.with_file_name(format!("godot-template-{kind}")),
+        };
+        ensure!(
+            template.is_file(),
+            "{} is missing: set GODOT4_TEMPLATES to the folder of this engine's export templates",
+            template.display()
+        );
+        Ok(std::path::absolute(template)?)
     }
 
     fn checked(path: PathBuf) -> Result<Self> {
@@ -42,6 +56,19 @@ impl Engine {
         check_version(&process::output(command, Duration::from_secs(60))?)?;
         Ok(engine)
     }
+}
+
+/// Godot's name for this machine's processor.
+pub fn architecture() -> String {
+    std::env::consts::ARCH.replace("aarch64", "arm64")
+}
+
+/// A command that starts an editor or an exported game.
+pub fn command(binary: &Path) -> Command {
+    let mut command = Command::new(binary);
+    // Containers run as root, and the warning about it would fail every run.
+    command.env("GODOT_SILENCE_ROOT_WARNING", "1");
+    command
 }
 
 fn check_version(output: &str) -> Result<()> {
@@ -83,6 +110,12 @@ pub fn is_problem(line: &str) -> bool {
     const HARMLESS: &str = "Jolt Physics job system exceeded the maximum number of jobs";
     // Xvfb has no V-Sync to set.
     const NO_VSYNC: &str = "Could not set V-Sync mode";
+    // Linux release templates lose track of the engine's own connections, in any project with a container or an RPC
+    // (godotengine/godot#95512). Only there has a callable no name, so a debug export is excused nothing.
+    const NAMELESS: [&str; 2] = ["callable: ''.", "given callable '' in that object."];
+    if NAMELESS.iter().any(|end| line.ends_with(end)) {
+        return false;
+    }
     let is_marked = ["ERROR:", "WARNING:", "Leaked instance"].iter().any(|mark| line.contains(mark));
     is_panic(line) || (is_marked && !line.contains(HARMLESS) && !line.contains(NO_VSYNC))
 }

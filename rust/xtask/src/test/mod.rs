@@ -1,7 +1,8 @@
-//! `cargo xtask test`: the Rust tests, the engine scenarios, an export and the sample.
+//! `cargo xtask test`: the Rust tests, the engine scenarios, the sample, the package and exports.
 
 mod discovery;
 mod export;
+mod package;
 mod resave;
 mod rust;
 mod scenarios;
@@ -12,9 +13,17 @@ use crate::{build, demo, paths};
 use anyhow::Result;
 use std::process::ExitCode;
 
-const EXPORT_TEST: &str = "exported_game";
-const RESAVE_TEST: &str = "saved_scenes";
-const SAMPLE_TEST: &str = "sample";
+type Check = fn(&Engine) -> Result<()>;
+
+/// The tests that each run a whole project.
+const PROJECT_TESTS: &[(&str, Check)] = &[
+    ("saved_scenes", resave::run),
+    ("sample", sample),
+    ("package", package::run),
+    ("exported_sample", export::sample),
+    ("exported_server", export::server),
+    ("exported_debug_server", export::debug_server),
+];
 
 /// Runs the tests whose names contain `filter`. Whatever goes wrong, the totals are the last line.
 pub fn run(filter: &str) -> ExitCode {
@@ -40,8 +49,9 @@ pub fn run(filter: &str) -> ExitCode {
 
 fn run_in_engine(filter: &str, tally: &mut Tally) -> Result<()> {
     let cases = discovery::find(filter, tally)?;
-    let [with_export, with_resave, with_sample] = [EXPORT_TEST, RESAVE_TEST, SAMPLE_TEST].map(|it| it.contains(filter));
-    if cases.is_empty() && !with_export && !with_resave && !with_sample {
+    let is_wanted = |name: &str| name.contains(filter) && (export::IS_POSSIBLE || !name.starts_with("exported_"));
+    let projects: Vec<_> = PROJECT_TESTS.iter().filter(|(name, _)| is_wanted(name)).collect();
+    if cases.is_empty() && projects.is_empty() {
         return Ok(());
     }
     let engine = Engine::find()?;
@@ -49,18 +59,15 @@ fn run_in_engine(filter: &str, tally: &mut Tally) -> Result<()> {
     if !cases.is_empty() {
         scenarios::run(&Project::staged(&engine, paths::TESTS)?, &cases, !filter.is_empty(), tally)?;
     }
-    if with_export {
-        tally.judge(EXPORT_TEST, export::run(&engine));
-    }
-    if with_resave {
-        tally.judge(RESAVE_TEST, resave::run(&engine));
-    }
-    if with_sample {
-        let played = Project::staged(&engine, paths::SAMPLE)
-            .and_then(|sample| engine::run_quietly(demo::autoplay(&sample), demo::AUTOPLAY_LIMIT));
-        tally.judge(SAMPLE_TEST, played);
+    for (name, check) in projects {
+        tally.judge(name, check(&engine));
     }
     Ok(())
+}
+
+fn sample(engine: &Engine) -> Result<()> {
+    let sample = Project::staged(engine, paths::SAMPLE)?;
+    engine::run_quietly(demo::autoplay(&sample), demo::AUTOPLAY_LIMIT)
 }
 
 /// The results so far, printed as they arrive.

@@ -4,7 +4,7 @@ use godot::classes::environment::{AmbientSource, BgMode};
 use godot::classes::{Environment, ProceduralSkyMaterial, ProjectSettings};
 use godot::prelude::*;
 
-use super::luminance;
+use super::{luminance, report_stripped};
 use crate::engine::{Twin, WorldRef};
 
 pub(super) fn level(world: &WorldRef) -> f32 {
@@ -32,7 +32,14 @@ pub(super) fn level(world: &WorldRef) -> f32 {
 
 /// None for a sky that only a renderer could tell the brightness of.
 fn sky(environment: &Gd<Environment>) -> Option<f32> {
-    let sky = environment.get_sky()?.get_material()?.try_cast::<ProceduralSkyMaterial>().ok()?;
+    let material = environment.get_sky()?.get_material()?;
+    if material.is_class("PlaceholderMaterial") {
+        report_stripped(
+            environment.instance_id(),
+            "its sky's material, so a procedural sky counts as the ambient colour",
+        );
+    }
+    let sky = material.try_cast::<ProceduralSkyMaterial>().ok()?;
     let above = 0.7 * luminance(sky.get_sky_top_color()) + 0.3 * luminance(sky.get_sky_horizon_color());
     Some(above * sky.get_sky_energy_multiplier() * sky.get_energy_multiplier())
 }

@@ -105,6 +105,9 @@ impl Pictures {
 }
 
 fn picture_of(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
+    if texture.is_class("PlaceholderTexture2D") {
+        super::report_stripped(texture.instance_id(), "this texture, so its lights count as a round glow");
+    }
     let mut picture = texture.get_image().filter(|picture| !picture.is_empty())?.duplicate_resource();
     if picture.is_compressed() && picture.decompress() != godot::global::Error::OK {
         return None;
