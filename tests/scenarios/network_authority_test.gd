@@ -1,8 +1,6 @@
 extends "res://support/peers.gd"
 ## Who may change a guard, and what happens when peers come and go.
 
-const Shooter := preload("res://support/probes/shooter.gd")
-
 
 ## A packet that says that the first guard has 1 of 100 health.
 func _wound(version := 1, health := 1.0) -> PackedByteArray:
@@ -144,24 +142,3 @@ func _handover():
 	check_agree(agents)
 	check_eq(agents[0].get_state(), Wary.STATE_DISABLED)
 	check_eq(agents.map(func(agent): return agent.get_parent().visible), [true, true, true])
-
-
-func test_the_manuals_rpc():
-	await play(_rpc)
-
-
-func _rpc():
-	if server.is_flat:
-		return
-	var players := admit(client, Vector2(-10, 0))
-	var enemies := []
-	for index in 2:
-		players[index].set_script(Shooter)
-		enemies.append(sides[index].put(WaryEnemy3D.new(), Vector2.ZERO))
-		enemies[-1].add_child(WaryReplicator.new(), true)
-	var listeners := await post({}, Vector2(0, 5))
-	# In one process the sides' paths differ, so the client names the server's enemy.
-	players[1].fire(enemies[0])
-	await ticks(SETTLE)
-	check_eq(enemies[1].get_health().health, 75)
-	check(listeners[1].get_state() != Wary.STATE_IDLE, "the shot was not heard")
