@@ -12,14 +12,19 @@ func check_effects(table: GDScript, dimension := "3D") -> void:
 		var type: String = rows[index].get_class_in(dimension)
 		var base := await Run.play(self, table, dimension, index)
 		var changed := {}
+		var longest := 0
 		for property in rows[index].changes:
 			changed[property] = await Run.play(self, table, dimension, index, property, base)
 			check_parts("%s.%s" % [type, property], base, changed[property])
+			longest = maxi(longest, changed[property].size())
+			if rows[index].is_live:
+				var late := await Run.play(self, table, dimension, index, property, base, true)
+				check_parts("%s.%s (set late)" % [type, property], base, late)
+				longest = maxi(longest, late.size())
 		for key in rows[index].stand_ins:
 			var constant: String = rows[index].stand_ins[key]
 			var title := "%s.%s against %s" % [type, key, constant]
 			check_eq(Run.find_difference(changed[constant], changed[key]), "", title)
-		var longest: int = changed.values().map(func(trace): return trace.size()).max()
 		var again := await Run.play(self, table, dimension, index, "", base.slice(0, longest))
 		check_repeats("%s %s" % [type, rows[index].changes.keys()], base, again)
 

@@ -90,7 +90,8 @@ func hearing(kind := &"run", seconds := 0.5, point := Vector2(3, 2)) -> void:
 
 func clue() -> void:
 	post(0.6)
-	stage.put(stage.make("WaryEvidence"), Vector2(4, 0))
+	var evidence := stage.put(stage.make("WaryEvidence"), BEHIND)
+	after(0.1, evidence.set_position.bind(stage.at(Vector2(4, 0))))
 
 
 func bump() -> void:

@@ -13,6 +13,14 @@ var base: Dictionary
 var stand_ins := {}
 ## `2D`, `3D` or both.
 var dimensions: Array
+## Whether the changes must also work when they are made in a running game.
+var is_live: bool
+
+
+## Marks properties that count only as a guard spawns.
+func at_spawn() -> RefCounted:
+	is_live = false
+	return self
 
 
 func only(dimension: String) -> RefCounted:

@@ -12,13 +12,19 @@ static func list_rows(table: GDScript) -> Array:
 
 ## Returns a frame for each tick. With `other`, it stops when that ends or the two part.
 static func play(
-	host: Node, table: GDScript, dimension: String, index: int, property := "", other := []
+	host: Node,
+	table: GDScript,
+	dimension: String,
+	index: int,
+	property := "",
+	other := [],
+	is_late := false
 ) -> Array:
 	var world := SubViewport.new()
 	world.name = "World"
 	world.own_world_3d = true
 	var level: Node = table.new(dimension)
-	level.prepare(index, property)
+	level.prepare(index, property, is_late)
 	world.add_child(level)
 	# The engine's own names count every node that it has ever named.
 	for branch in [world, level.stage]:

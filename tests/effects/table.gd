@@ -7,6 +7,8 @@ const Witness := preload("witness.gd")
 
 ## The `_key` of one of these holds a place, and not a value for the property itself.
 const CONTEXTS := ["context", "toward"]
+## By this time Wary has taken up the level, and nothing has happened in it yet.
+const LATE := 0.04
 
 var is_flat: bool
 var stage: Stage
@@ -35,6 +37,11 @@ func list_dimensions() -> Array:
 	return ["3D", "2D"]
 
 
+## Whether its rows' changes are also made in a running game, unless a row says otherwise.
+func is_live() -> bool:
+	return false
+
+
 func row(type: String, situation: Callable, changes: Dictionary, base := {}) -> Row:
 	var made := Row.new()
 	made.type = type
@@ -42,6 +49,7 @@ func row(type: String, situation: Callable, changes: Dictionary, base := {}) -> 
 	made.changes = changes
 	made.base = base
 	made.dimensions = list_dimensions()
+	made.is_live = is_live()
 	return made
 
 
@@ -55,8 +63,9 @@ func with_keys(made: Row, give: Callable) -> Row:
 	return made
 
 
-## Builds a row's situation outside the tree, as a scene is loaded. One property may be changed.
-func prepare(index: int, property: String) -> void:
+## Builds a row's situation outside the tree, as a scene is loaded. One property may be changed,
+## then or once the game is running.
+func prepare(index: int, property: String, is_late: bool) -> void:
 	var played: Row = list_rows()[index]
 	var subject = played.situation.call()
 	if played.type == "ProjectSettings":
@@ -65,12 +74,12 @@ func prepare(index: int, property: String) -> void:
 	if subject == null:
 		subject = agent.profile if type == "WaryProfile" else part(type)
 	assert(subject.is_class(type) or subject.get_script().get_global_name() == type)
-	var values := played.base.duplicate()
-	if property:
-		values[property] = played.changes[property]
-	for key in values:
-		assert(key in subject, "%s has no %s" % [type, key])
-		subject.set(key, values[key].call() if values[key] is Callable else values[key])
+	for key in played.base:
+		_assign(subject, key, played.base[key])
+	if property and is_late:
+		after(LATE, _assign.bind(subject, property, played.changes[property]))
+	elif property:
+		_assign(subject, property, played.changes[property])
 
 
 ## Does what is due at a tick.
@@ -140,3 +149,8 @@ func tree(root: String) -> WaryTree:
 ## A value that is a resource, from its fields in RON.
 func ron(type, fields: String) -> Callable:
 	return func(): return type.from_ron("(%s)" % fields)
+
+
+func _assign(subject: Object, property: String, value) -> void:
+	assert(property in subject, "%s has no %s" % [subject, property])
+	subject.set(property, value.call() if value is Callable else value)

@@ -15,6 +15,10 @@ class TellingPalette:
 		return super(state)
 
 
+func is_live() -> bool:
+	return true
+
+
 func list_rows() -> Array:
 	var colors := {}
 	for state in COLORS:

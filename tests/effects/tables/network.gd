@@ -2,6 +2,10 @@ extends "../networked.gd"
 ## What decides whom a server tells of a guard.
 
 
+func is_live() -> bool:
+	return true
+
+
 func list_rows() -> Array:
 	return [
 		row("WaryReplicator", _visit.bind(2), {visibility_range = 5.0}),

@@ -2,6 +2,10 @@ extends "../guards.gd"
 ## Agents and their components, targets, routes, fixtures, the ready enemy and variants.
 
 
+func is_live() -> bool:
+	return true
+
+
 func list_rows() -> Array:
 	return _list_agents() + _list_components() + _list_targets() + _list_level() + _list_variants()
 
@@ -70,12 +74,13 @@ func _list_level() -> Array:
 func _list_variants() -> Array:
 	var manners := {attack_pattern = Wary.STANCE_DEFENSIVE, aggression = Wary.AGGRESSION_RECKLESS}
 	var habits := {patrol_style = Wary.PATROL_STYLE_STATIONARY, overrides = {patrol_speed = 1.0}}
+	var drawn := {variants = _list_paces, seed = 1}
 	var selection := {variants = _list_paces.bind([0.5]), seed = 2}
 	return [
 		row("WaryVariant", _varied.bind(fight.bind(Vector2(12, 0))), manners),
 		row("WaryVariant", _varied.bind(patrol), habits),
-		row("WaryVariant", _favourite, {weight = 0.0}),
-		row("WaryVariantSelector", patrol, selection, {variants = _list_paces, seed = 1}),
+		row("WaryVariant", _favourite, {weight = 0.0}).at_spawn(),
+		row("WaryVariantSelector", patrol, selection, drawn).at_spawn(),
 	]
 
 

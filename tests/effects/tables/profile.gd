@@ -43,6 +43,10 @@ const FLIGHT := {
 }
 
 
+func is_live() -> bool:
+	return true
+
+
 func list_rows() -> Array:
 	return _list_senses() + _list_conduct() + _list_fights() + _list_behaviours()
 

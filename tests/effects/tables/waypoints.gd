@@ -66,6 +66,6 @@ func _far_side() -> Node:
 
 func _enemy_at_the_pit() -> void:
 	_ledges()
-	duration = 2.0
-	var enemy := stage.put(stage.make("WaryEnemy"), Vector2(4, 0))
-	after(0.3, func(): enemy.get_agent().move_to(stage.at(Vector2(10.5, 0))))
+	duration = 2.5
+	var enemy := stage.put(stage.make("WaryEnemy"), Vector2(4, 1))
+	after(0.6, func(): enemy.get_agent().move_to(stage.at(Vector2(10.5, 0))))
