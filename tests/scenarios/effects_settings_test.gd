@@ -25,8 +25,9 @@ func play_all(override := "") -> Array:
 	command += ["--path", ProjectSettings.globalize_path("res://")]
 	OS.execute(OS.get_executable_path(), command, output, true)
 	FileAccess.open(OVERRIDES, FileAccess.WRITE).store_string(usual)
-	var complaints := RegEx.create_from_string("(ERROR|WARNING).*").search_all(output[0])
-	check_eq(complaints.map(func(it): return it.get_string()), [], override)
+	# The runner judges the other engine's messages as it does this one's.
+	for complaint in RegEx.create_from_string("(ERROR|WARNING).*").search_all(output[0]):
+		push_warning("with [%s]: %s" % [override, complaint.get_string()])
 	return Marshalls.base64_to_variant(
 		output[0].get_slice("traces ", 1).get_slice("\n", 0).strip_edges()
 	)
