@@ -8,6 +8,8 @@ use godot::prelude::*;
 use godot::register::property::SimpleVar;
 
 /// A container of another type is copied into one of this type.
+///
+/// An array of one type needs a setter of its own: the generated one panics at an item that does not fit.
 #[derive(Clone, Debug, Default)]
 pub struct Loose<T>(pub T);
 

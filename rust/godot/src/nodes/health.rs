@@ -18,7 +18,7 @@ pub struct WaryHealth {
     #[var(set)]
     #[init(val = 100.0)]
     max_health: f64,
-    /// What is left. It starts full. Setting it to 0 kills the body, and above 0 brings it back.
+    /// What is left. It starts full. Setting it to 0 kills the body, with `died` at the end of the frame, and above 0 brings it back.
     #[var(set)]
     #[init(val = 100.0)]
     health: f64,
@@ -106,7 +106,14 @@ impl WaryHealth {
         if value.is_nan() {
             report::error(self.member.id(), "health is NaN, and is ignored. Give a number.");
         } else if !self.member.seat().is_puppet() && self.store(value) {
-            self.base_mut().emit_signal("died", &[]);
+            // A setter keeps its node bound, and a handler may free that.
+            let id = self.member.id();
+            let tell = move |_: &[&Variant]| {
+                if engine::find::<Self>(id).is_some_and(|this| this.bind().is_dead()) {
+                    emit(id, "died", &[]);
+                }
+            };
+            Callable::from_sync_fn("wary_died", tell).call_deferred(&[]);
         }
     }
 

@@ -30,6 +30,7 @@ pub struct WaryPatrolPath3D {
     wait_time: f32,
     /// What a guard does at particular stops. Each entry is for the curve point with the same index, and may be empty.
     #[export]
+    #[var(set)]
     stops: Loose<Array<Option<Gd<WaryPatrolStop3D>>>>,
     #[init(val = base.to_init_gd().instance_id())]
     id: InstanceId,
@@ -82,6 +83,11 @@ impl WaryPatrolPath3D {
     fn set_wait_time(&mut self, time: f32) {
         self.wait_time = check::amount(self.id, "wait_time", time).unwrap_or(self.wait_time);
         runtime::note_edit(self.id);
+    }
+
+    #[func]
+    fn set_stops(&mut self, stops: Loose<Array<Option<Gd<WaryPatrolStop3D>>>>) {
+        self.stops = stops;
     }
 
     /// Its mode, its wait, and what it says of particular stops.

@@ -14,6 +14,7 @@ use crate::{engine, report};
 pub struct WaryVariantSelector {
     /// What it draws from, by their weights.
     #[export]
+    #[var(set)]
     variants: Loose<Array<Option<Gd<WaryVariant>>>>,
     /// The same seed always draws the same. At 0 the seed comes from the node's path, so that guards differ.
     #[export]
@@ -60,6 +61,11 @@ impl WaryVariantSelector {
         Self::announce(this, old);
         member.command(|_| ());
         drawn
+    }
+
+    #[func]
+    fn set_variants(&mut self, variants: Loose<Array<Option<Gd<WaryVariant>>>>) {
+        self.variants = variants;
     }
 
     pub(super) fn index(&self) -> Option<u32> {

@@ -76,7 +76,8 @@ impl WaryWaypoint3D {
 
     /// Its forced, one-way and disabled links, less any that have been freed.
     pub(super) fn lists(&self) -> [Vec<InstanceId>; 3] {
+        let id_of = |other: Variant| other.try_to::<Gd<Node>>().ok().map(|other| other.instance_id());
         [&self.forced_links, &self.one_way_links, &self.disabled_links]
-            .map(|list| list.0.clone().upcast_any_array().iter_shared().filter_map(|other| other.object_id()).collect())
+            .map(|list| list.0.clone().upcast_any_array().iter_shared().filter_map(id_of).collect())
     }
 }

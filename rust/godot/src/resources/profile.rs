@@ -124,7 +124,7 @@ macro_rules! declare_class {
                     }
                 )+
 
-                fn chart_sources(&self) -> ChartSources {
+                pub(super) fn chart_sources(&self) -> ChartSources {
                     [$(self.$document.as_ref().map(Gd::instance_id_unchecked)),+]
                 }
             }
@@ -166,7 +166,7 @@ impl WaryProfile {
     }
 
     /// Reports what had to be mended.
-    pub(super) fn settings(profile: Option<Gd<Self>>) -> (Arc<Profile>, ChartSources) {
+    fn settings(profile: Option<Gd<Self>>) -> (Arc<Profile>, ChartSources) {
         static DEFAULT: LazyLock<Arc<Profile>> = LazyLock::new(Arc::default);
         let Some(profile) = profile else { return (DEFAULT.clone(), ChartSources::default()) };
         let mut problems = Vec::new();
@@ -181,6 +181,11 @@ impl WaryProfile {
         };
         problems.iter().for_each(|problem| report::error(profile.instance_id(), problem));
         (tuning, sources)
+    }
+
+    /// Its usable settings, and a sentence about each that had to be changed.
+    pub(super) fn mended(&self) -> (Profile, Vec<String>) {
+        self.values.mended()
     }
 
     /// What is wrong with its settings, its chart and its trees.

@@ -97,16 +97,21 @@ impl WaryVariant {
     ) -> (Arc<Profile>, ChartSources) {
         let known = this.bind().derived.iter().find(|(from, ..)| Arc::ptr_eq(from, &base)).cloned();
         if let Some((_, copy, tuning)) = known {
-            return (tuning, WaryProfile::settings(Some(copy)).1);
+            return (tuning, copy.bind().chart_sources());
         }
         let mut copy = profile.map_or_else(WaryProfile::new_gd, |profile| profile.duplicate_resource());
+        // The profile has told of its own problems, and would again for each copy.
+        let inherited = copy.bind().mended().1;
         let (overrides, aggression) = (this.bind().overrides.0.clone(), this.bind().aggression);
         for (name, value) in overrides.iter_shared() {
             if let Err(problem) = put(&mut copy, &name.to_string(), &value) {
                 report::error(this.instance_id(), &format!("in overrides, {problem}"));
             }
         }
-        let (settings, sources) = WaryProfile::settings(Some(copy.clone()));
+        let ((settings, problems), sources) = (copy.bind().mended(), copy.bind().chart_sources());
+        for problem in problems.iter().filter(|problem| !inherited.contains(problem)) {
+            report::error(this.instance_id(), &format!("with its overrides, {problem}"));
+        }
         let tuning = Arc::new(Aggression::from_number(aggression).unwrap_or_default().applied_to(&settings));
         let derived = &mut this.bind_mut().derived;
         derived.truncate(MOST_KEPT);

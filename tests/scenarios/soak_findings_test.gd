@@ -1,0 +1,52 @@
+extends "res://support/set.gd"
+## Rare meetings of calls, each of which once crashed, panicked or filled the log.
+
+const Course := preload("res://support/course.gd")
+
+
+func test_a_body_may_be_freed_on_a_death_by_setting_health():
+	# The engine says so of any node that is freed in its own signal.
+	allow_messages("while a signal is being emitted")
+	var body := fixed_guard().get_parent()
+	var health := WaryHealth.new()
+	body.add_child(health)
+	var id := body.get_instance_id()
+	health.died.connect(func(): instance_from_id(id).free())
+	health.health = 0
+	await ticks(1)
+	check(not is_instance_id_valid(id))
+
+
+func test_a_waypoint_that_is_freed_while_another_links_to_it_is_left_out():
+	var course := Course.new(false)
+	add_child(course)
+	course.block(-2, 10, 0)
+	var graph := course.graph([Vector2(0, 0.1), Vector2(4, 0.1), Vector2(8, 0.1)])
+	graph.get_child(0).forced_links = [graph.get_child(2)]
+	graph.bake()
+	graph.get_child(2).free()
+	graph.bake()
+	check(graph.get_links().size() > 0)
+	check(graph.get_links().all(func(link): return link.kind != Wary.LINK_FORCED))
+
+
+func test_a_list_with_an_item_of_the_wrong_type_is_refused_by_name():
+	var lists := {stops = route([Vector3.ZERO]), variants = WaryVariantSelector.new()}
+	for property in lists:
+		expect_message(["set_" + property, "cannot convert"])
+		lists[property].set(property, [1.5])
+		check_eq(lists[property].get(property), [])
+	lists.variants.free()
+
+
+func test_a_bad_setting_is_reported_once_however_often_a_variant_is_edited():
+	expect_message(["WaryProfile", "sight_range is -1"])
+	expect_message(["WaryVariant", "overrides", "wary_time is -1"])
+	var variant := WaryVariant.new()
+	variant.overrides = {wary_time = -1}
+	var selector := WaryVariantSelector.new()
+	selector.variants = [variant]
+	fixed_guard(Vector3.ZERO, {sight_range = -1}).get_parent().add_child(selector)
+	for tick in 10:
+		variant.aggression = tick % 3
+		await ticks(1)
