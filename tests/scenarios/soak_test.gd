@@ -20,6 +20,7 @@ func watched(watch: GuardWatch) -> Guard:
 	var made := Guard.new()
 	made.stage = Stage.new(false)
 	add_child(made.stage)
+	made.stage.wall(Rect2(4, -15, 1, 30))
 	made.stage.bake(30)
 	made.agent = made.stage.guard(Vector2.ZERO)
 	made.body = made.agent.get_parent()

@@ -111,5 +111,3 @@ func _equip(body: Node, stage: Node):
 			body.add_child(part, true)
 		else:
 			part.free()
-	if randi() % 30 == 0:
-		body.add_child((WaryVisionCone2D if stage.is_flat else WaryVisionCone3D).new(), true)

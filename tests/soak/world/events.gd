@@ -165,8 +165,9 @@ func _show_overlays(guard):
 	var meter := WaryDetectionMeter.new()
 	var player = guard.arena.intruders[0].body
 	meter.player = player if is_instance_valid(player) else null
-	for node in [overlay, meter]:
-		guard.stage.add_child(node, true)
+	var cone: Node = (WaryVisionCone2D if guard.stage.is_flat else WaryVisionCone3D).new()
+	for node in [overlay, meter, cone]:
+		(guard.body if node == cone else guard.stage).add_child(node, true)
 		_game.subjects.enrol(node)
 		_game.undoing.free_soon(node)
 
