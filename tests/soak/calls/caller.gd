@@ -1,19 +1,19 @@
 extends RefCounted
-## Calls every public method and setter in turn, and those of nodes more often.
+## Calls every public method and setter in turn, and those of nodes and profiles more often.
 
 const Api := preload("api.gd")
 const Arguments := preload("arguments.gd")
 const Typed := preload("typed.gd")
 
-## In the first round through them all, so that a short soak completes it. Later ones go on for ten
-## seconds in each minute, since the trees that they edit are seldom sound meanwhile.
+## In the first round through them all, so that a short soak completes it. Later ones are slow, so
+## that a tree with one odd setting is sound enough to be run.
 const OPENING_RATE := 3
 
 var _game: Node
 var _arguments: Arguments
 var _typed := Typed.new()
 var _all: Array
-var _of_nodes: Array
+var _frequent: Array
 var _round := []
 var _rounds := 0
 var _calls := 0
@@ -23,7 +23,7 @@ func _init(game: Node):
 	_game = game
 	_arguments = Arguments.new(game)
 	_all = game.subjects.api.all()
-	_of_nodes = _all.filter(func(entry): return not _arguments.is_resource(entry.kind))
+	_frequent = _all.filter(_is_frequent)
 
 
 func step():
@@ -31,13 +31,13 @@ func step():
 		_round = _all.duplicate()
 		_round.shuffle()
 		_rounds += 1
-	var rate := OPENING_RATE if _rounds == 1 else int(_game.tick % 3600 > 3000)
+	var rate := OPENING_RATE if _rounds == 1 else int(randi() % 24 == 0)
 	for index in mini(_round.size(), rate):
 		var entry: Api.Entry = _round.pop_back()
 		if not _call_any(entry):
 			_game.undoing.soon(_insist, [entry])
 	if randi() % 2:
-		_call_any(_of_nodes.pick_random())
+		_call_any(_frequent.pick_random())
 
 
 ## Calls something of an object's, if it is Wary's.
@@ -56,6 +56,10 @@ func summary() -> String:
 func omissions() -> Array:
 	var missed := _all.filter(func(entry): return entry.calls == 0)
 	return ["never called: %s" % [missed]] if missed else []
+
+
+func _is_frequent(entry: Api.Entry) -> bool:
+	return entry.kind in ["WaryProfile", "WaryVariant"] or not _arguments.is_resource(entry.kind)
 
 
 func _insist(entry: Api.Entry):

@@ -12,6 +12,7 @@ const PERIODS := {
 	disable = 5.0,
 	teleport = 4.0,
 	order = 1.0,
+	query = 0.5,
 	pause = 60.0,
 	scale_time = 60.0,
 	rebake = 20.0,
@@ -119,6 +120,10 @@ func _order(guard):
 	var offset := Vector2(randf_range(-8, 8), randf_range(-8, 8)) * (randi() % 2)
 	guard.agent.move_to(guard.stage.at(guard.arena.spot() + offset))
 	guard.is_ordered = not guard.is_victim and guard.is_present()
+
+
+func _query(guard):
+	_game.subjects.enrol(guard.agent.run_query(_game.subjects.pick("WaryQuery")))
 
 
 func _pause(_guard):
