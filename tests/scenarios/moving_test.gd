@@ -64,9 +64,14 @@ func test_the_same_order_every_tick_downhill_changes_nothing():
 	bake()
 	var agent := guard(Vector3(0, 3, -12))
 	var results := record(agent.move_finished)
+	# The monitor is a mean over 30 ticks, so its readings in every tick add up to the count.
+	var queries := 0.0
+	await ticks(60)
 	for i in 660:
 		agent.move_to(Vector3(0, 0, 4))
 		await ticks(1)
+		queries += Performance.get_custom_monitor(&"wary/path_queries")
+	check_near(queries, 1.0, 0.01, "path queries")
 	check_eq(results, [[Wary.MOVE_ARRIVED]])
 	check_near(where(agent), Vector3(0, 0, 4), 0.31)
 
@@ -131,6 +136,22 @@ func test_a_body_too_wide_for_a_gap_reports_stuck_once():
 	check_eq(results, [[Wary.MOVE_STUCK]])
 
 
+func test_a_wall_that_is_not_baked_in_is_soon_given_up_at_any_slant():
+	field()
+	wall(0, -1, 80, 0.5)
+	for across in [0, 12, 24, 36]:
+		var agent := guard()
+		check_eq(await walk(agent, Vector3(across, 0, -38), 10), Wary.MOVE_STUCK, str(across))
+		agent.get_parent().free()
+
+
+func test_crates_that_are_not_baked_in_are_got_round_one_after_another():
+	field()
+	for z in [-4, -14, -24]:
+		box(Vector3(0, 1, z), Vector3(2.4, 2, 1))
+	check_eq(await walk(guard(), Vector3(0, 0, -28), 45), Wary.MOVE_ARRIVED)
+
+
 func test_an_island_and_the_floor_above_are_unreachable_once():
 	ground(20)
 	box(Vector3(18, -0.5, 0), Vector3(6, 1, 6))
@@ -159,6 +180,24 @@ func test_a_target_at_or_above_the_guard_leaves_its_heading_alone():
 		check_near(where(agent), Vector3.ZERO, 0.01)
 		thief.free()
 		agent.get_parent().free()
+
+
+func test_a_place_at_or_above_the_guard_leaves_its_heading_alone():
+	field()
+	var agent := guard()
+	agent.get_parent().rotation.y = 1.0
+	var facing := heading(agent)
+	for place in [Vector3.ZERO, Vector3(0, 4, 0)]:
+		agent.set_focal_point(place)
+		var result := Wary.MOVE_UNREACHABLE if place.y else Wary.MOVE_ARRIVED
+		check_eq(await walk(agent, place, 2), result)
+		agent.clear_focal_point()
+		Wary.report_noise_3d(null, place, &"run")
+		await until_state(agent, Wary.STATE_SUSPICIOUS, 1)
+		await seconds(0.4)
+		check_near(heading(agent), facing, 0.001)
+		check_near(agent.get_desired_facing(), facing, 0.001)
+		agent.return_to_patrol()
 
 
 func test_a_move_is_cancelled_by_another_by_stop_and_by_a_freed_node():

@@ -19,7 +19,7 @@ const VIA_SLACK: f32 = 0.3;
 /// How near to the start of a link a body sets out across it.
 const LINK_REACH: f32 = 0.2;
 /// A body off its line cuts a corner only from this near. A longer shortcut might cross dear ground.
-const CUTTING_DISTANCE: f32 = 1.5;
+pub(super) const CUTTING_DISTANCE: f32 = 1.5;
 /// The least time between paths to a goal that keeps moving.
 pub(super) const REPLAN_INTERVAL: f64 = 0.25;
 
@@ -253,7 +253,11 @@ impl Journey {
 
     fn advance(&mut self, body: &Mobile, is_on_wrong_storey: bool) -> Step {
         match self.snag.check(body, is_on_wrong_storey) {
-            Verdict::Moving => Step::To(self.stride(body)),
+            Verdict::Moving => {
+                let point = self.stride(body);
+                self.snag.expect(point - body.feet);
+                Step::To(point)
+            }
             Verdict::Stuck => Step::End(MoveResult::Stuck),
             Verdict::PlanAgain(side) => {
                 if let Some((side, ahead)) = side.zip(self.direction(body.feet)) {

@@ -5,6 +5,7 @@ mod footing;
 mod journey;
 mod orders;
 mod snag;
+mod spacing;
 mod steering;
 mod stepping;
 mod terrain;
@@ -26,7 +27,7 @@ use crate::body::Figure;
 use crate::numbered::numbered;
 use crate::profile::Profile;
 use crate::random::Random;
-use crate::waypoints::{Kind, Network, Traveller, Ways};
+use crate::waypoints::{Kind, Network, Solids, Traveller, Ways};
 
 numbered! {
     /// Who moves a body, and how.
@@ -78,7 +79,7 @@ const RETRY_AFTER: f64 = 1.0;
 pub enum Passes {
     /// It steers round others.
     Nobody,
-    /// A graph leaves it no room to steer.
+    /// A graph may leave it no room to steer.
     Agents,
     /// It is in a leap, and would fall short.
     Anyone,
@@ -133,6 +134,10 @@ impl Mobile<'_> {
     fn traveller(&self, network: &Network) -> Traveller {
         Traveller::new(self.figure, self.profile, network.limits.is_flat)
     }
+
+    fn ways<'a>(&self, network: &'a Network, solids: &'a mut dyn Solids) -> Ways<'a> {
+        Ways::new(network, self.traveller(network), solids)
+    }
 }
 
 /// Where a behaviour's move stands.
@@ -162,6 +167,9 @@ pub struct Mover {
     pub(crate) avoider: Avoider,
     /// The velocity held while getting past someone.
     detour: Option<Vec3>,
+    /// What is left of a step out of someone that it has stopped in.
+    #[serde(default)]
+    shuffle: Option<Vec3>,
     /// Where the behaviour wants to face while standing, and whether that is only a glance.
     look: Option<(Vec3, bool)>,
     /// A place that the game wants faced at all times.
@@ -278,7 +286,7 @@ impl Mover {
     pub(crate) fn drop_paths(&mut self) {
         self.journey.drop_path();
         self.orders.journey().into_iter().for_each(Journey::drop_path);
-        (self.footing, self.crossing, self.detour) = (Footing::default(), None, None);
+        (self.footing, self.crossing, self.detour, self.shuffle) = (Footing::default(), None, None, None);
     }
 
     /// Takes what it knew of a revision of the map to be true of this one, which is the same level loaded again.
@@ -323,7 +331,7 @@ impl Mover {
             journey.plan(body, pathfinder, engine);
             return false;
         };
-        let mut ways = Ways::new(network, body.traveller(network), engine);
+        let mut ways = body.ways(network, engine);
         let is_adrift = journey.plan_trek(body, network, &mut ways);
         (pathfinder.cost, pathfinder.queries) =
             (pathfinder.cost + 1 + ways.cost() / RAYS_PER_PATH, pathfinder.queries + 1);

@@ -3,12 +3,19 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Mobile;
-use crate::geometry::flat_distance;
+use super::{Mobile, Movement};
+use crate::geometry::{flat, flat_distance};
 
 /// Progress is judged over this many seconds.
 const WINDOW: f32 = 0.75;
-const MOST_TRIES: u8 = 4;
+/// The same for a swept body that is trying to work free.
+const SHORT_WINDOW: f32 = 0.35;
+/// How far each try steps to the right. Right is first, so that two bodies that meet head on go opposite ways.
+const SIDESTEPS: [f32; 4] = [1.0, -1.0, 2.0, -2.0];
+/// A body is sliding along a wall when less than this share of its steps takes it the way that it meant.
+const SLIDING: f32 = 0.5;
+/// It is left to slide for this many windows, since that often takes it round.
+const MOST_SLIDES: u8 = 4;
 /// A body that has got this far from a snag is free of it.
 const CLEAR: f32 = 3.0;
 
@@ -26,12 +33,31 @@ pub(super) struct Snag {
     window_time: f32,
     place: Vec3,
     tries: u8,
+    #[serde(default)]
+    slides: u8,
+    /// The sum of the steps asked for in this window.
+    #[serde(default)]
+    meant: Vec3,
 }
 
 impl Snag {
     /// Leaves a tick out of the reckoning.
     pub fn pause(&mut self) {
         (self.last_feet, self.window_time) = (None, 0.0);
+    }
+
+    /// Counts a step that the body is about to be given.
+    pub fn expect(&mut self, offset: Vec3) {
+        self.meant += offset;
+    }
+
+    /// A body that the game moves may steer wide, and one that is carried along may go fast, but neither slides.
+    fn has_slid(&self, body: &Mobile) -> bool {
+        let (gone, meant) = (flat(body.feet - self.window_start), flat(self.meant));
+        let most = SLIDING * meant.length_squared();
+        body.movement == Movement::Physics
+            && gone.length_squared() < most
+            && gone.dot(meant).powi(2) < most * gone.length_squared()
     }
 
     pub fn check(&mut self, body: &Mobile, is_lost: bool) -> Verdict {
@@ -44,25 +70,30 @@ impl Snag {
             return Verdict::PlanAgain(None);
         }
         if self.window_time == 0.0 {
-            self.window_start = feet;
+            (self.window_start, self.meant) = (feet, Vec3::ZERO);
         }
         self.window_time += body.delta;
-        if self.window_time < WINDOW + body.delta && !is_lost {
+        let is_trying = self.tries > 0 && body.movement == Movement::Physics && feet.distance(self.place) <= CLEAR;
+        let window = if is_trying { SHORT_WINDOW } else { WINDOW };
+        if self.window_time < window + body.delta && !is_lost {
             return Verdict::Moving;
         }
         self.window_time = 0.0;
-        if !is_lost && distance(self.window_start, feet) > (0.15 * body.speed * WINDOW).min(0.2) {
+        let is_halted = is_lost || distance(self.window_start, feet) <= (0.15 * body.speed).min(0.2 / WINDOW) * window;
+        if !is_halted && !self.has_slid(body) {
             return Verdict::Moving;
         }
 
-        if self.tries == 0 || feet.distance(self.place) > CLEAR {
-            (self.place, self.tries) = (feet, 0);
+        // A snag goes with a body that slides, or a long wall would be a new one every few metres.
+        if std::mem::replace(&mut self.place, feet).distance(feet) > CLEAR + distance(self.window_start, feet) {
+            (self.tries, self.slides) = (0, 0);
         }
+        if !is_halted && self.tries == 0 && self.slides < MOST_SLIDES {
+            self.slides += 1;
+            return Verdict::Moving;
+        }
+        let Some(&side) = SIDESTEPS.get(usize::from(self.tries)) else { return Verdict::Stuck };
         self.tries += 1;
-        if self.tries > MOST_TRIES {
-            return Verdict::Stuck;
-        }
-        // Right first, so that two bodies that meet head on go opposite ways.
-        Verdict::PlanAgain(Some(if self.tries % 2 == 1 { 1.0 } else { -1.0 }))
+        Verdict::PlanAgain(Some(side))
     }
 }

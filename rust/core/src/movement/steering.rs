@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::{Journey, Map, Mobile, Mover};
 use crate::avoidance::{self, Neighbour};
 use crate::geometry::{flat, flat_distance};
+use crate::waypoints::Solids;
 
 /// How far from a goal that others are standing on a body may give up pressing toward it.
 const CROWDED_GOAL: f32 = 4.0;
@@ -18,22 +19,25 @@ impl Mover {
     }
 
     /// Chooses the detour, if any, to hold for the next `interval`. `neighbours` come nearest first.
-    pub(crate) fn steer(&mut self, body: &Mobile, neighbours: &[Neighbour], interval: f32) {
+    pub(crate) fn steer(&mut self, body: &Mobile, neighbours: &[Neighbour], interval: f32, solids: &mut dyn Solids) {
         let was_off_path = self.detour.take().is_some();
         if neighbours.is_empty() && !was_off_path {
             self.avoider.forget_jam();
             return;
         }
-        if body.network.is_some() {
-            // Nothing says where there is ground beside a link, so the body keeps to it.
+        if let Some(network) = body.network {
             let is_near =
                 |journey: &&mut Journey| journey.via.is_empty() && journey.goal.distance(body.feet) < CROWDED_GOAL;
             let queued = self.journey(body.now).filter(is_near).filter(|it| is_queued_at(it.goal, body, neighbours));
-            return queued.into_iter().for_each(Journey::settle_for_here);
+            if let Some(journey) = queued {
+                journey.settle_for_here();
+            } else if !body.figure.is_side_on {
+                self.steer_on_network(body, body.ways(network, solids), was_off_path, neighbours, interval);
+            }
+            return;
         }
         let layers = body.profile.navigation_layers;
         let ground = body.terrain.mesh().zip(self.footing.locate(body));
-        let velocity = flat(self.desired_velocity);
         let Some(journey) = self.journey(body.now).filter(|_| ground.is_some() == body.terrain.mesh().is_some()) else {
             return;
         };
@@ -46,23 +50,31 @@ impl Mover {
             return journey.settle_for_here();
         }
 
-        let mover = avoidance::Mover {
+        let mover = self.as_avoider(body, direction, to_go);
+        let slide = |point| ground.map_or(point, |(mesh, at)| mesh.slide(at, point, layers).point);
+        self.detour = self.avoider.steer(&mover, neighbours, interval, slide);
+    }
+
+    pub(super) fn as_avoider(&self, body: &Mobile, direction: Vec3, to_go: f32) -> avoidance::Mover {
+        avoidance::Mover {
             position: body.feet,
-            velocity,
+            velocity: flat(self.desired_velocity),
             // Slowing for the goal keeps it from dodging someone who stands beyond that.
             preferred: direction * body.speed.min(0.5 + 2.0 * to_go),
             radius: body.radius,
             max_speed: body.speed,
-        };
-        let slide = |point| ground.map_or(point, |(mesh, at)| mesh.slide(at, point, layers).point);
-        self.detour = self.avoider.steer(&mover, neighbours, interval, slide);
+        }
     }
+}
+
+pub(super) fn standing(neighbours: &[Neighbour]) -> impl Iterator<Item = &Neighbour> {
+    neighbours.iter().filter(|other| other.velocity == Vec3::ZERO && !other.yields)
 }
 
 /// Whether the goal is taken, and the body has come up against someone who stands nearer to it.
 fn is_queued_at(goal: Vec3, body: &Mobile, neighbours: &[Neighbour]) -> bool {
-    let standing = || neighbours.iter().filter(|other| other.velocity == Vec3::ZERO && !other.yields);
     let gap = |other: &Neighbour, point| flat_distance(other.position, point) - other.radius - body.radius;
-    standing().any(|other| gap(other, goal) < 0.1)
-        && standing().any(|other| gap(other, body.feet) < 0.4 && gap(other, goal) < flat_distance(body.feet, goal))
+    standing(neighbours).any(|other| gap(other, goal) < 0.1)
+        && standing(neighbours)
+            .any(|other| gap(other, body.feet) < 0.4 && gap(other, goal) < flat_distance(body.feet, goal))
 }

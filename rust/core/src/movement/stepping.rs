@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::journey::Step;
-use super::trek::Stride;
+use super::trek::{Stride, Trek};
 use super::{Crossing, Errand, Mobile, Motion, MoveResult, Movement, Mover, Passes};
 use crate::ObjectId;
 use crate::event::Event;
@@ -22,7 +22,8 @@ const LONGEST_COAST: f32 = 0.5;
 impl Mover {
     /// Whether a tick would change anything.
     pub(crate) fn is_busy(&self, feet: Vec3, heading: Vec3, movement: Movement) -> bool {
-        if self.is_travelling() || self.crossing.is_some() || self.desired_velocity != Vec3::ZERO {
+        let is_under_way = self.is_travelling() || self.crossing.is_some() || self.shuffle.is_some();
+        if is_under_way || self.desired_velocity != Vec3::ZERO {
             return true;
         }
         let wanted = self.wanted_facing(feet, None).map(|(direction, _)| direction);
@@ -41,6 +42,7 @@ impl Mover {
     ) -> (Option<Motion>, Option<Event>) {
         let on_link = self.crossing.as_mut().and_then(|crossing| Some((crossing.step(body)?, crossing.is_leap())));
         self.crossing.take_if(|_| on_link.is_none());
+        self.shuffle.take_if(|_| body.network.is_none());
         let flies = body.network.is_some_and(|network| body.traveller(network).flies);
         let way = |offset: Vec3| flat(if body.figure.is_side_on { offset.with_z(0.0) } else { offset }).try_normalize();
         let mut glides = body.movement == Movement::Navmesh;
@@ -52,7 +54,8 @@ impl Mover {
             (None, Some(network)) => {
                 let (offset, is_lifted, event) = self.trek(body, network, world);
                 glides |= is_lifted;
-                (offset, way(offset), event)
+                let is_jostled = self.detour.is_some() && offset.length() < SHUFFLE * body.speed * body.delta;
+                (offset, way(offset).filter(|_| self.is_travelling() && !is_jostled), event)
             }
             (None, None) => self.walk(body, |near| probe(world, near)),
         };
@@ -147,7 +150,13 @@ impl Mover {
 
     /// Returns the move, whether it must be a glide, and what the game should hear of.
     fn trek(&mut self, body: &Mobile, network: &Network, solids: &mut dyn Solids) -> (Vec3, bool, Option<Event>) {
-        let event = match self.journey(body.now).map_or(Stride::Wait, |it| it.stride_on(body, network, solids)) {
+        let detour = self.detour.filter(|_| self.may_steer(body));
+        let stride = match (self.shuffle_on(body), self.journey(body.now)) {
+            (Some(offset), _) => Trek::default().tread(body, offset, network, solids),
+            (None, Some(journey)) => journey.stride_on(body, network, detour, solids),
+            (None, None) => Stride::Wait,
+        };
+        let event = match stride {
             Stride::By(offset, glides) => return (offset, glides, None),
             Stride::Wait => None,
             Stride::Link(crossing, waypoint) => {
@@ -157,6 +166,7 @@ impl Mover {
             }
             Stride::End(result) => self.end(result, body.now),
         };
+        self.detour = None;
         (Vec3::ZERO, false, event)
     }
 

@@ -5,10 +5,11 @@ use std::collections::VecDeque;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::journey::{Journey, REPLAN_INTERVAL};
+use super::journey::{CUTTING_DISTANCE, Journey, REPLAN_INTERVAL};
 use super::snag::Verdict;
 use super::{Crossing, Mobile, MoveResult, Movement};
 use crate::ObjectId;
+use crate::geometry::{bearing, flat_distance};
 use crate::waypoints::{How, Leg, Network, Probe, Solids, Ways};
 
 /// A body that is this far above or below the end of a leg is not where its path thinks.
@@ -82,8 +83,33 @@ impl Trek {
         if self.tumbles > MOST_TUMBLES { Stride::End(MoveResult::Stuck) } else { Stride::Wait }
     }
 
+    /// The level direction of travel and the distance left, unless the body must keep to its line, as before a leap.
+    /// It passes a waypoint that it is near and no longer needs, since someone may be standing there.
+    pub fn leeway(&mut self, feet: Vec3, ways: &mut Ways) -> Option<(Vec3, f32)> {
+        let is_final = self.plan?.ending != Ending::OnTheWay;
+        while let Some(&Leg { to, how: How::Straight }) = self.legs.front() {
+            if flat_distance(feet, to) > CUTTING_DISTANCE || (is_final && self.legs.len() == 1) {
+                return Some((bearing(feet, to)?, if is_final { self.remaining(feet) } else { f32::MAX }));
+            }
+            self.legs.get(1).filter(|next| next.is_straight() && ways.leads_to(feet, next.to))?;
+            self.legs.pop_front();
+        }
+        None
+    }
+
+    /// For a body that has stepped aside: drops a path that it can no longer go straight on with.
+    pub fn rejoin(&mut self, feet: Vec3, ways: &mut Ways) {
+        if self.legs.front().is_some_and(|leg| !leg.is_straight() || !ways.leads_to(feet, leg.to)) {
+            self.drop_path();
+        }
+    }
+
     /// Keeps a walker's level step on the floor, where the engine would not.
-    fn tread(&mut self, body: &Mobile, offset: Vec3, mut probe: Probe) -> Stride {
+    pub fn tread(&mut self, body: &Mobile, offset: Vec3, network: &Network, solids: &mut dyn Solids) -> Stride {
+        if body.traveller(network).flies {
+            return Stride::By(offset, body.movement == Movement::Navmesh);
+        }
+        let mut probe = Probe::new(solids, network.limits);
         let (up, step) = (probe.up, probe.limits.step_height + 0.02);
         let last_step = self.last_step.replace((body.feet, offset.length()));
         let is_blocked = last_step.is_some_and(|(from, meant)| from.distance(body.feet) < 0.5 * meant);
@@ -156,7 +182,14 @@ impl Journey {
         is_adrift
     }
 
-    pub(super) fn stride_on(&mut self, body: &Mobile, network: &Network, solids: &mut dyn Solids) -> Stride {
+    /// With a `detour` the body goes at that velocity, and is not judged on its headway.
+    pub(super) fn stride_on(
+        &mut self,
+        body: &Mobile,
+        network: &Network,
+        detour: Option<Vec3>,
+        solids: &mut dyn Solids,
+    ) -> Stride {
         if self.has_trekked_there(body, network) {
             return Stride::End(MoveResult::Arrived);
         }
@@ -180,9 +213,15 @@ impl Journey {
             let is_last = trek.legs.len() == 1 && plan.ending != Ending::OnTheWay;
             if to_go.length() > if is_last || body.movement == Movement::Manual { body.arrival() } else { 0.05 } {
                 let offset = to_go.clamp_length_max(body.speed * body.delta);
+                if let Some(velocity) = detour {
+                    self.snag.pause();
+                    return trek.tread(body, (velocity * body.delta).with_y(offset.y), network, solids);
+                }
                 return match self.snag.check(body, false) {
-                    Verdict::Moving if who.flies => Stride::By(offset, body.movement == Movement::Navmesh),
-                    Verdict::Moving => trek.tread(body, offset, Probe::new(solids, *limits)),
+                    Verdict::Moving => {
+                        self.snag.expect(offset);
+                        trek.tread(body, offset, network, solids)
+                    }
                     Verdict::Stuck => Stride::End(MoveResult::Stuck),
                     Verdict::PlanAgain(side) => {
                         let ahead = to_go.normalize();

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 
+use super::schedule::Crowd;
 use super::sensing::most_urgent_first;
 use super::{ActorKey, Output, Pass, Scratch, Simulation, Surroundings};
 use crate::avoidance::Neighbour;
 use crate::event::Event;
-use crate::movement::{Conditions, Motion, MoveResult, Movement, ProbeSpacing, Terrain};
+use crate::movement::{Conditions, Mobile, Motion, MoveResult, Movement, ProbeSpacing, Terrain};
 use crate::prefetch::AHEAD;
 use crate::state::State;
 
@@ -109,7 +110,7 @@ impl Simulation {
         let ticks_per_turn = ((STEERING_INTERVAL / conditions.delta + 0.5) as u32).max(1);
         let since_turn = (self.tick as u32).wrapping_add(self.schedules[key].phase) % ticks_per_turn;
         if since_turn == 0 {
-            self.steer(key, conditions, ticks_per_turn as f32 * conditions.delta);
+            self.steer(key, conditions, ticks_per_turn as f32 * conditions.delta, world);
         }
         let (actor, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
         let is_enabled = actor.state() != State::Disabled;
@@ -127,6 +128,7 @@ impl Simulation {
             None => 2 * ticks_per_turn,
         };
         schedule.coast_ticks = motion.map_or(0, |motion| mover.coast_ticks(&body, motion, most_ticks.min(255) as u8));
+        let has_halted = was_walking && is_enabled && mover.may_make_room(&body);
         let changes = |motion: &Motion| {
             was_walking || !actor.pose.settled || motion.offset != Vec3::ZERO || motion.heading != actor.pose.heading
         };
@@ -139,38 +141,54 @@ impl Simulation {
             actor.wake_trees();
             schedule.due = self.now;
         }
+        if has_halted {
+            let target = actor.target().and(actor.last_known_location());
+            let (mover, body) = actor.legs(conditions);
+            let (nearest, count) = nearest_to(key, &body, &self.crowd, &mut self.scratch);
+            mover.make_room(&body, &nearest[..count], target, world);
+        }
         schedule.moving = actor.is_moving();
         let body = actor.as_neighbour();
         self.crowd.place(key, Neighbour { position: body.position + body.velocity * conditions.delta, ..body });
     }
 
     /// Has a body choose a way past its neighbours, for the next `interval`.
-    fn steer(&mut self, key: ActorKey, conditions: Conditions, interval: f32) {
+    fn steer(&mut self, key: ActorKey, conditions: Conditions, interval: f32, world: &mut dyn Surroundings) {
         let (mover, body) = self.actors[key].legs(conditions);
         if !mover.may_steer(&body) {
             return;
         }
-        let Scratch { neighbours, .. } = &mut self.scratch;
-        neighbours.clear();
-        self.crowd.within(
-            body.feet,
-            (2.0 * body.radius + 1.5 * body.speed).min(8.0 + body.radius),
-            |other, neighbour, squared| {
-                if other != key && neighbour.radius > 0.0 && (neighbour.position.y - body.feet.y).abs() < 1.5 {
-                    neighbours.push((squared, other, *neighbour));
-                }
-            },
-        );
-        neighbours.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        neighbours.truncate(MOST_NEIGHBOURS);
-
-        let mut nearest = [Neighbour::default(); MOST_NEIGHBOURS];
-        for (slot, &(squared, other, neighbour)) in nearest.iter_mut().zip(neighbours.iter()) {
-            *slot = neighbour;
+        let (nearest, count) = nearest_to(key, &body, &self.crowd, &mut self.scratch);
+        for &(squared, other, neighbour) in &self.scratch.neighbours {
             if squared.sqrt() < body.radius + neighbour.radius + CRUSH_GAP {
                 [key, other].into_iter().for_each(|key| self.crowd.note_crush(key, self.now + CRUSH_TIME));
             }
         }
-        mover.steer(&body, &nearest[..neighbours.len()], interval);
+        mover.steer(&body, &nearest[..count], interval, world);
     }
+}
+
+/// The neighbours that a body minds, nearest first, and how many there are. They are also left in `scratch`.
+fn nearest_to(
+    key: ActorKey,
+    body: &Mobile,
+    crowd: &Crowd,
+    scratch: &mut Scratch,
+) -> ([Neighbour; MOST_NEIGHBOURS], usize) {
+    let Scratch { neighbours, .. } = scratch;
+    neighbours.clear();
+    crowd.within(
+        body.feet,
+        (2.0 * body.radius + 1.5 * body.speed).min(8.0 + body.radius),
+        |other, neighbour, squared| {
+            if other != key && neighbour.radius > 0.0 && (neighbour.position.y - body.feet.y).abs() < 1.5 {
+                neighbours.push((squared, other, *neighbour));
+            }
+        },
+    );
+    neighbours.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    neighbours.truncate(MOST_NEIGHBOURS);
+    let mut nearest = [Neighbour::default(); MOST_NEIGHBOURS];
+    nearest.iter_mut().zip(neighbours.iter()).for_each(|(slot, &(.., neighbour))| *slot = neighbour);
+    (nearest, neighbours.len())
 }

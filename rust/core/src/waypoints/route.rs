@@ -29,7 +29,7 @@ impl Leg {
         Self { to, how: How::Straight }
     }
 
-    fn is_straight(&self) -> bool {
+    pub fn is_straight(&self) -> bool {
         matches!(self.how, How::Straight)
     }
 }

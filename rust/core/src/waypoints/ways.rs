@@ -53,6 +53,18 @@ impl<'a> Ways<'a> {
         self.reach(from, to)
     }
 
+    /// Whether the body, with its feet here, can go straight to a point of its path.
+    pub(crate) fn leads_to(&mut self, feet: Vec3, point: Vec3) -> bool {
+        self.footing(feet).and_then(|from| self.reach(from, point)).is_some_and(|end| end.distance(point) < 0.1)
+    }
+
+    /// Whether the body, with its feet here, can make a level step and be clear of any edge.
+    pub(crate) fn has_room(&mut self, feet: Vec3, step: Vec3) -> bool {
+        let (way, length) = step.normalize_and_length();
+        let beyond = way * (length + self.who.size.width / 2.0);
+        self.footing(feet).is_some_and(|from| (self.approach(from, from + beyond) - from).dot(way) >= length - 1e-3)
+    }
+
     /// The nearest waypoint that the body, with its feet here, can go straight to.
     pub fn anchor(&mut self, feet: Vec3) -> Option<u32> {
         self.footing(feet).and_then(|from| self.anchor_from(from))
