@@ -80,6 +80,19 @@ func test_a_bump_is_felt_at_once():
 	check_eq(agent.get_target(), thief)
 
 
+func test_a_long_look_interval_does_not_delay_a_bump():
+	for wait in [1.0, 1.2, 1.4]:
+		var agent := fixed_guard(Vector3.ZERO, {sight_enabled = false, look_interval = 0.7})
+		var thief := player(Vector3(0, 0, 6))
+		await seconds(wait)
+		while thief.position.z > 0.82:
+			thief.position.z -= 0.1
+			await ticks(1)
+		await until_state(agent, Wary.STATE_COMBAT, 0.12)
+		thief.free()
+		agent.get_parent().free()
+
+
 func test_each_sense_has_a_switch_on_the_profile_and_on_the_node():
 	var thief := player(Vector3(0, 0, 3))
 	var senses := ["sight", "hearing", "damage", "touch", "team"]

@@ -15,8 +15,10 @@ const MOST_SEEN: usize = 4;
 /// This many targets in the cone get rays at every look. Those further off take turns.
 const ALWAYS_TRIED: usize = 12;
 const TURNS: usize = 4;
-/// While someone is in sight, looks come at least this often, so the meter is on time.
+/// While someone is in sight or could bump into the body, looks come at least this often, so the meter is on time.
 const WATCHFUL_INTERVAL: f32 = 0.1;
+/// How fast someone may be coming to bump into it.
+const CLOSING_SPEED: f32 = 8.0;
 
 impl Actor {
     /// Whether the actor keeps an eye out for a target: a hostile one, or one it has a quarrel with.
@@ -159,6 +161,10 @@ impl Actor {
                 let gain = last.map_or(rate * elapsed.min(interval), |(_, last)| (rate + last.rate) * elapsed) / 2.0;
                 self.perceive(stimulus(Sense::Sight, gain));
                 interval = interval.min(WATCHFUL_INTERVAL);
+            }
+            let reach = self.setup.figure.radius + target.figure.radius + CLOSING_SPEED * interval;
+            if interval > WATCHFUL_INTERVAL && self.setup.figure.reach_to(self.feet(), position) <= reach {
+                interval = WATCHFUL_INTERVAL;
             }
             if self.setup.figure.touches(&target.figure, position - self.pose.position) && self.senses(Sense::Touch) {
                 self.perceive(stimulus(Sense::Touch, 1.0));
