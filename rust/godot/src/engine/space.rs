@@ -40,10 +40,10 @@ struct Hit {
 /// For each collider lately hit: how it moves, and it and its ancestors.
 type Colliders = HashMap<InstanceId, (Motion, Vec<InstanceId>)>;
 
-/// A query, and the state that answers it once that has been asked for.
+/// A query, and the state that answers it once that can be had.
 type Caster<State, Query> = (Option<Gd<State>>, Gd<Query>);
 
-/// A world's physics. It answers only during a physics tick.
+/// A world's physics. It answers during a physics tick, or after [`WorldRef::await_physics`].
 pub struct Space {
     sweeper: Option<Sweeper>,
     world: WorldRef,
@@ -62,7 +62,7 @@ impl Space {
     pub fn new(world: WorldRef) -> Self {
         let [collider_key, position_key, normal_key] =
             ["collider_id", "position", "normal"].map(|key| key.to_variant());
-        let caster = in_dimension!(world.dimension(), Own((None, RayQuery::new_gd())));
+        let caster = in_dimension!(world.dimension(), Own((world.space_state(), RayQuery::new_gd())));
         let mask = either!(&caster, (_, query) => query.get_collision_mask());
         Self { sweeper: None, world, caster, mask, collider_key, position_key, normal_key, colliders: HashMap::new() }
     }
@@ -165,12 +165,10 @@ impl Space {
         mask: u32,
         mut ignores: impl FnMut(Motion, &[InstanceId]) -> bool,
     ) -> Option<Hit> {
-        match (&mut self.caster, &self.world.0) {
-            (Twin::Three((state @ None, _)), Twin::Three(world)) => *state = world.get_direct_space_state(),
-            (Twin::Two((state @ None, _)), Twin::Two(world)) => *state = world.get_direct_space_state(),
-            _ => {}
-        }
         either!(&mut self.caster, (state, query) => {
+            if state.is_none() {
+                *state = self.world.space_state();
+            }
             let ends = [from, to].map(vector::<Vector>);
             let state = state.as_ref().filter(|_| ends[0] != ends[1])?;
             if std::mem::replace(&mut self.mask, mask) != mask {

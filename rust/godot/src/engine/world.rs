@@ -1,12 +1,18 @@
 //! The game's worlds, and what is in them.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
-use godot::classes::{Engine, ProjectSettings, TileMapLayer, World2D, World3D};
+use godot::classes::{Engine, PhysicsServer2D, PhysicsServer3D, ProjectSettings, TileMapLayer, World2D, World3D};
 use godot::prelude::*;
 use wary_core::waypoints::Limits;
 
 use super::dimension::either;
 use super::{Dimension, Spatial, Twin};
+use crate::guarded::Guarded;
+
+/// By world, its direct space state. Physics on its own thread hands that out only during a physics tick.
+static STATES: Guarded<BTreeMap<InstanceId, InstanceId>> = Guarded::new(BTreeMap::new());
 
 /// One of the game's worlds.
 #[derive(Clone, PartialEq)]
@@ -39,11 +45,36 @@ impl WorldRef {
         either!(&self.0, world => world.get_navigation_map())
     }
 
-    /// Physics on its own thread answers only during a physics tick.
+    /// Whether physics answers with no wait. On its own thread, that is only during a physics tick.
     pub fn can_be_probed(&self) -> bool {
         Engine::singleton().is_in_physics_frame()
             || super::is_editor()
             || !physics_setting(self.dimension(), "run_on_separate_thread").booleanize()
+    }
+
+    /// The state that answers rays. Outside a physics tick, call [`Self::await_physics`] first.
+    pub(super) fn space_state<T: Inherits<Object>>(&self) -> Option<Gd<T>> {
+        let world = self.id();
+        if !self.can_be_probed() {
+            return Gd::try_from_instance_id(STATES.with(|states| states.get(&world).copied())?).ok();
+        }
+        let state = either!(&self.0, world => world.get_direct_space_state()?.instance_id());
+        if STATES.with(|states| states.insert(world, state)).is_none() {
+            STATES.with(|states| states.retain(|_, state| state.lookup_validity()));
+        }
+        Gd::try_from_instance_id(state).ok()
+    }
+
+    /// Lets physics on its own thread finish its step. False if the world has not had a tick yet, and cannot answer.
+    pub fn await_physics(&self) -> bool {
+        if !self.can_be_probed() {
+            // Any question is answered only after the step, and the next step is not begun before this frame ends.
+            match &self.0 {
+                Twin::Three(world) => PhysicsServer3D::singleton().space_is_active(world.get_space()),
+                Twin::Two(world) => PhysicsServer2D::singleton().space_is_active(world.get_space()),
+            };
+        }
+        self.space_state::<Object>().is_some()
     }
 
     /// Has tile maps make their colliders now, and not at the end of the frame. It may run the game's code.

@@ -17,9 +17,9 @@ impl Member {
         let layout = Layout::of(&self.seat())?;
         let is_side_on = layout.is_side_on(!self.read(|actor| actor.setup().figure.is_side_on));
         let (mut body, world) = (layout.body(is_side_on).filter(Body::is_in_world)?, layout.world()?);
-        if !world.can_be_probed() {
+        if !world.await_physics() {
             let problem = format!(
-                "{method} finds nothing, because physics runs on its own thread. Call it from _physics_process()."
+                "{method} finds nothing, because physics runs on its own thread and has not started. Call it after a physics tick."
             );
             report::error(self.id(), &problem);
             return None;

@@ -18,7 +18,7 @@ pub(super) struct Sweeper(Twin<solid::Sweeper, flat::Sweeper>);
 impl Sweeper {
     pub fn new(world: &WorldRef) -> Self {
         Self(match &world.0 {
-            Twin::Three(world) => Twin::Three(solid::Sweeper::new(world.clone())),
+            Twin::Three(_) => Twin::Three(solid::Sweeper::new(world.space_state())),
             Twin::Two(world) => Twin::Two(flat::Sweeper::new(world)),
         })
     }

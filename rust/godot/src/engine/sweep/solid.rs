@@ -1,7 +1,7 @@
 //! Sweeps in 3D. A body's motion test would miss what it only grazes, so the shape itself is cast.
 
 use glam::Vec3;
-use godot::classes::{CylinderShape3D, PhysicsServer3D, PhysicsShapeQueryParameters3D, World3D};
+use godot::classes::{CylinderShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
 use wary_core::waypoints::Hull;
 
@@ -11,19 +11,19 @@ use crate::engine::vector;
 const PRESS: f32 = 0.02;
 
 pub(super) struct Sweeper {
-    world: Gd<World3D>,
+    state: Option<Gd<PhysicsDirectSpaceState3D>>,
     query: Gd<PhysicsShapeQueryParameters3D>,
     shape: Gd<CylinderShape3D>,
     hull: Option<Hull>,
 }
 
 impl Sweeper {
-    pub fn new(world: Gd<World3D>) -> Self {
+    pub fn new(state: Option<Gd<PhysicsDirectSpaceState3D>>) -> Self {
         let (mut query, mut shape) = (PhysicsShapeQueryParameters3D::new_gd(), CylinderShape3D::new_gd());
         // Jolt rounds a shape's edges by this.
         shape.set_margin(0.001);
         query.set_shape(&shape);
-        Self { world, query, shape, hull: None }
+        Self { state, query, shape, hull: None }
     }
 
     pub fn ignore(&mut self, collider: Option<Rid>) {
@@ -43,7 +43,7 @@ impl Sweeper {
 
     /// The share of the way that is free, and what ends it.
     pub fn sweep(&mut self, [from, to]: [Vec3; 2]) -> (f32, Option<(InstanceId, Rid)>) {
-        let Some(mut state) = self.world.get_direct_space_state() else { return (0.0, None) };
+        let Some(state) = &mut self.state else { return (0.0, None) };
         let culprit =
             |hit: VarDictionary| Some((hit.get("collider_id")?.try_to().ok()?, hit.get("rid")?.try_to().ok()?));
         self.query.set_transform(Transform3D::IDENTITY.translated(vector(from)));
