@@ -45,8 +45,12 @@ func _init() -> void:
 	mouse_filter = MOUSE_FILTER_IGNORE
 
 
-func _process(_delta: float) -> void:
-	queue_redraw()
+# A script that extends this one may replace _process(), but not _notification().
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_READY:
+		set_process(true)
+	elif what == NOTIFICATION_PROCESS:
+		queue_redraw()
 
 
 func _draw() -> void:

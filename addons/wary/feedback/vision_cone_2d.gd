@@ -33,7 +33,15 @@ func _init() -> void:
 		_triangles.append_array([0, i, i + 1])
 
 
-func _physics_process(_delta: float) -> void:
+# A script that extends this one may replace _physics_process(), but not _notification().
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_READY:
+		set_physics_process(true)
+	elif what == NOTIFICATION_PHYSICS_PROCESS:
+		_refresh()
+
+
+func _refresh() -> void:
 	_reaches.clear()
 	_points.clear()
 	_colors.clear()

@@ -35,7 +35,15 @@ func _init() -> void:
 	add_child(_box, false, INTERNAL_MODE_BACK)
 
 
-func _physics_process(_delta: float) -> void:
+# A script that extends this one may replace _physics_process(), but not _notification().
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_READY:
+		set_physics_process(true)
+	elif what == NOTIFICATION_PHYSICS_PROCESS:
+		_refresh()
+
+
+func _refresh() -> void:
 	var was_drawn: bool = _box.visible
 	_box.visible = _eyes.are_open()
 	_reaches.clear()
