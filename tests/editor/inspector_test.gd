@@ -116,3 +116,33 @@ func test_a_ready_profile_is_assigned_as_a_copy():
 				await undo()
 				check_eq(agent.profile, null)
 	)
+
+
+func test_a_home_that_is_not_set_shows_as_a_switch():
+	await in_both(
+		func():
+			stage.guard(Vector2(3, 1))
+			await open()
+			var agent := first("WaryAgent")
+			EditorInterface.inspect_object(agent, "", true)
+			await ticks(3)
+			var rows := EditorInterface.get_inspector().find_children(
+				"*", "EditorProperty", true, false
+			)
+			rows = rows.filter(func(it): return it.get_edited_property() == &"home_location")
+			var row: Node = rows[0]
+			check(row.switch.button_pressed and not row.place.visible)
+			row.switch.button_pressed = false
+			await ticks(3)
+			check(row.place.visible)
+			check_eq(agent.home_location, stage.at(Vector2(3, 1)))
+			await undo()
+			check(row.switch.button_pressed and not row.place.visible)
+			await redo()
+			row.place.find_children("*", "EditorSpinSlider", true, false)[0].value = 7
+			await ticks(3)
+			check_eq(agent.home_location.x, 7)
+			row.switch.button_pressed = true
+			await ticks(3)
+			check(not agent.home_location.is_finite() and not row.place.visible)
+	)

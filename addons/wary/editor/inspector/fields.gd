@@ -1,7 +1,8 @@
 @tool
 extends EditorInspectorPlugin
-## Chooses the fields that get a picker.
+## Chooses the fields that get a picker, or another editor of their own.
 
+const HomeField := preload("home_field.gd")
 const Keys := preload("keys.gd")
 const NamePicker := preload("name_picker.gd")
 const ProfileMenu := preload("profile_menu.gd")
@@ -39,6 +40,9 @@ func _parse_property(
 	var is_ours := object.get_class().begins_with("Wary")
 	if type == TYPE_OBJECT and hint_text == "WaryProfile":
 		add_property_editor(field, ProfileMenu.new(), true, "Ready Profile")
+	elif is_ours and field == "home_location" and object is Node:
+		add_property_editor(field, HomeField.new(object, type))
+		return true
 	elif type == TYPE_ARRAY and is_ours and Keys.is_listed(Keys.LISTS, object, field):
 		var offer := _offer_keys.bind(object, field, Wary.VALUE_ANY)
 		add_property_editor(field, NamePicker.new(offer, Callable(), true), true, "Add Key")
