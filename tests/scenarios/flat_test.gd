@@ -56,11 +56,29 @@ func sprite_on(agent: Node) -> Sprite2D:
 
 func test_tile_walls_block_sight_from_the_first_tick():
 	var layer := tiles(MAZE)
-	var agent := stage.guard(Vector2(3.5, 1.5), {proximity_range = 0.0})
+	var agent := stage.guard(Vector2(3.5, 1.5), {proximity_range = 0.0, look_interval = 0.01})
+	var seen := record(agent.get_perception().perceived)
 	var intruder := stage.player(Vector2(5.5, 1.5))
 	await seconds(1)
-	check_eq(agent.get_alert().get_level(), 0.0)
+	check_eq(seen, [])
 	check_eq(agent.get_perception().explain(intruder).collider, layer)
+	layer.set_cell(Vector2i(4, 1), 0, Vector2i(1, 0))
+	await until(func(): return not seen.is_empty(), 0.5)
+
+
+func test_nothing_is_sensed_across_viewports():
+	var view := SubViewport.new()
+	add_child(view)
+	var agents := [stage.guard(Vector2.ZERO), stage.guard(Vector2.ZERO)]
+	var intruder := stage.player(Vector2(5, 0))
+	for agent in agents:
+		agent.movement = Wary.MOVEMENT_NONE
+	for body in [agents[1].get_parent(), intruder]:
+		body.reparent(view)
+	Wary.report_noise_2d(intruder, intruder.position, &"gunshot")
+	await until_state(agents[1], Wary.STATE_COMBAT, 2)
+	await seconds(1)
+	check_eq(agents[0].get_alert().get_level(), 0.0)
 
 
 func test_a_guard_walks_a_tile_maze_and_minds_changes_to_it():

@@ -14,8 +14,11 @@ func test_a_move_ordered_in_ready_waits_for_the_map():
 	var results := record(agent.move_finished)
 	body.ready.connect(agent.move_to.bind(Vector3(25, 0, 20)))
 	add_child(body)
+	check_eq(Wary.find_path_3d(self, body.position, Vector3(25, 0, 20)).size(), 0, "no map yet")
 	var step := func():
 		check(body.position.x >= 14.99, "never toward the origin")
+		var course := agent.get_desired_velocity().normalized()
+		check(body.position.x > 17 or course.x < 0.9, "never straight at the wall")
 		return not results.is_empty()
 	await until(step, 120)
 	check_eq(results, [[Wary.MOVE_ARRIVED]])

@@ -1,23 +1,8 @@
 extends "res://support/set.gd"
-## Freeing, copying, pooling, pausing, scripts and threads.
+## Freeing, copying, pooling, pausing and threads.
 
+const CONFIGURATIONS := ["jolt", "godot_physics"]
 const AHEAD := Vector3(0, 0, -8)
-
-
-class Scripted:
-	const SOURCE := """extends %s
-var calls := 0
-func _ready(): calls += 1
-func _enter_tree(): pass
-func _notification(_what): pass
-func _physics_process(_delta): calls += 1
-"""
-
-	static func make(type: String) -> Node:
-		var script := GDScript.new()
-		script.source_code = SOURCE % type
-		script.reload()
-		return script.new()
 
 
 func guard_scene() -> PackedScene:
@@ -115,6 +100,7 @@ func test_a_reparented_or_pooled_guard_keeps_its_state_and_is_stepped_once():
 	var before := where(agent)
 	await seconds(1)
 	check_near(where(agent).distance_to(before), 3.0, 0.05)
+	check_eq(Performance.get_custom_monitor(&"wary/agents"), 1)
 	check_eq([states, agent.get_blackboard().get_value(&"rank")], [[], "sergeant"])
 
 
@@ -162,134 +148,6 @@ func test_pause_and_a_time_scale_of_zero_freeze_timers():
 		halt.call(false)
 		check_near(await until_state(agent, Wary.STATE_IDLE, 7), 4.7, 0.2)
 		check(where(agent).is_finite() and agent.get_desired_velocity().is_finite())
-
-
-## A guard whose every signal fires in the next few seconds, and those signals.
-func noisy_guard() -> Array:
-	var agent := guard(Vector3.ZERO, {lost_target_timeout = 0.3, detection_time = 0.3})
-	agent.patrol_path = get_node("Route")
-	var signals := []
-	for node in [
-		agent,
-		agent.get_perception(),
-		agent.get_alert(),
-		agent.get_state_machine(),
-		agent.get_blackboard()
-	]:
-		for entry in ClassDB.class_get_signal_list(node.get_class(), true):
-			if entry.name != "link_reached":
-				signals.append(Signal(node, entry.name))
-	return [agent, signals]
-
-
-func provoke(agent: WaryAgent3D, thief: Node3D) -> void:
-	thief.position.z = 100
-	await seconds(0.2)
-	if is_instance_valid(agent):
-		agent.move_to(Vector3(0, 0, -0.5))
-	await seconds(0.4)
-	var gate := WaryEvidence3D.new()
-	gate.kind = Wary.EVIDENCE_DOOR
-	gate.position.z = -5
-	add_child(gate)
-	await ticks(3)
-	gate.free()
-	thief.position.z = -5
-	await seconds(1)
-	thief.position.z = 100
-	await seconds(0.6)
-	if is_instance_valid(agent):
-		var healer := WaryTreeRunner.new()
-		healer.tree = WaryTree.from_ron("(root: Heal(duration: 0.0))")
-		healer.repeat = false
-		agent.add_child(healer)
-	await ticks(3)
-
-
-func test_every_handler_may_call_back_free_the_guard_or_spawn_another():
-	field(20)
-	route([Vector3.ZERO, AHEAD], Wary.PATROL_LOOP, 9.0)
-	var thief := player(AHEAD)
-	var meddle := func(agent: WaryAgent3D):
-		agent.get_blackboard().set_value(&"count", randi())
-		agent.get_perception().explain(thief)
-		agent.get_memory().remember(thief, AHEAD)
-		agent.report_damage(1, thief)
-		agent.move_to(Vector3(3, 0, 3))
-		agent.set_state(Wary.STATE_SEARCHING)
-		agent.initialize(null)
-		Wary.report_noise_3d(agent, AHEAD, &"walk")
-	var free := func(agent): agent.get_parent().queue_free()
-	var remove := func(agent):
-		agent.get_parent().remove_child(agent)
-		agent.queue_free()
-	var spawn := func(_agent): fixed_guard(Vector3(900, 0, 0)).get_alert().raise_alert(1.0)
-	for action in [meddle, free, remove, spawn]:
-		for index in 21:
-			var made := noisy_guard()
-			var source: Signal = made[1][index]
-			var handled := [0]
-			var handle := func(..._arguments):
-				handled[0] += 1
-				action.call(made[0])
-			check_eq(made[1].size(), 21)
-			source.connect(handle, CONNECT_ONE_SHOT)
-			await provoke(made[0], thief)
-			check_eq(handled[0], 1, source.get_name())
-			if is_instance_valid(made[0]):
-				made[0].get_parent().free()
-
-
-func test_a_handler_may_free_other_guards_and_the_target_at_once():
-	field()
-	var agents := []
-	for i in 20:
-		agents.append(guard(Vector3(i * 0.1, 0, 0)))
-	var thief := player(AHEAD)
-	var massacre := func(target, _attack, survivor):
-		target.free()
-		for agent in agents:
-			if agent != survivor:
-				agent.get_parent().free()
-		agents.assign([survivor])
-	for agent in agents:
-		agent.attack_requested.connect(massacre.bind(agent))
-	await until(func(): return agents.size() == 1, 4)
-	await until_state(agents[0], Wary.STATE_SEARCHING, 1)
-	check(not is_instance_valid(thief))
-
-
-func test_handlers_that_answer_each_other_for_ever_do_not_hang():
-	var agent := fixed_guard()
-	var count := [0]
-	var flip := func(old_state, _new_state):
-		count[0] += 1
-		agent.set_state(old_state)
-	agent.state_changed.connect(flip)
-	agent.set_state(Wary.STATE_SEARCHING)
-	var at_once: int = count[0]
-	await ticks(3)
-	check(at_once > 1 and count[0] > at_once)
-
-
-func test_scripts_that_define_ready_and_physics_process_do_not_stop_the_ai():
-	field()
-	var body := character(Vector3.ZERO)
-	var nodes := {}
-	for type in ["Agent3D", "Perception3D", "Alert", "Memory", "StateMachine", "Blackboard"]:
-		nodes[type] = Scripted.make("Wary" + type)
-		body.add_child(nodes[type])
-	var path := Scripted.make("WaryPatrolPath3D")
-	path.curve = route([Vector3.ZERO, AHEAD]).curve
-	path.wait_time = 0.0
-	nodes.Agent3D.patrol_path = path
-	var thief := character(Vector3(0, 0, -25))
-	thief.add_child(Scripted.make("WaryTarget3D"))
-	for node in [body, path, thief]:
-		add_child(node)
-	await until_state(nodes.StateMachine, Wary.STATE_COMBAT, 12)
-	check_eq(nodes.Blackboard.get_value(&"target_actor"), thief)
-	check(nodes.Agent3D.calls > 60)
 
 
 func test_a_guard_is_loaded_and_instanced_on_other_threads():

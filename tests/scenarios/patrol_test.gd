@@ -1,6 +1,7 @@
 extends "res://support/set.gd"
 ## Routes and their stops.
 
+const CONFIGURATIONS := ["jolt", "godot_physics"]
 const SQUARE := [Vector3(0, 0, 0), Vector3(4, 0, 0), Vector3(4, 0, 4), Vector3(0, 0, 4)]
 
 
@@ -173,6 +174,18 @@ func test_a_scaled_and_rotated_route_is_walked_where_it_lies():
 		await until(
 			func(): return where(agent).distance_to(path.transform * SQUARE[index]) < 0.31, 8
 		)
+
+
+func test_a_route_scaled_to_nothing_warns_and_a_mirrored_one_is_walked():
+	field()
+	var path := route(SQUARE)
+	path.transform = Transform3D(Basis.from_scale(Vector3.ZERO), Vector3(2, 0, 0))
+	expect_message(["Route", "single place"])
+	var agent := patrol(path)
+	await seconds(3)
+	check_near(where(agent), Vector3(2, 0, 0), 0.31)
+	path.basis = Basis.from_scale(Vector3(-1, 1, 1))
+	await until(func(): return where(agent).distance_to(Vector3(-2, 0, 4)) < 0.31, 12)
 
 
 func test_a_stop_off_the_mesh_is_skipped_with_one_warning():

@@ -109,7 +109,10 @@ func test_own_colliders_and_hitboxes_never_block():
 	for body in [agent.get_parent(), thief]:
 		body.collision_layer = WORLD
 	box(Vector3(0, 1.5, -0.7), Vector3(2, 2, 0.1), agent.get_parent())
-	box(Vector3(0, 1, 0.7), Vector3(2, 3, 0.1), thief)
+	var hitbox := Area3D.new()
+	hitbox.add_child(box(Vector3(0, 1, 0.7), Vector3(2, 3, 0.1), thief).get_child(0).duplicate())
+	hitbox.position = Vector3(0, 1, 1)
+	thief.add_child(hitbox)
 	check_eq(await reason(agent, thief), "visible")
 	check_eq(agent.get_perception().explain(thief).exposure, 1.0)
 	wall(0, -4, 4, 0.2)
