@@ -68,30 +68,46 @@ func test_guards_split_up():
 	check(gaps / 8 > 4, "the nearest two were %s m apart" % (gaps / 8))
 
 
-func test_nobody_rechecks_a_room_that_a_friend_has_cleared():
-	var rooms := house()
+## Has two guards search for as long as each could have a likely room of its own. Returns how many
+## rooms they went into, and into how many of those one followed the other after it was cleared.
+func count_visits(rooms: Array, squads: Array) -> Vector2i:
 	var agents := squad(2)
+	for i in 2:
+		agents[i].get_blackboard().squad = squads[i]
 	await alarm()
 	await until_all_have_roles(agents)
-	await seconds(0.5)
-	var last_likely := rooms.map(func(_room): return 0)
-	var entries := {}
-	var step := 0
-	while step < 250 and last_likely.max() == step:
-		await seconds(0.1)
-		step += 1
+	await seconds(3)
+	var visitors := rooms.map(func(_room): return [])
+	var counts := Vector2i.ZERO
+	var is_likely := func(room): return agents.all(func(it): return chance_in(it, room) > 0.01)
+	for step in 100:
+		await seconds(0.25)
+		if rooms.filter(is_likely).size() < 2:
+			break
 		for i in rooms.size():
-			if step < 30 or chance_in(agents[0], rooms[i]) > 0.01:
-				last_likely[i] = step
 			for agent in agents:
-				var is_in: bool = rooms[i].grow(-0.5).has_point(
-					Vector2(where(agent).x, where(agent).z)
-				)
-				if is_in and [i, agent] not in entries:
-					entries[[i, agent]] = step - last_likely[i]
-	check(step < 250, "a room is left")
-	# Whoever clears a room from its door may take another stride or two.
-	check(entries and entries.values().max() < 10, str(entries))
+				var place := Vector2(where(agent).x, where(agent).z)
+				if rooms[i].grow(-0.5).has_point(place) and agent not in visitors[i]:
+					visitors[i].append(agent)
+					counts += Vector2i(
+						1, int(visitors[i].size() > 1 and not is_likely.call(rooms[i]))
+					)
+	check(rooms.filter(is_likely).size() < 2, "rooms are left")
+	agents.map(func(it): it.get_parent().free())
+	return counts
+
+
+func test_nobody_rechecks_a_room_that_a_friend_has_cleared():
+	var rooms := house()
+	var friends := Vector2i.ZERO
+	var strangers := Vector2i.ZERO
+	for trial in 4:
+		# Guards are seeded from their paths.
+		name = "%s%d" % [name, trial]
+		friends += await count_visits(rooms, [&"east", &"east"])
+		strangers += await count_visits(rooms, [&"east", &"west"])
+	check(friends.x >= 4 and friends.y == 0, str(friends))
+	check(strangers.y > 0, "guards of two squads do recheck")
 
 
 func test_the_map_is_shared_and_keeps_what_nobody_has_seen():
