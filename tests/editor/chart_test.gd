@@ -32,7 +32,7 @@ func test_a_chart_is_built_undone_redone_saved_and_reopened():
 	texts.append(chart.to_ron())
 	check_eq(chart.states[0].parent, "patrol")
 	check_eq(_routes(chart), [[["patrol"], &"resting"]])
-	check_eq(panel.graph.nodes.patrol.rows[0].text, "1.  on tired, behaviour_done  →  resting")
+	check_eq(panel.graph.nodes.patrol.rows[0].text, "1.  on tired, behavior_done  →  resting")
 	check_eq(panel.problems, {})
 	await check_history(chart, texts)
 	for file in ["chart.tres", "chart.ron"]:

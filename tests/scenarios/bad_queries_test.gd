@@ -62,7 +62,7 @@ func test_too_many_samples_by_a_key():
 
 func test_a_context_that_is_not_known():
 	var agent := fixed_guard()
-	for context in ["Target", "SearchCentre", 'Key, context_key: "unset"']:
+	for context in ["Target", "SearchCenter", 'Key, context_key: "unset"']:
 		check_eq(await ask(agent, query("RingGenerator(context: %s)" % context)), [], context)
 		var distance := "DistanceTest(context: %s)" % context
 		check_eq(await ask(agent, query("RingGenerator()", distance)), [], context)

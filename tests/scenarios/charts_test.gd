@@ -59,7 +59,7 @@ func test_a_tree_may_send_an_event_or_end_its_state():
 		],
 		transitions: [
 			(to: "nap", event: "doze"),
-			(from: ["nap"], to: "idle", when: ["behaviour_done"], unless: ["sees_target"]),
+			(from: ["nap"], to: "idle", when: ["behavior_done"], unless: ["sees_target"]),
 		]"""
 	)
 	check_near(await until(func(): return agent.get_state_name() == &"nap", 2), 1, 0.05)

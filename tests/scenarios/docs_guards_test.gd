@@ -19,7 +19,7 @@ func test_the_first_guard_patrols_and_shoots():
 
 
 func test_the_scenario_for_contributors_passes():
-	var scenario: Node = compile("contributing.md: hears_a_gunshot").new()
+	var scenario: Node = compile("testing.md: hears_a_gunshot").new()
 	scenario._verdict = _verdict
 	add_child(scenario)
 	await scenario.test_a_guard_hears_a_gunshot()

@@ -17,7 +17,7 @@ const EYE := Vector3.UP * 1.2
 ## What each random side does at a point. A searcher of the squad pauses for a time in between.
 const PAUSES := {hasty = "ForceResult()", glancing = "LookAround(duration: 0.6)"}
 const RANDOM_POINT := """(
-	generator: RandomGenerator(context: SearchCentre, radius_key: "profile/search_radius", count: 1),
+	generator: RandomGenerator(context: SearchCenter, radius_key: "profile/search_radius", count: 1),
 	claim_radius: 0.0,
 )"""
 ## The stock tree of Searching, with random points in place of SearchArea.

@@ -70,7 +70,7 @@ func test_each_context():
 	check_places(await ask(agent, about.call('Key, context_key: "door"')), [Vector3(4, 0, 9)])
 	check_places(await ask(agent, about.call('Key, context_key: "bell"')), [bell.position])
 	agent.start_investigation(Vector3(-3, 0, -8))
-	check_places(await ask(agent, about.call("SearchCentre")), [Vector3(-3, 0, -8)])
+	check_places(await ask(agent, about.call("SearchCenter")), [Vector3(-3, 0, -8)])
 	await foe(agent, Vector3(10, 0, -5))
 	check_places(await ask(agent, about.call("Target")), [Vector3(10, 0, -5)])
 

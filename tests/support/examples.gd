@@ -44,7 +44,7 @@ func compile(quote: String, base := "Node", given := {}, last_line := "") -> GDS
 	_compiled += 1
 	var path := write("%s_%d.gd" % [quote.get_slice(".", 0), _compiled], code)
 	var usual = ProjectSettings.get_setting(UNTYPED)
-	# A scenario, which contributing.md shows, need not be typed.
+	# A scenario, which testing.md shows, need not be typed.
 	_set_untyped(usual if "res://runner/" in code else 2)
 	var script := load(path)
 	_set_untyped(usual)

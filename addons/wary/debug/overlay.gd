@@ -23,8 +23,8 @@ const SHOW_SEARCH := 64
 ## Each agent's name, state, meter and task.
 const SHOW_LABELS := 128
 
-const Canvas := preload("canvas.gd")
-const Probe := preload("probe.gd")
+const _Canvas := preload("canvas.gd")
+const _Probe := preload("probe.gd")
 
 ## Whether it is on. While it is off, it only listens for its key and nothing is recorded.
 @export var active := false:
@@ -42,7 +42,7 @@ var shown := 255
 ## The colour of each state. With none, the defaults.
 @export var palette: WaryPalette
 
-var _canvas: Canvas
+var _canvas: _Canvas
 
 
 func _init() -> void:
@@ -74,9 +74,9 @@ func _input(event: InputEvent) -> void:
 func _run(is_on: bool) -> void:
 	if is_on == (_canvas != null):
 		return
-	Probe.watch(is_on)
+	_Probe.watch(is_on)
 	if is_on:
-		_canvas = Canvas.new()
+		_canvas = _Canvas.new()
 		add_child(_canvas, false, INTERNAL_MODE_BACK)
 	else:
 		_canvas.hide()

@@ -9,7 +9,7 @@ extends Node2D
 ## nothing in 2D is seen over, so each of its reaches is one number. Its [member CanvasItem.z_index]
 ## decides what it covers. Unless it is given a material, lights and [CanvasModulate] spare it.
 
-const ConeEyes := preload("cone_eyes.gd")
+const _ConeEyes := preload("cone_eyes.gd")
 const _OUTLINE_WIDTH: float = 1.0
 
 ## The colour of each state. With none, the defaults.
@@ -17,7 +17,7 @@ const _OUTLINE_WIDTH: float = 1.0
 ## How solid the cone is. It is half as solid while the guard is calm.
 @export_range(0.0, 1.0) var opacity: float = 0.6
 
-var _eyes := ConeEyes.new(self)
+var _eyes := _ConeEyes.new(self)
 var _reaches := PackedFloat32Array()
 # The eye and then the end of each ray, in this node's space.
 var _points := PackedVector2Array()
@@ -29,7 +29,7 @@ func _init() -> void:
 	var unshaded := CanvasItemMaterial.new()
 	unshaded.light_mode = CanvasItemMaterial.LIGHT_MODE_UNSHADED
 	material = unshaded
-	for i: int in range(1, ConeEyes.RAYS):
+	for i: int in range(1, _ConeEyes.RAYS):
 		_triangles.append_array([0, i, i + 1])
 
 
@@ -80,8 +80,8 @@ func _measure() -> void:
 	var tint: Color = get_tint()
 	_points.append(to_local(eye.origin))
 	_colors.append(tint)
-	for i: int in ConeEyes.RAYS:
-		var direction: Vector2 = eye.x.normalized().rotated(-ConeEyes.get_angle(i, field_of_view))
+	for i: int in _ConeEyes.RAYS:
+		var direction: Vector2 = eye.x.normalized().rotated(-_ConeEyes.get_angle(i, field_of_view))
 		var reach: float = _eyes.reach(eye.origin, direction, limit)
 		_reaches.append(reach / pixels_per_meter)
 		_points.append(to_local(eye.origin + direction * reach))

@@ -6,7 +6,7 @@ extends Node3D
 ## Add it to a body that has a [WaryAgent3D] or a [WaryPerception3D]. It follows the eye, wherever
 ## this node is placed. It casts no rays while it is hidden or the guard cannot see.
 
-const ConeEyes := preload("cone_eyes.gd")
+const _ConeEyes := preload("cone_eyes.gd")
 const _SHADER: Shader = preload("vision_cone.gdshader")
 # Of the box in which the shader paints. It leaves room for ramps.
 const _BOX_HEIGHT: float = 6.0
@@ -18,7 +18,7 @@ const _BOX_HEIGHT: float = 6.0
 ## Ground behind anything this high, which the guard can see over, is striped. 0 is no stripes.
 @export_range(0.0, 2.0, 0.05, "or_greater", "suffix:m") var cover_height: float = 0.8
 
-var _eyes := ConeEyes.new(self)
+var _eyes := _ConeEyes.new(self)
 var _reaches := PackedVector2Array()
 var _material := ShaderMaterial.new()
 var _box := MeshInstance3D.new()
@@ -78,8 +78,8 @@ func _paint() -> void:
 	var ground: Vector3 = eye.origin + Vector3.DOWN * drop
 	var has_stripes: bool = cover_height > 0.0 and cover_height < drop
 
-	for i: int in ConeEyes.RAYS:
-		var angle: float = ConeEyes.get_angle(i, field_of_view)
+	for i: int in _ConeEyes.RAYS:
+		var angle: float = _ConeEyes.get_angle(i, field_of_view)
 		var direction: Vector3 = (-heading.z).rotated(Vector3.UP, angle)
 		var to_wall: float = _eyes.reach(eye.origin, direction, sight_range)
 		var to_cover: float = to_wall

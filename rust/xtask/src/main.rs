@@ -13,6 +13,7 @@ mod package;
 mod paths;
 mod process;
 mod project;
+mod soak;
 mod test;
 
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ usage: cargo xtask COMMAND
   editor          open the sample in the editor
   lint            check formatting, lints and static types
   light           compare light levels with a rendered picture; needs a display
+  soak [SEED]     play an hour of random misuse with 200 agents
   fuzz [READER]   fuzz the ron, save and packet readers for ten minutes each
   bench [FILTER]  time Wary against hand-written GDScript; add --limboai FOLDER
                   for LimboAI too, given its addons/limboai folder";
@@ -41,6 +43,8 @@ fn main() -> ExitCode {
         ["bench", "--limboai", folder] => bench::run("", Some(folder.as_ref())),
         ["bench", _, "--limboai", folder] => bench::run(filter, Some(folder.as_ref())),
         ["fuzz"] | ["fuzz", _] => fuzz::run(filter),
+        ["soak"] => soak::run("1"),
+        ["soak", seed] => soak::run(seed),
         ["demo"] => demo::run(),
         ["build"] => build::run(),
         ["package"] => package::run(),

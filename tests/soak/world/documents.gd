@@ -68,7 +68,7 @@ const CHART := """(
 	],
 	transitions: [
 		(from: ["idle", "patrol"], to: "resting", event: "break"),
-		(from: ["resting"], to: "rest", when: ["behaviour_done"]),
+		(from: ["resting"], to: "rest", when: ["behavior_done"]),
 	],
 )"""
 

@@ -94,7 +94,7 @@ func add_transition(from: String, to: String) -> void:
 	var transition := WaryTransition.new()
 	transition.from = [] if from == Model.ANY else [from]
 	transition.to = to
-	transition.when = ["behaviour_done"]
+	transition.when = ["behavior_done"]
 	var values := {[model.chart, &"transitions"]: model.chart.transitions + [transition]}
 	_commit("Add Transition", values, transition)
 

@@ -121,7 +121,7 @@ impl Actor {
             Fact::Attacked => felt(&[Sense::Damage, Sense::Touch]).unwrap_or_else(by_script),
             Fact::Glimpsing => self.describe_sight(self.glimpse().map(|trace| trace.target)),
             Fact::SeesTarget | Fact::MayEngage => self.describe_sight(target),
-            Fact::BehaviourDone => plain("its tree ended"),
+            Fact::BehaviorDone => plain("its tree ended"),
             Fact::TargetGone => plain("its target was gone"),
             Fact::RouteChanged => plain("its route changed"),
             Fact::HasRoute => plain("it had a route"),

@@ -107,7 +107,7 @@ impl Actor {
         self.lanes[lane as usize].runner = runner;
         match (lane, status) {
             _ if state.must_restart => self.restart(lane),
-            (Lane::State, Some(Status::Done(_))) => self.news.set(Fact::BehaviourDone, true),
+            (Lane::State, Some(Status::Done(_))) => self.news.set(Fact::BehaviorDone, true),
             (Lane::Runner, Some(Status::Done(outcome))) => {
                 self.has_finished = !self.setup.repeats;
                 self.emit(Event::TreeFinished(outcome));

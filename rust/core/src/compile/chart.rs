@@ -167,7 +167,7 @@ fn transition(
     // A nested state is not sent to a state that it is in already, and has its own end.
     let inherits = |state: usize| {
         let above = || std::iter::successors(drafts[state].parent, |&state| drafts[state].parent);
-        !all_of.has(Fact::BehaviourDone)
+        !all_of.has(Fact::BehaviorDone)
             && above().any(|state| named.contains(&state))
             && !above().any(|state| Some(state) == to)
     };

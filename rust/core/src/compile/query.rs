@@ -43,7 +43,7 @@ fn context(site: &Site, field: &str) -> Result<Key, Problem> {
         (_, Some(_)) => return site.refuse(format!("{key_field} is not used. Set {field} to Key, or clear it.")),
         (Context::Own, _) => Key::SELF_ACTOR,
         (Context::Target, _) => Key::TARGET_ACTOR,
-        (Context::SearchCentre, _) => Key::STIMULUS_LOCATION,
+        (Context::SearchCenter, _) => Key::STIMULUS_LOCATION,
     })
 }
 

@@ -658,7 +658,7 @@ macro_rules! document_classes {
                     to: Name = "";
                     /// An event that must have just been sent.
                     event: Name = "";
-                    /// Built-in facts that must hold, such as `behaviour_done` or `sees_target`.
+                    /// Built-in facts that must hold, such as `behavior_done` or `sees_target`.
                     when: Names = ();
                     /// Built-in facts that must not.
                     unless: Names = ();

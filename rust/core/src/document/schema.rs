@@ -79,7 +79,7 @@ mod types {
     pub const Signed: Type = Type::Number(-1e6, 1e6, "");
     /// The only list of lists.
     pub const Curve: Type = Type::List(&Type::List(&Signed));
-    pub const Context: Type = Type::Choice(&["Self", "Target", "SearchCentre", "Key"]);
+    pub const Context: Type = Type::Choice(&["Self", "Target", "SearchCenter", "Key"]);
     pub const Mode: Type = Type::Choice(&["Best", "All", "NearBest"]);
     pub const Purpose: Type = Type::Choice(&["FilterAndScore", "Filter", "Score"]);
     pub const Generator: Type = Type::One(&[Role::Generator]);

@@ -19,7 +19,7 @@ numbered! {
         /// Where the target is believed to be.
         Target,
         /// The place being investigated.
-        SearchCentre,
+        SearchCenter,
         /// The place in a key.
         Key,
     }

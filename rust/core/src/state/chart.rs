@@ -36,7 +36,7 @@ facts! {
     Told "told",
     Called "called",
     Attacked "attacked",
-    BehaviourDone "behaviour_done",
+    BehaviorDone "behavior_done",
     TargetGone "target_gone",
     RouteChanged "route_changed",
     // These hold for as long as they are true.
@@ -137,6 +137,6 @@ impl Chart {
             .iter()
             .position(applies)
             .map(|index| (self.transitions[index].to.unwrap_or(rest), Some(index)));
-        taken.or(self.states[state].parent.filter(|_| facts.has(Fact::BehaviourDone)).map(|parent| (parent, None)))
+        taken.or(self.states[state].parent.filter(|_| facts.has(Fact::BehaviorDone)).map(|parent| (parent, None)))
     }
 }

@@ -144,7 +144,7 @@ fn the_query_reads_as_it_did() {
             ("tests/0/context", (Context::Own as i64).into()),
             ("tests/0/visible", false.into()),
             ("tests/1/purpose", (Purpose::Score as i64).into()),
-            ("tests/1/context", (Context::SearchCentre as i64).into()),
+            ("tests/1/context", (Context::SearchCenter as i64).into()),
             ("tests/1/weight", (-2.0).into()),
             ("tests/2/purpose", (Purpose::FilterAndScore as i64).into()),
             ("tests/2/script", "res://dry.gd".into()),

@@ -18,7 +18,7 @@ use crate::runtime::Member;
 pub struct WaryTreeRunner {
     /// The tree. Setting another aborts the old one, once any tick that is under way has ended.
     #[export]
-    #[var(get = get_behaviour_tree, set = set_behaviour_tree)]
+    #[var(get = get_behavior_tree, set = set_behavior_tree)]
     tree: Option<Gd<WaryTree>>,
     /// Turning this off aborts the tree, and turning it on starts the tree afresh.
     #[export]
@@ -73,12 +73,12 @@ impl WaryTreeRunner {
 
     // `tree` cannot have the usual getter, which would hide `Node.get_tree()`.
     #[func]
-    fn get_behaviour_tree(&self) -> Option<Gd<WaryTree>> {
+    fn get_behavior_tree(&self) -> Option<Gd<WaryTree>> {
         self.tree.clone()
     }
 
     #[func]
-    fn set_behaviour_tree(&mut self, tree: Option<Gd<WaryTree>>) {
+    fn set_behavior_tree(&mut self, tree: Option<Gd<WaryTree>>) {
         self.tree = tree;
         self.tell_seat();
     }

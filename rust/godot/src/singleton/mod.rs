@@ -233,7 +233,7 @@ impl Wary {
     const CONTEXT_TARGET: i64 = Context::Target as i64;
     /// In a query, the place being investigated.
     #[constant]
-    const CONTEXT_SEARCH_CENTRE: i64 = Context::SearchCentre as i64;
+    const CONTEXT_SEARCH_CENTER: i64 = Context::SearchCenter as i64;
     /// In a query, the position or node in a key.
     #[constant]
     const CONTEXT_KEY: i64 = Context::Key as i64;
