@@ -10,7 +10,7 @@ var _unset: Variant
 
 func _init(agent: Node, type: Variant.Type) -> void:
 	_unset = type_convert(Vector3.INF, type)
-	switch.text = "Where it spawns"
+	switch.text = "At spawn"
 	switch.clip_text = true
 	switch.toggled.connect(_on_toggled)
 	add_child(switch)
@@ -24,13 +24,13 @@ func _init(agent: Node, type: Variant.Type) -> void:
 	place.set_object_and_property(agent, &"home_location")
 	place.property_changed.connect(emit_changed)
 	add_child(place)
-	set_bottom_editor(place)
 
 
 func _update_property() -> void:
 	var is_set: bool = get_edited_object().get(get_edited_property()).is_finite()
 	switch.set_pressed_no_signal(not is_set)
 	place.visible = is_set
+	set_bottom_editor(place if is_set else null)
 	if is_set:
 		place.update_property()
 
