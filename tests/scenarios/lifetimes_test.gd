@@ -153,8 +153,7 @@ func test_pause_and_a_time_scale_of_zero_freeze_timers():
 func test_a_guard_is_loaded_and_instanced_on_other_threads():
 	var path := "user://threaded_guard_%d.tscn" % OS.get_process_id()
 	ResourceSaver.save(guard_scene(), path)
-	ResourceLoader.load_threaded_request(path)
-	var scene: PackedScene = ResourceLoader.load_threaded_get(path)
+	var scene := load_on_threads(path)
 	DirAccess.remove_absolute(path)
 	var running := fixed_guard(Vector3(50, 0, 0))
 	var make := func():

@@ -65,3 +65,23 @@ func _broken():
 		await seconds(1)
 		check(replicator.visibility_filter.is_null())
 		check(agents[1].get_node("../Replicator").is_relevant())
+
+
+func test_a_handler_of_relevance_may_call_back_free_its_guard_and_spawn_another():
+	await play(_handler)
+
+
+func _handler():
+	var agents := await post()
+	var body: Node = agents[1].get_parent()
+	var id := body.get_instance_id()
+	var handle := func(_is_relevant):
+		agents[1].initialize(null)
+		client.post(Vector2(5, 5))
+		client.remove_child(body)
+		body.queue_free()
+	body.get_node("Replicator").relevance_changed.connect(handle, CONNECT_ONE_SHOT)
+	agents[0].get_node("../Replicator").visibility_filter = func(_peer): return false
+	await ticks(SETTLE)
+	check(not is_instance_id_valid(id))
+	check_eq(client.agents.size(), 2)

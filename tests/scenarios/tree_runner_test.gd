@@ -134,13 +134,7 @@ func test_a_duplicate_starts_afresh_with_keys_of_its_own():
 
 
 func test_a_scene_with_ron_files_loads_on_threads():
-	var path := "res://fixtures/sentry.tscn"
-	ResourceLoader.load_threaded_request(path, "", true)
-	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
-		OS.delay_msec(1)
-	# Taking a scene the moment that its thread ends now and then leaks an object at exit.
-	OS.delay_msec(50)
-	var scene: PackedScene = ResourceLoader.load_threaded_get(path)
+	var scene := load_on_threads("res://fixtures/sentry.tscn")
 	var thread := Thread.new()
 	thread.start(scene.instantiate)
 	add_child(thread.wait_to_finish())

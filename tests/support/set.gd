@@ -125,6 +125,15 @@ func route(points: Array, mode := Wary.PATROL_LOOP, wait := 0.5) -> WaryPatrolPa
 	return path
 
 
+func load_on_threads(path: String) -> PackedScene:
+	ResourceLoader.load_threaded_request(path, "", true)
+	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
+		OS.delay_msec(1)
+	# Godot now and then leaks an object if any scene is taken the moment that its thread ends.
+	OS.delay_msec(50)
+	return ResourceLoader.load_threaded_get(path)
+
+
 func where(agent: Node) -> Vector3:
 	return agent.get_parent().global_position
 
