@@ -39,6 +39,7 @@ mod geometry;
 mod grid;
 mod numbered;
 mod random;
+mod surroundings;
 
 pub use numbered::Numbered;
 
@@ -48,6 +49,9 @@ pub struct ObjectId(pub i64);
 
 /// A name that is cheap to copy: a faction, a kind of noise, a key.
 pub type Name = std::sync::Arc<str>;
+
+/// A faction, and the name of a squad in it.
+type Squad = (Name, Option<Name>);
 
 /// Whether a deadline has come. Sums of tick lengths fall a hair short of round times.
 fn is_due(deadline: f64, now: f64) -> bool {

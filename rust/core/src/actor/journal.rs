@@ -7,6 +7,7 @@ use super::Actor;
 use crate::blackboard::Value;
 use crate::event::Event;
 use crate::perception::{Sense, Stimulus};
+use crate::query::Ballot;
 use crate::state::{Fact, Transition};
 use crate::{Name, ObjectId};
 
@@ -20,17 +21,6 @@ pub struct Ray {
     pub ends: [Vec3; 2],
     /// What stopped it.
     pub blocker: Option<ObjectId>,
-}
-
-/// How a query's places fared.
-#[derive(Clone, Debug, Default)]
-pub struct Ballot {
-    /// With their scores. The one that was chosen comes first.
-    pub passed: Vec<(Vec3, f32)>,
-    /// Ruled out by a test.
-    pub failed: Vec<Vec3>,
-    /// Left untested, because they could not have won.
-    pub skipped: Vec<Vec3>,
 }
 
 /// An actor's notes.

@@ -22,7 +22,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use glam::Vec3;
-pub use journal::{Ballot, Change, Journal, Ray};
+pub use journal::{Change, Journal, Ray};
 pub use keys::Refused;
 use lanes::LaneState;
 pub use lanes::{Lane, behave};

@@ -12,10 +12,9 @@ use crate::geometry::bearing;
 use crate::movement::Movement;
 use crate::perception::{Sense, Stimulus};
 use crate::search::{Lead, Order, Role};
-use crate::simulation::Squad;
 use crate::state::State;
 use crate::tree::{Scratch, Status};
-use crate::{ObjectId, is_due};
+use crate::{ObjectId, Squad, is_due};
 
 /// How long a searcher looks about at its goal, and one who stands guard looks each way.
 const PAUSE: f64 = 0.25;

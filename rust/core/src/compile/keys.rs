@@ -6,15 +6,11 @@ use super::Problem;
 use crate::blackboard::{Declaration, Key, Value, ValueType};
 use crate::document::{Record, Type, unknown};
 use crate::profile::Field;
-use crate::tree::{External, Operand};
+use crate::tree::{External, Operand, resolve};
 use crate::{Name, Numbered};
 
 /// A parameter's key that starts with this names a setting of the profile instead.
 const SETTING_PREFIX: &str = "profile/";
-
-pub(crate) fn resolve(renames: &[(Name, Key)], name: &str) -> Key {
-    renames.iter().find(|(from, _)| **from == *name).map_or_else(|| Key::named(name), |&(_, key)| key)
-}
 
 /// The keys that a plan declares.
 pub fn plan(record: &Record) -> Result<Vec<Declaration>, Problem> {

@@ -9,7 +9,6 @@ mod stock;
 
 pub use chart::chart;
 pub use keys::plan;
-pub(crate) use keys::resolve;
 pub use nodes::{subtree, tree};
 pub use query::query;
 pub(crate) use stock::any_stock_query;

@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Problem;
-use super::keys::{Site, plan, resolve};
+use super::keys::{Site, plan};
 use crate::Name;
 use crate::blackboard::{Declaration, Key};
 use crate::document::{Data, MOST_LEVELS, MOST_NODES, Record, Role};
 use crate::tree::{
-    Abort, Chore, Condition, External, Kind, Label, Node, Operand, Outcome, Question, Service, Task, Tree,
+    Abort, Chore, Condition, External, Kind, Label, Node, Operand, Outcome, Question, Service, Task, Tree, resolve,
 };
 
 /// A tree before it is flattened.

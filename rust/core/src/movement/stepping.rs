@@ -8,7 +8,7 @@ use super::{Crossing, Errand, Mobile, Motion, MoveResult, Movement, Mover, Passe
 use crate::ObjectId;
 use crate::event::Event;
 use crate::geometry::{bearing, flat, turned_toward};
-use crate::simulation::Surroundings;
+use crate::surroundings::Surroundings;
 use crate::waypoints::{Network, Solids};
 
 /// A glance turns at this share of the turn speed.

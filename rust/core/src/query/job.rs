@@ -7,8 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::measure::REACH;
-use super::{Found, Measure, Mode, Pattern, Query, Spot, Survey};
-use crate::actor::Ballot;
+use super::{Ballot, Found, Measure, Mode, Pattern, Query, Spot, Survey};
 use crate::blackboard::Key;
 use crate::geometry::flat_distance;
 use crate::random::Random;

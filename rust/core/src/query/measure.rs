@@ -8,7 +8,7 @@ use crate::geometry::{bearing, flat_distance, ground_distance};
 use crate::movement::ground_at;
 use crate::navmesh::{Corner, Location, NavMesh, Scratch};
 use crate::random::Random;
-use crate::simulation::{ActorKey, Surroundings};
+use crate::surroundings::{ActorKey, Surroundings};
 use crate::volume::Volumes;
 use crate::waypoints::{Network, Traveller, Ways};
 

@@ -75,3 +75,14 @@ fn save_stage<S: serde::Serializer>(stage: &Stage, serializer: S) -> Result<S::O
         serializer,
     )
 }
+
+/// How a query's places fared.
+#[derive(Clone, Debug, Default)]
+pub struct Ballot {
+    /// With their scores. The one that was chosen comes first.
+    pub passed: Vec<(Vec3, f32)>,
+    /// Ruled out by a test.
+    pub failed: Vec<Vec3>,
+    /// Left untested, because they could not have won.
+    pub skipped: Vec<Vec3>,
+}

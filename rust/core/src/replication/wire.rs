@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::actor::Actor;
+use crate::alert::Alert;
 use crate::alert::Stage;
 use crate::body::Pose;
 use crate::event::Event;
@@ -105,9 +105,9 @@ impl Item {
     }
 
     /// An actor's meters, for a peer that has this player. Any awareness at all is sent as some.
-    pub fn meters(actor: &Actor, player: Option<ObjectId>) -> Self {
-        let awareness = player.map_or(0.0, |player| actor.alert.awareness_of(player));
-        Self::Meters([actor.alert.level(), awareness].map(|level| (level * 255.0).ceil() as u8))
+    pub fn meters(alert: &Alert, player: Option<ObjectId>) -> Self {
+        let awareness = player.map_or(0.0, |player| alert.awareness_of(player));
+        Self::Meters([alert.level(), awareness].map(|level| (level * 255.0).ceil() as u8))
     }
 
     /// An event that peers should hear of, if it is one. `path_of` names the object in it.

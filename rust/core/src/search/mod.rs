@@ -9,9 +9,10 @@ pub(crate) use map::Map;
 use serde::{Deserialize, Serialize};
 
 use crate::ObjectId;
+use crate::Squad;
 use crate::geometry::bearing;
 use crate::numbered::numbered;
-use crate::simulation::{ActorKey, Squad};
+use crate::surroundings::ActorKey;
 
 numbered! {
     /// A guard's part in a search, or in checking on a noise.

@@ -11,7 +11,6 @@ mod searches;
 mod sensing;
 mod squads;
 mod step;
-mod surroundings;
 mod teamwork;
 
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -19,9 +18,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use glam::Vec3;
 pub use saving::Snapshot;
 use schedule::{Crowd, Schedule};
-use slotmap::{Key as _, SecondaryMap, SlotMap};
-pub use surroundings::{Pass, Surroundings};
-pub(crate) use teamwork::Squad;
+use slotmap::{SecondaryMap, SlotMap};
 
 use crate::actor::{Actor, Seeking, Setup};
 use crate::avoidance::Neighbour;
@@ -35,22 +32,9 @@ use crate::perception::{Noise, Sighting, Target};
 use crate::query::Stage;
 use crate::rules::Rules;
 use crate::search::Search;
+pub use crate::surroundings::{ActorKey, Pass, Surroundings, TargetKey};
 use crate::volume::Volumes;
-use crate::{Name, ObjectId};
-
-slotmap::new_key_type! {
-    /// An actor in a simulation.
-    pub struct ActorKey;
-    /// A target in a simulation.
-    pub struct TargetKey;
-}
-
-impl ActorKey {
-    /// A small number that differs between the actors of a simulation.
-    fn number(self) -> u32 {
-        self.data().as_ffi() as u32
-    }
-}
+use crate::{Name, ObjectId, Squad};
 
 /// Ticks before a new actor looks: some walls block no ray until their second tick.
 const SETTLING_TICKS: u8 = 2;

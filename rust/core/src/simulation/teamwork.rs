@@ -4,14 +4,11 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{ActorKey, Simulation};
-use crate::Name;
 use crate::bark::Bark;
 use crate::event::Event;
 use crate::search::Role;
 use crate::state::State;
-
-/// A faction, and the name of a squad in it.
-pub(crate) type Squad = (Name, Option<Name>);
+use crate::{Name, Squad};
 
 /// One who is going this near to a noise is checking on it.
 const SAME_NOISE: f32 = 6.0;

@@ -74,7 +74,7 @@ pub struct External {
 impl External {
     /// The key that a name stands for.
     pub fn key(&self, name: &str) -> Key {
-        crate::compile::resolve(&self.renames, name)
+        resolve(&self.renames, name)
     }
 }
 
@@ -251,4 +251,9 @@ impl Tree {
     pub fn plan(&self) -> &[Declaration] {
         &self.plan
     }
+}
+
+/// The key that a name stands for inside a subtree with these parameters and bindings.
+pub(crate) fn resolve(renames: &[(Name, Key)], name: &str) -> Key {
+    renames.iter().find(|(from, _)| **from == *name).map_or_else(|| Key::named(name), |&(_, key)| key)
 }

@@ -8,7 +8,7 @@ mod runner;
 use std::sync::Arc;
 
 pub use definition::{Abort, Comparison, External, Label, Operand, Tree};
-pub(crate) use definition::{Attack, Chore, Condition, Kind, Node, Question, Service, Task};
+pub(crate) use definition::{Attack, Chore, Condition, Kind, Node, Question, Service, Task, resolve};
 pub use runner::Runner;
 use serde::{Deserialize, Serialize};
 

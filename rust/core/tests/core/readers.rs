@@ -94,7 +94,7 @@ pub fn packets() -> [Packet; 2] {
     let cue = Item::cue(shot, |_| Some("Level/Player".into())).unwrap();
     let items = [
         pose_at(-70.3),
-        Item::meters(&actor, None),
+        Item::meters(&actor.alert, None),
         Item::Mind(actor.mind(Some("Player".into()))),
         Item::Deeds(actor.deeds()),
         Item::Health([4.0, 9.0]),

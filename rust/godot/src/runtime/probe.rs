@@ -6,9 +6,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use godot::classes::{Engine, EngineDebugger};
 use godot::prelude::*;
 use wary_core::ObjectId;
-use wary_core::actor::{Actor, Ballot, Change, Lane};
+use wary_core::actor::{Actor, Change, Lane};
 use wary_core::event::Part;
 use wary_core::perception::Noise;
+use wary_core::query::Ballot;
 
 use super::{Seat, member};
 use crate::engine::{self, Dimension, WorldRef};

@@ -70,7 +70,7 @@ impl Source {
         let mut portrait = seat.read(|actor| {
             let last_known = Item::LastKnown(actor.last_known_location().map(Place::from));
             vec![
-                Item::meters(actor, None),
+                Item::meters(&actor.alert, None),
                 Item::pose(pose),
                 last_known,
                 Item::Mind(actor.mind(target)),
@@ -166,7 +166,7 @@ impl Sources {
                     continue;
                 };
                 if report.is_for(peer, player.map(|(_, position)| position), was_told) {
-                    report.portrait[0] = seat.read(|actor| Item::meters(actor, player.map(|(body, _)| body)));
+                    report.portrait[0] = seat.read(|actor| Item::meters(&actor.alert, player.map(|(body, _)| body)));
                     feed.update(&report.portrait, time, exchange.is_due, &mut send);
                     report.cues.iter().filter(|_| was_told).for_each(|cue| send(cue.clone(), true));
                 } else {

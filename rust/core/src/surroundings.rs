@@ -1,12 +1,26 @@
 //! Everything that a simulation asks of the game's world.
 
 use glam::Vec3;
+use slotmap::Key as _;
 
-use super::{ActorKey, TargetKey};
 use crate::ObjectId;
 use crate::body::Pose;
 use crate::movement::Navigation;
 use crate::perception::{Eye, Target};
+
+slotmap::new_key_type! {
+    /// An actor in a simulation.
+    pub struct ActorKey;
+    /// A target in a simulation.
+    pub struct TargetKey;
+}
+
+impl ActorKey {
+    /// A small number that differs between the actors of a simulation.
+    pub(crate) fn number(self) -> u32 {
+        self.data().as_ffi() as u32
+    }
+}
 
 /// A part of a tick, for profiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
