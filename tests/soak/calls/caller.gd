@@ -11,7 +11,7 @@ const OPENING_RATE := 3
 
 var _game: Node
 var _arguments: Arguments
-var _typed := Typed.new()
+var _typed: Typed
 var _all: Array
 var _frequent: Array
 var _round := []
@@ -22,6 +22,7 @@ var _calls := 0
 func _init(game: Node):
 	_game = game
 	_arguments = Arguments.new(game)
+	_typed = Typed.new(game.subjects.api.entries)
 	_all = game.subjects.api.all()
 	_frequent = _all.filter(_is_frequent)
 

@@ -2,7 +2,19 @@ extends RefCounted
 ## Compiles calls as a statically typed script makes them. They skip the engine's checks of
 ## arguments, and so reach the extension by another way than `callv()` does.
 
-var _thunks := {}
+var _scripts := {}
+
+
+## All are compiled now, or they would look like a slow leak.
+func _init(entries: Dictionary):
+	for kind in entries:
+		var functions := []
+		for entry in entries[kind]:
+			for omitted in entry.optional + 1:
+				functions.append(_source(entry, entry.parameters.size() - omitted))
+		_scripts[kind] = GDScript.new()
+		_scripts[kind].source_code = "\n".join(["extends RefCounted"] + functions)
+		_scripts[kind].reload()
 
 
 ## A typed variable cannot be given a freed object.
@@ -23,16 +35,15 @@ static func _is_freed(value) -> bool:
 
 ## A function of the subject and an array of `count` arguments.
 func thunk(entry: RefCounted, count: int) -> Callable:
-	var key := [entry, count]
-	if key not in _thunks:
-		_thunks[key] = GDScript.new()
-		_thunks[key].source_code = _source(entry, count)
-		_thunks[key].reload()
-	return Callable(_thunks[key], "run")
+	return Callable(_scripts[entry.kind], _name(entry, count))
+
+
+func _name(entry: RefCounted, count: int) -> String:
+	return "%s_%s_%d" % ["assign" if entry.is_property else "call", entry.title, count]
 
 
 func _source(entry: RefCounted, count: int) -> String:
-	var lines := ["static func run(subject: %s, values: Array):" % entry.kind]
+	var lines := ["static func %s(subject: %s, values: Array):" % [_name(entry, count), entry.kind]]
 	var names := []
 	for index in count:
 		names.append("value%d" % index)

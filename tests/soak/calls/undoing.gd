@@ -46,8 +46,8 @@ func foresee(object: Object, method: String, arguments: Array):
 		remember(object, method.trim_prefix("set_"))
 	elif method == "hold_at_link":
 		soon(object.resume_link)
-	elif method == "possess" and _game.cast.find(object):
-		soon(_repossess, [object])
+	elif method == "possess":
+		soon(_repossess, [_game.cast.find(object)])
 	elif method == "set_relation":
 		soon(Wary.set_relation, [arguments[0], arguments[1], _usual_relation(arguments)])
 
@@ -56,9 +56,9 @@ func _usual_relation(factions: Array) -> int:
 	return Wary.RELATION_FRIENDLY if factions[0] == factions[1] else Wary.RELATION_HOSTILE
 
 
-func _repossess(agent):
-	if is_instance_valid(agent):
-		agent.possess(agent.get_parent())
+func _repossess(guard):
+	if guard and guard.is_present():
+		guard.agent.possess(guard.body)
 
 
 func _restore(key: Array):
