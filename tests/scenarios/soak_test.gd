@@ -111,6 +111,6 @@ func test_a_slow_leak_in_rss_alone_is_a_fault_and_warming_up_is_not():
 		var watch := MemoryWatch.new()
 		for sample in 720:
 			var peak := 50 if sample % 30 == 0 else 0
-			watch.record([mini(sample, 200) + peak + leak * sample, 40, 5000, 10])
+			watch.record([150, mini(sample, 200) + peak + leak * sample, 40, 5000, 10])
 		check_eq(watch.leaks().size(), 1 if leak else 0)
 	check(MemoryWatch.resident_mib() > 10 or OS.get_name() == "Windows")

@@ -3,18 +3,25 @@ extends RefCounted
 
 ## With fewer samples than this, ten minutes' worth, caches are still filling.
 const FEWEST := 120
-## How far each may rise. Rust's heap shows only in the first.
-const SLACK := {"RSS in MiB": 4.0, "Godot's heap in MiB": 1.0, "objects": 150.0, "orphans": 30.0}
+## How far each may rise. Rust's heap shows only in RSS, which is judged without the pages of
+## files: the system drops those and reads them again as it likes, which could hide a leak.
+const SLACK := {
+	"RSS in MiB": INF,
+	"RSS without files": 5.0,
+	"Godot's heap": 1.0,
+	"objects": 150.0,
+	"orphans": 30.0,
+}
 
 var _samples := []
 
 
 ## 0 where the system does not say.
-static func resident_mib() -> float:
+static func resident_mib(field := "VmRSS") -> float:
 	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
 	while status and not status.eof_reached():
 		var line := status.get_line()
-		if line.begins_with("VmRSS:"):
+		if line.begins_with(field):
 			return line.to_int() / 1024.0
 	var output := [""]
 	if OS.get_name() == "macOS":
@@ -25,7 +32,8 @@ static func resident_mib() -> float:
 func sample():
 	var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
 	var orphans := Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
-	record([resident_mib(), OS.get_static_memory_usage() / 1048576.0, objects, orphans])
+	var heap := OS.get_static_memory_usage() / 1048576.0
+	record([resident_mib(), resident_mib("RssAnon"), heap, objects, orphans])
 
 
 ## Takes the measures in the order of `SLACK`.
@@ -34,7 +42,8 @@ func record(measures: PackedFloat32Array):
 
 
 func latest() -> String:
-	return "RSS %.1f MiB, %d objects" % [_samples[-1][0], _samples[-1][2]]
+	var figures := Array(_samples[-1]).slice(0, 4)
+	return "RSS %.1f MiB, %.1f without files, Godot's heap %.1f, %d objects" % figures
 
 
 func summary() -> Array:
