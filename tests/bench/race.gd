@@ -38,7 +38,6 @@ func race(sides: Dictionary) -> Dictionary:
 	var names := sides.keys()
 	_times.clear()
 	_work.clear()
-	_times.clear()
 	for side: String in names:
 		await _count_work(side, sides[side])
 	for turn in rounds:

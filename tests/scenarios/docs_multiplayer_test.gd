@@ -90,6 +90,7 @@ func _players_health():
 	await ticks(SETTLE)
 	check_eq(healths[1].health, 100)
 	healths[1].health = healths[0].health
+	await ticks(2)
 	check_eq(news, [[], [[]]])
 
 

@@ -124,7 +124,7 @@ func _retreat() -> void:
 
 
 func _dash() -> void:
-	sighting(BEHIND, 0.8)
+	sighting(BEHIND * 3, 0.8)
 	after(0.3, player.set_position.bind(stage.at(AHEAD)))
 
 

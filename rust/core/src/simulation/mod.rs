@@ -34,7 +34,7 @@ use crate::rules::Rules;
 use crate::search::Search;
 pub use crate::surroundings::{ActorKey, Pass, Surroundings, TargetKey};
 use crate::volume::Volumes;
-use crate::{Name, ObjectId, Squad};
+use crate::{Name, ObjectId};
 
 /// Ticks before a new actor looks: some walls block no ray until their second tick.
 const SETTLING_TICKS: u8 = 2;

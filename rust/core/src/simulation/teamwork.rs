@@ -4,11 +4,11 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{ActorKey, Simulation};
+use crate::Squad;
 use crate::bark::Bark;
 use crate::event::Event;
 use crate::search::Role;
 use crate::state::State;
-use crate::{Name, Squad};
 
 /// One who is going this near to a noise is checking on it.
 const SAME_NOISE: f32 = 6.0;

@@ -7,6 +7,7 @@ mod charts;
 mod compiling;
 mod connections;
 mod crowd;
+mod fuzzing;
 mod heist;
 mod levels;
 mod paths;

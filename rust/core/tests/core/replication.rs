@@ -1,12 +1,8 @@
 //! Packets, and what a peer makes of them.
 
-use glam::Vec3;
 use proptest::prelude::*;
-use wary_core::ObjectId;
-use wary_core::actor::Actor;
-use wary_core::body::Pose;
 use wary_core::event::Event;
-use wary_core::replication::{Feed, Item, Packet, Track, Wish};
+use wary_core::replication::{Feed, Item, Packet, Track};
 
 use crate::allocation::LARGEST;
 use crate::levels::repeatable;
