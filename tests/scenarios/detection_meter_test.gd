@@ -75,3 +75,12 @@ func test_a_player_with_no_target_is_reported_once():
 	meter.player = camera
 	await ticks(10)
 	check_eq(meter.get_markers().size(), 0)
+
+
+func test_a_radius_that_cannot_be_drawn_is_refused_by_name():
+	await watcher()
+	for radius in [-1.0, NAN, 1e12]:
+		expect_message(["WaryDetectionMeter", "radius is %s" % radius, "Give"])
+		meter.radius = radius
+		await ticks(3)
+		check_eq(meter.radius, 16.0)

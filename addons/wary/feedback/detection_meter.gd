@@ -16,7 +16,13 @@ const _BACKGROUND := Color(0.05, 0.06, 0.11, 0.9)
 ## The colour of each state. With none, the defaults.
 @export var palette: WaryPalette
 ## The size of a ring.
-@export_range(4.0, 64.0, 1.0, "or_greater", "suffix:px") var radius: float = 16.0
+@export_range(4.0, 64.0, 1.0, "or_greater", "suffix:px") var radius: float = 16.0:
+	set(value):
+		if value >= 1.0 and value <= 1000.0:
+			radius = value
+		else:
+			var text := 'WaryDetectionMeter "%s": radius is %s, and is ignored. Give 1 to 1000.'
+			push_error(text % [name, value])
 ## How far above a guard's origin its ring hangs. In 2D too it is in metres.
 @export_range(0.0, 5.0, 0.1, "or_greater", "suffix:m") var height: float = 2.4
 ## How near to the screen's edge the centre of a ring may come.
@@ -105,7 +111,7 @@ func _draw_marker(marker: Marker) -> void:
 	var is_sure: bool = marker.state in [Wary.STATE_ALERTED, Wary.STATE_COMBAT, Wary.STATE_FLEEING]
 	var corner: Vector2 = centre + Vector2(-radius, radius * 0.4)
 	var font: Font = get_theme_default_font()
-	var font_size: int = maxi(roundi(radius * 1.1), 1)
+	var font_size: int = roundi(radius * 1.1)
 	var mark: String = "!" if is_sure else "?"
 	draw_string(font, corner, mark, HORIZONTAL_ALIGNMENT_CENTER, radius * 2.0, font_size, color)
 
