@@ -46,10 +46,12 @@ func test_a_game_with_its_own_health_heals_from_the_signal():
 	agent.heal_requested.connect(func(ratio): agent.health_ratio += ratio)
 	await engage(agent, player(AHEAD))
 	agent.health_ratio = 0.2
+	# Whatever else wakes the tree brings no extra steps.
+	agent.heal_requested.connect(func(_ratio): agent.stop())
 	await until(agent.is_healing, 8)
 	await until(func(): return not agent.is_healing(), 1.1)
 	check_near(agent.health_ratio, 0.6, 0.001)
-	check(steps.size() > 1, "bit by bit")
+	check_eq(steps.size(), 4, "one every 0.25 s")
 
 
 func test_a_guard_that_is_found_stops_healing_and_fights():

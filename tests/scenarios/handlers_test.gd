@@ -192,3 +192,34 @@ func test_handlers_that_answer_each_other_for_ever_do_not_hang():
 	var at_once: int = count[0]
 	await ticks(3)
 	check(at_once > 1 and count[0] > at_once)
+
+
+func test_an_order_that_a_handler_replaces_does_not_end_the_await_of_the_next():
+	field()
+	var agent := guard()
+	var results := record(agent.move_finished)
+	agent.move_to(Vector3(1, 0, 0))
+	await agent.move_finished
+	for x in [2, 3]:
+		agent.move_to(Vector3(9, 0, 0))
+		agent.move_to(Vector3(x, 0, 0))
+		check_eq(await agent.move_finished, Wary.MOVE_ARRIVED)
+		check_near(where(agent).x, x, 0.35)
+	check_eq(results.count([Wary.MOVE_CANCELLED]), 2)
+
+
+func test_a_handler_that_answers_each_end_with_two_orders_does_not_hang():
+	field()
+	var agent := guard()
+	var count := [0]
+	var reorder := func(_result):
+		for order in 2:
+			count[0] += 1
+			agent.move_to(Vector3(count[0] % 5, 0, 9))
+	agent.move_finished.connect(reorder)
+	agent.move_to(Vector3(1, 0, 0))
+	agent.stop()
+	var at_once: int = count[0]
+	await ticks(2)
+	check(at_once > 2 and count[0] > at_once)
+	agent.move_finished.disconnect(reorder)

@@ -299,6 +299,12 @@ impl Actor {
         }
     }
 
+    /// Takes the first end of an order out of the waiting events.
+    pub fn take_move_end(&mut self) -> Option<Event> {
+        let index = self.events.iter().position(|event| matches!(event, Event::MoveFinished(_)))?;
+        self.events.remove(index)
+    }
+
     /// Takes a goal's answer to [`Event::Nearing`]. With none, it is asked no more, and distance decides.
     pub fn take_verdict(&mut self, goal: ObjectId, is_reached: Option<bool>) {
         match is_reached {

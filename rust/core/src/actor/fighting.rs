@@ -192,11 +192,14 @@ impl Actor {
     /// The scratch has when healing began, and in its step the bits of the share done so far.
     pub(super) fn tick_healing(&mut self, amount: f32, duration: f32, scratch: &mut Scratch) -> Status {
         let ends_at = scratch.time + f64::from(duration);
-        let share = if is_due(ends_at, self.now) { 1.0 } else { (self.now - scratch.time) as f32 / duration };
+        // A gain changes a key, which may wake the tree, so only whole intervals count.
+        let nearest = ((self.now - scratch.time) / HEAL_INTERVAL).round() * HEAL_INTERVAL;
+        let spent = if is_due(scratch.time + nearest, self.now) { nearest } else { nearest - HEAL_INTERVAL };
+        let share = if is_due(ends_at, self.now) { 1.0 } else { spent as f32 / duration };
         let gain = amount * (share - f32::from_bits(std::mem::replace(&mut scratch.step, share.to_bits())));
         if gain > 0.0 {
             self.emit(Event::HealRequested(gain));
         }
-        if share < 1.0 { Status::Running(ends_at.min(self.now + HEAL_INTERVAL)) } else { Status::SUCCESS }
+        if share < 1.0 { Status::Running(ends_at.min(scratch.time + spent + HEAL_INTERVAL)) } else { Status::SUCCESS }
     }
 }

@@ -135,12 +135,25 @@ impl Member {
         });
     }
 
+    fn order(&self, destination: Destination) {
+        let seat = self.seat();
+        if !seat.is_puppet() {
+            seat.move_to(destination);
+        }
+    }
+
+    pub(super) fn move_to(&self, location: Vec3) {
+        if let Some(point) = check::point(self.id(), "move_to()'s location", location) {
+            self.order(Destination::Point(point));
+        }
+    }
+
     pub(super) fn move_toward_node(&self, node: Option<InstanceId>) {
         if let Some((node, position)) = check::placed(self.id(), "move_toward_node()'s node", node) {
             let judges = engine::find::<Node>(node).is_some_and(|node| node.has_method(REACHED_BY));
             let destination =
                 (if judges { Destination::Judge } else { Destination::Object })(engine::object_id(node), position);
-            self.command(|actor| actor.move_to(destination));
+            self.order(destination);
         }
     }
 

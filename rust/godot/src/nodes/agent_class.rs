@@ -2,7 +2,6 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use wary_core::actor::Actor;
 use wary_core::event::Part;
-use wary_core::movement::Destination;
 use wary_twin::twin;
 
 use super::alert::WaryAlert;
@@ -369,9 +368,7 @@ impl WaryAgent3D {
     /// Giving the same order again changes nothing, and giving another cancels this one.
     #[func(gd_self)]
     fn move_to(this: Gd<Self>, location: Vector3) {
-        member(&this).command_at("move_to()'s location", vec3(location), |actor, point| {
-            actor.move_to(Destination::Point(point))
-        });
+        member(&this).move_to(vec3(location));
     }
 
     /// As `move_to()`, but follows a node, seen or not, until it is within arm's length.

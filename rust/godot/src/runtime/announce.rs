@@ -5,7 +5,9 @@ use std::sync::atomic::Ordering;
 
 use godot::prelude::*;
 use wary_core::ObjectId;
+use wary_core::actor::Actor;
 use wary_core::event::{Event, Part};
+use wary_core::movement::Destination;
 use wary_core::query::MOST_SAMPLES;
 
 use super::Seat;
@@ -18,6 +20,8 @@ use crate::{engine, resources};
 
 /// Handlers that keep causing events get this many at a time, and the rest in later ticks.
 const MOST_AT_ONCE: usize = 256;
+/// Of the ends of orders, this many are emitted inside a handler.
+const MOST_ENDS: usize = 4;
 
 /// The method with which a goal says that it has been reached.
 pub const REACHED_BY: &str = "_reached_by";
@@ -42,13 +46,28 @@ impl Seat {
                 Event::Nearing(goal) => self.ask_goal(goal),
                 _ => {}
             }
-            for &part in event.announcers() {
-                if let Some(node) = self.roster(|roster| roster.node(part)).and_then(engine::find) {
-                    self.emit(node, &event);
-                }
-            }
+            self.publish(&event);
         }
         self.is_announcing.store(false, Ordering::Release);
+    }
+
+    /// Orders a move. Earlier orders end before it returns even in a handler, or an `await move_finished` that follows
+    /// would take their result. That goes one level deep, since a handler may answer each end with a new order.
+    pub fn move_to(self: &Arc<Self>, destination: Destination) {
+        self.command(|actor| actor.move_to(destination));
+        let is_in_handler = self.is_announcing.load(Ordering::Relaxed) && !self.is_behaving.load(Ordering::Relaxed);
+        if is_in_handler && !self.is_interjecting.swap(true, Ordering::Acquire) {
+            std::iter::from_fn(|| self.edit(Actor::take_move_end)).take(MOST_ENDS).for_each(|end| self.publish(&end));
+            self.is_interjecting.store(false, Ordering::Release);
+        }
+    }
+
+    fn publish(&self, event: &Event) {
+        for &part in event.announcers() {
+            if let Some(node) = self.roster(|roster| roster.node(part)).and_then(engine::find) {
+                self.emit(node, event);
+            }
+        }
     }
 
     fn emit(&self, mut node: Gd<Object>, event: &Event) {
@@ -122,7 +141,7 @@ impl Seat {
                         "wall off any step there, or bake with a lower agent_max_climb or a wider agent_radius"
                     }
                     Dimension::Two => {
-                        "make the body smaller or round, or raise the region's agent_radius or wary/2d/tile_margin"
+                        "bake with the walls under the region, make the body smaller or round, or raise the region's agent_radius or wary/2d/tile_margin"
                     }
                 };
                 let mend = format!("It got stuck at {}: {mend}.", point((place * 10.0).round() / 10.0));

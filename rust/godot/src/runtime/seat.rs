@@ -130,6 +130,8 @@ pub struct Seat {
     /// Whether a note about this seat is waiting for the next tick.
     is_noted: AtomicBool,
     pub(super) is_announcing: AtomicBool,
+    /// Whether the ends of orders are being emitted inside another signal.
+    pub(super) is_interjecting: AtomicBool,
     pub(super) animation: Guarded<Option<Box<super::animation::Playing>>>,
     /// None until a tree needs the engine, and while such a tree runs.
     pub(super) workshop: Guarded<Option<Box<Carried<Workshop>>>>,
@@ -150,6 +152,7 @@ impl Seat {
             roster: Guarded::default(),
             is_noted: AtomicBool::new(false),
             is_announcing: AtomicBool::new(false),
+            is_interjecting: AtomicBool::new(false),
             animation: Guarded::default(),
             workshop: Guarded::default(),
             results: Guarded::default(),

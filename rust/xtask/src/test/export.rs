@@ -11,10 +11,10 @@ use std::process::Command;
 pub(super) const IS_POSSIBLE: bool = cfg!(target_os = "linux");
 /// What the export dialog writes for a new preset.
 pub(super) const DEFAULT: &str = "export_filter=\"all_resources\"";
-/// What it writes for "Export as dedicated server", keeping the texture of the 2D lamps as the manual advises.
+/// What it writes for "Export as dedicated server", keeping the 2D lamp and its texture as the manual advises.
 const SERVER: &str = r#"dedicated_server=true
 export_filter="customized"
-customized_files={"res://": "strip", "res://common_2d/glow.tres": "keep"}"#;
+customized_files={"res://": "strip", "res://common_2d/glow.tres": "keep", "res://top_down/lamp.tscn": "keep"}"#;
 
 /// The sample plays itself, exported with the default preset.
 pub(super) fn sample(engine: &Engine) -> Result<()> {

@@ -144,6 +144,6 @@ fn luminance(color: Color) -> f32 {
 
 /// A server decides what guards see, so it must not quietly light the level otherwise than the editor did.
 fn report_stripped(resource: InstanceId, what: &str) {
-    let mend = "To light the level as in the editor, set its file to Keep in the export preset's Resources tab";
+    let mend = "To light the level as in the editor, set its file, and the scenes or resources that refer to it, to Keep in the export preset's Resources tab";
     crate::report::warning(resource, &format!("the export has stripped {what}. {mend}."));
 }
