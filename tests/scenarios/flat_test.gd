@@ -128,9 +128,12 @@ func test_a_path_agrees_with_the_server():
 	var map: RID = agent.get_world_2d().navigation_map
 	var ask := func():
 		return NavigationServer2D.map_get_path(map, Vector2.ZERO, Vector2(320, 0), true)
-	await until(
-		func(): return NavigationServer2D.map_get_iteration_id(map) and ask.call().size() > 2, 20
-	)
+	# The server may still hold the last test's level.
+	var region: NavigationRegion2D = stage.find_children("*", "NavigationRegion2D", true, false)[0]
+	var is_ready := func():
+		var owner_of := NavigationServer2D.map_get_closest_point_owner.bind(map, Vector2.ZERO)
+		return NavigationServer2D.map_get_iteration_id(map) and owner_of.call() == region.get_rid()
+	await until(is_ready, 600)
 	await ticks(10)
 	var path := Wary.find_path_2d(agent, Vector2.ZERO, Vector2(320, 0))
 	check_eq(path.size(), ask.call().size())

@@ -85,3 +85,20 @@ func test_a_version_1_save_from_another_process_still_loads():
 	heist.tick = 1000
 	await heist.play_to(3400)
 	check(heist.agents.all(func(agent): return agent.get_state() <= Wary.STATE_SUSPICIOUS))
+
+
+## A server that works in the background may announce a level's mesh long after it has been copied.
+func test_news_of_a_map_that_has_not_changed_disturbs_nothing():
+	for is_flat in [false, true]:
+		var heist := await begin(is_flat)
+		await heist.play_to(348)
+		var bytes := Wary.save_state(heist)
+		await carry_on(heist, bytes, 348)
+		var played := [heist.events.duplicate(), heist.places.duplicate()]
+		var announce := func(): heist.add_child(heist.make("NavigationRegion"))
+		for turn in 40:
+			get_tree().create_timer(0.1 + turn * 0.15).timeout.connect(announce)
+		await carry_on(heist, bytes, 348)
+		compare(heist, played[0], played[1], "flat: %s" % is_flat)
+		heist.free()
+		await ticks(10)

@@ -38,6 +38,7 @@ pub struct NavMesh {
     /// Tells this mesh from every other.
     serial: u64,
     fingerprint: u32,
+    particulars: u32,
     vertices: Vec<Vec3>,
     polygons: Vec<Polygon>,
     portals: Vec<Portal>,
@@ -119,6 +120,11 @@ impl NavMesh {
     /// The same for the same level in any run.
     pub fn fingerprint(&self) -> u32 {
         self.fingerprint
+    }
+
+    /// Whether both were built from the same source.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (self.fingerprint, self.particulars) == (other.fingerprint, other.particulars)
     }
 
     /// Whether a place that was saved can be one of this mesh.

@@ -52,7 +52,7 @@ pub struct Link {
 }
 
 /// The settings of a navigation map. The defaults are those of a new 3D map.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Settings {
     /// The width of a cell.
     pub cell_size: f32,
@@ -76,6 +76,12 @@ impl Source {
             .iter()
             .map(|it| fingerprint(&(it.start, it.end, it.bidirectional, it.layers, it.enter_cost, it.travel_cost)));
         self.regions.iter().map(fingerprint).chain(links).fold(0, u32::wrapping_add).max(1)
+    }
+
+    /// Of what [`Self::fingerprint`] leaves out.
+    pub(super) fn particulars(&self) -> u32 {
+        let links = self.links.iter().map(|it| fingerprint(&(it.id, it.start, it.end)));
+        links.fold(fingerprint(&self.settings), u32::wrapping_add)
     }
 }
 

@@ -75,6 +75,7 @@ impl Builder {
         static BUILT: AtomicU64 = AtomicU64::new(0);
         let mesh = NavMesh {
             fingerprint: source.fingerprint(),
+            particulars: source.particulars(),
             serial: BUILT.fetch_add(1, Ordering::Relaxed),
             costs: costs.collect(),
             ..NavMesh::default()

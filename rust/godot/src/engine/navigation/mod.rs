@@ -101,6 +101,10 @@ impl MapWatcher {
     }
 
     fn publish(&mut self, map: Map) {
+        // A server that works in the background announces, at some later tick, what has already been copied.
+        if matches!((&map, &self.terrain.map), (Map::Copy(new), Map::Copy(old)) if new.is_like(old)) {
+            return;
+        }
         self.terrain.map = map;
         self.terrain.revision = self.terrain.revision.wrapping_add(1);
     }
