@@ -50,3 +50,18 @@ func test_a_bad_setting_is_reported_once_however_often_a_variant_is_edited():
 	for tick in 10:
 		variant.aggression = tick % 3
 		await ticks(1)
+
+
+func test_a_search_absurdly_far_off_does_not_spoil_a_save():
+	var course := Course.new(false)
+	add_child(course)
+	course.block(-2, 10, 0)
+	var search := WaryTree.new()
+	search.root = WarySearchArea.new()
+	var agent = course.guard(Vector2(0, 0.05), {can_fly = true, searching_tree = search})
+	agent.waypoint_graph = course.graph([Vector2(0, 0.1), Vector2(4, 0.1)])
+	await ticks(10)
+	agent.start_investigation(Vector3.ONE * 9e14)
+	agent.set_state(Wary.STATE_SEARCHING)
+	await ticks(20)
+	check_eq(Wary.load_state(self, Wary.save_state(self)), OK)

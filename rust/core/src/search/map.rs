@@ -43,9 +43,13 @@ pub(crate) struct Map {
 }
 
 impl Map {
+    /// No cell is this far from the origin.
+    pub const FURTHEST: f32 = 1e9;
+
     pub fn is_sound(&self) -> bool {
         let is_sound = |cell: &Cell| {
-            cell.position.length() < 1e9 && cell.neighbours.iter().all(|&other| (other as usize) < self.cells.len())
+            cell.position.length() < Self::FURTHEST
+                && cell.neighbours.iter().all(|&other| (other as usize) < self.cells.len())
         };
         !self.cells.is_empty() && self.chances.len() == self.cells.len() && self.cells.iter().all(is_sound)
     }

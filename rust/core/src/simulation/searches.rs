@@ -109,7 +109,8 @@ impl Simulation {
                     mesh.cells(&mut self.scratch.mesh, from, radius, size, layers)
                 }),
             };
-            if !cells.is_empty() {
+            // One that is absurdly far off would spoil every save that it was in.
+            if !cells.is_empty() && cells.iter().all(|cell| cell.position.length() < Map::FURTHEST) {
                 self.last_search = self.last_search.wrapping_add(1);
                 let mut search = Search::new(self.last_search, squad, lead, Map::new(cells, lead.velocity), self.now);
                 if let Some((network, who)) = ways {
