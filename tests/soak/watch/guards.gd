@@ -86,7 +86,12 @@ func _unsound(guard: Guard, seen: Dictionary) -> Array:
 
 
 func _is_stuck(guard: Guard, seen: Dictionary) -> bool:
-	var at: Vector2 = guard.stage.plan(guard.body.global_position)
+	var place = guard.body.global_position
+	var plan: Vector2 = guard.stage.plan(place)
+	# The plan of ledges is a side view, but in 3D a guard may travel in depth.
+	var at := Vector3(plan.x, plan.y, 0.0)
+	if place is Vector3 and not guard.arena.plan.size:
+		at.z = place.z
 	if (
 		guard.still_at == null
 		or at.distance_to(guard.still_at) > 1
