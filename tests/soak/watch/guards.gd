@@ -1,6 +1,7 @@
 extends RefCounted
 ## Looks at each guard once a second, for NaN and for being stuck, and counts what guards do.
 
+const Course := preload("res://support/course.gd")
 const Guard := preload("../world/guard.gd")
 const STATES := preload("res://support/set.gd").STATE_NAMES
 
@@ -90,7 +91,7 @@ func _is_stuck(guard: Guard, seen: Dictionary) -> bool:
 	var plan: Vector2 = guard.stage.plan(place)
 	# The plan of ledges is a side view, but in 3D a guard may travel in depth.
 	var at := Vector3(plan.x, plan.y, 0.0)
-	if place is Vector3 and not guard.arena.plan.size:
+	if place is Vector3 and guard.stage is Course:
 		at.z = place.z
 	if (
 		guard.still_at == null
