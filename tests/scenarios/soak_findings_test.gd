@@ -65,3 +65,21 @@ func test_a_search_absurdly_far_off_does_not_spoil_a_save():
 	agent.set_state(Wary.STATE_SEARCHING)
 	await ticks(20)
 	check_eq(Wary.load_state(self, Wary.save_state(self)), OK)
+
+
+func test_a_guard_may_be_pooled_on_hearing_of_a_load_that_a_handler_asked_for():
+	field()
+	var agent := guard()
+	var body := agent.get_parent()
+	await ticks(15)
+	agent.move_to(Vector3(20, 0, 0))
+	agent.set_state(Wary.STATE_SUSPICIOUS)
+	var bytes := Wary.save_state(body)
+	agent.return_to_patrol()
+	agent.move_to(Vector3(1, 0, 0))
+	await agent.move_finished
+	agent.state_changed.connect(func(..._states): remove_child(body), CONNECT_ONE_SHOT)
+	check_eq(Wary.load_state(body, bytes), OK)
+	await ticks(10)
+	check(not body.is_inside_tree())
+	body.free()

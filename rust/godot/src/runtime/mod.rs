@@ -199,7 +199,14 @@ impl Runtime {
         notes.cards.iter().for_each(|card| self.sync_card(card));
         notes.fixtures.iter().for_each(|&node| self.sync_fixture(node));
         notes.noises.into_iter().for_each(|report| report.deliver(&self.worlds, &self.root));
-        notes.loads.into_iter().for_each(|load| self.load(load));
+        for load in notes.loads {
+            self.load(load);
+            // It has emitted signals, whose handlers may have taken bodies out of the tree.
+            let (seats, cards) =
+                NOTES.with(|notes| (std::mem::take(&mut notes.seats), std::mem::take(&mut notes.cards)));
+            seats.iter().filter(|seat| seat.is_noted()).for_each(|seat| self.sync_seat(seat));
+            cards.iter().for_each(|card| self.sync_card(card));
+        }
     }
 
     fn world(&mut self, reference: WorldRef) -> &mut World {
