@@ -23,15 +23,6 @@ func play() -> Control:
 	return panel
 
 
-# The game runs in real time, and the editor much faster.
-func wait_for(condition: Callable, what: String) -> void:
-	var deadline := Time.get_ticks_msec() + 20000
-	while not condition.call() and Time.get_ticks_msec() < deadline:
-		OS.delay_msec(10)
-		await ticks(1)
-	check(condition.call(), what)
-
-
 func reveal(control: Node) -> void:
 	if control is EditorDock:
 		control.make_visible()

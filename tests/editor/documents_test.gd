@@ -94,15 +94,13 @@ func test_a_save_that_cannot_be_done_says_why_and_keeps_the_mark():
 
 func test_a_file_changed_as_text_is_shown_anew():
 	var tree := await open(write("text.ron", "(root: Wait())"))
-	# A scan that is under way would take the new file for the old.
-	await until(func(): return not EditorInterface.get_resource_filesystem().is_scanning(), 600.0)
 	# The editor tells files apart by whole seconds.
 	OS.delay_msec(1100)
 	FileAccess.open(tree.resource_path, FileAccess.WRITE).store_string(
 		'// Mine.\n(root: Face(key: "a"))'
 	)
 	EditorInterface.get_resource_filesystem().scan_sources()
-	await until(func(): return row("root").get_text(0) == "Face", 600.0)
+	await wait_for(func(): return row("root").get_text(0) == "Face", "the new text is shown")
 	check(not is_marked())
 	await save()
 	check(FileAccess.get_file_as_string(tree.resource_path).begins_with("// Mine."))

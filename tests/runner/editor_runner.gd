@@ -14,6 +14,9 @@ func _start_up():
 	for i in 10:
 		await process_frame
 	_empty(EditorTest.SCRATCH)
+	# The editor ignores news of a file in a folder that it has not scanned.
+	files.scan()
+	await files.sources_changed
 
 
 func _path_of(topic: String) -> String:

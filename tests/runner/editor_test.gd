@@ -37,8 +37,19 @@ func write(file: String, text: String) -> String:
 	var access := FileAccess.open(path, FileAccess.WRITE)
 	access.store_string(text)
 	access.close()
-	EditorInterface.get_resource_filesystem().update_file(path)
+	var files := EditorInterface.get_resource_filesystem()
+	files.update_file(path)
+	assert(files.get_file_type(path), "the editor does not know of " + path)
 	return path
+
+
+## Waits by the wall clock, for a thread or a process, which simulated time would outrun.
+func wait_for(condition: Callable, what: String) -> void:
+	var deadline := Time.get_ticks_msec() + 20000
+	while not condition.call() and Time.get_ticks_msec() < deadline:
+		OS.delay_msec(10)
+		await ticks(1)
+	check(condition.call(), what)
 
 
 # Scripts cannot call the editor's own undo, which picks among its histories.
