@@ -44,7 +44,7 @@ pub(crate) struct Map {
 
 impl Map {
     /// No cell is this far from the origin.
-    pub const FURTHEST: f32 = 1e9;
+    const FURTHEST: f32 = 1e9;
 
     pub fn is_sound(&self) -> bool {
         let is_sound = |cell: &Cell| {

@@ -110,9 +110,9 @@ impl Simulation {
                 }),
             };
             // One that is absurdly far off would spoil every save that it was in.
-            if !cells.is_empty() && cells.iter().all(|cell| cell.position.length() < Map::FURTHEST) {
+            if let Some(map) = (!cells.is_empty()).then(|| Map::new(cells, lead.velocity)).filter(Map::is_sound) {
                 self.last_search = self.last_search.wrapping_add(1);
-                let mut search = Search::new(self.last_search, squad, lead, Map::new(cells, lead.velocity), self.now);
+                let mut search = Search::new(self.last_search, squad, lead, map, self.now);
                 if let Some((network, who)) = ways {
                     (search.ways, search.look_offset) =
                         (kind, network.limits.up() * if who.flies { 0.0 } else { 2.0 * LOOK_HEIGHT });

@@ -195,8 +195,7 @@ impl Runtime {
                 self.worlds.iter().flat_map(|world| world.users_of(&edited, notes.has_new_behaviour)).collect();
             users.iter().for_each(|seat| self.sync_seat(seat));
         }
-        notes.seats.iter().filter(|seat| seat.is_noted()).for_each(|seat| self.sync_seat(seat));
-        notes.cards.iter().for_each(|card| self.sync_card(card));
+        self.sync_bodies(&notes.seats, &notes.cards);
         notes.fixtures.iter().for_each(|&node| self.sync_fixture(node));
         notes.noises.into_iter().for_each(|report| report.deliver(&self.worlds, &self.root));
         for load in notes.loads {
@@ -204,9 +203,13 @@ impl Runtime {
             // It has emitted signals, whose handlers may have taken bodies out of the tree.
             let (seats, cards) =
                 NOTES.with(|notes| (std::mem::take(&mut notes.seats), std::mem::take(&mut notes.cards)));
-            seats.iter().filter(|seat| seat.is_noted()).for_each(|seat| self.sync_seat(seat));
-            cards.iter().for_each(|card| self.sync_card(card));
+            self.sync_bodies(&seats, &cards);
         }
+    }
+
+    fn sync_bodies(&mut self, seats: &[Arc<Seat>], cards: &[Arc<Card>]) {
+        seats.iter().filter(|seat| seat.is_noted()).for_each(|seat| self.sync_seat(seat));
+        cards.iter().for_each(|card| self.sync_card(card));
     }
 
     fn world(&mut self, reference: WorldRef) -> &mut World {
