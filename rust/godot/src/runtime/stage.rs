@@ -1,6 +1,6 @@
 //! Answers a simulation's questions from the engine.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -40,7 +40,7 @@ pub(super) struct Binding {
     pub has_just_thought: bool,
     pub floor_mask: u32,
     /// Its profile, its variant, its route and its graph.
-    pub uses: [Option<InstanceId>; 4],
+    uses: [Option<InstanceId>; 4],
     /// Whether it has a tree, chart or plan of its own.
     pub has_documents: bool,
 }
@@ -89,6 +89,8 @@ pub(super) struct Stage {
     pub agent_bodies: HashSet<InstanceId>,
     /// The actors whose bodies can go with no notification.
     remote: HashSet<ActorKey>,
+    /// Who uses what, so that an edit costs the same in any crowd. Each new patrol path is an edit.
+    users: BTreeSet<(InstanceId, Option<ActorKey>)>,
     tick: u64,
     shadow_mask: u32,
     space: Space,
@@ -104,6 +106,7 @@ impl Stage {
             targets: SecondaryMap::new(),
             agent_bodies: HashSet::new(),
             remote: HashSet::new(),
+            users: BTreeSet::new(),
             tick: 0,
             shadow_mask: settings::shadow_mask(),
             space: Space::new(world.clone()),
@@ -127,11 +130,24 @@ impl Stage {
     /// Replaces an actor's binding, or removes it.
     pub fn bind(&mut self, key: ActorKey, binding: Option<Binding>) {
         let agent_body = |binding: &Binding| binding.body.as_ref().filter(|_| binding.is_agent).map(Body::id);
-        self.actors.remove(key).as_ref().and_then(agent_body).map(|body| self.agent_bodies.remove(&body));
-        self.agent_bodies.extend(binding.as_ref().and_then(agent_body));
-        self.remote.remove(&key);
-        self.remote.extend(binding.as_ref().filter(|binding| binding.is_remote).map(|_| key));
-        binding.map(|binding| self.actors.insert(key, binding));
+        if let Some(old) = self.actors.remove(key) {
+            agent_body(&old).map(|body| self.agent_bodies.remove(&body));
+            self.remote.remove(&key);
+            for &used in old.uses.iter().flatten() {
+                self.users.remove(&(used, Some(key)));
+            }
+        }
+        if let Some(new) = binding {
+            self.agent_bodies.extend(agent_body(&new));
+            self.remote.extend(new.is_remote.then_some(key));
+            self.users.extend(new.uses.iter().flatten().map(|&used| (used, Some(key))));
+            self.actors.insert(key, new);
+        }
+    }
+
+    /// The actors that use a profile, variant, route or graph.
+    pub fn users_of(&self, used: InstanceId) -> impl Iterator<Item = ActorKey> {
+        self.users.range((used, None)..).map_while(move |&(id, key)| key.filter(|_| id == used))
     }
 
     pub fn expect(&self, actor: ActorKey) {

@@ -1,6 +1,6 @@
 //! One world's simulation, and the nodes that it drives.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use godot::prelude::*;
@@ -68,10 +68,11 @@ impl World {
 
     /// The seats that use any of these profiles or routes, or if `documents` any tree, chart or plan.
     pub fn users_of(&self, edited: &HashSet<InstanceId>, documents: bool) -> impl Iterator<Item = Arc<Seat>> {
-        let uses = move |binding: &&Binding| {
-            (documents && binding.has_documents) || binding.uses.iter().flatten().any(|id| edited.contains(id))
-        };
-        self.stage.actors.values().filter(uses).map(|binding| binding.seat.clone())
+        let mut users: BTreeSet<_> = edited.iter().flat_map(|&used| self.stage.users_of(used)).collect();
+        if documents {
+            users.extend(self.stage.actors.iter().filter(|(_, binding)| binding.has_documents).map(|(key, _)| key));
+        }
+        users.into_iter().map(|key| self.stage.actors[key].seat.clone())
     }
 
     pub fn seats(&self) -> impl Iterator<Item = &Arc<Seat>> {
