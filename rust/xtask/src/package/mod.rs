@@ -16,7 +16,7 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-/// Zips the addon, with the libraries of every platform that it holds, into `folder`.
+/// Zips the addon, with the manual and the libraries of every platform that it holds, into `folder`.
 pub fn write(folder: &Path) -> Result<PathBuf> {
     let addon = paths::root().join(paths::ADDON);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -27,6 +27,14 @@ pub fn write(folder: &Path) -> Result<PathBuf> {
     for file in files::list(&addon)? {
         add(&file, &files::read(&addon.join(&file))?)?;
     }
+    let manual = paths::root().join("docs");
+    for file in files::list(&manual)? {
+        add(&Path::new("docs").join(&file), &files::read(&manual.join(&file))?)?;
+    }
+    // Or Godot would import the pictures, and export them with the game.
+    add("docs/.gdignore".as_ref(), b"")?;
+    let readme = String::from_utf8(files::read(&paths::root().join("README.md"))?)?;
+    add("README.md".as_ref(), readme.replace("(LICENSE)", "(LICENSE.txt)").as_bytes())?;
     add("LICENSE.txt".as_ref(), &files::read(&paths::root().join("LICENSE"))?)?;
     add("THIRD_PARTY.txt".as_ref(), notices::text()?.as_bytes())?;
 

@@ -22,6 +22,9 @@ pub(super) fn run(engine: &Engine) -> Result<()> {
     check_contents(&game.path().join(paths::ADDON))?;
 
     let project = Project::opened(engine, game.path())?;
+    let picture = game.path().join(paths::ADDON).join("docs/images/sample.png");
+    ensure!(picture.is_file(), "the manual has no pictures");
+    ensure!(!picture.with_added_extension("import").exists(), "the manual's pictures are imported into the game");
     engine::run_quietly(export::without_tools(project.headless()), LIMIT)?;
     if export::IS_POSSIBLE {
         export::play(engine, &project, "release", export::DEFAULT, &["--headless"])
@@ -31,9 +34,14 @@ pub(super) fn run(engine: &Engine) -> Result<()> {
 }
 
 fn check_contents(addon: &Path) -> Result<()> {
-    for (file, words) in
-        [("LICENSE.txt", "MIT License"), ("THIRD_PARTY.txt", "\ngodot-core 0."), ("THIRD_PARTY.txt", "For slotmap:")]
-    {
+    for (file, words) in [
+        ("LICENSE.txt", "MIT License"),
+        ("THIRD_PARTY.txt", "\ngodot-core 0."),
+        ("THIRD_PARTY.txt", "For slotmap:"),
+        ("README.md", "(docs/first-guard.md)"),
+        ("README.md", "(LICENSE.txt)"),
+        ("docs/first-guard.md", "WaryAgent3D"),
+    ] {
         ensure!(fs::read_to_string(addon.join(file))?.contains(words), "{file} lacks {words:?}");
     }
     for library in files::list(&addon.join("bin"))? {
