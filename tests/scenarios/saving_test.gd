@@ -200,7 +200,7 @@ func test_agents_that_are_missing_or_outside_the_root_are_left_alone():
 	outsider.set_state(Wary.STATE_SEARCHING)
 	await seconds(4)
 	kept.get_parent().position.x = 0
-	expect_message(['"Gone/Agent"', "saved names"])
+	expect_message(['"Gone/Agent"', "saved names", "save_state()"])
 	check_eq(Wary.load_state(branch, bytes), OK)
 	check_near(where(kept).x, -9.0, 0.001)
 	check_near(await until_state(outsider, Wary.STATE_IDLE, 20), 6.0, 0.5, "its own clock")

@@ -192,6 +192,16 @@ func test_bad_graphs_give_one_message_and_an_unreachable_move():
 	await both(story)
 
 
+func test_a_floating_walker_is_told_to_be_grounded():
+	var course := Course.new(true)
+	add_child(course)
+	var agent = course.guard(Vector2(-2, 0))
+	agent.get_parent().motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+	await settled(agent, course.ledges())
+	expect_message(["no waypoint of its", "motion_mode", "Grounded"])
+	check_eq(await travel(course, agent, Vector2(12, 0)), Wary.MOVE_UNREACHABLE)
+
+
 func test_a_graph_that_is_freed_mid_jump_is_let_go():
 	var story := func(course):
 		var graph = course.ledges()

@@ -184,10 +184,17 @@ impl Seat {
 
     pub fn report_adrift(&self) {
         if let Some(agent) = self.roster(|roster| roster.node(Part::Agent)) {
-            report::warning(
-                agent,
-                "it can go straight to no waypoint of its waypoint_graph, so it cannot use that. Add a waypoint on its ground and in its sight, check the graph's collision_mask, and bake.",
+            let floats = self.dimension() == Dimension::Two
+                && self.read(|actor| !actor.setup().figure.is_side_on && !actor.setup().profile.can_fly);
+            let hint = if floats {
+                " To walk and jump, its body must be a CharacterBody2D whose motion_mode is Grounded."
+            } else {
+                ""
+            };
+            let problem = format!(
+                "it can go straight to no waypoint of its waypoint_graph, so it cannot use that. Add a waypoint on its ground and in its sight, check the graph's collision_mask, and bake.{hint}"
             );
+            report::warning(agent, &problem);
         }
     }
 

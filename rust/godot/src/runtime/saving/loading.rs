@@ -116,7 +116,7 @@ impl Runtime {
                 report::each_warning(
                     root,
                     &format!(
-                        "the save has \"{first}\"{others}, with no such node to load into. Spawn such enemies under their saved names first, and load on their authority."
+                        "the save has \"{first}\"{others}, with no such node to load into. Give the same node as to save_state(), spawn such enemies under their saved names first, and load on their authority."
                     ),
                 );
             }
