@@ -57,7 +57,8 @@ func _usual_relation(factions: Array) -> int:
 
 
 func _repossess(guard):
-	if guard and guard.is_present():
+	# It may be in a pool by now.
+	if guard and guard.exists() and is_instance_valid(guard.agent):
 		guard.agent.possess(guard.body)
 
 
