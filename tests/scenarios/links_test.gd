@@ -60,6 +60,30 @@ func test_a_link_is_finished_before_a_new_order_is_followed():
 	check_near(where(agent), Vector3(9, 1, 0), 0.05)
 
 
+func test_a_body_that_is_put_elsewhere_leaves_its_link():
+	box(Vector3(12, 0.5, 24), Vector3(8, 1, 40))
+	box(Vector3(10.5, 2, 20), Vector3(5, 2, 1))
+	gap()
+	for movement in [Wary.MOVEMENT_PHYSICS, Wary.MOVEMENT_NAVMESH]:
+		for is_held in [false, true]:
+			var agent := guard()
+			agent.movement = movement
+			var results := record(agent.move_finished)
+			agent.move_to(GOAL)
+			await until(func(): return where(agent).x > 5, 4)
+			if is_held:
+				agent.hold_at_link()
+			agent.get_parent().position += Vector3(10, 1, 26) - where(agent)
+			if is_held:
+				await ticks(2)
+				agent.resume_link()
+			await until(func(): return where(agent).z < 20, 8)
+			check(where(agent).x > 13, "round the wall, not through it: %s" % where(agent))
+			await until(func(): return results, 20)
+			check_eq(results, [[Wary.MOVE_ARRIVED]])
+			agent.get_parent().free()
+
+
 func test_one_way_and_disabled_links_are_respected():
 	gap()
 	link.bidirectional = false

@@ -9,6 +9,8 @@ use crate::waypoints::{Kind, Leap, Limits};
 
 /// A body that is this far off its leap has hit something, or been moved by the game.
 const OFF_COURSE: f32 = 0.6;
+/// One that has lost this much ground on a glide has been put somewhere else.
+const SET_BACK: f32 = 3.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Crossing {
@@ -20,15 +22,29 @@ pub(super) struct Crossing {
     pub kind: Option<Kind>,
     /// With how far through it the body is.
     leap: Option<Box<(Leap, f32)>>,
+    /// The nearest that the body has been to the end, while the game did not have it.
+    #[serde(default)]
+    nearest: Option<f32>,
 }
 
 impl Crossing {
-    pub fn of_mesh(end: Vec3) -> Self {
-        Self { end, is_held: false, kind: None, leap: None }
+    pub fn of_mesh(feet: Vec3, end: Vec3) -> Self {
+        Self { end, is_held: false, kind: None, leap: None, nearest: Some(feet.distance(end)) }
     }
 
-    pub fn of_graph(end: Vec3, kind: Kind, leap: Option<Leap>) -> Self {
-        Self { end, is_held: false, kind: Some(kind), leap: leap.map(|leap| Box::new((leap, -1.0))) }
+    pub fn of_graph(feet: Vec3, end: Vec3, kind: Kind, leap: Option<Leap>) -> Self {
+        Self { kind: Some(kind), leap: leap.map(|leap| Box::new((leap, -1.0))), ..Self::of_mesh(feet, end) }
+    }
+
+    /// Whether the game has taken the body away, so that to glide on would go through whatever is between.
+    pub fn has_lost(&mut self, feet: Vec3) -> bool {
+        if self.is_held || self.is_leap() {
+            return false;
+        }
+        let distance = feet.distance(self.end);
+        let nearest = self.nearest.get_or_insert(distance);
+        *nearest = nearest.min(distance);
+        distance > *nearest + SET_BACK
     }
 
     /// Whether the body is swept along, so that it really has to clear what it leaps over.

@@ -40,6 +40,9 @@ impl Mover {
         world: &mut dyn Surroundings,
         probe: impl FnOnce(&mut dyn Surroundings, Vec3) -> Option<f32>,
     ) -> (Option<Motion>, Option<Event>) {
+        if self.crossing.as_mut().is_some_and(|crossing| crossing.has_lost(body.feet)) {
+            self.drop_paths();
+        }
         let on_link = self.crossing.as_mut().and_then(|crossing| Some((crossing.step(body)?, crossing.is_leap())));
         self.crossing.take_if(|_| on_link.is_none());
         self.shuffle.take_if(|_| body.network.is_none());
@@ -139,7 +142,7 @@ impl Mover {
             Step::Link(link, [start, end]) => {
                 let level = end - Vec3::Y * (start.y - body.feet.y);
                 let end = probe(level).map_or(level, |floor| end.with_y(floor));
-                self.crossing = Some(Crossing::of_mesh(end));
+                self.crossing = Some(Crossing::of_mesh(body.feet, end));
                 Some(Event::LinkReached { link: ObjectId(link as i64), start: body.feet, end })
             }
             Step::End(result) => self.end(result, body.now),

@@ -207,7 +207,7 @@ impl Journey {
                 trek.legs.pop_front();
                 (trek.landing, trek.last_step) = (Some(to), None);
                 self.snag.pause();
-                return Stride::Link(Crossing::of_graph(to - who.middle, kind, leap), waypoint);
+                return Stride::Link(Crossing::of_graph(body.feet, to - who.middle, kind, leap), waypoint);
             }
             let to_go = if who.flies { to - at } else { limits.level(to - at) };
             let is_last = trek.legs.len() == 1 && plan.ending != Ending::OnTheWay;
