@@ -109,11 +109,20 @@ func _draw_marker(marker: Marker) -> void:
 	draw_arc(centre, rim, -PI / 2.0, end, 32, color, radius * 0.2, true)
 
 	var is_sure: bool = marker.state in [Wary.STATE_ALERTED, Wary.STATE_COMBAT, Wary.STATE_FLEEING]
-	var corner: Vector2 = centre + Vector2(-radius, radius * 0.4)
+	_draw_mark("!" if is_sure else "?", centre, color)
+
+
+# A font keeps a texture for each size for good, so a few sizes are scaled to fit any radius.
+func _draw_mark(mark: String, centre: Vector2, color: Color) -> void:
+	var drawn: float = maxi(nearest_po2(ceili(radius)), 16)
+	var to_viewport: Transform2D = get_global_transform_with_canvas().affine_inverse()
+	var fit := Transform2D(0.0, Vector2.ONE * radius / drawn, 0.0, centre)
+	var corner := Vector2(-drawn, drawn * 0.4)
 	var font: Font = get_theme_default_font()
-	var font_size: int = roundi(radius * 1.1)
-	var mark: String = "!" if is_sure else "?"
-	draw_string(font, corner, mark, HORIZONTAL_ALIGNMENT_CENTER, radius * 2.0, font_size, color)
+	var font_size: int = roundi(drawn * 1.1)
+	draw_set_transform_matrix(to_viewport * fit)
+	draw_string(font, corner, mark, HORIZONTAL_ALIGNMENT_CENTER, drawn * 2.0, font_size, color)
+	draw_set_transform_matrix(to_viewport)
 
 
 func _find_target() -> bool:
