@@ -60,11 +60,11 @@ func test_a_player_with_no_target_is_reported_once():
 	check_eq(meter.get_markers().size(), 0)
 
 
-func test_a_pulsing_ring_uses_few_sizes_of_its_font():
+func test_a_pulsing_ring_leaves_no_textures_in_the_font():
 	await watcher()
 	var font: FontFile = meter.get_theme_default_font()
 	font.clear_size_cache(0)
 	for radius in range(8, 33):
 		meter.radius = radius
 		await ticks(2)
-	check_eq(font.get_size_cache_list(0).size(), 2)
+	check_eq(font.get_size_cache_list(0).size(), 0)

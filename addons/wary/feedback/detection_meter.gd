@@ -109,20 +109,21 @@ func _draw_marker(marker: Marker) -> void:
 	draw_arc(centre, rim, -PI / 2.0, end, 32, color, radius * 0.2, true)
 
 	var is_sure: bool = marker.state in [Wary.STATE_ALERTED, Wary.STATE_COMBAT, Wary.STATE_FLEEING]
-	_draw_mark("!" if is_sure else "?", centre, color)
+	_draw_mark(is_sure, centre, color)
 
 
-# A font keeps a texture for each size for good, so a few sizes are scaled to fit any radius.
-func _draw_mark(mark: String, centre: Vector2, color: Color) -> void:
-	var drawn: float = maxi(nearest_po2(ceili(radius)), 16)
-	var to_viewport: Transform2D = get_global_transform_with_canvas().affine_inverse()
-	var fit := Transform2D(0.0, Vector2.ONE * radius / drawn, 0.0, centre)
-	var corner := Vector2(-drawn, drawn * 0.4)
-	var font: Font = get_theme_default_font()
-	var font_size: int = roundi(drawn * 1.1)
-	draw_set_transform_matrix(to_viewport * fit)
-	draw_string(font, corner, mark, HORIZONTAL_ALIGNMENT_CENTER, drawn * 2.0, font_size, color)
-	draw_set_transform_matrix(to_viewport)
+# Strokes, since a font keeps a texture for good for each size that it is drawn at.
+func _draw_mark(is_sure: bool, centre: Vector2, color: Color) -> void:
+	var stroke := PackedVector2Array([Vector2(0.0, -0.44)])
+	if not is_sure:
+		stroke.clear()
+		for degrees: int in range(190, 431, 20):
+			stroke.append(Vector2(0.0, -0.21) + Vector2.from_angle(deg_to_rad(degrees)) * 0.19)
+		stroke.append(Vector2(0.0, 0.05))
+	stroke.append(Vector2(0.0, 0.16))
+	var fit := Transform2D(0.0, Vector2.ONE * radius, 0.0, centre)
+	draw_polyline(fit * stroke, color, radius * 0.11, true)
+	draw_circle(fit * Vector2(0.0, 0.37), radius * 0.08, color, true, -1.0, true)
 
 
 func _find_target() -> bool:
