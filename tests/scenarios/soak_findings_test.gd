@@ -83,3 +83,29 @@ func test_a_guard_may_be_pooled_on_hearing_of_a_load_that_a_handler_asked_for():
 	await ticks(10)
 	check(not body.is_inside_tree())
 	body.free()
+
+
+func test_a_handler_may_disable_or_pool_a_guard_of_another_world():
+	allow_messages("has no navigation mesh")
+	var disable := func(body): body.process_mode = PROCESS_MODE_DISABLED
+	var pool := func(body): body.get_parent().remove_child(body)
+	for halt in [disable, pool]:
+		var agents := []
+		for i in 2:
+			var view := SubViewport.new()
+			view.own_world_3d = true
+			add_child(view)
+			box(Vector3(0, -0.5, 0), Vector3(80, 1, 80), view)
+			agents.append(possess(character(Vector3.ZERO), {}, view))
+			agents[i].movement = Wary.MOVEMENT_PHYSICS
+			await ticks(15)
+		var body: Node3D = agents[1].get_parent()
+		agents[1].move_to(Vector3(0, 0, -30))
+		agents[0].move_to(Vector3(0, 0, -2))
+		await agents[0].move_finished
+		halt.call(body)
+		var left_at := body.position
+		await ticks(5)
+		check(left_at.z < -0.5)
+		check_eq(body.position, left_at)
+		body.free()

@@ -176,7 +176,11 @@ impl Runtime {
 
         let (delta, rules) = (self.root.get_physics_process_delta_time(), settings::rules());
         let is_paused = self.root.get_tree().is_paused();
-        for world in &mut self.worlds {
+        for index in 0..self.worlds.len() {
+            if index > 0 {
+                self.sync_after_signals();
+            }
+            let world = &mut self.worlds[index];
             // What a squad shares runs on the world's clock, which must stop with them.
             let is_still = is_paused && world.simulation.with(|simulation| simulation.is_everyone_paused());
             world.step(if is_still { 0.0 } else { delta }, &rules, &mut self.lights, &mut self.monitors.tally);
@@ -200,11 +204,14 @@ impl Runtime {
         notes.noises.into_iter().for_each(|report| report.deliver(&self.worlds, &self.root));
         for load in notes.loads {
             self.load(load);
-            // It has emitted signals, whose handlers may have taken bodies out of the tree.
-            let (seats, cards) =
-                NOTES.with(|notes| (std::mem::take(&mut notes.seats), std::mem::take(&mut notes.cards)));
-            self.sync_bodies(&seats, &cards);
+            self.sync_after_signals();
         }
+    }
+
+    /// Handlers may have disabled bodies or taken them out of the tree, in any world.
+    fn sync_after_signals(&mut self) {
+        let (seats, cards) = NOTES.with(|notes| (std::mem::take(&mut notes.seats), std::mem::take(&mut notes.cards)));
+        self.sync_bodies(&seats, &cards);
     }
 
     fn sync_bodies(&mut self, seats: &[Arc<Seat>], cards: &[Arc<Card>]) {
