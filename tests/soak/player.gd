@@ -4,6 +4,7 @@ extends SceneTree
 
 const Game := preload("game.gd")
 const Supervisor := preload("supervisor.gd")
+const Arguments := preload("calls/arguments.gd")
 const LogWatch := preload("watch/log.gd")
 const MemoryWatch := preload("watch/memory.gd")
 
@@ -21,6 +22,8 @@ func _initialize():
 	var ticks := ceili(words[1].to_float() * MINUTE)
 	seed(words[0].to_int())
 	OS.add_logger(_log)
+	# The engine loads a system font for the first letter that its own lacks, which is no leak.
+	ThemeDB.fallback_font.get_string_size("".join(Arguments.ODD_NAMES))
 	await process_frame
 	_game = Game.new()
 	_game.messages = _log
@@ -46,7 +49,7 @@ func _initialize():
 func _watch():
 	_log.end_tick().map(_fail)
 	if _game.tick % 300 == 0:
-		_memory.sample()
+		_memory.sample(_game.events.save_size())
 	if _game.tick % (10 * MINUTE) == 0:
 		_say("%d min: %s" % [_game.tick / MINUTE, _memory.latest()])
 

@@ -29,10 +29,11 @@ static func resident_mib(field := "VmRSS") -> float:
 	return output[-1].to_int() / 1024.0
 
 
-func sample():
+## The save that the soak holds is left out of the heap: its size varies by as much as the slack.
+func sample(save_size: int):
 	var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
 	var orphans := Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
-	var heap := OS.get_static_memory_usage() / 1048576.0
+	var heap := (OS.get_static_memory_usage() - save_size) / 1048576.0
 	record([resident_mib(), resident_mib("RssAnon"), heap, objects, orphans])
 
 

@@ -58,6 +58,10 @@ func summary() -> String:
 	return "Events: %s." % ", ".join(counts)
 
 
+func save_size() -> int:
+	return _saved[1].size() if _saved else 0
+
+
 func _free(guard):
 	_destroy(guard.body)
 
