@@ -88,7 +88,7 @@ pub struct Pose {
     pub position: Vec3,
     /// The level unit vector that it faces along.
     pub heading: Vec3,
-    /// False while gravity or a moving floor still has work to do on it.
+    /// False while it is falling or being thrown.
     pub settled: bool,
 }
 

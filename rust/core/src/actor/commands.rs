@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::{Actor, Call, Home, Lane, Setup, SharedChart};
 use crate::avoidance::Avoider;
 use crate::event::{Event, Part, Parts};
-use crate::movement::{Destination, MoveResult, Movement};
+use crate::movement::{Destination, MoveResult, Movement, Receipt};
 use crate::patrol::Progress;
 use crate::profile::Profile;
 use crate::random::Random;
@@ -292,11 +292,18 @@ impl Actor {
     }
 
     /// Orders a move, which overrides the behaviour's own until it ends.
-    pub fn move_to(&mut self, destination: Destination) {
+    pub fn move_to(&mut self, destination: Destination) -> Receipt {
         self.wake_trees();
-        if self.mover.orders.give(destination, self.arms_length(), self.now) {
+        let receipt = self.mover.orders.give(destination, self.arms_length(), self.now);
+        if receipt == Receipt::Replaced {
             self.emit(Event::MoveFinished(MoveResult::Cancelled));
         }
+        receipt
+    }
+
+    /// Whether an order has yet to end.
+    pub fn has_order(&self) -> bool {
+        self.mover.orders.is_pending()
     }
 
     /// Takes the first end of an order out of the waiting events.
@@ -310,7 +317,7 @@ impl Actor {
         match is_reached {
             _ if self.mover.orders.judge() != Some(goal) => {}
             Some(true) => {
-                self.mover.orders.finish();
+                self.mover.orders.finish(MoveResult::Arrived);
                 self.emit(Event::MoveFinished(MoveResult::Arrived));
             }
             Some(false) => {}

@@ -174,6 +174,7 @@ impl Actor {
             self.alert.empty();
             self.perception.inbox.clear();
             self.mover.give_up();
+            self.stunned_until = None;
             self.restart(Lane::Watch);
         }
         self.machine = StateMachine { state, index, entered_at: self.now, ..self.machine };

@@ -1,4 +1,4 @@
-//! Attacks, the tokens that allow them, and healing.
+//! Attacks, the tokens that allow them, stuns and healing.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -65,6 +65,24 @@ impl Actor {
         }
     }
 
+    /// Keeps it from steering and attacking for this long, or for what is left of a longer stun.
+    pub fn stun(&mut self, seconds: f32) {
+        if seconds > 0.0 && self.state() != State::Disabled {
+            self.stunned_until = Some(self.now + self.stun_left().max(seconds.into()));
+            self.cancel_attack();
+            self.wake_trees();
+        }
+    }
+
+    /// The seconds that are left of its stun.
+    pub fn stun_left(&self) -> f64 {
+        self.stunned_until.filter(|&end| !is_due(end, self.now)).map_or(0.0, |end| end - self.now)
+    }
+
+    pub(super) fn is_stunned(&self) -> bool {
+        self.stun_left() > 0.0
+    }
+
     /// Gives the attack under way the length of its animation, and perhaps the moment of its blow.
     pub fn time_attack(&mut self, length: f32, windup: Option<f32>) {
         if let Some(swing) = &mut self.fighting.swing {
@@ -112,6 +130,8 @@ impl Actor {
             self.fighting.token = self.target().map_or(Token::None, Token::Wanted);
         }
         match self.fighting.token {
+            // Its turn goes to someone who can use it.
+            _ if self.is_stunned() => Some(Status::FAILURE),
             Token::Held(target) if self.holds_token(target) => None,
             Token::Wanted(_) => Some(Status::ASLEEP),
             _ => Some(Status::FAILURE),
@@ -127,7 +147,9 @@ impl Actor {
 
     /// Returns whether it began. A body makes one attack at a time.
     pub(super) fn begin_attack(&mut self, attack: &Attack) -> bool {
-        let Some(target) = self.target().filter(|_| self.fighting.swing.is_none()) else { return false };
+        let Some(target) = self.target().filter(|_| self.fighting.swing.is_none() && !self.is_stunned()) else {
+            return false;
+        };
         let (windup, length) = (self.number(&attack.windup), self.number(&attack.duration));
         let animation =
             Some(self.value_of(&attack.animation)).and_then(|name| name.into_text()).filter(|it| !it.is_empty());

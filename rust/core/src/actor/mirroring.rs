@@ -21,6 +21,7 @@ impl Actor {
             sees_target: self.sees_target(),
             is_attacking: self.is_attacking(),
             is_healing: self.is_healing(),
+            is_stunned: self.is_stunned(),
             role: self.role,
             link_kind: self.mover.link_kind(),
         })

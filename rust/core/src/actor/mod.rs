@@ -75,7 +75,9 @@ pub struct Setup {
     pub route: Option<Arc<Route>>,
     /// Who moves it.
     pub movement: Movement,
-    /// If above 0, a physics body glides while no hostile target is this near.
+    /// The physics layers that stop its body.
+    pub solid_mask: u32,
+    /// If above 0, its motor checks less often while no hostile target is this near.
     pub physics_range: f32,
     /// What its variant says.
     pub manner: Manner,
@@ -206,10 +208,11 @@ pub struct Actor {
     news: Facts,
     /// The game's own events since the last decision.
     sent: Vec<Name>,
-    /// Whether a physics body is gliding because no target is near.
+    /// Whether no hostile target is within its `physics_range`.
     pub(crate) out_of_reach: bool,
-    /// Whether a physics body is gliding because it is pressed up against another.
-    pub(crate) is_crushed: bool,
+    /// When its stun ends, if it has one.
+    #[serde(default)]
+    stunned_until: Option<f64>,
     pub(crate) calls: Vec<Call>,
     /// What its authority says that it is in the middle of.
     #[serde(skip)]
@@ -317,11 +320,21 @@ impl Actor {
     }
 
     pub(crate) fn movement(&self) -> Movement {
-        match self.setup.movement {
-            _ if !self.setup.parts.has(Part::Agent) => Movement::None,
-            Movement::Physics if self.out_of_reach || self.is_crushed => Movement::Navmesh,
-            movement => movement,
+        if self.setup.parts.has(Part::Agent) { self.setup.movement } else { Movement::None }
+    }
+
+    /// Whether Wary moves the body. A disabled one is left to the game, unless it is dead and so must fall.
+    pub fn is_driven(&self) -> bool {
+        matches!(self.movement(), Movement::Physics | Movement::Navmesh)
+            && (self.state() != State::Disabled || self.setup.is_dead)
+    }
+
+    /// Takes where the body is. One that has just landed may be far from its path.
+    pub(crate) fn set_pose(&mut self, pose: Pose) {
+        if pose.settled && !self.pose.settled {
+            self.mover.replan();
         }
+        self.pose = pose;
     }
 
     pub(crate) fn feet(&self) -> Vec3 {
@@ -379,14 +392,11 @@ impl Actor {
         prefetch(&self.now);
         prefetch(&self.machine);
         prefetch(&self.events);
-        prefetch(&self.is_crushed);
+        prefetch(&self.stunned_until);
     }
 
     /// The legs, and the body as they see it.
-    pub(crate) fn legs<'a>(
-        &'a mut self,
-        Conditions { terrain, probes, delta }: Conditions<'a>,
-    ) -> (&'a mut Mover, Mobile<'a>) {
+    pub(crate) fn legs<'a>(&'a mut self, Conditions { terrain, delta }: Conditions<'a>) -> (&'a mut Mover, Mobile<'a>) {
         let profile = &self.setup.profile;
         let body = Mobile {
             feet: self.feet(),
@@ -398,7 +408,10 @@ impl Actor {
             network: self.setup.network.as_deref(),
             profile,
             terrain,
-            probes,
+            solid_mask: self.setup.solid_mask,
+            is_settled: self.pose.settled,
+            is_stunned: self.is_stunned(),
+            is_distant: self.out_of_reach,
             now: self.now,
             delta,
         };
@@ -407,9 +420,6 @@ impl Actor {
 
     /// Whether the body needs a step in every tick.
     pub(crate) fn is_moving(&self) -> bool {
-        let movement = self.movement();
-        let falls =
-            movement == Movement::Physics && !self.pose.settled && !self.ways().is_some_and(|(_, who)| who.flies);
-        self.mover.is_busy(self.feet(), self.pose.heading, movement) || (falls && self.state() != State::Disabled)
+        self.mover.is_busy(self.feet(), self.pose.heading, self.movement()) || (!self.pose.settled && self.is_driven())
     }
 }

@@ -1,4 +1,4 @@
-//! Where a body is on the mesh, and where the real floor is under that: a baked mesh floats.
+//! Where a body is on the mesh.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -11,30 +11,13 @@ use crate::navmesh::Location;
 /// A body this near to the mesh is on it.
 const MESH_SLACK: f32 = 0.2;
 
-/// The distances walked between probes of the floor.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ProbeSpacing {
-    level: f32,
-    sloping: f32,
-}
-
-impl ProbeSpacing {
-    /// Probes thin out as a crowd grows, so that their cost has a ceiling. Most of all on level
-    /// ground, where a probe can only find a bump too small for the bake to have kept.
-    pub fn for_crowd(movers: usize) -> Self {
-        Self { level: 0.25 + 0.004 * movers as f32, sloping: 0.1 + 0.0004 * movers as f32 }
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Footing {
     /// With the revision of the mesh that it is on.
     location: Option<(u32, Location)>,
-    /// The point of the path where the floor was last probed.
-    probed: Option<Vec3>,
-    /// How far the path is above the floor.
-    lift: f32,
-    sloping: bool,
+    /// The height of the path at the last step.
+    #[serde(default)]
+    height: Option<f32>,
 }
 
 impl Footing {
@@ -44,9 +27,9 @@ impl Footing {
         self.location = self.location.filter(is_kept).map(|(_, at)| (terrain.revision, at));
     }
 
-    /// Has the next step probe the floor afresh.
-    pub fn forget_floor(&mut self) {
-        self.probed = None;
+    /// How far the path has risen since the last step, for a glider with no floor to follow. None is no step.
+    pub fn rise_to(&mut self, height: Option<f32>) -> f32 {
+        std::mem::replace(&mut self.height, height).zip(height).map_or(0.0, |(old, new)| new - old)
     }
 
     /// The body's place on the copy of the mesh, if it is on it.
@@ -83,30 +66,10 @@ impl Footing {
     pub fn coast(&mut self, body: &Mobile, offset: Vec3) -> bool {
         let (Some((revision, from)), Some(mesh)) = (self.location, body.terrain.mesh()) else { return false };
         let to = mesh.slide(from, from.point + offset, body.profile.navigation_layers);
-        let is_clear = !self.sloping && to.polygon == from.polygon && to.point.abs_diff_eq(from.point + offset, 1e-3);
+        let is_clear = to.polygon == from.polygon && to.point.abs_diff_eq(from.point + offset, 1e-3);
         if is_clear {
             self.location = Some((revision, to));
         }
         is_clear
-    }
-
-    /// The floor under a point of the path. `probe` gives the height of the floor near a point.
-    pub fn floor_under(&mut self, point: Vec3, body: &Mobile, probe: impl FnOnce(Vec3) -> Option<f32>) -> Vec3 {
-        let is_due = match self.probed {
-            None => {
-                self.lift = point.y - body.feet.y;
-                true
-            }
-            Some(last) => {
-                let sloping = self.sloping || (last.y - point.y).abs() > 0.01;
-                flat_distance(last, point) >= if sloping { body.probes.sloping } else { body.probes.level }
-            }
-        };
-        if is_due {
-            self.probed = Some(point);
-            let lift = probe(point - Vec3::Y * self.lift).map_or(self.lift, |floor| point.y - floor);
-            self.sloping = (std::mem::replace(&mut self.lift, lift) - lift).abs() > 0.005;
-        }
-        point - Vec3::Y * self.lift
     }
 }

@@ -200,6 +200,13 @@ impl Journey {
 
     /// With a `detour` the body goes at that velocity, and is not judged on its headway.
     pub fn step(&mut self, body: &Mobile, detour: Option<Vec3>) -> Step {
+        if self.snag.excuses(body) {
+            // Nothing is reached or given up until the body has landed.
+            let corner = self.ahead.front().map(|corner| corner.position);
+            return corner.map_or(Step::Wait, |to| {
+                Step::To(body.feet.move_towards(to.with_y(body.feet.y), body.speed * body.delta))
+            });
+        }
         if self.is_there(body) {
             return Step::End(MoveResult::Arrived);
         }

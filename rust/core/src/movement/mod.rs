@@ -13,11 +13,10 @@ mod trek;
 
 use crossing::Crossing;
 use footing::Footing;
-pub(crate) use footing::ProbeSpacing;
 use glam::Vec3;
 use journey::Journey;
-pub use orders::Destination;
 use orders::Orders;
+pub use orders::{Destination, Receipt};
 use serde::{Deserialize, Serialize};
 pub use terrain::{Map, Navigation, Terrain};
 pub(crate) use terrain::{Pathfinder, ground_at};
@@ -85,17 +84,28 @@ pub enum Passes {
     Anyone,
 }
 
+/// How a body's motor carries out a motion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gait {
+    /// Over the ground, with gravity. The motor finds the floor; the offset's height is only the path's.
+    Walk,
+    /// Through the air, with no gravity, stopping at solids.
+    Fly,
+    /// Placed, with no gravity or collisions, as on a link.
+    Place,
+}
+
 /// What a body should do in one tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
-    /// How far to move. It is level unless the body glides or is airborne.
+    /// How far to move.
     pub offset: Vec3,
     /// The level unit vector to face along afterwards.
     pub heading: Vec3,
-    /// Whether to place the body rather than sweep it.
-    pub glides: bool,
-    /// Whether gravity is to leave it alone.
-    pub is_airborne: bool,
+    /// How to get there.
+    pub gait: Gait,
+    /// Whether no hostile target is within the agent's `physics_range`, so that the motor may check less often.
+    pub is_distant: bool,
     /// Whom it goes through, if it is swept into them.
     pub passes: Passes,
 }
@@ -104,7 +114,6 @@ pub struct Motion {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Conditions<'a> {
     pub terrain: &'a Terrain,
-    pub probes: ProbeSpacing,
     pub delta: f32,
 }
 
@@ -120,7 +129,12 @@ pub(crate) struct Mobile<'a> {
     pub speed: f32,
     pub profile: &'a Profile,
     pub terrain: &'a Terrain,
-    pub probes: ProbeSpacing,
+    /// The physics layers that stop the body.
+    pub solid_mask: u32,
+    /// False while the body is falling or being thrown, and so cannot be expected to make headway.
+    pub is_settled: bool,
+    pub is_stunned: bool,
+    pub is_distant: bool,
     pub now: f64,
     pub delta: f32,
 }
@@ -282,11 +296,16 @@ impl Mover {
         self.look = None;
     }
 
+    /// Has the body plan again from where it has landed.
+    pub(crate) fn replan(&mut self) {
+        self.orders.journey().into_iter().chain([&mut self.journey]).for_each(Journey::drop_path);
+        self.detour = None;
+    }
+
     /// Forgets what it knew of the ground, for a body that is now somewhere else.
     pub(crate) fn drop_paths(&mut self) {
-        self.journey.drop_path();
-        self.orders.journey().into_iter().for_each(Journey::drop_path);
-        (self.footing, self.crossing, self.detour, self.shuffle) = (Footing::default(), None, None, None);
+        self.replan();
+        (self.footing, self.crossing, self.shuffle) = (Footing::default(), None, None);
     }
 
     /// Takes what it knew of a revision of the map to be true of this one, which is the same level loaded again.
@@ -321,7 +340,9 @@ impl Mover {
     }
 
     pub(crate) fn wants_path(&mut self, body: &Mobile) -> bool {
-        self.crossing.is_none() && self.journey(body.now).is_some_and(|journey| journey.wants_path(body))
+        self.crossing.is_none()
+            && !body.is_stunned
+            && self.journey(body.now).is_some_and(|journey| journey.wants_path(body))
     }
 
     /// Returns whether it needed a waypoint to start from, and found none.

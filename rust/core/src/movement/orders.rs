@@ -3,10 +3,11 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::MoveResult;
 use super::journey::Journey;
 use crate::ObjectId;
 
-/// An order repeated within this many seconds is still the same order, even if it has ended.
+/// An order that the game keeps repeating at least this often stays the same order after it has ended.
 const REPEAT_WINDOW: f64 = 0.15;
 
 /// Where a game sends a body.
@@ -30,22 +31,40 @@ impl Destination {
     }
 }
 
+/// What became of an order as it was given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Receipt {
+    /// It is under way, and will end in a later tick.
+    Accepted,
+    /// The same, and it has cancelled another.
+    Replaced,
+    /// It repeats one that has already ended in this way, and so has no end of its own.
+    Ended(MoveResult),
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Orders {
     /// The last order, and when it was last given.
     last: Option<(Destination, f64)>,
     journey: Option<Box<Journey>>,
+    /// Whether the last order was given again before it ended, as by a script that gives it in every tick.
+    #[serde(default)]
+    is_repeated: bool,
+    /// How the last order ended.
+    #[serde(default)]
+    result: Option<MoveResult>,
 }
 
 impl Orders {
-    /// Takes an order. Returns whether it replaced one that had not ended.
-    pub fn give(&mut self, destination: Destination, object_reach: f32, now: f64) -> bool {
-        let repeats = self.overrides(now) && self.last.is_some_and(|(last, _)| last.is_same(destination));
-        if repeats {
+    pub fn give(&mut self, destination: Destination, object_reach: f32, now: f64) -> Receipt {
+        let is_same = self.overrides(now) && self.last.is_some_and(|(last, _)| last.is_same(destination));
+        self.is_repeated = is_same && (self.is_repeated || self.is_pending());
+        if self.is_repeated {
             self.last = self.last.map(|(last, _)| (last, now));
-            return false;
+            return self.result.map_or(Receipt::Accepted, Receipt::Ended);
         }
         self.last = Some((destination, now));
+        self.result = None;
         let replaces = self.is_pending();
         let journey = self.journey.get_or_insert_default();
         let (goal, within) = match destination {
@@ -58,7 +77,7 @@ impl Orders {
         } else {
             journey.start(goal, within);
         }
-        replaces
+        if replaces { Receipt::Replaced } else { Receipt::Accepted }
     }
 
     pub fn is_pending(&self) -> bool {
@@ -95,14 +114,18 @@ impl Orders {
     }
 
     /// Ends the order. Returns whether there was one.
-    pub fn finish(&mut self) -> bool {
-        self.journey.take().is_some()
+    pub fn finish(&mut self, result: MoveResult) -> bool {
+        let was_pending = self.journey.take().is_some();
+        if was_pending {
+            self.result = Some(result);
+        }
+        was_pending
     }
 
     /// Ends the order so that giving it again starts it afresh. Returns whether there was one.
     pub fn cancel(&mut self) -> bool {
         self.last = None;
-        self.finish()
+        self.finish(MoveResult::Cancelled)
     }
 
     /// Keeps up with a followed object. Returns false if it is gone.

@@ -18,6 +18,8 @@ const SLIDING: f32 = 0.5;
 const MOST_SLIDES: u8 = 4;
 /// A body that has got this far from a snag is free of it.
 const CLEAR: f32 = 3.0;
+/// A body that is falling or being thrown is excused for this many seconds, so that an endless fall still ends its move.
+const LONGEST_FALL: f32 = 5.0;
 
 pub(super) enum Verdict {
     Moving,
@@ -38,12 +40,25 @@ pub(super) struct Snag {
     /// The sum of the steps asked for in this window.
     #[serde(default)]
     meant: Vec3,
+    /// For how many seconds it has been falling or being thrown.
+    #[serde(default)]
+    unsettled_for: f32,
 }
 
 impl Snag {
     /// Leaves a tick out of the reckoning.
     pub fn pause(&mut self) {
         (self.last_feet, self.window_time) = (None, 0.0);
+    }
+
+    /// Whether the body is falling or being thrown, and has not been for too long. Call it once a step.
+    pub fn excuses(&mut self, body: &Mobile) -> bool {
+        self.unsettled_for = if body.is_settled { 0.0 } else { self.unsettled_for + body.delta };
+        let is_excused = !body.is_settled && self.unsettled_for < LONGEST_FALL;
+        if is_excused {
+            self.pause();
+        }
+        is_excused
     }
 
     /// Counts a step that the body is about to be given.

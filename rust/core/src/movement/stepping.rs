@@ -3,20 +3,20 @@
 use glam::Vec3;
 
 use super::journey::Step;
-use super::trek::{Stride, Trek};
-use super::{Crossing, Errand, Mobile, Motion, MoveResult, Movement, Mover, Passes};
+use super::trek::Stride;
+use super::{Crossing, Errand, Gait, Mobile, Motion, MoveResult, Movement, Mover, Passes};
 use crate::ObjectId;
 use crate::event::Event;
 use crate::geometry::{bearing, flat, turned_toward};
 use crate::surroundings::Surroundings;
-use crate::waypoints::{Network, Solids};
+use crate::waypoints::Network;
 
 /// A glance turns at this share of the turn speed.
 const GLANCE: f32 = 0.4;
 /// A body jostled along at less than this share of its speed keeps facing its path.
 const SHUFFLE: f32 = 0.4;
 
-/// The furthest that a glider goes between full steps.
+/// The furthest that a body goes between full steps.
 const LONGEST_COAST: f32 = 0.5;
 
 impl Mover {
@@ -43,30 +43,32 @@ impl Mover {
         if self.crossing.as_mut().is_some_and(|crossing| crossing.has_lost(body.feet)) {
             self.drop_paths();
         }
-        let on_link = self.crossing.as_mut().and_then(|crossing| Some((crossing.step(body)?, crossing.is_leap())));
-        self.crossing.take_if(|_| on_link.is_none());
+        let on_link = self.crossing.as_mut().and_then(|it| Some((it.step(body, world)?, it.is_leap())));
+        let was_turned_back = self.crossing.take_if(|_| on_link.is_none()).is_some_and(|it| it.was_turned_back());
         self.shuffle.take_if(|_| body.network.is_none());
-        let flies = body.network.is_some_and(|network| body.traveller(network).flies);
+        let gait = match on_link {
+            Some((_, true)) => Gait::Fly,
+            Some((_, false)) => Gait::Place,
+            None if body.network.is_some_and(|network| body.traveller(network).flies) => Gait::Fly,
+            None => Gait::Walk,
+        };
         let way = |offset: Vec3| flat(if body.figure.is_side_on { offset.with_z(0.0) } else { offset }).try_normalize();
-        let mut glides = body.movement == Movement::Navmesh;
         let (offset, travel, event) = match (on_link, body.network) {
-            (Some((offset, is_leap)), _) => {
-                glides |= !is_leap;
-                (offset, way(offset), None)
-            }
+            (Some((offset, _)), _) => (offset, way(offset), None),
+            _ if was_turned_back && self.is_travelling() => (Vec3::ZERO, None, self.end(MoveResult::Stuck, body.now)),
+            _ if body.is_stunned => (Vec3::ZERO, None, None),
             (None, Some(network)) => {
-                let (offset, is_lifted, event) = self.trek(body, network, world);
-                glides |= is_lifted;
+                let (offset, event) = self.trek(body, network);
                 let is_jostled = self.detour.is_some() && offset.length() < SHUFFLE * body.speed * body.delta;
                 (offset, way(offset).filter(|_| self.is_travelling() && !is_jostled), event)
             }
-            (None, None) => self.walk(body, |near| probe(world, near)),
+            (None, None) => self.walk(body, world, probe),
         };
         if travel.is_some() {
             self.look = None;
         }
 
-        let wanted = self.wanted_facing(body.feet, travel);
+        let wanted = self.wanted_facing(body.feet, travel).filter(|_| !body.is_stunned);
         let heading = wanted.map_or(body.heading, |(direction, is_glance)| {
             let rate = body.profile.turn_speed.to_radians() * if is_glance { GLANCE } else { 1.0 };
             // Seen from the side, a body turns round at once and does not sweep the sky.
@@ -82,17 +84,15 @@ impl Mover {
             (_, Some(_)) => Passes::Anyone,
         };
         let is_held = self.crossing.as_ref().is_some_and(|crossing| crossing.is_held);
-        (
-            (!is_held).then_some(Motion { offset, heading, glides, is_airborne: flies || on_link.is_some(), passes }),
-            event,
-        )
+        ((!is_held).then_some(Motion { offset, heading, gait, is_distant: body.is_distant, passes }), event)
     }
 
-    /// For how many more ticks, up to `most`, a glider can repeat the motion just given without
+    /// For how many more ticks, up to `most`, a body can repeat the motion just given without
     /// meeting a corner, a goal, a slope or the edge of its polygon.
     pub(crate) fn coast_ticks(&mut self, body: &Mobile, motion: Motion, most: u8) -> u8 {
         let stride = motion.offset.length();
-        let is_steady = body.movement == Movement::Navmesh
+        let is_steady = matches!(body.movement, Movement::Physics | Movement::Navmesh)
+            && body.is_settled
             && self.crossing.is_none()
             && body.network.is_none()
             && self.focus().is_none()
@@ -104,11 +104,18 @@ impl Mover {
         }
         let room = self.journey(body.now).map_or(0.0, |journey| journey.clear_run(body)).min(LONGEST_COAST);
         let ticks = ((room / stride - 1.0) as u8).min(most);
-        if ticks > 0 && self.footing.coast(body, motion.offset * f32::from(ticks)) { ticks } else { 0 }
+        // A swept body on its path needs no place on the mesh.
+        let is_free = body.movement == Movement::Physics && self.detour.is_none();
+        if ticks > 0 && (is_free || self.footing.coast(body, motion.offset * f32::from(ticks))) { ticks } else { 0 }
     }
 
     /// Returns the move, the direction of travel, and what the game should hear of.
-    fn walk(&mut self, body: &Mobile, probe: impl FnOnce(Vec3) -> Option<f32>) -> (Vec3, Option<Vec3>, Option<Event>) {
+    fn walk(
+        &mut self,
+        body: &Mobile,
+        world: &mut dyn Surroundings,
+        probe: impl FnOnce(&mut dyn Surroundings, Vec3) -> Option<f32>,
+    ) -> (Vec3, Option<Vec3>, Option<Event>) {
         let detour = self.detour.filter(|_| self.may_steer(body));
         let turns_first = self.focus().is_none() && body.movement != Movement::Manual && detour.is_none();
         let (step, direction) = self.journey(body.now).map_or((Step::Wait, None), |journey| {
@@ -122,18 +129,14 @@ impl Mover {
 
         let glides = body.movement == Movement::Navmesh;
         if !glides || !matches!(step, Step::To(_)) {
-            self.footing.forget_floor();
+            self.footing.rise_to(None);
         }
         let event = match step {
             Step::To(mut point) => {
                 if glides || detour.is_some() {
                     point = self.footing.keep_on_mesh(body, point, detour.is_none());
                 }
-                let offset = if glides {
-                    self.footing.floor_under(point, body, probe) - body.feet
-                } else {
-                    flat(point - body.feet)
-                };
+                let offset = (point - body.feet).with_y(self.footing.rise_to(glides.then_some(point.y)));
                 let (way, length) = flat(offset).normalize_and_length();
                 let is_walking = length > 0.0 && (detour.is_none() || length > SHUFFLE * body.speed * body.delta);
                 return (offset, if is_walking { Some(way) } else { direction }, None);
@@ -141,8 +144,8 @@ impl Mover {
             Step::Wait => return (Vec3::ZERO, None, None),
             Step::Link(link, [start, end]) => {
                 let level = end - Vec3::Y * (start.y - body.feet.y);
-                let end = probe(level).map_or(level, |floor| end.with_y(floor));
-                self.crossing = Some(Crossing::of_mesh(body.feet, end));
+                let end = probe(world, level).map_or(level, |floor| end.with_y(floor));
+                self.crossing = Some(Crossing::of_mesh(body, end, world));
                 Some(Event::LinkReached { link: ObjectId(link as i64), start: body.feet, end })
             }
             Step::End(result) => self.end(result, body.now),
@@ -151,16 +154,16 @@ impl Mover {
         (Vec3::ZERO, None, event)
     }
 
-    /// Returns the move, whether it must be a glide, and what the game should hear of.
-    fn trek(&mut self, body: &Mobile, network: &Network, solids: &mut dyn Solids) -> (Vec3, bool, Option<Event>) {
+    /// Returns the move, and what the game should hear of.
+    fn trek(&mut self, body: &Mobile, network: &Network) -> (Vec3, Option<Event>) {
         let detour = self.detour.filter(|_| self.may_steer(body));
         let stride = match (self.shuffle_on(body), self.journey(body.now)) {
-            (Some(offset), _) => Trek::default().tread(body, offset, network, solids),
-            (None, Some(journey)) => journey.stride_on(body, network, detour, solids),
+            (Some(offset), _) => Stride::By(offset),
+            (None, Some(journey)) => journey.stride_on(body, network, detour),
             (None, None) => Stride::Wait,
         };
         let event = match stride {
-            Stride::By(offset, glides) => return (offset, glides, None),
+            Stride::By(offset) => return (offset, None),
             Stride::Wait => None,
             Stride::Link(crossing, waypoint) => {
                 let (link, end) = (waypoint, crossing.end);
@@ -170,14 +173,14 @@ impl Mover {
             Stride::End(result) => self.end(result, body.now),
         };
         self.detour = None;
-        (Vec3::ZERO, false, event)
+        (Vec3::ZERO, event)
     }
 
     fn end(&mut self, result: MoveResult, now: f64) -> Option<Event> {
         if result == MoveResult::Arrived && self.orders.judge().is_some() {
             return None;
         }
-        if self.orders.finish() {
+        if self.orders.finish(result) {
             return Some(Event::MoveFinished(result));
         }
         self.errand = Errand::Ended(result);

@@ -10,15 +10,13 @@ use super::snag::Verdict;
 use super::{Crossing, Mobile, MoveResult, Movement};
 use crate::ObjectId;
 use crate::geometry::{bearing, flat_distance};
-use crate::waypoints::{How, Leg, Network, Probe, Solids, Ways};
+use crate::waypoints::{How, Leg, Network, Ways};
 
 /// A body that is this far above or below the end of a leg is not where its path thinks.
 const ASTRAY: f32 = 1.0;
 /// How long such a body is given to land, and how many times it then starts again.
 const LANDING_TIME: f64 = 0.75;
 const MOST_TUMBLES: u8 = 3;
-/// How fast a gliding body sinks to a floor that is further down than a step.
-const SINKING_SPEED: f32 = 10.0;
 
 /// What the end of the legs means.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,17 +44,12 @@ pub(super) struct Trek {
     has_retried: bool,
     /// Where the last leap should have put it.
     landing: Option<Vec3>,
-    /// Where it was in the last tick, and how far it meant to go from there.
-    last_step: Option<(Vec3, f32)>,
-    /// Whether a swept body is being lifted over a step.
-    is_climbing: bool,
 }
 
 /// What a trek wants of one tick.
 pub(super) enum Stride {
     Wait,
-    /// Move by this much, and if true glide.
-    By(Vec3, bool),
+    By(Vec3),
     /// Take a link to this waypoint.
     Link(Crossing, ObjectId),
     End(MoveResult),
@@ -64,7 +57,7 @@ pub(super) enum Stride {
 
 impl Trek {
     pub fn drop_path(&mut self) {
-        (self.plan, self.landing, self.last_step) = (None, None, None);
+        (self.plan, self.landing) = (None, None);
         self.legs.clear();
     }
 
@@ -101,38 +94,6 @@ impl Trek {
     pub fn rejoin(&mut self, feet: Vec3, ways: &mut Ways) {
         if self.legs.front().is_some_and(|leg| !leg.is_straight() || !ways.leads_to(feet, leg.to)) {
             self.drop_path();
-        }
-    }
-
-    /// Keeps a walker's level step on the floor, where the engine would not.
-    pub fn tread(&mut self, body: &Mobile, offset: Vec3, network: &Network, solids: &mut dyn Solids) -> Stride {
-        if body.traveller(network).flies {
-            return Stride::By(offset, body.movement == Movement::Navmesh);
-        }
-        let mut probe = Probe::new(solids, network.limits);
-        let (up, step) = (probe.up, probe.limits.step_height + 0.02);
-        let last_step = self.last_step.replace((body.feet, offset.length()));
-        let is_blocked = last_step.is_some_and(|(from, meant)| from.distance(body.feet) < 0.5 * meant);
-        let mut rise_at = |offset: Vec3, depth| {
-            probe
-                .floor(body.feet + offset, step.max(offset.length()), depth)
-                .map(|floor| ((floor.point - body.feet).dot(up), floor.slope))
-        };
-        match body.movement {
-            Movement::Navmesh => {
-                let rise = rise_at(offset, 30.0).map_or(0.0, |(rise, _)| rise);
-                Stride::By(offset + up * rise.max(-step - SINKING_SPEED * body.delta), true)
-            }
-            // A sweep does not climb steps, so the body glides until its middle is over the top one.
-            Movement::Physics if is_blocked || self.is_climbing => {
-                let toe = rise_at(offset + offset.normalize_or_zero() * (body.radius + 0.05), step);
-                let under = rise_at(offset, 2.0 * step).map(|(rise, _)| rise);
-                let climb =
-                    toe.zip(under).filter(|&((toe, slope), under)| toe - under > 0.02 + slope * (body.radius + 0.05));
-                self.is_climbing = climb.is_some();
-                climb.map_or(Stride::By(offset, false), |((toe, _), _)| Stride::By(offset + up * (toe + 0.005), true))
-            }
-            _ => Stride::By(offset, false),
         }
     }
 }
@@ -183,13 +144,7 @@ impl Journey {
     }
 
     /// With a `detour` the body goes at that velocity, and is not judged on its headway.
-    pub(super) fn stride_on(
-        &mut self,
-        body: &Mobile,
-        network: &Network,
-        detour: Option<Vec3>,
-        solids: &mut dyn Solids,
-    ) -> Stride {
+    pub(super) fn stride_on(&mut self, body: &Mobile, network: &Network, detour: Option<Vec3>) -> Stride {
         if self.has_trekked_there(body, network) {
             return Stride::End(MoveResult::Arrived);
         }
@@ -205,7 +160,7 @@ impl Journey {
         while let Some(&Leg { to, how }) = trek.legs.front() {
             if let How::Link(kind, leap, waypoint) = how {
                 trek.legs.pop_front();
-                (trek.landing, trek.last_step) = (Some(to), None);
+                trek.landing = Some(to);
                 self.snag.pause();
                 return Stride::Link(Crossing::of_graph(body.feet, to - who.middle, kind, leap), waypoint);
             }
@@ -213,14 +168,17 @@ impl Journey {
             let is_last = trek.legs.len() == 1 && plan.ending != Ending::OnTheWay;
             if to_go.length() > if is_last || body.movement == Movement::Manual { body.arrival() } else { 0.05 } {
                 let offset = to_go.clamp_length_max(body.speed * body.delta);
+                if self.snag.excuses(body) {
+                    return Stride::By(offset);
+                }
                 if let Some(velocity) = detour {
                     self.snag.pause();
-                    return trek.tread(body, (velocity * body.delta).with_y(offset.y), network, solids);
+                    return Stride::By((velocity * body.delta).with_y(offset.y));
                 }
                 return match self.snag.check(body, false) {
                     Verdict::Moving => {
                         self.snag.expect(offset);
-                        trek.tread(body, offset, network, solids)
+                        Stride::By(offset)
                     }
                     Verdict::Stuck => Stride::End(MoveResult::Stuck),
                     Verdict::PlanAgain(side) => {

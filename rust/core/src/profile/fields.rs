@@ -90,6 +90,10 @@ macro_rules! profile_fields {
             search_speed: f32 = 3.5f32, SPEED;
             /// The speed while Alerted, in Combat or Fleeing.
             combat_speed: f32 = 4.5f32, SPEED;
+            /// How fast the body gains and loses speed. 0 is at once.
+            acceleration: f32 = 0.0f32, ACCELERATION;
+            /// The tallest step or kerb that the body walks up and down. On a navigation mesh it manages a quarter more, because a bake rounds heights.
+            step_height: f32 = 0.4f32, STEP;
             /// How fast the body turns.
             turn_speed: f32 = 360.0f32, TURN_RATE;
             /// How near to its goal a move ends. Raise it for bodies that steer wide, such as vehicles.

@@ -17,7 +17,7 @@ use crate::waypoints::Kind;
 use crate::{Name, ObjectId};
 
 /// Peers must agree on it. Raise it with any change to these types, or to the events that they carry.
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const MOST_BYTES: usize = 1 << 16;
 /// An item has fewer variants than this.
 const TAGS: u64 = 16;
@@ -59,6 +59,7 @@ pub struct Deeds {
     pub sees_target: bool,
     pub is_attacking: bool,
     pub is_healing: bool,
+    pub is_stunned: bool,
     pub role: Role,
     pub link_kind: Option<Kind>,
 }

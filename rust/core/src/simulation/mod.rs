@@ -61,8 +61,10 @@ impl Default for Budgets {
 pub struct Output {
     /// The bodies to move.
     pub motions: Vec<(ActorKey, Motion)>,
-    /// The gliding bodies that go straight on, and how far. Their poses have not been asked for.
+    /// The bodies that walk straight on, and how far. Their poses have not been asked for.
     pub coasts: Vec<(ActorKey, Vec3)>,
+    /// The bodies that want no motion, but still fall, ride their floors and can be pushed.
+    pub standing: Vec<ActorKey>,
     /// The actors that have events to announce. One may be listed twice.
     pub announcers: Vec<ActorKey>,
     /// The targets whose light has been measured, and that light.

@@ -2,22 +2,21 @@
 
 use glam::Vec3;
 
-use super::schedule::Crowd;
+use super::schedule::{Crowd, Schedule};
 use super::sensing::most_urgent_first;
 use super::{ActorKey, Output, Pass, Scratch, Simulation, Surroundings};
 use crate::avoidance::Neighbour;
 use crate::event::Event;
-use crate::movement::{Conditions, Mobile, Motion, MoveResult, Movement, ProbeSpacing, Terrain};
+use crate::geometry::flat_distance;
+use crate::movement::{Conditions, Mobile, MoveResult, Movement, Terrain};
 use crate::prefetch::AHEAD;
 use crate::state::State;
 
 /// How often a body chooses how to get past others, and how many of them it minds.
 const STEERING_INTERVAL: f32 = 1.0 / 12.0;
 const MOST_NEIGHBOURS: usize = 6;
-/// Bodies with less than this between them glide for a while, since a sweep would have them jam or
-/// shove each other off the mesh.
-const CRUSH_GAP: f32 = 0.08;
-const CRUSH_TIME: f64 = 0.4;
+/// A body that is further than this from where its last step should have put it has been held up or pushed.
+const ON_COURSE: f32 = 0.005;
 
 impl Simulation {
     /// Steps those who have a path, then finds paths for those who need one most, and steps them.
@@ -30,7 +29,9 @@ impl Simulation {
     ) {
         let (mut movers, mut queue) =
             (std::mem::take(&mut self.scratch.movers), std::mem::take(&mut self.scratch.queue));
-        let conditions = Conditions { terrain, probes: ProbeSpacing::for_crowd(movers.len()), delta };
+        let conditions = Conditions { terrain, delta };
+        let is_standing = |schedule: &Schedule| schedule.is_driven && !schedule.moving && !schedule.paused;
+        output.standing.extend(self.schedules.iter().filter(|(_, it)| is_standing(it)).map(|(key, _)| key));
         if !movers.is_empty() {
             self.crowd.index();
         }
@@ -92,12 +93,11 @@ impl Simulation {
         let Some(pose) = world.pose(key) else { return false };
         let actor = &mut self.actors[key];
         self.schedules[key].wind(actor, self.now);
-        actor.pose = pose;
-        actor.is_crushed = self.crowd.is_crushed(key, self.now) && actor.setup().network.is_none();
+        actor.set_pose(pose);
         let is_off = actor.state() == State::Disabled && !actor.setup().is_stranded;
         if !actor.mover.orders.follow(|object| world.locate(object)) || is_off {
             actor.end_order(MoveResult::Cancelled);
-        } else if actor.movement() == Movement::None && actor.mover.orders.finish() {
+        } else if actor.movement() == Movement::None && actor.mover.orders.finish(MoveResult::Unreachable) {
             actor.emit(Event::MoveFinished(MoveResult::Unreachable));
         } else if let Some(goal) = actor.mover.orders.judge() {
             actor.emit(Event::Nearing(goal));
@@ -116,23 +116,23 @@ impl Simulation {
         let is_enabled = actor.state() != State::Disabled;
         let (mover, body) = actor.legs(conditions);
         let was_walking = mover.desired_velocity() != Vec3::ZERO;
+        let is_on_course = self.crowd.feet(key).is_some_and(|meant| flat_distance(meant, body.feet) < ON_COURSE);
         // A disabled body is brought to a halt, and then left to the game.
-        let is_ours = matches!(body.movement, Movement::Physics | Movement::Navmesh) && (is_enabled || was_walking);
+        let is_ours =
+            schedule.is_driven || (matches!(body.movement, Movement::Physics | Movement::Navmesh) && was_walking);
         let (motion, event) = mover.step(&body, world, |world, near| {
             output.rays += 1;
             world.floor(key, near)
         });
         let most_ticks = match mover.orders.judge() {
             Some(_) => 0,
+            None if !is_on_course => 0,
             None if mover.may_steer(&body) => ticks_per_turn - 1 - since_turn,
             None => 2 * ticks_per_turn,
         };
         schedule.coast_ticks = motion.map_or(0, |motion| mover.coast_ticks(&body, motion, most_ticks.min(255) as u8));
         let has_halted = was_walking && is_enabled && mover.may_make_room(&body);
-        let changes = |motion: &Motion| {
-            was_walking || !actor.pose.settled || motion.offset != Vec3::ZERO || motion.heading != actor.pose.heading
-        };
-        output.motions.extend(motion.filter(|motion| is_ours && changes(motion)).map(|motion| (key, motion)));
+        output.motions.extend(motion.filter(|_| is_ours).map(|motion| (key, motion)));
         event.into_iter().for_each(|event| actor.emit(event));
         if actor.has_events() {
             output.announcers.push(key);
@@ -159,11 +159,6 @@ impl Simulation {
             return;
         }
         let (nearest, count) = nearest_to(key, &body, &self.crowd, &mut self.scratch);
-        for &(squared, other, neighbour) in &self.scratch.neighbours {
-            if squared.sqrt() < body.radius + neighbour.radius + CRUSH_GAP {
-                [key, other].into_iter().for_each(|key| self.crowd.note_crush(key, self.now + CRUSH_TIME));
-            }
-        }
         mover.steer(&body, &nearest[..count], interval, world);
     }
 }

@@ -148,7 +148,7 @@ impl Simulation {
         {
             let (actor, is_paused) = (&mut self.actors[key], self.schedules[key].paused);
             let misfit = actor.restore(life);
-            self.schedules[key] = Schedule { paused: is_paused, ..schedule };
+            self.schedules[key] = Schedule { paused: is_paused, is_driven: actor.is_driven(), ..schedule };
             // A clock that is stopped is behind its epoch, and one that is running is ahead of its actor.
             match (schedule.paused, is_paused) {
                 (true, false) => self.schedules[key].epoch = self.now - actor.now,
@@ -196,7 +196,6 @@ impl Simulation {
         for schedule in self.schedules.values_mut() {
             (schedule.due, schedule.epoch) = (schedule.due + leap, schedule.epoch + leap);
         }
-        self.crowd.forget_crushes();
         self.clues.iter_mut().for_each(|clue| clue.due += leap);
         self.applicants.retain(|(key, _)| !heirs.contains(key));
         self.applicants.iter_mut().for_each(|(_, due)| *due += leap);

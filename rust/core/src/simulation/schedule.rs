@@ -21,11 +21,14 @@ pub(super) struct Schedule {
     pub epoch: f64,
     pub moving: bool,
     pub paused: bool,
+    /// Whether its body's motor runs, even while it stands.
+    #[serde(skip)]
+    pub is_driven: bool,
     /// Ticks until its first look.
     pub blind_ticks: u8,
     /// Ticks for which it has been waiting for a path.
     pub path_wait: u16,
-    /// Ticks for which it goes on gliding as it was, with no need to look at the actor.
+    /// Ticks for which it goes on as it was, with no need to look at the actor.
     pub coast_ticks: u8,
     /// Spreads the turns that bodies take over the ticks.
     pub phase: u32,
@@ -51,8 +54,6 @@ pub(super) struct Member {
     /// With no radius if nobody need walk round it.
     body: Neighbour,
     indexed_at: Vec3,
-    /// Until when it is pressed up against another.
-    crushed_until: f64,
 }
 
 /// Where everyone is, for finding neighbours.
@@ -95,10 +96,6 @@ impl Crowd {
         self.is_indexed = false;
     }
 
-    pub fn forget_crushes(&mut self) {
-        self.members.values_mut().for_each(|member| member.crushed_until = 0.0);
-    }
-
     pub fn remove(&mut self, key: ActorKey) {
         self.members.remove(key);
         self.is_indexed = false;
@@ -123,13 +120,5 @@ impl Crowd {
                 visit(key, body, squared);
             }
         });
-    }
-
-    pub fn note_crush(&mut self, key: ActorKey, until: f64) {
-        self.members[key].crushed_until = until;
-    }
-
-    pub fn is_crushed(&self, key: ActorKey, now: f64) -> bool {
-        now < self.members[key].crushed_until
     }
 }

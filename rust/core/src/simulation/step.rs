@@ -21,6 +21,7 @@ impl Simulation {
     ) {
         output.motions.clear();
         output.coasts.clear();
+        output.standing.clear();
         output.announcers.clear();
         output.lit.clear();
         output.noises.clear();
@@ -68,7 +69,8 @@ impl Simulation {
             let (actor, schedule) = (&mut self.actors[key], &self.schedules[key]);
             schedule.wind(actor, self.now);
             if let Some((pose, eye)) = world.observe(key) {
-                (actor.pose, actor.perception.eye) = (pose, eye);
+                actor.set_pose(pose);
+                actor.perception.eye = eye;
                 if actor.is_new() {
                     actor.arrive(self.seeds[key]);
                 }
@@ -112,6 +114,7 @@ impl Simulation {
             }
             let (actor, schedule) = (&self.actors[key], &mut self.schedules[key]);
             schedule.due = if schedule.blind_ticks > 0 { self.now } else { schedule.epoch + actor.next_thought() };
+            schedule.is_driven = actor.is_driven();
             if !schedule.moving && actor.is_moving() {
                 schedule.moving = true;
                 self.scratch.movers.push(key);
