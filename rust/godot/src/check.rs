@@ -10,6 +10,9 @@ use crate::{engine, report};
 /// Beyond this, squared distances overflow.
 const FURTHEST: f32 = 1e15;
 
+/// The largest impulse, in metres a second.
+const MAX_IMPULSE: f32 = 1000.0;
+
 /// Whether the core can do sums with a point.
 pub fn is_usable(point: Vec3) -> bool {
     point.abs().cmplt(Vec3::splat(FURTHEST)).all()
@@ -32,6 +35,19 @@ pub fn any_point(subject: InstanceId, dimension: Dimension, what: &str, value: &
         );
     }
     point(subject, what, found?)
+}
+
+pub fn impulse(subject: InstanceId, velocity: Vec3) -> Option<Vec3> {
+    let is_valid = velocity.length() <= MAX_IMPULSE;
+    if !is_valid {
+        report::error(
+            subject,
+            &format!(
+                "apply_impulse()'s velocity is not finite, or is over {MAX_IMPULSE} m/s, and is ignored. Give a smaller velocity."
+            ),
+        );
+    }
+    is_valid.then_some(velocity)
 }
 
 /// A finite number that is not negative.

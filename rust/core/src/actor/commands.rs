@@ -112,7 +112,7 @@ impl Actor {
     }
 
     /// Whether the spawn point has yet to be taken.
-    pub(crate) fn is_new(&self) -> bool {
+    pub fn is_new(&self) -> bool {
         self.home.spawn.is_none()
     }
 

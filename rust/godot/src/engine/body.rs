@@ -1,21 +1,17 @@
 //! Reads and moves an actor's body.
 
-use std::collections::HashSet;
-
 use glam::Vec3;
-use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
+use wary_core::actor::Setup;
 use wary_core::body::{Figure, Pose};
-use wary_core::movement::{Motion, Passes};
+use wary_core::movement::{Gait, Motion, Passes};
 use wary_core::perception::Eye;
 use wary_core::prefetch::prefetch_bytes;
 
 use super::dimension::in_dimension;
-use super::{Character, Dimension, Spatial, figure, find, vec3, vector};
+use super::motor::{Motor, MoveInput};
+use super::{Character, Dimension, Momentum, MotorContext, Rigid, Spatial, figure, find, vec3, vector};
 use crate::check;
-
-/// A step in the parent's space costs half as much as one in the world's, and is the same under most parents.
-const SHIFTS_PER_CHECK: u8 = 30;
 
 /// About which bytes of a `Node3D` and of a `Node2D` a move touches, as starts and lengths. A wrong guess costs only time.
 const HOT_BYTES: [[(usize, usize); 2]; 2] = [[(0x1f0, 8), (0x3b0, 0xe0)], [(0x1f0, 8), (0x3b0, 0x180)]];
@@ -51,7 +47,10 @@ struct Swivel {
 
 pub struct Body {
     node: Spatial,
-    character: Option<Character>,
+    /// Only while an agent moves it.
+    motor: Option<Motor>,
+    /// What the last motion asked, apart from its offset and turn.
+    input: MoveInput,
     eye: Option<Box<EyeNode>>,
     swivel: Option<Box<Swivel>>,
     /// Along which way of its Z axis the body faces.
@@ -65,8 +64,6 @@ pub struct Body {
     heading: Vec3,
     /// The forward and up of an eye that turns with the body, until it next turns.
     gaze: Option<(Vec3, Vec3)>,
-    /// For how many more coasting steps the parent is taken to be neither turned nor scaled.
-    shifts_left: u8,
     /// The address of a child, only to prefetch.
     child: usize,
 }
@@ -76,13 +73,19 @@ impl Body {
     pub fn new(node: Spatial, eye: Option<(Spatial, bool)>, use_model_front: bool, is_side_on: bool) -> Self {
         let (front, measured) = (if use_model_front { 1.0 } else { -1.0 }, figure::measure(&node, is_side_on));
         Self {
-            character: Character::new(node.node()),
+            motor: None,
+            input: MoveInput {
+                offset: Vec3::ZERO,
+                basis: None,
+                gait: Gait::Walk,
+                passes: Passes::Nobody,
+                is_distant: false,
+            },
             eye: eye.map(|(node, is_on_body)| Box::new(EyeNode { node, is_on_body })),
             swivel: None,
             front,
             heading: Vec3::Z * front,
             gaze: None,
-            shifts_left: 0,
             child: 0,
             figure: measured.unwrap_or_else(|| figure::usual(node.dimension(), is_side_on)),
             has_shape: measured.is_some(),
@@ -138,11 +141,8 @@ impl Body {
     }
 
     pub fn kind(&self) -> BodyKind {
-        let is_loose = in_dimension!(
-            self.node.dimension(),
-            self.node.node().try_cast::<RigidBody>().is_ok_and(|rigid| !rigid.is_freeze_enabled())
-        );
-        match &self.character {
+        let is_loose = Rigid::new(self.node.node()).is_some_and(|body| !body.is_frozen());
+        match Character::new(self.node.node()) {
             Some(_) if !self.has_shape => BodyKind::ShapelessCharacter,
             Some(_) => BodyKind::Character,
             None if is_loose => BodyKind::Rigid,
@@ -164,7 +164,7 @@ impl Body {
     }
 
     /// None if the body is freed or its position is not finite. It must not be outside the tree.
-    pub fn pose(&mut self, settled: bool) -> Option<Pose> {
+    pub fn pose(&mut self) -> Option<Pose> {
         let mut transform = self.node.transform()?;
         if let Some(turned) = self.swivel.as_ref().and_then(|swivel| swivel.node.transform()) {
             transform.basis = turned.basis;
@@ -175,12 +175,8 @@ impl Body {
         }
         self.transform = transform;
         let position = vec3(transform.origin);
+        let settled = self.momentum().is_none_or(|momentum| momentum.is_settled());
         check::is_usable(position).then_some(Pose { position, heading: self.heading, settled })
-    }
-
-    /// Whether a character needs no sweep to stay where it should be.
-    pub fn is_settled(&self) -> bool {
-        self.character.as_ref().is_none_or(|character| character.is_settled(&self.figure))
     }
 
     /// The eye, given the pose last read.
@@ -206,71 +202,81 @@ impl Body {
         Eye { position, forward, up }
     }
 
-    /// Moves the body on as in the last tick, from wherever it now is. It may run the game's code.
-    pub fn coast(&mut self, offset: Vec3) {
-        if let Some(left) = self.shifts_left.checked_sub(1).or((self.node.dimension() == Dimension::Two).then_some(0)) {
-            self.shifts_left = left;
-            self.node.shift(offset);
-        } else if let Some(transform) = self.is_in_world().then(|| self.node.transform()).flatten() {
-            let is_plain = self.node.local_transform().basis.approx_eq(&transform.basis);
-            self.shifts_left = if is_plain { SHIFTS_PER_CHECK } else { 0 };
-            self.node.set_transform(transform.translated(vector(offset)));
+    /// Gives it a motor. With no `momentum`, it goes on at the velocity that it has.
+    pub fn start_motor(&mut self, setup: &Setup, momentum: Option<Momentum>) {
+        let own =
+            || Momentum::steady(Character::new(self.node.node()).and_then(|body| body.velocity()).unwrap_or_default());
+        self.motor = Some(Motor::new(&self.node, setup, momentum.unwrap_or_else(own)));
+    }
+
+    /// None unless it has a motor.
+    pub fn momentum(&self) -> Option<Momentum> {
+        self.motor.as_ref().map(Motor::momentum)
+    }
+
+    /// Adds to its velocity.
+    pub fn push(&mut self, velocity: Vec3) {
+        if let Some(character) = Character::new(self.node.node()) {
+            character.set_velocity(character.velocity().unwrap_or_default() + velocity);
+        } else if let Some(mut rigid) = Rigid::new(self.node.node()).filter(|body| !body.is_frozen()) {
+            rigid.add_velocity(velocity);
+        } else if let Some(motor) = &mut self.motor {
+            motor.push(velocity);
         }
     }
 
-    /// Carries a motion out from the pose last read. It may run the game's code.
-    pub fn apply(&mut self, motion: Motion, delta: f32, agents: &HashSet<InstanceId>) {
-        let turns = motion.heading.dot(self.heading) < 0.999_999;
-        if turns {
-            let upright =
-                *self.upright.get_or_insert_with(|| snapped(yaw(self.heading).transposed() * self.transform.basis));
-            (self.transform.basis, self.heading, self.gaze) =
-                (yaw(motion.heading) * upright, motion.heading.with_y(0.0).normalize(), None);
+    /// Walks on by `offset` with no turn, or with none stands. It may run the game's code.
+    pub fn coast(&mut self, offset: Vec3, context: &mut MotorContext) {
+        if let Some(motor) = &mut self.motor {
+            motor.drive(&self.node, MoveInput { offset, basis: None, gait: Gait::Walk, ..self.input }, context);
         }
-        let glides = motion.glides && motion.offset != Vec3::ZERO;
-        if glides {
-            self.transform.origin += vector(motion.offset);
+    }
+
+    /// Carries a motion out. It may run the game's code.
+    pub fn apply(&mut self, Motion { offset, heading, gait, is_distant, passes }: Motion, context: &mut MotorContext) {
+        self.input = MoveInput { offset, basis: self.turn(heading), gait, passes, is_distant };
+        if let Some(motor) = &mut self.motor {
+            motor.drive(&self.node, self.input, context);
         }
-        if let Some(character) = &mut self.character {
-            let has_weight = !motion.glides && !motion.is_airborne;
-            character.set_velocity(motion.offset / delta, Some(&self.figure).filter(|_| has_weight), delta);
+    }
+
+    /// Turns it from the pose last read. Returns the basis that the body needs, unless another node has turned instead.
+    fn turn(&mut self, heading: Vec3) -> Option<Basis> {
+        if heading.dot(self.heading) >= 0.999_999 {
+            return None;
         }
-        match &self.swivel {
-            Some(swivel) => self.place_apart(swivel, turns, glides),
-            None if turns || glides => self.node.set_transform(self.transform),
-            None => {}
-        }
-        self.character
-            .iter_mut()
-            .filter(|_| !motion.glides)
-            .for_each(|character| character.slide(&self.figure, motion.passes, agents));
+        let upright =
+            *self.upright.get_or_insert_with(|| snapped(yaw(self.heading).transposed() * self.transform.basis));
+        self.transform.basis = yaw(heading) * upright;
+        self.heading = heading.with_y(0.0).normalize();
+        self.gaze = None;
+        let Some(swivel) = &self.swivel else { return Some(self.transform.basis) };
+        swivel.node.set_transform(Transform3D { basis: self.transform.basis, ..swivel.node.transform()? });
+        self.flip_sprites();
+        None
     }
 
     /// Puts the body where its authority has it, and returns its velocity. It may run the game's code.
     pub fn follow(&mut self, wanted: Option<Pose>, was_moving: bool, delta: f32) -> Option<Vec3> {
-        let pose = self.is_in_world().then(|| self.pose(true))??;
+        let pose = self.is_in_world().then(|| self.pose())??;
         let Pose { position, heading, .. } = wanted.unwrap_or(pose);
         let offset = Some(position - pose.position).filter(|offset| offset.length() > 1e-4).unwrap_or_default();
         // One that has been put somewhere else has no speed to animate.
         let is_put = offset.length() > 100.0 * delta;
+        let velocity = if is_put { Vec3::ZERO } else { offset / delta };
         if was_moving || offset != Vec3::ZERO || heading != pose.heading {
-            let motion = Motion { offset, heading, glides: true, is_airborne: true, passes: Passes::Nobody };
-            self.apply(motion, if is_put { f32::INFINITY } else { delta }, &HashSet::new());
+            if let Some(character) = Character::new(self.node.node()) {
+                character.set_velocity(velocity);
+            }
+            let basis = self.turn(heading);
+            let old = self.node.transform()?;
+            self.node
+                .set_transform(Transform3D::new(basis.unwrap_or(old.basis), old.origin + vector::<Vector3>(offset)));
         }
         if is_put {
             self.node.forget_motion();
         }
-        Some(if is_put { Vec3::ZERO } else { offset / delta })
-    }
-
-    fn place_apart(&self, swivel: &Swivel, turns: bool, glides: bool) {
-        if let Some(old) = glides.then(|| self.node.transform()).flatten() {
-            self.node.set_transform(Transform3D { origin: self.transform.origin, ..old });
-        }
-        if let Some(old) = turns.then(|| swivel.node.transform()).flatten() {
-            swivel.node.set_transform(Transform3D { basis: self.transform.basis, ..old });
-            self.flip_sprites();
-        }
+        Some(velocity)
     }
 
     /// Mirrors the sprites if the heading is to the left. It may run the game's code.

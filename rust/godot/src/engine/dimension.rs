@@ -95,6 +95,10 @@ macro_rules! names {
                 pub use godot::builtin::[<Vector $n>] as Vector;
                 pub use godot::classes::{
                     [<character_body_ $n d>]::MotionMode,
+                    [<physics_server_ $n d>]::BodyState,
+                    [<PhysicsServer $n D>] as PhysicsServer,
+                    [<PhysicsTestMotionParameters $n D>] as MotionQuery,
+                    [<PhysicsTestMotionResult $n D>] as MotionResult,
                     [<navigation_path_query_result_ $n d>]::PathSegmentType,
                     [<CollisionObject $n D>] as CollisionObject,
                     [<NavigationPathQueryParameters $n D>] as PathQuery,
@@ -105,7 +109,6 @@ macro_rules! names {
                     [<Path $n D>] as Path,
                     [<PhysicsBody $n D>] as PhysicsBody,
                     [<PhysicsRayQueryParameters $n D>] as RayQuery,
-                    [<RigidBody $n D>] as RigidBody,
                 };
 
                 pub use super::Twin::$variant as Own;

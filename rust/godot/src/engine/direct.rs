@@ -9,12 +9,13 @@ use std::ptr::{from_mut, from_ref};
 use std::sync::LazyLock;
 
 use godot::classes::{
-    PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D,
+    CharacterBody2D, CharacterBody3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D,
+    PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D,
 };
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 
-struct Method(sys::GDExtensionMethodBindPtr);
+pub struct Method(sys::GDExtensionMethodBindPtr);
 
 // SAFETY: a method bind never changes once its class is registered.
 unsafe impl Send for Method {}
@@ -141,6 +142,49 @@ pub fn shift(node: &Gd<Node3D>, offset: Vector3) {
     if let Some(node) = alive(node.instance_id_unchecked()) {
         // SAFETY: the object is alive, and the result and the argument are its vectors.
         unsafe { set_position.call::<_, ()>(node, &(get_position.call::<_, Vector3>(node, &()) + offset)) }
+    }
+}
+
+/// A character class, with the getter and the setter of its velocity.
+///
+/// # Safety
+/// The methods must be this class's, and give and take this type.
+pub unsafe trait Moving: GodotClass {
+    type Vector: Default;
+
+    fn methods() -> &'static [Method; 2];
+}
+
+macro_rules! moving {
+    ($class:ident, $vector:ty, $get:literal, $set:literal) => {
+        // SAFETY: these are the class's methods and type.
+        unsafe impl Moving for $class {
+            type Vector = $vector;
+
+            fn methods() -> &'static [Method; 2] {
+                static METHODS: LazyLock<[Method; 2]> = LazyLock::new(|| {
+                    [("get_velocity", $get), ("set_velocity", $set)]
+                        .map(|(name, hash)| Method::new(stringify!($class), name, hash))
+                });
+                &METHODS
+            }
+        }
+    };
+}
+moving!(CharacterBody3D, Vector3, 3360562783, 3460891852);
+moving!(CharacterBody2D, Vector2, 3341600327, 743155724);
+
+/// None if the body has been freed.
+pub fn velocity<T: Moving>(body: &Gd<T>) -> Option<T::Vector> {
+    // SAFETY: the object is alive, and the result is its vector.
+    alive(body.instance_id_unchecked()).map(|body| unsafe { T::methods()[0].call(body, &()) })
+}
+
+/// Does nothing if the body has been freed.
+pub fn set_velocity<T: Moving>(body: &Gd<T>, velocity: T::Vector) {
+    if let Some(body) = alive(body.instance_id_unchecked()) {
+        // SAFETY: the object is alive, and the argument is its vector.
+        unsafe { T::methods()[1].call::<_, ()>(body, &velocity) }
     }
 }
 

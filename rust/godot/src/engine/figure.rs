@@ -1,6 +1,6 @@
 //! Measures bodies.
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, ConvexPolygonShape3D, CylinderShape3D, SeparationRayShape3D, Shape2D, Shape3D,
     SphereShape3D,
@@ -10,7 +10,7 @@ use wary_core::body::Figure;
 use wary_core::perception::Target;
 
 use super::dimension::either;
-use super::{Character, Dimension, Point, Spatial, Twin, vec3};
+use super::{Character, Dimension, Frame, Spatial, Twin, vec3};
 use crate::check;
 
 /// The figure of a body that has no collision shape.
@@ -23,14 +23,14 @@ pub(super) fn usual(dimension: Dimension, is_side_on: bool) -> Figure {
 pub(super) fn measure(node: &Spatial, is_side_on: bool) -> Option<Figure> {
     let [low, high] = either!(&node.0, node => {
         let body = node.clone().try_cast::<CollisionObject>().ok()?;
+        let frame = without_heading(if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }.to_core());
         let owners = body.get_shape_owners();
         let owners = owners.as_slice().iter().map(|&owner| owner as u32).filter(|&owner| !body.is_shape_owner_disabled(owner));
         let shapes = owners.flat_map(|owner| (0..body.shape_owner_get_shape_count(owner)).map(move |index| (owner, index)));
         let placed = shapes.filter_map(|(owner, index)| {
-            Some(body.shape_owner_get_transform(owner) * body.shape_owner_get_shape(owner, index)?.bounds()?)
+            body.shape_owner_get_shape(owner, index)?.bounds(body.shape_owner_get_transform(owner), frame)
         });
-        let bounds = placed.reduce(|all, one| all.merge(one))?;
-        [bounds.position, bounds.end()].map(|corner| vec3(corner) * node.get_scale().abs().to_axes())
+        placed.reduce(|[low, high], [other_low, other_high]| [low.min(other_low), high.max(other_high)])?
     });
     // A scale comes from the basis, and would otherwise differ in its last bits with the way that the body faces.
     let [low, high] = [low, high].map(|corner| (corner * 1e4).round() / 1e4);
@@ -43,41 +43,61 @@ pub(super) fn measure(node: &Spatial, is_side_on: bool) -> Option<Figure> {
     check::is_usable(Vec3::new(figure.sole, figure.height, figure.radius)).then_some(figure)
 }
 
+/// A body's scale and tilt. Its heading is left out, so that its size does not change as it turns.
+fn without_heading(Transform3D { basis, .. }: Transform3D) -> Mat3 {
+    let basis = Mat3::from_cols(vec3(basis.col_a()), vec3(basis.col_b()), vec3(basis.col_c()));
+    let back =
+        basis.z_axis.with_y(0.0).try_normalize().or(basis.x_axis.cross(Vec3::Y).try_normalize()).unwrap_or(Vec3::Z);
+    Mat3::from_cols(Vec3::Y.cross(back), Vec3::Y, back).transpose() * basis
+}
+
 trait Bounded {
-    type Bounds;
-    fn bounds(self) -> Option<Self::Bounds>;
+    type Transform;
+
+    /// The corners of its bounds from the body's origin, given its place in the body and the body's scale and tilt.
+    fn bounds(self, placement: Self::Transform, frame: Mat3) -> Option<[Vec3; 2]>;
 }
 
 impl Bounded for Gd<Shape2D> {
-    type Bounds = Rect2;
+    type Transform = Transform2D;
 
-    fn bounds(self) -> Option<Rect2> {
-        Some(self.get_rect())
+    fn bounds(self, placement: Transform2D, frame: Mat3) -> Option<[Vec3; 2]> {
+        // The core's Z is a 2D node's own X.
+        let scale = Vector2::new(frame.z_axis.length(), frame.x_axis.length());
+        let bounds = placement.scaled(scale) * self.get_rect();
+        Some([bounds.position, bounds.end()].map(vec3))
     }
 }
 
 impl Bounded for Gd<Shape3D> {
-    type Bounds = Aabb;
+    type Transform = Transform3D;
 
-    fn bounds(self) -> Option<Aabb> {
-        bounds_of(self)
-    }
-}
-
-fn bounds_of(shape: Gd<Shape3D>) -> Option<Aabb> {
-    let centred = |size: Vector3| Some(Aabb::new(size / -2.0, size));
-    let upright = |radius: f32, height: f32| centred(Vector3::new(2.0 * radius, height, 2.0 * radius));
-    match_class! { shape,
-        capsule @ CapsuleShape3D => upright(capsule.get_radius(), capsule.get_height()),
-        cylinder @ CylinderShape3D => upright(cylinder.get_radius(), cylinder.get_height()),
-        sphere @ SphereShape3D => upright(sphere.get_radius(), 2.0 * sphere.get_radius()),
-        cuboid @ BoxShape3D => centred(cuboid.get_size()),
-        ray @ SeparationRayShape3D => Some(Aabb::new(Vector3::ZERO, Vector3::BACK * ray.get_length())),
-        hull @ ConvexPolygonShape3D => {
-            let points = hull.get_points();
-            points.as_slice().iter().map(|&point| Aabb::new(point, Vector3::ZERO)).reduce(Aabb::merge)
-        },
-        _ => None,
+    fn bounds(self, Transform3D { basis, origin }: Transform3D, frame: Mat3) -> Option<[Vec3; 2]> {
+        let own = frame * Mat3::from_cols(vec3(basis.col_a()), vec3(basis.col_b()), vec3(basis.col_c()));
+        let (origin, rows) = (frame * vec3(origin), [0, 1, 2].map(|axis| own.row(axis)));
+        // `reach` is how far the shape goes along a direction of its own space.
+        let centred = |reach: &dyn Fn(Vec3) -> f32| {
+            let extent = Vec3::from(rows.map(reach));
+            Some([origin - extent, origin + extent])
+        };
+        let around = |points: &[Vector3]| {
+            let points = points.iter().map(|&point| origin + own * vec3(point));
+            points.map(|point| [point; 2]).reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
+        };
+        match_class! { self,
+            capsule @ CapsuleShape3D => {
+                let (radius, height) = (capsule.get_radius(), capsule.get_height());
+                centred(&|way| radius * way.length() + (height / 2.0 - radius) * way.y.abs())
+            },
+            cylinder @ CylinderShape3D => {
+                centred(&|way| cylinder.get_radius() * way.with_y(0.0).length() + cylinder.get_height() / 2.0 * way.y.abs())
+            },
+            sphere @ SphereShape3D => centred(&|way| sphere.get_radius() * way.length()),
+            cuboid @ BoxShape3D => centred(&|way| vec3(cuboid.get_size()).dot(way.abs()) / 2.0),
+            ray @ SeparationRayShape3D => around(&[Vector3::ZERO, Vector3::BACK * ray.get_length()]),
+            hull @ ConvexPolygonShape3D => around(hull.get_points().as_slice()),
+            _ => None,
+        }
     }
 }
 

@@ -10,8 +10,10 @@ mod dimension;
 mod direct;
 mod figure;
 mod light;
+mod motor;
 mod navigation;
 mod posture;
+mod rigid;
 mod space;
 mod spatial;
 mod sweep;
@@ -28,11 +30,14 @@ use glam::Vec3;
 pub use godot::classes::notify::{CanvasItemNotification as Notification2D, Node3DNotification as Notification3D};
 use godot::prelude::*;
 pub use light::Lights;
+pub use motor::{FloorCache, Momentum, MotionTester, MotorContext};
 pub use navigation::{MapWatcher, ServerPaths};
 pub use posture::Posture;
+pub use rigid::Rigid;
 pub use space::{Scenery, Space, shot_hits};
 pub use spatial::Spatial;
 use wary_core::ObjectId;
+use world::gravity_on;
 pub use world::{WorldRef, usual_limits};
 
 pub fn is_editor() -> bool {
@@ -70,6 +75,12 @@ pub fn is_physics_body(node: &Gd<Node>) -> bool {
 /// The character that a node is a part of, such as its mesh or its head, if it is no body itself.
 pub fn character_above(node: &Gd<Node>) -> Option<Gd<Node>> {
     lineage(node.clone()).find(is_physics_body).filter(|body| body != node && Character::new(body.clone()).is_some())
+}
+
+/// Whether a 2D body's settings say that it is seen from the side.
+pub fn may_be_side_on(node: &Gd<Node>) -> bool {
+    Character::new(node.clone()).is_some_and(|body| body.may_be_side_on())
+        || Rigid::new(node.clone()).is_some_and(|body| body.may_be_side_on())
 }
 
 /// A node and its ancestors, nearest first.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Character, Spatial, vec3, vector};
+use super::{Character, Momentum, Rigid, Spatial, vec3, vector};
 use crate::check;
 
 /// The columns of a global transform, as the core has them.
@@ -16,6 +16,9 @@ pub struct Posture {
     /// Only for an agent that has turned in place of its body.
     swivel: Option<Columns>,
     velocity: Vec3,
+    /// Only for a body that is falling or being thrown.
+    #[serde(default)]
+    momentum: Option<Momentum>,
 }
 
 fn columns(Transform3D { basis, origin }: Transform3D) -> Columns {
@@ -28,25 +31,39 @@ fn transform(columns: Columns) -> Transform3D {
 }
 
 impl Posture {
-    pub fn read(body: InstanceId, agent: InstanceId) -> Option<Self> {
+    pub fn read(body: InstanceId, agent: InstanceId, momentum: Option<Momentum>) -> Option<Self> {
         let (body, agent) = (Spatial::find(body)?, Spatial::find(agent));
         let swivel =
             agent.filter(|agent| agent.local_transform().basis != Basis::IDENTITY).and_then(|agent| agent.transform());
-        let velocity = Character::new(body.node()).map_or(Vec3::ZERO, |body| body.velocity());
-        Some(Self { body: columns(body.transform()?), swivel: swivel.map(columns), velocity }).filter(Self::is_sound)
+        let velocity = Character::new(body.node()).and_then(|body| body.velocity());
+        let velocity = velocity.or_else(|| Rigid::new(body.node()).map(|body| body.velocity())).unwrap_or_default();
+        Some(Self { body: columns(body.transform()?), swivel: swivel.map(columns), velocity, momentum })
+            .filter(Self::is_sound)
     }
 
     pub fn is_sound(&self) -> bool {
         let is_frame = |columns: Columns| {
             columns.into_iter().all(check::is_usable) && transform(columns).basis.determinant().abs() > 1e-12
         };
-        is_frame(self.body) && self.swivel.is_none_or(is_frame) && check::is_usable(self.velocity)
+        is_frame(self.body)
+            && self.swivel.is_none_or(is_frame)
+            && check::is_usable(self.velocity)
+            && check::is_usable(self.momentum().velocity)
+    }
+
+    /// What the body's motor starts from.
+    pub fn momentum(&self) -> Momentum {
+        self.momentum.unwrap_or(Momentum::steady(self.velocity))
     }
 
     /// It may run the game's code.
     pub fn write(self, body: InstanceId, agent: InstanceId) {
         let Some(body) = Spatial::find(body) else { return };
-        Character::new(body.node()).into_iter().for_each(|mut body| body.set_velocity(self.velocity, None, 0.0));
+        if let Some(character) = Character::new(body.node()) {
+            character.set_velocity(self.velocity);
+        } else if let Some(mut rigid) = Rigid::new(body.node()) {
+            rigid.set_velocity(self.velocity);
+        }
         body.set_transform(transform(self.body));
         if let Some((agent, own)) =
             Spatial::find(agent).and_then(|agent| Some((agent.transform()?, agent))).map(|(own, agent)| (agent, own))

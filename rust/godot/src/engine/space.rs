@@ -12,7 +12,7 @@ use wary_core::waypoints::{Contact, Hull, Solids};
 
 use super::dimension::{either, in_dimension};
 use super::sweep::Sweeper;
-use super::{Character, Dimension, Point, Twin, WorldRef, direct, find, lineage, vector};
+use super::{Character, Dimension, Point, Rigid, Twin, WorldRef, direct, find, lineage, vector};
 use crate::check;
 
 /// A ray gives up after passing through this many colliders that it may ignore.
@@ -103,6 +103,11 @@ impl Space {
             others.contains(&lineage[0]) || lineage.iter().any(|&id| own.contains(&Some(id)))
         })?;
         Some(hit.collider.unwrap_or_else(|| self.world.id()))
+    }
+
+    /// Whether a collider is a character, or a part of one.
+    pub(super) fn is_character(&mut self, collider: InstanceId) -> bool {
+        self.colliders.entry(collider).or_insert_with(|| examine(collider)).0 == Motion::Walking
     }
 
     pub fn world(&self) -> &WorldRef {
@@ -201,13 +206,20 @@ fn is_scenery(motion: Motion, lineage: &[InstanceId], bodies: &HashSet<InstanceI
     motion == Motion::Fixed && !lineage.iter().any(|node| bodies.contains(node))
 }
 
-impl Solids for Scenery<'_> {
-    fn ray(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<Contact> {
+impl Scenery<'_> {
+    /// Where a ray first meets one of them, and which.
+    pub(super) fn surface(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<(Contact, Option<InstanceId>)> {
         let Self(space, bodies) = self;
         let hit = space.cast(from, to, mask, |motion, lineage| !is_scenery(motion, lineage, bodies))?;
         let normal = hit.details.get(&space.normal_key)?;
         let normal = in_dimension!(space.world.dimension(), normal.try_to::<Vector>().ok()?.to_axes());
-        Some(Contact { point: space.position(&hit)?, normal })
+        Some((Contact { point: space.position(&hit)?, normal }, hit.collider))
+    }
+}
+
+impl Solids for Scenery<'_> {
+    fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<Contact> {
+        self.surface(ends, mask).map(|(contact, _)| contact)
     }
 
     fn sweep(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32) -> f32 {
@@ -234,11 +246,9 @@ pub fn shot_hits(shooter: &Gd<Node>, from: Vec3, to: Vec3, target: InstanceId) -
 
 fn examine(collider: InstanceId) -> (Motion, Vec<InstanceId>) {
     let Some(node) = find::<Node>(collider) else { return (Motion::Fixed, vec![collider]) };
-    let is_rigid =
-        || in_dimension!(Dimension::of(&node).unwrap_or_default(), node.clone().try_cast::<RigidBody>().is_ok());
     let motion = match lineage(node.clone()).any(|node| Character::new(node).is_some()) {
         true => Motion::Walking,
-        false if is_rigid() => Motion::Tumbling,
+        false if Rigid::new(node.clone()).is_some() => Motion::Tumbling,
         false => Motion::Fixed,
     };
     (motion, lineage(node).map(|node| node.instance_id_unchecked()).collect())

@@ -55,6 +55,11 @@ impl Spatial {
         either!(&self.0, node => direct::global_transform(node).map(Frame::to_core))
     }
 
+    /// In the world. None if it has been freed, or is outside the tree.
+    pub(super) fn transform_in_tree(&self) -> Option<Transform3D> {
+        self.is_in_tree().then(|| self.transform())?
+    }
+
     pub(super) fn local_transform(&self) -> Transform3D {
         either!(&self.0, node => node.get_transform().to_core())
     }

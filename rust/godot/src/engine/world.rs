@@ -8,7 +8,7 @@ use godot::prelude::*;
 use wary_core::waypoints::Limits;
 
 use super::dimension::either;
-use super::{Dimension, Spatial, Twin};
+use super::{Character, Dimension, Spatial, Twin};
 use crate::guarded::Guarded;
 
 /// By world, its direct space state. Physics on its own thread hands that out only during a physics tick.
@@ -107,6 +107,16 @@ pub fn usual_limits(dimension: Dimension) -> Limits {
     let given: f32 = physics_setting(dimension, "default_gravity").try_to_relaxed().unwrap_or_default();
     let gravity = (given / dimension.pixels_per_meter().unwrap_or(1.0)).max(1.0);
     Limits { is_flat: dimension == Dimension::Two, gravity, ..Limits::default() }
+}
+
+/// The gravity on a node: a character's own, which areas can change, or else the project's.
+pub(super) fn gravity_on(node: &Spatial) -> Vec3 {
+    let dimension = node.dimension();
+    if let Some(body) = Character::new(node.node()) {
+        return body.gravity();
+    }
+    let strength: f32 = physics_setting(dimension, "default_gravity").try_to_relaxed().unwrap_or_default();
+    dimension.point(&physics_setting(dimension, "default_gravity_vector")).unwrap_or_default() * strength
 }
 
 fn physics_setting(dimension: Dimension, name: &str) -> Variant {

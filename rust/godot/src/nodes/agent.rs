@@ -7,8 +7,9 @@ use godot::prelude::*;
 use wary_core::actor::{Actor, Vitals};
 use wary_core::document::unknown;
 use wary_core::event::Part;
-use wary_core::movement::Destination;
+use wary_core::movement::{Destination, MoveResult, Movement};
 use wary_core::rules::Relation;
+use wary_core::state::State;
 
 use super::{WaryBlackboard, WaryHealth};
 use crate::runtime::{Culprit, Member, Possession, REACHED_BY, WaryQueryResult};
@@ -135,25 +136,38 @@ impl Member {
         });
     }
 
-    fn order(&self, destination: Destination) {
+    /// An order that is refused still ends for a script that awaits it.
+    fn order(&self, destination: Option<Destination>) {
         let seat = self.seat();
-        if !seat.is_puppet() {
-            seat.move_to(destination);
+        match destination.filter(|_| !seat.is_puppet()) {
+            Some(destination) => seat.move_to(destination),
+            None => seat.note_unanswered(MoveResult::Cancelled),
         }
     }
 
     pub(super) fn move_to(&self, location: Vec3) {
-        if let Some(point) = check::point(self.id(), "move_to()'s location", location) {
-            self.order(Destination::Point(point));
-        }
+        self.order(check::point(self.id(), "move_to()'s location", location).map(Destination::Point));
     }
 
     pub(super) fn move_toward_node(&self, node: Option<InstanceId>) {
-        if let Some((node, position)) = check::placed(self.id(), "move_toward_node()'s node", node) {
+        self.order(check::placed(self.id(), "move_toward_node()'s node", node).map(|(node, position)| {
             let judges = engine::find::<Node>(node).is_some_and(|node| node.has_method(REACHED_BY));
-            let destination =
-                (if judges { Destination::Judge } else { Destination::Object })(engine::object_id(node), position);
-            self.order(destination);
+            (if judges { Destination::Judge } else { Destination::Object })(engine::object_id(node), position)
+        }));
+    }
+
+    pub(super) fn apply_impulse(&self, velocity: Vec3) {
+        let seat = self.seat();
+        let is_movable = seat.wishes().movement != Movement::None
+            && (self.read(Actor::state) != State::Disabled || seat.roster(|roster| roster.is_dead()));
+        if let Some(velocity) = check::impulse(self.id(), velocity).filter(|_| is_movable && !seat.is_puppet()) {
+            crate::runtime::note_impulse(seat, velocity);
+        }
+    }
+
+    pub(super) fn stun(&self, seconds: f32) {
+        if let Some(seconds) = check::amount(self.id(), "stun()'s seconds", seconds) {
+            self.command(|actor| actor.stun(seconds));
         }
     }
 

@@ -63,7 +63,7 @@ pub struct WaryAgent3D {
     #[export]
     #[var(get, set)]
     use_model_front: PhantomVar<bool>,
-    /// If above 0, a body in `Wary.MOVEMENT_PHYSICS` glides, which is far cheaper, while no hostile target is this near.
+    /// If above 0, a body in `Wary.MOVEMENT_PHYSICS` checks its surroundings a third as often while no hostile target is this near. It still stops at solids.
     #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
     #[var(get, set)]
     physics_range: PhantomVar<f32>,
@@ -365,7 +365,7 @@ impl WaryAgent3D {
 
     /// Walks to a place at the current state's speed, in place of the behaviour's own moves, until `move_finished`.
     ///
-    /// Giving the same order again changes nothing, and giving another cancels this one.
+    /// Giving the same order again while it is under way changes nothing, and giving another cancels this one.
     #[func(gd_self)]
     fn move_to(this: Gd<Self>, location: Vector3) {
         member(&this).move_to(vec3(location));
@@ -383,6 +383,28 @@ impl WaryAgent3D {
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
         member(&this).command(Actor::stop);
+    }
+
+    /// Adds `velocity`«| in pixels a second» to the body's, whatever its mass, as for a blast or a shove. A corpse is thrown too.
+    ///
+    /// The agent cannot steer until the body has landed and slowed down, and then it carries on.
+    #[func(gd_self)]
+    fn apply_impulse(this: Gd<Self>, velocity: Vector3) {
+        member(&this).apply_impulse(vec3(velocity));
+    }
+
+    /// Keeps the agent from steering, turning and attacking for `seconds`, and cuts short any attack. It still sees and hears.
+    ///
+    /// Its move goes on afterwards. A shorter stun does not end a longer one.
+    #[func(gd_self)]
+    fn stun(this: Gd<Self>, seconds: f32) {
+        member(&this).stun(seconds);
+    }
+
+    /// Whether a `stun()` has yet to wear off.
+    #[func]
+    fn is_stunned(&self) -> bool {
+        self.member.read(Actor::deeds).is_stunned
     }
 
     /// Finds the waypoints from the agent's anchor toward a place, for `get_route()`. Returns whether the place can be reached.

@@ -58,6 +58,6 @@ impl Member {
     pub(super) fn eye_transform(&self) -> Transform3D {
         let is_side_on = self.read(|actor| actor.setup().figure.is_side_on);
         let body = Layout::of(&self.seat()).and_then(|layout| layout.body(is_side_on)).filter(Body::is_in_world);
-        engine::eye_transform(body.and_then(|mut body| body.pose(true).map(|_| body.eye())).unwrap_or_default())
+        engine::eye_transform(body.and_then(|mut body| body.pose().map(|_| body.eye())).unwrap_or_default())
     }
 }

@@ -26,7 +26,7 @@ impl Member {
         }
         let (network, figure) = (layout.network(&body), body.figure());
         let who = Traveller::new(&figure, &layout.tuning(), network.limits.is_flat);
-        let (feet, own) = (figure.feet(body.pose(true)?.position), HashSet::from([body.id()]));
+        let (feet, own) = (figure.feet(body.pose()?.position), HashSet::from([body.id()]));
         Some(ask(&mut Ways::new(&network, who, &mut Scenery(&mut Space::new(world), &own)), &network, feet))
     }
 

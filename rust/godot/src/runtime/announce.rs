@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 use wary_core::ObjectId;
 use wary_core::actor::Actor;
 use wary_core::event::{Event, Part};
-use wary_core::movement::Destination;
+use wary_core::movement::{Destination, MoveResult, Receipt};
 use wary_core::query::MOST_SAMPLES;
 
 use super::Seat;
@@ -54,11 +55,31 @@ impl Seat {
     /// Orders a move. Earlier orders end before it returns even in a handler, or an `await move_finished` that follows
     /// would take their result. That goes one level deep, since a handler may answer each end with a new order.
     pub fn move_to(self: &Arc<Self>, destination: Destination) {
-        self.command(|actor| actor.move_to(destination));
+        if let Receipt::Ended(result) = self.command(|actor| actor.move_to(destination)) {
+            self.note_unanswered(result);
+        }
         let is_in_handler = self.is_announcing.load(Ordering::Relaxed) && !self.is_behaving.load(Ordering::Relaxed);
         if is_in_handler && !self.is_interjecting.swap(true, Ordering::Acquire) {
             std::iter::from_fn(|| self.edit(Actor::take_move_end)).take(MOST_ENDS).for_each(|end| self.publish(&end));
             self.is_interjecting.store(false, Ordering::Release);
+        }
+    }
+
+    /// For an order that will have no end of its own. A script that awaits it gets `result` in the next tick.
+    pub fn note_unanswered(self: &Arc<Self>, result: MoveResult) {
+        super::note(|notes| notes.unanswered.push((self.clone(), result)));
+    }
+
+    pub(super) fn answer_await(&self, result: MoveResult) {
+        let Some(agent) = self.roster(|roster| roster.node(Part::Agent)).and_then(engine::find::<Node>) else { return };
+        // An await is a connection for one emission.
+        let is_await = |connection: VarDictionary| {
+            let flags = connection.get("flags").and_then(|flags| flags.try_to::<u32>().ok());
+            flags.is_some_and(|flags| u64::from(flags) & ConnectFlags::ONE_SHOT.ord() != 0)
+        };
+        if !self.read(Actor::has_order) && agent.get_signal_connection_list("move_finished").iter_shared().any(is_await)
+        {
+            self.publish(&Event::MoveFinished(result));
         }
     }
 
@@ -138,7 +159,7 @@ impl Seat {
             Event::StopBlocked(index, place) => {
                 let mend = match self.dimension() {
                     Dimension::Three => {
-                        "wall off any step there, or bake with a lower agent_max_climb or a wider agent_radius"
+                        "clear what is in its way there, raise its profile's step_height, or bake with a wider agent_radius"
                     }
                     Dimension::Two => {
                         "bake with the walls under the region, make the body smaller or round, or raise the region's agent_radius or wary/2d/tile_margin"

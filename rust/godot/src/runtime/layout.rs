@@ -173,8 +173,9 @@ impl Layout {
 
     /// Grounded is the engine's default, and games seen from above often leave it. Their navmesh gives them away.
     pub fn is_side_on(&self, has_navmesh: bool) -> bool {
-        let is_grounded = self.host.clone().and_then(Character::new).is_some_and(|body| body.may_be_side_on());
-        is_grounded && self.has_agent() && (self.graph().is_some() || !has_navmesh) && !self.tuning().can_fly
+        let is_grounded = self.host.as_ref().is_some_and(engine::may_be_side_on);
+        let flies = self.tuning().can_fly && !self.roster.is_dead();
+        is_grounded && self.has_agent() && (self.graph().is_some() || !has_navmesh) && !flies
     }
 
     /// The body, if it has a place in space.
@@ -205,7 +206,8 @@ impl Layout {
     pub fn network(&self, body: &Body) -> Arc<Network> {
         self.graph().and_then(nodes::network_of).unwrap_or_else(|| {
             let limits = engine::usual_limits(self.dimension());
-            Arc::new(Network::bare(Limits { mask: body.floor_mask().unwrap_or(limits.mask), ..limits }))
+            let (mask, step_height) = (body.floor_mask().unwrap_or(limits.mask), self.tuning().step_height);
+            Arc::new(Network::bare(Limits { mask, step_height, ..limits }))
         })
     }
 
@@ -259,7 +261,9 @@ impl Layout {
         let flies = profile.can_fly && (self.dimension() == Dimension::Three || !has_navmesh);
         let needs_network =
             |body: &&Body| self.has_agent() && (self.graph().is_some() || flies || body.figure().is_side_on);
+        self.check_up_direction(body);
         Setup {
+            solid_mask: body.and_then(Body::floor_mask).unwrap_or(profile.occlusion_mask),
             network: body.filter(needs_network).map(|body| self.network(body)),
             is_puppet: matches!(self.roster.standing, Standing::Puppet(_)),
             is_replicated: self.roster.standing == Standing::Source,
@@ -280,11 +284,29 @@ impl Layout {
         }
     }
 
+    /// Paths, steps and senses all take up to be the usual way.
+    fn check_up_direction(&self, body: Option<&Body>) {
+        let figure = body.map(Body::figure).filter(|figure| figure.height > 0.0);
+        let character = self.host.clone().and_then(Character::new).filter(|_| self.has_agent());
+        let is_walker = self.roster.wishes.movement == Movement::Physics && !self.tuning().can_fly;
+        if is_walker && figure.zip(character).is_some_and(|(figure, body)| body.up().dot(figure.up()) < 0.999) {
+            let problem = "its body's up_direction is not the usual one, so it falls that way but cannot follow paths. Reset up_direction, or set movement to Manual and move the body yourself.";
+            report::warning(self.lead.instance_id(), problem);
+        }
+    }
+
     /// The nearest thing to the agent's `movement` that its body allows.
     fn movement(&self, kind: BodyKind) -> Movement {
         let warn =
             |problem: &str| report::warning(self.lead.instance_id(), &problem.replace("3D", self.dimension().suffix()));
+        let is_carrier = |parent| engine::lineage(parent).any(|node| Character::new(node).is_some());
         match (self.roster.wishes.movement, kind) {
+            // A corpse that someone carries must not drop.
+            _ if self.roster.is_dead()
+                && self.host.as_ref().and_then(|host| host.get_parent()).is_some_and(is_carrier) =>
+            {
+                Movement::None
+            }
             (Movement::Physics | Movement::Navmesh, BodyKind::Plain) => {
                 if self.host.as_ref().and_then(engine::character_above).is_some() {
                     warn(
@@ -307,12 +329,7 @@ impl Layout {
                 );
                 Movement::Navmesh
             }
-            (Movement::Physics | Movement::Navmesh, BodyKind::Rigid) => {
-                warn(
-                    "its body is a RigidBody3D, which it cannot move. Use a CharacterBody3D, or set movement to Manual and apply get_desired_velocity() yourself.",
-                );
-                Movement::Manual
-            }
+            (Movement::Physics | Movement::Navmesh, BodyKind::Rigid) => Movement::Physics,
             (movement, _) => movement,
         }
     }

@@ -138,7 +138,7 @@ impl Member {
         let mut candidates: Vec<Gd<Node>> = old.filter_map(|occupant| engine::find(occupant.node)).collect();
         let mut unvisited: Vec<_> = body.into_iter().collect();
         while let Some(node) = unvisited.pop() {
-            unvisited.extend(node.get_children().iter_shared());
+            unvisited.extend(node.get_children_ex().include_internal(true).done().iter_shared());
             candidates.push(node);
         }
         for node in candidates {

@@ -33,6 +33,7 @@ pub use animation::find_under;
 pub use announce::REACHED_BY;
 pub use card::Card;
 pub use externals::{WaryContext, stop_counting_errors};
+use glam::Vec3;
 use godot::prelude::*;
 pub use layout::{Layout, seed_of};
 pub use member::{Member, claimed};
@@ -45,6 +46,7 @@ pub use queries::WaryQueryResult;
 use routes::Routes;
 pub use saving::{check_save, load_state, save_state};
 pub use seat::{Possession, Seat};
+use wary_core::movement::MoveResult;
 use world::World;
 pub use world::no_navmesh;
 
@@ -65,6 +67,10 @@ struct Notes {
     has_new_behaviour: bool,
     noises: Vec<noise::Report>,
     loads: Vec<saving::Load>,
+    /// Velocities to add to bodies.
+    impulses: Vec<(Arc<Seat>, Vec3)>,
+    /// Orders that have no end of their own, and what to tell a script that awaits one.
+    unanswered: Vec<(Arc<Seat>, MoveResult)>,
 }
 
 static NOTES: Guarded<Notes> = Guarded::new(Notes {
@@ -75,6 +81,8 @@ static NOTES: Guarded<Notes> = Guarded::new(Notes {
     has_new_behaviour: false,
     noises: Vec::new(),
     loads: Vec::new(),
+    impulses: Vec::new(),
+    unanswered: Vec::new(),
 });
 /// The scene tree whose ticks drive the worlds, or 0.
 static TREE: AtomicI64 = AtomicI64::new(0);
@@ -112,6 +120,11 @@ pub fn note_edit(resource: InstanceId) {
 /// Has the next tick look at a volume or a piece of evidence again.
 pub fn note_fixture(node: InstanceId) {
     note(|notes| notes.fixtures.push(node));
+}
+
+/// Has the next tick add a velocity to a seat's body.
+pub fn note_impulse(seat: Arc<Seat>, velocity: Vec3) {
+    note(|notes| notes.impulses.push((seat, velocity)));
 }
 
 /// Has everyone who has a tree, chart or plan of their own ask for it again.
@@ -202,6 +215,17 @@ impl Runtime {
         self.sync_bodies(&notes.seats, &notes.cards);
         notes.fixtures.iter().for_each(|&node| self.sync_fixture(node));
         notes.noises.into_iter().for_each(|report| report.deliver(&self.worlds, &self.root));
+        for (seat, velocity) in notes.impulses {
+            if let Some(body) = self.worlds.iter_mut().find_map(|world| world.body_of(&seat)) {
+                body.push(velocity);
+                let momentum = body.momentum().filter(|momentum| !momentum.is_settled());
+                seat.momentum.with(|shared| *shared = momentum);
+            }
+        }
+        for (seat, result) in notes.unanswered {
+            seat.answer_await(result);
+            self.sync_after_signals();
+        }
         for load in notes.loads {
             self.load(load);
             self.sync_after_signals();

@@ -99,11 +99,12 @@ impl Rehearsal {
             movement: if setup.movement == Movement::None { Movement::None } else { Movement::Navmesh },
             ..setup
         };
-        let (pose, mut binding) = (body.pose(true)?, Binding::new(Seat::new(), layout, &setup));
+        let pose = body.pose()?;
+        let original = (pose, body.eye());
+        let binding = Binding::new(Seat::new(), layout, &setup, Some(body));
         let key = self.simulation.add_actor(Actor::default(), layout.seed());
         self.simulation.configure(key, setup, false);
-        self.cast.insert(key, Understudy { pose, original: (pose, body.eye()) });
-        binding.hold(Some(body));
+        self.cast.insert(key, Understudy { pose, original });
         self.stage.bind(key, Some(binding));
         Some(())
     }
@@ -179,7 +180,7 @@ pub fn describe(guard: &Gd<Node>) -> Option<VarDictionary> {
     // Reading the map is slow, and matters only to a body that would be side-on without one.
     let is_side_on = layout.is_side_on(true) || layout.is_side_on(false) && matches!(terrain(&world).map, Map::Absent);
     let mut body = layout.body(is_side_on)?;
-    body.pose(true)?;
+    body.pose()?;
     Some(vdict! {
         "lead" => layout.lead(),
         "body" => &engine::find::<Node>(body.id())?,

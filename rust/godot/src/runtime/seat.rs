@@ -13,7 +13,7 @@ use wary_core::tree::External;
 
 use super::externals::Workshop;
 use super::network::Standing;
-use crate::engine::Dimension;
+use crate::engine::{Dimension, Momentum};
 use crate::guarded::Guarded;
 use crate::resources::WaryProfile;
 use crate::values::Carried;
@@ -133,6 +133,8 @@ pub struct Seat {
     /// Whether the ends of orders are being emitted inside another signal.
     pub(super) is_interjecting: AtomicBool,
     pub(super) animation: Guarded<Option<Box<super::animation::Playing>>>,
+    /// Its body's, while that falls or is thrown, and from a load until its motor has run.
+    pub(super) momentum: Guarded<Option<Momentum>>,
     /// None until a tree needs the engine, and while such a tree runs.
     pub(super) workshop: Guarded<Option<Box<Carried<Workshop>>>>,
     /// The game's queries that are being answered, by their numbers.
@@ -154,6 +156,7 @@ impl Seat {
             is_announcing: AtomicBool::new(false),
             is_interjecting: AtomicBool::new(false),
             animation: Guarded::default(),
+            momentum: Guarded::default(),
             workshop: Guarded::default(),
             results: Guarded::default(),
             is_behaving: AtomicBool::new(false),

@@ -10,15 +10,18 @@ use wary_core::ObjectId;
 use wary_core::actor::Setup;
 use wary_core::body::Pose;
 use wary_core::event::Part;
-use wary_core::movement::{Movement, Navigation};
+use wary_core::movement::{Navigation, Terrain};
 use wary_core::navmesh::Corner;
 use wary_core::perception::{Eye, Target};
-use wary_core::simulation::{ActorKey, Pass, Surroundings, TargetKey};
+use wary_core::prefetch::AHEAD;
+use wary_core::simulation::{ActorKey, Output, Pass, Surroundings, TargetKey};
 use wary_core::waypoints::{Contact, Hull, Solids};
 
 use super::monitors::Tally;
 use super::{Card, Layout, Seat};
-use crate::engine::{self, Body, Lights, Scenery, ServerPaths, Space, Spatial, Subject, WorldRef};
+use crate::engine::{
+    self, Body, FloorCache, Lights, MotionTester, MotorContext, Scenery, ServerPaths, Space, Spatial, Subject, WorldRef,
+};
 use crate::{report, settings};
 
 /// A target's collision shape is measured again after this many ticks.
@@ -34,10 +37,9 @@ pub(super) struct Binding {
     pub is_agent: bool,
     /// Whether the body is not above its nodes, and so can go with no notification.
     pub is_remote: bool,
-    /// Whether the body is moved by physics.
-    pub is_swept: bool,
     pub needs_navmesh: bool,
-    pub has_just_thought: bool,
+    /// Whether its seat has a copy of its body's momentum.
+    has_shared_momentum: bool,
     pub floor_mask: u32,
     /// Its profile, its variant, its route and its graph.
     uses: [Option<InstanceId>; 4],
@@ -46,24 +48,26 @@ pub(super) struct Binding {
 }
 
 impl Binding {
-    pub fn new(seat: Arc<Seat>, layout: &Layout, setup: &Setup) -> Self {
+    pub fn new(seat: Arc<Seat>, layout: &Layout, setup: &Setup, body: Option<Body>) -> Self {
         Self {
             seat,
-            body: None,
+            body,
             is_agent: setup.parts.has(Part::Agent),
             is_remote: layout.is_remote(),
-            is_swept: setup.movement == Movement::Physics,
             needs_navmesh: setup.needs_navmesh(),
-            has_just_thought: false,
-            floor_mask: setup.profile.occlusion_mask,
+            has_shared_momentum: true,
+            floor_mask: setup.solid_mask,
             uses: [layout.profile(), layout.variant(), layout.route(), layout.graph()],
             has_documents: layout.has_documents(),
         }
     }
 
-    pub fn hold(&mut self, body: Option<Body>) {
-        self.floor_mask = body.as_ref().and_then(Body::floor_mask).unwrap_or(self.floor_mask);
-        self.body = body;
+    /// Keeps the seat's copy of the momentum up to date while the body falls or is thrown.
+    fn share_momentum(&mut self) {
+        let momentum = self.body.as_ref().and_then(Body::momentum).filter(|momentum| !momentum.is_settled());
+        if std::mem::replace(&mut self.has_shared_momentum, momentum.is_some()) || momentum.is_some() {
+            self.seat.momentum.with(|shared| *shared = momentum);
+        }
     }
 }
 
@@ -94,6 +98,7 @@ pub(super) struct Stage {
     tick: u64,
     shadow_mask: u32,
     space: Space,
+    tester: MotionTester,
     server: ServerPaths,
     /// Printing runs the game's loggers, so what goes wrong in a step waits until after it.
     lost_bodies: Vec<InstanceId>,
@@ -110,6 +115,7 @@ impl Stage {
             tick: 0,
             shadow_mask: settings::shadow_mask(),
             space: Space::new(world.clone()),
+            tester: MotionTester::new(world.dimension()),
             server: ServerPaths::new(world),
             lost_bodies: Vec::new(),
         }
@@ -150,8 +156,14 @@ impl Stage {
         self.users.range((used, None)..).map_while(move |&(id, key)| key.filter(|_| id == used))
     }
 
-    pub fn expect(&self, actor: ActorKey) {
-        self.actors[actor].body.iter().for_each(Body::prefetch);
+    /// Runs every body's motor. It may run the game's code.
+    pub fn move_bodies(&mut self, output: &Output, terrain: &Terrain, delta: f32) {
+        let Self { actors, agent_bodies, space, tester, .. } = self;
+        let mut context =
+            MotorContext { space, tester, floors: FloorCache::default(), agents: agent_bodies, terrain, delta };
+        drive(actors, &output.motions, |&(key, _)| key, |body, &(_, motion)| body.apply(motion, &mut context));
+        drive(actors, &output.coasts, |&(key, _)| key, |body, &(_, offset)| body.coast(offset, &mut context));
+        drive(actors, &output.standing, |&key| key, |body, _| body.coast(Vec3::ZERO, &mut context));
     }
 
     pub fn report_troubles(&mut self) {
@@ -160,19 +172,35 @@ impl Stage {
         }
     }
 
-    fn read_pose(&mut self, actor: ActorKey, is_thinking: bool) -> Option<Pose> {
+    fn read_pose(&mut self, actor: ActorKey) -> Option<Pose> {
         let binding = &mut self.actors[actor];
         let Some(body) = &mut binding.body else { return Some(Pose::default()) };
         if binding.is_remote && !body.is_in_world() {
             return None;
         }
-        // A standing character is swept once after each thought, in case its floor has gone.
-        let is_unsure = std::mem::replace(&mut binding.has_just_thought, is_thinking) || is_thinking;
-        let pose = body.pose(!binding.is_swept || (!is_unsure && body.is_settled()));
+        let pose = body.pose();
         if pose.is_none() {
             self.lost_bodies.push(body.id());
         }
         pose
+    }
+}
+
+fn drive<T>(
+    actors: &mut SecondaryMap<ActorKey, Binding>,
+    items: &[T],
+    key_of: impl Fn(&T) -> ActorKey,
+    mut carry_out: impl FnMut(&mut Body, &T),
+) {
+    for (index, item) in items.iter().enumerate() {
+        if let Some(later) = items.get(index + AHEAD).and_then(|later| actors[key_of(later)].body.as_ref()) {
+            later.prefetch();
+        }
+        let binding = &mut actors[key_of(item)];
+        if let Some(body) = binding.body.as_mut().filter(|body| !binding.is_remote || body.is_in_world()) {
+            carry_out(body, item);
+            binding.share_momentum();
+        }
     }
 }
 
@@ -185,16 +213,16 @@ pub(super) struct Answers<'a> {
 
 impl Surroundings for Answers<'_> {
     fn observe(&mut self, actor: ActorKey) -> Option<(Pose, Eye)> {
-        let pose = self.stage.read_pose(actor, true)?;
+        let pose = self.stage.read_pose(actor)?;
         Some((pose, self.stage.actors[actor].body.as_mut().map(Body::eye).unwrap_or_default()))
     }
 
     fn pose(&mut self, actor: ActorKey) -> Option<Pose> {
-        self.stage.read_pose(actor, false)
+        self.stage.read_pose(actor)
     }
 
     fn expect(&self, actor: ActorKey) {
-        self.stage.expect(actor);
+        self.stage.actors[actor].body.iter().for_each(Body::prefetch);
     }
 
     fn refresh(&mut self, key: TargetKey, target: &mut Target) -> Option<Vec3> {

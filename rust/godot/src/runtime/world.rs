@@ -6,10 +6,9 @@ use std::sync::Arc;
 use godot::prelude::*;
 use wary_core::actor::{Actor, Misfit};
 use wary_core::event::Part;
-use wary_core::movement::{Map, Terrain};
+use wary_core::movement::{Map, Movement, Terrain};
 use wary_core::patrol::Route;
 use wary_core::perception::Target;
-use wary_core::prefetch::AHEAD;
 use wary_core::rules::Rules;
 use wary_core::simulation::{Output, Simulation, TargetKey};
 
@@ -18,7 +17,7 @@ use super::monitors::{self, Tally};
 use super::seat::{Seat, SharedSimulation};
 use super::stage::{Answers, Binding, Stage, TargetBinding};
 use super::{Layout, paths, probe};
-use crate::engine::{self, Body, Dimension, Lights, MapWatcher, WorldRef};
+use crate::engine::{self, Body, Dimension, Lights, MapWatcher, Momentum, WorldRef};
 use crate::guarded::Guarded;
 use crate::nodes::Fixture;
 use crate::{report, settings};
@@ -111,21 +110,31 @@ impl World {
 
     pub fn admit(&mut self, seat: &Arc<Seat>, layout: &Layout, route: Option<Arc<Route>>) {
         let key = seat.key_in(&self.simulation).unwrap_or_else(|| seat.enter(&self.simulation, layout.seed()));
-        let body = layout.body(layout.is_side_on(self.has_navmesh()));
+        let mut body = layout.body(layout.is_side_on(self.has_navmesh()));
         body.iter().for_each(Body::flip_sprites);
         let (setup, paused) = (layout.setup(body.as_ref(), route, self.has_navmesh()), layout.is_paused());
-        let (plan, mut binding) = (layout.plan(), Binding::new(seat.clone(), layout, &setup));
+        if let Some(body) = &mut body
+            && matches!(setup.movement, Movement::Physics | Movement::Navmesh)
+            && !setup.is_puppet
+        {
+            let old = self.stage.actors.get(key).and_then(|old| old.body.as_ref()).filter(|old| old.id() == body.id());
+            // Any velocity that a body is spawned with is a push.
+            let spawned = || seat.read(Actor::is_new).then(Momentum::default);
+            let momentum = old.and_then(Body::momentum).or_else(|| seat.momentum.with(|it| *it)).or_else(spawned);
+            body.start_motor(&setup, momentum);
+        }
+        let is_enabled = layout.is_enabled(body.as_ref());
+        let (plan, binding) = (layout.plan(), Binding::new(seat.clone(), layout, &setup, body));
         self.simulation.with(|simulation| {
             if let Some(setup) = simulation.configure_quietly(key, setup, paused) {
                 simulation.edit(key, |actor| actor.declare(&plan));
                 simulation.configure(key, setup, paused);
             }
         });
-        seat.switch(layout.is_enabled(body.as_ref()));
+        seat.switch(is_enabled);
         if layout.awaits_body() {
             seat.touch();
         }
-        binding.hold(body);
         self.stage.bind(key, Some(binding));
     }
 
@@ -213,18 +222,7 @@ impl World {
         // From here on the game's code runs, and may free anything.
         self.stage.report_troubles();
         self.report_missing_navmesh();
-        for (index, &(key, motion)) in self.output.motions.iter().enumerate() {
-            self.output.motions.get(index + AHEAD).into_iter().for_each(|later| self.stage.expect(later.0));
-            if let Some(body) = &mut self.stage.actors[key].body {
-                body.apply(motion, delta as f32, &self.stage.agent_bodies);
-            }
-        }
-        for (index, &(key, offset)) in self.output.coasts.iter().enumerate() {
-            self.output.coasts.get(index + AHEAD).into_iter().for_each(|later| self.stage.expect(later.0));
-            if let Some(body) = &mut self.stage.actors[key].body {
-                body.coast(offset);
-            }
-        }
+        self.stage.move_bodies(&self.output, &self.map.terrain, delta as f32);
         for &key in &self.output.announcers {
             self.stage.actors[key].seat.announce();
         }

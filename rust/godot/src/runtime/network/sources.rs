@@ -64,7 +64,7 @@ impl Source {
     fn report(&mut self, exchange: &mut Exchange, events: &[Event]) -> Option<Report> {
         let seat = &self.seat;
         let replicator = engine::find::<WaryReplicator>(seat.roster(|roster| roster.node(Part::Replicator))?)?;
-        let pose = exchange.worlds.iter_mut().find_map(|world| world.body_of(seat)?.pose(true))?;
+        let pose = exchange.worlds.iter_mut().find_map(|world| world.body_of(seat)?.pose())?;
         let path_of = |id: ObjectId| exchange.path_to(InstanceId::try_from_i64(id.0)?);
         let target = seat.read(|actor| actor.target()).and_then(path_of);
         let mut portrait = seat.read(|actor| {

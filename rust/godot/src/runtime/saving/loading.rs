@@ -92,6 +92,8 @@ impl SavedSeat {
             (wishes.active, wishes.route, wishes.graph) =
                 (saved.is_active, found(saved.route, wishes.route), found(saved.graph, wishes.graph));
         });
+        let momentum = saved.posture.map(|posture| posture.momentum());
+        seat.momentum.with(|own| *own = momentum);
         saved.posture.zip(seat.body()).into_iter().for_each(|(posture, body)| posture.write(body, agent));
     }
 }

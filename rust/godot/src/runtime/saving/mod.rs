@@ -64,7 +64,7 @@ impl SavedSeat {
         let (lead, agent, wishes) = seat
             .roster(|roster| (roster.occupants.first().map(|lead| lead.node), roster.node(Part::Agent), roster.wishes));
         let agent = agent.map(|agent| SavedAgent {
-            posture: seat.body().and_then(|body| Posture::read(body, agent)),
+            posture: seat.body().and_then(|body| Posture::read(body, agent, seat.momentum.with(|it| *it))),
             is_active: wishes.active,
             route: wishes.route.map(engine::object_id),
             graph: wishes.graph.map(engine::object_id),

@@ -1,0 +1,380 @@
+//! Moves a character body. It slides only when it must, and is otherwise placed.
+//!
+//! `move_and_slide()` costs ten times as much as a sweep that meets nothing. It is needed near
+//! obstacles, off a level or evenly sloping floor, and whenever the velocity changes, because
+//! `is_on_floor()` and `get_real_velocity()` keep the values of its last call.
+
+use glam::Vec3;
+use godot::prelude::*;
+use wary_core::movement::Gait;
+
+use super::clearance::Clearance;
+use super::collider::Collider;
+use super::floor::{Floor, FloorChange, rise_along};
+use super::passing::Passing;
+use super::stairs::Stepper;
+use super::{Momentum, MotorConfig, MotorContext, MoveInput};
+use crate::engine::{Character, Spatial, vec3, vector};
+use crate::report;
+
+/// The way ahead is swept this far above the floor, which would otherwise be in it.
+const HOVER: f32 = 0.015;
+/// How far ahead one ray vouches for the floor, and for how many ticks at most.
+const FLOOR_LOOK_AHEAD: f32 = 0.3;
+const FLOOR_TICKS: f32 = 12.0;
+/// A floor is even while it is this near to the plane that the body stands on.
+const EVEN: f32 = 0.01;
+/// The share of its speed by which `get_real_velocity()` may be behind: near a target, and beyond `physics_range`.
+const VELOCITY_LAG: [f32; 2] = [0.05, 0.25];
+/// A body at rest still slides this often, for what no ray or sweep shows, such as a conveyor that starts.
+const REST_TICKS: u8 = 30;
+/// A body that is deeper than this in a solid has not merely touched it.
+const WEDGED: f32 = 0.02;
+/// One that is still inside a solid after this many slides is not coming out.
+const SLIDES_TO_ESCAPE: u8 = 30;
+/// One that falls this fast has missed the level.
+const FREE_FALL: f32 = 40.0;
+
+/// The floor that a body was left on by its last slide.
+struct Footing {
+    normal: Vec3,
+    floor: Option<Floor>,
+    /// How far the feet are above the floor's plane, if the body stands on that and not on an edge.
+    gap: Option<f32>,
+    ticks_left: u8,
+    gravity: Vec3,
+}
+
+pub(super) struct CharacterMotor {
+    body: Character,
+    rid: Rid,
+    up: Vec3,
+    /// 0 along each axis that is locked, and otherwise 1.
+    free_axes: Vec3,
+    falls: bool,
+    /// As the motor last left it.
+    transform: Option<Transform3D>,
+    /// What `get_real_velocity()` gives, unless the last slide left flags that the next must clear.
+    real_velocity: Option<Vec3>,
+    clearance: Clearance,
+    footing: Option<Footing>,
+    rest_ticks: u8,
+    /// Slides left until a body that the game has placed is checked for being inside a solid.
+    slides_to_escape: u8,
+    has_stood: bool,
+    passing: Passing,
+}
+
+impl CharacterMotor {
+    pub fn new(body: Character, config: &MotorConfig) -> Self {
+        // A dead flyer falls whatever its mode.
+        let falls = config.has_weight && (body.is_grounded() || config.is_dead);
+        Self {
+            rid: body.rid(),
+            up: if falls { body.up() } else { config.figure.up() },
+            free_axes: body.free_axes(),
+            falls,
+            transform: None,
+            real_velocity: None,
+            clearance: Clearance::default(),
+            footing: None,
+            rest_ticks: 0,
+            slides_to_escape: 0,
+            has_stood: false,
+            passing: Passing::new(body.clone()),
+            body,
+        }
+    }
+
+    /// Returns false if the body has no shape or layers to collide with, and so must glide.
+    pub fn drive(
+        &mut self,
+        node: &Spatial,
+        input: MoveInput,
+        config: &MotorConfig,
+        momentum: &mut Momentum,
+        context: &mut MotorContext,
+    ) -> bool {
+        let Some(mut transform) = node.transform() else { return true };
+        let old_basis = transform.basis;
+        if self.transform != Some(transform) && self.notice_placement(transform, config, momentum) {
+            return true;
+        }
+        if let Some(basis) = input.basis {
+            transform.basis = basis;
+            self.clearance.forget();
+        }
+        self.passing.end(vec3(transform.origin), &config.figure);
+        let (wanted, delta) = (input.offset / context.delta, context.delta);
+        let mut tick = Tick { node, transform, input, config, momentum, context };
+        match input.gait {
+            Gait::Walk if self.falls => {
+                tick.momentum.is_falling |= tick.momentum.leave_link(self.up) && !self.body.is_on_floor();
+                if !tick.momentum.is_falling {
+                    tick.momentum.walk(wanted, self.up, delta);
+                    if self.coast_on_floor(&mut tick) {
+                        return true;
+                    }
+                    self.slide_on_floor(&mut tick);
+                } else if self.body.can_collide() {
+                    self.fall(wanted, &mut tick);
+                } else {
+                    return false;
+                }
+            }
+            Gait::Walk | Gait::Fly if !self.falls => {
+                tick.momentum.fly(wanted, delta);
+                let step = tick.momentum.velocity * self.free_axes * delta;
+                if self.is_clear(step, 0.0, &mut tick) && self.coast(step, &mut tick) {
+                    return true;
+                }
+                self.slide(tick.momentum.velocity, &mut tick);
+            }
+            gait => {
+                self.slide(wanted, &mut tick);
+                tick.momentum.carry(wanted);
+                self.footing = None;
+                if gait == Gait::Place {
+                    // The slide was only for the flags that animations read.
+                    node.set_transform(transform.translated(vector(input.offset)));
+                }
+            }
+        }
+        self.transform = node.transform_in_tree();
+        self.stay_out_of_solids(old_basis, &mut tick);
+        true
+    }
+
+    /// Forgets its surroundings when the game has moved or turned the body. Returns whether the game is carrying it.
+    fn notice_placement(&mut self, transform: Transform3D, config: &MotorConfig, momentum: &mut Momentum) -> bool {
+        let old = self.transform.replace(transform);
+        self.clearance.forget();
+        if old.is_some_and(|old| old.origin == transform.origin) && !config.is_dead {
+            return false;
+        }
+        self.footing = None;
+        self.real_velocity = None;
+        self.slides_to_escape = SLIDES_TO_ESCAPE;
+        let is_carried = config.is_dead && old.is_some();
+        if is_carried {
+            *momentum = Momentum::default();
+        }
+        is_carried
+    }
+
+    fn is_clear(&mut self, step: Vec3, hover: f32, tick: &mut Tick) -> bool {
+        let (collider, origin) = (self.collider(tick), vec3(tick.transform.origin) + self.up * hover);
+        self.clearance.allows(tick.context.tester, collider, origin, step, tick.input.is_distant)
+    }
+
+    fn collider(&self, tick: &Tick) -> Collider {
+        Collider { body: self.rid, basis: tick.transform.basis }
+    }
+
+    /// Places the body a `step` on, if the last slide's results still describe that.
+    fn coast(&mut self, step: Vec3, tick: &mut Tick) -> bool {
+        let velocity = step / tick.context.delta;
+        let lag = 0.02 + VELOCITY_LAG[usize::from(tick.input.is_distant)] * velocity.length();
+        self.rest_ticks = if step == Vec3::ZERO { self.rest_ticks + 1 } else { 0 };
+        if self.rest_ticks > REST_TICKS || self.real_velocity.is_none_or(|real| real.distance(velocity) > lag) {
+            return false;
+        }
+        if step != Vec3::ZERO || tick.input.basis.is_some() {
+            tick.node.set_transform(tick.transform.translated(vector(step)));
+            self.transform = tick.node.transform();
+        }
+        true
+    }
+
+    fn coast_on_floor(&mut self, tick: &mut Tick) -> bool {
+        let level = tick.momentum.velocity * self.free_axes * tick.context.delta;
+        let Some(footing) = &self.footing else { return false };
+        let step = level + self.up * rise_along(footing.normal, level, self.up);
+        self.is_floor_even(step, tick) && self.is_clear(step, HOVER, tick) && self.coast(step, tick)
+    }
+
+    /// Whether the floor is still, and goes on under this step as it was at the last slide.
+    fn is_floor_even(&mut self, step: Vec3, tick: &mut Tick) -> bool {
+        let (Some(footing), up) = (&mut self.footing, self.up) else { return false };
+        let change = footing.floor.as_mut().map(|floor| floor.update(&mut tick.context.floors, || Vec3::ZERO));
+        if matches!(change, Some(FloorChange::Moved(_) | FloorChange::Gone)) {
+            footing.ticks_left = 0;
+            footing.gap = None;
+            return false;
+        }
+        let is_resting = step == Vec3::ZERO;
+        if footing.ticks_left > 0 && (is_resting || footing.gap.is_some()) {
+            footing.ticks_left -= 1;
+            return true;
+        }
+        let ticks = (FLOOR_LOOK_AHEAD / step.length()).clamp(1.0, FLOOR_TICKS).floor();
+        let feet = tick.config.feet(&tick.transform) + step * ticks;
+        let reach = tick.config.step_height.max(0.1) + tick.config.figure.radius;
+        let ends = [feet + up * 0.1, feet - up * reach];
+        footing.floor = Floor::find(ends, self.body.mask(), footing.floor.take(), tick.context);
+        let Some(floor) = &footing.floor else { return false };
+
+        // On a slope, the middle of a body is above the floor by up to what the slope rises across its widest corner.
+        let slope = footing.normal.reject_from_normalized(up).length() / footing.normal.dot(up).max(0.1);
+        let gap = floor.height_of(feet, up);
+        let is_flush = match footing.gap {
+            Some(old) => (gap - old).abs() < EVEN,
+            None => (-EVEN..EVEN + self.body.safe_margin() + 1.5 * slope * tick.config.figure.radius).contains(&gap),
+        };
+        let is_even = is_flush && floor.contact.normal.dot(footing.normal) > 0.9995;
+        footing.gap = is_even.then(|| footing.gap.unwrap_or(gap));
+        // One that rests on an edge slides now and then, since the ray says nothing of that edge.
+        footing.ticks_left = if is_even || is_resting { ticks as u8 - 1 } else { 0 };
+        is_even && self.body.gravity() == footing.gravity
+    }
+
+    fn stepper<'a>(&self, tick: &Tick<'a, '_>) -> Stepper<'a> {
+        let (collider, origin) = (self.collider(tick), vec3(tick.transform.origin));
+        Stepper { collider, origin, up: self.up, floor_cosine: self.body.floor_cosine(), config: tick.config }
+    }
+
+    fn slide_on_floor(&mut self, tick: &mut Tick) {
+        let (up, delta, start) = (self.up, tick.context.delta, tick.transform);
+        let level = tick.momentum.velocity * self.free_axes * delta;
+        // Uphill it is sent along the slope, where a level slide would lose speed.
+        let rise = self.footing.as_ref().map_or(0.0, |footing| rise_along(footing.normal, level, up));
+        let mut step = level + up * rise.max(0.0);
+        if level != Vec3::ZERO && !self.is_clear(level + up * rise, 0.0 + super::stairs::SKIN, tick) {
+            if let Some(lift) = self.stepper(tick).climb(level, tick.context) {
+                tick.transform.origin += vector::<Vector3>(up * lift);
+                step = level;
+            }
+        }
+        self.slide(step / delta, tick);
+        let Some(transform) = tick.node.transform_in_tree() else { return };
+        tick.transform = transform;
+        let mut is_on_floor = self.body.is_on_floor();
+        if !is_on_floor && let Some(drop) = self.stepper(tick).descend(tick.context) {
+            is_on_floor = self.body.snap_down(drop + 0.01);
+            let has_crept = level == Vec3::ZERO && transform.origin.distance_to(start.origin) < 0.005 && drop < 0.005;
+            if has_crept {
+                // Each slide would otherwise push it a little further off the edge that it rests on.
+                tick.node.set_transform(start);
+                self.real_velocity = Some(Vec3::ZERO);
+            }
+        }
+        self.note_floor(is_on_floor, tick);
+    }
+
+    fn fall(&mut self, wanted: Vec3, tick: &mut Tick) {
+        tick.momentum.fall(wanted, self.up, self.body.gravity(), tick.context.delta);
+        let speed = -tick.momentum.velocity.dot(self.up);
+        self.slide(tick.momentum.velocity, tick);
+        let Some(transform) = tick.node.transform_in_tree() else { return };
+        tick.transform = transform;
+        // A round body may come down on the edges of stairs, which the engine takes for walls.
+        let is_on_floor = self.body.is_on_floor()
+            || (speed > 0.0
+                && self.body.is_touching()
+                && self.stepper(tick).descend(tick.context).is_some_and(|drop| drop < 0.01)
+                && self.body.snap_down(0.02));
+        self.note_floor(is_on_floor, tick);
+        if (FREE_FALL..FREE_FALL + 1.0).contains(&speed) && !self.has_stood && !tick.config.is_dead {
+            self.report_fall(tick.node.id());
+        }
+    }
+
+    /// Takes stock after a slide. A floor holds the body only while gravity presses it there.
+    fn note_floor(&mut self, is_on_floor: bool, tick: &mut Tick) {
+        if !tick.node.is_in_tree() {
+            return;
+        }
+        let gravity = self.body.gravity();
+        let is_held = is_on_floor && -gravity.dot(self.up) >= self.body.floor_cosine() * gravity.length();
+        tick.momentum.is_falling = !is_held;
+        let old = self.footing.take();
+        if !is_held {
+            return;
+        }
+        self.has_stood = true;
+        tick.momentum.velocity = tick.momentum.velocity.reject_from_normalized(self.up);
+        let normal = self.body.floor_normal().try_normalize().unwrap_or(self.up);
+        self.footing = Some(match old {
+            // What the last ray found still holds on the same plane, short of a turn.
+            Some(old) if old.normal.dot(normal) > 0.9995 => {
+                Footing { gravity, ticks_left: old.ticks_left.min(3), ..old }
+            }
+            old => Footing { normal, floor: old.and_then(|old| old.floor), gap: None, ticks_left: 0, gravity },
+        });
+    }
+
+    fn slide(&mut self, velocity: Vec3, tick: &mut Tick) {
+        if self.transform != Some(tick.transform) {
+            tick.node.set_transform(tick.transform);
+        }
+        self.rest_ticks = 0;
+        self.real_velocity = None;
+        if !tick.node.is_in_tree() {
+            return;
+        }
+        self.body.set_velocity(velocity);
+        let has_hit = self.body.move_and_slide();
+        let Some(left) = self.body.velocity() else { return };
+        tick.momentum.velocity = left;
+        let is_steady = !self.body.is_touching() && self.body.platform_velocity() == Vec3::ZERO;
+        self.real_velocity = (is_steady || self.body.real_velocity() == Vec3::ZERO).then(|| self.body.real_velocity());
+        if has_hit {
+            self.clearance.forget();
+            self.passing.begin(tick.input.passes, tick.context.agents);
+            if !tick.config.figure.is_side_on {
+                self.body.round_corner(velocity, tick.config.figure.radius);
+            }
+        }
+    }
+
+    /// Takes back a turn that has wedged a long body, and reports one that was put inside something and cannot get out.
+    fn stay_out_of_solids(&mut self, old_basis: Basis, tick: &mut Tick) {
+        let Some(transform) = self.transform.filter(|_| tick.input.gait != Gait::Place) else { return };
+        let origin = vec3(transform.origin);
+        let mut depth = |basis| tick.context.tester.wedged_depth(Collider { body: self.rid, basis }, origin);
+        if tick.input.basis.is_some() && self.body.is_touching() {
+            let turned = depth(transform.basis);
+            if turned > WEDGED && depth(old_basis) < turned - 1e-3 {
+                tick.node.set_transform(Transform3D { basis: old_basis, ..transform });
+                self.transform = tick.node.transform();
+            }
+        } else if self.slides_to_escape > 0 {
+            self.slides_to_escape -= 1;
+            if depth(transform.basis) <= WEDGED {
+                self.slides_to_escape = 0;
+            } else if self.slides_to_escape > 0 {
+                self.real_velocity = None;
+            } else if !tick.config.is_dead {
+                report::warning(
+                    tick.node.id(),
+                    "it is inside a solid, and cannot get out. Place it where its collision shape has room.",
+                );
+            }
+        }
+    }
+
+    fn report_fall(&self, body: InstanceId) {
+        let from_above = if self.body.may_be_side_on() {
+            " If the game is seen from above, set its motion_mode to Floating."
+        } else {
+            ""
+        };
+        report::warning(
+            body,
+            &format!(
+                "it is falling and has found no floor. Raise it until its collision shape is above the floor, and check its collision_mask.{from_above}"
+            ),
+        );
+    }
+}
+
+/// One tick's work on one body.
+struct Tick<'a, 'b> {
+    node: &'a Spatial,
+    /// Where the body is to move from, already turned.
+    transform: Transform3D,
+    input: MoveInput,
+    config: &'a MotorConfig,
+    momentum: &'a mut Momentum,
+    context: &'a mut MotorContext<'b>,
+}

@@ -1,0 +1,49 @@
+//! Remembers that the way just ahead of a body is clear, so that most ticks ask the engine nothing.
+
+use glam::Vec3;
+
+use super::collider::{Collider, MotionTester};
+
+/// How far one sweep clears. It is also the deepest that a body can get into something that appears in front of it.
+const LOOK_AHEAD: f32 = 0.1;
+/// A slow or standing body still looks this often, since things may run into it.
+const MAX_TICKS: f32 = 6.0;
+/// How many times further a body beyond its `physics_range` looks.
+const DISTANT_FACTOR: f32 = 3.0;
+/// A step this near to the one that was swept is the same step.
+const SAME_STEP: f32 = 0.002;
+
+#[derive(Default)]
+pub(super) struct Clearance {
+    step: Vec3,
+    ticks_left: u8,
+}
+
+impl Clearance {
+    pub fn forget(&mut self) {
+        self.ticks_left = 0;
+    }
+
+    /// Whether the body can take this tick's `step` from `origin` and touch nothing.
+    pub fn allows(
+        &mut self,
+        tester: &mut MotionTester,
+        collider: Collider,
+        origin: Vec3,
+        step: Vec3,
+        is_distant: bool,
+    ) -> bool {
+        if self.ticks_left == 0 || !step.abs_diff_eq(self.step, SAME_STEP) {
+            let factor = if is_distant { DISTANT_FACTOR } else { 1.0 };
+            let ticks = (factor * (1.001 * LOOK_AHEAD / step.length()).min(MAX_TICKS)).floor().max(1.0);
+            let (travel, touches) = tester.travel(collider, origin, step * ticks);
+            // Something that it overlaps at its side or back shows only as a push.
+            let is_clear = !touches && travel.abs_diff_eq(step * ticks, 1e-3);
+            self.step = step;
+            self.ticks_left = if is_clear { ticks as u8 } else { 0 };
+        }
+        let is_clear = self.ticks_left > 0;
+        self.ticks_left = self.ticks_left.saturating_sub(1);
+        is_clear
+    }
+}

@@ -1,0 +1,98 @@
+//! Asks the physics engine where a body's own shapes can go.
+
+use glam::Vec3;
+use godot::classes::{
+    PhysicsServer2D, PhysicsServer3D, PhysicsTestMotionParameters2D, PhysicsTestMotionParameters3D,
+    PhysicsTestMotionResult2D, PhysicsTestMotionResult3D,
+};
+use godot::prelude::*;
+
+use crate::engine::dimension::{either, in_dimension};
+use crate::engine::{Dimension, Frame, Point, Twin, vec3, vector};
+
+/// Enough for a floor and the walls of a corner.
+const MAX_CONTACTS: i32 = 4;
+
+type Query<Server, Parameters, Result> = (Gd<Server>, Gd<Parameters>, Gd<Result>);
+
+/// One query, reused for every body of a world.
+pub struct MotionTester(
+    Twin<
+        Query<PhysicsServer3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D>,
+        Query<PhysicsServer2D, PhysicsTestMotionParameters2D, PhysicsTestMotionResult2D>,
+    >,
+);
+
+/// Where a moving body touches something.
+#[derive(Clone, Copy)]
+pub(super) struct Hit {
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub depth: f32,
+    pub collider: Option<InstanceId>,
+}
+
+/// A body's shapes, turned as they are in this tick.
+#[derive(Clone, Copy)]
+pub(super) struct Collider {
+    pub body: Rid,
+    pub basis: Basis,
+}
+
+impl MotionTester {
+    pub fn new(dimension: Dimension) -> Self {
+        let mut query =
+            in_dimension!(dimension, Own((PhysicsServer::singleton(), MotionQuery::new_gd(), MotionResult::new_gd())));
+        either!(&mut query, (_, parameters, _) => {
+            parameters.set_recovery_as_collision_enabled(true);
+            parameters.set_collide_separation_ray_enabled(true);
+            parameters.set_margin(super::stairs::SKIN / 2.0 * Vector::units());
+        });
+        if let Twin::Three((_, parameters, _)) = &mut query {
+            parameters.set_max_collisions(MAX_CONTACTS);
+        }
+        Self(query)
+    }
+
+    /// How far a body gets from `origin`, with any way that it is pushed out of what it overlaps, and whether it touches anything.
+    pub(super) fn travel(&mut self, collider: Collider, origin: Vec3, motion: Vec3) -> (Vec3, bool) {
+        either!(&mut self.0, (server, parameters, result) => {
+            parameters.set_from(Frame::from_core(Transform3D::new(collider.basis, vector(origin))));
+            parameters.set_motion(vector(motion));
+            let touches = server.body_test_motion_ex(collider.body, &*parameters).result(&*result).done();
+            (vec3(result.get_travel()), touches)
+        })
+    }
+
+    /// As [`Self::travel`], with the contact that most opposes the motion.
+    pub(super) fn sweep(&mut self, collider: Collider, origin: Vec3, motion: Vec3) -> (Vec3, Option<Hit>) {
+        let (travel, touches) = self.travel(collider, origin, motion);
+        let id = |number: u64| InstanceId::try_from_i64(number as i64);
+        let hit = match &self.0 {
+            _ if !touches => None,
+            Twin::Three((_, _, result)) => {
+                let normal = |index| result.get_collision_normal_ex().collision_index(index).done().to_axes();
+                let opposition = |&index: &i32| normal(index).dot(motion);
+                let best = (0..result.get_collision_count()).min_by(|a, b| opposition(a).total_cmp(&opposition(b)));
+                best.map(|index| Hit {
+                    point: vec3(result.get_collision_point_ex().collision_index(index).done()),
+                    normal: normal(index),
+                    depth: result.get_collision_depth_ex().collision_index(index).done(),
+                    collider: id(result.get_collider_id_ex().collision_index(index).done()),
+                })
+            }
+            Twin::Two((_, _, result)) => Some(Hit {
+                point: vec3(result.get_collision_point()),
+                normal: result.get_collision_normal().to_axes(),
+                depth: result.get_collision_depth() / Vector2::units(),
+                collider: id(result.get_collider_id()),
+            }),
+        };
+        (travel, hit)
+    }
+
+    /// How deep a body is in something that it cannot be pushed out of.
+    pub(super) fn wedged_depth(&mut self, collider: Collider, origin: Vec3) -> f32 {
+        self.sweep(collider, origin, Vec3::ZERO).1.map_or(0.0, |hit| hit.depth)
+    }
+}

@@ -1,0 +1,163 @@
+//! Carries out the core's motions on real bodies, with floors, steps, gravity and pushes.
+//!
+//! A motor runs in every tick, whether or not its body wants to move. Any of its calls that move a
+//! node may run the game's code.
+
+mod character;
+mod clearance;
+mod collider;
+mod floor;
+mod glider;
+mod momentum;
+mod passing;
+mod rigid;
+mod stairs;
+
+use std::collections::HashSet;
+
+use character::CharacterMotor;
+pub use collider::MotionTester;
+pub use floor::FloorCache;
+use glam::Vec3;
+use glider::Glider;
+use godot::prelude::*;
+pub use momentum::Momentum;
+use rigid::RigidMotor;
+use wary_core::actor::Setup;
+use wary_core::body::Figure;
+use wary_core::movement::{Gait, Movement, Passes, Terrain};
+
+use super::{Character, Dimension, Rigid, Scenery, Space, Spatial, vec3};
+
+/// A default bake joins floors that are up to 0.5 m apart, which is this many default steps.
+const BAKE_ROUNDING: f32 = 1.25;
+
+/// What the motors of one world share in a tick.
+pub struct MotorContext<'a> {
+    pub space: &'a mut Space,
+    pub tester: &'a mut MotionTester,
+    pub floors: FloorCache,
+    /// The bodies that agents possess.
+    pub agents: &'a HashSet<InstanceId>,
+    pub terrain: &'a Terrain,
+    pub delta: f32,
+}
+
+impl MotorContext<'_> {
+    fn scenery(&mut self) -> Scenery<'_> {
+        Scenery(self.space, self.agents)
+    }
+}
+
+/// What a body is asked to do in one tick.
+#[derive(Clone, Copy)]
+pub struct MoveInput {
+    pub offset: Vec3,
+    /// The body's new basis, if it turns.
+    pub basis: Option<Basis>,
+    pub gait: Gait,
+    pub passes: Passes,
+    pub is_distant: bool,
+}
+
+/// What a motor knows of its body from the agent's set-up.
+#[derive(Clone, Copy)]
+struct MotorConfig {
+    figure: Figure,
+    /// The tallest step that it climbs.
+    step_height: f32,
+    solid_mask: u32,
+    navigation_layers: u32,
+    /// False for a flyer, and for a body that is seen from above.
+    has_weight: bool,
+    is_on_graph: bool,
+    is_dead: bool,
+}
+
+impl MotorConfig {
+    fn new(setup: &Setup, dimension: Dimension) -> Self {
+        let Setup { figure, profile, network, is_dead, .. } = setup;
+        let has_heights = dimension == Dimension::Three || figure.is_side_on;
+        let step_height = match network {
+            // Its graph's links were baked on the promise that it climbs this much.
+            Some(graph) => profile.step_height.max(graph.limits.step_height),
+            None => profile.step_height * BAKE_ROUNDING,
+        };
+        Self {
+            figure: *figure,
+            step_height,
+            solid_mask: setup.solid_mask,
+            navigation_layers: profile.navigation_layers,
+            has_weight: has_heights && (!profile.can_fly || *is_dead),
+            is_on_graph: network.is_some(),
+            is_dead: *is_dead,
+        }
+    }
+
+    fn feet(&self, transform: &Transform3D) -> Vec3 {
+        self.figure.feet(vec3(transform.origin))
+    }
+}
+
+enum Physics {
+    Character(Box<CharacterMotor>),
+    Rigid(Box<RigidMotor>),
+    None,
+}
+
+/// Moves one body: through the physics engine where it can, and otherwise by placing it.
+pub struct Motor {
+    config: MotorConfig,
+    momentum: Momentum,
+    physics: Physics,
+    glider: Glider,
+    /// For its `velocity`, which the game may read and set however the body is moved.
+    character: Option<Character>,
+}
+
+impl Motor {
+    pub fn new(node: &Spatial, setup: &Setup, momentum: Momentum) -> Self {
+        let (config, character) = (MotorConfig::new(setup, node.dimension()), Character::new(node.node()));
+        let physics = match (character.clone(), Rigid::new(node.node())) {
+            (Some(body), _) if setup.movement == Movement::Physics => {
+                Physics::Character(Box::new(CharacterMotor::new(body, &config)))
+            }
+            (_, Some(body)) => Physics::Rigid(Box::new(RigidMotor::new(body))),
+            _ => Physics::None,
+        };
+        Self { config, momentum, physics, glider: Glider::default(), character }
+    }
+
+    pub fn momentum(&self) -> Momentum {
+        self.momentum
+    }
+
+    /// Adds to the velocity of a body that has none of its own in the engine.
+    pub fn push(&mut self, velocity: Vec3) {
+        self.momentum.throw(self.momentum.velocity + velocity, &self.config);
+    }
+
+    pub fn drive(&mut self, node: &Spatial, input: MoveInput, context: &mut MotorContext) {
+        let Self { config, momentum, physics, glider, character } = self;
+        let mut engine_velocity = momentum.velocity;
+        if let Some(body) = character {
+            let Some(velocity) = body.velocity() else { return };
+            engine_velocity = velocity;
+            momentum.notice_push(velocity, config, node.id());
+        }
+        let has_moved = match physics {
+            Physics::Character(motor) => motor.drive(node, input, config, momentum, context),
+            Physics::Rigid(motor) => motor.drive(node, input, config, momentum, context),
+            Physics::None => false,
+        };
+        if has_moved {
+            *glider = Glider::default();
+        } else {
+            glider.drive(node, input, config, momentum, context);
+        }
+        // A slide changes the engine's copy too.
+        if let Some(body) = character.as_ref().filter(|_| has_moved || engine_velocity != momentum.velocity) {
+            body.set_velocity(momentum.velocity);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Lets a body on a waypoint graph pass through characters where there is no room to go round.
+
+use std::collections::HashSet;
+
+use glam::Vec3;
+use godot::prelude::*;
+use wary_core::body::Figure;
+use wary_core::movement::Passes;
+
+use crate::engine::{Character, find, locate};
+
+/// The characters that a body has run into, and passes through until they part.
+pub(super) struct Passing {
+    body: Character,
+    others: Vec<InstanceId>,
+}
+
+impl Passing {
+    pub fn new(body: Character) -> Self {
+        Self { body, others: Vec::new() }
+    }
+
+    /// Starts to pass through those that the last slide met.
+    pub fn begin(&mut self, passes: Passes, agents: &HashSet<InstanceId>) {
+        if passes == Passes::Nobody {
+            return;
+        }
+        for other in self.body.slide_colliders() {
+            if agents.contains(&other) || (passes == Passes::Anyone && find(other).and_then(Character::new).is_some()) {
+                self.body.set_solid(other, false);
+                self.others.push(other);
+            }
+        }
+    }
+
+    /// Stops passing through those that it has left behind.
+    pub fn end(&mut self, position: Vec3, figure: &Figure) {
+        let reach = figure.height.max(4.0 * figure.radius);
+        let is_apart = |other: &mut InstanceId| locate(*other).is_none_or(|other| position.distance(other) > reach);
+        for other in self.others.extract_if(.., is_apart) {
+            self.body.set_solid(other, true);
+        }
+    }
+}
+
+impl Drop for Passing {
+    fn drop(&mut self) {
+        for &other in &self.others {
+            self.body.set_solid(other, true);
+        }
+    }
+}

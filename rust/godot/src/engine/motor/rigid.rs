@@ -1,0 +1,139 @@
+//! Drives a rigid body by impulses, so that the physics engine can still throw it about.
+
+use glam::Vec3;
+use godot::prelude::*;
+use wary_core::movement::Gait;
+
+use super::collider::Collider;
+use super::floor::rise_along;
+use super::stairs::Stepper;
+use super::{Momentum, MotorConfig, MotorContext, MoveInput};
+use crate::engine::{Rigid, Spatial, vec3, vector};
+
+/// A floor this near under the body gives it a grip.
+const GRIP_DISTANCE: f32 = 0.08;
+/// The cosine of the steepest floor.
+const FLOOR_COSINE: f32 = 0.7;
+/// A change of velocity that is larger than this in one tick is a push, and not friction.
+const PUSH: f32 = 1.0;
+/// How many seconds a tilted body takes to right itself.
+const RIGHTING_TIME: f32 = 0.1;
+
+pub(super) struct RigidMotor {
+    body: Rigid,
+    /// What was added to the wanted velocity in the last tick, to make up for friction.
+    boost: Vec3,
+}
+
+impl RigidMotor {
+    pub fn new(body: Rigid) -> Self {
+        Self { body, boost: Vec3::ZERO }
+    }
+
+    /// Returns false while the body is frozen, and so must glide.
+    pub fn drive(
+        &mut self,
+        node: &Spatial,
+        input: MoveInput,
+        config: &MotorConfig,
+        momentum: &mut Momentum,
+        context: &mut MotorContext,
+    ) -> bool {
+        let Some(mut transform) = node.transform_in_tree() else { return true };
+        if self.body.is_frozen() {
+            return false;
+        }
+        let is_idle = input.offset == Vec3::ZERO && input.basis.is_none();
+        if config.is_dead || (is_idle && self.body.is_sleeping()) {
+            *momentum = Momentum::default();
+            return true;
+        }
+        let (start, delta, up) = (transform, context.delta, config.figure.up());
+        let (wanted, velocity) = (input.offset / delta, self.body.velocity());
+        transform.basis = input.basis.unwrap_or(transform.basis);
+        let expected = momentum.velocity;
+        // A wall only ever takes speed away.
+        let is_blocked = velocity.length() <= expected.length() && velocity.dot(expected) >= 0.0;
+        if velocity.distance(expected) > PUSH && !is_blocked {
+            momentum.throw(velocity, config);
+        }
+        momentum.velocity = velocity;
+        let weight = self.body.gravity() * delta;
+        let target = match input.gait {
+            Gait::Walk if config.has_weight => {
+                momentum.leave_link(up);
+                let collider = Collider { body: self.body.rid(), basis: transform.basis };
+                let stepper =
+                    Stepper { collider, origin: vec3(transform.origin), up, floor_cosine: FLOOR_COSINE, config };
+                let (lift, target) = self.walk(&stepper, wanted, expected, momentum, context);
+                transform.origin += vector::<Vector3>(up * lift);
+                target
+            }
+            Gait::Place => {
+                transform.origin += vector::<Vector3>(input.offset);
+                momentum.carry(Vec3::ZERO);
+                -weight
+            }
+            _ if config.has_weight => {
+                momentum.carry(wanted);
+                wanted - weight
+            }
+            _ => {
+                momentum.fly(wanted, delta);
+                momentum.velocity - weight
+            }
+        };
+        if target.distance(velocity) > 0.01 {
+            self.body.add_velocity(target - velocity);
+        }
+        if momentum.is_settled() {
+            self.body.right_itself(vec3(transform.basis.col_b()).normalize_or_zero().cross(Vec3::Y) / RIGHTING_TIME);
+        }
+        if transform != start {
+            node.set_transform(transform);
+        }
+        true
+    }
+
+    /// Returns how far to lift the body onto a step, and the velocity to give it.
+    fn walk(
+        &mut self,
+        stepper: &Stepper,
+        wanted: Vec3,
+        expected: Vec3,
+        momentum: &mut Momentum,
+        context: &mut MotorContext,
+    ) -> (f32, Vec3) {
+        let (up, delta, velocity) = (stepper.up, context.delta, momentum.velocity);
+        let floor = context.tester.sweep(stepper.collider, stepper.origin, -up * GRIP_DISTANCE).1;
+        let floor_velocity =
+            floor.and_then(|hit| hit.collider).map_or(Vec3::ZERO, |floor| self.body.velocity_of_floor(floor));
+        let relative = velocity - floor_velocity;
+        let is_leaving = |normal: Vec3| momentum.is_falling && relative.dot(normal) > 0.5;
+        let Some(floor) = floor.filter(|hit| hit.normal.dot(up) > 0.02 && !is_leaving(hit.normal)) else {
+            // A short drop, as from a stair, leaves it under control.
+            momentum.is_falling = momentum.is_falling || stepper.descend(context).is_none();
+            self.boost = Vec3::ZERO;
+            if !momentum.is_thrown {
+                momentum.velocity = wanted.reject_from_normalized(up) + momentum.velocity.project_onto_normalized(up);
+            }
+            return (0.0, momentum.velocity);
+        };
+        momentum.is_falling = false;
+        momentum.is_thrown &= relative.reject_from_normalized(up).length() > 0.1;
+        momentum.velocity = relative;
+        momentum.walk(wanted, up, delta);
+        let level = momentum.velocity;
+        let lift = if momentum.is_thrown { None } else { stepper.climb(level * delta, context) };
+        let is_walking = !momentum.is_thrown && level != Vec3::ZERO;
+        let lost = (expected + self.boost - velocity).reject_from_normalized(up).clamp_length_max(PUSH / 2.0);
+        self.boost = if is_walking { lost.project_onto(level) } else { Vec3::ZERO };
+        let rise = if lift.is_some() {
+            0.0
+        } else {
+            rise_along(floor.normal, level, up).min(0.0) + relative.dot(up).min(0.0) * f32::from(!is_walking)
+        };
+        momentum.velocity = floor_velocity + level + up * rise;
+        (lift.unwrap_or(0.0), momentum.velocity + self.boost)
+    }
+}

@@ -1,0 +1,89 @@
+//! Finds the way up and down steps, by sweeping a body's own shapes up, across and down.
+
+use glam::Vec3;
+use wary_core::waypoints::Solids;
+
+use super::collider::{Collider, Hit};
+use super::{MotorConfig, MotorContext};
+
+/// The gap that is left under a lifted body.
+pub(super) const SKIN: f32 = 0.002;
+/// The shares of the step height by which a body is raised. The lower ones are for a sill under a lintel.
+const LIFTS: [f32; 4] = [1.0, 0.5, 0.25, 0.1];
+/// How far above a contact the top of a step is looked for. The higher ones get past a bevel or a rounded edge.
+const TOPS: [f32; 4] = [0.03, 0.15, 0.27, 0.39];
+
+/// A body where it stands.
+pub(super) struct Stepper<'a> {
+    pub collider: Collider,
+    pub origin: Vec3,
+    pub up: Vec3,
+    /// The cosine of the steepest slope that is a floor to it.
+    pub floor_cosine: f32,
+    pub config: &'a MotorConfig,
+}
+
+impl Stepper<'_> {
+    /// How far the body must be lifted to take a level `step`, if that gets it further and leaves it on a tread.
+    pub fn climb(&self, step: Vec3, context: &mut MotorContext) -> Option<f32> {
+        let (way, length) = step.normalize_and_length();
+        let low = self.advance(self.origin + self.up * SKIN, step, context).0.dot(way);
+        if length < 1e-5 || low > 0.999 * length {
+            return None;
+        }
+        let headroom = context.tester.travel(self.collider, self.origin, self.up * (self.config.step_height + SKIN)).0;
+        for share in LIFTS {
+            let raised = self.origin + headroom * share;
+            let (across, blocker) = self.advance(raised, step, context);
+            if across.dot(way) > low + 0.001 * length {
+                let (down, hit) = context.tester.sweep(self.collider, raised + across, -headroom * share);
+                let lift = (headroom * share + across + down).dot(self.up);
+                if hit.is_some_and(|hit| self.is_tread(hit, context)) {
+                    return Some(lift + SKIN);
+                }
+            }
+            blocker.filter(|hit| self.height_of(hit.point) > 0.9 * self.config.figure.height)?;
+        }
+        None
+    }
+
+    /// How far down the body must go to stand on a tread, if there is one within a step.
+    pub fn descend(&self, context: &mut MotorContext) -> Option<f32> {
+        let (down, hit) = context.tester.sweep(self.collider, self.origin, -self.up * (self.config.step_height + 0.02));
+        self.is_tread(hit?, context).then(|| -down.dot(self.up))
+    }
+
+    /// How far a level step gets with one slide along a wall, and the first thing that it meets.
+    fn advance(&self, from: Vec3, step: Vec3, context: &mut MotorContext) -> (Vec3, Option<Hit>) {
+        let (travel, hit) = context.tester.sweep(self.collider, from, step);
+        let Some(wall) = hit.and_then(|hit| hit.normal.reject_from_normalized(self.up).try_normalize()) else {
+            return (travel, hit);
+        };
+        let rest = (step - travel).reject_from_normalized(self.up).reject_from_normalized(wall);
+        let is_left = rest.length() > 1e-4;
+        (travel + if is_left { context.tester.travel(self.collider, from + travel, rest).0 } else { Vec3::ZERO }, hit)
+    }
+
+    fn height_of(&self, point: Vec3) -> f32 {
+        (point - self.config.figure.feet(self.origin)).dot(self.up)
+    }
+
+    /// Whether the body may stand on a contact: a floor, or the edge of one, no more than a step above its feet.
+    ///
+    /// A round body meets an edge at a steep angle, so only rays can tell that from a steep slope.
+    fn is_tread(&self, hit: Hit, context: &mut MotorContext) -> bool {
+        let room = self.config.step_height + 0.01 - self.height_of(hit.point);
+        let upright = hit.normal.dot(self.up);
+        if room < 0.0 || upright < 0.02 || hit.collider.is_some_and(|id| context.space.is_character(id)) {
+            return false;
+        }
+        let inward = -hit.normal.reject_from_normalized(self.up).normalize_or_zero();
+        upright >= self.floor_cosine
+            || TOPS.into_iter().filter(|&above| above <= room + TOPS[0]).any(|above| {
+                let over = hit.point + self.up * above;
+                let ends = [over - inward * 0.03, over + inward * (above + 0.04)];
+                let face = context.scenery().ray(ends, self.config.solid_mask);
+                face.is_none_or(|face| face.normal.dot(self.up) >= self.floor_cosine)
+            })
+    }
+}

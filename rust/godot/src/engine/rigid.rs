@@ -1,0 +1,79 @@
+//! A rigid body, in either dimension and in the core's units.
+
+use glam::Vec3;
+use godot::classes::{RigidBody2D, RigidBody3D};
+use godot::prelude::*;
+
+use super::dimension::either;
+use super::{Twin, find, vec3, vector};
+
+/// It must not have been freed.
+pub struct Rigid(Twin<Gd<RigidBody3D>, Gd<RigidBody2D>>);
+
+impl Rigid {
+    pub fn new(node: Gd<Node>) -> Option<Self> {
+        node.try_cast().map(Twin::Three).or_else(|node| node.try_cast().map(Twin::Two)).ok().map(Self)
+    }
+
+    pub(super) fn rid(&self) -> Rid {
+        either!(&self.0, body => body.get_rid())
+    }
+
+    pub(super) fn is_frozen(&self) -> bool {
+        either!(&self.0, body => body.is_freeze_enabled())
+    }
+
+    pub(super) fn is_sleeping(&self) -> bool {
+        either!(&self.0, body => body.is_sleeping())
+    }
+
+    /// Whether it is a 2D body that gravity pulls down the screen.
+    pub fn may_be_side_on(&self) -> bool {
+        matches!(&self.0, Twin::Two(body) if body.get_gravity_scale() > 0.0) && !self.is_frozen()
+    }
+
+    pub(super) fn gravity(&self) -> Vec3 {
+        either!(&self.0, body => vec3(body.get_gravity()))
+    }
+
+    /// The server's, which unlike the node's has the impulses that were given since the last step.
+    pub(super) fn velocity(&self) -> Vec3 {
+        either!(&self.0, body => {
+            let velocity = PhysicsServer::singleton().body_get_state(body.get_rid(), BodyState::LINEAR_VELOCITY);
+            vec3(velocity.try_to::<Vector>().unwrap_or_default())
+        })
+    }
+
+    pub(super) fn set_velocity(&mut self, velocity: Vec3) {
+        either!(&mut self.0, body => body.set_linear_velocity(vector(velocity)));
+    }
+
+    pub(super) fn add_velocity(&mut self, change: Vec3) {
+        either!(&mut self.0, body => {
+            let impulse = vector(change * body.get_mass());
+            PhysicsServer::singleton().body_apply_central_impulse(body.get_rid(), impulse);
+        });
+    }
+
+    /// How fast a floor is going where this body stands.
+    pub(super) fn velocity_of_floor(&self, floor: InstanceId) -> Vec3 {
+        either!(&self.0, body => {
+            let state = find::<PhysicsBody>(floor).and_then(|it| PhysicsServer::singleton().body_get_direct_state(it.get_rid()));
+            state.map_or(Vec3::ZERO, |state| {
+                vec3(state.get_velocity_at_local_position(body.get_global_position() - state.get_transform().origin))
+            })
+        })
+    }
+
+    /// Stops it from spinning, and in 3D turns it at this angular velocity instead.
+    pub(super) fn right_itself(&mut self, spin: Vec3) {
+        // Setting the same value again would keep it from sleeping.
+        match &mut self.0 {
+            Twin::Three(body) if vec3(body.get_angular_velocity()).distance(spin) > 0.05 => {
+                body.set_angular_velocity(vector(spin));
+            }
+            Twin::Two(body) if body.get_angular_velocity().abs() > 0.05 => body.set_angular_velocity(0.0),
+            _ => {}
+        }
+    }
+}
