@@ -3,9 +3,9 @@ extends "res://bench/workload.gd"
 ## so that a change in the machine's load falls on all of them.
 
 const TICKS_PER_POLL := 30
-## The least share of the first side's work that every other side must do.
-const LEAST_WORK := 0.75
 
+## The least share of the first side's work that every other side must do.
+var least_work := 0.75
 var rounds := 4
 var timed_ticks := 600
 
@@ -62,7 +62,7 @@ func did_equal_work(scales := {}) -> bool:
 		for what in expected:
 			var share: float = _work[side].work()[what] / expected[what] / scales.get(side, 1.0)
 			var problem := "%s: too few %s for the times to be compared" % [side, what]
-			if not require(share >= LEAST_WORK, problem):
+			if not require(share >= least_work, problem):
 				return false
 	return true
 

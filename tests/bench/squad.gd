@@ -24,9 +24,13 @@ var count: int
 var intruder_count: int
 ## How Wary's guards move. With MOVEMENT_NONE, no side's guards have routes.
 var movement := Wary.MOVEMENT_NAVMESH
-## Whether guards are CharacterBody3Ds, which collide with the level alone, or plain Node3Ds.
+## Whether guards are CharacterBody3Ds or plain Node3Ds.
 var has_bodies := false
-## Wary's defaults. Its `avoidance_enabled` holds for every side.
+## With Godot's default, 1, they collide with each other too.
+var collision_layer := 2
+## Whether the baseline steers round other guards when Wary does. With bodies, it only slides past.
+var baseline_avoids := true
+## Wary's defaults.
 var profile := WaryProfile.new()
 
 var _poses: Array[Transform3D] = []
@@ -54,7 +58,7 @@ func build_empty(holder: Node3D):
 
 
 func build_baseline(holder: Node3D) -> Tally:
-	var avoids := profile.avoidance_enabled and _walks()
+	var avoids := baseline_avoids and profile.avoidance_enabled and _walks()
 	return _build_scripted(holder, AvoidingGuard if avoids else BaselineGuard)
 
 
@@ -118,7 +122,7 @@ func new_body(index: int) -> Node3D:
 	var body := CharacterBody3D.new() if has_bodies else Node3D.new()
 	body.transform = _poses[index]
 	if has_bodies:
-		body.collision_layer = 2
+		body.collision_layer = collision_layer
 		var collider := CollisionShape3D.new()
 		collider.shape = _capsule
 		collider.position.y = HEIGHT / 2

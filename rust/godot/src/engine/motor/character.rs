@@ -12,7 +12,7 @@ use super::clearance::Clearance;
 use super::collider::Collider;
 use super::floor::{Floor, FloorChange, rise_along};
 use super::passing::Passing;
-use super::stairs::Stepper;
+use super::stairs::{SKIN, Stepper};
 use super::{Momentum, MotorConfig, MotorContext, MoveInput};
 use crate::engine::{Character, Spatial, vec3, vector};
 use crate::report;
@@ -239,7 +239,7 @@ impl CharacterMotor {
         // Uphill it is sent along the slope, where a level slide would lose speed.
         let rise = self.footing.as_ref().map_or(0.0, |footing| rise_along(footing.normal, level, up));
         let mut step = level + up * rise.max(0.0);
-        if level != Vec3::ZERO && !self.is_clear(level + up * rise, 0.0 + super::stairs::SKIN, tick) {
+        if level != Vec3::ZERO && !self.is_clear(level + up * rise, SKIN, tick) {
             if let Some(lift) = self.stepper(tick).climb(level, tick.context) {
                 tick.transform.origin += vector::<Vector3>(up * lift);
                 step = level;

@@ -20,6 +20,8 @@ const REACH: f32 = 0.6;
 const DEEPEST: f32 = 1000.0;
 /// A mesh that is this near to a body's feet holds it up where there is no collider.
 const MESH_REACH: f32 = 0.75;
+/// A collider that is further down than this is not the floor that such a mesh lies on.
+const STOREY: f32 = 1.5;
 
 #[derive(Default)]
 pub(super) struct Glider {
@@ -148,8 +150,11 @@ impl Glider {
         let mesh = context.terrain.mesh().filter(|_| !config.is_on_graph);
         let under = mesh.and_then(|mesh| mesh.locate(feet, config.navigation_layers)).map(|at| at.point - feet);
         let mesh_rise = under.filter(|offset| offset.with_y(0.0).length() < MESH_REACH).map(|offset| offset.y);
-        if has_lost_floor || mesh_rise.is_none_or(|rise| rise.abs() > MESH_REACH) {
-            let has_ground = context.scenery().ray([feet, feet - up * DEEPEST], mask).is_some();
+        let depth = context.scenery().ray([feet, feet - up * DEEPEST], mask).map(|it| it.point.distance(feet));
+        let is_on_mesh =
+            mesh_rise.is_some_and(|rise| rise.abs() <= MESH_REACH) && depth.is_none_or(|depth| depth > STOREY);
+        if has_lost_floor || !is_on_mesh {
+            let has_ground = depth.is_some();
             self.landing =
                 mesh_rise.filter(|&rise| rise < 0.0 && !has_ground && !has_lost_floor).map(|rise| feet.y + rise);
             momentum.is_falling = has_lost_floor || has_ground || self.landing.is_some();
