@@ -7,6 +7,7 @@ mod editor;
 mod engine;
 mod files;
 mod fuzz;
+mod levels;
 mod light;
 mod lint;
 mod package;
@@ -29,6 +30,8 @@ usage: cargo xtask COMMAND
   lint            check formatting, lints and static types
   light           compare light levels with a rendered picture; needs a display
   soak [SEED]     play an hour of random misuse with 200 agents
+  levels [COUNT]  run errands in COUNT generated levels of each kind; in place of
+                  COUNT, SUITE SEED [ERRAND [trace]] replays a level or an errand
   fuzz [READER]   fuzz the ron, save and packet readers for ten minutes each
   bench [FILTER]  time Wary against hand-written GDScript; add --limboai FOLDER
                   for LimboAI too, given its addons/limboai folder";
@@ -45,6 +48,9 @@ fn main() -> ExitCode {
         ["fuzz"] | ["fuzz", _] => fuzz::run(filter),
         ["soak"] => soak::run("1"),
         ["soak", seed] => soak::run(seed),
+        ["levels"] => levels::run("100"),
+        ["levels", count] => levels::run(count),
+        ["levels", suite, ref rest @ ..] => levels::replay(suite, rest),
         ["demo"] => demo::run(),
         ["build"] => build::run(),
         ["package"] => package::run(),

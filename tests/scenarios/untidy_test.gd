@@ -1,0 +1,31 @@
+extends "res://runner/scenario.gd"
+## A few of the generated levels that `cargo xtask levels` runs many of.
+
+const SideOnSite := preload("res://untidy/side_on_site.gd")
+const StoreysSite := preload("res://untidy/storeys_site.gd")
+const TopDownSite := preload("res://untidy/top_down_site.gd")
+const Trial := preload("res://untidy/trial.gd")
+
+const CONFIGURATIONS := ["jolt", "godot_physics"]
+
+
+func test_bodies_get_about_3d_levels():
+	# Godot says these of baking CSG in a game, and of some meshes that it baked itself.
+	allow_messages("had to parse RenderingServer meshes at runtime")
+	allow_messages("edge error(s)")
+	await _try(StoreysSite, 4)
+
+
+func test_bodies_get_about_top_down_levels():
+	await _try(TopDownSite, 3)
+
+
+func test_bodies_get_along_side_on_courses():
+	await _try(SideOnSite, 3)
+
+
+func _try(site: GDScript, seeds: int) -> void:
+	var trial := Trial.new()
+	for level_seed in range(1, seeds + 1):
+		await trial.run(site.new(level_seed), self)
+	check(trial.has_passed(), trial.totals())

@@ -1,0 +1,175 @@
+extends RefCounted
+## The plan of one 3D level: ground, a building of two or three storeys, terraces and fittings.
+
+const Dice := preload("dice.gd")
+const Feature := preload("feature.gd")
+const Fittings := preload("fittings.gd")
+const Flights := preload("flights.gd")
+
+const SIDE := 40
+const SLAB := 0.25
+
+var features: Array[Feature] = []
+## Whether it has headroom as low as the bake allows, and so is for bodies under 1.5 m.
+var is_low: bool
+## A clear place on the ground.
+var home := Vector3(-18, 0, -18)
+
+var _dice: Dice
+var _flights: Flights
+var _fittings: Fittings
+
+
+class Storey:
+	var place: Transform3D
+	var area: Rect2
+	## The polygons that are in use, on the level's X and Z.
+	var taken: Array[PackedVector2Array] = []
+
+	func _init(at: Transform3D, size: Vector2) -> void:
+		place = at
+		area = Rect2(-size / 2, size)
+
+	func outline() -> PackedVector2Array:
+		return flat(place) * Feature.corners(area)
+
+	static func flat(frame: Transform3D) -> Transform2D:
+		return Transform2D(-frame.basis.get_euler().y, Vector2(frame.origin.x, frame.origin.z))
+
+
+func _init(level_seed: int) -> void:
+	_dice = Dice.new(level_seed, "layout")
+	is_low = level_seed % 3 == 0
+	_flights = Flights.new(_dice, is_low)
+	_fittings = Fittings.new(_dice, is_low)
+	var ground := _ground()
+	_building(ground)
+	for i in 3:
+		_terrace(ground)
+	_scatter(ground, _fittings.mound, 2)
+	_furnish(ground, 5)
+
+
+## The two features that are nearest, since one of them is often only the floor.
+func describe(point: Vector3) -> String:
+	var ranked := features.slice(1).map(func(it): return [it.distance_to(point), it])
+	ranked.sort_custom(func(a, b): return a[0] < b[0])
+	var near := ranked.slice(0, 2 if ranked[1][0] < 1.0 else 1)
+	return "\n      and ".join(near.map(func(it): return "%s, %.2f m away" % [it[1], it[0]]))
+
+
+func _ground() -> Storey:
+	var storey := Storey.new(Transform3D(), Vector2.ONE * SIDE)
+	var ground := Feature.new("ground", _dice.pick(["boxes", "csg", "trimesh", "height map"]))
+	if ground.collision in ["boxes", "csg"]:
+		ground.block(storey.area, -_dice.between(0.3, 1.0), 0)
+	else:
+		var depth := _dice.between(0.02, 0.15)
+		ground.terrain(SIDE, func(_x, _z): return -_dice.between(0, depth))
+	features.append(ground)
+	storey.taken.append(Feature.corners(Rect2(home.x - 1.5, home.z - 1.5, 3, 3)))
+	return storey
+
+
+func _building(ground: Storey) -> void:
+	var size := Vector2(_dice.between(11, 15), _dice.between(13, 16))
+	var place := Transform3D(Basis(Vector3.UP, _dice.angle()))
+	place.origin = Vector3(_dice.between(-3, 3), _dice.between(2.7, 3.3), _dice.between(-3, 3))
+	var first := _deck(place, size)
+	var beneath := Storey.new(place.translated(Vector3.DOWN * place.origin.y), size)
+	_furnish(beneath, 1)
+	ground.taken.append(first.outline())
+	if _dice.chance(0.7):
+		var depth := _dice.between(4, 5)
+		var above := Vector3(0, _dice.between(2.7, 3.0), (depth - size.y) / 2)
+		var second := _deck(place.translated_local(above), Vector2(size.x, depth))
+		first.taken.append(second.outline())
+		_join(second, first, 2)
+		_furnish(second, 1)
+	_join(first, ground, 3)
+	_furnish(first, 1)
+
+
+func _deck(place: Transform3D, size: Vector2) -> Storey:
+	var storey := Storey.new(place, size)
+	var deck := Feature.new("upper floor", _dice.pick(Feature.COLLISIONS))
+	deck.place = place
+	deck.parameters = {size = size}
+	deck.block(storey.area, -SLAB, 0)
+	for corner in Feature.corners(storey.area.grow(-0.2)):
+		deck.block(Rect2(corner, Vector2.ZERO).grow(0.15), -place.origin.y - Feature.SINK, -SLAB)
+	features.append(deck)
+	return storey
+
+
+func _terrace(ground: Storey) -> void:
+	var size := Vector2(_dice.between(3, 6), _dice.between(3, 6))
+	var height := _dice.between(0.5, 1.8)
+	var terrace := Feature.new("terrace", _dice.pick(Feature.COLLISIONS))
+	terrace.parameters = {size = size, height = height}
+	terrace.block(Rect2(-size / 2, size), -Feature.SINK, height)
+	terrace.footprints.append(Feature.corners(Rect2(-size / 2, size)))
+	if _drop(terrace, ground):
+		_join(Storey.new(terrace.place.translated(Vector3.UP * height), size), ground, 2)
+
+
+## Sets up to `count` flights against the sides of the upper floor.
+func _join(upper: Storey, lower: Storey, count: int) -> void:
+	var height := snappedf(upper.place.origin.y - lower.place.origin.y, 0.001)
+	for attempt in 60:
+		var flight := _flights.any(height)
+		var side := _dice.randi_range(0, 3)
+		var half := upper.area.size / 2
+		var slack: float = maxf(half[side % 2] - flight.parameters.width / 2 - 0.4, 0)
+		var edge := Vector3(_dice.between(-slack, slack), -height, half[1 - side % 2])
+		flight.place = upper.place.rotated_local(Vector3.UP, side * PI / 2).translated_local(edge)
+		var landing := Feature.corners(Rect2(-1, -1.6, 2, 1.6))
+		landing = Storey.flat(flight.place) * landing
+		if _is_free(landing, upper, -0.01) and _claim(flight, lower, -0.01):
+			upper.taken.append(landing)
+			count -= 1
+			if count == 0:
+				return
+
+
+func _furnish(storey: Storey, amount: int) -> void:
+	_scatter(storey, _fittings.doorway, amount)
+	_scatter(storey, _fittings.kerb, amount + 1)
+	_scatter(storey, _fittings.pillar, 2 * amount)
+	_scatter(storey, _fittings.clutter, 3 * amount)
+
+
+func _scatter(storey: Storey, make: Callable, count: int) -> void:
+	for i in count:
+		_drop(make.call(), storey)
+
+
+func _drop(feature: Feature, storey: Storey) -> bool:
+	for attempt in 20:
+		var point := _dice.point_in(storey.area)
+		var place := Transform3D(Basis(Vector3.UP, _dice.angle()), Vector3(point.x, 0, point.y))
+		feature.place = storey.place * place
+		# With a gap, low things never make a way up to where a tall body has no headroom.
+		if _claim(feature, storey, 0.6):
+			return true
+	return false
+
+
+func _claim(feature: Feature, storey: Storey, gap: float) -> bool:
+	var outlines := feature.footprints.map(func(it): return Storey.flat(feature.place) * it)
+	for outline in outlines:
+		if not _is_free(outline, storey, gap):
+			return false
+	storey.taken.append_array(outlines)
+	features.append(feature)
+	return true
+
+
+func _is_free(outline: PackedVector2Array, storey: Storey, gap: float) -> bool:
+	for grown in Geometry2D.offset_polygon(outline, gap, Geometry2D.JOIN_MITER):
+		if Geometry2D.clip_polygons(grown, storey.outline()):
+			return false
+		for other in storey.taken:
+			if Geometry2D.intersect_polygons(grown, other):
+				return false
+	return true

@@ -1,0 +1,85 @@
+extends "mesh_site.gd"
+## A generated 3D level, its bodies and its errands.
+
+const Layout := preload("layout.gd")
+
+const LONE_ERRANDS := 24
+## Of default guards that share a level. Each two swap places, so that they meet on the way.
+const PAIRS := 2
+
+var _layout: Layout
+
+
+func _init(of_seed: int) -> void:
+	name = "3d"
+	level_seed = of_seed
+
+
+func build() -> void:
+	_layout = Layout.new(level_seed)
+	var level := _add_copy()
+	# CSG makes its shapes at the end of the frame.
+	await _ticks(2)
+	var mesh := _bake(level)
+	_survey(mesh)
+	for copy in COPIES:
+		var region := NavigationRegion3D.new()
+		region.navigation_mesh = mesh
+		(_add_copy(origin(copy)) if copy else level).add_child(region)
+	await _ticks(4)
+	# Wary copies the mesh on a thread, which ticks that take no time would outrun.
+	for attempt in 2000:
+		if Wary.find_path_3d(level, _layout.home, _layout.home + Vector3.RIGHT):
+			break
+		OS.delay_msec(2)
+		await _ticks(1)
+
+
+func parties() -> Array[Array]:
+	var made: Array[Array] = []
+	for number in LONE_ERRANDS:
+		var dice := Dice.new(level_seed, "errand", number)
+		var is_default := not _layout.is_low and dice.chance(0.4)
+		var figure := Figure.new(null if is_default else dice, 1.45 if _layout.is_low else 1.8)
+		made.append([_errand(dice, figure, dice.pick([-INF, 0.7, 2.5, 2.5, 5.0]))])
+		made[-1][0].number = number
+	if not _layout.is_low:
+		made.append(_sharers())
+	return made
+
+
+func describe(place) -> String:
+	return _layout.describe(place)
+
+
+func _is_in_play(place: Vector3) -> bool:
+	return not _path(_layout.home, place).is_empty()
+
+
+func _add_copy(at := Vector3.ZERO) -> Node3D:
+	var level := Node3D.new()
+	level.position = at
+	for feature in _layout.features:
+		level.add_child(feature.instantiate())
+	add_child(level)
+	return level
+
+
+func _sharers() -> Array:
+	var dice := Dice.new(level_seed, "sharers")
+	var party := []
+	for pair in PAIRS:
+		var there := _errand(dice, Figure.new(), 2.5, party)
+		var back := Errand.new()
+		back.figure = there.figure
+		back.start = there.finish
+		back.goal = NavigationServer3D.map_get_closest_point(_map, there.start)
+		back.finish = there.start
+		back.length = there.length
+		party.append(there)
+		if _path(there.goal, back.goal) and is_at_goal(back, back.goal):
+			party.append(back)
+	for i in party.size():
+		party[i].number = LONE_ERRANDS + i
+		party[i].group = "sharing a level"
+	return party

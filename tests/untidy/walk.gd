@@ -1,0 +1,71 @@
+extends RefCounted
+## Watches one body on its errand, and writes down how it went.
+
+const Errand := preload("errand.gd")
+const Site := preload("site.gd")
+
+## A body goes 10 cm in this many ticks, so it cannot pass through anything unnoticed.
+const TICKS_BETWEEN_CHECKS := 3
+## It stands for a moment before its order, as a guard in a game would have.
+const TICKS_TO_SETTLE := 15
+
+var is_traced := false
+
+var _errand: Errand
+var _site: Site
+var _origin
+var _agent: Node
+var _ticks := 0
+var _result := -1
+
+
+func _init(errand: Errand, site: Site, copy: int) -> void:
+	_errand = errand
+	_site = site
+	_origin = site.origin(copy)
+	_agent = site.spawn(errand, copy)
+	_agent.move_finished.connect(_on_move_finished)
+
+
+## Returns whether the errand goes on. If not, the body is gone.
+func tick() -> bool:
+	var body := _agent.get_parent()
+	var feet = _errand.figure.feet_of(body) - _origin
+	_ticks += 1
+	_errand.seconds = float(_ticks) / Engine.physics_ticks_per_second
+	if _ticks == TICKS_TO_SETTLE:
+		_agent.move_to(_errand.goal + _origin)
+	var has_fallen := _site.is_out_of_level(feet)
+	var is_over := _result >= 0 or has_fallen or _errand.seconds > _errand.time_limit()
+	if _errand.inside_at == null and (is_over or _ticks % TICKS_BETWEEN_CHECKS == 0):
+		if has_fallen or _errand.figure.is_inside_solid(body):
+			_errand.inside_at = feet
+	if is_traced:
+		_trace(body, feet)
+	if is_over:
+		_conclude(feet, has_fallen)
+		body.get_parent().free()
+	return not is_over
+
+
+func _on_move_finished(result: int) -> void:
+	_result = result
+
+
+func _conclude(feet, has_fallen: bool) -> void:
+	_errand.stopped_at = feet
+	if has_fallen:
+		_errand.outcome = "fell out of the level"
+	elif _result >= 0:
+		_errand.outcome = Errand.RESULTS[_result]
+	if _result == Wary.MOVE_ARRIVED:
+		_errand.has_arrived = _site.is_at_goal(_errand, feet)
+		_errand.outcome += "" if _errand.has_arrived else " away from the goal"
+
+
+func _trace(body: Node, feet) -> void:
+	var line := "errand %d tick %d: %.3v" % [_errand.number, _ticks, feet]
+	line += " velocity %.2v" % body.velocity
+	line += " floor" if body.is_on_floor() else ""
+	line += " wall" if body.is_on_wall() else ""
+	print(line, " INSIDE" if _errand.figure.is_inside_solid(body) else "")
