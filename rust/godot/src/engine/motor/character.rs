@@ -20,8 +20,8 @@ use crate::report;
 /// The way ahead is swept this far above the floor, which would otherwise be in it.
 const HOVER: f32 = 0.015;
 /// How far ahead one ray vouches for the floor, and for how many ticks at most.
-const FLOOR_LOOK_AHEAD: f32 = 0.3;
-const FLOOR_TICKS: f32 = 12.0;
+const FLOOR_LOOK_AHEAD: f32 = 0.5;
+const FLOOR_TICKS: f32 = 15.0;
 /// A floor is even while it is this near to the plane that the body stands on.
 const EVEN: f32 = 0.01;
 /// The share of its speed by which `get_real_velocity()` may be behind: near a target, and beyond `physics_range`.
@@ -179,7 +179,7 @@ impl CharacterMotor {
         if self.rest_ticks > REST_TICKS || self.real_velocity.is_none_or(|real| real.distance(velocity) > lag) {
             return false;
         }
-        if step != Vec3::ZERO || tick.input.basis.is_some() {
+        if step != Vec3::ZERO || self.transform != Some(tick.transform) {
             tick.node.set_transform(tick.transform.translated(vector(step)));
             self.transform = tick.node.transform();
         }
@@ -222,6 +222,11 @@ impl CharacterMotor {
             None => (-EVEN..EVEN + self.body.safe_margin() + 1.5 * slope * tick.config.figure.radius).contains(&gap),
         };
         let is_even = is_flush && floor.contact.normal.dot(footing.normal) > 0.9995;
+        // A slide from just outside the body's safe margin costs less than half as much as one from inside it.
+        let margin = self.body.safe_margin();
+        if is_even && slope < 1e-3 && margin <= SKIN && (-0.5 * margin..1.1 * margin).contains(&gap) {
+            tick.transform.origin += vector::<Vector3>(up * (1.5 * margin - gap));
+        }
         footing.gap = is_even.then(|| footing.gap.unwrap_or(gap));
         // One that rests on an edge slides now and then, since the ray says nothing of that edge.
         footing.ticks_left = if is_even || is_resting { ticks as u8 - 1 } else { 0 };
@@ -295,10 +300,8 @@ impl CharacterMotor {
         tick.momentum.velocity = tick.momentum.velocity.reject_from_normalized(self.up);
         let normal = self.body.floor_normal().try_normalize().unwrap_or(self.up);
         self.footing = Some(match old {
-            // What the last ray found still holds on the same plane, short of a turn.
-            Some(old) if old.normal.dot(normal) > 0.9995 => {
-                Footing { gravity, ticks_left: old.ticks_left.min(3), ..old }
-            }
+            // What the last ray found still holds on the same plane.
+            Some(old) if old.normal.dot(normal) > 0.9995 => Footing { gravity, ..old },
             old => Footing { normal, floor: old.and_then(|old| old.floor), gap: None, ticks_left: 0, gravity },
         });
     }
