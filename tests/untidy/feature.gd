@@ -25,7 +25,9 @@ func _init(of_title: String, of_collision: String) -> void:
 
 func _to_string() -> String:
 	var turn := roundi(rad_to_deg(place.basis.get_euler().y))
-	return "%s (%s, at %.2v, turned %d°) %s" % [title, collision, place.origin, turn, parameters]
+	var values := parameters.keys().map(func(key): return "%s %s" % [key, parameters[key]])
+	var where := "%s, at %.2v, turned %d°" % [collision, place.origin, turn]
+	return "%s (%s; %s)" % [title, where, ", ".join(values)]
 
 
 static func corners(area: Rect2) -> PackedVector2Array:

@@ -24,7 +24,7 @@ func any(height: float) -> Feature:
 func _straight(height: float) -> Feature:
 	var stairs := _stairs("straight stairs", height)
 	var tops := _tops(stairs, height)
-	_approach(stairs, _run(stairs, tops, Transform3D()))
+	_claim(stairs, APPROACH, _run(stairs, tops, Transform3D()))
 	return stairs
 
 
@@ -39,7 +39,7 @@ func _l_shaped(height: float) -> Feature:
 	frame = frame.translated_local(Vector3.BACK * width / 2)
 	frame = frame.rotated_local(Vector3.UP, _dice.pick([-1, 1]) * PI / 2)
 	frame = frame.translated_local(Vector3.BACK * width / 2)
-	_approach(stairs, _run(stairs, tops.slice(landing + 1), frame))
+	_claim(stairs, APPROACH, _run(stairs, tops.slice(landing + 1), frame))
 	return stairs
 
 
@@ -51,7 +51,8 @@ func _spiral(height: float) -> Feature:
 	var outer := inner + width
 	# Short of a whole turn, so that it never passes over itself.
 	var turn := minf(stairs.parameters.tread / (inner + width / 2), 4.4 / tops.size())
-	stairs.parameters.merge({inner_radius = inner, tread = turn * (inner + width / 2)}, true)
+	stairs.parameters.tread = snappedf(turn * (inner + width / 2), 0.001)
+	stairs.parameters.inner_radius = inner
 	stairs.parameters.erase("rails")
 	var hand: float = _dice.pick([-1, 1])
 	var axis := Vector2(-hand * (inner + width / 2), outer)
@@ -146,10 +147,6 @@ func _tread(stairs: Feature, area: Rect2, top: float, frame: Transform3D) -> voi
 func _underside(stairs: Feature, top: float) -> float:
 	var may_hang := _is_low or top < 1.2 or top > 2.4
 	return top - 0.04 if stairs.parameters.open_risers and may_hang else -Feature.SINK
-
-
-func _approach(stairs: Feature, frame: Transform3D) -> void:
-	_claim(stairs, APPROACH, frame)
 
 
 func _claim(flight: Feature, length: float, frame: Transform3D) -> void:

@@ -52,6 +52,16 @@ func _survey(mesh: NavigationMesh, place := Transform3D()) -> void:
 			_areas.append((corners[j] - corners[0]).cross(corners[j - 1] - corners[0]).length())
 
 
+## Whether Wary has its own copy of a mesh.
+func _has_copy(level: Node3D) -> bool:
+	return not Wary.find_path_3d(level, Vector3.ZERO, Vector3.ONE).is_empty()
+
+
+func _is_on_map(region: NavigationRegion3D) -> bool:
+	var point := region.global_transform * region.navigation_mesh.vertices[0]
+	return NavigationServer3D.map_get_closest_point_owner(_map, point) == region.get_rid()
+
+
 ## An errand with one end at `lowest` or above, if such a one can be found, and with both ends
 ## away from those of `others`. Null if there is none at all.
 func _errand(dice: Dice, figure: Figure, lowest := -INF, others := []) -> Errand:

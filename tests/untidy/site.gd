@@ -52,6 +52,17 @@ func _ticks(count: int) -> void:
 		await get_tree().physics_frame
 
 
+## Waits by the wall clock, since ticks that take no time would outrun a thread.
+func _wait_for(condition: Callable, what: String) -> void:
+	var deadline := Time.get_ticks_msec() + 30_000
+	while not condition.call():
+		if Time.get_ticks_msec() > deadline:
+			push_error("gave up waiting for " + what)
+			return
+		OS.delay_msec(2)
+		await _ticks(1)
+
+
 func _length_of(path) -> float:
 	var length := 0.0
 	for i in range(1, path.size()):

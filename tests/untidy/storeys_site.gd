@@ -20,19 +20,17 @@ func build() -> void:
 	var level := _add_copy()
 	# CSG makes its shapes at the end of the frame.
 	await _ticks(2)
+	await _wait_for(func(): return not _has_copy(level), "the last level's mesh to go")
 	var mesh := _bake(level)
 	_survey(mesh)
+	var region: NavigationRegion3D
 	for copy in COPIES:
-		var region := NavigationRegion3D.new()
+		region = NavigationRegion3D.new()
 		region.navigation_mesh = mesh
 		(_add_copy(origin(copy)) if copy else level).add_child(region)
 	await _ticks(4)
-	# Wary copies the mesh on a thread, which ticks that take no time would outrun.
-	for attempt in 2000:
-		if Wary.find_path_3d(level, _layout.home, _layout.home + Vector3.RIGHT):
-			break
-		OS.delay_msec(2)
-		await _ticks(1)
+	await _wait_for(_is_on_map.bind(region), "the server's map")
+	await _wait_for(_has_copy.bind(level), "Wary's copy of the mesh")
 
 
 func parties() -> Array[Array]:

@@ -31,18 +31,14 @@ func build() -> void:
 			assert(not Geometry2D.is_polygon_clockwise(outline))
 			geometry.add_obstruction_outline(outline)
 	NavigationServer2D.bake_from_source_geometry_data(mesh, geometry)
-	var region: NavigationRegion2D
-	for copy in COPIES:
-		region = NavigationRegion2D.new()
+	var levels := range(COPIES).map(_add_copy)
+	await _wait_for(func(): return not _has_copy(levels[0]), "the last level's mesh to go")
+	for level in levels:
+		var region := NavigationRegion2D.new()
 		region.navigation_polygon = mesh
-		_add_copy(copy).add_child(region)
+		level.add_child(region)
 	await _ticks(4)
-	# Wary copies the mesh on a thread, which ticks that take no time would outrun.
-	for attempt in 2000:
-		if Wary.find_path_2d(region, Vector2.ZERO, Vector2.ONE * SCALE):
-			break
-		OS.delay_msec(2)
-		await _ticks(1)
+	await _wait_for(_has_copy.bind(levels[0]), "Wary's copy of the mesh")
 
 
 func parties() -> Array[Array]:
@@ -73,6 +69,11 @@ func is_at_goal(errand: Errand, feet) -> bool:
 
 func is_out_of_level(feet) -> bool:
 	return not _in_pixels().grow(SCALE).has_point(feet)
+
+
+## Whether Wary has its own copy of a mesh.
+func _has_copy(level: Node2D) -> bool:
+	return not Wary.find_path_2d(level, Vector2.ZERO, Vector2.ONE).is_empty()
 
 
 func _in_pixels() -> Rect2:

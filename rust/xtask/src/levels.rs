@@ -51,7 +51,7 @@ fn play(suites: &[Suite], arguments: &[&str], limit: Duration) -> Result<()> {
         command.args(["--script", "res://untidy/run.gd", "--", suite.site]).args(arguments);
         let mut is_broken = false;
         let result = Watched::start(command, limit)?.finish(|line| {
-            is_broken |= engine::is_panic(line) || line.contains("SCRIPT ERROR");
+            is_broken |= engine::is_panic(line) || line.contains("ERROR:");
             match line.strip_prefix("Total, ") {
                 Some(total) => totals.push(format!("{}, {total}", suite.name)),
                 None => println!("{line}"),
@@ -59,7 +59,7 @@ fn play(suites: &[Suite], arguments: &[&str], limit: Duration) -> Result<()> {
         });
         match result {
             Err(error) => failed.push(format!("{}: {error}", suite.name)),
-            Ok(()) if is_broken => failed.push(format!("{}: a panic or a script error", suite.name)),
+            Ok(()) if is_broken => failed.push(format!("{}: a panic or an error", suite.name)),
             Ok(()) => {}
         }
     }
