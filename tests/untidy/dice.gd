@@ -1,5 +1,6 @@
 extends RandomNumberGenerator
 ## Random choices that depend only on the given keys, so that one errand can be made again alone.
+## Without `self`, the calls here would go to the global generator.
 
 
 func _init(...keys) -> void:
@@ -7,22 +8,22 @@ func _init(...keys) -> void:
 
 
 func chance(share: float) -> bool:
-	return randf() < share
+	return self.randf() < share
 
 
 func pick(choices: Array):
-	return choices[randi() % choices.size()]
+	return choices[self.randi() % choices.size()]
 
 
 ## To the millimetre, so that what a report prints is what was built.
 func between(low: float, high: float) -> float:
-	return snappedf(randf_range(low, high), 0.001)
+	return snappedf(self.randf_range(low, high), 0.001)
 
 
 ## Often square to the axes, as the bake's cells are, but more often not.
 func angle() -> float:
-	return randi_range(0, 3) * PI / 2 if chance(0.3) else randf() * TAU
+	return self.randi_range(0, 3) * PI / 2 if chance(0.3) else self.randf() * TAU
 
 
 func point_in(area: Rect2) -> Vector2:
-	return area.position + area.size * Vector2(randf(), randf())
+	return area.position + area.size * Vector2(self.randf(), self.randf())

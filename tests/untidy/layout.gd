@@ -8,12 +8,12 @@ const Flights := preload("flights.gd")
 
 const SIDE := 40
 const SLAB := 0.25
+## Clear places on the ground. Any one of them may be walled off.
+const HOMES := [Vector3(-18, 0, -18), Vector3(18, 0, 18), Vector3(18, 0, -18)]
 
 var features: Array[Feature] = []
 ## Whether it has headroom as low as the bake allows, and so is for bodies under 1.5 m.
 var is_low: bool
-## A clear place on the ground.
-var home := Vector3(-18, 0, -18)
 
 var _dice: Dice
 var _flights: Flights
@@ -67,7 +67,8 @@ func _ground() -> Storey:
 		var depth := _dice.between(0.02, 0.15)
 		ground.terrain(SIDE, func(_x, _z): return -_dice.between(0, depth))
 	features.append(ground)
-	storey.taken.append(Feature.corners(Rect2(home.x - 1.5, home.z - 1.5, 3, 3)))
+	for home in HOMES:
+		storey.taken.append(Feature.corners(Rect2(home.x - 1.5, home.z - 1.5, 3, 3)))
 	return storey
 
 

@@ -51,7 +51,7 @@ func describe(place) -> String:
 
 
 func _is_in_play(place: Vector3) -> bool:
-	return not _path(_layout.home, place).is_empty()
+	return Layout.HOMES.any(func(home): return not _path(home, place).is_empty())
 
 
 func _add_copy(at := Vector3.ZERO) -> Node3D:
