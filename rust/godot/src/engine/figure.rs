@@ -43,6 +43,20 @@ pub(super) fn measure(node: &Spatial, is_side_on: bool) -> Option<Figure> {
     check::is_usable(Vec3::new(figure.sole, figure.height, figure.radius)).then_some(figure)
 }
 
+/// Whether a body has one shape, which is round about the axis that the body turns on.
+pub(super) fn is_round(node: &Spatial) -> bool {
+    either!(&node.0, node => node.clone().try_cast::<CollisionObject>().is_ok_and(|body| {
+        let &[owner] = body.get_shape_owners().as_slice() else { return false };
+        let owner = owner as u32;
+        let Transform3D { basis, origin } = body.shape_owner_get_transform(owner).to_core();
+        let is_upright = vec3(basis.col_b()).with_y(0.0).length() + vec3(origin).with_y(0.0).length() < 1e-3;
+        let is_round = |class: GString| ["CapsuleShape3D", "CylinderShape3D", "SphereShape3D", "CircleShape2D"].iter().any(|&it| class == it);
+        is_upright
+            && body.shape_owner_get_shape_count(owner) == 1
+            && body.shape_owner_get_shape(owner, 0).is_some_and(|shape| is_round(shape.get_class()))
+    }))
+}
+
 /// A body's scale and tilt. Its heading is left out, so that its size does not change as it turns.
 fn without_heading(Transform3D { basis, .. }: Transform3D) -> Mat3 {
     let basis = Mat3::from_cols(vec3(basis.col_a()), vec3(basis.col_b()), vec3(basis.col_c()));

@@ -14,7 +14,7 @@ use super::floor::{Floor, FloorChange, rise_along};
 use super::passing::Passing;
 use super::stairs::{SKIN, Stepper};
 use super::{Momentum, MotorConfig, MotorContext, MoveInput};
-use crate::engine::{Character, Spatial, vec3, vector};
+use crate::engine::{Character, Spatial, figure, vec3, vector};
 use crate::report;
 
 /// The way ahead is swept this far above the floor, which would otherwise be in it.
@@ -24,6 +24,8 @@ const FLOOR_LOOK_AHEAD: f32 = 0.5;
 const FLOOR_TICKS: f32 = 15.0;
 /// A floor is even while it is this near to the plane that the body stands on.
 const EVEN: f32 = 0.01;
+/// How far down the engine looks for a tread that the body has just been put on.
+const SNAP: f32 = 0.02;
 /// The share of its speed by which `get_real_velocity()` may be behind: near a target, and beyond `physics_range`.
 const VELOCITY_LAG: [f32; 2] = [0.05, 0.25];
 /// A body at rest still slides this often, for what no ray or sweep shows, such as a conveyor that starts.
@@ -52,6 +54,8 @@ pub(super) struct CharacterMotor {
     /// 0 along each axis that is locked, and otherwise 1.
     free_axes: Vec3,
     falls: bool,
+    /// Whether turning leaves it filling the same space.
+    is_round: bool,
     /// As the motor last left it.
     transform: Option<Transform3D>,
     /// What `get_real_velocity()` gives, unless the last slide left flags that the next must clear.
@@ -66,7 +70,7 @@ pub(super) struct CharacterMotor {
 }
 
 impl CharacterMotor {
-    pub fn new(body: Character, config: &MotorConfig) -> Self {
+    pub fn new(node: &Spatial, body: Character, config: &MotorConfig) -> Self {
         // A dead flyer falls whatever its mode.
         let falls = config.has_weight && (body.is_grounded() || config.is_dead);
         Self {
@@ -74,6 +78,7 @@ impl CharacterMotor {
             up: if falls { body.up() } else { config.figure.up() },
             free_axes: body.free_axes(),
             falls,
+            is_round: figure::is_round(node),
             transform: None,
             real_velocity: None,
             clearance: Clearance::default(),
@@ -102,7 +107,9 @@ impl CharacterMotor {
         }
         if let Some(basis) = input.basis {
             transform.basis = basis;
-            self.clearance.forget();
+            if !self.is_round {
+                self.clearance.forget();
+            }
         }
         self.passing.end(vec3(transform.origin), &config.figure);
         let (wanted, delta) = (input.offset / context.delta, context.delta);
@@ -255,7 +262,8 @@ impl CharacterMotor {
         tick.transform = transform;
         let mut is_on_floor = self.body.is_on_floor();
         if !is_on_floor && let Some(drop) = self.stepper(tick).descend(tick.context) {
-            is_on_floor = self.body.snap_down(drop + 0.01);
+            tick.node.set_transform(transform.translated(vector(-up * (drop - SKIN).max(0.0))));
+            is_on_floor = tick.node.is_in_tree() && self.body.snap_down(SNAP);
             let has_crept = level == Vec3::ZERO && transform.origin.distance_to(start.origin) < 0.005 && drop < 0.005;
             if has_crept {
                 // Each slide would otherwise push it a little further off the edge that it rests on.
@@ -276,8 +284,8 @@ impl CharacterMotor {
         let is_on_floor = self.body.is_on_floor()
             || (speed > 0.0
                 && self.body.is_touching()
-                && self.stepper(tick).descend(tick.context).is_some_and(|drop| drop < 0.01)
-                && self.body.snap_down(0.02));
+                && self.stepper(tick).descend(tick.context).is_some_and(|drop| drop < SNAP / 2.0)
+                && self.body.snap_down(SNAP));
         self.note_floor(is_on_floor, tick);
         if (FREE_FALL..FREE_FALL + 1.0).contains(&speed) && !self.has_stood && !tick.config.is_dead {
             self.report_fall(tick.node.id());
@@ -335,7 +343,7 @@ impl CharacterMotor {
         let Some(transform) = self.transform.filter(|_| tick.input.gait != Gait::Place) else { return };
         let origin = vec3(transform.origin);
         let mut depth = |basis| tick.context.tester.wedged_depth(Collider { body: self.rid, basis }, origin);
-        if tick.input.basis.is_some() && self.body.is_touching() {
+        if tick.input.basis.is_some() && !self.is_round && self.body.is_touching() {
             let turned = depth(transform.basis);
             if turned > WEDGED && depth(old_basis) < turned - 1e-3 {
                 tick.node.set_transform(Transform3D { basis: old_basis, ..transform });

@@ -4,10 +4,11 @@ use glam::Vec3;
 
 use super::collider::{Collider, MotionTester};
 
-/// How far one sweep clears. It is also the deepest that a body can get into something that appears in front of it.
+/// How far beyond this tick's step a sweep clears. It is also the deepest that a body can get into something that
+/// appears in front of it before the next sweep, which then pushes it out.
 const LOOK_AHEAD: f32 = 0.1;
-/// A slow or standing body still looks this often, since things may run into it.
-const MAX_TICKS: f32 = 6.0;
+/// A slow or standing body skips no more ticks than this, since things may run into it.
+const MAX_TICKS: f32 = 5.0;
 /// How many times further a body beyond its `physics_range` looks.
 const DISTANT_FACTOR: f32 = 3.0;
 /// A step this near to the one that was swept is the same step.
@@ -35,7 +36,7 @@ impl Clearance {
     ) -> bool {
         if self.ticks_left == 0 || !step.abs_diff_eq(self.step, SAME_STEP) {
             let factor = if is_distant { DISTANT_FACTOR } else { 1.0 };
-            let ticks = (factor * (1.001 * LOOK_AHEAD / step.length()).min(MAX_TICKS)).floor().max(1.0);
+            let ticks = (1.0 + factor * (LOOK_AHEAD / step.length()).min(MAX_TICKS)).floor();
             let (travel, touches) = tester.travel(collider, origin, step * ticks);
             // Something that it overlaps at its side or back shows only as a push.
             let is_clear = !touches && travel.abs_diff_eq(step * ticks, 1e-3);

@@ -7,11 +7,13 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use super::stairs::SKIN;
 use crate::engine::dimension::{either, in_dimension};
 use crate::engine::{Dimension, Frame, Point, Twin, vec3, vector};
 
 /// Enough for a floor and the walls of a corner.
 const MAX_CONTACTS: i32 = 4;
+const MAX_RETRIES: u32 = 24;
 
 type Query<Server, Parameters, Result> = (Gd<Server>, Gd<Parameters>, Gd<Result>);
 
@@ -46,7 +48,7 @@ impl MotionTester {
         either!(&mut query, (_, parameters, _) => {
             parameters.set_recovery_as_collision_enabled(true);
             parameters.set_collide_separation_ray_enabled(true);
-            parameters.set_margin(super::stairs::SKIN / 2.0 * Vector::units());
+            parameters.set_margin(SKIN / 2.0 * Vector::units());
         });
         if let Twin::Three((_, parameters, _)) = &mut query {
             parameters.set_max_collisions(MAX_CONTACTS);
@@ -56,6 +58,21 @@ impl MotionTester {
 
     /// How far a body gets from `origin`, with any way that it is pushed out of what it overlaps, and whether it touches anything.
     pub(super) fn travel(&mut self, collider: Collider, origin: Vec3, motion: Vec3) -> (Vec3, bool) {
+        // For a body that is scaled down, Jolt scales the bounds of its motion too, and so sees a hit late.
+        // Only that share of each answer is trusted, and the rest of the way is asked again.
+        let scale = if matches!(self.0, Twin::Three(_)) { collider.basis.col_b().length() } else { 1.0 };
+        let (way, mut done) = (motion.normalize_or_zero(), Vec3::ZERO);
+        for _ in 0..MAX_RETRIES {
+            let (travel, touches) = self.test(collider, origin + done, motion - way * done.dot(way));
+            if travel.length() * (1.0 - scale) < SKIN {
+                return (done + travel, touches);
+            }
+            done += travel * scale;
+        }
+        (done, true)
+    }
+
+    fn test(&mut self, collider: Collider, origin: Vec3, motion: Vec3) -> (Vec3, bool) {
         either!(&mut self.0, (server, parameters, result) => {
             parameters.set_from(Frame::from_core(Transform3D::new(collider.basis, vector(origin))));
             parameters.set_motion(vector(motion));

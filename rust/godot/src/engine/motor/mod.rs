@@ -120,7 +120,7 @@ impl Motor {
         let (config, character) = (MotorConfig::new(setup, node.dimension()), Character::new(node.node()));
         let physics = match (character.clone(), Rigid::new(node.node())) {
             (Some(body), _) if setup.movement == Movement::Physics => {
-                Physics::Character(Box::new(CharacterMotor::new(body, &config)))
+                Physics::Character(Box::new(CharacterMotor::new(node, body, &config)))
             }
             (_, Some(body)) => Physics::Rigid(Box::new(RigidMotor::new(body))),
             _ => Physics::None,

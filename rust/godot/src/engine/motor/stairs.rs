@@ -10,6 +10,8 @@ use super::{MotorConfig, MotorContext};
 pub(super) const SKIN: f32 = 0.002;
 /// The shares of the step height by which a body is raised. The lower ones are for a sill under a lintel.
 const LIFTS: [f32; 4] = [1.0, 0.5, 0.25, 0.1];
+/// How far a body backs off before it is raised. The further ones free a toe from under a nosing.
+const RETREATS: [f32; 3] = [0.0, 0.08, 0.2];
 /// How far above a contact the top of a step is looked for. The higher ones get past a bevel or a rounded edge.
 const TOPS: [f32; 4] = [0.03, 0.15, 0.27, 0.39];
 
@@ -27,22 +29,35 @@ impl Stepper<'_> {
     /// How far the body must be lifted to take a level `step`, if that gets it further and leaves it on a tread.
     pub fn climb(&self, step: Vec3, context: &mut MotorContext) -> Option<f32> {
         let (way, length) = step.normalize_and_length();
-        let low = self.advance(self.origin + self.up * SKIN, step, context).0.dot(way);
-        if length < 1e-5 || low > 0.999 * length {
+        let (low, riser) = self.advance(self.origin + self.up * SKIN, step, context);
+        if length < 1e-5 || low.dot(way) > 0.999 * length {
             return None;
         }
-        let headroom = context.tester.travel(self.collider, self.origin, self.up * (self.config.step_height + SKIN)).0;
-        for share in LIFTS {
-            let raised = self.origin + headroom * share;
-            let (across, blocker) = self.advance(raised, step, context);
-            if across.dot(way) > low + 0.001 * length {
-                let (down, hit) = context.tester.sweep(self.collider, raised + across, -headroom * share);
-                let lift = (headroom * share + across + down).dot(self.up);
-                if hit.is_some_and(|hit| self.is_tread(hit, context)) {
-                    return Some(lift + SKIN);
+        let outward = riser.and_then(|hit| hit.normal.reject_from_normalized(self.up).try_normalize()).unwrap_or(-way);
+        let rise = self.up * (self.config.step_height + SKIN);
+        for retreat in RETREATS {
+            let back = if retreat > 0.0 {
+                context.tester.travel(self.collider, self.origin, outward * retreat).0
+            } else {
+                Vec3::ZERO
+            };
+            let headroom = context.tester.travel(self.collider, self.origin + back, rise).0;
+            for share in LIFTS {
+                let raised = self.origin + back + headroom * share;
+                let (across, blocker) = self.advance(raised, step - back, context);
+                if (back + across - low).dot(way) > 0.001 * length {
+                    let (down, hit) = context.tester.sweep(self.collider, raised + across, -headroom * share);
+                    if hit.is_some_and(|hit| self.is_tread(hit, context)) {
+                        return Some((raised + across + down - self.origin).dot(self.up) + SKIN);
+                    }
+                }
+                if blocker.is_none_or(|hit| self.height_of(hit.point) < 0.9 * self.config.figure.height) {
+                    break;
                 }
             }
-            blocker.filter(|hit| self.height_of(hit.point) > 0.9 * self.config.figure.height)?;
+            if headroom.dot(self.up) >= self.config.step_height {
+                break;
+            }
         }
         None
     }
