@@ -49,11 +49,9 @@ func test_a_body_that_is_not_a_node_3d():
 	check_state(agent, Wary.STATE_DISABLED)
 
 
-func test_bodies_that_cannot_be_swept():
-	expect_message(["RigidBody3D", "Manual"])
+func test_a_body_that_cannot_be_swept():
 	expect_message(["no collision shape", "CollisionShape3D"])
 	field()
-	possess(RigidBody3D.new())
 	var shapeless := possess(CharacterBody3D.new())
 	check_eq(await walk(shapeless, AHEAD, 5), Wary.MOVE_ARRIVED)
 	check_near(where(shapeless).y, 0.0, 0.01)

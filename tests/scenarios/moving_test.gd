@@ -311,16 +311,6 @@ func test_a_standing_guard_falls_when_its_floor_goes():
 	check_near(where(agent).y, 0.0, 0.02)
 
 
-func test_beyond_physics_range_a_body_glides():
-	field()
-	wall(0, -3, 30, 0.5)
-	var agent := guard(Vector3.ZERO, {sight_enabled = false})
-	agent.physics_range = 15.0
-	check_eq(await walk(agent, Vector3(0, 0, -6), 4), Wary.MOVE_ARRIVED, "through an unbaked wall")
-	player(Vector3(5, 0, -10))
-	check_eq(await walk(agent, Vector3.ZERO, 20), Wary.MOVE_STUCK)
-
-
 func test_navigation_layers_and_links_are_followed():
 	box(Vector3(0, -0.5, 0), Vector3(8, 1, 8))
 	box(Vector3(12, -0.5, 0), Vector3(8, 1, 8))

@@ -3,7 +3,7 @@ extends "res://support/peers.gd"
 
 
 ## A packet that says that the first guard has 1 of 100 health.
-func _wound(version := 1, health := 1.0) -> PackedByteArray:
+func _wound(version := 2, health := 1.0) -> PackedByteArray:
 	return (
 		PackedByteArray([version, 1, 0, 1, 5]) + PackedFloat32Array([health, 100]).to_byte_array()
 	)
@@ -58,7 +58,7 @@ func test_bad_packets_are_dropped_in_silence():
 func _bad_packets():
 	var other := await join()
 	var agents := await post()
-	var bad := [_wound(0), _wound(1, NAN), _wound(1, 101), _wound() + PackedByteArray([0])]
+	var bad := [_wound(1), _wound(2, NAN), _wound(2, 101), _wound() + PackedByteArray([0])]
 	for size in _wound().size():
 		bad.append(_wound().slice(0, size))
 	for packet in bad:

@@ -6,6 +6,7 @@ const Lens := preload("lens.gd")
 const Painter := preload("painter.gd")
 const Probe := preload("probe.gd")
 const Sketch := preload("sketch.gd")
+const Snapshot := preload("snapshot.gd")
 
 ## How many agents get everything, and how many get a label. The rest get a dot.
 const MOST_DETAILED := 12
@@ -160,7 +161,9 @@ func _add_agent(agent: Node, lens: Lens, is_focus: bool) -> void:
 	label.level = found.level
 	label.thresholds = Array(found.thresholds)
 	label.lines = ["%s: %s" % [found.body.name, title]]
+	var condition := Snapshot.describe_condition(found)
 	var more := [_name_task(found.tree + found.runner_tree)]
+	more.append(condition.left(1).to_upper() + condition.substr(1))
 	if is_focus:
 		more.append("Meter %.2f, health %d%%" % [found.level, found.health * 100])
 		more.append("Target: %s" % found.target.name if found.target else "")

@@ -37,6 +37,13 @@ static func describe(value: Variant, depth := 0) -> String:
 	return text if text.length() <= MOST_LETTERS else text.left(MOST_LETTERS - 1) + "…"
 
 
+## What keeps an agent from steering, or nothing.
+static func describe_condition(found: Dictionary) -> String:
+	if found.stun > 0.0:
+		return "stunned for %.1f s" % found.stun
+	return "falling or thrown" if found.is_thrown else ""
+
+
 func take(agent: Node) -> Dictionary:
 	var found := Probe.inspect(agent)
 	var body: Node = found.body
@@ -53,6 +60,7 @@ func take(agent: Node) -> Dictionary:
 		"level": found.level,
 		"thresholds": found.thresholds,
 		"health": found.health,
+		"condition": describe_condition(found),
 		"target": describe(found.target) if found.target else "",
 		"memories": memories,
 		"points": Array(found.points).slice(0, MOST_MEMORIES).map(describe),

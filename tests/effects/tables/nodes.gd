@@ -21,7 +21,7 @@ func _list_agents() -> Array:
 		row("WaryAgent", sighting, {profile = blind, active = false}),
 		row("WaryAgent", _post_by_a_route, post_keeping),
 		row("WaryAgent", _errand_with_a_body, body),
-		row("WaryAgent", _errand_past_a_crate, {physics_range = 5.0}),
+		row("WaryAgent", _errand_with_a_turn, {physics_range = 5.0}),
 		row("WaryEnemy", _enemy, {profile = blind, patrol_path = route}),
 		row("WaryEnemy", _enemy_in_a_fight, {deals_damage = false, corpse_time = 0.1}),
 	]
@@ -109,10 +109,10 @@ func _errand_with_a_body() -> void:
 	witness.watch("the body", agent.get_parent().get_rotation)
 
 
-# The crate is not in the mesh, so only a body that collides is stopped by it.
-func _errand_past_a_crate() -> void:
-	errand(Vector2(4, 0))
-	stage.wall(Rect2(1.5, -1, 1, 2))
+# Beyond the range, the real velocity follows the body's gathering speed in coarser steps.
+func _errand_with_a_turn() -> void:
+	errand(Vector2(-4, 0))
+	witness.watch("the real velocity", agent.get_parent().get_real_velocity)
 
 
 func _enemy() -> Node:

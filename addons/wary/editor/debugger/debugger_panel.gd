@@ -193,6 +193,7 @@ func _describe(track: Track, change: Dictionary, snapshot: Dictionary) -> String
 	var text := "%s: %s for %.1f s" % [track.path.get_file(), change.name, get_time() - change.time]
 	if snapshot:
 		text += ", meter %.2f, health %d%%" % [snapshot.level, roundi(snapshot.health * 100)]
+		text += ", " + snapshot.condition if snapshot.get("condition") else ""
 		text += ", target " + snapshot.target if snapshot.target else ""
 	return text
 

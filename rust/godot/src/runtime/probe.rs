@@ -161,6 +161,8 @@ fn describe(actor: &Actor, dimension: Dimension) -> VarDictionary {
         "level" => actor.alert.level(),
         "thresholds" => &PackedFloat32Array::from(thresholds),
         "health" => actor.vitals.health,
+        "stun" => actor.stun_left(),
+        "is_thrown" => !actor.pose().settled,
         "role" => actor.role() as i64,
         "target" => &node(actor.target()),
         "memories" => &memories.collect::<Array<_>>(),

@@ -113,7 +113,7 @@ impl CharacterMotor {
         }
         self.passing.end(vec3(transform.origin), &config.figure);
         let (wanted, delta) = (input.offset / context.delta, context.delta);
-        let mut tick = Tick { node, transform, input, config, momentum, context };
+        let mut tick = Tick { node, transform, input, config, momentum, context, is_routine: false };
         match input.gait {
             Gait::Walk if self.falls => {
                 tick.momentum.is_falling |= tick.momentum.leave_link(self.up) && !self.body.is_on_floor();
@@ -148,7 +148,9 @@ impl CharacterMotor {
             }
         }
         self.transform = node.transform_in_tree();
-        self.stay_out_of_solids(old_basis, &mut tick);
+        if !tick.is_routine {
+            self.stay_out_of_solids(old_basis, &mut tick);
+        }
         true
     }
 
@@ -182,6 +184,7 @@ impl CharacterMotor {
     fn coast(&mut self, step: Vec3, tick: &mut Tick) -> bool {
         let velocity = step / tick.context.delta;
         let lag = 0.02 + VELOCITY_LAG[usize::from(tick.input.is_distant)] * velocity.length();
+        tick.is_routine = self.slides_to_escape == 0;
         self.rest_ticks = if step == Vec3::ZERO { self.rest_ticks + 1 } else { 0 };
         if self.rest_ticks > REST_TICKS || self.real_velocity.is_none_or(|real| real.distance(velocity) > lag) {
             return false;
@@ -251,11 +254,12 @@ impl CharacterMotor {
         // Uphill it is sent along the slope, where a level slide would lose speed.
         let rise = self.footing.as_ref().map_or(0.0, |footing| rise_along(footing.normal, level, up));
         let mut step = level + up * rise.max(0.0);
-        if level != Vec3::ZERO && !self.is_clear(level + up * rise, SKIN, tick) {
-            if let Some(lift) = self.stepper(tick).climb(level, tick.context) {
-                tick.transform.origin += vector::<Vector3>(up * lift);
-                step = level;
-            }
+        if level != Vec3::ZERO
+            && !tick.is_routine
+            && let Some(lift) = self.stepper(tick).climb(level, tick.context)
+        {
+            tick.transform.origin += vector::<Vector3>(up * lift);
+            step = level;
         }
         self.slide(step / delta, tick);
         let Some(transform) = tick.node.transform_in_tree() else { return };
@@ -338,20 +342,26 @@ impl CharacterMotor {
         }
     }
 
-    /// Takes back a turn that has wedged a long body, and reports one that was put inside something and cannot get out.
+    /// Pushes the body out of anything that a slide has let it sink into, and takes back a turn that has wedged it.
+    /// Reports one that was put inside something and cannot get out.
     fn stay_out_of_solids(&mut self, old_basis: Basis, tick: &mut Tick) {
         let Some(transform) = self.transform.filter(|_| tick.input.gait != Gait::Place) else { return };
         let origin = vec3(transform.origin);
-        let mut depth = |basis| tick.context.tester.wedged_depth(Collider { body: self.rid, basis }, origin);
-        if tick.input.basis.is_some() && !self.is_round && self.body.is_touching() {
-            let turned = depth(transform.basis);
-            if turned > WEDGED && depth(old_basis) < turned - 1e-3 {
-                tick.node.set_transform(Transform3D { basis: old_basis, ..transform });
-                self.transform = tick.node.transform();
+        let mut recover = |basis| tick.context.tester.recover(Collider { body: self.rid, basis }, origin);
+        let (mut basis, (mut push, mut depth)) = (transform.basis, recover(transform.basis));
+        if depth > WEDGED && tick.input.basis.is_some() && !self.is_round {
+            let (old_push, old_depth) = recover(old_basis);
+            if old_depth < depth - 1e-3 {
+                (basis, push, depth) = (old_basis, old_push, old_depth);
             }
-        } else if self.slides_to_escape > 0 {
+        }
+        if push != Vec3::ZERO || basis != transform.basis {
+            tick.node.set_transform(Transform3D::new(basis, vector(origin + push * self.free_axes)));
+            self.transform = tick.node.transform();
+        }
+        if self.slides_to_escape > 0 {
             self.slides_to_escape -= 1;
-            if depth(transform.basis) <= WEDGED {
+            if depth <= WEDGED {
                 self.slides_to_escape = 0;
             } else if self.slides_to_escape > 0 {
                 self.real_velocity = None;
@@ -388,4 +398,6 @@ struct Tick<'a, 'b> {
     config: &'a MotorConfig,
     momentum: &'a mut Momentum,
     context: &'a mut MotorContext<'b>,
+    /// Whether the way is clear and the floor even, so that a slide only renews the body's flags.
+    is_routine: bool,
 }

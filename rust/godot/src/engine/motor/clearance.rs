@@ -37,9 +37,7 @@ impl Clearance {
         if self.ticks_left == 0 || !step.abs_diff_eq(self.step, SAME_STEP) {
             let factor = if is_distant { DISTANT_FACTOR } else { 1.0 };
             let ticks = (1.0 + factor * (LOOK_AHEAD / step.length()).min(MAX_TICKS)).floor();
-            let (travel, touches) = tester.travel(collider, origin, step * ticks);
-            // Something that it overlaps at its side or back shows only as a push.
-            let is_clear = !touches && travel.abs_diff_eq(step * ticks, 1e-3);
+            let is_clear = tester.is_clear(collider, origin, step * ticks);
             self.step = step;
             self.ticks_left = if is_clear { ticks as u8 } else { 0 };
         }

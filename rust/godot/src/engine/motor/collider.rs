@@ -13,7 +13,12 @@ use crate::engine::{Dimension, Frame, Point, Twin, vec3, vector};
 
 /// Enough for a floor and the walls of a corner.
 const MAX_CONTACTS: i32 = 4;
-const MAX_RETRIES: u32 = 24;
+/// A body that is pushed no further than this only touches.
+const TOUCH: f32 = 0.005;
+const MAX_RECOVERIES: u32 = 4;
+/// How far a scaled-down body is swept at a time, and how many times at most.
+const PIECE: f32 = 0.04;
+const MAX_PIECES: u32 = 128;
 
 type Query<Server, Parameters, Result> = (Gd<Server>, Gd<Parameters>, Gd<Result>);
 
@@ -58,18 +63,37 @@ impl MotionTester {
 
     /// How far a body gets from `origin`, with any way that it is pushed out of what it overlaps, and whether it touches anything.
     pub(super) fn travel(&mut self, collider: Collider, origin: Vec3, motion: Vec3) -> (Vec3, bool) {
-        // For a body that is scaled down, Jolt scales the bounds of its motion too, and so sees a hit late.
-        // Only that share of each answer is trusted, and the rest of the way is asked again.
-        let scale = if matches!(self.0, Twin::Three(_)) { collider.basis.col_b().length() } else { 1.0 };
-        let (way, mut done) = (motion.normalize_or_zero(), Vec3::ZERO);
-        for _ in 0..MAX_RETRIES {
-            let (travel, touches) = self.test(collider, origin + done, motion - way * done.dot(way));
-            if travel.length() * (1.0 - scale) < SKIN {
+        let scale = if self.is_3d() { collider.basis.col_b().length() } else { 1.0 };
+        if scale > 0.999 || motion == Vec3::ZERO {
+            return self.test(collider, origin, motion);
+        }
+        // For a body that is scaled down, Jolt scales the bounds of its motion too, and so sees a hit late or
+        // not at all. The way is asked in short pieces, and only that share of each answer is trusted.
+        let (way, length) = (motion.normalize_or_zero(), motion.length());
+        let mut done = Vec3::ZERO;
+        for _ in 0..MAX_PIECES {
+            let left = length - done.dot(way);
+            let (travel, touches) = self.test(collider, origin + done, way * left.clamp(0.0, PIECE));
+            if travel.dot(way) * (1.0 - scale) < SKIN / 2.0 && (touches || left < PIECE) {
                 return (done + travel, touches);
             }
             done += travel * scale;
         }
-        (done, true)
+        (done, false)
+    }
+
+    /// Whether a body can make a move and touch nothing.
+    pub(super) fn is_clear(&mut self, collider: Collider, origin: Vec3, motion: Vec3) -> bool {
+        // GodotPhysics now and then sweeps through a trimesh, but it always finds an overlap at the start, so the
+        // way is swept from its far end. In 2D, one-way shapes need the true direction.
+        let (origin, motion) = if self.is_3d() { (origin + motion, -motion) } else { (origin, motion) };
+        let (travel, touches) = self.travel(collider, origin, motion);
+        // An overlap that does not oppose the motion shows only as a push.
+        !touches && travel.abs_diff_eq(motion, 1e-3)
+    }
+
+    fn is_3d(&self) -> bool {
+        matches!(self.0, Twin::Three(_))
     }
 
     fn test(&mut self, collider: Collider, origin: Vec3, motion: Vec3) -> (Vec3, bool) {
@@ -108,8 +132,17 @@ impl MotionTester {
         (travel, hit)
     }
 
-    /// How deep a body is in something that it cannot be pushed out of.
-    pub(super) fn wedged_depth(&mut self, collider: Collider, origin: Vec3) -> f32 {
-        self.sweep(collider, origin, Vec3::ZERO).1.map_or(0.0, |hit| hit.depth)
+    /// The move that takes a body out of what it overlaps, and how deep it still is after that.
+    pub(super) fn recover(&mut self, collider: Collider, origin: Vec3) -> (Vec3, f32) {
+        let (mut push, mut depth) = (Vec3::ZERO, 0.0);
+        for _ in 0..MAX_RECOVERIES {
+            let (travel, hit) = self.sweep(collider, origin + push, Vec3::ZERO);
+            push += travel;
+            depth = hit.map_or(0.0, |hit| hit.depth);
+            if travel.length() < TOUCH {
+                break;
+            }
+        }
+        (if push.length() < TOUCH { Vec3::ZERO } else { push }, depth)
     }
 }
