@@ -124,7 +124,9 @@ func test_the_flags_that_animations_read_follow_a_patrol():
 			var before: Vector2 = stage.where(agent)
 			await ticks(1)
 			var speed: Vector2 = (stage.where(agent) - before) * 60
-			worst.velocity = maxf(worst.velocity, speed.distance_to(stage.plan(body.velocity)))
+			# At a wall, the engine leaves the velocity that it means to slide on at.
+			if not body.is_on_wall():
+				worst.velocity = maxf(worst.velocity, speed.distance_to(stage.plan(body.velocity)))
 			worst.real = maxf(worst.real, speed.distance_to(stage.plan(body.get_real_velocity())))
 			worst.airborne += int(not stage.is_flat and not body.is_on_floor())
 		check(worst.velocity < 0.01 and worst.real < 0.13 and worst.airborne == 0, str(worst))

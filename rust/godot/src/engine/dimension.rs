@@ -93,10 +93,12 @@ macro_rules! names {
             /// One dimension's classes, under names that both share.
             pub(super) mod $module {
                 pub use godot::builtin::[<Vector $n>] as Vector;
+                pub use godot::builtin::[<Transform $n D>] as Transform;
                 pub use godot::classes::{
                     [<character_body_ $n d>]::MotionMode,
                     [<physics_server_ $n d>]::BodyState,
                     [<PhysicsServer $n D>] as PhysicsServer,
+                    [<PhysicsShapeQueryParameters $n D>] as ShapeQuery,
                     [<PhysicsTestMotionParameters $n D>] as MotionQuery,
                     [<PhysicsTestMotionResult $n D>] as MotionResult,
                     [<navigation_path_query_result_ $n d>]::PathSegmentType,

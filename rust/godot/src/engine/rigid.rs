@@ -65,15 +65,23 @@ impl Rigid {
         })
     }
 
-    /// Stops it from spinning, and in 3D turns it at this angular velocity instead.
-    pub(super) fn right_itself(&mut self, spin: Vec3) {
+    /// Spins it so as to stand upright in about this many seconds. Seen from above, it only stops spinning.
+    pub(super) fn right_itself(&mut self, is_side_on: bool, seconds: f32) {
         // Setting the same value again would keep it from sleeping.
+        const SLACK: f32 = 0.05;
         match &mut self.0 {
-            Twin::Three(body) if vec3(body.get_angular_velocity()).distance(spin) > 0.05 => {
-                body.set_angular_velocity(vector(spin));
+            Twin::Three(body) => {
+                let spin = body.get_global_basis().col_b().normalized_or_zero().cross(Vector3::UP) / seconds;
+                if body.get_angular_velocity().distance_to(spin) > SLACK {
+                    body.set_angular_velocity(spin);
+                }
             }
-            Twin::Two(body) if body.get_angular_velocity().abs() > 0.05 => body.set_angular_velocity(0.0),
-            _ => {}
+            Twin::Two(body) => {
+                let spin = if is_side_on { -body.get_global_rotation() / seconds } else { 0.0 };
+                if (body.get_angular_velocity() - spin).abs() > SLACK {
+                    body.set_angular_velocity(spin);
+                }
+            }
         }
     }
 }

@@ -110,6 +110,18 @@ impl Space {
         self.colliders.entry(collider).or_insert_with(|| examine(collider)).0 == Motion::Walking
     }
 
+    /// The state that answers queries, once the world has had a tick.
+    pub(super) fn state(
+        &mut self,
+    ) -> Twin<Option<&mut Gd<PhysicsDirectSpaceState3D>>, Option<&mut Gd<PhysicsDirectSpaceState2D>>> {
+        either!(&mut self.caster, (state, _) => {
+            if state.is_none() {
+                *state = self.world.space_state();
+            }
+            Own(state.as_mut())
+        })
+    }
+
     pub fn world(&self) -> &WorldRef {
         &self.world
     }
@@ -170,10 +182,8 @@ impl Space {
         mask: u32,
         mut ignores: impl FnMut(Motion, &[InstanceId]) -> bool,
     ) -> Option<Hit> {
+        self.state();
         either!(&mut self.caster, (state, query) => {
-            if state.is_none() {
-                *state = self.world.space_state();
-            }
             let ends = [from, to].map(vector::<Vector>);
             let state = state.as_ref().filter(|_| ends[0] != ends[1])?;
             if std::mem::replace(&mut self.mask, mask) != mask {

@@ -1,6 +1,6 @@
 //! Moves a character body. It slides only when it must, and is otherwise placed.
 //!
-//! `move_and_slide()` costs ten times as much as a sweep that meets nothing. It is needed near
+//! `move_and_slide()` costs ten times as much as a query that meets nothing. It is needed near
 //! obstacles, off a level or evenly sloping floor, and whenever the velocity changes, because
 //! `is_on_floor()` and `get_real_velocity()` keep the values of its last call.
 
@@ -12,13 +12,11 @@ use super::clearance::Clearance;
 use super::collider::Collider;
 use super::floor::{Floor, FloorChange, rise_along};
 use super::passing::Passing;
-use super::stairs::{SKIN, Stepper};
+use super::stairs::{HOVER, SKIN, Stepper};
 use super::{Momentum, MotorConfig, MotorContext, MoveInput};
 use crate::engine::{Character, Spatial, figure, vec3, vector};
 use crate::report;
 
-/// The way ahead is swept this far above the floor, which would otherwise be in it.
-const HOVER: f32 = 0.015;
 /// How far ahead one ray vouches for the floor, and for how many ticks at most.
 const FLOOR_LOOK_AHEAD: f32 = 0.5;
 const FLOOR_TICKS: f32 = 15.0;
@@ -81,7 +79,7 @@ impl CharacterMotor {
             is_round: figure::is_round(node),
             transform: None,
             real_velocity: None,
-            clearance: Clearance::default(),
+            clearance: Clearance::new(node, config.figure.radius),
             footing: None,
             rest_ticks: 0,
             slides_to_escape: 0,
@@ -101,6 +99,10 @@ impl CharacterMotor {
         context: &mut MotorContext,
     ) -> bool {
         let Some(mut transform) = node.transform() else { return true };
+        if (momentum.is_falling || self.transform.is_none()) && !self.body.can_collide() {
+            self.transform = None;
+            return false;
+        }
         let old_basis = transform.basis;
         if self.transform != Some(transform) && self.notice_placement(transform, config, momentum) {
             return true;
@@ -123,10 +125,8 @@ impl CharacterMotor {
                         return true;
                     }
                     self.slide_on_floor(&mut tick);
-                } else if self.body.can_collide() {
-                    self.fall(wanted, &mut tick);
                 } else {
-                    return false;
+                    self.fall(wanted, &mut tick);
                 }
             }
             Gait::Walk | Gait::Fly if !self.falls => {
@@ -173,7 +173,7 @@ impl CharacterMotor {
 
     fn is_clear(&mut self, step: Vec3, hover: f32, tick: &mut Tick) -> bool {
         let (collider, origin) = (self.collider(tick), vec3(tick.transform.origin) + self.up * hover);
-        self.clearance.allows(tick.context.tester, collider, origin, step, tick.input.is_distant)
+        self.clearance.allows(tick.context, collider, origin, step, tick.input.is_distant)
     }
 
     fn collider(&self, tick: &Tick) -> Collider {
@@ -198,31 +198,32 @@ impl CharacterMotor {
 
     fn coast_on_floor(&mut self, tick: &mut Tick) -> bool {
         let level = tick.momentum.velocity * self.free_axes * tick.context.delta;
-        let Some(footing) = &self.footing else { return false };
-        let step = level + self.up * rise_along(footing.normal, level, self.up);
-        self.is_floor_even(step, tick) && self.is_clear(step, HOVER, tick) && self.coast(step, tick)
+        let Some(normal) = self.even_floor(level, tick) else { return false };
+        let step = level + self.up * rise_along(normal, level, self.up);
+        self.is_clear(step, HOVER, tick) && self.coast(step, tick)
     }
 
-    /// Whether the floor is still, and goes on under this step as it was at the last slide.
-    fn is_floor_even(&mut self, step: Vec3, tick: &mut Tick) -> bool {
-        let (Some(footing), up) = (&mut self.footing, self.up) else { return false };
+    /// The floor's normal, if it is still, and goes on under a level `step` as it was at the last slide.
+    fn even_floor(&mut self, step: Vec3, tick: &mut Tick) -> Option<Vec3> {
+        let (footing, up) = (self.footing.as_mut()?, self.up);
         let change = footing.floor.as_mut().map(|floor| floor.update(&mut tick.context.floors, || Vec3::ZERO));
         if matches!(change, Some(FloorChange::Moved(_) | FloorChange::Gone)) {
             footing.ticks_left = 0;
             footing.gap = None;
-            return false;
+            return None;
         }
         let is_resting = step == Vec3::ZERO;
         if footing.ticks_left > 0 && (is_resting || footing.gap.is_some()) {
             footing.ticks_left -= 1;
-            return true;
+            return Some(footing.normal);
         }
         let ticks = (FLOOR_LOOK_AHEAD / step.length()).clamp(1.0, FLOOR_TICKS).floor();
-        let feet = tick.config.feet(&tick.transform) + step * ticks;
+        let feet = tick.config.feet(&tick.transform);
+        let ahead = feet + (step + up * rise_along(footing.normal, step, up)) * ticks;
         let reach = tick.config.step_height.max(0.1) + tick.config.figure.radius;
-        let ends = [feet + up * 0.1, feet - up * reach];
+        let ends = [ahead + up * 0.1, ahead - up * reach];
         footing.floor = Floor::find(ends, self.body.mask(), footing.floor.take(), tick.context);
-        let Some(floor) = &footing.floor else { return false };
+        let floor = footing.floor.as_ref()?;
 
         // On a slope, the middle of a body is above the floor by up to what the slope rises across its widest corner.
         let slope = footing.normal.reject_from_normalized(up).length() / footing.normal.dot(up).max(0.1);
@@ -240,7 +241,11 @@ impl CharacterMotor {
         footing.gap = is_even.then(|| footing.gap.unwrap_or(gap));
         // One that rests on an edge slides now and then, since the ray says nothing of that edge.
         footing.ticks_left = if is_even || is_resting { ticks as u8 - 1 } else { 0 };
-        is_even && self.body.gravity() == footing.gravity
+        if is_even {
+            // A contact's normal is less exact.
+            footing.normal = floor.contact.normal;
+        }
+        (is_even && self.body.gravity() == footing.gravity).then_some(footing.normal)
     }
 
     fn stepper<'a>(&self, tick: &Tick<'a, '_>) -> Stepper<'a> {
@@ -254,12 +259,13 @@ impl CharacterMotor {
         // Uphill it is sent along the slope, where a level slide would lose speed.
         let rise = self.footing.as_ref().map_or(0.0, |footing| rise_along(footing.normal, level, up));
         let mut step = level + up * rise.max(0.0);
-        if level != Vec3::ZERO
-            && !tick.is_routine
-            && let Some(lift) = self.stepper(tick).climb(level, tick.context)
-        {
-            tick.transform.origin += vector::<Vector3>(up * lift);
-            step = level;
+        if level != Vec3::ZERO && !tick.is_routine {
+            let stepper = self.stepper(tick);
+            let is_taken = self.clearance.is_taken(stepper.collider, stepper.origin + step + up * HOVER, tick.context);
+            if let Some(lift) = stepper.climb(level, is_taken, tick.context) {
+                tick.transform.origin += vector::<Vector3>(up * lift);
+                step = level;
+            }
         }
         self.slide(step / delta, tick);
         let Some(transform) = tick.node.transform_in_tree() else { return };

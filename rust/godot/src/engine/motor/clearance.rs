@@ -2,25 +2,39 @@
 
 use glam::Vec3;
 
-use super::collider::{Collider, MotionTester};
+use super::MotorContext;
+use super::collider::Collider;
+use super::overlap::OverlapTester;
+use crate::engine::Spatial;
 
-/// How far beyond this tick's step a sweep clears. It is also the deepest that a body can get into something that
-/// appears in front of it before the next sweep, which then pushes it out.
+/// How far beyond this tick's step one check clears. It is also the deepest that a body can get into something that
+/// appears in front of it before the next check, which then pushes it out.
 const LOOK_AHEAD: f32 = 0.1;
 /// A slow or standing body skips no more ticks than this, since things may run into it.
 const MAX_TICKS: f32 = 5.0;
 /// How many times further a body beyond its `physics_range` looks.
 const DISTANT_FACTOR: f32 = 3.0;
-/// A step this near to the one that was swept is the same step.
+/// A step this near to the one that was checked is the same step.
 const SAME_STEP: f32 = 0.002;
 
-#[derive(Default)]
 pub(super) struct Clearance {
+    overlap: OverlapTester,
+    /// The body's, which is how far it can go between two places with no gap between what it fills at each.
+    radius: f32,
     step: Vec3,
     ticks_left: u8,
 }
 
 impl Clearance {
+    pub fn new(node: &Spatial, radius: f32) -> Self {
+        Self { overlap: OverlapTester::new(node), radius, step: Vec3::ZERO, ticks_left: 0 }
+    }
+
+    /// Whether the body would overlap anything at a place.
+    pub fn is_taken(&mut self, collider: Collider, origin: Vec3, context: &mut MotorContext) -> bool {
+        self.overlap.overlaps(collider.basis, origin, context.space)
+    }
+
     pub fn forget(&mut self) {
         self.ticks_left = 0;
     }
@@ -28,7 +42,7 @@ impl Clearance {
     /// Whether the body can take this tick's `step` from `origin` and touch nothing.
     pub fn allows(
         &mut self,
-        tester: &mut MotionTester,
+        context: &mut MotorContext,
         collider: Collider,
         origin: Vec3,
         step: Vec3,
@@ -37,7 +51,9 @@ impl Clearance {
         if self.ticks_left == 0 || !step.abs_diff_eq(self.step, SAME_STEP) {
             let factor = if is_distant { DISTANT_FACTOR } else { 1.0 };
             let ticks = (1.0 + factor * (LOOK_AHEAD / step.length()).min(MAX_TICKS)).floor();
-            let is_clear = tester.is_clear(collider, origin, step * ticks);
+            let motion = step * ticks;
+            let is_clear = !self.is_taken(collider, origin + motion, context)
+                && (motion.length() <= self.radius || !context.tester.travel(collider, origin, motion).1);
             self.step = step;
             self.ticks_left = if is_clear { ticks as u8 } else { 0 };
         }

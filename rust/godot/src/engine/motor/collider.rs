@@ -63,7 +63,7 @@ impl MotionTester {
 
     /// How far a body gets from `origin`, with any way that it is pushed out of what it overlaps, and whether it touches anything.
     pub(super) fn travel(&mut self, collider: Collider, origin: Vec3, motion: Vec3) -> (Vec3, bool) {
-        let scale = if self.is_3d() { collider.basis.col_b().length() } else { 1.0 };
+        let scale = if matches!(self.0, Twin::Three(_)) { collider.basis.col_b().length() } else { 1.0 };
         if scale > 0.999 || motion == Vec3::ZERO {
             return self.test(collider, origin, motion);
         }
@@ -80,20 +80,6 @@ impl MotionTester {
             done += travel * scale;
         }
         (done, false)
-    }
-
-    /// Whether a body can make a move and touch nothing.
-    pub(super) fn is_clear(&mut self, collider: Collider, origin: Vec3, motion: Vec3) -> bool {
-        // GodotPhysics now and then sweeps through a trimesh, but it always finds an overlap at the start, so the
-        // way is swept from its far end. In 2D, one-way shapes need the true direction.
-        let (origin, motion) = if self.is_3d() { (origin + motion, -motion) } else { (origin, motion) };
-        let (travel, touches) = self.travel(collider, origin, motion);
-        // An overlap that does not oppose the motion shows only as a push.
-        !touches && travel.abs_diff_eq(motion, 1e-3)
-    }
-
-    fn is_3d(&self) -> bool {
-        matches!(self.0, Twin::Three(_))
     }
 
     fn test(&mut self, collider: Collider, origin: Vec3, motion: Vec3) -> (Vec3, bool) {

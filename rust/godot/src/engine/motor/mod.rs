@@ -9,6 +9,7 @@ mod collider;
 mod floor;
 mod glider;
 mod momentum;
+mod overlap;
 mod passing;
 mod rigid;
 mod stairs;

@@ -14,7 +14,7 @@ use crate::engine::{Rigid, Spatial, vec3, vector};
 const GRIP_DISTANCE: f32 = 0.08;
 /// The cosine of the steepest floor.
 const FLOOR_COSINE: f32 = 0.7;
-/// A change of velocity that is larger than this in one tick is a push, and not friction.
+/// A change of velocity that is this much larger than gravity makes in one tick is a push, and not friction.
 const PUSH: f32 = 1.0;
 /// How many seconds a tilted body takes to right itself.
 const RIGHTING_TIME: f32 = 0.1;
@@ -54,11 +54,11 @@ impl RigidMotor {
         let expected = momentum.velocity;
         // A wall only ever takes speed away.
         let is_blocked = velocity.length() <= expected.length() && velocity.dot(expected) >= 0.0;
-        if velocity.distance(expected) > PUSH && !is_blocked {
+        let weight = self.body.gravity() * delta;
+        if velocity.distance(expected) > PUSH + weight.length() && !is_blocked {
             momentum.throw(velocity, config);
         }
         momentum.velocity = velocity;
-        let weight = self.body.gravity() * delta;
         let target = match input.gait {
             Gait::Walk if config.has_weight => {
                 momentum.leave_link(up);
@@ -87,7 +87,7 @@ impl RigidMotor {
             self.body.add_velocity(target - velocity);
         }
         if momentum.is_settled() {
-            self.body.right_itself(vec3(transform.basis.col_b()).normalize_or_zero().cross(Vec3::Y) / RIGHTING_TIME);
+            self.body.right_itself(config.figure.is_side_on, RIGHTING_TIME);
         }
         if transform != start {
             node.set_transform(transform);
@@ -124,9 +124,9 @@ impl RigidMotor {
         momentum.velocity = relative;
         momentum.walk(wanted, up, delta);
         let level = momentum.velocity;
-        let lift = if momentum.is_thrown { None } else { stepper.climb(level * delta, context) };
+        let lift = if momentum.is_thrown { None } else { stepper.climb(level * delta, false, context) };
         let is_walking = !momentum.is_thrown && level != Vec3::ZERO;
-        let lost = (expected + self.boost - velocity).reject_from_normalized(up).clamp_length_max(PUSH / 2.0);
+        let lost = (expected + self.boost - velocity).reject_from_normalized(up).clamp_length_max(PUSH);
         self.boost = if is_walking { lost.project_onto(level) } else { Vec3::ZERO };
         let rise = if lift.is_some() {
             0.0

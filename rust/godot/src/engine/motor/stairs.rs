@@ -8,6 +8,8 @@ use super::{MotorConfig, MotorContext};
 
 /// The gap that is left under a lifted body.
 pub(super) const SKIN: f32 = 0.002;
+/// A body that is raised by this much is clear of its floor.
+pub(super) const HOVER: f32 = 0.015;
 /// The shares of the step height by which a body is raised. The lower ones are for a sill under a lintel.
 const LIFTS: [f32; 4] = [1.0, 0.5, 0.25, 0.1];
 /// How far a body backs off before it is raised. The further ones free a toe from under a nosing.
@@ -27,21 +29,27 @@ pub(super) struct Stepper<'a> {
 
 impl Stepper<'_> {
     /// How far the body must be lifted to take a level `step`, if that gets it further and leaves it on a tread.
-    pub fn climb(&self, step: Vec3, context: &mut MotorContext) -> Option<f32> {
+    /// `is_taken` is whether something is known to be where the step ends, even if no sweep finds it.
+    pub fn climb(&self, step: Vec3, is_taken: bool, context: &mut MotorContext) -> Option<f32> {
         let (way, length) = step.normalize_and_length();
-        let (low, riser) = self.advance(self.origin + self.up * SKIN, step, context);
+        let (mut low, riser) = self.advance(self.origin + self.up * SKIN, step, context);
+        if is_taken && riser.is_none() {
+            low = Vec3::ZERO;
+        }
         if length < 1e-5 || low.dot(way) > 0.999 * length {
             return None;
         }
         let outward = riser.and_then(|hit| hit.normal.reject_from_normalized(self.up).try_normalize()).unwrap_or(-way);
-        let rise = self.up * (self.config.step_height + SKIN);
+        // GodotPhysics holds a body fast that is a hair inside its floor, so the way up starts clear of that.
+        let hover = self.up * HOVER.min(self.config.step_height);
+        let rise = self.up * (self.config.step_height + SKIN) - hover;
         for retreat in RETREATS {
             let back = if retreat > 0.0 {
                 context.tester.travel(self.collider, self.origin, outward * retreat).0
             } else {
                 Vec3::ZERO
             };
-            let headroom = context.tester.travel(self.collider, self.origin + back, rise).0;
+            let headroom = hover + context.tester.travel(self.collider, self.origin + back + hover, rise).0;
             for share in LIFTS {
                 let raised = self.origin + back + headroom * share;
                 let (across, blocker) = self.advance(raised, step - back, context);
@@ -59,7 +67,8 @@ impl Stepper<'_> {
                 break;
             }
         }
-        None
+        let is_held_by_floor = !is_taken && riser.is_some_and(|hit| hit.normal.dot(self.up) >= self.floor_cosine);
+        is_held_by_floor.then_some(hover.length())
     }
 
     /// How far down the body must go to stand on a tread, if there is one within a step.
