@@ -335,7 +335,7 @@ impl Actor {
 
     /// Returns whether there was an order to end.
     pub(crate) fn end_order(&mut self, result: MoveResult) -> bool {
-        let ended = self.mover.orders.cancel();
+        let ended = self.mover.cancel_order();
         if ended {
             self.emit(Event::MoveFinished(result));
         }

@@ -38,6 +38,7 @@ use crate::bark::Bark;
 use crate::blackboard::{Blackboard, Stance};
 use crate::body::{Figure, Pose};
 use crate::event::{Event, Part, Parts};
+use crate::geometry::flat_distance;
 use crate::memory::Memory;
 use crate::movement::{Conditions, Mobile, Movement, Mover};
 use crate::patrol::{Progress, Route};
@@ -334,7 +335,16 @@ impl Actor {
         if pose.settled && !self.pose.settled {
             self.mover.replan();
         }
+        // One that the game has thrown or carried may have been put inside another.
+        if self.mover.desired_velocity() == Vec3::ZERO && flat_distance(self.pose.position, pose.position) > 0.01 {
+            self.mover.check_spacing();
+        }
         self.pose = pose;
+    }
+
+    /// Tells the legs where the object that they follow is. Of a target, they learn only what memory holds.
+    pub(crate) fn track_leader(&mut self, locate: impl FnOnce(ObjectId) -> Option<Vec3>) {
+        self.mover.track_leader(self.now, |target| self.memory.trace(target).copied(), locate);
     }
 
     pub(crate) fn feet(&self) -> Vec3 {
@@ -379,8 +389,9 @@ impl Actor {
         Neighbour {
             position: self.feet(),
             velocity: self.mover.desired_velocity(),
-            radius: if is_in_the_way { self.setup.figure.radius } else { 0.0 },
-            yields: self.setup.profile.avoidance_enabled && self.mover.is_travelling(),
+            radius: if is_in_the_way && !self.mover.is_passing_through() { self.setup.figure.radius } else { 0.0 },
+            yields: self.setup.profile.avoidance_enabled && self.mover.is_travelling() && !self.is_stunned(),
+            is_contending: self.mover.is_contending(),
         }
     }
 
@@ -411,6 +422,7 @@ impl Actor {
             solid_mask: self.setup.solid_mask,
             is_settled: self.pose.settled,
             is_stunned: self.is_stunned(),
+            is_disabled: self.state() == State::Disabled,
             is_distant: self.out_of_reach,
             now: self.now,
             delta,

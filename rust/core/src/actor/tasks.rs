@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::Actor;
-use crate::blackboard::{Key, Value};
+use crate::ObjectId;
+use crate::blackboard::{Key, Stance, Value};
 use crate::event::{Event, Part};
 use crate::geometry::{bearing, flat};
 use crate::movement::{MoveResult, Movement};
@@ -31,6 +32,9 @@ impl Actor {
                 let (within, speed) = (self.number(within), self.number(speed));
                 if self.set_out(self.place(*goal), if within > 0.0 { within.max(self.arms_length()) } else { 0.0 }) {
                     self.mover.pace_errand(Some(speed).filter(|&speed| speed > 0.0), *is_direct);
+                    if let Some(object) = self.leader_in(*goal) {
+                        self.mover.follow_on_errand(object, self.target() == Some(object), self.now);
+                    }
                 }
             }
             Task::GoToPost => drop(self.set_out(Some(self.post()), 0.0)),
@@ -45,13 +49,17 @@ impl Actor {
                     self.mover.start_errand_along(|via| self.progress.set_out(route, feet, via));
                 }
             }
-            Task::Attack(attack) => return scratch.step = self.begin_attack(attack).into(),
+            Task::Attack(attack) => {
+                self.keep_pace_with(Key::TARGET_ACTOR, self.number(&attack.duration).into());
+                return scratch.step = self.begin_attack(attack).into();
+            }
             Task::RunQuery(query, ..) => return scratch.step = self.inquire(query.clone(), true),
             Task::Heal(..) => self.note_healer(true),
             Task::Search(centre, radius) => self.begin_search(*centre, self.number(radius)),
             Task::Face(key) => {
                 let direction = self.place(*key).and_then(|place| bearing(self.pose.position, place));
                 scratch.time += self.turn_to(direction);
+                self.keep_pace_with(*key, 0.0);
             }
             Task::FaceAsPosted => scratch.time += self.turn_to(self.posted_heading()),
             Task::LookAround(_) => {
@@ -160,6 +168,24 @@ impl Actor {
         };
         let place = if let Operand::Key(source) = *operand { self.place(source) } else { None };
         self.set_value(key, value).map(|()| self.blackboard.set_place(key, place)).is_ok()
+    }
+
+    /// The object whose place a key gives.
+    fn leader_in(&self, key: Key) -> Option<ObjectId> {
+        match self.blackboard.get(key) {
+            _ if key == Key::TARGET_LOCATION => self.target(),
+            &Value::Object(object) => Some(object),
+            _ => None,
+        }
+    }
+
+    /// A body that has caught up with an object stays with it while it faces or attacks it, unless it is on the defensive.
+    fn keep_pace_with(&mut self, key: Key, seconds: f64) {
+        if let Some(object) = self.leader_in(key)
+            && self.stance != Stance::Defensive
+        {
+            self.mover.keep_pace_with(object, seconds, self.now);
+        }
     }
 
     /// Starts an errand, if there is a goal and the body can move.

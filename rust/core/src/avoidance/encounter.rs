@@ -22,6 +22,8 @@ pub struct Encounter {
     /// The distance to keep between their centres.
     pub spacing: f32,
     pub yields: bool,
+    /// Whether the agent goes round it. If not, only the backstop holds.
+    pub is_avoided: bool,
 }
 
 impl Encounter {

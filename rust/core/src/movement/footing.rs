@@ -32,6 +32,11 @@ impl Footing {
         std::mem::replace(&mut self.height, height).zip(height).map_or(0.0, |(old, new)| new - old)
     }
 
+    /// Whether the body was on the mesh when it was last located.
+    pub fn is_on_mesh(&self) -> bool {
+        self.location.is_some()
+    }
+
     /// The body's place on the copy of the mesh, if it is on it.
     pub fn locate(&mut self, body: &Mobile) -> Option<Location> {
         let (mesh, layers, feet) = (body.terrain.mesh()?, body.profile.navigation_layers, body.feet);

@@ -5,9 +5,12 @@ use std::collections::VecDeque;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::headway::Headway;
+use super::queueing::Circling;
 use super::snag::{Snag, Verdict};
 use super::trek::Trek;
 use super::{Map, Mobile, MoveResult, Movement, Navigation, Pathfinder};
+use crate::avoidance::{Course, Goal};
 use crate::geometry::{bearing, flat, flat_distance, ground_distance, is_level_with};
 use crate::navmesh::Corner;
 use crate::random::Random;
@@ -20,6 +23,8 @@ const VIA_SLACK: f32 = 0.3;
 const LINK_REACH: f32 = 0.2;
 /// A body off its line cuts a corner only from this near. A longer shortcut might cross dear ground.
 pub(super) const CUTTING_DISTANCE: f32 = 1.5;
+/// A course's trend is toward the point this far along the path.
+const TREND_DISTANCE: f32 = 3.0;
 /// The least time between paths to a goal that keeps moving.
 pub(super) const REPLAN_INTERVAL: f64 = 0.25;
 
@@ -59,6 +64,10 @@ pub(super) struct Journey {
     behind: Vec3,
     ahead: VecDeque<Corner>,
     pub snag: Snag,
+    #[serde(default)]
+    pub headway: Headway,
+    #[serde(default)]
+    pub circling: Circling,
     /// In place of the plan and the corners, for a body on a waypoint network.
     pub trek: Option<Box<Trek>>,
 }
@@ -66,6 +75,7 @@ pub(super) struct Journey {
 impl Journey {
     pub fn start(&mut self, goal: Vec3, within: f32) {
         (self.goal, self.within, self.roam, self.snag) = (goal, within, None, Snag::default());
+        (self.headway, self.circling) = (Headway::default(), Circling::default());
         self.via.clear();
         self.trek = None;
         self.drop_path();
@@ -80,6 +90,42 @@ impl Journey {
     pub fn settle_for_here(&mut self) {
         self.within = f32::MAX;
         self.via.clear();
+    }
+
+    pub fn has_settled(&self) -> bool {
+        self.within == f32::MAX
+    }
+
+    /// How the body would go on if it were alone.
+    pub fn course(&self, body: &Mobile) -> Option<Course> {
+        let legs = self.trek.iter().flat_map(|trek| trek.points());
+        let points = self.ahead.iter().map(|corner| corner.position).chain(legs);
+        let direction = points.clone().find_map(|point| bearing(body.feet, point))?;
+        let (mut ahead, mut left) = (body.feet, TREND_DISTANCE);
+        for point in points {
+            let length = ahead.distance(point);
+            ahead = ahead.move_towards(point, left);
+            left -= length;
+            if left <= 0.0 {
+                break;
+            }
+        }
+        Some(Course {
+            direction,
+            trend: bearing(body.feet, ahead).unwrap_or(direction),
+            to_go: if self.via.is_empty() { self.remaining(body.feet) } else { f32::MAX },
+            goal: Goal { place: self.goal, within: self.within },
+        })
+    }
+
+    /// How far the body has to go before it has arrived, or its path ends short of the goal.
+    pub fn distance_to_stop(&self, body: &Mobile) -> f32 {
+        let remaining = self.remaining(body.feet);
+        let to_goal = body.figure.reach_to(body.feet, self.goal) - self.within.max(body.arrival());
+        let is_whole = self.via.is_empty()
+            && self.plan.is_none_or(|plan| plan.via.is_none())
+            && self.trek.as_ref().is_none_or(|trek| !trek.is_on_the_way());
+        if is_whole { to_goal.min(remaining - body.arrival()) } else { to_goal.max(remaining) }
     }
 
     pub fn drop_path(&mut self) {

@@ -1,9 +1,15 @@
 //! Turns "go there" and "look there" into a step and a turn for each tick.
 
+mod acceleration;
 mod crossing;
+mod following;
 mod footing;
+mod giving_way;
+mod ground;
+mod headway;
 mod journey;
 mod orders;
+mod queueing;
 mod snag;
 mod spacing;
 mod steering;
@@ -12,16 +18,19 @@ mod terrain;
 mod trek;
 
 use crossing::Crossing;
+use following::Leader;
 use footing::Footing;
+use giving_way::Displacement;
 use glam::Vec3;
 use journey::Journey;
 use orders::Orders;
 pub use orders::{Destination, Receipt};
+use queueing::Rest;
 use serde::{Deserialize, Serialize};
 pub use terrain::{Map, Navigation, Terrain};
 pub(crate) use terrain::{Pathfinder, ground_at};
 
-use crate::avoidance::Avoider;
+use crate::avoidance::{Avoider, Priority};
 use crate::body::Figure;
 use crate::numbered::numbered;
 use crate::profile::Profile;
@@ -134,6 +143,7 @@ pub(crate) struct Mobile<'a> {
     /// False while the body is falling or being thrown, and so cannot be expected to make headway.
     pub is_settled: bool,
     pub is_stunned: bool,
+    pub is_disabled: bool,
     pub is_distant: bool,
     pub now: f64,
     pub delta: f32,
@@ -143,6 +153,16 @@ impl Mobile<'_> {
     /// How near to the end of its path a journey is over.
     fn arrival(&self) -> f32 {
         self.profile.arrival_distance.max(0.01)
+    }
+
+    /// Whether its legs work.
+    fn can_walk(&self) -> bool {
+        self.movement != Movement::None && !self.is_stunned && !self.is_disabled
+    }
+
+    /// A vector without its part along the body's up.
+    fn level(&self, vector: Vec3) -> Vec3 {
+        Vec3::new(vector.x, 0.0, if self.figure.is_side_on { 0.0 } else { vector.z })
     }
 
     fn traveller(&self, network: &Network) -> Traveller {
@@ -181,6 +201,26 @@ pub struct Mover {
     pub(crate) avoider: Avoider,
     /// The velocity held while getting past someone.
     detour: Option<Vec3>,
+    /// The velocity held while giving way, or parting from someone. It comes before any path.
+    #[serde(default)]
+    sidestep: Option<Vec3>,
+    /// Whether it has left its path since it last steered, other than on a detour.
+    #[serde(default)]
+    has_strayed: bool,
+    #[serde(default)]
+    priority: Priority,
+    /// Whether it may be inside someone, or in someone's way.
+    #[serde(default)]
+    must_check_spacing: bool,
+    /// Whether it is going through others, on a ledge where they could not give way.
+    #[serde(default)]
+    is_passing_through: bool,
+    #[serde(default)]
+    displacement: Option<Displacement>,
+    #[serde(default)]
+    rest: Option<Rest>,
+    #[serde(default)]
+    leader: Option<Leader>,
     /// What is left of a step out of someone that it has stopped in.
     #[serde(default)]
     shuffle: Option<Vec3>,
@@ -270,6 +310,7 @@ impl Mover {
     }
 
     pub(crate) fn cancel_errand(&mut self) {
+        self.stop_following();
         if self.is_on_errand() {
             self.errand = Errand::Ended(MoveResult::Cancelled);
         }
@@ -306,6 +347,9 @@ impl Mover {
     pub(crate) fn drop_paths(&mut self) {
         self.replan();
         (self.footing, self.crossing, self.shuffle) = (Footing::default(), None, None);
+        (self.sidestep, self.displacement, self.leader) = (None, None, None);
+        self.priority.release();
+        self.check_spacing();
     }
 
     /// Takes what it knew of a revision of the map to be true of this one, which is the same level loaded again.
@@ -328,6 +372,12 @@ impl Mover {
         let leap = self.crossing.take().filter(|crossing| crossing.is_leap() && !crossing.is_held);
         self.drop_paths();
         self.crossing = leap;
+    }
+
+    /// Ends the game's order so that giving it again starts it afresh. Returns whether there was one.
+    pub(crate) fn cancel_order(&mut self) -> bool {
+        self.stop_following();
+        self.orders.cancel()
     }
 
     fn journey(&mut self, now: f64) -> Option<&mut Journey> {

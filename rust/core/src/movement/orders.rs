@@ -9,6 +9,8 @@ use crate::ObjectId;
 
 /// An order that the game keeps repeating at least this often stays the same order after it has ended.
 const REPEAT_WINDOW: f64 = 0.15;
+/// An object that has gone this far since the body arrived at it is a new goal, even for a repeated order.
+const MOVED_ON: f32 = 0.5;
 
 /// Where a game sends a body.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -53,18 +55,21 @@ pub(crate) struct Orders {
     /// How the last order ended.
     #[serde(default)]
     result: Option<MoveResult>,
+    /// Where its goal was, if it ended by arriving.
+    #[serde(default)]
+    arrived_at: Option<Vec3>,
 }
 
 impl Orders {
     pub fn give(&mut self, destination: Destination, object_reach: f32, now: f64) -> Receipt {
         let is_same = self.overrides(now) && self.last.is_some_and(|(last, _)| last.is_same(destination));
         self.is_repeated = is_same && (self.is_repeated || self.is_pending());
-        if self.is_repeated {
+        if self.is_repeated && !self.has_moved_on(destination) {
             self.last = self.last.map(|(last, _)| (last, now));
             return self.result.map_or(Receipt::Accepted, Receipt::Ended);
         }
         self.last = Some((destination, now));
-        self.result = None;
+        (self.result, self.arrived_at) = (None, None);
         let replaces = self.is_pending();
         let journey = self.journey.get_or_insert_default();
         let (goal, within) = match destination {
@@ -78,6 +83,19 @@ impl Orders {
             journey.start(goal, within);
         }
         if replaces { Receipt::Replaced } else { Receipt::Accepted }
+    }
+
+    fn has_moved_on(&self, destination: Destination) -> bool {
+        match (destination, self.arrived_at) {
+            (Destination::Object(_, place), Some(arrived_at)) => place.distance(arrived_at) > MOVED_ON,
+            _ => false,
+        }
+    }
+
+    /// The object that the body is ordered to, while that order is under way or is being repeated after arriving.
+    pub(super) fn leader(&self, now: f64) -> Option<ObjectId> {
+        let Some((Destination::Object(object, _) | Destination::Judge(object, _), _)) = self.last else { return None };
+        (self.is_pending() || (self.overrides(now) && self.arrived_at.is_some())).then_some(object)
     }
 
     pub fn is_pending(&self) -> bool {
@@ -115,11 +133,10 @@ impl Orders {
 
     /// Ends the order. Returns whether there was one.
     pub fn finish(&mut self, result: MoveResult) -> bool {
-        let was_pending = self.journey.take().is_some();
-        if was_pending {
-            self.result = Some(result);
-        }
-        was_pending
+        let Some(journey) = self.journey.take() else { return false };
+        self.result = Some(result);
+        self.arrived_at = (result == MoveResult::Arrived).then_some(journey.goal);
+        true
     }
 
     /// Ends the order so that giving it again starts it afresh. Returns whether there was one.

@@ -6,6 +6,7 @@ use super::journey::Step;
 use super::trek::Stride;
 use super::{Crossing, Errand, Gait, Mobile, Motion, MoveResult, Movement, Mover, Passes};
 use crate::ObjectId;
+use crate::avoidance::{Goal, Neighbour};
 use crate::event::Event;
 use crate::geometry::{bearing, flat, turned_toward};
 use crate::surroundings::Surroundings;
@@ -23,20 +24,21 @@ impl Mover {
     /// Whether a tick would change anything.
     pub(crate) fn is_busy(&self, feet: Vec3, heading: Vec3, movement: Movement) -> bool {
         let is_under_way = self.is_travelling() || self.crossing.is_some() || self.shuffle.is_some();
-        if is_under_way || self.desired_velocity != Vec3::ZERO {
+        let turns_body = matches!(movement, Movement::Physics | Movement::Navmesh);
+        if is_under_way || self.desired_velocity != Vec3::ZERO || (turns_body && self.is_making_way()) {
             return true;
         }
         let wanted = self.wanted_facing(feet, None).map(|(direction, _)| direction);
-        let turns_body = matches!(movement, Movement::Physics | Movement::Navmesh);
         self.desired_facing != wanted || (turns_body && wanted.is_some_and(|wanted| wanted.dot(heading) < 0.99999))
     }
 
     /// Takes one tick's step. Gives no motion while the game has the body, and may give an event.
     ///
-    /// `probe` gives the height of the floor near a point.
+    /// `contacts` are the agents that the step could reach. `probe` gives the height of the floor near a point.
     pub(crate) fn step(
         &mut self,
         body: &Mobile,
+        contacts: &[Neighbour],
         world: &mut dyn Surroundings,
         probe: impl FnOnce(&mut dyn Surroundings, Vec3) -> Option<f32>,
     ) -> (Option<Motion>, Option<Event>) {
@@ -52,18 +54,18 @@ impl Mover {
             None if body.network.is_some_and(|network| body.traveller(network).flies) => Gait::Fly,
             None => Gait::Walk,
         };
-        let way = |offset: Vec3| flat(if body.figure.is_side_on { offset.with_z(0.0) } else { offset }).try_normalize();
-        let (offset, travel, event) = match (on_link, body.network) {
-            (Some((offset, _)), _) => (offset, way(offset), None),
-            _ if was_turned_back && self.is_travelling() => (Vec3::ZERO, None, self.end(MoveResult::Stuck, body.now)),
-            _ if body.is_stunned => (Vec3::ZERO, None, None),
-            (None, Some(network)) => {
-                let (offset, event) = self.trek(body, network);
-                let is_jostled = self.detour.is_some() && offset.length() < SHUFFLE * body.speed * body.delta;
-                (offset, way(offset).filter(|_| self.is_travelling() && !is_jostled), event)
-            }
-            (None, None) => self.walk(body, world, probe),
+        let (mut offset, travel, event) = match on_link {
+            Some((offset, _)) => (offset, body.level(offset).try_normalize(), None),
+            None if was_turned_back && self.is_travelling() => (Vec3::ZERO, None, self.end(MoveResult::Stuck, body)),
+            None if body.is_stunned => (Vec3::ZERO, None, None),
+            None => self.travel(body, world, probe),
         };
+        if !contacts.is_empty() && self.is_solid(body) {
+            offset = self.keep_out_of(body, offset, contacts, world);
+        }
+        if !self.may_steer(body) {
+            self.stop_steering(body);
+        }
         if travel.is_some() {
             self.look = None;
         }
@@ -98,11 +100,18 @@ impl Mover {
             && self.focus().is_none()
             && self.desired_facing == Some(motion.heading)
             && motion.offset.y.abs() < 1e-4
-            && (self.detour.is_some() || stride > 0.99 * body.speed * body.delta);
+            && self.sidestep.is_none()
+            && match self.detour {
+                Some(detour) => self.accelerate(body, detour) == detour,
+                None => (0.99..1.01).contains(&(stride / (body.speed * body.delta))),
+            };
         if most == 0 || !is_steady || stride == 0.0 {
             return 0;
         }
-        let room = self.journey(body.now).map_or(0.0, |journey| journey.clear_run(body)).min(LONGEST_COAST);
+        let room = self
+            .journey(body.now)
+            .map_or(0.0, |journey| journey.clear_run(body) - body.braking_distance())
+            .min(LONGEST_COAST);
         let ticks = ((room / stride - 1.0) as u8).min(most);
         // A swept body on its path needs no place on the mesh.
         let is_free = body.movement == Movement::Physics && self.detour.is_none();
@@ -110,22 +119,53 @@ impl Mover {
     }
 
     /// Returns the move, the direction of travel, and what the game should hear of.
-    fn walk(
+    fn travel(
         &mut self,
         body: &Mobile,
         world: &mut dyn Surroundings,
         probe: impl FnOnce(&mut dyn Surroundings, Vec3) -> Option<f32>,
     ) -> (Vec3, Option<Vec3>, Option<Event>) {
-        let detour = self.detour.filter(|_| self.may_steer(body));
+        self.note_station(body);
+        let steers = self.may_steer(body);
+        let detour = self.detour.filter(|_| steers).map(|detour| self.accelerate(body, detour));
+        let sidestep = self.sidestep.filter(|_| steers);
+        let is_turning_back = detour.is_none() && self.is_going_the_wrong_way(body);
+        let (offset, travel, event) = match (self.journey(body.now), body.network) {
+            (Some(journey), _) if journey.headway.is_stuck => (None, None, self.end(MoveResult::Stuck, body)),
+            (Some(journey), _) if sidestep.is_some() || is_turning_back => {
+                journey.snag.pause();
+                (None, None, None)
+            }
+            (_, Some(network)) => self.trek(body, network, detour),
+            (_, None) => self.walk(body, detour, world, probe),
+        };
+        if offset.is_some() || self.crossing.is_some() {
+            return (offset.unwrap_or_default(), travel, event);
+        }
+
+        // No path moves the body in this tick, but it may be giving way, keeping pace or braking.
+        let pace = if sidestep.is_some() || is_turning_back { None } else { self.keep_pace(body) };
+        let wanted = sidestep.or(detour.filter(|_| self.is_travelling())).or(pace).unwrap_or_default();
+        let velocity = self.accelerate(body, wanted);
+        let offset = if velocity == Vec3::ZERO { velocity } else { self.step_off_path(body, velocity, world) };
+        (offset, pace.filter(|_| self.look.is_none()).and_then(Vec3::try_normalize), event)
+    }
+
+    /// As [`Self::travel`], along a path on the mesh. There is no move if that path asks for none.
+    fn walk(
+        &mut self,
+        body: &Mobile,
+        detour: Option<Vec3>,
+        world: &mut dyn Surroundings,
+        probe: impl FnOnce(&mut dyn Surroundings, Vec3) -> Option<f32>,
+    ) -> (Option<Vec3>, Option<Vec3>, Option<Event>) {
         let turns_first = self.focus().is_none() && body.movement != Movement::Manual && detour.is_none();
-        let (step, direction) = self.journey(body.now).map_or((Step::Wait, None), |journey| {
-            let direction = journey.direction(body.feet);
-            // Slows for a sharp turn, so as not to walk backward.
-            let pace = direction
-                .filter(|_| turns_first)
-                .map_or(1.0, |way| (0.65 + 0.5 * way.dot(body.heading)).clamp(0.25, 1.0));
-            (journey.step(&Mobile { speed: body.speed * pace, ..*body }, detour), direction)
-        });
+        let direction = self.journey(body.now).and_then(|journey| journey.direction(body.feet));
+        // Slows for a sharp turn, so as not to walk backward.
+        let share =
+            direction.filter(|_| turns_first).map_or(1.0, |way| (0.65 + 0.5 * way.dot(body.heading)).clamp(0.25, 1.0));
+        let paced = Mobile { speed: self.path_speed(body, share), ..*body };
+        let step = self.journey(body.now).map_or(Step::Wait, |journey| journey.step(&paced, detour));
 
         let glides = body.movement == Movement::Navmesh;
         if !glides || !matches!(step, Step::To(_)) {
@@ -139,52 +179,67 @@ impl Mover {
                 let offset = (point - body.feet).with_y(self.footing.rise_to(glides.then_some(point.y)));
                 let (way, length) = flat(offset).normalize_and_length();
                 let is_walking = length > 0.0 && (detour.is_none() || length > SHUFFLE * body.speed * body.delta);
-                return (offset, if is_walking { Some(way) } else { direction }, None);
+                return (Some(offset), if is_walking { Some(way) } else { direction }, None);
             }
-            Step::Wait => return (Vec3::ZERO, None, None),
+            Step::Wait => return (None, None, None),
             Step::Link(link, [start, end]) => {
                 let level = end - Vec3::Y * (start.y - body.feet.y);
                 let end = probe(world, level).map_or(level, |floor| end.with_y(floor));
                 self.crossing = Some(Crossing::of_mesh(body, end, world));
                 Some(Event::LinkReached { link: ObjectId(link as i64), start: body.feet, end })
             }
-            Step::End(result) => self.end(result, body.now),
+            Step::End(result) => self.end(result, body),
         };
         self.detour = None;
-        (Vec3::ZERO, None, event)
+        (None, None, event)
     }
 
-    /// Returns the move, and what the game should hear of.
-    fn trek(&mut self, body: &Mobile, network: &Network) -> (Vec3, Option<Event>) {
-        let detour = self.detour.filter(|_| self.may_steer(body));
+    /// As [`Self::walk`], on a waypoint network.
+    fn trek(
+        &mut self,
+        body: &Mobile,
+        network: &Network,
+        detour: Option<Vec3>,
+    ) -> (Option<Vec3>, Option<Vec3>, Option<Event>) {
+        let paced = Mobile { speed: self.path_speed(body, 1.0), ..*body };
         let stride = match (self.shuffle_on(body), self.journey(body.now)) {
             (Some(offset), _) => Stride::By(offset),
-            (None, Some(journey)) => journey.stride_on(body, network, detour),
+            (None, Some(journey)) => journey.stride_on(&paced, network, detour),
             (None, None) => Stride::Wait,
         };
         let event = match stride {
-            Stride::By(offset) => return (offset, None),
+            Stride::By(offset) => {
+                let is_jostled = detour.is_some() && offset.length() < SHUFFLE * body.speed * body.delta;
+                let way = body.level(offset).try_normalize().filter(|_| self.is_travelling() && !is_jostled);
+                return (Some(offset), way, None);
+            }
             Stride::Wait => None,
             Stride::Link(crossing, waypoint) => {
                 let (link, end) = (waypoint, crossing.end);
                 self.crossing = Some(crossing);
                 Some(Event::LinkReached { link, start: body.feet, end })
             }
-            Stride::End(result) => self.end(result, body.now),
+            Stride::End(result) => self.end(result, body),
         };
         self.detour = None;
-        (Vec3::ZERO, event)
+        (None, None, event)
     }
 
-    fn end(&mut self, result: MoveResult, now: f64) -> Option<Event> {
+    fn end(&mut self, result: MoveResult, body: &Mobile) -> Option<Event> {
         if result == MoveResult::Arrived && self.orders.judge().is_some() {
             return None;
+        }
+        let goal =
+            self.journey(body.now).filter(|it| !it.has_settled()).map(|it| Goal { place: it.goal, within: it.within });
+        match goal {
+            Some(goal) if result == MoveResult::Arrived => self.rest_at(body.feet, goal),
+            _ => self.stop_following(),
         }
         if self.orders.finish(result) {
             return Some(Event::MoveFinished(result));
         }
         self.errand = Errand::Ended(result);
-        self.dead_end = (result == MoveResult::Unreachable).then_some((self.journey.goal, now));
+        self.dead_end = (result == MoveResult::Unreachable).then_some((self.journey.goal, body.now));
         None
     }
 

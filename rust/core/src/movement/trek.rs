@@ -9,7 +9,7 @@ use super::journey::{CUTTING_DISTANCE, Journey, REPLAN_INTERVAL};
 use super::snag::Verdict;
 use super::{Crossing, Mobile, MoveResult, Movement};
 use crate::ObjectId;
-use crate::geometry::{bearing, flat_distance};
+use crate::geometry::flat_distance;
 use crate::waypoints::{How, Leg, Network, Ways};
 
 /// A body that is this far above or below the end of a leg is not where its path thinks.
@@ -66,7 +66,7 @@ impl Trek {
     }
 
     pub fn corners(&self) -> Vec<Vec3> {
-        self.legs.iter().map(|leg| leg.to).collect()
+        self.points().collect()
     }
 
     /// Starts again, unless that has been tried too often.
@@ -76,23 +76,35 @@ impl Trek {
         if self.tumbles > MOST_TUMBLES { Stride::End(MoveResult::Stuck) } else { Stride::Wait }
     }
 
-    /// The level direction of travel and the distance left, unless the body must keep to its line, as before a leap.
+    /// Whether the legs end at a point on the way to the goal.
+    pub fn is_on_the_way(&self) -> bool {
+        self.plan.is_some_and(|plan| plan.ending == Ending::OnTheWay)
+    }
+
+    /// The ends of the legs to come.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> + Clone {
+        self.legs.iter().map(|leg| leg.to)
+    }
+
+    /// Whether the body may leave its line, which it may not before a leap.
     /// It passes a waypoint that it is near and no longer needs, since someone may be standing there.
-    pub fn leeway(&mut self, feet: Vec3, ways: &mut Ways) -> Option<(Vec3, f32)> {
-        let is_final = self.plan?.ending != Ending::OnTheWay;
+    pub fn has_leeway(&mut self, feet: Vec3, ways: &mut Ways) -> bool {
+        let is_final = !self.is_on_the_way();
         while let Some(&Leg { to, how: How::Straight }) = self.legs.front() {
             if flat_distance(feet, to) > CUTTING_DISTANCE || (is_final && self.legs.len() == 1) {
-                return Some((bearing(feet, to)?, if is_final { self.remaining(feet) } else { f32::MAX }));
+                return true;
             }
-            self.legs.get(1).filter(|next| next.is_straight() && ways.leads_to(feet, next.to))?;
+            if !self.legs.get(1).is_some_and(|next| next.is_straight() && ways.leads_to(feet, next.to)) {
+                break;
+            }
             self.legs.pop_front();
         }
-        None
+        false
     }
 
     /// For a body that has stepped aside: drops a path that it can no longer go straight on with.
     pub fn rejoin(&mut self, feet: Vec3, ways: &mut Ways) {
-        if self.legs.front().is_some_and(|leg| !leg.is_straight() || !ways.leads_to(feet, leg.to)) {
+        if self.legs.front().is_some_and(|leg| leg.is_straight() && !ways.leads_to(feet, leg.to)) {
             self.drop_path();
         }
     }

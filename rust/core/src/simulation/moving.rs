@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::schedule::{Crowd, Schedule};
+use super::schedule::Schedule;
 use super::sensing::most_urgent_first;
-use super::{ActorKey, Output, Pass, Scratch, Simulation, Surroundings};
-use crate::avoidance::Neighbour;
+use super::{ActorKey, Output, Pass, Simulation, Surroundings};
+use crate::avoidance::{Intent, MAX_NEIGHBOURS, Neighbour, Vicinity};
 use crate::event::Event;
 use crate::geometry::flat_distance;
 use crate::movement::{Conditions, Mobile, MoveResult, Movement, Terrain};
@@ -15,6 +15,10 @@ use crate::state::State;
 /// How often a body chooses how to get past others, and how many of them it minds.
 const STEERING_INTERVAL: f32 = 1.0 / 12.0;
 const MOST_NEIGHBOURS: usize = 6;
+/// A body asks what those who stand within this gap are there for.
+const INTENT_GAP: f32 = 0.5;
+/// Added to the gap within which two bodies could touch, for what the engine does with their steps.
+const CONTACT_SLACK: f32 = 0.05;
 /// A body that is further than this from where its last step should have put it has been held up or pushed.
 const ON_COURSE: f32 = 0.005;
 
@@ -102,6 +106,7 @@ impl Simulation {
         } else if let Some(goal) = actor.mover.orders.judge() {
             actor.emit(Event::Nearing(goal));
         }
+        actor.track_leader(|object| world.locate(object));
         true
     }
 
@@ -109,9 +114,9 @@ impl Simulation {
         // Each body has its turn to steer every few ticks.
         let ticks_per_turn = ((STEERING_INTERVAL / conditions.delta + 0.5) as u32).max(1);
         let since_turn = (self.tick as u32).wrapping_add(self.schedules[key].phase) % ticks_per_turn;
-        if since_turn == 0 {
-            self.steer(key, conditions, ticks_per_turn as f32 * conditions.delta, world);
-        }
+        let interval = ticks_per_turn as f32 * conditions.delta;
+        let mut contacts = [Neighbour::default(); MAX_NEIGHBOURS];
+        let count = self.mind_neighbours(key, conditions, interval, since_turn == 0, &mut contacts, world);
         let (actor, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
         let is_enabled = actor.state() != State::Disabled;
         let (mover, body) = actor.legs(conditions);
@@ -120,13 +125,14 @@ impl Simulation {
         // A disabled body is brought to a halt, and then left to the game.
         let is_ours =
             schedule.is_driven || (matches!(body.movement, Movement::Physics | Movement::Navmesh) && was_walking);
-        let (motion, event) = mover.step(&body, world, |world, near| {
+        let (motion, event) = mover.step(&body, &contacts[..count], world, |world, near| {
             output.rays += 1;
             world.floor(key, near)
         });
         let most_ticks = match mover.orders.judge() {
             Some(_) => 0,
             None if !is_on_course => 0,
+            None if mover.is_solid(&body) && schedule.clear_speed == 0.0 => 0,
             None if mover.may_steer(&body) => ticks_per_turn - 1 - since_turn,
             None => 2 * ticks_per_turn,
         };
@@ -144,46 +150,104 @@ impl Simulation {
         if has_halted {
             let target = actor.target().and(actor.last_known_location());
             let (mover, body) = actor.legs(conditions);
-            let (nearest, count) = nearest_to(key, &body, &self.crowd, &mut self.scratch);
+            self.crowd.find_near(key, &body, steering_reach(&body), &mut self.scratch.neighbours);
+            let mut nearest = [Neighbour::default(); MOST_NEIGHBOURS];
+            let count = copy_nearest(&self.scratch.neighbours, &mut nearest);
             mover.make_room(&body, &nearest[..count], target, world);
         }
         schedule.moving = actor.is_moving();
+        if !schedule.moving {
+            schedule.clear_speed = 0.0;
+        }
         let body = actor.as_neighbour();
         self.crowd.place(key, Neighbour { position: body.position + body.velocity * conditions.delta, ..body });
     }
 
-    /// Has a body choose a way past its neighbours, for the next `interval`.
-    fn steer(&mut self, key: ActorKey, conditions: Conditions, interval: f32, world: &mut dyn Surroundings) {
+    /// Has a body steer if that is due. Fills `contacts` with those that its next step could reach, and counts them.
+    fn mind_neighbours(
+        &mut self,
+        key: ActorKey,
+        conditions: Conditions,
+        interval: f32,
+        is_turn: bool,
+        contacts: &mut [Neighbour],
+        world: &mut dyn Surroundings,
+    ) -> usize {
         let (mover, body) = self.actors[key].legs(conditions);
-        if !mover.may_steer(&body) {
-            return;
+        let steers = mover.may_steer(&body) && (is_turn || mover.must_steer(&body));
+        let speed = mover.top_speed(&body);
+        if !mover.is_solid(&body) || speed == 0.0 {
+            self.schedules[key].clear_speed = 0.0;
+            if !steers {
+                return 0;
+            }
+        } else if !is_turn && !steers && speed <= self.schedules[key].clear_speed {
+            return 0;
         }
-        let (nearest, count) = nearest_to(key, &body, &self.crowd, &mut self.scratch);
-        mover.steer(&body, &nearest[..count], interval, world);
+
+        // Of two bodies that could meet before their next turns, the faster finds the other within this, and warns it.
+        let contact_reach = 2.0 * speed * interval + CONTACT_SLACK;
+        let reach = if steers { steering_reach(&body).max(contact_reach) } else { contact_reach };
+        let found = &mut self.scratch.neighbours;
+        self.crowd.find_near(key, &body, reach, found);
+        let touchable = &found[..found.partition_point(|&(gap, ..)| gap <= contact_reach)];
+        self.schedules[key].clear_speed = if touchable.is_empty() { speed } else { 0.0 };
+        for &(_, other, _) in touchable {
+            let schedule = &mut self.schedules[other];
+            (schedule.clear_speed, schedule.coast_ticks) = (0.0, 0);
+        }
+        let count = copy_nearest(touchable, contacts);
+        if steers {
+            self.steer(key, conditions, interval, world);
+        }
+        count
+    }
+
+    /// Has a body choose a way past the neighbours just found, for the next `interval`, and wakes those in its way.
+    fn steer(&mut self, key: ActorKey, conditions: Conditions, interval: f32, world: &mut dyn Surroundings) {
+        let found = &self.scratch.neighbours;
+        let mut neighbours = [Neighbour::default(); MOST_NEIGHBOURS];
+        let count = copy_nearest(found, &mut neighbours);
+        let mut intents = [Intent::default(); MOST_NEIGHBOURS];
+        let is_contending = self.actors[key].mover.is_contending();
+        for (intent, &(gap, other, neighbour)) in intents.iter_mut().zip(found) {
+            // Reading another actor is slow, and one that only walks by has nothing to tell.
+            if is_contending || neighbour.is_contending || (gap < INTENT_GAP && neighbour.velocity == Vec3::ZERO) {
+                let (mover, body) = self.actors[other].legs(conditions);
+                *intent = mover.intent(&body);
+                if self.schedules[other].paused {
+                    (intent.is_fixed, intent.claim) = (true, None);
+                }
+            }
+        }
+        let (number, now) = (self.schedules[key].phase, self.now);
+        let count_standing = &|place, distance| self.crowd.count_standing(place, distance);
+        let (neighbours, intents) = (&neighbours[..count], &intents[..count]);
+        let near = Vicinity { neighbours, intents, number, now, interval, count_standing };
+        let (mover, body) = self.actors[key].legs(conditions);
+        mover.steer(&body, &near, world);
+
+        let (feet, radius) = (body.feet, body.radius);
+        let Some(claim) = mover.intent(&body).claim else { return };
+        for (&(_, other, neighbour), intent) in found.iter().zip(near.intents) {
+            let is_in_the_way = claim.is_blocked_by(neighbour.position - feet, radius + neighbour.radius, intent.rest);
+            if is_in_the_way && !neighbour.yields && !intent.is_fixed {
+                self.actors[other].mover.check_spacing();
+                self.schedules[other].moving = true;
+            }
+        }
     }
 }
 
-/// The neighbours that a body minds, nearest first, and how many there are. They are also left in `scratch`.
-fn nearest_to(
-    key: ActorKey,
-    body: &Mobile,
-    crowd: &Crowd,
-    scratch: &mut Scratch,
-) -> ([Neighbour; MOST_NEIGHBOURS], usize) {
-    let Scratch { neighbours, .. } = scratch;
-    neighbours.clear();
-    crowd.within(
-        body.feet,
-        (2.0 * body.radius + 1.5 * body.speed).min(8.0 + body.radius),
-        |other, neighbour, squared| {
-            if other != key && neighbour.radius > 0.0 && (neighbour.position.y - body.feet.y).abs() < 1.5 {
-                neighbours.push((squared, other, *neighbour));
-            }
-        },
-    );
-    neighbours.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    neighbours.truncate(MOST_NEIGHBOURS);
-    let mut nearest = [Neighbour::default(); MOST_NEIGHBOURS];
-    nearest.iter_mut().zip(neighbours.iter()).for_each(|(slot, &(.., neighbour))| *slot = neighbour);
-    (nearest, neighbours.len())
+/// The gap within which a body steers round others.
+fn steering_reach(body: &Mobile) -> f32 {
+    (1.5 * body.speed).clamp(1.5, 8.0)
+}
+
+/// Copies as many of the neighbours found as fit, and returns how many that is.
+fn copy_nearest(found: &[(f32, ActorKey, Neighbour)], nearest: &mut [Neighbour]) -> usize {
+    for (slot, &(.., neighbour)) in nearest.iter_mut().zip(found) {
+        *slot = neighbour;
+    }
+    found.len().min(nearest.len())
 }

@@ -8,9 +8,12 @@ use super::ActorKey;
 use crate::actor::Actor;
 use crate::avoidance::Neighbour;
 use crate::grid::Grid;
+use crate::movement::Mobile;
 
 /// The index is rebuilt when anyone has moved this far from where it has them.
 const INDEX_SLACK: f32 = 0.75;
+/// Bodies whose feet are this far apart in height ignore each other.
+const STOREY: f32 = 1.5;
 
 /// When an actor needs attention.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -30,6 +33,9 @@ pub(super) struct Schedule {
     pub path_wait: u16,
     /// Ticks for which it goes on as it was, with no need to look at the actor.
     pub coast_ticks: u8,
+    /// The speed up to which it can touch nobody before its next turn to steer.
+    #[serde(default)]
+    pub clear_speed: f32,
     /// Spreads the turns that bodies take over the ticks.
     pub phase: u32,
 }
@@ -62,10 +68,13 @@ pub(super) struct Crowd {
     members: SecondaryMap<ActorKey, Member>,
     grid: Grid<ActorKey>,
     is_indexed: bool,
+    /// No body has a greater radius.
+    widest: f32,
 }
 
 impl Crowd {
     pub fn place(&mut self, key: ActorKey, body: Neighbour) {
+        self.widest = self.widest.max(body.radius);
         if let Some(member) = self.members.get_mut(key) {
             member.body = body;
             self.is_indexed &= member.indexed_at.distance_squared(body.position) <= INDEX_SLACK * INDEX_SLACK;
@@ -92,7 +101,9 @@ impl Crowd {
     }
 
     pub fn restore(&mut self, key: ActorKey, member: Option<Member>) {
-        self.members.insert(key, member.unwrap_or_default());
+        let member = member.unwrap_or_default();
+        self.widest = self.widest.max(member.body.radius);
+        self.members.insert(key, member);
         self.is_indexed = false;
     }
 
@@ -101,7 +112,7 @@ impl Crowd {
         self.is_indexed = false;
     }
 
-    /// Call it before a pass of [`Self::within`].
+    /// Call it before a pass of [`Self::within`] or [`Self::find_near`].
     pub fn index(&mut self) {
         if !std::mem::replace(&mut self.is_indexed, true) {
             self.grid.rebuild(self.members.iter_mut().map(|(key, member)| {
@@ -120,5 +131,27 @@ impl Crowd {
                 visit(key, body, squared);
             }
         });
+    }
+
+    /// How many stand within `radius`.
+    pub fn count_standing(&self, centre: Vec3, radius: f32) -> u32 {
+        let mut count = 0;
+        self.within(centre, radius, |_, body, _| count += u32::from(body.is_standing() && body.radius > 0.0));
+        count
+    }
+
+    /// Lists the others on a body's storey whose gap to it is at most `reach`, with that gap, nearest first.
+    pub fn find_near(&self, key: ActorKey, body: &Mobile, reach: f32, found: &mut Vec<(f32, ActorKey, Neighbour)>) {
+        found.clear();
+        let range = body.radius + self.widest + reach + INDEX_SLACK;
+        self.grid.within(body.feet, range.hypot(STOREY + INDEX_SLACK), |other, _| {
+            let neighbour = &self.members[other].body;
+            let gap = neighbour.gap(body.feet, body.radius);
+            let is_level = (neighbour.position.y - body.feet.y).abs() < STOREY;
+            if gap <= reach && other != key && neighbour.radius > 0.0 && is_level {
+                found.push((gap, other, *neighbour));
+            }
+        });
+        found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     }
 }

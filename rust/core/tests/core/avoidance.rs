@@ -5,21 +5,14 @@ use proptest::prelude::*;
 use wary_core::avoidance::{Avoider, Mover, Neighbour};
 use wary_core::navmesh::{Link, NavMesh, Source};
 
-use crate::crowd::{RADIUS, run};
-use crate::levels::{at, grid, mesh, repeatable, room, source};
+use crate::crowd::{RADIUS, passage, run};
+use crate::levels::{at, mesh, repeatable, room, source};
 
 const SPEEDS: [f32; 3] = [1.5, 3.0, 5.0];
 const APART: f32 = 2.0 * RADIUS;
 
 fn field() -> NavMesh {
     mesh([room(-20.0, -20.0, 20.0, 20.0)])
-}
-
-/// Two halls, and between them a passage along the x axis with this much room for agents' centres.
-fn passage(length: f32, width: f32) -> NavMesh {
-    let xs = [-25.0, -length / 2.0, length / 2.0, 25.0];
-    let zs = [-8.0, -width / 2.0, width / 2.0, 8.0];
-    mesh([grid(&xs, &zs, |column, row| column != 1 || row == 1)])
 }
 
 fn swap(a: Vec3, b: Vec3) -> [(Vec3, Vec3); 2] {
@@ -69,16 +62,16 @@ fn agents_meeting_in_a_doorway_both_get_through() {
     for (speed, width) in SPEEDS.into_iter().flat_map(|speed| [0.2, 0.35, 0.5].map(|width| (speed, width))) {
         for slant in [0.0, 1.0, -3.0] {
             let outcome = run(passage(1.2, width), &swap(at(-4.0, slant), at(4.0, slant)), speed);
-            assert!(outcome.seconds < 10.0 / speed + 4.0, "{outcome:?}");
+            assert!(outcome.closest >= APART && outcome.seconds < 10.0 / speed + 4.0, "{outcome:?}");
         }
     }
 }
 
 #[test]
-fn an_agent_squeezes_past_one_that_stands_in_a_doorway() {
+fn an_agent_gets_past_one_that_stands_in_a_doorway() {
     let trips = [(at(-4.0, 0.0), at(4.0, 0.0)), (Vec3::ZERO, Vec3::ZERO)];
     let outcome = run(passage(1.2, 0.2), &trips, 3.0);
-    assert!((3.2..7.0).contains(&outcome.seconds), "{outcome:?}");
+    assert!(outcome.closest >= APART && (3.2..7.0).contains(&outcome.seconds), "{outcome:?}");
 }
 
 #[test]
@@ -91,7 +84,7 @@ fn twenty_meet_twenty_on_a_bridge() {
             trips.extend([(at(-x, z), at(26.0 - x, z)), (at(x, z), at(x - 26.0, z))]);
         }
         let outcome = run(passage(10.0, width), &trips, speed);
-        assert!(outcome.seconds < 25.0 + 45.0 / speed, "{outcome:?}");
+        assert!(outcome.closest >= APART && outcome.seconds < 25.0 + 45.0 / speed, "{outcome:?}");
     }
 }
 
@@ -111,7 +104,7 @@ fn agents_on_the_same_spot_part() {
     let mover =
         Mover { position: Vec3::ZERO, velocity: Vec3::ZERO, preferred: Vec3::ZERO, radius: RADIUS, max_speed: 3.0 };
     let twin = [Neighbour { radius: RADIUS, yields: true, ..Neighbour::default() }];
-    let [a, b] = [0, 1].map(|seed| Avoider::new(seed).steer(&mover, &twin, 0.1, |point| point).unwrap());
+    let [a, b] = [0, 1].map(|seed| Avoider::new(seed).steer(&mover, &twin, |point| point).unwrap());
     assert!(a.distance(b) > 1.0, "{a} {b}");
 }
 
@@ -131,10 +124,10 @@ proptest! {
         let mover = Mover { position, velocity, preferred, radius: numbers.x, max_speed: numbers.y };
         let neighbours: Vec<_> = others
             .into_iter()
-            .map(|([position, velocity, size], yields)| Neighbour { position, velocity, radius: size.x, yields })
+            .map(|([position, velocity, size], yields)| Neighbour { position, velocity, radius: size.x, yields, is_contending: false })
             .collect();
-        let mut avoider = Avoider::default();
-        if let Some(chosen) = avoider.steer(&mover, &neighbours, numbers.z, |point| point) {
+        let avoider = Avoider::default();
+        if let Some(chosen) = avoider.steer(&mover, &neighbours, |point| point) {
             prop_assert!(chosen.y == 0.0 && chosen.length() <= mover.max_speed.max(0.0) * 1.001 + 1e-6);
         }
         let saved = ron::to_string(&avoider).unwrap();

@@ -7,10 +7,17 @@ use wary_core::movement::{Destination, Map};
 use wary_core::navmesh::NavMesh;
 use wary_core::profile::Profile;
 
-use crate::levels::on;
+use crate::levels::{grid, mesh, on};
 use crate::yard::Yard;
 
 pub const RADIUS: f32 = 0.35;
+
+/// Two halls, and between them a passage along the x axis with this much room for agents' centres.
+pub fn passage(length: f32, width: f32) -> NavMesh {
+    let xs = [-25.0, -length / 2.0, length / 2.0, 25.0];
+    let zs = [-8.0, -width / 2.0, width / 2.0, 8.0];
+    mesh([grid(&xs, &zs, |column, row| column != 1 || row == 1)])
+}
 
 #[derive(Debug)]
 pub struct Outcome {

@@ -1,0 +1,144 @@
+//! Stepping out of someone's way or out of someone, and going back afterwards.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::ground::Ground;
+use super::steering::LOOK_AHEAD;
+use super::{Mobile, Mover};
+use crate::avoidance::{Claim, Contender, Course, Neighbour, Priority, Ruling, Vicinity};
+use crate::geometry::flat;
+
+/// How far to the side of a claimant's line a body aims to be, on top of their radii.
+const CLEARANCE: f32 = 0.15;
+/// How much a body backs off while it steps aside, if there is room to the side.
+const BACKING: f32 = 0.3;
+/// Bodies that overlap by more than this part.
+const OVERLAP: f32 = 0.02;
+/// A displaced body goes back once no walker has been within this gap for this many seconds.
+const PASSING_GAP: f32 = 1.2;
+const CALM_TIME: f32 = 0.75;
+/// It stays where it is after this many seconds of getting no nearer.
+const RETURN_PATIENCE: f32 = 1.0;
+
+/// The place that a standing body has left to let someone by.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Displacement {
+    place: Vec3,
+    /// Seconds since anyone passed or it last got nearer.
+    waited: f32,
+    /// The nearest that it has been since anyone passed.
+    nearest: Option<f32>,
+}
+
+impl Mover {
+    /// Has a standing body look at its neighbours in its next step.
+    pub(crate) fn check_spacing(&mut self) {
+        self.must_check_spacing = true;
+    }
+
+    /// Steers a body that has no course: it gives way, parts from those that it is inside, or goes back to its place.
+    pub(super) fn stand_among(&mut self, body: &Mobile, near: &Vicinity, ground: &mut Ground) {
+        let me = Contender {
+            feet: body.feet,
+            radius: body.radius,
+            course: None,
+            rest: self.rest(body.feet),
+            is_held_up: false,
+            is_confined: false,
+        };
+        if self.part(body, near, ground) {
+            return;
+        }
+        if let Ruling::GiveWay(other, claim) = self.priority.rule(&me, near) {
+            let place = self.displacement.map_or(body.feet, |it| it.place);
+            self.displacement = Some(Displacement { place, waited: 0.0, nearest: None });
+            self.give_way(body, (&other, &claim), None, near, ground);
+        } else {
+            self.go_back(body, near, ground);
+        }
+    }
+
+    /// Steps to the side of a claimant's lane if there is room, and otherwise backs off along it.
+    pub(super) fn give_way(
+        &mut self,
+        body: &Mobile,
+        (other, claim): (&Neighbour, &Claim),
+        course: Option<Course>,
+        near: &Vicinity,
+        ground: &mut Ground,
+    ) {
+        let (back, radii) = (claim.direction(), body.radius + other.radius);
+        let right = back.cross(Vec3::Y);
+        let beside = (body.feet - other.position).dot(right);
+        // How far from the claimant's line the body could get on one side.
+        let mut room = |side: f32| {
+            let step = right * (side * (radii + CLEARANCE) - beside);
+            side * (beside + ground.allow(body.feet, step).dot(right))
+        };
+        let own_side = if beside > 0.05 { 1.0 } else { -1.0 };
+        let (own_room, other_room) = (room(own_side), room(-own_side));
+        let crosses = own_room < radii && other_room > own_room + CLEARANCE;
+        let (side, room) = if crosses { (-own_side, other_room) } else { (own_side, own_room) };
+        let backing = if room >= radii && !crosses { BACKING } else { 1.0 };
+        let aside = right * side;
+        let ways = [(aside + back * backing).normalize_or_zero(), back, aside];
+        let mut tries = ways.into_iter().map(|way| (way, self.shove(body, way * body.speed, near, ground)));
+        let (way, velocity) = tries.find(|(_, velocity)| velocity.is_some()).unwrap_or((back, None));
+        self.sidestep = Some(velocity.unwrap_or_default());
+        // Where a wall turns it, those in the way are the ones along that wall.
+        let way = flat(ground.allow(body.feet, way * body.radius)).normalize_or(back);
+        self.priority.pass_on(claim, way, course);
+    }
+
+    /// Moves a body out of those that it is inside. Returns whether there are any.
+    fn part(&mut self, body: &Mobile, near: &Vicinity, ground: &mut Ground) -> bool {
+        let Some(way_out) = self.way_out(body, near.neighbours) else { return false };
+        let wanted = (way_out / near.interval).clamp_length_max(body.speed);
+        self.priority.ask_for_room(body.feet, wanted.normalize_or_zero(), near);
+        let across = wanted.cross(Vec3::Y);
+        let velocity = [wanted, across, -across].into_iter().find_map(|it| self.shove(body, it, near, ground));
+        self.sidestep = Some(velocity.unwrap_or_default());
+        true
+    }
+
+    /// The move that would take a body out of those that it is inside, if there are any.
+    pub(super) fn way_out(&self, body: &Mobile, neighbours: &[Neighbour]) -> Option<Vec3> {
+        let push = |other: &Neighbour| {
+            let away = flat(body.feet - other.position).try_normalize().unwrap_or_else(|| self.avoider.escape());
+            let gap = other.gap(body.feet, body.radius);
+            (gap < -OVERLAP).then(|| away * -gap)
+        };
+        neighbours.iter().filter_map(push).reduce(|sum, push| sum + push)
+    }
+
+    fn go_back(&mut self, body: &Mobile, near: &Vicinity, ground: &mut Ground) {
+        let Some(mut displacement) = self.displacement.take() else { return };
+        let to_go = flat(displacement.place - body.feet);
+        let is_taken = |other: &Neighbour| other.is_standing() && other.gap(displacement.place, body.radius) < 0.0;
+        let is_passing = |other: &Neighbour| other.yields && other.gap(body.feet, body.radius) < PASSING_GAP;
+        displacement.waited += near.interval;
+        if near.neighbours.iter().any(is_passing) {
+            (displacement.waited, displacement.nearest) = (0.0, None);
+        } else if displacement.nearest.is_some() || displacement.waited >= CALM_TIME {
+            if displacement.nearest.is_none_or(|nearest| to_go.length() < nearest - 0.02) {
+                (displacement.waited, displacement.nearest) = (0.0, Some(to_go.length()));
+            }
+            if to_go.length() < 0.02 || displacement.waited > RETURN_PATIENCE || near.neighbours.iter().any(is_taken) {
+                return;
+            }
+            let speed = body.speed.min(body.braking_speed(to_go.length()));
+            self.sidestep = self.shove(body, (to_go / near.interval).clamp_length_max(speed), near, ground);
+        }
+        self.displacement = Some(displacement);
+    }
+
+    /// The velocity nearest to `wanted` that neighbours and the ground allow. None if a graph has no room for it.
+    fn shove(&self, body: &Mobile, wanted: Vec3, near: &Vicinity, ground: &mut Ground) -> Option<Vec3> {
+        let mover = self.as_avoider(body, wanted);
+        let velocity = self.avoider.press(&mover, &Priority::default(), near, |point| ground.slide(point));
+        let step = velocity.unwrap_or(wanted) * (near.interval + LOOK_AHEAD);
+        let has_room = !matches!(ground, Ground::Graph(_)) || ground.allow(body.feet, step) == step;
+        has_room.then_some(velocity.unwrap_or(wanted))
+    }
+}

@@ -1,0 +1,59 @@
+//! Measures how a body gets on among others, where detours keep the stuck detector from judging it.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// A body that is slower along its path than this share of its preferred speed is losing time.
+const SLOW: f32 = 0.25;
+/// It is held up once it has lost this many seconds.
+const PATIENCE: f32 = 0.35;
+/// It has advanced each time that it gains this many metres.
+const ADVANCE: f32 = 0.4;
+/// It is stuck when neither it nor its crowd has advanced for this many seconds.
+const JAM_TIME: f32 = 8.0;
+/// It is also stuck after this many seconds in a queue that moves for others only.
+const LONGEST_WAIT: f32 = 90.0;
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Headway {
+    last_feet: Option<Vec3>,
+    /// Metres along the path since the last advance. Ground that was given up has to be made good.
+    gained: f32,
+    /// Seconds since the last advance.
+    waited: f32,
+    /// Seconds lost lately.
+    lost: f32,
+    pub is_stuck: bool,
+}
+
+impl Headway {
+    /// Notes where the body really is, `elapsed` seconds after the last call. Returns whether it has advanced.
+    pub fn measure(&mut self, feet: Vec3, preferred: Vec3, elapsed: f32) -> bool {
+        let (direction, speed) = preferred.normalize_and_length();
+        let Some(last) = self.last_feet.replace(feet).filter(|_| speed > 0.0) else { return false };
+        let gain = (feet - last).dot(direction);
+        let lag = (1.0 - gain / (SLOW * speed * elapsed)).clamp(-3.0, 1.0);
+        self.lost = (self.lost + lag * elapsed).clamp(0.0, 2.0 * PATIENCE);
+        self.gained += gain;
+        self.waited += elapsed;
+        let has_advanced = self.gained >= ADVANCE.min(speed);
+        if has_advanced {
+            (self.gained, self.waited) = (0.0, 0.0);
+        }
+        has_advanced
+    }
+
+    pub fn is_held_up(&self) -> bool {
+        self.lost >= PATIENCE
+    }
+
+    /// Whether the body is held up, and for `seconds` neither it nor its crowd, still for `still_for`, has advanced.
+    pub fn is_jammed_for(&self, seconds: f32, still_for: f32) -> bool {
+        self.is_held_up() && self.waited.min(still_for) > seconds
+    }
+
+    /// Gives up if the wait has been too long.
+    pub fn judge(&mut self, still_for: f32) {
+        self.is_stuck = self.is_jammed_for(JAM_TIME, still_for) || self.waited > LONGEST_WAIT;
+    }
+}

@@ -1,0 +1,140 @@
+//! Arriving at a goal that others have reached first.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::ground::Ground;
+use super::{Mobile, Mover};
+use crate::avoidance::{Course, Goal, Neighbour, Vicinity};
+use crate::geometry::flat_distance;
+
+/// A body is next to another if the gap between them is less than this, and up against it if less than this.
+const NEXT_TO: f32 = 0.4;
+const UP_AGAINST: f32 = 0.15;
+/// A body that has moved this far from where it arrived has left.
+const LEFT: f32 = 0.3;
+/// A crowd of n is compact if it reaches no further than this many radii times (1 + √n) from its goal.
+const COMPACT: f32 = 1.4;
+/// A latecomer goes round a lopsided crowd for this many seconds at a time, and for at most this many in all.
+const ARC_TIME: f32 = 0.5;
+const CIRCLING_TIME: f32 = 10.0;
+/// It does not try if there is less than this much room on both sides, or if its goal is this wide.
+const CIRCLING_ROOM: f32 = 2.0;
+
+/// Going round a crowd, which otherwise would grow only on the side that people come from.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Circling {
+    /// 1 for to the right, and -1 for to the left.
+    side: f32,
+    /// Seconds of this arc that are left, and of all arcs that have gone.
+    left: f32,
+    spent: f32,
+}
+
+impl Circling {
+    pub fn is_under_way(&self) -> bool {
+        self.left > 0.0
+    }
+
+    /// Starts an arc past `ahead`, unless there is no better place to hope for. Returns whether it did.
+    pub fn start(
+        &mut self,
+        body: &Mobile,
+        course: Course,
+        ahead: &Neighbour,
+        near: &Vicinity,
+        ground: &mut Ground,
+    ) -> bool {
+        let distance = flat_distance(body.feet, course.goal.place);
+        if body.figure.is_side_on || self.spent >= CIRCLING_TIME || course.goal.within >= CIRCLING_ROOM {
+            return false;
+        }
+        let count = (near.count_standing)(course.goal.place, distance) as f32;
+        let is_compact = distance <= COMPACT * body.radius * (1.0 + count.sqrt()) + NEXT_TO;
+        if is_compact || ground.walled_sides(body.feet, course.direction, CIRCLING_ROOM) == 2 {
+            return false;
+        }
+        if self.side == 0.0 {
+            // It goes the way in which the crowd thins out.
+            let aside = course.direction.cross(Vec3::Y) * 0.5 * distance;
+            let [right, left] = [aside, -aside].map(|it| (near.count_standing)(ahead.position + it, 0.5 * distance));
+            self.side = if right <= left { 1.0 } else { -1.0 };
+        }
+        self.left = ARC_TIME;
+        true
+    }
+
+    /// The direction to go in for the next `interval`, during an arc.
+    pub fn advance(&mut self, course: Course, interval: f32) -> Option<Vec3> {
+        if !self.is_under_way() {
+            return None;
+        }
+        self.left -= interval;
+        self.spent += interval;
+        // Backing a little takes it out of the hollow between two who stand.
+        Some((course.direction.cross(Vec3::Y) * self.side - 0.3 * course.direction).normalize_or_zero())
+    }
+}
+
+/// Where a body arrived, and at what.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Rest {
+    feet: Vec3,
+    goal: Goal,
+}
+
+impl Mover {
+    /// The goal at which the body has arrived, if it still stands there.
+    pub(super) fn rest(&self, feet: Vec3) -> Option<Goal> {
+        let is_there = |rest: &Rest| self.desired_velocity == Vec3::ZERO && flat_distance(rest.feet, feet) < LEFT;
+        self.rest.filter(is_there).map(|rest| rest.goal)
+    }
+
+    /// Notes that the body has arrived.
+    pub(super) fn rest_at(&mut self, feet: Vec3, goal: Goal) {
+        self.rest = Some(Rest { feet, goal });
+    }
+
+    /// Has the move end in the body's next step, where it is.
+    pub(super) fn settle(&mut self, body: &Mobile, goal: Goal) {
+        self.rest_at(body.feet, goal);
+        self.stop_following();
+        if let Some(journey) = self.journey(body.now) {
+            journey.settle_for_here();
+        }
+    }
+
+    /// Someone at the body's goal who keeps it from getting nearer. A queue on the way does not count.
+    pub(super) fn queue_ahead(
+        &self,
+        body: &Mobile,
+        goal: Goal,
+        is_held_up: bool,
+        near: &Vicinity,
+        ground: &Ground,
+    ) -> Option<Neighbour> {
+        let distance = flat_distance(body.feet, goal.place);
+        let is_ahead = |other: &Neighbour, gap: f32| {
+            other.gap(body.feet, body.radius) < gap && flat_distance(other.position, goal.place) < distance
+        };
+        let is_on_goal = |other: &Neighbour| other.is_standing() && other.gap(goal.place, body.radius) < 0.1;
+        // One that has arrived before does not shuffle forward each time that it is sent again.
+        let was_there = self.rest(body.feet).is_some_and(|rest| rest.serves(&goal));
+        let is_near_enough = |other: &Neighbour| {
+            let is_in_range = other.is_standing() && flat_distance(other.position, goal.place) <= goal.within;
+            is_in_range || is_on_goal(other)
+        };
+        let found = near.iter().find(|&(other, intent)| {
+            let is_there = is_near_enough(other) || intent.rest.is_some_and(|rest| rest.serves(&goal));
+            // Until it is held up, it slides round the others into a gap, which keeps the crowd compact.
+            let is_stopped_by = if was_there || is_on_goal(other) {
+                is_ahead(other, NEXT_TO)
+            } else {
+                is_held_up && is_ahead(other, UP_AGAINST)
+            };
+            // A wall may lie between two who do not touch.
+            is_there && is_stopped_by && (is_ahead(other, UP_AGAINST) || ground.is_clear_to(other.position))
+        });
+        found.map(|(other, _)| *other)
+    }
+}
