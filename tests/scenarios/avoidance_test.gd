@@ -50,7 +50,7 @@ func test_two_guards_meet_in_a_doorway():
 	wall(5.75, 0, 10, 0.5)
 	bake()
 	for movement in MOVEMENTS:
-		await run(swap(Vector3(0, 0, 4), Vector3(0, 0, -4)), movement, 10)
+		check(await run(swap(Vector3(0, 0, 4), Vector3(0, 0, -4)), movement, 10) > 0.75)
 
 
 func test_a_crowd_meets_on_a_narrow_bridge():
@@ -64,7 +64,7 @@ func test_a_crowd_meets_on_a_narrow_bridge():
 		var goal := Vector3(start.x - 26, 0, start.z)
 		trips.append_array([[start, goal], [-start, -goal]])
 	for movement in MOVEMENTS:
-		await run(trips, movement, 60)
+		check(await run(trips, movement, 60) > 0.75)
 
 
 func test_guards_sent_to_one_place_gather_round_it():

@@ -22,6 +22,7 @@ const NOISE := {
 	suspicion_range = 2.0,
 	look_around_time = 0.3,
 	turn_speed = 90.0,
+	acceleration = 1.0,
 }
 const SEARCH := {search_speed = 1.0, search_duration = 0.2, search_radius = 3.0}
 const HASTY := {reaction_time = 0.0, look_around_time = 0.2, trick_limit = 1}

@@ -27,6 +27,7 @@ impl Actor {
             Task::Wait(duration, extra) => {
                 let extra = if *extra > 0.0 { extra * self.random.share() } else { 0.0 };
                 scratch.time += f64::from(self.number(duration) + extra);
+                self.mover.pause_following(scratch.time - self.now, self.now);
             }
             Task::MoveTo { goal, within, speed, is_direct, .. } => {
                 let (within, speed) = (self.number(within), self.number(speed));
@@ -49,10 +50,7 @@ impl Actor {
                     self.mover.start_errand_along(|via| self.progress.set_out(route, feet, via));
                 }
             }
-            Task::Attack(attack) => {
-                self.keep_pace_with(Key::TARGET_ACTOR, self.number(&attack.duration).into());
-                return scratch.step = self.begin_attack(attack).into();
-            }
+            Task::Attack(attack) => return scratch.step = self.begin_attack(attack).into(),
             Task::RunQuery(query, ..) => return scratch.step = self.inquire(query.clone(), true),
             Task::Heal(..) => self.note_healer(true),
             Task::Search(centre, radius) => self.begin_search(*centre, self.number(radius)),
@@ -121,7 +119,15 @@ impl Actor {
                 Status::SUCCESS
             }
             Task::Attack(_) if scratch.step == 0 => Status::FAILURE,
-            Task::Attack(attack) => self.tick_attack(attack),
+            Task::Attack(attack) => {
+                let status = self.tick_attack(attack);
+                if let Status::Running(until) = status {
+                    // A tree may do nothing but wait for the next attack.
+                    let interval = f64::from(self.setup.profile.attack_interval);
+                    self.keep_pace_with(Key::TARGET_ACTOR, interval.max(until - self.now));
+                }
+                status
+            }
             Task::Heal(amount, duration) => self.tick_healing(self.number(amount), self.number(duration), scratch),
             Task::RunQuery(_, place, object) => self.await_inquiry(scratch.step, *place, *object),
             Task::SetKey { key, value, adds } => Status::Done(Outcome::of(self.set_key(*key, value, *adds))),

@@ -117,7 +117,7 @@ impl Avoider {
         ground: impl Fn(Vec3) -> Vec3,
     ) -> Option<Vec3> {
         let encounters = near.iter().filter_map(|(other, intent)| {
-            let goes_first = priority.claim.is_some() && intent.claim.is_some_and(|claim| priority.defers_to(&claim));
+            let goes_first = intent.claim.is_some_and(|claim| priority.queues_behind(&claim));
             let margin = if goes_first { QUEUE_MARGIN } else { TIGHT_MARGIN };
             Some(Encounter { is_avoided: intent.is_fixed, ..self.meet(mover, other, margin)? })
         });

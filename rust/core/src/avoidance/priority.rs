@@ -160,6 +160,14 @@ impl Vicinity<'_> {
         self.neighbours.iter().zip(self.intents)
     }
 
+    /// Whether someone ahead of an agent is coming the other way.
+    pub fn has_oncoming(&self, feet: Vec3, course: Course) -> bool {
+        self.claims().any(|(other, claim)| {
+            claim.course.is_some_and(|it| it.trend.dot(course.trend) < -SAME_WAY)
+                && (other.position - feet).dot(course.direction) > 0.0
+        })
+    }
+
     fn claims(&self) -> impl Iterator<Item = (&Neighbour, Claim)> {
         self.iter().filter_map(|(other, intent)| Some((other, intent.claim?)))
     }
@@ -185,8 +193,8 @@ pub(crate) enum Ruling {
     Free,
     /// To go straight on, since those ahead will make way.
     Press,
-    /// To stand until someone has passed.
-    Wait,
+    /// To go on, but not in this direction, which leads into someone's lane.
+    KeepOut(Vec3),
     /// To get out of this neighbour's way. Call [`Priority::pass_on`] with the way chosen.
     GiveWay(Neighbour, Claim),
 }
@@ -224,7 +232,7 @@ impl Priority {
             course: me.course,
         });
 
-        let mut must_wait = false;
+        let mut lane = None;
         let mut first: Option<(&Neighbour, Claim)> = None;
         for (other, claim) in near.claims() {
             let offset = flat(me.feet - other.position);
@@ -239,14 +247,14 @@ impl Priority {
                     first = Some((other, claim));
                 }
             } else if let Some(course) = me.course.filter(|_| claim.depth == 0 && !agrees) {
-                must_wait |= from_lane(2.0 * claim.stride, offset)
-                    .is_some_and(|out| out.length() < radii + WAITING_MARGIN && out.dot(course.direction) < 0.0);
+                let leads_in = |out: &Vec3| out.length() < radii + WAITING_MARGIN && out.dot(course.direction) < 0.0;
+                lane = lane.or(from_lane(2.0 * claim.stride, offset).filter(leads_in));
             }
         }
         let Some((other, claim)) = first else {
-            return match self.claim {
-                _ if must_wait => Ruling::Wait,
-                Some(_) if self.unopposed_for < PRESSING_TIME => Ruling::Press,
+            return match (lane, self.claim) {
+                (Some(out), _) => Ruling::KeepOut(-out.normalize_or_zero()),
+                (None, Some(_)) if self.unopposed_for < PRESSING_TIME => Ruling::Press,
                 _ => Ruling::Free,
             };
         };
@@ -267,6 +275,13 @@ impl Priority {
         self.claim = Some(Claim { depth: claim.depth + 1, stride: direction * SHORT_REACH, course, ..*claim });
     }
 
+    /// Turns the agent's claim, for one that has left its course.
+    pub fn redirect(&mut self, direction: Vec3) {
+        if let Some(claim) = &mut self.claim {
+            claim.stride = direction * SHORT_REACH;
+        }
+    }
+
     /// Claims the ground in `direction` with the newest of tickets, for an agent that stands inside another.
     pub fn ask_for_room(&mut self, feet: Vec3, direction: Vec3, near: &Vicinity) {
         self.claim = Some(Claim {
@@ -278,8 +293,13 @@ impl Priority {
         });
     }
 
+    /// Whether another's claim is that of someone ahead in the agent's own queue.
+    pub fn queues_behind(&self, other: &Claim) -> bool {
+        self.claim.is_some_and(|own| other.precedes(&own) && own.origin.trend.dot(other.origin.trend) > SAME_WAY)
+    }
+
     /// Whether another's claim comes before the agent's own.
-    pub fn defers_to(&self, other: &Claim) -> bool {
+    fn defers_to(&self, other: &Claim) -> bool {
         self.claim.is_none_or(|own| other.precedes(&own))
     }
 

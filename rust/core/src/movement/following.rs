@@ -84,7 +84,14 @@ impl Mover {
         }
     }
 
-    pub(crate) fn stop_following(&mut self) {
+    /// Cuts the pacing short for a behaviour that means to stand for `seconds`.
+    pub(crate) fn pause_following(&mut self, seconds: f64, now: f64) {
+        if let Some(leader) = self.leader.as_mut().filter(|_| seconds > GRACE) {
+            leader.until = leader.until.min(now + GRACE);
+        }
+    }
+
+    pub(super) fn stop_following(&mut self) {
         self.leader = None;
     }
 
@@ -131,7 +138,8 @@ impl Mover {
         }
         let within = self.journey(body.now).filter(|it| !it.has_settled()).map(|it| it.within.max(body.arrival()));
         if let Some((leader, within)) = self.leader.as_mut().zip(within) {
-            (leader.distance, leader.top_speed, leader.until) = (within, body.speed, body.now + GRACE);
+            (leader.distance, leader.top_speed) = (within, body.speed);
+            leader.until = leader.until.max(body.now + GRACE);
         }
     }
 

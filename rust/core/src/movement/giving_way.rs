@@ -20,15 +20,49 @@ const PASSING_GAP: f32 = 1.2;
 const CALM_TIME: f32 = 0.75;
 /// It stays where it is after this many seconds of getting no nearer.
 const RETURN_PATIENCE: f32 = 1.0;
+/// It is back when it is this near.
+const THERE: f32 = 0.02;
+/// It remembers this many corners of the way back.
+const MAX_CORNERS: usize = 4;
 
 /// The place that a standing body has left to let someone by.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Displacement {
     place: Vec3,
+    /// The corners that it has been pushed round, latest first.
+    corners: [Option<Vec3>; MAX_CORNERS],
+    /// Where it was at its last turn to steer.
+    last_feet: Vec3,
     /// Seconds since anyone passed or it last got nearer.
     waited: f32,
     /// The nearest that it has been since anyone passed.
     nearest: Option<f32>,
+}
+
+impl Displacement {
+    fn from(place: Vec3) -> Self {
+        Self { place, corners: [None; MAX_CORNERS], last_feet: place, waited: 0.0, nearest: None }
+    }
+
+    /// The point to make for on the way back.
+    fn next(&self) -> Vec3 {
+        self.corners[0].unwrap_or(self.place)
+    }
+
+    /// Keeps the way back taut.
+    fn trace(&mut self, feet: Vec3, ground: &mut Ground) {
+        let last_feet = std::mem::replace(&mut self.last_feet, feet);
+        let is_at_next = flat(self.next() - feet).length() < THERE;
+        if self.corners[0].is_some() && (is_at_next || ground.can_walk_to(feet, self.corners[1].unwrap_or(self.place)))
+        {
+            self.corners[0] = None;
+            self.corners.rotate_left(1);
+            self.nearest = self.nearest.map(|_| f32::MAX);
+        } else if self.nearest.is_none() && last_feet != feet && !ground.can_walk_to(feet, self.next()) {
+            self.corners.rotate_right(1);
+            self.corners[0] = Some(last_feet);
+        }
+    }
 }
 
 impl Mover {
@@ -47,12 +81,15 @@ impl Mover {
             is_held_up: false,
             is_confined: false,
         };
+        if let Some(displacement) = &mut self.displacement {
+            displacement.trace(body.feet, ground);
+        }
         if self.part(body, near, ground) {
             return;
         }
         if let Ruling::GiveWay(other, claim) = self.priority.rule(&me, near) {
-            let place = self.displacement.map_or(body.feet, |it| it.place);
-            self.displacement = Some(Displacement { place, waited: 0.0, nearest: None });
+            let displacement = self.displacement.get_or_insert_with(|| Box::new(Displacement::from(body.feet)));
+            (displacement.waited, displacement.nearest) = (0.0, None);
             self.give_way(body, (&other, &claim), None, near, ground);
         } else {
             self.go_back(body, near, ground);
@@ -76,7 +113,9 @@ impl Mover {
             let step = right * (side * (radii + CLEARANCE) - beside);
             side * (beside + ground.allow(body.feet, step).dot(right))
         };
-        let own_side = if beside > 0.05 { 1.0 } else { -1.0 };
+        // One that is coming the other way keeps to its own right, unless it is well over on the other side.
+        let bias = if course.is_some_and(|it| it.trend.dot(back) < -0.7) { 0.6 * radii } else { 0.05 };
+        let own_side = if beside > bias { 1.0 } else { -1.0 };
         let (own_room, other_room) = (room(own_side), room(-own_side));
         let crosses = own_room < radii && other_room > own_room + CLEARANCE;
         let (side, room) = if crosses { (-own_side, other_room) } else { (own_side, own_room) };
@@ -114,7 +153,7 @@ impl Mover {
 
     fn go_back(&mut self, body: &Mobile, near: &Vicinity, ground: &mut Ground) {
         let Some(mut displacement) = self.displacement.take() else { return };
-        let to_go = flat(displacement.place - body.feet);
+        let to_go = flat(displacement.next() - body.feet);
         let is_taken = |other: &Neighbour| other.is_standing() && other.gap(displacement.place, body.radius) < 0.0;
         let is_passing = |other: &Neighbour| other.yields && other.gap(body.feet, body.radius) < PASSING_GAP;
         displacement.waited += near.interval;
@@ -124,10 +163,12 @@ impl Mover {
             if displacement.nearest.is_none_or(|nearest| to_go.length() < nearest - 0.02) {
                 (displacement.waited, displacement.nearest) = (0.0, Some(to_go.length()));
             }
-            if to_go.length() < 0.02 || displacement.waited > RETURN_PATIENCE || near.neighbours.iter().any(is_taken) {
+            let is_back = displacement.corners[0].is_none() && to_go.length() < THERE;
+            if is_back || displacement.waited > RETURN_PATIENCE || near.neighbours.iter().any(is_taken) {
                 return;
             }
-            let speed = body.speed.min(body.braking_speed(to_go.length()));
+            // It brakes early, since the velocity is held until its next turn.
+            let speed = body.speed.min(body.braking_speed(0.4 * to_go.length()));
             self.sidestep = self.shove(body, (to_go / near.interval).clamp_length_max(speed), near, ground);
         }
         self.displacement = Some(displacement);

@@ -51,6 +51,11 @@ impl Ground<'_> {
         if let Self::Mesh(mesh, at, layers) = self { mesh.slide(*at, point, *layers).point } else { point }
     }
 
+    /// Whether the body could walk straight to a point.
+    pub fn can_walk_to(&mut self, feet: Vec3, point: Vec3) -> bool {
+        if let Self::Graph(ways) = self { ways.has_room(feet, flat(point - feet)) } else { self.is_clear_to(point) }
+    }
+
     /// Whether a mesh has no wall or gap between the body and a point.
     pub fn is_clear_to(&self, point: Vec3) -> bool {
         if let Self::Mesh(mesh, at, layers) = self { mesh.walkable_line(*at, point, *layers) } else { true }

@@ -9,6 +9,9 @@ const SLOW: f32 = 0.25;
 const PATIENCE: f32 = 0.35;
 /// It has advanced each time that it gains this many metres.
 const ADVANCE: f32 = 0.4;
+/// It is getting through, and not just shuffling, after this many advances with at most this many seconds between them.
+const STREAK: u8 = 2;
+const STREAK_TIME: f32 = 1.5;
 /// It is stuck when neither it nor its crowd has advanced for this many seconds.
 const JAM_TIME: f32 = 8.0;
 /// It is also stuck after this many seconds in a queue that moves for others only.
@@ -21,26 +24,37 @@ pub(super) struct Headway {
     gained: f32,
     /// Seconds since the last advance.
     waited: f32,
+    streak: u8,
     /// Seconds lost lately.
     lost: f32,
     pub is_stuck: bool,
 }
 
 impl Headway {
-    /// Notes where the body really is, `elapsed` seconds after the last call. Returns whether it has advanced.
-    pub fn measure(&mut self, feet: Vec3, preferred: Vec3, elapsed: f32) -> bool {
+    /// Notes where the body really is, `elapsed` seconds after the last call. Returns whether it is getting through.
+    pub fn measure(&mut self, feet: Vec3, preferred: Vec3, is_snagged: bool, elapsed: f32) -> bool {
         let (direction, speed) = preferred.normalize_and_length();
         let Some(last) = self.last_feet.replace(feet).filter(|_| speed > 0.0) else { return false };
         let gain = (feet - last).dot(direction);
-        let lag = (1.0 - gain / (SLOW * speed * elapsed)).clamp(-3.0, 1.0);
-        self.lost = (self.lost + lag * elapsed).clamp(0.0, 2.0 * PATIENCE);
-        self.gained += gain;
+        // Linear in the gain, so that jostling to and fro adds up to standing still.
+        let lag = 1.0 - (gain / (speed * elapsed)).clamp(-1.0, 1.0) / SLOW;
+        self.lost = (self.lost + lag * elapsed).clamp(0.0, 3.0 * PATIENCE);
+        // Trying to step round a snag, and coming back to it, is no advance.
+        if !is_snagged {
+            self.gained += gain;
+        }
         self.waited += elapsed;
         let has_advanced = self.gained >= ADVANCE.min(speed);
         if has_advanced {
+            self.streak = if self.waited < STREAK_TIME { self.streak.saturating_add(1) } else { 0 };
             (self.gained, self.waited) = (0.0, 0.0);
         }
-        has_advanced
+        has_advanced && self.streak >= STREAK
+    }
+
+    /// Seconds since the body last advanced.
+    pub fn waited(&self) -> f32 {
+        self.waited
     }
 
     pub fn is_held_up(&self) -> bool {

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::ground::Ground;
 use super::{Mobile, Mover};
-use crate::avoidance::{Course, Goal, Neighbour, Vicinity};
-use crate::geometry::flat_distance;
+use crate::avoidance::{Course, Goal, Neighbour, Vicinity, free_share};
+use crate::geometry::{flat_distance, turned};
 
 /// A body is next to another if the gap between them is less than this, and up against it if less than this.
 const NEXT_TO: f32 = 0.4;
@@ -15,18 +15,22 @@ const UP_AGAINST: f32 = 0.15;
 const LEFT: f32 = 0.3;
 /// A crowd of n is compact if it reaches no further than this many radii times (1 + √n) from its goal.
 const COMPACT: f32 = 1.4;
-/// A latecomer goes round a lopsided crowd for this many seconds at a time, and for at most this many in all.
+/// A latecomer goes round a lopsided crowd for this many seconds at a time, and looks for a place for at most this many.
 const ARC_TIME: f32 = 0.5;
-const CIRCLING_TIME: f32 = 10.0;
+const CIRCLING_TIME: f32 = 15.0;
 /// It does not try if there is less than this much room on both sides, or if its goal is this wide.
 const CIRCLING_ROOM: f32 = 2.0;
+/// The turns from its course, in radians, that it tries. The sharper ones take it out of a hollow.
+const TURNS: [f32; 4] = [1.6, 2.0, 2.4, 2.8];
+/// Each second in which it cannot get on counts as this many.
+const IMPATIENCE: f32 = 4.0;
 
 /// Going round a crowd, which otherwise would grow only on the side that people come from.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Circling {
     /// 1 for to the right, and -1 for to the left.
     side: f32,
-    /// Seconds of this arc that are left, and of all arcs that have gone.
+    /// Seconds of this arc that are left, and since the first began.
     left: f32,
     spent: f32,
 }
@@ -34,6 +38,13 @@ pub(super) struct Circling {
 impl Circling {
     pub fn is_under_way(&self) -> bool {
         self.left > 0.0
+    }
+
+    /// Counts time that the body has spent queueing before its first arc.
+    pub fn count_wait(&mut self, seconds: f32) {
+        if self.side == 0.0 {
+            self.spent = seconds;
+        }
     }
 
     /// Starts an arc past `ahead`, unless there is no better place to hope for. Returns whether it did.
@@ -60,19 +71,32 @@ impl Circling {
             let [right, left] = [aside, -aside].map(|it| (near.count_standing)(ahead.position + it, 0.5 * distance));
             self.side = if right <= left { 1.0 } else { -1.0 };
         }
+        if self.way(body, course, near).is_none() {
+            self.side = -self.side;
+        }
         self.left = ARC_TIME;
-        true
+        self.way(body, course, near).is_some()
     }
 
     /// The direction to go in for the next `interval`, during an arc.
-    pub fn advance(&mut self, course: Course, interval: f32) -> Option<Vec3> {
+    pub fn advance(&mut self, body: &Mobile, course: Course, is_moving: bool, near: &Vicinity) -> Option<Vec3> {
+        if self.side != 0.0 {
+            self.spent += near.interval * if is_moving { 1.0 } else { IMPATIENCE };
+        }
         if !self.is_under_way() {
             return None;
         }
-        self.left -= interval;
-        self.spent += interval;
-        // Backing a little takes it out of the hollow between two who stand.
-        Some((course.direction.cross(Vec3::Y) * self.side - 0.3 * course.direction).normalize_or_zero())
+        self.left -= near.interval;
+        self.way(body, course, near)
+    }
+
+    /// The least turn to its side that nobody stands in the way of.
+    fn way(&self, body: &Mobile, course: Course, near: &Vicinity) -> Option<Vec3> {
+        let is_free = |&way: &Vec3| {
+            let mut standing = near.neighbours.iter().filter(|other| other.is_standing());
+            standing.all(|&other| free_share(body.feet, body.radius, way * UP_AGAINST, &[other]) > 0.9)
+        };
+        TURNS.into_iter().map(|turn| turned(course.direction, -self.side * turn)).find(is_free)
     }
 }
 

@@ -61,6 +61,11 @@ impl Snag {
         is_excused
     }
 
+    /// Whether the body has tried to work free, and is not yet clear.
+    pub fn is_trying(&self, feet: Vec3) -> bool {
+        self.tries > 0 && feet.distance(self.place) <= CLEAR
+    }
+
     /// Counts a step that the body is about to be given.
     pub fn expect(&mut self, offset: Vec3) {
         self.meant += offset;
@@ -88,7 +93,7 @@ impl Snag {
             (self.window_start, self.meant) = (feet, Vec3::ZERO);
         }
         self.window_time += body.delta;
-        let is_trying = self.tries > 0 && body.movement == Movement::Physics && feet.distance(self.place) <= CLEAR;
+        let is_trying = body.movement == Movement::Physics && self.is_trying(feet);
         let window = if is_trying { SHORT_WINDOW } else { WINDOW };
         if self.window_time < window + body.delta && !is_lost {
             return Verdict::Moving;

@@ -13,6 +13,8 @@ use crate::waypoints::Solids;
 pub(super) const LOOK_AHEAD: f32 = 0.15;
 /// A body with a wall this near to one side is confined.
 const ELBOW_ROOM: f32 = 1.5;
+/// How far a body that presses on toward oncoming ones bears to its right, so that two lanes form where they fit.
+const KEEP_RIGHT: f32 = 0.5;
 /// On a ledge with no room to pass, a body goes through the others after a jam of this many seconds.
 const LEDGE_PATIENCE: f32 = 3.0;
 
@@ -88,7 +90,7 @@ impl Mover {
         let is_put_off = self.crossing.is_some() || body.is_stunned;
         let awaits_map = matches!(body.terrain.map, Map::Pending) && body.network.is_none();
         self.must_check_spacing = is_put_off || (self.must_check_spacing && awaits_map);
-        self.displacement = self.displacement.filter(|_| body.is_stunned);
+        self.displacement.take_if(|_| !body.is_stunned);
     }
 
     /// Chooses the velocity, if not the path's, to hold until the body's next turn.
@@ -145,7 +147,8 @@ impl Mover {
         // Slowing for the goal keeps it from dodging someone who stands beyond that.
         let preferred = course.direction * self.cruising_speed(body).min(0.5 + 2.0 * course.to_go);
         let Some(journey) = self.journey(body.now) else { return };
-        let has_advanced = journey.headway.measure(body.feet, preferred, near.interval);
+        let is_snagged = journey.snag.is_trying(body.feet);
+        let is_getting_through = journey.headway.measure(body.feet, preferred, is_snagged, near.interval);
         let (mut headway, mut circling) = (journey.headway, journey.circling);
         // Seen from the side, nobody holds a body up, so it stops as it comes up to the others.
         let is_held_up = headway.is_held_up() || body.figure.is_side_on;
@@ -153,16 +156,17 @@ impl Mover {
         let queue = is_last_leg.then(|| self.queue_ahead(body, course.goal, is_held_up, near, ground)).flatten();
         if let Some(ahead) = queue.filter(|_| !circling.is_under_way()) {
             self.priority.flowed_at = near.now;
+            circling.count_wait(headway.waited());
             if self.rest(body.feet).is_some() || !circling.start(body, course, &ahead, near, ground) {
                 self.settle(body, course.goal);
                 return;
             }
         }
-        let way_round = circling.advance(course, near.interval);
+        let way_round = circling.advance(body, course, self.desired_velocity.length() > 0.2 * body.speed, near);
         if body.figure.is_side_on || self.is_passing_through {
             return;
         }
-        if has_advanced {
+        if is_getting_through {
             self.priority.flowed_at = near.now;
         }
         let is_in_front = |other: &Neighbour| (other.position - body.feet).dot(course.direction) > 0.0;
@@ -171,12 +175,11 @@ impl Mover {
                 || ground.walled_sides(body.feet, course.direction, ELBOW_ROOM) > 0);
         let (feet, radius) = (body.feet, body.radius);
         let me = Contender { feet, radius, course: Some(course), rest: None, is_held_up, is_confined };
-        let ruling = if way_round.is_some() {
-            self.priority.claim = None;
-            Ruling::Press
-        } else {
-            self.priority.rule(&me, near)
-        };
+        let mut ruling = self.priority.rule(&me, near);
+        if let Some(way) = way_round {
+            self.priority.redirect(way);
+            ruling = Ruling::Press;
+        }
         let still_for = (near.now - self.priority.flowed_at) as f32;
         headway.judge(still_for);
         if headway.is_jammed_for(LEDGE_PATIENCE, still_for) && is_on_ledge(body, course, ground) {
@@ -187,14 +190,20 @@ impl Mover {
             (journey.headway, journey.circling) = (headway, circling);
         }
 
-        let way_round = way_round.map(|way| way * body.speed);
-        let mover = self.as_avoider(body, way_round.unwrap_or(preferred));
+        let aim = match (way_round, ruling) {
+            (Some(way), _) => Some(way * body.speed),
+            (_, Ruling::KeepOut(lane)) => Some(preferred.reject_from_normalized(lane)),
+            (_, Ruling::Press) if near.has_oncoming(body.feet, course) => {
+                Some((preferred + KEEP_RIGHT * preferred.cross(Vec3::Y)).clamp_length_max(body.speed))
+            }
+            _ => None,
+        };
+        let mover = self.as_avoider(body, aim.unwrap_or(preferred));
         let slide = |point| ground.slide(point);
         let detour = match ruling {
             _ if self.is_passing_through => None,
             Ruling::GiveWay(other, claim) => return self.give_way(body, (&other, &claim), Some(course), near, ground),
-            Ruling::Wait => Some(Vec3::ZERO),
-            Ruling::Press => self.avoider.press(&mover, &self.priority, near, slide).or(way_round),
+            Ruling::Press | Ruling::KeepOut(_) => self.avoider.press(&mover, &self.priority, near, slide).or(aim),
             Ruling::Free if has_leeway => self.avoider.steer(&mover, near.neighbours, slide),
             Ruling::Free => None,
         };

@@ -84,7 +84,10 @@ fn twenty_meet_twenty_on_a_bridge() {
             trips.extend([(at(-x, z), at(26.0 - x, z)), (at(x, z), at(x - 26.0, z))]);
         }
         let outcome = run(passage(10.0, width), &trips, speed);
-        assert!(outcome.closest >= APART && outcome.seconds < 25.0 + 45.0 / speed, "{outcome:?}");
+        assert!(
+            outcome.closest >= APART && outcome.seconds < 25.0 + 45.0 / speed,
+            "{speed} m/s, {width} m: {outcome:?}"
+        );
     }
 }
 

@@ -108,7 +108,8 @@ impl Scene {
         while self.results.len() < self.pending {
             self.tick();
             let is_well = self.seconds < seconds && self.results.iter().all(|&it| it == result);
-            assert!(is_well, "seed {} at {} s: {:?} {:.1?}", self.seed, self.seconds, self.results, self.places());
+            let left = self.pending - self.results.len();
+            assert!(is_well, "seed {}: {left} left at {} s, after {:?}", self.seed, self.seconds, self.results.last());
         }
         println!("seed {}: {} orders took {:.1} s", self.seed, self.pending, self.seconds);
     }
@@ -167,7 +168,6 @@ fn a_queue_at_a_door_is_not_arrival() {
 fn opposing_groups_take_turns_in_one_lane() {
     for (length, width) in [(1.3, 0.2), (1.3, 0.5), (8.0, 0.2), (8.0, 0.5)] {
         for (seed, count) in seeds().flat_map(|seed| [(seed, 1), (seed, 3), (seed, 15)]) {
-            println!("{length} m long, {width} m wide");
             let mut scene = Scene::new(Some(passage(length, width)), seed);
             scene.send_across(count, -1.0);
             scene.send_across(count, 1.0);
