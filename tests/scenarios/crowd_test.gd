@@ -1,5 +1,5 @@
 extends "res://support/courses.gd"
-## Crowds queue, give way and spread out. Nobody is ever inside anybody, whether or not bodies collide.
+## Crowds queue, give way and spread out. Nobody is inside anybody, even with no collisions.
 
 const CONFIGURATIONS := ["jolt", "godot_physics"]
 const Stage := preload("res://support/stage.gd")

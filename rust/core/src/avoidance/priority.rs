@@ -21,6 +21,8 @@ const KEEPING_TIME: f32 = 10.0;
 const FLOWING: f64 = 1.0;
 /// Away from walls a jam usually clears by itself, so an agent is held up for this many seconds before it takes a ticket.
 const OPEN_PATIENCE: f32 = 2.5;
+/// For how many seconds an agent that has given up tells those behind it.
+const GIVING_UP: f64 = 3.0;
 /// A request to give way is passed on at most this many times.
 const MAX_DEPTH: u8 = 24;
 /// How far ahead a ticket's holder claims the ground, and how far anyone who only passes the request on does.
@@ -137,6 +139,10 @@ pub(crate) struct Intent {
     pub rest: Option<Goal>,
     /// When anyone in its crowd last advanced.
     pub flowed_at: f64,
+    /// When anyone in its crowd was last getting through.
+    pub passed_at: f64,
+    /// When it last gave up in a jam, and which way it was going.
+    pub gave_up: Option<(f64, Vec3)>,
 }
 
 /// The agents round one that is steering, nearest first.
@@ -168,6 +174,12 @@ impl Vicinity<'_> {
         })
     }
 
+    /// Whether someone who was going the same way has just given up.
+    pub fn has_given_up(&self, course: Course) -> bool {
+        let mut endings = self.intents.iter().filter_map(|intent| intent.gave_up);
+        endings.any(|(time, trend)| (0.0..GIVING_UP).contains(&(self.now - time)) && trend.dot(course.trend) > 0.0)
+    }
+
     fn claims(&self) -> impl Iterator<Item = (&Neighbour, Claim)> {
         self.iter().filter_map(|(other, intent)| Some((other, intent.claim?)))
     }
@@ -182,7 +194,7 @@ pub(crate) struct Contender {
     pub course: Option<Course>,
     pub rest: Option<Goal>,
     pub is_held_up: bool,
-    /// Whether it is held up by walls, or by someone who stands, so that waiting will not help.
+    /// Whether it is held up by walls, or by those who stand at its goal, so that waiting will not help.
     pub is_confined: bool,
 }
 
@@ -206,6 +218,10 @@ pub(crate) struct Priority {
     pub claim: Option<Claim>,
     /// When it, or anyone that it has heard of through its neighbours, last advanced.
     pub flowed_at: f64,
+    /// The same for getting through, which is more than a shuffle.
+    pub passed_at: f64,
+    /// When it last gave up in a jam, and which way it was going.
+    pub gave_up: Option<(f64, Vec3)>,
     stalled_for: f32,
     unopposed_for: f32,
     held_up_for: f32,
@@ -222,6 +238,7 @@ impl Priority {
         // A load may have set the clock back.
         let heard = near.intents.iter().map(|intent| intent.flowed_at).fold(self.flowed_at, f64::max);
         self.flowed_at = heard.min(near.now);
+        self.passed_at = near.intents.iter().map(|it| it.passed_at).fold(self.passed_at, f64::max).min(near.now);
         self.update_ticket(me, near);
         let last = self.claim.take();
         self.claim = self.ticket.zip(me.course).map(|(ticket, course)| Claim {

@@ -88,7 +88,7 @@ impl Mover {
             return;
         }
         if let Ruling::GiveWay(other, claim) = self.priority.rule(&me, near) {
-            let displacement = self.displacement.get_or_insert_with(|| Box::new(Displacement::from(body.feet)));
+            let displacement = self.displacement.get_or_insert(Displacement::from(body.feet));
             (displacement.waited, displacement.nearest) = (0.0, None);
             self.give_way(body, (&other, &claim), None, near, ground);
         } else {

@@ -14,6 +14,8 @@ const STREAK: u8 = 2;
 const STREAK_TIME: f32 = 1.5;
 /// It is stuck when neither it nor its crowd has advanced for this many seconds.
 const JAM_TIME: f32 = 8.0;
+/// The same when some in the crowd shuffle forward, but nobody gets through.
+const BLOCKED_TIME: f32 = 20.0;
 /// It is also stuck after this many seconds in a queue that moves for others only.
 const LONGEST_WAIT: f32 = 90.0;
 
@@ -25,13 +27,15 @@ pub(super) struct Headway {
     /// Seconds since the last advance.
     waited: f32,
     streak: u8,
+    /// Seconds since it was last getting through.
+    impeded_for: f32,
     /// Seconds lost lately.
     lost: f32,
     pub is_stuck: bool,
 }
 
 impl Headway {
-    /// Notes where the body really is, `elapsed` seconds after the last call. Returns whether it is getting through.
+    /// Notes where the body really is, `elapsed` seconds after the last call. Returns whether it has advanced.
     pub fn measure(&mut self, feet: Vec3, preferred: Vec3, is_snagged: bool, elapsed: f32) -> bool {
         let (direction, speed) = preferred.normalize_and_length();
         let Some(last) = self.last_feet.replace(feet).filter(|_| speed > 0.0) else { return false };
@@ -44,17 +48,21 @@ impl Headway {
             self.gained += gain;
         }
         self.waited += elapsed;
+        self.impeded_for += elapsed;
         let has_advanced = self.gained >= ADVANCE.min(speed);
         if has_advanced {
             self.streak = if self.waited < STREAK_TIME { self.streak.saturating_add(1) } else { 0 };
             (self.gained, self.waited) = (0.0, 0.0);
+            if self.is_getting_through() {
+                self.impeded_for = 0.0;
+            }
         }
-        has_advanced && self.streak >= STREAK
+        has_advanced
     }
 
-    /// Seconds since the body last advanced.
-    pub fn waited(&self) -> f32 {
-        self.waited
+    /// Whether its last advance was one of a streak.
+    pub fn is_getting_through(&self) -> bool {
+        self.streak >= STREAK
     }
 
     pub fn is_held_up(&self) -> bool {
@@ -66,8 +74,15 @@ impl Headway {
         self.is_held_up() && self.waited.min(still_for) > seconds
     }
 
-    /// Gives up if the wait has been too long.
-    pub fn judge(&mut self, still_for: f32) {
-        self.is_stuck = self.is_jammed_for(JAM_TIME, still_for) || self.waited > LONGEST_WAIT;
+    /// Gives up with the rest of its queue, rather than shove past them to the same obstacle.
+    pub fn give_up_too(&mut self) {
+        self.is_stuck |= self.impeded_for > JAM_TIME;
+    }
+
+    /// Gives up if the wait has been too long. It is given the seconds since its crowd advanced, and got through.
+    pub fn judge(&mut self, still_for: f32, blocked_for: f32) {
+        let is_blocked =
+            self.is_held_up() && self.waited > JAM_TIME && self.impeded_for.min(blocked_for) > BLOCKED_TIME;
+        self.is_stuck = is_blocked || self.is_jammed_for(JAM_TIME, still_for) || self.waited > LONGEST_WAIT;
     }
 }

@@ -216,7 +216,7 @@ pub struct Mover {
     #[serde(default)]
     is_passing_through: bool,
     #[serde(default)]
-    displacement: Option<Box<Displacement>>,
+    displacement: Option<Displacement>,
     #[serde(default)]
     rest: Option<Rest>,
     #[serde(default)]

@@ -11,8 +11,8 @@ use crate::geometry::{flat_distance, turned};
 /// A body is next to another if the gap between them is less than this, and up against it if less than this.
 const NEXT_TO: f32 = 0.4;
 const UP_AGAINST: f32 = 0.15;
-/// A body that has moved this far from where it arrived has left.
-const LEFT: f32 = 0.3;
+/// A body that is this far from where it arrived has left, unless it is only letting someone by.
+const LEFT: f32 = 1.0;
 /// A crowd of n is compact if it reaches no further than this many radii times (1 + √n) from its goal.
 const COMPACT: f32 = 1.4;
 /// A latecomer goes round a lopsided crowd for this many seconds at a time, and looks for a place for at most this many.
@@ -22,8 +22,6 @@ const CIRCLING_TIME: f32 = 15.0;
 const CIRCLING_ROOM: f32 = 2.0;
 /// The turns from its course, in radians, that it tries. The sharper ones take it out of a hollow.
 const TURNS: [f32; 4] = [1.6, 2.0, 2.4, 2.8];
-/// Each second in which it cannot get on counts as this many.
-const IMPATIENCE: f32 = 4.0;
 
 /// Going round a crowd, which otherwise would grow only on the side that people come from.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -40,22 +38,8 @@ impl Circling {
         self.left > 0.0
     }
 
-    /// Counts time that the body has spent queueing before its first arc.
-    pub fn count_wait(&mut self, seconds: f32) {
-        if self.side == 0.0 {
-            self.spent = seconds;
-        }
-    }
-
-    /// Starts an arc past `ahead`, unless there is no better place to hope for. Returns whether it did.
-    pub fn start(
-        &mut self,
-        body: &Mobile,
-        course: Course,
-        ahead: &Neighbour,
-        near: &Vicinity,
-        ground: &mut Ground,
-    ) -> bool {
+    /// Starts an arc, unless there is no better place to hope for. Returns whether it did.
+    pub fn start(&mut self, body: &Mobile, course: Course, near: &Vicinity, ground: &mut Ground) -> bool {
         let distance = flat_distance(body.feet, course.goal.place);
         if body.figure.is_side_on || self.spent >= CIRCLING_TIME || course.goal.within >= CIRCLING_ROOM {
             return false;
@@ -67,8 +51,9 @@ impl Circling {
         }
         if self.side == 0.0 {
             // It goes the way in which the crowd thins out.
+            let middle = body.feet.midpoint(course.goal.place);
             let aside = course.direction.cross(Vec3::Y) * 0.5 * distance;
-            let [right, left] = [aside, -aside].map(|it| (near.count_standing)(ahead.position + it, 0.5 * distance));
+            let [right, left] = [aside, -aside].map(|it| (near.count_standing)(middle + it, 0.5 * distance));
             self.side = if right <= left { 1.0 } else { -1.0 };
         }
         if self.way(body, course, near).is_none() {
@@ -79,9 +64,9 @@ impl Circling {
     }
 
     /// The direction to go in for the next `interval`, during an arc.
-    pub fn advance(&mut self, body: &Mobile, course: Course, is_moving: bool, near: &Vicinity) -> Option<Vec3> {
+    pub fn advance(&mut self, body: &Mobile, course: Course, near: &Vicinity) -> Option<Vec3> {
         if self.side != 0.0 {
-            self.spent += near.interval * if is_moving { 1.0 } else { IMPATIENCE };
+            self.spent += near.interval;
         }
         if !self.is_under_way() {
             return None;
@@ -100,6 +85,13 @@ impl Circling {
     }
 }
 
+/// Whether a goal is taken, and the body has open ground to it, so that those who hold it up are bound there too.
+pub(super) fn is_behind_crowd(body: &Mobile, course: Course, near: &Vicinity, ground: &mut Ground) -> bool {
+    (near.count_standing)(course.goal.place, 4.0 * body.radius) > 1
+        && ground.is_clear_to(course.goal.place)
+        && ground.walled_sides(body.feet, course.direction, CIRCLING_ROOM) == 0
+}
+
 /// Where a body arrived, and at what.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Rest {
@@ -110,7 +102,9 @@ pub(super) struct Rest {
 impl Mover {
     /// The goal at which the body has arrived, if it still stands there.
     pub(super) fn rest(&self, feet: Vec3) -> Option<Goal> {
-        let is_there = |rest: &Rest| self.desired_velocity == Vec3::ZERO && flat_distance(rest.feet, feet) < LEFT;
+        let has_set_out = self.is_travelling() && self.desired_velocity != Vec3::ZERO;
+        let is_there =
+            |rest: &Rest| !has_set_out && (self.displacement.is_some() || flat_distance(rest.feet, feet) < LEFT);
         self.rest.filter(is_there).map(|rest| rest.goal)
     }
 
@@ -128,27 +122,31 @@ impl Mover {
         }
     }
 
-    /// Someone at the body's goal who keeps it from getting nearer. A queue on the way does not count.
-    pub(super) fn queue_ahead(
+    /// Whether someone at the body's goal keeps it from getting nearer. A queue on the way does not count.
+    pub(super) fn is_queued(
         &self,
         body: &Mobile,
         goal: Goal,
         is_held_up: bool,
         near: &Vicinity,
         ground: &Ground,
-    ) -> Option<Neighbour> {
+    ) -> bool {
         let distance = flat_distance(body.feet, goal.place);
         let is_ahead = |other: &Neighbour, gap: f32| {
             other.gap(body.feet, body.radius) < gap && flat_distance(other.position, goal.place) < distance
         };
         let is_on_goal = |other: &Neighbour| other.is_standing() && other.gap(goal.place, body.radius) < 0.1;
+        // Seen from the side, a body can walk through the others until it is in range.
+        if body.figure.is_side_on && goal.within > 2.0 * body.radius {
+            return false;
+        }
         // One that has arrived before does not shuffle forward each time that it is sent again.
         let was_there = self.rest(body.feet).is_some_and(|rest| rest.serves(&goal));
         let is_near_enough = |other: &Neighbour| {
             let is_in_range = other.is_standing() && flat_distance(other.position, goal.place) <= goal.within;
             is_in_range || is_on_goal(other)
         };
-        let found = near.iter().find(|&(other, intent)| {
+        near.iter().any(|(other, intent)| {
             let is_there = is_near_enough(other) || intent.rest.is_some_and(|rest| rest.serves(&goal));
             // Until it is held up, it slides round the others into a gap, which keeps the crowd compact.
             let is_stopped_by = if was_there || is_on_goal(other) {
@@ -158,7 +156,6 @@ impl Mover {
             };
             // A wall may lie between two who do not touch.
             is_there && is_stopped_by && (is_ahead(other, UP_AGAINST) || ground.is_clear_to(other.position))
-        });
-        found.map(|(other, _)| *other)
+        })
     }
 }

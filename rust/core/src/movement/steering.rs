@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::ground::Ground;
 use super::headway::Headway;
+use super::queueing::is_behind_crowd;
 use super::{Map, Mobile, Movement, Mover};
 use crate::avoidance::{self, Contender, Course, Intent, Neighbour, Ruling, Vicinity, free_share, slide_past};
 use crate::geometry::flat;
@@ -79,6 +80,8 @@ impl Mover {
             claim: self.priority.claim,
             rest: self.rest(body.feet),
             flowed_at: self.priority.flowed_at,
+            passed_at: self.priority.passed_at,
+            gave_up: self.priority.gave_up,
         }
     }
 
@@ -148,30 +151,36 @@ impl Mover {
         let preferred = course.direction * self.cruising_speed(body).min(0.5 + 2.0 * course.to_go);
         let Some(journey) = self.journey(body.now) else { return };
         let is_snagged = journey.snag.is_trying(body.feet);
-        let is_getting_through = journey.headway.measure(body.feet, preferred, is_snagged, near.interval);
+        let has_advanced = journey.headway.measure(body.feet, preferred, is_snagged, near.interval);
         let (mut headway, mut circling) = (journey.headway, journey.circling);
         // Seen from the side, nobody holds a body up, so it stops as it comes up to the others.
         let is_held_up = headway.is_held_up() || body.figure.is_side_on;
         let is_last_leg = journey.via.is_empty();
-        let queue = is_last_leg.then(|| self.queue_ahead(body, course.goal, is_held_up, near, ground)).flatten();
-        if let Some(ahead) = queue.filter(|_| !circling.is_under_way()) {
-            self.priority.flowed_at = near.now;
-            circling.count_wait(headway.waited());
-            if self.rest(body.feet).is_some() || !circling.start(body, course, &ahead, near, ground) {
+        if is_last_leg && !circling.is_under_way() {
+            let is_queued = self.is_queued(body, course.goal, is_held_up, near, ground);
+            let may_circle = is_queued || (is_held_up && is_behind_crowd(body, course, near, ground));
+            let circles = may_circle && self.rest(body.feet).is_none() && circling.start(body, course, near, ground);
+            if is_queued || circles {
+                (self.priority.flowed_at, self.priority.passed_at) = (near.now, near.now);
+            }
+            if is_queued && !circles {
                 self.settle(body, course.goal);
                 return;
             }
         }
-        let way_round = circling.advance(body, course, self.desired_velocity.length() > 0.2 * body.speed, near);
+        let way_round = circling.advance(body, course, near);
         if body.figure.is_side_on || self.is_passing_through {
             return;
         }
-        if is_getting_through {
+        if has_advanced {
             self.priority.flowed_at = near.now;
+            if headway.is_getting_through() {
+                self.priority.passed_at = near.now;
+            }
         }
-        let is_in_front = |other: &Neighbour| (other.position - body.feet).dot(course.direction) > 0.0;
+        let is_at_goal = |intent: &Intent| intent.rest.is_some_and(|rest| rest.serves(&course.goal));
         let is_confined = is_held_up
-            && (near.neighbours.iter().any(|other| other.is_standing() && is_in_front(other))
+            && (near.intents.iter().any(is_at_goal)
                 || ground.walled_sides(body.feet, course.direction, ELBOW_ROOM) > 0);
         let (feet, radius) = (body.feet, body.radius);
         let me = Contender { feet, radius, course: Some(course), rest: None, is_held_up, is_confined };
@@ -181,7 +190,13 @@ impl Mover {
             ruling = Ruling::Press;
         }
         let still_for = (near.now - self.priority.flowed_at) as f32;
-        headway.judge(still_for);
+        headway.judge(still_for, (near.now - self.priority.passed_at) as f32);
+        if near.has_given_up(course) {
+            headway.give_up_too();
+        }
+        if headway.is_stuck {
+            self.priority.gave_up = Some((near.now, course.trend));
+        }
         if headway.is_jammed_for(LEDGE_PATIENCE, still_for) && is_on_ledge(body, course, ground) {
             self.priority.release();
             (self.is_passing_through, headway) = (true, Headway::default());
@@ -243,7 +258,7 @@ impl Mover {
         let way_out = self.way_out(body, contacts);
         self.must_check_spacing |= way_out.is_some();
         // Getting out comes first, since a wall that is not in the mesh may turn any other step further in.
-        let way_out = way_out.filter(|_| self.is_travelling());
+        let way_out = way_out.filter(|_| self.is_travelling() || (offset != Vec3::ZERO && body.network.is_none()));
         let offset = way_out.map_or(offset, |way| way.clamp_length_max(body.speed * body.delta));
         let share = |step: Vec3| free_share(body.feet, body.radius, step, contacts);
         if way_out.is_none() && share(offset) == 1.0 {
