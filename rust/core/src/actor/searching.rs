@@ -138,8 +138,8 @@ impl Actor {
     /// Looks each way in turn, starting with the `first`.
     fn gaze_about(&mut self, since: f64, first: usize) -> Status {
         let turn = ((self.now - since + 1e-4) / GAZE) as usize;
-        self.mover.glance(self.gaze_turned(GAZES[(turn + first) % GAZES.len()]));
-        Status::Running(since + GAZE * (turn + 1) as f64)
+        self.mover.glance(self.gaze_turned(GAZES[turn.wrapping_add(first) % GAZES.len()]));
+        Status::Running(since + GAZE * (turn as f64 + 1.0))
     }
 
     pub(super) fn end_search(&mut self) {

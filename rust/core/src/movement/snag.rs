@@ -61,9 +61,10 @@ impl Snag {
         is_excused
     }
 
-    /// Whether the body has tried to work free, and is not yet clear.
-    pub fn is_trying(&self, feet: Vec3) -> bool {
-        self.tries > 0 && feet.distance(self.place) <= CLEAR
+    /// Whether the body has tried to work free, and has neither got past the snag nor gone another way.
+    pub fn still_holds(&self, feet: Vec3, goal: Vec3) -> bool {
+        let is_past = feet.distance(goal) < self.place.distance(goal) - 1.0;
+        self.tries > 0 && !is_past && feet.distance(self.place) <= 3.0 * CLEAR
     }
 
     /// Counts a step that the body is about to be given.
@@ -93,7 +94,7 @@ impl Snag {
             (self.window_start, self.meant) = (feet, Vec3::ZERO);
         }
         self.window_time += body.delta;
-        let is_trying = body.movement == Movement::Physics && self.is_trying(feet);
+        let is_trying = self.tries > 0 && body.movement == Movement::Physics && feet.distance(self.place) <= CLEAR;
         let window = if is_trying { SHORT_WINDOW } else { WINDOW };
         if self.window_time < window + body.delta && !is_lost {
             return Verdict::Moving;

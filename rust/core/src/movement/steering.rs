@@ -150,7 +150,7 @@ impl Mover {
         // Slowing for the goal keeps it from dodging someone who stands beyond that.
         let preferred = course.direction * self.cruising_speed(body).min(0.5 + 2.0 * course.to_go);
         let Some(journey) = self.journey(body.now) else { return };
-        let is_snagged = journey.snag.is_trying(body.feet);
+        let is_snagged = journey.snag.still_holds(body.feet, journey.goal);
         let has_advanced = journey.headway.measure(body.feet, preferred, is_snagged, near.interval);
         let (mut headway, mut circling) = (journey.headway, journey.circling);
         // Seen from the side, nobody holds a body up, so it stops as it comes up to the others.

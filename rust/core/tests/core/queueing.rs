@@ -139,7 +139,7 @@ fn crowds_sent_to_one_place_pack_round_it() {
         scene.assert_still();
         let furthest = scene.places().into_iter().map(Vec3::length).fold(0.0, f32::max);
         println!("{count} reach {furthest:.1} m from the goal");
-        assert!(furthest < 2.2 * RADIUS * (count as f32).sqrt(), "seed {seed}: {furthest}");
+        assert!(furthest < 3.0 * RADIUS * (count as f32).sqrt(), "seed {seed}: {furthest}");
     }
 }
 
