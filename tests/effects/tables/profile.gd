@@ -76,6 +76,7 @@ func _list_conduct() -> Array:
 	return [
 		_row(patrol, {patrol_speed = 1.0}),
 		_row(errand, {arrival_distance = 1.5}),
+		_row(_errand_over_a_kerb, {step_height = 0.1}).only("3D"),
 		_row(_crossing, {avoidance_enabled = false}),
 		_row(_errand_to_another_layer, {navigation_layers = 3}),
 		_row(hearing.bind(&"run", 2.5), NOISE),
@@ -142,6 +143,12 @@ func _sighting_after_a_fight() -> void:
 func _crossing() -> void:
 	errand(Vector2(4, 0))
 	ally(Vector2(2, 0.1))
+
+
+func _errand_over_a_kerb() -> void:
+	errand(Vector2(4, 0))
+	stage.wall(Rect2(1.5, -3, 1, 6))
+	stage.get_child(-1).position.y = -2.7
 
 
 func _errand_to_another_layer() -> void:

@@ -18,8 +18,12 @@ const SLIDING: f32 = 0.5;
 const MOST_SLIDES: u8 = 4;
 /// A body that has got this far from a snag is free of it.
 const CLEAR: f32 = 3.0;
-/// A body that is falling or being thrown is excused for this many seconds, so that an endless fall still ends its move.
+/// A body that is falling or being thrown is excused for at most this many seconds.
 const LONGEST_FALL: f32 = 5.0;
+/// Each second on its feet earns back this much of that, so one that hops on the spot is not excused for ever.
+const RECOVERY: f32 = 0.25;
+/// One that has then gone this far has left the level.
+const OUT_OF_LEVEL: f32 = 50.0;
 
 pub(super) enum Verdict {
     Moving,
@@ -43,6 +47,9 @@ pub(super) struct Snag {
     /// For how many seconds it has been falling or being thrown.
     #[serde(default)]
     unsettled_for: f32,
+    /// Where that began.
+    #[serde(default)]
+    left_ground_at: Option<Vec3>,
 }
 
 impl Snag {
@@ -53,7 +60,9 @@ impl Snag {
 
     /// Whether the body is falling or being thrown, and has not been for too long. Call it once a step.
     pub fn excuses(&mut self, body: &Mobile) -> bool {
-        self.unsettled_for = if body.is_settled { 0.0 } else { self.unsettled_for + body.delta };
+        let change = if body.is_settled { -RECOVERY * body.delta } else { body.delta };
+        self.unsettled_for = (self.unsettled_for + change).clamp(0.0, 2.0 * LONGEST_FALL);
+        self.left_ground_at = (!body.is_settled).then(|| self.left_ground_at.unwrap_or(body.feet));
         let is_excused = !body.is_settled && self.unsettled_for < LONGEST_FALL;
         if is_excused {
             self.pause();
@@ -83,6 +92,9 @@ impl Snag {
 
     pub fn check(&mut self, body: &Mobile, is_lost: bool) -> Verdict {
         let feet = body.feet;
+        if self.left_ground_at.is_some_and(|start| start.distance(feet) > OUT_OF_LEVEL) {
+            return Verdict::Stuck;
+        }
         let flies = body.network.is_some() && body.profile.can_fly;
         let distance = |a: Vec3, b: Vec3| if flies { a.distance(b) } else { flat_distance(a, b) };
         let last_feet = self.last_feet.replace(feet);

@@ -121,7 +121,8 @@ impl Simulation {
         let is_enabled = actor.state() != State::Disabled;
         let (mover, body) = actor.legs(conditions);
         let was_walking = mover.desired_velocity() != Vec3::ZERO;
-        let is_on_course = self.crowd.feet(key).is_some_and(|meant| flat_distance(meant, body.feet) < ON_COURSE);
+        let is_on_course =
+            was_walking && self.crowd.feet(key).is_some_and(|meant| flat_distance(meant, body.feet) < ON_COURSE);
         // A disabled body is brought to a halt, and then left to the game.
         let is_ours =
             schedule.is_driven || (matches!(body.movement, Movement::Physics | Movement::Navmesh) && was_walking);

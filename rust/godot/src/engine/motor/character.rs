@@ -10,18 +10,13 @@ use wary_core::movement::Gait;
 
 use super::clearance::Clearance;
 use super::collider::Collider;
-use super::floor::{Floor, FloorChange, rise_along};
+use super::footing::Footing;
 use super::passing::Passing;
 use super::stairs::{HOVER, SKIN, Stepper};
 use super::{Momentum, MotorConfig, MotorContext, MoveInput};
 use crate::engine::{Character, Spatial, figure, vec3, vector};
 use crate::report;
 
-/// How far ahead one ray vouches for the floor, and for how many ticks at most.
-const FLOOR_LOOK_AHEAD: f32 = 0.5;
-const FLOOR_TICKS: f32 = 15.0;
-/// A floor is even while it is this near to the plane that the body stands on.
-const EVEN: f32 = 0.01;
 /// How far down the engine looks for a tread that the body has just been put on.
 const SNAP: f32 = 0.02;
 /// The share of its speed by which `get_real_velocity()` may be behind: near a target, and beyond `physics_range`.
@@ -34,16 +29,6 @@ const WEDGED: f32 = 0.02;
 const SLIDES_TO_ESCAPE: u8 = 30;
 /// One that falls this fast has missed the level.
 const FREE_FALL: f32 = 40.0;
-
-/// The floor that a body was left on by its last slide.
-struct Footing {
-    normal: Vec3,
-    floor: Option<Floor>,
-    /// How far the feet are above the floor's plane, if the body stands on that and not on an edge.
-    gap: Option<f32>,
-    ticks_left: u8,
-    gravity: Vec3,
-}
 
 pub(super) struct CharacterMotor {
     body: Character,
@@ -198,54 +183,12 @@ impl CharacterMotor {
 
     fn coast_on_floor(&mut self, tick: &mut Tick) -> bool {
         let level = tick.momentum.velocity * self.free_axes * tick.context.delta;
-        let Some(normal) = self.even_floor(level, tick) else { return false };
-        let step = level + self.up * rise_along(normal, level, self.up);
-        self.is_clear(step, HOVER, tick) && self.coast(step, tick)
-    }
-
-    /// The floor's normal, if it is still, and goes on under a level `step` as it was at the last slide.
-    fn even_floor(&mut self, step: Vec3, tick: &mut Tick) -> Option<Vec3> {
-        let (footing, up) = (self.footing.as_mut()?, self.up);
-        let change = footing.floor.as_mut().map(|floor| floor.update(&mut tick.context.floors, || Vec3::ZERO));
-        if matches!(change, Some(FloorChange::Moved(_) | FloorChange::Gone)) {
-            footing.ticks_left = 0;
-            footing.gap = None;
-            return None;
-        }
-        let is_resting = step == Vec3::ZERO;
-        if footing.ticks_left > 0 && (is_resting || footing.gap.is_some()) {
-            footing.ticks_left -= 1;
-            return Some(footing.normal);
-        }
-        let ticks = (FLOOR_LOOK_AHEAD / step.length()).clamp(1.0, FLOOR_TICKS).floor();
+        let Some(footing) = &mut self.footing else { return false };
         let feet = tick.config.feet(&tick.transform);
-        let ahead = feet + (step + up * rise_along(footing.normal, step, up)) * ticks;
-        let reach = tick.config.step_height.max(0.1) + tick.config.figure.radius;
-        let ends = [ahead + up * 0.1, ahead - up * reach];
-        footing.floor = Floor::find(ends, self.body.mask(), footing.floor.take(), tick.context);
-        let floor = footing.floor.as_ref()?;
-
-        // On a slope, the middle of a body is above the floor by up to what the slope rises across its widest corner.
-        let slope = footing.normal.reject_from_normalized(up).length() / footing.normal.dot(up).max(0.1);
-        let gap = floor.height_of(feet, up);
-        let is_flush = match footing.gap {
-            Some(old) => (gap - old).abs() < EVEN,
-            None => (-EVEN..EVEN + self.body.safe_margin() + 1.5 * slope * tick.config.figure.radius).contains(&gap),
-        };
-        let is_even = is_flush && floor.contact.normal.dot(footing.normal) > 0.9995;
-        // A slide from just outside the body's safe margin costs less than half as much as one from inside it.
-        let margin = self.body.safe_margin();
-        if is_even && slope < 1e-3 && margin <= SKIN && (-0.5 * margin..1.1 * margin).contains(&gap) {
-            tick.transform.origin += vector::<Vector3>(up * (1.5 * margin - gap));
-        }
-        footing.gap = is_even.then(|| footing.gap.unwrap_or(gap));
-        // One that rests on an edge slides now and then, since the ray says nothing of that edge.
-        footing.ticks_left = if is_even || is_resting { ticks as u8 - 1 } else { 0 };
-        if is_even {
-            // A contact's normal is less exact.
-            footing.normal = floor.contact.normal;
-        }
-        (is_even && self.body.gravity() == footing.gravity).then_some(footing.normal)
+        let Some(lift) = footing.check(&self.body, feet, level, tick.config, tick.context) else { return false };
+        tick.transform.origin += vector::<Vector3>(self.up * lift);
+        let step = level + self.up * footing.rise(level);
+        self.is_clear(step, HOVER, tick) && self.coast(step, tick)
     }
 
     fn stepper<'a>(&self, tick: &Tick<'a, '_>) -> Stepper<'a> {
@@ -254,34 +197,50 @@ impl CharacterMotor {
     }
 
     fn slide_on_floor(&mut self, tick: &mut Tick) {
-        let (up, delta, start) = (self.up, tick.context.delta, tick.transform);
-        let level = tick.momentum.velocity * self.free_axes * delta;
-        // Uphill it is sent along the slope, where a level slide would lose speed.
-        let rise = self.footing.as_ref().map_or(0.0, |footing| rise_along(footing.normal, level, up));
-        let mut step = level + up * rise.max(0.0);
-        if level != Vec3::ZERO && !tick.is_routine {
-            let stepper = self.stepper(tick);
-            let is_taken = self.clearance.is_taken(stepper.collider, stepper.origin + step + up * HOVER, tick.context);
-            if let Some(lift) = stepper.climb(level, is_taken, tick.context) {
-                tick.transform.origin += vector::<Vector3>(up * lift);
-                step = level;
-            }
-        }
-        self.slide(step / delta, tick);
+        let (up, start) = (self.up, tick.transform);
+        let level = tick.momentum.velocity * self.free_axes * tick.context.delta;
+        self.step_and_slide(level, tick);
         let Some(transform) = tick.node.transform_in_tree() else { return };
         tick.transform = transform;
         let mut is_on_floor = self.body.is_on_floor();
         if !is_on_floor && let Some(drop) = self.stepper(tick).descend(tick.context) {
             tick.node.set_transform(transform.translated(vector(-up * (drop - SKIN).max(0.0))));
             is_on_floor = tick.node.is_in_tree() && self.body.snap_down(SNAP);
-            let has_crept = level == Vec3::ZERO && transform.origin.distance_to(start.origin) < 0.005 && drop < 0.005;
-            if has_crept {
+            if level == Vec3::ZERO && transform.origin.distance_to(start.origin) + drop < SNAP / 2.0 {
                 // Each slide would otherwise push it a little further off the edge that it rests on.
                 tick.node.set_transform(start);
                 self.real_velocity = Some(Vec3::ZERO);
             }
         }
         self.note_floor(is_on_floor, tick);
+    }
+
+    /// Slides the body by a `level` step, from the top of any stair that is in the way.
+    fn step_and_slide(&mut self, level: Vec3, tick: &mut Tick) {
+        let (up, delta, start) = (self.up, tick.context.delta, tick.transform);
+        // Uphill it is sent along the slope, where a level slide would lose speed.
+        let step = level + up * self.footing.as_ref().map_or(0.0, |footing| footing.rise(level).max(0.0));
+        if level == Vec3::ZERO {
+            return self.slide(level, tick);
+        }
+        let stepper = self.stepper(tick);
+        let is_taken = !tick.is_routine
+            && self.clearance.is_taken(stepper.collider, stepper.origin + step + up * HOVER, tick.context);
+        if !tick.is_routine
+            && let Some(lift) = stepper.climb(level, is_taken, tick.context)
+        {
+            tick.transform = start.translated(vector(up * lift));
+            return self.slide(level / delta, tick);
+        }
+        self.slide(step / delta, tick);
+        // GodotPhysics can hold a body fast on the seams of an open floor. From a little higher, it gets by.
+        let is_held = |end: Transform3D| vec3(end.origin - start.origin).dot(level) < 0.5 * level.length_squared();
+        let is_open = !is_taken && level.length() < tick.config.figure.radius;
+        if is_open && tick.node.transform_in_tree().is_some_and(is_held) && self.body.platform_velocity() == Vec3::ZERO
+        {
+            tick.transform = start.translated(vector(up * HOVER));
+            self.slide(step / delta, tick);
+        }
     }
 
     fn fall(&mut self, wanted: Vec3, tick: &mut Tick) {
@@ -317,11 +276,7 @@ impl CharacterMotor {
         self.has_stood = true;
         tick.momentum.velocity = tick.momentum.velocity.reject_from_normalized(self.up);
         let normal = self.body.floor_normal().try_normalize().unwrap_or(self.up);
-        self.footing = Some(match old {
-            // What the last ray found still holds on the same plane.
-            Some(old) if old.normal.dot(normal) > 0.9995 => Footing { gravity, ..old },
-            old => Footing { normal, floor: old.and_then(|old| old.floor), gap: None, ticks_left: 0, gravity },
-        });
+        self.footing = Some(Footing::new(self.up, normal, gravity, old));
     }
 
     fn slide(&mut self, velocity: Vec3, tick: &mut Tick) {
@@ -353,6 +308,12 @@ impl CharacterMotor {
     fn stay_out_of_solids(&mut self, old_basis: Basis, tick: &mut Tick) {
         let Some(transform) = self.transform.filter(|_| tick.input.gait != Gait::Place) else { return };
         let origin = vec3(transform.origin);
+        let collider = Collider { body: self.rid, basis: transform.basis };
+        let hover = if self.falls { self.up * HOVER } else { Vec3::ZERO };
+        if !self.clearance.is_taken(collider, origin + hover, tick.context) {
+            self.slides_to_escape = 0;
+            return;
+        }
         let mut recover = |basis| tick.context.tester.recover(Collider { body: self.rid, basis }, origin);
         let (mut basis, (mut push, mut depth)) = (transform.basis, recover(transform.basis));
         if depth > WEDGED && tick.input.basis.is_some() && !self.is_round {

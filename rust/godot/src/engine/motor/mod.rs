@@ -7,6 +7,7 @@ mod character;
 mod clearance;
 mod collider;
 mod floor;
+mod footing;
 mod glider;
 mod momentum;
 mod overlap;

@@ -67,8 +67,7 @@ impl Stepper<'_> {
                 break;
             }
         }
-        let is_held_by_floor = !is_taken && riser.is_some_and(|hit| hit.normal.dot(self.up) >= self.floor_cosine);
-        is_held_by_floor.then_some(hover.length())
+        None
     }
 
     /// How far down the body must go to stand on a tread, if there is one within a step.
