@@ -81,6 +81,14 @@ impl Snag {
         self.meant += offset;
     }
 
+    /// Counts steps that the body will take with no call of [`Self::check`].
+    pub fn coast(&mut self, offset: Vec3, seconds: f32) {
+        if self.window_time > 0.0 {
+            self.meant += offset;
+            self.window_time += seconds;
+        }
+    }
+
     /// A body that the game moves may steer wide, and one that is carried along may go fast, but neither slides.
     fn has_slid(&self, body: &Mobile) -> bool {
         let (gone, meant) = (flat(body.feet - self.window_start), flat(self.meant));

@@ -115,7 +115,14 @@ impl Mover {
         let ticks = ((room / stride - 1.0) as u8).min(most);
         // A swept body on its path needs no place on the mesh.
         let is_free = body.movement == Movement::Physics && self.detour.is_none();
-        if ticks > 0 && (is_free || self.footing.coast(body, motion.offset * f32::from(ticks))) { ticks } else { 0 }
+        let run = motion.offset * f32::from(ticks);
+        if ticks == 0 || !(is_free || self.footing.coast(body, run)) {
+            return 0;
+        }
+        if let Some(journey) = self.journey(body.now) {
+            journey.snag.coast(run, f32::from(ticks) * body.delta);
+        }
+        ticks
     }
 
     /// Returns the move, the direction of travel, and what the game should hear of.
