@@ -10,14 +10,17 @@ const NEXT_SCENE: String = "res://arena/arena.tscn"
 @onready var _log: GuardLog = $GuardLog
 @onready var _intruder: Intruder = $Intruder
 @onready var _trial := SessionTrial.new(_intruder)
+@onready var _heights := HeightLog.new(_log)
 @onready var _guard: WaryAgent3D = $"../Enemies/YardGuard/WaryAgent3D"
 @onready var _warden: WaryAgent3D = $"../Enemies/Warden/WaryAgent3D"
 @onready var _dozer: WaryAgent3D = $"../Enemies/DozyGuard/WaryAgent3D"
+@onready var _porter: WaryAgent3D = $"../Enemies/Porter/WaryAgent3D"
 @onready var _camera: WaryAgent3D = $"../Enemies/SecurityCamera/WaryAgent3D"
 @onready var _gardener: WaryAgent3D = $"../Gardener/WaryAgent3D"
 @onready var _bell: AlarmBell = $"../AlarmBell"
 @onready var _lamp: Lamp = $"../Lamps/Hole/Lamp"
 @onready var _door: Door = $"../Doors/Store"
+@onready var _lift: Lift = $"../Lift"
 @onready var _target: WaryTarget3D = $"../Player/WaryTarget3D"
 
 
@@ -25,12 +28,15 @@ func _ready() -> void:
 	(get_parent() as Level).finished.connect(_on_finished)
 	_trial.failed.connect(_give_up)
 	add_child(_trial)
+	add_child(_heights)
 	await _play()
 	_rest_unseen_cones()
 	await _try_the_dozy_guard()
 	await _try_the_gardener()
 	await _try_a_lamp()
 	await _try_a_door()
+	await _try_the_stairs()
+	await _try_the_lift()
 	await _try_a_takedown()
 	await _intruder.until(func() -> bool: return _all_are_calm() and _log.get_missing().is_empty())
 	var missing: PackedStringArray = _log.get_missing()
@@ -154,6 +160,38 @@ func _try_a_door() -> void:
 	_intruder.drop_in(_spot(^"Hideout"))
 	await _intruder.until(_log.has_seen.bind("found an open door"))
 	await _intruder.until(func() -> bool: return not _door.is_open() and _all_are_calm())
+
+
+func _try_the_stairs() -> void:
+	var heavy: Node3D = $"../Enemies/StairHeavy"
+	await _intruder.until(func() -> bool: return heavy.position.x > _spot(^"StairHead").x + 3.0)
+	_say("creeps up the stairs behind the heavy")
+	_intruder.drop_in(_spot(^"StairFoot"))
+	await _go(^"StairHead", Intruder.Pace.CROUCH)
+	_expect(_target.global_position.y > _spot(^"StairHead").y - 0.1, _target, "took the stairs")
+	_intruder.drop_in(_spot(^"Hideout"))
+	await _intruder.until(_all_are_calm)
+
+
+func _try_the_lift() -> void:
+	var body: Node3D = _porter.get_parent()
+	var is_aloft: Callable = func() -> bool:
+		return _heights.is_aboard(body) and absf(_lift.get_height() - 0.6) < 0.1
+	await _intruder.until(is_aloft)
+	_say("saves while the porter rides the lift, and loads once it is down")
+	_trial.save()
+	await _intruder.until(func() -> bool: return _lift.get_height() == 0.0)
+	_trial.load_and_compare()
+	await _intruder.visit(_spot(^"Hideout"))
+	await _intruder.until(func() -> bool: return not is_aloft.call())
+	_expect(_heights.is_aboard(body), _porter, "rode on after a load")
+
+	_say("alarms the porter between floors")
+	Wary.report_noise_3d(null, _spot(^"BeforeLift"), &"gunshot")
+	await _intruder.until(func() -> bool: return not _heights.is_aboard(body))
+	var is_up: bool = body.position.y > HeightLog.TERRACE_HEIGHT - HeightLog.TOLERANCE
+	_expect(is_up and _porter.get_state() == Wary.STATE_SEARCHING, _porter, "rode on when alarmed")
+	await _intruder.until(_all_are_calm)
 
 
 func _try_a_takedown() -> void:

@@ -8,6 +8,7 @@ var _awaited: String = "the host"
 
 @onready var _coop: Coop = $"../Session/Coop"
 @onready var _lamp: Lamp = $"../Lamps/Garden/Lamp"
+@onready var _deck: Node3D = $"../Lift/Deck"
 @onready var _guard: WaryAgent3D = $"../Enemies/YardGuard/WaryAgent3D"
 @onready var _health: WaryHealth = $"../Enemies/YardGuard/WaryHealth"
 @onready var _camera: Node3D = $"../Enemies/SecurityCamera"
@@ -22,6 +23,9 @@ func _ready() -> void:
 	await get_tree().physics_frame
 	var intruder := Intruder.new()
 	add_child(intruder)
+
+	_awaited = "the host's lift to reach the terrace"
+	await intruder.until(func() -> bool: return _deck.position.y > HeightLog.TERRACE_HEIGHT - 0.01)
 
 	_awaited = "a fallen guard and a doused lamp"
 	await intruder.until(func() -> bool: return _health.is_dead() and not _lamp.is_lit())

@@ -15,6 +15,7 @@ var _guest_process: int = -1
 @onready var _quick_save: QuickSave = _level.get_node(^"Session/QuickSave")
 @onready var _coop: Coop = _level.get_node(^"Session/Coop")
 @onready var _player: Player = _level.get_node(^"Player")
+@onready var _lift: Lift = _level.get_node(^"Lift")
 @onready var _guard: WaryAgent3D = _level.get_node(^"Enemies/YardGuard/WaryAgent3D")
 
 
@@ -40,13 +41,20 @@ func _exit_tree() -> void:
 		OS.kill(_guest_process)
 
 
-## Saves. The yard guard must have just stopped, so that the guest can get behind him.
+## Saves, and notes how everything stands.
 func save() -> void:
 	_intruder.press(KEY_K)
 	_saved = _observe()
 
 
-## Plays the rest. The yard guard must have been taken down since the save.
+## Loads, and checks that all is as it was at the save.
+func load_and_compare() -> void:
+	_intruder.press(KEY_L)
+	_expect(_observe() == _saved, "a load to bring back %s, not %s" % [_saved, _observe()])
+
+
+## Plays the rest. The yard guard must have just stopped at the last save, so that the guest can
+## get behind him, and have been taken down since.
 func load_and_host() -> void:
 	await _try_loading()
 	if not _intruder.has_given_up:
@@ -61,8 +69,7 @@ func _try_loading() -> void:
 		area.body_entered.emit(_player)
 	_intruder.drop_in(_player.position + Vector3.BACK)
 	_expect(_level.capture()["is_over"], "the heist to be won")
-	_intruder.press(KEY_L)
-	_expect(_observe() == _saved, "a load to bring back %s, not %s" % [_saved, _observe()])
+	load_and_compare()
 	await _intruder.visit(_player.position)
 	_expect((_guard.get_parent() as CharacterBody3D).collision_layer != 0, "the guard to get up")
 
@@ -77,6 +84,7 @@ func _try_hosting() -> void:
 		arguments = project + arguments
 	_guest_process = OS.create_process(OS.get_executable_path(), arguments)
 	await _await_guest(func() -> bool: return _coop.guest != null, "to join")
+	_lift.send_up()
 	var has_stone: Callable = func() -> bool:
 		return _level.get_children().any(func(child: Node) -> bool: return child is Stone)
 	await _await_guest(has_stone, "to throw a stone")
@@ -101,7 +109,7 @@ func _is_guest_running() -> bool:
 
 
 func _observe() -> Array:
-	var seen: Array = [_level.capture(), _player.capture(), _player.can_process()]
+	var seen: Array = [_level.capture(), _lift.capture(), _player.capture(), _player.can_process()]
 	for agent: WaryAgent3D in get_tree().get_nodes_in_group(&"agents"):
 		seen.append([agent.get_state_name(), agent.global_position.snappedf(0.01)])
 		seen.append(agent.get_perception().sight_enabled)

@@ -1,6 +1,8 @@
 class_name Player
 extends CharacterBody3D
 ## The thief. The WaryTarget3D child is all that enemies need to see and hear this body.
+##
+## His [code]floor_max_angle[/code] is steep, so that the capsule rolls over the edges of stairs.
 
 const STONE: PackedScene = preload("res://stealth/player/stone.tscn")
 const STANDING_HEIGHT: float = 1.7
@@ -134,7 +136,7 @@ func _cast(from: Vector3, to: Vector3) -> Vector3:
 
 ## The WaryTarget3D makes the footstep noise itself; this only shows how far it carries.
 func _on_footstep_timer_timeout() -> void:
-	var speed: float = get_real_velocity().length()
+	var speed: float = get_real_velocity().slide(Vector3.UP).length()
 	if speed >= _target.walk_noise_speed:
 		var kind: StringName = &"run" if speed >= _target.run_noise_speed else &"walk"
 		NoiseRing.spawn(self, kind, _get_floor_loudness())

@@ -1,7 +1,7 @@
 class_name Coop
 extends Node
-## Lets a second thief join. This carries the players, the doors and the lamps; each guard's
-## WaryReplicator does the rest.
+## Lets a second thief join. This carries the players, the doors, the lamps and the lift; each
+## guard's WaryReplicator does the rest.
 
 ## A few words on what has happened, for the screen.
 signal reported(text: String)
@@ -22,6 +22,7 @@ var _sent_state: Dictionary = {}
 @onready var _level: Level = owner.get_parent()
 @onready var _host: Player = _level.get_node(^"Player")
 @onready var _start: Vector3 = _host.position
+@onready var _lift: Lift = _level.get_node(^"Lift")
 @onready var _sweep: AnimationPlayer = _level.get_node(^"Enemies/SecurityCamera/AnimationPlayer")
 @onready var _dozer: WaryAgent3D = _level.get_node(^"Enemies/DozyGuard/WaryAgent3D")
 
@@ -44,7 +45,7 @@ func _physics_process(_delta: float) -> void:
 	if not multiplayer.is_server():
 		_show_guest.rpc_id(_partner, guest.capture())
 		return
-	_show_host.rpc_id(_partner, _host.capture(), _sweep.current_animation_position)
+	_show_host.rpc_id(_partner, _host.capture(), _lift.capture(), _sweep.current_animation_position)
 	var state: Dictionary = _level.capture()
 	if state != _sent_state:
 		_sent_state = state
@@ -126,7 +127,8 @@ func _show_guest(state: Array) -> void:
 
 
 @rpc("unreliable_ordered")
-func _show_host(state: Array, sweep: float) -> void:
+func _show_host(state: Array, lift: Array, sweep: float) -> void:
+	_lift.restore(lift)
 	_host.restore(state)
 	if absf(_sweep.current_animation_position - sweep) > 0.2:
 		_sweep.seek(sweep)

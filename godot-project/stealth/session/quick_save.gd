@@ -6,13 +6,14 @@ extends Node
 signal reported(text: String)
 
 ## Raise it with any change to what is saved.
-const VERSION: int = 1
+const VERSION: int = 2
 
 ## The file.
 @export var path: String = "user://heist.save"
 
 @onready var _level: Level = owner.get_parent()
 @onready var _player: Player = _level.get_node(^"Player")
+@onready var _lift: Lift = _level.get_node(^"Lift")
 @onready var _sweep: AnimationPlayer = _level.get_node(^"Enemies/SecurityCamera/AnimationPlayer")
 
 
@@ -25,6 +26,7 @@ func save_game() -> void:
 		"version": VERSION,
 		"level": _level.capture(),
 		"player": _player.capture(),
+		"lift": _lift.capture(),
 		"sweep": _sweep.current_animation_position,
 		"wary": Wary.save_state(_level),
 	}
@@ -42,8 +44,9 @@ func load_game() -> void:
 	if saved is not Dictionary or saved.get("version") != VERSION:
 		reported.emit("There is no save")
 		return
-	# Guards must find the doors, the lamps and the player as they were.
+	# Guards must find the doors, the lamps, the lift and the player as they were.
 	_level.restore(saved["level"])
+	_lift.restore(saved["lift"])
 	_player.restore(saved["player"])
 	_sweep.seek(saved["sweep"], true)
 	reported.emit("Loaded" if Wary.load_state(_level, saved["wary"]) == OK else "A damaged save")
