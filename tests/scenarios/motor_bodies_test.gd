@@ -94,6 +94,35 @@ func test_the_real_shape_is_measured():
 			parent.free()
 
 
+func test_a_shape_beside_the_origin_is_what_follows_the_path():
+	for facing in [Wary.FACING_TURN, Wary.FACING_FLIP]:
+		for movement in [Wary.MOVEMENT_PHYSICS, Wary.MOVEMENT_NAVMESH]:
+			var story := func(stage):
+				stage.wall(Rect2(4.85, -20, 0.3, 19.2))
+				stage.wall(Rect2(4.85, 0.8, 0.3, 19.2))
+				stage.bake(40)
+				var body: Node = stage.character()
+				var collider := body.get_child(0)
+				collider.position += Vector2(0, 32) if stage.is_flat else Vector3.RIGHT
+				var agent: Node = stage.make("WaryAgent")
+				agent.facing = facing
+				agent.movement = movement
+				body.add_child(agent)
+				stage.put(body, Vector2(0, 3))
+				await seconds(1)
+				check_near(stage.where(agent), Vector2(0, 3), 0.01, "it is at home already")
+				var results := record(agent.move_finished)
+				agent.move_to(stage.at(Vector2(8, -3)))
+				var is_over := func():
+					var middle: Vector2 = stage.plan(collider.global_position)
+					check(absf(middle.x - 5) > 0.15 or absf(middle.y) < 0.42, str(middle))
+					return results
+				check(await until(is_over, 10) < 6.5, "it takes no detour")
+				check_eq(results, [[Wary.MOVE_ARRIVED]])
+				check_near(stage.plan(collider.global_position), Vector2(8, -3), 0.31)
+			await from_above(story)
+
+
 func test_a_long_body_does_not_turn_into_the_walls_of_a_passage():
 	field()
 	for side in [-1, 1]:

@@ -155,6 +155,23 @@ func test_a_link_goes_over_the_edge_of_a_ledge_and_not_through_it():
 		check_eq(results, [[Wary.MOVE_ARRIVED]])
 
 
+func test_a_link_that_is_taken_from_below_its_start_ends_on_the_floor():
+	ground(30)
+	box(Vector3(7, 1.5, 0), Vector3(8, 3, 8))
+	var lift := box(Vector3(0, 0.7, 0), Vector3(5, 1.4, 5))
+	bake()
+	lift.free()
+	var link := NavigationLink3D.new()
+	link.start_position = Vector3(1.5, 1.75, 0)
+	link.end_position = Vector3(4, 3.5, 0)
+	add_child(link)
+	var agent := guard(Vector3(0, 0.4, 0))
+	box(Vector3(0, 0.2, 0), Vector3(5, 0.4, 5))
+	var links := record(agent.link_reached)
+	check_eq(await walk(agent, Vector3(7, 3, 0), 10), Wary.MOVE_ARRIVED)
+	check_near(links[0][2].y, 3.0, 0.01)
+
+
 func test_a_body_that_starts_inside_a_solid_comes_out():
 	var story := func(stage):
 		stage.wall(Rect2(0, -3, 2, 6))

@@ -84,7 +84,7 @@ impl Figure {
 /// Where a body is and how it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
-    /// Its origin.
+    /// Its origin, or level with that the middle of shapes that are well to one side.
     pub position: Vec3,
     /// The level unit vector that it faces along.
     pub heading: Vec3,

@@ -269,7 +269,7 @@ impl Journey {
                 };
             }
             let is_on_mesh = !self.is_direct && !matches!(body.terrain.map, Map::Absent);
-            if is_last && is_on_mesh && (corner.position.y - body.feet.y).abs() > 1.5 {
+            if (is_last || corner.link.is_some()) && is_on_mesh && (corner.position.y - body.feet.y).abs() > 1.5 {
                 return self.advance(body, true);
             }
             self.behind = corner.position;

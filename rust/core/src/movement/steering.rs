@@ -16,6 +16,8 @@ pub(super) const LOOK_AHEAD: f32 = 0.15;
 const ELBOW_ROOM: f32 = 1.5;
 /// How far a body that presses on toward oncoming ones bears to its right, so that two lanes form where they fit.
 const KEEP_RIGHT: f32 = 0.5;
+/// A detour that differs from the last by less than this share of its speed is not worth the change.
+const SAME_DETOUR: f32 = 0.15;
 /// On a ledge with no room to pass, a body goes through the others after a jam of this many seconds.
 const LEDGE_PATIENCE: f32 = 3.0;
 
@@ -98,7 +100,8 @@ impl Mover {
 
     /// Chooses the velocity, if not the path's, to hold until the body's next turn.
     pub(crate) fn steer(&mut self, body: &Mobile, near: &Vicinity, solids: &mut dyn Solids) {
-        let was_off_path = self.detour.take().is_some() | std::mem::take(&mut self.has_strayed);
+        let old_detour = self.detour.take();
+        let was_off_path = old_detour.is_some() | std::mem::take(&mut self.has_strayed);
         (self.sidestep, self.must_check_spacing) = (None, false);
         let is_inside = |other: &Neighbour| other.gap(body.feet, body.radius) < 0.1;
         self.is_passing_through &= self.is_travelling() && near.neighbours.iter().any(is_inside);
@@ -120,6 +123,13 @@ impl Mover {
         let mut ground = self.ground(body, solids);
         if let Some((course, has_leeway)) = self.find_course(body, was_off_path, &mut ground) {
             self.steer_along(body, course, has_leeway, near, &mut ground);
+        }
+        // Each change of velocity costs a character a slide, so a small one waits until it has grown.
+        if let Some((old, new)) =
+            old_detour.zip(self.detour).filter(|_| body.network.is_none() && !self.is_contending())
+            && old.distance(new) < SAME_DETOUR * new.length()
+        {
+            self.detour = Some(old);
         }
         let has_settled = self.journey(body.now).is_some_and(|journey| journey.has_settled());
         (self.rest, self.displacement) = (self.rest.filter(|_| has_settled), None);

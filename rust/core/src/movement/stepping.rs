@@ -17,8 +17,21 @@ const GLANCE: f32 = 0.4;
 /// A body jostled along at less than this share of its speed keeps facing its path.
 const SHUFFLE: f32 = 0.4;
 
+/// How far a baked mesh usually is from its floor, at most.
+const MESH_FLOAT: f32 = 0.6;
 /// The furthest that a body goes between full steps.
 const LONGEST_COAST: f32 = 0.5;
+
+/// The share of its speed at which a body walks while it turns, so as not to walk backward.
+///
+/// It has only a few values, since each change of velocity costs a character a slide.
+fn turning_pace(cosine: f32) -> f32 {
+    match cosine {
+        ..0.0 => 0.3,
+        ..0.6 => 0.7,
+        _ => 1.0,
+    }
+}
 
 impl Mover {
     /// Whether a tick would change anything.
@@ -168,9 +181,7 @@ impl Mover {
     ) -> (Option<Vec3>, Option<Vec3>, Option<Event>) {
         let turns_first = self.focus().is_none() && body.movement != Movement::Manual && detour.is_none();
         let direction = self.journey(body.now).and_then(|journey| journey.direction(body.feet));
-        // Slows for a sharp turn, so as not to walk backward.
-        let share =
-            direction.filter(|_| turns_first).map_or(1.0, |way| (0.65 + 0.5 * way.dot(body.heading)).clamp(0.25, 1.0));
+        let share = direction.filter(|_| turns_first).map_or(1.0, |way| turning_pace(way.dot(body.heading)));
         let paced = Mobile { speed: self.path_speed(body, share), ..*body };
         let step = self.journey(body.now).map_or(Step::Wait, |journey| journey.step(&paced, detour));
 
@@ -190,7 +201,8 @@ impl Mover {
             }
             Step::Wait => return (None, None, None),
             Step::Link(link, [start, end]) => {
-                let level = end - Vec3::Y * (start.y - body.feet.y);
+                // The mesh floats over its floor. Any more than that, and the body is above or below the link's start.
+                let level = end - Vec3::Y * (start.y - body.feet.y).clamp(-MESH_FLOAT, MESH_FLOAT);
                 let end = probe(world, level).map_or(level, |floor| end.with_y(floor));
                 self.crossing = Some(Crossing::of_mesh(body, end, world));
                 Some(Event::LinkReached { link: ObjectId(link as i64), start: body.feet, end })

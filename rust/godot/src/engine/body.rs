@@ -9,6 +9,7 @@ use wary_core::perception::Eye;
 use wary_core::prefetch::prefetch_bytes;
 
 use super::dimension::in_dimension;
+use super::figure::Pivot;
 use super::motor::{Motor, MoveInput};
 use super::{Character, Dimension, Momentum, MotorContext, Rigid, Spatial, figure, find, vec3, vector};
 use crate::check;
@@ -56,6 +57,7 @@ pub struct Body {
     /// Along which way of its Z axis the body faces.
     front: f32,
     figure: Figure,
+    pivot: Pivot,
     has_shape: bool,
     /// As last read or written: the body's origin, and the basis of what turns.
     transform: Transform3D,
@@ -72,6 +74,7 @@ impl Body {
     /// With the eye comes whether it is a child of the body or of the agent.
     pub fn new(node: Spatial, eye: Option<(Spatial, bool)>, use_model_front: bool, is_side_on: bool) -> Self {
         let (front, measured) = (if use_model_front { 1.0 } else { -1.0 }, figure::measure(&node, is_side_on));
+        let figure = measured.unwrap_or_else(|| figure::usual(node.dimension(), is_side_on));
         Self {
             motor: None,
             input: MoveInput {
@@ -87,7 +90,8 @@ impl Body {
             heading: Vec3::Z * front,
             gaze: None,
             child: 0,
-            figure: measured.unwrap_or_else(|| figure::usual(node.dimension(), is_side_on)),
+            figure,
+            pivot: Pivot::measure(&node, &figure),
             has_shape: measured.is_some(),
             transform: Transform3D::IDENTITY,
             upright: None,
@@ -100,7 +104,7 @@ impl Body {
         let is_placed = |eye: &EyeNode| !eye.is_on_body || eye.node.local_transform().origin != Vector3::ZERO;
         if let Some(eye) = self.eye.as_mut().filter(|eye| is_placed(eye)) {
             eye.is_on_body = false;
-            (self.node, self.figure) = (eye.node.clone(), Figure::disc(0.0));
+            (self.node, self.figure, self.pivot) = (eye.node.clone(), Figure::disc(0.0), Pivot::default());
         }
     }
 
@@ -136,6 +140,14 @@ impl Body {
         }
     }
 
+    /// As [`Self::prefetch`], for a body that is about to be moved.
+    pub fn prefetch_motor(&self) {
+        self.prefetch();
+        if let Some(motor) = &self.motor {
+            motor.prefetch();
+        }
+    }
+
     pub fn figure(&self) -> Figure {
         self.figure
     }
@@ -166,6 +178,7 @@ impl Body {
     /// None if the body is freed or its position is not finite. It must not be outside the tree.
     pub fn pose(&mut self) -> Option<Pose> {
         let mut transform = self.node.transform()?;
+        let position = self.pivot.position(&transform);
         if let Some(turned) = self.swivel.as_ref().and_then(|swivel| swivel.node.transform()) {
             transform.basis = turned.basis;
         }
@@ -174,7 +187,6 @@ impl Body {
             (self.upright, self.gaze) = (None, None);
         }
         self.transform = transform;
-        let position = vec3(transform.origin);
         let settled = self.momentum().is_none_or(|momentum| momentum.is_settled());
         check::is_usable(position).then_some(Pose { position, heading: self.heading, settled })
     }
@@ -206,7 +218,7 @@ impl Body {
     pub fn start_motor(&mut self, setup: &Setup, momentum: Option<Momentum>) {
         let own =
             || Momentum::steady(Character::new(self.node.node()).and_then(|body| body.velocity()).unwrap_or_default());
-        self.motor = Some(Motor::new(&self.node, setup, momentum.unwrap_or_else(own)));
+        self.motor = Some(Motor::new(&self.node, setup, self.pivot, momentum.unwrap_or_else(own)));
     }
 
     /// None unless it has a motor.
@@ -269,9 +281,7 @@ impl Body {
                 character.set_velocity(velocity);
             }
             let basis = self.turn(heading);
-            let old = self.node.transform()?;
-            self.node
-                .set_transform(Transform3D::new(basis.unwrap_or(old.basis), old.origin + vector::<Vector3>(offset)));
+            self.node.set_transform(self.pivot.turn(self.node.transform()?, basis).translated(vector(offset)));
         }
         if is_put {
             self.node.forget_motion();

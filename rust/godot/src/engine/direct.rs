@@ -9,8 +9,9 @@ use std::ptr::{from_mut, from_ref};
 use std::sync::LazyLock;
 
 use godot::classes::{
-    CharacterBody2D, CharacterBody3D, PhysicsDirectSpaceState2D, PhysicsDirectSpaceState3D,
-    PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D,
+    CharacterBody2D, CharacterBody3D, CollisionObject2D, CollisionObject3D, PhysicsDirectSpaceState2D,
+    PhysicsDirectSpaceState3D, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters2D,
+    PhysicsShapeQueryParameters3D,
 };
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
@@ -57,12 +58,14 @@ fn alive(id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
 /// The class of the nodes that have a place in one dimension, with its types and methods.
 ///
 /// # Safety
-/// The methods must be this class's, or its query's and state's, and take and give these types.
+/// The methods must be this class's, or its queries', state's and collider's, and take and give these types.
 pub unsafe trait Placed: GodotClass {
     type Transform: Default;
     type Vector;
     type State: GodotClass;
     type Query: GodotClass;
+    type ShapeQuery: GodotClass;
+    type Collider: GodotClass;
 
     fn methods() -> &'static Methods;
 }
@@ -74,11 +77,15 @@ pub struct Methods {
     set_from: Method,
     set_to: Method,
     intersect_ray: Method,
+
+    get_collision_mask: Method,
+    set_query_transform: Method,
+    intersect_shape: Method,
 }
 
 impl Methods {
     /// `canvas` is the class that has `get_global_transform()`.
-    fn new(suffix: &str, canvas: &str, [get_transform, set_transform, set_vector, ray]: [i64; 4]) -> Self {
+    fn new(suffix: &str, canvas: &str, [get_transform, set_transform, set_vector, ray, shape]: [i64; 5]) -> Self {
         let method = |class: &str, name, hash| Method::new(&format!("{class}{suffix}"), name, hash);
         Self {
             get_global_transform: Method::new(canvas, "get_global_transform", get_transform),
@@ -87,6 +94,10 @@ impl Methods {
             set_from: method("PhysicsRayQueryParameters", "set_from", set_vector),
             set_to: method("PhysicsRayQueryParameters", "set_to", set_vector),
             intersect_ray: method("PhysicsDirectSpaceState", "intersect_ray", ray),
+
+            get_collision_mask: method("CollisionObject", "get_collision_mask", 3905245786),
+            set_query_transform: method("PhysicsShapeQueryParameters", "set_transform", set_transform),
+            intersect_shape: method("PhysicsDirectSpaceState", "intersect_shape", shape),
         }
     }
 }
@@ -97,10 +108,13 @@ unsafe impl Placed for Node3D {
     type Vector = Vector3;
     type State = PhysicsDirectSpaceState3D;
     type Query = PhysicsRayQueryParameters3D;
+    type ShapeQuery = PhysicsShapeQueryParameters3D;
+    type Collider = CollisionObject3D;
 
     fn methods() -> &'static Methods {
-        static METHODS: LazyLock<Methods> =
-            LazyLock::new(|| Methods::new("3D", "Node3D", [3229777777, 2952846383, 3460891852, 3957970750]));
+        static METHODS: LazyLock<Methods> = LazyLock::new(|| {
+            Methods::new("3D", "Node3D", [3229777777, 2952846383, 3460891852, 3957970750, 3762137681])
+        });
         &METHODS
     }
 }
@@ -111,10 +125,13 @@ unsafe impl Placed for Node2D {
     type Vector = Vector2;
     type State = PhysicsDirectSpaceState2D;
     type Query = PhysicsRayQueryParameters2D;
+    type ShapeQuery = PhysicsShapeQueryParameters2D;
+    type Collider = CollisionObject2D;
 
     fn methods() -> &'static Methods {
-        static METHODS: LazyLock<Methods> =
-            LazyLock::new(|| Methods::new("2D", "CanvasItem", [3814499831, 2761652528, 743155724, 1590275562]));
+        static METHODS: LazyLock<Methods> = LazyLock::new(|| {
+            Methods::new("2D", "CanvasItem", [3814499831, 2761652528, 743155724, 1590275562, 2488867228])
+        });
         &METHODS
     }
 }
@@ -205,6 +222,34 @@ pub fn intersect_ray<T: Placed>(
         sys::interface_fn!(object_method_bind_ptrcall)(intersect.0, state, arguments.as_ptr(), hit.sys_mut());
     }
     Some(hit)
+}
+
+/// None if the body has been freed.
+pub fn collision_mask<T: Placed>(body: &Gd<T::Collider>) -> Option<u32> {
+    // SAFETY: the object is alive, and every integer is passed in 64 bits.
+    let mask = alive(body.instance_id_unchecked())
+        .map(|body| unsafe { T::methods().get_collision_mask.call::<_, i64>(body, &()) });
+    mask.map(|mask| mask as u32)
+}
+
+/// Whether a query's shape overlaps anything when it is placed so. `hits` is only somewhere for the engine to write.
+pub fn intersects_shape<T: Placed>(
+    state: &Gd<T::State>,
+    query: &Gd<T::ShapeQuery>,
+    transform: &T::Transform,
+    hits: &mut VarArray,
+) -> bool {
+    let Methods { set_query_transform, intersect_shape, .. } = T::methods();
+    let (Some(state), query, most) = (alive(state.instance_id_unchecked()), query.obj_sys(), 1_i64) else {
+        return false;
+    };
+    // SAFETY: as for a ray. The array takes on the type of the result, and nothing is ever added to it here.
+    unsafe {
+        set_query_transform.call::<_, ()>(query, transform);
+        let arguments = [from_ref(&query).cast(), from_ref(&most).cast()];
+        sys::interface_fn!(object_method_bind_ptrcall)(intersect_shape.0, state, arguments.as_ptr(), hits.sys_mut());
+    }
+    !hits.is_empty()
 }
 
 /// Why a script's method was not called.

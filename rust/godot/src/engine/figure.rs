@@ -10,7 +10,7 @@ use wary_core::body::Figure;
 use wary_core::perception::Target;
 
 use super::dimension::either;
-use super::{Character, Dimension, Frame, Spatial, Twin, vec3};
+use super::{Character, Dimension, Frame, Spatial, Twin, vec3, vector};
 use crate::check;
 
 /// The figure of a body that has no collision shape.
@@ -19,19 +19,27 @@ pub(super) fn usual(dimension: Dimension, is_side_on: bool) -> Figure {
     if dimension == Dimension::Two && !is_side_on { Figure::disc(person.radius) } else { person }
 }
 
-/// The figure of a body's own enabled collision shapes, if it has any.
-pub(super) fn measure(node: &Spatial, is_side_on: bool) -> Option<Figure> {
-    let [low, high] = either!(&node.0, node => {
+/// The corners of the bounds of a body's own enabled collision shapes, if it has any, after `frame`.
+fn bounds(node: &Spatial, frame: Mat3) -> Option<[Vec3; 2]> {
+    either!(&node.0, node => {
         let body = node.clone().try_cast::<CollisionObject>().ok()?;
-        let frame = without_heading(if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }.to_core());
         let owners = body.get_shape_owners();
         let owners = owners.as_slice().iter().map(|&owner| owner as u32).filter(|&owner| !body.is_shape_owner_disabled(owner));
         let shapes = owners.flat_map(|owner| (0..body.shape_owner_get_shape_count(owner)).map(move |index| (owner, index)));
         let placed = shapes.filter_map(|(owner, index)| {
             body.shape_owner_get_shape(owner, index)?.bounds(body.shape_owner_get_transform(owner), frame)
         });
-        placed.reduce(|[low, high], [other_low, other_high]| [low.min(other_low), high.max(other_high)])?
-    });
+        placed.reduce(|[low, high], [other_low, other_high]| [low.min(other_low), high.max(other_high)])
+    })
+}
+
+fn basis_of(node: &Spatial) -> Basis {
+    node.transform_in_tree().unwrap_or_else(|| node.local_transform()).basis
+}
+
+/// The figure of a body's own enabled collision shapes, if it has any.
+pub(super) fn measure(node: &Spatial, is_side_on: bool) -> Option<Figure> {
+    let [low, high] = bounds(node, without_heading(basis_of(node)))?;
     // A scale comes from the basis, and would otherwise differ in its last bits with the way that the body faces.
     let [low, high] = [low, high].map(|corner| (corner * 1e4).round() / 1e4);
     let size = high - low;
@@ -41,6 +49,47 @@ pub(super) fn measure(node: &Spatial, is_side_on: bool) -> Option<Figure> {
         Twin::Two(_) => Figure::disc(size.max_element() / 2.0),
     };
     check::is_usable(Vec3::new(figure.sole, figure.height, figure.radius)).then_some(figure)
+}
+
+/// The middle of a body's shapes, where that is well to one side of its origin, as with a 2D collider at a sprite's feet.
+///
+/// It is this that follows a path, and that the body turns about.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pivot {
+    /// In the body's own space.
+    local: Vec3,
+    is_side_on: bool,
+}
+
+impl Pivot {
+    pub fn measure(node: &Spatial, figure: &Figure) -> Self {
+        let middle = bounds(node, Mat3::IDENTITY).map_or(Vec3::ZERO, |[low, high]| low.midpoint(high));
+        // A 2D node's own X is the core's -Z, and its Y the core's X.
+        let local = if node.dimension() == Dimension::Two { Vec3::new(middle.z, 0.0, -middle.x) } else { middle };
+        let pivot = Self { local, is_side_on: figure.is_side_on };
+        // A shield or a snout should not make a body wobble as it turns.
+        if pivot.offset(basis_of(node)).length() > 0.5 * figure.radius { pivot } else { Self::default() }
+    }
+
+    /// Where a body with this transform is, at the height of its origin.
+    pub fn position(&self, transform: &Transform3D) -> Vec3 {
+        vec3(transform.origin) + self.offset(transform.basis)
+    }
+
+    /// The transform after turning on the spot to `basis`, if one is given.
+    pub fn turn(&self, transform: Transform3D, basis: Option<Basis>) -> Transform3D {
+        let Some(basis) = basis else { return transform };
+        let shift = self.offset(transform.basis) - self.offset(basis);
+        Transform3D::new(basis, transform.origin + vector::<Vector3>(shift))
+    }
+
+    fn offset(&self, basis: Basis) -> Vec3 {
+        if self.local == Vec3::ZERO {
+            return Vec3::ZERO;
+        }
+        let offset = vec3(basis * vector::<Vector3>(self.local)).with_y(0.0);
+        if self.is_side_on { offset.with_z(0.0) } else { offset }
+    }
 }
 
 /// Whether a body has one shape, which is round about the axis that the body turns on.
@@ -58,7 +107,7 @@ pub(super) fn is_round(node: &Spatial) -> bool {
 }
 
 /// A body's scale and tilt. Its heading is left out, so that its size does not change as it turns.
-fn without_heading(Transform3D { basis, .. }: Transform3D) -> Mat3 {
+fn without_heading(basis: Basis) -> Mat3 {
     let basis = Mat3::from_cols(vec3(basis.col_a()), vec3(basis.col_b()), vec3(basis.col_c()));
     let back =
         basis.z_axis.with_y(0.0).try_normalize().or(basis.x_axis.cross(Vec3::Y).try_normalize()).unwrap_or(Vec3::Z);

@@ -159,8 +159,15 @@ impl Stage {
     /// Runs every body's motor. It may run the game's code.
     pub fn move_bodies(&mut self, output: &Output, terrain: &Terrain, delta: f32) {
         let Self { actors, agent_bodies, space, tester, .. } = self;
-        let mut context =
-            MotorContext { space, tester, floors: FloorCache::default(), agents: agent_bodies, terrain, delta };
+        let mut context = MotorContext {
+            space,
+            tester,
+            floors: FloorCache::default(),
+            hits: VarArray::new(),
+            agents: agent_bodies,
+            terrain,
+            delta,
+        };
         drive(actors, &output.motions, |&(key, _)| key, |body, &(_, motion)| body.apply(motion, &mut context));
         drive(actors, &output.coasts, |&(key, _)| key, |body, &(_, offset)| body.coast(offset, &mut context));
         drive(actors, &output.standing, |&key| key, |body, _| body.coast(Vec3::ZERO, &mut context));
@@ -194,7 +201,7 @@ fn drive<T>(
 ) {
     for (index, item) in items.iter().enumerate() {
         if let Some(later) = items.get(index + AHEAD).and_then(|later| actors[key_of(later)].body.as_ref()) {
-            later.prefetch();
+            later.prefetch_motor();
         }
         let binding = &mut actors[key_of(item)];
         if let Some(body) = binding.body.as_mut().filter(|body| !binding.is_remote || body.is_in_world()) {

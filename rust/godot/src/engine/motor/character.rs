@@ -92,11 +92,9 @@ impl CharacterMotor {
         if self.transform != Some(transform) && self.notice_placement(transform, config, momentum) {
             return true;
         }
-        if let Some(basis) = input.basis {
-            transform.basis = basis;
-            if !self.is_round {
-                self.clearance.forget();
-            }
+        transform = config.pivot.turn(transform, input.basis);
+        if input.basis.is_some() && !self.is_round {
+            self.clearance.forget();
         }
         self.passing.end(vec3(transform.origin), &config.figure);
         let (wanted, delta) = (input.offset / context.delta, context.delta);
@@ -203,8 +201,9 @@ impl CharacterMotor {
         let Some(transform) = tick.node.transform_in_tree() else { return };
         tick.transform = transform;
         let mut is_on_floor = self.body.is_on_floor();
-        if !is_on_floor && let Some(drop) = self.stepper(tick).descend(tick.context) {
-            tick.node.set_transform(transform.translated(vector(-up * (drop - SKIN).max(0.0))));
+        if !is_on_floor && let Some(down) = self.stepper(tick).descend(tick.context) {
+            let drop = -down.dot(up);
+            tick.node.set_transform(transform.translated(vector(down + up * drop.min(SKIN))));
             is_on_floor = tick.node.is_in_tree() && self.body.snap_down(SNAP);
             if level == Vec3::ZERO && transform.origin.distance_to(start.origin) + drop < SNAP / 2.0 {
                 // Each slide would otherwise push it a little further off the edge that it rests on.
@@ -253,7 +252,7 @@ impl CharacterMotor {
         let is_on_floor = self.body.is_on_floor()
             || (speed > 0.0
                 && self.body.is_touching()
-                && self.stepper(tick).descend(tick.context).is_some_and(|drop| drop < SNAP / 2.0)
+                && self.stepper(tick).descend(tick.context).is_some_and(|down| down.length() < SNAP / 2.0)
                 && self.body.snap_down(SNAP));
         self.note_floor(is_on_floor, tick);
         if (FREE_FALL..FREE_FALL + 1.0).contains(&speed) && !self.has_stood && !tick.config.is_dead {
@@ -280,7 +279,7 @@ impl CharacterMotor {
     }
 
     fn slide(&mut self, velocity: Vec3, tick: &mut Tick) {
-        if self.transform != Some(tick.transform) {
+        if self.transform.take() != Some(tick.transform) {
             tick.node.set_transform(tick.transform);
         }
         self.rest_ticks = 0;
@@ -292,8 +291,8 @@ impl CharacterMotor {
         let has_hit = self.body.move_and_slide();
         let Some(left) = self.body.velocity() else { return };
         tick.momentum.velocity = left;
-        let is_steady = !self.body.is_touching() && self.body.platform_velocity() == Vec3::ZERO;
-        self.real_velocity = (is_steady || self.body.real_velocity() == Vec3::ZERO).then(|| self.body.real_velocity());
+        let is_steady = !(has_hit && self.body.is_touching()) && self.body.platform_velocity() == Vec3::ZERO;
+        self.real_velocity = Some(self.body.real_velocity()).filter(|&real| is_steady || real == Vec3::ZERO);
         if has_hit {
             self.clearance.forget();
             self.passing.begin(tick.input.passes, tick.context.agents);
@@ -314,16 +313,19 @@ impl CharacterMotor {
             self.slides_to_escape = 0;
             return;
         }
-        let mut recover = |basis| tick.context.tester.recover(Collider { body: self.rid, basis }, origin);
-        let (mut basis, (mut push, mut depth)) = (transform.basis, recover(transform.basis));
+        let mut recover = |at: Transform3D| {
+            tick.context.tester.recover(Collider { body: self.rid, basis: at.basis }, vec3(at.origin))
+        };
+        let (mut turned, (mut push, mut depth)) = (transform, recover(transform));
         if depth > WEDGED && tick.input.basis.is_some() && !self.is_round {
-            let (old_push, old_depth) = recover(old_basis);
+            let unturned = tick.config.pivot.turn(transform, Some(old_basis));
+            let (old_push, old_depth) = recover(unturned);
             if old_depth < depth - 1e-3 {
-                (basis, push, depth) = (old_basis, old_push, old_depth);
+                (turned, push, depth) = (unturned, old_push, old_depth);
             }
         }
-        if push != Vec3::ZERO || basis != transform.basis {
-            tick.node.set_transform(Transform3D::new(basis, vector(origin + push * self.free_axes)));
+        if push != Vec3::ZERO || turned != transform {
+            tick.node.set_transform(turned.translated(vector(push * self.free_axes)));
             self.transform = tick.node.transform();
         }
         if self.slides_to_escape > 0 {

@@ -32,7 +32,7 @@ impl Clearance {
 
     /// Whether the body would overlap anything at a place.
     pub fn is_taken(&mut self, collider: Collider, origin: Vec3, context: &mut MotorContext) -> bool {
-        self.overlap.overlaps(collider.basis, origin, context.space)
+        self.overlap.overlaps(collider.basis, origin, context)
     }
 
     pub fn forget(&mut self) {

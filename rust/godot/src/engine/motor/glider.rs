@@ -73,7 +73,7 @@ impl Glider {
                 Some(input.offset)
             }
         };
-        self.place(node, offset.unwrap_or_default(), input.basis);
+        self.place(node, offset.unwrap_or_default(), input.basis, config);
     }
 
     /// Returns this tick's move. Most need no `feet`, which are dear to read.
@@ -193,7 +193,7 @@ impl Glider {
         step + up * rise
     }
 
-    fn place(&mut self, node: &Spatial, offset: Vec3, basis: Option<Basis>) {
+    fn place(&mut self, node: &Spatial, offset: Vec3, basis: Option<Basis>, config: &MotorConfig) {
         if basis.is_none() && offset == Vec3::ZERO {
             return;
         }
@@ -204,10 +204,7 @@ impl Glider {
             if basis.is_none() && node.local_transform().basis.approx_eq(&transform.basis) {
                 self.shifts_left = SHIFTS_PER_CHECK;
             }
-            node.set_transform(Transform3D::new(
-                basis.unwrap_or(transform.basis),
-                transform.origin + vector::<Vector3>(offset),
-            ));
+            node.set_transform(config.pivot.turn(transform, basis).translated(vector(offset)));
         }
     }
 }

@@ -28,8 +28,10 @@ use rigid::RigidMotor;
 use wary_core::actor::Setup;
 use wary_core::body::Figure;
 use wary_core::movement::{Gait, Movement, Passes, Terrain};
+use wary_core::prefetch::prefetch;
 
-use super::{Character, Dimension, Rigid, Scenery, Space, Spatial, vec3};
+use super::figure::Pivot;
+use super::{Character, Dimension, Rigid, Scenery, Space, Spatial};
 
 /// A default bake joins floors that are up to 0.5 m apart, which is this many default steps.
 const BAKE_ROUNDING: f32 = 1.25;
@@ -39,6 +41,8 @@ pub struct MotorContext<'a> {
     pub space: &'a mut Space,
     pub tester: &'a mut MotionTester,
     pub floors: FloorCache,
+    /// Reused for the answer to each overlap query.
+    pub hits: VarArray,
     /// The bodies that agents possess.
     pub agents: &'a HashSet<InstanceId>,
     pub terrain: &'a Terrain,
@@ -66,6 +70,7 @@ pub struct MoveInput {
 #[derive(Clone, Copy)]
 struct MotorConfig {
     figure: Figure,
+    pivot: Pivot,
     /// The tallest step that it climbs.
     step_height: f32,
     solid_mask: u32,
@@ -77,7 +82,7 @@ struct MotorConfig {
 }
 
 impl MotorConfig {
-    fn new(setup: &Setup, dimension: Dimension) -> Self {
+    fn new(setup: &Setup, pivot: Pivot, dimension: Dimension) -> Self {
         let Setup { figure, profile, network, is_dead, .. } = setup;
         let has_heights = dimension == Dimension::Three || figure.is_side_on;
         let step_height = match network {
@@ -87,6 +92,7 @@ impl MotorConfig {
         };
         Self {
             figure: *figure,
+            pivot,
             step_height,
             solid_mask: setup.solid_mask,
             navigation_layers: profile.navigation_layers,
@@ -97,7 +103,7 @@ impl MotorConfig {
     }
 
     fn feet(&self, transform: &Transform3D) -> Vec3 {
-        self.figure.feet(vec3(transform.origin))
+        self.figure.feet(self.pivot.position(transform))
     }
 }
 
@@ -118,8 +124,8 @@ pub struct Motor {
 }
 
 impl Motor {
-    pub fn new(node: &Spatial, setup: &Setup, momentum: Momentum) -> Self {
-        let (config, character) = (MotorConfig::new(setup, node.dimension()), Character::new(node.node()));
+    pub(super) fn new(node: &Spatial, setup: &Setup, pivot: Pivot, momentum: Momentum) -> Self {
+        let (config, character) = (MotorConfig::new(setup, pivot, node.dimension()), Character::new(node.node()));
         let physics = match (character.clone(), Rigid::new(node.node())) {
             (Some(body), _) if setup.movement == Movement::Physics => {
                 Physics::Character(Box::new(CharacterMotor::new(node, body, &config)))
@@ -128,6 +134,13 @@ impl Motor {
             _ => Physics::None,
         };
         Self { config, momentum, physics, glider: Glider::default(), character }
+    }
+
+    /// Starts to fetch what [`Self::drive`] reads.
+    pub fn prefetch(&self) {
+        if let Physics::Character(motor) = &self.physics {
+            prefetch(&**motor);
+        }
     }
 
     pub fn momentum(&self) -> Momentum {

@@ -8,11 +8,12 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use super::MotorContext;
 use crate::engine::dimension::either;
-use crate::engine::{Frame, Space, Spatial, Twin, vector};
+use crate::engine::{Frame, Spatial, Twin, direct, vector};
 
 /// The shapes are read again after this many questions, in case the game has moved or switched one.
-const QUESTIONS_PER_READ: u8 = 16;
+const QUESTIONS_PER_READ: u8 = 32;
 
 /// A body, and for each of its enabled shapes a query and its place in the body.
 type Shapes<Body, Query, Transform> = (Gd<Body>, Vec<(Gd<Query>, Transform)>);
@@ -33,9 +34,10 @@ impl OverlapTester {
         Self { shapes, mask: 0, questions_left: 0 }
     }
 
-    /// The body must not have been freed.
-    pub fn overlaps(&mut self, basis: Basis, origin: Vec3, space: &mut Space) -> bool {
-        let mask = either!(&self.shapes, (body, _) => body.get_collision_mask());
+    pub fn overlaps(&mut self, basis: Basis, origin: Vec3, context: &mut MotorContext) -> bool {
+        let MotorContext { space, hits, .. } = context;
+        let mask = either!(&self.shapes, (body, _) => direct::collision_mask::<Placed>(body));
+        let Some(mask) = mask else { return false };
         if std::mem::replace(&mut self.mask, mask) != mask || self.questions_left == 0 {
             self.read_shapes();
         }
@@ -43,10 +45,7 @@ impl OverlapTester {
         either!(&mut self.shapes, (_, shapes) => {
             let transform = Transform::from_core(Transform3D::new(basis, vector(origin)));
             let Own(Some(state)) = space.state() else { return false };
-            shapes.iter_mut().any(|(query, placement)| {
-                query.set_transform(transform * *placement);
-                !state.intersect_shape_ex(&*query).max_results(1).done().is_empty()
-            })
+            shapes.iter().any(|(query, placement)| direct::intersects_shape::<Placed>(state, query, &(transform * *placement), hits))
         })
     }
 

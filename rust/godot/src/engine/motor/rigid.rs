@@ -50,7 +50,7 @@ impl RigidMotor {
         }
         let (start, delta, up) = (transform, context.delta, config.figure.up());
         let (wanted, velocity) = (input.offset / delta, self.body.velocity());
-        transform.basis = input.basis.unwrap_or(transform.basis);
+        transform = config.pivot.turn(transform, input.basis);
         let expected = momentum.velocity;
         // A wall only ever takes speed away.
         let is_blocked = velocity.length() <= expected.length() && velocity.dot(expected) >= 0.0;

@@ -10,6 +10,8 @@ use super::{MotorConfig, MotorContext};
 pub(super) const SKIN: f32 = 0.002;
 /// A body that is raised by this much is clear of its floor.
 pub(super) const HOVER: f32 = 0.015;
+/// How far a body is moved off an edge that it grazes.
+const GRAZE: f32 = 0.003;
 /// The shares of the step height by which a body is raised. The lower ones are for a sill under a lintel.
 const LIFTS: [f32; 4] = [1.0, 0.5, 0.25, 0.1];
 /// How far a body backs off before it is raised. The further ones free a toe from under a nosing.
@@ -70,10 +72,20 @@ impl Stepper<'_> {
         None
     }
 
-    /// How far down the body must go to stand on a tread, if there is one within a step.
-    pub fn descend(&self, context: &mut MotorContext) -> Option<f32> {
-        let (down, hit) = context.tester.sweep(self.collider, self.origin, -self.up * (self.config.step_height + 0.02));
-        self.is_tread(hit?, context).then(|| -down.dot(self.up))
+    /// The move down that stands the body on a tread, if there is one within a step.
+    pub fn descend(&self, context: &mut MotorContext) -> Option<Vec3> {
+        let reach = -self.up * (self.config.step_height + 0.02);
+        let (down, hit) = context.tester.sweep(self.collider, self.origin, reach);
+        let hit = hit?;
+        // A body that has all but left an edge only grazes it, and the engine would not stand it there.
+        if hit.normal.dot(self.up).abs() < 0.2 {
+            let aside = hit.normal.reject_from_normalized(self.up) * GRAZE;
+            let (down, hit) = context.tester.sweep(self.collider, self.origin + aside, reach);
+            if hit.is_some_and(|hit| self.is_tread(hit, context)) {
+                return Some(aside + down);
+            }
+        }
+        self.is_tread(hit, context).then_some(down)
     }
 
     /// How far a level step gets with one slide along a wall, and the first thing that it meets.
