@@ -117,6 +117,19 @@ func test_an_ordered_move_is_awaited():
 	check_near(where(given.agent), AHEAD, 0.31)
 
 
+func test_a_blast_throws_and_stuns_a_guard():
+	box(Vector3(0, -0.5, 0), Vector3(40, 1, 40))
+	bake()
+	var body := character(Vector3(1, 0, 0), 0.4, true)
+	var given := {agent = possess(body), body = body, blast = part(self, Node3D.new())}
+	given.blast.position.y = 0.9
+	await seconds(0.5)
+	await perform("movement.md: apply_impulse", given)
+	await seconds(1.4)
+	check(given.agent.is_stunned() and body.is_on_floor())
+	check_near(body.position.x, 6.1, 0.4, "0.6 s in the air, and then it slows down")
+
+
 func test_a_link_is_crossed_by_a_tween():
 	box(Vector3(0, -0.5, 0), Vector3(8, 1, 8))
 	box(Vector3(12, -0.5, 0), Vector3(8, 1, 8))

@@ -52,6 +52,24 @@ func _events():
 	check(perceived, "nothing was perceived")
 
 
+func test_a_stun_and_a_throw_reach_the_client():
+	await play(_stun)
+
+
+func _stun():
+	var agents := await post()
+	agents[1].stun(5.0)
+	agents[1].apply_impulse(client.at(Vector2(0, 6)))
+	await ticks(SETTLE)
+	check(not agents[0].is_stunned() and not agents[1].is_stunned(), "a client gives no orders")
+	var start: Vector2 = client.where(agents[1])
+	agents[0].stun(2.0)
+	agents[0].apply_impulse(server.at(Vector2(6, 0)))
+	await until(agents[1].is_stunned, 0.5)
+	check_near(await until(func(): return not agents[1].is_stunned(), 3), 2.0, 0.4)
+	check_near(client.where(agents[1]) - start, Vector2(1.5, 0), 0.15)
+
+
 func test_motion_is_smooth_and_ends_in_the_same_pose():
 	await play(_motion)
 

@@ -47,6 +47,21 @@ func first(part: int, form := -1, timeout := 3.0) -> Dictionary:
 	return shapes(part, form)[0]
 
 
+func test_a_label_says_why_a_guard_cannot_steer():
+	build(false)
+	stage.bake()
+	var agent := stage.guard(Vector2.ZERO)
+	overlay.active = true
+	var says := func(words): return canvas().labels.any(func(it): return words in str(it.lines).to_lower())
+	await seconds(0.5)
+	agent.apply_impulse(Vector3.UP * 5)
+	await until(says.bind("falling or thrown"), 0.5)
+	agent.stun(2.0)
+	await until(says.bind("stunned for 1."), 0.5)
+	await seconds(2.5)
+	check(not says.call("stunned") and not says.call("thrown"))
+
+
 func check_a_chase_is_drawn() -> void:
 	stage.wall(Rect2(5, 2, 1, 8))
 	stage.bake(40)

@@ -10,7 +10,7 @@ static func root() -> String:
 
 ## The paths of the README and of the pages in `docs/`.
 static func pages() -> Array:
-	var found := [root().path_join("README.md")]
+	var found := [root().path_join("README.md"), root().path_join("CHANGELOG.md")]
 	for file in DirAccess.get_files_at(root().path_join("docs")):
 		if file.get_extension() == "md":
 			found.append(root().path_join("docs").path_join(file))

@@ -71,10 +71,10 @@ impl Wary {
     #[constant]
     const STAGE_FLEE: i64 = Stage::Flee as i64;
 
-    /// Gravity and `move_and_slide()`. A body that is not a character body glides instead.
+    /// Moves a character or a rigid body through the physics engine, with steps and gravity. Any other body glides.
     #[constant]
     const MOVEMENT_PHYSICS: i64 = Movement::Physics as i64;
-    /// Glides along its path with no collision sweeps.
+    /// Glides along its path, feet on the floor. Only the navigation mesh keeps it out of walls.
     #[constant]
     const MOVEMENT_NAVMESH: i64 = Movement::Navmesh as i64;
     /// The game moves the body, from `get_desired_velocity()` and `get_desired_facing()`.

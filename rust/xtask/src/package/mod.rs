@@ -35,6 +35,7 @@ pub fn write(folder: &Path) -> Result<PathBuf> {
     add("docs/.gdignore".as_ref(), b"")?;
     let readme = String::from_utf8(files::read(&paths::root().join("README.md"))?)?;
     add("README.md".as_ref(), readme.replace("(LICENSE)", "(LICENSE.txt)").as_bytes())?;
+    add("CHANGELOG.md".as_ref(), &files::read(&paths::root().join("CHANGELOG.md"))?)?;
     add("LICENSE.txt".as_ref(), &files::read(&paths::root().join("LICENSE"))?)?;
     add("THIRD_PARTY.txt".as_ref(), notices::text()?.as_bytes())?;
 

@@ -40,6 +40,7 @@ fn check_contents(addon: &Path) -> Result<()> {
         ("THIRD_PARTY.txt", "For slotmap:"),
         ("README.md", "(docs/first-guard.md)"),
         ("README.md", "(LICENSE.txt)"),
+        ("CHANGELOG.md", "### Upgrading"),
         ("docs/first-guard.md", "WaryAgent3D"),
     ] {
         ensure!(fs::read_to_string(addon.join(file))?.contains(words), "{file} lacks {words:?}");
