@@ -54,7 +54,9 @@ func test_a_group_does_not_shove_a_heavy_crate():
 		crate.mass = 500
 		var collider = stage.make("CollisionShape")
 		collider.shape = stage.make("RectangleShape" if stage.is_flat else "BoxShape")
-		collider.shape.size = Vector2.ONE * 1.7 * Stage.SCALE if stage.is_flat else Vector3.ONE * 1.7
+		collider.shape.size = (
+			Vector2.ONE * 1.7 * Stage.SCALE if stage.is_flat else Vector3.ONE * 1.7
+		)
 		crate.add_child(collider)
 		stage.put(crate, Vector2(5, 0))
 		if stage.is_flat:

@@ -52,7 +52,8 @@ func test_a_label_says_why_a_guard_cannot_steer():
 	stage.bake()
 	var agent := stage.guard(Vector2.ZERO)
 	overlay.active = true
-	var says := func(words): return canvas().labels.any(func(it): return words in str(it.lines).to_lower())
+	var says := func(words):
+		return canvas().labels.any(func(it): return words in str(it.lines).to_lower())
 	await seconds(0.5)
 	agent.apply_impulse(Vector3.UP * 5)
 	await until(says.bind("falling or thrown"), 0.5)
