@@ -112,6 +112,16 @@ func test_a_crowd_packs_round_one_place():
 	await with_each_cast(story)
 
 
+func test_the_last_of_a_few_does_not_wander_round_the_others():
+	for count in [5, 8]:
+		var story := func():
+			stage.bake(60)
+			for i in count:
+				send(Vector2(-13 - 2.5 * (i / 4), 2.5 * (i % 4) - 4), Vector2.ZERO)
+			await finish(Wary.MOVE_ARRIVED, 14)
+		await with_each_cast(story)
+
+
 func test_thirty_file_through_a_door():
 	var story := func():
 		doorway()

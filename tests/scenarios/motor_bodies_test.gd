@@ -49,6 +49,54 @@ func test_a_rigid_body_that_is_seen_from_above_walks_and_is_thrown():
 	await from_above(story)
 
 
+func test_a_rigid_walker_lands_upright_whatever_gravity_the_engine_gives_it():
+	var story := func(course):
+		course.block(-6, 30, 0)
+		await finish(course)
+		var rows := [["mass", 1.0], ["custom_integrator", true]]
+		# In 2D, a body with no gravity is seen from above.
+		for row in rows + ([] if course.is_flat else [["gravity_scale", 0.0]]):
+			var agent := guard_on(course, "RigidBody", Vector2.ZERO)
+			var body := agent.get_parent()
+			body.set(row[0], row[1])
+			await seconds(0.5)
+			for push in [Vector2(6, 3), Vector2(6, 0)]:
+				agent.apply_impulse(course.at(push))
+				for tick in 150:
+					await ticks(1)
+					var tilt = (
+						body.rotation if course.is_flat else body.basis.y.angle_to(Vector3.UP)
+					)
+					check(absf(tilt) < 0.6, "%s is tilted by %s" % [row, tilt])
+				check_near(course.where(agent).y, 0.0, 0.05, str(row))
+				check(course.plan(body.linear_velocity).length() < 0.3, str(row))
+			check_eq(await travel(course, agent, Vector2.ZERO, 8), Wary.MOVE_ARRIVED, str(row))
+			body.free()
+	await both(story)
+
+
+func test_a_sleeping_rigid_body_rides_its_floor_and_falls_without_it():
+	var story := func(course):
+		course.block(-6, 30, 0)
+		await finish(course)
+		for is_freed in [false, true]:
+			var floor := deck(course, Vector2(0, 3), 4.0)
+			var agent := guard_on(course, "RigidBody", Vector2(0, 3))
+			await until(func(): return agent.get_parent().sleeping, 5)
+			await ticks(10)
+			if is_freed:
+				floor.free()
+			for tick in 120:
+				if not is_freed:
+					floor.position += course.at(Vector2(2.0 / 60, 0))
+				await ticks(1)
+			check_near(course.where(agent), Vector2.ZERO if is_freed else Vector2(4, 3), 0.3)
+			agent.get_parent().free()
+			if not is_freed:
+				floor.free()
+	await both(story)
+
+
 func test_a_rigid_body_that_thaws_as_it_walks_flies_freely():
 	field()
 	var course := Course.new(false)

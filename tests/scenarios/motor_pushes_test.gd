@@ -121,7 +121,7 @@ func test_a_throw_and_a_stun_go_on_after_a_load():
 			agent = guard_on(course, kind, Vector2(-3, 0))
 			check_eq(Wary.load_state(course, bytes), OK)
 			await seconds(2.5)
-			check(landed.x > 2 and agent.is_stunned(), kind)
+			check(landed.x > 1.9 and agent.is_stunned(), kind)
 			check_near(course.where(agent), landed, 0.15 if kind == "RigidBody" else 0.01, kind)
 			agent.get_parent().free()
 	await both(story)

@@ -47,6 +47,36 @@ func test_a_group_stops_at_a_shut_door_and_every_order_ends():
 		await from_above(story)
 
 
+func test_a_corpse_does_not_block_a_doorway():
+	var story := func(stage):
+		doorway(stage)
+		var agents := [stage.guard(Vector2(5, 0)), stage.guard(Vector2.ZERO)]
+		for agent in agents:
+			agent.get_parent().collision_mask = WORLD | CHARACTERS
+		var health := WaryHealth.new()
+		agents[0].get_parent().add_child(health)
+		await ticks(5)
+		health.apply_damage(1000, null)
+		check_eq(await travel(stage, agents[1], Vector2(10, 0), 7), Wary.MOVE_ARRIVED)
+		check_near(stage.where(agents[0]), Vector2(5, 0), 0.1, "the corpse is not shoved")
+	await from_above(story)
+
+
+func test_a_body_does_not_dip_into_a_large_floor():
+	ground(240)
+	var agent := guard()
+	allow_messages("navigation")
+	var random := RandomNumberGenerator.new()
+	random.seed = 1
+	var lowest := 0.0
+	for errand in 150:
+		agent.move_to(where(agent) + Vector3.FORWARD.rotated(Vector3.UP, random.randf() * TAU))
+		for tick in 50:
+			await ticks(1)
+			lowest = minf(lowest, where(agent).y)
+	check_near(lowest, 0.0, 0.02)
+
+
 func test_a_group_does_not_shove_a_heavy_crate():
 	var story := func(stage):
 		doorway(stage)

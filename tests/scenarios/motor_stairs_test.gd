@@ -84,6 +84,27 @@ func test_a_sill_under_a_low_lintel_is_stepped_over():
 	await both(story)
 
 
+func test_a_narrow_sill_is_never_walked_into():
+	var story := func(course):
+		course.block(-6, 30, 0)
+		course.block(3, 3.2, 0.08, 0.08)
+		await finish(course)
+		for start in 12:
+			var agent = course.guard(Vector2(start * 0.04, 0))
+			var radius: float = agent.get_parent().get_child(0).shape.radius
+			radius /= Stage.SCALE if course.is_flat else 1.0
+			var deepest := 0.0
+			agent.move_to(course.at(Vector2(5, 0)))
+			for tick in 150:
+				await ticks(1)
+				var centre: Vector2 = course.where(agent) + Vector2(0, radius)
+				var nearest := Vector2(clampf(centre.x, 3, 3.2), 0.08)
+				deepest = maxf(deepest, radius - centre.distance_to(nearest))
+			check(deepest < 0.02 and course.where(agent).x > 4, "%s m deep" % deepest)
+			agent.get_parent().free()
+	await both(story)
+
+
 func test_a_slope_that_is_too_steep_is_not_climbed_as_steps():
 	field()
 	ramp(Vector3(0, 0, -2), Vector3(0, 6, -6))

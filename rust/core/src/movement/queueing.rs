@@ -1,5 +1,7 @@
 //! Arriving at a goal that others have reached first.
 
+use std::f32::consts::PI;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -41,12 +43,15 @@ impl Circling {
     /// Starts an arc, unless there is no better place to hope for. Returns whether it did.
     pub fn start(&mut self, body: &Mobile, course: Course, near: &Vicinity, ground: &mut Ground) -> bool {
         let distance = flat_distance(body.feet, course.goal.place);
-        if body.figure.is_side_on || self.spent >= CIRCLING_TIME || course.goal.within >= CIRCLING_ROOM {
+        // Half a lap takes it to the far side, beyond which there is nothing new.
+        let patience = (PI * distance / body.speed).min(CIRCLING_TIME);
+        if body.figure.is_side_on || self.spent >= patience || course.goal.within >= CIRCLING_ROOM {
             return false;
         }
         let count = (near.count_standing)(course.goal.place, distance) as f32;
         let is_compact = distance <= COMPACT * body.radius * (1.0 + count.sqrt()) + NEXT_TO;
-        if is_compact || ground.walled_sides(body.feet, course.direction, CIRCLING_ROOM) == 2 {
+        let has_gap = free_share(body.feet, body.radius, course.direction * NEXT_TO, near.neighbours) == 1.0;
+        if is_compact || has_gap || ground.walled_sides(body.feet, course.direction, CIRCLING_ROOM) == 2 {
             return false;
         }
         if self.side == 0.0 {

@@ -27,6 +27,15 @@ impl Rigid {
         either!(&self.0, body => body.is_sleeping())
     }
 
+    pub(super) fn wake(&mut self) {
+        either!(&mut self.0, body => body.set_sleeping(false));
+    }
+
+    /// Whether the engine applies gravity to it.
+    pub(super) fn has_weight(&self) -> bool {
+        either!(&self.0, body => body.get_gravity_scale() != 0.0 && !body.is_using_custom_integrator())
+    }
+
     /// Whether it is a 2D body that gravity pulls down the screen.
     pub fn may_be_side_on(&self) -> bool {
         matches!(&self.0, Twin::Two(body) if body.get_gravity_scale() > 0.0) && !self.is_frozen()

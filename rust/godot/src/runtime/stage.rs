@@ -35,6 +35,7 @@ pub(super) struct Binding {
     pub seat: Arc<Seat>,
     pub body: Option<Body>,
     pub is_agent: bool,
+    is_dead: bool,
     /// Whether the body is not above its nodes, and so can go with no notification.
     pub is_remote: bool,
     pub needs_navmesh: bool,
@@ -53,6 +54,7 @@ impl Binding {
             seat,
             body,
             is_agent: setup.parts.has(Part::Agent),
+            is_dead: setup.is_dead,
             is_remote: layout.is_remote(),
             needs_navmesh: setup.needs_navmesh(),
             has_shared_momentum: true,
@@ -91,6 +93,8 @@ pub(super) struct Stage {
     pub targets: SecondaryMap<TargetKey, TargetBinding>,
     /// The bodies that agents possess. They block nobody's sight, or a squad would blind itself.
     pub agent_bodies: HashSet<InstanceId>,
+    /// Those of them that are dead, and so in nobody's way.
+    corpses: HashSet<InstanceId>,
     /// The actors whose bodies can go with no notification.
     remote: HashSet<ActorKey>,
     /// Who uses what, so that an edit costs the same in any crowd. Each new patrol path is an edit.
@@ -110,6 +114,7 @@ impl Stage {
             actors: SecondaryMap::new(),
             targets: SecondaryMap::new(),
             agent_bodies: HashSet::new(),
+            corpses: HashSet::new(),
             remote: HashSet::new(),
             users: BTreeSet::new(),
             tick: 0,
@@ -137,7 +142,10 @@ impl Stage {
     pub fn bind(&mut self, key: ActorKey, binding: Option<Binding>) {
         let agent_body = |binding: &Binding| binding.body.as_ref().filter(|_| binding.is_agent).map(Body::id);
         if let Some(old) = self.actors.remove(key) {
-            agent_body(&old).map(|body| self.agent_bodies.remove(&body));
+            if let Some(body) = agent_body(&old) {
+                self.agent_bodies.remove(&body);
+                self.corpses.remove(&body);
+            }
             self.remote.remove(&key);
             for &used in old.uses.iter().flatten() {
                 self.users.remove(&(used, Some(key)));
@@ -145,6 +153,7 @@ impl Stage {
         }
         if let Some(new) = binding {
             self.agent_bodies.extend(agent_body(&new));
+            self.corpses.extend(agent_body(&new).filter(|_| new.is_dead));
             self.remote.extend(new.is_remote.then_some(key));
             self.users.extend(new.uses.iter().flatten().map(|&used| (used, Some(key))));
             self.actors.insert(key, new);
@@ -158,13 +167,14 @@ impl Stage {
 
     /// Runs every body's motor. It may run the game's code.
     pub fn move_bodies(&mut self, output: &Output, terrain: &Terrain, delta: f32) {
-        let Self { actors, agent_bodies, space, tester, .. } = self;
+        let Self { actors, agent_bodies, corpses, space, tester, .. } = self;
         let mut context = MotorContext {
             space,
             tester,
             floors: FloorCache::default(),
             hits: VarArray::new(),
             agents: agent_bodies,
+            corpses,
             terrain,
             delta,
         };

@@ -193,8 +193,9 @@ impl World {
     }
 
     pub fn step(&mut self, delta: f64, rules: &Rules, lights: &mut Lights, tally: &mut Tally) {
+        let had_navmesh = self.has_navmesh();
         if !self.stage.agent_bodies.is_empty() {
-            let (revision, had_navmesh) = (self.map.terrain.revision, self.has_navmesh());
+            let revision = self.map.terrain.revision;
             self.map.update();
             if revision != self.map.terrain.revision {
                 paths::share(self.reference.id(), &self.map.terrain);
@@ -221,7 +222,10 @@ impl World {
 
         // From here on the game's code runs, and may free anything.
         self.stage.report_troubles();
-        self.report_missing_navmesh();
+        // A 2D body that has just turned out to be seen from the side needs no mesh, but has yet to be told.
+        if !had_navmesh {
+            self.report_missing_navmesh();
+        }
         self.stage.move_bodies(&self.output, &self.map.terrain, delta as f32);
         for &key in &self.output.announcers {
             self.stage.actors[key].seat.announce();

@@ -56,15 +56,16 @@ impl CharacterMotor {
     pub fn new(node: &Spatial, body: Character, config: &MotorConfig) -> Self {
         // A dead flyer falls whatever its mode.
         let falls = config.has_weight && (body.is_grounded() || config.is_dead);
+        let is_round = figure::is_round(node);
         Self {
             rid: body.rid(),
             up: if falls { body.up() } else { config.figure.up() },
             free_axes: body.free_axes(),
             falls,
-            is_round: figure::is_round(node),
+            is_round,
             transform: None,
             real_velocity: None,
-            clearance: Clearance::new(node, config.figure.radius),
+            clearance: Clearance::new(node, config.figure.radius, is_round),
             footing: None,
             rest_ticks: 0,
             slides_to_escape: 0,
@@ -93,8 +94,8 @@ impl CharacterMotor {
             return true;
         }
         transform = config.pivot.turn(transform, input.basis);
-        if input.basis.is_some() && !self.is_round {
-            self.clearance.forget();
+        if input.basis.is_some() {
+            self.clearance.note_turn();
         }
         self.passing.end(vec3(transform.origin), &config.figure);
         let (wanted, delta) = (input.offset / context.delta, context.delta);
@@ -132,6 +133,8 @@ impl CharacterMotor {
         }
         self.transform = node.transform_in_tree();
         if !tick.is_routine {
+            // The way was cleared from where the body was, and not from where it has slid to.
+            self.clearance.forget();
             self.stay_out_of_solids(old_basis, &mut tick);
         }
         true
@@ -201,6 +204,9 @@ impl CharacterMotor {
         let Some(transform) = tick.node.transform_in_tree() else { return };
         tick.transform = transform;
         let mut is_on_floor = self.body.is_on_floor();
+        // GodotPhysics now and then snaps a body into an even floor.
+        let rise = self.footing.as_ref().map_or(0.0, |footing| footing.rise(level));
+        tick.is_routine &= vec3(transform.origin - start.origin).dot(up) > rise - SNAP / 2.0;
         if !is_on_floor && let Some(down) = self.stepper(tick).descend(tick.context) {
             let drop = -down.dot(up);
             tick.node.set_transform(transform.translated(vector(down + up * drop.min(SKIN))));
@@ -295,7 +301,7 @@ impl CharacterMotor {
         self.real_velocity = Some(self.body.real_velocity()).filter(|&real| is_steady || real == Vec3::ZERO);
         if has_hit {
             self.clearance.forget();
-            self.passing.begin(tick.input.passes, tick.context.agents);
+            self.passing.begin(tick.input.passes, tick.context);
             if !tick.config.figure.is_side_on {
                 self.body.round_corner(velocity, tick.config.figure.radius);
             }

@@ -21,13 +21,16 @@ pub(super) struct Clearance {
     overlap: OverlapTester,
     /// The body's, which is how far it can go between two places with no gap between what it fills at each.
     radius: f32,
+    /// Whether it has no corner that could cut through something between two level places.
+    is_round: bool,
+    has_turned: bool,
     step: Vec3,
     ticks_left: u8,
 }
 
 impl Clearance {
-    pub fn new(node: &Spatial, radius: f32) -> Self {
-        Self { overlap: OverlapTester::new(node), radius, step: Vec3::ZERO, ticks_left: 0 }
+    pub fn new(node: &Spatial, radius: f32, is_round: bool) -> Self {
+        Self { overlap: OverlapTester::new(node), radius, is_round, has_turned: false, step: Vec3::ZERO, ticks_left: 0 }
     }
 
     /// Whether the body would overlap anything at a place.
@@ -37,6 +40,13 @@ impl Clearance {
 
     pub fn forget(&mut self) {
         self.ticks_left = 0;
+    }
+
+    /// Notes that the body turns in this tick, which may swing a corner into something.
+    pub fn note_turn(&mut self) {
+        if !self.is_round {
+            (self.ticks_left, self.has_turned) = (0, true);
+        }
     }
 
     /// Whether the body can take this tick's `step` from `origin` and touch nothing.
@@ -49,11 +59,17 @@ impl Clearance {
         is_distant: bool,
     ) -> bool {
         if self.ticks_left == 0 || !step.abs_diff_eq(self.step, SAME_STEP) {
-            let factor = if is_distant { DISTANT_FACTOR } else { 1.0 };
+            let factor = match (std::mem::take(&mut self.has_turned), is_distant) {
+                (true, _) => 0.0,
+                (_, true) => DISTANT_FACTOR,
+                _ => 1.0,
+            };
             let ticks = (1.0 + factor * (LOOK_AHEAD / step.length()).min(MAX_TICKS)).floor();
             let motion = step * ticks;
+            let needs_sweep =
+                motion.length() > self.radius || (ticks > 1.0 && (!self.is_round || motion.y.abs() > SAME_STEP));
             let is_clear = !self.is_taken(collider, origin + motion, context)
-                && (motion.length() <= self.radius || !context.tester.travel(collider, origin, motion).1);
+                && !(needs_sweep && context.tester.travel(collider, origin, motion).1);
             self.step = step;
             self.ticks_left = if is_clear { ticks as u8 } else { 0 };
         }

@@ -45,6 +45,8 @@ pub struct MotorContext<'a> {
     pub hits: VarArray,
     /// The bodies that agents possess.
     pub agents: &'a HashSet<InstanceId>,
+    /// Those of them that are dead.
+    pub corpses: &'a HashSet<InstanceId>,
     pub terrain: &'a Terrain,
     pub delta: f32,
 }

@@ -1,12 +1,11 @@
-//! Lets a body on a waypoint graph pass through characters where there is no room to go round.
-
-use std::collections::HashSet;
+//! Lets a body pass through corpses, and on a waypoint graph through characters where there is no room to go round.
 
 use glam::Vec3;
 use godot::prelude::*;
 use wary_core::body::Figure;
 use wary_core::movement::Passes;
 
+use super::MotorContext;
 use crate::engine::{Character, find, locate};
 
 /// The characters that a body has run into, and passes through until they part.
@@ -21,12 +20,17 @@ impl Passing {
     }
 
     /// Starts to pass through those that the last slide met.
-    pub fn begin(&mut self, passes: Passes, agents: &HashSet<InstanceId>) {
-        if passes == Passes::Nobody {
+    pub fn begin(&mut self, passes: Passes, context: &MotorContext) {
+        if passes == Passes::Nobody && context.corpses.is_empty() {
             return;
         }
         for other in self.body.slide_colliders() {
-            if agents.contains(&other) || (passes == Passes::Anyone && find(other).and_then(Character::new).is_some()) {
+            let may_pass = match passes {
+                Passes::Nobody => context.corpses.contains(&other),
+                Passes::Agents => context.agents.contains(&other),
+                Passes::Anyone => context.agents.contains(&other) || find(other).and_then(Character::new).is_some(),
+            };
+            if may_pass {
                 self.body.set_solid(other, false);
                 self.others.push(other);
             }

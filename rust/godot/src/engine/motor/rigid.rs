@@ -4,11 +4,11 @@ use glam::Vec3;
 use godot::prelude::*;
 use wary_core::movement::Gait;
 
-use super::collider::Collider;
-use super::floor::rise_along;
+use super::collider::{Collider, Hit};
+use super::floor::{Floor, FloorChange, rise_along};
 use super::stairs::Stepper;
 use super::{Momentum, MotorConfig, MotorContext, MoveInput};
-use crate::engine::{Rigid, Spatial, vec3, vector};
+use crate::engine::{self, Rigid, Spatial, vec3, vector};
 
 /// A floor this near under the body gives it a grip.
 const GRIP_DISTANCE: f32 = 0.08;
@@ -16,6 +16,8 @@ const GRIP_DISTANCE: f32 = 0.08;
 const FLOOR_COSINE: f32 = 0.7;
 /// A change of velocity that is this much larger than gravity makes in one tick is a push, and not friction.
 const PUSH: f32 = 1.0;
+/// How many ticks a sleeping body goes between looks for its floor.
+const REST_TICKS: u8 = 30;
 /// How many seconds a tilted body takes to right itself.
 const RIGHTING_TIME: f32 = 0.1;
 
@@ -23,11 +25,14 @@ pub(super) struct RigidMotor {
     body: Rigid,
     /// What was added to the wanted velocity in the last tick, to make up for friction.
     boost: Vec3,
+    /// What it sleeps on, and the ticks until that is looked for again.
+    floor: Option<Floor>,
+    rest_ticks: u8,
 }
 
 impl RigidMotor {
     pub fn new(body: Rigid) -> Self {
-        Self { body, boost: Vec3::ZERO }
+        Self { body, boost: Vec3::ZERO, floor: None, rest_ticks: 0 }
     }
 
     /// Returns false while the body is frozen, and so must glide.
@@ -43,18 +48,26 @@ impl RigidMotor {
         if self.body.is_frozen() {
             return false;
         }
-        let is_idle = input.offset == Vec3::ZERO && input.basis.is_none();
-        if config.is_dead || (is_idle && self.body.is_sleeping()) {
+        let (start, delta, up) = (transform, context.delta, config.figure.up());
+        let (wanted, velocity) = (input.offset / delta, self.body.velocity());
+        let is_idle = config.is_dead || (input.offset == Vec3::ZERO && input.basis.is_none());
+        if is_idle && self.body.is_sleeping() && self.may_sleep(transform, config, context) {
             *momentum = Momentum::default();
             return true;
         }
-        let (start, delta, up) = (transform, context.delta, config.figure.up());
-        let (wanted, velocity) = (input.offset / delta, self.body.velocity());
+        let lacking = self.lacking_weight(node, config, velocity - momentum.velocity, delta);
+        if config.is_dead {
+            *momentum = Momentum::steady(velocity + lacking);
+            if lacking != Vec3::ZERO {
+                self.body.add_velocity(lacking);
+            }
+            return true;
+        }
         transform = config.pivot.turn(transform, input.basis);
         let expected = momentum.velocity;
         // A wall only ever takes speed away.
         let is_blocked = velocity.length() <= expected.length() && velocity.dot(expected) >= 0.0;
-        let weight = self.body.gravity() * delta;
+        let weight = if self.body.has_weight() { self.body.gravity() * delta } else { Vec3::ZERO };
         if velocity.distance(expected) > PUSH + weight.length() && !is_blocked {
             momentum.throw(velocity, config);
         }
@@ -67,7 +80,8 @@ impl RigidMotor {
                     Stepper { collider, origin: vec3(transform.origin), up, floor_cosine: FLOOR_COSINE, config };
                 let (lift, target) = self.walk(&stepper, wanted, expected, momentum, context);
                 transform.origin += vector::<Vector3>(up * lift);
-                target
+                momentum.velocity += lacking;
+                target + lacking
             }
             Gait::Place => {
                 transform.origin += vector::<Vector3>(input.offset);
@@ -86,13 +100,50 @@ impl RigidMotor {
         if target.distance(velocity) > 0.01 {
             self.body.add_velocity(target - velocity);
         }
-        if momentum.is_settled() {
-            self.body.right_itself(config.figure.is_side_on, RIGHTING_TIME);
-        }
+        self.body.right_itself(config.figure.is_side_on, RIGHTING_TIME);
         if transform != start {
             node.set_transform(transform);
         }
         true
+    }
+
+    /// Whether a sleeping body's floor is still there, and still. Otherwise it wakes the body, which the engine may not.
+    fn may_sleep(&mut self, transform: Transform3D, config: &MotorConfig, context: &mut MotorContext) -> bool {
+        if !config.has_weight {
+            return true;
+        }
+        if self
+            .floor
+            .as_mut()
+            .is_none_or(|floor| !matches!(floor.update(&mut context.floors, Vec3::default), FloorChange::None))
+        {
+            self.rest_ticks = 0;
+        }
+        if self.rest_ticks > 0 {
+            self.rest_ticks -= 1;
+            return true;
+        }
+        let (collider, origin) = (Collider { body: self.body.rid(), basis: transform.basis }, vec3(transform.origin));
+        let up = config.figure.up();
+        let hit = context.tester.sweep(collider, origin, -up * GRIP_DISTANCE).1;
+        let is_still = |hit: &Hit| hit.collider.is_none_or(|floor| self.body.velocity_of_floor(floor) == Vec3::ZERO);
+        let Some(hit) = hit.filter(is_still) else {
+            self.body.wake();
+            return false;
+        };
+        let ends = [hit.point + up * GRIP_DISTANCE, hit.point - up * GRIP_DISTANCE];
+        self.floor = Floor::find(ends, config.solid_mask, None, context);
+        self.rest_ticks = REST_TICKS;
+        true
+    }
+
+    /// One tick's gravity for a walker that the engine gives none, unless the game's own script has just given it some.
+    fn lacking_weight(&self, node: &Spatial, config: &MotorConfig, change: Vec3, delta: f32) -> Vec3 {
+        if !config.has_weight || self.body.has_weight() {
+            return Vec3::ZERO;
+        }
+        let weight = engine::gravity_on(node) * delta;
+        if change.dot(weight) < 0.5 * weight.length_squared() { weight } else { Vec3::ZERO }
     }
 
     /// Returns how far to lift the body onto a step, and the velocity to give it.
