@@ -13,19 +13,20 @@ func test_bodies_get_about_3d_levels():
 	# Godot says these of baking CSG in a game, and of some meshes that it baked itself.
 	allow_messages("had to parse RenderingServer meshes at runtime")
 	allow_messages("edge error(s)")
-	await _try(StoreysSite, 4)
+	# In the last, GodotPhysics throws a cylinder along a ramp.
+	await _try(StoreysSite, [1, 2, 3, 4, 99])
 
 
 func test_bodies_get_about_top_down_levels():
-	await _try(TopDownSite, 3)
+	await _try(TopDownSite, [1, 2, 3])
 
 
 func test_bodies_get_along_side_on_courses():
-	await _try(SideOnSite, 3)
+	await _try(SideOnSite, [1, 2, 3])
 
 
-func _try(site: GDScript, seeds: int) -> void:
+func _try(site: GDScript, seeds: Array) -> void:
 	var trial := Trial.new()
-	for level_seed in range(1, seeds + 1):
+	for level_seed in seeds:
 		await trial.run(site.new(level_seed), self)
 	check(trial.has_passed(), trial.totals())

@@ -68,10 +68,10 @@ impl Clearance {
             let motion = step * ticks;
             let needs_sweep =
                 motion.length() > self.radius || (ticks > 1.0 && (!self.is_round || motion.y.abs() > SAME_STEP));
-            let is_clear = !self.is_taken(collider, origin + motion, context)
-                && !(needs_sweep && context.tester.travel(collider, origin, motion).1);
+            let is_blocked = self.is_taken(collider, origin + motion, context)
+                || (needs_sweep && context.tester.travel(collider, origin, motion).1);
             self.step = step;
-            self.ticks_left = if is_clear { ticks as u8 } else { 0 };
+            self.ticks_left = if is_blocked { 0 } else { ticks as u8 };
         }
         let is_clear = self.ticks_left > 0;
         self.ticks_left = self.ticks_left.saturating_sub(1);

@@ -4,6 +4,8 @@
 //! obstacles, off a level or evenly sloping floor, and whenever the velocity changes, because
 //! `is_on_floor()` and `get_real_velocity()` keep the values of its last call.
 
+mod recovery;
+
 use glam::Vec3;
 use godot::prelude::*;
 use wary_core::movement::Gait;
@@ -23,9 +25,7 @@ const SNAP: f32 = 0.02;
 const VELOCITY_LAG: [f32; 2] = [0.05, 0.25];
 /// A body at rest still slides this often, for what no ray or sweep shows, such as a conveyor that starts.
 const REST_TICKS: u8 = 30;
-/// A body that is deeper than this in a solid has not merely touched it.
-const WEDGED: f32 = 0.02;
-/// One that is still inside a solid after this many slides is not coming out.
+/// A body that is still inside a solid after this many slides is not coming out.
 const SLIDES_TO_ESCAPE: u8 = 30;
 /// One that falls this fast has missed the level.
 const FREE_FALL: f32 = 40.0;
@@ -99,6 +99,7 @@ impl CharacterMotor {
         }
         self.passing.end(vec3(transform.origin), &config.figure);
         let (wanted, delta) = (input.offset / context.delta, context.delta);
+        let (was_thrown, old_velocity) = (momentum.is_thrown, momentum.velocity);
         let mut tick = Tick { node, transform, input, config, momentum, context, is_routine: false };
         match input.gait {
             Gait::Walk if self.falls => {
@@ -137,6 +138,7 @@ impl CharacterMotor {
             self.clearance.forget();
             self.stay_out_of_solids(old_basis, &mut tick);
         }
+        self.undo_jump(transform, if was_thrown { old_velocity * delta } else { input.offset }, &mut tick);
         true
     }
 
@@ -304,47 +306,6 @@ impl CharacterMotor {
             self.passing.begin(tick.input.passes, tick.context);
             if !tick.config.figure.is_side_on {
                 self.body.round_corner(velocity, tick.config.figure.radius);
-            }
-        }
-    }
-
-    /// Pushes the body out of anything that a slide has let it sink into, and takes back a turn that has wedged it.
-    /// Reports one that was put inside something and cannot get out.
-    fn stay_out_of_solids(&mut self, old_basis: Basis, tick: &mut Tick) {
-        let Some(transform) = self.transform.filter(|_| tick.input.gait != Gait::Place) else { return };
-        let origin = vec3(transform.origin);
-        let collider = Collider { body: self.rid, basis: transform.basis };
-        let hover = if self.falls { self.up * HOVER } else { Vec3::ZERO };
-        if !self.clearance.is_taken(collider, origin + hover, tick.context) {
-            self.slides_to_escape = 0;
-            return;
-        }
-        let mut recover = |at: Transform3D| {
-            tick.context.tester.recover(Collider { body: self.rid, basis: at.basis }, vec3(at.origin))
-        };
-        let (mut turned, (mut push, mut depth)) = (transform, recover(transform));
-        if depth > WEDGED && tick.input.basis.is_some() && !self.is_round {
-            let unturned = tick.config.pivot.turn(transform, Some(old_basis));
-            let (old_push, old_depth) = recover(unturned);
-            if old_depth < depth - 1e-3 {
-                (turned, push, depth) = (unturned, old_push, old_depth);
-            }
-        }
-        if push != Vec3::ZERO || turned != transform {
-            tick.node.set_transform(turned.translated(vector(push * self.free_axes)));
-            self.transform = tick.node.transform();
-        }
-        if self.slides_to_escape > 0 {
-            self.slides_to_escape -= 1;
-            if depth <= WEDGED {
-                self.slides_to_escape = 0;
-            } else if self.slides_to_escape > 0 {
-                self.real_velocity = None;
-            } else if !tick.config.is_dead {
-                report::warning(
-                    tick.node.id(),
-                    "it is inside a solid, and cannot get out. Place it where its collision shape has room.",
-                );
             }
         }
     }
