@@ -79,7 +79,7 @@ func sighting_in_dim_light() -> void:
 
 func sighting_with_an_ally() -> void:
 	sighting(Vector2(3, 0), 1.6)
-	ally(Vector2(-6, 0))
+	witness.watch("where the ally is sent", ally(Vector2(-6, 0)).get_last_known_location)
 	agent.profile.reinforcement_range = 0
 
 

@@ -56,7 +56,7 @@ func test_a_label_says_why_a_guard_cannot_steer():
 		return canvas().labels.any(func(it): return words in str(it.lines).to_lower())
 	await seconds(0.5)
 	agent.apply_impulse(Vector3.UP * 5)
-	await until(says.bind("falling or thrown"), 0.5)
+	await until(says.bind("falling or thrown"), 0.1)
 	agent.stun(2.0)
 	await until(says.bind("stunned for 1."), 0.5)
 	await seconds(2.5)

@@ -192,14 +192,17 @@ func test_bad_graphs_give_one_message_and_an_unreachable_move():
 	await both(story)
 
 
-func test_a_floating_walker_is_told_to_be_grounded():
+func test_a_floating_body_flies_and_is_told_to_be_grounded_if_it_has_no_way():
 	var course := Course.new(true)
 	add_child(course)
 	var agent = course.guard(Vector2(-2, 0))
 	agent.get_parent().motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
 	await settled(agent, course.ledges())
+	check_eq(await travel(course, agent, Vector2(12, 1)), Wary.MOVE_ARRIVED)
+	course.block(10, 14, -6, 4)
+	agent.get_parent().position = course.at(Vector2(12, -13))
 	expect_message(["no waypoint of its", "motion_mode", "Grounded"])
-	check_eq(await travel(course, agent, Vector2(12, 0)), Wary.MOVE_UNREACHABLE)
+	check_eq(await travel(course, agent, Vector2(18, 3)), Wary.MOVE_UNREACHABLE)
 
 
 func test_a_graph_that_is_freed_mid_jump_is_let_go():

@@ -21,7 +21,7 @@ func _list_agents() -> Array:
 		row("WaryAgent", sighting, {profile = blind, active = false}),
 		row("WaryAgent", _post_by_a_route, post_keeping),
 		row("WaryAgent", _errand_with_a_body, body),
-		row("WaryAgent", _errand_with_a_turn, {physics_range = 5.0}),
+		row("WaryAgent", _gradual_errand, {physics_range = 5.0}),
 		row("WaryEnemy", _enemy, {profile = blind, patrol_path = route}),
 		row("WaryEnemy", _enemy_in_a_fight, {deals_damage = false, corpse_time = 0.1}),
 	]
@@ -110,8 +110,9 @@ func _errand_with_a_body() -> void:
 
 
 # Beyond the range, the real velocity follows the body's gathering speed in coarser steps.
-func _errand_with_a_turn() -> void:
+func _gradual_errand() -> void:
 	errand(Vector2(-4, 0))
+	agent.profile.acceleration = 2.0
 	witness.watch("the real velocity", agent.get_parent().get_real_velocity)
 
 

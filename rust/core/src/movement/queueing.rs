@@ -13,6 +13,8 @@ use crate::geometry::{flat_distance, turned};
 /// A body is next to another if the gap between them is less than this, and up against it if less than this.
 const NEXT_TO: f32 = 0.4;
 const UP_AGAINST: f32 = 0.15;
+/// One that goes at less than this share of its speed has all but stopped.
+const STALLED: f32 = 0.03;
 /// A body that is this far from where it arrived has left, unless it is only letting someone by.
 const LEFT: f32 = 1.0;
 /// A crowd of n is compact if it reaches no further than this many radii times (1 + √n) from its goal.
@@ -151,13 +153,15 @@ impl Mover {
             let is_in_range = other.is_standing() && flat_distance(other.position, goal.place) <= goal.within;
             is_in_range || is_on_goal(other)
         };
+        // Between two who stand, avoidance lets it creep on for many seconds before it is up against either.
+        let is_stalled = self.desired_velocity.length() < STALLED * body.speed;
         near.iter().any(|(other, intent)| {
             let is_there = is_near_enough(other) || intent.rest.is_some_and(|rest| rest.serves(&goal));
             // Until it is held up, it slides round the others into a gap, which keeps the crowd compact.
             let is_stopped_by = if was_there || is_on_goal(other) {
                 is_ahead(other, NEXT_TO)
             } else {
-                is_held_up && is_ahead(other, UP_AGAINST)
+                is_held_up && is_ahead(other, if is_stalled { NEXT_TO } else { UP_AGAINST })
             };
             // A wall may lie between two who do not touch.
             is_there && is_stopped_by && (is_ahead(other, UP_AGAINST) || ground.is_clear_to(other.position))

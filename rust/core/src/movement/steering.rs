@@ -125,8 +125,8 @@ impl Mover {
             self.steer_along(body, course, has_leeway, near, &mut ground);
         }
         // Each change of velocity costs a character a slide, so a small one waits until it has grown.
-        if let Some((old, new)) =
-            old_detour.zip(self.detour).filter(|_| body.network.is_none() && !self.is_contending())
+        let slides = body.movement == Movement::Physics && body.network.is_none();
+        if let Some((old, new)) = old_detour.zip(self.detour).filter(|_| slides && !self.is_contending())
             && old.distance(new) < SAME_DETOUR * new.length()
         {
             self.detour = Some(old);

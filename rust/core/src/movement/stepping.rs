@@ -26,11 +26,7 @@ const LONGEST_COAST: f32 = 0.5;
 ///
 /// It has only a few values, since each change of velocity costs a character a slide.
 fn turning_pace(cosine: f32) -> f32 {
-    match cosine {
-        ..0.0 => 0.3,
-        ..0.6 => 0.7,
-        _ => 1.0,
-    }
+    ((0.65 + 0.5 * cosine).clamp(0.25, 1.0) * 4.0).round() / 4.0
 }
 
 impl Mover {

@@ -67,8 +67,13 @@ impl Binding {
     /// Keeps the seat's copy of the momentum up to date while the body falls or is thrown.
     fn share_momentum(&mut self) {
         let momentum = self.body.as_ref().and_then(Body::momentum).filter(|momentum| !momentum.is_settled());
-        if std::mem::replace(&mut self.has_shared_momentum, momentum.is_some()) || momentum.is_some() {
+        let was_unsettled = std::mem::replace(&mut self.has_shared_momentum, momentum.is_some());
+        if was_unsettled || momentum.is_some() {
             self.seat.momentum.with(|shared| *shared = momentum);
+        }
+        // A calm actor that stands would not look at its body for up to half a second.
+        if momentum.is_some() && !was_unsettled {
+            self.seat.edit(|_| ());
         }
     }
 }

@@ -34,6 +34,8 @@ pub(super) struct World {
     stage: Stage,
     map: MapWatcher,
     has_told_of_navmesh: bool,
+    /// Whether anyone has planned a path since the last check for a missing mesh.
+    has_planned: bool,
     /// By target node: its key, and its body.
     targets: HashMap<InstanceId, (TargetKey, InstanceId)>,
     fixtures: HashSet<InstanceId>,
@@ -51,6 +53,7 @@ impl World {
             stage: Stage::new(&reference),
             map: MapWatcher::new(&reference),
             has_told_of_navmesh: false,
+            has_planned: false,
             reference,
             simulation: Arc::new(Guarded::new(simulation)),
             targets: HashMap::new(),
@@ -222,8 +225,9 @@ impl World {
 
         // From here on the game's code runs, and may free anything.
         self.stage.report_troubles();
+        self.has_planned |= self.output.paths > 0;
         // A 2D body that has just turned out to be seen from the side needs no mesh, but has yet to be told.
-        if !had_navmesh {
+        if had_navmesh == self.has_navmesh() {
             self.report_missing_navmesh();
         }
         self.stage.move_bodies(&self.output, &self.map.terrain, delta as f32);
@@ -242,7 +246,7 @@ impl World {
     }
 
     fn report_missing_navmesh(&mut self) {
-        if self.output.paths == 0 || self.has_told_of_navmesh || self.has_navmesh() {
+        if !std::mem::take(&mut self.has_planned) || self.has_told_of_navmesh || self.has_navmesh() {
             return;
         }
         let walks = |actor: &Actor| actor.mover.is_travelling();
