@@ -109,6 +109,7 @@ func test_shooters_who_come_in_file_settle_in_places_of_their_own():
 		course.block(-20, 20, 0)
 		var graph = course.graph([Vector2(-6, 0), Vector2(0, 0), Vector2(6, 0)])
 		var agents := range(4).map(func(i): return course.guard(Vector2(-8 - i, 0)))
+		_name_all(agents)
 		for agent in agents:
 			await settled(agent, graph)
 		var intruder = course.player(Vector2(5, 0))
@@ -121,6 +122,13 @@ func test_shooters_who_come_in_file_settle_in_places_of_their_own():
 		await seconds(3)
 		check_eq(agents.map(where_in_level), places, "they have settled")
 	await both(story)
+
+
+## Guards are seeded from their paths, and automatic names depend on the tests that ran before.
+func _name_all(agents: Array) -> void:
+	for i in agents.size():
+		agents[i].name = "Agent"
+		agents[i].get_parent().name = "Fighter%d" % i
 
 
 func where_in_level(agent: Node):
@@ -137,5 +145,7 @@ func test_seen_from_the_side_a_melee_crowd_overlaps_only_in_passing():
 	for i in 3:
 		agents.append(course.guard(Vector2(-5 - i, 0), {attack_style = Wary.ATTACK_MELEE}))
 		agents[i].waypoint_graph = graph
+	course.name = "Course"
+	_name_all(agents)
 	var stands := func(it): return it.get_desired_velocity() == Vector2.ZERO
 	check_near(await brawl(course, agents, course.player(Vector2(3, 0)), stands), 0.0, 0.03)

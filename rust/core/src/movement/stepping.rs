@@ -60,7 +60,7 @@ impl Mover {
         let gait = match on_link {
             Some((_, true)) => Gait::Fly,
             Some((_, false)) => Gait::Place,
-            None if body.network.is_some_and(|network| body.traveller(network).flies) => Gait::Fly,
+            None if !body.is_disabled && body.network.is_some_and(|it| body.traveller(it).flies) => Gait::Fly,
             None => Gait::Walk,
         };
         let (mut offset, travel, event) = match on_link {
