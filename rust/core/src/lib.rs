@@ -41,6 +41,7 @@ mod numbered;
 mod random;
 mod surroundings;
 
+pub use fingerprint::fingerprint;
 pub use numbered::Numbered;
 
 /// An object in the game, which the core never looks into.

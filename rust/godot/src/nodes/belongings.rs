@@ -31,6 +31,17 @@ impl Seat {
         self.part::<WaryVariantSelector>(Part::VariantSelector)?.bind().index()
     }
 
+    /// The names of the variant that it has drawn, the most reliable first. Empty if it has none.
+    pub fn variant_identity(&self) -> Vec<String> {
+        let selector = self.part::<WaryVariantSelector>(Part::VariantSelector);
+        selector.map(|selector| selector.bind().identity()).unwrap_or_default()
+    }
+
+    /// The index, in its own list, of the variant that has one of these names.
+    pub fn find_variant(&self, identity: &[String]) -> Option<u32> {
+        self.part::<WaryVariantSelector>(Part::VariantSelector)?.bind().find(identity)
+    }
+
     pub fn set_variant_index(&self, index: Option<u32>) {
         self.part(Part::VariantSelector).into_iter().for_each(|selector| WaryVariantSelector::assume(selector, index));
     }

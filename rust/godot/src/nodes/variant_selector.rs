@@ -4,7 +4,7 @@ use wary_core::event::Part;
 
 use super::member;
 use crate::loose::Loose;
-use crate::resources::WaryVariant;
+use crate::resources::{WaryVariant, find_variant, variant_identity};
 use crate::runtime::{Member, is_authority, seed_of};
 use crate::{engine, report};
 
@@ -74,6 +74,14 @@ impl WaryVariantSelector {
             .iter_shared()
             .position(|variant| variant.is_some() && variant == self.drawn)
             .map(|index| index as u32)
+    }
+
+    pub(super) fn find(&self, identity: &[String]) -> Option<u32> {
+        find_variant(&self.variants.0, identity).map(|index| index as u32)
+    }
+
+    pub(super) fn identity(&self) -> Vec<String> {
+        self.drawn.as_ref().map(variant_identity).unwrap_or_default()
     }
 
     /// Takes the variant that a save or an authority gives.

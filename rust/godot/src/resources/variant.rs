@@ -80,6 +80,11 @@ impl WaryVariant {
         self.base_mut().emit_changed();
     }
 
+    /// Everything but its weight, which a patch may change without making it another variant.
+    pub(super) fn settings_text(&self) -> String {
+        format!("{} {} {} {}", self.attack_pattern, self.patrol_style, self.aggression, self.overrides.0)
+    }
+
     pub fn manner(id: Option<InstanceId>) -> Manner {
         let Some(variant) = id.and_then(engine::find::<Self>) else { return Manner::default() };
         let variant = variant.bind();
