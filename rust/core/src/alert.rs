@@ -1,7 +1,5 @@
 //! The meter: how sure an actor is that something is wrong.
 
-use serde::{Deserialize, Serialize};
-
 use crate::ObjectId;
 use crate::numbered::numbered;
 use crate::profile::Profile;
@@ -27,7 +25,7 @@ numbered! {
 /// A stage lasts until the meter falls below this share of its threshold.
 const HYSTERESIS: f32 = 0.8;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Meter {
     level: f32,
     raised_at: f64,
@@ -42,7 +40,7 @@ impl Meter {
 }
 
 /// A meter for each target, and one for unease with no known cause.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Alert {
     unease: Meter,
     awareness: Vec<(ObjectId, Meter)>,
@@ -168,4 +166,9 @@ mod tests {
         alert.decay(&profile, 3.0);
         assert_eq!(alert.grade(&profile), (Stage::Suspicious, false));
     }
+}
+
+crate::save::persist! {
+    Alert as Alert { unease, awareness, stage, updated_at, fought_at }
+    Meter as Meter { level, raised_at }
 }

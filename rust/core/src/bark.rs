@@ -35,3 +35,16 @@ impl Bark {
         }
     }
 }
+
+crate::save::persist_enum!(Bark {
+    0 FalseAlarm,
+    1 AllClear,
+    2 HeardSomething,
+    3 NotFooled,
+    4 FoundEvidence,
+    5 SawSomething,
+    6 LostTarget,
+    7 FoundBody,
+    8 SpottedTarget,
+    9 Fleeing,
+});

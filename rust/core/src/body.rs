@@ -3,7 +3,6 @@
 use std::f32::consts::TAU;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::geometry::{ground_distance, turned};
 
@@ -13,7 +12,7 @@ pub fn up(is_on_screen: bool) -> Vec3 {
 }
 
 /// The upright cylinder that a body fills. Seen from above, it is a disc with no height.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Figure {
     /// How far the soles are above the body's origin: negative when the origin is at its centre.
     pub sole: f32,
@@ -82,7 +81,7 @@ impl Figure {
 }
 
 /// Where a body is and how it stands.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
     /// Its origin, or level with that the middle of shapes that are well to one side.
     pub position: Vec3,
@@ -96,4 +95,8 @@ impl Default for Pose {
     fn default() -> Self {
         Self { position: Vec3::ZERO, heading: Vec3::NEG_Z, settled: true }
     }
+}
+
+crate::save::persist! {
+    Pose as Pose { position, heading, settled }
 }

@@ -1,7 +1,6 @@
 //! Things that are not as they should be.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::numbered::numbered;
 use crate::{Name, ObjectId};
@@ -19,7 +18,7 @@ numbered! {
 }
 
 /// Something that each side notices once.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Evidence {
     /// What is wrong with it.
     pub kind: EvidenceKind,

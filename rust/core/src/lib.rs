@@ -45,7 +45,7 @@ pub use fingerprint::fingerprint;
 pub use numbered::Numbered;
 
 /// An object in the game, which the core never looks into.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct ObjectId(pub i64);
 
 /// A name that is cheap to copy: a faction, a kind of noise, a key.

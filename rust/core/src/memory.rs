@@ -1,7 +1,6 @@
 //! What an actor believes about the world. Behaviour reads this, and never a target itself.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::ObjectId;
 use crate::profile::Profile;
@@ -11,7 +10,7 @@ const MOST_POINTS: usize = 8;
 const SAME_PLACE: f32 = 2.0;
 
 /// The last thing known about a target.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Trace {
     /// Whom it is about.
     pub target: ObjectId,
@@ -30,7 +29,7 @@ impl Trace {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Threat {
     attacker: ObjectId,
     damage: f32,
@@ -38,7 +37,7 @@ struct Threat {
 }
 
 /// Last known locations, who dealt damage, and places to check. All of it fades.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Memory {
     traces: Vec<Trace>,
     threats: Vec<Threat>,
@@ -133,4 +132,10 @@ impl Memory {
         self.threats.retain(|threat| lasts(threat.hurt_at, profile.threat_memory_time));
         self.points.retain(|&(_, since)| lasts(since, profile.point_memory_time));
     }
+}
+
+crate::save::persist! {
+    Memory as Memory { traces, threats, points }
+    Trace as LastKnown { target, position, velocity, noted_at, in_sight_until }
+    Threat as Threat { attacker, damage, hurt_at }
 }

@@ -1,4 +1,4 @@
-/// An enum whose numbers are part of the public API, and are stored in users' scenes.
+/// An enum whose numbers are part of the public API, and are stored in users' scenes and saves.
 pub trait Numbered: Copy + 'static {
     /// Every value, in the order of its number.
     const ALL: &'static [Self];
@@ -21,6 +21,18 @@ macro_rules! numbered {
 
         impl $crate::Numbered for $name {
             const ALL: &'static [Self] = &[$(Self::$value),+];
+        }
+
+        impl $crate::save::Persist for $name {
+            type Saved = u8;
+
+            fn save(&self, _: &mut $crate::save::Writer) -> u8 {
+                *self as u8
+            }
+
+            fn load(saved: &u8, _: &$crate::save::Reader) -> Option<Self> {
+                $crate::Numbered::from_number((*saved).into())
+            }
         }
 
         impl Default for $name {

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use std::collections::VecDeque;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::nearest_on_segment;
 use crate::numbered::numbered;
 use crate::random::Random;
+use crate::save::schema::RouteBends;
 use crate::variant::PatrolStyle;
 use crate::{Name, ObjectId};
 
@@ -41,7 +44,7 @@ pub struct Stop {
 }
 
 /// A patrol route in world space.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     /// The game's object for it.
     pub id: ObjectId,
@@ -107,7 +110,7 @@ impl Route {
 }
 
 /// Which stop a guard is making for.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Progress {
     pub next: usize,
     /// The last stop reached or skipped.
@@ -116,6 +119,26 @@ pub(crate) struct Progress {
     /// False when something has drawn the guard away since that stop.
     pub on_route: bool,
     pub finished: bool,
+}
+
+impl Route {
+    /// The last bends of the curve after a stop, in the order in which a guard meets them.
+    pub(crate) fn bends(&self, saved: &RouteBends) -> impl DoubleEndedIterator<Item = Vec3> {
+        let all = self.stops.get(saved.stop as usize).map_or(&[][..], |stop| &stop.bends);
+        let indices = all.len().saturating_sub(saved.count as usize)..all.len();
+        indices.map(move |index| all[if saved.is_backward { all.len() - 1 - index } else { index }])
+    }
+
+    /// The longest run of bends that these points end with.
+    pub(crate) fn find_bends(&self, points: &VecDeque<Vec3>) -> Option<RouteBends> {
+        let ways = (0..self.stops.len() as u32).flat_map(|stop| [(stop, false), (stop, true)]);
+        let runs = ways.map(|(stop, is_backward)| {
+            let all = RouteBends { stop, is_backward, count: u32::MAX };
+            let count = self.bends(&all).rev().zip(points.iter().rev()).take_while(|(a, b)| a == *b).count();
+            RouteBends { count: count as u32, ..all }
+        });
+        runs.filter(|run| run.count > 0).max_by_key(|run| run.count)
+    }
 }
 
 impl Progress {
@@ -165,4 +188,8 @@ impl Progress {
             _ => route.after(here),
         };
     }
+}
+
+crate::save::persist! {
+    Progress as PatrolProgress { next, last, backward, on_route, finished }
 }

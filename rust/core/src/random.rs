@@ -1,13 +1,13 @@
 //! One portable random stream per actor, so that no actor's draws disturb another's.
 
+use crate::save::{Persist, Reader, Writer, schema};
 use glam::Vec3;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
-use serde::{Deserialize, Serialize};
 
 use crate::geometry::turned;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Random(Pcg32);
 
 impl Random {
@@ -40,4 +40,21 @@ impl Default for Random {
     fn default() -> Self {
         Self::new(0)
     }
+}
+
+impl Persist for Random {
+    type Saved = schema::RandomStream;
+
+    fn save(&self, _: &mut Writer) -> Self::Saved {
+        transcode(&self.0).unwrap_or_default()
+    }
+
+    fn load(saved: &Self::Saved, _: &Reader) -> Option<Self> {
+        transcode(saved).map(Self)
+    }
+}
+
+/// Serde is the only way to a generator's two numbers.
+fn transcode<T: serde::de::DeserializeOwned>(value: &impl serde::Serialize) -> Option<T> {
+    postcard::from_bytes(&postcard::to_stdvec(value).ok()?).ok()
 }

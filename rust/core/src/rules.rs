@@ -93,3 +93,7 @@ impl Rules {
         self.noises.push((name.into(), kind));
     }
 }
+
+crate::save::persist! {
+    NoiseKind as NoiseKind { radius, strength, priority, loud }
+}

@@ -1,7 +1,5 @@
 //! The ways in which guards of one profile can differ.
 
-use serde::{Deserialize, Serialize};
-
 use crate::blackboard::Stance;
 use crate::numbered::numbered;
 use crate::profile::Profile;
@@ -32,7 +30,7 @@ numbered! {
 }
 
 /// The choices of a variant that are not settings of a profile.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Manner {
     /// The stance that it starts in.
     pub stance: Stance,

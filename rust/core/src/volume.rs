@@ -1,12 +1,11 @@
 //! Spaces that change the light in them, or thin the sight through them.
 
 use glam::{Affine3A, Vec3};
-use serde::{Deserialize, Serialize};
 
 use crate::ObjectId;
 
 /// A box or a ball.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Volume {
     /// From the world to where it reaches 1 along each axis.
     to_unit: Affine3A,
@@ -56,7 +55,7 @@ impl Volume {
 }
 
 /// The volumes of a world.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Volumes(Vec<(ObjectId, Volume)>);
 
 impl Volumes {

@@ -1,7 +1,7 @@
 //! Attacks, the tokens that allow them, stuns and healing.
 
+use crate::save::{Persist, Reader, Writer, schema};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::Actor;
 use crate::event::{Event, Part};
@@ -16,7 +16,7 @@ const LUNGE: f32 = 1.25;
 const AIM_INTERVAL: f64 = 0.1;
 const HEAL_INTERVAL: f64 = 0.25;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Token {
     #[default]
     None,
@@ -25,7 +25,7 @@ enum Token {
 }
 
 /// An attack that is under way.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Swing {
     target: ObjectId,
     began_at: f64,
@@ -36,7 +36,7 @@ struct Swing {
     is_cancelled: bool,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Fighting {
     token: Token,
     /// How many running nodes need the token.
@@ -223,5 +223,30 @@ impl Actor {
             self.emit(Event::HealRequested(gain));
         }
         if share < 1.0 { Status::Running(ends_at.min(scratch.time + spent + HEAL_INTERVAL)) } else { Status::SUCCESS }
+    }
+}
+
+crate::save::persist! {
+    Fighting as Combat { token, token_users, granted_at, healers, swing }
+    Swing as Attack { target, began_at, windup, length, has_hit, is_cancelled }
+}
+
+impl Persist for Token {
+    type Saved = schema::AttackToken;
+
+    fn save(&self, writer: &mut Writer) -> Self::Saved {
+        match self {
+            Self::None => schema::AttackToken::None,
+            Self::Wanted(target) => schema::AttackToken::Wanted(target.save(writer)),
+            Self::Held(target) => schema::AttackToken::Held(target.save(writer)),
+        }
+    }
+
+    fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
+        Some(match saved {
+            schema::AttackToken::None => Self::None,
+            schema::AttackToken::Wanted(target) => Self::Wanted(Persist::load(target, reader)?),
+            schema::AttackToken::Held(target) => Self::Held(Persist::load(target, reader)?),
+        })
     }
 }

@@ -29,7 +29,7 @@ impl Lane {
     pub const ALL: [Self; 3] = [Self::Watch, Self::State, Self::Runner];
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct LaneState {
     runner: Runner,
     /// Whether the runner is away being run. Whatever a task changes then is applied afterwards.
@@ -171,4 +171,9 @@ impl Actor {
         }
         has_run
     }
+}
+
+crate::save::persist! {
+    LaneState as TreeSlot { runner, must_restart, must_wake }
+        - unsaved { is_out }
 }

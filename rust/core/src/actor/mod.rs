@@ -26,11 +26,10 @@ pub use journal::{Change, Journal, Ray};
 pub use keys::Refused;
 use lanes::LaneState;
 pub use lanes::{Lane, behave};
-pub(crate) use restoring::Life;
-pub use restoring::Misfit;
+pub use restoring::LoadMismatch;
+pub(crate) use restoring::LoadedActor;
 pub(crate) use searching::Seeking;
 pub(crate) use sensing::Call;
-use serde::{Deserialize, Serialize};
 
 use crate::alert::{Alert, Stage};
 use crate::avoidance::Neighbour;
@@ -114,7 +113,7 @@ impl Default for SharedChart {
 }
 
 /// How the game says that a body is doing, each from 0 to 1.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Vitals {
     /// Its health.
     pub health: f32,
@@ -129,7 +128,7 @@ impl Default for Vitals {
 }
 
 /// The place that an actor keeps.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Home {
     /// Where the body stood at its first tick.
     spawn: Option<Pose>,
@@ -138,7 +137,7 @@ struct Home {
 }
 
 /// The trouble that an actor is dealing with.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Concern {
     target: Option<ObjectId>,
     chosen_at: f64,
@@ -164,9 +163,8 @@ struct Concern {
 }
 
 /// One body's AI.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Actor {
-    #[serde(skip)]
     setup: Setup,
     /// Seconds that this actor has been simulated. It stands still while the actor is paused.
     pub(crate) now: f64,
@@ -212,15 +210,11 @@ pub struct Actor {
     /// Whether no hostile target is within its `physics_range`.
     pub(crate) out_of_reach: bool,
     /// When its stun ends, if it has one.
-    #[serde(default)]
     stunned_until: Option<f64>,
     pub(crate) calls: Vec<Call>,
     /// What its authority says that it is in the middle of.
-    #[serde(skip)]
     told: Option<Deeds>,
-    #[serde(skip)]
     events: VecDeque<Event>,
-    #[serde(skip)]
     journal: Option<Box<Journal>>,
 }
 
@@ -433,5 +427,21 @@ impl Actor {
     /// Whether the body needs a step in every tick.
     pub(crate) fn is_moving(&self) -> bool {
         self.mover.is_busy(self.feet(), self.pose.heading, self.movement()) || (!self.pose.settled && self.is_driven())
+    }
+}
+
+crate::save::persist! {
+    Actor as Brain {
+        now, pose, random, vitals, perception, alert, memory, blackboard, mover, machine, lanes, has_finished,
+        progress, home, concern, fighting, inquiries, last_inquiry, seeking, role, doubt, bark, claim, stance,
+        stage, gaze, news, sent, out_of_reach, stunned_until, calls,
+    }
+        - unsaved { setup, told, events, journal }
+    Vitals as Vitals { health, ammo }
+    Home as Home { spawn }
+        - unsaved { chosen }
+    Concern as Targeting {
+        target, chosen_at, was_hostile, contact_at, last_known, place, placed_at, opening, drift, noise,
+        leashed_until, may_flee_at, may_share_at,
     }
 }

@@ -1,7 +1,7 @@
 //! An actor's part in its squad's search, and in checking on noises and evidence.
 
+use crate::save::{Persist, Reader, Writer, schema};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::{Actor, Call};
 use crate::bark::Bark;
@@ -23,7 +23,7 @@ const GAZE: f64 = 1.5;
 const GAZES: [f32; 4] = [0.0, 0.7, 0.0, -0.7];
 
 /// How far an actor is with a search.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum Seeking {
     #[default]
     No,
@@ -40,7 +40,7 @@ pub(crate) enum Seeking {
 }
 
 /// What an actor makes of things that turn out to be nothing.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Doubt {
     /// Whether only a noise or a clue has made it suspicious.
     pub is_lured: bool,
@@ -75,15 +75,6 @@ impl Actor {
         let Seeking::New(lead) = self.seeking else { return false };
         self.seeking = Seeking::Applying(lead);
         true
-    }
-
-    /// Asks for a search again, if it is in this one. Returns whether it was.
-    pub(crate) fn reapply(&mut self, search: u32, lead: Lead) -> bool {
-        let is_in = self.search_id() == Some(search);
-        if is_in {
-            self.seeking = Seeking::Applying(lead);
-        }
-        is_in
     }
 
     /// With none, there is no map to be had.
@@ -243,5 +234,41 @@ impl Actor {
         if new != State::Suspicious {
             (self.doubt.is_lured, self.role) = (false, Role::None);
         }
+    }
+}
+
+crate::save::persist! {
+    Doubt as FalseAlarms { is_lured, false_alarms, last_false_alarm }
+}
+
+impl Persist for Seeking {
+    type Saved = schema::SearchState;
+
+    fn save(&self, writer: &mut Writer) -> Self::Saved {
+        match self {
+            Self::No => schema::SearchState::None,
+            Self::New(lead) => schema::SearchState::New(lead.save(writer)),
+            Self::Applying(lead) => schema::SearchState::Applying(lead.save(writer)),
+            &Self::In { search, order, is_begun, arrived_at } => schema::SearchState::Joined(schema::SearchTask {
+                search,
+                order: order.save(writer),
+                is_begun,
+                arrived_at,
+            }),
+        }
+    }
+
+    fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
+        Some(match saved {
+            schema::SearchState::None => Self::No,
+            schema::SearchState::New(lead) => Self::New(Persist::load(lead, reader)?),
+            schema::SearchState::Applying(lead) => Self::Applying(Persist::load(lead, reader)?),
+            schema::SearchState::Joined(task) => Self::In {
+                search: task.search.wrapping_add(reader.search_offset),
+                order: Persist::load(&task.order, reader)?,
+                is_begun: task.is_begun,
+                arrived_at: task.arrived_at,
+            },
+        })
     }
 }

@@ -1,7 +1,6 @@
 //! What each stimulus does to the meter and to memory.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::Actor;
 use crate::ObjectId;
@@ -17,7 +16,7 @@ const NOISE_PRECEDENCE: f64 = 1.0;
 const GRUDGE: f32 = 1.5;
 
 /// Something that an actor tells its allies.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Call {
     /// A call for reinforcements, rather than a shared detection.
     pub urgent: bool,
@@ -210,4 +209,8 @@ impl Actor {
             Some(_) => {}
         }
     }
+}
+
+crate::save::persist! {
+    Call as AllyCall { urgent, is_search, target, position, velocity }
 }

@@ -10,7 +10,6 @@ mod priority;
 mod solver;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use crate::geometry::flat_distance;
 pub(crate) use contact::{free_share, slide_past};
@@ -52,7 +51,7 @@ pub struct Mover {
 }
 
 /// Someone to keep clear of. Heights are ignored, so leave out those on other storeys.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Neighbour {
     /// Where it is.
     pub position: Vec3,
@@ -63,7 +62,6 @@ pub struct Neighbour {
     /// Whether it steers too, and so does half of the avoiding.
     pub yields: bool,
     /// Whether it claims right of way, for itself or for another.
-    #[serde(default)]
     pub is_contending: bool,
 }
 
@@ -80,7 +78,7 @@ impl Neighbour {
 }
 
 /// What an agent remembers between decisions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Avoider {
     /// The angle at which it leaves a neighbour that is on the very same spot.
     escape: f32,
@@ -220,4 +218,9 @@ fn sidestep(encounters: &[Encounter], preferred: Vec2, setback: impl Fn(Vec2) ->
 
 fn horizontal(plan: Vec2) -> Vec3 {
     Vec3::new(plan.x, 0.0, plan.y)
+}
+
+crate::save::persist! {
+    Neighbour as CrowdBody { position, velocity, radius, yields, is_contending }
+    Avoider as Avoider { escape }
 }

@@ -5,7 +5,6 @@
 //! share their oldest ticket, so that they pass as a platoon.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::Neighbour;
 use crate::geometry::{flat, flat_distance, nearest_on_segment};
@@ -36,14 +35,14 @@ const WAITING_MARGIN: f32 = 0.3;
 const SAME_WAY: f32 = 0.3;
 
 /// A place in the order of passing. The lesser goes first.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 struct Ticket {
     taken_at: f64,
     taker: u32,
 }
 
 /// Where an agent is going.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Goal {
     pub place: Vec3,
     /// It is enough to get this near.
@@ -59,7 +58,7 @@ impl Goal {
 }
 
 /// How an agent would go if it were alone.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Course {
     /// Toward its next corner.
     pub direction: Vec3,
@@ -71,7 +70,7 @@ pub(crate) struct Course {
 }
 
 /// What orders the agents that share a ticket.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Origin {
     number: u32,
     feet: Vec3,
@@ -79,7 +78,7 @@ struct Origin {
 }
 
 /// A request that others keep off the ground ahead of an agent.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Claim {
     ticket: Ticket,
     /// How often it has been passed on.
@@ -212,7 +211,7 @@ pub(crate) enum Ruling {
 }
 
 /// One agent's part in right of way.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Priority {
     ticket: Option<Ticket>,
     pub claim: Option<Claim>,
@@ -353,4 +352,15 @@ impl Priority {
             }
         }
     }
+}
+
+crate::save::persist! {
+    Priority as RightOfWay { ticket, claim, stalled_for, unopposed_for, held_up_for }
+        + world_times { flowed_at, passed_at, gave_up }
+    Ticket as Ticket { taker }
+        + world_times { taken_at }
+    Claim as WayClaim { ticket, depth, origin, stride, course }
+    Origin as WayClaimOrigin { number, feet, trend }
+    Course as Course { direction, trend, to_go, goal }
+    Goal as Goal { place, within }
 }

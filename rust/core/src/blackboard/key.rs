@@ -1,17 +1,16 @@
 //! Keys. A name has the same key in every blackboard, so a shared tree needs no table for each actor.
 
+use crate::save::{Persist, Reader, Writer};
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use parking_lot::RwLock;
-use serde::{Deserialize, Serialize};
 
 use super::ValueType;
 use crate::Name;
 
-/// A name, as a number. It is stored as the name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(from = "Name", into = "Name")]
+/// A name, as a number. Saves have the name, or for a built-in key the number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(u32);
 
 macro_rules! built_in_keys {
@@ -86,19 +85,19 @@ impl Key {
         self.built_in_type().is_some() && ![Self::COMBAT_STANCE, Self::HOME_LOCATION].contains(&self)
     }
 
-    pub(super) fn slot(self) -> usize {
+    pub(crate) fn slot(self) -> usize {
         self.0 as usize
     }
 }
 
-impl From<Name> for Key {
-    fn from(name: Name) -> Self {
-        Self::named(&name)
-    }
-}
+impl Persist for Key {
+    type Saved = String;
 
-impl From<Key> for Name {
-    fn from(key: Key) -> Self {
-        key.name()
+    fn save(&self, _: &mut Writer) -> Self::Saved {
+        self.name().to_string()
+    }
+
+    fn load(saved: &Self::Saved, _: &Reader) -> Option<Self> {
+        Some(Self::named(saved))
     }
 }

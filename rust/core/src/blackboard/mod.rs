@@ -1,11 +1,11 @@
 //! Named values that trees and scripts read and watch.
 
 mod key;
+mod saving;
 mod value;
 
 use glam::Vec3;
 pub use key::Key;
-use serde::{Deserialize, Serialize};
 pub use value::{Foreign, ForeignValue, Value, ValueType};
 
 use crate::Name;
@@ -24,7 +24,7 @@ numbered! {
 }
 
 /// A key as a plan declares it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Declaration {
     /// The key.
     pub key: Key,
@@ -37,7 +37,7 @@ pub struct Declaration {
 }
 
 /// A key that a game has added, with its value now.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Entry {
     pub declared: Declaration,
     /// Whether a plan has declared it.
@@ -49,7 +49,7 @@ pub(crate) struct Entry {
 }
 
 /// The built-in keys, and those that a game has added.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Blackboard {
     built_in: [Value; key::BUILT_IN.len()],
     stamps: [u32; key::BUILT_IN.len()],
@@ -91,6 +91,11 @@ impl Blackboard {
     /// The squad's name, if it has one.
     pub fn squad(&self) -> Option<&Name> {
         self.squad.as_ref()
+    }
+
+    /// Whether it is in this squad, and shares this key with it.
+    pub(crate) fn shares(&self, squad: &Option<Name>, key: Key) -> bool {
+        self.squad == *squad && self.entry(key).is_some_and(|entry| entry.declared.is_shared)
     }
 
     /// Joins a squad, and takes its values for the shared keys.

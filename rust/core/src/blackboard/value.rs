@@ -1,11 +1,11 @@
 //! What a key holds.
 
+use crate::save::{Persist, Reader, Writer, schema};
 use std::any::Any;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 use crate::numbered::numbered;
 use crate::{Name, ObjectId};
@@ -70,7 +70,7 @@ impl PartialEq for Foreign {
 }
 
 /// What a key holds.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Value {
     /// Nothing.
     #[default]
@@ -80,7 +80,7 @@ pub enum Value {
     /// A whole number.
     Int(i64),
     /// A number.
-    Float(#[serde(with = "bits")] f64),
+    Float(f64),
     /// A string.
     Text(Name),
     /// A place.
@@ -91,19 +91,6 @@ pub enum Value {
     Object(ObjectId),
     /// Anything else.
     Foreign(Foreign),
-}
-
-/// A game may keep a NaN in a key, and a save may hold none.
-mod bits {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u64(number.to_bits())
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-        u64::deserialize(deserializer).map(f64::from_bits)
-    }
 }
 
 impl Value {
@@ -179,4 +166,36 @@ values_from! {
     f64: value => Self::Float(value),
     &str: value => Self::Text(value.into()),
     Name: value => Self::Text(value),
+}
+
+impl Persist for Value {
+    type Saved = schema::Value;
+
+    fn save(&self, writer: &mut Writer) -> Self::Saved {
+        match self {
+            Self::Null => schema::Value::Null,
+            Self::Bool(value) => schema::Value::Bool(value.save(writer)),
+            Self::Text(text) => schema::Value::Text(text.save(writer)),
+            Self::Point(place) => schema::Value::Point(place.save(writer)),
+            Self::Object(object) => schema::Value::Object(object.save(writer)),
+            Self::Foreign(value) => schema::Value::Engine(value.save(writer)),
+            Self::Int(number) => schema::Value::Int(*number),
+            Self::Float(number) => schema::Value::Float(number.to_bits()),
+            Self::Pixel(place) => schema::Value::Pixel(place.to_array()),
+        }
+    }
+
+    fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
+        Some(match saved {
+            schema::Value::Null => Self::Null,
+            schema::Value::Bool(value) => Self::Bool(Persist::load(value, reader)?),
+            schema::Value::Text(text) => Self::Text(Persist::load(text, reader)?),
+            schema::Value::Point(place) => Self::Point(Persist::load(place, reader)?),
+            schema::Value::Object(object) => Self::Object(Persist::load(object, reader)?),
+            schema::Value::Engine(value) => Self::Foreign(Persist::load(value, reader)?),
+            schema::Value::Int(number) => Self::Int(*number),
+            schema::Value::Float(bits) => Self::Float(f64::from_bits(*bits)),
+            schema::Value::Pixel(place) => Self::Pixel(Vec2::from_array(*place)),
+        })
+    }
 }

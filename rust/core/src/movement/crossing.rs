@@ -1,7 +1,6 @@
 //! Taking a link: a glide from one end to the other or a leap, unless the game takes over.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::{Mobile, Movement};
 use crate::geometry::{flat, ground_distance};
@@ -18,7 +17,7 @@ const SKIN: f32 = 0.1;
 /// How many seconds a body waits at a door that is shut across its link.
 const PATIENCE: f32 = 3.0;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Crossing {
     /// Where the feet come out.
     pub end: Vec3,
@@ -29,16 +28,12 @@ pub(super) struct Crossing {
     /// With how far through it the body is.
     leap: Option<Box<(Leap, f32)>>,
     /// The nearest that the body has been to the end, while the game did not have it.
-    #[serde(default)]
     nearest: Option<f32>,
     /// The points to pass on the way, last first.
-    #[serde(default)]
     via: Vec<Vec3>,
     /// Where a swept body goes back to if the way is shut.
-    #[serde(default)]
     start: Option<Vec3>,
     /// For how many seconds the way has been shut.
-    #[serde(default)]
     waited: f32,
 }
 
@@ -150,4 +145,8 @@ fn fly((leap, progress): &mut (Leap, f32), body: &Mobile, limits: &Limits) -> Op
         false => (progress.max(0.0) + (body.delta - time_to_edge) / leap.duration(limits)).min(1.0),
     };
     Some(leap.point(*progress, body.radius, limits) - body.feet)
+}
+
+crate::save::persist! {
+    Crossing as LinkTraversal { end, is_held, kind, leap, nearest, via, start, waited }
 }

@@ -4,7 +4,6 @@
 //! long enough for the next move, or the next attack, to take over.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::{Mobile, Mover};
 use crate::ObjectId;
@@ -25,7 +24,7 @@ const SAMPLE_TIME: f64 = 0.1;
 const STALE: f64 = 0.5;
 
 /// The object that a body follows.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Leader {
     object: ObjectId,
     /// Whether it is the body's target, and so known only from memory.
@@ -175,4 +174,8 @@ impl Mover {
         }
         Some(direction * speed.min(leader.top_speed))
     }
+}
+
+crate::save::persist! {
+    Leader as Leader { object, is_target, errand, place, velocity, sample, distance, top_speed, until }
 }

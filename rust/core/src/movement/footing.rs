@@ -1,7 +1,6 @@
 //! Where a body is on the mesh.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::terrain::ground_at;
 use super::{Mobile, Terrain};
@@ -11,19 +10,19 @@ use crate::navmesh::Location;
 /// A body this near to the mesh is on it.
 const MESH_SLACK: f32 = 0.2;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Footing {
     /// With the revision of the mesh that it is on.
     location: Option<(u32, Location)>,
     /// The height of the path at the last step.
-    #[serde(default)]
     height: Option<f32>,
 }
 
 impl Footing {
-    pub fn renumber(&mut self, old: u32, terrain: &Terrain) {
-        let is_kept =
-            |&(revision, at): &(u32, Location)| revision == old && terrain.mesh().is_some_and(|mesh| mesh.has(at));
+    pub fn renumber(&mut self, old: Option<u32>, terrain: &Terrain) {
+        let is_kept = |&(revision, at): &(u32, Location)| {
+            Some(revision) == old && terrain.mesh().is_some_and(|mesh| mesh.has(at))
+        };
         self.location = self.location.filter(is_kept).map(|(_, at)| (terrain.revision, at));
     }
 
@@ -77,4 +76,8 @@ impl Footing {
         }
         is_clear
     }
+}
+
+crate::save::persist! {
+    Footing as GroundSnap { location, height }
 }

@@ -1,7 +1,6 @@
 //! Stepping out of someone's way or out of someone, and going back afterwards.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::ground::Ground;
 use super::steering::LOOK_AHEAD;
@@ -26,7 +25,7 @@ const THERE: f32 = 0.02;
 const MAX_CORNERS: usize = 4;
 
 /// The place that a standing body has left to let someone by.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Displacement {
     place: Vec3,
     /// The corners that it has been pushed round, latest first.
@@ -182,4 +181,8 @@ impl Mover {
         let has_room = !matches!(ground, Ground::Graph(_)) || ground.allow(body.feet, step) == step;
         has_room.then_some(velocity.unwrap_or(wanted))
     }
+}
+
+crate::save::persist! {
+    Displacement as Displacement { place, corners, last_feet, waited, nearest }
 }

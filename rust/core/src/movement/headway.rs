@@ -1,7 +1,6 @@
 //! Measures how a body gets on among others, where detours keep the stuck detector from judging it.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 /// A body that is slower along its path than this share of its preferred speed is losing time.
 const SLOW: f32 = 0.25;
@@ -19,7 +18,7 @@ const BLOCKED_TIME: f32 = 20.0;
 /// It is also stuck after this many seconds in a queue that moves for others only.
 const LONGEST_WAIT: f32 = 90.0;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Headway {
     last_feet: Option<Vec3>,
     /// Metres along the path since the last advance. Ground that was given up has to be made good.
@@ -85,4 +84,8 @@ impl Headway {
             self.is_held_up() && self.waited > JAM_TIME && self.impeded_for.min(blocked_for) > BLOCKED_TIME;
         self.is_stuck = is_blocked || self.is_jammed_for(JAM_TIME, still_for) || self.waited > LONGEST_WAIT;
     }
+}
+
+crate::save::persist! {
+    Headway as Headway { last_feet, gained, waited, streak, impeded_for, lost, is_stuck }
 }

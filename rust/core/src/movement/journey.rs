@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::headway::Headway;
 use super::queueing::Circling;
@@ -39,7 +38,7 @@ pub(super) enum Step {
     End(MoveResult),
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Plan {
     goal: Vec3,
     made_at: f64,
@@ -48,7 +47,7 @@ struct Plan {
     via: Option<Vec3>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Journey {
     pub goal: Vec3,
     /// It is enough to get this near to the goal.
@@ -64,9 +63,7 @@ pub(super) struct Journey {
     behind: Vec3,
     ahead: VecDeque<Corner>,
     pub snag: Snag,
-    #[serde(default)]
     pub headway: Headway,
-    #[serde(default)]
     pub circling: Circling,
     /// In place of the plan and the corners, for a body on a waypoint network.
     pub trek: Option<Box<Trek>>,
@@ -139,8 +136,8 @@ impl Journey {
     }
 
     /// A path that was up to date on the old revision is so on the new, and any other is not.
-    pub fn renumber(&mut self, old: u32, new: u32) {
-        self.plan.iter_mut().for_each(|plan| plan.revision = new.wrapping_sub(u32::from(plan.revision != old)));
+    pub fn renumber(&mut self, old: Option<u32>, new: u32) {
+        self.plan.iter_mut().for_each(|plan| plan.revision = new.wrapping_sub(u32::from(Some(plan.revision) != old)));
     }
 
     pub fn corners(&self) -> Vec<Vec3> {
@@ -348,4 +345,11 @@ impl Journey {
 fn length_from<'a>(start: Vec3, corners: impl IntoIterator<Item = &'a Corner>) -> f32 {
     let add = |(length, last), corner: &Corner| (length + flat_distance(last, corner.position), corner.position);
     corners.into_iter().fold((0.0, start), add).0
+}
+
+crate::save::persist! {
+    Journey as PathFollower {
+        goal, within, is_direct, roam, via, plan, behind, ahead, snag, headway, circling, trek,
+    }
+    Plan as MeshPlan { goal, made_at, revision, via }
 }

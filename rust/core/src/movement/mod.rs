@@ -17,16 +17,18 @@ mod stepping;
 mod terrain;
 mod trek;
 
+use crate::save::{Persist, Reader, Writer, schema};
 use crossing::Crossing;
 use following::Leader;
 use footing::Footing;
 use giving_way::Displacement;
+use std::collections::VecDeque;
+
 use glam::Vec3;
 use journey::Journey;
 use orders::Orders;
 pub use orders::{Destination, Receipt};
 use queueing::Rest;
-use serde::{Deserialize, Serialize};
 pub use terrain::{Map, Navigation, Terrain};
 pub(crate) use terrain::{Pathfinder, ground_at};
 
@@ -175,7 +177,7 @@ impl Mobile<'_> {
 }
 
 /// Where a behaviour's move stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Errand {
     #[default]
     None,
@@ -184,7 +186,7 @@ enum Errand {
 }
 
 /// An actor's legs. The game's orders come before the behaviour's errands.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Mover {
     pub(crate) orders: Orders,
     errand: Errand,
@@ -202,27 +204,18 @@ pub struct Mover {
     /// The velocity held while getting past someone.
     detour: Option<Vec3>,
     /// The velocity held while giving way, or parting from someone. It comes before any path.
-    #[serde(default)]
     sidestep: Option<Vec3>,
     /// Whether it has left its path since it last steered, other than on a detour.
-    #[serde(default)]
     has_strayed: bool,
-    #[serde(default)]
     priority: Priority,
     /// Whether it may be inside someone, or in someone's way.
-    #[serde(default)]
     must_check_spacing: bool,
     /// Whether it is going through others, on a ledge where they could not give way.
-    #[serde(default)]
     is_passing_through: bool,
-    #[serde(default)]
     displacement: Option<Displacement>,
-    #[serde(default)]
     rest: Option<Rest>,
-    #[serde(default)]
     leader: Option<Leader>,
     /// What is left of a step out of someone that it has stopped in.
-    #[serde(default)]
     shuffle: Option<Vec3>,
     /// Where the behaviour wants to face while standing, and whether that is only a glance.
     look: Option<(Vec3, bool)>,
@@ -352,8 +345,18 @@ impl Mover {
         self.check_spacing();
     }
 
-    /// Takes what it knew of a revision of the map to be true of this one, which is the same level loaded again.
-    pub(crate) fn renumber(&mut self, old: u32, terrain: &Terrain) {
+    /// The points that its errand has yet to plan a path to.
+    pub(crate) fn errand_waypoints(&mut self) -> &mut VecDeque<Vec3> {
+        &mut self.journey.via
+    }
+
+    /// Whether it was last found on the mesh, and is not on a link.
+    pub(crate) fn was_on_mesh(&self) -> bool {
+        self.footing.is_on_mesh() && self.crossing.is_none()
+    }
+
+    /// Takes what it knew of a revision of the map to be true of this one, and forgets the rest.
+    pub(crate) fn renumber(&mut self, old: Option<u32>, terrain: &Terrain) {
         self.orders
             .journey()
             .into_iter()
@@ -407,5 +410,33 @@ impl Mover {
         (pathfinder.cost, pathfinder.queries) =
             (pathfinder.cost + 1 + ways.cost() / RAYS_PER_PATH, pathfinder.queries + 1);
         is_adrift && !network.is_empty()
+    }
+}
+
+crate::save::persist! {
+    Mover as Locomotion {
+        orders, errand, errand_number, errand_speed, errand_focus, journey, dead_end, crossing, avoider, detour,
+        sidestep, has_strayed, priority, must_check_spacing, is_passing_through, displacement, rest, leader,
+        shuffle, look, focal_point, footing, desired_velocity, desired_facing,
+    }
+}
+
+impl Persist for Errand {
+    type Saved = schema::Errand;
+
+    fn save(&self, writer: &mut Writer) -> Self::Saved {
+        match self {
+            Self::None => schema::Errand::None,
+            Self::UnderWay => schema::Errand::UnderWay,
+            Self::Ended(result) => schema::Errand::Ended(result.save(writer)),
+        }
+    }
+
+    fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
+        Some(match saved {
+            schema::Errand::None => Self::None,
+            schema::Errand::UnderWay => Self::UnderWay,
+            schema::Errand::Ended(result) => Self::Ended(Persist::load(result, reader)?),
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! The moves that a game orders, each of which ends exactly once.
 
+use crate::save::{Persist, Reader, Writer, schema};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::MoveResult;
 use super::journey::Journey;
@@ -13,7 +13,7 @@ const REPEAT_WINDOW: f64 = 0.15;
 const MOVED_ON: f32 = 0.5;
 
 /// Where a game sends a body.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub enum Destination {
     /// A place.
     Point(Vec3),
@@ -44,19 +44,16 @@ pub enum Receipt {
     Ended(MoveResult),
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Orders {
     /// The last order, and when it was last given.
     last: Option<(Destination, f64)>,
     journey: Option<Box<Journey>>,
     /// Whether the last order was given again before it ended, as by a script that gives it in every tick.
-    #[serde(default)]
     is_repeated: bool,
     /// How the last order ended.
-    #[serde(default)]
     result: Option<MoveResult>,
     /// Where its goal was, if it ended by arriving.
-    #[serde(default)]
     arrived_at: Option<Vec3>,
 }
 
@@ -153,5 +150,33 @@ impl Orders {
             return true;
         };
         locate(object).map(|position| journey.goal = position).is_some()
+    }
+}
+
+crate::save::persist! {
+    Orders as MoveOrders { last, journey, is_repeated, result, arrived_at }
+}
+
+impl Persist for Destination {
+    type Saved = schema::Destination;
+
+    fn save(&self, writer: &mut Writer) -> Self::Saved {
+        match self {
+            Self::Point(place) => schema::Destination::Point(place.save(writer)),
+            Self::Object(object, place) => schema::Destination::Object(object.save(writer), place.save(writer)),
+            Self::Judge(object, place) => schema::Destination::Judge(object.save(writer), place.save(writer)),
+        }
+    }
+
+    fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
+        Some(match saved {
+            schema::Destination::Point(place) => Self::Point(Persist::load(place, reader)?),
+            schema::Destination::Object(object, place) => {
+                Self::Object(Persist::load(object, reader)?, Persist::load(place, reader)?)
+            }
+            schema::Destination::Judge(object, place) => {
+                Self::Judge(Persist::load(object, reader)?, Persist::load(place, reader)?)
+            }
+        })
     }
 }

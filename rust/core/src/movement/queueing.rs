@@ -3,7 +3,6 @@
 use std::f32::consts::PI;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::ground::Ground;
 use super::{Mobile, Mover};
@@ -28,7 +27,7 @@ const CIRCLING_ROOM: f32 = 2.0;
 const TURNS: [f32; 4] = [1.6, 2.0, 2.4, 2.8];
 
 /// Going round a crowd, which otherwise would grow only on the side that people come from.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Circling {
     /// 1 for to the right, and -1 for to the left.
     side: f32,
@@ -100,7 +99,7 @@ pub(super) fn is_behind_crowd(body: &Mobile, course: Course, near: &Vicinity, gr
 }
 
 /// Where a body arrived, and at what.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Rest {
     feet: Vec3,
     goal: Goal,
@@ -167,4 +166,9 @@ impl Mover {
             is_there && is_stopped_by && (is_ahead(other, UP_AGAINST) || ground.is_clear_to(other.position))
         })
     }
+}
+
+crate::save::persist! {
+    Circling as Circling { side, left, spent }
+    Rest as Arrival { feet, goal }
 }

@@ -1,7 +1,6 @@
 //! Notices a body that is getting nowhere, and tries to work it free.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::{Mobile, Movement};
 use crate::geometry::{flat, flat_distance};
@@ -32,23 +31,19 @@ pub(super) enum Verdict {
     Stuck,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Snag {
     last_feet: Option<Vec3>,
     window_start: Vec3,
     window_time: f32,
     place: Vec3,
     tries: u8,
-    #[serde(default)]
     slides: u8,
     /// The sum of the steps asked for in this window.
-    #[serde(default)]
     meant: Vec3,
     /// For how many seconds it has been falling or being thrown.
-    #[serde(default)]
     unsettled_for: f32,
     /// Where that began.
-    #[serde(default)]
     left_ground_at: Option<Vec3>,
 }
 
@@ -136,5 +131,11 @@ impl Snag {
         let Some(&side) = SIDESTEPS.get(usize::from(self.tries)) else { return Verdict::Stuck };
         self.tries += 1;
         Verdict::PlanAgain(Some(side))
+    }
+}
+
+crate::save::persist! {
+    Snag as StuckDetector {
+        last_feet, window_start, window_time, place, tries, slides, meant, unsettled_for, left_ground_at,
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::journey::{CUTTING_DISTANCE, Journey, REPLAN_INTERVAL};
 use super::snag::Verdict;
@@ -19,14 +18,14 @@ const LANDING_TIME: f64 = 0.75;
 const MOST_TUMBLES: u8 = 3;
 
 /// What the end of the legs means.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Ending {
     OnTheWay,
     Arrives,
     FallsShort,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Plan {
     goal: Vec3,
     made_at: f64,
@@ -34,7 +33,7 @@ struct Plan {
     ending: Ending,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Trek {
     plan: Option<Plan>,
     legs: VecDeque<Leg>,
@@ -219,3 +218,10 @@ impl Journey {
         }
     }
 }
+
+crate::save::persist! {
+    Trek as GraphPath { plan, legs, tumbles, has_retried, landing }
+    Plan as GraphPlan { goal, made_at, serial, ending }
+}
+
+crate::save::persist_enum!(Ending { 0 OnTheWay, 1 Arrives, 2 FallsShort });

@@ -8,7 +8,7 @@ use super::geometry::nearest_on_segment;
 use super::{Location, NavMesh, Scratch};
 
 /// A square of the plan, on one storey and one side of any wall through it.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Cell {
     /// A point of the mesh near its middle.
     pub position: Vec3,

@@ -31,7 +31,7 @@ pub struct Fan {
 }
 
 /// Enough to grow a fan again as it was. Paths from a fan differ a little from others, so a save must keep it.
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct FanMemo {
     last: Option<(Vec3, u32)>,
     /// Where it starts, its layers, how many nodes it has reached, and whether those are all.
@@ -129,4 +129,8 @@ impl Fan {
         self.newest.set(polygon, self.arrivals.len() as u32 - 1);
         polygon
     }
+}
+
+crate::save::persist! {
+    FanMemo as SharedPathSearch { last, grown }
 }

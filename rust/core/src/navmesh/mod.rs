@@ -54,7 +54,7 @@ pub struct NavMesh {
 }
 
 /// A point on one [`NavMesh`]. After a rebuild, [`NavMesh::locate`] its `point` again.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Location {
     /// The mesh's own number for the polygon, unrelated to the order of the source.
     pub polygon: u32,
@@ -156,4 +156,8 @@ impl NavMesh {
     fn travel_cost(&self, polygon: &Polygon) -> f32 {
         self.costs[polygon.region as usize].travel
     }
+}
+
+crate::save::persist! {
+    Location as MeshLocation { polygon, point }
 }

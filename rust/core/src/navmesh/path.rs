@@ -1,19 +1,18 @@
 //! Finding paths.
 
+use crate::save::{Persist, Reader, Writer, schema};
 use glam::{Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::geometry::nearest_on_segment;
 use super::search::Goal;
 use super::{Location, NavMesh, Polygon, Scratch};
 
 /// A point at which a path starts, bends or ends. Between corners it follows the surface.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Corner {
     /// A point of the mesh.
     pub position: Vec3,
     /// The link that leads from here to the next corner.
-    #[serde(with = "crate::save::object_number")]
     pub link: Option<u64>,
 }
 
@@ -130,5 +129,20 @@ fn turn_round(path: &mut [Corner]) {
     path.reverse();
     for index in 1..path.len() {
         path[index - 1].link = path[index].link.take();
+    }
+}
+
+impl Persist for Corner {
+    type Saved = schema::Corner;
+
+    fn save(&self, writer: &mut Writer) -> Self::Saved {
+        // The mesh knows a link's object only as a number.
+        let link = self.link.map(|number| crate::ObjectId(number as i64));
+        schema::Corner { position: self.position.save(writer), link: link.save(writer) }
+    }
+
+    fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
+        let link: Option<crate::ObjectId> = Persist::load(&saved.link, reader)?;
+        Some(Self { position: Persist::load(&saved.position, reader)?, link: link.map(|object| object.0 as u64) })
     }
 }

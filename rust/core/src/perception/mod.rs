@@ -5,7 +5,6 @@ mod stimulus;
 mod target;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 pub(crate) use sight::View;
 pub use sight::{Eye, Reason, Sighting};
 pub use stimulus::{Noise, Sense, Stimulus};
@@ -19,7 +18,7 @@ use crate::profile::Profile;
 pub type Switches = [bool; 5];
 
 /// An actor's eyes and ears.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Perception {
     /// A sense works only if it is on both here and in the profile.
     pub switches: Switches,
@@ -87,4 +86,9 @@ impl Perception {
                 Sense::Team => profile.team_enabled,
             }
     }
+}
+
+crate::save::persist! {
+    Perception as Perception { eye, sightings, looked_at, next_look, is_dozing, looked_from, inbox }
+        - unsaved { switches }
 }

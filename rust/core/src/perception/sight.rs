@@ -1,7 +1,6 @@
 //! How well one eye sees one target.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::Target;
 use crate::ObjectId;
@@ -22,7 +21,7 @@ const CLOSE_LIGHT: f32 = 0.25;
 const FULL_LOOK_EVERY: u8 = 8;
 
 /// Where an actor looks from.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Eye {
     /// In the world.
     pub position: Vec3,
@@ -39,7 +38,7 @@ impl Default for Eye {
 }
 
 /// Why a target is or is not seen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Reason {
     /// It is seen.
     Visible,
@@ -67,7 +66,7 @@ pub enum Reason {
 }
 
 /// The outcome of looking at a target, with each factor of the rate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sighting {
     /// Why it is or is not seen.
     pub reason: Reason,
@@ -250,3 +249,25 @@ impl<'a> View<'a> {
             / self.profile.detection_time;
     }
 }
+
+crate::save::persist! {
+    Eye as Eye { position, forward, up }
+    Sighting as Sighting {
+        reason, blocker, distance, exposure, light, visibility, angle_factor, distance_factor, clarity, wariness,
+        rate, seen_at, in_view, seen, looks,
+    }
+}
+
+crate::save::persist_enum!(Reason {
+    0 Visible,
+    1 OutOfRange,
+    2 OutsideCone,
+    3 Occluded,
+    4 Obscured,
+    5 TooDark,
+    6 Invisible,
+    7 NotHostile,
+    8 SightDisabled,
+    9 NotATarget,
+    10 NotLookedYet,
+});

@@ -43,7 +43,7 @@ pub struct Stimulus {
 }
 
 /// A sound in the world.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Noise {
     /// Who made it.
     pub source: Option<ObjectId>,
@@ -74,4 +74,9 @@ impl Noise {
             opening: None,
         })
     }
+}
+
+crate::save::persist! {
+    Stimulus as Stimulus { sense, source, position, velocity, strength, noise, opening }
+    Noise as Noise { source, position, kind, loudness }
 }

@@ -1,7 +1,6 @@
 //! Something that can be noticed.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::body::Figure;
 use crate::geometry::flat;
@@ -99,7 +98,7 @@ pub struct Target {
 }
 
 /// How a target is moving.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Stride {
     pub position: Vec3,
     pub velocity: Vec3,
@@ -164,4 +163,8 @@ impl Target {
             _ => None,
         }
     }
+}
+
+crate::save::persist! {
+    Stride as TargetMotion { position, velocity, start, time }
 }

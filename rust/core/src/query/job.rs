@@ -28,7 +28,7 @@ pub(crate) enum Progress {
     TooManySamples,
 }
 
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Candidate {
     /// Its score is the highest that it could yet come to.
     place: Found,
@@ -59,9 +59,9 @@ impl PartialEq for Candidate {
 
 impl Eq for Candidate {}
 
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Job {
-    #[serde(skip, default = "placeholder")]
+    /// A placeholder, from a load until it is reattached.
     query: Arc<Query>,
     random: Random,
     /// The generator's contexts and radius, until it has run.
@@ -72,13 +72,7 @@ pub(crate) struct Job {
     scripting: Vec<Candidate>,
     finalists: Vec<Found>,
     /// For a debugger.
-    #[serde(skip)]
     pub ballot: Option<Ballot>,
-}
-
-/// What a job has for a query until it is reattached.
-fn placeholder() -> Arc<Query> {
-    crate::compile::any_stock_query()
 }
 
 impl Job {
@@ -252,4 +246,10 @@ impl Job {
         self.finalists.truncate(if is_drawn { 1 } else { usize::MAX });
         Progress::Done(std::mem::take(&mut self.finalists))
     }
+}
+
+crate::save::persist! {
+    Job as QueryJob { random, source, settings, open, scripting, finalists }
+        - unsaved { query = crate::compile::any_stock_query(), ballot }
+    Candidate as QueryCandidate { place, is_admitted, passed, lot }
 }

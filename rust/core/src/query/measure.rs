@@ -19,7 +19,7 @@ const RAY_COST: u32 = 3;
 const PATH_COST: u32 = 6;
 
 /// A context, as the actor knows it.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Spot {
     pub ground: Vec3,
     pub eye: Vec3,
@@ -174,4 +174,8 @@ impl Survey<'_> {
             self.world.obstacle(self.actor, target, from, to, self.occlusion_mask).is_none() == is_wanted
         })
     }
+}
+
+crate::save::persist! {
+    Spot as QueryContext { ground, eye, body }
 }

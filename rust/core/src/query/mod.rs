@@ -9,6 +9,7 @@ mod generate;
 mod job;
 mod measure;
 
+use crate::save::{Persist, Reader, Writer, schema};
 use std::sync::Arc;
 
 pub use curve::Curve;
@@ -22,7 +23,7 @@ use crate::ObjectId;
 use crate::tree::External;
 
 /// A place that has passed a query.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Found {
     /// On the floor, or for a node where that is.
     pub position: Vec3,
@@ -33,7 +34,7 @@ pub struct Found {
 }
 
 /// Where a query that an actor has asked stands.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug)]
 pub enum Stage {
     /// No simulation has taken it up.
     New,
@@ -42,23 +43,19 @@ pub enum Stage {
     /// Best first.
     Done(Vec<Found>),
     /// The engine must run this script test at these places.
-    #[serde(skip)]
     Scripting(Arc<External>, Vec<Vec3>),
     /// The script has given these values. NaN rules a place out.
-    #[serde(skip)]
     Scripted(Vec<f32>),
 }
 
 /// A query that an actor has asked.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Inquiry {
     pub number: u32,
     /// None only while it is being loaded.
-    #[serde(skip)]
     pub query: Option<Arc<Query>>,
     /// Whether a task waits for it, rather than the game.
     pub is_for_task: bool,
-    #[serde(serialize_with = "save_stage")]
     pub stage: Stage,
 }
 
@@ -66,14 +63,6 @@ impl Inquiry {
     pub fn is_being_answered(&self) -> bool {
         matches!(self.stage, Stage::Running)
     }
-}
-
-/// One that is with a script starts again.
-fn save_stage<S: serde::Serializer>(stage: &Stage, serializer: S) -> Result<S::Ok, S::Error> {
-    serde::Serialize::serialize(
-        if matches!(stage, Stage::Scripting(..) | Stage::Scripted(_)) { &Stage::New } else { stage },
-        serializer,
-    )
 }
 
 /// How a query's places fared.
@@ -85,4 +74,32 @@ pub struct Ballot {
     pub failed: Vec<Vec3>,
     /// Left untested, because they could not have won.
     pub skipped: Vec<Vec3>,
+}
+
+crate::save::persist! {
+    Inquiry as QueryRequest { number, is_for_task, stage }
+        - unsaved { query }
+    Found as QueryResult { position, score, object }
+}
+
+impl Persist for Stage {
+    type Saved = schema::QueryStage;
+
+    fn save(&self, writer: &mut Writer) -> Self::Saved {
+        match self {
+            Self::New => schema::QueryStage::New,
+            Self::Running => schema::QueryStage::Running,
+            Self::Done(results) => schema::QueryStage::Done(results.save(writer)),
+            // One that is with a script starts again.
+            Self::Scripting(..) | Self::Scripted(_) => schema::QueryStage::New,
+        }
+    }
+
+    fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
+        Some(match saved {
+            schema::QueryStage::New => Self::New,
+            schema::QueryStage::Running => Self::Running,
+            schema::QueryStage::Done(results) => Self::Done(Persist::load(results, reader)?),
+        })
+    }
 }

@@ -2,21 +2,21 @@
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-use super::Refusal;
+use super::LoadError;
 
 /// Deeper than any save, and shallow enough for any thread's stack.
-const MOST_DEPTH: usize = 128;
+const MAX_DEPTH: usize = 128;
 
 /// It must be whole, not too deep, and hold no NaN. No list can then claim more items than it has.
-pub(super) fn check(bytes: &[u8]) -> Result<(), Refusal> {
+pub(super) fn check(bytes: &[u8]) -> Result<(), LoadError> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
-    reader.set_max_depth(MOST_DEPTH);
-    Sound::deserialize(&mut reader).map(drop).map_err(|_| Refusal::Damaged)
+    reader.set_max_depth(MAX_DEPTH);
+    PlainData::deserialize(&mut reader).map(drop).map_err(|_| LoadError::Damaged)
 }
 
-struct Sound;
+struct PlainData;
 
-impl<'de> Deserialize<'de> for Sound {
+impl<'de> Deserialize<'de> for PlainData {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Self)
     }
@@ -30,7 +30,7 @@ macro_rules! accept {
     )+};
 }
 
-impl<'de> Visitor<'de> for Sound {
+impl<'de> Visitor<'de> for PlainData {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {

@@ -1,27 +1,33 @@
-//! The format of a saved game.
+//! The format of a saved game, which `docs/save-format.md` describes.
 //!
-//! A save is `WARY`, a version of 2 bytes, a CRC-32 of the rest, and then MessagePack with named fields. So a field
-//! that is added to any saved type needs only `#[serde(default)]`; any other change needs a new version and a migration.
+//! [`schema`] is plain data that shares no type with the simulation. Each simulated type says, beside its
+//! definition, how it maps to that data, so it can be renamed or restructured without changing a save.
 
 mod audit;
-mod tables;
+mod migration;
+mod persist;
+mod record;
+pub mod schema;
+mod v1;
 
-use serde::Serialize;
+pub(crate) use persist::{Persist, WorldTime, persist, persist_enum};
+pub use persist::{Reader, Writer};
+pub(crate) use record::or_default;
+use schema::Save;
 use serde::de::DeserializeOwned;
-pub use tables::Tables;
-pub(crate) use tables::object_number;
 
 const MAGIC: &[u8] = b"WARY";
-const VERSION: u16 = 1;
+/// The version that is written.
+pub const VERSION: u16 = 2;
 /// The longest save.
-pub const MOST_BYTES: usize = 64 << 20;
+pub const MAX_BYTES: usize = 64 << 20;
 
 /// Why a save cannot be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refusal {
+pub enum LoadError {
     /// It does not start as a save does.
-    Foreign,
-    /// It is longer than [`MOST_BYTES`].
+    NotASave,
+    /// It is longer than [`MAX_BYTES`].
     TooLarge,
     /// It has this version, which is later than ours.
     Newer(u16),
@@ -29,32 +35,43 @@ pub enum Refusal {
     Damaged,
 }
 
-/// A value in the format, with no header. Its objects and foreign values go in the tables.
-pub fn pack(value: &impl Serialize, tables: &mut Tables) -> Vec<u8> {
-    tables.lend(|| rmp_serde::to_vec_named(value).unwrap_or_default())
+/// The bytes of a save, with its header.
+pub fn write(save: &Save) -> Vec<u8> {
+    seal(VERSION, &rmp_serde::to_vec(save).unwrap_or_default())
 }
 
-/// Reads what [`pack`] wrote, with the tables filled in again.
-pub fn unpack<T: DeserializeOwned>(bytes: &[u8], tables: &mut Tables) -> Result<T, Refusal> {
-    audit::check(bytes)?;
-    tables.lend(|| rmp_serde::from_slice(bytes)).map_err(|_| Refusal::Damaged)
+/// Reads a save of any version.
+pub fn read(bytes: &[u8]) -> Result<Save, LoadError> {
+    let save = match open(bytes)? {
+        (1, contents) => migration::from_v1(contents)?,
+        (_, contents) => decode(contents)?,
+    };
+    if save.is_valid() { Ok(save) } else { Err(LoadError::Damaged) }
 }
 
 /// Puts the header before the contents.
-pub fn seal(contents: &[u8]) -> Vec<u8> {
-    [MAGIC, &VERSION.to_le_bytes(), &crc32fast::hash(contents).to_le_bytes(), contents].concat()
+pub fn seal(version: u16, contents: &[u8]) -> Vec<u8> {
+    [MAGIC, &version.to_le_bytes(), &crc32fast::hash(contents).to_le_bytes(), contents].concat()
 }
 
-/// Checks the header, and returns the contents.
-pub fn open(bytes: &[u8]) -> Result<&[u8], Refusal> {
-    if bytes.len() > MOST_BYTES {
-        return Err(Refusal::TooLarge);
+/// Checks the header, and returns the version and the contents.
+pub fn open(bytes: &[u8]) -> Result<(u16, &[u8]), LoadError> {
+    if bytes.len() > MAX_BYTES {
+        return Err(LoadError::TooLarge);
     }
-    let rest = bytes.strip_prefix(MAGIC).ok_or(Refusal::Foreign)?;
-    let (version, rest) = rest.split_first_chunk().ok_or(Refusal::Damaged)?;
+    let rest = bytes.strip_prefix(MAGIC).ok_or(LoadError::NotASave)?;
+    let (version, rest) = rest.split_first_chunk().ok_or(LoadError::Damaged)?;
     match (u16::from_le_bytes(*version), rest.split_first_chunk()) {
-        (version, _) if version > VERSION => Err(Refusal::Newer(version)),
-        (VERSION, Some((sum, contents))) if u32::from_le_bytes(*sum) == crc32fast::hash(contents) => Ok(contents),
-        _ => Err(Refusal::Damaged),
+        (version, _) if version > VERSION => Err(LoadError::Newer(version)),
+        (version @ 1.., Some((sum, contents))) if u32::from_le_bytes(*sum) == crc32fast::hash(contents) => {
+            Ok((version, contents))
+        }
+        _ => Err(LoadError::Damaged),
     }
+}
+
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, LoadError> {
+    audit::check(bytes)?;
+    record::allow_memory_for(bytes.len());
+    rmp_serde::from_slice(bytes).map_err(|_| LoadError::Damaged)
 }

@@ -3,11 +3,11 @@
 //! Probability starts at the last known place and runs outward at the target's speed, mostly the way
 //! that it was heading. At each step some of it stops to hide. Looking at a cell takes it away.
 
+use crate::save::{Persist, Reader, Writer, schema};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::geometry::flat;
 use crate::navmesh::Cell;
@@ -23,7 +23,7 @@ const WELL_CLEAR: f32 = 8.0;
 /// A gap in the rim that is more cells wide than this cannot be held by one guard.
 const WIDEST_EXIT: usize = 5;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Chance {
     running: f32,
     hiding: f32,
@@ -35,7 +35,7 @@ struct Chance {
     beyond: f32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Map {
     pub cells: Vec<Cell>,
     chances: Vec<Chance>,
@@ -46,17 +46,22 @@ impl Map {
     /// No cell is this far from the origin.
     const FURTHEST: f32 = 1e9;
 
-    pub fn is_sound(&self) -> bool {
-        let is_sound = |cell: &Cell| {
+    /// Whether a map can be made of these cells.
+    pub fn can_hold(cells: &[Cell]) -> bool {
+        let is_valid = |cell: &Cell| {
             cell.position.length() < Self::FURTHEST
-                && cell.neighbours.iter().all(|&other| (other as usize) < self.cells.len())
+                && cell.neighbours.iter().all(|&other| (other as usize) < cells.len())
         };
-        !self.cells.is_empty() && self.chances.len() == self.cells.len() && self.cells.iter().all(is_sound)
+        !cells.is_empty() && cells.iter().all(is_valid)
     }
 
     /// There must be a cell, and the first is where the target was.
     pub fn new(cells: Vec<Cell>, velocity: Vec3) -> Self {
         let heading = Some(flat(velocity)).filter(|it| it.length() > 0.5).map_or(Vec3::ZERO, Vec3::normalize);
+        Self::with_heading(cells, heading)
+    }
+
+    fn with_heading(cells: Vec<Cell>, heading: Vec3) -> Self {
         let mut map = Self { chances: vec![Chance::default(); cells.len()], cells, heading };
         for (index, depth) in map.distances(0).into_iter().enumerate() {
             map.chances[index].depth = depth;
@@ -201,5 +206,35 @@ impl Map {
         }
         exits.sort_by(|&a, &b| self.appeal(b).total_cmp(&self.appeal(a)));
         exits
+    }
+}
+
+impl Persist for Map {
+    type Saved = schema::SearchMap;
+
+    fn save(&self, writer: &mut Writer) -> Self::Saved {
+        let cells = self.cells.iter().zip(&self.chances).map(|(cell, chance)| schema::SearchCell {
+            position: cell.position.save(writer),
+            neighbours: cell.neighbours.clone(),
+            is_on_rim: cell.is_on_rim,
+            running: chance.running,
+            hiding: chance.hiding,
+        });
+        schema::SearchMap { cells: cells.collect(), heading: self.heading.save(writer) }
+    }
+
+    fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
+        let load_cell = |cell: &schema::SearchCell| Cell {
+            position: cell.position.0.into(),
+            neighbours: cell.neighbours.clone(),
+            is_on_rim: cell.is_on_rim,
+        };
+        let cells = Some(Vec::from_iter(saved.cells.iter().map(load_cell))).filter(|cells| Self::can_hold(cells))?;
+        let mut map = Self::with_heading(cells, Vec3::load(&saved.heading, reader)?);
+        for (chance, cell) in map.chances.iter_mut().zip(&saved.cells) {
+            chance.running = cell.running;
+            chance.hiding = cell.hiding;
+        }
+        Some(map)
     }
 }

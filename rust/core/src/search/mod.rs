@@ -4,9 +4,9 @@
 
 mod map;
 
+use crate::save::{Persist, Reader, Writer, schema};
 use glam::Vec3;
 pub(crate) use map::Map;
-use serde::{Deserialize, Serialize};
 
 use crate::ObjectId;
 use crate::Squad;
@@ -57,7 +57,7 @@ const TRAIL: usize = 12;
 pub(crate) const LOOK_HEIGHT: f32 = 0.5;
 
 /// What a guard knows as it starts to search.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Lead {
     pub centre: Vec3,
     pub radius: f32,
@@ -77,7 +77,7 @@ impl Lead {
 }
 
 /// What a search has a member do.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Order {
     /// None is to stay.
     pub goal: Option<Vec3>,
@@ -85,7 +85,7 @@ pub(crate) struct Order {
     pub face: Option<Vec3>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Member {
     pub key: ActorKey,
     pub can_move: bool,
@@ -99,7 +99,7 @@ pub(crate) struct Member {
     pub cursor: usize,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Search {
     pub id: u32,
     pub squad: Squad,
@@ -147,11 +147,11 @@ impl Search {
     }
 
     /// Whether one that has been read from a save has only indices that it can use.
-    pub fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         let of_members =
             self.members.iter().flat_map(|member| member.goal.map(|goal| goal.0).into_iter().chain([member.cursor]));
-        let mut cells = self.exits.iter().chain(&self.pursuit).chain(&self.trail).copied().chain(of_members);
-        self.map.is_sound() && self.light.len() == self.map.cells.len() && cells.all(|cell| cell < self.light.len())
+        let mut cells = self.pursuit.iter().chain(&self.trail).copied().chain(of_members);
+        self.light.len() == self.map.cells.len() && cells.all(|cell| cell < self.light.len())
     }
 
     fn step_time(&self) -> f64 {
@@ -274,5 +274,53 @@ impl Search {
     fn best(&self, worth: impl Fn(usize) -> f32) -> usize {
         let cells = (0..self.map.cells.len()).map(|cell| (worth(cell), cell));
         cells.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, cell)| cell)
+    }
+}
+
+crate::save::persist! {
+    Lead as SearchLead { centre, radius, velocity, age }
+    Member as Searcher { key, can_move, role, goal, set_out_from, cursor }
+        + world_times { next_look }
+    Order as SearchOrder { goal, face }
+}
+
+impl Persist for Search {
+    type Saved = schema::Search;
+
+    fn save(&self, writer: &mut Writer) -> Self::Saved {
+        schema::Search {
+            id: self.id,
+            seen_at: self.seen_at,
+            spread_until: self.spread_until,
+            map: self.map.save(writer),
+            squad: self.squad.save(writer),
+            lead: self.lead.save(writer),
+            ways: self.ways.save(writer),
+            look_offset: self.look_offset.save(writer),
+            light: self.light.save(writer),
+            members: self.members.save(writer),
+            pursuit: self.pursuit.save(writer),
+            trail: self.trail.save(writer),
+        }
+    }
+
+    fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
+        let map = Map::load(&saved.map, reader)?;
+        let search = Self {
+            id: saved.id.wrapping_add(reader.search_offset),
+            seen_at: saved.seen_at + reader.time_offset,
+            spread_until: saved.spread_until + reader.time_offset,
+            exits: map.exits(),
+            map,
+            squad: Persist::load(&saved.squad, reader)?,
+            lead: Persist::load(&saved.lead, reader)?,
+            ways: Persist::load(&saved.ways, reader)?,
+            look_offset: Persist::load(&saved.look_offset, reader)?,
+            light: Persist::load(&saved.light, reader)?,
+            members: Persist::load(&saved.members, reader)?,
+            pursuit: Persist::load(&saved.pursuit, reader)?,
+            trail: Persist::load(&saved.trail, reader)?,
+        };
+        Some(search).filter(Self::is_valid)
     }
 }

@@ -1,11 +1,11 @@
 //! The pass in which evidence is noticed.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::{Output, Simulation, Surroundings};
 use crate::evidence::{Evidence, EvidenceKind};
 use crate::rules::{Relation, Rules};
+use crate::save::{Persist, Reader, Writer, schema};
 use crate::{Name, ObjectId, is_due};
 
 /// How often each piece of evidence gives those near it a chance to notice.
@@ -18,7 +18,7 @@ const SHORT: f32 = 0.3;
 const CLEARANCE: f32 = 0.02;
 const MOST_RAYS: u32 = 128;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Clue {
     pub id: ObjectId,
     evidence: Evidence,
@@ -27,9 +27,14 @@ pub(super) struct Clue {
 }
 
 impl Clue {
-    /// Whether it is there, and where, is the game's to restore.
-    pub fn restore(&mut self, saved: &Self) {
-        (self.noticed_by, self.due) = (saved.noticed_by.clone(), saved.due);
+    /// Whether it is there, and where, is the game's to save.
+    pub fn save(&self, writer: &mut Writer) -> schema::Evidence {
+        schema::Evidence { id: self.id.save(writer), noticed_by: self.noticed_by.save(writer), due: self.due }
+    }
+
+    pub fn restore(&mut self, saved: &schema::Evidence, reader: &Reader) {
+        self.noticed_by = Persist::load(&saved.noticed_by, reader).unwrap_or_default();
+        self.due = saved.due + reader.time_offset;
     }
 }
 

@@ -1,9 +1,5 @@
 //! What fighters need from the rest of the world: a turn to attack, and someone to hunt.
 
-use std::collections::HashMap;
-
-use serde::{Deserialize, Serialize};
-
 use super::{ActorKey, Simulation};
 use crate::perception::{DEFAULT_FACTION, Presence};
 use crate::rules::Rules;
@@ -12,7 +8,7 @@ use crate::rules::Rules;
 const KEPT_FOR: f64 = 0.25;
 
 /// Who has one target's attack tokens, and whose turn is next.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Turns {
     /// Those who have been given one, and may still hold it.
     holders: Vec<ActorKey>,
@@ -20,7 +16,7 @@ pub(super) struct Turns {
     next: Option<Waiter>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 struct Waiter {
     key: ActorKey,
     waiting_for: f64,
@@ -28,9 +24,10 @@ struct Waiter {
 }
 
 impl Turns {
-    pub fn rekeyed(self, keys: &HashMap<ActorKey, ActorKey>) -> Self {
-        let next = self.next.and_then(|next| Some(Waiter { key: *keys.get(&next.key)?, ..next }));
-        Self { holders: self.holders.iter().filter_map(|key| keys.get(key).copied()).collect(), next }
+    /// Forgets every actor but these.
+    pub fn retain(&mut self, is_kept: impl Fn(ActorKey) -> bool) {
+        self.holders.retain(|&key| is_kept(key));
+        self.next = self.next.filter(|next| is_kept(next.key));
     }
 }
 
@@ -74,4 +71,10 @@ impl Simulation {
             actor.set_target(quarry.id, quarry.stride.position);
         }
     }
+}
+
+crate::save::persist! {
+    Turns as AttackTokens { holders, next }
+    Waiter as TokenWaiter { key, waiting_for }
+        + world_times { asked_at }
 }

@@ -1,7 +1,6 @@
 //! The pass that carries noises to ears: straight, round corners, or weakly through walls.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::{ActorKey, Output, Simulation, Surroundings};
 use crate::ObjectId;
@@ -33,7 +32,7 @@ const OVERHEAD: f32 = 1.2;
 const ALL_LAYERS: u32 = u32::MAX;
 
 /// A noise that someone is near enough to, and may yet hear.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Listener {
     pub key: ActorKey,
     distance: f32,
@@ -222,4 +221,8 @@ impl Air<'_> {
 fn ground_under(mesh: &NavMesh, position: Vec3) -> Option<Location> {
     let nearest = mesh.locate(position, ALL_LAYERS)?;
     if nearest.point.y > position.y + 0.7 { mesh.locate(position - Vec3::Y * 1.5, ALL_LAYERS) } else { Some(nearest) }
+}
+
+crate::save::persist! {
+    Listener as PendingNoise { key, distance, noise }
 }

@@ -5,6 +5,9 @@ mod fights;
 mod hearing;
 mod moving;
 mod queries;
+mod relocation;
+mod restoring;
+mod resuming;
 mod saving;
 mod schedule;
 mod searches;
@@ -16,13 +19,14 @@ mod teamwork;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use glam::Vec3;
-pub use saving::Snapshot;
+pub use restoring::check_world;
+pub use resuming::Resumed;
 use schedule::{Crowd, Schedule};
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::actor::{Actor, Seeking, Setup};
 use crate::avoidance::Neighbour;
-use crate::blackboard::{Key, Value};
+use crate::blackboard::Key;
 use crate::event::{Event, Part};
 use crate::evidence::{Evidence, EvidenceKind};
 use crate::grid::Grid;
@@ -116,7 +120,7 @@ pub struct Simulation {
     /// By the body that each possesses.
     agents: HashMap<ObjectId, ActorKey>,
     /// The value of each shared key, by squad.
-    squads: HashMap<(Option<Name>, Key), Value>,
+    squads: HashMap<(Option<Name>, Key), squads::SharedValue>,
     /// The attack tokens of each target.
     tokens: HashMap<ObjectId, fights::Turns>,
     /// The places that actors have claimed, and may still.
@@ -146,8 +150,7 @@ pub struct Simulation {
     last_conditions: Option<(u32, f32)>,
     /// As at the last step, for a save.
     terrain: Terrain,
-    /// From a restore until it is resumed.
-    awaited_ground: Option<saving::Ground>,
+    loading: resuming::Loading,
     keeps_journals: bool,
     scratch: Scratch,
 }
@@ -230,7 +233,7 @@ impl Simulation {
         self.longest_sight = self.longest_sight.max(setup.profile.sight_range);
         self.keenest_hearing = self.keenest_hearing.max(setup.profile.hearing_sensitivity);
         let schedule = &mut self.schedules[key];
-        if std::mem::replace(&mut schedule.paused, paused) && !paused {
+        if std::mem::replace(schedule.paused_after_load.as_mut().unwrap_or(&mut schedule.paused), paused) && !paused {
             schedule.epoch = self.now - own_time;
         }
         self.edit(key, |actor| actor.configure(setup));

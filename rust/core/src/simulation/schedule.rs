@@ -1,7 +1,6 @@
 //! What a tick needs to know of every actor, kept apart from the actors so that it scans little memory.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 use slotmap::SecondaryMap;
 
 use super::ActorKey;
@@ -16,7 +15,7 @@ const INDEX_SLACK: f32 = 0.75;
 const STOREY: f32 = 1.5;
 
 /// When an actor needs attention.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Schedule {
     /// When it must next think, on the simulation's clock.
     pub due: f64,
@@ -25,8 +24,9 @@ pub(super) struct Schedule {
     pub moving: bool,
     pub paused: bool,
     /// Whether its body's motor runs, even while it stands.
-    #[serde(skip)]
     pub is_driven: bool,
+    /// From a load until its level is ready, `paused` is set, and this is what it will go back to.
+    pub paused_after_load: Option<bool>,
     /// Ticks until its first look.
     pub blind_ticks: u8,
     /// Ticks for which it has been waiting for a path.
@@ -34,13 +34,23 @@ pub(super) struct Schedule {
     /// Ticks for which it goes on as it was, with no need to look at the actor.
     pub coast_ticks: u8,
     /// The speed up to which it can touch nobody before its next turn to steer.
-    #[serde(default)]
     pub clear_speed: f32,
     /// Spreads the turns that bodies take over the ticks.
     pub phase: u32,
 }
 
 impl Schedule {
+    /// Whether the game has paused the actor.
+    pub fn is_paused_by_game(&self) -> bool {
+        self.paused_after_load.unwrap_or(self.paused)
+    }
+
+    /// Moves its times on, so that the actor does not notice that the world's clock has.
+    pub fn postpone(&mut self, seconds: f64) {
+        self.due += seconds;
+        self.epoch += seconds;
+    }
+
     /// Brings an actor's clock up to the simulation's.
     pub fn wind(&self, actor: &mut Actor, now: f64) {
         if !self.paused {
@@ -55,8 +65,8 @@ impl Schedule {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Member {
+#[derive(Clone, Copy, Debug, Default)]
+struct Member {
     /// With no radius if nobody need walk round it.
     body: Neighbour,
     indexed_at: Vec3,
@@ -96,15 +106,8 @@ impl Crowd {
         self.members.get(key).map(|member| member.body.position)
     }
 
-    pub fn member(&self, key: ActorKey) -> Option<Member> {
-        self.members.get(key).copied()
-    }
-
-    pub fn restore(&mut self, key: ActorKey, member: Option<Member>) {
-        let member = member.unwrap_or_default();
-        self.widest = self.widest.max(member.body.radius);
-        self.members.insert(key, member);
-        self.is_indexed = false;
+    pub fn body(&self, key: ActorKey) -> Neighbour {
+        self.members.get(key).map(|member| member.body).unwrap_or_default()
     }
 
     pub fn remove(&mut self, key: ActorKey) {
@@ -154,4 +157,10 @@ impl Crowd {
         });
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     }
+}
+
+crate::save::persist! {
+    Schedule as Schedule { moving, paused, blind_ticks, path_wait, coast_ticks, clear_speed, phase }
+        + world_times { due, epoch }
+        - unsaved { is_driven, paused_after_load }
 }

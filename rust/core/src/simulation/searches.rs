@@ -110,7 +110,7 @@ impl Simulation {
                 }),
             };
             // One that is absurdly far off would spoil every save that it was in.
-            if let Some(map) = (!cells.is_empty()).then(|| Map::new(cells, lead.velocity)).filter(Map::is_sound) {
+            if let Some(map) = Map::can_hold(&cells).then(|| Map::new(cells, lead.velocity)) {
                 self.last_search = self.last_search.wrapping_add(1);
                 let mut search = Search::new(self.last_search, squad, lead, map, self.now);
                 if let Some((network, who)) = ways {

@@ -1,7 +1,6 @@
 //! What squadmates settle between them: who checks on a noise, and who speaks.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::{ActorKey, Simulation};
 use crate::Squad;
@@ -17,7 +16,7 @@ const EARSHOT: f32 = 30.0;
 /// How long one bark has the floor, unless a more urgent one comes.
 const BARK_TIME: f64 = 1.5;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(super) struct Remark {
     pub speaker: ActorKey,
     squad: Squad,
@@ -78,4 +77,9 @@ impl Simulation {
             self.actors[key].emit(Event::Barked(bark));
         }
     }
+}
+
+crate::save::persist! {
+    Remark as RecentBark { speaker, squad, bark, position }
+        + world_times { made_at, until }
 }

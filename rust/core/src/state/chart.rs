@@ -1,8 +1,7 @@
 //! The shared, unchanging form of a state chart.
 
+use crate::save::{Persist, Reader, Writer};
 use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
 
 use super::State;
 use crate::Name;
@@ -50,7 +49,7 @@ facts! {
 }
 
 /// A set of facts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Facts(u16);
 
 impl Facts {
@@ -138,5 +137,22 @@ impl Chart {
             .position(applies)
             .map(|index| (self.transitions[index].to.unwrap_or(rest), Some(index)));
         taken.or(self.states[state].parent.filter(|_| facts.has(Fact::BehaviorDone)).map(|parent| (parent, None)))
+    }
+}
+
+impl Persist for Facts {
+    type Saved = Vec<String>;
+
+    fn save(&self, _: &mut Writer) -> Self::Saved {
+        let facts = Fact::ALL.iter().zip(Fact::NAMES);
+        facts.filter(|(fact, _)| self.has(**fact)).map(|(_, name)| name.to_string()).collect()
+    }
+
+    fn load(saved: &Self::Saved, _: &Reader) -> Option<Self> {
+        let mut facts = Self::default();
+        for fact in saved.iter().filter_map(|name| Fact::named(name)) {
+            facts.set(fact, true);
+        }
+        Some(facts)
     }
 }

@@ -4,7 +4,6 @@ mod chart;
 
 pub use chart::Chart;
 pub(crate) use chart::{ChartState, Check, Fact, Facts, Transition};
-use serde::{Deserialize, Serialize};
 
 use crate::alert::Stage;
 use crate::numbered::numbered;
@@ -61,7 +60,7 @@ impl State {
 }
 
 /// The current state, and since when.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct StateMachine {
     pub state: State,
     /// The state in the chart, which is `state` or one nested under it.
@@ -69,4 +68,9 @@ pub(crate) struct StateMachine {
     pub entered_at: f64,
     /// The answers of the chart's external conditions.
     pub verdicts: u64,
+}
+
+crate::save::persist! {
+    StateMachine as StateMachine { state, entered_at, verdicts }
+        - unsaved { index }
 }

@@ -63,7 +63,7 @@ impl Status {
 }
 
 /// What one node remembers for one actor.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Scratch {
     /// A moment that matters to the node.
     pub time: f64,
@@ -107,3 +107,9 @@ impl Host for Actor {
         Status::FAILURE
     }
 }
+
+crate::save::persist! {
+    Scratch as NodeMemory { time, step }
+}
+
+crate::save::persist_enum!(Outcome { 0 Success, 1 Failure, 2 Aborted });

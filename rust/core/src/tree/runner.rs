@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::{Call, Chore, Host, Kind, Node, Operand, Outcome, Scratch, Status, Task, Tree};
 use crate::actor::Actor;
 use crate::blackboard::Blackboard;
 use crate::is_due;
 use crate::query::Query;
+use crate::save::schema::TreeState;
+use crate::save::{Persist, Reader, Writer};
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Slot {
     pub scratch: Scratch,
     pub running: bool,
@@ -21,9 +21,8 @@ pub(super) struct Slot {
 }
 
 /// One actor's place in a tree.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Runner {
-    #[serde(skip)]
     tree: Option<Arc<Tree>>,
     /// That of the tree that the slots are for.
     fingerprint: u32,
@@ -41,6 +40,16 @@ impl Runner {
 
     pub(crate) fn is_running_at(&self, tree: &Arc<Tree>, node: u32) -> bool {
         self.tree.as_ref().is_some_and(|own| Arc::ptr_eq(own, tree)) && self.slots[node as usize].running
+    }
+
+    /// Its place, as a save has it.
+    pub fn to_saved(&self) -> TreeState {
+        self.save(&mut Writer::default())
+    }
+
+    /// A saved place, which has no tree until [`Self::reattach`]. One that makes no sense is the start.
+    pub fn from_saved(saved: &TreeState) -> Self {
+        Self::load(saved, &Reader::default()).unwrap_or_default()
     }
 
     /// Gives a place that has been read from a save its tree. If that is not the one it was in, it forgets the place.
@@ -335,4 +344,10 @@ impl<H: Host> Pass<'_, H> {
             _ => {}
         }
     }
+}
+
+crate::save::persist! {
+    Runner as TreeState { fingerprint, slots, wake_at, seen }
+        - unsaved { tree }
+    Slot as NodeState { scratch, running, held, ended }
 }

@@ -129,3 +129,7 @@ impl Probe<'_> {
                 .all(|(track, &walk)| self.run(track, walk, size) >= walk.min(track.length()))
     }
 }
+
+crate::save::persist! {
+    Leap as Leap { start, end, apex, rise, gap }
+}

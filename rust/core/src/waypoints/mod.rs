@@ -145,3 +145,5 @@ impl Traveller {
         is_able && self.size.width <= link.size.width && self.size.height <= link.size.height
     }
 }
+
+crate::save::persist_enum!(Kind { 1 Walk, 2 Jump, 4 Drop, 8 Fly, 16 Forced });

@@ -1,8 +1,8 @@
 //! From a body to a goal: straight if it can be, and otherwise by the graph.
 
+use crate::save::{Persist, Reader, Writer, schema};
 use glam::Vec3;
 use pathfinding::directed::dijkstra::{build_path, dijkstra_all};
-use serde::{Deserialize, Serialize};
 
 use super::ways::MOST_TRIED;
 use super::{Kind, Leap, Ways};
@@ -12,13 +12,13 @@ use crate::ObjectId;
 const MOST_CUT: usize = 3;
 
 /// How a leg is travelled. A link names the waypoint that it leads to.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum How {
     Straight,
     Link(Kind, Option<Leap>, ObjectId),
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Leg {
     pub to: Vec3,
     pub how: How,
@@ -152,5 +152,31 @@ impl Ways<'_> {
         let feet = self.spot(from)?.0 - self.who.middle;
         let Route { legs, is_complete, .. } = self.route(feet, to);
         is_complete.then(|| legs.iter().fold((0.0, from), |(sum, last), leg| (sum + leg.to.distance(last), leg.to)).0)
+    }
+}
+
+crate::save::persist! {
+    Leg as GraphLeg { to, how }
+}
+
+impl Persist for How {
+    type Saved = schema::Travel;
+
+    fn save(&self, writer: &mut Writer) -> Self::Saved {
+        match self {
+            Self::Straight => schema::Travel::Straight,
+            Self::Link(kind, leap, waypoint) => {
+                schema::Travel::Link(kind.save(writer), leap.save(writer), waypoint.save(writer))
+            }
+        }
+    }
+
+    fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
+        Some(match saved {
+            schema::Travel::Straight => Self::Straight,
+            schema::Travel::Link(kind, leap, waypoint) => {
+                Self::Link(Persist::load(kind, reader)?, Persist::load(leap, reader)?, Persist::load(waypoint, reader)?)
+            }
+        })
     }
 }

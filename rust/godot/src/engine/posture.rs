@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use serde::{Deserialize, Serialize};
+use wary_core::save::schema::{self, Vector};
 
 use super::{Character, Momentum, Rigid, Spatial, vec3, vector};
 use crate::check;
@@ -10,14 +10,13 @@ use crate::check;
 /// The columns of a global transform, as the core has them.
 type Columns = [Vec3; 4];
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub struct Posture {
     body: Columns,
     /// Only for an agent that has turned in place of its body.
     swivel: Option<Columns>,
     velocity: Vec3,
     /// Only for a body that is falling or being thrown.
-    #[serde(default)]
     momentum: Option<Momentum>,
 }
 
@@ -38,10 +37,46 @@ impl Posture {
         let velocity = Character::new(body.node()).and_then(|body| body.velocity());
         let velocity = velocity.or_else(|| Rigid::new(body.node()).map(|body| body.velocity())).unwrap_or_default();
         Some(Self { body: columns(body.transform()?), swivel: swivel.map(columns), velocity, momentum })
-            .filter(Self::is_sound)
+            .filter(Self::is_valid)
     }
 
-    pub fn is_sound(&self) -> bool {
+    /// For a body that is at rest with this transform.
+    pub fn standing(transform: Transform3D) -> Self {
+        Self { body: columns(transform), swivel: None, velocity: Vec3::ZERO, momentum: None }
+    }
+
+    pub fn to_saved(self) -> schema::Body {
+        let save = |vector: Vec3| Vector(vector.into());
+        schema::Body {
+            transform: self.body.map(save),
+            swivel: self.swivel.map(|swivel| swivel.map(save)),
+            velocity: save(self.velocity),
+            momentum: self.momentum.map(Momentum::to_saved),
+        }
+    }
+
+    pub fn from_saved(saved: &schema::Body) -> Self {
+        let load = |vector: Vector| Vec3::from(vector.0);
+        Self {
+            body: saved.transform.map(load),
+            swivel: saved.swivel.map(|swivel| swivel.map(load)),
+            velocity: load(saved.velocity),
+            momentum: saved.momentum.as_ref().map(Momentum::from_saved),
+        }
+    }
+
+    pub fn origin(&self) -> Vec3 {
+        self.body[3]
+    }
+
+    /// With each axis of the body longer by a factor, if the engine can take that.
+    pub fn scaled(self, factors: Vec3) -> Self {
+        let scale = |[a, b, c, origin]: Columns| [a * factors.x, b * factors.y, c * factors.z, origin];
+        let scaled = Self { body: scale(self.body), swivel: self.swivel.map(scale), ..self };
+        if scaled.is_valid() { scaled } else { self }
+    }
+
+    pub fn is_valid(&self) -> bool {
         let is_frame = |columns: Columns| {
             columns.into_iter().all(check::is_usable) && transform(columns).basis.determinant().abs() > 1e-12
         };

@@ -92,6 +92,14 @@ impl Spatial {
         }
     }
 
+    /// Moves it with no motion shown on the way. It may run the game's code.
+    pub fn teleport_by(&self, offset: Vec3) {
+        if let Some(transform) = self.transform() {
+            self.set_transform(transform.translated(super::vector(offset)));
+            self.forget_motion();
+        }
+    }
+
     /// What takes a box that reaches 1 along each axis to one that reaches `extent` in the node's own space.
     pub fn placement(&self, extent: Vec3) -> Affine3A {
         let (to_world, is_flat) = (self.converter(false), self.dimension() == Dimension::Two);

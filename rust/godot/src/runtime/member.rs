@@ -22,6 +22,7 @@ struct Standing {
     occupant: Occupant,
     /// The body that this node has put in [`CLAIMS`].
     claim: Option<InstanceId>,
+    has_had_parent: bool,
 }
 
 /// What every agent and component node holds: its part in a seat.
@@ -36,7 +37,7 @@ impl Member {
         if part == Part::Agent {
             CLAIMS.with(|claims| claims.insert(node, Arc::downgrade(&seat)));
         }
-        Self(Arc::new(Guarded::new(Standing { seat, occupant, claim: None })))
+        Self(Arc::new(Guarded::new(Standing { seat, occupant, claim: None, has_had_parent: false })))
     }
 
     /// For a node that has a place.
@@ -83,7 +84,14 @@ impl Member {
         use NodeNotification as N;
         matches!(
             N::from(what),
-            N::ENTER_TREE | N::EXIT_TREE | N::PAUSED | N::UNPAUSED | N::DISABLED | N::ENABLED | N::PREDELETE
+            N::PARENTED
+                | N::ENTER_TREE
+                | N::EXIT_TREE
+                | N::PAUSED
+                | N::UNPAUSED
+                | N::DISABLED
+                | N::ENABLED
+                | N::PREDELETE
         )
     }
 
@@ -91,6 +99,9 @@ impl Member {
     pub fn notify(&self, what: impl Into<i32>) {
         use NodeNotification as N;
         match N::from(what.into()) {
+            N::PARENTED if !self.0.with(|standing| std::mem::replace(&mut standing.has_had_parent, true)) => {
+                self.seat().note_scene_settings(self.occupant().part);
+            }
             N::ENTER_TREE => {
                 if let Some(node) = engine::find(self.id()) {
                     super::start(&node);
@@ -165,6 +176,7 @@ impl Member {
             let gathered = own.read(Clone::clone);
             own.dismiss(node);
             seat.edit(|actor| actor.adopt(part, &gathered));
+            seat.adopt_history(part, &own);
             self.0.with(|standing| standing.seat = seat.clone());
             seat.touch();
         }

@@ -44,7 +44,7 @@ pub use noise::{Culprit, report_noise};
 pub use paths::find_path;
 pub use queries::WaryQueryResult;
 use routes::Routes;
-pub use saving::{check_save, load_state, save_state};
+pub use saving::{check_save, load_from_file, load_state, save_state, save_to_file};
 pub use seat::{Possession, Seat};
 use wary_core::movement::MoveResult;
 use world::World;

@@ -135,6 +135,7 @@ pub struct Seat {
     pub(super) animation: Guarded<Option<Box<super::animation::Playing>>>,
     /// Its body's, while that falls or is thrown, and from a load until its motor has run.
     pub(super) momentum: Guarded<Option<Momentum>>,
+    pub(super) history: Guarded<super::saving::History>,
     /// None until a tree needs the engine, and while such a tree runs.
     pub(super) workshop: Guarded<Option<Box<Carried<Workshop>>>>,
     /// The game's queries that are being answered, by their numbers.
@@ -157,6 +158,7 @@ impl Seat {
             is_interjecting: AtomicBool::new(false),
             animation: Guarded::default(),
             momentum: Guarded::default(),
+            history: Guarded::default(),
             workshop: Guarded::default(),
             results: Guarded::default(),
             is_behaving: AtomicBool::new(false),

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::actor::{Actor, Misfit};
+use wary_core::actor::Actor;
 use wary_core::event::Part;
 use wary_core::movement::{Map, Movement, Terrain};
 use wary_core::patrol::Route;
@@ -17,16 +17,13 @@ use super::monitors::{self, Tally};
 use super::seat::{Seat, SharedSimulation};
 use super::stage::{Answers, Binding, Stage, TargetBinding};
 use super::{Layout, paths, probe};
-use crate::engine::{self, Body, Dimension, Lights, MapWatcher, Momentum, WorldRef};
+use crate::engine::{self, Body, Dimension, Lights, MapWatcher, Momentum, Spatial, WorldRef};
 use crate::guarded::Guarded;
 use crate::nodes::Fixture;
 use crate::{report, settings};
 
-/// A loaded game waits this long for a new world's colliders, and then for a level that differs to be put right.
+/// A loaded game waits this long for a new world's colliders.
 const SETTLING_TICKS: u32 = 3;
-const PATIENCE: u32 = 12;
-/// It waits no longer than this for a navigation mesh that is on its way.
-const MOST_PATIENCE: u32 = 600;
 
 pub(super) struct World {
     pub reference: WorldRef,
@@ -40,9 +37,10 @@ pub(super) struct World {
     targets: HashMap<InstanceId, (TargetKey, InstanceId)>,
     fixtures: HashSet<InstanceId>,
     output: Output,
-    /// The ticks since it was made, and those for which a loaded game has waited for its level.
+    /// The ticks since it was made.
     age: u32,
-    waited: u32,
+    /// The seats that have yet to have their first tick.
+    newcomers: Vec<Arc<Seat>>,
 }
 
 impl World {
@@ -60,7 +58,7 @@ impl World {
             fixtures: HashSet::new(),
             output: Output::default(),
             age: 0,
-            waited: 0,
+            newcomers: Vec::new(),
         }
     }
 
@@ -90,25 +88,13 @@ impl World {
         self.stage.actors.get_mut(seat.key_in(&self.simulation)?)?.body.as_mut().filter(|body| body.is_in_world())
     }
 
-    /// Whether time must stand still, because a game has been loaded and its level is not ready.
-    fn awaits_level(&mut self) -> bool {
-        let terrain = &self.map.terrain;
-        let Some(is_same) = self
-            .simulation
-            .with(|simulation| simulation.awaits_ground().then(|| simulation.is_on_saved_ground(terrain)))
-        else {
-            return false;
-        };
-        self.waited += 1;
-        let is_coming =
-            !self.stage.agent_bodies.is_empty() && (terrain.is_outdated || matches!(terrain.map, Map::Pending));
-        if self.age <= SETTLING_TICKS || (!is_same && self.waited < if is_coming { MOST_PATIENCE } else { PATIENCE }) {
-            return true;
+    /// Notes how new seats are, before play changes them.
+    pub fn start_newcomers(&mut self) {
+        for seat in std::mem::take(&mut self.newcomers) {
+            if !seat.has_started() && seat.key_in(&self.simulation).is_some() {
+                seat.note_start(self.body_of(&seat).and_then(Body::pose));
+            }
         }
-        self.waited = 0;
-        let strangers = self.simulation.with(|simulation| simulation.resume(terrain));
-        strangers.into_iter().for_each(|key| self.stage.actors[key].seat.report_misfit(Misfit::Level));
-        false
     }
 
     pub fn admit(&mut self, seat: &Arc<Seat>, layout: &Layout, route: Option<Arc<Route>>) {
@@ -137,6 +123,9 @@ impl World {
         seat.switch(is_enabled);
         if layout.awaits_body() {
             seat.touch();
+        }
+        if !seat.has_started() {
+            self.newcomers.push(seat.clone());
         }
         self.stage.bind(key, Some(binding));
     }
@@ -209,11 +198,21 @@ impl World {
             }
         }
         self.age = self.age.saturating_add(1);
-        if self.awaits_level() {
-            return;
-        }
+        self.start_newcomers();
         self.stage.begin_tick();
         tally.lap(monitors::GATHER);
+        let mut answers = Answers { stage: &mut self.stage, lights, tally };
+        let has_colliders = self.age > SETTLING_TICKS;
+        let resumed =
+            self.simulation.with_engine(|it| it.resume(delta, &self.map.terrain, has_colliders, &mut answers));
+        if resumed.is_frozen {
+            return;
+        }
+        for (key, offset) in resumed.moves {
+            if let Some(body) = self.stage.actors[key].body.as_ref().and_then(|body| Spatial::find(body.id())) {
+                body.teleport_by(offset);
+            }
+        }
         let mut answers = Answers { stage: &mut self.stage, lights, tally };
         self.simulation.with_engine(|simulation| {
             simulation.keep_journals(probe::is_recording());

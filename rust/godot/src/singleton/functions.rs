@@ -40,20 +40,38 @@ impl Wary {
         settings::rules().relation(&a.to_string(), &b.to_string()) as i64
     }
 
-    /// Everything about the agents and components under `root`, down to the running nodes of their trees. Nodes are named by path.
+    /// Everything about the agents and components under `root`, down to the running nodes of their trees. Empty if no save can be made.
     #[func]
     fn save_state(&self, root: Option<Gd<Node>>) -> PackedByteArray {
-        self.in_tree("save_state()'s root", root).map(|root| runtime::save_state(&root)).unwrap_or_default().into()
+        self.in_tree("save_state()'s root", root)
+            .and_then(|root| runtime::save_state(&root, "save_state()").ok())
+            .unwrap_or_default()
+            .into()
     }
 
     /// Has the agents under `root` carry on from what `save_state()` gave. A save that is refused changes nothing.
     ///
-    /// The errors are `ERR_FILE_CORRUPT`, `ERR_FILE_UNRECOGNIZED`, `ERR_OUT_OF_MEMORY` for one over 64 MiB, and
-    /// `ERR_UNAVAILABLE` for one from a newer Wary. From one of Wary's signals or tasks, it takes effect in the next tick.
+    /// The errors are `ERR_FILE_CORRUPT`, `ERR_FILE_UNRECOGNIZED`, `ERR_OUT_OF_MEMORY` for one over 64 MiB,
+    /// `ERR_UNAVAILABLE` for one from a newer Wary, `ERR_DOES_NOT_EXIST` if none of its agents is under `root`, and
+    /// `ERR_CANT_RESOLVE` if spawned enemies cannot be told apart. From one of Wary's signals or tasks, it takes effect in the next tick.
     #[func]
     fn load_state(&self, root: Option<Gd<Node>>, bytes: PackedByteArray) -> Error {
         self.in_tree("load_state()'s root", root)
-            .map_or(Error::ERR_INVALID_PARAMETER, |root| runtime::load_state(&root, bytes.as_slice()))
+            .map_or(Error::ERR_INVALID_PARAMETER, |root| runtime::load_state(&root, bytes.as_slice(), "load_state()"))
+    }
+
+    /// Writes what `save_state()` gives to a file. It writes `path + ".tmp"` and renames that, so a failure keeps the old save.
+    #[func]
+    fn save_to_file(&self, root: Option<Gd<Node>>, path: GString) -> Error {
+        self.in_tree("save_to_file()'s root", root)
+            .map_or(Error::ERR_INVALID_PARAMETER, |root| runtime::save_to_file(&root, &path))
+    }
+
+    /// As `load_state()`, from a file that `save_to_file()` wrote. With no such file it returns `ERR_FILE_NOT_FOUND`, and prints nothing.
+    #[func]
+    fn load_from_file(&self, root: Option<Gd<Node>>, path: GString) -> Error {
+        self.in_tree("load_from_file()'s root", root)
+            .map_or(Error::ERR_INVALID_PARAMETER, |root| runtime::load_from_file(&root, &path))
     }
 
     /// The error that `load_state()` would give for a save's size, version or checksum, or `OK`. It prints nothing.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use serde::{Deserialize, Serialize};
+use wary_core::save::schema::{self, Vector};
 
 use super::MotorConfig;
 use crate::{check, report};
@@ -14,7 +14,7 @@ const ROUNDING: f32 = 1e-3;
 /// The fastest that a body goes on down after a link.
 const LANDING_SPEED: f32 = 10.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Momentum {
     /// As the motor last left it.
     pub velocity: Vec3,
@@ -29,6 +29,15 @@ impl Momentum {
     /// For a body that is under its agent's control.
     pub fn steady(velocity: Vec3) -> Self {
         Self { velocity, ..Self::default() }
+    }
+
+    pub fn to_saved(self) -> schema::Momentum {
+        let Self { velocity, is_thrown, is_falling, is_carried } = self;
+        schema::Momentum { velocity: Vector(velocity.into()), is_thrown, is_falling, is_carried }
+    }
+
+    pub fn from_saved(&schema::Momentum { velocity, is_thrown, is_falling, is_carried }: &schema::Momentum) -> Self {
+        Self { velocity: velocity.0.into(), is_thrown, is_falling, is_carried }
     }
 
     pub fn is_settled(&self) -> bool {

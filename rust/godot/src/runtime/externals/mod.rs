@@ -15,7 +15,6 @@ pub use context::WaryContext;
 pub use errors::{stop_counting_errors, watch};
 use glam::Vec3;
 use godot::prelude::*;
-pub(super) use saving::SavedScripts;
 use wary_core::actor::{Actor, Lane, behave};
 use wary_core::event::Part;
 use wary_core::tree::{Call, External, Host, Status};

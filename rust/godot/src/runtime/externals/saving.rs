@@ -4,67 +4,62 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use godot::prelude::*;
-use serde::{Deserialize, Serialize};
+use wary_core::save::schema::Script;
 use wary_core::tree::{External, Runner};
 
 use super::{Instance, Run, script, subtree};
 use crate::documents::script_variables;
-use crate::engine;
 use crate::runtime::Seat;
-use crate::runtime::saving::Datum;
+use crate::runtime::saving::{FoundNodes, NodeTable, from_datum, to_datum};
 use crate::values::{self, Carried};
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct SavedInstance {
-    is_entered: bool,
-    index: usize,
-    subtree: Runner,
-    variables: Vec<(String, Datum)>,
-}
-
-/// By the paths of the nodes in their trees.
-pub type SavedScripts = BTreeMap<String, SavedInstance>;
-
 /// A saved instance, with its variables as the engine has them.
-pub(super) type Dormant = (SavedInstance, Vec<(String, Variant)>);
+pub(super) type Dormant = (Script, Vec<(String, Variant)>);
 
-fn save(instance: &Instance, node: &External, root: &Gd<Node>) -> SavedInstance {
+fn capture(instance: &Instance, node: &External) -> Dormant {
     let copy = instance.object.clone().and_then(|object| object.try_cast::<Resource>().ok());
     let original = values::to_variant(node.record.get("script").value()).try_to::<Gd<Resource>>().ok();
     let variables = copy.zip(original).into_iter().flat_map(|(copy, original)| {
         // A setting that the script has left alone stays the tree's to change.
         let is_own = |(name, is_exported): &(StringName, bool)| !is_exported || copy.get(name) != original.get(name);
         let own = script_variables(&copy).into_iter().filter(is_own);
-        Vec::from_iter(own.map(|(name, _)| (name.to_string(), Datum::new(&copy.get(&name), root))))
+        Vec::from_iter(own.map(|(name, _)| (name.to_string(), copy.get(&name))))
     });
-    SavedInstance {
+    let script = Script {
         is_entered: instance.is_entered,
-        index: instance.index,
-        subtree: instance.subtree.runner.clone(),
-        variables: variables.collect(),
-    }
+        index: instance.index as u32,
+        subtree: instance.subtree.runner.to_saved(),
+        variables: Vec::new(),
+    };
+    (script, variables.collect())
 }
 
 impl Seat {
-    pub(in crate::runtime) fn save_scripts(&self, root: &Gd<Node>) -> SavedScripts {
-        let Some(workshop) = self.workshop.with(Option::take) else { return SavedScripts::new() };
+    /// By the paths of the nodes in their trees.
+    pub(in crate::runtime) fn save_scripts(&self, table: &mut NodeTable) -> Vec<(String, Script)> {
+        let Some(workshop) = self.workshop.with(Option::take) else { return Vec::new() };
         let awake = workshop.0.instances.values().filter_map(|(node, instance)| {
             let node = node.upgrade()?;
-            Some((node.path.clone(), save(instance.as_ref()?, &node, root)))
+            Some((node.path.clone(), capture(instance.as_ref()?, &node)))
         });
-        let saved =
-            workshop.0.dormant.iter().map(|(path, (saved, _))| (path.clone(), saved.clone())).chain(awake).collect();
+        let all: BTreeMap<_, _> = workshop.0.dormant.clone().into_iter().chain(awake).collect();
         self.workshop.with(|slot| *slot = Some(workshop));
-        saved
+        let saved = all.into_iter().map(|(path, (script, variables))| {
+            let variables = variables.into_iter().map(|(name, value)| (name, to_datum(&value, table))).collect();
+            (path, Script { variables, ..script })
+        });
+        saved.collect()
     }
 
-    pub(in crate::runtime) fn load_scripts(self: &Arc<Self>, scripts: SavedScripts, root: InstanceId) {
-        let Some(root) = engine::find::<Node>(root).filter(|_| !scripts.is_empty()) else { return };
+    pub(in crate::runtime) fn load_scripts(self: &Arc<Self>, scripts: &[(String, Script)], nodes: &FoundNodes) {
+        if scripts.is_empty() {
+            return;
+        }
         let mut workshop = super::Workshop::new(self);
-        for (path, saved) in scripts {
+        for (path, script) in scripts {
             let variables =
-                saved.variables.iter().filter_map(|(name, datum)| Some((name.clone(), datum.value(&root)?))).collect();
-            workshop.dormant.insert(path, (saved, variables));
+                script.variables.iter().filter_map(|(name, datum)| Some((name.clone(), from_datum(datum, nodes)?)));
+            workshop.dormant.insert(path.clone(), (script.clone(), variables.collect()));
         }
         let workshop = Box::new(Carried(workshop));
         self.workshop.with(|slot| slot.replace(workshop));
@@ -93,10 +88,10 @@ impl Run<'_> {
                 }
             }
         }
-        let subtree = subtree::Running::saved(saved.subtree);
+        let subtree = subtree::Running::saved(Runner::from_saved(&saved.subtree));
         Some(Box::new(Instance {
             object: copy,
-            index: saved.index,
+            index: saved.index as usize,
             subtree,
             is_entered: saved.is_entered,
             must_resume: saved.is_entered,

@@ -1,162 +1,208 @@
-//! Reads a save whole before it changes anything.
+//! Reads a save whole, and finds its nodes, before it changes anything.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use godot::global::Error;
 use godot::prelude::*;
 use wary_core::ObjectId;
-use wary_core::actor::Misfit;
-use wary_core::event::Part;
-use wary_core::save::{self, Refusal, Tables};
+use wary_core::actor::LoadMismatch;
+use wary_core::save::schema::{self, NodeId, Save};
+use wary_core::save::{self, LoadError, Reader};
+use wary_core::simulation::check_world;
 
-use super::{Envelope, SavedSeat, SavedWorld, datum};
+use super::matching::{Ambiguity, find_nodes};
+use super::patching::{self, Merged};
+use super::{FoundNodes, from_datum};
 use crate::engine::{self, Dimension};
 use crate::runtime::{self, Runtime, Seat};
 use crate::{nodes, report, values};
 
+/// A message names at most this many nodes.
+const MAX_NAMED: usize = 5;
+
 /// A save that has passed every check.
 pub struct Load {
-    root: InstanceId,
-    worlds: Vec<SavedWorld>,
+    save: Save,
+    nodes: FoundNodes,
+    reader: Reader,
 }
 
-/// The root must be in the tree.
-pub fn load_state(root: &Gd<Node>, bytes: &[u8]) -> Error {
-    let refusal = match read(root, bytes) {
-        Ok(worlds) => {
-            let load = Load { root: root.instance_id(), worlds };
+/// The error to return, and what to say of the save.
+type Refusal = (Error, String);
+
+/// The root must be in the tree. `caller` names the method for messages.
+pub fn load_state(root: &Gd<Node>, bytes: &[u8], caller: &str) -> Error {
+    let id = root.instance_id();
+    match save::read(bytes).map_err(explain).and_then(|save| Load::new(save, root)) {
+        Ok(load) => {
             // From a handler or a script, the worlds are in the middle of a tick, and take it at the start of the next.
             runtime::note(|notes| notes.loads.push(load));
             runtime::with_runtime(Runtime::read_notes);
-            return Error::OK;
+            Error::OK
         }
-        Err(refusal) => refusal,
-    };
-    let (error, cause) = explain(refusal);
-    report::each_error(root.instance_id(), &format!("load_state() changes nothing, because the save {cause}."));
-    error
+        Err((error, cause)) => {
+            report::each_error(id, &format!("{caller} changes nothing, because the save {cause}."));
+            error
+        }
+    }
 }
 
 pub fn check_save(bytes: &[u8]) -> Error {
-    save::open(bytes).map_or_else(|refusal| explain(refusal).0, |_| Error::OK)
+    save::open(bytes).map_or_else(|error| explain(error).0, |_| Error::OK)
 }
 
-fn explain(refusal: Refusal) -> (Error, String) {
-    match refusal {
-        Refusal::Foreign => (
+fn explain(error: LoadError) -> Refusal {
+    match error {
+        LoadError::NotASave => (
             Error::ERR_FILE_UNRECOGNIZED,
-            "is empty, or not one that Wary made. Give it what save_state() returned".into(),
+            "is empty, or not one that Wary made. Give it what save_state() or save_to_file() made".into(),
         ),
-        Refusal::TooLarge => (Error::ERR_OUT_OF_MEMORY, "is over 64 MiB. Give it what save_state() returned".into()),
-        Refusal::Newer(version) => (
+        LoadError::TooLarge => {
+            (Error::ERR_OUT_OF_MEMORY, "is over 64 MiB. Give it what save_state() or save_to_file() made".into())
+        }
+        LoadError::Newer(version) => (
             Error::ERR_UNAVAILABLE,
             format!("has format version {version}, which is newer than this Wary's. Update Wary"),
         ),
-        Refusal::Damaged => (Error::ERR_FILE_CORRUPT, "is cut short or damaged. Load another".into()),
+        LoadError::Damaged => (Error::ERR_FILE_CORRUPT, "is cut short or damaged. Load another".into()),
     }
 }
 
-fn read(root: &Gd<Node>, bytes: &[u8]) -> Result<Vec<SavedWorld>, Refusal> {
-    let Envelope { nodes, values, contents } = save::unpack(save::open(bytes)?, &mut Tables::default())?;
-    let find = |path: &Option<String>| Some(engine::object_id(datum::node_at(root, path.as_ref()?)?.instance_id()));
-    let objects = nodes.iter().map(|path| find(path).unwrap_or(ObjectId(0))).collect();
-    let foreign = values.iter().map(|datum| values::hold(datum.value(root).unwrap_or_default())).collect();
-    let worlds: Vec<SavedWorld> = save::unpack(&contents, &mut Tables::new(objects, foreign))?;
-    let is_sound = |world: &SavedWorld| {
-        world.snapshot.is_sound()
-            && world.snapshot.count() == world.seats.len()
-            && world.seats.iter().all(SavedSeat::is_sound)
+fn saved_path(save: &Save, id: NodeId) -> String {
+    let entry = |id: NodeId| save.nodes.get((id as usize).checked_sub(1)?);
+    let mut names: Vec<_> =
+        std::iter::successors(entry(id), |node| entry(node.parent)).map(|it| &it.name[..]).collect();
+    names.reverse();
+    names.join("/")
+}
+
+fn list(paths: impl ExactSizeIterator<Item = String>) -> String {
+    let more = paths.len().saturating_sub(MAX_NAMED);
+    let named = Vec::from_iter(paths.take(MAX_NAMED).map(|path| format!("\"{path}\""))).join(", ");
+    if more == 0 { named } else { format!("{named} and {more} more") }
+}
+
+fn explain_ambiguity(save: &Save, root: &Gd<Node>, Ambiguity { saved, present }: Ambiguity) -> Refusal {
+    let saved = list(saved.into_iter().map(|id| saved_path(save, id)));
+    let present = list(present.iter().map(|node| root.get_path_to(node).to_string()));
+    let cause = format!(
+        "has {saved}, and it cannot be told which of {present} each of those is. Give spawned enemies names of your own, or spawn the same ones in the same order before you load"
+    );
+    (Error::ERR_CANT_RESOLVE, cause)
+}
+
+fn explain_missing<'a>(save: &Save, actors: impl IntoIterator<Item = &'a schema::Actor>) -> String {
+    let ids: Vec<_> = actors.into_iter().map(|actor| actor.node).collect();
+    format!(
+        "has {}, with no such node to load into. Give the node that was saved, spawn its enemies first, and load on their authority",
+        list(ids.into_iter().map(|id| saved_path(save, id)))
+    )
+}
+
+impl Load {
+    fn new(save: Save, root: &Gd<Node>) -> Result<Self, Refusal> {
+        let id = root.instance_id();
+        runtime::with_runtime(Runtime::catch_up);
+        let root =
+            &engine::find(id).ok_or((Error::ERR_INVALID_PARAMETER, "is for a node that a handler has freed".into()))?;
+        let nodes = find_nodes(&save, root).map_err(|ambiguity| explain_ambiguity(&save, root, ambiguity))?;
+        let object = |id: &Option<NodeId>| Some(engine::object_id(nodes.get((*id)?)?.instance_id()));
+        let objects = save.objects.iter().map(|id| object(id).unwrap_or(ObjectId(0))).collect();
+        let values = save.values.iter().map(|datum| values::hold(from_datum(datum, &nodes).unwrap_or_default()));
+        let reader = Reader::new(objects, values.collect());
+        let is_valid =
+            |scene: &schema::Scene| check_world(&scene.world, &reader) && scene.actors.iter().all(patching::is_valid);
+        if !save.scenes.iter().all(is_valid) {
+            return Err(explain(LoadError::Damaged));
+        }
+
+        // The player's health is not enough to call it a load.
+        let all = || save.scenes.iter().flat_map(|scene| scene.actors.iter().zip(seats_for(scene, &nodes)));
+        let has_agents = all().any(|(actor, _)| actor.has_agent);
+        let (actors, seats): (Vec<_>, Vec<_>) = all().filter(|(actor, _)| actor.has_agent == has_agents).unzip();
+        if !actors.is_empty() && seats.iter().all(Option::is_none) {
+            return Err((Error::ERR_DOES_NOT_EXIST, explain_missing(&save, actors)));
+        }
+        Ok(Self { save, nodes, reader })
+    }
+}
+
+/// The seat that each actor of a saved world goes into, if it has one.
+fn seats_for(scene: &schema::Scene, nodes: &FoundNodes) -> Vec<Option<Arc<Seat>>> {
+    let mut taken = HashSet::new();
+    let seat_for = |actor: &schema::Actor| {
+        let seat = nodes::any_member(&nodes.get(actor.node).filter(|node| node.is_inside_tree())?)?.seat();
+        let fits = (seat.dimension() == Dimension::Two) == scene.is_2d && !seat.is_puppet();
+        (fits && taken.insert(Arc::as_ptr(&seat))).then_some(seat)
     };
-    if worlds.iter().all(is_sound) { Ok(worlds) } else { Err(Refusal::Damaged) }
-}
-
-impl SavedSeat {
-    fn is_sound(&self) -> bool {
-        self.health.is_none_or(|[health, most]| most.is_finite() && most > 0.0 && (0.0..=most).contains(&health))
-            && self.agent.as_ref().and_then(|agent| agent.posture).is_none_or(|posture| posture.is_sound())
-    }
-
-    /// Restores what its nodes hold. It runs the game's code.
-    fn furnish(&self, seat: &Arc<Seat>) {
-        seat.reset_scripts();
-        seat.abandon_queries();
-        seat.end_animation();
-        seat.set_variant_index(self.variant);
-        self.health.into_iter().for_each(|amounts| seat.set_health(amounts, true));
-        let Some((saved, agent)) = self.agent.as_ref().zip(seat.roster(|roster| roster.node(Part::Agent))) else {
-            return;
-        };
-        // One that is no longer there leaves what the scene gives.
-        let found = |saved: Option<ObjectId>, own| saved.and_then(|id| InstanceId::try_from_i64(id.0).or(own));
-        seat.wish(|wishes| {
-            (wishes.active, wishes.route, wishes.graph) =
-                (saved.is_active, found(saved.route, wishes.route), found(saved.graph, wishes.graph));
-        });
-        let momentum = saved.posture.map(|posture| posture.momentum());
-        seat.momentum.with(|own| *own = momentum);
-        saved.posture.zip(seat.body()).into_iter().for_each(|(posture, body)| posture.write(body, agent));
-    }
+    scene.actors.iter().map(seat_for).collect()
 }
 
 impl Runtime {
-    pub(in crate::runtime) fn load(&mut self, Load { root, worlds }: Load) {
-        for SavedWorld { is_flat, snapshot, seats } in worlds {
-            let Some(node) = engine::find::<Node>(root).filter(|node| node.is_inside_tree()) else { return };
-            let mut taken = std::collections::HashSet::new();
-            let heir_of = |saved: &SavedSeat| {
-                let seat = nodes::any_member(&datum::node_at(&node, &saved.path)?)?.seat();
-                ((seat.dimension() == Dimension::Two) == is_flat
-                    && !seat.is_puppet()
-                    && taken.insert(Arc::as_ptr(&seat)))
-                .then_some(seat)
+    pub(in crate::runtime) fn load(&mut self, Load { save, nodes, mut reader }: Load) {
+        self.worlds.iter_mut().for_each(|world| world.start_newcomers());
+        for scene in &save.scenes {
+            let Some(root) = nodes.get(0).filter(|node| node.is_inside_tree()) else { return };
+            let (root_id, seats) = (root.instance_id(), seats_for(scene, &nodes));
+            let missing =
+                Vec::from_iter(scene.actors.iter().zip(&seats).filter(|(_, seat)| seat.is_none()).map(|it| it.0));
+            if !missing.is_empty() {
+                report::each_warning(root_id, &format!("the save {}.", explain_missing(&save, missing)));
+            }
+            let mut found = Vec::new();
+            for ((actor, agent), seat) in scene.actors.iter().zip(&scene.world.agents).zip(&seats) {
+                found.extend(seat.as_ref().map(|seat| (seat, actor, Merged::new(seat, actor, agent, &root, &nodes))));
+            }
+            // From here on the game's code runs, and may free anything.
+            for (seat, actor, merged) in &found {
+                merged.apply_to_nodes(seat, actor);
+            }
+            self.reorder(found.iter().map(|(seat, ..)| *seat));
+
+            let Some((simulation, _)) = found.iter().find_map(|(seat, ..)| seat.live()) else { continue };
+            let keys: Vec<_> = seats.iter().map(|seat| seat.as_ref()?.key_in(&simulation)).collect();
+            let is_in_branch = |object| {
+                let pair = engine::find::<Node>(root_id).zip(engine::object(object));
+                pair.is_some_and(|(root, node)| root == node || root.is_ancestor_of(&node))
             };
-            let heirs: Vec<_> = seats.iter().map(heir_of).collect();
-            let missing: Vec<_> =
-                seats.iter().zip(&heirs).filter(|(_, heir)| heir.is_none()).map(|(saved, _)| &saved.path).collect();
-            if let Some(first) = missing.first() {
-                let others = if missing.len() > 1 { format!(" and {} more", missing.len() - 1) } else { String::new() };
-                report::each_warning(
-                    root,
-                    &format!(
-                        "the save has \"{first}\"{others}, with no such node to load into. Give the same node as to save_state(), spawn such enemies under their saved names first, and load on their authority."
-                    ),
-                );
+            let mismatches = simulation
+                .with_engine(|simulation| simulation.restore(&scene.world, &mut reader, &keys, &is_in_branch));
+            for (seat, actor, merged) in &found {
+                let Some(key) = seat.key_in(&simulation) else { continue };
+                seat.load_scripts(&actor.scripts, &nodes);
+                merged.apply_to_actor(seat);
+                if let Some(&mismatch) = mismatches.get(&key) {
+                    seat.report_mismatch(mismatch);
+                }
             }
-            seats.iter().zip(&heirs).for_each(|(saved, heir)| heir.iter().for_each(|seat| saved.furnish(seat)));
-
-            // Actors take their turns in the order of their keys, and freed keys are given out last first.
-            let mut present: Vec<_> = heirs.iter().flatten().filter_map(|seat| Some((seat.live()?.1, seat))).collect();
-            present.sort_by_key(|&(key, _)| std::cmp::Reverse(key));
-            present.iter().for_each(|(_, seat)| self.worlds.iter_mut().for_each(|world| world.release(seat)));
-            heirs.iter().flatten().for_each(|seat| self.sync_seat(seat));
-
-            let Some((simulation, _)) = heirs.iter().flatten().find_map(|seat| seat.live()) else { continue };
-            let keys: Vec<_> = heirs.iter().map(|seat| seat.as_ref()?.key_in(&simulation)).collect();
-            let misfits = simulation.with(|simulation| simulation.restore(snapshot, &keys));
-            for ((saved, seat), key) in seats.into_iter().zip(&heirs).zip(keys) {
-                let Some((seat, key)) = seat.as_ref().zip(key) else { continue };
-                seat.load_scripts(saved.scripts, root);
-                misfits.iter().filter(|(own, _)| *own == key).for_each(|&(_, misfit)| seat.report_misfit(misfit));
-            }
-            heirs.iter().flatten().for_each(|seat| seat.announce());
+            found.iter().for_each(|(seat, ..)| seat.announce());
         }
+    }
+
+    /// Admits seats afresh, so that they take their turns in this order.
+    fn reorder<'a>(&mut self, seats: impl Iterator<Item = &'a Arc<Seat>> + Clone) {
+        // Freed keys are given out last first.
+        let mut present: Vec<_> = seats.clone().filter_map(|seat| Some((seat.live()?.1, seat))).collect();
+        present.sort_by_key(|&(key, _)| std::cmp::Reverse(key));
+        for (_, seat) in present {
+            self.worlds.iter_mut().for_each(|world| world.release(seat));
+        }
+        seats.for_each(|seat| self.sync_seat(seat));
     }
 }
 
 impl Seat {
-    pub(in crate::runtime) fn report_misfit(&self, misfit: Misfit) {
-        let what = match misfit {
-            Misfit::Tree => "a tree that it was running",
-            Misfit::Route => "its patrol route",
-            Misfit::Level => "its navigation mesh or waypoint graph",
+    pub(in crate::runtime) fn report_mismatch(&self, mismatch: LoadMismatch) {
+        let what = match mismatch {
+            LoadMismatch::Tree => "a tree that it was running",
+            LoadMismatch::Route => "its patrol route",
         };
-        if let Some(lead) = self.roster(|roster| roster.occupants.first().map(|lead| lead.node)) {
-            report::warning(
-                lead,
-                &format!(
-                    "{what} has changed since the save, so it starts that behaviour again. The rest is as it was saved."
-                ),
+        if let Some(lead) = self.lead() {
+            let problem = format!(
+                "{what} has changed since the save, so it starts that behaviour again. The rest is as it was saved."
             );
+            report::warning(lead, &problem);
         }
     }
 }

@@ -1,88 +1,61 @@
-//! Saves the actors under a node, and loads them into the nodes that have their paths.
+//! Saves the actors under a node, and loads them into the nodes that are theirs.
 
 mod datum;
+mod files;
 mod loading;
+mod matching;
+mod node_table;
+mod patching;
+mod settings;
+mod spawns;
 
 use std::sync::Arc;
 
-pub use datum::{Datum, node_at, path_to};
+pub(super) use datum::{from_datum, to_datum};
+pub use files::{load_from_file, save_to_file};
+use godot::global::Error;
 use godot::prelude::*;
 pub(super) use loading::Load;
 pub use loading::{check_save, load_state};
-use serde::{Deserialize, Serialize};
-use wary_core::ObjectId;
+pub(super) use matching::FoundNodes;
+pub(super) use node_table::NodeTable;
+pub(super) use settings::History;
+use settings::Settings;
+use wary_core::actor::Actor;
 use wary_core::blackboard::Value;
 use wary_core::event::Part;
-use wary_core::save::{self, Tables};
-use wary_core::simulation::{ActorKey, Snapshot};
+use wary_core::save::{self, Writer, schema};
+use wary_core::simulation::ActorKey;
 
-use super::Seat;
-use super::externals::SavedScripts;
 use super::seat::SharedSimulation;
+use super::{Runtime, Seat};
 use crate::engine::{self, Dimension, Posture};
 use crate::{nodes, report, values};
 
-/// What is read first, so that the objects in the rest can be found.
-#[derive(Serialize, Deserialize)]
-struct Envelope {
-    /// The path of each object that the contents name, if it had one.
-    nodes: Vec<Option<String>>,
-    values: Vec<Datum>,
-    /// A list of [`SavedWorld`]s.
-    #[serde(with = "serde_bytes")]
-    contents: Vec<u8>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedWorld {
-    is_flat: bool,
-    snapshot: Snapshot,
-    /// One for each actor of the snapshot.
-    seats: Vec<SavedSeat>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedSeat {
-    /// That of its agent, or else of its first component.
-    path: String,
-    agent: Option<SavedAgent>,
-    health: Option<[f64; 2]>,
-    variant: Option<u32>,
-    scripts: SavedScripts,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SavedAgent {
-    posture: Option<Posture>,
-    is_active: bool,
-    route: Option<ObjectId>,
-    graph: Option<ObjectId>,
-}
-
-impl SavedSeat {
-    fn new(seat: &Arc<Seat>, root: &Gd<Node>) -> Self {
-        let (lead, agent, wishes) = seat
-            .roster(|roster| (roster.occupants.first().map(|lead| lead.node), roster.node(Part::Agent), roster.wishes));
-        let agent = agent.map(|agent| SavedAgent {
-            posture: seat.body().and_then(|body| Posture::read(body, agent, seat.momentum.with(|it| *it))),
-            is_active: wishes.active,
-            route: wishes.route.map(engine::object_id),
-            graph: wishes.graph.map(engine::object_id),
-        });
-        let path = lead.and_then(engine::find).and_then(|lead| datum::path_to(root, &lead)).unwrap_or_default();
-        Self { path, agent, health: seat.health(), variant: seat.variant_index(), scripts: seat.save_scripts(root) }
-    }
-}
-
 /// Some seats of one simulation.
-type Company = (SharedSimulation, Vec<(ActorKey, Arc<Seat>)>);
+type WorldSeats = (SharedSimulation, Vec<(ActorKey, Arc<Seat>)>);
 
-/// The seats that have a node under the root, by their simulations and in the order of their keys.
-fn seats_under(root: &Gd<Node>) -> Vec<Company> {
-    let (mut worlds, mut unvisited) = (Vec::<Company>::new(), vec![root.clone()]);
-    while let Some(node) = unvisited.pop() {
-        unvisited.extend(node.get_children_ex().include_internal(true).done().iter_shared());
-        let Some(seat) = nodes::any_member(&node).map(|member| member.seat()) else { continue };
+/// The seat of each agent and component at or under a node, in the order of the tree. A seat may come more than once.
+fn seats_under(node: &Gd<Node>) -> impl Iterator<Item = Arc<Seat>> {
+    let mut unvisited = vec![node.clone()];
+    let nodes = std::iter::from_fn(move || {
+        let node = unvisited.pop()?;
+        unvisited.extend(children(&node).into_iter().rev());
+        Some(node)
+    });
+    nodes.filter_map(|node| Some(nodes::any_member(&node)?.seat()))
+}
+
+/// One that is about to be freed counts as gone.
+fn children(node: &Gd<Node>) -> Vec<Gd<Node>> {
+    let all = node.get_children_ex().include_internal(true).done();
+    all.iter_shared().filter(|child| !child.is_queued_for_deletion()).collect()
+}
+
+/// The seats under the root, by their simulations and in the order of their keys.
+fn worlds_under(root: &Gd<Node>) -> Vec<WorldSeats> {
+    let mut worlds = Vec::<WorldSeats>::new();
+    for seat in seats_under(root) {
         let Some((simulation, key)) = seat.live() else { continue };
         match worlds.iter_mut().find(|(own, _)| Arc::ptr_eq(own, &simulation)) {
             Some((_, seats)) => seats.push((key, seat)),
@@ -96,46 +69,95 @@ fn seats_under(root: &Gd<Node>) -> Vec<Company> {
     worlds
 }
 
-/// The root must be in the tree.
-pub fn save_state(root: &Gd<Node>) -> Vec<u8> {
-    super::with_runtime(super::Runtime::read_notes);
-    if root.get_children().iter_shared().any(|child| !child.is_inside_tree()) {
-        report::each_error(
-            root.instance_id(),
-            "it is entering or leaving the tree, so save_state() makes no save. Save before you change the scene.",
-        );
-        return Vec::new();
+impl Runtime {
+    /// Takes in nodes that have entered the tree since the last tick, which a save or a load must not miss.
+    fn catch_up(&mut self) {
+        self.read_notes();
+        self.worlds.iter_mut().for_each(|world| world.start_newcomers());
     }
-    let save_world = |(simulation, seats): Company| {
-        let keys: Vec<_> = seats.iter().map(|(key, _)| *key).collect();
-        SavedWorld {
-            is_flat: seats[0].1.dimension() == Dimension::Two,
-            snapshot: simulation.with(|simulation| simulation.snapshot(&keys)),
-            seats: seats.iter().map(|(_, seat)| SavedSeat::new(seat, root)).collect(),
+}
+
+impl Seat {
+    /// Its agent, or else its first component.
+    fn lead(&self) -> Option<InstanceId> {
+        self.roster(|roster| roster.occupants.first().map(|lead| lead.node))
+    }
+
+    /// The body that its nodes are on, whether or not it has an agent.
+    fn host(&self) -> Option<Gd<Node>> {
+        self.read(|actor| actor.setup().body).and_then(engine::object)
+    }
+
+    fn save(&self, root: &Gd<Node>, table: &mut NodeTable) -> schema::Actor {
+        let agent = self.roster(|roster| roster.node(Part::Agent));
+        let momentum = self.momentum.with(|it| *it);
+        let posture = self.body().zip(agent).and_then(|(body, agent)| Posture::read(body, agent, momentum));
+        let (history, settings) = (self.history.with(|it| it.clone()), Settings::read(self));
+        let start_settings = history.start.as_ref().map_or(&settings, |start| &start.settings);
+        let spawn = self.read(Actor::spawn_pose);
+        let start = history.start.as_ref().and_then(|start| start.pose);
+        let start = start.filter(|&start| !spawn.is_some_and(|spawn| patching::is_same_post(spawn, start)));
+        schema::Actor {
+            node: self.lead().and_then(|lead| table.add(lead)).unwrap_or_default(),
+            has_agent: agent.is_some(),
+            body: posture.map(Posture::to_saved),
+            health: self.health().map(|[health, _]| health),
+            variant: self.variant_identity(),
+            variant_index: None,
+            scripts: self.save_scripts(table),
+            settings: settings.to_saved(table),
+            start_settings: (*start_settings != settings).then(|| start_settings.to_saved(table)),
+            scene_settings: (history.scene != *start_settings).then(|| history.scene.to_saved(table)),
+            keeps_settings: false,
+            start: start.map(patching::save_pose),
+            anchor: self.host().map(|body| patching::anchor(&body, root)).unwrap_or_default(),
         }
-    };
-    let (worlds, mut tables): (Vec<_>, _) =
-        (seats_under(root).into_iter().map(save_world).collect(), Tables::default());
-    if worlds.is_empty() {
-        report::warning(
-            root.instance_id(),
-            "it has no agents or components under it, so save_state() saves none. Give it a node above your guards.",
-        );
     }
-    let contents = save::pack(&worlds, &mut tables);
-    let nodes = tables.objects.iter().map(|&id| datum::path_to(root, &engine::object(id)?)).collect();
-    let values = tables
-        .foreign
-        .into_iter()
-        .map(|foreign| Datum::new(&values::to_variant(&Value::Foreign(foreign)), root))
-        .collect();
-    let bytes = save::seal(&save::pack(&Envelope { nodes, values, contents }, &mut Tables::default()));
-    if bytes.len() > save::MOST_BYTES {
-        report::each_error(
-            root.instance_id(),
-            "its save is over 64 MiB, and could not be loaded, so none is made. Save its branches one by one.",
-        );
-        return Vec::new();
+}
+
+/// The root must be in the tree. `caller` names the method for messages.
+pub fn save_state(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
+    super::with_runtime(Runtime::catch_up);
+    let id = root.instance_id();
+    if root.get_children().iter_shared().any(|child| !child.is_inside_tree()) {
+        let problem =
+            format!("it is entering or leaving the tree, so {caller} makes no save. Save before you change the scene.");
+        report::each_error(id, &problem);
+        return Err(Error::ERR_UNAVAILABLE);
     }
-    bytes
+    let (mut writer, mut table, mut scenes) = (Writer::default(), NodeTable::new(root), Vec::new());
+    for (simulation, seats) in worlds_under(root) {
+        let keys: Vec<_> = seats.iter().map(|(key, _)| *key).collect();
+        scenes.push(schema::Scene {
+            is_2d: seats[0].1.dimension() == Dimension::Two,
+            world: simulation.with(|simulation| simulation.save(&keys, &mut writer)),
+            actors: seats.iter().map(|(_, seat)| seat.save(root, &mut table)).collect(),
+        });
+    }
+    if scenes.is_empty() {
+        let problem = format!(
+            "it has no agents or components under it, so {caller} saves none. Give it a node above your guards."
+        );
+        report::warning(id, &problem);
+    }
+    let objects = writer.objects.iter().map(|object| table.add(InstanceId::try_from_i64(object.0)?)).collect();
+    let values = writer.values.into_iter().map(|value| values::to_variant(&Value::Foreign(value)));
+    let values = values.map(|value| to_datum(&value, &mut table)).collect();
+    let bytes = save::write(&schema::Save { nodes: table.into_nodes(), objects, values, scenes });
+    if bytes.len() > save::MAX_BYTES {
+        let problem =
+            "its save is over 64 MiB, and could not be loaded, so none is made. Save its branches one by one.";
+        report::each_error(id, problem);
+        return Err(Error::ERR_OUT_OF_MEMORY);
+    }
+    Ok(bytes)
+}
+
+/// The path from the root to a node in the same tree.
+pub fn path_to(root: &Gd<Node>, node: &Gd<Node>) -> Option<String> {
+    node.is_inside_tree().then(|| root.get_path_to(node).to_string())
+}
+
+pub fn node_at(root: &Gd<Node>, path: &str) -> Option<Gd<Node>> {
+    (!path.is_empty() && !path.contains(':')).then(|| root.get_node_or_null(path))?
 }

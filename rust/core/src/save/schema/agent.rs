@@ -1,0 +1,165 @@
+//! An agent's own state.
+
+use super::*;
+
+records! {
+    /// What an agent knows and is doing. Its times are on its own clock, `now`.
+    Brain {
+        /// Seconds that this actor has been simulated. It stands still while the actor is paused.
+        1 now: f64,
+        2 pose: Pose,
+        3 random: RandomStream,
+        /// Its health and ammunition.
+        4 vitals: Vitals,
+        /// Its senses.
+        5 perception: Perception,
+        /// Its meter.
+        6 alert: Alert,
+        /// What it believes.
+        7 memory: Memory,
+        /// Its keys.
+        8 blackboard: Blackboard,
+        /// Its legs.
+        9 mover: Locomotion,
+        10 machine: StateMachine,
+        11 lanes: [TreeSlot; 3],
+        /// Whether a tree runner's tree has ended for good.
+        12 has_finished: bool,
+        13 progress: PatrolProgress,
+        14 home: Home,
+        15 concern: Targeting,
+        16 fighting: Combat,
+        17 inquiries: Vec<QueryRequest>,
+        18 last_inquiry: u32,
+        19 seeking: SearchState,
+        20 role: u8,
+        21 doubt: FalseAlarms,
+        /// What it has to say.
+        22 bark: Option<u8>,
+        /// The place that its last query in this state gave it.
+        23 claim: Option<Vector>,
+        24 stance: u8,
+        25 stage: u8,
+        /// The heading that looking round swings about.
+        26 gaze: Vector,
+        /// What has happened since the last decision, by the names that a chart uses.
+        27 news: Vec<String>,
+        /// The game's own events since the last decision.
+        28 sent: Vec<String>,
+        /// Whether no hostile target is within its `physics_range`.
+        29 out_of_reach: bool,
+        /// When its stun ends, if it has one.
+        30 stunned_until: Option<f64>,
+        31 calls: Vec<AllyCall>,
+    }
+
+    /// Where a body was when it was last read.
+    Pose {
+        /// Its origin, or level with that the middle of shapes that are well to one side.
+        1 position: Vector,
+        /// The level unit vector that it faces along.
+        2 heading: Vector,
+        /// False while it is falling or being thrown.
+        3 settled: bool = true,
+    }
+
+    /// Health and ammunition, each from 0 to 1.
+    Vitals {
+        /// Its health.
+        1 health: f32 = 1.0,
+        /// Its ammunition.
+        2 ammo: f32 = 1.0,
+    }
+
+    /// The agent's post.
+    Home {
+        /// Where the body stood at its first tick.
+        1 spawn: Option<Pose>,
+    }
+
+    /// The target, and the place to investigate.
+    Targeting {
+        1 target: Option<Object>,
+        2 chosen_at: f64,
+        /// Whether the target has been of a hostile faction since it was chosen.
+        3 was_hostile: bool,
+        /// When the target was last seen or felt.
+        4 contact_at: f64,
+        5 last_known: Option<Vector>,
+        /// Where to investigate. It moves in steps, so that a search is not restarted for every inch.
+        6 place: Option<Vector>,
+        /// When the trouble was last known to be there.
+        7 placed_at: f64,
+        /// The corner that a noise from there came round.
+        8 opening: Option<Vector>,
+        /// Which way the target was going, until a search has looked there.
+        9 drift: Vector,
+        /// The priority of the last noise followed, and when it was heard.
+        10 noise: Option<(i32, f64)>,
+        /// Until when trouble beyond the leash is ignored.
+        11 leashed_until: f64,
+        12 may_flee_at: f64,
+        13 may_share_at: f64,
+    }
+
+    /// Disturbances that turned out to be nothing.
+    FalseAlarms {
+        /// Whether only a noise or a clue has made it suspicious.
+        1 is_lured: bool,
+        2 false_alarms: u32,
+        3 last_false_alarm: f64,
+    }
+
+    /// A message that has yet to reach the agent's allies.
+    AllyCall {
+        /// A call for reinforcements, rather than a shared detection.
+        1 urgent: bool,
+        /// Whether those reinforcements are to search, since no intruder is known.
+        2 is_search: bool,
+        3 target: Option<Object>,
+        4 position: Vector,
+        5 velocity: Vector,
+    }
+
+    /// The attack token and the attack.
+    Combat {
+        1 token: AttackToken,
+        /// How many running nodes need the token.
+        2 token_users: u16,
+        3 granted_at: Option<f64>,
+        4 healers: u16,
+        5 swing: Option<Attack>,
+    }
+
+    /// An attack that is under way.
+    Attack {
+        1 target: Object,
+        2 began_at: f64,
+        3 windup: f32,
+        4 length: f32,
+        /// Once the moment of the blow has passed, whether it was dealt.
+        5 has_hit: Option<bool>,
+        6 is_cancelled: bool,
+    }
+
+    /// The agent's place on its route.
+    PatrolProgress {
+        1 next: u32,
+        /// The last stop reached or skipped.
+        2 last: Option<u32>,
+        3 backward: bool,
+        /// False when something has drawn the guard away since that stop.
+        4 on_route: bool,
+        5 finished: bool,
+    }
+}
+
+/// Whose attack token an agent wants or has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AttackToken {
+    #[default]
+    None,
+    Wanted(Object),
+    Held(Object),
+}

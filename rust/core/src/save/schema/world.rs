@@ -1,0 +1,84 @@
+//! The simulation of one world.
+
+use super::*;
+
+records! {
+    /// Some agents of one world, and what they share.
+    World {
+        /// The world's clock.
+        1 now: f64,
+        2 tick: u64,
+        /// Until when no agent may put off its next look.
+        3 no_dozing_until: f64,
+        /// In the order in which they take their turns.
+        4 agents: Vec<Agent>,
+        5 targets: Vec<(Object, TargetMotion)>,
+        6 shared_keys: Vec<SharedKey>,
+        /// By target.
+        7 tokens: Vec<(Object, AttackTokens)>,
+        /// The places that queries have reserved.
+        8 claims: Vec<(AgentId, Vector)>,
+        9 noises: Vec<Noise>,
+        10 listeners: Vec<PendingNoise>,
+        11 evidence: Vec<Evidence>,
+        12 searches: Vec<Search>,
+        /// The highest number that a search has had.
+        13 last_search: u32,
+        /// Those who wait to join a search, and when each next asks.
+        14 applicants: Vec<(AgentId, f64)>,
+        /// Those who have gone to check on a noise.
+        15 checkers: Vec<AgentId>,
+        16 barks: Vec<RecentBark>,
+        /// The queue of queries: who asked, the request's number, and the work done so far.
+        17 jobs: Vec<(AgentId, u32, Option<QueryJob>)>,
+        /// For moves, and for queries.
+        18 path_searches: [SharedPathSearch; 2],
+        /// The length of the last tick, if bodies may go on as they were without steering.
+        19 tick_length: Option<f32>,
+    }
+
+    /// One agent, or the components of a body that has none.
+    Agent {
+        1 id: AgentId,
+        2 brain: Brain,
+        /// The name of the current state, which may be a nested one.
+        3 state_name: String,
+        /// A checksum of its route, or 0 for none.
+        4 route: u32,
+        /// The bends of its route that follow the `via` of its errand's path.
+        5 bends: Option<RouteBends>,
+        /// Built-in keys whose values do not follow from the rest, by their numbers.
+        6 built_in_keys: Vec<(u32, Value)>,
+        /// Whether its stance is not its variant's.
+        7 has_own_stance: bool,
+        8 schedule: Schedule,
+        9 crowd_body: CrowdBody,
+        10 navigation: Navigation,
+    }
+
+    /// The last bends of the curve after one stop of a route, as a guard meets them.
+    RouteBends {
+        1 stop: u32,
+        2 is_backward: bool,
+        3 count: u32,
+    }
+
+    /// What an agent's paths were planned on.
+    Navigation {
+        /// A checksum of the navigation mesh, or 0 for none.
+        1 mesh: u32,
+        /// The revision that paths on that mesh have.
+        2 revision: u32,
+        /// A checksum of its waypoint graph, or 0 for none.
+        3 graph: u32,
+    }
+
+    /// A key that a squad shares.
+    SharedKey {
+        1 squad: Option<String>,
+        2 name: String,
+        3 value: Value,
+        /// How often it has been written, which tells the later of two values.
+        4 writes: u64,
+    }
+}

@@ -1,0 +1,105 @@
+//! Describes the nodes that a game adds while it runs, whose names may differ in the next run.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use godot::classes::{PackedScene, ResourceUid};
+use godot::prelude::*;
+use wary_core::fingerprint;
+use wary_core::save::schema::Spawn;
+
+use super::{children, seats_under};
+use crate::engine;
+
+/// Whether Godot made the name up, as it does for `@Node3D@9`.
+pub fn is_automatic(name: &str) -> bool {
+    name.starts_with('@')
+}
+
+/// Whether the game added the node, rather than a scene that it is part of.
+pub fn is_spawned(node: &Gd<Node>) -> bool {
+    node.get_owner().is_none() || is_automatic(&node.get_name().to_string())
+}
+
+pub fn has_scene(node: &Gd<Node>) -> bool {
+    !node.get_scene_file_path().is_empty()
+}
+
+/// Differs for each node of each run.
+pub fn instance_token(node: &Gd<Node>) -> u64 {
+    static THIS_RUN: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+    THIS_RUN.hash_one(node.instance_id())
+}
+
+/// The spawned children of one node that are of one kind, in their order.
+pub struct Siblings {
+    pub kind: Vec<u32>,
+    pub nodes: Vec<Gd<Node>>,
+}
+
+/// Remembers what it has worked out, since a thousand siblings ask the same.
+#[derive(Default)]
+pub struct Spawns {
+    families: HashMap<InstanceId, Rc<[Siblings]>>,
+    descriptions: HashMap<InstanceId, Spawn>,
+    scene_kinds: HashMap<GString, Vec<u32>>,
+    scene_names: HashMap<GString, Option<StringName>>,
+}
+
+impl Spawns {
+    /// None if the node's name is enough.
+    pub fn describe(&mut self, node: &Gd<Node>) -> Option<Spawn> {
+        self.under(&Some(node).filter(|node| is_spawned(node))?.get_parent()?);
+        self.descriptions.get(&node.instance_id()).cloned()
+    }
+
+    pub fn under(&mut self, parent: &Gd<Node>) -> Rc<[Siblings]> {
+        if let Some(known) = self.families.get(&parent.instance_id()) {
+            return known.clone();
+        }
+        let mut family = Vec::<Siblings>::new();
+        for node in children(parent).into_iter().filter(is_spawned) {
+            let kind = self.kind_of(&node);
+            match family.iter_mut().find(|siblings| siblings.kind == kind) {
+                Some(siblings) => siblings.nodes.push(node),
+                None => family.push(Siblings { kind, nodes: vec![node] }),
+            }
+        }
+        let is_in_doubt = |node: &Gd<Node>| has_scene(node) || is_automatic(&node.get_name().to_string());
+        for Siblings { kind, nodes } in family.iter().filter(|siblings| siblings.nodes.iter().any(is_in_doubt)) {
+            for (order, node) in (0..).zip(nodes) {
+                let count = nodes.len() as u32;
+                let spawn = Spawn { kind: kind.clone(), order, count, instance: instance_token(node) };
+                self.descriptions.insert(node.instance_id(), spawn);
+            }
+        }
+        self.families.entry(parent.instance_id()).or_insert(family.into()).clone()
+    }
+
+    /// A scene keeps its UID when a patch moves it, and its path when it is first given a UID.
+    fn kind_of(&mut self, node: &Gd<Node>) -> Vec<u32> {
+        if has_scene(node) {
+            let kind = self.scene_kinds.entry(node.get_scene_file_path()).or_insert_with_key(|path| {
+                vec![fingerprint(&ResourceUid::path_to_uid(path).to_string()), fingerprint(&path.to_string())]
+            });
+            return kind.clone();
+        }
+        let path_of = |resource: Gd<Resource>| resource.get_path().to_string();
+        let script = node.get_script().map(|script| path_of(script.upcast()));
+        let profile = seats_under(node)
+            .next()
+            .map(|seat| seat.roster(|roster| roster.profile()).and_then(engine::find).map(path_of).unwrap_or_default());
+        vec![fingerprint(&(node.get_class().to_string(), script, profile))]
+    }
+
+    /// Whether a node has the name of its scene's root, which goes to whichever instance is first to ask for it.
+    pub fn has_default_name(&mut self, node: &Gd<Node>) -> bool {
+        let name = self
+            .scene_names
+            .entry(node.get_scene_file_path())
+            .or_insert_with_key(|path| Some(try_load::<PackedScene>(path).ok()?.get_state()?.get_node_name(0)));
+        *name == Some(node.get_name())
+    }
+}
