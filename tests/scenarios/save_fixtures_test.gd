@@ -3,7 +3,7 @@ extends "res://runner/scenario.gd"
 ## Movement and the stock trees may change, so after the load only outcomes are checked.
 
 const Level := preload("res://support/saves/level.gd")
-const FOLDERS := ["res://fixtures/saves_v1/"]
+const FOLDERS := ["res://fixtures/saves_v1/", "res://fixtures/saves_v2/"]
 ## What a guard gives up when a stock tree has changed, and it starts that behaviour again.
 const TREE_FIELDS := [
 	"is_attacking", "is_healing", "search_role", "search_map_size", "search_chance"

@@ -112,11 +112,11 @@ func test_a_bad_save_is_refused_with_its_cause_and_changes_nothing():
 	var huge := bytes.duplicate()
 	huge.resize(64 * 1024 * 1024 + 1)
 	allow_messages("cut short or damaged")
-	for cause in ["not one that Wary made", "over 64 MiB", "format version 2"]:
+	for cause in ["not one that Wary made", "over 64 MiB", "format version 3"]:
 		expect_message(["load_state() changes nothing", cause])
 	var rows := [
 		[bytes.slice(0, -1), ERR_FILE_CORRUPT],
-		[altered.call(200), ERR_FILE_CORRUPT],
+		[altered.call(20), ERR_FILE_CORRUPT],
 		[PackedByteArray(), ERR_FILE_UNRECOGNIZED],
 		[huge, ERR_OUT_OF_MEMORY],
 		[altered.call(4), ERR_UNAVAILABLE],
@@ -176,8 +176,6 @@ func test_a_changed_tree_or_level_restarts_that_behaviour_and_keeps_the_rest():
 	await seconds(1)
 	expect_message(["Waiter", "a tree that it was running has changed"])
 	expect_message(["Walker", "patrol route has changed"])
-	expect_message(["Walker", "navigation mesh or waypoint graph has changed"])
-	expect_message(["Searcher", "navigation mesh or waypoint graph has changed"])
 	check_eq(Wary.load_state(self, bytes), OK)
 	check_eq(idle.get_blackboard().get_value(&"kept"), 1)
 	check_state(searcher, Wary.STATE_SEARCHING)
@@ -200,7 +198,7 @@ func test_agents_that_are_missing_or_outside_the_root_are_left_alone():
 	outsider.set_state(Wary.STATE_SEARCHING)
 	await seconds(4)
 	kept.get_parent().position.x = 0
-	expect_message(['"Gone/Agent"', "saved names", "save_state()"])
+	expect_message(['"Gone/Agent"', "no such node", "spawn its enemies first"])
 	check_eq(Wary.load_state(branch, bytes), OK)
 	check_near(where(kept).x, -9.0, 0.001)
 	check_near(await until_state(outsider, Wary.STATE_IDLE, 20), 6.0, 0.5, "its own clock")

@@ -37,6 +37,8 @@ func _physics_process(_delta: float) -> void:
 
 func _exit_tree() -> void:
 	DirAccess.remove_absolute(_quick_save.path)
+	for slot: int in 2:
+		DirAccess.remove_absolute(_quick_save.get_guards_path(slot))
 	if _is_guest_running():
 		OS.kill(_guest_process)
 

@@ -1,15 +1,15 @@
 class_name QuickSave
 extends Node
-## Saves and loads the heist: the game's own state, and the guards in one call to Wary.
+## Saves and loads the heist: the game's own state in one file, and the guards in another.
 
 ## A few words on what has happened, for the screen.
 signal reported(text: String)
 
 ## Raise it with any change to what is saved.
-const VERSION: int = 2
+const VERSION: int = 3
 
-## The file.
-@export var path: String = "user://heist.save"
+## The game's file. The guards' is beside it.
+@export var path: String = "user://quick.save"
 
 @onready var _level: Level = owner.get_parent()
 @onready var _player: Player = _level.get_node(^"Player")
@@ -17,21 +17,23 @@ const VERSION: int = 2
 @onready var _sweep: AnimationPlayer = _level.get_node(^"Enemies/SecurityCamera/AnimationPlayer")
 
 
-## Writes the file.
+## Writes both files. If either fails, the last save is still whole.
 func save_game() -> void:
 	if not is_multiplayer_authority():
 		reported.emit("Only the host can save")
 		return
+	# The guards take turns between two files, so that the last save's is not overwritten.
+	var slot: int = 1 - _read().get("slot", 1)
 	var saved: Dictionary = {
 		"version": VERSION,
+		"slot": slot,
 		"level": _level.capture(),
 		"player": _player.capture(),
 		"lift": _lift.capture(),
 		"sweep": _sweep.current_animation_position,
-		"wary": Wary.save_state(_level),
 	}
-	var file := FileAccess.open_compressed(path, FileAccess.WRITE, FileAccess.COMPRESSION_ZSTD)
-	reported.emit("Saved" if file != null and file.store_var(saved) else "Could not save")
+	var is_saved: bool = Wary.save_to_file(_level, get_guards_path(slot)) == OK and _write(saved)
+	reported.emit("Saved" if is_saved else "Could not save")
 
 
 ## Goes back to the file's moment. A guest stays where he is.
@@ -39,9 +41,8 @@ func load_game() -> void:
 	if not is_multiplayer_authority():
 		reported.emit("Only the host can load")
 		return
-	var file := FileAccess.open_compressed(path, FileAccess.READ, FileAccess.COMPRESSION_ZSTD)
-	var saved: Variant = file.get_var() if file != null else null
-	if saved is not Dictionary or saved.get("version") != VERSION:
+	var saved: Dictionary = _read()
+	if saved.is_empty():
 		reported.emit("There is no save")
 		return
 	# Guards must find the doors, the lamps, the lift and the player as they were.
@@ -49,4 +50,27 @@ func load_game() -> void:
 	_lift.restore(saved["lift"])
 	_player.restore(saved["player"])
 	_sweep.seek(saved["sweep"], true)
-	reported.emit("Loaded" if Wary.load_state(_level, saved["wary"]) == OK else "A damaged save")
+	var error: Error = Wary.load_from_file(_level, get_guards_path(saved["slot"]))
+	reported.emit("Loaded" if error == OK else "A damaged save")
+
+
+## One of the guards' two files: 0 or 1.
+func get_guards_path(slot: int) -> String:
+	return "%s.guards%d" % [path, slot]
+
+
+func _write(saved: Dictionary) -> bool:
+	var temporary: String = path + ".tmp"
+	var file := FileAccess.open(temporary, FileAccess.WRITE)
+	if file == null or not file.store_var(saved):
+		return false
+	file.close()
+	var is_whole: bool = FileAccess.get_size(temporary) > var_to_bytes(saved).size()
+	return is_whole and DirAccess.rename_absolute(temporary, path) == OK
+
+
+## Empty if there is no save.
+func _read() -> Dictionary:
+	var file := FileAccess.open(path, FileAccess.READ)
+	var saved: Variant = file.get_var() if file != null else null
+	return saved if saved is Dictionary and saved.get("version") == VERSION else {}

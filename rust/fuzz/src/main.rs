@@ -12,23 +12,24 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../core/tests/core"]
 mod borrowed {
+    pub mod allocator;
     pub mod heist;
     pub mod levels;
     pub mod readers;
     pub mod rig;
     pub mod yard;
 }
-use borrowed::{heist, levels, readers, rig, yard};
+use borrowed::{allocator, heist, levels, readers, rig, yard};
 
 static READER: LazyLock<String> = LazyLock::new(|| env::var("WARY_READER").expect("WARY_READER names a reader"));
 
 fuzz_target!(init: sow(), |bytes: &[u8]| readers::reader(&READER)(bytes));
 
-// Nearly any change to a save breaks its structure or the name of a field, so most go to one byte of a value.
+// Nearly any change to a save breaks its structure, or in version 1 the name of a field, so most go to one byte of a value.
 fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
     let start = (seed >> 11) as usize % size.max(1);
     match (start..size).find(|&at| !bytes[at].is_ascii_lowercase()) {
-        Some(at) if *READER == "save" && seed & 0x300 != 0 => {
+        Some(at) if matches!(READER.as_str(), "save" | "migration") && seed & 0x300 != 0 => {
             bytes[at] = seed as u8;
             size
         }
@@ -42,10 +43,11 @@ fn sow() {
     let save_after = |ticks| {
         let (mut yard, keys) = heist::yard(1);
         heist::play(&mut yard, &keys, 0..ticks, 0);
-        heist::saved(&yard, &keys).0
+        wary_core::save::open(&heist::saved(&yard, &keys).0).expect("a good save").1.to_vec()
     };
     let seeds = match READER.as_str() {
         "save" => [30, 200, 400, 700, 1000, 1400].map(save_after).into(),
+        "migration" => readers::version_1_saves(),
         "packet" => readers::packets().map(|packet| packet.to_bytes()).into(),
         _ => Vec::new(),
     };

@@ -4,7 +4,7 @@ use crate::{build, files, paths, process};
 use anyhow::{Result, ensure};
 use std::fs;
 
-const READERS: [&str; 3] = ["ron", "save", "packet"];
+const READERS: [&str; 4] = ["ron", "save", "migration", "packet"];
 const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table \
     -Cllvm-args=-sanitizer-coverage-trace-compares";

@@ -47,6 +47,8 @@ func make(parameter: Dictionary, subject: Object):
 			value = FLOATS.pick_random() if is_odd else randf() * [1, 30].pick_random()
 		TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH:
 			value = type_convert(_text(subject, is_odd), type)
+			if subject == Wary and parameter.name == "path":
+				value = "user://soak_" + value
 		TYPE_VECTOR2, TYPE_VECTOR3:
 			value = _vector(type == TYPE_VECTOR2, is_odd)
 		TYPE_COLOR:

@@ -350,9 +350,8 @@ impl Mover {
         &mut self.journey.via
     }
 
-    /// Whether it was last found on the mesh, and is not on a link.
-    pub(crate) fn was_on_mesh(&self) -> bool {
-        self.footing.is_on_mesh() && self.crossing.is_none()
+    pub(crate) fn is_on_link(&self) -> bool {
+        self.crossing.is_some()
     }
 
     /// Takes what it knew of a revision of the map to be true of this one, and forgets the rest.

@@ -22,6 +22,7 @@ pub(super) fn way_out(
     actor: &Actor,
     terrain: &Terrain,
     is_same_ground: bool,
+    was_off_mesh: bool,
     world: &mut dyn Surroundings,
 ) -> Option<Vec3> {
     let (setup, feet) = (actor.setup(), actor.feet());
@@ -33,7 +34,9 @@ pub(super) fn way_out(
     }
     let mut places = exits(actor, feet, world);
     // If its post has no mesh either, that part of the level is missing, and the nearest mesh is another's.
-    let has_lost_mesh = actor.mover.was_on_mesh()
+    let has_lost_mesh = mesh.is_some()
+        && !was_off_mesh
+        && !actor.mover.is_on_link()
         && actor.pose().settled
         && !terrain.is_walkable(feet, layers)
         && actor.home().is_some_and(|home| terrain.is_walkable(home, layers));

@@ -90,10 +90,12 @@ impl Simulation {
 
     /// What an actor's paths were planned on.
     pub(super) fn navigation_of(&self, key: ActorKey) -> Navigation {
+        let actor = &self.actors[key];
         self.loading.waiting.get(&key).map(|waiting| waiting.saved.clone()).unwrap_or_else(|| Navigation {
             mesh: mesh_fingerprint(&self.terrain),
             revision: self.terrain.revision,
-            graph: self.actors[key].ways().map_or(0, |(network, _)| network.serial),
+            graph: actor.ways().map_or(0, |(network, _)| network.serial),
+            is_off_mesh: !self.terrain.is_walkable(actor.feet(), actor.setup().profile.navigation_layers),
         })
     }
 
@@ -166,7 +168,7 @@ impl Simulation {
         let (actor, schedule) = (&mut self.actors[key], &mut self.schedules[key]);
         schedule.paused = schedule.paused_after_load.take().unwrap_or(schedule.paused);
         let is_same = entry.is_on_saved_ground(actor, terrain);
-        let offset = way_out(key, actor, terrain, is_same, world);
+        let offset = way_out(key, actor, terrain, is_same, entry.saved.is_off_mesh, world);
         // On other ground it plans its paths again, as it does whenever the map changes.
         actor.mover.renumber(Some(entry.saved.revision).filter(|_| is_same), terrain);
         if let Some(offset) = offset {

@@ -1,8 +1,5 @@
 //! Warm queries and steady ticks allocate nothing.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use std::sync::Arc;
 
 use wary_core::movement::Map;
@@ -10,32 +7,9 @@ use wary_core::navmesh::{Region, Scratch};
 use wary_core::rules::Rules;
 use wary_core::simulation::Output;
 
+use crate::allocator::ALLOCATIONS;
 use crate::levels::*;
 use crate::yard::Yard;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-    /// The bytes of the largest since it was last reset.
-    pub static LARGEST: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call is passed on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        LARGEST.set(LARGEST.get().max(layout.size()));
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_mesh_built_on_another_thread_answers_warm_queries_without_allocating() {

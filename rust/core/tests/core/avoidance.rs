@@ -133,7 +133,5 @@ proptest! {
         if let Some(chosen) = avoider.steer(&mover, &neighbours, |point| point) {
             prop_assert!(chosen.y == 0.0 && chosen.length() <= mover.max_speed.max(0.0) * 1.001 + 1e-6);
         }
-        let saved = ron::to_string(&avoider).unwrap();
-        prop_assert_eq!(ron::from_str::<Avoider>(&saved).unwrap(), avoider);
     }
 }

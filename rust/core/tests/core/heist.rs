@@ -5,8 +5,9 @@ use std::sync::Arc;
 use wary_core::ObjectId;
 use wary_core::movement::{Map, Terrain};
 use wary_core::profile::Profile;
-use wary_core::save::{self, Tables};
-use wary_core::simulation::{ActorKey, Snapshot};
+use wary_core::save::schema::{Actor, Save, Scene, World};
+use wary_core::save::{self, Reader, Writer};
+use wary_core::simulation::{ActorKey, check_world};
 
 use crate::levels::{at, grid, mesh};
 use crate::yard::{WALL, Yard};
@@ -43,19 +44,29 @@ pub fn play(yard: &mut Yard, keys: &[ActorKey], ticks: std::ops::Range<u32>, see
     }
 }
 
+/// The bytes of a save, and the objects that it names.
 pub fn saved(yard: &Yard, keys: &[ActorKey]) -> (Vec<u8>, Vec<ObjectId>) {
-    let mut tables = Tables::default();
-    (save::pack(&yard.simulation.snapshot(keys), &mut tables), tables.objects)
+    let mut writer = Writer::default();
+    let world = yard.simulation.save(keys, &mut writer);
+    let scene = Scene { is_2d: false, world, actors: vec![Actor::default(); keys.len()] };
+    (save::write(&Save { scenes: vec![scene], ..Save::default() }), writer.objects)
 }
 
-/// A fresh simulation, on the same ground with the same bodies. None if the save is refused.
-pub fn loaded(original: &Yard, contents: &[u8], objects: Vec<ObjectId>) -> Option<(Yard, usize)> {
-    let snapshot =
-        save::unpack::<Snapshot>(contents, &mut Tables::new(objects, Vec::new())).ok().filter(Snapshot::is_sound)?;
+/// A fresh simulation on the same ground with the same bodies, and how many guards could not carry on exactly.
+/// None if the save is refused.
+pub fn loaded(original: &Yard, bytes: &[u8], objects: Vec<ObjectId>) -> Option<(Yard, usize)> {
+    restored(original, &save::read(bytes).ok()?.scenes.first()?.world, Reader::new(objects, Vec::new()))
+}
+
+pub fn restored(original: &Yard, world: &World, mut reader: Reader) -> Option<(Yard, usize)> {
+    if !check_world(world, &reader) {
+        return None;
+    }
     let (mut copy, keys) = yard(original.terrain.revision + 5);
     copy.ground = original.ground.clone();
-    let misfits = copy.simulation.restore(snapshot, &keys.iter().copied().map(Some).collect::<Vec<_>>());
-    let troubles = misfits.len() + copy.simulation.resume(&copy.terrain).len();
+    let places = Vec::from_iter((0..world.agents.len()).map(|index| keys.get(index).copied()));
+    let mismatches = copy.simulation.restore(world, &mut reader, &places, &|_| true);
+    while copy.simulation.resume(1.0 / 60.0, &copy.terrain, true, &mut copy.ground).is_frozen {}
     keys.iter().for_each(|&key| while copy.simulation.next_event(key).is_some() {});
-    Some((copy, troubles))
+    Some((copy, mismatches.len()))
 }

@@ -1,6 +1,7 @@
 //! The core through its public API: whole guards, trees, charts, RON, the navigation mesh and avoidance.
 
 mod allocation;
+mod allocator;
 mod avoidance;
 mod behaviour;
 mod charts;

@@ -8,7 +8,7 @@ use wary_core::movement::{Destination, Map, MoveResult, Movement};
 use wary_core::navmesh::NavMesh;
 use wary_core::profile::Profile;
 use wary_core::rules::Rules;
-use wary_core::save::{self, Tables};
+use wary_core::save::{self, Reader};
 use wary_core::simulation::{ActorKey, Output};
 
 use crate::crowd::{RADIUS, passage};
@@ -276,11 +276,11 @@ fn a_jam_goes_on_from_a_save_as_if_it_had_never_stopped() {
     for _ in 0..6 {
         scene.yard.run(67);
         let (contents, objects) = saved(&scene.yard, &scene.keys);
-        let snapshot = save::unpack(&contents, &mut Tables::new(objects, Vec::new())).unwrap();
+        let world = &save::read(&contents).unwrap().scenes[0].world;
         let Scene { yard: mut copy, keys, .. } = jam();
         copy.ground = scene.yard.ground.clone();
-        copy.simulation.restore(snapshot, &keys.iter().copied().map(Some).collect::<Vec<_>>());
-        copy.simulation.resume(&copy.terrain);
+        let places: Vec<_> = keys.iter().copied().map(Some).collect();
+        copy.simulation.restore(world, &mut Reader::new(objects, Vec::new()), &places, &|_| true);
         keys.iter().for_each(|&key| while copy.simulation.next_event(key).is_some() {});
         scene.yard.trace.clear();
         scene.yard.run(120);

@@ -1,17 +1,20 @@
 //! What the game does with bytes from outside, for the fuzzer and for tests. A fault is a panic.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 use wary_core::ObjectId;
 use wary_core::actor::{Actor, SharedChart};
+use wary_core::blackboard::{Foreign, ForeignValue};
 use wary_core::body::Pose;
 use wary_core::document::{self, Role};
 use wary_core::event::Event;
 use wary_core::replication::{Item, Packet, Track, Wish};
+use wary_core::save::Reader;
 use wary_core::{compile, save};
 
-use crate::heist::{loaded, play, saved, yard};
+use crate::allocator::LARGEST;
+use crate::heist::{play, restored, yard};
 use crate::rig::Rig;
 use crate::yard::Yard;
 
@@ -19,7 +22,8 @@ use crate::yard::Yard;
 pub fn reader(name: &str) -> fn(&[u8]) {
     match name {
         "ron" => read_ron,
-        "save" => read_save,
+        "save" => |contents| read_save(save::VERSION, contents),
+        "migration" => |contents| read_save(1, contents),
         "packet" => read_packet,
         _ => panic!("no reader is called {name}"),
     }
@@ -47,20 +51,48 @@ fn read_ron(bytes: &[u8]) {
 }
 
 /// The contents of a save, since no forger would get the checksum wrong. What loads is played on.
-fn read_save(contents: &[u8]) {
-    static ORIGINAL: LazyLock<(Yard, Vec<ObjectId>)> = LazyLock::new(|| {
+fn read_save(version: u16, contents: &[u8]) {
+    static ORIGINAL: LazyLock<Yard> = LazyLock::new(|| {
         let (mut original, keys) = yard(1);
         play(&mut original, &keys, 0..300, 0);
         original.trace.clear();
-        let objects = saved(&original, &keys).1;
-        (original, objects)
+        original
     });
-    assert_eq!(save::open(&save::seal(contents)), Ok(contents));
-    if let Some((mut copy, _)) = loaded(&ORIGINAL.0, contents, ORIGINAL.1.clone()) {
-        let keys: Vec<_> = copy.ground.poses.keys().collect();
-        play(&mut copy, &keys, 400..440, 0);
-        assert!(copy.ground.poses.values().all(|pose| pose.position.is_finite() && pose.heading.is_finite()));
+    let original = &*ORIGINAL;
+    LARGEST.set(0);
+    if let Ok(save) = save::read(&save::seal(version, contents)) {
+        assert!(save::read(&save::write(&save)).is_ok_and(|again| again == save), "it is written back equal");
+        for scene in &save.scenes {
+            let reader =
+                Reader::new((1..200).map(ObjectId).collect(), vec![Foreign(Arc::new(Opaque)); save.values.len()]);
+            let Some((mut copy, _)) = restored(original, &scene.world, reader) else { continue };
+            let keys: Vec<_> = copy.ground.poses.keys().collect();
+            play(&mut copy, &keys, 400..440, 0);
+            assert!(copy.ground.poses.values().all(|pose| pose.position.is_finite() && pose.heading.is_finite()));
+        }
     }
+    assert!(LARGEST.get() <= (1 << 20) + 128 * contents.len(), "{} bytes at once", LARGEST.get());
+}
+
+/// Stands in for a value of the engine's.
+#[derive(Debug)]
+struct Opaque;
+
+impl ForeignValue for Opaque {
+    fn fresh_copy(&self) -> Foreign {
+        Foreign(Arc::new(Self))
+    }
+
+    fn is_object(&self) -> bool {
+        false
+    }
+}
+
+/// The contents of the saves that version 1 of the format made in the engine.
+pub fn version_1_saves() -> Vec<Vec<u8>> {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/saves_v1")).unwrap();
+    let files = folder.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|it| it == "bin"));
+    files.map(|path| save::open(&std::fs::read(path).unwrap()).unwrap().1.to_vec()).collect()
 }
 
 /// What reads is shown as a client would.

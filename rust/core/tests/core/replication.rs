@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use wary_core::event::Event;
 use wary_core::replication::{Feed, Item, Packet, Track};
 
-use crate::allocation::LARGEST;
+use crate::allocator::LARGEST;
 use crate::levels::repeatable;
 use crate::readers::{packets, pose_at, read_packet};
 

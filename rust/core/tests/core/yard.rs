@@ -131,6 +131,7 @@ impl Yard {
     pub fn run(&mut self, ticks: u32) {
         let (rules, mut output) = (Rules::default(), Output::default());
         for _ in 0..ticks {
+            self.simulation.resume(1.0 / 60.0, &self.terrain, true, &mut self.ground);
             self.simulation.step(1.0 / 60.0, &rules, &self.terrain, &mut self.ground, &mut output);
             self.ground.apply(&output);
             for key in output.motions.iter().map(|&(key, _)| key).chain(output.coasts.iter().map(|&(key, _)| key)) {

@@ -26,6 +26,13 @@ impl Seat {
         }
     }
 
+    /// Has a ready enemy's properties show the route and graph that its agent has been given.
+    pub fn show_wishes_on_body(&self) {
+        if let Some(body) = self.body().and_then(engine::find::<Node>) {
+            as_twin!(body, WaryEnemy, mut enemy => enemy.bind_mut().show_ways(self.wishes().route, self.wishes().graph));
+        }
+    }
+
     /// The index of the variant that it has drawn.
     pub fn variant_index(&self) -> Option<u32> {
         self.part::<WaryVariantSelector>(Part::VariantSelector)?.bind().index()
@@ -38,8 +45,8 @@ impl Seat {
     }
 
     /// The index, in its own list, of the variant that has one of these names.
-    pub fn find_variant(&self, identity: &[String]) -> Option<u32> {
-        self.part::<WaryVariantSelector>(Part::VariantSelector)?.bind().find(identity)
+    pub fn find_variant(&self, identity: &[String], old_index: Option<u32>) -> Option<u32> {
+        self.part::<WaryVariantSelector>(Part::VariantSelector)?.bind().find(identity, old_index)
     }
 
     pub fn set_variant_index(&self, index: Option<u32>) {

@@ -208,6 +208,11 @@ impl WaryEnemy3D {
         self.set_dead(self.health.and_then(engine::find::<WaryHealth>).is_some_and(|health| health.bind().is_dead()));
     }
 
+    pub(super) fn show_ways(&mut self, route: Option<InstanceId>, graph: Option<InstanceId>) {
+        self.route = route;
+        self.graph = graph;
+    }
+
     fn set_dead(&mut self, is_dead: bool) {
         if is_dead != self.life.dead_for.is_some() {
             self.life.dead_for = is_dead.then_some(0.0);

@@ -76,8 +76,8 @@ impl WaryVariantSelector {
             .map(|index| index as u32)
     }
 
-    pub(super) fn find(&self, identity: &[String]) -> Option<u32> {
-        find_variant(&self.variants.0, identity).map(|index| index as u32)
+    pub(super) fn find(&self, identity: &[String], old_index: Option<u32>) -> Option<u32> {
+        find_variant(&self.variants.0, identity, old_index).map(|index| index as u32)
     }
 
     pub(super) fn identity(&self) -> Vec<String> {

@@ -23,9 +23,15 @@ pub fn variant_identity(variant: &Gd<WaryVariant>) -> Vec<String> {
     names
 }
 
-/// The index of the variant that has this identity.
-pub fn find_variant(variants: &Array<Option<Gd<WaryVariant>>>, identity: &[String]) -> Option<usize> {
+/// The index of the variant that has this identity. `old_index` decides between variants that are alike.
+pub fn find_variant(
+    variants: &Array<Option<Gd<WaryVariant>>>,
+    identity: &[String],
+    old_index: Option<u32>,
+) -> Option<usize> {
     let known: Vec<_> =
         variants.iter_shared().map(|it| it.as_ref().map(variant_identity).unwrap_or_default()).collect();
-    identity.iter().find_map(|name| known.iter().position(|names| names.contains(name)))
+    let same_slot =
+        old_index.map(|index| index as usize).filter(|&index| known.get(index).is_some_and(|it| it == identity));
+    same_slot.or_else(|| identity.iter().find_map(|name| known.iter().position(|names| names.contains(name))))
 }

@@ -141,7 +141,12 @@ fn world(world: v1::World) -> schema::World {
             has_own_stance: true,
             schedule: schedule.upgrade(),
             crowd_body: member.map(|member| member.body.upgrade()).unwrap_or_default(),
-            navigation: schema::Navigation { mesh, revision, graph: graphs.get(&id).copied().unwrap_or(0) },
+            navigation: schema::Navigation {
+                mesh,
+                revision,
+                graph: graphs.get(&id).copied().unwrap_or(0),
+                is_off_mesh: false,
+            },
         }
     };
     let shared_key =

@@ -30,7 +30,7 @@ records! {
 
     /// What a spawned node is, and where it is among its siblings.
     Spawn {
-        /// Checksums of its scene's UID and path, or else of its class, script and profile. Any one identifies it.
+        /// Checksums of its scene's UID and path, or else of its class and script. Any one identifies it.
         1 kind: Vec<u32>,
         /// How many siblings of that kind come before it.
         2 order: u32,
@@ -57,7 +57,7 @@ records! {
         4 health: Option<f64>,
         /// The names of its variant, the most reliable first.
         5 variant: Vec<String>,
-        /// In place of those, in a save that was version 1.
+        /// Decides between variants that have the same names. Version 1 has nothing else.
         6 variant_index: Option<u32>,
         /// By the paths of the nodes in their trees.
         7 scripts: Vec<(String, Script)>,
@@ -72,6 +72,8 @@ records! {
         12 start: Option<Pose>,
         /// Where the spawned scene that it is a part of was.
         13 anchor: Vector,
+        /// A checksum of its profile's path, which helps to tell spawned siblings apart.
+        14 profile: u32,
     }
 
     /// The properties that both a designer and play may set.

@@ -71,6 +71,8 @@ records! {
         2 revision: u32,
         /// A checksum of its waypoint graph, or 0 for none.
         3 graph: u32,
+        /// Whether it stood off that mesh, and so may stay off another.
+        4 is_off_mesh: bool,
     }
 
     /// A key that a squad shares.

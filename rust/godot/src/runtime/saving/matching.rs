@@ -2,22 +2,31 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
+use std::rc::Rc;
 
 use glam::{IVec3, Vec3};
 use godot::prelude::*;
 use wary_core::save::schema::{NodeId, Save, Spawn};
 
 use super::settings::Settings;
-use super::spawns::{Spawns, has_scene, instance_token, is_automatic, is_spawned};
+use super::spawns::{Spawns, has_scene, instance_token, is_automatic, is_spawned, profile_token};
 use super::{children, seats_under};
 use crate::engine;
 
-/// The node of each [`NodeId`], if it is there.
-pub struct FoundNodes(Vec<Option<InstanceId>>);
+pub struct FoundNodes {
+    /// The node of each [`NodeId`], if it is there.
+    nodes: Vec<Option<InstanceId>>,
+    anonymous: HashSet<InstanceId>,
+}
 
 impl FoundNodes {
     pub fn get(&self, id: NodeId) -> Option<Gd<Node>> {
-        engine::find((*self.0.get(id as usize)?)?)
+        engine::find((*self.nodes.get(id as usize)?)?)
+    }
+
+    /// Whether a guard's name is not one that the game chose.
+    pub fn is_anonymous(&self, node: &Gd<Node>) -> bool {
+        self.anonymous.contains(&node.instance_id())
     }
 }
 
@@ -26,6 +35,9 @@ pub struct Ambiguity {
     pub saved: Vec<NodeId>,
     pub present: Vec<Gd<Node>>,
 }
+
+/// The bits of the `max_health` that a guard was spawned with, and a checksum of its profile.
+type Build = (u64, u32);
 
 /// What tells a guard from its siblings, on either side of a load.
 #[derive(Clone, Default)]
@@ -36,9 +48,9 @@ struct Traits {
     /// In centimetres: where it was spawned, and where it is.
     start: Option<IVec3>,
     position: Option<IVec3>,
-    /// The bits of what it was spawned with. This tells a boss from a grunt if neither has a scene file.
-    max_health: u64,
-    /// Its order, and how many there are: among all its siblings, and among those with its `max_health`.
+    /// This tells a boss from a grunt if neither has a scene file.
+    build: Build,
+    /// Its order, and how many there are: among all its siblings, and among those of its build.
     rank: [usize; 2],
     rank_among_equals: [usize; 2],
 }
@@ -58,7 +70,7 @@ fn saved_traits(save: &Save) -> HashMap<NodeId, Traits> {
         let traits = Traits {
             start: start.map(|pose| centimetres(pose.position.0.into())),
             position: actor.body.as_ref().map(|body| centimetres(body.transform[3].0.into())),
-            max_health: actor.start_settings.as_ref().unwrap_or(&actor.settings).max_health.to_bits(),
+            build: (actor.start_settings.as_ref().unwrap_or(&actor.settings).max_health.to_bits(), actor.profile),
             ..Traits::default()
         };
         let mut id = actor.node;
@@ -77,21 +89,24 @@ fn present_traits(node: &Gd<Node>) -> Option<Traits> {
         instance: Some(instance_token(node)),
         start: start.as_ref().map_or(position, |start| start.pose.map(|pose| pose.position)).map(centimetres),
         position: position.map(centimetres),
-        max_health: start.map_or_else(|| Settings::read(&seat), |start| start.settings).max_health.to_bits(),
+        build: (
+            start.map_or_else(|| Settings::read(&seat), |start| start.settings).max_health.to_bits(),
+            profile_token(&seat),
+        ),
         ..Traits::default()
     })
 }
 
 fn rank<T>(siblings: &mut [(T, Traits)]) {
-    let (count, mut equals) = (siblings.len(), HashMap::<u64, usize>::new());
+    let (count, mut equals) = (siblings.len(), HashMap::<Build, usize>::new());
     for (order, (_, traits)) in siblings.iter_mut().enumerate() {
-        let before = equals.entry(traits.max_health).or_default();
+        let before = equals.entry(traits.build).or_default();
         traits.rank = [order, count];
         traits.rank_among_equals[0] = *before;
         *before += 1;
     }
     for (_, traits) in siblings {
-        traits.rank_among_equals[1] = equals[&traits.max_health];
+        traits.rank_among_equals[1] = equals[&traits.build];
     }
 }
 
@@ -125,22 +140,22 @@ impl Pairing {
     fn run(mut self, is_one_scene: bool) -> Result<Vec<(NodeId, Gd<Node>)>, Ambiguity> {
         rank(&mut self.saved);
         rank(&mut self.present);
-        let saved_amounts: HashSet<_> = self.saved.iter().map(|(_, it)| it.max_health).collect();
+        let saved_builds: HashSet<_> = self.saved.iter().map(|(_, it)| it.build).collect();
         let common: HashSet<_> =
-            self.present.iter().map(|(_, it)| it.max_health).filter(|it| saved_amounts.contains(it)).collect();
+            self.present.iter().map(|(_, it)| it.build).filter(|it| saved_builds.contains(it)).collect();
 
         self.pair_by(|it| it.instance);
         // Some have lived on since the save, so the rest have been freed or spawned since, and order means nothing.
         let has_survivors = !self.pairs.is_empty();
         self.pair_by(|it| it.name.clone());
-        self.pair_by(|it| Some((it.start?, it.max_health)));
-        self.pair_by(|it| Some((it.position?, it.max_health)));
+        self.pair_by(|it| Some((it.start?, it.build)));
+        self.pair_by(|it| Some((it.position?, it.build)));
         if has_survivors {
             return Ok(self.pairs);
         }
-        self.pair_by(|it| Some((it.rank_among_equals, it.max_health)));
-        // A patch may have changed an amount, unless some guard on the other side still has it.
-        let may_be_patched = |it: &Traits| is_one_scene || !common.contains(&it.max_health);
+        self.pair_by(|it| Some((it.rank_among_equals, it.build)));
+        // A patch may have changed a build, unless guards on both sides have it.
+        let may_be_patched = |it: &Traits| is_one_scene || !common.contains(&it.build);
         self.pair_by(|it| it.start.filter(|_| may_be_patched(it)));
         self.pair_by(|it| Some(it.rank).filter(|_| may_be_patched(it)));
         if self.saved.is_empty() || self.present.is_empty() {
@@ -157,21 +172,23 @@ struct Matcher<'a> {
     save: &'a Save,
     traits: HashMap<NodeId, Traits>,
     spawns: Spawns,
+    anonymous: HashSet<InstanceId>,
 }
 
 /// The save must be valid.
 pub fn find_nodes(save: &Save, root: &Gd<Node>) -> Result<FoundNodes, Ambiguity> {
-    let mut matcher = Matcher { save, traits: saved_traits(save), spawns: Spawns::default() };
+    let mut matcher =
+        Matcher { save, traits: saved_traits(save), spawns: Spawns::default(), anonymous: HashSet::new() };
     let mut siblings = HashMap::<_, Vec<_>>::new();
     for (id, node) in (1..).zip(&save.nodes).filter(|(id, _)| matcher.traits.contains_key(id)) {
         if let Some(spawn) = &node.spawn {
             siblings.entry((node.parent, &spawn.kind)).or_default().push((id, spawn));
         }
     }
-    let mut found = FoundNodes(vec![None; save.nodes.len() + 1]);
-    found.0[0] = Some(root.instance_id());
+    let mut found = vec![None; save.nodes.len() + 1];
+    found[0] = Some(root.instance_id());
     for (id, node) in (1..).zip(&save.nodes) {
-        let Some(parent) = found.get(node.parent) else { continue };
+        let Some(parent) = found[node.parent as usize].and_then(engine::find) else { continue };
         let pairs = match &node.spawn {
             None => Vec::from_iter(child_named(&parent, &node.name).map(|child| (id, child))),
             Some(spawn) if !matcher.traits.contains_key(&id) => {
@@ -183,10 +200,10 @@ pub fn find_nodes(save: &Save, root: &Gd<Node>) -> Result<FoundNodes, Ambiguity>
             },
         };
         for (id, node) in pairs {
-            found.0[id as usize] = Some(node.instance_id());
+            found[id as usize] = Some(node.instance_id());
         }
     }
-    Ok(found)
+    Ok(FoundNodes { nodes: found, anonymous: matcher.anonymous })
 }
 
 fn child_named(parent: &Gd<Node>, name: &str) -> Option<Gd<Node>> {
@@ -194,9 +211,9 @@ fn child_named(parent: &Gd<Node>, name: &str) -> Option<Gd<Node>> {
 }
 
 impl Matcher<'_> {
-    fn of_kind(&mut self, parent: &Gd<Node>, kind: &[u32]) -> Vec<Gd<Node>> {
+    fn of_kind(&mut self, parent: &Gd<Node>, kind: &[u32]) -> Rc<[Gd<Node>]> {
         let family = self.spawns.under(parent);
-        let alike = family.iter().find(|siblings| siblings.kind.iter().any(|own| kind.contains(own)));
+        let alike = kind.iter().find_map(|checksum| family.iter().find(|siblings| siblings.kind.contains(checksum)));
         alike.map(|siblings| siblings.nodes.clone()).unwrap_or_default()
     }
 
@@ -209,8 +226,8 @@ impl Matcher<'_> {
         } else {
             self.of_kind(parent, &spawn.kind)
         };
-        if let Some(same) = alike.iter().find(|node| instance_token(node) == spawn.instance) {
-            return Some(same.clone());
+        if let Some(same) = self.spawns.instance(spawn.instance) {
+            return Some(same);
         }
         let named = child_named(parent, name).filter(|_| !is_automatic(name));
         let index = if spawn.count == 1 { 0 } else { spawn.order as usize };
@@ -227,12 +244,15 @@ impl Matcher<'_> {
     ) -> Result<Vec<(NodeId, Gd<Node>)>, Ambiguity> {
         saved.sort_by_key(|(_, spawn)| spawn.order);
         let saved_names: Vec<_> = saved.iter().map(|(id, _)| self.save.nodes[*id as usize - 1].name.clone()).collect();
-        // Version 1 has no kinds, and does not say which siblings of a spawned node were placed.
+        // Version 1 has no kinds or profiles, and does not say which siblings of a spawned node were placed.
         let nodes = if kind.is_empty() {
             let is_candidate = |node: &Gd<Node>| is_spawned(node) || saved_names.contains(&node.get_name().to_string());
-            children(parent).into_iter().filter(is_candidate).collect()
+            children(parent)
+                .into_iter()
+                .filter(|node| is_candidate(node) && seats_under(node).next().is_some())
+                .collect()
         } else {
-            self.of_kind(parent, kind)
+            self.of_kind(parent, kind).to_vec()
         };
         let names: Vec<_> = nodes.iter().map(|node| node.get_name().to_string()).collect();
         let has_automatic = saved_names.iter().chain(&names).any(|name| is_automatic(name));
@@ -246,7 +266,13 @@ impl Matcher<'_> {
                 && (!has_automatic
                     || !is_spawned(&node)
                     || if has_scene(&node) { !self.spawns.has_default_name(&node) } else { has_several_names });
-            if let Some(traits) = present_traits(&node) {
+            if !is_chosen {
+                self.anonymous.insert(node.instance_id());
+            }
+            if let Some(mut traits) = present_traits(&node) {
+                if kind.is_empty() {
+                    traits.build.1 = 0;
+                }
                 present.push((node, Traits { name: is_chosen.then_some(name), ..traits }));
             }
         }

@@ -7,10 +7,11 @@ use godot::prelude::*;
 use wary_core::body::Pose;
 use wary_core::event::Part;
 use wary_core::save::schema::{self, Vector};
+use wary_core::state::State;
 
 use super::FoundNodes;
 use super::settings::{Settings, Start};
-use super::spawns::{has_scene, is_automatic, is_spawned};
+use super::spawns::{has_scene, is_spawned};
 use crate::engine::{self, Posture, Spatial};
 use crate::runtime::Seat;
 use crate::{check, report};
@@ -63,6 +64,8 @@ pub struct Merged {
     new_post: Option<Pose>,
     /// How far its body is from where it was saved.
     offset: Option<Vec3>,
+    /// Whether the scene has switched it on or off since the save.
+    is_switched: bool,
 }
 
 impl Merged {
@@ -92,7 +95,8 @@ impl Merged {
         let (mut new_post, mut offset) = (saved_post.filter(|_| settings.home != saved.home), None);
         if let Some((old, new)) = saved_start_pose.zip(start.pose).filter(|&(old, new)| !is_same_post(old, new)) {
             let saved_origin = posture.map(|posture| posture.origin());
-            let is_designed = body.is_some_and(|body| is_anchored(&body) && is_designed(&body, &start, saved_origin));
+            let is_designed =
+                body.is_some_and(|body| is_anchored(&body) && is_designed(&body, &start, saved_origin, nodes));
             let has_been_reset = actor.keeps_settings || (actor.start.is_some() && saved_post.is_some());
             if !is_designed {
                 start.pose = Some(old);
@@ -106,7 +110,7 @@ impl Merged {
                 }
             }
         }
-        Self { settings, start, posture, new_post, offset }
+        Self { is_switched: settings.is_active != saved.is_active, settings, start, posture, new_post, offset }
     }
 
     /// Restores what its nodes hold. It runs the game's code.
@@ -134,6 +138,10 @@ impl Merged {
 
     /// Call it once the actor has been restored.
     pub fn apply_to_actor(&self, seat: &Seat) {
+        if self.is_switched {
+            let is_off = seat.is_switched_off();
+            seat.edit(|actor| if is_off { actor.set_state(State::Disabled) } else { actor.calm_down() });
+        }
         if let Some(offset) = self.offset {
             seat.edit(|actor| actor.displace(offset));
         }
@@ -144,18 +152,22 @@ impl Merged {
 }
 
 /// Whether a body started where a designer put it. Otherwise it was spawned, or put there only to be loaded into.
-fn is_designed(body: &Gd<Node>, start: &Start, saved_origin: Option<Vec3>) -> bool {
+fn is_designed(body: &Gd<Node>, start: &Start, saved_origin: Option<Vec3>, nodes: &FoundNodes) -> bool {
     let origin = start.transform.map(|transform| engine::vec3(transform.origin));
     let is_at = |place: Option<Vec3>| origin.zip(place).is_some_and(|(a, b)| a.abs_diff_eq(b, SAME_PLACE));
     let parent_origin = body.get_parent().and_then(Spatial::new).and_then(|parent| parent.position());
-    let is_built_in_place =
-        !has_scene(body) && !is_automatic(&body.get_name().to_string()) && !is_at(parent_origin.or(Some(Vec3::ZERO)));
+    let is_built_in_place = !has_scene(body) && !nodes.is_anonymous(body) && !is_at(parent_origin.or(Some(Vec3::ZERO)));
     (!is_spawned(body) || is_built_in_place) && !is_at(saved_origin)
 }
 
 /// One that the selector no longer has leaves what it has drawn.
 fn load_variant(seat: &Seat, actor: &schema::Actor) {
-    if let Some(index) = actor.variant_index.or_else(|| seat.find_variant(&actor.variant)) {
+    let index = if actor.variant.is_empty() {
+        actor.variant_index
+    } else {
+        seat.find_variant(&actor.variant, actor.variant_index)
+    };
+    if let Some(index) = index {
         seat.set_variant_index(Some(index));
     } else if let Some((name, selector)) = actor.variant.last().zip(seat.roster(|it| it.node(Part::VariantSelector))) {
         let problem = format!(

@@ -16,7 +16,7 @@ use crate::runtime::Seat;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub max_health: f64,
-    is_active: bool,
+    pub is_active: bool,
     route: Option<InstanceId>,
     graph: Option<InstanceId>,
     pub home: Option<Vec3>,
@@ -90,6 +90,7 @@ impl Settings {
                 wishes.route = self.route;
                 wishes.graph = self.graph;
             });
+            seat.show_wishes_on_body();
         }
     }
 

@@ -12,6 +12,7 @@ use wary_core::save::schema::Spawn;
 
 use super::{children, seats_under};
 use crate::engine;
+use crate::runtime::Seat;
 
 /// Whether Godot made the name up, as it does for `@Node3D@9`.
 pub fn is_automatic(name: &str) -> bool {
@@ -27,6 +28,13 @@ pub fn has_scene(node: &Gd<Node>) -> bool {
     !node.get_scene_file_path().is_empty()
 }
 
+/// A checksum of the path of a seat's profile, or 0 if that has no file.
+pub fn profile_token(seat: &Seat) -> u32 {
+    let profile = seat.roster(|roster| roster.profile()).and_then(engine::find::<Resource>);
+    let path = profile.map(|profile| profile.get_path().to_string()).filter(|path| !path.is_empty());
+    path.map_or(0, |path| fingerprint(&path))
+}
+
 /// Differs for each node of each run.
 pub fn instance_token(node: &Gd<Node>) -> u64 {
     static THIS_RUN: LazyLock<RandomState> = LazyLock::new(RandomState::new);
@@ -36,7 +44,7 @@ pub fn instance_token(node: &Gd<Node>) -> u64 {
 /// The spawned children of one node that are of one kind, in their order.
 pub struct Siblings {
     pub kind: Vec<u32>,
-    pub nodes: Vec<Gd<Node>>,
+    pub nodes: Rc<[Gd<Node>]>,
 }
 
 /// Remembers what it has worked out, since a thousand siblings ask the same.
@@ -44,6 +52,7 @@ pub struct Siblings {
 pub struct Spawns {
     families: HashMap<InstanceId, Rc<[Siblings]>>,
     descriptions: HashMap<InstanceId, Spawn>,
+    instances: HashMap<u64, Gd<Node>>,
     scene_kinds: HashMap<GString, Vec<u32>>,
     scene_names: HashMap<GString, Option<StringName>>,
 }
@@ -59,23 +68,30 @@ impl Spawns {
         if let Some(known) = self.families.get(&parent.instance_id()) {
             return known.clone();
         }
-        let mut family = Vec::<Siblings>::new();
+        let mut kinds = Vec::<(Vec<u32>, Vec<Gd<Node>>)>::new();
         for node in children(parent).into_iter().filter(is_spawned) {
+            self.instances.insert(instance_token(&node), node.clone());
             let kind = self.kind_of(&node);
-            match family.iter_mut().find(|siblings| siblings.kind == kind) {
-                Some(siblings) => siblings.nodes.push(node),
-                None => family.push(Siblings { kind, nodes: vec![node] }),
+            match kinds.iter_mut().find(|(own, _)| *own == kind) {
+                Some((_, nodes)) => nodes.push(node),
+                None => kinds.push((kind, vec![node])),
             }
         }
+        let family = Vec::from_iter(kinds.into_iter().map(|(kind, nodes)| Siblings { kind, nodes: nodes.into() }));
         let is_in_doubt = |node: &Gd<Node>| has_scene(node) || is_automatic(&node.get_name().to_string());
         for Siblings { kind, nodes } in family.iter().filter(|siblings| siblings.nodes.iter().any(is_in_doubt)) {
-            for (order, node) in (0..).zip(nodes) {
+            for (order, node) in (0..).zip(nodes.iter()) {
                 let count = nodes.len() as u32;
                 let spawn = Spawn { kind: kind.clone(), order, count, instance: instance_token(node) };
                 self.descriptions.insert(node.instance_id(), spawn);
             }
         }
         self.families.entry(parent.instance_id()).or_insert(family.into()).clone()
+    }
+
+    /// The very node that was saved, if it is under a node that [`Self::under`] has been asked about.
+    pub fn instance(&self, token: u64) -> Option<Gd<Node>> {
+        self.instances.get(&token).cloned()
     }
 
     /// A scene keeps its UID when a patch moves it, and its path when it is first given a UID.
@@ -86,12 +102,8 @@ impl Spawns {
             });
             return kind.clone();
         }
-        let path_of = |resource: Gd<Resource>| resource.get_path().to_string();
-        let script = node.get_script().map(|script| path_of(script.upcast()));
-        let profile = seats_under(node)
-            .next()
-            .map(|seat| seat.roster(|roster| roster.profile()).and_then(engine::find).map(path_of).unwrap_or_default());
-        vec![fingerprint(&(node.get_class().to_string(), script, profile))]
+        let script = node.get_script().map(|script| script.get_path().to_string());
+        vec![fingerprint(&(node.get_class().to_string(), script, seats_under(node).next().is_some()))]
     }
 
     /// Whether a node has the name of its scene's root, which goes to whichever instance is first to ask for it.
