@@ -182,6 +182,7 @@ func test_a_late_joiner_is_brought_up_to_date():
 
 func _late():
 	var agents := await post({attack_style = Wary.ATTACK_RANGED})
+	replicator_of(agents[0]).share_targets = true
 	agents[0].get_node("../Health").apply_damage(20, admit(client, IN_VIEW)[0])
 	await until_state(agents[0], Wary.STATE_COMBAT)
 	var late := await join()

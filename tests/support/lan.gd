@@ -3,7 +3,11 @@ extends Node
 
 const ADDRESS := "127.0.0.1"
 
+## Makes each side's MultiplayerAPI.
+var new_api: Callable = SceneMultiplayer.new
+
 var _server: ENetMultiplayerPeer
+var _branches: Array[NodePath] = []
 
 
 func host(level: Node) -> Node:
@@ -49,16 +53,17 @@ static func new_client(port: int) -> ENetMultiplayerPeer:
 
 func _notification(what: int):
 	if what == NOTIFICATION_EXIT_TREE:
-		for side in get_children():
-			get_tree().set_multiplayer(null, "%s/%s" % [get_meta(&"path"), side.name])
+		for branch in _branches:
+			get_tree().set_multiplayer(null, branch)
 
 
 func _add_side(level: Node, peer: MultiplayerPeer) -> Node:
-	set_meta(&"path", get_path())
 	var side := SubViewport.new()
 	side.own_world_3d = true
-	add_child(side, true)
-	var api := SceneMultiplayer.new()
+	side.name = "Side%d" % _branches.size()
+	add_child(side)
+	_branches.append(side.get_path())
+	var api: MultiplayerAPI = new_api.call()
 	get_tree().set_multiplayer(api, side.get_path())
 	api.multiplayer_peer = peer
 	side.add_child(level)

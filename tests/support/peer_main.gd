@@ -39,6 +39,7 @@ func _build():
 	for index in 5:
 		var start := Vector2(0, 2 * index - 4) if index < 4 else Vector2(-25, -25)
 		var agent := _level.post(start, {attack_style = index % 3, reinforcement_range = 10.0})
+		agent.get_node("../Replicator").share_targets = true
 		agent.patrol_path = _level.route([start, start + Vector2(3, 0)])
 		agent.state_changed.connect(func(_old, state): _report.states.append([index, state]))
 

@@ -17,7 +17,7 @@ var sides := []
 func play(story: Callable) -> void:
 	for is_flat in [false, true]:
 		print("in 2D" if is_flat else "in 3D")
-		lan = Lan.new()
+		lan = new_lan()
 		add_child(lan)
 		server = lan.host(Outpost.new(is_flat))
 		sides = [server]
@@ -25,6 +25,11 @@ func play(story: Callable) -> void:
 		await story.call()
 		lan.free()
 		await ticks(5)
+
+
+## What connects the sides.
+func new_lan() -> Lan:
+	return Lan.new()
 
 
 func join() -> Outpost:
@@ -46,6 +51,22 @@ func post(settings := {}, point := Vector2.ZERO) -> Array:
 ## Gives every side a copy of one side's player, and returns them.
 func admit(owning: Node, point := Outpost.AWAY) -> Array:
 	return sides.map(func(side): return side.admit(id_of(owning), point))
+
+
+## Gives a side a ready enemy with a replicator.
+func enlist(side: Node, title := "Enemy", settings := {}) -> Node:
+	var enemy: Node = side.make("WaryEnemy")
+	enemy.name = title
+	enemy.add_child(WaryReplicator.new(), true)
+	if side.is_flat:
+		enemy.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+	for key in settings:
+		enemy.set(key, settings[key])
+	return enemy
+
+
+func replicator_of(agent: Node) -> WaryReplicator:
+	return agent.get_node("../Replicator")
 
 
 func move(bodies: Array, point: Vector2) -> void:

@@ -1,7 +1,7 @@
 class_name Coop
 extends Node
 ## Lets a second thief join. This carries the players, the doors, the lamps and the lift; each
-## guard's WaryReplicator does the rest.
+## guard's WaryReplicator does the rest, with share_targets on since the thieves are partners.
 
 ## A few words on what has happened, for the screen.
 signal reported(text: String)

@@ -157,11 +157,11 @@ pub enum Event {
 
 impl Event {
     /// The object that it is about, if any.
-    pub fn subject_mut(&mut self) -> Option<&mut ObjectId> {
-        match self {
+    pub fn subject(&self) -> Option<ObjectId> {
+        match *self {
             Self::TargetAcquired(subject) | Self::SightLost(subject) | Self::EvidenceFound(subject, _) => Some(subject),
             Self::AttackStarted { target, .. } | Self::AttackRequested { target, .. } => Some(target),
-            Self::Perceived(stimulus) => stimulus.source.as_mut(),
+            Self::Perceived(ref stimulus) => stimulus.source,
             _ => None,
         }
     }

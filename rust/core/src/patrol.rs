@@ -112,7 +112,7 @@ pub(crate) struct Progress {
     pub next: usize,
     /// The last stop reached or skipped.
     pub last: Option<usize>,
-    backward: bool,
+    pub backward: bool,
     /// False when something has drawn the guard away since that stop.
     pub on_route: bool,
     pub finished: bool,

@@ -22,6 +22,9 @@ const SET_UPS := {
 	"pose always, position as integers": [ALWAYS, ON_CHANGE, true],
 }
 
+## With it, Wary sends every target, as the synchronizers do.
+var shares_targets := false
+
 var _agents: Array[WaryAgent3D]
 var _player: Node
 var _wary: Dictionary
@@ -50,6 +53,7 @@ func run():
 	var own := _measure("Wary", _wary)
 	var best: float = _rivals.keys().map(func(it): return _measure(it, _rivals[it])).min()
 	if require(fighting > 0.1, "too few fought") and require(_have_kept_up(), "a client lags"):
+		report_at_most("Wary's bytes an agent a second", own, 161, "")
 		report_at_most("Wary's share of the best synchronizer's", 100 * own / best, 33.3, " %")
 
 
@@ -75,7 +79,9 @@ func _build_crowd():
 		var agents := squad.add_agents(side)
 		for i in CROWD:
 			agents[i].get_parent().name = "Guard%d" % i
-			agents[i].get_parent().add_child(WaryReplicator.new(), true)
+			var replicator := WaryReplicator.new()
+			replicator.share_targets = shares_targets
+			agents[i].get_parent().add_child(replicator, true)
 		if side == _wary.server:
 			_agents = agents
 			_player = intruders[0]

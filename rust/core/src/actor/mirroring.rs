@@ -4,15 +4,33 @@ use glam::Vec3;
 
 use super::Actor;
 use crate::ObjectId;
+use crate::body::Pose;
 use crate::event::Event;
-use crate::replication::{Deeds, Item, Mind};
+use crate::patrol::Progress;
+use crate::replication::{Deeds, Item, Mind, Post, RouteProgress, Subject};
 use crate::state::StateMachine;
 
 impl Actor {
-    /// Its state, for peers. `target` is the path of its target.
-    pub fn mind(&self, target: Option<String>) -> Mind {
+    /// Its state, for peers, without its target.
+    pub fn mind(&self) -> Mind {
         let nested = (self.machine.index != self.state() as usize).then(|| self.state_name());
-        Mind { state: self.state(), nested, stage: self.stage, target }
+        Mind { state: self.state(), nested, stage: self.stage, target: None }
+    }
+
+    /// Where the body stood at its first tick.
+    pub(crate) fn spawn_pose(&self) -> Option<Pose> {
+        self.home.spawn
+    }
+
+    /// How far it has got along its route, for peers.
+    pub(crate) fn route_progress(&self) -> RouteProgress {
+        let Progress { next, last, backward, finished, .. } = self.progress;
+        RouteProgress {
+            next: next as u32,
+            last: last.map(|last| last as u32),
+            is_backward: backward,
+            is_finished: finished,
+        }
     }
 
     /// What it is in the middle of, or on a peer what it has been told of that.
@@ -36,14 +54,36 @@ impl Actor {
             Item::LastKnown(place) => self.concern.last_known = place.map(Vec3::from),
             Item::Mind(mind) => self.mirror_mind(&mind, subject, is_catching_up),
             Item::Deeds(deeds) => self.told = Some(deeds),
-            Item::Cue(mut event, _) => {
-                event.subject_mut().into_iter().for_each(|own| *own = subject.unwrap_or(ObjectId(0)));
-                self.emit(event);
-            }
+            Item::Cue(cue, Subject::Target) => self.emit(cue.into_event(self.target())),
+            Item::Cue(cue, _) => self.emit(cue.into_event(subject)),
+            Item::Progress(progress) => self.mirror_progress(progress),
             // The rest are for its body and its nodes.
             _ => return,
         }
         self.publish();
+    }
+
+    /// Takes the authority's post, to keep if this peer takes over. `seed` starts its random stream, as a first tick would.
+    pub fn mirror_post(&mut self, post: &Post, seed: u64) {
+        if let Some((place, turn)) = post.spawn {
+            if self.is_new() {
+                self.arrive(seed);
+            }
+            self.home.spawn = Some(Pose { position: place.into(), heading: Item::heading(turn), settled: true });
+        }
+        if let Some(home) = post.home {
+            self.home.chosen = home.map(Vec3::from);
+        }
+        self.publish();
+    }
+
+    /// Progress that does not fit this peer's copy of the route is ignored.
+    fn mirror_progress(&mut self, RouteProgress { next, last, is_backward, is_finished }: RouteProgress) {
+        let stops = self.route().map_or(0, |route| route.stops.len());
+        let (next, last) = (next as usize, last.map(|last| last as usize));
+        if next.max(last.unwrap_or(0)) < stops {
+            self.progress = Progress { next, last, backward: is_backward, on_route: false, finished: is_finished };
+        }
     }
 
     fn mirror_mind(
@@ -73,7 +113,7 @@ impl Actor {
     }
 
     /// Shows how its body is being moved, and lets its clock run.
-    pub fn mirror_motion(&mut self, pose: crate::body::Pose, velocity: Vec3, delta: f64) {
+    pub fn mirror_motion(&mut self, pose: Pose, velocity: Vec3, delta: f64) {
         (self.pose, self.now) = (pose, self.now + delta);
         self.mover.show(velocity, pose.heading);
     }

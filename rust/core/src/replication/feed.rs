@@ -1,7 +1,8 @@
 //! What one peer has been told of one agent.
 
-use super::Item;
 use super::trail::Trail;
+use super::{Absence, Item};
+use crate::ObjectId;
 
 /// Fleeting news has settled when it is the same for this many sends. A guard's looks are about two apart.
 const SENDS_TO_SETTLE: u8 = 3;
@@ -15,22 +16,30 @@ struct Told {
     trail: Trail,
 }
 
-/// What has been sent of each kind of item, while the peer is being told.
+/// What one peer has been told of one agent.
 #[derive(Debug, Default)]
-pub struct Feed(Option<Vec<Told>>);
+pub struct Feed {
+    /// The last of each kind of item, while the peer is being told.
+    told: Option<Vec<Told>>,
+    /// The target that the peer has been told of.
+    pub(super) target: Option<ObjectId>,
+    /// The reason that it has been given for there being no agent.
+    absence: Option<Absence>,
+}
 
 impl Feed {
     /// Whether the peer is being told.
     pub fn is_relevant(&self) -> bool {
-        self.0.is_some()
+        self.told.is_some()
     }
 
     /// Sends what has changed in a portrait, which has the same kinds of item each time. `send` is told whether
     /// the item must arrive. Fleeting items are left for later unless `is_due`.
     pub fn update(&mut self, portrait: &[Item], time: u64, is_due: bool, mut send: impl FnMut(Item, bool)) {
-        let Some(told) = &mut self.0 else {
+        let Some(told) = &mut self.told else {
             let told = |item: &Item| Told { item: item.clone(), unsure_for: 0, trail: Trail::default() };
-            self.0 = Some(portrait.iter().map(told).collect());
+            self.told = Some(portrait.iter().map(told).collect());
+            self.absence = None;
             return portrait.iter().cloned().chain([Item::Relevant(true)]).for_each(|item| send(item, true));
         };
         for (item, told) in portrait.iter().zip(told) {
@@ -52,6 +61,12 @@ impl Feed {
 
     /// Stops telling the peer, and returns the item that says so if it was being told.
     pub fn end(&mut self) -> Option<Item> {
-        self.0.take().map(|_| Item::Relevant(false))
+        self.told.take().map(|_| Item::Relevant(false))
+    }
+
+    /// Stops telling the peer because there is no such agent, and returns the item that says so if that is news.
+    pub fn end_for(&mut self, absence: Absence) -> Option<Item> {
+        self.told = None;
+        (self.absence.replace(absence) != Some(absence)).then_some(Item::Absent(absence))
     }
 }

@@ -1,14 +1,22 @@
 //! What an authority tells its peers of an agent, and how they show it.
 //!
-//! A peer asks to follow an agent under a number of its own. Fleeting news, such as a pose, is sent unreliably while
-//! it keeps changing, and once reliably when it has settled, so that a lost packet is never the last word.
+//! After a greeting, a peer asks to follow an agent under a number of its own. Fleeting news, such as a pose, is sent
+//! unreliably while it keeps changing, and once reliably when it has settled, so that a lost packet is never the last word.
 
+mod codes;
+mod cue;
 mod feed;
+pub mod first_protocol;
+mod item;
+mod report;
 mod track;
 mod trail;
 mod wire;
 
+pub use cue::Cue;
 pub use feed::Feed;
+pub use item::{Absence, Deeds, Item, Mind, Place, Post, RouteProgress, Subject, VariantId};
+pub use report::{BodyState, Report, Viewer};
 pub use track::{Clock, Track};
 pub use trail::Newest;
-pub use wire::{Deeds, Item, Mind, Packet, Place, Wish};
+pub use wire::{Hello, PROTOCOL, Packet, Wish};

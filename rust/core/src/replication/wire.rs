@@ -1,239 +1,110 @@
-//! The packets: a version byte, a byte for the kind, and then postcard.
+//! The packets: a byte for the protocol, a byte for the kind, and then postcard.
 //!
 //! In news, an item's tag shares one varint with how far its agent's number is from the last item's.
 
-use std::f32::consts::TAU;
-
-use glam::Vec3;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::alert::Alert;
-use crate::alert::Stage;
-use crate::body::Pose;
-use crate::event::Event;
-use crate::search::Role;
-use crate::state::State;
-use crate::waypoints::Kind;
-use crate::{Name, ObjectId};
+use super::{Item, first_protocol};
 
-/// Peers must agree on it. Raise it with any change to these types, or to the events that they carry.
-const VERSION: u8 = 2;
+/// Peers must agree on it. Raise it with any change to the types in this folder.
+pub const PROTOCOL: u8 = 2;
 const MOST_BYTES: usize = 1 << 16;
-/// An item has fewer variants than this.
+/// An item has no more variants than this.
 const TAGS: u64 = 16;
-const STEPS_PER_METRE: f32 = 64.0;
+const LONGEST_VERSION: usize = 32;
 
-/// A position, to the nearest step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place(pub(super) [i32; 3]);
+const WISHES: u8 = 0;
+const RELIABLE_NEWS: u8 = 1;
+const FLEETING_NEWS: u8 = 2;
+const TAKEN_OVER: u8 = 3;
+const GOODBYE: u8 = 4;
+const HELLO: u8 = 255;
 
-impl From<Vec3> for Place {
-    fn from(position: Vec3) -> Self {
-        Self((position * STEPS_PER_METRE).round().as_ivec3().into())
-    }
+/// The first packet between two peers. Every protocol must keep its layout, so that any two can name their difference.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hello {
+    /// The sender's [`PROTOCOL`], which is the packet's first byte.
+    #[serde(skip)]
+    pub protocol: u8,
+    /// The sender's version of Wary.
+    pub version: String,
+    /// Whether the receiver should send its own.
+    pub wants_answer: bool,
+    /// Whether the sender can be sent raw packets, as well as RPCs.
+    pub accepts_raw: bool,
+    /// Whether the sender's root is a node that may be freed, so that RPCs to it may fail.
+    pub is_branch: bool,
 }
 
-impl From<Place> for Vec3 {
-    fn from(place: Place) -> Self {
-        glam::IVec3::from(place.0).as_vec3() / STEPS_PER_METRE
-    }
-}
-
-/// An agent's state.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mind {
-    /// One of the eight.
-    pub state: State,
-    /// The name of the one that is nested under it, if any.
-    pub nested: Option<Name>,
-    /// Its meter's stage.
-    pub stage: Stage,
-    /// The path of its target.
-    pub target: Option<String>,
-}
-
-/// What an agent is in the middle of.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "each is the actor's getter of that name")]
-pub struct Deeds {
-    pub sees_target: bool,
-    pub is_attacking: bool,
-    pub is_healing: bool,
-    pub is_stunned: bool,
-    pub role: Role,
-    pub link_kind: Option<Kind>,
-}
-
-/// One piece of news about one agent.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Item {
-    /// Its origin, and its heading in 256ths of a turn.
-    Pose(Place, u8),
-    /// Its meter, and its awareness of the peer's own player, in 255ths.
-    Meters([u8; 2]),
-    /// Where its latest target was last known to be.
-    LastKnown(Option<Place>),
-    /// Its state.
-    Mind(Mind),
-    /// What it is in the middle of.
-    Deeds(Deeds),
-    /// Its health, and the most that that can be.
-    Health([f32; 2]),
-    /// The index of its variant.
-    Variant(Option<u32>),
-    /// Something that happened, with the path of the object in it.
-    Cue(Event, Option<String>),
-    /// All of it has been told, and changes follow; or with false, no more will be.
-    Relevant(bool),
-    /// A pose of the same height and heading, by the low bytes of X and Z.
-    Step([u8; 2]),
-    /// The same, with a new heading.
-    Veer([u8; 2], u8),
-    /// The same, with the low byte of Y too.
-    Climb([u8; 3], u8),
-    /// A last known location of the same height, by the low bytes of X and Z.
-    Shift([u8; 2]),
-}
-
-impl Item {
-    /// A pose, as nearly as it is sent.
-    pub fn pose(Pose { position, heading, .. }: Pose) -> Self {
-        Self::Pose(position.into(), (heading.x.atan2(heading.z) / TAU * 256.0).round() as i32 as u8)
-    }
-
-    pub(super) fn heading(turn: u8) -> Vec3 {
-        crate::geometry::turned(Vec3::Z, f32::from(turn) / 256.0 * TAU)
-    }
-
-    /// An actor's meters, for a peer that has this player. Any awareness at all is sent as some.
-    pub fn meters(alert: &Alert, player: Option<ObjectId>) -> Self {
-        let awareness = player.map_or(0.0, |player| alert.awareness_of(player));
-        Self::Meters([alert.level(), awareness].map(|level| (level * 255.0).ceil() as u8))
-    }
-
-    /// An event that peers should hear of, if it is one. `path_of` names the object in it.
-    pub fn cue(mut event: Event, path_of: impl FnOnce(ObjectId) -> Option<String>) -> Option<Self> {
-        let path = event.subject_mut().and_then(|subject| path_of(std::mem::replace(subject, ObjectId(0))));
-        is_cosmetic(&event).then_some(Self::Cue(event, path))
-    }
-
-    /// For fleeting news, which of the three kinds it is.
-    pub fn fleeting_kind(&self) -> Option<usize> {
-        match self {
-            Self::Pose(..) | Self::Step(_) | Self::Veer(..) | Self::Climb(..) => Some(0),
-            Self::Meters(_) => Some(1),
-            Self::LastKnown(_) | Self::Shift(_) => Some(2),
-            _ => None,
-        }
-    }
-
-    fn is_sound(&self) -> bool {
-        match self {
-            Self::Health([health, most]) => most.is_finite() && *most > 0.0 && (0.0..=*most).contains(health),
-            Self::Cue(event, _) => is_cosmetic(event),
-            _ => true,
-        }
-    }
-}
-
-/// Whether an event is for show, and has only usable numbers.
-fn is_cosmetic(event: &Event) -> bool {
-    let are_usable = |points: &[Vec3]| points.iter().all(|point| point.length() < 1e9);
-    match *event {
-        Event::StateChanged(..)
-        | Event::StateEntered(_)
-        | Event::StageChanged(..)
-        | Event::TargetAcquired(_)
-        | Event::TargetLost => true,
-        Event::SightLost(_)
-        | Event::StopReached(_)
-        | Event::Animate(_)
-        | Event::EvidenceFound(..)
-        | Event::Barked(_) => true,
-        Event::AttackStarted { .. } | Event::AttackFinished(_) => true,
-        Event::AlertRaised(level) => level.is_finite(),
-        Event::ReinforcementRequested(place) => are_usable(&[place]),
-        Event::AttackRequested { origin, aim, direction, damage, .. } => {
-            are_usable(&[origin, aim, direction]) && damage.is_finite()
-        }
-        Event::Perceived(ref stimulus) => {
-            are_usable(&[stimulus.position, stimulus.opening.unwrap_or_default()]) && stimulus.strength.is_finite()
-        }
-        _ => false,
-    }
-}
-
-/// What a peer asks of an authority.
+/// What a peer asks of another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Wish {
-    /// Tell me of the agent whose replicator has this path, under this number.
+    /// Tell me of the agent at this path, under this number.
     Follow(u32, String),
     /// No more of that one.
     Forget(u32),
+    /// I do not have the variant of that one.
+    MissingVariant(u32),
+    /// To the server: tell me if you take the agent at this path over from this peer. With no peer, do not.
+    Watch(String, Option<i32>),
 }
 
 /// One message.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Packet {
-    /// From a peer.
+    /// A greeting, of any protocol.
+    Hello(Hello),
+    /// The sender's branch is leaving the tree. Send it nothing until it greets again.
+    Goodbye,
+    /// From a peer that follows agents.
     Wishes(Vec<Wish>),
-    /// From an authority: its time in milliseconds, and items by the numbers that the peer has given.
-    News(u64, Vec<(u32, Item)>),
+    /// From an authority.
+    News {
+        /// The authority's time, in milliseconds.
+        time: u64,
+        /// Whether it must arrive.
+        is_reliable: bool,
+        /// By the numbers that the peer has given.
+        items: Vec<(u32, Item)>,
+    },
+    /// From the server: it has taken the agent at this path over from this peer.
+    TakenOver(String, i32),
 }
 
 impl Packet {
     /// As it is sent.
     pub fn to_bytes(&self) -> Vec<u8> {
         let bytes = match self {
-            Self::Wishes(wishes) => postcard::to_extend(wishes, vec![VERSION, 0]),
-            Self::News(time, items) => Self::write_news(*time, items),
+            Self::Hello(hello) => postcard::to_extend(hello, vec![hello.protocol, HELLO]),
+            Self::Goodbye => Ok(vec![PROTOCOL, GOODBYE]),
+            Self::Wishes(wishes) => postcard::to_extend(wishes, vec![PROTOCOL, WISHES]),
+            Self::News { time, is_reliable, items } => write_news(*time, *is_reliable, items),
+            Self::TakenOver(path, owner) => postcard::to_extend(&(path, owner), vec![PROTOCOL, TAKEN_OVER]),
         };
         bytes.unwrap_or_default()
     }
 
     /// None unless all of it is well formed.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        match bytes {
+        match *bytes {
             _ if bytes.len() > MOST_BYTES => None,
-            [VERSION, 0, contents @ ..] => {
-                let (wishes, rest) = postcard::take_from_bytes(contents).ok()?;
-                rest.is_empty().then_some(Self::Wishes(wishes))
+            [protocol, HELLO, ref contents @ ..] => read_hello(protocol, contents).map(Self::Hello),
+            [PROTOCOL, GOODBYE] => Some(Self::Goodbye),
+            [PROTOCOL, WISHES, ref contents @ ..] => read_whole(contents).map(Self::Wishes),
+            [PROTOCOL, kind @ (RELIABLE_NEWS | FLEETING_NEWS), ref contents @ ..] => {
+                read_news(contents.to_vec(), kind == RELIABLE_NEWS)
             }
-            [VERSION, 1, contents @ ..] => Self::read_news(contents.to_vec()),
-            _ => None,
+            [PROTOCOL, TAKEN_OVER, ref contents @ ..] => {
+                read_whole(contents).map(|(path, owner)| Self::TakenOver(path, owner))
+            }
+            _ => first_protocol::recognize(bytes).map(Self::Hello),
         }
     }
 
-    fn write_news(time: u64, items: &[(u32, Item)]) -> postcard::Result<Vec<u8>> {
-        let mut bytes = postcard::to_extend(&(time, items.len()), vec![VERSION, 1])?;
-        let (mut last, mut tagged) = (0, Vec::new());
-        for (number, item) in items {
-            tagged.clear();
-            tagged = postcard::to_extend(item, tagged)?;
-            let gap = number.wrapping_sub(std::mem::replace(&mut last, *number));
-            bytes = postcard::to_extend(&(u64::from(gap) * TAGS + u64::from(tagged[0])), bytes)?;
-            bytes.extend(&tagged[1..]);
-        }
-        Ok(bytes)
-    }
-
-    fn read_news(mut bytes: Vec<u8>) -> Option<Self> {
-        fn take<T: serde::de::DeserializeOwned>(bytes: &[u8], at: &mut usize) -> Option<T> {
-            let (value, rest) = postcard::take_from_bytes(&bytes[*at..]).ok()?;
-            *at = bytes.len() - rest.len();
-            Some(value)
-        }
-        let (mut at, mut number, mut items) = (0, 0_u32, Vec::new());
-        let (time, count): (u64, usize) = take(&bytes, &mut at)?;
-        for _ in 0..count {
-            let head: u64 = take(&bytes, &mut at)?;
-            number = number.wrapping_add((head / TAGS).try_into().ok()?);
-            // The tag goes back where postcard expects it.
-            at -= 1;
-            bytes[at] = (head % TAGS) as u8;
-            items.push((number, take(&bytes, &mut at).filter(Item::is_sound)?));
-        }
-        (at == bytes.len() && time < 1 << 48).then_some(Self::News(time, items))
+    /// Whether it must arrive.
+    pub fn is_reliable(&self) -> bool {
+        !matches!(self, Self::News { is_reliable: false, .. })
     }
 
     /// Splits a list into runs that each take at most about `room` bytes.
@@ -246,8 +117,55 @@ impl Packet {
                 used = 0;
             }
             used += size;
-            batches.last_mut().into_iter().zip([item]).for_each(|(batch, item)| batch.push(item));
+            if let Some(batch) = batches.last_mut() {
+                batch.push(item);
+            }
         }
         batches
     }
+}
+
+fn read_whole<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
+    rest.is_empty().then_some(value)
+}
+
+/// A later protocol may add fields at the end. The version is printed, so it must look like one.
+fn read_hello(protocol: u8, bytes: &[u8]) -> Option<Hello> {
+    let hello: Hello = postcard::from_bytes(bytes).ok()?;
+    let is_version = hello.version.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-+".contains(&byte));
+    (is_version && hello.version.len() <= LONGEST_VERSION).then_some(Hello { protocol, ..hello })
+}
+
+fn write_news(time: u64, is_reliable: bool, items: &[(u32, Item)]) -> postcard::Result<Vec<u8>> {
+    let kind = if is_reliable { RELIABLE_NEWS } else { FLEETING_NEWS };
+    let mut bytes = postcard::to_extend(&(time, items.len()), vec![PROTOCOL, kind])?;
+    let (mut last, mut tagged) = (0, Vec::new());
+    for (number, item) in items {
+        tagged.clear();
+        tagged = postcard::to_extend(item, tagged)?;
+        let gap = number.wrapping_sub(std::mem::replace(&mut last, *number));
+        bytes = postcard::to_extend(&(u64::from(gap) * TAGS + u64::from(tagged[0])), bytes)?;
+        bytes.extend(&tagged[1..]);
+    }
+    Ok(bytes)
+}
+
+fn read_news(mut bytes: Vec<u8>, is_reliable: bool) -> Option<Packet> {
+    fn take<T: DeserializeOwned>(bytes: &[u8], at: &mut usize) -> Option<T> {
+        let (value, rest) = postcard::take_from_bytes(&bytes[*at..]).ok()?;
+        *at = bytes.len() - rest.len();
+        Some(value)
+    }
+    let (mut at, mut number, mut items) = (0, 0_u32, Vec::new());
+    let (time, count): (u64, usize) = take(&bytes, &mut at)?;
+    for _ in 0..count {
+        let head: u64 = take(&bytes, &mut at)?;
+        number = number.wrapping_add((head / TAGS).try_into().ok()?);
+        // The tag goes back where postcard expects it.
+        at -= 1;
+        bytes[at] = (head % TAGS) as u8;
+        items.push((number, take(&bytes, &mut at).filter(Item::is_valid)?));
+    }
+    (at == bytes.len() && time < 1 << 48).then_some(Packet::News { time, is_reliable, items })
 }

@@ -4,11 +4,9 @@ use std::sync::LazyLock;
 
 use glam::Vec3;
 use wary_core::ObjectId;
-use wary_core::actor::{Actor, SharedChart};
-use wary_core::body::Pose;
+use wary_core::actor::SharedChart;
 use wary_core::document::{self, Role};
-use wary_core::event::Event;
-use wary_core::replication::{Item, Packet, Track, Wish};
+use wary_core::replication::{Item, Newest, Packet, Track};
 use wary_core::{compile, save};
 
 use crate::heist::{loaded, play, saved, yard};
@@ -63,45 +61,95 @@ fn read_save(contents: &[u8]) {
     }
 }
 
-/// What reads is shown as a client would.
+/// What reads is written back equal and shown as a client would, which then takes the guard over.
 pub fn read_packet(bytes: &[u8]) {
-    let Some(Packet::News(time, items)) = Packet::from_bytes(bytes) else { return };
-    let (mut actor, mut track) = (Actor::default(), Track::default());
+    let Some(packet) = Packet::from_bytes(bytes) else { return };
+    assert_eq!(Packet::from_bytes(&packet.to_bytes()).as_ref(), Some(&packet));
+    let Packet::News { time, items, .. } = packet else { return };
+    let mut rig = Rig::with_guard();
+    rig.actor = rig.yard.add_guard(Vec3::X, &[Vec3::X, Vec3::Z, Vec3::NEG_X]);
+    rig.configure(|setup| setup.is_puppet = true);
+    let (mut track, mut newest) = (Track::default(), [Newest::default(); 3]);
     for (_, item) in items {
-        if let Item::Pose(place, turn) = item {
-            track.push(time as f64, place, turn, 0.05);
-            assert!(track.at(0.0).is_some_and(|(position, heading)| position.is_finite() && heading.is_normalized()));
+        let item = match item.fleeting_kind() {
+            Some(kind) => newest[kind].restore(time, item),
+            None => Some(item),
+        };
+        match item {
+            Some(Item::Pose(place, turn)) => {
+                track.push(time as f64, place, turn, 0.05);
+                assert!(
+                    track.at(0.0).is_some_and(|(position, heading)| position.is_finite() && heading.is_normalized())
+                );
+            }
+            Some(Item::Post(post)) => rig.yard.simulation.edit(rig.actor, |actor| actor.mirror_post(&post, 1)),
+            Some(item) => rig.yard.simulation.edit(rig.actor, |actor| actor.mirror(item, Some(ObjectId(1)), true)),
+            None => {}
         }
-        actor.mirror(item, Some(ObjectId(1)), true);
     }
-    assert!((0.0..=1.0).contains(&actor.alert.level()));
+    assert!((0.0..=1.0).contains(&rig.yard.simulation.actor(rig.actor).alert.level()));
+    rig.configure(|setup| setup.is_puppet = false);
+    rig.run(4);
+    assert!(rig.yard.ground.poses.values().all(|pose| pose.position.is_finite() && pose.heading.is_finite()));
 }
 
 pub fn pose_at(x: f32) -> Item {
-    Item::pose(Pose { position: Vec3::X * x, heading: Vec3::X, settled: true })
+    Item::pose(wary_core::body::Pose { position: Vec3::X * x, heading: Vec3::X, settled: true })
 }
 
-pub fn packets() -> [Packet; 2] {
-    let actor = Actor::default();
-    let shot = Event::AttackRequested {
-        target: ObjectId(5),
-        origin: Vec3::Y,
-        aim: Vec3::X,
-        direction: Vec3::Z,
-        damage: 3.0,
-        is_melee: false,
+/// Packets of every kind, with items of every kind.
+pub fn packets() -> [Packet; 6] {
+    use wary_core::replication::*;
+    let place = Place::from(Vec3::new(3.0, 0.5, -8.0));
+    let shot =
+        Cue::AttackRequested { origin: place, aim: place, direction: [0.0, 0.0, 1.0], damage: 3.0, is_melee: false };
+    let noise = Some(("run".into(), 8.0, 0.3, 1, false));
+    let heard = Cue::Perceived {
+        sense: Default::default(),
+        position: place,
+        velocity: place,
+        strength: 0.2,
+        noise,
+        opening: None,
     };
-    let cue = Item::cue(shot, |_| Some("Level/Player".into())).unwrap();
-    let items = [
-        pose_at(-70.3),
-        Item::meters(&actor.alert, None),
-        Item::Mind(actor.mind(Some("Player".into()))),
-        Item::Deeds(actor.deeds()),
+    let state = vec![
+        Item::LastKnown(Some(place)),
+        Item::Mind(Mind { target: Some("Player".into()), ..Mind::default() }),
+        Item::Deeds(Deeds::default()),
         Item::Health([4.0, 9.0]),
-        cue,
+        Item::Variant(Some(VariantId { names: vec!["sniper".into()], index: 1 }.into())),
+        Item::Post(Post { spawn: Some((place, 64)), home: Some(Some(place)), route: Some(Some("Route".into())) }),
+        Item::Progress(RouteProgress { next: 2, last: Some(1), is_backward: false, is_finished: false }),
+        Item::Relevant(true),
+        Item::Cue(shot, Subject::Target),
+        Item::Cue(heard, Subject::Path("Level/Player".into())),
+        Item::Absent(Absence::Killed),
     ];
+    let motion = vec![
+        pose_at(-70.3),
+        Item::Step([1, 2]),
+        Item::Veer([3, 4], 5),
+        Item::Climb([6, 7, 8], 9),
+        Item::Meters([200, 100]),
+        Item::Shift([1, 2]),
+    ];
+    let news = |is_reliable, items: Vec<Item>| Packet::News {
+        time: 123_456,
+        is_reliable,
+        items: (300..).zip(items).collect(),
+    };
+    let path = String::from("Level/Guard");
     [
-        Packet::News(123_456, (300..).zip(items).collect()),
-        Packet::Wishes(vec![Wish::Follow(1, "Level/Guard".into()), Wish::Forget(0)]),
+        news(true, state),
+        news(false, motion),
+        Packet::Wishes(vec![
+            Wish::Follow(1, path.clone()),
+            Wish::Forget(0),
+            Wish::MissingVariant(1),
+            Wish::Watch(path.clone(), Some(7)),
+        ]),
+        Packet::Hello(Hello { protocol: PROTOCOL, version: "1.2.3".into(), ..Hello::default() }),
+        Packet::TakenOver(path, 7),
+        Packet::Goodbye,
     ]
 }

@@ -1,8 +1,9 @@
 //! Packets, and what a peer makes of them.
 
 use proptest::prelude::*;
+use wary_core::bark::Bark;
 use wary_core::event::Event;
-use wary_core::replication::{Feed, Item, Packet, Track};
+use wary_core::replication::{Absence, Cue, Feed, Hello, Item, Packet, Subject, Track};
 
 use crate::allocation::LARGEST;
 use crate::levels::repeatable;
@@ -12,7 +13,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 40 * repeatable().cases, ..repeatable() })]
 
     #[test]
-    fn a_changed_packet_is_dropped_or_harmless(which in 0..2_usize, changes: Vec<(prop::sample::Index, u8)>, cut: prop::sample::Index) {
+    fn a_changed_packet_is_dropped_or_harmless(which in 0..packets().len(), changes: Vec<(prop::sample::Index, u8)>, cut: prop::sample::Index) {
         let packet = &packets()[which];
         let mut bytes = packet.to_bytes();
         prop_assert_eq!(Packet::from_bytes(&bytes), Some(packet.clone()));
@@ -25,9 +26,33 @@ proptest! {
 }
 
 #[test]
-fn an_event_that_is_not_for_show_is_dropped_with_its_packet() {
-    let order = Item::Cue(Event::HealRequested(1.0), None);
-    assert_eq!(Packet::from_bytes(&Packet::News(0, vec![(0, order)]).to_bytes()), None);
+fn an_event_that_is_not_for_show_has_no_cue() {
+    assert_eq!(Cue::of(&Event::HealRequested(1.0)), None);
+    assert_eq!(Cue::of(&Event::Barked(Bark::Fleeing)), Some(Cue::Barked(Bark::Fleeing)));
+}
+
+#[test]
+fn a_cue_with_an_unusable_number_is_dropped_with_its_packet() {
+    let items = vec![(0, Item::Cue(Cue::AlertRaised(f32::NAN), Subject::Nobody))];
+    assert_eq!(Packet::from_bytes(&Packet::News { time: 0, is_reliable: true, items }.to_bytes()), None);
+}
+
+#[test]
+fn a_later_protocols_greeting_is_read_but_not_its_news() {
+    let hello = Hello { protocol: 9, version: "7.0".into(), wants_answer: true, ..Hello::default() };
+    assert_eq!(Packet::from_bytes(b"\x09\xff\x037.0\x01\0\0more"), Some(Packet::Hello(hello)));
+    assert_eq!(Packet::from_bytes(b"\x09\xff\x037\n0\x01\0\0"), None, "the version is printed");
+    assert_eq!(Packet::from_bytes(&[9, 1, 0, 0]), None);
+}
+
+#[test]
+fn an_absence_is_sent_once_until_it_changes_or_the_agent_returns() {
+    let mut feed = Feed::default();
+    let sent = [Absence::Missing, Absence::Missing, Absence::Killed].map(|absence| feed.end_for(absence).is_some());
+    assert_eq!(sent, [true, false, true]);
+    feed.update(&[pose_at(0.0)], 0, true, |_, _| ());
+    assert_eq!(feed.end_for(Absence::Killed), Some(Item::Absent(Absence::Killed)));
+    assert!(!feed.is_relevant());
 }
 
 #[test]

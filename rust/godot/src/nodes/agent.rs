@@ -225,6 +225,7 @@ impl Member {
             let mut node = component.clone().upcast::<Node>();
             node.set_name(&format!("{part:?}"));
             if let (Some(mut agent), Some(member)) = (engine::find::<Node>(self.id()), super::component_member(&node)) {
+                node.set_multiplayer_authority(agent.get_multiplayer_authority());
                 // Internal, so that it is neither saved nor duplicated with the agent.
                 agent.add_child_ex(&node).internal(InternalMode::BACK).done();
                 member.settle();

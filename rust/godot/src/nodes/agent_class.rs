@@ -160,8 +160,10 @@ impl WaryAgent3D {
     fn attack_started(target: Option<Gd<Node3D>>);
 
     /// The moment of a blow or a shot. Fire the weapon or deal the damage here. A blow that falls short has none.
+    ///
+    /// `target` is null only on a multiplayer peer that is not told who it is.
     #[signal]
-    fn attack_requested(target: Gd<Node3D>, attack: Gd<WaryAttack3D>);
+    fn attack_requested(target: Option<Gd<Node3D>>, attack: Gd<WaryAttack3D>);
 
     /// An attack has ended, once for each `attack_started`. `completed` is false if it was cut short.
     #[signal]

@@ -1,5 +1,7 @@
 //! What a ready-made enemy does, in any number of dimensions.
 
+use std::cell::Cell;
+
 use godot::classes::AnimationTree;
 use godot::classes::node::InternalMode;
 use godot::obj::NewAlloc;
@@ -55,21 +57,44 @@ impl Life {
     }
 }
 
-/// The child of a class, which is made now if there is none.
-pub(super) fn child_or_new<T: NewAlloc + Inherits<Node>>(body: &mut Gd<Node>, name: &str) -> Gd<T> {
-    let found =
-        body.get_children_ex().include_internal(true).done().iter_shared().find_map(|child| child.try_cast().ok());
-    found.unwrap_or_else(|| {
-        let child = T::new_alloc();
-        add_part(body, child.clone().upcast(), name);
-        child
-    })
+/// The children that an enemy has made for itself.
+#[derive(Default)]
+pub(super) struct Supplied {
+    parts: Vec<InstanceId>,
+    /// The body's multiplayer authority, as they were last given it.
+    authority: Cell<i32>,
 }
 
-/// Adds an internal child, which is neither saved nor duplicated with the body.
-pub(super) fn add_part(body: &mut Gd<Node>, mut part: Gd<Node>, name: &str) {
-    part.set_name(name);
-    body.add_child_ex(&part).internal(InternalMode::BACK).done();
+impl Supplied {
+    /// The child of a class, which is made now if there is none.
+    pub fn child_or_new<T: NewAlloc + Inherits<Node>>(&mut self, body: &mut Gd<Node>, name: &str) -> Gd<T> {
+        let found =
+            body.get_children_ex().include_internal(true).done().iter_shared().find_map(|child| child.try_cast().ok());
+        found.unwrap_or_else(|| {
+            let child = T::new_alloc();
+            self.add(body, child.clone().upcast(), name);
+            child
+        })
+    }
+
+    /// Adds an internal child, which is neither saved nor duplicated with the body.
+    pub fn add(&mut self, body: &mut Gd<Node>, mut part: Gd<Node>, name: &str) {
+        self.authority.set(body.get_multiplayer_authority());
+        self.parts.push(part.instance_id());
+        part.set_name(name);
+        part.set_multiplayer_authority(self.authority.get());
+        body.add_child_ex(&part).internal(InternalMode::BACK).done();
+    }
+
+    /// Passes on a change of the body's authority, which the game may have made without its children.
+    pub fn follow(&self, body: &Gd<Node>) {
+        let authority = body.get_multiplayer_authority();
+        if self.authority.replace(authority) != authority {
+            for mut part in self.parts.iter().filter_map(|&part| engine::find::<Node>(part)) {
+                part.set_multiplayer_authority(authority);
+            }
+        }
+    }
 }
 
 /// Calls `react` at a signal of a part, for as long as the body lives.

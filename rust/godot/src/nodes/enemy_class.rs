@@ -2,7 +2,7 @@ use godot::prelude::*;
 use wary_twin::twin;
 
 use super::animator::Act;
-use super::enemy::{Life, add_part, child_or_new, health_of, listen, pass_on};
+use super::enemy::{Life, Supplied, health_of, listen, pass_on};
 use super::health::WaryHealth;
 use super::member;
 use crate::engine::{self, Point, vec3};
@@ -48,6 +48,7 @@ pub struct WaryEnemy3D {
     agent: Option<InstanceId>,
     health: Option<InstanceId>,
     life: Life,
+    pub(super) supplied: Supplied,
     /// The collision layers that it had while alive.
     layers: u32,
     base: Base<CharacterBody3D>,
@@ -79,7 +80,7 @@ impl ICharacterBody3D for WaryEnemy3D {
 impl WaryEnemy3D {
     /// The moment of a blow or a shot, as the agent's own signal gives it. Show the tracer here.
     #[signal]
-    fn attack_requested(target: Gd<Node3D>, attack: Gd<WaryAttack3D>);
+    fn attack_requested(target: Option<Gd<Node3D>>, attack: Gd<WaryAttack3D>);
 
     /// The enemy has been hurt. `instigator` may be null.
     #[signal]
@@ -157,13 +158,18 @@ impl WaryEnemy3D {
             return;
         }
         let (id, mut body) = (self.base().instance_id(), self.to_gd().upcast::<Node>());
+        let mut supplied = Supplied::default();
         let (agent, health) = {
             let this = self.base_mut();
             if this.get_shape_owners().is_empty() {
-                add_part(&mut body, engine::default_collider(Vector3::DIMENSION), "Shape");
+                supplied.add(&mut body, engine::default_collider(Vector3::DIMENSION), "Shape");
             }
-            (child_or_new::<WaryAgent3D>(&mut body, "Agent"), child_or_new::<WaryHealth>(&mut body, "Health"))
+            (
+                supplied.child_or_new::<WaryAgent3D>(&mut body, "Agent"),
+                supplied.child_or_new::<WaryHealth>(&mut body, "Health"),
+            )
         };
+        self.supplied = supplied;
         (self.agent, self.health) = (Some(agent.instance_id()), Some(health.instance_id()));
         for (property, value) in [
             ("profile", self.profile.to_variant()),

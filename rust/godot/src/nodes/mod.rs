@@ -30,6 +30,7 @@ mod volume;
 mod warnings;
 mod waypoint;
 mod ways;
+mod withdrawal;
 
 pub use blackboard::WaryBlackboard;
 pub use fixture::{Fixture, is_evidence, read_fixture};
@@ -133,6 +134,13 @@ pub fn any_member(node: &Gd<Node>) -> Option<Member> {
 /// The agent of a ready enemy is not made in the editor, and its settings are the enemy's.
 pub fn is_enemy(node: &Gd<Node>) -> bool {
     as_twin!(node, WaryEnemy, _ => ()).is_some()
+}
+
+/// If an agent is a ready enemy's, gives the parts that the enemy supplied any new multiplayer authority of its body.
+pub fn review_supplied_authority(agent: &Gd<Node>) {
+    if let Some(body) = agent.get_parent() {
+        as_twin!(body, WaryEnemy, enemy => enemy.bind().supplied.follow(&body));
+    }
 }
 
 /// A seat's blackboard, which is supplied now if need be. None if its nodes are all gone.

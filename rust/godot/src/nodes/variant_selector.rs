@@ -91,6 +91,13 @@ impl WaryVariantSelector {
         Self::announce(this, old);
     }
 
+    /// For a peer that takes over a guard of which it was never told.
+    pub(super) fn draw_if_undrawn(this: Gd<Self>) {
+        if !this.bind().has_drawn && this.is_inside_tree() {
+            Self::draw(this);
+        }
+    }
+
     fn announce(mut this: Gd<Self>, old: Option<Gd<WaryVariant>>) {
         let new = this.bind().get_variant();
         if new != old {

@@ -10,6 +10,7 @@ use wary_core::actor::Actor;
 use wary_core::event::{Event, Part};
 use wary_core::movement::{Destination, MoveResult, Receipt};
 use wary_core::query::MOST_SAMPLES;
+use wary_core::replication::Cue;
 
 use super::Seat;
 use super::network::{self, Standing};
@@ -114,7 +115,7 @@ impl Seat {
             Event::StopReached(index) => ("patrol_stop_reached", vec![(index as i64).to_variant()]),
             // An earlier handler may have freed the target in this same tick.
             Event::AttackRequested { target, .. }
-                if !node.has_connections("attack_requested") || object(target).is_nil() =>
+                if !node.has_connections("attack_requested") || (target != Cue::NOBODY && object(target).is_nil()) =>
             {
                 return;
             }

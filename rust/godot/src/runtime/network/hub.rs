@@ -1,39 +1,90 @@
-//! The one node through which a `MultiplayerAPI` carries all of Wary's packets.
+//! The node that receives Wary's packets, and the queue in which they wait for the next tick.
 
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::TransferMode;
 use godot::classes::node::InternalMode;
+use godot::classes::{MultiplayerApi, SceneMultiplayer};
 use godot::prelude::*;
 use wary_core::replication::Packet;
 
+use crate::guarded::Guarded;
+
 const NAME: &str = "WaryHub";
+/// What a raw packet of Wary's begins with.
+pub const RAW_PREFIX: &[u8] = b"Wy";
 /// More packets than this between two ticks are dropped.
 const MOST_WAITING: usize = 16_384;
 
-pub struct Letter {
-    pub sender: i32,
-    pub is_reliable: bool,
-    pub packet: Packet,
+pub enum Message {
+    Packet(i32, Packet),
+    /// This peer has disconnected. It may be back by the next tick.
+    PeerLeft(i32),
+    /// The hub has left the tree, and said goodbye to this peer.
+    SaidGoodbye(i32),
 }
 
+/// The messages since the last tick, each with its `MultiplayerAPI`.
+static INBOX: Guarded<Vec<(InstanceId, Message)>> = Guarded::new(Vec::new());
+
+fn deliver(api: InstanceId, message: Message) {
+    INBOX.with(|inbox| {
+        if inbox.len() < MOST_WAITING || !matches!(message, Message::Packet(..)) {
+            inbox.push((api, message));
+        }
+    });
+}
+
+pub fn take_messages() -> Vec<(InstanceId, Message)> {
+    INBOX.with(std::mem::take)
+}
+
+/// There is one under the root of each `MultiplayerAPI`. The main one also takes every API's signals, since it outlives them.
 #[derive(GodotClass)]
 #[class(init, internal, base = Node)]
 pub struct WaryHub {
-    inbox: Vec<Letter>,
+    /// Under a branch: its API, and the peers that send it RPCs.
+    pub callers: Option<(InstanceId, Vec<i32>)>,
     base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for WaryHub {
+    /// The engine logs an error for each RPC to a node that has gone, so those peers must stop.
+    fn exit_tree(&mut self) {
+        let Some((id, callers)) = self.callers.take() else { return };
+        let api = self.base().get_multiplayer().filter(|api| api.instance_id() == id);
+        let Some(api) = api.filter(|api| super::identity(api).is_some_and(|(_, own)| own.is_some())) else { return };
+        let goodbye = PackedByteArray::from(Packet::Goodbye.to_bytes()).to_variant();
+        for peer in callers.into_iter().filter(|&peer| api.get_peers().contains(peer)) {
+            self.base_mut().rpc_id(peer.into(), "reliable", std::slice::from_ref(&goodbye));
+            deliver(id, Message::SaidGoodbye(peer));
+        }
+    }
 }
 
 #[godot_api]
 impl WaryHub {
     // The engine delivers an empty array as no argument at all.
     #[func]
-    fn reliable(&mut self, #[opt(default = &PackedByteArray::new())] bytes: PackedByteArray) {
-        self.receive(&bytes, true);
+    fn reliable(&self, #[opt(default = &PackedByteArray::new())] bytes: PackedByteArray) {
+        self.receive_rpc(&bytes);
     }
 
     #[func]
-    fn unreliable(&mut self, #[opt(default = &PackedByteArray::new())] bytes: PackedByteArray) {
-        self.receive(&bytes, false);
+    fn unreliable(&self, #[opt(default = &PackedByteArray::new())] bytes: PackedByteArray) {
+        self.receive_rpc(&bytes);
+    }
+
+    #[func]
+    fn on_peer_packet(&self, sender: i32, bytes: PackedByteArray, api: InstanceId) {
+        if let Some(packet) = bytes.as_slice().strip_prefix(RAW_PREFIX).and_then(Packet::from_bytes) {
+            deliver(api, Message::Packet(sender, packet));
+        }
+    }
+
+    #[func]
+    fn on_peer_disconnected(&self, peer: i32, api: InstanceId) {
+        deliver(api, Message::PeerLeft(peer));
     }
 }
 
@@ -54,20 +105,19 @@ impl WaryHub {
         })
     }
 
-    fn receive(&mut self, bytes: &PackedByteArray, is_reliable: bool) {
-        let sender = self.base().get_multiplayer().map_or(0, |api| api.get_remote_sender_id());
-        let packet = Packet::from_bytes(bytes.as_slice());
-        if let Some(packet) = packet.filter(|_| self.inbox.len() < MOST_WAITING) {
-            self.inbox.push(Letter { sender, is_reliable, packet });
+    /// Has the main hub take an API's raw packets and disconnections.
+    pub fn listen(main: &Gd<Node>, api: &Gd<MultiplayerApi>) {
+        let hub = Self::under(main);
+        let method = |name: &str| Callable::from_object_method(&hub, name).bind(&[api.instance_id().to_variant()]);
+        api.clone().connect("peer_disconnected", &method("on_peer_disconnected"));
+        if let Ok(mut api) = api.clone().try_cast::<SceneMultiplayer>() {
+            api.connect("peer_packet", &method("on_peer_packet"));
         }
     }
 
-    pub fn take_letters(&mut self) -> Vec<Letter> {
-        std::mem::take(&mut self.inbox)
-    }
-
-    pub fn send(hub: &Gd<Self>, peer: i32, packet: &Packet, is_reliable: bool) {
-        let bytes = PackedByteArray::from(packet.to_bytes());
-        hub.clone().rpc_id(peer.into(), if is_reliable { "reliable" } else { "unreliable" }, &[bytes.to_variant()]);
+    fn receive_rpc(&self, bytes: &PackedByteArray) {
+        if let Some((api, packet)) = self.base().get_multiplayer().zip(Packet::from_bytes(bytes.as_slice())) {
+            deliver(api.instance_id(), Message::Packet(api.get_remote_sender_id(), packet));
+        }
     }
 }

@@ -1,32 +1,45 @@
 //! Multiplayer: who thinks for each agent, and the news that the others get.
 
+mod exchange;
+mod guards;
 mod hub;
+mod links;
+mod mirror;
 mod mirrors;
 mod players;
+mod session;
 mod sources;
+mod takeover;
+mod transport;
+mod variants;
 
 use std::sync::Arc;
 
+use exchange::{Exchange, path_to};
 use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::classes::{Engine, MultiplayerApi, OfflineMultiplayerPeer};
 use godot::prelude::*;
-use hub::{Letter, WaryHub};
-use mirrors::Mirrors;
+use guards::{Guard, Guards};
+use hub::WaryHub;
+use links::Links;
 use players::Players;
-use sources::Sources;
+use session::{Session, Timing};
 pub(super) use sources::note_cue;
 use wary_core::event::Part;
-use wary_core::replication::Packet;
 
 use super::world::World;
 use super::{Layout, Seat};
 use crate::nodes::WaryReplicator;
-use crate::{engine, report, settings};
+use crate::{engine, nodes, report, settings};
 
+const SERVER: i32 = 1;
 /// The most bytes of items in one packet. An unreliable one must fit in a datagram.
 const ROOM: usize = 1100;
 /// Nothing tells of a change of authority, so it is looked for after this many ticks.
 const POLL_EVERY: u64 = 12;
+/// What one peer may make us keep.
+const MOST_FOLLOWED: usize = 32_768;
+const LONGEST_PATH: usize = 512;
 
 /// What an actor is to the other peers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,7 +54,9 @@ pub enum Standing {
 }
 
 /// A real peer, and its id while it is connected or connecting.
-fn identity(api: &Gd<MultiplayerApi>) -> Option<(InstanceId, Option<i32>)> {
+type Identity = (InstanceId, Option<i32>);
+
+fn identity(api: &Gd<MultiplayerApi>) -> Option<Identity> {
     let peer = api.get_multiplayer_peer().filter(|peer| peer.clone().try_cast::<OfflineMultiplayerPeer>().is_err())?;
     Some((
         peer.instance_id(),
@@ -63,48 +78,9 @@ pub fn open_hub() {
     tree.filter(|_| !engine::is_editor()).and_then(|tree| tree.get_root()).map(|root| WaryHub::under(&root.upcast()));
 }
 
-/// One `MultiplayerAPI`.
-struct Session {
-    api: InstanceId,
-    identity: Option<(InstanceId, Option<i32>)>,
-    sources: Sources,
-    mirrors: Mirrors,
-    players: Players,
-}
-
-/// One tick of a session that is connected.
-struct Exchange<'a> {
-    root: Gd<Node>,
-    hub: Gd<WaryHub>,
-    own: i32,
-    peers: Vec<i32>,
-    worlds: &'a mut [World],
-    /// In seconds, whatever the time scale.
-    now: f64,
-    delta: f64,
-    interval: f64,
-    /// Whether it is time for fleeting news.
-    is_due: bool,
-}
-
-impl Exchange<'_> {
-    fn path_to(&self, node: InstanceId) -> Option<String> {
-        super::saving::path_to(&self.root, &engine::find(node)?)
-    }
-
-    fn node_at(&self, path: Option<&String>) -> Option<wary_core::ObjectId> {
-        Some(engine::object_id(super::saving::node_at(&self.root, path?)?.instance_id()))
-    }
-}
-
-fn root_of(api: &Gd<MultiplayerApi>, main: &Gd<Node>) -> Gd<Node> {
-    let path = api.get("root_path").try_to::<NodePath>().ok().filter(|path| !path.is_empty());
-    path.and_then(|path| main.get_node_or_null(&path)).unwrap_or_else(|| main.clone())
-}
-
 pub(super) struct Network {
     sessions: Vec<Session>,
-    /// Replicators whose relevance may have changed. The game is told later, when it is free to delete their bodies.
+    /// Replicators whose standing may have changed. The game is told later, when it is free to delete their bodies.
     placed: Vec<InstanceId>,
     now: f64,
     ticks: u64,
@@ -116,10 +92,9 @@ impl Network {
         Self { sessions: Vec::new(), placed: Vec::new(), now: 0.0, ticks: 0, send_rate: settings::send_rate() }
     }
 
-    fn session(&mut self, api: &Gd<MultiplayerApi>) -> &mut Session {
+    fn session(&mut self, api: &Gd<MultiplayerApi>, main: &Gd<Node>) -> &mut Session {
         let index = self.sessions.iter().position(|session| session.api == api.instance_id()).unwrap_or_else(|| {
-            let (sources, mirrors, players) = Default::default();
-            self.sessions.push(Session { api: api.instance_id(), identity: identity(api), sources, mirrors, players });
+            self.sessions.push(Session::new(api, main));
             self.sessions.len() - 1
         });
         &mut self.sessions[index]
@@ -132,30 +107,20 @@ impl Network {
     /// Has every seat looked at again if a peer has come or gone, and now and then those whose authority has changed.
     pub fn review(&mut self, main: &Gd<Node>, worlds: &[World]) {
         if let Some(api) = main.get_tree().get_multiplayer() {
-            self.session(&api);
+            self.session(&api, main);
         }
         let mut has_changed = false;
         self.sessions.retain_mut(|session| {
-            let api = engine::find::<MultiplayerApi>(session.api);
-            let now = api.as_ref().and_then(identity);
-            if std::mem::replace(&mut session.identity, now) != now {
-                (session.sources, session.players, has_changed) = (Sources::default(), Players::default(), true);
-                session.mirrors.clear();
-            }
-            api.is_some()
+            has_changed |= session.review_identity() | session.has_lost_guards();
+            engine::find::<MultiplayerApi>(session.api).is_some()
         });
         self.ticks += 1;
         if has_changed || (self.ticks.is_multiple_of(POLL_EVERY) && self.is_online()) {
-            let has_new_authority = |seat: &Arc<Seat>| {
-                let (lead, known) =
-                    seat.roster(|roster| (roster.occupants.first().map(|lead| lead.node), roster.authority));
-                lead.and_then(engine::find::<Node>).is_some_and(|lead| lead.get_multiplayer_authority() != known)
-            };
-            worlds
-                .iter()
-                .flat_map(World::seats)
-                .filter(|seat| has_changed || has_new_authority(seat))
-                .for_each(|seat| seat.touch());
+            for seat in worlds.iter().flat_map(World::seats) {
+                if has_new_authority(seat) || has_changed {
+                    seat.touch();
+                }
+            }
         }
     }
 
@@ -164,73 +129,70 @@ impl Network {
         let (replicator, parts) = seat.roster(|roster| (roster.node(Part::Replicator), roster.parts()));
         // Asking a node for its API makes it keep its path, which a game with no peer should not pay for.
         let lead = layout.map(Layout::lead).filter(|_| replicator.is_some() || self.is_online());
+        lead.into_iter().for_each(nodes::review_supplied_authority);
         let api = lead.and_then(|lead| lead.get_multiplayer());
-        let authority = lead.map_or(1, |lead| lead.get_multiplayer_authority());
-        let standing = match api.as_ref().and_then(|api| self.session(api).identity) {
+        let authority = lead.map_or(SERVER, |lead| lead.get_multiplayer_authority());
+        let mut session = api.as_ref().map(|api| self.session(api, main));
+        if let Some((session, lead)) = session.as_mut().zip(lead) {
+            session.locate(lead, main);
+        }
+        let standing = match session.as_ref().and_then(|session| session.identity) {
             Some(_) if !parts.runs(Part::Perception) => Standing::Alone,
             Some((_, own)) if own != Some(authority) => Standing::Puppet(authority),
             Some(_) if replicator.is_some() => Standing::Source,
             _ => Standing::Alone,
         };
+        seat.set_standing(standing, authority);
         if let Some(replicator) = replicator.filter(|_| layout.is_some() && !parts.has(Part::Agent)) {
             report::warning(replicator, NO_AGENT);
         }
         let replicator = replicator.filter(|_| parts.has(Part::Agent));
-        let path = api
-            .as_ref()
-            .zip(replicator.and_then(engine::find))
-            .and_then(|(api, node)| super::saving::path_to(&root_of(api, main), &node));
+        let mut guard = session.zip(replicator).and_then(|(session, replicator)| {
+            let node = guards::named_node(&engine::find(replicator)?)?;
+            Some(Guard::new(seat, replicator, &node, path_to(&session.root(main)?, &node)?))
+        });
+        let api = engine::id_of(api);
         for session in &mut self.sessions {
-            let path = path.clone().filter(|_| api.as_ref().is_some_and(|api| api.instance_id() == session.api));
-            session.sources.place(seat, path.clone().filter(|_| standing == Standing::Source));
-            session
-                .mirrors
-                .place(seat, path.zip(if let Standing::Puppet(peer) = standing { Some(peer) } else { None }));
+            let guard = guard.take_if(|_| api == Some(session.api));
+            let path = guard.as_ref().map(|guard| guard.path.clone());
+            session.guards.place(seat, guard);
+            session.state.sources.place(seat, path.clone().filter(|_| standing == Standing::Source));
+            let source = if let Standing::Puppet(peer) = standing { path.zip(Some(peer)) } else { None };
+            session.state.mirrors.place(seat, source);
         }
-        seat.set_standing(standing, authority);
         self.placed.extend(replicator.filter(|_| api.is_some()));
     }
 
     /// Reads what has come, shows it, and sends this tick's news. It runs the game's code.
     pub fn exchange(&mut self, main: &Gd<Node>, worlds: &mut [World]) {
-        self.placed.drain(..).filter_map(engine::find).for_each(WaryReplicator::review_relevance);
+        self.placed.drain(..).filter_map(engine::find).for_each(WaryReplicator::review_standing);
+        let (mut messages, cues) = (hub::take_messages(), sources::take_cues());
         if !self.is_online() {
             return;
         }
         let rate = Engine::singleton().get_physics_ticks_per_second().max(1) as u32;
-        let (delta, ticks_per_send) = (1.0 / f64::from(rate), (rate + self.send_rate / 2) / self.send_rate);
+        let (delta, ticks_per_send) = (1.0 / f64::from(rate), ((rate + self.send_rate / 2) / self.send_rate).max(1));
         self.now += delta;
-        let cues = sources::take_cues();
+        let timing = Timing {
+            now: self.now,
+            delta,
+            interval: delta * f64::from(ticks_per_send),
+            is_send_due: self.ticks.is_multiple_of(ticks_per_send.into()),
+            is_poll_due: self.ticks.is_multiple_of(POLL_EVERY),
+        };
         for session in &mut self.sessions {
-            let Some((api, (_, Some(own)))) = engine::find::<MultiplayerApi>(session.api).zip(session.identity) else {
-                continue;
-            };
-            let root = root_of(&api, main);
-            let (hub, peers, ticks_per_send) = (WaryHub::under(&root), api.get_peers().to_vec(), ticks_per_send.max(1));
-            let (interval, is_due) =
-                (delta * f64::from(ticks_per_send), self.ticks.is_multiple_of(ticks_per_send.into()));
-            let mut exchange = Exchange { root, hub, own, peers, worlds, now: self.now, delta, interval, is_due };
-            if is_due {
-                session.players.review(&exchange);
-            }
-            let letters = exchange.hub.bind_mut().take_letters();
-            for Letter { sender, is_reliable, packet } in letters {
-                match packet {
-                    Packet::Wishes(wishes) => session.sources.hear(sender, wishes),
-                    Packet::News(time, items) => {
-                        session.mirrors.hear(&exchange, &session.players, (sender, is_reliable), time, items)
-                    }
-                }
-            }
-            session.mirrors.show(&mut exchange);
-            // A handler may have closed the peer, or freed the branch.
-            if identity(&api) == session.identity && exchange.hub.is_instance_valid() && exchange.hub.is_inside_tree() {
-                exchange.peers = api.get_peers().to_vec();
-                session.mirrors.ask(&exchange);
-                session.sources.tell(&mut exchange, &session.players, &cues);
-            }
+            let own = messages.extract_if(.., |(api, _)| *api == session.api).map(|(_, message)| message).collect();
+            session.exchange(main, worlds, timing, own, &cues);
         }
     }
+}
+
+fn has_new_authority(seat: &Seat) -> bool {
+    let (lead, known) = seat.roster(|roster| (roster.occupants.first().map(|lead| lead.node), roster.authority));
+    lead.and_then(engine::find::<Node>).is_some_and(|lead| {
+        nodes::review_supplied_authority(&lead);
+        lead.get_multiplayer_authority() != known
+    })
 }
 
 pub const NO_AGENT: &str =

@@ -1,4 +1,4 @@
-//! Which target is each peer's own.
+//! Which targets are each peer's own.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use wary_core::ObjectId;
 
-use super::Exchange;
+use super::{Exchange, SERVER};
 use crate::engine;
 use crate::runtime::Card;
 
@@ -15,9 +15,13 @@ use crate::runtime::Card;
 pub(super) struct Players {
     /// By peer: the body of its first target, and where that is.
     bodies: HashMap<i32, (ObjectId, Vec3)>,
+    /// By each target's body: its peer.
+    owners: HashMap<ObjectId, i32>,
+    /// Each target's body, and where it is.
+    pub positions: Vec<(ObjectId, Vec3)>,
     ever_connected: HashSet<i32>,
-    /// The targets whose peers have left. Nobody perceives them.
-    abandoned: Vec<Arc<Card>>,
+    /// The targets whose peers have left, with their bodies. Nobody perceives them.
+    abandoned: Vec<(Arc<Card>, InstanceId)>,
 }
 
 impl Players {
@@ -25,22 +29,45 @@ impl Players {
         self.bodies.get(&peer).copied()
     }
 
+    /// The peer whose target has this body.
+    pub fn owner_of(&self, body: ObjectId) -> Option<i32> {
+        self.owners.get(&body).copied()
+    }
+
+    pub fn note_connected(&mut self, peer: i32) {
+        self.ever_connected.insert(peer);
+    }
+
+    /// Whether a peer other than the server was once connected, and is not among these.
+    pub fn has_left(&self, peer: i32, peers: &[i32]) -> bool {
+        peer != SERVER && self.ever_connected.contains(&peer) && !peers.contains(&peer)
+    }
+
     pub fn review(&mut self, exchange: &Exchange) {
-        self.ever_connected.extend(&exchange.peers);
         self.bodies.clear();
-        let has_left = |peer: i32| peer != 1 && self.ever_connected.contains(&peer) && !exchange.peers.contains(&peer);
-        self.abandoned
-            .extract_if(.., |card| !card.peer().is_some_and(has_left))
-            .for_each(|card| card.set_abandoned(false));
-        for (card, body) in exchange.worlds.iter().flat_map(|world| world.cards()) {
-            let is_ours = engine::find::<Node>(body).is_some_and(|body| exchange.root.is_ancestor_of(&body));
-            match card.peer().filter(|_| is_ours).zip(engine::locate(body)) {
-                Some((peer, _)) if has_left(peer) => {
-                    card.set_abandoned(true);
-                    self.abandoned.push(card.clone());
+        self.owners.clear();
+        self.positions.clear();
+        for (card, body) in std::mem::take(&mut self.abandoned) {
+            match card.peer().filter(|&peer| self.has_left(peer, &exchange.peers)) {
+                Some(peer) => {
+                    self.owners.insert(engine::object_id(body), peer);
+                    self.abandoned.push((card, body));
                 }
-                Some((peer, position)) => drop(self.bodies.entry(peer).or_insert((engine::object_id(body), position))),
-                None => {}
+                None => card.set_abandoned(false),
+            }
+        }
+        let Some(root) = exchange.root() else { return };
+        for (card, body) in exchange.worlds.iter().flat_map(|world| world.cards()) {
+            let is_ours = engine::find::<Node>(body).is_some_and(|body| root.is_ancestor_of(&body));
+            let Some((peer, position)) = card.peer().filter(|_| is_ours).zip(engine::locate(body)) else { continue };
+            let id = engine::object_id(body);
+            self.owners.insert(id, peer);
+            self.positions.push((id, position));
+            if self.has_left(peer, &exchange.peers) {
+                card.set_abandoned(true);
+                self.abandoned.push((card.clone(), body));
+            } else {
+                self.bodies.entry(peer).or_insert((id, position));
             }
         }
     }
@@ -48,6 +75,8 @@ impl Players {
 
 impl Drop for Players {
     fn drop(&mut self) {
-        self.abandoned.iter().for_each(|card| card.set_abandoned(false));
+        for (card, _) in &self.abandoned {
+            card.set_abandoned(false);
+        }
     }
 }

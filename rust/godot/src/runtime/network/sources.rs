@@ -5,20 +5,16 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::ObjectId;
 use wary_core::event::{Event, Part};
-use wary_core::perception::Sense;
-use wary_core::replication::{Feed, Item, Packet, Place, Wish};
+use wary_core::replication::{BodyState, Feed, Item, Packet, Report, VariantId, Viewer};
+use wary_core::{Name, ObjectId};
 
-use super::{Exchange, Players, ROOM, WaryHub};
+use super::{Exchange, Guards, LONGEST_PATH, MOST_FOLLOWED, Players, ROOM, variants};
 use crate::guarded::Guarded;
 use crate::nodes::WaryReplicator;
 use crate::runtime::{Seat, externals};
 use crate::{engine, report};
 
-/// What one peer may make us keep.
-const MOST_FOLLOWED: usize = 32_768;
-const LONGEST_PATH: usize = 512;
 /// A peer that is being told of an agent goes on being told to this much further than the range.
 const RANGE_SLACK: f32 = 1.1;
 
@@ -36,73 +32,91 @@ pub(super) fn take_cues() -> Cues {
 
 struct Source {
     seat: Arc<Seat>,
-    /// Those whom peers have heard of its seeing. Sight would otherwise be a cue at every look.
-    seen: HashSet<ObjectId>,
-    /// As it is in this tick, if there is news of it.
-    now: Option<Report>,
+    report: Report,
+    /// The variant that it has drawn, and that variant's identity, which is slow to work out.
+    variant: (Option<InstanceId>, Option<Arc<VariantId>>),
+    /// Who is told, if there is news of it in this tick.
+    audience: Option<Audience>,
 }
 
-struct Report {
-    position: Vec3,
-    /// The first is the place of the meters, which differ for each peer.
-    portrait: Vec<Item>,
-    cues: Vec<Item>,
+/// What a replicator's properties say.
+struct Audience {
     range: f32,
     filter: Option<(InstanceId, Callable)>,
+    shares_targets: bool,
+}
+
+/// One peer that follows agents.
+#[derive(Default)]
+struct Follower {
+    /// The paths that it has asked for, by its own numbers.
+    feeds: BTreeMap<u32, (String, Feed)>,
+    /// The variants that it has been reported not to have.
+    missing_variants: HashSet<Vec<String>>,
 }
 
 #[derive(Default)]
 pub(super) struct Sources {
-    /// By their replicators' paths.
     by_path: HashMap<String, Source>,
     paths: HashMap<usize, String>,
-    /// For each peer, what it has asked for, by its own numbers.
-    followers: BTreeMap<i32, BTreeMap<u32, (String, Feed)>>,
+    followers: BTreeMap<i32, Follower>,
 }
 
-impl Source {
-    fn report(&mut self, exchange: &mut Exchange, events: &[Event]) -> Option<Report> {
-        let seat = &self.seat;
-        let replicator = engine::find::<WaryReplicator>(seat.roster(|roster| roster.node(Part::Replicator))?)?;
-        let pose = exchange.worlds.iter_mut().find_map(|world| world.body_of(seat)?.pose())?;
-        let path_of = |id: ObjectId| exchange.path_to(InstanceId::try_from_i64(id.0)?);
-        let target = seat.read(|actor| actor.target()).and_then(path_of);
-        let mut portrait = seat.read(|actor| {
-            let last_known = Item::LastKnown(actor.last_known_location().map(Place::from));
-            vec![
-                Item::meters(&actor.alert, None),
-                Item::pose(pose),
-                last_known,
-                Item::Mind(actor.mind(target)),
-                Item::Deeds(actor.deeds()),
-            ]
+/// The objects that this tick's news has named: each one's path, and the peer whose target it is part of.
+type Paths = HashMap<ObjectId, (Option<Name>, Option<i32>)>;
+
+struct PeerView<'a> {
+    peer: i32,
+    shares_targets: bool,
+    players: &'a Players,
+    exchange: &'a Exchange<'a>,
+    paths: &'a mut Paths,
+}
+
+impl Viewer for PeerView<'_> {
+    fn may_know(&self, target: Option<ObjectId>) -> bool {
+        self.shares_targets || target.and_then(|target| self.players.owner_of(target)) == Some(self.peer)
+    }
+
+    fn path_of(&mut self, object: ObjectId) -> Option<Name> {
+        let (path, owner) = self.paths.entry(object).or_insert_with(|| {
+            let Some(node) = engine::object::<Node>(object) else { return (None, None) };
+            let owner_of = |node: Gd<Node>| self.players.owner_of(engine::object_id(node.instance_id()));
+            (self.exchange.path_to(&node).map(Name::from), engine::lineage(node).find_map(owner_of))
         });
-        portrait.extend([
-            Item::Variant(seat.variant_index()),
-            Item::Health(seat.health().map_or([1.0; 2], |it| it.map(|amount| amount.min(1e30) as f32))),
-        ]);
-        let is_news = |event: &&Event| match event {
-            Event::Perceived(stimulus) if matches!(stimulus.sense, Sense::Sight | Sense::Touch) => {
-                stimulus.source.is_none_or(|it| self.seen.insert(it))
-            }
-            Event::SightLost(target) => {
-                self.seen.remove(target);
-                true
-            }
-            _ => true,
-        };
-        let cues = events.iter().filter(is_news).filter_map(|event| Item::cue(event.clone(), path_of)).collect();
-        let (id, replicator) = (replicator.instance_id(), replicator.bind());
-        let filter = Some((id, replicator.visibility_filter.clone())).filter(|(_, filter)| !filter.is_null());
-        Some(Report { position: pose.position, portrait, cues, range: replicator.visibility_range, filter })
+        path.clone().filter(|_| self.shares_targets || owner.is_none_or(|owner| owner == self.peer))
     }
 }
 
-impl Report {
-    /// It may run the game's code.
-    fn is_for(&mut self, peer: i32, player: Option<Vec3>, was_told: bool) -> bool {
+impl Source {
+    fn update(&mut self, exchange: &mut Exchange, players: &Players, events: &[Event]) -> Option<Audience> {
+        let seat = &self.seat;
+        let (replicator, variant, route) =
+            seat.roster(|roster| (roster.node(Part::Replicator), roster.variant(), roster.wishes.route));
+        let replicator = engine::find::<WaryReplicator>(replicator?)?;
+        let pose = exchange.worlds.iter_mut().find_map(|world| world.body_of(seat)?.pose())?;
+        if self.variant.0 != variant {
+            self.variant = (variant, variants::identify(seat));
+        }
+        let body = BodyState {
+            pose,
+            health: seat.health().map_or([1.0; 2], |it| it.map(|amount| amount.min(1e30) as f32)),
+            variant: self.variant.1.clone(),
+            route: route.map(engine::object_id),
+        };
+        let (report, targets) = (&mut self.report, &players.positions);
+        seat.read(|actor| report.update(actor, body, events, targets));
+        let (id, replicator) = (replicator.instance_id(), replicator.bind());
+        let filter = Some((id, replicator.visibility_filter.clone())).filter(|(_, filter)| !filter.is_null());
+        Some(Audience { range: replicator.visibility_range, filter, shares_targets: replicator.share_targets })
+    }
+}
+
+impl Audience {
+    /// `distance` is from the agent to the peer's player. It may run the game's code.
+    fn includes(&mut self, peer: i32, distance: Option<f32>, was_told: bool) -> bool {
         let range = self.range * if was_told { RANGE_SLACK } else { 1.0 };
-        if range > 0.0 && player.is_none_or(|player| player.distance(self.position) > range) {
+        if range > 0.0 && distance.is_none_or(|distance| distance > range) {
             return false;
         }
         let Some((replicator, filter)) = self.filter.clone() else { return true };
@@ -127,57 +141,80 @@ impl Sources {
         self.paths.remove(&address).filter(is_own).map(|old| self.by_path.remove(&old));
         if let Some(path) = path {
             self.paths.insert(address, path.clone());
-            self.by_path.insert(path, Source { seat: seat.clone(), seen: HashSet::new(), now: None });
+            let source =
+                Source { seat: seat.clone(), report: Report::default(), variant: (None, None), audience: None };
+            self.by_path.insert(path, source);
         }
     }
 
-    pub fn hear(&mut self, peer: i32, wishes: Vec<Wish>) {
-        let followed = self.followers.entry(peer).or_default();
-        for wish in wishes {
-            match wish {
-                Wish::Follow(_, path) if path.len() > LONGEST_PATH || followed.len() >= MOST_FOLLOWED => {}
-                Wish::Follow(number, path) => drop(followed.insert(number, (path, Feed::default()))),
-                Wish::Forget(number) => drop(followed.remove(&number)),
-            }
+    /// Forgets what a peer has asked for.
+    pub fn reset(&mut self, peer: i32) {
+        self.followers.remove(&peer);
+    }
+
+    pub fn follow(&mut self, peer: i32, number: u32, path: String) {
+        let feeds = &mut self.followers.entry(peer).or_default().feeds;
+        if path.len() <= LONGEST_PATH && feeds.len() < MOST_FOLLOWED {
+            feeds.insert(number, (path, Feed::default()));
         }
     }
 
-    pub fn tell(&mut self, exchange: &mut Exchange, players: &Players, cues: &Cues) {
-        self.followers.retain(|peer, _| exchange.peers.contains(peer));
+    pub fn forget(&mut self, peer: i32, number: u32) {
+        if let Some(follower) = self.followers.get_mut(&peer) {
+            follower.feeds.remove(&number);
+        }
+    }
+
+    pub fn hear_missing_variant(&mut self, peer: i32, number: u32) {
+        if let Some(follower) = self.followers.get_mut(&peer)
+            && let Some(source) = follower.feeds.get(&number).and_then(|(path, _)| self.by_path.get(path))
+            && let Some(variant) = &source.variant.1
+            && follower.missing_variants.insert(variant.names.clone())
+        {
+            variants::report_missing_on_peer(&source.seat, variant, peer);
+        }
+    }
+
+    pub fn tell(&mut self, exchange: &mut Exchange, players: &Players, guards: &Guards, cues: &Cues) {
         if self.followers.is_empty() || (!exchange.is_due && cues.is_empty()) {
             return;
         }
         for source in self.by_path.values_mut() {
             let events = cues.get(&Arc::as_ptr(&source.seat).addr());
-            source.now = (exchange.is_due || events.is_some())
-                .then(|| source.report(exchange, events.map_or(&[], |it| it)))
+            source.audience = (exchange.is_due || events.is_some())
+                .then(|| source.update(exchange, players, events.map_or(&[], |it| it)))
                 .flatten();
         }
-        let time = (exchange.now * 1e3) as u64;
-        for (&peer, followed) in &mut self.followers {
+        let (time, is_due, mut paths) = ((exchange.now * 1e3) as u64, exchange.is_due, Paths::new());
+        for (&peer, follower) in &mut self.followers {
             let (player, mut lists) = (players.of(peer), [Vec::new(), Vec::new()]);
-            for (&number, (path, feed)) in followed {
+            for (&number, (path, feed)) in &mut follower.feeds {
                 let mut send = |item, is_reliable: bool| lists[usize::from(is_reliable)].push((number, item));
-                let was_told = feed.is_relevant();
-                let Some((seat, report)) =
-                    self.by_path.get_mut(path).and_then(|source| Some((&source.seat, source.now.as_mut()?)))
-                else {
-                    exchange.is_due.then(|| feed.end()).flatten().into_iter().for_each(|item| send(item, true));
-                    continue;
+                let last_word = match self.by_path.get_mut(path) {
+                    Some(Source { seat, report, audience: Some(audience), .. }) => {
+                        let distance = player.map(|(_, position): (_, Vec3)| position.distance(report.position()));
+                        if audience.includes(peer, distance, feed.is_relevant()) {
+                            let meters = seat.read(|actor| Item::meters(&actor.alert, player.map(|(body, _)| body)));
+                            let (shares_targets, paths) = (audience.shares_targets, &mut paths);
+                            let mut view = PeerView { peer, shares_targets, players, exchange, paths };
+                            report.tell(&mut view, meters, feed, (time, is_due), &mut send);
+                            continue;
+                        }
+                        feed.end()
+                    }
+                    _ if !is_due => continue,
+                    _ => match guards.absence(path) {
+                        Some(absence) => feed.end_for(absence),
+                        None => feed.end(),
+                    },
                 };
-                if report.is_for(peer, player.map(|(_, position)| position), was_told) {
-                    report.portrait[0] = seat.read(|actor| Item::meters(&actor.alert, player.map(|(body, _)| body)));
-                    feed.update(&report.portrait, time, exchange.is_due, &mut send);
-                    report.cues.iter().filter(|_| was_told).for_each(|cue| send(cue.clone(), true));
-                } else {
-                    feed.end().into_iter().for_each(|item| send(item, true));
+                if let Some(item) = last_word {
+                    send(item, true);
                 }
             }
-            for (items, is_reliable) in
-                lists.into_iter().zip([false, true]).filter(|_| exchange.hub.is_instance_valid())
-            {
-                for batch in Packet::batches(items, ROOM) {
-                    WaryHub::send(&exchange.hub, peer, &Packet::News(time, batch), is_reliable);
+            for (items, is_reliable) in lists.into_iter().zip([false, true]) {
+                for items in Packet::batches(items, ROOM) {
+                    exchange.send(peer, &Packet::News { time, is_reliable, items });
                 }
             }
         }
