@@ -112,6 +112,27 @@ func _take_down(steps: Array, first: int):
 			await ticks(SETTLE)
 
 
+func test_a_branch_may_be_freed_whose_server_is_the_main_api():
+	await play(_main_server)
+
+
+func _main_server():
+	var ends := [MeshLan.MeshPeer.new(1), MeshLan.MeshPeer.new(2)]
+	ends[0].link(ends[1])
+	ends[0].delay = 5
+	multiplayer.multiplayer_peer = ends[0]
+	client.multiplayer.multiplayer_peer = ends[1]
+	var level := Outpost.new(client.is_flat)
+	get_tree().root.add_child(level)
+	var agents := [level.post(Vector2.ZERO), client.post(Vector2.ZERO)]
+	agents[0].patrol_path = level.route([Vector2.ZERO, Vector2(20, 0)])
+	await until(func(): return client.where(agents[1]).x > 0.1, 3)
+	client.get_parent().free()
+	await seconds(1)
+	level.free()
+	multiplayer.multiplayer_peer = OfflineMultiplayerPeer.new()
+
+
 func test_a_freed_branch_may_come_back_on_the_same_connection():
 	for make_api in [SceneMultiplayer.new, WrappedApi.new]:
 		new_api = make_api
