@@ -153,12 +153,3 @@ pub fn save_state(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
     }
     Ok(bytes)
 }
-
-/// The path from the root to a node in the same tree.
-pub fn path_to(root: &Gd<Node>, node: &Gd<Node>) -> Option<String> {
-    node.is_inside_tree().then(|| root.get_path_to(node).to_string())
-}
-
-pub fn node_at(root: &Gd<Node>, path: &str) -> Option<Gd<Node>> {
-    (!path.is_empty() && !path.contains(':')).then(|| root.get_node_or_null(path))?
-}
