@@ -1,5 +1,5 @@
 extends "res://support/save_stages.gd"
-## An old save in a patched game: the scene gives what the designer set, and the save what play changed.
+## An old save in a patched game keeps only what play changed.
 
 const HUT := Rect2(-4, -3, 8, 6)
 
