@@ -214,22 +214,37 @@ func test_a_game_is_saved_to_a_file_and_loaded():
 
 func test_spawned_and_freed_enemies_are_put_back():
 	field()
-	var level := part(self, attach("saving.md: pack_enemies", Node3D.new()))
-	var enemies := part(level, Node3D.new(), "Enemies")
 	var text := '[gd_scene format=3]\n[node name="Enemy" type="WaryEnemy3D"]'
 	var scene: PackedScene = load(write("enemy.tscn", text))
-	var first := part(enemies, scene.instantiate(), "First")
-	first.position.x = 5
+	var spawn := func(parent: Node, x: float):
+		var enemy := scene.instantiate()
+		enemy.position.x = x
+		parent.get_node("Enemies").add_child(enemy)
+		return enemy
+	var start := func():
+		var made := attach("saving.md: pack_enemies", Node3D.new())
+		part(made, Node3D.new(), "Enemies")
+		for title in ["Kept", "Freed"]:
+			var enemy: Node = spawn.call(made, -title.length() * 3)
+			enemy.name = title
+			enemy.owner = made
+			enemy.deals_damage = false
+		return part(self, made)
+	var observe := func(parent: Node):
+		var read := func(it): return [it.position, it.get_health().health, it.deals_damage]
+		return parent.get_node("Enemies").get_children().map(read)
+	var level: Node = start.call()
+	level.get_node("Enemies/Freed").free()
+	var spawned := [5, 10].map(func(x): return spawn.call(level, x))
 	await ticks(5)
-	first.apply_damage(10, null)
-	var before := [first.position, first.get_health().health, first.get_agent().get_state()]
+	spawned[1].apply_damage(10, null)
+	var before: Array = observe.call(level)
 	var saved: Dictionary = level.pack_enemies()
-	first.free()
-	var second := part(enemies, scene.instantiate(), "Second")
+	level.free()
+	level = start.call()
+	spawn.call(level, 20)
 	await ticks(5)
-	check_eq(level.unpack_enemies({scenes = {}, wary = PackedByteArray()}), ERR_FILE_UNRECOGNIZED)
-	check_eq(enemies.get_children(), [second])
+	check_eq(level.unpack_enemies({wary = PackedByteArray()}), ERR_FILE_UNRECOGNIZED)
+	check_eq(observe.call(level).size(), 3)
 	check_eq(level.unpack_enemies(saved), OK)
-	first = enemies.get_node("First")
-	check_eq(enemies.get_children(), [first])
-	check_eq([first.position, first.get_health().health, first.get_agent().get_state()], before)
+	check_eq(observe.call(level), before)

@@ -137,3 +137,24 @@ func test_a_shared_key_keeps_one_value():
 			check_eq(Wary.load_state(chunks[index], saves[index]), OK)
 			check_eq(chunks.map(alarm), [1, 1], "a new run takes the saved value")
 	await both(story)
+
+
+func test_a_restarted_level_has_fresh_keys_and_an_old_chunk_does_not_undo_a_later_write():
+	var story := func():
+		var player := stage.player(Vector2(-300, 0))
+		var camp := chunk("Camp", Vector2.ZERO)
+		await ticks(5)
+		for value in [1, 2, 7]:
+			set_alarm(camp, value)
+		var bytes := Wary.save_state(camp)
+		camp.free()
+		player.free()
+		stage.player(Vector2(-300, 0))
+		var road := chunk("Road", Vector2(0, 100))
+		await ticks(5)
+		check_eq(alarm(road), 0)
+		set_alarm(road, 3)
+		camp = chunk("Camp", Vector2.ZERO)
+		check_eq(Wary.load_state(camp, bytes), OK)
+		check_eq([camp, road].map(alarm), [3, 3])
+	await both(story)

@@ -200,3 +200,53 @@ func test_a_version_1_save_of_spawned_enemies_finds_them():
 		check_eq(healths(all), [13.0, 10.0, 11.0, 12.0])
 		check_near(where(all[0]), ROW[3], 0.01)
 	await both(story)
+
+
+## Frees every enemy, and spawns each again at the origin under the name that it had.
+func respawn(enemies: Array, scene: PackedScene) -> Array:
+	var titles := enemies.map(func(node): return node.name)
+	for node in enemies:
+		node.free()
+	var again := titles.map(func(_title): return scene.instantiate())
+	for index in again.size():
+		again[index].name = titles[index]
+		stage.add_child(again[index])
+	return again
+
+
+func test_placed_and_spawned_enemies_may_all_be_spawned_again_under_their_saved_names():
+	var story := func():
+		stage.bake()
+		var grunt := pack(enemy(), "grunt")
+		var sentry := place(grunt.instantiate(), ROW[3])
+		sentry.name = "Sentry"
+		var all := [sentry] + spawn_all([grunt, grunt], ROW.slice(1))
+		var bytes := await wound_and_save(all)
+		for scene in [grunt, pack(enemy(), "moved")]:
+			all = respawn(all, scene)
+			if scene != grunt:
+				# With no UID, only a name of the game's own says that it is the same scene.
+				allow_messages('the save has "Enemy/Agent", with no such node')
+			check_eq(Wary.load_state(stage, bytes), OK)
+			check_eq(healths(all), [10.0, 11.0 if scene == grunt else 100.0, 12.0])
+			check_near(stage.plan(all[0].get_agent().home_location), ROW[3], 0.01)
+	await both(story)
+
+
+func test_an_enemy_inside_a_scene_of_its_own_keeps_its_post_through_many_loads():
+	var story := func():
+		stage.bake()
+		var wrapper := stage.make("Node")
+		wrapper.name = "Wrapper"
+		spawn(enemy(), Vector2(1, 0), wrapper)
+		var scene := pack(wrapper, "wrapper")
+		var all := spawn_all([scene], [ROW[2]])
+		for turn in 3:
+			await ticks(5)
+			var bytes := Wary.save_state(stage)
+			all = respawn(all, scene)
+			check_eq(Wary.load_state(stage, bytes), OK)
+			var body: Node = all[0].get_node("Enemy")
+			check_near(where(body), Vector2(21, 0), 0.01)
+			check_near(stage.plan(body.get_agent().home_location), Vector2(21, 0), 0.01)
+	await both(story)

@@ -169,3 +169,24 @@ func test_a_variant_that_is_gone_leaves_the_one_that_was_drawn():
 	expect_message(['the variant "rifleman"', "weight of 0"])
 	check_eq(Wary.load_state(stage, bytes), OK)
 	check_eq(selector.get_variant().resource_name, "sniper")
+
+
+func test_a_patch_that_only_turns_a_camera_is_kept():
+	var story := func():
+		var bytes := PackedByteArray()
+		for angle in [0.0, 2.0]:
+			await restart()
+			var body := stage.make("Node")
+			var agent := stage.make("WaryAgent")
+			body.name = "Camera"
+			agent.movement = Wary.MOVEMENT_NONE
+			body.add_child(agent)
+			body.rotation = angle if stage.is_flat else Vector3(0, angle, 0)
+			var placed = place(body, Vector2(3, 3)).transform
+			await ticks(5)
+			if bytes:
+				check_eq(Wary.load_state(stage, bytes), OK)
+				await seconds(1)
+				check(body.transform.is_equal_approx(placed), str(body.transform))
+			bytes = Wary.save_state(stage)
+	await both(story)

@@ -190,7 +190,9 @@ impl Simulation {
         self.seeds.remove(key);
         self.crowd.remove(key);
         self.claims.retain(|&(claimant, _)| claimant != key);
-        self.actors.remove(key).unwrap_or_default()
+        let actor = self.actors.remove(key).unwrap_or_default();
+        self.forget_keys_if_empty();
+        actor
     }
 
     /// Reads an actor.
@@ -271,6 +273,7 @@ impl Simulation {
             self.schedules[key].stir(actor, self.now);
             actor.forget(id);
         }
+        self.forget_keys_if_empty();
     }
 
     /// The target that a body is.

@@ -48,7 +48,7 @@ impl<'a> LoadedWorld<'a> {
         };
         let shared_key = |key: &schema::SharedKey| {
             let name = (Persist::load(&key.squad, reader)?, Key::load(&key.name, reader)?);
-            Some((name, SharedValue { value: Value::load(&key.value, reader)?, writes: key.writes }))
+            Some((name, SharedValue { value: Value::load(&key.value, reader)?, written_at: key.written_at }))
         };
         let job = |(key, number, job): &_| Some((ActorKey::load(key, reader)?, *number, Persist::load(job, reader)?));
         Some(Self {
@@ -228,7 +228,7 @@ impl Simulation {
             !outsiders.is_empty() && (outsiders.iter().any(shares) || !restored.iter().any(shares))
         });
         for (name, shared) in saved {
-            if self.squads.get(&name).is_none_or(|live| live.writes < shared.writes) {
+            if self.squads.get(&name).is_none_or(|live| live.written_at < shared.written_at) {
                 self.squads.insert(name, shared);
             }
         }

@@ -58,13 +58,13 @@ impl Simulation {
 
     /// One that has never been written has what its plan gives, so it is left out.
     fn save_shared_keys(&self, writer: &mut Writer) -> Vec<schema::SharedKey> {
-        let mut written: Vec<_> = self.squads.iter().filter(|(_, shared)| shared.writes > 0).collect();
+        let mut written: Vec<_> = self.squads.iter().filter(|(_, shared)| shared.written_at > 0).collect();
         written.sort_by_key(|((squad, key), _)| (squad.clone(), key.name()));
         let saved = written.into_iter().map(|((squad, key), shared)| schema::SharedKey {
             squad: squad.save(writer),
             name: key.save(writer),
             value: shared.value.save(writer),
-            writes: shared.writes,
+            written_at: shared.written_at,
         });
         saved.collect()
     }

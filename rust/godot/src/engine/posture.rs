@@ -65,8 +65,9 @@ impl Posture {
         }
     }
 
-    pub fn origin(&self) -> Vec3 {
-        self.body[3]
+    /// To within a centimetre, and about half a degree.
+    pub fn has_transform(&self, transform: Transform3D) -> bool {
+        self.body.into_iter().zip(columns(transform)).all(|(a, b)| a.abs_diff_eq(b, 0.01))
     }
 
     /// With each axis of the body longer by a factor, if the engine can take that.

@@ -34,6 +34,10 @@ pub struct Found {
 }
 
 impl Card {
+    pub(super) fn is_in_tree(&self) -> bool {
+        engine::find::<Node>(self.node).is_some_and(|node| node.is_inside_tree())
+    }
+
     pub fn new(node: InstanceId, dimension: Dimension) -> Arc<Self> {
         Arc::new(Self {
             node,

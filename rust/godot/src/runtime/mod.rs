@@ -239,6 +239,8 @@ impl Runtime {
     }
 
     fn sync_bodies(&mut self, seats: &[Arc<Seat>], cards: &[Arc<Card>]) {
+        // Those who have left go first, so that a world whose level is replaced is empty in between.
+        cards.iter().filter(|card| !card.is_in_tree()).for_each(|card| self.sync_card(card));
         seats.iter().filter(|seat| seat.is_noted()).for_each(|seat| self.sync_seat(seat));
         cards.iter().for_each(|card| self.sync_card(card));
     }

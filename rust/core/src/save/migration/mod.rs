@@ -149,8 +149,12 @@ fn world(world: v1::World) -> schema::World {
             },
         }
     };
-    let shared_key =
-        |((squad, name), value): (_, v1::Value)| schema::SharedKey { squad, name, value: value.upgrade(), writes: 1 };
+    let shared_key = |((squad, name), value): (_, v1::Value)| schema::SharedKey {
+        squad,
+        name,
+        value: value.upgrade(),
+        written_at: 1,
+    };
     schema::World {
         now: world.now,
         tick: world.tick,

@@ -74,6 +74,8 @@ records! {
         13 anchor: Vector,
         /// A checksum of its profile's path, which helps to tell spawned siblings apart.
         14 profile: u32,
+        /// Whether an earlier load found that its post is not the scene's to give.
+        15 is_spawned: bool,
     }
 
     /// The properties that both a designer and play may set.

@@ -80,7 +80,7 @@ records! {
         1 squad: Option<String>,
         2 name: String,
         3 value: Value,
-        /// How often it has been written, which tells the later of two values.
-        4 writes: u64,
+        /// When it was last written, in microseconds since 1970, which tells the later of two values.
+        4 written_at: u64,
     }
 }

@@ -11,7 +11,8 @@ use wary_core::save::schema::{self, NodeId, Save};
 use wary_core::save::{self, LoadError, Reader};
 use wary_core::simulation::check_world;
 
-use super::matching::{Ambiguity, find_nodes};
+use super::matching::find_nodes;
+use super::pairing::Ambiguity;
 use super::patching::{self, Merged};
 use super::{FoundNodes, from_datum};
 use crate::engine::{self, Dimension};
@@ -155,8 +156,9 @@ impl Runtime {
                 found.extend(seat.as_ref().map(|seat| (seat, actor, Merged::new(seat, actor, agent, &root, &nodes))));
             }
             // From here on the game's code runs, and may free anything.
+            let mut lost_variants = HashSet::new();
             for (seat, actor, merged) in &found {
-                merged.apply_to_nodes(seat, actor);
+                merged.apply_to_nodes(seat, actor, &mut lost_variants);
             }
             self.reorder(found.iter().map(|(seat, ..)| *seat));
 

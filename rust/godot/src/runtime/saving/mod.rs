@@ -5,6 +5,7 @@ mod files;
 mod loading;
 mod matching;
 mod node_table;
+mod pairing;
 mod patching;
 mod settings;
 mod spawns;
@@ -24,6 +25,7 @@ use settings::Settings;
 use wary_core::actor::Actor;
 use wary_core::blackboard::Value;
 use wary_core::event::Part;
+use wary_core::save::schema::Vector;
 use wary_core::save::{self, Writer, schema};
 use wary_core::simulation::ActorKey;
 
@@ -111,7 +113,8 @@ impl Seat {
             keeps_settings: false,
             profile: spawns::profile_token(self),
             start: start.map(patching::save_pose),
-            anchor: self.host().map(|body| patching::anchor(&body, root)).unwrap_or_default(),
+            anchor: Vector(self.host().and_then(|body| patching::anchor(&body, root)).unwrap_or_default().into()),
+            is_spawned: history.start.as_ref().is_some_and(|start| start.is_from_save),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Decides, for one actor, what comes from a save and what from a scene that a patch may have changed.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -34,10 +35,9 @@ fn load_pose(saved: &schema::Pose) -> Pose {
 }
 
 /// Where the nearest spawned scene above a body is, if there is one under the root.
-pub fn anchor(body: &Gd<Node>, root: &Gd<Node>) -> Vector {
+pub fn anchor(body: &Gd<Node>, root: &Gd<Node>) -> Option<Vec3> {
     let mut above = engine::lineage(body.clone()).take_while(|node| node != root).skip(1);
-    let scene = above.find(|node| is_spawned(node) && has_scene(node));
-    Vector(scene.and_then(|node| engine::locate(node.instance_id())).unwrap_or_default().into())
+    engine::locate(above.find(|node| is_spawned(node) && has_scene(node))?.instance_id())
 }
 
 /// Whether the engine can take all that a saved actor has for its nodes.
@@ -71,12 +71,19 @@ pub struct Merged {
 impl Merged {
     pub fn new(seat: &Seat, actor: &schema::Actor, agent: &schema::Agent, root: &Gd<Node>, nodes: &FoundNodes) -> Self {
         let history = seat.history.with(|history| history.clone());
-        let mut start =
-            history.start.unwrap_or_else(|| Start { settings: Settings::read(seat), pose: None, transform: None });
+        let mut start = history.start.unwrap_or_else(|| Start {
+            settings: Settings::read(seat),
+            pose: None,
+            transform: None,
+            is_from_save: false,
+        });
         let body = seat.host();
-        let is_anchored =
-            |body: &Gd<Node>| Vec3::from(anchor(body, root).0).abs_diff_eq(actor.anchor.0.into(), SAME_PLACE);
-        let is_placed = body.as_ref().is_some_and(|body| !is_spawned(body) && is_anchored(body));
+        start.is_from_save |= actor.is_spawned;
+        // The scene round a body may itself be a spawned enemy. It is then elsewhere, or the body is at its origin.
+        let is_level =
+            |anchor: Vec3| anchor.abs_diff_eq(actor.anchor.0.into(), SAME_PLACE) && !starts_at(&start, anchor);
+        let is_anchored = !start.is_from_save && body.as_ref().and_then(|body| anchor(body, root)).is_none_or(is_level);
+        let is_placed = is_anchored && body.as_ref().is_some_and(|body| !is_spawned(body));
 
         let saved = start.settings.load(&actor.settings, nodes);
         let saved_start = actor.start_settings.as_ref().map_or(saved.clone(), |it| start.settings.load(it, nodes));
@@ -94,13 +101,13 @@ impl Merged {
         let saved_start_pose = actor.start.as_ref().map(load_pose).or(saved_post);
         let (mut new_post, mut offset) = (saved_post.filter(|_| settings.home != saved.home), None);
         if let Some((old, new)) = saved_start_pose.zip(start.pose).filter(|&(old, new)| !is_same_post(old, new)) {
-            let saved_origin = posture.map(|posture| posture.origin());
-            let is_designed =
-                body.is_some_and(|body| is_anchored(&body) && is_designed(&body, &start, saved_origin, nodes));
+            // A game may have restored the transform itself.
+            let is_restored = posture.zip(start.transform).is_some_and(|(posture, start)| posture.has_transform(start));
+            let is_designed = is_anchored && !is_restored && body.is_some_and(|body| is_designed(&body, &start, nodes));
             let has_been_reset = actor.keeps_settings || (actor.start.is_some() && saved_post.is_some());
             if !is_designed {
                 start.pose = Some(old);
-                start.transform = None;
+                start.is_from_save = true;
             } else if !has_been_reset {
                 new_post = saved_post.and(Some(new));
                 let position = if saved_post.is_some() { agent.brain.pose.position.0.into() } else { old.position };
@@ -113,12 +120,12 @@ impl Merged {
         Self { is_switched: settings.is_active != saved.is_active, settings, start, posture, new_post, offset }
     }
 
-    /// Restores what its nodes hold. It runs the game's code.
-    pub fn apply_to_nodes(&self, seat: &Arc<Seat>, actor: &schema::Actor) {
+    /// Restores what its nodes hold. It runs the game's code. `lost_variants` have been warned of already.
+    pub fn apply_to_nodes(&self, seat: &Arc<Seat>, actor: &schema::Actor, lost_variants: &mut HashSet<String>) {
         seat.reset_scripts();
         seat.abandon_queries();
         seat.end_animation();
-        load_variant(seat, actor);
+        load_variant(seat, actor, lost_variants);
         let (max_health, saved_max) = (self.settings.max_health, actor.settings.max_health);
         if let Some(health) = actor.health {
             // As when a game sets `max_health`, the share that is left stays.
@@ -152,16 +159,19 @@ impl Merged {
 }
 
 /// Whether a body started where a designer put it. Otherwise it was spawned, or put there only to be loaded into.
-fn is_designed(body: &Gd<Node>, start: &Start, saved_origin: Option<Vec3>, nodes: &FoundNodes) -> bool {
-    let origin = start.transform.map(|transform| engine::vec3(transform.origin));
-    let is_at = |place: Option<Vec3>| origin.zip(place).is_some_and(|(a, b)| a.abs_diff_eq(b, SAME_PLACE));
+fn is_designed(body: &Gd<Node>, start: &Start, nodes: &FoundNodes) -> bool {
     let parent_origin = body.get_parent().and_then(Spatial::new).and_then(|parent| parent.position());
-    let is_built_in_place = !has_scene(body) && !nodes.is_anonymous(body) && !is_at(parent_origin.or(Some(Vec3::ZERO)));
-    (!is_spawned(body) || is_built_in_place) && !is_at(saved_origin)
+    let is_built_in_place =
+        !has_scene(body) && !nodes.is_anonymous(body) && !starts_at(start, parent_origin.unwrap_or_default());
+    !is_spawned(body) || is_built_in_place
+}
+
+fn starts_at(start: &Start, place: Vec3) -> bool {
+    start.transform.is_some_and(|transform| engine::vec3(transform.origin).abs_diff_eq(place, SAME_PLACE))
 }
 
 /// One that the selector no longer has leaves what it has drawn.
-fn load_variant(seat: &Seat, actor: &schema::Actor) {
+fn load_variant(seat: &Seat, actor: &schema::Actor, lost: &mut HashSet<String>) {
     let index = if actor.variant.is_empty() {
         actor.variant_index
     } else {
@@ -169,9 +179,11 @@ fn load_variant(seat: &Seat, actor: &schema::Actor) {
     };
     if let Some(index) = index {
         seat.set_variant_index(Some(index));
-    } else if let Some((name, selector)) = actor.variant.last().zip(seat.roster(|it| it.node(Part::VariantSelector))) {
+    } else if let Some((name, selector)) = actor.variant.last().zip(seat.roster(|it| it.node(Part::VariantSelector)))
+        && lost.insert(name.clone())
+    {
         let problem = format!(
-            "the save has the variant \"{name}\", which is not in its variants, so it keeps the one that it drew. To retire a variant, leave it in with a weight of 0."
+            "the save has the variant \"{name}\", which is not in its variants, so each guard that had it keeps the one that it drew. To retire a variant, leave it in with a weight of 0."
         );
         report::warning(selector, &problem);
     }

@@ -46,6 +46,8 @@ pub struct Start {
     /// Only for one that has a body.
     pub pose: Option<Pose>,
     pub transform: Option<Transform3D>,
+    /// Whether the pose is from a save, since the body was spawned somewhere else only to be loaded into.
+    pub is_from_save: bool,
 }
 
 /// Chooses each field with `$choose`, from that field of each of the given settings.
@@ -182,7 +184,8 @@ impl Seat {
 
     /// Call it before its first tick.
     pub(in crate::runtime) fn note_start(&self, pose: Option<Pose>) {
-        let start = Start { settings: Settings::read(self), pose, transform: body_transform(self) };
+        let start =
+            Start { settings: Settings::read(self), pose, transform: body_transform(self), is_from_save: false };
         self.history.with(|history| history.start = Some(start));
     }
 }
