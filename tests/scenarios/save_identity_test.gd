@@ -118,6 +118,11 @@ func test_names_of_the_games_own_come_before_places_and_order():
 		var again: Array = cast.call(["Bob", "Ann"])
 		check_eq(Wary.load_state(stage, bytes), OK)
 		check_eq(healths(again), [10.0, 11.0, 13.0, 12.0])
+		await reload()
+		again = cast.call(["Ann", "Cal"])
+		allow_messages('the save has "Bob/Agent", with no such node')
+		check_eq(Wary.load_state(stage, bytes), OK)
+		check_eq(healths(again), [10.0, 11.0, 12.0, 100.0], "Cal stands where Bob did")
 	await both(story)
 
 

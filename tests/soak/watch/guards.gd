@@ -107,7 +107,7 @@ func _is_stuck(guard: Guard, seen: Dictionary) -> bool:
 
 
 func _wants_to_move(guard: Guard, seen: Dictionary) -> bool:
-	if seen.state == Wary.STATE_DISABLED:
+	if seen.state == Wary.STATE_DISABLED or guard.agent.is_stunned():
 		return false
 	# A victim may have been told to wait at a stop for a year.
 	var may_wait := guard.is_victim or guard.is_cut_off

@@ -208,7 +208,8 @@ func _rewind_to(guard, bytes: PackedByteArray):
 
 func _restore(root: Node, bytes: PackedByteArray):
 	var error := Wary.load_state(root, bytes)
-	if error != OK:
+	# Its guards may have been freed, moved or replaced since.
+	if error not in [OK, ERR_DOES_NOT_EXIST, ERR_CANT_RESOLVE]:
 		_game.faulted.emit("a sound save was refused: " + error_string(error))
 
 

@@ -101,7 +101,7 @@ impl Matcher<'_> {
         let named = child_named(parent, name).filter(|_| !is_automatic(name));
         let index = if spawn.count == 1 { 0 } else { spawn.order as usize };
         named
-            .filter(|node| spawn.count == 1 || !has_scene(node) || !self.spawns.has_default_name(node))
+            .filter(|node| spawn.count == 1 || !self.spawns.has_default_name(node))
             .or_else(|| alike.get(index).filter(|_| alike.len() == spawn.count as usize).cloned())
     }
 
@@ -121,7 +121,7 @@ impl Matcher<'_> {
             nodes = children(parent);
             nodes.retain(|node| {
                 build_named(node).is_some_and(|&build| present_traits(node).is_some_and(|it| it.build == build))
-                    && !(has_scene(node) && self.spawns.has_default_name(node))
+                    && !self.spawns.has_default_name(node)
             });
         }
         nodes.retain(|node| !self.named.contains(&(saved_parent, &node.get_name().to_string())));
@@ -136,7 +136,7 @@ impl Matcher<'_> {
     ) -> Result<Vec<(NodeId, Gd<Node>)>, Ambiguity> {
         saved.sort_by_key(|(_, spawn)| spawn.order);
         let saved_names: Vec<_> = saved.iter().map(|(id, _)| self.save.nodes[*id as usize - 1].name.clone()).collect();
-        let saved = Vec::from_iter(saved.into_iter().zip(&saved_names).map(|((id, spawn), name)| {
+        let mut saved = Vec::from_iter(saved.into_iter().zip(&saved_names).map(|((id, spawn), name)| {
             (id, Traits { instance: Some(spawn.instance), name: Some(reassigned(name)), ..self.traits[&id].clone() })
         }));
         let nodes = self.candidates(parent, kind, &saved);
@@ -147,6 +147,13 @@ impl Matcher<'_> {
         let has_several_names =
             [&saved_names, &names].iter().any(|all| all.iter().filter(|name| !is_automatic(name)).count() > 1);
         let is_one_scene = !kind.is_empty() && nodes.iter().all(has_scene);
+
+        let defaults: HashSet<_> = nodes.iter().filter_map(|node| self.spawns.default_name(node)).collect();
+        let was_chosen =
+            |name: &String| !is_automatic(name) && !defaults.contains(name) && (is_one_scene || has_several_names);
+        for ((_, traits), name) in saved.iter_mut().zip(&saved_names) {
+            traits.is_named = !has_automatic || was_chosen(name);
+        }
 
         let mut present = Vec::new();
         for (node, name) in nodes.into_iter().zip(names) {
@@ -162,16 +169,9 @@ impl Matcher<'_> {
                 if kind.is_empty() {
                     traits.build.1 = 0;
                 }
-                present.push((node, Traits { name: is_chosen.then_some(name), ..traits }));
+                present.push((node, Traits { name: is_chosen.then_some(name), is_named: is_chosen, ..traits }));
             }
         }
-        let mut pairing = Pairing { saved, present, pairs: Vec::new() };
-        if !has_automatic {
-            // The game has named them all, so another name is another guard.
-            pairing.pair_by(|it| it.instance);
-            pairing.pair_by(|it| it.name.clone());
-            return Ok(pairing.pairs);
-        }
-        pairing.run(is_one_scene)
+        Pairing::new(saved, present).run(is_one_scene)
     }
 }

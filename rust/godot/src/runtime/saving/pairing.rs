@@ -27,6 +27,8 @@ pub struct Traits {
     pub instance: Option<u64>,
     /// Only if it may be one that the game chose.
     pub name: Option<String>,
+    /// Whether the game surely chose it, so that a node with another name is another guard.
+    pub is_named: bool,
     /// In centimetres: where it was spawned, and where it is.
     pub start: Option<IVec3>,
     pub position: Option<IVec3>,
@@ -94,14 +96,18 @@ fn rank<T>(siblings: &mut [(T, Traits)]) {
 
 /// Siblings of one kind that have actors, and have yet to be paired.
 pub struct Pairing {
-    pub saved: Vec<(NodeId, Traits)>,
-    pub present: Vec<(Gd<Node>, Traits)>,
-    pub pairs: Vec<(NodeId, Gd<Node>)>,
+    saved: Vec<(NodeId, Traits)>,
+    present: Vec<(Gd<Node>, Traits)>,
+    pairs: Vec<(NodeId, Gd<Node>)>,
 }
 
 impl Pairing {
+    pub fn new(saved: Vec<(NodeId, Traits)>, present: Vec<(Gd<Node>, Traits)>) -> Self {
+        Self { saved, present, pairs: Vec::new() }
+    }
+
     /// Pairs, in their order, those that have the same key, if each side has as many of them.
-    pub fn pair_by<K: Hash + Eq>(&mut self, key: impl Fn(&Traits) -> Option<K>) {
+    fn pair_by<K: Hash + Eq>(&mut self, key: impl Fn(&Traits) -> Option<K>) {
         let mut groups = HashMap::<K, (Vec<NodeId>, Vec<Gd<Node>>)>::new();
         for (id, key) in self.saved.iter().filter_map(|(id, traits)| Some((*id, key(traits)?))) {
             groups.entry(key).or_default().0.push(id);
@@ -130,6 +136,8 @@ impl Pairing {
         // Some have lived on since the save, so the rest have been freed or spawned since, and order means nothing.
         let has_survivors = !self.pairs.is_empty();
         self.pair_by(|it| it.name.clone());
+        self.saved.retain(|(_, it)| !it.is_named);
+        self.present.retain(|(_, it)| !it.is_named);
         self.pair_by(|it| Some((it.start?, it.build)));
         self.pair_by(|it| Some((it.position?, it.build)));
         if has_survivors {

@@ -54,7 +54,7 @@ pub struct Spawns {
     descriptions: HashMap<InstanceId, Spawn>,
     instances: HashMap<u64, Gd<Node>>,
     scene_kinds: HashMap<GString, Vec<u32>>,
-    scene_names: HashMap<GString, Option<StringName>>,
+    scene_names: HashMap<GString, Option<String>>,
 }
 
 impl Spawns {
@@ -108,10 +108,15 @@ impl Spawns {
 
     /// Whether a node has the name of its scene's root, which goes to whichever instance is first to ask for it.
     pub fn has_default_name(&mut self, node: &Gd<Node>) -> bool {
-        let name = self
-            .scene_names
-            .entry(node.get_scene_file_path())
-            .or_insert_with_key(|path| Some(try_load::<PackedScene>(path).ok()?.get_state()?.get_node_name(0)));
-        *name == Some(node.get_name())
+        self.default_name(node) == Some(node.get_name().to_string())
+    }
+
+    /// None for a node that has no scene file.
+    pub fn default_name(&mut self, node: &Gd<Node>) -> Option<String> {
+        let path = Some(node.get_scene_file_path()).filter(|path| !path.is_empty())?;
+        let name = self.scene_names.entry(path).or_insert_with_key(|path| {
+            Some(try_load::<PackedScene>(path).ok()?.get_state()?.get_node_name(0).to_string())
+        });
+        name.clone()
     }
 }
