@@ -192,3 +192,25 @@ func test_an_order_ends_in_a_fall_that_never_does():
 	await ticks(5)
 	agent.apply_impulse(Vector3(15, 5, 0))
 	check_eq(await walk(agent, Vector3(-3, 0, 0), 20), Wary.MOVE_STUCK)
+
+
+## With no time in a step, GodotPhysics gives a kinematic body a velocity of NaN.
+func test_a_guard_on_a_platform_survives_a_time_scale_of_zero():
+	var story := func(course):
+		var platform := deck(course, Vector2(0, 0), 6)
+		var drift := func(): platform.position += course.at(Vector2(0.001, 0))
+		get_tree().physics_frame.connect(drift)
+		await finish(course)
+		var all := [course.guard(Vector2(-1, 0.5)), course.guard(Vector2(1, 0.5))]
+		await seconds(1)
+		all[0].move_to(course.at(Vector2(-2.5, 0)))
+		for pause in [1, 2, 3, 10, 11, 12]:
+			Engine.time_scale = 0.0
+			await ticks(pause)
+			Engine.time_scale = 1.0
+			await ticks(7)
+		for agent in all:
+			check_near(course.where(agent).y, 0.0, 0.1)
+			check(agent.get_parent().velocity.is_finite())
+		get_tree().physics_frame.disconnect(drift)
+	await both(story)

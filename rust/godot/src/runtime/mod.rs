@@ -151,6 +151,7 @@ pub fn start(node: &Gd<Node>) {
             lights: Lights::default(),
             monitors: Monitors::new(),
             ticks: 0,
+            was_time_stopped: false,
             _reporter: probe::start_reporter(),
         }));
         RUNTIME.set(Rc::downgrade(&runtime));
@@ -171,6 +172,8 @@ struct Runtime {
     network: Network,
     monitors: Monitors,
     ticks: u64,
+    /// Whether the last tick had no length, as with a `time_scale` of 0.
+    was_time_stopped: bool,
     _reporter: Option<Variant>,
 }
 
@@ -188,6 +191,8 @@ impl Runtime {
         self.worlds.retain(|world| !world.is_empty());
 
         let (delta, rules) = (self.root.get_physics_process_delta_time(), settings::rules());
+        // Such a step leaves GodotPhysics' moving platforms with a velocity of NaN until the next, and riders would take it.
+        let delta = if std::mem::replace(&mut self.was_time_stopped, delta == 0.0) { 0.0 } else { delta };
         let is_paused = self.root.get_tree().is_paused();
         for index in 0..self.worlds.len() {
             if index > 0 {
