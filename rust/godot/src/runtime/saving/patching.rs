@@ -111,7 +111,8 @@ impl Merged {
             } else if !has_been_reset {
                 new_post = saved_post.and(Some(new));
                 let position = if saved_post.is_some() { agent.brain.pose.position.0.into() } else { old.position };
-                if position.distance(old.position) < AT_POST {
+                let is_thrown = saved_post.is_some() && !agent.brain.pose.settled;
+                if position.distance(old.position) < AT_POST && !is_thrown {
                     posture = start.transform.map(Posture::standing).or(posture);
                     offset = Some(new.position - position);
                 }
