@@ -98,6 +98,7 @@ func check_a_chase_is_drawn() -> void:
 
 
 func check_focus() -> void:
+	stage.bake(40)
 	var agents := [stage.guard(Vector2(-8, -8)), stage.guard(Vector2(8, 8))]
 	await press(KEY_F6, true)
 	check(overlay.active and overlay.focus in agents)

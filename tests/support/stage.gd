@@ -11,6 +11,8 @@ var _walls: Array[Rect2] = []
 
 func _init(flat: bool) -> void:
 	is_flat = flat
+	# A guard's seed comes from its path, and automatic names depend on the tests that ran before.
+	name = "Stage"
 
 
 ## An object of this dimension, such as "WaryAgent".
@@ -92,6 +94,7 @@ func character(kind := "CharacterBody") -> Node:
 
 func guard(point: Vector2, settings := {}) -> Node:
 	var agent := make("WaryAgent")
+	agent.name = "Agent"
 	agent.profile = WaryProfile.new()
 	for key in settings:
 		assert(key in agent.profile, "no such setting: " + key)

@@ -61,13 +61,13 @@ func _list_level() -> Array:
 	var stop := {wait_time = 0.1, look_direction = stage.at(Vector2(0, -1)), animation = &"wave"}
 	var small = Vector2.ONE * Stage.SCALE if is_flat else Vector3(1, 4, 1)
 	var smoke := {size = small, round = true, opacity = 0.1}
-	var shade := {opacity = 0.0, overrides_light = true, light_level = 0.1}
+	var shade := {opacity = 0.0, overrides_light = true, light_level = 0.4}
 	return [
 		row("WaryPatrolPath", patrol.bind(5.0, 0.0), route),
 		row("WaryPatrolStop", _patrol_with_a_stop, stop),
 		row("WaryEvidence", clue, {kind = Wary.EVIDENCE_DOOR, active = false}),
 		row("WaryVolume", _volume.bind(Vector2(4, 1)), smoke, {opacity = 0.2}),
-		row("WaryVolume", _volume.bind(AHEAD), {overrides_light = false, light_level = 0.6}, shade),
+		row("WaryVolume", _volume.bind(AHEAD), {overrides_light = false, light_level = 0.9}, shade),
 	]
 
 
