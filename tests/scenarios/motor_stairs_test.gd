@@ -60,8 +60,6 @@ func test_step_height_is_the_limit():
 		for row in [[0.4, 0.38, true], [0.4, 0.6, false], [0.1, 0.2, false], [0.8, 0.7, true]]:
 			var kerb = course.block(3, 5, row[1], row[1])
 			var agent = course.guard(Vector2.ZERO, {step_height = row[0]})
-			# Its seed comes from its path, and an automatic name depends on the tests that ran before.
-			agent.name = "Agent"
 			await ticks(5)
 			var highest := [0.0]
 			var watch := func(): highest[0] = maxf(highest[0], course.where(agent).y)

@@ -224,7 +224,6 @@ func test_a_handler_may_save_and_load():
 func test_a_jump_and_an_order_go_on_in_a_new_level():
 	var story := func(course):
 		var agent = await settled(course.guard(Vector2(4, 0)), course.ledges())
-		agent.name = "Agent"
 		agent.move_to(course.at(Vector2(12, 0)))
 		await until(func(): return course.where(agent).x > 7, 5)
 		var bytes := Wary.save_state(course)
@@ -232,7 +231,6 @@ func test_a_jump_and_an_order_go_on_in_a_new_level():
 			child.free()
 		await ticks(5)
 		agent = course.guard(Vector2.ZERO)
-		agent.name = "Agent"
 		agent.waypoint_graph = course.ledges()
 		check_eq(Wary.load_state(course, bytes), OK)
 		check_eq(agent.get_link_kind(), Wary.LINK_JUMP)

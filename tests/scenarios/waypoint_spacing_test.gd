@@ -124,10 +124,9 @@ func test_shooters_who_come_in_file_settle_in_places_of_their_own():
 	await both(story)
 
 
-## Guards are seeded from their paths, and automatic names depend on the tests that ran before.
+## Guards are seeded from their paths, so these names choose their seeds.
 func _name_all(agents: Array) -> void:
 	for i in agents.size():
-		agents[i].name = "Agent"
 		agents[i].get_parent().name = "Fighter%d" % i
 
 

@@ -17,7 +17,6 @@ func _ready():
 	for index in 5:
 		var start := Vector2(-12 + 3 * index, index % 2 * 3)
 		var agent = guard(start, {attack_style = index % 3, reinforcement_range = 30.0})
-		agent.name = "Agent"
 		agent.movement = Wary.MOVEMENT_NAVMESH
 		if index:
 			agent.patrol_path = route([start, start + Vector2(20, -12), Vector2(0, 12)], 1.0)
