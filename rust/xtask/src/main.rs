@@ -16,6 +16,7 @@ mod process;
 mod project;
 mod soak;
 mod test;
+mod trace;
 
 use std::process::ExitCode;
 
@@ -32,6 +33,8 @@ usage: cargo xtask COMMAND
   soak [SEED]     play an hour of random misuse with 200 agents
   levels [COUNT]  run errands in COUNT generated levels of each kind; in place of
                   COUNT, SUITE SEED [ERRAND [trace]] replays a level or an errand
+  trace record FOLDER, trace compare FOLDER
+                  record seeded runs, or check that they still play the same
   fuzz [READER]   fuzz the ron, save and packet readers for ten minutes each
   bench [FILTER]  time Wary against hand-written GDScript; add --limboai FOLDER
                   for LimboAI too, given its addons/limboai folder";
@@ -51,6 +54,8 @@ fn main() -> ExitCode {
         ["levels"] => levels::run("100"),
         ["levels", count] => levels::run(count),
         ["levels", suite, ref rest @ ..] => levels::replay(suite, rest),
+        ["trace", "record", folder] => trace::record(folder.as_ref()),
+        ["trace", "compare", folder] => trace::compare(folder.as_ref()),
         ["demo"] => demo::run(),
         ["build"] => build::run(),
         ["package"] => package::run(),
