@@ -155,3 +155,27 @@ func test_each_aggression_has_its_own_range_rate_and_nerve():
 				fled_at = maxf(fled_at, ratio)
 		check_eq(fled_at, expected[aggression][2])
 		agent.get_parent().free()
+
+
+## Users' levels depend on these numbers: a change of hash would give their guards other variants.
+func test_a_path_always_gives_the_same_seed():
+	var seeds := {
+		"Guard": 4247498367895446753,
+		"Guard2": -8574839856895294220,
+		"Wächter": -9091981072424629503,
+	}
+	var variants := range(4096).map(func(_index): return variant())
+	var level := Node3D.new()
+	level.name = "Level"
+	(Engine.get_main_loop() as SceneTree).root.add_child(level)
+	for guard_name in seeds:
+		var body := Node3D.new()
+		body.name = guard_name
+		level.add_child(body)
+		var picker := selector(body, variants)
+		picker.name = "Selector"
+		check_eq(str(picker.get_path()), "/root/Level/%s/Selector" % guard_name)
+		var from_path := variants.find(picker.draw())
+		picker.seed = seeds[guard_name]
+		check_eq(from_path, variants.find(picker.draw()))
+	level.free()

@@ -1,49 +1,49 @@
-//! Wary for Godot.
+//! Wary for Godot: the classes that users see, and what connects them to the core.
 //!
-//! `nodes` and `resources` are the classes that users see, and hold no logic. `documents` has the
-//! resources that behaviour is made of. `runtime` ties them all to one simulation per world, and
-//! `engine` makes every physics and navigation call.
+//! Each module uses only those before it: `support`, `engine`, `assets`, `bridge`, `debug`, `scripting`, `signals`,
+//! `save`, `net`, `tick`, `nodes`, `singleton`, `editor`. Modules below `nodes` reach a node by its instance id and
+//! one of the traits in `bridge::node_traits`.
 
-// What only the editor's tools call.
-#![cfg_attr(not(feature = "editor"), allow(dead_code))]
+// Some functions are called only by the editor's tools.
+#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
-mod addon;
-mod check;
-mod documents;
+mod assets;
+mod bridge;
+mod debug;
 #[cfg(feature = "editor")]
 mod editor;
 mod engine;
-mod guarded;
-mod loose;
+mod net;
 mod nodes;
-mod report;
-mod resources;
-mod runtime;
-mod settings;
+mod save;
+mod scripting;
+mod signals;
 mod singleton;
-mod values;
+mod support;
+mod tick;
 
 use godot::init::InitStage;
 use godot::prelude::*;
 
 struct WaryExtension;
 
-// SAFETY: the extension follows the binding's rules for threads and object lifetimes.
+// SAFETY: the extension follows godot-rust's rules for threads and object lifetimes.
 #[gdextension]
 unsafe impl ExtensionLibrary for WaryExtension {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            settings::register();
-            documents::register_formats();
+            support::settings::register();
+            assets::register_formats();
+            scripting::set_context_factory(nodes::new_script_context);
         } else if stage == InitStage::MainLoop {
-            runtime::open_hub();
+            net::create_main_hub();
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         match stage {
-            InitStage::MainLoop => runtime::stop_counting_errors(),
-            InitStage::Scene => documents::unregister_formats(),
+            InitStage::MainLoop => scripting::stop_counting_errors(),
+            InitStage::Scene => assets::unregister_formats(),
             _ => {}
         }
     }

@@ -1,14 +1,16 @@
-//! `cargo xtask lint`: formatters, linters and static types.
+//! `cargo xtask lint` and `cargo xtask format`: formatters, linters, module structure and static types.
 
 use crate::engine::{self, Engine};
 use crate::project::Project;
-use crate::{build, files, paths, process};
+use crate::{build, files, paths, process, structure};
 use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
 const GDTOOLKIT_VERSION: &str = "4.5.0";
+/// The source folders of the crates whose structure is checked.
+const LAYERED_CRATES: &[&str] = &["rust/godot/src"];
 const LIMIT: Duration = Duration::from_secs(120);
 
 /// Runs every check, even after one has failed.
@@ -23,11 +25,12 @@ pub fn run() -> Result<()> {
     };
     if !build::skipped() {
         let cargo = |arguments: &str| process::run(build::cargo()?.args(arguments.split(' ')));
-        check("rustfmt", &|| cargo("fmt --all --check"));
+        check("rustfmt", &|| rustfmt(&["--check"]));
         check("clippy", &|| {
             cargo("clippy --workspace --all-targets --no-default-features --features wary/editor -- -D warnings")
         });
     }
+    check("structure", &|| LAYERED_CRATES.iter().try_for_each(|folder| structure::check(&paths::root().join(folder))));
     check("gdformat", &|| gdtoolkit("gdformat", &["--check"]));
     check("gdlint", &|| gdtoolkit("gdlint", &[]));
     check("static types", &static_types);
@@ -35,15 +38,34 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-fn gdtoolkit(tool: &str, arguments: &[&str]) -> Result<()> {
+/// Formats every Rust file and script.
+pub fn format() -> Result<()> {
+    rustfmt(&[])?;
+    gdtoolkit("gdformat", &[])
+}
+
+/// The files that match a pattern and that git does not ignore, relative to the checkout.
+fn source_files(pattern: &str) -> Result<Vec<String>> {
     let root = paths::root();
     let mut git = Command::new("git");
-    git.current_dir(&root).args(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "*.gd"]);
+    git.current_dir(&root).args(["ls-files", "-z", "--cached", "--others", "--exclude-standard", pattern]);
     let listed = process::output(git, LIMIT)?;
     // Git still lists a file whose deletion is not staged.
-    let scripts = listed.split('\0').filter(|script| root.join(script).is_file());
+    Ok(listed.split('\0').filter(|file| root.join(file).is_file()).map(String::from).collect())
+}
+
+/// Names every file, because `cargo fmt` does not follow a module that is declared inside a macro.
+fn rustfmt(arguments: &[&str]) -> Result<()> {
+    let files = source_files("*.rs")?;
+    process::run(
+        Command::new("rustfmt").current_dir(paths::root()).args(["--edition", "2024"]).args(arguments).args(files),
+    )
+}
+
+fn gdtoolkit(tool: &str, arguments: &[&str]) -> Result<()> {
+    let scripts = source_files("*.gd")?;
     let program = find_tool(tool).context("gdtoolkit is not on PATH and could not be installed")?;
-    process::run(Command::new(program).current_dir(&root).args(arguments).args(scripts))
+    process::run(Command::new(program).current_dir(paths::root()).args(arguments).args(scripts))
 }
 
 /// A gdtoolkit program on `PATH`, else in a virtual environment in the cache.

@@ -15,6 +15,7 @@ mod paths;
 mod process;
 mod project;
 mod soak;
+mod structure;
 mod test;
 mod trace;
 
@@ -28,7 +29,8 @@ usage: cargo xtask COMMAND
   build           complete addons/wary, for the editor and for exported games
   package         build, and zip the addon as dist/wary-VERSION.zip
   editor          open the sample in the editor
-  lint            check formatting, lints and static types
+  lint            check formatting, lints, module structure and static types
+  format          format the Rust and the GDScript
   light           compare light levels with a rendered picture; needs a display
   soak [SEED]     play an hour of random misuse with 200 agents
   levels [COUNT]  run errands in COUNT generated levels of each kind; in place of
@@ -62,6 +64,7 @@ fn main() -> ExitCode {
         ["editor"] => editor::run(),
         ["light"] => light::run(),
         ["lint"] => lint::run(),
+        ["format"] => lint::format(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())

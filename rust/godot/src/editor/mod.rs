@@ -1,12 +1,14 @@
 //! Starts the editor's tools, which are GDScript in the addon's `editor/` folder, with no plugin to enable.
 
+mod preview;
 mod support;
 
 use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::global::push_error;
 use godot::prelude::*;
 
-use crate::addon::{self, MANIFEST};
+use crate::support::addon;
+use crate::support::addon::MANIFEST;
 
 const SCRIPT: &str = "editor/plugin.gd";
 

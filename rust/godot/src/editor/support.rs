@@ -1,13 +1,13 @@
 //! What the editor's scripts ask of the core.
 
 use godot::prelude::*;
-
 use wary_core::Numbered;
 use wary_core::blackboard::{Key, ValueType};
 use wary_core::document::{Class, Type};
 
-use crate::runtime::rehearsal;
-use crate::{documents, report};
+use super::preview;
+use crate::assets::compile_cache;
+use crate::support::report;
 
 /// Scripts reach its functions through `ClassDB.class_call_static()`.
 #[derive(GodotClass)]
@@ -32,7 +32,7 @@ impl WaryEditorSupport {
     /// The first thing that keeps a tree or a chart from running, or an empty string. Nothing is logged.
     #[func]
     fn find_problem(document: Gd<Resource>) -> GString {
-        GString::from(&documents::library::check(&document).err().unwrap_or_default())
+        GString::from(&compile_cache::check(&document).err().unwrap_or_default())
     }
 
     /// The built-in keys, each with its `Wary.VALUE_` type.
@@ -71,28 +71,28 @@ impl WaryEditorSupport {
             .collect()
     }
 
-    /// The guard that an agent, a ready enemy or a perception is part of: its `lead` node, `body`, `profile`, and
+    /// The guard that an agent, a ready-made enemy or a perception is part of: its `lead` node, `body`, `profile`, and
     /// `eye` as `get_eye_transform()` gives it. Empty if it has no body.
     #[func]
     fn describe_guard(part: Gd<Node>) -> VarDictionary {
         let mut description = None;
         // The nodes' own warnings say what is wrong with them.
-        report::catch(|| description = rehearsal::describe(&part));
+        report::catch(|| description = preview::describe(&part));
         description.unwrap_or_default()
     }
 
-    /// Scores all of a query's places for an agent or a ready enemy, as `WaryProbe.inspect()` gives a `query`.
+    /// Scores all of a query's places for an agent or a ready-made enemy, as `WaryProbe.inspect()` gives a `query`.
     /// `target` stands for its target and for the centre of its search. Light is full, and script tests pass.
     #[func]
     fn preview_query(guard: Gd<Node>, query: Gd<Resource>, target: Option<Gd<Node>>) -> VarDictionary {
-        rehearsal::preview_query(&guard, query.instance_id(), target).unwrap_or_default()
+        preview::preview_query(&guard, query.instance_id(), target).unwrap_or_default()
     }
 
-    /// Plays out these agents' and ready enemies' patrols without moving them. `shares` has, for each global position
+    /// Plays out these agents' and ready-made enemies' patrols without moving them. `shares` has, for each global position
     /// in `points`, the share of the time in which any of them sees it. `seconds` is the longest round.
     #[func]
     fn measure_coverage(guards: Array<Gd<Node>>, points: VarArray) -> VarDictionary {
-        let (shares, seconds) = rehearsal::coverage(&Vec::from_iter(guards.iter_shared()), &points).unwrap_or_default();
+        let (shares, seconds) = preview::coverage(&Vec::from_iter(guards.iter_shared()), &points).unwrap_or_default();
         vdict! { "shares" => &PackedFloat32Array::from(shares), "seconds" => seconds }
     }
 }

@@ -1,4 +1,4 @@
-//! Reads and moves an actor's body.
+//! Reads and moves an agent's body.
 
 use glam::Vec3;
 use godot::prelude::*;
@@ -9,38 +9,35 @@ use wary_core::perception::Eye;
 use wary_core::prefetch::prefetch_bytes;
 
 use super::dimension::in_dimension;
-use super::figure::Pivot;
 use super::motor::{Motor, MoveInput};
-use super::{Character, Dimension, Momentum, MotorContext, Rigid, Spatial, figure, find, vec3, vector};
-use crate::check;
-
-/// About which bytes of a `Node3D` and of a `Node2D` a move touches, as starts and lengths. A wrong guess costs only time.
-const HOT_BYTES: [[(usize, usize); 2]; 2] = [[(0x1f0, 8), (0x3b0, 0xe0)], [(0x1f0, 8), (0x3b0, 0x180)]];
+use super::pivot::Pivot;
+use super::{Character, Dimension, Momentum, MotorContext, Rigid, Spatial, find, shape, vec3, vector};
+use crate::support::check;
 
 /// How a body can be moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BodyKind {
-    /// By sweeping.
+    /// A character body, moved by `move_and_slide()`.
     Character,
     /// A character that would fall through every floor.
     ShapelessCharacter,
-    /// Only by forces.
+    /// A rigid body, moved only by impulses.
     Rigid,
-    /// By placing.
+    /// Any other node, moved by setting its transform.
     Plain,
 }
 
-/// The node that an actor looks from.
+/// The node that an agent looks from.
 struct EyeNode {
     node: Spatial,
-    /// Whether its local origin is the body's, where an eye has not been placed.
+    /// Whether it is a child of the body or the agent node, so that a local position of zero means "at head height".
     is_on_body: bool,
 }
 
 /// A node that turns in place of a body which stays upright.
-struct Swivel {
+struct TurningNode {
     node: Spatial,
-    /// Whether the eye is left behind by it, and so takes its direction from the heading.
+    /// Whether the eye is outside this node's branch, and so must take its direction from the heading.
     leaves_eye: bool,
     /// The sprites that are mirrored while the heading is to the body's left.
     sprites: Vec<InstanceId>,
@@ -48,33 +45,33 @@ struct Swivel {
 
 pub struct Body {
     node: Spatial,
-    /// Only while an agent moves it.
+    /// None unless an agent moves the body.
     motor: Option<Motor>,
-    /// What the last motion asked, apart from its offset and turn.
+    /// The last motion. Extrapolated steps reuse all but its offset and turn.
     input: MoveInput,
     eye: Option<Box<EyeNode>>,
-    swivel: Option<Box<Swivel>>,
-    /// Along which way of its Z axis the body faces.
+    turning_node: Option<Box<TurningNode>>,
+    /// 1 if the body faces along +Z, and -1 for -Z.
     front: f32,
     figure: Figure,
     pivot: Pivot,
     has_shape: bool,
     /// As last read or written: the body's origin, and the basis of what turns.
     transform: Transform3D,
-    /// The basis with the heading taken out. Turning from it, not by steps, lets no error build up.
+    /// The basis without the heading. Turning from this, rather than incrementally, avoids accumulating error.
     upright: Option<Basis>,
     heading: Vec3,
     /// The forward and up of an eye that turns with the body, until it next turns.
-    gaze: Option<(Vec3, Vec3)>,
+    view: Option<(Vec3, Vec3)>,
     /// The address of a child, only to prefetch.
     child: usize,
 }
 
 impl Body {
-    /// With the eye comes whether it is a child of the body or of the agent.
+    /// `eye` is the perception node, and whether it is a child of the body or of the agent node.
     pub fn new(node: Spatial, eye: Option<(Spatial, bool)>, use_model_front: bool, is_side_on: bool) -> Self {
-        let (front, measured) = (if use_model_front { 1.0 } else { -1.0 }, figure::measure(&node, is_side_on));
-        let figure = measured.unwrap_or_else(|| figure::usual(node.dimension(), is_side_on));
+        let front = if use_model_front { 1.0 } else { -1.0 };
+        let (figure, pivot, has_shape) = shape::measure_with_pivot(&node, is_side_on);
         Self {
             motor: None,
             input: MoveInput {
@@ -85,32 +82,35 @@ impl Body {
                 is_distant: false,
             },
             eye: eye.map(|(node, is_on_body)| Box::new(EyeNode { node, is_on_body })),
-            swivel: None,
+            turning_node: None,
             front,
             heading: Vec3::Z * front,
-            gaze: None,
+            view: None,
             child: 0,
             figure,
-            pivot: Pivot::measure(&node, &figure),
-            has_shape: measured.is_some(),
+            pivot,
+            has_shape,
             transform: Transform3D::IDENTITY,
             upright: None,
             node,
         }
     }
 
-    /// Makes a placed eye a body of its own, with no size. For an eye whose parent may be a whole level.
+    /// Uses an offset eye as the body, with no size. This is for a perception node whose parent may be a whole level.
     pub fn shrink_to_eye(&mut self) {
         let is_placed = |eye: &EyeNode| !eye.is_on_body || eye.node.local_transform().origin != Vector3::ZERO;
         if let Some(eye) = self.eye.as_mut().filter(|eye| is_placed(eye)) {
             eye.is_on_body = false;
-            (self.node, self.figure, self.pivot) = (eye.node.clone(), Figure::disc(0.0), Pivot::default());
+            self.node = eye.node.clone();
+            self.figure = Figure::disc(0.0);
+            self.pivot = Pivot::default();
         }
     }
 
-    /// Turns another node from now on, and if `flips` mirrors the body's sprites.
-    pub fn keep_upright(&mut self, swivel: Spatial, flips: bool) {
-        let (body, turning) = (self.node.node(), swivel.node());
+    /// Turns another node in place of the body. With `flips`, the body's sprites are mirrored to match.
+    pub fn keep_upright(&mut self, turning_node: Spatial, flips: bool) {
+        let body = self.node.node();
+        let turning = turning_node.node();
         let suffix = self.node.dimension().suffix();
         let classes = ["Sprite", "AnimatedSprite"].into_iter().filter(|_| flips);
         let found =
@@ -119,28 +119,26 @@ impl Body {
         let sprites =
             sprites.filter(|sprite| !turning.is_ancestor_of(sprite)).map(|sprite| sprite.instance_id()).collect();
         let leaves_eye = self.eye.as_ref().is_some_and(|eye| !turning.is_ancestor_of(&eye.node.node()));
-        self.swivel = Some(Box::new(Swivel { node: swivel, leaves_eye, sprites }));
+        self.turning_node = Some(Box::new(TurningNode { node: turning_node, leaves_eye, sprites }));
     }
 
     pub fn id(&self) -> InstanceId {
         self.node.id()
     }
 
-    /// Names a child of the body, which the engine visits whenever the body moves.
-    pub fn carry(&mut self, child: &Gd<Node>) {
+    /// Records a child of the body to prefetch, since the engine visits it whenever the body moves.
+    pub fn set_child(&mut self, child: &Gd<Node>) {
         self.child = child.obj_sys().addr();
     }
 
-    /// Starts to fetch the engine's side of the body.
+    /// Prefetches the first cache line of the body's engine object and its child's. The rest of their layout is private.
     pub fn prefetch(&self) {
-        for (start, length) in HOT_BYTES[self.node.dimension() as usize] {
-            for node in [self.node.address(), self.child] {
-                prefetch_bytes(std::ptr::without_provenance(node + start), length);
-            }
+        for address in [self.node.address(), self.child] {
+            prefetch_bytes(std::ptr::without_provenance(address), 1);
         }
     }
 
-    /// As [`Self::prefetch`], for a body that is about to be moved.
+    /// Like [`Self::prefetch`], for a body that is about to be moved.
     pub fn prefetch_motor(&self) {
         self.prefetch();
         if let Some(motor) = &self.motor {
@@ -153,16 +151,16 @@ impl Body {
     }
 
     pub fn kind(&self) -> BodyKind {
-        let is_loose = Rigid::new(self.node.node()).is_some_and(|body| !body.is_frozen());
+        let is_simulated = Rigid::new(self.node.node()).is_some_and(|body| !body.is_frozen());
         match Character::new(self.node.node()) {
             Some(_) if !self.has_shape => BodyKind::ShapelessCharacter,
             Some(_) => BodyKind::Character,
-            None if is_loose => BodyKind::Rigid,
+            None if is_simulated => BodyKind::Rigid,
             None => BodyKind::Plain,
         }
     }
 
-    /// The layers that the body stands on, if it says.
+    /// The body's collision mask, unless it has none.
     pub fn floor_mask(&self) -> Option<u32> {
         in_dimension!(
             self.node.dimension(),
@@ -179,12 +177,13 @@ impl Body {
     pub fn pose(&mut self) -> Option<Pose> {
         let mut transform = self.node.transform()?;
         let position = self.pivot.position(&transform);
-        if let Some(turned) = self.swivel.as_ref().and_then(|swivel| swivel.node.transform()) {
+        if let Some(turned) = self.turning_node.as_ref().and_then(|turning_node| turning_node.node.transform()) {
             transform.basis = turned.basis;
         }
         if transform.basis != self.transform.basis {
             self.heading = (vec3(transform.basis.col_c()) * self.front).with_y(0.0).normalize_or(Vec3::NEG_Z);
-            (self.upright, self.gaze) = (None, None);
+            self.upright = None;
+            self.view = None;
         }
         self.transform = transform;
         let settled = self.momentum().is_none_or(|momentum| momentum.is_settled());
@@ -194,7 +193,7 @@ impl Body {
     /// The eye, given the pose last read.
     pub fn eye(&mut self) -> Eye {
         let at_head = vec3(self.transform.origin) + self.figure.eye();
-        let gaze_of = |basis: Basis| {
+        let view_of = |basis: Basis| {
             let forward = (vec3(basis.col_c()) * self.front).normalize_or(Vec3::NEG_Z);
             let up = vec3(basis.col_b()).reject_from_normalized(forward).try_normalize();
             (forward, up.unwrap_or_else(|| forward.any_orthonormal_vector()))
@@ -203,18 +202,18 @@ impl Body {
             Some((eye, Transform3D { basis, origin })) => {
                 let is_placed = check::is_usable(vec3(origin))
                     && !(eye.is_on_body && origin.distance_to(self.transform.origin) < 0.001);
-                let is_left = self.swivel.as_ref().is_some_and(|swivel| swivel.leaves_eye);
+                let is_left = self.turning_node.as_ref().is_some_and(|turning_node| turning_node.leaves_eye);
                 (
                     if is_placed { vec3(origin) } else { at_head },
-                    gaze_of(if is_left { self.transform.basis } else { basis }),
+                    view_of(if is_left { self.transform.basis } else { basis }),
                 )
             }
-            None => (at_head, *self.gaze.get_or_insert_with(|| gaze_of(self.transform.basis))),
+            None => (at_head, *self.view.get_or_insert_with(|| view_of(self.transform.basis))),
         };
         Eye { position, forward, up }
     }
 
-    /// Gives it a motor. With no `momentum`, it goes on at the velocity that it has.
+    /// Creates the body's motor. With no `momentum`, the body keeps its current velocity.
     pub fn start_motor(&mut self, setup: &Setup, momentum: Option<Momentum>) {
         let own =
             || Momentum::steady(Character::new(self.node.node()).and_then(|body| body.velocity()).unwrap_or_default());
@@ -237,14 +236,14 @@ impl Body {
         }
     }
 
-    /// Walks on by `offset` with no turn, or with none stands. It may run the game's code.
-    pub fn coast(&mut self, offset: Vec3, context: &mut MotorContext) {
+    /// Repeats the last motion with this offset and no turn. Zero stands still. It may run the game's code.
+    pub fn extrapolate(&mut self, offset: Vec3, context: &mut MotorContext) {
         if let Some(motor) = &mut self.motor {
             motor.drive(&self.node, MoveInput { offset, basis: None, gait: Gait::Walk, ..self.input }, context);
         }
     }
 
-    /// Carries a motion out. It may run the game's code.
+    /// Applies a motion from the core. It may run the game's code.
     pub fn apply(&mut self, Motion { offset, heading, gait, is_distant, passes }: Motion, context: &mut MotorContext) {
         self.input = MoveInput { offset, basis: self.turn(heading), gait, passes, is_distant };
         if let Some(motor) = &mut self.motor {
@@ -252,7 +251,7 @@ impl Body {
         }
     }
 
-    /// Turns it from the pose last read. Returns the basis that the body needs, unless another node has turned instead.
+    /// Turns from the pose last read. Returns the body's new basis, unless another node has turned instead.
     fn turn(&mut self, heading: Vec3) -> Option<Basis> {
         if heading.dot(self.heading) >= 0.999_999 {
             return None;
@@ -261,21 +260,21 @@ impl Body {
             *self.upright.get_or_insert_with(|| snapped(yaw(self.heading).transposed() * self.transform.basis));
         self.transform.basis = yaw(heading) * upright;
         self.heading = heading.with_y(0.0).normalize();
-        self.gaze = None;
-        let Some(swivel) = &self.swivel else { return Some(self.transform.basis) };
-        swivel.node.set_transform(Transform3D { basis: self.transform.basis, ..swivel.node.transform()? });
+        self.view = None;
+        let Some(turning_node) = &self.turning_node else { return Some(self.transform.basis) };
+        turning_node.node.set_transform(Transform3D { basis: self.transform.basis, ..turning_node.node.transform()? });
         self.flip_sprites();
         None
     }
 
-    /// Puts the body where its authority has it, and returns its velocity. It may run the game's code.
+    /// Moves a proxy's body to the authority's pose, and returns its velocity. It may run the game's code.
     pub fn follow(&mut self, wanted: Option<Pose>, was_moving: bool, delta: f32) -> Option<Vec3> {
         let pose = self.is_in_world().then(|| self.pose())??;
         let Pose { position, heading, .. } = wanted.unwrap_or(pose);
         let offset = Some(position - pose.position).filter(|offset| offset.length() > 1e-4).unwrap_or_default();
-        // One that has been put somewhere else has no speed to animate.
-        let is_put = offset.length() > 100.0 * delta;
-        let velocity = if is_put { Vec3::ZERO } else { offset / delta };
+        // A teleported body has no speed to animate.
+        let is_teleport = offset.length() > 100.0 * delta;
+        let velocity = if is_teleport { Vec3::ZERO } else { offset / delta };
         if was_moving || offset != Vec3::ZERO || heading != pose.heading {
             if let Some(character) = Character::new(self.node.node()) {
                 character.set_velocity(velocity);
@@ -283,23 +282,24 @@ impl Body {
             let basis = self.turn(heading);
             self.node.set_transform(self.pivot.turn(self.node.transform()?, basis).translated(vector(offset)));
         }
-        if is_put {
-            self.node.forget_motion();
+        if is_teleport {
+            self.node.reset_interpolation();
         }
         Some(velocity)
     }
 
     /// Mirrors the sprites if the heading is to the left. It may run the game's code.
     pub fn flip_sprites(&self) {
-        let Some((swivel, Transform3D { basis, .. })) =
-            self.swivel.as_ref().and_then(|it| Some((it, self.node.transform()?)))
+        let Some((turning_node, Transform3D { basis, .. })) =
+            self.turning_node.as_ref().and_then(|it| Some((it, self.node.transform()?)))
         else {
             return;
         };
         let right = if self.node.dimension() == Dimension::Two { basis.col_c() * self.front } else { basis.col_a() };
         let lean = vec3(right).normalize_or_zero().dot(self.heading);
         // Going straight up or down the screen keeps the side.
-        for mut sprite in swivel.sprites.iter().filter(|_| lean.abs() > 0.1).filter_map(|&sprite| find::<Node>(sprite))
+        for mut sprite in
+            turning_node.sprites.iter().filter(|_| lean.abs() > 0.1).filter_map(|&sprite| find::<Node>(sprite))
         {
             sprite.set("flip_h", &(lean < 0.0).to_variant());
         }
@@ -312,7 +312,7 @@ pub fn eye_transform(eye: Eye) -> Transform3D {
     Transform3D::new(Basis::from_cols(right, up, back), vector(eye.position))
 }
 
-/// Without the rounding of the turn that was taken out, so that a loaded body turns exactly as the saved one did.
+/// Snaps near-integer entries, so that a loaded body turns exactly as the saved one did.
 fn snapped(basis: Basis) -> Basis {
     let snap = |number: f32| if (number - number.round()).abs() < 1e-5 { number.round() } else { number };
     Basis { rows: basis.rows.map(|row| Vector3::from_array(row.to_array().map(snap))) }

@@ -9,20 +9,20 @@ use godot::prelude::*;
 use wary_core::body::Figure;
 
 use super::dimension::either;
-use super::{Dimension, Point, Twin, direct, find, vec3, vector};
+use super::{ByDimension, Dimension, EngineVector, direct, find, vec3, vector};
 
-/// How many places to each side a body that has caught on a corner tries.
+/// How many sideways offsets a body tries, on each side, when it is caught on a corner.
 const NUDGES: u32 = 6;
 /// Lets a floor be exactly as steep as `floor_max_angle`, as the engine does.
 const ANGLE_SLACK: f32 = 0.01;
 
 /// Unless a method says otherwise, the body must not have been freed.
 #[derive(Clone)]
-pub struct Character(Twin<Gd<CharacterBody3D>, Gd<CharacterBody2D>>);
+pub struct Character(ByDimension<Gd<CharacterBody3D>, Gd<CharacterBody2D>>);
 
 impl Character {
     pub fn new(node: Gd<Node>) -> Option<Self> {
-        node.try_cast().map(Twin::Three).or_else(|node| node.try_cast().map(Twin::Two)).ok().map(Self)
+        node.try_cast().map(ByDimension::Three).or_else(|node| node.try_cast().map(ByDimension::Two)).ok().map(Self)
     }
 
     pub(super) fn is_grounded(&self) -> bool {
@@ -31,7 +31,7 @@ impl Character {
 
     /// Whether it is a 2D body whose mode says that it is seen from the side.
     pub fn may_be_side_on(&self) -> bool {
-        matches!(self.0, Twin::Two(_)) && self.is_grounded()
+        matches!(self.0, ByDimension::Two(_)) && self.is_grounded()
     }
 
     pub(super) fn rid(&self) -> Rid {
@@ -56,7 +56,7 @@ impl Character {
 
     /// 0 along each axis that is locked, and otherwise 1.
     pub(super) fn free_axes(&self) -> Vec3 {
-        let Twin::Three(body) = &self.0 else { return Vec3::ONE };
+        let ByDimension::Three(body) = &self.0 else { return Vec3::ONE };
         [BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z]
             .map(|axis| f32::from(!body.get_axis_lock(axis)))
             .into()
@@ -111,10 +111,11 @@ impl Character {
         either!(&mut self.0, body => body.move_and_slide())
     }
 
-    /// Stands it on what is within `distance` below, however steep. Returns whether there was anything.
+    /// Snaps the body to any surface within `distance` below, however steep. Returns whether there was one.
     pub(super) fn snap_down(&mut self, distance: f32) -> bool {
         either!(&mut self.0, body => {
-            let (length, angle) = (body.get_floor_snap_length(), body.get_floor_max_angle());
+            let length = body.get_floor_snap_length();
+            let angle = body.get_floor_max_angle();
             body.set_floor_snap_length(distance * Vector::units());
             body.set_floor_max_angle(89_f32.to_radians());
             body.apply_floor_snap();
@@ -145,11 +146,12 @@ impl Character {
 
     /// Eases a 2D body sideways past a corner that it has caught squarely, as a box does in a doorway.
     pub(super) fn round_corner(&mut self, velocity: Vec3, radius: f32) {
-        let Twin::Two(body) = &mut self.0 else { return };
+        let ByDimension::Two(body) = &mut self.0 else { return };
         let step = vector::<Vector2>(velocity) * body.get_physics_process_delta_time() as f32;
         let Some(wall) = body.get_last_slide_collision().map(|hit| hit.get_normal()) else { return };
         if body.get_position_delta().dot(step) < 0.5 * step.length_squared() {
-            let (from, onward) = (body.get_global_transform(), -wall * step.length());
+            let from = body.get_global_transform();
+            let onward = -wall * step.length();
             let nudge = wall.orthogonal() * radius * Vector2::units() / NUDGES as f32;
             let mut sidesteps = (1..=NUDGES).flat_map(|count| [1.0, -1.0].map(|side| nudge * side * count as f32));
             if let Some(aside) = sidesteps.find(|&aside| !body.test_move(from.translated(aside), onward)) {
@@ -163,12 +165,14 @@ impl Character {
 pub fn default_collider(dimension: Dimension) -> Gd<Node> {
     let Figure { height, radius, .. } = Figure::default();
     if dimension == Dimension::Two {
-        let (mut collider, mut circle) = (CollisionShape2D::new_alloc(), CircleShape2D::new_gd());
+        let mut collider = CollisionShape2D::new_alloc();
+        let mut circle = CircleShape2D::new_gd();
         circle.set_radius(radius * Vector2::units());
         collider.set_shape(&circle);
         return collider.upcast();
     }
-    let (mut collider, mut capsule) = (CollisionShape3D::new_alloc(), CapsuleShape3D::new_gd());
+    let mut collider = CollisionShape3D::new_alloc();
+    let mut capsule = CapsuleShape3D::new_gd();
     capsule.set_radius(radius);
     capsule.set_height(height);
     collider.set_shape(&capsule);

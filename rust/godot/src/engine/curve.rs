@@ -6,11 +6,11 @@ use wary_core::patrol::Stop;
 use super::dimension::in_dimension;
 use super::{Spatial, vec3};
 
-/// The length of the straight pieces that stand for a bend, and the most of them between two stops.
-const PIECE: f32 = 1.0;
-const MOST_PIECES: f32 = 256.0;
+/// The length of the segments that approximate a bend, and the most segments between two stops.
+const SEGMENT_LENGTH: f32 = 1.0;
+const MAX_SEGMENTS: f32 = 256.0;
 
-/// A stop, in world space, for each point of a path's curve. Only its place and bends are filled in.
+/// A stop, in world space, for each point of a path's curve. Only its position and bends are filled in.
 pub fn stops_of_curve(path: &Spatial) -> Vec<Stop> {
     // Each point with its handles: the one that arrives, and the one that leaves.
     let found = in_dimension!(path.dimension(), {
@@ -21,14 +21,16 @@ pub fn stops_of_curve(path: &Spatial) -> Vec<Stop> {
             (points, curve.get("closed").booleanize())
         })
     });
-    let ((points, is_closed), to_world) = (found.unwrap_or_default(), path.converter(false));
+    let (points, is_closed) = found.unwrap_or_default();
+    let to_world = path.converter(false);
     let stop = |index: usize| {
         let next = (index + 1) % points.len();
-        let ([start, _, leaving], [end, arriving, _]) = (points[index], points[next]);
+        let [start, _, leaving] = points[index];
+        let [end, arriving, _] = points[next];
         let is_bent = (leaving, arriving) != (Vec3::ZERO, Vec3::ZERO) && (next > 0 || is_closed);
         let [a, b, c, d] = [start, start + leaving, end + arriving, end].map(&to_world);
         let length = (a.distance(b) + b.distance(c) + c.distance(d) + a.distance(d)) / 2.0;
-        let pieces = if is_bent { (length / PIECE).ceil().min(MOST_PIECES) } else { 1.0 };
+        let pieces = if is_bent { (length / SEGMENT_LENGTH).ceil().min(MAX_SEGMENTS) } else { 1.0 };
         let bezier = |t: f32| a.lerp(b, t).lerp(b.lerp(c, t), t).lerp(b.lerp(c, t).lerp(c.lerp(d, t), t), t);
         Stop {
             position: a,

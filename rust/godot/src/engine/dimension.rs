@@ -5,7 +5,7 @@
 use glam::Vec3;
 use godot::prelude::*;
 
-use crate::settings;
+use crate::support::settings;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dimension {
@@ -15,12 +15,12 @@ pub enum Dimension {
 }
 
 impl Dimension {
-    /// None for a node that has no place.
+    /// None for a node that is neither 2D nor 3D.
     pub fn of(node: &Gd<Node>) -> Option<Self> {
         super::Spatial::new(node.clone()).map(|node| node.dimension())
     }
 
-    /// The end of its classes' names.
+    /// The suffix of this dimension's class names.
     pub fn suffix(self) -> &'static str {
         if self == Self::Two { "2D" } else { "3D" }
     }
@@ -36,12 +36,12 @@ impl Dimension {
     }
 
     /// One of the core's transforms, for a class that serves both dimensions.
-    pub fn frame(self, transform: Transform3D) -> Variant {
+    pub fn transform_variant(self, transform: Transform3D) -> Variant {
         if self == Self::Two { Transform2D::from_core(transform).to_variant() } else { transform.to_variant() }
     }
 
     /// Positions as a packed array, for a class that serves both dimensions.
-    pub fn line(self, points: &[Vec3]) -> Variant {
+    pub fn packed_points(self, points: &[Vec3]) -> Variant {
         in_dimension!(self, points.iter().copied().map(vector::<Vector>).collect::<PackedArray<Vector>>().to_variant())
     }
 
@@ -51,23 +51,23 @@ impl Dimension {
     }
 }
 
-/// One of two things that have the same methods.
+/// A 3D value or its 2D counterpart, which has methods of the same names.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Twin<A, B> {
+pub enum ByDimension<A, B> {
     Three(A),
     Two(B),
 }
 
-/// Runs the same code on either twin, with the names of [`three`] or [`two`] in scope.
+/// Runs the same code on either variant of a [`ByDimension`], with the names of [`three`] or [`two`] in scope.
 macro_rules! either {
     ($twin:expr, $inner:pat => $body:expr) => {
         match $twin {
-            $crate::engine::Twin::Three($inner) => {
+            $crate::engine::ByDimension::Three($inner) => {
                 #[allow(unused_imports)]
                 use $crate::engine::dimension::three::*;
                 $body
             }
-            $crate::engine::Twin::Two($inner) => {
+            $crate::engine::ByDimension::Two($inner) => {
                 #[allow(unused_imports)]
                 use $crate::engine::dimension::two::*;
                 $body
@@ -80,8 +80,8 @@ pub(super) use either;
 /// Runs the same code with the names of [`three`] or of [`two`] in scope.
 macro_rules! in_dimension {
     ($dimension:expr, $body:expr) => {{
-        use $crate::engine::{Dimension, Twin};
-        let twin = if $dimension == Dimension::Two { Twin::Two(()) } else { Twin::Three(()) };
+        use $crate::engine::{Dimension, ByDimension};
+        let twin = if $dimension == Dimension::Two { ByDimension::Two(()) } else { ByDimension::Three(()) };
         $crate::engine::dimension::either!(twin, () => $body)
     }};
 }
@@ -107,13 +107,13 @@ macro_rules! names {
                     [<NavigationPathQueryResult $n D>] as PathResult,
                     [<NavigationRegion $n D>] as NavigationRegion,
                     [<NavigationServer $n D>] as NavigationServer,
-                    [<Node $n D>] as Placed,
+                    [<Node $n D>] as SpatialNode,
                     [<Path $n D>] as Path,
                     [<PhysicsBody $n D>] as PhysicsBody,
                     [<PhysicsRayQueryParameters $n D>] as RayQuery,
                 };
 
-                pub use super::Twin::$variant as Own;
+                pub use super::ByDimension::$variant as ThisDimension;
             }
         }
     };
@@ -122,10 +122,10 @@ names!(three, Three, 3);
 names!(two, Two, 2);
 
 /// One of the engine's vectors.
-pub trait Point: Copy {
+pub trait EngineVector: Copy {
     const DIMENSION: Dimension;
     /// How many of its units make a metre by default.
-    const USUAL_UNITS: f32;
+    const DEFAULT_UNITS: f32;
 
     /// On the core's axes, at the same length.
     fn to_axes(self) -> Vec3;
@@ -134,9 +134,9 @@ pub trait Point: Copy {
     fn units() -> f32;
 }
 
-impl Point for Vector3 {
+impl EngineVector for Vector3 {
     const DIMENSION: Dimension = Dimension::Three;
-    const USUAL_UNITS: f32 = 1.0;
+    const DEFAULT_UNITS: f32 = 1.0;
 
     fn to_axes(self) -> Vec3 {
         Vec3::new(self.x, self.y, self.z)
@@ -151,9 +151,9 @@ impl Point for Vector3 {
     }
 }
 
-impl Point for Vector2 {
+impl EngineVector for Vector2 {
     const DIMENSION: Dimension = Dimension::Two;
-    const USUAL_UNITS: f32 = 32.0;
+    const DEFAULT_UNITS: f32 = settings::DEFAULT_PIXELS_PER_METER;
 
     fn to_axes(self) -> Vec3 {
         Vec3::new(self.x, 0.0, self.y)
@@ -169,27 +169,27 @@ impl Point for Vector2 {
 }
 
 /// A position or a velocity, for the core.
-pub fn vec3<P: Point>(vector: P) -> Vec3 {
+pub fn vec3<P: EngineVector>(vector: P) -> Vec3 {
     vector.to_axes() / P::units()
 }
 
 /// A position or a velocity, for the engine.
-pub fn vector<P: Point>(vector: Vec3) -> P {
+pub fn vector<P: EngineVector>(vector: Vec3) -> P {
     P::from_axes(vector * P::units())
 }
 
 /// A unit vector for the engine, which stays one if it loses an axis.
-pub fn direction<P: Point>(direction: Vec3) -> P {
+pub fn direction<P: EngineVector>(direction: Vec3) -> P {
     P::from_axes(P::from_axes(direction).to_axes().normalize_or_zero())
 }
 
 /// One of the engine's transforms. To the core, each faces along -Z with Y up; in 2D that is its own +X.
-pub trait Frame {
+pub trait EngineTransform {
     fn to_core(self) -> Transform3D;
     fn from_core(transform: Transform3D) -> Self;
 }
 
-impl Frame for Transform3D {
+impl EngineTransform for Transform3D {
     fn to_core(self) -> Transform3D {
         self
     }
@@ -199,7 +199,7 @@ impl Frame for Transform3D {
     }
 }
 
-impl Frame for Transform2D {
+impl EngineTransform for Transform2D {
     fn to_core(self) -> Transform3D {
         let [ahead, right] = [self.a, self.b].map(|axis| Vector3::from_axes(axis.to_axes()));
         Transform3D::new(Basis::from_cols(right, Vector3::UP, -ahead), vector(vec3(self.origin)))

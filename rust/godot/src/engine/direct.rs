@@ -1,8 +1,7 @@
-//! The engine calls that a crowd makes thousands of times a tick, made without the binding.
+//! The engine calls that a crowd makes thousands of times a tick, made through the raw GDExtension interface.
 //!
-//! The binding takes a global lock and looks up a class name for every call, to have an error
-//! message ready, and that costs as much as these calls do. Each here still checks that its object
-//! is alive.
+//! godot-rust takes a global lock and looks up a class name for every call, to have an error message ready, which costs
+//! as much as these calls do. Each function here still checks that its object is alive.
 
 use std::ffi::CStr;
 use std::ptr::{from_mut, from_ref};
@@ -14,7 +13,9 @@ use godot::classes::{
     PhysicsShapeQueryParameters3D,
 };
 use godot::prelude::*;
-use godot::sys::{self, GodotFfi};
+use godot::sys::{
+    GodotFfi, {self},
+};
 
 pub struct Method(sys::GDExtensionMethodBindPtr);
 
@@ -25,7 +26,8 @@ unsafe impl Sync for Method {}
 impl Method {
     /// The hash stands for the signature, which the engine keeps working in all later versions.
     fn new(class: &str, name: &str, hash: i64) -> Self {
-        let (class, name) = (StringName::from(class), StringName::from(name));
+        let class = StringName::from(class);
+        let name = StringName::from(name);
         // SAFETY: both names outlive the call.
         let bind = unsafe { sys::interface_fn!(classdb_get_method_bind)(class.string_sys(), name.string_sys(), hash) };
         assert!(!bind.is_null(), "this Godot has no {class}.{name}");
@@ -36,7 +38,8 @@ impl Method {
     /// The object must be of the method's class, and `A` and `R` laid out as its one argument, if
     /// it has one, and its result.
     unsafe fn call<A, R: Default>(&self, object: sys::GDExtensionObjectPtr, argument: &A) -> R {
-        let (arguments, mut result) = ([from_ref(argument).cast()], R::default());
+        let arguments = [from_ref(argument).cast()];
+        let mut result = R::default();
         unsafe {
             sys::interface_fn!(object_method_bind_ptrcall)(
                 self.0,
@@ -55,11 +58,11 @@ fn alive(id: InstanceId) -> Option<sys::GDExtensionObjectPtr> {
     (!object.is_null()).then_some(object)
 }
 
-/// The class of the nodes that have a place in one dimension, with its types and methods.
+/// `Node3D` or `Node2D`, with the types and methods of its dimension.
 ///
 /// # Safety
 /// The methods must be this class's, or its queries', state's and collider's, and take and give these types.
-pub unsafe trait Placed: GodotClass {
+pub unsafe trait DirectNode: GodotClass {
     type Transform: Default;
     type Vector;
     type State: GodotClass;
@@ -103,7 +106,7 @@ impl Methods {
 }
 
 // SAFETY: these are the 3D classes' methods and types.
-unsafe impl Placed for Node3D {
+unsafe impl DirectNode for Node3D {
     type Transform = Transform3D;
     type Vector = Vector3;
     type State = PhysicsDirectSpaceState3D;
@@ -120,7 +123,7 @@ unsafe impl Placed for Node3D {
 }
 
 // SAFETY: these are the 2D classes' methods and types.
-unsafe impl Placed for Node2D {
+unsafe impl DirectNode for Node2D {
     type Transform = Transform2D;
     type Vector = Vector2;
     type State = PhysicsDirectSpaceState2D;
@@ -137,13 +140,13 @@ unsafe impl Placed for Node2D {
 }
 
 /// None if the node has been freed.
-pub fn global_transform<T: Placed>(node: &Gd<T>) -> Option<T::Transform> {
+pub fn global_transform<T: DirectNode>(node: &Gd<T>) -> Option<T::Transform> {
     // SAFETY: the object is alive, and the result is its transform.
     alive(node.instance_id_unchecked()).map(|node| unsafe { T::methods().get_global_transform.call(node, &()) })
 }
 
 /// Does nothing if the node has been freed. It may run the game's code.
-pub fn set_global_transform<T: Placed>(node: &Gd<T>, transform: &T::Transform) {
+pub fn set_global_transform<T: DirectNode>(node: &Gd<T>, transform: &T::Transform) {
     if let Some(node) = alive(node.instance_id_unchecked()) {
         // SAFETY: the object is alive, and the argument is its transform.
         unsafe { T::methods().set_global_transform.call::<_, ()>(node, transform) }
@@ -166,16 +169,16 @@ pub fn shift(node: &Gd<Node3D>, offset: Vector3) {
 ///
 /// # Safety
 /// The methods must be this class's, and give and take this type.
-pub unsafe trait Moving: GodotClass {
+pub unsafe trait DirectCharacter: GodotClass {
     type Vector: Default;
 
     fn methods() -> &'static [Method; 2];
 }
 
-macro_rules! moving {
+macro_rules! direct_character {
     ($class:ident, $vector:ty, $get:literal, $set:literal) => {
         // SAFETY: these are the class's methods and type.
-        unsafe impl Moving for $class {
+        unsafe impl DirectCharacter for $class {
             type Vector = $vector;
 
             fn methods() -> &'static [Method; 2] {
@@ -188,17 +191,17 @@ macro_rules! moving {
         }
     };
 }
-moving!(CharacterBody3D, Vector3, 3360562783, 3460891852);
-moving!(CharacterBody2D, Vector2, 3341600327, 743155724);
+direct_character!(CharacterBody3D, Vector3, 3360562783, 3460891852);
+direct_character!(CharacterBody2D, Vector2, 3341600327, 743155724);
 
 /// None if the body has been freed.
-pub fn velocity<T: Moving>(body: &Gd<T>) -> Option<T::Vector> {
+pub fn velocity<T: DirectCharacter>(body: &Gd<T>) -> Option<T::Vector> {
     // SAFETY: the object is alive, and the result is its vector.
     alive(body.instance_id_unchecked()).map(|body| unsafe { T::methods()[0].call(body, &()) })
 }
 
 /// Does nothing if the body has been freed.
-pub fn set_velocity<T: Moving>(body: &Gd<T>, velocity: T::Vector) {
+pub fn set_velocity<T: DirectCharacter>(body: &Gd<T>, velocity: T::Vector) {
     if let Some(body) = alive(body.instance_id_unchecked()) {
         // SAFETY: the object is alive, and the argument is its vector.
         unsafe { T::methods()[1].call::<_, ()>(body, &velocity) }
@@ -206,13 +209,15 @@ pub fn set_velocity<T: Moving>(body: &Gd<T>, velocity: T::Vector) {
 }
 
 /// Casts a query's ray between two points. The dictionary is empty if it hits nothing.
-pub fn intersect_ray<T: Placed>(
+pub fn intersect_ray<T: DirectNode>(
     state: &Gd<T::State>,
     query: &Gd<T::Query>,
     [from, to]: [T::Vector; 2],
 ) -> Option<VarDictionary> {
     let Methods { set_from, set_to, intersect_ray: intersect, .. } = T::methods();
-    let (state, query, mut hit) = (alive(state.instance_id_unchecked())?, query.obj_sys(), VarDictionary::new());
+    let state = alive(state.instance_id_unchecked())?;
+    let query = query.obj_sys();
+    let mut hit = VarDictionary::new();
     // SAFETY: both objects are alive and of these classes, an object is passed as a pointer to its
     // pointer, and the engine assigns its result to a dictionary that is already there.
     unsafe {
@@ -225,15 +230,15 @@ pub fn intersect_ray<T: Placed>(
 }
 
 /// None if the body has been freed.
-pub fn collision_mask<T: Placed>(body: &Gd<T::Collider>) -> Option<u32> {
+pub fn collision_mask<T: DirectNode>(body: &Gd<T::Collider>) -> Option<u32> {
     // SAFETY: the object is alive, and every integer is passed in 64 bits.
     let mask = alive(body.instance_id_unchecked())
         .map(|body| unsafe { T::methods().get_collision_mask.call::<_, i64>(body, &()) });
     mask.map(|mask| mask as u32)
 }
 
-/// Whether a query's shape overlaps anything when it is placed so. `hits` is only somewhere for the engine to write.
-pub fn intersects_shape<T: Placed>(
+/// Whether a query's shape overlaps anything at this transform. `hits` is a scratch array for the engine's result.
+pub fn intersects_shape<T: DirectNode>(
     state: &Gd<T::State>,
     query: &Gd<T::ShapeQuery>,
     transform: &T::Transform,
@@ -258,14 +263,16 @@ pub enum CallFailure {
     Parameters,
 }
 
-/// Calls a method of a counted object's script. Unlike the binding, it never prints or panics.
+/// Calls a method of an object's script. Unlike godot-rust's calls, it never prints or panics.
 pub fn call_script<const N: usize>(
-    object: &Gd<Object>,
+    object: &Gd<RefCounted>,
     method: &'static CStr,
     arguments: [&Variant; N],
 ) -> Result<Variant, CallFailure> {
-    let (name, arguments) = (StringName::__cstr(method), arguments.map(Variant::var_sys));
-    let (mut result, mut error) = (Variant::nil(), sys::default_call_error());
+    let name = StringName::__cstr(method);
+    let arguments = arguments.map(Variant::var_sys);
+    let mut result = Variant::nil();
+    let mut error = sys::default_call_error();
     // SAFETY: the reference keeps the object alive, the pointers outlive the call, and the nil that
     // the engine writes over owns nothing.
     unsafe {
@@ -287,7 +294,8 @@ pub fn call_script<const N: usize>(
 
 /// Whether a typed variable would take this value.
 pub fn converts(value: &Variant, to: VariantType) -> bool {
-    let (from, to) = (value.get_type().ord(), to.ord());
+    let from = value.get_type().ord();
+    let to = to.ord();
     // SAFETY: it only looks at two numbers, which are both types.
     to == 0 || unsafe { sys::interface_fn!(variant_can_convert_strict)(from as _, to as _) != 0 }
 }

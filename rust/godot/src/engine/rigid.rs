@@ -5,14 +5,14 @@ use godot::classes::{RigidBody2D, RigidBody3D};
 use godot::prelude::*;
 
 use super::dimension::either;
-use super::{Twin, find, vec3, vector};
+use super::{ByDimension, find, vec3, vector};
 
 /// It must not have been freed.
-pub struct Rigid(Twin<Gd<RigidBody3D>, Gd<RigidBody2D>>);
+pub struct Rigid(ByDimension<Gd<RigidBody3D>, Gd<RigidBody2D>>);
 
 impl Rigid {
     pub fn new(node: Gd<Node>) -> Option<Self> {
-        node.try_cast().map(Twin::Three).or_else(|node| node.try_cast().map(Twin::Two)).ok().map(Self)
+        node.try_cast().map(ByDimension::Three).or_else(|node| node.try_cast().map(ByDimension::Two)).ok().map(Self)
     }
 
     pub(super) fn rid(&self) -> Rid {
@@ -38,14 +38,14 @@ impl Rigid {
 
     /// Whether it is a 2D body that gravity pulls down the screen.
     pub fn may_be_side_on(&self) -> bool {
-        matches!(&self.0, Twin::Two(body) if body.get_gravity_scale() > 0.0) && !self.is_frozen()
+        matches!(&self.0, ByDimension::Two(body) if body.get_gravity_scale() > 0.0) && !self.is_frozen()
     }
 
     pub(super) fn gravity(&self) -> Vec3 {
         either!(&self.0, body => vec3(body.get_gravity()))
     }
 
-    /// The server's, which unlike the node's has the impulses that were given since the last step.
+    /// The physics server's velocity, which unlike the node's includes the impulses since the last step.
     pub(super) fn velocity(&self) -> Vec3 {
         either!(&self.0, body => {
             let velocity = PhysicsServer::singleton().body_get_state(body.get_rid(), BodyState::LINEAR_VELOCITY);
@@ -75,17 +75,17 @@ impl Rigid {
     }
 
     /// Spins it so as to stand upright in about this many seconds. Seen from above, it only stops spinning.
-    pub(super) fn right_itself(&mut self, is_side_on: bool, seconds: f32) {
+    pub(super) fn spin_upright(&mut self, is_side_on: bool, seconds: f32) {
         // Setting the same value again would keep it from sleeping.
         const SLACK: f32 = 0.05;
         match &mut self.0 {
-            Twin::Three(body) => {
+            ByDimension::Three(body) => {
                 let spin = body.get_global_basis().col_b().normalized_or_zero().cross(Vector3::UP) / seconds;
                 if body.get_angular_velocity().distance_to(spin) > SLACK {
                     body.set_angular_velocity(spin);
                 }
             }
-            Twin::Two(body) => {
+            ByDimension::Two(body) => {
                 let spin = if is_side_on { -body.get_global_rotation() / seconds } else { 0.0 };
                 if (body.get_angular_velocity() - spin).abs() > SLACK {
                     body.set_angular_velocity(spin);

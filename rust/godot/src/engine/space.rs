@@ -12,11 +12,11 @@ use wary_core::waypoints::{Contact, Hull, Solids};
 
 use super::dimension::{either, in_dimension};
 use super::sweep::Sweeper;
-use super::{Character, Dimension, Point, Rigid, Twin, WorldRef, direct, find, lineage, vector};
-use crate::check;
+use super::{ByDimension, Character, Dimension, EngineVector, Rigid, WorldRef, ancestry, direct, find, vector};
+use crate::support::check;
 
 /// A ray gives up after passing through this many colliders that it may ignore.
-const MOST_IGNORED: usize = 32;
+const MAX_IGNORED: usize = 32;
 /// How far above and below a point its floor is looked for.
 const FLOOR_REACH: (f32, f32) = (0.9, 1.5);
 
@@ -25,31 +25,31 @@ const FOOTSTEPS: &str = "wary_footsteps";
 
 /// How a collider moves.
 #[derive(Clone, Copy, PartialEq)]
-enum Motion {
-    Fixed,
-    Tumbling,
+enum ColliderKind {
+    Static,
+    Rigid,
     /// It is a character, or a part of one.
-    Walking,
+    Character,
 }
 
-struct Hit {
+struct RayHit {
     collider: Option<InstanceId>,
     details: VarDictionary,
 }
 
-/// For each collider lately hit: how it moves, and it and its ancestors.
-type Colliders = HashMap<InstanceId, (Motion, Vec<InstanceId>)>;
+/// For each recently hit collider, its kind and the ids of it and its ancestors.
+type Colliders = HashMap<InstanceId, (ColliderKind, Vec<InstanceId>)>;
 
-/// A query, and the state that answers it once that can be had.
-type Caster<State, Query> = (Option<Gd<State>>, Gd<Query>);
+/// The space state, once it is available, and a reusable ray query.
+type RayCaster<State, Query> = (Option<Gd<State>>, Gd<Query>);
 
 /// A world's physics. It answers during a physics tick, or after [`WorldRef::await_physics`].
 pub struct Space {
     sweeper: Option<Sweeper>,
     world: WorldRef,
-    caster: Twin<
-        Caster<PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D>,
-        Caster<PhysicsDirectSpaceState2D, PhysicsRayQueryParameters2D>,
+    caster: ByDimension<
+        RayCaster<PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D>,
+        RayCaster<PhysicsDirectSpaceState2D, PhysicsRayQueryParameters2D>,
     >,
     mask: u32,
     collider_key: Variant,
@@ -62,18 +62,20 @@ impl Space {
     pub fn new(world: WorldRef) -> Self {
         let [collider_key, position_key, normal_key] =
             ["collider_id", "position", "normal"].map(|key| key.to_variant());
-        let caster = in_dimension!(world.dimension(), Own((world.space_state(), RayQuery::new_gd())));
+        let caster = in_dimension!(world.dimension(), ThisDimension((world.space_state(), RayQuery::new_gd())));
         let mask = either!(&caster, (_, query) => query.get_collision_mask());
         Self { sweeper: None, world, caster, mask, collider_key, position_key, normal_key, colliders: HashMap::new() }
     }
 
-    pub fn forget_colliders(&mut self) {
+    pub fn clear_collider_cache(&mut self) {
         self.colliders.clear();
-        self.sweeper.iter_mut().for_each(Sweeper::forget_colliders);
+        if let Some(item) = &mut self.sweeper {
+            Sweeper::clear_collider_cache(item);
+        }
     }
 
     /// The first collider between two points that is not one of `own`, under one, or one of `others`.
-    pub fn blocker(
+    pub fn sight_blocker(
         &mut self,
         from: Vec3,
         to: Vec3,
@@ -82,15 +84,15 @@ impl Space {
         others: &HashSet<InstanceId>,
     ) -> Option<InstanceId> {
         let mut is_target = false;
-        let hit = self.cast(from, to, mask, |_, lineage| {
-            let owner = lineage.iter().find(|id| own.contains(id));
+        let hit = self.cast(from, to, mask, |_, ancestry| {
+            let owner = ancestry.iter().find(|id| own.contains(id));
             is_target = owner == Some(&own[1]);
-            !is_target && (owner.is_some() || others.contains(&lineage[0]))
+            !is_target && (owner.is_some() || others.contains(&ancestry[0]))
         })?;
         (!is_target).then(|| hit.collider.unwrap_or_else(|| self.world.id()))
     }
 
-    /// As [`Self::blocker`], but it goes on through all of `own`.
+    /// Like [`Self::sight_blocker`], but it goes on through all of `own`.
     pub fn obstacle(
         &mut self,
         from: Vec3,
@@ -99,26 +101,26 @@ impl Space {
         own: [Option<InstanceId>; 2],
         others: &HashSet<InstanceId>,
     ) -> Option<InstanceId> {
-        let hit = self.cast(from, to, mask, |_, lineage| {
-            others.contains(&lineage[0]) || lineage.iter().any(|&id| own.contains(&Some(id)))
+        let hit = self.cast(from, to, mask, |_, ancestry| {
+            others.contains(&ancestry[0]) || ancestry.iter().any(|&id| own.contains(&Some(id)))
         })?;
         Some(hit.collider.unwrap_or_else(|| self.world.id()))
     }
 
     /// Whether a collider is a character, or a part of one.
     pub(super) fn is_character(&mut self, collider: InstanceId) -> bool {
-        self.colliders.entry(collider).or_insert_with(|| examine(collider)).0 == Motion::Walking
+        self.colliders.entry(collider).or_insert_with(|| classify(collider)).0 == ColliderKind::Character
     }
 
     /// The state that answers queries, once the world has had a tick.
     pub(super) fn state(
         &mut self,
-    ) -> Twin<Option<&mut Gd<PhysicsDirectSpaceState3D>>, Option<&mut Gd<PhysicsDirectSpaceState2D>>> {
+    ) -> ByDimension<Option<&mut Gd<PhysicsDirectSpaceState3D>>, Option<&mut Gd<PhysicsDirectSpaceState2D>>> {
         either!(&mut self.caster, (state, _) => {
             if state.is_none() {
                 *state = self.world.space_state();
             }
-            Own(state.as_mut())
+            ThisDimension(state.as_mut())
         })
     }
 
@@ -126,19 +128,21 @@ impl Space {
         &self.world
     }
 
-    /// The height of the floor near a point. Nobody stands on `body`, or on anything that moves freely.
+    /// The height of the floor near a point. `body`, characters and rigid bodies do not count as floors.
     pub fn floor(&mut self, near: Vec3, mask: u32, body: InstanceId) -> Option<f32> {
         if self.world.dimension() == Dimension::Two {
             return Some(0.0);
         }
-        let (from, to) = (near + Vec3::Y * FLOOR_REACH.0, near - Vec3::Y * FLOOR_REACH.1);
-        let hit = self.cast(from, to, mask, |motion, lineage| motion != Motion::Fixed || lineage.contains(&body))?;
+        let from = near + Vec3::Y * FLOOR_REACH.0;
+        let to = near - Vec3::Y * FLOOR_REACH.1;
+        let hit =
+            self.cast(from, to, mask, |kind, ancestry| kind != ColliderKind::Static || ancestry.contains(&body))?;
         Some(self.position(&hit)?.y)
     }
 
-    /// What the floor under a body's feet says of footsteps, if anything.
-    pub fn surface(&mut self, feet: Vec3, body: InstanceId) -> Option<f32> {
-        let floors: Vec<Gd<Node>> = if let Twin::Two(world) = &self.world.0 {
+    /// The `wary_footsteps` factor of the floor under a body's feet, if it has one.
+    pub fn footstep_factor(&mut self, feet: Vec3, body: InstanceId) -> Option<f32> {
+        let floors: Vec<Gd<Node>> = if let ByDimension::Two(world) = &self.world.0 {
             // Seen from above, a floor is an area. Seen from the side, it is just below the feet.
             let mut query = PhysicsPointQueryParameters2D::new_gd();
             query.set_position(vector(feet + Vec3::Z * 0.1));
@@ -147,15 +151,15 @@ impl Space {
             found.iter_shared().filter_map(|hit| hit.get("collider")?.try_to().ok()).collect()
         } else {
             let ends = [feet + Vec3::Y * 0.3, feet - Vec3::Y * 0.5];
-            vec![find(self.cast(ends[0], ends[1], u32::MAX, |_, lineage| lineage.contains(&body))?.collider?)?]
+            vec![find(self.cast(ends[0], ends[1], u32::MAX, |_, ancestry| ancestry.contains(&body))?.collider?)?]
         };
-        let floors = floors.into_iter().filter(|floor| lineage(floor.clone()).all(|node| node.instance_id() != body));
-        let marked = floors.flat_map(lineage).find(|node| node.has_meta(FOOTSTEPS))?;
+        let floors = floors.into_iter().filter(|floor| ancestry(floor.clone()).all(|node| node.instance_id() != body));
+        let marked = floors.flat_map(ancestry).find(|node| node.has_meta(FOOTSTEPS))?;
         marked.get_meta(FOOTSTEPS).try_to_relaxed().ok().filter(|factor| (0.0..1e3).contains(factor))
     }
 
     /// Where a ray first meets something other than a character, one of `others`, or the `source` of a noise.
-    pub fn muffler(
+    pub fn sound_blocker(
         &mut self,
         from: Vec3,
         to: Vec3,
@@ -163,15 +167,15 @@ impl Space {
         source: Option<InstanceId>,
         others: &HashSet<InstanceId>,
     ) -> Option<Vec3> {
-        let hit = self.cast(from, to, mask, |motion, lineage| {
-            motion == Motion::Walking || Some(lineage[0]) == source || others.contains(&lineage[0])
+        let hit = self.cast(from, to, mask, |kind, ancestry| {
+            kind == ColliderKind::Character || Some(ancestry[0]) == source || others.contains(&ancestry[0])
         })?;
         let point = self.position(&hit)?;
         // A flat world has no heights, and the caller's is kept.
         Some(if self.world.dimension() == Dimension::Two { point.with_y(from.y.midpoint(to.y)) } else { point })
     }
 
-    fn position(&self, hit: &Hit) -> Option<Vec3> {
+    fn position(&self, hit: &RayHit) -> Option<Vec3> {
         self.world.dimension().point(&hit.details.get(&self.position_key)?)
     }
 
@@ -180,8 +184,8 @@ impl Space {
         from: Vec3,
         to: Vec3,
         mask: u32,
-        mut ignores: impl FnMut(Motion, &[InstanceId]) -> bool,
-    ) -> Option<Hit> {
+        mut ignores: impl FnMut(ColliderKind, &[InstanceId]) -> bool,
+    ) -> Option<RayHit> {
         self.state();
         either!(&mut self.caster, (state, query) => {
             let ends = [from, to].map(vector::<Vector>);
@@ -191,12 +195,12 @@ impl Space {
             }
             let mut ignored: Vec<Rid> = Vec::new();
             let hit = loop {
-                let Some(details) = direct::intersect_ray::<Placed>(state, query, ends) else { break None };
+                let Some(details) = direct::intersect_ray::<SpatialNode>(state, query, ends) else { break None };
                 let Some(collider) = details.get(&self.collider_key) else { break None };
                 let collider = collider.try_to().ok().and_then(InstanceId::try_from_i64);
-                let known = collider.map(|id| &*self.colliders.entry(id).or_insert_with(|| examine(id)));
-                if ignored.len() == MOST_IGNORED || !known.is_some_and(|(motion, lineage)| ignores(*motion, lineage)) {
-                    break Some(Hit { collider, details });
+                let known = collider.map(|id| &*self.colliders.entry(id).or_insert_with(|| classify(id)));
+                if ignored.len() == MAX_IGNORED || !known.is_some_and(|(kind, ancestry)| ignores(*kind, ancestry)) {
+                    break Some(RayHit { collider, details });
                 }
                 ignored.push(details.get("rid").and_then(|rid| rid.try_to().ok()).unwrap_or(Rid::Invalid));
                 query.set_exclude(&Array::from(&ignored[..]));
@@ -209,57 +213,58 @@ impl Space {
     }
 }
 
-/// The colliders of a space that stay where they are, other than these bodies.
-pub struct Scenery<'a>(pub &'a mut Space, pub &'a HashSet<InstanceId>);
+/// The static colliders of a space, other than these bodies.
+pub struct StaticGeometry<'a>(pub &'a mut Space, pub &'a HashSet<InstanceId>);
 
-fn is_scenery(motion: Motion, lineage: &[InstanceId], bodies: &HashSet<InstanceId>) -> bool {
-    motion == Motion::Fixed && !lineage.iter().any(|node| bodies.contains(node))
+fn is_static(kind: ColliderKind, ancestry: &[InstanceId], bodies: &HashSet<InstanceId>) -> bool {
+    kind == ColliderKind::Static && !ancestry.iter().any(|node| bodies.contains(node))
 }
 
-impl Scenery<'_> {
-    /// Where a ray first meets one of them, and which.
-    pub(super) fn surface(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<(Contact, Option<InstanceId>)> {
+impl StaticGeometry<'_> {
+    /// Where a ray first hits static geometry, and which collider it hits.
+    pub(super) fn raycast(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<(Contact, Option<InstanceId>)> {
         let Self(space, bodies) = self;
-        let hit = space.cast(from, to, mask, |motion, lineage| !is_scenery(motion, lineage, bodies))?;
+        let hit = space.cast(from, to, mask, |kind, ancestry| !is_static(kind, ancestry, bodies))?;
         let normal = hit.details.get(&space.normal_key)?;
         let normal = in_dimension!(space.world.dimension(), normal.try_to::<Vector>().ok()?.to_axes());
         Some((Contact { point: space.position(&hit)?, normal }, hit.collider))
     }
 }
 
-impl Solids for Scenery<'_> {
+impl Solids for StaticGeometry<'_> {
     fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<Contact> {
-        self.surface(ends, mask).map(|(contact, _)| contact)
+        self.raycast(ends, mask).map(|(contact, _)| contact)
     }
 
     fn sweep(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32) -> f32 {
         let Self(Space { sweeper, world, colliders, .. }, bodies) = self;
         sweeper.get_or_insert_with(|| Sweeper::new(world)).sweep(hull, ends, mask, |id| {
-            let (motion, lineage) = colliders.entry(id).or_insert_with(|| examine(id));
-            !is_scenery(*motion, lineage, bodies)
+            let (kind, ancestry) = colliders.entry(id).or_insert_with(|| classify(id));
+            !is_static(*kind, ancestry, bodies)
         })
     }
 }
 
 /// Whether the first thing in a shot's way is the target. Other characters do not stop it.
 pub fn shot_hits(shooter: &Gd<Node>, from: Vec3, to: Vec3, target: InstanceId) -> bool {
-    let (own, mut is_target) = (shooter.instance_id(), false);
+    let own = shooter.instance_id();
+    let mut is_target = false;
     let Some(world) = WorldRef::around(shooter).filter(|_| check::is_usable(from) && check::is_usable(to)) else {
         return false;
     };
-    let hit = Space::new(world).cast(from, to, u32::MAX, |motion, lineage| {
-        is_target = lineage.contains(&target);
-        !is_target && (lineage.contains(&own) || motion == Motion::Walking)
+    let hit = Space::new(world).cast(from, to, u32::MAX, |kind, ancestry| {
+        is_target = ancestry.contains(&target);
+        !is_target && (ancestry.contains(&own) || kind == ColliderKind::Character)
     });
     hit.is_some() && is_target
 }
 
-fn examine(collider: InstanceId) -> (Motion, Vec<InstanceId>) {
-    let Some(node) = find::<Node>(collider) else { return (Motion::Fixed, vec![collider]) };
-    let motion = match lineage(node.clone()).any(|node| Character::new(node).is_some()) {
-        true => Motion::Walking,
-        false if Rigid::new(node.clone()).is_some() => Motion::Tumbling,
-        false => Motion::Fixed,
+fn classify(collider: InstanceId) -> (ColliderKind, Vec<InstanceId>) {
+    let Some(node) = find::<Node>(collider) else { return (ColliderKind::Static, vec![collider]) };
+    let kind = match ancestry(node.clone()).any(|node| Character::new(node).is_some()) {
+        true => ColliderKind::Character,
+        false if Rigid::new(node.clone()).is_some() => ColliderKind::Rigid,
+        false => ColliderKind::Static,
     };
-    (motion, lineage(node).map(|node| node.instance_id_unchecked()).collect())
+    (kind, ancestry(node).map(|node| node.instance_id_unchecked()).collect())
 }

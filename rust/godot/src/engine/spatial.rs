@@ -1,18 +1,18 @@
-//! A node that has a place, in either dimension.
+//! A `Node3D` or a `Node2D`, behind one interface.
 
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
 use super::dimension::either;
-use super::{Dimension, Frame, Twin, direct, find, vec3, vector};
-use crate::check;
+use super::{ByDimension, Dimension, EngineTransform, direct, find, vec3, vector};
+use crate::support::check;
 
 #[derive(Clone, PartialEq)]
-pub struct Spatial(pub(super) Twin<Gd<Node3D>, Gd<Node2D>>);
+pub struct Spatial(pub(super) ByDimension<Gd<Node3D>, Gd<Node2D>>);
 
 impl Spatial {
     pub fn new(node: Gd<Node>) -> Option<Self> {
-        node.try_cast().map(Twin::Three).or_else(|node| node.try_cast().map(Twin::Two)).ok().map(Self)
+        node.try_cast().map(ByDimension::Three).or_else(|node| node.try_cast().map(ByDimension::Two)).ok().map(Self)
     }
 
     /// None unless it is in the tree.
@@ -21,7 +21,7 @@ impl Spatial {
     }
 
     pub fn dimension(&self) -> Dimension {
-        if matches!(self.0, Twin::Two(_)) { Dimension::Two } else { Dimension::Three }
+        if matches!(self.0, ByDimension::Two(_)) { Dimension::Two } else { Dimension::Three }
     }
 
     pub fn id(&self) -> InstanceId {
@@ -41,7 +41,7 @@ impl Spatial {
         either!(&self.0, node => node.is_instance_valid() && node.is_inside_tree())
     }
 
-    pub fn is_shown(&self) -> bool {
+    pub fn is_visible(&self) -> bool {
         either!(&self.0, node => node.is_visible_in_tree())
     }
 
@@ -52,7 +52,7 @@ impl Spatial {
 
     /// In the world. None if it has been freed; it must not be outside the tree.
     pub fn transform(&self) -> Option<Transform3D> {
-        either!(&self.0, node => direct::global_transform(node).map(Frame::to_core))
+        either!(&self.0, node => direct::global_transform(node).map(EngineTransform::to_core))
     }
 
     /// In the world. None if it has been freed, or is outside the tree.
@@ -71,11 +71,11 @@ impl Spatial {
 
     /// It may run the game's code.
     pub(super) fn set_transform(&self, transform: Transform3D) {
-        either!(&self.0, node => direct::set_global_transform(node, &Frame::from_core(transform)));
+        either!(&self.0, node => direct::set_global_transform(node, &EngineTransform::from_core(transform)));
     }
 
-    /// Keeps it from being drawn on its way to where it has been put.
-    pub(super) fn forget_motion(&self) {
+    /// Keeps physics interpolation from smoothing a teleport.
+    pub(super) fn reset_interpolation(&self) {
         if self.is_in_tree() {
             self.node().reset_physics_interpolation();
         }
@@ -84,11 +84,13 @@ impl Spatial {
     /// Moves it: in 3D in its parent's space, and in 2D in the world's. It may run the game's code.
     pub(super) fn shift(&self, offset: Vec3) {
         match &self.0 {
-            Twin::Three(node) => direct::shift(node, vector(offset)),
+            ByDimension::Three(node) => direct::shift(node, vector(offset)),
             // Setting its position would take its matrix apart and put it together again, a little changed.
-            Twin::Two(node) => direct::global_transform(node)
-                .into_iter()
-                .for_each(|old| direct::set_global_transform(node, &old.translated(vector(offset)))),
+            ByDimension::Two(node) => {
+                if let Some(old) = direct::global_transform(node) {
+                    direct::set_global_transform(node, &old.translated(vector(offset)));
+                }
+            }
         }
     }
 
@@ -96,20 +98,21 @@ impl Spatial {
     pub fn teleport_by(&self, offset: Vec3) {
         if let Some(transform) = self.transform() {
             self.set_transform(transform.translated(super::vector(offset)));
-            self.forget_motion();
+            self.reset_interpolation();
         }
     }
 
-    /// What takes a box that reaches 1 along each axis to one that reaches `extent` in the node's own space.
+    /// The transform from a box of half-extent 1 to a box of half-extent `extent` in the node's local space.
     pub fn placement(&self, extent: Vec3) -> Affine3A {
-        let (to_world, is_flat) = (self.converter(false), self.dimension() == Dimension::Two);
+        let to_world = self.converter(false);
+        let is_flat = self.dimension() == Dimension::Two;
         let origin = to_world(Vec3::ZERO);
         let [x, y, z] = Vec3::AXES.map(|axis| to_world(axis * extent) - origin);
         // The core's points in a flat world are at any height up to a head's.
         Affine3A::from_cols(x.into(), if is_flat { Vec3::Y * 16.0 } else { y }.into(), z.into(), origin.into())
     }
 
-    /// What takes points from its own space to the world's, or back.
+    /// A function that converts points from local to global space, or back.
     pub fn converter(&self, to_local: bool) -> Box<dyn Fn(Vec3) -> Vec3> {
         either!(&self.0, node => {
             let own = node.get_global_transform();

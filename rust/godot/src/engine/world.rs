@@ -8,27 +8,27 @@ use godot::prelude::*;
 use wary_core::waypoints::Limits;
 
 use super::dimension::either;
-use super::{Character, Dimension, Spatial, Twin};
-use crate::guarded::Guarded;
+use super::{ByDimension, Character, Dimension, Spatial};
+use crate::support::Guarded;
 
 /// By world, its direct space state. Physics on its own thread hands that out only during a physics tick.
 static STATES: Guarded<BTreeMap<InstanceId, InstanceId>> = Guarded::new(BTreeMap::new());
 
 /// One of the game's worlds.
 #[derive(Clone, PartialEq)]
-pub struct WorldRef(pub(super) Twin<Gd<World3D>, Gd<World2D>>);
+pub struct WorldRef(pub(super) ByDimension<Gd<World3D>, Gd<World2D>>);
 
 impl WorldRef {
     /// The world of this dimension that a node is in.
     pub fn of(node: &Node, dimension: Dimension) -> Option<Self> {
         let viewport = node.get_viewport()?;
         Some(Self(match dimension {
-            Dimension::Three => Twin::Three(viewport.find_world_3d()?),
-            Dimension::Two => Twin::Two(viewport.find_world_2d()?),
+            Dimension::Three => ByDimension::Three(viewport.find_world_3d()?),
+            Dimension::Two => ByDimension::Two(viewport.find_world_2d()?),
         }))
     }
 
-    /// The world in which a node has a place.
+    /// The world of a 2D or 3D node.
     pub fn around(node: &Gd<Node>) -> Option<Self> {
         Self::of(node, Dimension::of(node)?)
     }
@@ -38,7 +38,7 @@ impl WorldRef {
     }
 
     pub fn dimension(&self) -> Dimension {
-        if matches!(self.0, Twin::Two(_)) { Dimension::Two } else { Dimension::Three }
+        if matches!(self.0, ByDimension::Two(_)) { Dimension::Two } else { Dimension::Three }
     }
 
     pub(super) fn navigation_map(&self) -> Rid {
@@ -46,7 +46,7 @@ impl WorldRef {
     }
 
     /// Whether physics answers with no wait. On its own thread, that is only during a physics tick.
-    pub fn can_be_probed(&self) -> bool {
+    pub fn can_be_queried(&self) -> bool {
         Engine::singleton().is_in_physics_frame()
             || super::is_editor()
             || !physics_setting(self.dimension(), "run_on_separate_thread").booleanize()
@@ -55,7 +55,7 @@ impl WorldRef {
     /// The state that answers rays. Outside a physics tick, call [`Self::await_physics`] first.
     pub(super) fn space_state<T: Inherits<Object>>(&self) -> Option<Gd<T>> {
         let world = self.id();
-        if !self.can_be_probed() {
+        if !self.can_be_queried() {
             return Gd::try_from_instance_id(STATES.with(|states| states.get(&world).copied())?).ok();
         }
         let state = either!(&self.0, world => world.get_direct_space_state()?.instance_id());
@@ -67,43 +67,44 @@ impl WorldRef {
 
     /// Lets physics on its own thread finish its step. False if the world has not had a tick yet, and cannot answer.
     pub fn await_physics(&self) -> bool {
-        if !self.can_be_probed() {
-            // Any question is answered only after the step, and the next step is not begun before this frame ends.
+        if !self.can_be_queried() {
+            // A getter returns only after the step, and the next step does not begin before this frame ends.
             match &self.0 {
-                Twin::Three(world) => PhysicsServer3D::singleton().space_is_active(world.get_space()),
-                Twin::Two(world) => PhysicsServer2D::singleton().space_is_active(world.get_space()),
+                ByDimension::Three(world) => PhysicsServer3D::singleton().space_is_active(world.get_space()),
+                ByDimension::Two(world) => PhysicsServer2D::singleton().space_is_active(world.get_space()),
             };
         }
         self.space_state::<Object>().is_some()
     }
 
-    /// Has tile maps make their colliders now, and not at the end of the frame. It may run the game's code.
+    /// Makes tile maps build their colliders now, rather than at the end of the frame. It may run the game's code.
     pub fn flush_tiles(&self, root: &Gd<Node>) {
         if self.dimension() == Dimension::Two {
             let layers = root.find_children_ex("*").type_("TileMapLayer").owned(false).done();
-            layers
-                .iter_shared()
-                .filter_map(|layer| layer.try_cast::<TileMapLayer>().ok())
-                .for_each(|mut layer| layer.update_internals());
+            for mut layer in layers.iter_shared().filter_map(|layer| layer.try_cast::<TileMapLayer>().ok()) {
+                layer.update_internals();
+            }
         }
     }
 
-    /// Visits the nodes of a group that have a place in it.
-    pub fn members(&self, group: &str, mut visit: impl FnMut(InstanceId, Vec3)) {
+    /// Visits each node of a group that is in this world, with its position.
+    pub fn visit_group(&self, group: &str, mut visit: impl FnMut(InstanceId, Vec3)) {
         let Some(tree) = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok()) else {
             return;
         };
-        let members = tree.get_nodes_in_group(group);
+        let visit_group = tree.get_nodes_in_group(group);
         for node in
-            members.iter_shared().filter(|node| Self::around(node).as_ref() == Some(self)).filter_map(Spatial::new)
+            visit_group.iter_shared().filter(|node| Self::around(node).as_ref() == Some(self)).filter_map(Spatial::new)
         {
-            node.position().into_iter().for_each(|position| visit(node.id(), position));
+            if let Some(position) = node.position() {
+                visit(node.id(), position);
+            }
         }
     }
 }
 
-/// The limits of a new graph, with the project's gravity, though never so weak that a leap would not end.
-pub fn usual_limits(dimension: Dimension) -> Limits {
+/// The default limits of a graph. Gravity is the project's, but at least 1 m/s², so that every jump lands.
+pub fn default_limits(dimension: Dimension) -> Limits {
     let given: f32 = physics_setting(dimension, "default_gravity").try_to_relaxed().unwrap_or_default();
     let gravity = (given / dimension.pixels_per_meter().unwrap_or(1.0)).max(1.0);
     Limits { is_flat: dimension == Dimension::Two, gravity, ..Limits::default() }

@@ -1,236 +1,621 @@
-//! What an agent does, in any number of dimensions.
-
-use glam::Vec3;
-use godot::classes::node::InternalMode;
-use godot::obj::{Bounds, NewAlloc, bounds};
 use godot::prelude::*;
-use wary_core::actor::{Actor, Vitals};
-use wary_core::document::unknown;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use wary_core::actor::Actor;
 use wary_core::event::Part;
-use wary_core::movement::{Destination, MoveResult, Movement};
-use wary_core::rules::Relation;
-use wary_core::state::State;
+use wary_twin::twin;
 
-use super::{WaryBlackboard, WaryHealth};
-use crate::runtime::{Culprit, Member, Possession, REACHED_BY, WaryQueryResult};
-use crate::{check, engine, report, settings};
+#[twin]
+use super::WaryPatrolPath3D;
+#[twin]
+use super::WaryPerception3D;
+#[twin]
+use super::WaryWaypoint3D;
+#[twin]
+use super::WaryWaypointGraph3D;
+use super::alert::WaryAlert;
+use super::blackboard::WaryBlackboard;
+use super::memory::WaryMemory;
+use super::state_machine::WaryStateMachine;
+use super::{commands, config_warnings, lifecycle, link_of, reachability};
+#[twin]
+use crate::assets::WaryAttack3D;
+#[twin]
+use crate::assets::WaryStimulus3D;
+use crate::assets::{WaryProfile, WaryQuery};
+use crate::bridge::{ComponentLink, Possession};
+#[twin]
+use crate::engine::Notification3D;
+use crate::engine::{EngineVector, direction, id_of, vec3, vector};
+use crate::scripting::WaryQueryResult;
+use crate::support::{check, report};
+use crate::{engine, signals};
 
-impl Member {
-    pub(super) fn read<R>(&self, read: impl FnOnce(&Actor) -> R + Send) -> R {
-        self.seat().read(read)
+#[twin]
+/// Makes its parent a guard that patrols, notices, investigates, fights, calls friends and searches.
+///
+/// Add it to any `Node3D`, usually a `CharacterBody3D`, and give the player a `WaryTarget3D`. The agent uses the
+/// `WaryPerception3D`, `WaryAlert`, `WaryMemory`, `WaryStateMachine` and `WaryBlackboard` that it finds on the body,
+/// and supplies any that are missing. All positions are global«|, in pixels; ranges and speeds are in metres».
+#[derive(GodotClass)]
+#[class(init, tool, base = Node3D)]
+pub struct WaryAgent3D {
+    /// The agent's tuning. With none, the defaults.
+    #[export]
+    #[var(set)]
+    profile: Option<Gd<WaryProfile>>,
+    /// The route to walk. With none, the agent keeps its post.
+    #[export]
+    #[var(get, set)]
+    patrol_path: PhantomVar<Option<Gd<WaryPatrolPath3D>>>,
+    /// The graph that it travels in place of the navigation mesh.
+    #[export]
+    #[var(get, set)]
+    waypoint_graph: PhantomVar<Option<Gd<WaryWaypointGraph3D>>>,
+    /// While false, the agent is in `Wary.STATE_DISABLED`.
+    #[export]
+    #[var(get, set)]
+    active: PhantomVar<bool>,
+    /// The post that an agent with no route keeps. `Vector3.INF`, the default, stands for where it spawns.
+    #[export]
+    #[var(get, set)]
+    home_location: PhantomVar<Vector3>,
+    /// Who moves the body, and how: a `Wary.MOVEMENT_` constant.
+    #[export_group(name = "Body")]
+    #[export(enum = (Physics, Navmesh, Manual, None))]
+    #[var(get, set)]
+    movement: PhantomVar<i64>,
+    /// What turns with the agent: a `Wary.FACING_` constant.«| A body that is seen from the side flips in place of turning.»
+    #[export(enum = (Turn, Flip, Upright))]
+    #[var(get, set)]
+    facing: PhantomVar<i64>,
+    /// If true, the body faces along «+Z, as glTF models do, and not along -Z|-X, as art drawn facing left does, and not along +X».
+    #[export]
+    #[var(get, set)]
+    use_model_front: PhantomVar<bool>,
+    /// If above 0, a body in `Wary.MOVEMENT_PHYSICS` checks its surroundings a third as often while no hostile target is this near. It still stops at solids.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(get, set)]
+    physics_range: PhantomVar<f32>,
+    /// The body's health from 0 to 1, for a `WaryHealth` or the game to keep up to date. Below the profile's `flee_health`, the agent flees.
+    #[var(get, set)]
+    health_ratio: PhantomVar<f32>,
+    /// The body's ammunition from 0 to 1, for the game to keep up to date. It counts toward `get_combat_readiness()`.
+    #[var(get, set)]
+    ammo_ratio: PhantomVar<f32>,
+    #[init(val = ComponentLink::with_dimension(Part::Agent, base.to_init_gd().instance_id(), Vector3::DIMENSION))]
+    link: ComponentLink,
+    route: Box<[InstanceId]>,
+    base: Base<Node3D>,
+}
+#[twin]
+super::impl_linked!(WaryAgent3D: AgentNode);
+
+#[twin]
+#[godot_api]
+impl INode3D for WaryAgent3D {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        config_warnings::of(self)
     }
 
-    /// An agent takes orders on its multiplayer authority alone.
-    pub(super) fn command(&self, change: impl FnOnce(&mut Actor) + Send) {
-        let seat = self.seat();
-        if !seat.is_puppet() {
-            seat.command(change);
-        }
+    fn on_notification(&mut self, what: Notification3D) {
+        lifecycle::notify_linked(self, what);
     }
 
-    /// Commands with a point, if it is a usable one.
-    pub(super) fn command_at(&self, what: &str, point: Vec3, change: fn(&mut Actor, Vec3)) {
-        if let Some(point) = check::point(self.id(), what, point) {
-            self.command(|actor| change(actor, point));
-        }
-    }
-
-    pub(super) fn possess(&self, possession: Possession) {
-        self.seat().wish(|wishes| wishes.possession = possession);
-        self.settle();
-        self.command(|_| ());
-    }
-
-    pub(super) fn initialize(&self) {
-        let seat = self.seat();
-        if seat.is_puppet() {
-            return;
-        }
-        if let Some(mut health) = seat.roster(|roster| roster.node(Part::Health)).and_then(engine::find::<WaryHealth>) {
-            health.bind_mut().restore();
-        }
-        let is_on = !seat.is_switched_off();
-        seat.reset_scripts();
-        seat.edit(|actor| actor.reset(is_on));
-        if let Some(blackboard) = seat.roster(|roster| roster.node(Part::Blackboard)).and_then(engine::find) {
-            WaryBlackboard::restore_initial_values(blackboard);
-        }
-        self.command(|_| ());
-    }
-
-    /// Whether the state may be changed. An agent that is switched off stays disabled.
-    fn may_change_state(&self, what: &str) -> bool {
-        let is_off = self.seat().is_switched_off();
-        if is_off {
-            report::error(
-                self.id(),
-                &format!(
-                    "{what} is ignored, because the agent is inactive, dead or has no body. Set active, give it health, or call possess(), first."
-                ),
-            );
-        }
-        !is_off
-    }
-
-    pub(super) fn set_state(&self, state: i64) {
-        let state = check::constant(self.id(), "set_state()'s state", "STATE", state);
-        if let Some(state) =
-            state.filter(|&state| state != self.read(Actor::state) && self.may_change_state("set_state()"))
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        // A copy of a running guard must not take the original's spawn point for its post.
+        if property.property_name == "home_location"
+            && self.link.read(|agent| agent.chosen_home().is_none())
+            && commands::home(&self.link).is_some()
         {
-            self.command(|actor| actor.set_state(state));
+            property.usage = PropertyUsageFlags::EDITOR;
+        }
+    }
+}
+
+#[twin]
+#[godot_api]
+impl WaryAgent3D {
+    /// The state has changed. Both are `Wary.STATE_` constants.
+    #[signal]
+    fn state_changed(old_state: i64, new_state: i64);
+
+    /// A state has been entered: one of the eight, such as `&"combat"`, or one that a `WaryStateChart` nests under them.
+    #[signal]
+    fn state_entered(state_name: StringName);
+
+    /// The agent has become sure of an intruder, or has turned to another.
+    #[signal]
+    fn target_acquired(target: Option<Gd<Node3D>>);
+
+    /// The agent no longer has a target: it has begun to search, has given up, or the target is gone.
+    #[signal]
+    fn target_lost();
+
+    /// The meter has risen past one of its thresholds, to `level`.
+    #[signal]
+    fn alert_raised(level: f32);
+
+    /// The agent has called its allies to `location`.
+    #[signal]
+    fn reinforcement_requested(location: Vector3);
+
+    /// A `move_to()` or `move_toward_node()` has ended, with a `Wary.MOVE_` constant. Each ends exactly once.
+    #[signal]
+    fn move_finished(result: i64);
+
+    /// The agent has reached the point of its route's curve that has this index.
+    #[signal]
+    fn patrol_stop_reached(index: i64);
+
+    /// The agent is about to take a navigation link, or a jump, drop or forced link of its graph, with its feet going from `start` to `end`.
+    ///
+    /// It crosses by itself, unless a handler calls `hold_at_link()`. `link` is the link's node, if it has one, or the
+    /// waypoint that it leads to.
+    #[signal]
+    fn link_reached(link: Option<Gd<Node3D>>, start: Vector3, end: Vector3);
+
+    /// This guard is the first of its side to notice `evidence`: a `WaryEvidence3D`, or the body of a dead agent.
+    /// `kind` is a `Wary.EVIDENCE_` constant.
+    #[signal]
+    fn evidence_found(evidence: Option<Gd<Node3D>>, kind: i64);
+
+    /// The agent has something to say, which its squad has not just said: `heard_something`, `saw_something`,
+    /// `not_fooled`, `false_alarm`, `found_evidence`, `found_body`, `spotted_target`, `lost_target`, `fleeing` or `all_clear`.
+    #[signal]
+    fn barked(bark: StringName);
+
+    /// The agent has begun to wind up an attack.
+    #[signal]
+    fn attack_started(target: Option<Gd<Node3D>>);
+
+    /// The moment of a blow or a shot. Fire the weapon or deal the damage here. A blow that falls short has none.
+    ///
+    /// `target` is null only on a multiplayer peer that is not told who it is.
+    #[signal]
+    fn attack_requested(target: Option<Gd<Node3D>>, attack: Gd<WaryAttack3D>);
+
+    /// An attack has ended, once for each `attack_started`. `completed` is false if it was cut short.
+    #[signal]
+    fn attack_finished(completed: bool);
+
+    /// The agent should regain `ratio` of its full health. A `WaryHealth` on the body has done so already.
+    #[signal]
+    fn heal_requested(ratio: f32);
+
+    /// Controls `body` in place of the parent. Its position becomes the spawn point.
+    #[func(gd_self)]
+    fn possess(this: Gd<Self>, body: Option<Gd<Node3D>>) {
+        match id_of(body) {
+            Some(body) => commands::possess(&link_of(&this), Possession::Body(body)),
+            None => report::error(
+                this.instance_id(),
+                "possess()'s body is null or freed, and is ignored. Give a Node3D, or call unpossess().",
+            ),
         }
     }
 
-    pub(super) fn enter_state(&self, name: &str) {
-        let found = self.seat().command(|actor| {
-            let chart = &actor.setup().chart.0;
-            chart
-                .state_names()
-                .position(|known| known == name)
-                .ok_or_else(|| unknown("state", name, chart.state_names()))
-        });
-        match found {
-            Ok(index) if self.may_change_state("enter_state()") => self.command(|actor| actor.enter_state(index)),
-            Ok(_) => {}
-            Err(problem) => report::error(self.id(), &format!("enter_state() is ignored, because {problem}")),
-        }
+    /// Lets go of the body, and is disabled until it possesses one.
+    #[func(gd_self)]
+    fn unpossess(this: Gd<Self>) {
+        commands::possess(&link_of(&this), Possession::Nothing);
     }
 
-    pub(super) fn return_to_patrol(&self) {
-        if self.may_change_state("return_to_patrol()") {
-            self.command(Actor::calm_down);
-        }
+    /// Starts afresh with `profile`, as if just spawned where the body stands at the next physics tick.
+    ///
+    /// The meter, memory, target, moves, health and blackboard are reset. Its properties, such as `active`,
+    /// are kept. Use it on a guard taken from a pool.
+    #[func(gd_self)]
+    fn initialize(mut this: Gd<Self>, profile: Option<Gd<WaryProfile>>) {
+        this.bind_mut().set_profile(profile);
+        commands::initialize(&link_of(&this));
     }
 
-    pub(super) fn set_target(&self, node: Option<Gd<Node>>) {
-        if node.is_none() {
-            return self.clear_target();
-        }
-        if let Some((target, position)) = check::placed(self.id(), "set_target()'s node", self.identify(node)) {
-            self.command(|actor| actor.set_target(engine::object_id(target), position));
-        }
+    /// The current `Wary.STATE_` constant.
+    #[func]
+    fn get_state(&self) -> i64 {
+        self.link.read(Actor::state) as i64
     }
 
-    pub(super) fn clear_target(&self) {
-        self.command(|actor| actor.target().into_iter().for_each(|target| actor.forget(target)));
+    /// Changes to a `Wary.STATE_` constant now. The usual rules then go on from there.
+    #[func(gd_self)]
+    fn set_state(this: Gd<Self>, state: i64) {
+        commands::set_state(&link_of(&this), state);
     }
 
-    /// The body that a node is part of, or else the node.
-    pub(super) fn identify(&self, node: Option<Gd<Node>>) -> Option<InstanceId> {
-        let culprit = Culprit::new(node.clone());
-        let known = self.seat().ask(|simulation, _| culprit.identify(simulation)).flatten();
-        known.and_then(|id| InstanceId::try_from_i64(id.0)).or(engine::id_of(node))
+    /// The name of the current state, which may be one that a `WaryStateChart` nests under the eight.
+    #[func]
+    fn get_state_name(&self) -> StringName {
+        StringName::from(&*self.link.read(Actor::state_name))
     }
 
-    pub(super) fn report_damage(&self, amount: f32, instigator: Option<Gd<Node>>) {
-        let Some(amount) = check::amount(self.id(), "report_damage()'s amount", amount) else { return };
-        let attacker = self.identify(instigator).and_then(|id| Some((engine::object_id(id), engine::locate(id)?)));
-        let faction =
-            attacker.and_then(|(id, _)| self.seat().ask(|simulation, _| simulation.faction_of(id).cloned())?);
-        let rules = settings::rules();
-        self.command(|actor| {
-            let setup = actor.setup();
-            let is_friend =
-                faction.is_some_and(|faction| rules.relation(&setup.profile.faction, &faction) == Relation::Friendly);
-            actor.report_damage(amount, attacker, is_friend || attacker.is_some_and(|(id, _)| Some(id) == setup.body));
-        });
+    /// Changes to the state with this name now, whatever the chart's transitions say.
+    #[func(gd_self)]
+    fn enter_state(this: Gd<Self>, state_name: StringName) {
+        commands::enter_state(&link_of(&this), &state_name.to_string());
     }
 
-    /// An order that is refused still ends for a script that awaits it.
-    fn order(&self, destination: Option<Destination>) {
-        let seat = self.seat();
-        match destination.filter(|_| !seat.is_puppet()) {
-            Some(destination) => seat.move_to(destination),
-            None => seat.note_unanswered(MoveResult::Cancelled),
-        }
+    /// Takes the first of the chart's transitions that waits for this event and applies now. With none, it is dropped.
+    #[func(gd_self)]
+    fn send_event(this: Gd<Self>, event: StringName) {
+        let event = event.to_string().into();
+        signals::command(&link_of(&this), |agent| agent.send_event(event));
     }
 
-    pub(super) fn move_to(&self, location: Vec3) {
-        self.order(check::point(self.id(), "move_to()'s location", location).map(Destination::Point));
+    /// The body that the agent is after, or null. A glimpse or a noise gives no target.
+    #[func]
+    fn get_target(&self) -> Option<Gd<Node3D>> {
+        self.link.read(Actor::target).and_then(engine::object)
     }
 
-    pub(super) fn move_toward_node(&self, node: Option<InstanceId>) {
-        self.order(check::placed(self.id(), "move_toward_node()'s node", node).map(|(node, position)| {
-            let judges = engine::find::<Node>(node).is_some_and(|node| node.has_method(REACHED_BY));
-            (if judges { Destination::Judge } else { Destination::Object })(engine::object_id(node), position)
-        }));
+    /// Makes the agent sure of `node` and of where it is now, so that it runs there and fights on sight.
+    #[func(gd_self)]
+    fn set_target(this: Gd<Self>, node: Option<Gd<Node3D>>) {
+        commands::set_target(&link_of(&this), node.map(Gd::upcast));
     }
 
-    pub(super) fn apply_impulse(&self, velocity: Vec3) {
-        let seat = self.seat();
-        let is_movable = seat.wishes().movement != Movement::None
-            && (self.read(Actor::state) != State::Disabled || seat.roster(|roster| roster.is_dead()));
-        if let Some(velocity) = check::impulse(self.id(), velocity).filter(|_| is_movable && !seat.is_puppet()) {
-            crate::runtime::note_impulse(seat, velocity);
-        }
+    /// Forgets the target. An agent that was after it starts to search.
+    #[func(gd_self)]
+    fn clear_target(this: Gd<Self>) {
+        commands::clear_target(&link_of(&this));
     }
 
-    pub(super) fn stun(&self, seconds: f32) {
-        if let Some(seconds) = check::amount(self.id(), "stun()'s seconds", seconds) {
-            self.command(|actor| actor.stun(seconds));
-        }
+    /// Where the latest target was last known to be, or `Vector3.INF` if there has been none.
+    #[func]
+    fn get_last_known_location(&self) -> Vector3 {
+        self.link.read(Actor::last_known_location).map_or(Vector3::INF, vector)
     }
 
-    pub(super) fn run_query(&self, query: Option<InstanceId>) -> Gd<WaryQueryResult> {
-        if query.is_none() {
-            report::error(self.id(), "run_query()'s query is null, so it finds nothing. Give a WaryQuery.");
-        }
-        self.seat().run_query(query)
+    /// Whether the target is in sight.
+    #[func]
+    fn can_see_target(&self) -> bool {
+        self.link.read(Actor::deeds).sees_target
     }
 
-    pub(super) fn search_map(&self) -> VarDictionary {
-        let dimension = self.seat().dimension();
-        let cells = self.seat().ask(|simulation, key| simulation.search_map(key).collect::<Vec<_>>());
-        cells.into_iter().flatten().map(|(place, chance)| (dimension.variant(place), chance.to_variant())).collect()
+    /// Tells the agent that its target is out of sight, until it is next seen. For senses of your own.
+    #[func(gd_self)]
+    fn lost_sight_of_target(this: Gd<Self>) {
+        signals::command(&link_of(&this), Actor::lose_sight_of_target);
     }
 
-    pub(super) fn hold_at_link(&self) {
-        if !self.seat().edit(|actor| actor.mover.hold_at_link(true)) {
-            report::error(
-                self.id(),
-                "hold_at_link() is ignored, because the agent is not on a link. Call it from link_reached.",
+    /// Takes a stimulus as if the agent's own senses had made it. A sighting counts as seeing for half a second.
+    #[func(gd_self)]
+    fn update_perception(this: Gd<Self>, stimulus: Option<Gd<WaryStimulus3D>>) {
+        let Some(stimulus) = stimulus else {
+            return report::error(
+                this.instance_id(),
+                "update_perception()'s stimulus is null, and is ignored. Give a WaryStimulus3D.",
             );
+        };
+        let stimulus = stimulus.bind().to_core(this.instance_id());
+        if let Some(stimulus) = stimulus {
+            signals::command(&link_of(&this), |agent| agent.update_perception(stimulus));
         }
     }
 
-    pub(super) fn set_vital(&self, name: &str, field: fn(&mut Vitals) -> &mut f32, value: f32) {
-        if let Some(value) = check::share(self.id(), name, value) {
-            self.seat().edit(|actor| *field(&mut actor.vitals) = value);
-        }
+    /// Tells the agent that it was hurt. It fights `instigator` at once, unless that is a friend; with null, it searches.
+    ///
+    /// This changes no health: set `health_ratio` for that, or use a `WaryHealth`.
+    #[func(gd_self)]
+    fn report_damage(this: Gd<Self>, amount: f32, instigator: Option<Gd<Node>>) {
+        commands::report_damage(&link_of(&this), amount, instigator);
     }
 
-    /// The home that was set, or the spawn point, or before the first tick where the body is.
-    pub(super) fn home(&self) -> Option<Vec3> {
-        self.read(Actor::home).or_else(|| engine::locate(self.seat().body().filter(|_| !engine::is_editor())?))
+    /// Sends the agent to check a place, as a quiet noise there would. An agent that has a target ignores it.
+    #[func(gd_self)]
+    fn start_investigation(this: Gd<Self>, location: Vector3) {
+        commands::command_at(&link_of(&this), "start_investigation()'s location", vec3(location), Actor::investigate);
     }
 
-    pub(super) fn set_home(&self, home: Option<Vec3>) {
-        if home.is_none_or(|home| check::point(self.id(), "home_location", home).is_some()) {
-            self.seat().edit(|actor| actor.set_home(home));
-        }
+    /// Calls the allies within `reinforcement_range` to the target, or to the trouble, or to the agent itself.
+    #[func(gd_self)]
+    fn request_reinforcements(this: Gd<Self>) {
+        signals::command(&link_of(&this), Actor::request_reinforcements);
     }
 
-    /// The node for a part: the one on the body, or else one made now.
-    pub(super) fn component<T>(&self, part: Part) -> Gd<T>
-    where
-        T: NewAlloc + Inherits<Node> + Bounds<Declarer = bounds::DeclUser>,
-    {
-        let find = || self.seat().roster(|roster| roster.node(part)).and_then(engine::find::<T>);
-        let found = find().or_else(|| {
-            self.settle();
-            find()
+    /// Empties the meter, cancels any move, and goes back to the route or the post.
+    #[func(gd_self)]
+    fn return_to_patrol(this: Gd<Self>) {
+        commands::return_to_patrol(&link_of(&this));
+    }
+
+    /// From 0 to 1: `health_ratio`, halved with no ammunition, and halved again with an empty meter.
+    #[func]
+    fn get_combat_readiness(&self) -> f32 {
+        self.link.read(Actor::combat_readiness)
+    }
+
+    /// The agent's part in a search, or in checking on a noise: a `Wary.ROLE_` constant.
+    #[func]
+    fn get_search_role(&self) -> i64 {
+        self.link.read(Actor::deeds).role as i64
+    }
+
+    /// Where its squad thinks that the target could be: a Dictionary from global positions to chances. Empty outside a search.
+    #[func]
+    fn get_search_map(&self) -> VarDictionary {
+        commands::search_map(&self.link)
+    }
+
+    /// Whether an attack is under way, from `attack_started` to `attack_finished`.
+    #[func]
+    fn is_attacking(&self) -> bool {
+        self.link.read(Actor::deeds).is_attacking
+    }
+
+    /// Whether a `WaryHeal` task is running.
+    #[func]
+    fn is_healing(&self) -> bool {
+        self.link.read(Actor::deeds).is_healing
+    }
+
+    /// Cuts short the attack that is under way, as for a parry or a stagger. If its blow has not fallen, it never does.
+    #[func(gd_self)]
+    fn cancel_attack(this: Gd<Self>) {
+        signals::command(&link_of(&this), Actor::cancel_attack);
+    }
+
+    /// Starts a query for this agent. Await the result's `finished`, which comes in a later physics tick.
+    #[func(gd_self)]
+    fn run_query(this: Gd<Self>, query: Option<Gd<WaryQuery>>) -> Gd<WaryQueryResult> {
+        commands::run_query(&link_of(&this), id_of(query))
+    }
+
+    /// Keeps the body facing a place, even as it walks, until `clear_focal_point()`.
+    #[func(gd_self)]
+    fn set_focal_point(this: Gd<Self>, location: Vector3) {
+        commands::command_at(&link_of(&this), "set_focal_point()'s location", vec3(location), |agent, point| {
+            agent.mover.focal_point = Some(point)
         });
-        found.unwrap_or_else(|| {
-            let component = T::new_alloc();
-            let mut node = component.clone().upcast::<Node>();
-            node.set_name(&format!("{part:?}"));
-            if let (Some(mut agent), Some(member)) = (engine::find::<Node>(self.id()), super::component_member(&node)) {
-                node.set_multiplayer_authority(agent.get_multiplayer_authority());
-                // Internal, so that it is neither saved nor duplicated with the agent.
-                agent.add_child_ex(&node).internal(InternalMode::BACK).done();
-                member.settle();
-            }
-            component
-        })
+    }
+
+    /// Lets the body face as its behaviour wants again.
+    #[func(gd_self)]
+    fn clear_focal_point(this: Gd<Self>) {
+        signals::command(&link_of(&this), |agent| agent.mover.focal_point = None);
+    }
+
+    /// Walks to a place at the current state's speed, in place of the behaviour's own moves, until `move_finished`.
+    ///
+    /// Giving the same order again while it is under way changes nothing, and giving another cancels this one.
+    #[func(gd_self)]
+    fn move_to(this: Gd<Self>, location: Vector3) {
+        commands::move_to(&link_of(&this), vec3(location));
+    }
+
+    /// As `move_to()`, but follows a node, seen or not, until it is within arm's length.
+    ///
+    /// If the node has a method `_reached_by(body) -> bool`, that is asked in each tick, and the move arrives when it says so.
+    #[func(gd_self)]
+    fn move_toward_node(this: Gd<Self>, node: Option<Gd<Node3D>>) {
+        commands::move_toward_node(&link_of(&this), id_of(node));
+    }
+
+    /// Cancels the move that a script ordered, or else the behaviour's current move. The behaviour then goes on.
+    #[func(gd_self)]
+    fn stop(this: Gd<Self>) {
+        signals::command(&link_of(&this), Actor::stop);
+    }
+
+    /// Adds `velocity`«| in pixels a second» to the body's, whatever its mass, as for a blast or a shove. A corpse is thrown too.
+    ///
+    /// The agent cannot steer until the body has landed and slowed down, and then it carries on.
+    #[func(gd_self)]
+    fn apply_impulse(this: Gd<Self>, velocity: Vector3) {
+        commands::apply_impulse(&link_of(&this), vec3(velocity));
+    }
+
+    /// Keeps the agent from steering, turning and attacking for `seconds`, and cuts short any attack. It still sees and hears.
+    ///
+    /// Its move goes on afterwards. A shorter stun does not end a longer one.
+    #[func(gd_self)]
+    fn stun(this: Gd<Self>, seconds: f32) {
+        commands::stun(&link_of(&this), seconds);
+    }
+
+    /// Whether a `stun()` has yet to wear off.
+    #[func]
+    fn is_stunned(&self) -> bool {
+        self.link.read(Actor::deeds).is_stunned
+    }
+
+    /// Finds the waypoints from the agent's anchor toward a place, for `get_route()`. Returns whether the place can be reached.
+    ///
+    /// It does not move the body. The route ends as near as it can, and may be empty if the way is straight.
+    #[func(gd_self)]
+    fn find_path_toward(mut this: Gd<Self>, location: Vector3) -> bool {
+        let (route, is_complete) = reachability::find_path_toward(&link_of(&this), vec3(location));
+        this.bind_mut().route = route;
+        is_complete
+    }
+
+    /// The waypoints that the last `find_path_toward()` found, in order.
+    #[func]
+    fn get_route(&self) -> Array<Gd<WaryWaypoint3D>> {
+        self.route.iter().copied().filter_map(engine::find).collect()
+    }
+
+    /// The nearest waypoint of `waypoint_graph` that the body can go straight to, or null.
+    #[func(gd_self)]
+    fn get_anchor(this: Gd<Self>) -> Option<Gd<WaryWaypoint3D>> {
+        reachability::anchor(&link_of(&this)).and_then(engine::object)
+    }
+
+    /// Whether the body has the room, and unless it flies the ground, to go straight to a place. It needs no graph.
+    #[func(gd_self)]
+    fn is_directly_reachable(this: Gd<Self>, location: Vector3) -> bool {
+        reachability::is_directly_reachable(&link_of(&this), vec3(location))
+    }
+
+    /// `Wary.LINK_JUMP`, `Wary.LINK_DROP` or `Wary.LINK_FORCED` while the body is on such a link of its graph, or else 0.
+    #[func]
+    fn get_link_kind(&self) -> i64 {
+        self.link.read(Actor::deeds).link_kind.map_or(0, |kind| kind as i64)
+    }
+
+    /// Leaves the body to the game until `resume_link()`, to open a door or play a jump. Call it from `link_reached`.
+    #[func]
+    fn hold_at_link(&self) {
+        commands::hold_at_link(&self.link);
+    }
+
+    /// Takes the body back, and crosses whatever is left of the link from where the body then is.
+    #[func]
+    fn resume_link(&self) {
+        self.link.handle().edit(|agent| agent.mover.hold_at_link(false));
+    }
+
+    /// The velocity that the agent wants in this physics tick. Apply it yourself in `Wary.MOVEMENT_MANUAL`.
+    #[func]
+    fn get_desired_velocity(&self) -> Vector3 {
+        vector(self.link.read(|agent| agent.mover.desired_velocity()))
+    }
+
+    /// The level unit vector that the agent wants to face along. With no wish, the body's heading.
+    #[func]
+    fn get_desired_facing(&self) -> Vector3 {
+        direction(self.link.read(|agent| agent.mover.desired_facing().unwrap_or(agent.pose().heading)))
+    }
+
+    /// The agent's keys.
+    #[func(gd_self)]
+    fn get_blackboard(this: Gd<Self>) -> Gd<WaryBlackboard> {
+        commands::component(&link_of(&this), Part::Blackboard)
+    }
+
+    /// The agent's eyes and ears.
+    #[func(gd_self)]
+    fn get_perception(this: Gd<Self>) -> Gd<WaryPerception3D> {
+        commands::component(&link_of(&this), Part::Perception)
+    }
+
+    /// The agent's meter.
+    #[func(gd_self)]
+    fn get_alert(this: Gd<Self>) -> Gd<WaryAlert> {
+        commands::component(&link_of(&this), Part::Alert)
+    }
+
+    /// What the agent believes.
+    #[func(gd_self)]
+    fn get_memory(this: Gd<Self>) -> Gd<WaryMemory> {
+        commands::component(&link_of(&this), Part::Memory)
+    }
+
+    /// The agent's states.
+    #[func(gd_self)]
+    fn get_state_machine(this: Gd<Self>) -> Gd<WaryStateMachine> {
+        commands::component(&link_of(&this), Part::StateMachine)
+    }
+
+    #[func]
+    fn set_profile(&mut self, profile: Option<Gd<WaryProfile>>) {
+        self.link.set_profile(&mut self.profile, profile);
+    }
+
+    #[func]
+    fn get_patrol_path(&self) -> Option<Gd<WaryPatrolPath3D>> {
+        self.link.handle().properties().route.and_then(engine::find)
+    }
+
+    #[func]
+    fn set_patrol_path(&mut self, path: Option<Gd<WaryPatrolPath3D>>) {
+        let path = id_of(path);
+        self.link.handle().edit_properties(|properties| properties.route = path);
+    }
+
+    #[func]
+    fn get_waypoint_graph(&self) -> Option<Gd<WaryWaypointGraph3D>> {
+        self.link.handle().properties().graph.and_then(engine::find)
+    }
+
+    #[func]
+    fn set_waypoint_graph(&mut self, graph: Option<Gd<WaryWaypointGraph3D>>) {
+        let graph = id_of(graph);
+        self.link.handle().edit_properties(|properties| properties.graph = graph);
+    }
+
+    #[func]
+    fn get_facing(&self) -> i64 {
+        self.link.handle().properties().facing as i64
+    }
+
+    #[func]
+    fn set_facing(&mut self, facing: i64) {
+        if let Some(facing) = check::constant(self.link.id(), "facing", "FACING", facing) {
+            self.link.handle().edit_properties(|properties| properties.facing = facing);
+        }
+    }
+
+    #[func]
+    fn get_active(&self) -> bool {
+        self.link.handle().properties().active
+    }
+
+    #[func]
+    fn set_active(&mut self, active: bool) {
+        self.link.handle().edit_properties(|properties| properties.active = active);
+    }
+
+    #[func]
+    fn get_home_location(&self) -> Vector3 {
+        commands::home(&self.link).map_or(Vector3::INF, vector)
+    }
+
+    #[func]
+    fn set_home_location(&mut self, location: Vector3) {
+        commands::set_home(&self.link, Some(vec3(location)).filter(|_| location != Vector3::INF));
+    }
+
+    #[func]
+    fn get_movement(&self) -> i64 {
+        self.link.handle().properties().movement as i64
+    }
+
+    #[func]
+    fn set_movement(&mut self, movement: i64) {
+        if let Some(movement) = check::constant(self.link.id(), "movement", "MOVEMENT", movement) {
+            self.link.handle().edit_properties(|properties| properties.movement = movement);
+        }
+    }
+
+    #[func]
+    fn get_use_model_front(&self) -> bool {
+        self.link.handle().properties().use_model_front
+    }
+
+    #[func]
+    fn set_use_model_front(&mut self, enabled: bool) {
+        self.link.handle().edit_properties(|properties| properties.use_model_front = enabled);
+    }
+
+    #[func]
+    fn get_physics_range(&self) -> f32 {
+        self.link.handle().properties().physics_range
+    }
+
+    #[func]
+    fn set_physics_range(&mut self, range: f32) {
+        if let Some(range) = check::amount(self.link.id(), "physics_range", range) {
+            self.link.handle().edit_properties(|properties| properties.physics_range = range);
+        }
+    }
+
+    #[func]
+    fn get_health_ratio(&self) -> f32 {
+        self.link.read(|agent| agent.vitals.health)
+    }
+
+    #[func]
+    fn set_health_ratio(&mut self, ratio: f32) {
+        commands::set_vital(&self.link, "health_ratio", |vitals| &mut vitals.health, ratio);
+    }
+
+    #[func]
+    fn get_ammo_ratio(&self) -> f32 {
+        self.link.read(|agent| agent.vitals.ammo)
+    }
+
+    #[func]
+    fn set_ammo_ratio(&mut self, ratio: f32) {
+        commands::set_vital(&self.link, "ammo_ratio", |vitals| &mut vitals.ammo, ratio);
     }
 }

@@ -3,10 +3,11 @@ use godot::prelude::*;
 use wary_core::actor::Actor;
 use wary_core::event::Part;
 
-use super::member;
-use crate::resources::WaryProfile;
-use crate::runtime::Member;
-use crate::{check, engine};
+use super::{config_warnings, lifecycle, link_of};
+use crate::assets::WaryProfile;
+use crate::bridge::ComponentLink;
+use crate::support::check;
+use crate::{engine, signals};
 
 /// The detection meter: how sure a guard is that something is wrong.
 ///
@@ -19,20 +20,20 @@ pub struct WaryAlert {
     #[export]
     #[var(set)]
     profile: Option<Gd<WaryProfile>>,
-    #[init(val = Member::new(Part::Alert, base.to_init_gd().instance_id()))]
-    member: Member,
+    #[init(val = ComponentLink::new(Part::Alert, base.to_init_gd().instance_id()))]
+    link: ComponentLink,
     base: Base<Node>,
 }
-super::seated!(WaryAlert);
+super::impl_linked!(WaryAlert: ComponentNode);
 
 #[godot_api]
 impl INode for WaryAlert {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        super::warnings::of(self)
+        config_warnings::of(self)
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        super::notify(self, what);
+        lifecycle::notify_linked(self, what);
     }
 }
 
@@ -45,21 +46,21 @@ impl WaryAlert {
     /// The meter, from 0 to 1: the highest awareness of anyone, or the unease from noises if that is higher.
     #[func]
     fn get_level(&self) -> f32 {
-        self.member.read(|actor| actor.alert.level())
+        self.link.read(|agent| agent.alert.level())
     }
 
     /// The meter for one target's body, from 0 to 1.
     #[func]
     fn get_awareness_of(&self, target: Option<Gd<Node>>) -> f32 {
-        let target = self.member.identify(target).map(engine::object_id);
-        self.member.read(|actor| target.map_or(0.0, |target| actor.alert.awareness_of(target)))
+        let target = self.link.resolve_body(target).map(engine::object_id);
+        self.link.read(|agent| target.map_or(0.0, |target| agent.alert.awareness_of(target)))
     }
 
     /// Adds to the meter. A calm agent that this takes past a threshold looks round where it stands.
     #[func(gd_self)]
     fn raise_alert(this: Gd<Self>, amount: f32) {
         if let Some(amount) = check::amount(this.instance_id(), "raise_alert()'s amount", amount) {
-            member(&this).command(|actor| actor.raise_alert(amount));
+            signals::command(&link_of(&this), |agent| agent.raise_alert(amount));
         }
     }
 
@@ -68,11 +69,11 @@ impl WaryAlert {
     /// A stage lasts until the meter has fallen a fifth below its threshold.
     #[func]
     fn get_stage(&self) -> i64 {
-        self.member.read(Actor::stage) as i64
+        self.link.read(Actor::stage) as i64
     }
 
     #[func]
     fn set_profile(&mut self, profile: Option<Gd<WaryProfile>>) {
-        self.member.set_profile(&mut self.profile, profile);
+        self.link.set_profile(&mut self.profile, profile);
     }
 }

@@ -4,9 +4,9 @@ use godot::classes::animation_node_one_shot::OneShotRequest;
 use godot::classes::{AnimationNodeStateMachine, AnimationNodeStateMachinePlayback, AnimationTree};
 use godot::prelude::*;
 
-/// What a body is seen to do.
+/// An action that has an animation.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Act {
+pub(super) enum BodyAction {
     Move,
     Attack,
     Hurt,
@@ -14,8 +14,8 @@ pub(super) enum Act {
     Death,
 }
 
-impl Act {
-    /// Of its state, or of its one-shot.
+impl BodyAction {
+    /// The name of its state or one-shot in the `AnimationTree`.
     fn name(self) -> &'static str {
         ["move", "attack", "hurt", "heal", "death"][self as usize]
     }
@@ -26,7 +26,7 @@ pub(super) struct Animator {
     /// The position of each blend space named `move`, and whether that has two axes.
     blends: Vec<(StringName, bool)>,
     requests: Vec<String>,
-    shown: Option<Act>,
+    current: Option<BodyAction>,
 }
 
 impl Animator {
@@ -39,32 +39,32 @@ impl Animator {
         Self {
             blends,
             requests: names.into_iter().filter(|name| name.ends_with("/request")).collect(),
-            shown: None,
+            current: None,
             tree,
         }
     }
 
-    /// `velocity` is to the body's right and ahead. An act that `is_new` starts again if it is already shown.
-    pub fn show(&mut self, act: Act, is_new: bool, velocity: Vector2) {
+    /// `velocity` is to the body's right and ahead. With `is_new`, an action that is already playing restarts.
+    pub fn play(&mut self, action: BodyAction, is_new: bool, velocity: Vector2) {
         if !self.tree.is_instance_valid() {
             return;
         }
         for (name, is_planar) in &self.blends {
             self.tree.set(name, &if *is_planar { velocity.to_variant() } else { velocity.length().to_variant() });
         }
-        let old = self.shown.replace(act);
-        if old == Some(act) && !is_new {
+        let old = self.current.replace(action);
+        if old == Some(action) && !is_new {
             return;
         }
-        for (act, request) in [(old, OneShotRequest::FADE_OUT), (Some(act), OneShotRequest::FIRE)] {
-            let Some(ending) = act.map(|act| format!("/{}/request", act.name())) else { continue };
+        for (action, request) in [(old, OneShotRequest::FADE_OUT), (Some(action), OneShotRequest::FIRE)] {
+            let Some(ending) = action.map(|action| format!("/{}/request", action.name())) else { continue };
             for name in self.requests.iter().filter(|name| name.ends_with(&ending)) {
                 self.tree.set(name, &request.to_variant());
             }
         }
         let states = self.tree.get_tree_root().and_then(|root| root.try_cast::<AnimationNodeStateMachine>().ok());
-        let state = [act, Act::Move]
-            .map(Act::name)
+        let state = [action, BodyAction::Move]
+            .map(BodyAction::name)
             .into_iter()
             .find(|&name| states.as_ref().is_some_and(|it| it.has_node(name)));
         if let (Some(state), Ok(mut playback)) =
@@ -72,7 +72,7 @@ impl Animator {
         {
             match playback.get_current_node() == state {
                 false if playback.is_playing() => playback.travel(state),
-                true if state == Act::Move.name() => playback.travel(state),
+                true if state == BodyAction::Move.name() => playback.travel(state),
                 _ => playback.start(state),
             }
         }

@@ -3,11 +3,12 @@ use godot::prelude::*;
 use wary_core::blackboard::Key;
 use wary_core::event::Part;
 
-use super::member;
-use crate::documents::{WaryBlackboardPlan, library};
-use crate::loose::Loose;
-use crate::runtime::Member;
-use crate::{engine, report, values};
+use super::{commands, config_warnings, lifecycle, link_of};
+use crate::assets::{WaryBlackboardPlan, compile_cache};
+use crate::bridge::{ComponentLink, keys};
+use crate::engine::values;
+use crate::support::{Coerced, report};
+use crate::{engine, scripting, signals};
 
 /// Named values that a guard shares with the game.
 ///
@@ -28,32 +29,32 @@ pub struct WaryBlackboard {
     /// and a `NodePath` from this node gives the node there.
     #[export]
     #[var(set)]
-    initial_values: Loose<VarDictionary>,
+    initial_values: Coerced<VarDictionary>,
     /// Blackboards in one world that have the same name here, or all have none, share the keys declared as `shared`.
     #[export]
     #[var(get, set)]
     squad: PhantomVar<StringName>,
     /// Whether `plan` and `initial_values` have yet to be applied.
-    is_unseeded: bool,
+    needs_initial_values: bool,
     /// The keys that have been written through this node.
-    given: Vec<Key>,
-    #[init(val = Member::new(Part::Blackboard, base.to_init_gd().instance_id()))]
-    member: Member,
+    written_keys: Vec<Key>,
+    #[init(val = ComponentLink::new(Part::Blackboard, base.to_init_gd().instance_id()))]
+    link: ComponentLink,
     base: Base<Node>,
 }
-super::seated!(WaryBlackboard);
+super::impl_linked!(WaryBlackboard: ComponentNode);
 
 #[godot_api]
 impl INode for WaryBlackboard {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        super::warnings::of(self)
+        config_warnings::of(self)
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        super::notify(self, what);
+        lifecycle::notify_linked(self, what);
         if what == NodeNotification::ENTER_TREE && !self.base().is_node_ready() {
-            self.is_unseeded = true;
-            self.seed();
+            self.needs_initial_values = true;
+            self.apply_initial_values();
         }
     }
 }
@@ -67,26 +68,28 @@ impl WaryBlackboard {
     /// A key's value. It is null if there is no such key, or if the object in it has been freed.
     #[func]
     fn get_value(&mut self, key: StringName) -> Variant {
-        self.seed();
-        let (seat, name) = (self.member.seat(), key.to_string());
-        let key = seat.scoped_key(&name).or_else(|| Key::known(&name));
-        key.map(|key| values::to_variant(&seat.value(key))).unwrap_or_default()
+        self.apply_initial_values();
+        let handle = self.link.handle();
+        let name = key.to_string();
+        let key = scripting::scoped_key(&handle, &name).or_else(|| Key::known(&name));
+        key.map(|key| values::to_variant(&keys::get(&handle, key))).unwrap_or_default()
     }
 
     /// Writes a value, and makes the key if it is new. A declared key takes only null or a value of its type.
     #[func(gd_self)]
     fn set_value(mut this: Gd<Self>, key: StringName, value: Variant) {
-        let (member, name) = (member(&this), key.to_string());
-        let key = member.seat().scoped_key(&name).unwrap_or_else(|| Key::named(&name));
-        let decides = key.is_read_only() && member.read(|actor| actor.setup().parts.runs(Part::StateMachine));
-        match (key, decides.then(|| value.try_to()), decides.then(|| value.try_to())) {
-            (Key::TARGET_ACTOR, Some(Ok(target)), _) => member.set_target(target),
-            (Key::AI_STATE, _, Some(Ok(state))) => member.set_state(state),
+        let link = link_of(&this);
+        let name = key.to_string();
+        let key = scripting::scoped_key(&link.handle(), &name).unwrap_or_else(|| Key::named(&name));
+        let is_command = key.is_read_only() && link.read(|agent| agent.setup().parts.runs(Part::StateMachine));
+        match (key, is_command.then(|| value.try_to()), is_command.then(|| value.try_to())) {
+            (Key::TARGET_ACTOR, Some(Ok(target)), _) => commands::set_target(&link, target),
+            (Key::AI_STATE, _, Some(Ok(state))) => commands::set_state(&link, state),
             _ => {
-                this.bind_mut().seed();
-                this.bind_mut().note_given(key);
-                write(&member, key, &value);
-                member.command(|_| ());
+                this.bind_mut().apply_initial_values();
+                this.bind_mut().mark_written(key);
+                write(&link, key, &value);
+                signals::command(&link, |_| ());
             }
         }
     }
@@ -100,38 +103,40 @@ impl WaryBlackboard {
     #[func]
     fn set_plan(&mut self, plan: Option<Gd<WaryBlackboardPlan>>) {
         let id = engine::id_of(plan.clone());
-        (self.plan, self.is_unseeded) = (plan, true);
-        self.member.amend(|occupant| occupant.document = id);
+        self.plan = plan;
+        self.needs_initial_values = true;
+        self.link.update_info(|info| info.document = id);
     }
 
     #[func]
-    fn set_initial_values(&mut self, values: Loose<VarDictionary>) {
-        (self.initial_values, self.is_unseeded) = (values, true);
+    fn set_initial_values(&mut self, values: Coerced<VarDictionary>) {
+        self.initial_values = values;
+        self.needs_initial_values = true;
     }
 
     #[func]
     fn get_squad(&self) -> StringName {
-        StringName::from(self.member.read(|actor| actor.blackboard.squad().cloned()).as_deref().unwrap_or_default())
+        StringName::from(self.link.read(|agent| agent.blackboard.squad().cloned()).as_deref().unwrap_or_default())
     }
 
     #[func]
     fn set_squad(&mut self, squad: StringName) {
         let squad = (!squad.is_empty()).then(|| squad.to_string().into());
-        self.member.seat().edit(|actor| actor.blackboard.set_squad(squad));
+        self.link.handle().edit(|agent| agent.blackboard.set_squad(squad));
     }
 
     pub(super) fn restore_initial_values(mut this: Gd<Self>) {
         let mut this = this.bind_mut();
-        this.given.clear();
-        this.is_unseeded = true;
-        this.seed();
+        this.written_keys.clear();
+        this.needs_initial_values = true;
+        this.apply_initial_values();
     }
 
     fn node_at(&self, path: &NodePath) -> Option<Gd<Node>> {
         let node = self.base().get_node_or_null(path);
         if node.is_none() {
             report::error(
-                self.member.id(),
+                self.link.id(),
                 &format!("there is no node at \"{path}\", in initial_values. Correct the path."),
             );
         }
@@ -139,17 +144,17 @@ impl WaryBlackboard {
     }
 
     /// Returns whether the key had not been given a value before.
-    fn note_given(&mut self, key: Key) -> bool {
-        let is_new = !self.given.contains(&key);
-        self.given.extend(is_new.then_some(key));
+    fn mark_written(&mut self, key: Key) -> bool {
+        let is_new = !self.written_keys.contains(&key);
+        self.written_keys.extend(is_new.then_some(key));
         is_new
     }
 
     /// Declares the plan's keys, and writes the initial values of those that the game has not written.
-    fn seed(&mut self) {
-        if std::mem::take(&mut self.is_unseeded) && !engine::is_editor() {
-            let plan = engine::id_of(self.plan.clone()).map(library::plan).unwrap_or_default();
-            self.member.seat().edit(|actor| actor.declare(&plan));
+    fn apply_initial_values(&mut self) {
+        if std::mem::take(&mut self.needs_initial_values) && !engine::is_editor() {
+            let plan = engine::id_of(self.plan.clone()).map(compile_cache::plan).unwrap_or_default();
+            self.link.handle().edit(|agent| agent.declare(&plan));
             for (name, value) in self.initial_values.0.duplicate_deep().iter_shared() {
                 let key = Key::named(&name.to_string());
                 let value = match value.try_to::<NodePath>() {
@@ -158,16 +163,16 @@ impl WaryBlackboard {
                     Ok(path) => self.node_at(&path).to_variant(),
                     Err(_) => value,
                 };
-                if self.note_given(key) {
-                    write(&self.member, key, &value);
+                if self.mark_written(key) {
+                    write(&self.link, key, &value);
                 }
             }
         }
     }
 }
 
-fn write(member: &Member, key: Key, value: &Variant) {
-    if let Err(mend) = member.seat().set_value(key, value) {
-        report::error(member.id(), &format!("\"{}\" cannot be set to {value}. {mend}.", key.name()));
+fn write(link: &ComponentLink, key: Key, value: &Variant) {
+    if let Err(advice) = keys::set(&link.handle(), key, value) {
+        report::error(link.id(), &format!("\"{}\" cannot be set to {value}. {advice}.", key.name()));
     }
 }

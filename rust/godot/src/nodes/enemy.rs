@@ -1,120 +1,268 @@
-//! What a ready-made enemy does, in any number of dimensions.
-
-use std::cell::Cell;
-
-use godot::classes::AnimationTree;
-use godot::classes::node::InternalMode;
-use godot::obj::NewAlloc;
+#[twin]
+use godot::classes::CharacterBody3D;
+#[twin]
+use godot::classes::ICharacterBody3D;
 use godot::prelude::*;
-use wary_core::event::Part;
+use wary_twin::twin;
 
-use super::animator::{Act, Animator};
+#[twin]
+use super::WaryAgent3D;
+#[twin]
+use super::WaryPatrolPath3D;
+#[twin]
+use super::WaryWaypointGraph3D;
+use super::animator::BodyAction;
+use super::enemy_state::{EnemyState, SuppliedChildren, connect_child, forward_signal, health_of};
 use super::health::WaryHealth;
-use crate::engine;
-use crate::runtime::{Member, find_under};
+use super::{config_warnings, link_of};
+#[twin]
+use crate::assets::WaryAttack3D;
+use crate::assets::WaryProfile;
+use crate::bridge::EnemyNode;
+#[twin]
+use crate::engine::Notification3D;
+use crate::engine::{EngineVector, vec3};
+use crate::{engine, net};
 
-/// How long a body flinches.
-const HURT_TIME: f64 = 0.3;
-
-/// What an enemy keeps from tick to tick.
-#[derive(Default)]
-pub(super) struct Life {
-    animator: Option<Animator>,
-    hurt_left: f64,
-    /// An act that has begun since the last tick.
-    begun: Option<Act>,
-    /// How long it has been dead.
-    pub dead_for: Option<f64>,
+#[twin]
+/// A whole enemy: a body with an agent and health, that attacks, animates and dies. Add only a model.
+///
+/// It uses the `WaryAgent3D`, `WaryHealth` and collision shapes among its children, and supplies what is missing.
+/// An `AnimationTree` under it is driven through its states or one-shots named `move`, `attack`, `hurt`, `heal` and
+/// `death`; a blend space named `move` is given the speed, or with two axes the velocity.
+#[derive(GodotClass)]
+#[class(init, tool, base = CharacterBody3D)]
+pub struct WaryEnemy3D {
+    /// The agent's tuning. With none, the defaults, or what a `WaryAgent3D` child has.
+    #[export]
+    #[var(set)]
+    profile: Option<Gd<WaryProfile>>,
+    /// The route to walk. With none, it keeps its post, or walks that of a `WaryAgent3D` child.
+    #[export]
+    #[var(get, set)]
+    patrol_path: PhantomVar<Option<Gd<WaryPatrolPath3D>>>,
+    /// The graph that it travels in place of the navigation mesh. With none, that of a `WaryAgent3D` child, if it has one.
+    #[export]
+    #[var(get, set)]
+    waypoint_graph: PhantomVar<Option<Gd<WaryWaypointGraph3D>>>,
+    /// Whether its attacks hurt a target that has a `WaryHealth`. Turn it off to deal damage from `attack_requested`.
+    #[export]
+    #[init(val = true)]
+    deals_damage: bool,
+    /// How long the body lies dead before it is freed. Below 0, it stays.
+    #[export(range = (-1.0, 60.0, 0.1, or_greater, suffix = "s"))]
+    #[init(val = -1.0)]
+    corpse_time: f64,
+    route: Option<InstanceId>,
+    graph: Option<InstanceId>,
+    agent_node: Option<InstanceId>,
+    health: Option<InstanceId>,
+    state: EnemyState,
+    supplied: SuppliedChildren,
+    /// The collision layers that it had while alive.
+    layers: u32,
+    base: Base<CharacterBody3D>,
 }
 
-impl Life {
-    pub fn find_animator(&mut self, body: &Gd<Node>) {
-        self.animator = find_under::<AnimationTree>(body).into_iter().next().map(Animator::new);
+#[twin]
+#[godot_api]
+impl ICharacterBody3D for WaryEnemy3D {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        config_warnings::of(self)
     }
 
-    pub fn begin(&mut self, act: Act) {
-        self.begun = Some(act);
-        if act == Act::Hurt {
-            self.hurt_left = HURT_TIME;
+    fn on_notification(&mut self, what: Notification3D) {
+        match what {
+            Notification3D::ENTER_TREE => self.supply_children(),
+            Notification3D::READY if !engine::is_editor() => {
+                let body = self.to_gd().upcast();
+                self.state.find_animator(&body);
+                self.sync_death();
+            }
+            Notification3D::INTERNAL_PHYSICS_PROCESS => self.tick(),
+            _ => {}
+        }
+    }
+}
+
+#[twin]
+#[godot_api]
+impl WaryEnemy3D {
+    /// The moment of a blow or a shot, as the agent's own signal gives it. Show the tracer here.
+    #[signal]
+    fn attack_requested(target: Option<Gd<Node3D>>, attack: Gd<WaryAttack3D>);
+
+    /// The enemy has been hurt. `instigator` may be null.
+    #[signal]
+    fn damaged(amount: f64, instigator: Option<Gd<Node>>);
+
+    /// The enemy has died. Its agent is disabled, and nothing collides with it any more.
+    #[signal]
+    fn died();
+
+    /// The enemy's agent. For settings other than its profile, route and graph, add a `WaryAgent3D` child.
+    #[func]
+    fn get_agent(&mut self) -> Option<Gd<WaryAgent3D>> {
+        self.supply_children();
+        self.agent_node.and_then(engine::find)
+    }
+
+    /// The enemy's health. For another `max_health` than 100, add a `WaryHealth` child.
+    #[func]
+    fn get_health(&mut self) -> Option<Gd<WaryHealth>> {
+        self.supply_children();
+        self.health.and_then(engine::find)
+    }
+
+    /// Hurts the enemy, as `WaryHealth.apply_damage()` does.
+    #[func(gd_self)]
+    fn apply_damage(mut this: Gd<Self>, amount: f64, instigator: Option<Gd<Node>>) {
+        let health = this.bind_mut().get_health();
+        if let Some(health) = health {
+            WaryHealth::apply_damage(health, amount, instigator);
         }
     }
 
-    pub fn needs_ticks(&self) -> bool {
-        self.animator.is_some() || self.dead_for.is_some()
+    /// How fast the body goes to its own right, in `x`, and ahead, in `y`, in metres a second. For blending animations.
+    #[func]
+    fn get_local_velocity(&self) -> Vector2 {
+        let Some(agent_node) = self.agent_node.and_then(engine::find::<WaryAgent3D>) else { return Vector2::ZERO };
+        let velocity = vec3(self.base().get_velocity());
+        let ahead = link_of(&agent_node).read(|agent| agent.pose().heading);
+        Vector2::new(velocity.dot(ahead.cross(glam::Vec3::Y)), velocity.dot(ahead))
     }
 
-    pub fn tick(&mut self, agent: &Member, velocity: Vector2, delta: f64) {
-        let act = match agent.read(|actor| (actor.deeds().is_attacking, actor.deeds().is_healing)) {
-            _ if self.dead_for.is_some() => Act::Death,
-            (true, _) => Act::Attack,
-            _ if self.hurt_left > 0.0 => Act::Hurt,
-            (_, true) => Act::Heal,
-            _ => Act::Move,
+    #[func]
+    fn set_profile(&mut self, profile: Option<Gd<WaryProfile>>) {
+        self.profile = profile;
+        self.set_agent_property("profile", &self.profile.to_variant());
+    }
+
+    #[func]
+    fn get_patrol_path(&self) -> Option<Gd<WaryPatrolPath3D>> {
+        self.route.and_then(engine::find)
+    }
+
+    #[func]
+    fn set_patrol_path(&mut self, path: Option<Gd<WaryPatrolPath3D>>) {
+        self.route = engine::id_of(path);
+        self.set_agent_property("patrol_path", &self.get_patrol_path().to_variant());
+    }
+
+    #[func]
+    fn get_waypoint_graph(&self) -> Option<Gd<WaryWaypointGraph3D>> {
+        self.graph.and_then(engine::find)
+    }
+
+    #[func]
+    fn set_waypoint_graph(&mut self, graph: Option<Gd<WaryWaypointGraph3D>>) {
+        self.graph = engine::id_of(graph);
+        self.set_agent_property("waypoint_graph", &self.get_waypoint_graph().to_variant());
+    }
+
+    fn set_agent_property(&self, property: &str, value: &Variant) {
+        if let Some(mut agent_node) = self.agent_node.and_then(engine::find::<Node>) {
+            agent_node.set(property, value);
+        }
+    }
+
+    fn supply_children(&mut self) {
+        if self.agent_node.is_some() || engine::is_editor() {
+            return;
+        }
+        let id = self.base().instance_id();
+        let mut body = self.to_gd().upcast::<Node>();
+        let mut supplied = SuppliedChildren::default();
+        let (agent_node, health) = {
+            let this = self.base_mut();
+            if this.get_shape_owners().is_empty() {
+                supplied.add(&mut body, engine::default_collider(Vector3::DIMENSION), "Shape");
+            }
+            (
+                supplied.child_or_new::<WaryAgent3D>(&mut body, "Agent"),
+                supplied.child_or_new::<WaryHealth>(&mut body, "Health"),
+            )
         };
-        (self.hurt_left, self.dead_for) = (self.hurt_left - delta, self.dead_for.map(|time| time + delta));
-        let is_new = self.begun.take() == Some(act);
-        self.animator.iter_mut().for_each(|animator| animator.show(act, is_new, velocity));
-    }
-}
-
-/// The children that an enemy has made for itself.
-#[derive(Default)]
-pub(super) struct Supplied {
-    parts: Vec<InstanceId>,
-    /// The body's multiplayer authority, as they were last given it.
-    authority: Cell<i32>,
-}
-
-impl Supplied {
-    /// The child of a class, which is made now if there is none.
-    pub fn child_or_new<T: NewAlloc + Inherits<Node>>(&mut self, body: &mut Gd<Node>, name: &str) -> Gd<T> {
-        let found =
-            body.get_children_ex().include_internal(true).done().iter_shared().find_map(|child| child.try_cast().ok());
-        found.unwrap_or_else(|| {
-            let child = T::new_alloc();
-            self.add(body, child.clone().upcast(), name);
-            child
-        })
-    }
-
-    /// Adds an internal child, which is neither saved nor duplicated with the body.
-    pub fn add(&mut self, body: &mut Gd<Node>, mut part: Gd<Node>, name: &str) {
-        self.authority.set(body.get_multiplayer_authority());
-        self.parts.push(part.instance_id());
-        part.set_name(name);
-        part.set_multiplayer_authority(self.authority.get());
-        body.add_child_ex(&part).internal(InternalMode::BACK).done();
-    }
-
-    /// Passes on a change of the body's authority, which the game may have made without its children.
-    pub fn follow(&self, body: &Gd<Node>) {
-        let authority = body.get_multiplayer_authority();
-        if self.authority.replace(authority) != authority {
-            for mut part in self.parts.iter().filter_map(|&part| engine::find::<Node>(part)) {
-                part.set_multiplayer_authority(authority);
+        self.supplied = supplied;
+        self.agent_node = Some(agent_node.instance_id());
+        self.health = Some(health.instance_id());
+        for (property, value) in [
+            ("profile", self.profile.to_variant()),
+            ("patrol_path", self.get_patrol_path().to_variant()),
+            ("waypoint_graph", self.get_waypoint_graph().to_variant()),
+        ] {
+            if value.booleanize() {
+                self.set_agent_property(property, &value);
             }
         }
+        connect_child::<Self>(&agent_node, "attack_started", id, |mut this, _| {
+            this.bind_mut().state.begin(BodyAction::Attack)
+        });
+        connect_child(&agent_node, "attack_requested", id, Self::attack);
+        connect_child::<Self>(&health, "damaged", id, |mut this, arguments| {
+            this.bind_mut().state.begin(BodyAction::Hurt);
+            forward_signal(this.instance_id(), "damaged", arguments);
+        });
+        connect_child::<Self>(&health, "died", id, |mut this, _| {
+            this.bind_mut().set_dead(true);
+            forward_signal(this.instance_id(), "died", &[]);
+        });
+    }
+
+    fn attack(this: Gd<Self>, arguments: &[&Variant]) {
+        let id = this.instance_id();
+        let deals_damage = this.bind().deals_damage && net::is_authority(&this.clone().upcast::<Node>());
+        let target = arguments.first().and_then(|target| target.try_to::<Gd<Node>>().ok()).map(|it| it.instance_id());
+        let attack = arguments.get(1).and_then(|attack| attack.try_to::<Gd<WaryAttack3D>>().ok());
+        forward_signal(id, "attack_requested", arguments);
+        // A handler may have changed the attack, or freed anyone.
+        let (Some(body), Some(target), Some(attack)) = (engine::find::<Node>(id), target, attack) else { return };
+        let Some(health) = health_of(target).filter(|_| deals_damage) else { return };
+        let WaryAttack3D { origin, direction, aim_point, damage, is_melee } = *attack.bind();
+        let end = vec3(origin + direction * (2.0 * origin.distance_to(aim_point) + 1.0));
+        if is_melee || engine::shot_hits(&body, vec3(origin), end, target) {
+            WaryHealth::apply_damage(health, damage.into(), Some(body));
+        }
+    }
+
+    fn set_dead(&mut self, is_dead: bool) {
+        if is_dead != self.state.dead_for().is_some() {
+            self.state.set_dead(is_dead);
+            let layers = if is_dead { 0 } else { self.layers };
+            self.layers = self.base().get_collision_layer();
+            self.base_mut().set_collision_layer(layers);
+        }
+        let needs_ticks = self.state.needs_ticks();
+        self.base_mut().set_physics_process_internal(needs_ticks);
+    }
+
+    fn tick(&mut self) {
+        let Some(agent_node) = self.agent_node.and_then(engine::find::<WaryAgent3D>) else { return };
+        if self.state.dead_for().is_some() {
+            self.sync_death();
+        }
+        let velocity = self.get_local_velocity();
+        let delta = self.base().get_physics_process_delta_time();
+        self.state.tick(&link_of(&agent_node), velocity, delta);
+        if self.corpse_time >= 0.0 && self.state.dead_for().is_some_and(|time| time >= self.corpse_time) {
+            self.base_mut().queue_free();
+        }
     }
 }
 
-/// Calls `react` at a signal of a part, for as long as the body lives.
-pub(super) fn listen<T: Inherits<Node>>(
-    part: &Gd<impl Inherits<Node>>,
-    signal: &str,
-    body: InstanceId,
-    react: fn(Gd<T>, &[&Variant]),
-) {
-    let call = move |arguments: &[&Variant]| engine::find(body).into_iter().for_each(|body| react(body, arguments));
-    part.clone().upcast::<Node>().connect(signal, &Callable::from_sync_fn("wary_enemy", call));
-}
-
-/// Emits a part's signal from its body too.
-pub(super) fn pass_on(body: InstanceId, signal: &str, arguments: &[&Variant]) {
-    if let Some(mut body) = engine::find::<Node>(body) {
-        body.emit_signal(signal, &arguments.iter().copied().cloned().collect::<Vec<_>>());
+#[twin]
+#[godot_dyn]
+impl EnemyNode for WaryEnemy3D {
+    fn sync_death(&mut self) {
+        self.set_dead(self.health.and_then(engine::find::<WaryHealth>).is_some_and(|health| health.bind().is_dead()));
     }
-}
 
-pub(super) fn health_of(body: InstanceId) -> Option<Gd<WaryHealth>> {
-    crate::runtime::claimed(body)?.roster(|roster| roster.node(Part::Health)).and_then(engine::find)
+    fn set_navigation_nodes(&mut self, route: Option<InstanceId>, graph: Option<InstanceId>) {
+        self.route = route;
+        self.graph = graph;
+    }
+
+    fn sync_authority(&self) {
+        self.supplied.sync_authority(&self.base().clone().upcast());
+    }
 }

@@ -2,9 +2,12 @@ use godot::prelude::*;
 use wary_core::evidence::{Evidence, EvidenceKind};
 use wary_twin::twin;
 
+use super::lifecycle;
+use crate::bridge::{EvidenceNode, WorldObjectData, WorldObjectNode};
 #[twin]
 use crate::engine::Notification3D;
-use crate::{check, engine, runtime};
+use crate::support::check;
+use crate::{bridge, engine};
 
 #[twin]
 /// Marks something that is not as it should be, such as an open door. Each side notices it once.
@@ -23,9 +26,9 @@ pub struct WaryEvidence3D {
     #[var(set)]
     #[init(val = true)]
     active: bool,
-    what: EvidenceKind,
-    /// Whether it has been put right since its world last heard of it.
-    pub(super) was_reset: bool,
+    evidence_kind: EvidenceKind,
+    /// Whether `active` has been false since the simulation last read the node.
+    was_reset: bool,
     #[init(val = base.to_init_gd().instance_id())]
     id: InstanceId,
     base: Base<Node3D>,
@@ -35,7 +38,7 @@ pub struct WaryEvidence3D {
 #[godot_api]
 impl INode3D for WaryEvidence3D {
     fn on_notification(&mut self, what: Notification3D) {
-        if super::fixture::notify_3d(self.id, what) {
+        if lifecycle::notify_world_object_3d(self.id, what) {
             self.base_mut().set_notify_transform(true);
         }
     }
@@ -50,25 +53,42 @@ impl WaryEvidence3D {
 
     #[func]
     fn get_kind(&self) -> i64 {
-        self.what as i64
+        self.evidence_kind as i64
     }
 
     #[func]
     fn set_kind(&mut self, kind: i64) {
-        self.what = check::constant(self.id, "kind", "EVIDENCE", kind).unwrap_or(self.what);
-        runtime::note_fixture(self.id);
+        self.evidence_kind = check::constant(self.id, "kind", "EVIDENCE", kind).unwrap_or(self.evidence_kind);
+        bridge::mark_world_object_dirty(self.id);
     }
 
     #[func]
     fn set_active(&mut self, active: bool) {
-        (self.active, self.was_reset) = (active, self.was_reset || !active);
-        runtime::note_fixture(self.id);
+        self.active = active;
+        self.was_reset = self.was_reset || !active;
+        bridge::mark_world_object_dirty(self.id);
     }
 
-    pub(super) fn read(&self) -> Option<Evidence> {
+    fn to_core(&self) -> Option<Evidence> {
         let position = engine::locate(self.id).filter(|_| self.active)?;
         let holder =
             self.base().get_parent().filter(engine::is_physics_body).map_or(self.id, |parent| parent.instance_id());
-        Some(Evidence { kind: self.what, position, holder: engine::object_id(holder), side: None })
+        Some(Evidence { kind: self.evidence_kind, position, holder: engine::object_id(holder), side: None })
     }
 }
+
+#[twin]
+#[godot_dyn]
+impl WorldObjectNode for WaryEvidence3D {
+    fn world_object(&mut self) -> WorldObjectData {
+        WorldObjectData {
+            evidence: self.to_core(),
+            was_reset: std::mem::take(&mut self.was_reset),
+            ..WorldObjectData::default()
+        }
+    }
+}
+
+#[twin]
+#[godot_dyn]
+impl EvidenceNode for WaryEvidence3D {}

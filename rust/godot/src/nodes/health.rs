@@ -2,9 +2,10 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wary_core::event::Part;
 
-use super::member;
-use crate::runtime::Member;
-use crate::{engine, report};
+use super::{commands, lifecycle, link_of};
+use crate::bridge::{ComponentLink, HealthNode};
+use crate::support::report;
+use crate::{engine, signals};
 
 /// Hit points, for a guard or for the player. A game that has its own needs none.
 ///
@@ -22,16 +23,16 @@ pub struct WaryHealth {
     #[var(set)]
     #[init(val = 100.0)]
     health: f64,
-    #[init(val = Member::new(Part::Health, base.to_init_gd().instance_id()))]
-    member: Member,
+    #[init(val = ComponentLink::new(Part::Health, base.to_init_gd().instance_id()))]
+    link: ComponentLink,
     base: Base<Node>,
 }
-super::seated!(WaryHealth);
+super::impl_linked!(WaryHealth: ComponentNode);
 
 #[godot_api]
 impl INode for WaryHealth {
     fn on_notification(&mut self, what: NodeNotification) {
-        super::notify(self, what);
+        lifecycle::notify_linked(self, what);
     }
 }
 
@@ -52,33 +53,37 @@ impl WaryHealth {
     /// Hurts the body, unless it is dead. An agent that lives on fights `instigator`, or with null searches.
     #[func(gd_self)]
     pub(super) fn apply_damage(mut this: Gd<Self>, amount: f64, instigator: Option<Gd<Node>>) {
-        if !is_amount(&this, "apply_damage()'s amount", amount) || !this.bind().is_changeable() {
+        if !is_amount(this.instance_id(), "apply_damage()'s amount", amount) || !this.bind().is_changeable() {
             return;
         }
-        let (member, instigator) = (member(&this), engine::id_of(instigator));
+        let link = link_of(&this);
+        let instigator = engine::id_of(instigator);
         let left = this.bind().health - amount;
         let has_died = this.bind_mut().store(left);
         if has_died {
-            member.command(|_| ());
+            signals::command(&link, |_| ());
         } else {
-            member.report_damage(amount.min(1e30) as f32, instigator.and_then(engine::find));
+            commands::report_damage(&link, amount.min(1e30) as f32, instigator.and_then(engine::find));
         }
-        emit(member.id(), "damaged", &[amount.to_variant(), instigator.and_then(engine::find::<Node>).to_variant()]);
+        engine::emit_signal(
+            link.id(),
+            "damaged",
+            &[amount.to_variant(), instigator.and_then(engine::find::<Node>).to_variant()],
+        );
         if has_died {
-            emit(member.id(), "died", &[]);
+            engine::emit_signal(link.id(), "died", &[]);
         }
     }
 
     /// Gives health back, up to `max_health`, unless the body is dead.
     #[func(gd_self)]
     fn heal(mut this: Gd<Self>, amount: f64) {
-        if is_amount(&this, "heal()'s amount", amount) && this.bind().is_changeable() {
-            let before = this.bind().health;
-            this.bind_mut().store(before + amount);
-            let gained = this.bind().health - before;
-            if gained > 0.0 {
-                emit(this.instance_id(), "healed", &[gained.to_variant()]);
-            }
+        if !is_amount(this.instance_id(), "heal()'s amount", amount) {
+            return;
+        }
+        let gained = this.bind_mut().add_health(amount);
+        if gained > 0.0 {
+            engine::emit_signal(this.instance_id(), "healed", &[gained.to_variant()]);
         }
     }
 
@@ -95,7 +100,7 @@ impl WaryHealth {
             self.store(share * value);
         } else {
             report::error(
-                self.member.id(),
+                self.link.id(),
                 &format!("max_health is {value}, and is ignored. Give a finite number above 0."),
             );
         }
@@ -104,49 +109,30 @@ impl WaryHealth {
     #[func]
     fn set_health(&mut self, value: f64) {
         if value.is_nan() {
-            report::error(self.member.id(), "health is NaN, and is ignored. Give a number.");
-        } else if !self.member.seat().is_puppet() && self.store(value) {
-            // A setter keeps its node bound, and a handler may free that.
-            let id = self.member.id();
+            report::error(self.link.id(), "health is NaN, and is ignored. Give a number.");
+        } else if !self.link.handle().is_proxy() && self.store(value) {
+            // The signal is deferred, because a setter borrows its node and a handler may free that.
+            let id = self.link.id();
             let tell = move |_: &[&Variant]| {
                 if engine::find::<Self>(id).is_some_and(|this| this.bind().is_dead()) {
-                    emit(id, "died", &[]);
+                    engine::emit_signal(id, "died", &[]);
                 }
             };
             Callable::from_sync_fn("wary_died", tell).call_deferred(&[]);
         }
     }
 
-    /// Heals by a share of `max_health`.
-    pub fn heal_share(this: Gd<Self>, share: f32) {
-        let amount = f64::from(share) * this.bind().max_health;
-        Self::heal(this, amount);
+    /// Returns the amount gained.
+    fn add_health(&mut self, amount: f64) -> f64 {
+        let before = self.health;
+        if self.is_changeable() {
+            self.store(before + amount);
+        }
+        self.health - before
     }
 
     fn is_changeable(&self) -> bool {
-        !self.is_dead() && !self.member.seat().is_puppet()
-    }
-
-    pub(super) fn amounts(&self) -> [f64; 2] {
-        [self.health, self.max_health]
-    }
-
-    /// Takes the amounts that a save or an authority gives.
-    pub(super) fn assume(mut this: Gd<Self>, amounts: [f64; 2], quiet: bool) {
-        let [health, most] = amounts;
-        let (id, [old, old_most]) = (this.instance_id(), this.bind().amounts());
-        this.bind_mut().max_health = most;
-        let has_died = this.bind_mut().store(health);
-        match health - old {
-            _ if quiet || (most - old_most).abs() > 1e-4 * most => {}
-            gain if gain > 0.0 => emit(id, "healed", &[gain.to_variant()]),
-            gain if gain < 0.0 => emit(id, "damaged", &[(-gain).to_variant(), Variant::nil()]),
-            _ => {}
-        }
-        // A peer that catches up must still show the death.
-        if has_died && (!quiet || engine::find::<Self>(id).is_some_and(|this| member(&this).seat().is_puppet())) {
-            emit(id, "died", &[]);
-        }
+        !self.is_dead() && !self.link.handle().is_proxy()
     }
 
     pub(super) fn restore(&mut self) {
@@ -157,27 +143,39 @@ impl WaryHealth {
     fn store(&mut self, value: f64) -> bool {
         let was_dead = self.is_dead();
         self.health = value.clamp(0.0, self.max_health);
-        let (ratio, is_dead) = ((self.health / self.max_health) as f32, self.is_dead());
-        self.member.seat().edit(|actor| actor.vitals.health = ratio);
+        let ratio = (self.health / self.max_health) as f32;
+        let is_dead = self.is_dead();
+        self.link.handle().edit(|agent| agent.vitals.health = ratio);
         if is_dead != was_dead {
-            self.member.amend(|occupant| occupant.is_dead = is_dead);
-            self.member.seat().wish(|_| ());
+            self.link.update_info(|info| info.is_dead = is_dead);
+            self.link.handle().edit_properties(|_| ());
         }
         is_dead && !was_dead
     }
 }
 
-fn is_amount(health: &Gd<WaryHealth>, what: &str, amount: f64) -> bool {
-    let is_valid = amount >= 0.0;
-    if !is_valid {
-        report::error(health.instance_id(), &format!("{what} is {amount}, and is ignored. Give a number, 0 or more."));
+#[godot_dyn]
+impl HealthNode for WaryHealth {
+    fn amounts(&self) -> [f64; 2] {
+        [self.health, self.max_health]
     }
-    is_valid
+
+    fn set_amounts(&mut self, amounts: [f64; 2]) -> bool {
+        let [health, max_health] = amounts;
+        self.max_health = max_health;
+        self.store(health)
+    }
+
+    fn heal_fraction(&mut self, fraction: f32) -> f64 {
+        let amount = f64::from(fraction) * self.max_health;
+        if is_amount(self.link.id(), "heal()'s amount", amount) { self.add_health(amount) } else { 0.0 }
+    }
 }
 
-/// An earlier handler may have freed the node.
-fn emit(node: InstanceId, signal: &str, arguments: &[Variant]) {
-    if let Some(mut node) = engine::find::<Node>(node) {
-        node.emit_signal(signal, arguments);
+fn is_amount(health: InstanceId, what: &str, amount: f64) -> bool {
+    let is_valid = amount >= 0.0;
+    if !is_valid {
+        report::error(health, &format!("{what} is {amount}, and is ignored. Give a number, 0 or more."));
     }
+    is_valid
 }

@@ -1,14 +1,16 @@
+use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wary_core::ObjectId;
 use wary_core::event::Part;
 use wary_core::memory::Trace;
 
-use super::member;
-use crate::engine;
-use crate::resources::WaryProfile;
-use crate::runtime::Member;
-use crate::{check, report};
+use super::{config_warnings, lifecycle, link_of};
+use crate::assets::WaryProfile;
+use crate::bridge::ComponentLink;
+use crate::engine::Dimension;
+use crate::support::{check, report};
+use crate::{engine, signals};
 
 /// What a guard believes: where targets were, who hurt it, and which places it has yet to check.
 ///
@@ -20,20 +22,20 @@ pub struct WaryMemory {
     #[export]
     #[var(set)]
     profile: Option<Gd<WaryProfile>>,
-    #[init(val = Member::new(Part::Memory, base.to_init_gd().instance_id()))]
-    member: Member,
+    #[init(val = ComponentLink::new(Part::Memory, base.to_init_gd().instance_id()))]
+    link: ComponentLink,
     base: Base<Node>,
 }
-super::seated!(WaryMemory);
+super::impl_linked!(WaryMemory: ComponentNode);
 
 #[godot_api]
 impl INode for WaryMemory {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        super::warnings::of(self)
+        config_warnings::of(self)
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        super::notify(self, what);
+        lifecycle::notify_linked(self, what);
     }
 }
 
@@ -42,7 +44,7 @@ impl WaryMemory {
     /// The bodies whose location is remembered.
     #[func]
     fn get_known_targets(&self) -> Array<Gd<Node>> {
-        let traces = self.member.read(|actor| actor.memory.traces().to_vec());
+        let traces = self.link.read(|agent| agent.memory.traces().to_vec());
         traces.iter().filter_map(|trace| engine::object(trace.target)).collect()
     }
 
@@ -61,21 +63,21 @@ impl WaryMemory {
     /// How fresh a target's location is: 1 when just noted, falling to 0 over `target_memory_time`.
     #[func]
     fn get_confidence(&self, target: Option<Gd<Node>>) -> f32 {
-        let Some(target) = self.who(target) else { return 0.0 };
-        self.member.read(|actor| actor.memory.confidence(target, &actor.setup().profile, actor.now()))
+        let Some(target) = self.target_id(target) else { return 0.0 };
+        self.link.read(|agent| agent.memory.confidence(target, &agent.setup().profile, agent.now()))
     }
 
     /// The damage that a target has dealt, fading to 0 over `threat_memory_time`.
     #[func]
     fn get_threat(&self, target: Option<Gd<Node>>) -> f32 {
-        let Some(target) = self.who(target) else { return 0.0 };
-        self.member.read(|actor| actor.memory.threat(target, &actor.setup().profile, actor.now()))
+        let Some(target) = self.target_id(target) else { return 0.0 };
+        self.link.read(|agent| agent.memory.threat(target, &agent.setup().profile, agent.now()))
     }
 
     /// The global positions still to check, newest first. A search visits those within its radius.
     #[func]
     fn get_investigation_points(&self) -> VarArray {
-        let points: Vec<_> = self.member.read(|actor| actor.memory.points().collect());
+        let points: Vec<_> = self.link.read(|agent| agent.memory.points().collect());
         points.into_iter().map(|point| self.variant(point)).collect()
     }
 
@@ -85,9 +87,9 @@ impl WaryMemory {
         let target = this.bind().required("remember()", target);
         if let (Some(target), Some(at)) = (
             target,
-            check::any_point(this.instance_id(), member(&this).seat().dimension(), "remember()'s location", &location),
+            check_point(this.instance_id(), link_of(&this).handle().dimension(), "remember()'s location", &location),
         ) {
-            member(&this).command(|actor| actor.memory.note(target, at, glam::Vec3::ZERO, actor.now()));
+            signals::command(&link_of(&this), |agent| agent.memory.note(target, at, glam::Vec3::ZERO, agent.now()));
         }
     }
 
@@ -98,9 +100,10 @@ impl WaryMemory {
         if let (Some(target), Some(amount)) =
             (target, check::amount(this.instance_id(), "add_threat()'s amount", amount))
         {
-            member(&this).command(|actor| {
-                let (profile, now) = (actor.setup().profile.clone(), actor.now());
-                actor.memory.add_threat(target, amount, &profile, now);
+            signals::command(&link_of(&this), |agent| {
+                let profile = agent.setup().profile.clone();
+                let now = agent.now();
+                agent.memory.add_threat(target, amount, &profile, now);
             });
         }
     }
@@ -108,13 +111,13 @@ impl WaryMemory {
     /// Notes a global position to check. It starts no search.
     #[func(gd_self)]
     fn add_investigation_point(this: Gd<Self>, location: Variant) {
-        if let Some(at) = check::any_point(
+        if let Some(at) = check_point(
             this.instance_id(),
-            member(&this).seat().dimension(),
+            link_of(&this).handle().dimension(),
             "add_investigation_point()'s location",
             &location,
         ) {
-            member(&this).command(|actor| actor.memory.add_point(at, actor.now()));
+            signals::command(&link_of(&this), |agent| agent.memory.add_point(at, agent.now()));
         }
     }
 
@@ -123,42 +126,51 @@ impl WaryMemory {
     fn forget(this: Gd<Self>, target: Option<Gd<Node>>) {
         let target = this.bind().required("forget()", target);
         if let Some(target) = target {
-            member(&this).command(|actor| actor.forget(target));
+            signals::command(&link_of(&this), |agent| agent.forget(target));
         }
     }
 
     /// Forgets every target and every point.
     #[func(gd_self)]
     fn clear(this: Gd<Self>) {
-        member(&this).command(wary_core::actor::Actor::forget_everything);
+        signals::command(&link_of(&this), wary_core::actor::Actor::forget_everything);
     }
 
     fn variant(&self, point: glam::Vec3) -> Variant {
-        self.member.seat().dimension().variant(point)
+        self.link.handle().dimension().variant(point)
     }
 
-    fn who(&self, target: Option<Gd<Node>>) -> Option<ObjectId> {
-        self.member.identify(target).map(engine::object_id)
+    fn target_id(&self, target: Option<Gd<Node>>) -> Option<ObjectId> {
+        self.link.resolve_body(target).map(engine::object_id)
     }
 
     fn required(&self, method: &str, target: Option<Gd<Node>>) -> Option<ObjectId> {
-        let found = self.who(target);
+        let found = self.target_id(target);
         if found.is_none() {
-            report::error(
-                self.member.id(),
-                &format!("{method}'s target is null or freed, and is ignored. Give a node."),
-            );
+            report::error(self.link.id(), &format!("{method}'s target is null or freed, and is ignored. Give a node."));
         }
         found
     }
 
     fn trace(&self, target: Option<Gd<Node>>) -> Option<Trace> {
-        let target = self.who(target)?;
-        self.member.read(|actor| actor.memory.trace(target).copied())
+        let target = self.target_id(target)?;
+        self.link.read(|agent| agent.memory.trace(target).copied())
     }
 
     #[func]
     fn set_profile(&mut self, profile: Option<Gd<WaryProfile>>) {
-        self.member.set_profile(&mut self.profile, profile);
+        self.link.set_profile(&mut self.profile, profile);
     }
+}
+
+/// Checks a position passed as a `Variant` to a class that serves both 2D and 3D.
+fn check_point(subject: InstanceId, dimension: Dimension, what: &str, value: &Variant) -> Option<Vec3> {
+    let found = dimension.point(value);
+    if found.is_none() {
+        report::error(
+            subject,
+            &format!("{what} is {value}, and is ignored. Give a Vector{}.", &dimension.suffix()[..1]),
+        );
+    }
+    check::point(subject, what, found?)
 }

@@ -1,16 +1,20 @@
+#[twin]
+use godot::classes::IPath3D;
+#[twin]
+use godot::classes::Path3D;
 use godot::prelude::*;
 use wary_core::patrol::PatrolMode;
 use wary_twin::twin;
-#[twin]
-use {
-    crate::{engine::Notification3D, resources::WaryPatrolStop3D},
-    godot::classes::{IPath3D, Path3D},
-};
 
-use super::route::Detail;
-use crate::engine::Point;
-use crate::loose::Loose;
-use crate::{check, runtime};
+use super::config_warnings;
+#[twin]
+use crate::assets::WaryPatrolStop3D;
+use crate::bridge::{PatrolPathNode, PatrolSettings, StopOverride};
+use crate::engine::EngineVector;
+#[twin]
+use crate::engine::Notification3D;
+use crate::support::{Coerced, check};
+use crate::{assets, bridge, engine};
 
 #[twin]
 /// A route for guards. Each point of the curve is a stop.
@@ -31,7 +35,7 @@ pub struct WaryPatrolPath3D {
     /// What a guard does at particular stops. Each entry is for the curve point with the same index, and may be empty.
     #[export]
     #[var(set)]
-    stops: Loose<Array<Option<Gd<WaryPatrolStop3D>>>>,
+    stops: Coerced<Array<Option<Gd<WaryPatrolStop3D>>>>,
     #[init(val = base.to_init_gd().instance_id())]
     id: InstanceId,
     order: PatrolMode,
@@ -43,24 +47,24 @@ pub struct WaryPatrolPath3D {
 #[godot_api]
 impl IPath3D for WaryPatrolPath3D {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        super::warnings::of(self)
+        config_warnings::of(self)
     }
 
     fn on_notification(&mut self, what: Notification3D) {
         use Notification3D as N;
         let id = self.id;
-        if what == N::ENTER_TREE && !crate::engine::is_editor() && !std::mem::replace(&mut self.is_watching, true) {
+        if what == N::ENTER_TREE && !engine::is_editor() && !std::mem::replace(&mut self.is_watching, true) {
             let mut path = self.base_mut();
             path.set_notify_transform(true);
-            if path.has_signal(super::route::CURVE_CHANGED) {
+            if path.has_signal(bridge::CURVE_CHANGED) {
                 path.connect(
-                    super::route::CURVE_CHANGED,
-                    &Callable::from_fn("wary_curve_changed", move |_| runtime::note_edit(id)),
+                    bridge::CURVE_CHANGED,
+                    &Callable::from_fn("wary_curve_changed", move |_| assets::mark_edited(id)),
                 );
             }
         }
         if matches!(what, N::ENTER_TREE | N::EXIT_TREE | N::TRANSFORM_CHANGED) {
-            runtime::note_edit(id);
+            assets::mark_edited(id);
         }
     }
 }
@@ -76,26 +80,37 @@ impl WaryPatrolPath3D {
     #[func]
     fn set_mode(&mut self, mode: i64) {
         self.order = check::constant(self.id, "mode", "PATROL", mode).unwrap_or(self.order);
-        runtime::note_edit(self.id);
+        assets::mark_edited(self.id);
     }
 
     #[func]
     fn set_wait_time(&mut self, time: f32) {
         self.wait_time = check::amount(self.id, "wait_time", time).unwrap_or(self.wait_time);
-        runtime::note_edit(self.id);
+        assets::mark_edited(self.id);
     }
 
     #[func]
-    fn set_stops(&mut self, stops: Loose<Array<Option<Gd<WaryPatrolStop3D>>>>) {
+    fn set_stops(&mut self, stops: Coerced<Array<Option<Gd<WaryPatrolStop3D>>>>) {
         self.stops = stops;
     }
+}
 
-    /// Its mode, its wait, and what it says of particular stops.
-    pub(super) fn read(&self) -> (PatrolMode, f32, Vec<Option<Detail>>) {
-        let detail = |stop: Gd<WaryPatrolStop3D>| {
+#[twin]
+#[godot_dyn]
+impl PatrolPathNode for WaryPatrolPath3D {
+    fn patrol_settings(&self) -> PatrolSettings {
+        let to_override = |stop: Gd<WaryPatrolStop3D>| {
             let stop = stop.bind();
-            Detail { wait: stop.wait_time, look: stop.look_direction.to_axes(), animation: stop.animation.clone() }
+            StopOverride {
+                wait: stop.wait_time,
+                look: stop.look_direction.to_axes(),
+                animation: stop.animation.clone(),
+            }
         };
-        (self.order, self.wait_time, self.stops.0.iter_shared().map(|stop| stop.map(detail)).collect())
+        PatrolSettings {
+            mode: self.order,
+            wait: self.wait_time,
+            overrides: self.stops.0.iter_shared().map(|stop| stop.map(to_override)).collect(),
+        }
     }
 }

@@ -1,63 +1,163 @@
-//! What a perception node does, in any number of dimensions.
-
 use godot::prelude::*;
-use wary_core::perception::{Reason, Sense};
+use wary_core::event::Part;
+use wary_core::perception::Sense;
+use wary_twin::twin;
 
-use crate::engine::Body;
-use crate::runtime::{Layout, Member};
-use crate::{engine, settings};
+use super::{config_warnings, lifecycle, senses};
+use crate::assets::WaryProfile;
+#[twin]
+use crate::assets::WaryStimulus3D;
+use crate::bridge::ComponentLink;
+#[twin]
+use crate::engine::Notification3D;
+use crate::engine::{EngineTransform, EngineVector};
 
-impl Member {
-    pub(super) fn switch(&self, sense: Sense) -> bool {
-        self.read(|actor| actor.perception.switches[sense as usize])
+#[twin]
+/// A guard's eyes and ears. It works with or without an agent.
+///
+/// At its body's origin it sees from «head height|the middle, or from the head if the body is seen from the side».
+/// Moved anywhere else«, or put under a `BoneAttachment3D`|», it sees from
+/// where it is. It looks along its own «-Z, or +Z|+X, or -X» if the agent has `use_model_front`.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node3D)]
+pub struct WaryPerception3D {
+    /// The tuning to use when the body has no agent with a profile. With none, the defaults.
+    #[export]
+    #[var(set)]
+    profile: Option<Gd<WaryProfile>>,
+    /// Whether this one body sees. The profile's `sight_enabled` must be on too.
+    #[export_group(name = "Senses")]
+    #[export]
+    #[var(get, set)]
+    sight_enabled: PhantomVar<bool>,
+    /// Whether this one body hears. The profile's `hearing_enabled` must be on too.
+    #[export]
+    #[var(get, set)]
+    hearing_enabled: PhantomVar<bool>,
+    /// Whether this one body feels damage. The profile's `damage_enabled` must be on too.
+    #[export]
+    #[var(get, set)]
+    damage_enabled: PhantomVar<bool>,
+    /// Whether this one body feels a bump. The profile's `touch_enabled` must be on too.
+    #[export]
+    #[var(get, set)]
+    touch_enabled: PhantomVar<bool>,
+    /// Whether this one body shares detections with allies. The profile's `team_enabled` must be on too.
+    #[export]
+    #[var(get, set)]
+    team_enabled: PhantomVar<bool>,
+    #[init(val = ComponentLink::with_dimension(Part::Perception, base.to_init_gd().instance_id(), Vector3::DIMENSION))]
+    link: ComponentLink,
+    base: Base<Node3D>,
+}
+#[twin]
+super::impl_linked!(WaryPerception3D: ComponentNode);
+
+#[twin]
+#[godot_api]
+impl INode3D for WaryPerception3D {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        config_warnings::of(self)
     }
 
-    pub(super) fn set_switch(&self, sense: Sense, enabled: bool) {
-        self.seat().edit(|actor| actor.perception.switches[sense as usize] = enabled);
+    fn on_notification(&mut self, what: Notification3D) {
+        lifecycle::notify_linked(self, what);
+    }
+}
+
+#[twin]
+#[godot_api]
+impl WaryPerception3D {
+    /// A sense has picked something up. Sight emits it at every look, about ten times a second, for each target seen.
+    #[signal]
+    fn perceived(stimulus: Gd<WaryStimulus3D>);
+
+    /// A target that was seen no longer is. It is null if it has been freed.
+    #[signal]
+    fn sight_lost(target: Option<Gd<Node3D>>);
+
+    /// This guard is the first of its side to notice `evidence`: a `WaryEvidence3D`, or the body of a dead agent.
+    /// `kind` is a `Wary.EVIDENCE_` constant.
+    #[signal]
+    fn evidence_found(evidence: Option<Gd<Node3D>>, kind: i64);
+
+    /// Whether the last look saw a target's body. In a crowd, a look stops at the nearest four.
+    #[func]
+    fn can_see(&self, target: Option<Gd<Node3D>>) -> bool {
+        senses::can_see(&self.link, target.map(Gd::upcast))
     }
 
-    pub(super) fn can_see(&self, target: Option<Gd<Node>>) -> bool {
-        let target = self.identify(target).map(engine::object_id);
-        target.is_some_and(|target| self.read(|actor| actor.perception.sees(target)))
+    /// Why a target's body is or is not seen, as of the last look.
+    ///
+    /// `visible` is a bool. `reason` is `"visible"`, `"out_of_range"`, `"outside_cone"`, `"occluded"`, `"obscured"`,
+    /// `"too_dark"`,
+    /// `"invisible"`, `"not_hostile"`, `"sight_disabled"`, `"not_a_target"` or `"not_looked_yet"`. `collider` is what
+    /// blocked a ray, or null, and `distance` is from the eye. `rate`, the meter's gain each second, is the product of
+    /// `exposure`, `light`, `visibility`, `angle_factor`, `distance_factor`, `clarity` and `wariness`, over
+    /// `detection_time`.
+    #[func]
+    fn explain(&self, target: Option<Gd<Node3D>>) -> VarDictionary {
+        senses::explain(&self.link, target.map(Gd::upcast))
     }
 
-    pub(super) fn explain(&self, target: Option<Gd<Node>>) -> VarDictionary {
-        let (target, rules) = (self.identify(target).map(engine::object_id), settings::rules());
-        let sighting = self.seat().ask(|simulation, key| Some(simulation.explain(key, target?, &rules))).flatten();
-        let sighting = sighting.unwrap_or_default();
-        let reason = match sighting.reason {
-            Reason::Visible => "visible",
-            Reason::OutOfRange => "out_of_range",
-            Reason::OutsideCone => "outside_cone",
-            Reason::Occluded => "occluded",
-            Reason::Obscured => "obscured",
-            Reason::TooDark => "too_dark",
-            Reason::Invisible => "invisible",
-            Reason::NotHostile => "not_hostile",
-            Reason::SightDisabled => "sight_disabled",
-            Reason::NotATarget => "not_a_target",
-            Reason::NotLookedYet => "not_looked_yet",
-        };
-        vdict! {
-            "visible" => sighting.reason == Reason::Visible,
-            "reason" => reason,
-            "collider" => &sighting.blocker.and_then(engine::object::<Node>).to_variant(),
-            "distance" => sighting.distance,
-            "exposure" => sighting.exposure,
-            "light" => sighting.light,
-            "visibility" => sighting.visibility,
-            "angle_factor" => sighting.angle_factor,
-            "distance_factor" => sighting.distance_factor,
-            "clarity" => sighting.clarity,
-            "wariness" => sighting.wariness,
-            "rate" => sighting.rate,
-        }
+    /// The eye's global transform now, looking along its «-Z|+X». Draw vision cones from it.
+    #[func]
+    fn get_eye_transform(&self) -> Transform3D {
+        EngineTransform::from_core(senses::eye_transform(&self.link))
     }
 
-    /// The eye as the nodes stand now, which may be later than the last look.
-    pub(super) fn eye_transform(&self) -> Transform3D {
-        let is_side_on = self.read(|actor| actor.setup().figure.is_side_on);
-        let body = Layout::of(&self.seat()).and_then(|layout| layout.body(is_side_on)).filter(Body::is_in_world);
-        engine::eye_transform(body.and_then(|mut body| body.pose().map(|_| body.eye())).unwrap_or_default())
+    #[func]
+    fn get_sight_enabled(&self) -> bool {
+        senses::is_enabled(&self.link, Sense::Sight)
+    }
+
+    #[func]
+    fn set_sight_enabled(&mut self, enabled: bool) {
+        senses::set_enabled(&self.link, Sense::Sight, enabled);
+    }
+
+    #[func]
+    fn get_hearing_enabled(&self) -> bool {
+        senses::is_enabled(&self.link, Sense::Hearing)
+    }
+
+    #[func]
+    fn set_hearing_enabled(&mut self, enabled: bool) {
+        senses::set_enabled(&self.link, Sense::Hearing, enabled);
+    }
+
+    #[func]
+    fn get_damage_enabled(&self) -> bool {
+        senses::is_enabled(&self.link, Sense::Damage)
+    }
+
+    #[func]
+    fn set_damage_enabled(&mut self, enabled: bool) {
+        senses::set_enabled(&self.link, Sense::Damage, enabled);
+    }
+
+    #[func]
+    fn get_touch_enabled(&self) -> bool {
+        senses::is_enabled(&self.link, Sense::Touch)
+    }
+
+    #[func]
+    fn set_touch_enabled(&mut self, enabled: bool) {
+        senses::set_enabled(&self.link, Sense::Touch, enabled);
+    }
+
+    #[func]
+    fn get_team_enabled(&self) -> bool {
+        senses::is_enabled(&self.link, Sense::Team)
+    }
+
+    #[func]
+    fn set_team_enabled(&mut self, enabled: bool) {
+        senses::set_enabled(&self.link, Sense::Team, enabled);
+    }
+
+    #[func]
+    fn set_profile(&mut self, profile: Option<Gd<WaryProfile>>) {
+        self.link.set_profile(&mut self.profile, profile);
     }
 }

@@ -3,9 +3,10 @@ use godot::prelude::*;
 use wary_core::actor::Actor;
 use wary_core::event::Part;
 
-use super::member;
-use crate::resources::WaryProfile;
-use crate::runtime::Member;
+use super::{commands, config_warnings, lifecycle, link_of};
+use crate::assets::WaryProfile;
+use crate::bridge::ComponentLink;
+use crate::signals;
 
 /// Decides which of the `Wary.STATE_` constants a guard is in.
 ///
@@ -17,20 +18,20 @@ pub struct WaryStateMachine {
     #[export]
     #[var(set)]
     profile: Option<Gd<WaryProfile>>,
-    #[init(val = Member::new(Part::StateMachine, base.to_init_gd().instance_id()))]
-    member: Member,
+    #[init(val = ComponentLink::new(Part::StateMachine, base.to_init_gd().instance_id()))]
+    link: ComponentLink,
     base: Base<Node>,
 }
-super::seated!(WaryStateMachine);
+super::impl_linked!(WaryStateMachine: ComponentNode);
 
 #[godot_api]
 impl INode for WaryStateMachine {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        super::warnings::of(self)
+        config_warnings::of(self)
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        super::notify(self, what);
+        lifecycle::notify_linked(self, what);
     }
 }
 
@@ -47,42 +48,42 @@ impl WaryStateMachine {
     /// The current `Wary.STATE_` constant.
     #[func]
     fn get_state(&self) -> i64 {
-        self.member.read(Actor::state) as i64
+        self.link.read(Actor::state) as i64
     }
 
     /// Changes to a `Wary.STATE_` constant now. The usual rules then go on from there.
     #[func(gd_self)]
     fn set_state(this: Gd<Self>, state: i64) {
-        member(&this).set_state(state);
+        commands::set_state(&link_of(&this), state);
     }
 
     /// The name of the current state, which may be one that a `WaryStateChart` nests under the eight.
     #[func]
     fn get_state_name(&self) -> StringName {
-        StringName::from(&*self.member.read(Actor::state_name))
+        StringName::from(&*self.link.read(Actor::state_name))
     }
 
     /// Changes to the state with this name now, whatever the chart's transitions say.
     #[func(gd_self)]
     fn enter_state(this: Gd<Self>, state_name: StringName) {
-        member(&this).enter_state(&state_name.to_string());
+        commands::enter_state(&link_of(&this), &state_name.to_string());
     }
 
     /// Takes the first of the chart's transitions that waits for this event and applies now. With none, it is dropped.
     #[func(gd_self)]
     fn send_event(this: Gd<Self>, event: StringName) {
         let event = event.to_string().into();
-        member(&this).command(|actor| actor.send_event(event));
+        signals::command(&link_of(&this), |agent| agent.send_event(event));
     }
 
     /// The seconds of game time since the state last changed.
     #[func]
     fn get_time_in_state(&self) -> f64 {
-        self.member.read(Actor::time_in_state)
+        self.link.read(Actor::time_in_state)
     }
 
     #[func]
     fn set_profile(&mut self, profile: Option<Gd<WaryProfile>>) {
-        self.member.set_profile(&mut self.profile, profile);
+        self.link.set_profile(&mut self.profile, profile);
     }
 }

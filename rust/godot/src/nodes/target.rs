@@ -1,16 +1,15 @@
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use godot::prelude::*;
 use wary_core::perception::Presence;
 use wary_twin::twin;
 
-use crate::check;
+use super::{config_warnings, lifecycle};
+use crate::bridge::TargetHandle;
+use crate::engine::EngineVector;
 #[twin]
 use crate::engine::Notification3D;
-use crate::engine::Point;
-use crate::loose::Loose;
-use crate::runtime::Card;
+use crate::support::{Coerced, check};
 
 #[twin]
 /// Makes its parent something that guards can see and feel. Add it to the player.
@@ -31,7 +30,7 @@ pub struct WaryTarget3D {
     /// shape, or of a standing human if it has none.«| Seen from above, three points round its middle.»
     #[export]
     #[var(set)]
-    sample_points: Loose<Array<NodePath>>,
+    sample_points: Coerced<Array<NodePath>>,
     /// How many agents may attack the body at once. The rest wait their turn. 0 is any number.
     #[export(range = (0.0, 10.0, 1.0, or_greater))]
     #[var(get, set)]
@@ -63,8 +62,8 @@ pub struct WaryTarget3D {
     #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m/s"))]
     #[var(get, set)]
     run_noise_speed: PhantomVar<f32>,
-    #[init(val = Card::new(base.to_init_gd().instance_id(), Vector3::DIMENSION))]
-    pub(super) card: Arc<Card>,
+    #[init(val = TargetHandle::new(base.to_init_gd().instance_id(), Vector3::DIMENSION))]
+    pub(super) handle: Arc<TargetHandle>,
     base: Base<Node3D>,
 }
 
@@ -72,11 +71,11 @@ pub struct WaryTarget3D {
 #[godot_api]
 impl INode3D for WaryTarget3D {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        super::warnings::of(self)
+        config_warnings::of(self)
     }
 
     fn on_notification(&mut self, what: Notification3D) {
-        self.card.notify(what);
+        lifecycle::notify_target(&self.handle, what);
     }
 }
 
@@ -86,112 +85,117 @@ impl WaryTarget3D {
     /// The light on the body as guards see it, from 0 to 1. Drive a light gem with it.
     #[func]
     fn get_light_level(&self) -> f32 {
-        self.card.read(Presence::light)
+        self.handle.read(Presence::light)
     }
 
     /// The guards that are aware of the body: a Dictionary from each one's body to its meter, above 0 and up to 1.
     #[func]
     fn get_observers(&self) -> VarDictionary {
-        self.card.observers()
+        self.handle.observers()
     }
 
     #[func]
-    fn set_sample_points(&mut self, paths: Loose<Array<NodePath>>) {
+    fn set_sample_points(&mut self, paths: Coerced<Array<NodePath>>) {
         self.sample_points = paths;
-        self.card.touch();
+        self.handle.mark_dirty();
     }
 
     #[func]
     fn get_peer_id(&self) -> i32 {
-        self.card.peer_id.load(Ordering::Relaxed)
+        self.handle.peer_id()
     }
 
     #[func]
     fn set_peer_id(&mut self, id: i32) {
-        self.card.peer_id.store(id, Ordering::Relaxed);
+        self.handle.set_peer_id(id);
     }
 
     #[func]
     fn get_faction(&self) -> StringName {
-        StringName::from(&*self.card.read(|presence| presence.faction.clone()))
+        StringName::from(&*self.handle.read(|presence| presence.faction.clone()))
     }
 
     #[func]
     fn set_faction(&mut self, value: StringName) {
-        self.card.set(|presence| &mut presence.faction, Some(value.to_string().into()));
+        self.handle.set(|presence| &mut presence.faction, Some(value.to_string().into()));
     }
 
     #[func]
     fn get_visibility(&self) -> f32 {
-        self.card.read(|presence| presence.visibility)
+        self.handle.read(|presence| presence.visibility)
     }
 
     #[func]
     fn set_visibility(&mut self, value: f32) {
-        self.card.set(|presence| &mut presence.visibility, check::amount(self.card.node, "visibility", value));
+        self.handle.set(|presence| &mut presence.visibility, check::amount(self.handle.node(), "visibility", value));
     }
 
     #[func]
     fn get_attack_tokens(&self) -> i64 {
-        self.card.read(|presence| presence.attack_tokens).into()
+        self.handle.read(|presence| presence.attack_tokens).into()
     }
 
     #[func]
     fn set_attack_tokens(&mut self, value: i64) {
-        let count = check::amount(self.card.node, "attack_tokens", value as f32);
-        self.card.set(|presence| &mut presence.attack_tokens, count.map(|count| count as u32));
+        let count = check::amount(self.handle.node(), "attack_tokens", value as f32);
+        self.handle.set(|presence| &mut presence.attack_tokens, count.map(|count| count as u32));
     }
 
     #[func]
     fn get_light_mode(&self) -> i64 {
-        self.card.read(|presence| presence.light_mode) as i64
+        self.handle.read(|presence| presence.light_mode) as i64
     }
 
     #[func]
     fn set_light_mode(&mut self, value: i64) {
-        self.card
-            .set(|presence| &mut presence.light_mode, check::constant(self.card.node, "light_mode", "LIGHT", value));
+        self.handle.set(
+            |presence| &mut presence.light_mode,
+            check::constant(self.handle.node(), "light_mode", "LIGHT", value),
+        );
     }
 
     #[func]
     fn get_manual_light_level(&self) -> f32 {
-        self.card.read(|presence| presence.light_level)
+        self.handle.read(|presence| presence.light_level)
     }
 
     #[func]
     fn set_light_level(&mut self, value: f32) {
-        self.card.set(|presence| &mut presence.light_level, check::share(self.card.node, "light_level", value));
+        self.handle
+            .set(|presence| &mut presence.light_level, check::fraction(self.handle.node(), "light_level", value));
     }
 
     #[func]
     fn get_footsteps_enabled(&self) -> bool {
-        self.card.read(|presence| presence.footsteps_enabled)
+        self.handle.read(|presence| presence.footsteps_enabled)
     }
 
     #[func]
     fn set_footsteps_enabled(&mut self, value: bool) {
-        self.card.set(|presence| &mut presence.footsteps_enabled, Some(value));
+        self.handle.set(|presence| &mut presence.footsteps_enabled, Some(value));
     }
 
     #[func]
     fn get_walk_noise_speed(&self) -> f32 {
-        self.card.read(|presence| presence.walk_noise_speed)
+        self.handle.read(|presence| presence.walk_noise_speed)
     }
 
     #[func]
     fn set_walk_noise_speed(&mut self, value: f32) {
-        self.card
-            .set(|presence| &mut presence.walk_noise_speed, check::amount(self.card.node, "walk_noise_speed", value));
+        self.handle.set(
+            |presence| &mut presence.walk_noise_speed,
+            check::amount(self.handle.node(), "walk_noise_speed", value),
+        );
     }
 
     #[func]
     fn get_run_noise_speed(&self) -> f32 {
-        self.card.read(|presence| presence.run_noise_speed)
+        self.handle.read(|presence| presence.run_noise_speed)
     }
 
     #[func]
     fn set_run_noise_speed(&mut self, value: f32) {
-        self.card
-            .set(|presence| &mut presence.run_noise_speed, check::amount(self.card.node, "run_noise_speed", value));
+        self.handle
+            .set(|presence| &mut presence.run_noise_speed, check::amount(self.handle.node(), "run_noise_speed", value));
     }
 }

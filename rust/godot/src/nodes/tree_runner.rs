@@ -4,10 +4,10 @@ use wary_core::actor::Lane;
 use wary_core::event::Part;
 
 use super::blackboard::WaryBlackboard;
-use super::member;
-use crate::documents::WaryTree;
-use crate::engine;
-use crate::runtime::Member;
+use super::{commands, config_warnings, lifecycle, link_of};
+use crate::assets::WaryTree;
+use crate::bridge::{ComponentLink, TreeRunnerNode};
+use crate::{engine, signals};
 
 /// Runs a behaviour tree on any node, in the physics tick.
 ///
@@ -30,20 +30,23 @@ pub struct WaryTreeRunner {
     #[var(set)]
     #[init(val = true)]
     repeat: bool,
-    #[init(val = Member::new(Part::TreeRunner, base.to_init_gd().instance_id()))]
-    member: Member,
+    #[init(val = ComponentLink::new(Part::TreeRunner, base.to_init_gd().instance_id()))]
+    link: ComponentLink,
     base: Base<Node>,
 }
-super::seated!(WaryTreeRunner);
+super::impl_linked!(WaryTreeRunner: ComponentNode);
+
+#[godot_dyn]
+impl TreeRunnerNode for WaryTreeRunner {}
 
 #[godot_api]
 impl INode for WaryTreeRunner {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        super::warnings::of(self)
+        config_warnings::of(self)
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
-        super::notify(self, what);
+        lifecycle::notify_linked(self, what);
     }
 }
 
@@ -56,19 +59,19 @@ impl WaryTreeRunner {
     /// The tree's keys: the `WaryBlackboard` on the same body, or else one that is supplied.
     #[func(gd_self)]
     fn get_blackboard(this: Gd<Self>) -> Gd<WaryBlackboard> {
-        member(&this).component(Part::Blackboard)
+        commands::component(&link_of(&this), Part::Blackboard)
     }
 
     /// Whether the tree has started and not ended.
     #[func]
     fn is_running(&self) -> bool {
-        self.member.read(|actor| actor.is_running(Lane::Runner))
+        self.link.read(|agent| agent.is_running(Lane::Runner))
     }
 
     /// Aborts the tree, which starts afresh in the next physics tick. Cooldowns and run limits are forgotten.
     #[func(gd_self)]
     fn restart(this: Gd<Self>) {
-        member(&this).command(|actor| actor.restart(Lane::Runner));
+        signals::command(&link_of(&this), |agent| agent.restart(Lane::Runner));
     }
 
     // `tree` cannot have the usual getter, which would hide `Node.get_tree()`.
@@ -80,25 +83,29 @@ impl WaryTreeRunner {
     #[func]
     fn set_behavior_tree(&mut self, tree: Option<Gd<WaryTree>>) {
         self.tree = tree;
-        self.tell_seat();
+        self.update_link();
     }
 
     #[func]
     fn set_active(&mut self, active: bool) {
         if std::mem::replace(&mut self.active, active) != active {
-            self.member.seat().edit(|actor| actor.restart(Lane::Runner));
+            self.link.handle().edit(|agent| agent.restart(Lane::Runner));
         }
-        self.tell_seat();
+        self.update_link();
     }
 
     #[func]
     fn set_repeat(&mut self, repeat: bool) {
         self.repeat = repeat;
-        self.tell_seat();
+        self.update_link();
     }
 
-    fn tell_seat(&self) {
-        let (tree, repeats) = (engine::id_of(self.tree.clone()).filter(|_| self.active), self.repeat);
-        self.member.amend(|occupant| (occupant.document, occupant.repeats) = (tree, repeats));
+    fn update_link(&self) {
+        let tree = engine::id_of(self.tree.clone()).filter(|_| self.active);
+        let repeats = self.repeat;
+        self.link.update_info(|info| {
+            info.document = tree;
+            info.repeats = repeats;
+        });
     }
 }

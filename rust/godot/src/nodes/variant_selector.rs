@@ -2,11 +2,11 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wary_core::event::Part;
 
-use super::member;
-use crate::loose::Loose;
-use crate::resources::{WaryVariant, find_variant, variant_identity};
-use crate::runtime::{Member, is_authority, seed_of};
-use crate::{engine, report};
+use super::{lifecycle, link_of};
+use crate::assets::WaryVariant;
+use crate::bridge::{ComponentLink, VariantSelectorNode, component_state};
+use crate::support::{Coerced, report};
+use crate::{engine, net, signals};
 
 /// Draws one of its variants when it spawns, and makes the agent on its body behave so.
 #[derive(GodotClass)]
@@ -15,25 +15,28 @@ pub struct WaryVariantSelector {
     /// What it draws from, by their weights.
     #[export]
     #[var(set)]
-    variants: Loose<Array<Option<Gd<WaryVariant>>>>,
+    variants: Coerced<Array<Option<Gd<WaryVariant>>>>,
     /// The same seed always draws the same. At 0 the seed comes from the node's path, so that guards differ.
     #[export]
     seed: i64,
     drawn: Option<Gd<WaryVariant>>,
     has_drawn: bool,
-    #[init(val = Member::new(Part::VariantSelector, base.to_init_gd().instance_id()))]
-    member: Member,
+    #[init(val = ComponentLink::new(Part::VariantSelector, base.to_init_gd().instance_id()))]
+    link: ComponentLink,
     base: Base<Node>,
 }
-super::seated!(WaryVariantSelector);
+super::impl_linked!(WaryVariantSelector: ComponentNode);
 
 #[godot_api]
 impl INode for WaryVariantSelector {
     fn on_notification(&mut self, what: NodeNotification) {
-        super::notify(self, what);
-        if what == NodeNotification::ENTER_TREE && !self.has_drawn && !engine::is_editor() && is_authority(&self.base())
+        lifecycle::notify_linked(self, what);
+        if what == NodeNotification::ENTER_TREE
+            && !self.has_drawn
+            && !engine::is_editor()
+            && net::is_authority(&self.base())
         {
-            self.choose();
+            self.select_random();
         }
     }
 }
@@ -52,63 +55,48 @@ impl WaryVariantSelector {
 
     /// Draws again, from `variants` and `seed` as they now are, and returns the variant.
     #[func(gd_self)]
-    fn draw(mut this: Gd<Self>) -> Option<Gd<WaryVariant>> {
-        let (member, old) = (member(&this), this.bind().get_variant());
-        if !member.seat().is_puppet() {
-            this.bind_mut().choose();
-        }
-        let drawn = this.bind().get_variant();
-        Self::announce(this, old);
-        member.command(|_| ());
+    fn draw(this: Gd<Self>) -> Option<Gd<WaryVariant>> {
+        let link = link_of(&this);
+        let drawn = component_state::change_variant(this.into_dyn().upcast(), |selector| {
+            if !link.handle().is_proxy() {
+                selector.select_random();
+            }
+        });
+        signals::command(&link, |_| ());
         drawn
     }
 
     #[func]
-    fn set_variants(&mut self, variants: Loose<Array<Option<Gd<WaryVariant>>>>) {
+    fn set_variants(&mut self, variants: Coerced<Array<Option<Gd<WaryVariant>>>>) {
         self.variants = variants;
     }
+}
 
-    pub(super) fn index(&self) -> Option<u32> {
-        self.variants
-            .0
-            .iter_shared()
-            .position(|variant| variant.is_some() && variant == self.drawn)
-            .map(|index| index as u32)
+#[godot_dyn]
+impl VariantSelectorNode for WaryVariantSelector {
+    fn candidates(&self) -> &Array<Option<Gd<WaryVariant>>> {
+        &self.variants.0
     }
 
-    pub(super) fn find(&self, identity: &[String], old_index: Option<u32>) -> Option<u32> {
-        find_variant(&self.variants.0, identity, old_index).map(|index| index as u32)
+    fn selected(&self) -> Option<Gd<WaryVariant>> {
+        self.drawn.clone()
     }
 
-    pub(super) fn identity(&self) -> Vec<String> {
-        self.drawn.as_ref().map(variant_identity).unwrap_or_default()
+    fn has_selected(&self) -> bool {
+        self.has_drawn
     }
 
-    /// Takes the variant that a save or an authority gives.
-    pub(super) fn assume(mut this: Gd<Self>, index: Option<u32>) {
-        let old = this.bind().get_variant();
-        this.bind_mut().take(index.map(|index| index as usize));
-        Self::announce(this, old);
+    fn select(&mut self, index: Option<usize>) {
+        self.drawn = index.and_then(|index| self.variants.0.get(index).flatten());
+        self.has_drawn = true;
+        let drawn = engine::id_of(self.drawn.clone());
+        self.link.update_info(|info| info.document = drawn);
     }
 
-    /// For a peer that takes over a guard of which it was never told.
-    pub(super) fn draw_if_undrawn(this: Gd<Self>) {
-        if !this.bind().has_drawn && this.is_inside_tree() {
-            Self::draw(this);
-        }
-    }
-
-    fn announce(mut this: Gd<Self>, old: Option<Gd<WaryVariant>>) {
-        let new = this.bind().get_variant();
-        if new != old {
-            this.emit_signal("variant_changed", &[new.to_variant()]);
-        }
-    }
-
-    fn choose(&mut self) {
+    fn select_random(&mut self) {
         let weight = |variant: Option<Gd<WaryVariant>>| variant.map_or(0.0, |variant| variant.bind().weight);
-        let (weights, id): (Vec<f32>, _) = (self.variants.0.iter_shared().map(weight).collect(), self.member.id());
-        let seed = if self.seed == 0 { seed_of(&self.base()) } else { self.seed as u64 };
+        let (weights, id): (Vec<f32>, _) = (self.variants.0.iter_shared().map(weight).collect(), self.link.id());
+        let seed = if self.seed == 0 { engine::seed_of(&self.base()) } else { self.seed as u64 };
         let index = wary_core::variant::draw(&weights, seed);
         match weights.iter().position(|weight| !(0.0..f32::INFINITY).contains(weight)) {
             Some(bad) => {
@@ -126,12 +114,6 @@ impl WaryVariantSelector {
             }
             None => {}
         }
-        self.take(index);
-    }
-
-    fn take(&mut self, index: Option<usize>) {
-        (self.drawn, self.has_drawn) = (index.and_then(|index| self.variants.0.get(index).flatten()), true);
-        let drawn = engine::id_of(self.drawn.clone());
-        self.member.amend(|occupant| occupant.document = drawn);
+        self.select(index);
     }
 }

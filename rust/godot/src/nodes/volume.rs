@@ -2,10 +2,13 @@ use godot::prelude::*;
 use wary_core::volume::Volume;
 use wary_twin::twin;
 
+use super::lifecycle;
+use crate::bridge;
+use crate::bridge::{WorldObjectData, WorldObjectNode};
 #[twin]
 use crate::engine::Notification3D;
-use crate::engine::{Point, Spatial, vec3};
-use crate::{check, runtime};
+use crate::engine::{EngineVector, Spatial, vec3};
+use crate::support::check;
 
 #[twin]
 /// «A box or a ball|A rectangle or an ellipse» of smoke or leaves that thins sight, or a place that has its own light level.
@@ -17,7 +20,7 @@ pub struct WaryVolume3D {
     /// Its full «width, height and depth|width and height in pixels», about its origin.
     #[export]
     #[var(set)]
-    #[init(val = Vector3::splat(4.0 * Vector3::USUAL_UNITS))]
+    #[init(val = Vector3::splat(4.0 * Vector3::DEFAULT_UNITS))]
     size: Vector3,
     /// Whether it is the «ball|ellipse» that fits in `size`, rather than the «box|rectangle».
     #[export]
@@ -45,7 +48,7 @@ pub struct WaryVolume3D {
 #[godot_api]
 impl INode3D for WaryVolume3D {
     fn on_notification(&mut self, what: Notification3D) {
-        if super::fixture::notify_3d(self.id, what) {
+        if lifecycle::notify_world_object_3d(self.id, what) {
             self.base_mut().set_notify_transform(true);
         }
     }
@@ -60,37 +63,45 @@ impl WaryVolume3D {
         if !sides.contains(&None) {
             self.size = size;
         }
-        runtime::note_fixture(self.id);
+        bridge::mark_world_object_dirty(self.id);
     }
 
     #[func]
     fn set_round(&mut self, round: bool) {
         self.round = round;
-        runtime::note_fixture(self.id);
+        bridge::mark_world_object_dirty(self.id);
     }
 
     #[func]
     fn set_opacity(&mut self, opacity: f32) {
-        self.opacity = check::share(self.id, "opacity", opacity).unwrap_or(self.opacity);
-        runtime::note_fixture(self.id);
+        self.opacity = check::fraction(self.id, "opacity", opacity).unwrap_or(self.opacity);
+        bridge::mark_world_object_dirty(self.id);
     }
 
     #[func]
     fn set_overrides_light(&mut self, overrides: bool) {
         self.overrides_light = overrides;
-        runtime::note_fixture(self.id);
+        bridge::mark_world_object_dirty(self.id);
     }
 
     #[func]
     fn set_light_level(&mut self, level: f32) {
-        self.light_level = check::share(self.id, "light_level", level).unwrap_or(self.light_level);
-        runtime::note_fixture(self.id);
+        self.light_level = check::fraction(self.id, "light_level", level).unwrap_or(self.light_level);
+        bridge::mark_world_object_dirty(self.id);
     }
 
     /// It must be in the tree.
-    pub(super) fn read(&self) -> Option<Volume> {
+    fn to_core(&self) -> Option<Volume> {
         let placement = Spatial::find(self.id)?.placement(vec3(self.size) / 2.0);
         let light = self.overrides_light.then_some(self.light_level);
         Volume::new(placement, self.round, light, self.opacity).filter(|_| self.base().is_visible_in_tree())
+    }
+}
+
+#[twin]
+#[godot_dyn]
+impl WorldObjectNode for WaryVolume3D {
+    fn world_object(&mut self) -> WorldObjectData {
+        WorldObjectData { volume: self.to_core(), ..WorldObjectData::default() }
     }
 }

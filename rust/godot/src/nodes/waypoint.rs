@@ -1,10 +1,10 @@
 use godot::prelude::*;
 use wary_twin::twin;
 
-use super::graph;
+use super::graph_state;
 #[twin]
 use crate::engine::Notification3D;
-use crate::loose::Loose;
+use crate::support::Coerced;
 
 #[twin]
 /// A place that a `WaryWaypointGraph3D` above it links to others.
@@ -17,15 +17,15 @@ pub struct WaryWaypoint3D {
     /// Waypoints that any body can get to and back from in a straight glide, whatever the bake found: a ladder or a lift.
     #[export]
     #[var(set)]
-    forced_links: Loose<Array<Option<Gd<WaryWaypoint3D>>>>,
+    forced_links: Coerced<Array<Option<Gd<WaryWaypoint3D>>>>,
     /// Waypoints from which nobody comes straight back to this one.
     #[export]
     #[var(set)]
-    one_way_links: Loose<Array<Option<Gd<WaryWaypoint3D>>>>,
+    one_way_links: Coerced<Array<Option<Gd<WaryWaypoint3D>>>>,
     /// Waypoints that nobody goes straight to or comes straight from: a locked door.
     #[export]
     #[var(set)]
-    disabled_links: Loose<Array<Option<Gd<WaryWaypoint3D>>>>,
+    disabled_links: Coerced<Array<Option<Gd<WaryWaypoint3D>>>>,
     graph: Option<InstanceId>,
     base: Base<Node3D>,
 }
@@ -35,11 +35,11 @@ pub struct WaryWaypoint3D {
 impl INode3D for WaryWaypoint3D {
     fn on_notification(&mut self, what: Notification3D) {
         if what == Notification3D::ENTER_TREE {
-            self.graph = graph::above(self.to_gd().upcast());
+            self.graph = graph_state::graph_above(self.to_gd().upcast());
             self.base_mut().set_notify_transform(true);
         }
         if matches!(what, Notification3D::ENTER_TREE | Notification3D::EXIT_TREE | Notification3D::TRANSFORM_CHANGED) {
-            self.tell_graph();
+            self.notify_graph();
         }
     }
 
@@ -53,25 +53,27 @@ impl INode3D for WaryWaypoint3D {
 #[godot_api]
 impl WaryWaypoint3D {
     #[func]
-    fn set_forced_links(&mut self, waypoints: Loose<Array<Option<Gd<WaryWaypoint3D>>>>) {
+    fn set_forced_links(&mut self, waypoints: Coerced<Array<Option<Gd<WaryWaypoint3D>>>>) {
         self.forced_links = waypoints;
-        self.tell_graph();
+        self.notify_graph();
     }
 
     #[func]
-    fn set_one_way_links(&mut self, waypoints: Loose<Array<Option<Gd<WaryWaypoint3D>>>>) {
+    fn set_one_way_links(&mut self, waypoints: Coerced<Array<Option<Gd<WaryWaypoint3D>>>>) {
         self.one_way_links = waypoints;
-        self.tell_graph();
+        self.notify_graph();
     }
 
     #[func]
-    fn set_disabled_links(&mut self, waypoints: Loose<Array<Option<Gd<WaryWaypoint3D>>>>) {
+    fn set_disabled_links(&mut self, waypoints: Coerced<Array<Option<Gd<WaryWaypoint3D>>>>) {
         self.disabled_links = waypoints;
-        self.tell_graph();
+        self.notify_graph();
     }
 
-    fn tell_graph(&self) {
-        self.graph.into_iter().for_each(graph::note_change);
+    fn notify_graph(&self) {
+        if let Some(item) = self.graph {
+            graph_state::mark_changed(item);
+        }
     }
 
     /// Its forced, one-way and disabled links, less any that have been freed.

@@ -1,13 +1,14 @@
-//! What the `Wary` singleton does.
+//! The methods of the `Wary` singleton.
 
 use godot::global::Error;
 use godot::prelude::*;
 use wary_core::rules::NoiseKind;
 use wary_twin::twin;
 
-use super::Wary;
-use crate::engine::{Point, vec3, vector};
-use crate::{check, report, runtime, settings};
+use super::{Wary, saves};
+use crate::engine::{EngineVector, vec3, vector};
+use crate::support::{check, report, settings};
+use crate::{bridge, save};
 
 #[godot_api(secondary)]
 impl Wary {
@@ -44,7 +45,7 @@ impl Wary {
     #[func]
     fn save_state(&self, root: Option<Gd<Node>>) -> PackedByteArray {
         self.in_tree("save_state()'s root", root)
-            .and_then(|root| runtime::save_state(&root, "save_state()").ok())
+            .and_then(|root| saves::save_state(&root, "save_state()").ok())
             .unwrap_or_default()
             .into()
     }
@@ -57,27 +58,27 @@ impl Wary {
     #[func]
     fn load_state(&self, root: Option<Gd<Node>>, bytes: PackedByteArray) -> Error {
         self.in_tree("load_state()'s root", root)
-            .map_or(Error::ERR_INVALID_PARAMETER, |root| runtime::load_state(&root, bytes.as_slice(), "load_state()"))
+            .map_or(Error::ERR_INVALID_PARAMETER, |root| saves::load_state(&root, bytes.as_slice(), "load_state()"))
     }
 
     /// Writes what `save_state()` gives to a file. It writes `path + ".tmp"` and renames that, so a failure keeps the old save.
     #[func]
     fn save_to_file(&self, root: Option<Gd<Node>>, path: GString) -> Error {
         self.in_tree("save_to_file()'s root", root)
-            .map_or(Error::ERR_INVALID_PARAMETER, |root| runtime::save_to_file(&root, &path))
+            .map_or(Error::ERR_INVALID_PARAMETER, |root| saves::save_to_file(&root, &path))
     }
 
     /// As `load_state()`, from a file that `save_to_file()` wrote. With no such file it returns `ERR_FILE_NOT_FOUND`, and prints nothing.
     #[func]
     fn load_from_file(&self, root: Option<Gd<Node>>, path: GString) -> Error {
         self.in_tree("load_from_file()'s root", root)
-            .map_or(Error::ERR_INVALID_PARAMETER, |root| runtime::load_from_file(&root, &path))
+            .map_or(Error::ERR_INVALID_PARAMETER, |root| saves::load_from_file(&root, &path))
     }
 
     /// The error that `load_state()` would give for a save's size, version or checksum, or `OK`. It prints nothing.
     #[func]
     fn check_save(&self, bytes: PackedByteArray) -> Error {
-        runtime::check_save(bytes.as_slice())
+        save::check_save(bytes.as_slice())
     }
 
     fn in_tree(&self, what: &str, node: Option<Gd<Node>>) -> Option<Gd<Node>> {
@@ -112,7 +113,7 @@ impl Wary {
         kind: StringName,
         #[opt(default = 1.0)] loudness: f32,
     ) {
-        runtime::report_noise(self.id(), Vector3::DIMENSION, source, vec3(position), &kind.to_string(), loudness);
+        bridge::report_noise(self.id(), Vector3::DIMENSION, source, vec3(position), &kind.to_string(), loudness);
     }
 
     /// The corners of the path that an agent in `node`'s world would take, as near to `to` as it can get.
@@ -134,7 +135,7 @@ impl Wary {
             vec3(to),
         ));
         let corners = ends
-            .map(|(from, to)| runtime::find_path(&node, Vector3::DIMENSION, from, to, navigation_layers))
+            .map(|(from, to)| bridge::find_path(&node, Vector3::DIMENSION, from, to, navigation_layers))
             .unwrap_or_default();
         corners.iter().map(|corner| vector::<Vector3>(corner.position)).collect()
     }

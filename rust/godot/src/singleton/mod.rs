@@ -1,6 +1,7 @@
 //! The `Wary` singleton, and its constants.
 
 mod functions;
+mod saves;
 
 use godot::prelude::*;
 use wary_core::alert::Stage;
@@ -14,9 +15,11 @@ use wary_core::query::{Context, Mode, Purpose};
 use wary_core::rules::Relation;
 use wary_core::search::Role;
 use wary_core::state::State;
-use wary_core::tree::{Abort, Comparison, Outcome};
+use wary_core::tree::{Abort, Comparison};
 use wary_core::variant::{Aggression, PatrolStyle};
 use wary_core::waypoints::Kind;
+
+use crate::scripting::status;
 
 /// Wary's constants, noises, faction relations, paths and saves.
 #[derive(GodotClass)]
@@ -270,16 +273,16 @@ impl Wary {
 
     /// A node of a tree did what it set out to.
     #[constant]
-    pub const SUCCESS: i64 = 1;
+    const SUCCESS: i64 = status::SUCCESS;
     /// A node of a tree could not.
     #[constant]
-    pub const FAILURE: i64 = 2;
+    const FAILURE: i64 = status::FAILURE;
     /// A node of a tree goes on in the next tick.
     #[constant]
-    pub const RUNNING: i64 = 3;
+    const RUNNING: i64 = status::RUNNING;
     /// A node of a tree was cut short. Only `_exit()` is given this.
     #[constant]
-    const ABORTED: i64 = 4;
+    const ABORTED: i64 = status::ABORTED;
 
     /// A condition is asked only on the way in.
     #[constant]
@@ -340,13 +343,4 @@ impl Wary {
     /// A key holds a node or another object.
     #[constant]
     const VALUE_OBJECT: i64 = ValueType::Object as i64;
-
-    /// An outcome as scripts see it.
-    pub fn status(outcome: Outcome) -> i64 {
-        match outcome {
-            Outcome::Success => Self::SUCCESS,
-            Outcome::Failure => Self::FAILURE,
-            Outcome::Aborted => Self::ABORTED,
-        }
-    }
 }

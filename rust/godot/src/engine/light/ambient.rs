@@ -1,15 +1,15 @@
-//! The light that is everywhere.
+//! Estimates a world's ambient light.
 
 use godot::classes::environment::{AmbientSource, BgMode};
 use godot::classes::{Environment, ProceduralSkyMaterial, ProjectSettings};
 use godot::prelude::*;
 
 use super::{luminance, report_stripped};
-use crate::engine::{Twin, WorldRef};
+use crate::engine::{ByDimension, WorldRef};
 
 pub(super) fn level(world: &WorldRef) -> f32 {
     // A 2D world is fully lit until something tints it.
-    let Twin::Three(world) = &world.0 else { return 1.0 };
+    let ByDimension::Three(world) = &world.0 else { return 1.0 };
     let clear = || {
         let color = ProjectSettings::singleton().get_setting("rendering/environment/defaults/default_clear_color");
         color.try_to().map_or(0.0, luminance)

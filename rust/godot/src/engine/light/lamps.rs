@@ -1,28 +1,28 @@
 //! Reads lamps of either dimension.
 
 use glam::Vec3;
+use godot::classes::directional_light_3d::SkyMode;
 use godot::classes::light_3d::Param;
-use godot::classes::{
-    CanvasItem, CanvasModulate, DirectionalLight3D, Light2D, Light3D, PointLight2D, SpotLight3D,
-    directional_light_3d::SkyMode,
-};
+use godot::classes::{CanvasItem, CanvasModulate, DirectionalLight3D, Light2D, Light3D, PointLight2D, SpotLight3D};
 use godot::prelude::*;
 use wary_core::light::Lamp;
 
-use super::glow::{self, Glow};
+use super::canvas_light::{
+    CanvasLight, {self},
+};
 use super::luminance;
-use crate::check;
 use crate::engine::{WorldRef, vec3};
+use crate::support::check;
 
-/// What a node does to the light now.
-pub(super) enum Shine {
+/// A node's current contribution to the light.
+pub(super) enum LightSource {
     Lamp(Lamp),
-    Glow(Glow),
+    CanvasLight(CanvasLight),
     /// It sets the ambient level of a 2D world.
     Tint(f32),
 }
 
-impl Shine {
+impl LightSource {
     /// None for one that is off or gone.
     pub fn read(node: &Gd<Node>) -> Option<Self> {
         if !node.is_instance_valid() {
@@ -30,7 +30,7 @@ impl Shine {
         }
         match_class! { node.clone(),
             lamp @ Light3D => read(&lamp).map(Self::Lamp),
-            light @ Light2D => light.is_visible_in_tree().then(|| Glow::read(&light))?.map(Self::Glow),
+            light @ Light2D => light.is_visible_in_tree().then(|| CanvasLight::read(&light))?.map(Self::CanvasLight),
             tint @ CanvasModulate => tint.is_visible_in_tree().then(|| Self::Tint(tint.get_color().luminance() as f32)),
             _ => None,
         }
@@ -47,12 +47,12 @@ pub(super) fn world_of(node: &Gd<Node>) -> Option<WorldRef> {
 pub(super) fn reach_of(node: &Gd<Node>) -> Option<(Vec3, f32)> {
     match_class! { node.clone(),
         lamp @ Light3D => reach(&lamp),
-        light @ PointLight2D => Some(glow::reach(&light)),
+        light @ PointLight2D => Some(canvas_light::reach(&light)),
         _ => None,
     }
 }
 
-/// Where a lamp is, and its range. None for the sun. One that is nowhere has no range.
+/// A lamp's position and range. None for a directional light. The range is 0 if the position is not finite.
 fn reach(lamp: &Gd<Light3D>) -> Option<(Vec3, f32)> {
     lamp.clone().try_cast::<DirectionalLight3D>().is_err().then(|| {
         let position = vec3(lamp.get_global_position());

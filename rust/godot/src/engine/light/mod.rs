@@ -1,49 +1,48 @@
 //! The scene's light at a point, worked out with no renderer.
 
 mod ambient;
-mod glow;
+mod canvas_light;
 mod lamps;
 mod watch;
 
 use std::collections::HashMap;
 
+use canvas_light::TextureCache;
 use glam::{IVec3, Vec3};
-
-use glow::Pictures;
 use godot::prelude::*;
-use lamps::Shine;
+use lamps::LightSource;
 
 use super::{WorldRef, find};
 
-/// The width of a cell of the index, and the range above which a lamp is in none.
+/// The cell size of the spatial index, and the range above which a lamp is not put in cells.
 const CELL: f32 = 16.0;
-const WIDE: f32 = 4.0 * CELL;
-/// How many lamps each tick checks for a new range, of which nothing tells.
+const MAX_INDEXED_RANGE: f32 = 4.0 * CELL;
+/// How many lamps each tick polls for a new range, which sends no notification.
 const POLLED_PER_TICK: usize = 8;
-/// A lamp that sheds less than this is not worth a ray.
-const FAINT: f32 = 0.002;
+/// A lamp that contributes less than this is not worth a shadow ray.
+const MIN_SHADOWED_LIGHT: f32 = 0.002;
 
-struct Entry {
+struct IndexedLight {
     node: Gd<Node>,
-    /// Its world, and the first and last cells that it reaches, unless it is wide.
-    filed: Option<(InstanceId, Option<[IVec3; 2]>)>,
-    /// As it was in this tick.
-    seen: (u64, Option<Shine>),
+    /// Its world, and the first and last cells that it reaches. No cells if its range is too long.
+    indexed_at: Option<(InstanceId, Option<[IVec3; 2]>)>,
+    /// The tick in which it was last read, and the result.
+    cached: (u64, Option<LightSource>),
 }
 
-/// Every lamp in the scene tree, filed by where it reaches. It does nothing until it is first asked.
+/// A spatial index of every lamp in the scene tree. It does nothing until the first query.
 #[derive(Default)]
 pub struct Lights {
     is_wanted: bool,
     is_ready: bool,
     tick: u64,
-    entries: HashMap<InstanceId, Entry>,
-    /// By world and cell. Wide lamps are under no cell.
+    entries: HashMap<InstanceId, IndexedLight>,
+    /// By world and cell. Long-range lamps are under the cell `None`.
     cells: HashMap<(InstanceId, Option<IVec3>), Vec<InstanceId>>,
     unpolled: Vec<InstanceId>,
     /// By world, in this tick.
     ambient: HashMap<InstanceId, f32>,
-    pictures: Pictures,
+    textures: TextureCache,
 }
 
 fn cell_of(point: Vec3) -> IVec3 {
@@ -57,7 +56,7 @@ fn cells_in(span: Option<[IVec3; 2]>) -> Vec<Option<IVec3>> {
 }
 
 impl Lights {
-    /// Files the lamps that have come, gone or moved. It may run the game's code.
+    /// Re-indexes the lamps that were added, removed or moved. It may run the game's code.
     pub fn update(&mut self, root: &Gd<Node>) {
         if !self.is_wanted {
             return;
@@ -71,13 +70,15 @@ impl Lights {
             self.unpolled.extend(self.entries.keys());
         }
         let polled = self.unpolled.split_off(self.unpolled.len().saturating_sub(POLLED_PER_TICK));
-        watch::take_changed().into_iter().chain(polled).for_each(|id| self.file(id));
+        for id in watch::take_changed().into_iter().chain(polled) {
+            self.reindex(id);
+        }
     }
 
-    fn file(&mut self, id: InstanceId) {
+    fn reindex(&mut self, id: InstanceId) {
         let node = find::<Node>(id);
         let place = node.as_ref().filter(|node| node.is_inside_tree()).and_then(|node| {
-            let reach = lamps::reach_of(node).filter(|&(_, range)| range <= WIDE);
+            let reach = lamps::reach_of(node).filter(|&(_, range)| range <= MAX_INDEXED_RANGE);
             let span = reach.map(|(centre, range)| [cell_of(centre - range), cell_of(centre + range)]);
             Some((lamps::world_of(node)?.id(), span))
         });
@@ -85,11 +86,11 @@ impl Lights {
             Some(node) => {
                 let entry = self.entries.entry(id).or_insert_with(|| {
                     watch::watch(&node);
-                    Entry { node, filed: None, seen: (0, None) }
+                    IndexedLight { node, indexed_at: None, cached: (0, None) }
                 });
-                std::mem::replace(&mut entry.filed, place)
+                std::mem::replace(&mut entry.indexed_at, place)
             }
-            None => self.entries.remove(&id).and_then(|entry| entry.filed),
+            None => self.entries.remove(&id).and_then(|entry| entry.indexed_at),
         };
         if old == place {
             return;
@@ -101,11 +102,13 @@ impl Lights {
             }
         }
         if let Some((world, span)) = place {
-            cells_in(span).into_iter().for_each(|cell| self.cells.entry((world, cell)).or_default().push(id));
+            for cell in cells_in(span) {
+                self.cells.entry((world, cell)).or_default().push(id);
+            }
         }
     }
 
-    /// The light at a point from 0 to 1. None until the tick after it is first asked.
+    /// The light at a point, from 0 to 1. None until the tick after the first query.
     ///
     /// `is_blocked` says whether anything lies between a lamp and the point.
     pub fn level(&mut self, world: &WorldRef, point: Vec3, mut is_blocked: impl FnMut(Vec3) -> bool) -> Option<f32> {
@@ -118,19 +121,21 @@ impl Lights {
         for id in [None, Some(cell_of(point))].iter().filter_map(|&cell| self.cells.get(&(world.id(), cell))).flatten()
         {
             let Some(entry) = self.entries.get_mut(id) else { continue };
-            if entry.seen.0 != self.tick {
-                entry.seen = (self.tick, Shine::read(&entry.node));
+            if entry.cached.0 != self.tick {
+                entry.cached = (self.tick, LightSource::read(&entry.node));
             }
-            let ((light, source), shadow) = match &entry.seen.1 {
-                Some(Shine::Lamp(lamp)) => ((lamp.shed_on(point), lamp.source(point)), lamp.shadow),
-                Some(Shine::Glow(glow)) => (glow.shed_on(point, &mut self.pictures), f32::from(glow.has_shadow)),
-                Some(Shine::Tint(tint)) => {
+            let ((light, source), shadow) = match &entry.cached.1 {
+                Some(LightSource::Lamp(lamp)) => ((lamp.shed_on(point), lamp.source(point)), lamp.shadow),
+                Some(LightSource::CanvasLight(canvas_light)) => {
+                    (canvas_light.illuminate(point, &mut self.textures), f32::from(canvas_light.has_shadow))
+                }
+                Some(LightSource::Tint(tint)) => {
                     ambient = *tint;
                     continue;
                 }
                 None => continue,
             };
-            let is_shaded = shadow > 0.0 && light.abs() > FAINT && is_blocked(source);
+            let is_shaded = shadow > 0.0 && light.abs() > MIN_SHADOWED_LIGHT && is_blocked(source);
             level += if is_shaded { light * (1.0 - shadow) } else { light };
         }
         Some(ambient + level).map(|level| if level.is_finite() { level.clamp(0.0, 1.0) } else { 0.0 })
@@ -142,8 +147,8 @@ fn luminance(color: Color) -> f32 {
     color.srgb_to_linear().luminance() as f32
 }
 
-/// A server decides what guards see, so it must not quietly light the level otherwise than the editor did.
+/// Warns of a stripped resource: the server decides what guards see, so its light must match the editor's.
 fn report_stripped(resource: InstanceId, what: &str) {
-    let mend = "To light the level as in the editor, set its file, and the scenes or resources that refer to it, to Keep in the export preset's Resources tab";
-    crate::report::warning(resource, &format!("the export has stripped {what}. {mend}."));
+    let advice = "To light the level as in the editor, set its file, and the scenes or resources that refer to it, to Keep in the export preset's Resources tab";
+    crate::support::report::warning(resource, &format!("the export has stripped {what}. {advice}."));
 }

@@ -1,4 +1,4 @@
-//! Hears of the lamps that come, go or move.
+//! Detects lamps that are added, removed or moved.
 
 use godot::classes::node::InternalMode;
 use godot::classes::{CanvasModulate, Light2D, Light3D};
@@ -6,7 +6,7 @@ use godot::prelude::*;
 use wary_twin::twin;
 
 use crate::engine::{Dimension, Notification2D, Notification3D};
-use crate::guarded::Guarded;
+use crate::support::Guarded;
 
 static CHANGED: Guarded<Vec<InstanceId>> = Guarded::new(Vec::new());
 
@@ -23,12 +23,12 @@ struct WaryLampWatcher3D {
 impl INode3D for WaryLampWatcher3D {
     fn on_notification(&mut self, what: Notification3D) {
         if let (Notification3D::TRANSFORM_CHANGED | Notification3D::EXIT_TREE, Some(lamp)) = (what, self.lamp) {
-            note_change(lamp);
+            mark_changed(lamp);
         }
     }
 }
 
-fn note_change(lamp: InstanceId) {
+fn mark_changed(lamp: InstanceId) {
     CHANGED.with(|changed| changed.push(lamp));
 }
 
@@ -39,15 +39,17 @@ pub(super) fn take_changed() -> Vec<InstanceId> {
 pub(super) fn watch_all(root: &Gd<Node>) {
     for class in ["Light3D", "Light2D", "CanvasModulate"] {
         let lamps = root.find_children_ex("*").type_(class).owned(false).done();
-        lamps.iter_shared().for_each(|lamp| note_change(lamp.instance_id()));
+        for lamp in lamps.iter_shared() {
+            mark_changed(lamp.instance_id());
+        }
     }
     let added = |arguments: &[&Variant]| {
         if let Some(Ok(node)) = arguments.first().map(|node| node.try_to::<Gd<Node>>()) {
             let id = node.instance_id();
             match_class! { node,
-                _ @ Light3D => note_change(id),
-                _ @ Light2D => note_change(id),
-                _ @ CanvasModulate => note_change(id),
+                _ @ Light3D => mark_changed(id),
+                _ @ Light2D => mark_changed(id),
+                _ @ CanvasModulate => mark_changed(id),
                 _ => {}
             }
         }

@@ -1,4 +1,4 @@
-//! Remembers that the way just ahead of a body is clear, so that most ticks ask the engine nothing.
+//! Caches that the space just ahead of a body is clear, so that most ticks need no physics query.
 
 use glam::Vec3;
 
@@ -17,35 +17,41 @@ const DISTANT_FACTOR: f32 = 3.0;
 /// A step this near to the one that was checked is the same step.
 const SAME_STEP: f32 = 0.002;
 
-pub(super) struct Clearance {
+pub(super) struct ClearanceCache {
     overlap: OverlapTester,
-    /// The body's, which is how far it can go between two places with no gap between what it fills at each.
+    /// The body's radius: up to this distance, overlap tests at both ends cover the whole move.
     radius: f32,
-    /// Whether it has no corner that could cut through something between two level places.
+    /// Whether the body has no corner that could clip something between two tested positions.
     is_round: bool,
     has_turned: bool,
     step: Vec3,
     ticks_left: u8,
 }
 
-impl Clearance {
+impl ClearanceCache {
     pub fn new(node: &Spatial, radius: f32, is_round: bool) -> Self {
         Self { overlap: OverlapTester::new(node), radius, is_round, has_turned: false, step: Vec3::ZERO, ticks_left: 0 }
     }
 
     /// Whether the body would overlap anything at a place.
-    pub fn is_taken(&mut self, collider: Collider, origin: Vec3, context: &mut MotorContext) -> bool {
+    pub fn is_occupied(&mut self, collider: Collider, origin: Vec3, context: &mut MotorContext) -> bool {
         self.overlap.overlaps(collider.basis, origin, context)
     }
 
-    pub fn forget(&mut self) {
+    /// Whether the body fills the same space however it is turned.
+    pub fn is_round(&self) -> bool {
+        self.is_round
+    }
+
+    pub fn invalidate(&mut self) {
         self.ticks_left = 0;
     }
 
-    /// Notes that the body turns in this tick, which may swing a corner into something.
-    pub fn note_turn(&mut self) {
+    /// Call it when the body turns, which may swing a corner into something.
+    pub fn on_turn(&mut self) {
         if !self.is_round {
-            (self.ticks_left, self.has_turned) = (0, true);
+            self.ticks_left = 0;
+            self.has_turned = true;
         }
     }
 
@@ -68,7 +74,7 @@ impl Clearance {
             let motion = step * ticks;
             let needs_sweep =
                 motion.length() > self.radius || (ticks > 1.0 && (!self.is_round || motion.y.abs() > SAME_STEP));
-            let is_blocked = self.is_taken(collider, origin + motion, context)
+            let is_blocked = self.is_occupied(collider, origin + motion, context)
                 || (needs_sweep && context.tester.travel(collider, origin, motion).1);
             self.step = step;
             self.ticks_left = if is_blocked { 0 } else { ticks as u8 };

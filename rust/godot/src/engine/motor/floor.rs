@@ -7,7 +7,7 @@ use wary_core::waypoints::Contact;
 use super::MotorContext;
 use crate::engine::{Spatial, vec3, vector};
 
-/// The floor that was last looked at in this tick. Neighbours in a crowd mostly share one.
+/// The transform of the floor last read in this tick. Neighbours in a crowd usually share one floor.
 #[derive(Default)]
 pub struct FloorCache(Option<(InstanceId, Option<Transform3D>)>);
 
@@ -22,21 +22,21 @@ impl FloorCache {
 
 pub(super) enum FloorChange {
     None,
-    /// It has taken a point that was on it this far.
+    /// The floor has carried a point on it by this offset.
     Moved(Vec3),
     Gone,
 }
 
-pub(super) struct Floor {
+pub(super) struct FloorContact {
     pub contact: Contact,
     /// A collider that was made through the server has no node.
     node: Option<(Spatial, Transform3D)>,
 }
 
-impl Floor {
+impl FloorContact {
     /// The first floor on the way down between two points. `known` saves looking its node up again.
     pub fn find(ends: [Vec3; 2], mask: u32, known: Option<Self>, context: &mut MotorContext) -> Option<Self> {
-        let (contact, collider) = context.scenery().surface(ends, mask)?;
+        let (contact, collider) = context.static_geometry().raycast(ends, mask)?;
         let known = known.and_then(|floor| floor.node).filter(|(node, _)| Some(node.id()) == collider);
         let node = known.or_else(|| {
             let node = Spatial::find(collider?)?;
@@ -56,7 +56,12 @@ impl Floor {
         offset.dot(up) - self.rise(offset.reject_from_normalized(up), up)
     }
 
-    /// What has become of it since the last call. `point` is asked only if it has moved.
+    /// Whether the floor has moved or gone since the last update.
+    pub fn has_changed(&mut self, cache: &mut FloorCache) -> bool {
+        !matches!(self.update(cache, Vec3::default), FloorChange::None)
+    }
+
+    /// How the floor has changed since the last call. `point` is called only if it has moved.
     pub fn update(&mut self, cache: &mut FloorCache, point: impl FnOnce() -> Vec3) -> FloorChange {
         let Some((node, old)) = &mut self.node else { return FloorChange::None };
         match cache.transform_of(node) {

@@ -1,4 +1,4 @@
-//! Places a body along its path with no collision sweeps. Rays keep its feet on the floor.
+//! Moves a body along its path by setting its transform, with no collision sweeps. Rays keep its feet on the floor.
 
 use glam::Vec3;
 use godot::builtin::math::ApproxEq;
@@ -6,18 +6,20 @@ use godot::prelude::*;
 use wary_core::movement::Gait;
 use wary_core::waypoints::Solids;
 
-use super::floor::{Floor, FloorChange};
+use super::floor::{FloorChange, FloorContact};
 use super::{Momentum, MotorConfig, MotorContext, MoveInput};
-use crate::engine::{self, Dimension, Spatial, vector};
+use crate::engine::{
+    Dimension, Spatial, vector, {self},
+};
 
-/// A step in the parent's space costs half as much as one in the world's, and is the same under most parents.
+/// How many local moves are made between checks of the parent's basis. A local move costs half as much as a global one.
 const SHIFTS_PER_CHECK: u8 = 30;
 /// How many ticks a standing body goes between rays.
 const REST_TICKS: u8 = 30;
 /// How far above and below its feet a walker's floor may be.
 const REACH: f32 = 0.6;
 /// How far down it looks for something to fall to.
-const DEEPEST: f32 = 1000.0;
+const MAX_FALL_DEPTH: f32 = 1000.0;
 /// A mesh that is this near to a body's feet holds it up where there is no collider.
 const MESH_REACH: f32 = 0.75;
 /// A collider that is further down than this is not the floor that such a mesh lies on.
@@ -25,7 +27,7 @@ const STOREY: f32 = 1.5;
 
 #[derive(Default)]
 pub(super) struct Glider {
-    floor: Option<Floor>,
+    floor: Option<FloorContact>,
     /// How far it has walked since the last ray, or none if one is due.
     walked: Option<f32>,
     rest_ticks: u8,
@@ -45,7 +47,8 @@ impl Glider {
         momentum: &mut Momentum,
         context: &mut MotorContext,
     ) {
-        let (delta, up) = (context.delta, config.figure.up());
+        let delta = context.delta;
+        let up = config.figure.up();
         let wanted = input.offset / delta;
         let feet = || node.transform_in_tree().map(|transform| config.feet(&transform));
         let offset = match input.gait {
@@ -76,7 +79,7 @@ impl Glider {
         self.place(node, offset.unwrap_or_default(), input.basis, config);
     }
 
-    /// Returns this tick's move. Most need no `feet`, which are dear to read.
+    /// Returns this tick's move. `feet` is costly, and is not called in most ticks.
     fn walk(
         &mut self,
         feet: impl Fn() -> Option<Vec3>,
@@ -85,7 +88,8 @@ impl Glider {
         momentum: &mut Momentum,
         context: &mut MotorContext,
     ) -> Option<Vec3> {
-        let (delta, up) = (context.delta, config.figure.up());
+        let delta = context.delta;
+        let up = config.figure.up();
         momentum.walk(offset / delta, up, delta);
         let level = match momentum.is_thrown {
             true => stop_at_walls(feet()?, config, momentum, context),
@@ -132,15 +136,16 @@ impl Glider {
         momentum: &mut Momentum,
         context: &mut MotorContext,
     ) -> f32 {
-        let (up, mask) = (config.figure.up(), config.solid_mask);
+        let up = config.figure.up();
+        let mask = config.solid_mask;
         let walked = self.walked.replace(0.0).unwrap_or(0.0);
         let has_lost_floor = self.floor.is_some() && walked == 0.0;
         self.rest_ticks = 0;
-        self.floor = Floor::find([feet + up * REACH, feet - up * REACH], mask, self.floor.take(), context);
+        self.floor = FloorContact::find([feet + up * REACH, feet - up * REACH], mask, self.floor.take(), context);
         if self.floor.is_none() && !config.is_on_graph && !has_lost_floor {
             // Since the last ray, the ground may have risen or fallen by as much as the body has walked.
             let [above, below] = [0.3 + REACH + walked, REACH + walked];
-            self.floor = Floor::find([feet + up * above, feet - up * below], mask, None, context);
+            self.floor = FloorContact::find([feet + up * above, feet - up * below], mask, None, context);
         }
         if let Some(floor) = &self.floor {
             let rise = -floor.height_of(feet, up);
@@ -150,7 +155,8 @@ impl Glider {
         let mesh = context.terrain.mesh().filter(|_| !config.is_on_graph);
         let under = mesh.and_then(|mesh| mesh.locate(feet, config.navigation_layers)).map(|at| at.point - feet);
         let mesh_rise = under.filter(|offset| offset.with_y(0.0).length() < MESH_REACH).map(|offset| offset.y);
-        let depth = context.scenery().ray([feet, feet - up * DEEPEST], mask).map(|it| it.point.distance(feet));
+        let depth =
+            context.static_geometry().ray([feet, feet - up * MAX_FALL_DEPTH], mask).map(|it| it.point.distance(feet));
         let is_on_mesh =
             mesh_rise.is_some_and(|rise| rise.abs() <= MESH_REACH) && depth.is_none_or(|depth| depth > STOREY);
         if has_lost_floor || !is_on_mesh {
@@ -180,11 +186,12 @@ impl Glider {
         }
         momentum.fall(wanted, up, engine::gravity_on(node), context.delta);
         let step = stop_at_walls(feet, config, momentum, context);
-        let (end, drop) = (feet + step, -step.dot(up));
+        let end = feet + step;
+        let drop = -step.dot(up);
         if drop <= 0.0 {
             return step;
         }
-        self.floor = Floor::find([end + up * (drop + REACH), end], config.solid_mask, None, context);
+        self.floor = FloorContact::find([end + up * (drop + REACH), end], config.solid_mask, None, context);
         let landing = self.floor.as_ref().map(|floor| floor.contact.point.dot(up)).or(self.landing);
         let Some(rise) = landing.map(|height| height - end.dot(up)).filter(|&rise| rise >= 0.0) else { return step };
         momentum.is_falling = false;
@@ -209,21 +216,23 @@ impl Glider {
     }
 }
 
-/// Returns the move of a body that has left its path, which alone kept it out of walls and ceilings.
+/// The move of a thrown or falling body, stopped at walls and ceilings, since no path keeps it out of them.
 fn stop_at_walls(feet: Vec3, config: &MotorConfig, momentum: &mut Momentum, context: &mut MotorContext) -> Vec3 {
-    let (figure, delta) = (config.figure, context.delta);
-    let (up, middle) = (figure.up(), feet + figure.up() * figure.height * 0.5);
+    let figure = config.figure;
+    let delta = context.delta;
+    let up = figure.up();
+    let middle = feet + figure.up() * figure.height * 0.5;
     let level = momentum.velocity.reject_from_normalized(up);
     let vertical = momentum.velocity - level;
     let is_landing = config.has_weight && vertical.dot(up) < 0.0;
-    // The level part is tried again, since one wall may turn it into another.
+    // The horizontal part is tested twice, since one wall may deflect it into another.
     for (axis, reach) in [(level, figure.radius), (vertical, figure.height * 0.5), (level, figure.radius)] {
         let part = if axis == vertical { vertical } else { momentum.velocity.reject_from_normalized(up) };
         if part == Vec3::ZERO || (axis == vertical && is_landing) {
             continue;
         }
         let ahead = middle + part * delta + part.normalize() * reach;
-        if let Some(wall) = context.scenery().ray([middle, ahead], config.solid_mask) {
+        if let Some(wall) = context.static_geometry().ray([middle, ahead], config.solid_mask) {
             momentum.velocity -= wall.normal * momentum.velocity.dot(wall.normal).min(0.0);
         }
     }

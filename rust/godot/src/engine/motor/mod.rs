@@ -6,12 +6,12 @@
 mod character;
 mod clearance;
 mod collider;
+mod collision_exceptions;
 mod floor;
-mod footing;
+mod floor_tracker;
 mod glider;
 mod momentum;
 mod overlap;
-mod passing;
 mod rigid;
 mod stairs;
 
@@ -30,8 +30,8 @@ use wary_core::body::Figure;
 use wary_core::movement::{Gait, Movement, Passes, Terrain};
 use wary_core::prefetch::prefetch;
 
-use super::figure::Pivot;
-use super::{Character, Dimension, Rigid, Scenery, Space, Spatial};
+use super::pivot::Pivot;
+use super::{Character, Dimension, Rigid, Space, Spatial, StaticGeometry};
 
 /// A default bake joins floors that are up to 0.5 m apart, which is this many default steps.
 const BAKE_ROUNDING: f32 = 1.25;
@@ -52,8 +52,8 @@ pub struct MotorContext<'a> {
 }
 
 impl MotorContext<'_> {
-    fn scenery(&mut self) -> Scenery<'_> {
-        Scenery(self.space, self.agents)
+    fn static_geometry(&mut self) -> StaticGeometry<'_> {
+        StaticGeometry(self.space, self.agents)
     }
 }
 
@@ -68,7 +68,7 @@ pub struct MoveInput {
     pub is_distant: bool,
 }
 
-/// What a motor knows of its body from the agent's set-up.
+/// The parts of the agent's configuration that a motor needs.
 #[derive(Clone, Copy)]
 struct MotorConfig {
     figure: Figure,
@@ -88,7 +88,7 @@ impl MotorConfig {
         let Setup { figure, profile, network, is_dead, .. } = setup;
         let has_heights = dimension == Dimension::Three || figure.is_side_on;
         let step_height = match network {
-            // Its graph's links were baked on the promise that it climbs this much.
+            // The graph's links were baked for a body that climbs this much.
             Some(graph) => profile.step_height.max(graph.limits.step_height),
             None => profile.step_height * BAKE_ROUNDING,
         };
@@ -109,7 +109,7 @@ impl MotorConfig {
     }
 }
 
-enum Physics {
+enum PhysicsMotor {
     Character(Box<CharacterMotor>),
     Rigid(Box<RigidMotor>),
     None,
@@ -119,7 +119,7 @@ enum Physics {
 pub struct Motor {
     config: MotorConfig,
     momentum: Momentum,
-    physics: Physics,
+    physics: PhysicsMotor,
     glider: Glider,
     /// For its `velocity`, which the game may read and set however the body is moved.
     character: Option<Character>,
@@ -127,20 +127,21 @@ pub struct Motor {
 
 impl Motor {
     pub(super) fn new(node: &Spatial, setup: &Setup, pivot: Pivot, momentum: Momentum) -> Self {
-        let (config, character) = (MotorConfig::new(setup, pivot, node.dimension()), Character::new(node.node()));
+        let config = MotorConfig::new(setup, pivot, node.dimension());
+        let character = Character::new(node.node());
         let physics = match (character.clone(), Rigid::new(node.node())) {
             (Some(body), _) if setup.movement == Movement::Physics => {
-                Physics::Character(Box::new(CharacterMotor::new(node, body, &config)))
+                PhysicsMotor::Character(Box::new(CharacterMotor::new(node, body, &config)))
             }
-            (_, Some(body)) => Physics::Rigid(Box::new(RigidMotor::new(body))),
-            _ => Physics::None,
+            (_, Some(body)) => PhysicsMotor::Rigid(Box::new(RigidMotor::new(body))),
+            _ => PhysicsMotor::None,
         };
         Self { config, momentum, physics, glider: Glider::default(), character }
     }
 
     /// Starts to fetch what [`Self::drive`] reads.
     pub fn prefetch(&self) {
-        if let Physics::Character(motor) = &self.physics {
+        if let PhysicsMotor::Character(motor) = &self.physics {
             prefetch(&**motor);
         }
     }
@@ -160,12 +161,12 @@ impl Motor {
         if let Some(body) = character {
             let Some(velocity) = body.velocity() else { return };
             engine_velocity = velocity;
-            momentum.notice_push(velocity, config, node.id());
+            momentum.detect_push(velocity, config, node.id());
         }
         let has_moved = match physics {
-            Physics::Character(motor) => motor.drive(node, input, config, momentum, context),
-            Physics::Rigid(motor) => motor.drive(node, input, config, momentum, context),
-            Physics::None => false,
+            PhysicsMotor::Character(motor) => motor.drive(node, input, config, momentum, context),
+            PhysicsMotor::Rigid(motor) => motor.drive(node, input, config, momentum, context),
+            PhysicsMotor::None => false,
         };
         if has_moved {
             *glider = Glider::default();

@@ -2,13 +2,15 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::save::schema::{self, Vector};
+use wary_core::save::schema::{
+    Vector, {self},
+};
 
 use super::MotorConfig;
-use crate::{check, report};
+use crate::support::{check, report};
 
 /// How fast a pushed body that has a grip gets back to the velocity that it wants, in m/s².
-const GRIP: f32 = 12.0;
+const RECOVERY_ACCELERATION: f32 = 12.0;
 /// A smaller change of velocity is only rounding.
 const ROUNDING: f32 = 1e-3;
 /// The fastest that a body goes on down after a link.
@@ -16,12 +18,12 @@ const LANDING_SPEED: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Momentum {
-    /// As the motor last left it.
+    /// The value at the end of the motor's last tick.
     pub velocity: Vec3,
     /// Whether a push has taken it out of its agent's control.
     pub(super) is_thrown: bool,
     pub(super) is_falling: bool,
-    /// Whether its velocity is that of a link, which must not carry on as a jump.
+    /// Whether a navigation link set the velocity, which must not continue as a jump after the link.
     pub(super) is_carried: bool,
 }
 
@@ -44,8 +46,8 @@ impl Momentum {
         !self.is_thrown && !self.is_falling
     }
 
-    /// Takes up a `velocity` that the game has given a character since the last tick.
-    pub(super) fn notice_push(&mut self, velocity: Vec3, config: &MotorConfig, body: InstanceId) {
+    /// Treats a `velocity` that the game has set since the last tick as a push.
+    pub(super) fn detect_push(&mut self, velocity: Vec3, config: &MotorConfig, body: InstanceId) {
         if velocity.abs_diff_eq(self.velocity, ROUNDING) {
             return;
         }
@@ -66,9 +68,9 @@ impl Momentum {
         self.velocity = velocity;
     }
 
-    /// Sets the velocity of a body that gravity leaves alone.
+    /// Sets the velocity of a body that has no gravity.
     pub(super) fn fly(&mut self, wanted: Vec3, delta: f32) {
-        self.velocity = self.regain(self.velocity, wanted, delta);
+        self.velocity = self.recover_control(self.velocity, wanted, delta);
         self.is_falling = false;
     }
 
@@ -80,7 +82,7 @@ impl Momentum {
     /// Sets the level velocity of a body on a floor.
     pub(super) fn walk(&mut self, wanted: Vec3, up: Vec3, delta: f32) {
         let [level, wanted] = [self.velocity, wanted].map(|velocity| velocity.reject_from_normalized(up));
-        self.velocity = self.regain(level, wanted, delta);
+        self.velocity = self.recover_control(level, wanted, delta);
     }
 
     /// Sets the velocity of a body in the air. It steers there only if it has not been thrown.
@@ -90,7 +92,7 @@ impl Momentum {
             self.velocity = wanted.reject_from_normalized(up) + self.velocity.project_onto_normalized(up);
         } else if gravity == Vec3::ZERO {
             // With nothing to land on, it would otherwise drift for ever.
-            self.velocity = self.regain(self.velocity, wanted, delta);
+            self.velocity = self.recover_control(self.velocity, wanted, delta);
         }
         self.velocity += gravity * delta;
     }
@@ -104,8 +106,8 @@ impl Momentum {
         std::mem::take(&mut self.is_carried)
     }
 
-    fn regain(&mut self, velocity: Vec3, wanted: Vec3, delta: f32) -> Vec3 {
-        self.is_thrown &= velocity.distance(wanted) > GRIP * delta;
-        if self.is_thrown { velocity.move_towards(wanted, GRIP * delta) } else { wanted }
+    fn recover_control(&mut self, velocity: Vec3, wanted: Vec3, delta: f32) -> Vec3 {
+        self.is_thrown &= velocity.distance(wanted) > RECOVERY_ACCELERATION * delta;
+        if self.is_thrown { velocity.move_towards(wanted, RECOVERY_ACCELERATION * delta) } else { wanted }
     }
 }

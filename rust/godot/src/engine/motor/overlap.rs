@@ -10,47 +10,47 @@ use godot::prelude::*;
 
 use super::MotorContext;
 use crate::engine::dimension::either;
-use crate::engine::{Frame, Spatial, Twin, direct, vector};
+use crate::engine::{ByDimension, EngineTransform, Spatial, direct, vector};
 
-/// The shapes are read again after this many questions, in case the game has moved or switched one.
-const QUESTIONS_PER_READ: u8 = 32;
+/// The shapes are read again after this many queries, in case the game has moved or disabled one.
+const QUERIES_PER_READ: u8 = 32;
 
 /// A body, and for each of its enabled shapes a query and its place in the body.
 type Shapes<Body, Query, Transform> = (Gd<Body>, Vec<(Gd<Query>, Transform)>);
 
 pub(super) struct OverlapTester {
-    shapes: Twin<
+    shapes: ByDimension<
         Shapes<CollisionObject3D, PhysicsShapeQueryParameters3D, Transform3D>,
         Shapes<CollisionObject2D, PhysicsShapeQueryParameters2D, Transform2D>,
     >,
     mask: u32,
-    questions_left: u8,
+    queries_left: u8,
 }
 
 impl OverlapTester {
     /// The node must be a physics body.
     pub fn new(node: &Spatial) -> Self {
-        let shapes = either!(&node.0, node => Own((node.clone().cast::<CollisionObject>(), Vec::new())));
-        Self { shapes, mask: 0, questions_left: 0 }
+        let shapes = either!(&node.0, node => ThisDimension((node.clone().cast::<CollisionObject>(), Vec::new())));
+        Self { shapes, mask: 0, queries_left: 0 }
     }
 
     pub fn overlaps(&mut self, basis: Basis, origin: Vec3, context: &mut MotorContext) -> bool {
         let MotorContext { space, hits, .. } = context;
-        let mask = either!(&self.shapes, (body, _) => direct::collision_mask::<Placed>(body));
+        let mask = either!(&self.shapes, (body, _) => direct::collision_mask::<SpatialNode>(body));
         let Some(mask) = mask else { return false };
-        if std::mem::replace(&mut self.mask, mask) != mask || self.questions_left == 0 {
+        if std::mem::replace(&mut self.mask, mask) != mask || self.queries_left == 0 {
             self.read_shapes();
         }
-        self.questions_left -= 1;
+        self.queries_left -= 1;
         either!(&mut self.shapes, (_, shapes) => {
             let transform = Transform::from_core(Transform3D::new(basis, vector(origin)));
-            let Own(Some(state)) = space.state() else { return false };
-            shapes.iter().any(|(query, placement)| direct::intersects_shape::<Placed>(state, query, &(transform * *placement), hits))
+            let ThisDimension(Some(state)) = space.state() else { return false };
+            shapes.iter().any(|(query, placement)| direct::intersects_shape::<SpatialNode>(state, query, &(transform * *placement), hits))
         })
     }
 
     fn read_shapes(&mut self) {
-        self.questions_left = QUESTIONS_PER_READ;
+        self.queries_left = QUERIES_PER_READ;
         either!(&mut self.shapes, (body, shapes) => {
             let mut count = 0;
             for &owner in body.get_shape_owners().as_slice() {

@@ -4,11 +4,13 @@ use glam::Vec3;
 use godot::prelude::*;
 use wary_core::movement::Gait;
 
-use super::collider::{Collider, Hit};
-use super::floor::{Floor, FloorChange, rise_along};
-use super::stairs::Stepper;
+use super::collider::{Collider, SweepHit};
+use super::floor::{FloorContact, rise_along};
+use super::stairs::StairStepper;
 use super::{Momentum, MotorConfig, MotorContext, MoveInput};
-use crate::engine::{self, Rigid, Spatial, vec3, vector};
+use crate::engine::{
+    Rigid, Spatial, vec3, vector, {self},
+};
 
 /// A floor this near under the body gives it a grip.
 const GRIP_DISTANCE: f32 = 0.08;
@@ -25,8 +27,8 @@ pub(super) struct RigidMotor {
     body: Rigid,
     /// What was added to the wanted velocity in the last tick, to make up for friction.
     boost: Vec3,
-    /// What it sleeps on, and the ticks until that is looked for again.
-    floor: Option<Floor>,
+    /// The floor under the sleeping body, and the ticks until that is checked again.
+    floor: Option<FloorContact>,
     rest_ticks: u8,
 }
 
@@ -48,24 +50,27 @@ impl RigidMotor {
         if self.body.is_frozen() {
             return false;
         }
-        let (start, delta, up) = (transform, context.delta, config.figure.up());
-        let (wanted, velocity) = (input.offset / delta, self.body.velocity());
+        let start = transform;
+        let delta = context.delta;
+        let up = config.figure.up();
+        let wanted = input.offset / delta;
+        let velocity = self.body.velocity();
         let is_idle = config.is_dead || (input.offset == Vec3::ZERO && input.basis.is_none());
         if is_idle && self.body.is_sleeping() && self.may_sleep(transform, config, context) {
             *momentum = Momentum::default();
             return true;
         }
-        let lacking = self.lacking_weight(node, config, velocity - momentum.velocity, delta);
+        let missing = self.missing_gravity(node, config, velocity - momentum.velocity, delta);
         if config.is_dead {
-            *momentum = Momentum::steady(velocity + lacking);
-            if lacking != Vec3::ZERO {
-                self.body.add_velocity(lacking);
+            *momentum = Momentum::steady(velocity + missing);
+            if missing != Vec3::ZERO {
+                self.body.add_velocity(missing);
             }
             return true;
         }
         transform = config.pivot.turn(transform, input.basis);
         let expected = momentum.velocity;
-        // A wall only ever takes speed away.
+        // A collision with a wall only removes speed, so that is not a push.
         let is_blocked = velocity.length() <= expected.length() && velocity.dot(expected) >= 0.0;
         let weight = if self.body.has_weight() { self.body.gravity() * delta } else { Vec3::ZERO };
         if velocity.distance(expected) > PUSH + weight.length() && !is_blocked {
@@ -77,11 +82,11 @@ impl RigidMotor {
                 momentum.leave_link(up);
                 let collider = Collider { body: self.body.rid(), basis: transform.basis };
                 let stepper =
-                    Stepper { collider, origin: vec3(transform.origin), up, floor_cosine: FLOOR_COSINE, config };
+                    StairStepper { collider, origin: vec3(transform.origin), up, floor_cosine: FLOOR_COSINE, config };
                 let (lift, target) = self.walk(&stepper, wanted, expected, momentum, context);
                 transform.origin += vector::<Vector3>(up * lift);
-                momentum.velocity += lacking;
-                target + lacking
+                momentum.velocity += missing;
+                target + missing
             }
             Gait::Place => {
                 transform.origin += vector::<Vector3>(input.offset);
@@ -100,45 +105,44 @@ impl RigidMotor {
         if target.distance(velocity) > 0.01 {
             self.body.add_velocity(target - velocity);
         }
-        self.body.right_itself(config.figure.is_side_on, RIGHTING_TIME);
+        self.body.spin_upright(config.figure.is_side_on, RIGHTING_TIME);
         if transform != start {
             node.set_transform(transform);
         }
         true
     }
 
-    /// Whether a sleeping body's floor is still there, and still. Otherwise it wakes the body, which the engine may not.
+    /// Whether a sleeping body's floor is still there and not moving. If not, it wakes the body, which the engine may
+    /// fail to do.
     fn may_sleep(&mut self, transform: Transform3D, config: &MotorConfig, context: &mut MotorContext) -> bool {
         if !config.has_weight {
             return true;
         }
-        if self
-            .floor
-            .as_mut()
-            .is_none_or(|floor| !matches!(floor.update(&mut context.floors, Vec3::default), FloorChange::None))
-        {
+        if self.floor.as_mut().is_none_or(|floor| floor.has_changed(&mut context.floors)) {
             self.rest_ticks = 0;
         }
         if self.rest_ticks > 0 {
             self.rest_ticks -= 1;
             return true;
         }
-        let (collider, origin) = (Collider { body: self.body.rid(), basis: transform.basis }, vec3(transform.origin));
+        let collider = Collider { body: self.body.rid(), basis: transform.basis };
+        let origin = vec3(transform.origin);
         let up = config.figure.up();
         let hit = context.tester.sweep(collider, origin, -up * GRIP_DISTANCE).1;
-        let is_still = |hit: &Hit| hit.collider.is_none_or(|floor| self.body.velocity_of_floor(floor) == Vec3::ZERO);
+        let is_still =
+            |hit: &SweepHit| hit.collider.is_none_or(|floor| self.body.velocity_of_floor(floor) == Vec3::ZERO);
         let Some(hit) = hit.filter(is_still) else {
             self.body.wake();
             return false;
         };
         let ends = [hit.point + up * GRIP_DISTANCE, hit.point - up * GRIP_DISTANCE];
-        self.floor = Floor::find(ends, config.solid_mask, None, context);
+        self.floor = FloorContact::find(ends, config.solid_mask, None, context);
         self.rest_ticks = REST_TICKS;
         true
     }
 
-    /// One tick's gravity for a walker that the engine gives none, unless the game's own script has just given it some.
-    fn lacking_weight(&self, node: &Spatial, config: &MotorConfig, change: Vec3, delta: f32) -> Vec3 {
+    /// One tick's gravity for a walker that has none in the engine, unless the game's script has just applied some.
+    fn missing_gravity(&self, node: &Spatial, config: &MotorConfig, change: Vec3, delta: f32) -> Vec3 {
         if !config.has_weight || self.body.has_weight() {
             return Vec3::ZERO;
         }
@@ -149,13 +153,15 @@ impl RigidMotor {
     /// Returns how far to lift the body onto a step, and the velocity to give it.
     fn walk(
         &mut self,
-        stepper: &Stepper,
+        stepper: &StairStepper,
         wanted: Vec3,
         expected: Vec3,
         momentum: &mut Momentum,
         context: &mut MotorContext,
     ) -> (f32, Vec3) {
-        let (up, delta, velocity) = (stepper.up, context.delta, momentum.velocity);
+        let up = stepper.up;
+        let delta = context.delta;
+        let velocity = momentum.velocity;
         let floor = context.tester.sweep(stepper.collider, stepper.origin, -up * GRIP_DISTANCE).1;
         let floor_velocity =
             floor.and_then(|hit| hit.collider).map_or(Vec3::ZERO, |floor| self.body.velocity_of_floor(floor));

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use wary_core::waypoints::Solids;
 
-use super::collider::{Collider, Hit};
+use super::collider::{Collider, SweepHit};
 use super::{MotorConfig, MotorContext};
 
 /// The gap that is left under a lifted body.
@@ -12,15 +12,15 @@ pub(super) const SKIN: f32 = 0.002;
 pub(super) const HOVER: f32 = 0.015;
 /// How far a body is moved off an edge that it grazes.
 const GRAZE: f32 = 0.003;
-/// The shares of the step height by which a body is raised. The lower ones are for a sill under a lintel.
+/// The fractions of the step height by which a body is raised. The lower ones fit under a low ceiling.
 const LIFTS: [f32; 4] = [1.0, 0.5, 0.25, 0.1];
-/// How far a body backs off before it is raised. The further ones free a toe from under a nosing.
+/// How far a body backs off before it is raised. The longer distances clear a step's overhanging lip.
 const RETREATS: [f32; 3] = [0.0, 0.08, 0.2];
 /// How far above a contact the top of a step is looked for. The higher ones get past a bevel or a rounded edge.
 const TOPS: [f32; 4] = [0.03, 0.15, 0.27, 0.39];
 
-/// A body where it stands.
-pub(super) struct Stepper<'a> {
+/// Finds steps for a body at one position.
+pub(super) struct StairStepper<'a> {
     pub collider: Collider,
     pub origin: Vec3,
     pub up: Vec3,
@@ -29,20 +29,20 @@ pub(super) struct Stepper<'a> {
     pub config: &'a MotorConfig,
 }
 
-impl Stepper<'_> {
+impl StairStepper<'_> {
     /// How far the body must be lifted to take a level `step`, if that gets it further and leaves it on a tread.
-    /// `is_taken` is whether something is known to be where the step ends, even if no sweep finds it.
-    pub fn climb(&self, step: Vec3, is_taken: bool, context: &mut MotorContext) -> Option<f32> {
+    /// `is_occupied` says that an overlap test has found something where the step ends, even if no sweep does.
+    pub fn climb(&self, step: Vec3, is_occupied: bool, context: &mut MotorContext) -> Option<f32> {
         let (way, length) = step.normalize_and_length();
         let (mut low, riser) = self.advance(self.origin + self.up * SKIN, step, context);
-        if is_taken && riser.is_none() {
+        if is_occupied && riser.is_none() {
             low = Vec3::ZERO;
         }
         if length < 1e-5 || low.dot(way) > 0.999 * length {
             return None;
         }
         let outward = riser.and_then(|hit| hit.normal.reject_from_normalized(self.up).try_normalize()).unwrap_or(-way);
-        // GodotPhysics holds a body fast that is a hair inside its floor, so the way up starts clear of that.
+        // GodotPhysics traps a body that is slightly inside its floor, so the upward sweep starts above that.
         let hover = self.up * HOVER.min(self.config.step_height);
         let rise = self.up * (self.config.step_height + SKIN) - hover;
         for retreat in RETREATS {
@@ -89,7 +89,7 @@ impl Stepper<'_> {
     }
 
     /// How far a level step gets with one slide along a wall, and the first thing that it meets.
-    fn advance(&self, from: Vec3, step: Vec3, context: &mut MotorContext) -> (Vec3, Option<Hit>) {
+    fn advance(&self, from: Vec3, step: Vec3, context: &mut MotorContext) -> (Vec3, Option<SweepHit>) {
         let (travel, hit) = context.tester.sweep(self.collider, from, step);
         let Some(wall) = hit.and_then(|hit| hit.normal.reject_from_normalized(self.up).try_normalize()) else {
             return (travel, hit);
@@ -106,7 +106,7 @@ impl Stepper<'_> {
     /// Whether the body may stand on a contact: a floor, or the edge of one, no more than a step above its feet.
     ///
     /// A round body meets an edge at a steep angle, so only rays can tell that from a steep slope.
-    fn is_tread(&self, hit: Hit, context: &mut MotorContext) -> bool {
+    fn is_tread(&self, hit: SweepHit, context: &mut MotorContext) -> bool {
         let room = self.config.step_height + 0.01 - self.height_of(hit.point);
         let upright = hit.normal.dot(self.up);
         if room < 0.0 || upright < 0.02 || hit.collider.is_some_and(|id| context.space.is_character(id)) {
@@ -117,7 +117,7 @@ impl Stepper<'_> {
             || TOPS.into_iter().filter(|&above| above <= room + TOPS[0]).any(|above| {
                 let over = hit.point + self.up * above;
                 let ends = [over - inward * 0.03, over + inward * (above + 0.04)];
-                let face = context.scenery().ray(ends, self.config.solid_mask);
+                let face = context.static_geometry().ray(ends, self.config.solid_mask);
                 face.is_none_or(|face| face.normal.dot(self.up) >= self.floor_cosine)
             })
     }

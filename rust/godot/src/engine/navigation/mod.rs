@@ -1,15 +1,17 @@
 //! Keeps the core's copy of a world's navigation map up to date.
 
 mod server;
-mod survey;
+mod snapshot;
 mod tiles;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
+use godot::classes::Engine;
 use godot::prelude::*;
 pub use server::ServerPaths;
-use survey::{Findings, Survey};
+use snapshot::{MapContents, MapSnapshot};
 use wary_core::movement::{Map, Terrain};
 use wary_core::navmesh::NavMesh;
 
@@ -24,34 +26,56 @@ const LOADING_TICKS: u32 = 8;
 const FEW_REGIONS: usize = 64;
 
 /// A copy being built on another thread.
-struct Job {
+struct BuildJob {
     thread: JoinHandle<NavMesh>,
     /// Keeps the meshes alive while the thread reads them.
-    _survey: Box<Survey>,
+    _snapshot: Box<MapSnapshot>,
 }
 
+thread_local! {
+    /// The last map that was read, with its world and the frame. A scene's guards are all asked at once.
+    static TERRAIN: RefCell<Option<((InstanceId, u64), Terrain)>> = const { RefCell::new(None) };
+}
+
+/// Watches one world's navigation map, and holds the core's copy of it.
 pub struct MapWatcher {
-    pub terrain: Terrain,
+    terrain: Terrain,
     dimension: Dimension,
     map: Rid,
-    /// The map's iteration and its regions, as last surveyed.
-    surveyed: Option<(u32, Array<Rid>)>,
-    job: Option<Job>,
+    /// The map's iteration id and regions when it was last read.
+    last_read: Option<(u32, Array<Rid>)>,
+    job: Option<BuildJob>,
     age: u32,
     empty_ticks: u32,
 }
 
 impl MapWatcher {
     pub fn new(world: &WorldRef) -> Self {
-        let (dimension, map) = (world.dimension(), world.navigation_map());
-        Self { terrain: Terrain::default(), dimension, map, surveyed: None, job: None, age: 0, empty_ticks: 0 }
+        let dimension = world.dimension();
+        let map = world.navigation_map();
+        Self { terrain: Terrain::default(), dimension, map, last_read: None, job: None, age: 0, empty_ticks: 0 }
     }
 
-    /// A world's map as it is now, for one who cannot wait for ticks.
+    /// Reads a world's map at once, without waiting for ticks.
     pub fn read(world: &WorldRef) -> Terrain {
         let mut watcher = Self::new(world);
-        (0..=EMPTY_TICKS).for_each(|_| watcher.update());
+        for _ in 0..=EMPTY_TICKS {
+            watcher.update();
+        }
         Terrain { is_outdated: false, ..watcher.terrain.clone() }
+    }
+
+    /// Like [`Self::read`], but reads each map at most once a frame.
+    pub fn read_cached(world: &WorldRef) -> Terrain {
+        let key = (world.id(), Engine::singleton().get_process_frames());
+        let known = TERRAIN.take().filter(|(own, _)| *own == key).unwrap_or_else(|| (key, Self::read(world)));
+        TERRAIN.set(Some(known.clone()));
+        known.1
+    }
+
+    /// The latest complete copy.
+    pub fn terrain(&self) -> &Terrain {
+        &self.terrain
     }
 
     /// Call it in every tick. Agents go on using the old copy while a new one is built.
@@ -63,34 +87,35 @@ impl MapWatcher {
         // The regions show a change at once; the iteration, only when the server has caught up.
         let iteration = in_dimension!(self.dimension, NavigationServer::singleton().map_get_iteration_id(self.map));
         let may_have_changed = |(old, regions): &(u32, Array<Rid>)| *old != iteration || regions.len() <= FEW_REGIONS;
-        if self.job.is_none() && self.surveyed.as_ref().is_none_or(may_have_changed) {
+        if self.job.is_none() && self.last_read.as_ref().is_none_or(may_have_changed) {
             let now =
                 (iteration, in_dimension!(self.dimension, NavigationServer::singleton().map_get_regions(self.map)));
-            if self.surveyed.as_ref() != Some(&now) {
-                self.surveyed = self.follow(Survey::of(self.dimension, self.map, &now.1), &now).then_some(now);
+            if self.last_read.as_ref() != Some(&now) {
+                self.last_read = self.rebuild(MapSnapshot::of(self.dimension, self.map, &now.1), &now).then_some(now);
             }
         }
-        self.terrain.is_outdated = self.job.is_some() || self.surveyed.is_none() || self.age <= LOADING_TICKS;
+        self.terrain.is_outdated = self.job.is_some() || self.last_read.is_none() || self.age <= LOADING_TICKS;
     }
 
-    /// Returns false if the map must be surveyed again, even if it looks the same.
-    fn follow(&mut self, findings: Findings, (iteration, regions): &(u32, Array<Rid>)) -> bool {
-        let (dimension, map) = (self.dimension, self.map);
+    /// Starts or publishes a new copy. Returns false if the map must be read again, even if it looks unchanged.
+    fn rebuild(&mut self, contents: MapContents, (iteration, regions): &(u32, Array<Rid>)) -> bool {
+        let dimension = self.dimension;
+        let map = self.map;
         let nearest =
             || in_dimension!(dimension, NavigationServer::singleton().map_get_closest_point_owner(map, Vector::ZERO));
-        self.empty_ticks = if matches!(findings, Findings::Nothing) { self.empty_ticks + 1 } else { 0 };
-        match findings {
-            Findings::Nothing if self.empty_ticks > EMPTY_TICKS => self.publish(Map::Absent),
+        self.empty_ticks = if matches!(contents, MapContents::Nothing) { self.empty_ticks + 1 } else { 0 };
+        match contents {
+            MapContents::Nothing if self.empty_ticks > EMPTY_TICKS => self.publish(Map::Absent),
             // The first iterations of a map are empty, or still hold the last level's regions.
-            Findings::Foreign if *iteration > 0 && regions.contains(nearest()) => {
+            MapContents::Foreign if *iteration > 0 && regions.contains(nearest()) => {
                 self.publish(Map::Foreign);
             }
-            Findings::Copyable(mut survey) => {
-                let build = survey.builder();
+            MapContents::Copyable(mut snapshot) => {
+                let build = snapshot.builder();
                 if self.age > LOADING_TICKS
                     && in_dimension!(dimension, NavigationServer::singleton().map_get_use_async_iterations(map))
                 {
-                    self.job = Some(Job { thread: std::thread::spawn(build), _survey: survey });
+                    self.job = Some(BuildJob { thread: std::thread::spawn(build), _snapshot: snapshot });
                 } else {
                     self.publish(Map::Copy(Arc::new(build())));
                 }
@@ -101,7 +126,7 @@ impl MapWatcher {
     }
 
     fn publish(&mut self, map: Map) {
-        // A server that works in the background announces, at some later tick, what has already been copied.
+        // An asynchronous server reports, some ticks later, a change that has already been copied.
         if matches!((&map, &self.terrain.map), (Map::Copy(new), Map::Copy(old)) if new.is_like(old)) {
             return;
         }

@@ -9,14 +9,14 @@ use godot::prelude::*;
 use wary_core::navmesh::Corner;
 
 use crate::engine::dimension::{either, in_dimension};
-use crate::engine::{Twin, WorldRef, vec3, vector};
+use crate::engine::{ByDimension, WorldRef, vec3, vector};
 
-type Search<Query, Result> = (Gd<Query>, Gd<Result>);
+type ServerQuery<Query, Result> = (Gd<Query>, Gd<Result>);
 
 pub struct ServerPaths(
-    Twin<
-        Search<NavigationPathQueryParameters3D, NavigationPathQueryResult3D>,
-        Search<NavigationPathQueryParameters2D, NavigationPathQueryResult2D>,
+    ByDimension<
+        ServerQuery<NavigationPathQueryParameters3D, NavigationPathQueryResult3D>,
+        ServerQuery<NavigationPathQueryParameters2D, NavigationPathQueryResult2D>,
     >,
 );
 
@@ -26,7 +26,7 @@ impl ServerPaths {
             let mut query = PathQuery::new_gd();
             query.set_map(world.navigation_map());
             query.set_path_search_max_polygons(0);
-            Self(Own((query, PathResult::new_gd())))
+            Self(ThisDimension((query, PathResult::new_gd())))
         })
     }
 
@@ -39,7 +39,9 @@ impl ServerPaths {
             query.set_target_position(vector(to));
             query.set_navigation_layers(layers);
             NavigationServer::singleton().query_path(&*query, &*result);
-            let (points, types, owners) = (result.get_path(), result.get_path_types(), result.get_path_owner_ids());
+            let points = result.get_path();
+            let types = result.get_path_types();
+            let owners = result.get_path_owner_ids();
             let mut is_on_link = false;
             for (index, &point) in points.as_slice().iter().enumerate() {
                 // A link's point is its start, unless it is the end of the link before.

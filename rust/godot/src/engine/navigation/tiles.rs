@@ -12,25 +12,25 @@ use godot::classes::{
 use godot::prelude::*;
 use wary_core::navmesh::Region;
 
-use super::survey::read_polygons;
-use crate::engine::{Twin, vec3, vector};
-use crate::settings;
+use super::snapshot::read_polygons;
+use crate::engine::{ByDimension, vec3, vector};
+use crate::support::settings;
 
 /// The margin is at most this share of a tile, so that a passage one tile wide stays open.
-const WIDEST_MARGIN: f32 = 0.4;
+const MAX_MARGIN: f32 = 0.4;
 
 type Outline = Vec<Vector2>;
 
 /// The walkable outlines of all tiles, by their navigation layers.
 #[derive(Default)]
-pub(super) struct Floors {
+pub(super) struct TileOutlines {
     outlines: BTreeMap<u32, Vec<Outline>>,
     margin: f32,
 }
 
 #[derive(Default)]
 pub(super) struct Tiles {
-    floors: Floors,
+    walkable: TileOutlines,
     /// The outlines of each tile, by its data, its layers, and how it is flipped.
     known: HashMap<(InstanceId, u32, [bool; 3]), Vec<Outline>>,
 }
@@ -44,27 +44,27 @@ impl Tiles {
         let is_first = self.known.is_empty();
         let outlines = self.known.entry((data.instance_id(), layers, flips)).or_insert_with(|| {
             let size = tile_set.get_tile_size().to_vector2() * region.scale().abs();
-            let widest = if is_first { settings::tile_margin() } else { self.floors.margin };
-            self.floors.margin = widest.min(WIDEST_MARGIN * size.x.min(size.y));
+            let widest = if is_first { settings::tile_margin() } else { self.walkable.margin };
+            self.walkable.margin = widest.min(MAX_MARGIN * size.x.min(size.y));
             let indices = 0..tile_set.get_navigation_layers_count();
             let own = indices.filter(|&index| tile_set.get_navigation_layer_layers(index) == layers);
             own.flat_map(|index| outlines_of(&data, index, flips)).collect()
         });
         let placed = outlines.iter().map(|outline| outline.iter().map(|&point| region * point).collect());
-        self.floors.outlines.entry(layers).or_default().extend(placed);
+        self.walkable.outlines.entry(layers).or_default().extend(placed);
     }
 
     pub fn is_empty(&self) -> bool {
-        self.floors.outlines.values().all(Vec::is_empty)
+        self.walkable.outlines.values().all(Vec::is_empty)
     }
 
     /// In pixels.
     pub fn margin(&self) -> f32 {
-        self.floors.margin
+        self.walkable.margin
     }
 
-    pub fn take_floors(&mut self) -> Floors {
-        std::mem::take(&mut self.floors)
+    pub fn take_outlines(&mut self) -> TileOutlines {
+        std::mem::take(&mut self.walkable)
     }
 }
 
@@ -73,7 +73,7 @@ fn outlines_of(data: &Gd<TileData>, index: i32, [flip_h, flip_v, transpose]: [bo
     if let Some(polygon) =
         data.get_navigation_polygon_ex(index).flip_h(flip_h).flip_v(flip_v).transpose(transpose).done()
     {
-        read_polygons(&polygon.upcast(), &Twin::Two(Transform2D::IDENTITY), &mut region);
+        read_polygons(&polygon.upcast(), &ByDimension::Two(Transform2D::IDENTITY), &mut region);
     }
     outlines_in(&region).collect()
 }
@@ -83,7 +83,7 @@ fn outlines_in(region: &Region) -> impl Iterator<Item = Outline> {
     region.polygons.iter().filter_map(move |polygon| polygon.iter().map(corner).collect())
 }
 
-impl Floors {
+impl TileOutlines {
     /// Adds a region for each set of layers. Where other walkable ground adjoins it, there is no margin.
     pub fn add_to(self, regions: &mut Vec<Region>) {
         let count = regions.len();
@@ -95,7 +95,7 @@ impl Floors {
             if self.margin > 0.0 {
                 read_polygons(
                     &shrunk(own, &others, self.margin).upcast(),
-                    &Twin::Two(Transform2D::IDENTITY),
+                    &ByDimension::Two(Transform2D::IDENTITY),
                     &mut region,
                 );
             }
@@ -110,7 +110,8 @@ impl Floors {
 }
 
 fn shrunk(own: &[Outline], others: &[Outline], margin: f32) -> Gd<NavigationPolygon> {
-    let (mut polygon, mut geometry) = (NavigationPolygon::new_gd(), NavigationMeshSourceGeometryData2D::new_gd());
+    let mut polygon = NavigationPolygon::new_gd();
+    let mut geometry = NavigationMeshSourceGeometryData2D::new_gd();
     let middle = |outline: &Outline| outline.iter().copied().sum::<Vector2>() / outline.len() as f32;
     let square = |point: Vector2| point.round().to_vector2i();
     let middles: std::collections::HashSet<_> = own.iter().map(middle).map(square).collect();
@@ -119,8 +120,10 @@ fn shrunk(own: &[Outline], others: &[Outline], margin: f32) -> Gd<NavigationPoly
         let area: f32 = outline.iter().zip(outline.iter().cycle().skip(1)).map(|(a, b)| a.cross(*b)).sum();
         if area < 0.0 { outline.iter().rev().copied().collect() } else { PackedVector2Array::from(&outline[..]) }
     };
-    own.iter().for_each(|outline| geometry.add_traversable_outline(&wound(outline)));
-    // A tile that is on several layers is its own ground, and not a neighbour's.
+    for outline in own.iter() {
+        geometry.add_traversable_outline(&wound(outline));
+    }
+    // A tile that is on several layers counts as this region's own, and not as a neighbour.
     for outline in others.iter().filter(|outline| !middles.contains(&square(middle(outline)))).map(wound) {
         geometry.add_traversable_outline(&outline);
         geometry.add_projected_obstruction(&outline, true);

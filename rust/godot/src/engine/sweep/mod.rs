@@ -1,33 +1,33 @@
-//! Sweeps a hull through a world. Only 2D has one-way shapes, and only a real body minds those.
+//! Sweeps a hull through a world. 2D uses a body rather than a shape cast, since only bodies respect one-way shapes.
 
-mod flat;
-mod solid;
+mod sweeper_2d;
+mod sweeper_3d;
 
 use glam::Vec3;
 use godot::prelude::*;
 use wary_core::waypoints::Hull;
 
 use super::dimension::either;
-use super::{Twin, WorldRef};
+use super::{ByDimension, WorldRef};
 
 /// A sweep gives up after meeting this many colliders that it may ignore.
-const MOST_IGNORED: usize = 32;
+const MAX_IGNORED: usize = 32;
 
-pub(super) struct Sweeper(Twin<solid::Sweeper, flat::Sweeper>);
+pub(super) struct Sweeper(ByDimension<sweeper_3d::Sweeper3D, sweeper_2d::Sweeper2D>);
 
 impl Sweeper {
     pub fn new(world: &WorldRef) -> Self {
         Self(match &world.0 {
-            Twin::Three(_) => Twin::Three(solid::Sweeper::new(world.space_state())),
-            Twin::Two(world) => Twin::Two(flat::Sweeper::new(world)),
+            ByDimension::Three(_) => ByDimension::Three(sweeper_3d::Sweeper3D::new(world.space_state())),
+            ByDimension::Two(world) => ByDimension::Two(sweeper_2d::Sweeper2D::new(world)),
         })
     }
 
-    pub fn forget_colliders(&mut self) {
+    pub fn clear_collider_cache(&mut self) {
         either!(&mut self.0, sweeper => sweeper.ignore(None));
     }
 
-    /// The share of the way that a hull can go, through whatever `ignores` says yes to.
+    /// The fraction of a motion that a hull can travel, passing through the colliders that `ignores` accepts.
     pub fn sweep(
         &mut self,
         hull: Hull,
@@ -37,7 +37,7 @@ impl Sweeper {
     ) -> f32 {
         either!(&mut self.0, sweeper => {
             sweeper.prepare(hull, mask);
-            for _ in 0..MOST_IGNORED {
+            for _ in 0..MAX_IGNORED {
                 match sweeper.sweep(ends) {
                     (_, Some((collider, rid))) if ignores(collider) => sweeper.ignore(Some(rid)),
                     (share, _) => return share,
@@ -48,8 +48,8 @@ impl Sweeper {
     }
 }
 
-/// Adds a collider to a list, or with none empties it.
-fn amended(mut ignored: Array<Rid>, collider: Option<Rid>) -> Array<Rid> {
+/// Adds a collider to an exclusion list, or clears the list for `None`.
+fn with_exclusion(mut ignored: Array<Rid>, collider: Option<Rid>) -> Array<Rid> {
     match collider {
         Some(collider) => ignored.push(collider),
         None => ignored.clear(),

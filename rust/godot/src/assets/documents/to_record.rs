@@ -1,0 +1,165 @@
+//! From resources to records.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use godot::classes::{Curve, Engine};
+use godot::prelude::*;
+use wary_core::compile::Problem;
+use wary_core::document::{Class, Data, MOST_LEVELS, MOST_NODES, Record, Role, SCRIPT_FIELDS, Type};
+
+use super::{class_of, engine_name, literal, script_variables};
+use crate::engine::values;
+
+/// What the record is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum RecordUse {
+    /// Other files are read in, and scripts and values are kept as they are.
+    Compile,
+    /// Other files and scripts are named by their paths.
+    Write,
+}
+
+/// Converts a resource and its sub-resources to a record, calling `visit` for each.
+pub(super) fn to_record(
+    resource: &Gd<Resource>,
+    purpose: RecordUse,
+    visit: &mut dyn FnMut(&Gd<Resource>),
+) -> Result<Arc<Record>, Problem> {
+    let class = class_of(resource).ok_or("it is not one of Wary's resources.")?;
+    RecordBuilder { purpose, visit, known: HashMap::new(), size: 0 }.record(resource, class, "", 0)
+}
+
+struct RecordBuilder<'a> {
+    purpose: RecordUse,
+    visit: &'a mut dyn FnMut(&Gd<Resource>),
+    /// Each record and its size, so that a resource used many times is read once. None while it is being read.
+    known: HashMap<InstanceId, Option<(Arc<Record>, usize)>>,
+    size: usize,
+}
+
+impl RecordBuilder<'_> {
+    fn record(
+        &mut self,
+        resource: &Gd<Resource>,
+        class: &'static Class,
+        path: &str,
+        depth: usize,
+    ) -> Result<Arc<Record>, Problem> {
+        let id = resource.instance_id();
+        let size_before = self.size;
+        match self.known.get(&id) {
+            Some(Some((record, size))) => {
+                self.size = self.size.saturating_add(*size);
+                return Ok(record.clone());
+            }
+            Some(None) => return Err(format!("{path}: it contains itself. Take it out of its own branch.")),
+            // A subtree is two records for one level.
+            None if depth > 2 * MOST_LEVELS + 4 => {
+                return Err(format!("it is nested over {MOST_LEVELS} levels deep, counting subtrees. Flatten it."));
+            }
+            None => self.known.insert(id, None),
+        };
+        (self.visit)(resource);
+        self.size = self.size.saturating_add(1);
+        let mut record = Record::new(class);
+        for (field, data) in class.fields.iter().zip(&mut record.fields) {
+            if !(class.is_scripted() && SCRIPT_FIELDS.contains(&field.name)) {
+                *data = self.data(&resource.get(field.name), field.holds, &below(path, field.name), depth)?;
+            }
+        }
+        if class.is_scripted() {
+            record = self.with_script(record, resource).map_err(|problem| format!("{path}: {problem}"))?;
+        }
+        if self.purpose == RecordUse::Write && self.size > MOST_NODES + 1 {
+            return Err(format!("there are over {MOST_NODES} nodes. Make the tree smaller."));
+        }
+        let record = Arc::new(record);
+        self.known.insert(id, Some((record.clone(), self.size - size_before)));
+        Ok(record)
+    }
+
+    fn with_script(&self, record: Record, resource: &Gd<Resource>) -> Result<Record, Problem> {
+        let ([script_field, properties_field], Some(script)) = (SCRIPT_FIELDS, resource.get_script()) else {
+            return Ok(record);
+        };
+        if self.purpose == RecordUse::Compile {
+            return Ok(record.with(script_field, values::to_core(&resource.to_variant())));
+        }
+        let file = literal::file_of(&script.clone().upcast());
+        let file = file.ok_or("its script has no file of its own. Save the script as one.")?;
+        let mut properties = Vec::new();
+        for (name, _) in script_variables(resource).into_iter().filter(|(_, is_exported)| *is_exported) {
+            let value = resource.get(&name);
+            // Only the editor knows a script's defaults. For one that is not a constant, it has null.
+            let default = Engine::singleton().is_editor_hint().then(|| script.get_property_default_value(&name));
+            if default.is_none_or(|default| default != value) {
+                let data = literal::write(&value).map_err(|problem| format!("{name} {problem}"))?;
+                properties.push((name.to_string(), data));
+            }
+        }
+        Ok(record.with(script_field, file.as_str()).with(properties_field, Data::Values(properties)))
+    }
+
+    fn data(&mut self, value: &Variant, holds: Type, path: &str, depth: usize) -> Result<Data, Problem> {
+        let refuse = |wanted: &str| format!("{path} is {value}. Make it {wanted}.");
+        Ok(match holds {
+            Type::Number(..) => match values::to_core(value).number() {
+                Some(number) => (number as f32).into(),
+                None => return Err(refuse("a number")),
+            },
+            Type::Text | Type::Key(_) => match value.try_to_relaxed::<GString>() {
+                Ok(text) => text.to_string().as_str().into(),
+                Err(_) => return Err(refuse("a string")),
+            },
+            Type::Literal if self.purpose == RecordUse::Write => {
+                literal::write(value).map_err(|problem| format!("{path} {problem}"))?
+            }
+            Type::Switch | Type::Count | Type::Choice(_) | Type::Literal => values::to_core(value).into(),
+            Type::List(Type::List(_)) => {
+                let curve = value.try_to::<Gd<Curve>>().ok();
+                if let Some(curve) = &curve {
+                    (self.visit)(&curve.clone().upcast());
+                }
+                super::curve::to_data(curve.as_ref())
+            }
+            Type::List(&holds) => {
+                let items = value.try_to::<AnyArray>().map_err(|_| refuse("an array"))?;
+                let place = |index| match path.strip_suffix("children") {
+                    Some(parent) => format!("{parent}{index}"),
+                    None => format!("{path}[{index}]"),
+                };
+                let items = items.iter_shared().enumerate();
+                Data::List(items.map(|(i, item)| self.data(&item, holds, &place(i), depth)).collect::<Result<_, _>>()?)
+            }
+            Type::Values => {
+                let entries = value.try_to::<AnyDictionary>().map_err(|_| refuse("a dictionary"))?;
+                let entry = |(name, value): (Variant, Variant)| {
+                    Ok((name.to_string(), self.data(&value, Type::Literal, &format!("{path}[{name}]"), depth)?))
+                };
+                Data::Values(entries.iter_shared().map(entry).collect::<Result<_, Problem>>()?)
+            }
+            Type::One(_) if value.is_nil() || value.try_to::<Option<Gd<Object>>>().is_ok_and(|it| it.is_none()) => {
+                ().into()
+            }
+            Type::One(roles) => {
+                let resource = value.try_to::<Gd<Resource>>().ok();
+                let class = resource.as_ref().and_then(class_of).filter(|class| roles.contains(&class.role));
+                let Some((resource, class)) = resource.zip(class) else {
+                    let example = Class::with_role(roles).next().map(engine_name).unwrap_or_default();
+                    return Err(refuse(&format!("a resource that fits there, such as a {example}")));
+                };
+                match literal::file_of(&resource) {
+                    Some(file) if self.purpose == RecordUse::Write && Role::FILES.contains(&class.role) => {
+                        Data::File(file)
+                    }
+                    _ => Data::Record(self.record(&resource, class, &format!("{path}:{}", class.name), depth + 1)?),
+                }
+            }
+        })
+    }
+}
+
+fn below(path: &str, field: &str) -> String {
+    if path.is_empty() { field.into() } else { format!("{path}/{field}") }
+}

@@ -1,0 +1,16 @@
+//! The data classes that users edit, their RON files, and the cache of their compiled forms.
+
+mod documents;
+mod edits;
+mod resources;
+
+pub use documents::classes::{
+    WaryBlackboardPlan, WaryCondition, WaryDecorator, WaryQuery, WaryQueryTest, WaryService, WaryStateChart, WaryTask,
+    WaryTree,
+};
+pub use documents::{compile_cache, register_formats, reload_changed_files, script_variables, unregister_formats};
+pub use edits::{AssetEdits, mark_edited};
+pub use resources::{
+    WaryAttack2D, WaryAttack3D, WaryPatrolStop2D, WaryPatrolStop3D, WaryProfile, WaryStimulus2D, WaryStimulus3D,
+    WaryVariant, find_variant, new_attack, new_stimulus, variant_identity,
+};

@@ -1,0 +1,15 @@
+//! The classes that hold data.
+
+mod attack;
+mod patrol_stop;
+mod profile;
+mod stimulus;
+mod variant;
+mod variant_identity;
+
+pub use attack::{WaryAttack2D, WaryAttack3D, new_attack};
+pub use patrol_stop::{WaryPatrolStop2D, WaryPatrolStop3D};
+pub use profile::WaryProfile;
+pub use stimulus::{WaryStimulus2D, WaryStimulus3D, new_stimulus};
+pub use variant::WaryVariant;
+pub use variant_identity::{find_variant, variant_identity};

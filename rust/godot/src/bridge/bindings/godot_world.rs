@@ -1,0 +1,141 @@
+//! Answers the simulation's questions about the world by asking the engine.
+
+use glam::Vec3;
+use godot::prelude::*;
+use slotmap::Key;
+use wary_core::ObjectId;
+use wary_core::body::Pose;
+use wary_core::movement::Navigation;
+use wary_core::navmesh::Corner;
+use wary_core::perception::{Eye, Target};
+use wary_core::simulation::{ActorKey, Pass, Surroundings, TargetKey};
+use wary_core::waypoints::{Contact, Hull, Solids};
+
+use super::SceneBindings;
+use crate::bridge::stats::TickStats;
+use crate::engine;
+use crate::engine::{Body, Lights, Spatial, StaticGeometry};
+
+/// A target's collision shapes are measured again after this many ticks.
+const MEASURE_EVERY: u64 = 12;
+
+/// The core's view of the engine during one step.
+pub struct GodotWorld<'a> {
+    bindings: &'a mut SceneBindings,
+    lights: &'a mut Lights,
+    stats: &'a mut TickStats,
+}
+
+impl<'a> GodotWorld<'a> {
+    /// Borrows what one step needs.
+    pub fn new(bindings: &'a mut SceneBindings, lights: &'a mut Lights, stats: &'a mut TickStats) -> Self {
+        Self { bindings, lights, stats }
+    }
+
+    fn static_geometry(&mut self) -> StaticGeometry<'_> {
+        StaticGeometry(&mut self.bindings.space, &self.bindings.possessed_bodies)
+    }
+}
+
+impl Surroundings for GodotWorld<'_> {
+    fn observe(&mut self, agent: ActorKey) -> Option<(Pose, Eye)> {
+        let pose = self.bindings.read_pose(agent)?;
+        Some((pose, self.bindings.agents[agent].body.as_mut().map(Body::eye).unwrap_or_default()))
+    }
+
+    fn pose(&mut self, agent: ActorKey) -> Option<Pose> {
+        self.bindings.read_pose(agent)
+    }
+
+    fn expect(&self, agent: ActorKey) {
+        if let Some(body) = &self.bindings.agents[agent].body {
+            body.prefetch();
+        }
+    }
+
+    fn refresh(&mut self, key: TargetKey, target: &mut Target) -> Option<Vec3> {
+        let binding = &mut self.bindings.targets[key];
+        let position = binding.body.position()?;
+        let revision = binding.handle.revision();
+        let is_edited = binding.revision.replace(revision) != Some(revision);
+        if is_edited {
+            target.presence = binding.handle.read(Clone::clone);
+        }
+        let is_due = self.bindings.tick.wrapping_add(key.data().as_ffi()).is_multiple_of(MEASURE_EVERY);
+        binding.body.update_target(target, position, is_edited || is_due);
+        Some(position)
+    }
+
+    fn exists(&mut self, object: ObjectId) -> bool {
+        InstanceId::try_from_i64(object.0).is_some_and(InstanceId::lookup_validity)
+    }
+
+    fn locate(&mut self, object: ObjectId) -> Option<Vec3> {
+        engine::locate(InstanceId::try_from_i64(object.0)?)
+    }
+
+    fn blocker(&mut self, agent: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
+        let SceneBindings { agents, possessed_bodies, space, .. } = &mut *self.bindings;
+        let own = [agents[agent].body.as_ref()?.id(), InstanceId::try_from_i64(target.0)?];
+        space.sight_blocker(from, to, mask, own, possessed_bodies).map(engine::object_id)
+    }
+
+    fn obstacle(&mut self, agent: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
+        let SceneBindings { agents, possessed_bodies, space, .. } = &mut *self.bindings;
+        let own = [agents[agent].body.as_ref().map(Body::id), InstanceId::try_from_i64(target.0)];
+        space.obstacle(from, to, mask, own, possessed_bodies).map(engine::object_id)
+    }
+
+    fn is_shown(&mut self, object: ObjectId) -> bool {
+        engine::object(object).and_then(Spatial::new).is_some_and(|node| node.is_visible())
+    }
+
+    fn members(&mut self, group: &str, visit: &mut dyn FnMut(ObjectId, Vec3)) {
+        self.bindings.space.world().visit_group(group, |node, position| visit(engine::object_id(node), position));
+    }
+
+    fn light(&mut self, body: Option<ObjectId>, point: Vec3) -> Option<(f32, u32)> {
+        let SceneBindings { possessed_bodies, space, shadow_mask, .. } = &mut *self.bindings;
+        let own = [body.and_then(|body| InstanceId::try_from_i64(body.0)), None];
+        let mut rays = 0;
+        let level = self.lights.level(&space.world().clone(), point, |source| {
+            rays += 1;
+            space.obstacle(source, point, *shadow_mask, own, possessed_bodies).is_some()
+        });
+        level.map(|level| (level, rays))
+    }
+
+    fn muffler(&mut self, source: Option<ObjectId>, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
+        let source = source.and_then(|source| InstanceId::try_from_i64(source.0));
+        self.bindings.space.sound_blocker(from, to, mask, source, &self.bindings.possessed_bodies)
+    }
+
+    fn surface(&mut self, body: ObjectId, feet: Vec3) -> f32 {
+        InstanceId::try_from_i64(body.0).and_then(|body| self.bindings.space.footstep_factor(feet, body)).unwrap_or(1.0)
+    }
+
+    fn end_pass(&mut self, pass: Pass) {
+        self.stats.end_pass(pass);
+    }
+
+    fn floor(&mut self, agent: ActorKey, near: Vec3) -> Option<f32> {
+        let binding = &self.bindings.agents[agent];
+        self.bindings.space.floor(near, binding.floor_mask, binding.body.as_ref()?.id())
+    }
+}
+
+impl Navigation for GodotWorld<'_> {
+    fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Corner>) {
+        self.bindings.server.find_path(from, to, layers, path);
+    }
+}
+
+impl Solids for GodotWorld<'_> {
+    fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<Contact> {
+        self.static_geometry().ray(ends, mask)
+    }
+
+    fn sweep(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32) -> f32 {
+        self.static_geometry().sweep(hull, ends, mask)
+    }
+}

@@ -1,0 +1,189 @@
+//! The nodes that make up one agent, and the properties that they have set.
+
+use godot::prelude::*;
+use wary_core::event::{Part, Parts};
+use wary_core::movement::{Facing, Movement};
+
+/// Which body an agent node controls.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Possession {
+    #[default]
+    Parent,
+    Body(InstanceId),
+    Nothing,
+}
+
+/// An agent's role in a multiplayer game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NetRole {
+    /// Simulated here, and not replicated.
+    #[default]
+    Local,
+    /// Simulated here, and replicated to the peers that ask for it.
+    Authority,
+    /// Simulated by the peer with this id.
+    Proxy(i32),
+}
+
+/// The properties of an agent node.
+#[derive(Clone, Copy, Debug)]
+pub struct AgentProperties {
+    pub possession: Possession,
+    pub route: Option<InstanceId>,
+    pub graph: Option<InstanceId>,
+    pub active: bool,
+    pub movement: Movement,
+    pub facing: Facing,
+    pub use_model_front: bool,
+    pub physics_range: f32,
+}
+
+impl Default for AgentProperties {
+    fn default() -> Self {
+        Self {
+            possession: Possession::Parent,
+            route: None,
+            graph: None,
+            facing: Facing::default(),
+            active: true,
+            movement: Movement::default(),
+            use_model_front: false,
+            physics_range: 0.0,
+        }
+    }
+}
+
+/// What one node contributes to its agent.
+#[derive(Clone, Copy, Debug)]
+pub struct ComponentInfo {
+    pub part: Part,
+    pub node: InstanceId,
+    pub profile: Option<InstanceId>,
+    /// A blackboard's plan, an active tree runner's tree, or a variant selector's variant.
+    pub document: Option<InstanceId>,
+    /// Whether a tree runner restarts its tree when that ends.
+    pub repeats: bool,
+    /// Whether a health node is at 0.
+    pub is_dead: bool,
+}
+
+impl ComponentInfo {
+    /// For a node whose properties are at their defaults.
+    pub fn new(part: Part, node: InstanceId) -> Self {
+        Self { part, node, profile: None, document: None, repeats: true, is_dead: false }
+    }
+}
+
+/// A copy of what an agent's nodes have set, which can be read without borrowing any node.
+#[derive(Clone, Debug, Default)]
+pub struct Components {
+    /// The agent node, if there is one, comes first.
+    infos: Vec<ComponentInfo>,
+    properties: AgentProperties,
+    /// Whether the agent is inactive, dead or has no body.
+    is_disabled: bool,
+    net_role: NetRole,
+    /// The multiplayer authority of the lead node, as last seen.
+    authority: i32,
+}
+
+impl Components {
+    /// Every node, the lead node first.
+    pub fn iter(&self) -> impl Iterator<Item = &ComponentInfo> {
+        self.infos.iter()
+    }
+
+    /// The lead node: the agent node, or else the first component node.
+    pub fn lead(&self) -> Option<&ComponentInfo> {
+        self.infos.first()
+    }
+
+    /// The entry for one part.
+    pub fn get(&self, part: Part) -> Option<&ComponentInfo> {
+        self.infos.iter().find(|info| info.part == part)
+    }
+
+    /// The node for one part.
+    pub fn node(&self, part: Part) -> Option<InstanceId> {
+        self.get(part).map(|info| info.node)
+    }
+
+    /// The parts that have nodes.
+    pub fn parts(&self) -> Parts {
+        self.infos.iter().map(|info| info.part).collect()
+    }
+
+    /// The variant that the selector has drawn.
+    pub fn variant(&self) -> Option<InstanceId> {
+        self.get(Part::VariantSelector)?.document
+    }
+
+    /// Whether there is a health node, and it is at 0.
+    pub fn is_dead(&self) -> bool {
+        self.get(Part::Health).is_some_and(|health| health.is_dead)
+    }
+
+    /// The body's one profile: the agent node's, or else the first that a component has.
+    pub fn profile(&self) -> Option<InstanceId> {
+        self.infos.iter().find_map(|info| info.profile)
+    }
+
+    /// The agent node's properties.
+    pub fn properties(&self) -> AgentProperties {
+        self.properties
+    }
+
+    /// Whether the agent is inactive, dead or has no body.
+    pub fn is_disabled(&self) -> bool {
+        self.is_disabled
+    }
+
+    /// The agent's role in a multiplayer game.
+    pub fn net_role(&self) -> NetRole {
+        self.net_role
+    }
+
+    /// The multiplayer authority of the lead node, as last seen.
+    pub fn authority(&self) -> i32 {
+        self.authority
+    }
+
+    /// Adds a node, or replaces the entry for its part.
+    pub(super) fn insert(&mut self, info: ComponentInfo) {
+        match self.infos.iter().position(|other| other.part == info.part) {
+            Some(index) => self.infos[index] = info,
+            None => {
+                self.infos.reserve_exact(1);
+                self.infos.insert(if info.part == Part::Agent { 0 } else { self.infos.len() }, info);
+            }
+        }
+    }
+
+    pub(super) fn retain(&mut self, keep: impl FnMut(&ComponentInfo) -> bool) {
+        self.infos.retain(keep);
+    }
+
+    pub(super) fn properties_mut(&mut self) -> &mut AgentProperties {
+        &mut self.properties
+    }
+
+    /// Returns whether that is a change.
+    pub(super) fn set_disabled(&mut self, is_disabled: bool) -> bool {
+        std::mem::replace(&mut self.is_disabled, is_disabled) != is_disabled
+    }
+
+    pub(super) fn set_net_role(&mut self, role: NetRole, authority: i32) {
+        self.net_role = role;
+        self.authority = authority;
+    }
+
+    /// Applies the properties that a ready-made enemy will pass to its agent node when the game starts.
+    pub(super) fn apply_enemy_properties(&mut self, enemy: &Gd<Node>) {
+        let given = |property| enemy.get(property).object_id();
+        if let Some(lead) = self.infos.first_mut() {
+            lead.profile = given("profile").or(lead.profile);
+        }
+        self.properties.route = given("patrol_path").or(self.properties.route);
+        self.properties.graph = given("waypoint_graph").or(self.properties.graph);
+    }
+}

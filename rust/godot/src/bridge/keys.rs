@@ -1,0 +1,32 @@
+//! Reads and writes an agent's blackboard keys.
+
+use godot::prelude::*;
+use wary_core::blackboard::{Key, Value, ValueType};
+
+use super::agent_handle::AgentHandle;
+use crate::engine;
+use crate::engine::values;
+
+/// A key's value.
+pub fn get(handle: &AgentHandle, key: Key) -> Value {
+    handle.read(|agent| agent.blackboard.get(key).clone())
+}
+
+/// Writes a key, or returns advice on what to write instead. `value_changed` is emitted later.
+pub fn set(handle: &AgentHandle, key: Key, variant: &Variant) -> Result<(), String> {
+    let value = values::to_core(variant);
+    let position = if let Value::Object(id) = value { InstanceId::try_from_i64(id.0) } else { None };
+    let position = position.and_then(engine::locate);
+    let written = handle.edit(|agent| {
+        let written = agent.set_value(key, value).map(|()| agent.blackboard.set_place(key, position));
+        written.map_err(|_| agent.blackboard.value_type(key))
+    });
+    written.map_err(|value_type| match (key, value_type) {
+        (Key::COMBAT_STANCE, _) => "Give a Wary.STANCE_… constant".into(),
+        (Key::TARGET_ACTOR, _) => "Give a node or null".into(),
+        (Key::AI_STATE, _) => "Give a Wary.STATE_… constant".into(),
+        _ if key.is_read_only() => "The agent keeps that key itself; use a key of your own".into(),
+        (_, ValueType::Position) => "Give a finite position".into(),
+        _ => format!("Give a value of its declared type, {value_type:?}"),
+    })
+}

@@ -1,0 +1,350 @@
+//! Builds an agent's configuration from the arrangement of its nodes, and reports what is wrong with that.
+
+use std::sync::Arc;
+
+use godot::prelude::*;
+use wary_core::actor::Setup;
+use wary_core::blackboard::Declaration;
+use wary_core::event::Part;
+use wary_core::movement::{Facing, Movement};
+use wary_core::patrol::Route;
+use wary_core::profile::Profile;
+use wary_core::waypoints::{Limits, Network};
+
+use super::agent_handle::AgentHandle;
+use super::components::{AgentProperties, ComponentInfo, Components, NetRole, Possession};
+use super::node_traits::WaypointGraphNode;
+use super::{node_traits, owners};
+use crate::assets::{WaryProfile, WaryVariant, compile_cache};
+use crate::engine;
+use crate::engine::{Body, BodyKind, Character, Dimension, Spatial, WorldRef};
+use crate::support::report;
+
+pub struct AgentLayout {
+    components: Components,
+    /// The agent node, or else the first component node.
+    lead: Gd<Node>,
+    host: Option<Gd<Node>>,
+    /// Whether another agent node already possesses the body.
+    is_duplicate: bool,
+}
+
+impl AgentLayout {
+    /// None if none of the agent's nodes is in the tree.
+    pub fn of(handle: &Arc<AgentHandle>) -> Option<Self> {
+        let in_tree = |id| engine::find::<Node>(id).filter(|node| node.is_inside_tree());
+        let mut components = handle.components(Components::clone);
+        components.retain(|info| in_tree(info.node).is_some());
+        let first = components.lead()?;
+        let lead = in_tree(first.node)?;
+        let is_agent = first.part == Part::Agent;
+        let host = if is_agent { handle.body().and_then(engine::find) } else { owners::host_of(&lead) };
+        let is_taken =
+            |host: &Gd<Node>| owners::handle_of(host.instance_id()).is_some_and(|holder| !Arc::ptr_eq(&holder, handle));
+        Some(Self { is_duplicate: is_agent && host.as_ref().is_some_and(is_taken), components, lead, host })
+    }
+
+    /// The layout that an agent node or a ready-made enemy will have when the game starts.
+    pub fn before_start(node: &Gd<Node>) -> Option<Self> {
+        let enemy = Some(node.clone())
+            .filter(node_traits::is_enemy)
+            .or_else(|| node.get_parent().filter(node_traits::is_enemy));
+        let agent = node_traits::agent_link(node)
+            .or_else(|| node.get_children().iter_shared().find_map(|child| node_traits::agent_link(&child)));
+        let layout = agent.and_then(|agent| Self::of(&agent.handle()));
+        let Some(enemy) = enemy.filter(|enemy| enemy.is_inside_tree()) else { return layout };
+        let mut layout = layout.unwrap_or_else(|| {
+            let mut components = owners::handle_of(enemy.instance_id())
+                .map(|handle| handle.components(Components::clone))
+                .unwrap_or_default();
+            components.insert(ComponentInfo::new(Part::Agent, enemy.instance_id()));
+            Self { components, lead: enemy.clone(), host: Some(enemy.clone()), is_duplicate: false }
+        });
+        layout.components.apply_enemy_properties(&enemy);
+        Some(layout)
+    }
+
+    /// Like [`Self::before_start`], but also for a component node.
+    pub fn in_editor(node: &Gd<Node>) -> Option<Self> {
+        Self::before_start(node).or_else(|| {
+            let layout = Self::of(&node_traits::component_link(node)?.handle())?;
+            let enemy = engine::ancestry(node.clone()).find(node_traits::is_enemy);
+            Self::before_start(&enemy.unwrap_or_else(|| layout.lead().clone())).or(Some(layout))
+        })
+    }
+
+    /// Reads the agent's multiplayer role again.
+    pub(super) fn refresh_net_role(&mut self, handle: &AgentHandle) {
+        let (role, authority) = handle.components(|components| (components.net_role(), components.authority()));
+        self.components.set_net_role(role, authority);
+    }
+
+    /// The agent node, or else the first component node.
+    pub fn lead(&self) -> &Gd<Node> {
+        &self.lead
+    }
+
+    fn has_agent_node(&self) -> bool {
+        self.components.node(Part::Agent).is_some()
+    }
+
+    /// Whether the body is one that the agent was given, and that is out of the tree for now.
+    pub(super) fn awaits_body(&self) -> bool {
+        self.host.as_ref().is_some_and(|host| !host.is_inside_tree())
+    }
+
+    /// The agent's 2D and 3D nodes, and then the host.
+    fn spatial_nodes(&self) -> impl Iterator<Item = Spatial> {
+        let own = self.components.iter().filter_map(|info| engine::find(info.node));
+        own.chain(self.host.clone()).filter_map(Spatial::new)
+    }
+
+    fn dimension(&self) -> Dimension {
+        self.spatial_nodes().next().map(|node| node.dimension()).unwrap_or_default()
+    }
+
+    /// A node of the other dimension, if the body has one.
+    fn mismatched_node(&self) -> Option<Spatial> {
+        let dimension = self.dimension();
+        self.spatial_nodes().find(|node| node.dimension() != dimension)
+    }
+
+    /// The world that the agent belongs in.
+    pub fn world(&self) -> Option<WorldRef> {
+        WorldRef::of(self.host.as_ref().filter(|host| host.is_inside_tree()).unwrap_or(&self.lead), self.dimension())
+    }
+
+    /// The agent's patrol path, if it has a usable one.
+    pub fn route(&self) -> Option<InstanceId> {
+        self.unless_under_body("patrol_path", self.components.properties().route?)
+    }
+
+    fn unless_under_body(&self, property: &str, node: InstanceId) -> Option<InstanceId> {
+        self.components.node(Part::Agent)?;
+        let is_carried =
+            self.host.as_ref().zip(engine::find::<Node>(node)).is_some_and(|(body, node)| body.is_ancestor_of(&node));
+        if is_carried && !Spatial::find(node).is_some_and(|node| node.is_top_level()) {
+            report::error(
+                self.lead.instance_id(),
+                &format!(
+                    "its {property} is under the body that it moves, and is ignored. Put the agent under the guard's body, and the {property} beside that body."
+                ),
+            );
+            return None;
+        }
+        Some(node)
+    }
+
+    /// Whether the body is one that the agent was given, and not a node above it.
+    pub(super) fn is_remote(&self) -> bool {
+        self.has_agent_node() && self.components.properties().possession != Possession::Parent
+    }
+
+    pub(super) fn variant(&self) -> Option<InstanceId> {
+        self.components.variant()
+    }
+
+    /// The body's profile resource.
+    pub fn profile(&self) -> Option<InstanceId> {
+        self.components.profile()
+    }
+
+    /// The keys that the blackboard's plan declares.
+    pub(super) fn plan(&self) -> Vec<Declaration> {
+        self.components
+            .get(Part::Blackboard)
+            .and_then(|blackboard| blackboard.document)
+            .map(compile_cache::plan)
+            .unwrap_or_default()
+    }
+
+    pub(super) fn has_documents(&self) -> bool {
+        self.components.iter().any(|info| info.document.is_some())
+            || self.profile().is_some_and(WaryProfile::has_behaviour)
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        !self.lead.can_process() || self.awaits_body() || matches!(self.components.net_role(), NetRole::Proxy(_))
+    }
+
+    /// The agent's random seed.
+    pub fn seed(&self) -> u64 {
+        engine::seed_of(&self.lead)
+    }
+
+    /// The agent's waypoint graph, if it has a usable one.
+    pub fn graph(&self) -> Option<InstanceId> {
+        self.unless_under_body("waypoint_graph", self.components.properties().graph?)
+    }
+
+    /// The profile's settings, with the variant applied.
+    pub fn tuning(&self) -> Arc<Profile> {
+        WaryProfile::resolve(self.profile(), self.variant()).0
+    }
+
+    /// Whether a 2D body is side-on. Top-down games often leave the default Grounded mode, so a navigation mesh
+    /// overrides it.
+    pub fn is_side_on(&self, has_navmesh: bool) -> bool {
+        let is_grounded = self.host.as_ref().is_some_and(engine::may_be_side_on);
+        let flies = self.tuning().can_fly && !self.components.is_dead();
+        is_grounded && self.has_agent_node() && (self.graph().is_some() || !has_navmesh) && !flies
+    }
+
+    /// The body, if it is a 2D or 3D node.
+    pub fn body(&self, is_side_on: bool) -> Option<Body> {
+        let host = self.host.clone().filter(|_| !self.is_duplicate && self.mismatched_node().is_none())?;
+        let eye = self.components.node(Part::Perception).and_then(engine::find).and_then(Spatial::new);
+        let mount = |eye: Spatial| {
+            let parent = eye.node().get_parent();
+            (eye, parent.is_some_and(|parent| parent == host || parent == self.lead))
+        };
+        let properties = if self.has_agent_node() { self.components.properties() } else { AgentProperties::default() };
+        let mut body = match Spatial::new(host.clone()) {
+            Some(node) => Body::new(node, eye.map(mount), properties.use_model_front, is_side_on),
+            None => eye
+                .filter(|_| !self.has_agent_node())
+                .map(|eye| Body::new(eye.clone(), Some((eye, false)), false, false))?,
+        };
+        body.set_child(&self.lead);
+        if !self.has_agent_node() && !engine::is_physics_body(&host) {
+            body.shrink_to_eye();
+        } else if properties.facing != Facing::Turn || is_side_on {
+            body.keep_upright(Spatial::new(self.lead.clone())?, properties.facing != Facing::Upright);
+        }
+        Some(body)
+    }
+
+    /// The agent's waypoint graph, or else an empty one that allows only straight moves.
+    pub fn network(&self, body: &Body) -> Arc<Network> {
+        let graph =
+            self.graph().and_then(engine::find).as_ref().and_then(node_traits::with_trait::<dyn WaypointGraphNode>);
+        graph.and_then(|mut graph| graph.dyn_bind_mut().network()).unwrap_or_else(|| {
+            let limits = engine::default_limits(self.dimension());
+            let mask = body.floor_mask().unwrap_or(limits.mask);
+            let step_height = self.tuning().step_height;
+            Arc::new(Network::bare(Limits { mask, step_height, ..limits }))
+        })
+    }
+
+    /// Whether the agent may run. An agent needs a body.
+    pub fn is_enabled(&self, body: Option<&Body>) -> bool {
+        let properties = self.components.properties();
+        let suffix = self.dimension().suffix();
+        if let Some(mismatched_node) = self.mismatched_node() {
+            let problem = format!(
+                "it is on one body with {}, and 2D and 3D cannot be mixed, so it is disabled. Make them all 2D or all 3D.",
+                report::describe(mismatched_node.id())
+            );
+            report::error(self.spatial_nodes().next().map_or(self.lead.instance_id(), |node| node.id()), &problem);
+            return false;
+        }
+        let problem = match (&self.host, properties.possession) {
+            _ if self.components.is_dead() => return false,
+            _ if !self.has_agent_node() => return true,
+            _ if body.is_some() => return properties.active,
+            (None, Possession::Nothing) => return false,
+            (None, _) => {
+                "the body that it possessed has been freed, so it is disabled. Call unpossess() before freeing a body."
+                    .into()
+            }
+            (Some(_), _) if self.is_duplicate => {
+                "its body already has an agent, so this one is disabled. Remove one of them.".into()
+            }
+            (Some(host), _) => format!(
+                "its body is a {}, so it is disabled. Make it the child of a Node{suffix}, usually a CharacterBody{suffix}.",
+                host.get_class()
+            ),
+        };
+        report::error(self.lead.instance_id(), &problem);
+        false
+    }
+
+    /// The core's configuration for the agent.
+    pub fn setup(&self, body: Option<&Body>, route: Option<Arc<Route>>, has_navmesh: bool) -> Setup {
+        let profile = self.profile();
+        for info in self.components.iter().filter(|info| info.profile.is_some() && info.profile != profile) {
+            report::warning(
+                info.node,
+                "its profile is not used, because a body has one profile and another node gives it. Clear this one.",
+            );
+        }
+        let (profile, chart) = WaryProfile::resolve(profile, self.variant());
+        let manner = WaryVariant::manner(self.variant());
+        let runner = self.components.get(Part::TreeRunner);
+        // Seen from above, everything flies, and a navmesh still serves.
+        let flies = profile.can_fly && (self.dimension() == Dimension::Three || !has_navmesh);
+        let needs_network =
+            |body: &&Body| self.has_agent_node() && (self.graph().is_some() || flies || body.figure().is_side_on);
+        self.check_up_direction(body);
+        Setup {
+            solid_mask: body.and_then(Body::floor_mask).unwrap_or(profile.occlusion_mask),
+            network: body.filter(needs_network).map(|body| self.network(body)),
+            is_puppet: matches!(self.components.net_role(), NetRole::Proxy(_)),
+            is_replicated: self.components.net_role() == NetRole::Authority,
+            is_stranded: self.mismatched_node().is_some(),
+            pixels_per_meter: self.dimension().pixels_per_meter(),
+            parts: self.components.parts(),
+            body: self.host.as_ref().filter(|_| !self.is_duplicate).map(|host| engine::object_id(host.instance_id())),
+            figure: body.map(Body::figure).unwrap_or_default(),
+            profile,
+            chart,
+            tree: runner.and_then(|runner| runner.document).and_then(compile_cache::tree),
+            repeats: runner.is_some_and(|runner| runner.repeats),
+            route: route.and_then(|route| route.styled(manner.patrol)),
+            manner,
+            is_dead: self.components.is_dead(),
+            movement: body.filter(|_| self.has_agent_node()).map_or(Movement::None, |body| self.movement(body.kind())),
+            physics_range: self.components.properties().physics_range,
+        }
+    }
+
+    /// Warns of a custom `up_direction`: paths, steps and senses all assume the default.
+    fn check_up_direction(&self, body: Option<&Body>) {
+        let figure = body.map(Body::figure).filter(|figure| figure.height > 0.0);
+        let character = self.host.clone().and_then(Character::new).filter(|_| self.has_agent_node());
+        let is_walker = self.components.properties().movement == Movement::Physics && !self.tuning().can_fly;
+        if is_walker && figure.zip(character).is_some_and(|(figure, body)| body.up().dot(figure.up()) < 0.999) {
+            let problem = "its body's up_direction is not the usual one, so it falls that way but cannot follow paths. Reset up_direction, or set movement to Manual and move the body yourself.";
+            report::warning(self.lead.instance_id(), problem);
+        }
+    }
+
+    /// The nearest thing to the agent's `movement` that its body allows.
+    fn movement(&self, kind: BodyKind) -> Movement {
+        let warn =
+            |problem: &str| report::warning(self.lead.instance_id(), &problem.replace("3D", self.dimension().suffix()));
+        let is_carrier = |parent| engine::ancestry(parent).any(|node| Character::new(node).is_some());
+        match (self.components.properties().movement, kind) {
+            // A corpse that someone carries must not drop.
+            _ if self.components.is_dead()
+                && self.host.as_ref().and_then(|host| host.get_parent()).is_some_and(is_carrier) =>
+            {
+                Movement::None
+            }
+            (Movement::Physics | Movement::Navmesh, BodyKind::Plain) => {
+                if self.host.as_ref().and_then(engine::character_above).is_some() {
+                    warn(
+                        "its parent is only a part of a CharacterBody3D, and will walk away from the rest. Make the agent a direct child of that body.",
+                    );
+                }
+                Movement::Navmesh
+            }
+            // A game may switch a corpse's shape off.
+            (Movement::Physics, BodyKind::ShapelessCharacter) if self.components.is_dead() => Movement::Navmesh,
+            // A ready-made enemy gets its shape when the game starts.
+            (Movement::Physics, BodyKind::ShapelessCharacter)
+                if engine::is_editor() && self.host.as_ref().is_some_and(node_traits::is_enemy) =>
+            {
+                Movement::Physics
+            }
+            (Movement::Physics, BodyKind::ShapelessCharacter) => {
+                warn(
+                    "its body has no collision shape, so it glides. Add a CollisionShape3D with a shape, or set movement to Navmesh.",
+                );
+                Movement::Navmesh
+            }
+            (Movement::Physics | Movement::Navmesh, BodyKind::Rigid) => Movement::Physics,
+            (movement, _) => movement,
+        }
+    }
+}

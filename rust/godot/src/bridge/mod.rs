@@ -1,0 +1,47 @@
+//! Connects nodes to the simulation of their world.
+//!
+//! Nodes do no per-frame work and never reach into a world. Each holds a handle, through which it reads its agent or
+//! target and queues changes. The tick applies those to the [`Registry`] before it steps the worlds.
+
+mod agent_handle;
+mod bindings;
+mod component_link;
+pub mod component_state;
+mod components;
+pub mod history;
+pub mod keys;
+mod layout;
+mod node_ancestry;
+mod node_traits;
+mod noise;
+pub mod owners;
+mod paths;
+mod pending;
+mod registry;
+mod route_cache;
+mod routes;
+mod stats;
+mod target_handle;
+mod world;
+mod world_object;
+
+pub use agent_handle::{AgentHandle, SharedSimulation};
+pub use bindings::{AgentBinding, GodotWorld, SceneBindings};
+pub use component_link::ComponentLink;
+pub use components::{Components, NetRole, Possession};
+pub use history::{AgentSettings, StartState};
+pub use layout::AgentLayout;
+pub use node_traits::{
+    AgentNode, ComponentNode, EnemyNode, EvidenceNode, HealthNode, Linked, PatrolPathNode, TreeRunnerNode,
+    VariantSelectorNode, WaypointGraphNode, WorldObjectNode, agent_link, any_link, component_link, is_enemy,
+    is_evidence, sync_enemy_authority, tree_runner_link, with_trait,
+};
+pub use noise::report_noise;
+pub use paths::find_path;
+pub use pending::{DirtyHandles, PendingChanges, mark_world_object_dirty, queue_impulse};
+pub use registry::Registry;
+pub use routes::{CURVE_CHANGED, PatrolSettings, StopOverride, read_route};
+pub use stats::{STAT_NAMES, TickStats};
+pub use target_handle::TargetHandle;
+pub use world::{World, missing_navmesh_warning};
+pub use world_object::WorldObjectData;

@@ -1,0 +1,133 @@
+//! What the lower modules need from the node classes, which implement these traits with `#[godot_dyn]`.
+//!
+//! A node is borrowed during a trait call, so these methods emit no signals. The caller emits them afterwards, when a
+//! handler is free to call the node or to delete it.
+
+use std::sync::Arc;
+
+use godot::prelude::*;
+use wary_core::waypoints::Network;
+
+use super::component_link::ComponentLink;
+use super::routes::PatrolSettings;
+use super::world_object::WorldObjectData;
+use crate::assets::WaryVariant;
+use crate::support::Guarded;
+
+/// A node that represents one part of an agent.
+pub trait Linked {
+    /// The node's link to its agent.
+    fn link(&self) -> &ComponentLink;
+}
+
+/// `WaryAgent3D` or `WaryAgent2D`.
+pub trait AgentNode: Linked {}
+
+/// Any linked node other than an agent node.
+pub trait ComponentNode: Linked {}
+
+/// `WaryTreeRunner`, whose children belong to its agent rather than to the body's.
+pub trait TreeRunnerNode: Linked {}
+
+/// `WaryHealth`.
+pub trait HealthNode {
+    /// The current and the maximum health.
+    fn amounts(&self) -> [f64; 2];
+    /// Overwrites both amounts. Returns whether that killed the body.
+    fn set_amounts(&mut self, amounts: [f64; 2]) -> bool;
+    /// Heals by a fraction of the maximum health. Returns the amount gained.
+    fn heal_fraction(&mut self, fraction: f32) -> f64;
+}
+
+/// `WaryVariantSelector`.
+pub trait VariantSelectorNode: Linked {
+    /// The variants that it draws from.
+    fn candidates(&self) -> &Array<Option<Gd<WaryVariant>>>;
+    /// The selected variant.
+    fn selected(&self) -> Option<Gd<WaryVariant>>;
+    /// Whether a selection has been made, even an empty one.
+    fn has_selected(&self) -> bool;
+    /// Selects the candidate with this index, or no variant.
+    fn select(&mut self, index: Option<usize>);
+    /// Selects a candidate at random, by weight.
+    fn select_random(&mut self);
+}
+
+/// `WaryEnemy3D` or `WaryEnemy2D`.
+pub trait EnemyNode {
+    /// Updates the body's collision and corpse timer from its health.
+    fn sync_death(&mut self);
+    /// Updates its `patrol_path` and `waypoint_graph` properties, without passing them on to its agent node.
+    fn set_navigation_nodes(&mut self, route: Option<InstanceId>, graph: Option<InstanceId>);
+    /// Gives the children that it supplied the body's multiplayer authority.
+    fn sync_authority(&self);
+}
+
+/// `WaryPatrolPath3D` or `WaryPatrolPath2D`.
+pub trait PatrolPathNode {
+    /// The path's properties, apart from its curve.
+    fn patrol_settings(&self) -> PatrolSettings;
+}
+
+/// `WaryWaypointGraph3D` or `WaryWaypointGraph2D`.
+pub trait WaypointGraphNode {
+    /// The graph in the form that agents travel. None if the node is outside the tree.
+    fn network(&mut self) -> Option<Arc<Network>>;
+}
+
+/// A node that belongs to the level rather than to an agent, such as a volume or evidence.
+pub trait WorldObjectNode {
+    /// What the simulation should now hold for this node, which is in the tree.
+    fn world_object(&mut self) -> WorldObjectData;
+}
+
+/// A world object that has the `noticed` signal.
+pub trait EvidenceNode {}
+
+/// The node as a trait object, if its class implements that trait.
+pub fn with_trait<D: ?Sized + 'static>(node: &Gd<Node>) -> Option<DynGd<Node, D>> {
+    // godot-rust panics if two threads read its table of traits at once.
+    static LOOKUP: Guarded<()> = Guarded::new(());
+    LOOKUP.with_engine(|()| node.clone().try_dynify().ok())
+}
+
+fn link_as<D: Linked + ?Sized + 'static>(node: &Gd<Node>) -> Option<ComponentLink> {
+    Some(with_trait::<D>(node)?.dyn_bind().link().clone())
+}
+
+/// The link of an agent node.
+pub fn agent_link(node: &Gd<Node>) -> Option<ComponentLink> {
+    link_as::<dyn AgentNode>(node)
+}
+
+/// The link of a component node.
+pub fn component_link(node: &Gd<Node>) -> Option<ComponentLink> {
+    link_as::<dyn ComponentNode>(node)
+}
+
+/// The link of a tree runner.
+pub fn tree_runner_link(node: &Gd<Node>) -> Option<ComponentLink> {
+    link_as::<dyn TreeRunnerNode>(node)
+}
+
+/// The link of an agent node or a component node.
+pub fn any_link(node: &Gd<Node>) -> Option<ComponentLink> {
+    agent_link(node).or_else(|| component_link(node))
+}
+
+/// Whether a node is a ready-made enemy.
+pub fn is_enemy(node: &Gd<Node>) -> bool {
+    with_trait::<dyn EnemyNode>(node).is_some()
+}
+
+/// Whether a node is an evidence node.
+pub fn is_evidence(node: &Gd<Node>) -> bool {
+    with_trait::<dyn EvidenceNode>(node).is_some()
+}
+
+/// If the node's parent is a ready-made enemy, gives the children that the enemy supplied its multiplayer authority.
+pub fn sync_enemy_authority(agent_node: &Gd<Node>) {
+    if let Some(enemy) = agent_node.get_parent().as_ref().and_then(with_trait::<dyn EnemyNode>) {
+        enemy.dyn_bind().sync_authority();
+    }
+}

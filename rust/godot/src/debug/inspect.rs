@@ -1,0 +1,78 @@
+//! Describes an agent as plain data, for the debugger.
+
+use godot::prelude::*;
+use wary_core::ObjectId;
+use wary_core::actor::{Actor, Lane};
+use wary_core::query::Ballot;
+
+use crate::engine;
+use crate::engine::{Dimension, values};
+
+/// The sample positions of a query, with their scores.
+pub fn describe_query(ballot: &Ballot, dimension: Dimension) -> VarDictionary {
+    let (passed, scores): (Vec<_>, Vec<f32>) = ballot.passed.iter().copied().unzip();
+    vdict! {
+        "passed" => &dimension.packed_points(&passed),
+        "scores" => &PackedFloat32Array::from(scores),
+        "failed" => &dimension.packed_points(&ballot.failed),
+        "skipped" => &dimension.packed_points(&ballot.skipped),
+    }
+}
+
+pub(super) fn describe_agent(agent: &Actor, dimension: Dimension) -> VarDictionary {
+    let profile = &agent.setup().profile;
+    let now = agent.now();
+    let node = |id: Option<ObjectId>| id.and_then(engine::object::<Node>).to_variant();
+    let memories = agent.memory.traces().iter().map(|trace| {
+        vdict! {
+            "target" => &node(Some(trace.target)),
+            "position" => &dimension.variant(trace.position),
+            "in_sight" => trace.in_sight(now),
+            "awareness" => agent.alert.awareness_of(trace.target),
+            "confidence" => agent.memory.confidence(trace.target, profile, now),
+            "threat" => agent.memory.threat(trace.target, profile, now),
+        }
+    });
+    let outline = |lane| -> Array<VarDictionary> {
+        let rows = agent.outline(lane);
+        rows.map(|(label, is_running)| vdict! { "path" => &*label.path, "settings" => &*label.settings, "running" => is_running }).collect()
+    };
+    let rays = agent.journal().into_iter().flat_map(|journal| &journal.rays);
+    let rays =
+        rays.map(|ray| vdict! { "ends" => &dimension.packed_points(&ray.ends), "blocker" => &node(ray.blocker) });
+    let query = agent.journal().and_then(|journal| journal.ballots.last()).map(|(_, answered_at, ballot)| {
+        let mut entry = describe_query(ballot, dimension);
+        entry.set("age", now - answered_at);
+        entry
+    });
+    let keys: VarDictionary =
+        agent.keys().map(|(name, value)| ((&*name).to_variant(), values::to_variant(value))).collect();
+    let thresholds = [profile.suspicious_threshold, profile.alerted_threshold, profile.combat_threshold];
+    vdict! {
+        "body" => &node(agent.setup().body),
+        "state" => agent.state() as i64,
+        "state_name" => &*agent.state_name(),
+        "time_in_state" => agent.time_in_state(),
+        "level" => agent.alert.level(),
+        "thresholds" => &PackedFloat32Array::from(thresholds),
+        "health" => agent.vitals.health,
+        "stun" => agent.stun_left(),
+        "is_thrown" => !agent.pose().settled,
+        "role" => agent.role() as i64,
+        "target" => &node(agent.target()),
+        "memories" => &memories.collect::<Array<_>>(),
+        "points" => &dimension.packed_points(&Vec::from_iter(agent.memory.points())),
+        "keys" => &keys,
+        "tree" => &outline(Lane::State),
+        "runner_tree" => &outline(Lane::Runner),
+        "eye" => &dimension.transform_variant(engine::eye_transform(agent.eye())),
+        "sees" => agent.senses(wary_core::perception::Sense::Sight),
+        "sight_range" => profile.sight_range,
+        "field_of_view" => profile.field_of_view,
+        "focus_angle" => profile.focus_angle,
+        "occlusion_mask" => profile.occlusion_mask,
+        "rays" => &rays.collect::<Array<_>>(),
+        "path" => &dimension.packed_points(&agent.mover.corners()),
+        "query" => &query.unwrap_or_default(),
+    }
+}

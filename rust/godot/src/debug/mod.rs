@@ -1,0 +1,11 @@
+//! What the debugger, the overlay and Godot's performance monitors read from a running game.
+
+mod event_log;
+mod inspect;
+mod monitors;
+mod probe;
+
+pub use event_log::{is_recording, log_noise, log_state_change};
+pub use inspect::describe_query;
+pub use monitors::Monitors;
+pub use probe::start_reporter;

@@ -1,0 +1,56 @@
+//! Lets a body pass through corpses, and on a waypoint graph through characters where there is no room to go round.
+
+use glam::Vec3;
+use godot::prelude::*;
+use wary_core::body::Figure;
+use wary_core::movement::Passes;
+
+use super::MotorContext;
+use crate::engine::{Character, find, locate};
+
+/// The characters that a body has run into, and passes through until they part.
+pub(super) struct CollisionExceptions {
+    body: Character,
+    others: Vec<InstanceId>,
+}
+
+impl CollisionExceptions {
+    pub fn new(body: Character) -> Self {
+        Self { body, others: Vec::new() }
+    }
+
+    /// Starts to pass through those that the last slide met.
+    pub fn begin(&mut self, passes: Passes, context: &MotorContext) {
+        if passes == Passes::Nobody && context.corpses.is_empty() {
+            return;
+        }
+        for other in self.body.slide_colliders() {
+            let may_pass = match passes {
+                Passes::Nobody => context.corpses.contains(&other),
+                Passes::Agents => context.agents.contains(&other),
+                Passes::Anyone => context.agents.contains(&other) || find(other).and_then(Character::new).is_some(),
+            };
+            if may_pass {
+                self.body.set_solid(other, false);
+                self.others.push(other);
+            }
+        }
+    }
+
+    /// Stops passing through those that it has left behind.
+    pub fn end(&mut self, position: Vec3, figure: &Figure) {
+        let reach = figure.height.max(4.0 * figure.radius);
+        let is_apart = |other: &mut InstanceId| locate(*other).is_none_or(|other| position.distance(other) > reach);
+        for other in self.others.extract_if(.., is_apart) {
+            self.body.set_solid(other, true);
+        }
+    }
+}
+
+impl Drop for CollisionExceptions {
+    fn drop(&mut self) {
+        for &other in &self.others {
+            self.body.set_solid(other, true);
+        }
+    }
+}

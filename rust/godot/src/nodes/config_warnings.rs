@@ -1,0 +1,87 @@
+//! The warnings that the editor shows beside a node. Most are the game's own messages, caught before they print.
+
+use godot::obj::WithBaseField;
+use godot::prelude::*;
+use wary_core::movement::Map;
+
+use super::as_twin;
+use super::replicator::WaryReplicator;
+use crate::assets::{WaryProfile, compile_cache};
+use crate::bridge::AgentLayout;
+use crate::engine::MapWatcher;
+use crate::support::{report, settings};
+use crate::{bridge, engine, net};
+
+pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringArray {
+    let node = class.to_gd().upcast::<Node>();
+    if !node.is_inside_tree() {
+        return PackedStringArray::new();
+    }
+    settings::read_scale();
+    let caught = report::catch(|| {
+        as_twin!(node, WaryTarget, target => target.bind().handle.placement());
+        as_twin!(node, WaryPatrolPath, path => bridge::read_route(path.instance_id()));
+        let is_perception = as_twin!(node, WaryPerception, _ => ()).is_some();
+        let is_guard = is_perception || bridge::agent_link(&node).is_some() || bridge::is_enemy(&node);
+        if is_guard && let Some(layout) = AgentLayout::in_editor(&node) {
+            check_guard(&layout);
+        }
+    });
+    let mut problems: Vec<_> =
+        caught.into_iter().filter(|(subject, _)| *subject == node.instance_id()).map(|(_, it)| it).collect();
+    if let Ok(profile) = node.get("profile").try_to::<Gd<WaryProfile>>() {
+        problems.extend(profile.bind().problems().iter().map(|problem| format!("in its profile, {problem}")));
+    }
+    for property in ["tree", "plan"] {
+        let document = node.get(property).try_to::<Gd<Resource>>().ok();
+        problems.extend(
+            document
+                .and_then(|it| compile_cache::check(&it).err())
+                .map(|problem| format!("in its {property}, {problem}")),
+        );
+    }
+    if bridge::tree_runner_link(&node).is_some() && !node.get("tree").booleanize() {
+        problems.push("it has no tree, so it does nothing. Give it a WaryTree.".into());
+    }
+    let guard = || {
+        node.get_parent().filter(|body| {
+            AgentLayout::before_start(body).is_some()
+                || bridge::any_link(&node).is_some_and(|it| it.handle().body().is_some())
+        })
+    };
+    if node.clone().try_cast::<WaryReplicator>().is_ok() && guard().is_none() {
+        problems.push(net::NO_AGENT.into());
+    }
+    report::sentences(problems)
+}
+
+fn check_guard(layout: &AgentLayout) {
+    let Some(world) = layout.world() else { return };
+    let lead = layout.lead();
+    let terrain = MapWatcher::read_cached(&world);
+    let has_navmesh = !matches!(terrain.map, Map::Absent);
+    let body = layout.body(layout.is_side_on(has_navmesh));
+    layout.is_enabled(body.as_ref());
+    let route = layout.route().and_then(bridge::read_route);
+    let setup = layout.setup(body.as_ref(), None, has_navmesh);
+    let warn = |problem: &str| report::warning(lead.instance_id(), problem);
+    if setup.profile.occlusion_mask == 0 && setup.profile.sight_enabled {
+        warn(
+            "its profile's occlusion_mask is empty, so it sees through every wall. Add the physics layer of your walls.",
+        );
+    }
+    // A guard that is a scene of its own is given its level later.
+    let is_in_a_level = body.and_then(|body| engine::find::<Node>(body.id())?.get_owner()).is_some();
+    if is_in_a_level && setup.needs_navmesh() {
+        if !has_navmesh {
+            warn(&bridge::missing_navmesh_warning(world.dimension()));
+        }
+        let stops = route.iter().flat_map(|route| &route.stops).enumerate();
+        for (index, _) in stops.filter(|(_, stop)| !terrain.is_walkable(stop.position, setup.profile.navigation_layers))
+        {
+            warn(&format!(
+                "point {index} of its patrol_path is off the navigation mesh. Move it onto the mesh, or bake again."
+            ));
+        }
+    }
+}

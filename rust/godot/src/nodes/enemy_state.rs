@@ -1,0 +1,136 @@
+//! The state and helpers of a ready-made enemy, shared by its 2D and 3D classes.
+
+use std::cell::Cell;
+
+use godot::classes::AnimationTree;
+use godot::classes::node::InternalMode;
+use godot::obj::NewAlloc;
+use godot::prelude::*;
+use wary_core::event::Part;
+
+use super::animator::{Animator, BodyAction};
+use super::health::WaryHealth;
+use crate::bridge::{ComponentLink, owners};
+use crate::engine;
+
+/// How long a body flinches.
+const HURT_TIME: f64 = 0.3;
+
+/// What an enemy keeps from tick to tick.
+#[derive(Default)]
+pub(super) struct EnemyState {
+    animator: Option<Animator>,
+    hurt_left: f64,
+    /// An action that has started since the last tick.
+    started: Option<BodyAction>,
+    /// How long it has been dead.
+    dead_for: Option<f64>,
+}
+
+impl EnemyState {
+    pub fn find_animator(&mut self, body: &Gd<Node>) {
+        self.animator = engine::find_descendants::<AnimationTree>(body).into_iter().next().map(Animator::new);
+    }
+
+    pub fn begin(&mut self, action: BodyAction) {
+        self.started = Some(action);
+        if action == BodyAction::Hurt {
+            self.hurt_left = HURT_TIME;
+        }
+    }
+
+    /// The seconds since it died. None while it is alive.
+    pub fn dead_for(&self) -> Option<f64> {
+        self.dead_for
+    }
+
+    pub fn set_dead(&mut self, is_dead: bool) {
+        self.dead_for = is_dead.then_some(0.0);
+    }
+
+    pub fn needs_ticks(&self) -> bool {
+        self.animator.is_some() || self.dead_for.is_some()
+    }
+
+    pub fn tick(&mut self, link: &ComponentLink, velocity: Vector2, delta: f64) {
+        let action = match link.read(|agent| (agent.deeds().is_attacking, agent.deeds().is_healing)) {
+            _ if self.dead_for.is_some() => BodyAction::Death,
+            (true, _) => BodyAction::Attack,
+            _ if self.hurt_left > 0.0 => BodyAction::Hurt,
+            (_, true) => BodyAction::Heal,
+            _ => BodyAction::Move,
+        };
+        self.hurt_left -= delta;
+        self.dead_for = self.dead_for.map(|time| time + delta);
+        let is_new = self.started.take() == Some(action);
+        if let Some(animator) = &mut self.animator {
+            animator.play(action, is_new, velocity);
+        }
+    }
+}
+
+/// The children that an enemy has made for itself.
+#[derive(Default)]
+pub(super) struct SuppliedChildren {
+    parts: Vec<InstanceId>,
+    /// The body's multiplayer authority, as they were last given it.
+    authority: Cell<i32>,
+}
+
+impl SuppliedChildren {
+    /// The child of a class, which is made now if there is none.
+    pub fn child_or_new<T: NewAlloc + Inherits<Node>>(&mut self, body: &mut Gd<Node>, name: &str) -> Gd<T> {
+        let found =
+            body.get_children_ex().include_internal(true).done().iter_shared().find_map(|child| child.try_cast().ok());
+        found.unwrap_or_else(|| {
+            let child = T::new_alloc();
+            self.add(body, child.clone().upcast(), name);
+            child
+        })
+    }
+
+    /// Adds an internal child, which is neither saved nor duplicated with the body.
+    pub fn add(&mut self, body: &mut Gd<Node>, mut part: Gd<Node>, name: &str) {
+        self.authority.set(body.get_multiplayer_authority());
+        self.parts.push(part.instance_id());
+        part.set_name(name);
+        part.set_multiplayer_authority(self.authority.get());
+        body.add_child_ex(&part).internal(InternalMode::BACK).done();
+    }
+
+    /// Passes on a change of the body's authority, which the game may have made without its children.
+    pub fn sync_authority(&self, body: &Gd<Node>) {
+        let authority = body.get_multiplayer_authority();
+        if self.authority.replace(authority) != authority {
+            for mut part in self.parts.iter().filter_map(|&part| engine::find::<Node>(part)) {
+                part.set_multiplayer_authority(authority);
+            }
+        }
+    }
+}
+
+/// Calls `react` at a signal of a part, for as long as the body lives.
+pub(super) fn connect_child<T: Inherits<Node>>(
+    part: &Gd<impl Inherits<Node>>,
+    signal: &str,
+    body: InstanceId,
+    react: fn(Gd<T>, &[&Variant]),
+) {
+    let call = move |arguments: &[&Variant]| {
+        if let Some(body) = engine::find(body) {
+            react(body, arguments);
+        }
+    };
+    part.clone().upcast::<Node>().connect(signal, &Callable::from_sync_fn("wary_enemy", call));
+}
+
+/// Emits a part's signal from its body too.
+pub(super) fn forward_signal(body: InstanceId, signal: &str, arguments: &[&Variant]) {
+    if let Some(mut body) = engine::find::<Node>(body) {
+        body.emit_signal(signal, &arguments.iter().copied().cloned().collect::<Vec<_>>());
+    }
+}
+
+pub(super) fn health_of(body: InstanceId) -> Option<Gd<WaryHealth>> {
+    owners::handle_of(body)?.node(Part::Health).and_then(engine::find)
+}

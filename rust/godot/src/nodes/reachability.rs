@@ -1,0 +1,68 @@
+//! Answers an agent's reachability queries at once, from the current state of its nodes.
+
+use std::collections::HashSet;
+
+use glam::Vec3;
+use godot::prelude::*;
+use wary_core::ObjectId;
+use wary_core::waypoints::{Network, Traveller, Ways};
+
+use crate::bridge::{AgentLayout, ComponentLink};
+use crate::engine::{Body, Space, StaticGeometry};
+use crate::signals;
+use crate::support::{check, report};
+
+/// Runs `ask`, which is also given the position of the body's feet. None if the body is outside the tree.
+fn with_queries<R>(link: &ComponentLink, method: &str, ask: impl FnOnce(&mut Ways, &Network, Vec3) -> R) -> Option<R> {
+    let layout = AgentLayout::of(&link.handle())?;
+    let is_side_on = layout.is_side_on(!link.read(|agent| agent.setup().figure.is_side_on));
+    let mut body = layout.body(is_side_on).filter(Body::is_in_world)?;
+    let world = layout.world()?;
+    if !world.await_physics() {
+        let problem = format!(
+            "{method} finds nothing, because physics runs on its own thread and has not started. Call it after a physics tick."
+        );
+        report::error(link.id(), &problem);
+        return None;
+    }
+    let network = layout.network(&body);
+    let figure = body.figure();
+    let who = Traveller::new(&figure, &layout.tuning(), network.limits.is_flat);
+    let feet = figure.feet(body.pose()?.position);
+    let own = HashSet::from([body.id()]);
+    Some(ask(&mut Ways::new(&network, who, &mut StaticGeometry(&mut Space::new(world), &own)), &network, feet))
+}
+
+pub(super) fn is_directly_reachable(link: &ComponentLink, goal: Vec3) -> bool {
+    check::point(link.id(), "is_directly_reachable()'s location", goal)
+        .and_then(|goal| {
+            with_queries(link, "is_directly_reachable()", |ways, _, feet| ways.is_directly_reachable(feet, goal))
+        })
+        .unwrap_or(false)
+}
+
+pub(super) fn anchor(link: &ComponentLink) -> Option<ObjectId> {
+    with_queries(link, "get_anchor()", |ways, network, feet| Some(network.object(ways.anchor(feet)?)))?
+}
+
+/// The waypoints, and whether they lead to the goal.
+pub(super) fn find_path_toward(link: &ComponentLink, goal: Vec3) -> (Box<[InstanceId]>, bool) {
+    if link.handle().properties().graph.is_none() {
+        report::error(
+            link.id(),
+            "find_path_toward() finds no route, because waypoint_graph is not set. Give it a graph.",
+        );
+    }
+    let find = |goal| {
+        with_queries(link, "find_path_toward()", |ways, network, feet| {
+            let route = ways.find_path(feet, goal);
+            if route.is_adrift && !network.is_empty() {
+                signals::warn_no_reachable_waypoint(&link.handle());
+            }
+            let nodes =
+                route.waypoints.iter().filter_map(|&waypoint| InstanceId::try_from_i64(network.object(waypoint).0));
+            (nodes.collect(), route.is_complete)
+        })
+    };
+    check::point(link.id(), "find_path_toward()'s location", goal).and_then(find).unwrap_or_default()
+}

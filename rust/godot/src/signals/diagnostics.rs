@@ -1,0 +1,64 @@
+//! Turns the core's events about a faulty level into messages for the developer.
+
+use glam::Vec3;
+use wary_core::event::Part;
+use wary_core::query::MOST_SAMPLES;
+
+use crate::bridge::AgentHandle;
+use crate::engine::Dimension;
+use crate::support::report;
+
+/// Warns that the agent cannot get onto its waypoint graph.
+pub fn warn_no_reachable_waypoint(handle: &AgentHandle) {
+    let Some(node) = handle.node(Part::Agent) else { return };
+    let is_floating = handle.dimension() == Dimension::Two
+        && handle.read(|agent| !agent.setup().figure.is_side_on && !agent.setup().profile.can_fly);
+    let hint = if is_floating {
+        " To walk and jump, its body must be a CharacterBody2D whose motion_mode is Grounded."
+    } else {
+        ""
+    };
+    let problem = format!(
+        "it can go straight to no waypoint of its waypoint_graph, so it cannot use that. Add a waypoint on its ground and in its sight, check the graph's collision_mask, and bake.{hint}"
+    );
+    report::warning(node, &problem);
+}
+
+pub(super) fn report_oversized_query(handle: &AgentHandle) {
+    if let Some(lead) = handle.lead_node() {
+        let problem = format!(
+            "a query of its would make over {MOST_SAMPLES} samples, so it finds nothing. Lower the generator's radius, or widen its spacing."
+        );
+        report::error(lead, &problem);
+    }
+}
+
+pub(super) fn warn_stop_unreachable(handle: &AgentHandle, index: usize) {
+    let advice = match handle.read(|agent| agent.setup().network.as_ref().map(|network| network.id.is_some())) {
+        Some(true) => "Move it to where the body can go straight from a waypoint, or add waypoints on the way.",
+        Some(false) => "The agent has no waypoint_graph, and so can only go straight. Give it one.",
+        None => "Move it onto the navigation mesh.",
+    };
+    warn_stop_skipped(handle, index, "cannot be reached", advice);
+}
+
+pub(super) fn warn_stop_blocked(handle: &AgentHandle, index: usize, position: Vec3) {
+    let dimension = handle.dimension();
+    let advice = match dimension {
+        Dimension::Three => {
+            "clear what is in its way there, raise its profile's step_height, or bake with a wider agent_radius"
+        }
+        Dimension::Two => {
+            "bake with the walls under the region, make the body smaller or round, or raise the region's agent_radius or wary/2d/tile_margin"
+        }
+    };
+    let advice = format!("It got stuck at {}: {advice}.", dimension.variant((position * 10.0).round() / 10.0));
+    warn_stop_skipped(handle, index, "was not reached", &advice);
+}
+
+fn warn_stop_skipped(handle: &AgentHandle, index: usize, what: &str, advice: &str) {
+    if let (Some(route), Some(node)) = (handle.properties().route, handle.node(Part::Agent)) {
+        let problem = format!("point {index} {what} by {}, so it is skipped. {advice}", report::describe(node));
+        report::warning(route, &problem);
+    }
+}
