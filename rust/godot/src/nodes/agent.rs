@@ -4,31 +4,23 @@ use wary_core::actor::Actor;
 use wary_core::event::Part;
 use wary_twin::twin;
 
-#[twin]
-use super::WaryPatrolPath3D;
-#[twin]
-use super::WaryPerception3D;
-#[twin]
-use super::WaryWaypoint3D;
-#[twin]
-use super::WaryWaypointGraph3D;
 use super::alert::WaryAlert;
 use super::blackboard::WaryBlackboard;
 use super::memory::WaryMemory;
 use super::state_machine::WaryStateMachine;
 use super::{commands, config_warnings, lifecycle, link_of, reachability};
-#[twin]
-use crate::assets::WaryAttack3D;
-#[twin]
-use crate::assets::WaryStimulus3D;
 use crate::assets::{WaryProfile, WaryQuery};
 use crate::bridge::{ComponentLink, Possession};
-#[twin]
-use crate::engine::Notification3D;
 use crate::engine::{EngineVector, direction, id_of, vec3, vector};
 use crate::scripting::WaryQueryResult;
 use crate::support::{check, report};
 use crate::{engine, signals};
+#[twin]
+use {
+    super::{WaryPatrolPath3D, WaryPerception3D, WaryWaypoint3D, WaryWaypointGraph3D},
+    crate::assets::{WaryAttack3D, WaryStimulus3D},
+    crate::engine::Notification3D,
+};
 
 #[twin]
 /// Makes its parent a guard that patrols, notices, investigates, fights, calls friends and searches.

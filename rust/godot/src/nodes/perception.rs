@@ -5,12 +5,10 @@ use wary_twin::twin;
 
 use super::{config_warnings, lifecycle, senses};
 use crate::assets::WaryProfile;
-#[twin]
-use crate::assets::WaryStimulus3D;
 use crate::bridge::ComponentLink;
-#[twin]
-use crate::engine::Notification3D;
 use crate::engine::{EngineTransform, EngineVector};
+#[twin]
+use {crate::assets::WaryStimulus3D, crate::engine::Notification3D};
 
 #[twin]
 /// A guard's eyes and ears. It works with or without an agent.

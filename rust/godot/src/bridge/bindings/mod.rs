@@ -13,7 +13,7 @@ use wary_core::actor::Setup;
 use wary_core::body::Pose;
 use wary_core::event::Part;
 use wary_core::movement::Terrain;
-use wary_core::prefetch::AHEAD;
+use wary_core::prefetch::{AHEAD, prefetch};
 use wary_core::simulation::{ActorKey, Output, TargetKey};
 
 use super::agent_handle::AgentHandle;
@@ -261,6 +261,10 @@ fn drive<T>(
     mut apply: impl FnMut(&mut Body, &T),
 ) {
     for (index, item) in items.iter().enumerate() {
+        // The binding holds the addresses that the next stage prefetches, so it is fetched earlier.
+        if let Some(later) = items.get(index + 2 * AHEAD) {
+            prefetch(&agents[key_of(later)]);
+        }
         if let Some(later) = items.get(index + AHEAD).and_then(|later| agents[key_of(later)].body.as_ref()) {
             later.prefetch_motor();
         }
