@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use godot::prelude::*;
-use wary_core::rules::Rules;
+use wary_core::config::Rules;
 
 use crate::assets::AssetEdits;
 use crate::bridge::{AgentHandle, AgentLayout, DirtyHandles, PendingChanges, Registry, TickStats, World};

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 const GDTOOLKIT_VERSION: &str = "4.5.0";
 /// The source folders of the crates whose structure is checked.
-const LAYERED_CRATES: &[&str] = &["rust/godot/src"];
+const LAYERED_CRATES: &[&str] = &["rust/core/src", "rust/godot/src"];
 const LIMIT: Duration = Duration::from_secs(120);
 
 /// Runs every check, even after one has failed.

@@ -1,13 +1,13 @@
-//! Keys. A name has the same key in every blackboard, so a shared tree needs no table for each actor.
+//! Keys. A name has the same key in every blackboard, so a shared tree needs no table for each agent.
 
-use crate::save::{Persist, Reader, Writer};
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use parking_lot::RwLock;
 
-use super::ValueType;
-use crate::Name;
+use super::value::ValueType;
+use crate::base::Name;
+use crate::save::{Persist, Reader, Writer};
 
 /// A name, as a number. Saves have the name, or for a built-in key the number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

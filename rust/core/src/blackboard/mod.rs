@@ -6,10 +6,10 @@ mod value;
 
 use glam::Vec3;
 pub use key::Key;
-pub use value::{Foreign, ForeignValue, Value, ValueType};
+pub use value::{Value, ValueType};
 
-use crate::Name;
-use crate::numbered::numbered;
+use crate::base::{Name, ObjectId};
+use crate::save::numbered;
 
 numbered! {
     /// The value of `combat_stance`.
@@ -38,37 +38,38 @@ pub struct Declaration {
 
 /// A key that a game has added, with its value now.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
-    pub declared: Declaration,
+struct Entry {
+    declared: Declaration,
     /// Whether a plan has declared it.
-    pub is_planned: bool,
-    pub value: Value,
+    is_planned: bool,
+    value: Value,
     /// Where the object in it was when last asked.
-    pub place: Option<Vec3>,
+    place: Option<Vec3>,
     stamp: u32,
 }
+
+/// The first plan to declare a key stands.
+pub(crate) struct AlreadyDeclared;
 
 /// The built-in keys, and those that a game has added.
 #[derive(Clone, Debug, Default)]
 pub struct Blackboard {
     built_in: [Value; key::BUILT_IN.len()],
     stamps: [u32; key::BUILT_IN.len()],
-    pub(crate) added: Vec<Entry>,
+    added: Vec<Entry>,
     /// Counts changes. Each key is stamped with the count at its last.
-    pub(crate) clock: u32,
-    /// The name of those with whom shared keys are shared.
-    pub(crate) squad: Option<Name>,
-    /// Shared keys that the squad must hear of: written, if true, or else only joined.
-    pub(crate) outgoing: Vec<(Key, bool)>,
+    clock: u32,
+    /// The squad with which shared keys are shared.
+    squad: Option<Name>,
 }
 
 impl Blackboard {
-    pub(crate) fn entry(&self, key: Key) -> Option<&Entry> {
+    fn entry(&self, key: Key) -> Option<&Entry> {
         self.added.iter().find(|entry| entry.declared.key == key)
     }
 
     /// The entry of a key that is not built in, made if it is new.
-    pub(crate) fn entry_mut(&mut self, key: Key) -> &mut Entry {
+    fn entry_mut(&mut self, key: Key) -> &mut Entry {
         let index = self.added.iter().position(|entry| entry.declared.key == key).unwrap_or_else(|| {
             let declared = Declaration { key, value_type: ValueType::Any, value: Value::Null, is_shared: false };
             self.added.push(Entry { declared, is_planned: false, value: Value::Null, place: None, stamp: 0 });
@@ -95,17 +96,59 @@ impl Blackboard {
 
     /// Whether it is in this squad, and shares this key with it.
     pub(crate) fn shares(&self, squad: &Option<Name>, key: Key) -> bool {
-        self.squad == *squad && self.entry(key).is_some_and(|entry| entry.declared.is_shared)
+        self.squad == *squad && self.is_shared(key)
     }
 
-    /// Joins a squad, and takes its values for the shared keys.
-    pub fn set_squad(&mut self, squad: Option<Name>) {
+    pub(crate) fn set_squad(&mut self, squad: Option<Name>) {
         self.squad = squad;
-        let shared = self.added.iter().filter(|entry| entry.declared.is_shared);
-        self.outgoing.extend(shared.map(|entry| (entry.declared.key, false)));
     }
 
-    /// Notes where the object in a key is, ahead of the next thought.
+    /// Counts changes to any key.
+    pub(crate) fn clock(&self) -> u32 {
+        self.clock
+    }
+
+    /// The declarations of the keys that the game has added.
+    pub(crate) fn added_keys(&self) -> impl Iterator<Item = &Declaration> {
+        self.added.iter().map(|entry| &entry.declared)
+    }
+
+    pub(crate) fn is_shared(&self, key: Key) -> bool {
+        self.entry(key).is_some_and(|entry| entry.declared.is_shared)
+    }
+
+    /// The keys that the game has added which hold an object, with that object.
+    pub(crate) fn objects(&self) -> impl Iterator<Item = (Key, ObjectId)> {
+        self.added.iter().filter_map(|entry| match entry.value {
+            Value::Object(object) => Some((entry.declared.key, object)),
+            _ => None,
+        })
+    }
+
+    /// Where the object in a key was when it was last located.
+    pub(crate) fn place(&self, key: Key) -> Option<Vec3> {
+        self.entry(key)?.place
+    }
+
+    /// Gives a key its type, unless a plan already has. Returns its value, if that is of this type and not null.
+    pub(crate) fn declare(&mut self, declared: &Declaration) -> Result<Option<Value>, AlreadyDeclared> {
+        let entry = self.entry_mut(declared.key);
+        if std::mem::replace(&mut entry.is_planned, true) {
+            return Err(AlreadyDeclared);
+        }
+        entry.declared = declared.clone();
+        Ok(declared.value_type.admit(entry.value.clone()).filter(|value| *value != Value::Null))
+    }
+
+    /// Takes the added keys of another blackboard, and its squad if it has one.
+    pub(crate) fn adopt(&mut self, other: &Self) {
+        for entry in &other.added {
+            *self.entry_mut(entry.declared.key) = entry.clone();
+        }
+        self.squad = other.squad.clone().or(self.squad.take());
+    }
+
+    /// Notes where the object in a key is, before the agent next locates it.
     pub fn set_place(&mut self, key: Key, place: Option<Vec3>) {
         if key.built_in_type().is_none() {
             self.entry_mut(key).place = place;

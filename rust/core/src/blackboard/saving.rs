@@ -1,11 +1,12 @@
 //! Saves a blackboard, and loads it under the plans that its owner has now.
 
-use super::{Blackboard, Declaration, Entry, Key, Value, ValueType};
+use super::value::ValueType;
+use super::{Blackboard, Declaration, Entry, Key, Value};
 use crate::save::{Persist, Reader, Writer, schema};
 
 impl Blackboard {
-    /// Takes the `saved` keys, into a blackboard that has only the built-in values that its actor has derived.
-    /// `old` is the actor's blackboard from before the load, and gives the squad and the plans.
+    /// Takes the `saved` keys, into a blackboard that has only the built-in values that its agent has derived.
+    /// `old` is the agent's blackboard from before the load, and gives the squad and the plans.
     pub(crate) fn restore(&mut self, saved: Self, underived: Vec<(usize, Value)>, old: Self) {
         *self = Self { built_in: std::mem::take(&mut self.built_in), squad: old.squad, ..saved };
         for (slot, value) in underived {
@@ -38,7 +39,8 @@ impl Persist for Blackboard {
             clock: self.clock,
             stamps: self.stamps.to_vec(),
             keys: self.added.save(writer),
-            outgoing: self.outgoing.save(writer),
+            // The agent fills it in from its outbox.
+            outgoing: Vec::new(),
         }
     }
 
@@ -47,7 +49,6 @@ impl Persist for Blackboard {
             clock: saved.clock,
             stamps: std::array::from_fn(|slot| saved.stamps.get(slot).copied().unwrap_or(0)),
             added: Persist::load(&saved.keys, reader)?,
-            outgoing: Persist::load(&saved.outgoing, reader)?,
             ..Self::default()
         })
     }

@@ -1,14 +1,11 @@
 //! What a key holds.
 
-use crate::save::{Persist, Reader, Writer, schema};
-use std::any::Any;
 use std::cmp::Ordering;
-use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use crate::numbered::numbered;
-use crate::{Name, ObjectId};
+use crate::base::{Foreign, Name, ObjectId};
+use crate::save::{Persist, Reader, Writer, numbered, schema};
 
 numbered! {
     /// What a key is declared to hold, besides null.
@@ -44,28 +41,6 @@ impl ValueType {
         self == wanted
             || [self, wanted].contains(&Self::Any)
             || matches!((self, wanted), (Self::Int, Self::Float) | (Self::Object, Self::Position))
-    }
-}
-
-/// A value that only the engine understands.
-pub trait ForeignValue: Any + Send + Sync + std::fmt::Debug {
-    /// A copy that shares nothing that can be changed in place. It must run none of the game's code.
-    fn fresh_copy(&self) -> Foreign;
-    /// Whether it is an object.
-    fn is_object(&self) -> bool;
-    /// Whether writing one over the other would change nothing. It must run none of the game's code.
-    fn is_same(&self, _other: &dyn ForeignValue) -> bool {
-        false
-    }
-}
-
-/// A shared [`ForeignValue`].
-#[derive(Clone, Debug)]
-pub struct Foreign(pub Arc<dyn ForeignValue>);
-
-impl PartialEq for Foreign {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0.is_same(&*other.0)
     }
 }
 

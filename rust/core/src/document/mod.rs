@@ -1,28 +1,24 @@
 //! Profiles, plans, trees and charts as plain data: what RON files and the engine's resources both hold.
 
-mod classes;
-mod read;
 mod schema;
-mod text;
-mod write;
+mod spelling;
 
 use std::sync::Arc;
 
-pub use read::{ReadError, read};
 pub use schema::{Class, Field, Role, SCRIPT_FIELDS, TREE_FIELDS, Type};
-pub use text::unknown;
-pub use write::{summary, write};
+pub(crate) use schema::{classes, types};
+pub use spelling::unknown;
 
 use crate::blackboard::Value;
 
 /// The newest format of RON files. A file that names none is version 1.
 pub const VERSION: i64 = 1;
 /// The longest file.
-pub const MOST_BYTES: usize = 4 << 20;
+pub const MAX_BYTES: usize = 4 << 20;
 /// The deepest that a tree may nest, with its subtrees.
-pub const MOST_LEVELS: usize = 128;
+pub const MAX_LEVELS: usize = 128;
 /// The most nodes that a tree may have, with its subtrees.
-pub const MOST_NODES: usize = 20_000;
+pub const MAX_NODES: usize = 20_000;
 
 /// What a field holds.
 #[derive(Clone, Debug, PartialEq)]

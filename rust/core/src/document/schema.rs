@@ -1,10 +1,7 @@
 //! What each class and field of a document is.
 
-use std::sync::LazyLock;
-
 use super::Data;
 use crate::blackboard::{Value, ValueType};
-use crate::profile::{self, Kind, Profile};
 
 /// Where a class may stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +63,7 @@ pub enum Type {
 
 /// The types by the names that the list of classes uses.
 #[expect(non_upper_case_globals, reason = "the engine has a type of each name")]
-mod types {
+pub(crate) mod types {
     use super::{Role, Type, ValueType};
 
     pub const Switch: Type = Type::Switch;
@@ -145,19 +142,14 @@ pub const TREE_FIELDS: [&str; 7] =
     ["idle_tree", "patrol_tree", "suspicious_tree", "alerted_tree", "combat_tree", "searching_tree", "fleeing_tree"];
 
 impl Class {
-    /// Every class.
-    pub fn all() -> &'static [Self] {
-        &CLASSES
-    }
-
-    /// The class with this name.
-    pub fn named(name: &str) -> Option<&'static Self> {
-        CLASSES.iter().find(|class| class.name == name)
-    }
-
-    /// The classes that have one of these roles.
-    pub fn with_role(roles: &[Role]) -> impl Iterator<Item = &'static Self> + Clone {
-        CLASSES.iter().filter(|class| roles.contains(&class.role))
+    /// A scripted class is given the fields for its script.
+    pub(crate) fn new(name: &'static str, role: Role, fields: Vec<Field>) -> Self {
+        let mut class = Self { name, role, fields };
+        if class.is_scripted() {
+            let [script, properties] = SCRIPT_FIELDS;
+            class.fields.splice(..0, [Field::new(script, Type::Text, ""), Field::new(properties, Type::Values, ())]);
+        }
+        class
     }
 
     /// The index of a field.
@@ -171,51 +163,26 @@ impl Class {
     }
 }
 
-fn field(name: &'static str, holds: Type, default: impl Into<Value>) -> Field {
-    let default = match holds {
-        Type::List(_) => Data::List(Vec::new()),
-        Type::Values => Data::Values(Vec::new()),
-        Type::Number(..) => (default.into().number().unwrap_or(0.0) as f32).into(),
-        _ => Data::Value(default.into()),
-    };
-    Field { name, holds, default }
-}
-
-fn profile_class() -> Class {
-    let defaults = Profile::default();
-    let settings = profile::Field::all().iter().map(|setting| {
-        let default = setting.value(&defaults);
-        let holds = match (setting.kind, &default) {
-            (Kind::Number(range), _) => Type::Number(range.least, range.most, range.unit),
-            (Kind::Choice(choices), _) => Type::Choice(choices),
-            (_, Value::Bool(_)) => Type::Switch,
-            (_, Value::Int(_)) => Type::Count,
-            _ => Type::Text,
+impl Field {
+    pub(crate) fn new(name: &'static str, holds: Type, default: impl Into<Value>) -> Self {
+        let default = match holds {
+            Type::List(_) => Data::List(Vec::new()),
+            Type::Values => Data::Values(Vec::new()),
+            Type::Number(..) => (default.into().number().unwrap_or(0.0) as f32).into(),
+            _ => Data::Value(default.into()),
         };
-        field(setting.name, holds, default)
-    });
-    let trees = TREE_FIELDS.map(|name| field(name, types::TreeFile, ()));
-    Class {
-        name: "Profile",
-        role: Role::Profile,
-        fields: settings.chain([field("chart", types::ChartFile, ())]).chain(trees).collect(),
+        Self { name, holds, default }
     }
 }
 
-macro_rules! declare_classes {
+/// Makes an array of classes from their declarations: `Name: Role { field: Type = default; }`.
+macro_rules! classes {
     ($($(#[$doc:meta])+ $class:ident: $role:ident { $($(#[$field_doc:meta])+ $field:ident: $type:ident = $default:tt;)* })+) => {
-        static CLASSES: LazyLock<Vec<Class>> = LazyLock::new(|| {
-            let mut classes = vec![profile_class(), $(Class {
-                name: stringify!($class),
-                role: Role::$role,
-                fields: vec![$(field(stringify!($field), types::$type, $default)),*],
-            }),+];
-            for class in classes.iter_mut().filter(|class| class.is_scripted()) {
-                let [script, properties] = SCRIPT_FIELDS;
-                class.fields.splice(..0, [field(script, Type::Text, ""), field(properties, Type::Values, ())]);
-            }
-            classes
-        });
+        [$($crate::document::Class::new(
+            stringify!($class),
+            $crate::document::Role::$role,
+            vec![$($crate::document::Field::new(stringify!($field), $crate::document::types::$type, $default)),*],
+        )),+]
     };
 }
-crate::document_classes!(declare_classes);
+pub(crate) use classes;

@@ -2,25 +2,25 @@
 
 use glam::Vec3;
 
-use super::Target;
-use crate::ObjectId;
-use crate::profile::Profile;
-use crate::volume::Volumes;
+use super::target::Target;
+use super::volume::Volumes;
+use crate::base::ObjectId;
+use crate::config::profile::Profile;
 
 /// The distance factor at the edge of sight.
 const FAR_FACTOR: f32 = 0.25;
 /// A target is first seen only through a gap this wide, so seams between walls give nothing away.
-const LEAST_GAP: f32 = 0.03;
+const MIN_GAP: f32 = 0.03;
 
 /// Through volumes that let less sight than this through, nothing is seen.
-const LEAST_CLARITY: f32 = 0.05;
+const MIN_CLARITY: f32 = 0.05;
 /// Within the proximity range, it is never darker than this.
 const CLOSE_LIGHT: f32 = 0.25;
 
-/// The exposure of a target that an actor is sure of is measured at one look in this many.
+/// The exposure of a target that an agent is sure of is measured at one look in this many.
 const FULL_LOOK_EVERY: u8 = 8;
 
-/// Where an actor looks from.
+/// Where an agent looks from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Eye {
     /// In the world.
@@ -39,7 +39,7 @@ impl Default for Eye {
 
 /// Why a target is or is not seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Reason {
+pub enum SightReason {
     /// It is seen.
     Visible,
     /// It is too far away.
@@ -54,9 +54,9 @@ pub enum Reason {
     TooDark,
     /// Its visibility, or the peripheral factor where it stands, is zero.
     Invisible,
-    /// The actor does not look for its faction.
+    /// The agent does not look for its faction.
     NotHostile,
-    /// The actor's sight is off.
+    /// The agent's sight is off.
     SightDisabled,
     /// It is not a target in this world.
     #[default]
@@ -69,7 +69,7 @@ pub enum Reason {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sighting {
     /// Why it is or is not seen.
-    pub reason: Reason,
+    pub reason: SightReason,
     /// Something that blocked a ray.
     pub blocker: Option<ObjectId>,
     /// From the eye to the middle of the target.
@@ -141,7 +141,7 @@ impl<'a> View<'a> {
     }
 
     /// How fast a plain target at a point, with this light on it and nothing in the way, would be detected.
-    pub fn keenness(&self, point: Vec3, light: f32) -> f32 {
+    pub fn detection_factor(&self, point: Vec3, light: f32) -> f32 {
         let distance = point.distance(self.eye.position);
         let close = distance <= self.profile.proximity_range;
         if !close && (distance > self.profile.sight_range || !self.is_inside(point, self.cos_width, self.cos_height)) {
@@ -166,27 +166,27 @@ impl<'a> View<'a> {
         1.0 - (1.0 - FAR_FACTOR) * (distance / self.profile.sight_range).min(1.0)
     }
 
-    /// All that can be told without rays. [`Reason::NotLookedYet`] means that rays must decide.
+    /// All that can be told without rays. [`SightReason::NotLookedYet`] means that rays must decide.
     pub fn appraise(&self, target: &Target, already_seen: bool, volumes: &Volumes) -> Sighting {
         let profile = self.profile;
         let centre = target.centre();
         let distance = centre.distance(self.eye.position);
-        let points = || target.points.iter().map(|&offset| target.stride.position + offset);
+        let points = || target.points.iter().map(|&offset| target.position() + offset);
         let close = points().any(|point| point.distance(self.eye.position) <= profile.proximity_range);
         let in_view = points().enumerate().fold(0, |bits, (index, point)| {
             bits | u16::from(close || self.is_inside(point, self.cos_width, self.cos_height)) << index
         });
         let angle_factor = self.angle_factor(centre);
-        let (light, visibility) = (self.usable_light(target.presence.light(), close), target.presence.visibility);
+        let (light, visibility) = (self.usable_light(target.config.light(), close), target.config.visibility);
         let clarity = if in_view == 0 { 1.0 } else { volumes.clarity(self.eye.position, centre) };
         let range = if already_seen { profile.lose_sight_range } else { profile.sight_range };
         let reason = match () {
-            () if distance > range && !close => Reason::OutOfRange,
-            () if in_view == 0 => Reason::OutsideCone,
-            () if light <= 0.0 => Reason::TooDark,
-            () if clarity < LEAST_CLARITY => Reason::Obscured,
-            () if visibility * angle_factor <= 0.0 => Reason::Invisible,
-            () => Reason::NotLookedYet,
+            () if distance > range && !close => SightReason::OutOfRange,
+            () if in_view == 0 => SightReason::OutsideCone,
+            () if light <= 0.0 => SightReason::TooDark,
+            () if clarity < MIN_CLARITY => SightReason::Obscured,
+            () if visibility * angle_factor <= 0.0 => SightReason::Invisible,
+            () => SightReason::NotLookedYet,
         };
         Sighting {
             reason,
@@ -202,12 +202,12 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Settles an appraisal with rays. `cast` returns what lies between two points.
+    /// Completes an appraisal with rays. `cast` returns what lies between two points.
     ///
     /// Most targets cost a single ray. One that was hidden at the `last` look gets it at each of its
-    /// points in turn, until one gets through. For one that the actor `is_sure` of, it only confirms
+    /// points in turn, until one gets through. For one that the agent `is_sure` of, it only confirms
     /// the last look, since no more exposure could raise the meter.
-    pub fn settle(
+    pub fn cast_rays(
         &self,
         sighting: &mut Sighting,
         target: &Target,
@@ -216,10 +216,10 @@ impl<'a> View<'a> {
         mut cast: impl FnMut(Vec3, Vec3) -> Option<ObjectId>,
     ) {
         let last_reason = last.map(|last| last.reason);
-        let beside = (self.right + self.eye.up) * LEAST_GAP;
-        let (mut blocker, mut needs_gap) = (None, last_reason != Some(Reason::Visible));
+        let beside = (self.right + self.eye.up) * MIN_GAP;
+        let (mut blocker, mut needs_gap) = (None, last_reason != Some(SightReason::Visible));
         let mut is_clear = |offset: Vec3| {
-            let (from, to) = (self.eye.position, target.stride.position + offset);
+            let (from, to) = (self.eye.position, target.position() + offset);
             let hit = cast(from, to).or_else(|| needs_gap.then(|| cast(from + beside, to + beside))?);
             blocker = blocker.or(hit);
             needs_gap &= hit.is_some();
@@ -240,12 +240,14 @@ impl<'a> View<'a> {
         };
         let (seen, sum) = points(bits).fold((0, Vec3::ZERO), |(count, sum), (_, &offset)| (count + 1, sum + offset));
 
-        let s = sighting;
-        (s.seen, s.looks, s.blocker) = (bits, looks, blocker);
-        s.seen_at = if seen > 0 { target.stride.position + sum / seen as f32 } else { Vec3::ZERO };
-        s.reason = if seen > 0 { Reason::Visible } else { Reason::Occluded };
-        s.exposure = seen as f32 / target.points.len() as f32;
-        s.rate = s.exposure * s.light * s.visibility * s.angle_factor * s.distance_factor * s.clarity * s.wariness
+        sighting.seen = bits;
+        sighting.looks = looks;
+        sighting.blocker = blocker;
+        sighting.seen_at = if seen > 0 { target.position() + sum / seen as f32 } else { Vec3::ZERO };
+        sighting.reason = if seen > 0 { SightReason::Visible } else { SightReason::Occluded };
+        sighting.exposure = seen as f32 / target.points.len() as f32;
+        let Sighting { exposure, light, visibility, angle_factor, distance_factor, clarity, wariness, .. } = *sighting;
+        sighting.rate = exposure * light * visibility * angle_factor * distance_factor * clarity * wariness
             / self.profile.detection_time;
     }
 }
@@ -258,7 +260,7 @@ crate::save::persist! {
     }
 }
 
-crate::save::persist_enum!(Reason {
+crate::save::persist_enum!(SightReason {
     0 Visible,
     1 OutOfRange,
     2 OutsideCone,

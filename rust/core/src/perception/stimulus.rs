@@ -1,11 +1,11 @@
-//! What the senses hand to the rest of an actor.
+//! What the senses hand to the rest of an agent.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::numbered::numbered;
-use crate::rules::NoiseKind;
-use crate::{Name, ObjectId};
+use crate::base::{Name, ObjectId};
+use crate::config::NoiseKind;
+use crate::save::numbered;
 
 numbered! {
     /// A way of noticing.

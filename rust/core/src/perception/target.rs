@@ -2,10 +2,9 @@
 
 use glam::Vec3;
 
-use crate::body::Figure;
-use crate::geometry::flat;
-use crate::numbered::numbered;
-use crate::{Name, ObjectId};
+use crate::base::geometry::flat;
+use crate::base::{BodyShape, Name, ObjectId};
+use crate::save::numbered;
 
 numbered! {
     /// Where a target's light level comes from.
@@ -20,15 +19,15 @@ numbered! {
 }
 
 /// The most points on one target that sight tests.
-pub const MOST_SAMPLE_POINTS: usize = 16;
+pub const MAX_SAMPLE_POINTS: usize = 16;
 pub(crate) const DEFAULT_FACTION: &str = "player";
-const STRIDE_TIME: f32 = 0.45;
+const FOOTSTEP_INTERVAL: f32 = 0.45;
 /// A jump faster than this is a teleport, which says nothing of where the target is heading.
-const FASTEST: f32 = 100.0;
+const MAX_SPEED: f32 = 100.0;
 
 /// How a game has set a target up.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Presence {
+pub struct TargetConfig {
     /// The side that it is on.
     pub faction: Name,
     /// Multiplies how fast it is detected.
@@ -49,7 +48,7 @@ pub struct Presence {
     pub attack_tokens: u32,
 }
 
-impl Default for Presence {
+impl Default for TargetConfig {
     fn default() -> Self {
         Self {
             faction: DEFAULT_FACTION.into(),
@@ -65,7 +64,7 @@ impl Default for Presence {
     }
 }
 
-impl Presence {
+impl TargetConfig {
     /// Also the limit for an attacker that is no target.
     pub(crate) const ATTACK_TOKENS: u32 = 2;
 
@@ -85,23 +84,22 @@ pub struct Target {
     /// The body.
     pub id: ObjectId,
     /// How it is set up.
-    pub presence: Presence,
+    pub config: TargetConfig,
     /// Its size.
-    pub figure: Figure,
-    /// The points that sight tests, as offsets from `position`; from 1 to [`MOST_SAMPLE_POINTS`].
+    pub shape: BodyShape,
+    /// The points that sight tests, as offsets from `position`; from 1 to [`MAX_SAMPLE_POINTS`].
     pub points: Vec<Vec3>,
-    /// The faction in force. See [`Self::follow_agent`].
-    pub(crate) faction: Name,
-    /// Whether it is the body of a disabled agent, which nobody fights.
-    pub(crate) is_down: bool,
-    pub(crate) stride: Stride,
+    faction: Name,
+    is_down: bool,
+    motion: TargetMotion,
 }
 
 /// How a target is moving.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stride {
-    pub position: Vec3,
-    pub velocity: Vec3,
+pub(crate) struct TargetMotion {
+    position: Vec3,
+    velocity: Vec3,
+    /// Where the current footstep began, and for how many seconds it has lasted.
     start: Vec3,
     time: f32,
 }
@@ -109,15 +107,15 @@ pub(crate) struct Stride {
 impl Target {
     /// A standing human.
     pub fn new(id: ObjectId, position: Vec3) -> Self {
-        let figure = Figure::default();
+        let shape = BodyShape::default();
         Self {
             id,
-            presence: Presence::default(),
+            config: TargetConfig::default(),
             faction: DEFAULT_FACTION.into(),
             is_down: false,
-            figure,
-            points: figure.sample_points().into(),
-            stride: Stride { position, velocity: Vec3::ZERO, start: position, time: 0.0 },
+            shape,
+            points: shape.sample_points().into(),
+            motion: TargetMotion { position, velocity: Vec3::ZERO, start: position, time: 0.0 },
         }
     }
 
@@ -126,45 +124,72 @@ impl Target {
     /// The body is on the agent's side unless its target names another than the default, so that
     /// making guards into targets does not set them on each other. A player whose agent is only for
     /// cut-scenes is never down.
-    pub(crate) fn follow_agent(&mut self, agent: Option<(&Name, bool)>) {
-        let own = &self.presence.faction;
+    pub(crate) fn follow_agent(&mut self, agent: Option<(&Name, bool)>, is_dead: bool) {
+        let own = &self.config.faction;
         let faction = agent.filter(|_| &**own == DEFAULT_FACTION).map_or(own, |(faction, _)| faction);
-        self.is_down = agent.is_some_and(|(_, is_disabled)| is_disabled) && &**faction != DEFAULT_FACTION;
+        self.is_down = is_dead || (agent.is_some_and(|(_, is_disabled)| is_disabled) && &**faction != DEFAULT_FACTION);
         if self.faction != *faction {
             self.faction = faction.clone();
         }
     }
 
+    /// The faction in force. See [`Self::follow_agent`].
+    pub(crate) fn faction(&self) -> &Name {
+        &self.faction
+    }
+
+    /// Whether it is dead or the body of a disabled agent, so that nobody fights it.
+    pub(crate) fn is_down(&self) -> bool {
+        self.is_down
+    }
+
+    pub(crate) fn position(&self) -> Vec3 {
+        self.motion.position
+    }
+
+    pub(crate) fn velocity(&self) -> Vec3 {
+        self.motion.velocity
+    }
+
+    pub(crate) fn motion(&self) -> TargetMotion {
+        self.motion
+    }
+
+    pub(crate) fn restore_motion(&mut self, motion: TargetMotion) {
+        self.motion = motion;
+    }
+
     pub(crate) fn centre(&self) -> Vec3 {
-        self.stride.position + self.points.iter().sum::<Vec3>() / self.points.len() as f32
+        self.motion.position + self.points.iter().sum::<Vec3>() / self.points.len() as f32
     }
 
     /// Follows the body to its new position. Returns the kind of footstep that it made, if any.
     pub(crate) fn move_to(&mut self, position: Vec3, delta: f32) -> Option<&'static str> {
-        let velocity = (position - self.stride.position) / delta;
-        self.stride.position = position;
-        if velocity.length_squared() > FASTEST * FASTEST {
-            (self.stride.velocity, self.stride.start) = (Vec3::ZERO, position);
+        let velocity = (position - self.motion.position) / delta;
+        self.motion.position = position;
+        if velocity.length_squared() > MAX_SPEED * MAX_SPEED {
+            self.motion.velocity = Vec3::ZERO;
+            self.motion.start = position;
         } else {
             // Smoothed, because a body moved in drawn frames stands still in some physics ticks.
-            self.stride.velocity = self.stride.velocity.lerp(velocity, (delta * 15.0).min(1.0));
+            self.motion.velocity = self.motion.velocity.lerp(velocity, (delta * 15.0).min(1.0));
         }
 
-        self.stride.time += delta;
-        if self.stride.time < STRIDE_TIME {
+        self.motion.time += delta;
+        if self.motion.time < FOOTSTEP_INTERVAL {
             return None;
         }
-        let stride = position - std::mem::replace(&mut self.stride.start, position);
-        let speed = flat(stride).length() / std::mem::take(&mut self.stride.time);
-        match &self.presence {
-            presence if !presence.footsteps_enabled || speed == 0.0 => None,
-            presence if speed >= presence.run_noise_speed => Some("run"),
-            presence if speed >= presence.walk_noise_speed => Some("walk"),
+        let stride = position - std::mem::replace(&mut self.motion.start, position);
+        let speed = flat(stride).length() / std::mem::take(&mut self.motion.time);
+        match &self.config {
+            config if !config.footsteps_enabled || speed == 0.0 => None,
+            config if speed >= config.run_noise_speed => Some("run"),
+            config if speed >= config.walk_noise_speed => Some("walk"),
             _ => None,
         }
     }
 }
 
 crate::save::persist! {
-    Stride as TargetMotion { position, velocity, start, time }
+    TargetMotion as TargetMotion { position, velocity, start, time }
 }

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use super::Curve;
-use crate::Name;
+use crate::base::Name;
+use crate::behavior::Operand;
+use crate::behavior::tree::ScriptNode;
 use crate::blackboard::Key;
-use crate::numbered::numbered;
-use crate::tree::{External, Operand};
+use crate::save::numbered;
 
 /// The most places that one query may make.
-pub const MOST_SAMPLES: usize = 10_000;
+pub const MAX_SAMPLES: usize = 10_000;
 
 numbered! {
     /// A place that a query is about.
@@ -90,7 +91,7 @@ pub(crate) enum Measure {
     },
     Light,
     PathLength,
-    Script(Arc<External>),
+    Script(Arc<ScriptNode>),
 }
 
 impl Measure {

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::{Found, MOST_SAMPLES, Pattern, Spot, Survey};
-use crate::geometry::{bearing, turned};
-use crate::random::Random;
+use super::{Found, MAX_SAMPLES, Pattern, Spot, Survey};
+use crate::base::Random;
+use crate::base::geometry::{bearing, turned};
 
 impl Pattern {
     /// About how many places it makes.
@@ -32,7 +32,7 @@ impl Pattern {
         survey: &mut Survey,
         random: &mut Random,
     ) -> Option<Vec<Found>> {
-        if self.count(radius) > MOST_SAMPLES as f32 {
+        if self.count(radius) > MAX_SAMPLES as f32 {
             return None;
         }
         let mut places = Vec::with_capacity(self.count(radius) as usize);
@@ -57,12 +57,12 @@ impl Pattern {
             Self::Random { count } => {
                 survey.random_places(centre.ground, radius, count, random, |position| add(position, None));
             }
-            Self::Group(ref group) => survey.world.members(group, &mut |object, position| {
+            Self::Group(ref group) => survey.world.group_members(group, &mut |object, position| {
                 if position.distance(centre.ground) <= radius && Some(object) != survey.own.body {
                     add(position, Some(object));
                 }
             }),
         }
-        (places.len() <= MOST_SAMPLES).then_some(places)
+        (places.len() <= MAX_SAMPLES).then_some(places)
     }
 }

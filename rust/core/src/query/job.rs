@@ -6,15 +6,18 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::definition::Mode;
 use super::measure::REACH;
-use super::{Ballot, Found, Measure, Mode, Pattern, Query, Spot, Survey};
+use super::{Ballot, Found, Measure, Pattern, Query, Spot, Survey};
+use crate::base::Random;
+use crate::base::geometry::flat_distance;
+use crate::behavior::Operand;
+use crate::behavior::tree::ScriptNode;
 use crate::blackboard::Key;
-use crate::geometry::flat_distance;
-use crate::random::Random;
-use crate::tree::{External, Operand};
+use crate::save::{Persist, Reader, Writer, schema};
 
 /// A random pick is made from at most this many of the near-best.
-const MOST_FINALISTS: usize = 8;
+const MAX_FINALISTS: usize = 8;
 /// A script test is run for at most this many places in a tick.
 const SCRIPT_BATCH: usize = 64;
 /// Making this many places costs as much as putting one on the ground.
@@ -23,7 +26,7 @@ const PLACES_PER_SAMPLE: u32 = 8;
 /// What a turn of work has come to.
 pub(crate) enum Progress {
     Unfinished,
-    NeedsScript(Arc<External>, Vec<Vec3>),
+    NeedsScript(Arc<ScriptNode>, Vec<Vec3>),
     Done(Vec<Found>),
     TooManySamples,
 }
@@ -61,7 +64,6 @@ impl Eq for Candidate {}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
-    /// A placeholder, from a load until it is reattached.
     query: Arc<Query>,
     random: Random,
     /// The generator's contexts and radius, until it has run.
@@ -76,13 +78,33 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    /// Gives a saved job its query. Returns false if it cannot be the same one.
-    pub fn reattach(&mut self, query: Arc<Query>) -> bool {
+    pub fn save(&self, writer: &mut Writer) -> schema::QueryJob {
+        let Self { random, source, settings, open, scripting, finalists, query: _, ballot: _ } = self;
+        schema::QueryJob {
+            random: random.save(writer),
+            source: source.save(writer),
+            settings: settings.save(writer),
+            open: open.save(writer),
+            scripting: scripting.save(writer),
+            finalists: finalists.save(writer),
+        }
+    }
+
+    /// None if the saved job is not one of this query, or was waiting for a script.
+    pub fn load(saved: &schema::QueryJob, query: Arc<Query>, reader: &Reader) -> Option<Self> {
         let tests = query.tests.len();
-        self.query = query;
-        self.settings.len() == tests
-            && self.scripting.is_empty()
-            && self.open.iter().all(|it| it.passed <= tests && (it.is_admitted || it.passed == 0))
+        let job = Self {
+            query,
+            random: Persist::load(&saved.random, reader)?,
+            source: Persist::load(&saved.source, reader)?,
+            settings: Persist::load(&saved.settings, reader)?,
+            open: Persist::load(&saved.open, reader)?,
+            scripting: Vec::new(),
+            finalists: Persist::load(&saved.finalists, reader)?,
+            ballot: None,
+        };
+        let fits = |it: &Candidate| it.passed <= tests && (it.is_admitted || it.passed == 0);
+        (job.settings.len() == tests && saved.scripting.is_empty() && job.open.iter().all(fits)).then_some(job)
     }
 
     /// Takes the contexts and parameters as they are now. None if a context is not known.
@@ -215,7 +237,7 @@ impl Job {
             Mode::Best => false,
             Mode::All => true,
             Mode::NearBest => {
-                self.finalists.len() < MOST_FINALISTS && candidate.place.score >= best.score - self.query.tolerance
+                self.finalists.len() < MAX_FINALISTS && candidate.place.score >= best.score - self.query.tolerance
             }
         })
     }
@@ -249,7 +271,6 @@ impl Job {
 }
 
 crate::save::persist! {
-    Job as QueryJob { random, source, settings, open, scripting, finalists }
-        - unsaved { query = crate::compile::any_stock_query(), ballot }
+
     Candidate as QueryCandidate { place, is_admitted, passed, lot }
 }

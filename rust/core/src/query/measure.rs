@@ -3,14 +3,13 @@
 use glam::Vec3;
 
 use super::Measure;
-use crate::ObjectId;
-use crate::geometry::{bearing, flat_distance, ground_distance};
-use crate::movement::ground_at;
-use crate::navmesh::{Corner, Location, NavMesh, Scratch};
-use crate::random::Random;
-use crate::surroundings::{ActorKey, Surroundings};
-use crate::volume::Volumes;
-use crate::waypoints::{Network, Traveller, Ways};
+use crate::base::geometry::{bearing, flat_distance, ground_distance};
+use crate::base::{AgentKey, ObjectId, Random};
+use crate::nav::graph::{Traveller, WaypointGraph, Ways};
+use crate::nav::ground_at;
+use crate::nav::mesh::{Corner, Location, NavMesh, Scratch};
+use crate::perception::Volumes;
+use crate::world_queries::WorldQueries;
 
 /// A place further than this from the mesh, in plan or in height, is not on it.
 pub(super) const REACH: [f32; 2] = [1.0, 2.5];
@@ -18,7 +17,7 @@ pub(super) const REACH: [f32; 2] = [1.0, 2.5];
 const RAY_COST: u32 = 3;
 const PATH_COST: u32 = 6;
 
-/// A context, as the actor knows it.
+/// A context, as the agent knows it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spot {
     pub ground: Vec3,
@@ -26,12 +25,12 @@ pub(crate) struct Spot {
     pub body: Option<ObjectId>,
 }
 
-/// The world as one actor's query sees it, in one tick.
+/// The world as one agent's query sees it, in one tick.
 pub(crate) struct Survey<'a> {
-    pub world: &'a mut dyn Surroundings,
+    pub world: &'a mut dyn WorldQueries,
     pub mesh: Option<&'a NavMesh>,
     /// In place of the mesh.
-    pub ways: Option<(&'a Network, Traveller)>,
+    pub ways: Option<(&'a WaypointGraph, Traveller)>,
     pub up: Vec3,
     pub volumes: &'a Volumes,
     pub scratch: &'a mut Scratch,
@@ -40,7 +39,7 @@ pub(crate) struct Survey<'a> {
     pub room: &'a dyn Fn(Vec3, f32) -> f32,
     /// Whether someone else has claimed a place, or one within this of it.
     pub is_claimed: &'a dyn Fn(Vec3, f32) -> bool,
-    pub actor: ActorKey,
+    pub agent: AgentKey,
     pub own: Spot,
     pub heading: Vec3,
     /// How far to either side of a place some of the body may be, once it has gone there.
@@ -55,7 +54,7 @@ pub(crate) struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    /// Asks the actor's network, if it has one.
+    /// Asks the agent's network, if it has one.
     fn on_ways<R>(&mut self, ask: impl FnOnce(&mut Ways) -> R) -> Option<R> {
         let (network, who) = self.ways?;
         let mut ways = Ways::new(network, who, self.world);
@@ -100,7 +99,7 @@ impl Survey<'_> {
         }
         match self.mesh.and_then(|mesh| Some((mesh, ground_at(mesh, centre, self.layers)?))) {
             Some((mesh, from)) => {
-                let mut share = || random.share();
+                let mut share = || random.fraction();
                 let drawn = mesh.random_reachable_points(self.scratch, from, radius, self.layers, &mut share);
                 drawn.take(count as usize).for_each(|at| add(at.point - Vec3::Y * self.lift));
             }
@@ -171,7 +170,7 @@ impl Survey<'_> {
             (self.work, self.rays) = (self.work + RAY_COST, self.rays + 1);
             // A ray that starts inside a wall misses it, so one that looks for cover ends at the place.
             let [from, to] = if is_wanted { [from, context.eye] } else { [context.eye, from] };
-            self.world.obstacle(self.actor, target, from, to, self.occlusion_mask).is_none() == is_wanted
+            self.world.obstacle(self.agent, target, from, to, self.occlusion_mask).is_none() == is_wanted
         })
     }
 }

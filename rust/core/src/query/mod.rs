@@ -3,24 +3,26 @@
 //! Tests run cheapest first, and always on the place that could still score highest. So a query for
 //! the best place casts rays and finds paths for few of its samples.
 
+mod compile;
 mod curve;
 mod definition;
 mod generate;
 mod job;
 mod measure;
 
-use crate::save::{Persist, Reader, Writer, schema};
 use std::sync::Arc;
 
+pub(crate) use compile::compile_query;
 pub use curve::Curve;
-pub use definition::{Context, MOST_SAMPLES, Mode, Purpose, Query};
-pub(crate) use definition::{Generator, Measure, Pattern, Test};
+pub use definition::{Context, MAX_SAMPLES, Mode, Purpose, Query};
+pub(crate) use definition::{Measure, Pattern};
 use glam::Vec3;
 pub(crate) use job::{Job, Progress};
 pub(crate) use measure::{Spot, Survey};
 
-use crate::ObjectId;
-use crate::tree::External;
+use crate::base::ObjectId;
+use crate::behavior::tree::ScriptNode;
+use crate::save::{Persist, Reader, Writer, schema};
 
 /// A place that has passed a query.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,9 +35,9 @@ pub struct Found {
     pub object: Option<ObjectId>,
 }
 
-/// Where a query that an actor has asked stands.
+/// Where a query that an agent has asked stands.
 #[derive(Clone, Debug)]
-pub enum Stage {
+pub enum QueryStage {
     /// No simulation has taken it up.
     New,
     /// It is being worked on.
@@ -43,26 +45,9 @@ pub enum Stage {
     /// Best first.
     Done(Vec<Found>),
     /// The engine must run this script test at these places.
-    Scripting(Arc<External>, Vec<Vec3>),
+    Scripting(Arc<ScriptNode>, Vec<Vec3>),
     /// The script has given these values. NaN rules a place out.
     Scripted(Vec<f32>),
-}
-
-/// A query that an actor has asked.
-#[derive(Clone, Debug)]
-pub(crate) struct Inquiry {
-    pub number: u32,
-    /// None only while it is being loaded.
-    pub query: Option<Arc<Query>>,
-    /// Whether a task waits for it, rather than the game.
-    pub is_for_task: bool,
-    pub stage: Stage,
-}
-
-impl Inquiry {
-    pub fn is_being_answered(&self) -> bool {
-        matches!(self.stage, Stage::Running)
-    }
 }
 
 /// How a query's places fared.
@@ -77,12 +62,10 @@ pub struct Ballot {
 }
 
 crate::save::persist! {
-    Inquiry as QueryRequest { number, is_for_task, stage }
-        - unsaved { query }
     Found as QueryResult { position, score, object }
 }
 
-impl Persist for Stage {
+impl Persist for QueryStage {
     type Saved = schema::QueryStage;
 
     fn save(&self, writer: &mut Writer) -> Self::Saved {

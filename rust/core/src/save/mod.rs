@@ -5,12 +5,14 @@
 
 mod audit;
 mod migration;
+mod numbered;
 mod persist;
 mod record;
 pub mod schema;
 mod v1;
 
-pub(crate) use persist::{Persist, WorldTime, persist, persist_enum};
+pub(crate) use numbered::numbered;
+pub(crate) use persist::{Persist, PersistInBrain, WorldTime, persist, persist_enum, persist_in_brain};
 pub use persist::{Reader, Writer};
 pub(crate) use record::or_default;
 use schema::Save;

@@ -5,10 +5,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::schema::{AgentId, Object, Vector};
-use crate::blackboard::Foreign;
-use crate::surroundings::ActorKey;
-use crate::{Name, ObjectId};
+use super::schema::{AgentId, Brain, Object, RandomStream, Vector};
+use crate::base::{AgentKey, Foreign, Name, ObjectId, Pose, Random};
 
 /// Numbers the objects and engine values in a save, which mean nothing in another process.
 #[derive(Debug, Default)]
@@ -27,7 +25,7 @@ pub struct Writer {
 pub struct Reader {
     objects: Vec<ObjectId>,
     values: Vec<Foreign>,
-    pub(crate) agents: HashMap<AgentId, ActorKey>,
+    pub(crate) agents: HashMap<AgentId, AgentKey>,
     /// How far the world's clock is ahead of the save's.
     pub(crate) time_offset: f64,
     /// Keeps the numbers of loaded searches apart from those that are under way.
@@ -81,6 +79,41 @@ macro_rules! persist {
     )+};
 }
 pub(crate) use persist;
+
+/// A component whose fields are saved in different places of an agent's record.
+pub(crate) trait PersistInBrain: Sized {
+    fn save_into(&self, brain: &mut Brain, writer: &mut Writer);
+
+    /// None if the data is not what `save_into` could have made.
+    fn load_from(brain: &Brain, reader: &Reader) -> Option<Self>;
+}
+
+/// Implements [`PersistInBrain`]: each field is followed by its place in the record. Every field must be listed.
+///
+/// `parts` are components themselves, and `unsaved` fields load as their defaults.
+macro_rules! persist_in_brain {
+    ($(
+        $name:ident { $($field:ident => $($place:ident).+),* $(,)? }
+        $(+ parts { $($part:ident),+ })?
+        $(- unsaved { $($unsaved:ident $(= $value:expr)?),+ })?
+    )+) => {$(
+        impl $crate::save::PersistInBrain for $name {
+            fn save_into(&self, brain: &mut $crate::save::schema::Brain, writer: &mut $crate::save::Writer) {
+                $(brain.$($place).+ = $crate::save::Persist::save(&self.$field, writer);)*
+                $($($crate::save::PersistInBrain::save_into(&self.$part, brain, writer);)+)?
+            }
+
+            fn load_from(brain: &$crate::save::schema::Brain, reader: &$crate::save::Reader) -> Option<Self> {
+                Some(Self {
+                    $($field: $crate::save::Persist::load(&brain.$($place).+, reader)?,)*
+                    $($($part: $crate::save::PersistInBrain::load_from(brain, reader)?,)+)?
+                    $($($unsaved: $crate::save::or_default!($($value)?),)+)?
+                })
+            }
+        }
+    )+};
+}
+pub(crate) use persist_in_brain;
 
 /// Maps an enum's values to the numbers that a save has for them. Never change a released number.
 macro_rules! persist_enum {
@@ -150,6 +183,22 @@ persist_values! {
     Name as String: ToString::to_string, |text| text.as_str().into();
 }
 
+persist! {
+    Pose as Pose { position, heading, settled }
+}
+
+impl Persist for Random {
+    type Saved = RandomStream;
+
+    fn save(&self, _: &mut Writer) -> RandomStream {
+        self.to_numbers()
+    }
+
+    fn load(saved: &RandomStream, _: &Reader) -> Option<Self> {
+        Self::from_numbers(*saved)
+    }
+}
+
 impl Persist for ObjectId {
     type Saved = Object;
 
@@ -183,7 +232,7 @@ impl Persist for Foreign {
 }
 
 /// An agent that is not being loaded gets the null key.
-impl Persist for ActorKey {
+impl Persist for AgentKey {
     type Saved = AgentId;
 
     fn save(&self, _: &mut Writer) -> AgentId {

@@ -3,14 +3,14 @@
 //! Probability starts at the last known place and runs outward at the target's speed, mostly the way
 //! that it was heading. At each step some of it stops to hide. Looking at a cell takes it away.
 
-use crate::save::{Persist, Reader, Writer, schema};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::Vec3;
 
-use crate::geometry::flat;
-use crate::navmesh::Cell;
+use crate::base::geometry::flat;
+use crate::nav::mesh::Cell;
+use crate::save::{Persist, Reader, Writer, schema};
 
 /// The share of what has stopped that creeps on to the next cells at each step.
 const CREEP: f32 = 0.02;

@@ -4,19 +4,16 @@
 
 mod map;
 
-use crate::save::{Persist, Reader, Writer, schema};
 use glam::Vec3;
 pub(crate) use map::Map;
 
-use crate::ObjectId;
-use crate::Squad;
-use crate::geometry::bearing;
-use crate::numbered::numbered;
-use crate::surroundings::ActorKey;
+use crate::base::geometry::bearing;
+use crate::base::{AgentKey, ObjectId, Squad};
+use crate::save::{Persist, Reader, Writer, numbered, schema};
 
 numbered! {
     /// A guard's part in a search, or in checking on a noise.
-    Role {
+    SearchRole {
         /// It has none.
         None,
         /// It goes and looks.
@@ -30,17 +27,17 @@ numbered! {
 
 /// The least width of a cell, and how many there are at most from the centre to the rim.
 const CELL: f32 = 1.5;
-const MOST_RINGS: f32 = 16.0;
+const MAX_RINGS: f32 = 16.0;
 /// A target that was last seen going slower than this is taken to have run off all the same.
-const LEAST_SPEED: f32 = 3.0;
+const MIN_SPEED: f32 = 3.0;
 /// Nobody is spared for an exit until this many search.
-const LEAST_SEARCHERS: usize = 3;
+const MIN_SEARCHERS: usize = 3;
 /// Any more in one area only get in each other's way.
-const MOST_SEARCHERS: usize = 5;
+const MAX_SEARCHERS: usize = 5;
 /// A goal is given up once this share of its promise is left.
 const SPENT: f32 = 0.25;
 /// A searcher walks this far before it changes its mind, or on open ground it would only spin round.
-const LEAST_LEG: f32 = 2.0;
+const MIN_LEG: f32 = 2.0;
 /// Ground this near to another's goal is left to that other.
 const ELBOW_ROOM: f32 = 12.0;
 /// What any goal costs, in metres, besides the walk. With less, searchers pick at scraps that are near.
@@ -68,17 +65,17 @@ pub(crate) struct Lead {
 
 impl Lead {
     fn speed(&self) -> f32 {
-        self.velocity.length().clamp(LEAST_SPEED, 10.0)
+        self.velocity.length().clamp(MIN_SPEED, 10.0)
     }
 
     pub fn cell_size(&self) -> f32 {
-        CELL.max(self.radius / MOST_RINGS)
+        CELL.max(self.radius / MAX_RINGS)
     }
 }
 
 /// What a search has a member do.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Order {
+pub(crate) struct SearchOrder {
     /// None is to stay.
     pub goal: Option<Vec3>,
     /// What to look toward once there.
@@ -87,9 +84,9 @@ pub(crate) struct Order {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Member {
-    pub key: ActorKey,
+    pub key: AgentKey,
     pub can_move: bool,
-    pub role: Role,
+    pub role: SearchRole,
     /// A cell, and the promise below which it is no longer worth the walk.
     goal: Option<(usize, f32)>,
     /// Where it was when it was given that goal.
@@ -142,7 +139,7 @@ impl Search {
             trail,
             spread_until: seen_at,
         };
-        search.spread_until = seen_at.max(now - 2.0 * f64::from(MOST_RINGS) * search.step_time());
+        search.spread_until = seen_at.max(now - 2.0 * f64::from(MAX_RINGS) * search.step_time());
         search
     }
 
@@ -170,11 +167,11 @@ impl Search {
         false
     }
 
-    pub fn join(&mut self, key: ActorKey, can_move: bool, now: f64) {
+    pub fn join(&mut self, key: AgentKey, can_move: bool, now: f64) {
         self.members.push(Member {
             key,
             can_move,
-            role: Role::None,
+            role: SearchRole::None,
             goal: None,
             set_out_from: Vec3::ZERO,
             next_look: now,
@@ -183,32 +180,32 @@ impl Search {
     }
 
     /// A member's new order, if it needs one. `is_idle` is whether it has done the last.
-    pub fn direct(&mut self, index: usize, feet: Vec3, heading: Vec3, is_idle: bool) -> Option<Order> {
+    pub fn direct(&mut self, index: usize, feet: Vec3, heading: Vec3, is_idle: bool) -> Option<SearchOrder> {
         let (member, centre) = (self.members[index], Some(self.lead.centre));
         let count = |role| self.members.iter().filter(|other| other.role == role && other.key != member.key).count();
         let is_held = |&exit: &usize| {
             self.members
                 .iter()
-                .any(|other| other.role == Role::ExitGuard && other.goal.is_some_and(|goal| goal.0 == exit))
+                .any(|other| other.role == SearchRole::ExitGuard && other.goal.is_some_and(|goal| goal.0 == exit))
         };
         let exit = self.exits.iter().copied().find(|exit| !is_held(exit));
-        let searchers = count(Role::Searcher);
+        let searchers = count(SearchRole::Searcher);
         let role = match (member.role, searchers) {
-            _ if !member.can_move => Role::Watcher,
+            _ if !member.can_move => SearchRole::Watcher,
             // From then on, every second guard holds an exit.
-            (Role::None, searchers)
-                if exit.is_some() && searchers >= (count(Role::ExitGuard) + LEAST_SEARCHERS).min(MOST_SEARCHERS) =>
+            (SearchRole::None, searchers)
+                if exit.is_some() && searchers >= (count(SearchRole::ExitGuard) + MIN_SEARCHERS).min(MAX_SEARCHERS) =>
             {
-                Role::ExitGuard
+                SearchRole::ExitGuard
             }
-            (Role::None | Role::Watcher, searchers) if searchers >= MOST_SEARCHERS => Role::Watcher,
-            (Role::ExitGuard, 1..) => Role::ExitGuard,
-            _ => Role::Searcher,
+            (SearchRole::None | SearchRole::Watcher, searchers) if searchers >= MAX_SEARCHERS => SearchRole::Watcher,
+            (SearchRole::ExitGuard, 1..) => SearchRole::ExitGuard,
+            _ => SearchRole::Searcher,
         };
         let is_new = std::mem::replace(&mut self.members[index].role, role) != role;
         let goal = match role {
-            Role::Searcher => {
-                let has_set_out = feet.distance(member.set_out_from) >= LEAST_LEG;
+            SearchRole::Searcher => {
+                let has_set_out = feet.distance(member.set_out_from) >= MIN_LEG;
                 let is_spent = member.goal.is_none_or(|(cell, least)| {
                     // A squad has the ground ahead in its map, and better things to do than walk it.
                     let is_relieved = self.pursuit == Some(cell) && searchers > 0;
@@ -220,12 +217,12 @@ impl Search {
                 }
                 (is_new || is_idle || is_spent).then(|| Some(self.next_goal(index, feet, heading)))?
             }
-            _ => is_new.then_some(exit.filter(|_| role == Role::ExitGuard).map(|cell| (cell, 0.0)))?,
+            _ => is_new.then_some(exit.filter(|_| role == SearchRole::ExitGuard).map(|cell| (cell, 0.0)))?,
         };
         (self.members[index].goal, self.members[index].set_out_from) = (goal, feet);
-        Some(Order {
+        Some(SearchOrder {
             goal: goal.map(|(cell, _)| self.map.cells[cell].position),
-            face: centre.filter(|_| role != Role::Searcher),
+            face: centre.filter(|_| role != SearchRole::Searcher),
         })
     }
 
@@ -248,7 +245,8 @@ impl Search {
     fn likeliest(&self, index: usize, feet: Vec3, heading: Vec3) -> usize {
         let distances = self.map.distances(self.map.nearest(feet));
         let mut prospects: Vec<f32> = (0..distances.len()).map(|cell| self.map.promise(cell)).collect();
-        let others = self.members.iter().enumerate().filter(|&(other, it)| other != index && it.role == Role::Searcher);
+        let others =
+            self.members.iter().enumerate().filter(|&(other, it)| other != index && it.role == SearchRole::Searcher);
         for (goal, _) in others.filter_map(|(_, member)| member.goal) {
             // By the walk, since a friend in the next room sees nothing of this one.
             for (prospect, distance) in prospects.iter_mut().zip(self.map.distances(goal)) {
@@ -281,7 +279,7 @@ crate::save::persist! {
     Lead as SearchLead { centre, radius, velocity, age }
     Member as Searcher { key, can_move, role, goal, set_out_from, cursor }
         + world_times { next_look }
-    Order as SearchOrder { goal, face }
+    SearchOrder as SearchOrder { goal, face }
 }
 
 impl Persist for Search {

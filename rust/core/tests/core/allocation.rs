@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use wary_core::movement::Map;
-use wary_core::navmesh::{Region, Scratch};
-use wary_core::rules::Rules;
-use wary_core::simulation::Output;
+use wary_core::config::Rules;
+use wary_core::nav::NavMap;
+use wary_core::nav::mesh::{Region, Scratch};
+use wary_core::sim::Output;
 
 use crate::allocator::ALLOCATIONS;
 use crate::levels::*;
@@ -33,7 +33,7 @@ fn a_mesh_built_on_another_thread_answers_warm_queries_without_allocating() {
 #[test]
 fn a_steady_tick_of_patrolling_and_fighting_guards_allocates_nothing() {
     let mut yard = Yard::new();
-    yard.terrain.map = Map::Copy(Arc::new(mesh([pillar_room(), room(0.0, 50.0, 10.0, 60.0)])));
+    yard.nav.map = NavMap::Copy(Arc::new(mesh([pillar_room(), room(0.0, 50.0, 10.0, 60.0)])));
     let stops = [at(1.0, 1.0), at(9.0, 9.0), at(9.0, 1.0), at(1.0, 9.0)];
     for index in 0..6 {
         yard.add_guard(at(1.0 + index as f32, 1.0), &stops);
@@ -44,9 +44,9 @@ fn a_steady_tick_of_patrolling_and_fighting_guards_allocates_nothing() {
     let mut minutes = |count: u32| {
         let (before, mut work) = (ALLOCATIONS.get(), (0, 0));
         for _ in 0..count * 3600 {
-            yard.simulation.step(1.0 / 60.0, &rules, &yard.terrain, &mut yard.ground, &mut output);
+            yard.simulation.step(1.0 / 60.0, &rules, &yard.nav, &mut yard.ground, &mut output);
             yard.ground.apply(&output);
-            output.announcers.iter().for_each(|&key| while yard.simulation.next_event(key).is_some() {});
+            output.with_events.iter().for_each(|&key| while yard.simulation.next_event(key).is_some() {});
             work = (work.0 + output.paths, work.1 + output.rays);
         }
         assert!(work.0 > 20 && work.1 > 1000, "{work:?}");

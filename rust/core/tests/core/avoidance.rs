@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 use proptest::prelude::*;
-use wary_core::avoidance::{Avoider, Mover, Neighbour};
-use wary_core::navmesh::{Link, NavMesh, Source};
+use wary_core::nav::avoidance::{Avoider, Mover, Neighbour};
+use wary_core::nav::mesh::{Link, NavMesh, Source};
 
 use crate::crowd::{RADIUS, passage, run};
 use crate::levels::{at, mesh, repeatable, room, source};

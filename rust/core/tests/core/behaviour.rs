@@ -2,7 +2,8 @@
 
 use glam::{Vec3, vec3};
 use proptest::prelude::*;
-use wary_core::movement::Destination;
+use wary_core::locomotion::Destination;
+use wary_core::sim::Budgets;
 
 use crate::yard::{THIEF, WALL, Yard};
 
@@ -38,7 +39,7 @@ proptest! {
     ) {
         let mut one = after_a_sighting(seen_at, seen_for);
         prop_assert!(one.trace.iter().any(|line| line.contains("Suspicious")));
-        let mut other = one.clone();
+        let mut other = after_a_sighting(seen_at, seen_for);
         for (here, there, noise) in places {
             for (yard, place) in [(&mut one, here), (&mut other, there)] {
                 yard.ground.thief = place;
@@ -56,7 +57,7 @@ fn the_same_order_every_tick_costs_one_path() {
     let mut yard = Yard::new();
     let guard = yard.add_guard(Vec3::ZERO, &[]);
     for _ in 0..600 {
-        yard.simulation.edit(guard, |actor| actor.move_to(Destination::Point(vec3(0.0, 0.0, 12.0))));
+        yard.simulation.edit(guard, |agent| agent.move_to(Destination::Point(vec3(0.0, 0.0, 12.0))));
         yard.run(1);
     }
     assert_eq!(yard.ground.paths, 1);
@@ -66,7 +67,7 @@ fn the_same_order_every_tick_costs_one_path() {
 #[test]
 fn budgets_bound_each_tick_and_starve_nobody() {
     let mut yard = Yard::new();
-    (yard.simulation.budgets.rays, yard.simulation.budgets.paths) = (12, 32);
+    yard.simulation.set_budgets(Budgets { rays: 12, paths: 32, ..Budgets::default() });
     let guards: Vec<_> = (0..60).map(|i| yard.add_guard(vec3(0.0, 0.0, i as f32 * 0.1), &[])).collect();
     yard.ground.thief = vec3(0.0, 0.0, -13.0);
     for _ in 0..240 {
@@ -75,7 +76,7 @@ fn budgets_bound_each_tick_and_starve_nobody() {
         assert!(yard.ground.rays < 12 + 7 && yard.ground.paths <= 2);
     }
     for (number, guard) in guards.into_iter().enumerate() {
-        assert!(yard.simulation.actor(guard).sees_target());
+        assert!(yard.simulation.agent(guard).sees_target());
         assert!(yard.ground.poses[guard].position.z < number as f32 * 0.1 - 1.0);
     }
 }
@@ -101,6 +102,6 @@ fn a_calm_guard_far_from_any_target_thinks_less_and_still_sees_in_time() {
             yard.run(1);
         }
         yard.run(6);
-        assert!(yard.simulation.actor(guard).perception.sees(THIEF), "{start} {speed}");
+        assert!(yard.simulation.agent(guard).senses().sees(THIEF), "{start} {speed}");
     }
 }

@@ -1,9 +1,9 @@
 //! State charts of the game's own.
 
 use glam::Vec3;
-use wary_core::compile;
-use wary_core::state::State;
-use wary_core::tree::Host;
+use wary_core::assets::compile;
+use wary_core::behavior::chart::State;
+use wary_core::behavior::tree::Host;
 
 use crate::rig::{Rig, record};
 
@@ -23,11 +23,11 @@ const BREAKS: &str = r#"(
 )"#;
 
 fn state(rig: &mut Rig) -> String {
-    rig.yard.simulation.actor(rig.actor).state_name().to_string()
+    rig.yard.simulation.agent(rig.agent).state_name().to_string()
 }
 
 fn send(rig: &mut Rig, event: &str) -> String {
-    rig.actor(|actor| actor.send_event(event.into()));
+    rig.edit(|agent| agent.send_event(event.into()));
     rig.run(1);
     state(rig)
 }
@@ -39,7 +39,7 @@ fn an_event_takes_only_the_transitions_of_the_current_state_and_is_not_kept() {
         ["tired", "break", "other", "tired"].map(|event| send(&mut rig, event)),
         ["idle", "resting", "resting", "dozing"]
     );
-    assert_eq!(rig.actor(|actor| actor.state()), State::Idle);
+    assert_eq!(rig.edit(|agent| agent.state()), State::Idle);
     assert_eq!(send(&mut rig, "break"), "dozing");
 }
 
@@ -55,7 +55,7 @@ fn a_nested_state_has_its_parents_tree_and_services() {
     rig.run(8);
     assert_eq!(rig.times_of("yawn"), []);
     send(&mut rig, "break");
-    rig.actor(|actor| actor.send_event("tired".into()));
+    rig.edit(|agent| agent.send_event("tired".into()));
     assert_eq!(rig.moves_in(8), "-rest +rest");
     assert!(rig.times_of("yawn").len() > 2);
 }
@@ -83,7 +83,7 @@ fn stock_transitions_leave_nested_states_unless_they_are_turned_off() {
 fn a_charts_services_keep_time_in_every_state_but_disabled() {
     let mut rig = Rig::with_chart(BREAKS);
     for state in [State::Idle, State::Searching, State::Combat, State::Disabled, State::Idle] {
-        rig.actor(|actor| actor.set_state(state));
+        rig.edit(|agent| agent.set_state(state));
         rig.run(6);
     }
     assert_eq!(rig.times_of("watch"), [0.125, 0.625, 1.125, 1.625, 2.125, 3.125, 3.625]);
@@ -114,7 +114,7 @@ fn a_transition_needs_all_that_it_names_and_the_first_wins() {
         ])"#,
     );
     assert_eq!(send(&mut rig, "bang"), "searching");
-    rig.actor(|actor| actor.set_state(State::Idle));
+    rig.edit(|agent| agent.set_state(State::Idle));
     rig.set("timid", true);
     assert_eq!(send(&mut rig, "bang"), "fleeing");
 }

@@ -1,14 +1,15 @@
 //! Trees that are refused before they run, and the largest that are not.
 
-use wary_core::actor::Actor;
-use wary_core::compile;
-use wary_core::document::{Class, Data, MOST_BYTES, MOST_LEVELS, MOST_NODES, Record, Role, read, write};
-use wary_core::tree::{Runner, Status};
+use wary_core::agent::Agent;
+use wary_core::assets::ron::{read, write};
+use wary_core::assets::{class_named, compile, stock_config};
+use wary_core::behavior::tree::{Runner, Status};
+use wary_core::document::{Data, MAX_BYTES, MAX_LEVELS, MAX_NODES, Record, Role};
 
 use crate::rig::{record, tree};
 
 fn new(class: &str) -> Record {
-    Record::new(Class::named(class).unwrap())
+    Record::new(class_named(class).unwrap())
 }
 
 fn refusal(text: &str) -> String {
@@ -55,8 +56,8 @@ fn a_problem_names_the_path_of_its_node() {
 #[test]
 fn a_file_may_have_four_mebibytes_and_no_more() {
     let padded = |length: usize| format!("(){}", " ".repeat(length - 2));
-    assert_eq!(record(&padded(MOST_BYTES)), new("Profile"));
-    assert!(refusal(&padded(MOST_BYTES + 1)).contains("4 MiB"));
+    assert_eq!(record(&padded(MAX_BYTES)), new("Profile"));
+    assert!(refusal(&padded(MAX_BYTES + 1)).contains("4 MiB"));
 }
 
 #[test]
@@ -67,13 +68,13 @@ fn the_deepest_tree_is_read_written_and_run_on_a_small_stack() {
         {
             let nested =
                 |levels: usize| format!("(root: {}Stay(){})", open.repeat(levels - 1), close.repeat(levels - 1));
-            let deepest = record(&nested(MOST_LEVELS));
+            let deepest = record(&nested(MAX_LEVELS));
             assert_eq!(record(&write(&deepest).unwrap()), deepest);
             assert_eq!(
-                Runner::default().tick(&compile::tree(&deepest).unwrap(), &mut Actor::default()),
+                Runner::default().tick(&compile::tree(&deepest).unwrap(), &mut Agent::new(stock_config())),
                 Status::ASLEEP
             );
-            assert!(refusal(&nested(MOST_LEVELS + 1)).contains("128 levels"));
+            assert!(refusal(&nested(MAX_LEVELS + 1)).contains("128 levels"));
 
             let deeper = new("Tree").with("root", new("Subtree").with("tree", deepest));
             assert!(compile::tree(&deeper).unwrap_err().contains("128 levels"));
@@ -94,9 +95,12 @@ fn endless_brackets_are_refused_on_a_small_stack() {
 #[test]
 fn a_tree_may_have_twenty_thousand_nodes_and_no_more() {
     let wide = |nodes: usize| format!("(root: Sequence(children: [{}]))", "ForceResult,".repeat(nodes - 1));
-    let widest = record(&wide(MOST_NODES));
-    assert_eq!(Runner::default().tick(&compile::tree(&widest).unwrap(), &mut Actor::default()), Status::SUCCESS);
-    assert!(refusal(&wide(MOST_NODES + 1)).contains("20000 nodes"));
+    let widest = record(&wide(MAX_NODES));
+    assert_eq!(
+        Runner::default().tick(&compile::tree(&widest).unwrap(), &mut Agent::new(stock_config())),
+        Status::SUCCESS
+    );
+    assert!(refusal(&wide(MAX_NODES + 1)).contains("20000 nodes"));
     let wider = new("Tree").with("root", new("Subtree").with("tree", widest));
     assert!(compile::tree(&wider).unwrap_err().contains("20000 nodes"));
 }

@@ -1,7 +1,7 @@
 //! Polygons connect where the `NavigationServer` connects them.
 
 use glam::Vec3;
-use wary_core::navmesh::{Link, NavMesh, Region, Source};
+use wary_core::nav::mesh::{Link, NavMesh, Region, Source};
 
 use crate::levels::*;
 

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use wary_core::movement::{Destination, Map};
-use wary_core::navmesh::NavMesh;
-use wary_core::profile::Profile;
+use wary_core::config::profile::Profile;
+use wary_core::locomotion::Destination;
+use wary_core::nav::NavMap;
+use wary_core::nav::mesh::NavMesh;
 
 use crate::levels::{grid, mesh, on};
 use crate::yard::Yard;
@@ -32,12 +33,12 @@ pub struct Outcome {
 /// Walks an agent from the start to the end of each trip. Panics on a deadlock or a fall.
 pub fn run(mesh: NavMesh, trips: &[(Vec3, Vec3)], speed: f32) -> Outcome {
     let (mut yard, mesh) = (Yard::new(), Arc::new(mesh));
-    yard.terrain.map = Map::Copy(mesh.clone());
+    yard.nav.map = NavMap::Copy(mesh.clone());
     yard.profile = Arc::new(Profile { patrol_speed: speed, ..Profile::default() });
     for &(start, goal) in trips {
         let agent = yard.add_guard(start, &[]);
         yard.ground.poses[agent].heading = (goal - start).normalize_or(Vec3::X);
-        yard.simulation.edit(agent, |actor| actor.move_to(Destination::Point(goal)));
+        yard.simulation.edit(agent, |agent| agent.move_to(Destination::Point(goal)));
     }
     let mut outcome = Outcome { seconds: 0.0, closest: f32::INFINITY, at_closest: Vec::new() };
     let mut arrivals = 0;
@@ -47,7 +48,7 @@ pub fn run(mesh: NavMesh, trips: &[(Vec3, Vec3)], speed: f32) -> Outcome {
         outcome.seconds += 1.0 / 60.0;
         let places: Vec<_> = yard.ground.poses.values().map(|pose| pose.position).collect();
         for (index, key) in yard.ground.poses.keys().enumerate() {
-            let on_link = yard.simulation.edit(key, |actor| actor.mover.hold_at_link(false));
+            let on_link = yard.simulation.edit(key, |agent| agent.hold_at_link(false));
             assert!(on_link || on(&mesh, places[index]).point.distance(places[index]) < 1e-3);
             let closest =
                 places[..index].iter().map(|other| other.distance(places[index])).fold(f32::INFINITY, f32::min);

@@ -3,29 +3,31 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use wary_core::movement::{Destination, Map};
-use wary_core::profile::{AttackStyle, Profile};
-use wary_core::simulation::ActorKey;
+use wary_core::assets::stock_chart;
+use wary_core::base::AgentKey;
+use wary_core::config::profile::{AttackStyle, Profile};
+use wary_core::locomotion::Destination;
+use wary_core::nav::NavMap;
 
 use crate::levels::{at, mesh, on, pillar_room, room};
 use crate::yard::{THIEF, Yard};
 
 const TICK: f32 = 1.0 / 60.0;
 
-fn yard_with(profile: Profile, start: Vec3) -> (Yard, ActorKey) {
+fn yard_with(profile: Profile, start: Vec3) -> (Yard, AgentKey) {
     let mut yard = Yard::new();
-    yard.terrain.map = Map::Copy(Arc::new(mesh([room(-9.0, -90.0, 9.0, 9.0)])));
-    let chart = wary_core::compile::stock_chart(profile.style());
+    yard.nav.map = NavMap::Copy(Arc::new(mesh([room(-9.0, -90.0, 9.0, 9.0)])));
+    let chart = stock_chart(profile.style());
     yard.profile = Arc::new(profile);
     let key = yard.add_guard(start, &[]);
-    let mut setup = yard.simulation.actor(key).setup().clone();
-    setup.chart.0 = chart;
-    yard.simulation.configure(key, setup, false);
+    let mut config = yard.simulation.agent(key).config().clone();
+    config.chart = chart;
+    yard.simulation.configure(key, config, false);
     (yard, key)
 }
 
 /// The guard's speed in each tick, while the thief walks north at `pace`.
-fn speeds(yard: &mut Yard, key: ActorKey, pace: f32, ticks: u32, mut each: impl FnMut(&mut Yard)) -> Vec<f32> {
+fn speeds(yard: &mut Yard, key: AgentKey, pace: f32, ticks: u32, mut each: impl FnMut(&mut Yard)) -> Vec<f32> {
     let tick = |_| {
         let before = yard.ground.poses[key].position;
         yard.ground.thief.z -= pace * TICK;
@@ -74,8 +76,8 @@ fn an_order_that_is_given_again_and_again_follows_smoothly() {
         yard.ground.thief = at(0.0, -4.0);
         let order = |yard: &mut Yard| {
             let leader = Destination::Object(THIEF, yard.ground.thief);
-            if !waits_for_the_end || !yard.simulation.actor(key).has_order() {
-                yard.simulation.edit(key, |actor| actor.move_to(leader));
+            if !waits_for_the_end || !yard.simulation.agent(key).locomotion().has_order() {
+                yard.simulation.edit(key, |agent| agent.move_to(leader));
             }
         };
         let walking = speeds(&mut yard, key, 2.0, 600, order);
@@ -91,7 +93,7 @@ fn one_order_to_a_walker_ends_and_the_body_stops() {
     let profile = Profile { patrol_speed: 4.5, faction: "player".into(), ..Profile::default() };
     let (mut yard, key) = yard_with(profile, Vec3::ZERO);
     yard.ground.thief = at(0.0, -4.0);
-    yard.simulation.edit(key, |actor| actor.move_to(Destination::Object(THIEF, at(0.0, -4.0))));
+    yard.simulation.edit(key, |agent| agent.move_to(Destination::Object(THIEF, at(0.0, -4.0))));
     let walking = speeds(&mut yard, key, 2.0, 240, |_| {});
     assert_eq!((count(&yard, "MoveFinished(Arrived)"), walking[180..].iter().sum()), (1, 0.0));
 }
@@ -102,7 +104,7 @@ fn speed_changes_within_the_acceleration_and_the_body_does_not_overshoot() {
         let (mut yard, key) =
             yard_with(Profile { patrol_speed: 4.0, acceleration, ..Profile::default() }, at(1.0, 5.0));
         let level = Arc::new(mesh([pillar_room()]));
-        yard.terrain.map = Map::Copy(level.clone());
+        yard.nav.map = NavMap::Copy(level.clone());
         let order = |yard: &mut Yard, goal| yard.simulation.edit(key, |it| it.move_to(Destination::Point(goal)));
         let on_mesh = |yard: &mut Yard| {
             let place = yard.ground.poses[key].position;
@@ -117,7 +119,7 @@ fn speed_changes_within_the_acceleration_and_the_body_does_not_overshoot() {
             order(&mut yard, goal);
             all.extend(speeds(&mut yard, key, 0.0, 50, on_mesh));
         }
-        yard.simulation.edit(key, |actor| actor.stop());
+        yard.simulation.edit(key, |agent| agent.stop());
         all.extend(speeds(&mut yard, key, 0.0, 120, on_mesh));
         let sharpest = all.windows(2).map(|pair| (pair[1] - pair[0]).abs() / TICK).fold(0.0, f32::max);
         // A step round a corner is a little shorter than the path.

@@ -2,23 +2,25 @@
 
 use std::sync::Arc;
 
-use wary_core::ObjectId;
-use wary_core::movement::{Map, Terrain};
-use wary_core::profile::Profile;
+use wary_core::base::{AgentKey, ObjectId};
+use wary_core::config::profile::Profile;
+use wary_core::nav::{NavData, NavMap};
 use wary_core::save::schema::{Actor, Save, Scene, World};
-use wary_core::save::{self, Reader, Writer};
-use wary_core::simulation::{ActorKey, check_world};
+use wary_core::save::{
+    Reader, Writer, {self},
+};
+use wary_core::sim::{Budgets, check_world};
 
 use crate::levels::{at, grid, mesh};
 use crate::yard::{WALL, Yard};
 
 /// Six guards of all three attack styles among pillars. Each call builds its own mesh, as a new process would.
-pub fn yard(revision: u32) -> (Yard, Vec<ActorKey>) {
+pub fn yard(revision: u32) -> (Yard, Vec<AgentKey>) {
     let lines: Vec<f32> = (0..=20).map(|line| 2.0 * line as f32 - 31.0).collect();
     let mesh = mesh([grid(&lines, &lines, |column, row| column % 3 != 1 || row % 4 < 2)]);
     let mut yard =
-        Yard { terrain: Terrain { map: Map::Copy(Arc::new(mesh)), revision, is_outdated: false }, ..Yard::new() };
-    yard.simulation.budgets.samples = 40;
+        Yard { nav: NavData { map: NavMap::Copy(Arc::new(mesh)), revision, is_outdated: false }, ..Yard::new() };
+    yard.simulation.set_budgets(Budgets { samples: 40, ..Budgets::default() });
     let add = |index: u32| {
         yard.profile = Arc::new(Profile { attack_style: index % 3, reinforcement_range: 40.0, ..Profile::default() });
         let start = at(-24.0 + 6.0 * (index % 4) as f32, 6.0 - 16.0 * (index / 4) as f32);
@@ -29,7 +31,7 @@ pub fn yard(revision: u32) -> (Yard, Vec<ActorKey>) {
 }
 
 /// A thief shows himself, runs, makes noises and hides, by the tick alone.
-pub fn play(yard: &mut Yard, keys: &[ActorKey], ticks: std::ops::Range<u32>, seed: u32) {
+pub fn play(yard: &mut Yard, keys: &[AgentKey], ticks: std::ops::Range<u32>, seed: u32) {
     for tick in ticks {
         let (is_out, time) = ((tick + seed) % 1500 < 420, tick as f32 / 60.0);
         yard.ground.thief =
@@ -38,14 +40,14 @@ pub fn play(yard: &mut Yard, keys: &[ActorKey], ticks: std::ops::Range<u32>, see
             yard.noise(at(-6.0, -20.0), if seed.is_multiple_of(2) { "gunshot" } else { "run" });
         }
         if tick == 300 + seed % 100 {
-            yard.simulation.edit(keys[1], |actor| actor.vitals.health = 0.2);
+            yard.simulation.edit(keys[1], |agent| agent.vitals_mut().health = 0.2);
         }
         yard.run(1);
     }
 }
 
 /// The bytes of a save, and the objects that it names.
-pub fn saved(yard: &Yard, keys: &[ActorKey]) -> (Vec<u8>, Vec<ObjectId>) {
+pub fn saved(yard: &Yard, keys: &[AgentKey]) -> (Vec<u8>, Vec<ObjectId>) {
     let mut writer = Writer::default();
     let world = yard.simulation.save(keys, &mut writer);
     let scene = Scene { is_2d: false, world, actors: vec![Actor::default(); keys.len()] };
@@ -62,11 +64,11 @@ pub fn restored(original: &Yard, world: &World, mut reader: Reader) -> Option<(Y
     if !check_world(world, &reader) {
         return None;
     }
-    let (mut copy, keys) = yard(original.terrain.revision + 5);
+    let (mut copy, keys) = yard(original.nav.revision + 5);
     copy.ground = original.ground.clone();
     let places = Vec::from_iter((0..world.agents.len()).map(|index| keys.get(index).copied()));
     let mismatches = copy.simulation.restore(world, &mut reader, &places, &|_| true);
-    while copy.simulation.resume(1.0 / 60.0, &copy.terrain, true, &mut copy.ground).is_frozen {}
+    while copy.simulation.resume(1.0 / 60.0, &copy.nav, true, &mut copy.ground).is_frozen {}
     keys.iter().for_each(|&key| while copy.simulation.next_event(key).is_some() {});
     Some((copy, mismatches.len()))
 }

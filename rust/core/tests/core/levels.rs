@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use proptest::test_runner::{Config, RngSeed};
-use wary_core::navmesh::{Corner, Location, NavMesh, Region, Scratch, Source};
+use wary_core::nav::mesh::{Corner, Location, NavMesh, Region, Scratch, Source};
 
 pub const ALL: u32 = u32::MAX;
 

@@ -1,7 +1,7 @@
 //! Paths are cheap, and end as near as they can.
 
 use glam::vec3;
-use wary_core::navmesh::{Corner, Link, NavMesh, Region, Scratch, Source};
+use wary_core::nav::mesh::{Corner, Link, NavMesh, Region, Scratch, Source};
 
 use crate::levels::*;
 

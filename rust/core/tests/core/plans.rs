@@ -1,10 +1,10 @@
 //! Blackboard plans: types, first values and squads.
 
-use wary_core::actor::Refused;
+use wary_core::agent::WriteRefused;
+use wary_core::assets::compile;
+use wary_core::behavior::tree::{Host, Outcome};
 use wary_core::blackboard::{Key, Value};
-use wary_core::compile;
 use wary_core::document::Record;
-use wary_core::tree::{Host, Outcome};
 
 use crate::rig::{Rig, record};
 
@@ -22,7 +22,7 @@ fn planned(root: &str) -> Record {
 fn keys_start_with_their_first_values_unless_the_game_gave_others() {
     let mut rig = Rig::with_root("Stay");
     rig.set("ammo", 2);
-    rig.configure(|setup| setup.tree = compile::tree(&planned("Stay")).ok());
+    rig.configure(|config| config.tree = compile::tree(&planned("Stay")).ok());
     rig.run(1);
     assert_eq!([rig.get("ammo"), rig.get("courage")], [Value::Int(2), Value::Float(1.0)]);
 }
@@ -32,7 +32,7 @@ fn first_values_come_back_at_a_reset_and_not_when_a_tree_repeats() {
     let mut rig = Rig::running(&planned(r#"SetKey(key: "ammo", value: -1, adds: true)"#));
     rig.run(4);
     assert_eq!(rig.get("ammo"), Value::Int(2));
-    rig.actor(|actor| actor.reset(true));
+    rig.edit(|agent| agent.reset(true));
     assert_eq!(rig.get("ammo"), Value::Int(6));
 }
 
@@ -42,7 +42,7 @@ fn a_typed_key_takes_only_its_type_or_null() {
     rig.set("loose", "many");
     rig.run(1);
     assert_eq!((rig.endings[0].1, rig.get("ammo")), (Outcome::Failure, Value::Int(6)));
-    assert_eq!(rig.actor(|actor| actor.set_value(Key::named("ammo"), 1.5.into())), Err(Refused));
+    assert_eq!(rig.edit(|agent| agent.set_value(Key::named("ammo"), 1.5.into())), Err(WriteRefused));
     rig.set("ammo", ());
     rig.set("courage", 3);
     assert_eq!([rig.get("ammo"), rig.get("courage")], [Value::Null, Value::Float(3.0)]);
@@ -56,21 +56,21 @@ fn a_shared_key_wakes_its_squad_and_no_other() {
     let mut rig = Rig::running(&tree);
     let join = |rig: &mut Rig, squad: &str| {
         let member = rig.add_runner(&tree);
-        rig.yard.simulation.edit(member, |actor| actor.blackboard.set_squad(Some(squad.into())));
+        rig.yard.simulation.edit(member, |agent| agent.set_squad(Some(squad.into())));
         rig.run(2);
         member
     };
     let [crier, mate, stranger] = ["red", "red", "blue"].map(|squad| join(&mut rig, squad));
-    rig.actor = crier;
+    rig.agent = crier;
     rig.set("alarm", true);
     rig.set("ammo", 0);
     rig.run(1);
     let latecomer = join(&mut rig, "red");
     for (member, ran) in [(mate, true.into()), (latecomer, true.into()), (stranger, Value::Null)] {
-        rig.actor = member;
+        rig.agent = member;
         assert_eq!([rig.get("ran"), rig.get("ammo")], [ran, Value::Int(6)]);
     }
-    rig.actor(|actor| actor.blackboard.set_squad(Some("red".into())));
+    rig.edit(|agent| agent.set_squad(Some("red".into())));
     assert_eq!(rig.get("alarm"), Value::Bool(true));
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3, Vec3Swizzles};
 use proptest::prelude::*;
-use wary_core::navmesh::{Link, Location, NavMesh, Region, Scratch, Settings, Source};
+use wary_core::nav::mesh::{Link, Location, NavMesh, Region, Scratch, Settings, Source};
 
 use crate::levels::*;
 

@@ -3,13 +3,17 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use wary_core::event::Event;
-use wary_core::movement::{Destination, Map, MoveResult, Movement};
-use wary_core::navmesh::NavMesh;
-use wary_core::profile::Profile;
-use wary_core::rules::Rules;
-use wary_core::save::{self, Reader};
-use wary_core::simulation::{ActorKey, Output};
+use wary_core::agent::{AgentSignal, Event};
+use wary_core::base::AgentKey;
+use wary_core::config::Rules;
+use wary_core::config::profile::Profile;
+use wary_core::locomotion::{Destination, MoveResult, Movement};
+use wary_core::nav::NavMap;
+use wary_core::nav::mesh::NavMesh;
+use wary_core::save::{
+    Reader, {self},
+};
+use wary_core::sim::Output;
 
 use crate::crowd::{RADIUS, passage};
 use crate::heist::saved;
@@ -23,7 +27,7 @@ fn seeds() -> std::ops::Range<u32> {
 
 struct Scene {
     yard: Yard,
-    keys: Vec<ActorKey>,
+    keys: Vec<AgentKey>,
     seed: u32,
     pending: usize,
     results: Vec<MoveResult>,
@@ -38,7 +42,7 @@ impl Scene {
     /// The seed picks the speed, the acceleration, and where exactly each agent starts.
     fn new(mesh: Option<NavMesh>, seed: u32) -> Self {
         let mut yard = Yard::new();
-        yard.terrain.map = mesh.map_or(Map::Absent, |mesh| Map::Copy(Arc::new(mesh)));
+        yard.nav.map = mesh.map_or(NavMap::Absent, |mesh| NavMap::Copy(Arc::new(mesh)));
         let patrol_speed = [2.0, 4.5, 3.0][seed as usize % 3];
         let acceleration = if seed % 4 == 3 { 8.0 } else { 0.0 };
         yard.profile = Arc::new(Profile { patrol_speed, acceleration, ..Profile::default() });
@@ -46,7 +50,7 @@ impl Scene {
         Self { yard, keys: Vec::new(), seed, pending: 0, results: Vec::new(), door, spacing, seconds: 0.0 }
     }
 
-    fn post(&mut self, place: Vec3) -> ActorKey {
+    fn post(&mut self, place: Vec3) -> AgentKey {
         let key = self.yard.add_guard(place, &[]);
         self.keys.push(key);
         key
@@ -55,7 +59,7 @@ impl Scene {
     fn send(&mut self, start: Vec3, goal: Vec3) {
         let angle = (self.seed * 977 + self.keys.len() as u32 * 131) as f32;
         let key = self.post(start + 0.25 * at(angle.sin(), (1.7 * angle).cos()));
-        self.yard.simulation.edit(key, |actor| actor.move_to(Destination::Point(goal)));
+        self.yard.simulation.edit(key, |agent| agent.move_to(Destination::Point(goal)));
         self.pending += 1;
     }
 
@@ -78,17 +82,17 @@ impl Scene {
     }
 
     fn tick(&mut self) {
-        let (Yard { simulation, ground, terrain, .. }, mut output) = (&mut self.yard, Output::default());
-        simulation.step(1.0 / 60.0, &Rules::default(), terrain, ground, &mut output);
+        let (Yard { simulation, ground, nav, .. }, mut output) = (&mut self.yard, Output::default());
+        simulation.step(1.0 / 60.0, &Rules::default(), nav, ground, &mut output);
         ground.apply(&output);
         for pose in ground.poses.values_mut() {
             pose.position.x = pose.position.x.min(self.door);
             let is_on_mesh = |mesh| on(mesh, pose.position).point.distance(pose.position) < 1e-3;
-            assert!(terrain.mesh().is_none_or(is_on_mesh), "seed {}: off the mesh at {}", self.seed, pose.position);
+            assert!(nav.mesh().is_none_or(is_on_mesh), "seed {}: off the mesh at {}", self.seed, pose.position);
         }
-        for &key in &output.announcers {
+        for &key in &output.with_events {
             while let Some(event) = simulation.next_event(key) {
-                if let Event::MoveFinished(result) = event {
+                if let Event::Signal(AgentSignal::MoveFinished(result)) = event {
                     self.results.push(result);
                 }
             }
@@ -209,13 +213,13 @@ fn a_doorway_that_is_blocked_for_good_ends_every_order() {
     for seed in seeds() {
         let mut scene = Scene::new(Some(passage(1.3, 0.2)), seed);
         let blocker = scene.post(Vec3::ZERO);
-        let mut setup = scene.yard.simulation.actor(blocker).setup().clone();
+        let mut config = scene.yard.simulation.agent(blocker).config().clone();
         match seed % 3 {
-            0 => setup.movement = Movement::None,
-            1 => setup.profile = Arc::new(Profile { avoidance_enabled: false, ..Profile::default() }),
-            _ => scene.yard.simulation.edit(blocker, |actor| actor.stun(100.0)),
+            0 => config.movement = Movement::None,
+            1 => config.profile = Arc::new(Profile { avoidance_enabled: false, ..Profile::default() }),
+            _ => scene.yard.simulation.edit(blocker, |agent| agent.stun(100.0)),
         }
-        scene.yard.simulation.configure(blocker, setup, false);
+        scene.yard.simulation.configure(blocker, config, false);
         scene.send_across(8, -1.0);
         scene.finish(MoveResult::Stuck, 35.0);
         assert_eq!(scene.yard.ground.poses[blocker].position, Vec3::ZERO);
@@ -258,7 +262,7 @@ fn gunmen_in_a_corridor_settle_apart() {
             scene.post(at(0.0, (1.0 + 0.1 * (seed % 8) as f32) * index as f32));
         }
         scene.wait(15);
-        assert!(scene.keys.iter().all(|&key| scene.yard.simulation.actor(key).target() == Some(THIEF)));
+        assert!(scene.keys.iter().all(|&key| scene.yard.simulation.agent(key).target() == Some(THIEF)));
         scene.assert_still();
     }
 }

@@ -1,6 +1,6 @@
 //! The nodes that draw random numbers.
 
-use wary_core::tree::Outcome;
+use wary_core::behavior::tree::Outcome;
 
 use crate::rig::Rig;
 

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use proptest::{collection, option, sample};
-use wary_core::Numbered;
+use wary_core::base::Numbered;
+use wary_core::behavior::tree::{Abort, Outcome, ScriptCall};
 use wary_core::blackboard::{Key, Value};
-use wary_core::tree::{Abort, Call, Outcome};
 
 use crate::reference::{KEYS, Kind, Live, Node, Question, Scripts, World};
 use crate::rig::{Rig, TICK};
@@ -140,10 +140,10 @@ fn compare(root: &Node, writes: &[Vec<(usize, i64)>]) -> Result<usize, TestCaseE
     let text = ron(&reference);
     let (mut rig, scripts) = (Rig::with_root(&text), Rc::new(RefCell::new(Scripts::default())));
     let played = scripts.clone();
-    rig.script = Box::new(move |name, call, actor| {
-        let (status, write) = played.borrow_mut().play(name, call, (actor.now() / TICK) as u32);
+    rig.script = Box::new(move |name, call, agent| {
+        let (status, write) = played.borrow_mut().play(name, call, (agent.now() / TICK) as u32);
         if let Some((key, value)) = write {
-            actor.set_value(Key::named(&format!("k{key}")), value.into()).unwrap();
+            agent.set_value(Key::named(&format!("k{key}")), value.into()).unwrap();
         }
         status
     });
@@ -162,14 +162,14 @@ fn compare(root: &Node, writes: &[Vec<(usize, i64)>]) -> Result<usize, TestCaseE
         }
     }
     reference.end(&mut world, Outcome::Aborted);
-    rig.configure(|setup| setup.tree = None);
+    rig.configure(|config| config.tree = None);
     prop_assert_eq!(&scripts.borrow().trace, &world.scripts.trace, "{}", text);
 
     let mut entered = HashSet::new();
     for (_, name, call) in &rig.calls {
         match call {
-            Call::Enter => prop_assert!(entered.insert(name), "{name} was entered twice"),
-            Call::Exit(_) => prop_assert!(entered.remove(name), "{name} left without entering"),
+            ScriptCall::Enter => prop_assert!(entered.insert(name), "{name} was entered twice"),
+            ScriptCall::Exit(_) => prop_assert!(entered.remove(name), "{name} left without entering"),
             _ => prop_assert!(name.starts_with(['s', 'c']) || entered.contains(name), "{name} ran without entering"),
         }
     }

@@ -3,13 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
-use wary_core::ObjectId;
-use wary_core::actor::SharedChart;
-use wary_core::blackboard::{Foreign, ForeignValue};
-use wary_core::document::{self, Role};
-use wary_core::replication::{Item, Newest, Packet, Track};
+use wary_core::assets::{compile, ron};
+use wary_core::base::{Foreign, ForeignValue, ObjectId, Pose};
+use wary_core::document::Role;
+use wary_core::net::{Item, Newest, Packet, Track, show_item, show_post};
+use wary_core::save;
 use wary_core::save::Reader;
-use wary_core::{compile, save};
 
 use crate::allocator::LARGEST;
 use crate::heist::{play, restored, yard};
@@ -29,16 +28,16 @@ pub fn reader(name: &str) -> fn(&[u8]) {
 
 /// What reads is written back equal, and what compiles runs.
 fn read_ron(bytes: &[u8]) {
-    let Ok(record) = document::read(bytes, Role::FILES) else { return };
-    let text = document::write(&record).expect("it was read from text");
-    let again = document::read(text.as_bytes(), Role::FILES).unwrap_or_else(|error| panic!("{error}\n{text}"));
-    assert_eq!(document::write(&again), Ok(text));
+    let Ok(record) = ron::read(bytes, Role::FILES) else { return };
+    let text = ron::write(&record).expect("it was read from text");
+    let again = ron::read(text.as_bytes(), Role::FILES).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    assert_eq!(ron::write(&again), Ok(text));
     match record.class.name {
         "Tree" if compile::tree(&record).is_ok() => Rig::running(&record).run(20),
         "StateChart" => {
             let Ok(chart) = compile::chart(Some(&record), &[], Default::default()) else { return };
             let mut rig = Rig::with_guard();
-            rig.configure(|setup| setup.chart = SharedChart(chart));
+            rig.configure(|config| config.chart = chart);
             rig.yard.ground.thief = Vec3::NEG_Z * 4.0;
             rig.run(20);
         }
@@ -102,8 +101,8 @@ pub fn read_packet(bytes: &[u8]) {
     assert_eq!(Packet::from_bytes(&packet.to_bytes()).as_ref(), Some(&packet));
     let Packet::News { time, items, .. } = packet else { return };
     let mut rig = Rig::with_guard();
-    rig.actor = rig.yard.add_guard(Vec3::X, &[Vec3::X, Vec3::Z, Vec3::NEG_X]);
-    rig.configure(|setup| setup.is_puppet = true);
+    rig.agent = rig.yard.add_guard(Vec3::X, &[Vec3::X, Vec3::Z, Vec3::NEG_X]);
+    rig.configure(|config| config.is_proxy = true);
     let (mut track, mut newest) = (Track::default(), [Newest::default(); 3]);
     for (_, item) in items {
         let item = match item.fleeting_kind() {
@@ -117,29 +116,34 @@ pub fn read_packet(bytes: &[u8]) {
                     track.at(0.0).is_some_and(|(position, heading)| position.is_finite() && heading.is_normalized())
                 );
             }
-            Some(Item::Post(post)) => rig.yard.simulation.edit(rig.actor, |actor| actor.mirror_post(&post, 1)),
-            Some(item) => rig.yard.simulation.edit(rig.actor, |actor| actor.mirror(item, Some(ObjectId(1)), true)),
+            Some(Item::Post(post)) => rig.yard.simulation.edit(rig.agent, |agent| show_post(agent, &post, 1)),
+            Some(item) => rig.yard.simulation.edit(rig.agent, |agent| show_item(agent, item, Some(ObjectId(1)), true)),
             None => {}
         }
     }
-    assert!((0.0..=1.0).contains(&rig.yard.simulation.actor(rig.actor).alert.level()));
-    rig.configure(|setup| setup.is_puppet = false);
+    assert!((0.0..=1.0).contains(&rig.yard.simulation.agent(rig.agent).awareness().level()));
+    rig.configure(|config| config.is_proxy = false);
     rig.run(4);
     assert!(rig.yard.ground.poses.values().all(|pose| pose.position.is_finite() && pose.heading.is_finite()));
 }
 
 pub fn pose_at(x: f32) -> Item {
-    Item::pose(wary_core::body::Pose { position: Vec3::X * x, heading: Vec3::X, settled: true })
+    Item::pose(Pose { position: Vec3::X * x, heading: Vec3::X, settled: true })
 }
 
 /// Packets of every kind, with items of every kind.
 pub fn packets() -> [Packet; 6] {
-    use wary_core::replication::*;
+    use wary_core::net::*;
     let place = Place::from(Vec3::new(3.0, 0.5, -8.0));
-    let shot =
-        Cue::AttackRequested { origin: place, aim: place, direction: [0.0, 0.0, 1.0], damage: 3.0, is_melee: false };
+    let shot = ReplicatedEvent::AttackRequested {
+        origin: place,
+        aim: place,
+        direction: [0.0, 0.0, 1.0],
+        damage: 3.0,
+        is_melee: false,
+    };
     let noise = Some(("run".into(), 8.0, 0.3, 1, false));
-    let heard = Cue::Perceived {
+    let heard = ReplicatedEvent::Perceived {
         sense: Default::default(),
         position: place,
         velocity: place,
@@ -149,15 +153,15 @@ pub fn packets() -> [Packet; 6] {
     };
     let state = vec![
         Item::LastKnown(Some(place)),
-        Item::Mind(Mind { target: Some("Player".into()), ..Mind::default() }),
-        Item::Deeds(Deeds::default()),
+        Item::StateUpdate(StateUpdate { target: Some("Player".into()), ..StateUpdate::default() }),
+        Item::Activity(ActivityUpdate::default()),
         Item::Health([4.0, 9.0]),
         Item::Variant(Some(VariantId { names: vec!["sniper".into()], index: 1 }.into())),
-        Item::Post(Post { spawn: Some((place, 64)), home: Some(Some(place)), route: Some(Some("Route".into())) }),
+        Item::Post(PostUpdate { spawn: Some((place, 64)), home: Some(Some(place)), route: Some(Some("Route".into())) }),
         Item::Progress(RouteProgress { next: 2, last: Some(1), is_backward: false, is_finished: false }),
         Item::Relevant(true),
-        Item::Cue(shot, Subject::Target),
-        Item::Cue(heard, Subject::Path("Level/Player".into())),
+        Item::ReplicatedEvent(shot, Subject::Target),
+        Item::ReplicatedEvent(heard, Subject::Path("Level/Player".into())),
         Item::Absent(Absence::Killed),
     ];
     let motion = vec![

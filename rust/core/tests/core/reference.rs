@@ -1,7 +1,7 @@
 //! What each node means, as a recursive interpreter that is ticked in every tick and never sleeps.
 
-use wary_core::tree::Outcome::{Aborted, Failure, Success};
-use wary_core::tree::{Abort, Call, Outcome, Status};
+use wary_core::behavior::tree::Outcome::{Aborted, Failure, Success};
+use wary_core::behavior::tree::{Abort, Outcome, ScriptCall, Status};
 
 use crate::rig::TICK;
 
@@ -54,31 +54,31 @@ pub struct Node {
 /// Stands in for the game's scripts: each answer follows from the script's number and the tick.
 #[derive(Default)]
 pub struct Scripts {
-    pub trace: Vec<(u32, String, Call)>,
+    pub trace: Vec<(u32, String, ScriptCall)>,
     deadlines: std::collections::HashMap<u32, u32>,
 }
 
 impl Scripts {
     /// A name is a letter for the kind of script, and its number. Returns the answer, and a key to write.
-    pub fn play(&mut self, name: &str, call: Call, now: u32) -> (Status, Option<(usize, i64)>) {
+    pub fn play(&mut self, name: &str, call: ScriptCall, now: u32) -> (Status, Option<(usize, i64)>) {
         let (kind, id) = (&name[..1], name[1..].parse::<u32>().unwrap());
         let roll = |time: u32, sides: u32| ((id * 7919 + time).wrapping_pow(3).wrapping_mul(0x9e37_79b9) >> 16) % sides;
         let sleeps = kind == "t" && id % 2 == 0;
         // How often a condition is asked, or a sleeping task is roused, is not promised.
-        if !matches!((call, sleeps), (Call::Check, _) | (Call::Tick(_), true)) {
+        if !matches!((call, sleeps), (ScriptCall::Check, _) | (ScriptCall::Tick(_), true)) {
             self.trace.push((now, name.into(), call));
         }
         let status = match (kind, call) {
-            (_, Call::Check) => Status::Done(Outcome::of(roll(now / 4, 2) == 0)),
-            (_, Call::Enter) if roll(now, 11) == 0 => Status::FAILURE,
-            (_, Call::Enter) => {
+            (_, ScriptCall::Check) => Status::Done(Outcome::of(roll(now / 4, 2) == 0)),
+            (_, ScriptCall::Enter) if roll(now, 11) == 0 => Status::FAILURE,
+            (_, ScriptCall::Enter) => {
                 self.deadlines.insert(id, now + roll(now, 7));
                 Status::BUSY
             }
-            ("t", Call::Tick(_)) if now >= self.deadlines[&id] => Status::Done(Outcome::of(roll(now, 3) > 0)),
-            ("t", Call::Tick(_)) if sleeps => Status::Running(f64::from(self.deadlines[&id]) * TICK),
-            (_, Call::Before) if roll(now, 13) == 0 => Status::SUCCESS,
-            (_, Call::After(outcome)) if roll(now, 4) > 0 => Status::Done(outcome),
+            ("t", ScriptCall::Tick(_)) if now >= self.deadlines[&id] => Status::Done(Outcome::of(roll(now, 3) > 0)),
+            ("t", ScriptCall::Tick(_)) if sleeps => Status::Running(f64::from(self.deadlines[&id]) * TICK),
+            (_, ScriptCall::Before) if roll(now, 13) == 0 => Status::SUCCESS,
+            (_, ScriptCall::After(outcome)) if roll(now, 4) > 0 => Status::Done(outcome),
             _ => Status::BUSY,
         };
         (status, (kind == "s" && roll(now, 5) < 2).then(|| (roll(now, 3) as usize, roll(now + 1, 3).into())))
@@ -99,7 +99,7 @@ impl World {
     }
 
     /// None is running.
-    fn call(&mut self, kind: char, id: u32, call: Call) -> Option<Outcome> {
+    fn call(&mut self, kind: char, id: u32, call: ScriptCall) -> Option<Outcome> {
         let (status, write) = self.scripts.play(&format!("{kind}{id}"), call, self.now);
         write.into_iter().for_each(|(key, value)| self.set(key, value));
         if let Status::Done(outcome) = status { Some(outcome) } else { None }
@@ -167,7 +167,7 @@ impl Live {
         }
         for ((interval, last), id) in self.services.iter_mut().zip(self.id + 1..) {
             if entering || world.now >= *last + *interval {
-                world.call('s', id, Call::Tick(if entering { 0.0 } else { f64::from(world.now - *last) * TICK }));
+                world.call('s', id, ScriptCall::Tick(if entering { 0.0 } else { f64::from(world.now - *last) * TICK }));
                 *last = world.now;
             }
         }
@@ -185,8 +185,8 @@ impl Live {
             self.children.iter_mut().rev().for_each(|child| child.end(world, Aborted));
             self.ended_at = Some(world.now);
             match self.kind {
-                Kind::Task => drop(world.call('t', self.id, Call::Exit(outcome))),
-                Kind::Decorator => drop(world.call('d', self.id, Call::Exit(outcome))),
+                Kind::Task => drop(world.call('t', self.id, ScriptCall::Exit(outcome))),
+                Kind::Decorator => drop(world.call('d', self.id, ScriptCall::Exit(outcome))),
                 _ => {}
             }
         }
@@ -209,7 +209,7 @@ impl Live {
                 Question::IsTrue(key) => value(key).is_some_and(|value| value != 0),
                 Question::Equals(key, other) => value(key) == Some(other),
                 Question::IsBelowKey(a, b) => value(a).zip(value(b)).is_some_and(|(a, b)| a < b),
-                Question::Script => world.call('c', self.id, Call::Check) == Some(Success),
+                Question::Script => world.call('c', self.id, ScriptCall::Check) == Some(Success),
             }
     }
 
@@ -247,9 +247,11 @@ impl Live {
             }
             Kind::TimeLimit(ticks) if elapsed >= ticks => Some(Failure),
             Kind::Delay(ticks) | Kind::Wait(ticks) if elapsed < ticks => None,
-            Kind::Task if entering && world.call('t', self.id, Call::Enter) == Some(Failure) => Some(Failure),
-            Kind::Decorator if entering && world.call('d', self.id, Call::Enter) == Some(Failure) => Some(Failure),
-            Kind::Task => world.call('t', self.id, Call::Tick(f64::from(world.now - self.ticked_at) * TICK)),
+            Kind::Task if entering && world.call('t', self.id, ScriptCall::Enter) == Some(Failure) => Some(Failure),
+            Kind::Decorator if entering && world.call('d', self.id, ScriptCall::Enter) == Some(Failure) => {
+                Some(Failure)
+            }
+            Kind::Task => world.call('t', self.id, ScriptCall::Tick(f64::from(world.now - self.ticked_at) * TICK)),
             Kind::Repeat(_) | Kind::Retry(_) | Kind::Decorator => self.repeat(world),
             Kind::Invert => self.child(world).map(|outcome| Outcome::of(outcome == Failure)),
             Kind::Force(succeeds) => self.child(world).map(|_| Outcome::of(succeeds)),
@@ -303,7 +305,7 @@ impl Live {
         let is_fresh = !self.children[0].is_running;
         if is_fresh
             && matches!(self.kind, Kind::Decorator)
-            && let Some(end) = world.call('d', self.id, Call::Before)
+            && let Some(end) = world.call('d', self.id, ScriptCall::Before)
         {
             return Some(end);
         }
@@ -312,7 +314,7 @@ impl Live {
         let end = match self.kind {
             Kind::Repeat(most) => (outcome == Failure || self.count == most as usize).then_some(outcome),
             Kind::Retry(most) => (outcome == Success || self.count == most as usize).then_some(outcome),
-            _ => world.call('d', self.id, Call::After(outcome)),
+            _ => world.call('d', self.id, ScriptCall::After(outcome)),
         };
         // A child starts at most once in a tick.
         end.or_else(|| if is_fresh { None } else { self.repeat(world) })

@@ -1,9 +1,8 @@
 //! Packets, and what a peer makes of them.
 
 use proptest::prelude::*;
-use wary_core::bark::Bark;
-use wary_core::event::Event;
-use wary_core::replication::{Absence, Cue, Feed, Hello, Item, Packet, Subject, Track};
+use wary_core::agent::{AgentSignal, Bark, Event};
+use wary_core::net::{Absence, Feed, Hello, Item, Packet, ReplicatedEvent, Subject, Track};
 
 use crate::allocator::LARGEST;
 use crate::levels::repeatable;
@@ -27,13 +26,16 @@ proptest! {
 
 #[test]
 fn an_event_that_is_not_for_show_has_no_cue() {
-    assert_eq!(Cue::of(&Event::HealRequested(1.0)), None);
-    assert_eq!(Cue::of(&Event::Barked(Bark::Fleeing)), Some(Cue::Barked(Bark::Fleeing)));
+    assert_eq!(ReplicatedEvent::of(&Event::Signal(AgentSignal::HealRequested(1.0))), None);
+    assert_eq!(
+        ReplicatedEvent::of(&Event::Signal(AgentSignal::Barked(Bark::Fleeing))),
+        Some(ReplicatedEvent::Barked(Bark::Fleeing))
+    );
 }
 
 #[test]
 fn a_cue_with_an_unusable_number_is_dropped_with_its_packet() {
-    let items = vec![(0, Item::Cue(Cue::AlertRaised(f32::NAN), Subject::Nobody))];
+    let items = vec![(0, Item::ReplicatedEvent(ReplicatedEvent::AlertRaised(f32::NAN), Subject::Nobody))];
     assert_eq!(Packet::from_bytes(&Packet::News { time: 0, is_reliable: true, items }.to_bytes()), None);
 }
 

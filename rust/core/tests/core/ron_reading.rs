@@ -1,8 +1,10 @@
 //! RON as people save it, type it and get it wrong.
 
 use glam::Vec3;
+use wary_core::assets::class_named;
+use wary_core::assets::ron::read;
 use wary_core::blackboard::Value;
-use wary_core::document::{Class, Data, Record, Role, read};
+use wary_core::document::{Data, Record, Role};
 
 use crate::rig::{record, tree};
 use crate::ron_v1::{CHART, PLAN, PROFILE, QUERY, TREE};
@@ -19,7 +21,7 @@ fn assert_refused(marked: &str, cause: &str) {
 
 #[test]
 fn one_setting_is_a_whole_profile() {
-    let profile = Record::new(Class::named("Profile").unwrap());
+    let profile = Record::new(class_named("Profile").unwrap());
     assert_eq!(record("(sight_range: 12.0)"), profile.clone().with("sight_range", 12.0));
     assert_eq!(record("()"), profile);
 }
@@ -37,8 +39,14 @@ fn every_encoding_and_line_end_reads_the_same() {
         for (mark, newline) in [("", "\n"), ("\u{feff}", "\n"), ("", "\r\n"), ("\u{feff}", "\r\n"), ("", "\r")] {
             let text = format!("{mark}{}", clean.replace('\n', newline));
             let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
-            for bytes in [text.as_bytes(), &utf16(u16::to_le_bytes), &utf16(u16::to_be_bytes)] {
-                assert_eq!(read(bytes, Role::FILES), Ok(record(clean)));
+            assert_eq!(read(text.as_bytes(), Role::FILES), Ok(record(clean)));
+            for bytes in [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+                match read(&bytes, Role::FILES) {
+                    Err(error) if mark.is_empty() => {
+                        assert!(error.cause.ends_with("Save the file as UTF-8."), "{error}")
+                    }
+                    result => assert_eq!((mark, result), ("\u{feff}", Ok(record(clean)))),
+                }
             }
         }
     }
@@ -47,7 +55,10 @@ fn every_encoding_and_line_end_reads_the_same() {
 #[test]
 fn another_encoding_is_refused_at_its_first_bad_byte() {
     let error = read(b"(\r\n  faction: \"caf\xe9\")", Role::FILES).unwrap_err();
-    assert_eq!(error.to_string(), "line 2, column 16: this is not UTF-8 or UTF-16. Save the file as UTF-8.");
+    assert_eq!(
+        error.to_string(),
+        "line 2, column 16: this is not UTF-8, or UTF-16 with a byte-order mark. Save the file as UTF-8."
+    );
 }
 
 #[test]

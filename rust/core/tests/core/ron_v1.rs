@@ -1,11 +1,11 @@
 //! Files of format version 1 keep their meaning.
 
 use glam::Vec3;
+use wary_core::assets::compile;
+use wary_core::behavior::tree::{Abort, Comparison};
 use wary_core::blackboard::{Value, ValueType};
-use wary_core::compile;
 use wary_core::document::{Data, Record};
 use wary_core::query::{Context, Curve, Mode, Purpose};
-use wary_core::tree::{Abort, Comparison};
 
 use crate::rig::record;
 

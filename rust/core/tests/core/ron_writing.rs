@@ -4,9 +4,11 @@ use glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use proptest::{collection, sample, strategy};
+use wary_core::assets::ron::{read, write};
+use wary_core::assets::{all_classes, class_named, classes_with_role, compile};
+use wary_core::base::ObjectId;
 use wary_core::blackboard::Value;
-use wary_core::document::{Class, Data, Record, Role, Type, read, write};
-use wary_core::{ObjectId, compile};
+use wary_core::document::{Class, Data, Record, Role, Type};
 
 use crate::rig::record;
 use crate::ron_v1::{CHART, PLAN, PROFILE, QUERY, TREE};
@@ -51,7 +53,7 @@ fn data(holds: Type, depth: u32) -> BoxedStrategy<Data> {
         Type::Values => values(1),
         Type::List(&item) => collection::vec(data(item, depth), 0..3).prop_map(Data::List).boxed(),
         Type::One(roles) => {
-            let classes = sample::select(Class::with_role(roles).collect::<Vec<_>>());
+            let classes = sample::select(classes_with_role(roles).collect::<Vec<_>>());
             let mut ways = vec![Just(Data::from(())).boxed()];
             ways.extend(Role::FILES.contains(&roles[0]).then(|| text().prop_map(Data::File).boxed()));
             ways.extend(
@@ -70,7 +72,7 @@ fn any_record(class: &'static Class, depth: u32) -> BoxedStrategy<Record> {
 
 /// The smallest file that holds a record.
 fn in_a_file(record: Record) -> Record {
-    let new = |class| Record::new(Class::named(class).unwrap());
+    let new = |class| Record::new(class_named(class).unwrap());
     let (class, field) = match record.class.role {
         Role::Key => ("BlackboardPlan", "keys"),
         Role::State => ("StateChart", "states"),
@@ -86,7 +88,7 @@ fn in_a_file(record: Record) -> Record {
 
 #[test]
 fn any_record_of_any_class_reads_back_the_same() {
-    for class in Class::all() {
+    for class in all_classes() {
         let records = prop_oneof![1 => Just(Record::new(class)), 9 => any_record(class, 2)].prop_map(in_a_file);
         let result = TestRunner::new(config(60)).run(&records, |file| {
             let text = write(&file).unwrap();
@@ -112,7 +114,7 @@ fn what_is_written_is_ron_that_other_tools_read() {
 
 #[test]
 fn an_object_cannot_be_written_and_its_field_is_named() {
-    let node = Record::new(Class::named("SetKey").unwrap()).with("value", Value::Object(ObjectId(1)));
+    let node = Record::new(class_named("SetKey").unwrap()).with("value", Value::Object(ObjectId(1)));
     assert_eq!(write(&in_a_file(node)), Err("value"));
 }
 

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::Config;
-use wary_core::ObjectId;
-use wary_core::actor::Setup;
-use wary_core::patrol::{PatrolMode, Route, Stop};
+use wary_core::agent::AgentConfig;
+use wary_core::base::ObjectId;
+use wary_core::locomotion::patrol::{PatrolMode, Route, Stop};
 use wary_core::save::schema::{Save, Scene, Vector, World};
-use wary_core::save::{self, LoadError};
+use wary_core::save::{
+    LoadError, {self},
+};
 
 use crate::allocator::LARGEST;
 use crate::heist::{loaded, play, saved, yard};
@@ -120,8 +122,8 @@ fn the_bends_of_a_route_are_not_saved_and_the_guard_still_follows_them() {
         let start = || {
             let mut yard = crate::yard::Yard::new();
             let key = yard.add_guard(at(-5.0, 6.0), &[]);
-            let setup = Setup { route: Some(route.clone()), ..yard.simulation.actor(key).setup().clone() };
-            yard.simulation.configure(key, setup, false);
+            let config = AgentConfig { route: Some(route.clone()), ..yard.simulation.agent(key).config().clone() };
+            yard.simulation.configure(key, config, false);
             (yard, key)
         };
         let (mut original, key) = start();

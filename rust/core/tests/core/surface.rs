@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
-use wary_core::navmesh::{Region, Scratch};
+use wary_core::nav::mesh::{Region, Scratch};
 
 use crate::levels::*;
 

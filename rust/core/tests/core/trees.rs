@@ -1,9 +1,9 @@
 //! Aborts, services and subtrees, by example.
 
-use wary_core::actor::Actor;
+use wary_core::agent::Agent;
+use wary_core::assets::{compile, stock_config};
+use wary_core::behavior::tree::{Runner, ScriptCall, Status};
 use wary_core::blackboard::Value;
-use wary_core::compile;
-use wary_core::tree::{Call, Runner, Status};
 
 use crate::rig::{Rig, tree};
 
@@ -71,7 +71,7 @@ fn a_key_that_a_later_branch_writes_as_it_starts_aborts_that_branch() {
             Task(script: "fight", services: [LowHealth()]),
         ])"#,
     );
-    rig.yard.simulation.edit(rig.actor, |actor| actor.vitals.health = 0.1);
+    rig.yard.simulation.edit(rig.agent, |agent| agent.vitals_mut().health = 0.1);
     assert_eq!(rig.moves_in(2), "+fight -fight +heal");
 }
 
@@ -116,7 +116,7 @@ fn a_scripted_observer_is_asked_ten_times_a_second() {
     let mut rig = over_idling(r#"Condition(script: "alarm", abort: LowerPriority, child: Task(script: "run"))"#);
     rig.tick_length = 1.0 / 60.0;
     rig.moves_in(60);
-    assert_eq!(rig.calls.iter().filter(|(.., call)| *call == Call::Check).count(), 10);
+    assert_eq!(rig.calls.iter().filter(|(.., call)| *call == ScriptCall::Check).count(), 10);
     rig.set("alarm", true);
     assert_eq!(rig.moves_in(6), "-idle +run");
 }
@@ -142,7 +142,7 @@ fn jitter_spreads_a_services_intervals_both_ways() {
     assert!(gaps.iter().all(|gap| (1.0..=3.0).contains(gap)), "{gaps:?}");
     assert!(gaps.iter().any(|&gap| gap < 1.3) && gaps.iter().any(|&gap| gap > 2.7));
     for (gap, (.., call)) in gaps.iter().zip(&rig.calls[1..]) {
-        assert!(matches!(call, Call::Tick(delta) if (delta - gap).abs() < 1e-6), "{call:?} after {gap}");
+        assert!(matches!(call, ScriptCall::Tick(delta) if (delta - gap).abs() < 1e-6), "{call:?} after {gap}");
     }
 }
 
@@ -176,8 +176,8 @@ fn a_parameter_may_come_from_a_key_or_the_profile() {
 fn swapping_a_tree_aborts_the_old_one_first() {
     let mut rig = Rig::with_root(r#"Decorator(script: "outer", child: Task(script: "old"))"#);
     rig.run(1);
-    rig.configure(|setup| setup.tree = compile::tree(&tree(r#"Task(script: "new")"#)).ok());
-    assert_eq!(rig.calls.iter().filter(|(.., call)| matches!(call, Call::Exit(_))).count(), 2);
+    rig.configure(|config| config.tree = compile::tree(&tree(r#"Task(script: "new")"#)).ok());
+    assert_eq!(rig.calls.iter().filter(|(.., call)| matches!(call, ScriptCall::Exit(_))).count(), 2);
     assert_eq!(rig.moves_in(1), "+new");
 }
 
@@ -186,6 +186,6 @@ fn twenty_nodes_take_under_a_kibibyte_for_each_actor() {
     let guarded = r#"KeyCondition(key: "alarm", abort: Both, child: Wait),"#.repeat(9);
     let tree = compile::tree(&tree(&format!("Selector(children: [{guarded} Stay])"))).unwrap();
     let mut runner = Runner::default();
-    assert_eq!(runner.tick(&tree, &mut Actor::default()), Status::ASLEEP);
-    assert!((Runner::default().size() + 20..1024).contains(&runner.size()), "{}", runner.size());
+    assert_eq!(runner.tick(&tree, &mut Agent::new(stock_config())), Status::ASLEEP);
+    assert!((Runner::<Agent>::default().size() + 20..1024).contains(&runner.size()), "{}", runner.size());
 }

@@ -3,10 +3,9 @@
 use glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use wary_core::ObjectId;
-use wary_core::body::Figure;
-use wary_core::profile::Profile;
-use wary_core::waypoints::{Baked, Edits, Kind, Limits, Link, Network, Place, Size, Stored, Traveller};
+use wary_core::base::{BodyShape, ObjectId};
+use wary_core::config::profile::Profile;
+use wary_core::nav::graph::{Baked, Edits, Kind, Limits, Link, Place, Size, Stored, Traveller, WaypointGraph};
 
 const COUNT: u32 = 40;
 
@@ -48,12 +47,12 @@ fn dijkstra(baked: &Baked) -> Vec<f32> {
     costs
 }
 
-fn network(baked: &Baked) -> Network {
-    Network::new(ObjectId(1), Limits::default(), baked, vec![ObjectId(2); baked.places.len()], &Edits::default())
+fn network(baked: &Baked) -> WaypointGraph {
+    WaypointGraph::new(ObjectId(1), Limits::default(), baked, vec![ObjectId(2); baked.places.len()], &Edits::default())
 }
 
 fn person() -> Traveller {
-    Traveller::new(&Figure::default(), &Profile::default(), false)
+    Traveller::new(&BodyShape::default(), &Profile::default(), false)
 }
 
 proptest! {

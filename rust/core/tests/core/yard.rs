@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use slotmap::SecondaryMap;
-use wary_core::ObjectId;
-use wary_core::actor::{Actor, Setup};
-use wary_core::body::Pose;
-use wary_core::event::Part;
-use wary_core::movement::{Map, Movement, Navigation, Terrain};
-use wary_core::navmesh::Corner;
-use wary_core::patrol::{PatrolMode, Route, Stop};
+use wary_core::agent::{Agent, AgentConfig, Component};
+use wary_core::assets::stock_config;
+use wary_core::base::{AgentKey, ObjectId, Pose, TargetKey};
+use wary_core::config::Rules;
+use wary_core::config::profile::Profile;
+use wary_core::locomotion::Movement;
+use wary_core::locomotion::patrol::{PatrolMode, Route, Stop};
+use wary_core::nav::mesh::Corner;
+use wary_core::nav::{EnginePaths, NavData, NavMap};
 use wary_core::perception::{Eye, Noise, Target};
-use wary_core::profile::Profile;
-use wary_core::rules::Rules;
-use wary_core::simulation::{ActorKey, Output, Simulation, Surroundings, TargetKey};
+use wary_core::sim::{Output, Simulation};
+use wary_core::world_queries::WorldQueries;
 
 /// The wall runs along this X. Guards stay to the west of it.
 pub const WALL: f32 = 10.0;
@@ -22,7 +23,7 @@ pub const THIEF: ObjectId = ObjectId(1);
 
 #[derive(Clone, Default)]
 pub struct Ground {
-    pub poses: SecondaryMap<ActorKey, Pose>,
+    pub poses: SecondaryMap<AgentKey, Pose>,
     pub thief: Vec3,
     pub paths: u32,
     pub rays: u32,
@@ -35,19 +36,19 @@ impl Ground {
             let pose = &mut self.poses[key];
             (pose.position, pose.heading) = (pose.position + motion.offset, motion.heading);
         }
-        output.coasts.iter().for_each(|&(key, offset)| self.poses[key].position += offset);
+        output.extrapolated.iter().for_each(|&(key, offset)| self.poses[key].position += offset);
     }
 }
 
-impl Surroundings for Ground {
-    fn observe(&mut self, actor: ActorKey) -> Option<(Pose, Eye)> {
+impl WorldQueries for Ground {
+    fn observe(&mut self, agent: AgentKey) -> Option<(Pose, Eye)> {
         self.thoughts += 1;
-        let pose = self.poses[actor];
+        let pose = self.poses[agent];
         Some((pose, Eye { position: pose.position + Vec3::Y * 1.6, forward: pose.heading, up: Vec3::Y }))
     }
 
-    fn pose(&mut self, actor: ActorKey) -> Option<Pose> {
-        Some(self.poses[actor])
+    fn pose(&mut self, agent: AgentKey) -> Option<Pose> {
+        Some(self.poses[agent])
     }
 
     fn refresh(&mut self, _: TargetKey, _: &mut Target) -> Option<Vec3> {
@@ -62,30 +63,29 @@ impl Surroundings for Ground {
         Some(self.thief)
     }
 
-    fn blocker(&mut self, _: ActorKey, _: ObjectId, _: Vec3, to: Vec3, _: u32) -> Option<ObjectId> {
+    fn blocker(&mut self, _: AgentKey, _: ObjectId, _: Vec3, to: Vec3, _: u32) -> Option<ObjectId> {
         self.rays += 1;
         (to.x > WALL).then_some(ObjectId(2))
     }
 
-    fn floor(&mut self, _: ActorKey, _: Vec3) -> Option<f32> {
+    fn floor(&mut self, _: AgentKey, _: Vec3) -> Option<f32> {
         Some(0.0)
     }
 }
 
-impl wary_core::waypoints::Solids for Ground {}
+impl wary_core::nav::graph::Solids for Ground {}
 
-impl Navigation for Ground {
+impl EnginePaths for Ground {
     fn find_path(&mut self, from: Vec3, to: Vec3, _: u32, path: &mut Vec<Corner>) {
         self.paths += 1;
         path.extend([from, to.with_x(to.x.min(WALL - 0.5))].map(|point| Corner::at(point.with_y(0.0))));
     }
 }
 
-#[derive(Clone)]
 pub struct Yard {
     pub simulation: Simulation,
     pub ground: Ground,
-    pub terrain: Terrain,
+    pub nav: NavData,
     /// For the guards added from now on.
     pub profile: Arc<Profile>,
     /// Every event and every step of every guard.
@@ -97,28 +97,29 @@ impl Yard {
         let ground = Ground { thief: Vec3::X * 500.0, ..Ground::default() };
         let mut simulation = Simulation::default();
         simulation.add_target(Target::new(THIEF, ground.thief));
-        let terrain = Terrain { map: Map::Foreign, ..Terrain::default() };
-        Self { simulation, ground, terrain, profile: Arc::default(), trace: Vec::new() }
+        let nav = NavData { map: NavMap::Foreign, ..NavData::default() };
+        Self { simulation, ground, nav, profile: Arc::default(), trace: Vec::new() }
     }
 
     /// A guard who faces north, and walks a loop through `stops` if there are any.
-    pub fn add_guard(&mut self, position: Vec3, stops: &[Vec3]) -> ActorKey {
+    pub fn add_guard(&mut self, position: Vec3, stops: &[Vec3]) -> AgentKey {
         let number = self.ground.poses.len() as i64;
-        let key = self.simulation.add_actor(Actor::default(), number as u64);
+        let key = self.simulation.add_agent(Agent::new(stock_config()), number as u64);
         self.ground.poses.insert(key, Pose { position, ..Pose::default() });
         let stops: Vec<_> = stops.iter().map(|&position| Stop { position, wait: 1.0, ..Stop::default() }).collect();
         let route = (!stops.is_empty()).then(|| Arc::new(Route { id: ObjectId(3), mode: PatrolMode::Loop, stops }));
-        let parts = [Part::Agent, Part::Perception, Part::Alert, Part::Blackboard].into_iter().collect();
+        let components =
+            [Component::Agent, Component::Perception, Component::Alert, Component::Blackboard].into_iter().collect();
         let body = Some(ObjectId(100 + number));
-        let setup = Setup {
-            parts,
+        let config = AgentConfig {
+            components,
             body,
             route,
             profile: self.profile.clone(),
             movement: Movement::Navmesh,
-            ..Setup::default()
+            ..stock_config()
         };
-        self.simulation.configure(key, setup, false);
+        self.simulation.configure(key, config, false);
         key
     }
 
@@ -131,13 +132,14 @@ impl Yard {
     pub fn run(&mut self, ticks: u32) {
         let (rules, mut output) = (Rules::default(), Output::default());
         for _ in 0..ticks {
-            self.simulation.resume(1.0 / 60.0, &self.terrain, true, &mut self.ground);
-            self.simulation.step(1.0 / 60.0, &rules, &self.terrain, &mut self.ground, &mut output);
+            self.simulation.resume(1.0 / 60.0, &self.nav, true, &mut self.ground);
+            self.simulation.step(1.0 / 60.0, &rules, &self.nav, &mut self.ground, &mut output);
             self.ground.apply(&output);
-            for key in output.motions.iter().map(|&(key, _)| key).chain(output.coasts.iter().map(|&(key, _)| key)) {
+            for key in output.motions.iter().map(|&(key, _)| key).chain(output.extrapolated.iter().map(|&(key, _)| key))
+            {
                 self.trace.push(format!("{key:?} {:?}", self.ground.poses[key]));
             }
-            for &key in &output.announcers {
+            for &key in &output.with_events {
                 let events = std::iter::from_fn(|| self.simulation.next_event(key));
                 self.trace.extend(events.map(|event| format!("{key:?} {event:?}")));
             }

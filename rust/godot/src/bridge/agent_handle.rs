@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::prelude::*;
-use wary_core::actor::Actor;
-use wary_core::event::{Event, Part};
-use wary_core::simulation::{ActorKey, Simulation};
-use wary_core::state::State;
+use wary_core::agent::{Agent, Component, Event};
+use wary_core::assets::stock_config;
+use wary_core::base::AgentKey;
+use wary_core::behavior::chart::State;
+use wary_core::sim::Simulation;
 
 use super::components::{AgentProperties, ComponentInfo, Components, NetRole, Possession};
 use super::history::SettingsHistory;
@@ -21,8 +22,8 @@ pub type SharedSimulation = Arc<Guarded<Simulation>>;
 
 enum AgentStorage {
     /// The nodes are outside the scene tree. The handle keeps the agent, so a re-parented guard loses no state.
-    Detached(Box<Actor>),
-    Simulated(SharedSimulation, ActorKey),
+    Detached(Box<Agent>),
+    Simulated(SharedSimulation, AgentKey),
 }
 
 /// One agent, shared by the nodes on its body. Any thread may use it.
@@ -41,7 +42,7 @@ impl AgentHandle {
     /// A new agent, with no nodes and in no simulation.
     pub fn new() -> Arc<Self> {
         Arc::new(Self {
-            storage: Guarded::new(AgentStorage::Detached(Box::default())),
+            storage: Guarded::new(AgentStorage::Detached(Box::new(Agent::new(stock_config())))),
             components: Guarded::default(),
             is_dirty: AtomicBool::new(false),
             is_dispatching: AtomicBool::new(false),
@@ -52,17 +53,17 @@ impl AgentHandle {
     }
 
     /// Reads the agent.
-    pub fn read<R>(&self, read: impl FnOnce(&Actor) -> R + Send) -> R {
+    pub fn read<R>(&self, read: impl FnOnce(&Agent) -> R + Send) -> R {
         self.storage.with(|storage| match storage {
             AgentStorage::Detached(agent) => read(agent),
-            AgentStorage::Simulated(simulation, key) => simulation.with(|simulation| read(simulation.actor(*key))),
+            AgentStorage::Simulated(simulation, key) => simulation.with(|simulation| read(simulation.agent(*key))),
         })
     }
 
     /// Changes the agent. Any resulting signals are emitted in the next tick.
-    pub fn edit<R>(&self, change: impl FnOnce(&mut Actor) -> R + Send) -> R {
+    pub fn edit<R>(&self, change: impl FnOnce(&mut Agent) -> R + Send) -> R {
         self.storage.with(|storage| match storage {
-            AgentStorage::Detached(agent) => change(agent),
+            AgentStorage::Detached(agent) => agent.edit(change),
             AgentStorage::Simulated(simulation, key) => simulation.with(|simulation| simulation.edit(*key, change)),
         })
     }
@@ -76,13 +77,13 @@ impl AgentHandle {
     }
 
     /// Reads the simulation that the agent is in, if it is in one.
-    pub fn read_simulation<R>(&self, read: impl FnOnce(&Simulation, ActorKey) -> R + Send) -> Option<R> {
+    pub fn read_simulation<R>(&self, read: impl FnOnce(&Simulation, AgentKey) -> R + Send) -> Option<R> {
         let (simulation, key) = self.simulation()?;
         Some(simulation.with(|simulation| read(simulation, key)))
     }
 
     /// The simulation that the agent is in, and its key there.
-    pub fn simulation(&self) -> Option<(SharedSimulation, ActorKey)> {
+    pub fn simulation(&self) -> Option<(SharedSimulation, AgentKey)> {
         self.storage.with(|storage| match storage {
             AgentStorage::Detached(_) => None,
             AgentStorage::Simulated(simulation, key) => Some((simulation.clone(), *key)),
@@ -90,16 +91,16 @@ impl AgentHandle {
     }
 
     /// The agent's key in this simulation, if it is there.
-    pub fn key_in(&self, simulation: &SharedSimulation) -> Option<ActorKey> {
+    pub fn key_in(&self, simulation: &SharedSimulation) -> Option<AgentKey> {
         self.simulation().filter(|(own, _)| Arc::ptr_eq(own, simulation)).map(|(_, key)| key)
     }
 
     /// Moves a detached agent into a simulation.
-    pub(super) fn enter_simulation(&self, simulation: &SharedSimulation, seed: u64) -> ActorKey {
+    pub(super) fn enter_simulation(&self, simulation: &SharedSimulation, seed: u64) -> AgentKey {
         self.storage.with(|storage| {
-            let key = match std::mem::replace(storage, AgentStorage::Simulated(simulation.clone(), ActorKey::default()))
+            let key = match std::mem::replace(storage, AgentStorage::Simulated(simulation.clone(), AgentKey::default()))
             {
-                AgentStorage::Detached(agent) => simulation.with(|simulation| simulation.add_actor(agent, seed)),
+                AgentStorage::Detached(agent) => simulation.with(|simulation| simulation.add_agent(agent, seed)),
                 AgentStorage::Simulated(_, key) => key,
             };
             *storage = AgentStorage::Simulated(simulation.clone(), key);
@@ -111,14 +112,14 @@ impl AgentHandle {
     pub(super) fn leave_simulation(&self) {
         self.storage.with(|storage| {
             if let AgentStorage::Simulated(simulation, key) = storage {
-                *storage = AgentStorage::Detached(simulation.with(|simulation| simulation.remove_actor(*key)));
+                *storage = AgentStorage::Detached(simulation.with(|simulation| simulation.remove_agent(*key)));
             }
         });
     }
 
     /// Whether the agent's world is 2D or 3D.
     pub fn dimension(&self) -> Dimension {
-        if self.read(|agent| agent.setup().pixels_per_meter.is_some()) { Dimension::Two } else { Dimension::Three }
+        if self.read(|agent| agent.config().pixels_per_meter.is_some()) { Dimension::Two } else { Dimension::Three }
     }
 
     pub(super) fn set_dimension(&self, dimension: Dimension) {
@@ -131,7 +132,7 @@ impl AgentHandle {
     }
 
     /// The node for one part of the agent.
-    pub fn node(&self, part: Part) -> Option<InstanceId> {
+    pub fn node(&self, part: Component) -> Option<InstanceId> {
         self.components(|components| components.node(part))
     }
 
@@ -143,7 +144,7 @@ impl AgentHandle {
     /// The body that the agent node possesses. None if there is no agent node.
     pub fn body(&self) -> Option<InstanceId> {
         let (node, possession) =
-            self.components(|components| (components.node(Part::Agent), components.properties().possession));
+            self.components(|components| (components.node(Component::Agent), components.properties().possession));
         match (engine::find::<Node>(node?)?, possession) {
             (node, Possession::Parent) => engine::id_of(node.get_parent()),
             (_, Possession::Body(body)) => engine::id_of(engine::find::<Node>(body)),
@@ -153,7 +154,7 @@ impl AgentHandle {
 
     /// The body that the agent was last configured with, whether or not it has an agent node.
     pub fn configured_body(&self) -> Option<Gd<Node>> {
-        self.read(|agent| agent.setup().body).and_then(engine::object)
+        self.read(|agent| agent.config().body).and_then(engine::object)
     }
 
     /// Adds a node, or updates its entry.
@@ -170,7 +171,7 @@ impl AgentHandle {
             change(components);
             components.parts()
         });
-        self.edit(|agent| agent.set_parts(parts));
+        self.edit(|agent| agent.set_components(parts));
         if self.simulation().is_some() {
             self.mark_dirty();
         }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::actor::Actor;
-use wary_core::event::Part;
+use wary_core::agent::{Agent, Component};
 
 use super::agent_handle::AgentHandle;
 use super::components::{ComponentInfo, Possession};
@@ -29,18 +28,18 @@ pub struct ComponentLink(Arc<Guarded<LinkState>>);
 
 impl ComponentLink {
     /// A node starts with an agent of its own, which it keeps until it finds the one on its body.
-    pub fn new(part: Part, node: InstanceId) -> Self {
+    pub fn new(part: Component, node: InstanceId) -> Self {
         let handle = AgentHandle::new();
         let info = ComponentInfo::new(part, node);
         handle.insert_component(info);
-        if part == Part::Agent {
+        if part == Component::Agent {
             owners::transfer(&handle, None, Some(node));
         }
         Self(Arc::new(Guarded::new(LinkState { handle, info, owned_body: None, has_had_parent: false })))
     }
 
     /// Like [`Self::new`], for a 2D or 3D node.
-    pub fn with_dimension(part: Part, node: InstanceId, dimension: Dimension) -> Self {
+    pub fn with_dimension(part: Component, node: InstanceId, dimension: Dimension) -> Self {
         let link = Self::new(part, node);
         link.handle().set_dimension(dimension);
         link
@@ -57,7 +56,7 @@ impl ComponentLink {
     }
 
     /// The part of the agent that the node represents.
-    pub fn part(&self) -> Part {
+    pub fn part(&self) -> Component {
         self.info().part
     }
 
@@ -66,7 +65,7 @@ impl ComponentLink {
     }
 
     /// Reads the agent.
-    pub fn read<R>(&self, read: impl FnOnce(&Actor) -> R + Send) -> R {
+    pub fn read<R>(&self, read: impl FnOnce(&Agent) -> R + Send) -> R {
         self.handle().read(read)
     }
 
@@ -104,7 +103,7 @@ impl ComponentLink {
     /// Joins the node to the others on its body.
     pub fn attach(&self) {
         let Some(node) = engine::find::<Node>(self.id()) else { return };
-        if self.part() == Part::Agent { self.collect_components(&node) } else { self.join_host(&node) }
+        if self.part() == Component::Agent { self.collect_components(&node) } else { self.join_host(&node) }
     }
 
     /// Removes a node that is being freed from its agent.

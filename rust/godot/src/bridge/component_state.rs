@@ -3,7 +3,7 @@
 //! The setters emit the nodes' signals, and so may run the game's code.
 
 use godot::prelude::*;
-use wary_core::event::Part;
+use wary_core::agent::Component;
 
 use super::agent_handle::AgentHandle;
 use super::node_traits;
@@ -14,7 +14,7 @@ use crate::{assets, engine};
 /// A variant selector node, as a trait object.
 pub type SelectorRef = DynGd<Node, dyn VariantSelectorNode>;
 
-fn component<D: ?Sized + 'static>(handle: &AgentHandle, part: Part) -> Option<DynGd<Node, D>> {
+fn component<D: ?Sized + 'static>(handle: &AgentHandle, part: Component) -> Option<DynGd<Node, D>> {
     node_traits::with_trait(&engine::find(handle.node(part)?)?)
 }
 
@@ -24,12 +24,12 @@ fn enemy(handle: &AgentHandle) -> Option<DynGd<Node, dyn EnemyNode>> {
 
 /// The agent's current and maximum health, if it has a health node.
 pub fn health(handle: &AgentHandle) -> Option<[f64; 2]> {
-    Some(component::<dyn HealthNode>(handle, Part::Health)?.dyn_bind().amounts())
+    Some(component::<dyn HealthNode>(handle, Component::Health)?.dyn_bind().amounts())
 }
 
 /// Applies health from a save or from the authority. Unless `is_quiet`, the health node emits the difference.
 pub fn set_health(handle: &AgentHandle, amounts: [f64; 2], is_quiet: bool) {
-    if let Some(node) = component(handle, Part::Health) {
+    if let Some(node) = component(handle, Component::Health) {
         overwrite_health(node, amounts, is_quiet);
     }
     if let Some(mut enemy) = enemy(handle) {
@@ -76,7 +76,7 @@ pub(super) fn copy_navigation_to_enemy(handle: &AgentHandle) {
 
 /// The agent's variant selector, if it has one.
 pub fn variant_selector(handle: &AgentHandle) -> Option<SelectorRef> {
-    component(handle, Part::VariantSelector)
+    component(handle, Component::VariantSelector)
 }
 
 /// The index of the agent's variant in its selector's list.

@@ -1,8 +1,8 @@
 //! The nodes that make up one agent, and the properties that they have set.
 
 use godot::prelude::*;
-use wary_core::event::{Part, Parts};
-use wary_core::movement::{Facing, Movement};
+use wary_core::agent::{Component, ComponentSet};
+use wary_core::locomotion::{Facing, Movement};
 
 /// Which body an agent node controls.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -56,7 +56,7 @@ impl Default for AgentProperties {
 /// What one node contributes to its agent.
 #[derive(Clone, Copy, Debug)]
 pub struct ComponentInfo {
-    pub part: Part,
+    pub part: Component,
     pub node: InstanceId,
     pub profile: Option<InstanceId>,
     /// A blackboard's plan, an active tree runner's tree, or a variant selector's variant.
@@ -69,7 +69,7 @@ pub struct ComponentInfo {
 
 impl ComponentInfo {
     /// For a node whose properties are at their defaults.
-    pub fn new(part: Part, node: InstanceId) -> Self {
+    pub fn new(part: Component, node: InstanceId) -> Self {
         Self { part, node, profile: None, document: None, repeats: true, is_dead: false }
     }
 }
@@ -99,28 +99,28 @@ impl Components {
     }
 
     /// The entry for one part.
-    pub fn get(&self, part: Part) -> Option<&ComponentInfo> {
+    pub fn get(&self, part: Component) -> Option<&ComponentInfo> {
         self.infos.iter().find(|info| info.part == part)
     }
 
     /// The node for one part.
-    pub fn node(&self, part: Part) -> Option<InstanceId> {
+    pub fn node(&self, part: Component) -> Option<InstanceId> {
         self.get(part).map(|info| info.node)
     }
 
     /// The parts that have nodes.
-    pub fn parts(&self) -> Parts {
+    pub fn parts(&self) -> ComponentSet {
         self.infos.iter().map(|info| info.part).collect()
     }
 
     /// The variant that the selector has drawn.
     pub fn variant(&self) -> Option<InstanceId> {
-        self.get(Part::VariantSelector)?.document
+        self.get(Component::VariantSelector)?.document
     }
 
     /// Whether there is a health node, and it is at 0.
     pub fn is_dead(&self) -> bool {
-        self.get(Part::Health).is_some_and(|health| health.is_dead)
+        self.get(Component::Health).is_some_and(|health| health.is_dead)
     }
 
     /// The body's one profile: the agent node's, or else the first that a component has.
@@ -154,7 +154,7 @@ impl Components {
             Some(index) => self.infos[index] = info,
             None => {
                 self.infos.reserve_exact(1);
-                self.infos.insert(if info.part == Part::Agent { 0 } else { self.infos.len() }, info);
+                self.infos.insert(if info.part == Component::Agent { 0 } else { self.infos.len() }, info);
             }
         }
     }

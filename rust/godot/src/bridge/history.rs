@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::Name;
-use wary_core::body::Pose;
-use wary_core::event::Part;
+use wary_core::agent::Component;
+use wary_core::base::{Name, Pose};
 use wary_core::save::schema::{
     Vector, {self},
 };
@@ -65,8 +64,8 @@ macro_rules! each_field {
 impl AgentSettings {
     pub fn read(handle: &AgentHandle) -> Self {
         let properties = handle.properties();
-        let (home, squad, switches) =
-            handle.read(|agent| (agent.chosen_home(), agent.blackboard.squad().cloned(), agent.perception.switches));
+        let (home, squad, switches) = handle
+            .read(|agent| (agent.post().chosen(), agent.blackboard().squad().cloned(), agent.senses().switches()));
         let basis = body_transform(handle).unwrap_or_default().basis;
         Self {
             max_health: component_state::health(handle)
@@ -86,10 +85,10 @@ impl AgentSettings {
     pub fn apply(&self, handle: &Arc<AgentHandle>) {
         handle.edit(|agent| {
             agent.set_home(self.home);
-            agent.blackboard.set_squad(self.squad.clone());
-            agent.perception.switches = std::array::from_fn(|sense| self.disabled_senses & 1 << sense == 0);
+            agent.set_squad(self.squad.clone());
+            agent.set_switches(std::array::from_fn(|sense| self.disabled_senses & 1 << sense == 0));
         });
-        if handle.node(Part::Agent).is_some() {
+        if handle.node(Component::Agent).is_some() {
             handle.edit_properties(|properties| {
                 properties.active = self.is_active;
                 properties.route = self.route;
@@ -100,9 +99,9 @@ impl AgentSettings {
     }
 
     /// Copies the settings that belong to one part's node.
-    fn copy_part(&mut self, part: Part, other: &Self) {
+    fn copy_part(&mut self, part: Component, other: &Self) {
         match part {
-            Part::Agent => {
+            Component::Agent => {
                 *self = Self {
                     is_active: other.is_active,
                     route: other.route,
@@ -111,9 +110,9 @@ impl AgentSettings {
                     ..self.clone()
                 };
             }
-            Part::Health => self.max_health = other.max_health,
-            Part::Blackboard => self.squad = other.squad.clone().or(self.squad.take()),
-            Part::Perception => self.disabled_senses = other.disabled_senses,
+            Component::Health => self.max_health = other.max_health,
+            Component::Blackboard => self.squad = other.squad.clone().or(self.squad.take()),
+            Component::Perception => self.disabled_senses = other.disabled_senses,
             _ => {}
         }
     }
@@ -165,13 +164,13 @@ fn body_transform(handle: &AgentHandle) -> Option<Transform3D> {
 }
 
 /// Call it when the node for this part is first given a parent.
-pub(super) fn record_scene_settings(handle: &AgentHandle, part: Part) {
+pub(super) fn record_scene_settings(handle: &AgentHandle, part: Component) {
     let settings = AgentSettings::read(handle);
     handle.history(|history| history.scene.copy_part(part, &settings));
 }
 
 /// Call it when the node for this part moves from the agent `old` to this one.
-pub(super) fn copy_part(handle: &AgentHandle, part: Part, old: &AgentHandle) {
+pub(super) fn copy_part(handle: &AgentHandle, part: Component, old: &AgentHandle) {
     let theirs = old.history(|history| history.scene.clone());
     handle.history(|history| {
         history.scene.copy_part(part, &theirs);

@@ -9,7 +9,7 @@ use crate::engine::values;
 
 /// A key's value.
 pub fn get(handle: &AgentHandle, key: Key) -> Value {
-    handle.read(|agent| agent.blackboard.get(key).clone())
+    handle.read(|agent| agent.blackboard().get(key).clone())
 }
 
 /// Writes a key, or returns advice on what to write instead. `value_changed` is emitted later.
@@ -18,8 +18,8 @@ pub fn set(handle: &AgentHandle, key: Key, variant: &Variant) -> Result<(), Stri
     let position = if let Value::Object(id) = value { InstanceId::try_from_i64(id.0) } else { None };
     let position = position.and_then(engine::locate);
     let written = handle.edit(|agent| {
-        let written = agent.set_value(key, value).map(|()| agent.blackboard.set_place(key, position));
-        written.map_err(|_| agent.blackboard.value_type(key))
+        let written = agent.set_value_at(key, value, position);
+        written.map_err(|_| agent.blackboard().value_type(key))
     });
     written.map_err(|value_type| match (key, value_type) {
         (Key::COMBAT_STANCE, _) => "Give a Wary.STANCE_… constant".into(),

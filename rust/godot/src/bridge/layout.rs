@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::actor::Setup;
+use wary_core::agent::{AgentConfig, Component};
 use wary_core::blackboard::Declaration;
-use wary_core::event::Part;
-use wary_core::movement::{Facing, Movement};
-use wary_core::patrol::Route;
-use wary_core::profile::Profile;
-use wary_core::waypoints::{Limits, Network};
+use wary_core::config::profile::Profile;
+use wary_core::locomotion::patrol::Route;
+use wary_core::locomotion::{Facing, Movement};
+use wary_core::nav::graph::{Limits, WaypointGraph};
 
 use super::agent_handle::AgentHandle;
 use super::components::{AgentProperties, ComponentInfo, Components, NetRole, Possession};
@@ -37,7 +36,7 @@ impl AgentLayout {
         components.retain(|info| in_tree(info.node).is_some());
         let first = components.lead()?;
         let lead = in_tree(first.node)?;
-        let is_agent = first.part == Part::Agent;
+        let is_agent = first.part == Component::Agent;
         let host = if is_agent { handle.body().and_then(engine::find) } else { owners::host_of(&lead) };
         let is_taken =
             |host: &Gd<Node>| owners::handle_of(host.instance_id()).is_some_and(|holder| !Arc::ptr_eq(&holder, handle));
@@ -57,7 +56,7 @@ impl AgentLayout {
             let mut components = owners::handle_of(enemy.instance_id())
                 .map(|handle| handle.components(Components::clone))
                 .unwrap_or_default();
-            components.insert(ComponentInfo::new(Part::Agent, enemy.instance_id()));
+            components.insert(ComponentInfo::new(Component::Agent, enemy.instance_id()));
             Self { components, lead: enemy.clone(), host: Some(enemy.clone()), is_duplicate: false }
         });
         layout.components.apply_enemy_properties(&enemy);
@@ -85,7 +84,7 @@ impl AgentLayout {
     }
 
     fn has_agent_node(&self) -> bool {
-        self.components.node(Part::Agent).is_some()
+        self.components.node(Component::Agent).is_some()
     }
 
     /// Whether the body is one that the agent was given, and that is out of the tree for now.
@@ -120,7 +119,7 @@ impl AgentLayout {
     }
 
     fn unless_under_body(&self, property: &str, node: InstanceId) -> Option<InstanceId> {
-        self.components.node(Part::Agent)?;
+        self.components.node(Component::Agent)?;
         let is_carried =
             self.host.as_ref().zip(engine::find::<Node>(node)).is_some_and(|(body, node)| body.is_ancestor_of(&node));
         if is_carried && !Spatial::find(node).is_some_and(|node| node.is_top_level()) {
@@ -152,7 +151,7 @@ impl AgentLayout {
     /// The keys that the blackboard's plan declares.
     pub(super) fn plan(&self) -> Vec<Declaration> {
         self.components
-            .get(Part::Blackboard)
+            .get(Component::Blackboard)
             .and_then(|blackboard| blackboard.document)
             .map(compile_cache::plan)
             .unwrap_or_default()
@@ -193,7 +192,7 @@ impl AgentLayout {
     /// The body, if it is a 2D or 3D node.
     pub fn body(&self, is_side_on: bool) -> Option<Body> {
         let host = self.host.clone().filter(|_| !self.is_duplicate && self.mismatched_node().is_none())?;
-        let eye = self.components.node(Part::Perception).and_then(engine::find).and_then(Spatial::new);
+        let eye = self.components.node(Component::Perception).and_then(engine::find).and_then(Spatial::new);
         let mount = |eye: Spatial| {
             let parent = eye.node().get_parent();
             (eye, parent.is_some_and(|parent| parent == host || parent == self.lead))
@@ -215,14 +214,14 @@ impl AgentLayout {
     }
 
     /// The agent's waypoint graph, or else an empty one that allows only straight moves.
-    pub fn network(&self, body: &Body) -> Arc<Network> {
+    pub fn network(&self, body: &Body) -> Arc<WaypointGraph> {
         let graph =
             self.graph().and_then(engine::find).as_ref().and_then(node_traits::with_trait::<dyn WaypointGraphNode>);
         graph.and_then(|mut graph| graph.dyn_bind_mut().network()).unwrap_or_else(|| {
             let limits = engine::default_limits(self.dimension());
             let mask = body.floor_mask().unwrap_or(limits.mask);
             let step_height = self.tuning().step_height;
-            Arc::new(Network::bare(Limits { mask, step_height, ..limits }))
+            Arc::new(WaypointGraph::bare(Limits { mask, step_height, ..limits }))
         })
     }
 
@@ -260,7 +259,7 @@ impl AgentLayout {
     }
 
     /// The core's configuration for the agent.
-    pub fn setup(&self, body: Option<&Body>, route: Option<Arc<Route>>, has_navmesh: bool) -> Setup {
+    pub fn config(&self, body: Option<&Body>, route: Option<Arc<Route>>, has_navmesh: bool) -> AgentConfig {
         let profile = self.profile();
         for info in self.components.iter().filter(|info| info.profile.is_some() && info.profile != profile) {
             report::warning(
@@ -269,29 +268,29 @@ impl AgentLayout {
             );
         }
         let (profile, chart) = WaryProfile::resolve(profile, self.variant());
-        let manner = WaryVariant::manner(self.variant());
-        let runner = self.components.get(Part::TreeRunner);
+        let style = WaryVariant::style(self.variant());
+        let runner = self.components.get(Component::TreeRunner);
         // Seen from above, everything flies, and a navmesh still serves.
         let flies = profile.can_fly && (self.dimension() == Dimension::Three || !has_navmesh);
         let needs_network =
             |body: &&Body| self.has_agent_node() && (self.graph().is_some() || flies || body.figure().is_side_on);
         self.check_up_direction(body);
-        Setup {
+        AgentConfig {
             solid_mask: body.and_then(Body::floor_mask).unwrap_or(profile.occlusion_mask),
-            network: body.filter(needs_network).map(|body| self.network(body)),
-            is_puppet: matches!(self.components.net_role(), NetRole::Proxy(_)),
+            graph: body.filter(needs_network).map(|body| self.network(body)),
+            is_proxy: matches!(self.components.net_role(), NetRole::Proxy(_)),
             is_replicated: self.components.net_role() == NetRole::Authority,
             is_stranded: self.mismatched_node().is_some(),
             pixels_per_meter: self.dimension().pixels_per_meter(),
-            parts: self.components.parts(),
+            components: self.components.parts(),
             body: self.host.as_ref().filter(|_| !self.is_duplicate).map(|host| engine::object_id(host.instance_id())),
-            figure: body.map(Body::figure).unwrap_or_default(),
+            shape: body.map(Body::figure).unwrap_or_default(),
             profile,
             chart,
             tree: runner.and_then(|runner| runner.document).and_then(compile_cache::tree),
             repeats: runner.is_some_and(|runner| runner.repeats),
-            route: route.and_then(|route| route.styled(manner.patrol)),
-            manner,
+            route: route.and_then(|route| route.styled(style.patrol)),
+            style,
             is_dead: self.components.is_dead(),
             movement: body.filter(|_| self.has_agent_node()).map_or(Movement::None, |body| self.movement(body.kind())),
             physics_range: self.components.properties().physics_range,

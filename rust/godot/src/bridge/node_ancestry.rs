@@ -1,8 +1,8 @@
 //! Resolves a node that the game names, such as a gun, to the body that holds it.
 
 use godot::prelude::*;
-use wary_core::ObjectId;
-use wary_core::simulation::Simulation;
+use wary_core::base::ObjectId;
+use wary_core::sim::Simulation;
 
 use crate::engine;
 

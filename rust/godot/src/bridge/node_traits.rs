@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::waypoints::Network;
+use wary_core::nav::graph::WaypointGraph;
 
 use super::component_link::ComponentLink;
 use super::routes::PatrolSettings;
@@ -72,7 +72,7 @@ pub trait PatrolPathNode {
 /// `WaryWaypointGraph3D` or `WaryWaypointGraph2D`.
 pub trait WaypointGraphNode {
     /// The graph in the form that agents travel. None if the node is outside the tree.
-    fn network(&mut self) -> Option<Arc<Network>>;
+    fn network(&mut self) -> Option<Arc<WaypointGraph>>;
 }
 
 /// A node that belongs to the level rather than to an agent, such as a volume or evidence.

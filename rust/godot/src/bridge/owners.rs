@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
 use godot::prelude::*;
-use wary_core::event::Part;
+use wary_core::agent::Component;
 
 use super::agent_handle::AgentHandle;
 use super::node_traits;
@@ -20,14 +20,14 @@ pub fn handle_of(node: InstanceId) -> Option<Arc<AgentHandle>> {
 
 /// Like [`handle_of`], but only for an agent that has an agent node.
 pub(super) fn possessor_of(node: InstanceId) -> Option<Arc<AgentHandle>> {
-    handle_of(node).filter(|handle| handle.node(Part::Agent).is_some())
+    handle_of(node).filter(|handle| handle.node(Component::Agent).is_some())
 }
 
 /// Every agent node that exists, oldest first.
 pub fn agent_nodes() -> Vec<InstanceId> {
     let owners: Vec<_> =
         OWNERS.with(|owners| owners.iter().filter_map(|(&id, handle)| Some((id, handle.upgrade()?))).collect());
-    owners.into_iter().filter(|(id, handle)| handle.node(Part::Agent) == Some(*id)).map(|(id, _)| id).collect()
+    owners.into_iter().filter(|(id, handle)| handle.node(Component::Agent) == Some(*id)).map(|(id, _)| id).collect()
 }
 
 /// Makes an agent the owner of `new` in place of `old`. If another agent has taken `old`, that one keeps it.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::movement::{Map, Terrain};
-use wary_core::navmesh::{Corner, NavMesh, Scratch};
+use wary_core::nav::mesh::{Corner, NavMesh, Scratch};
+use wary_core::nav::{NavData, NavMap};
 
 use crate::engine::{Dimension, ServerPaths, WorldRef};
 use crate::support::Guarded;
@@ -15,9 +15,9 @@ use crate::support::Guarded;
 static COPIES: Guarded<BTreeMap<InstanceId, (Arc<NavMesh>, Scratch)>> = Guarded::new(BTreeMap::new());
 
 /// Makes a world's mesh available to [`find_path`], or withdraws it if there is none.
-pub(super) fn publish_navmesh(world: InstanceId, terrain: &Terrain) {
-    COPIES.with(|copies| match &terrain.map {
-        Map::Copy(mesh) => drop(copies.insert(world, (mesh.clone(), Scratch::default()))),
+pub(super) fn publish_navmesh(world: InstanceId, nav: &NavData) {
+    COPIES.with(|copies| match &nav.map {
+        NavMap::Copy(mesh) => drop(copies.insert(world, (mesh.clone(), Scratch::default()))),
         _ => drop(copies.remove(&world)),
     });
 }

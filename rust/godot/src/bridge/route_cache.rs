@@ -5,7 +5,7 @@ use std::ops::Bound::{Excluded, Unbounded};
 use std::sync::{Arc, Weak};
 
 use godot::prelude::*;
-use wary_core::patrol::Route;
+use wary_core::locomotion::patrol::Route;
 
 use super::routes;
 use crate::assets;

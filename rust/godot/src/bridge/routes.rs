@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::patrol::{PatrolMode, Route, Stop};
+use wary_core::locomotion::patrol::{PatrolMode, Route, Stop};
 
 use super::node_traits;
 use super::node_traits::PatrolPathNode;

@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use wary_core::world_queries::Phase;
+
 /// The name of each statistic. Times come first, and the first five are in the order of the core's passes.
 pub const STAT_NAMES: [&str; 10] =
     ["gather", "sense", "think", "paths", "move", "dispatch", "tick", "agents", "rays", "path_queries"];
@@ -46,8 +48,8 @@ impl TickStats {
         self.lap(GATHER);
     }
 
-    pub(super) fn end_pass(&mut self, pass: wary_core::simulation::Pass) {
-        self.lap(pass as usize);
+    pub(super) fn end_phase(&mut self, phase: Phase) {
+        self.lap(phase as usize);
     }
 
     pub(super) fn add_counts(&mut self, agents: usize, rays: u32, path_queries: u32) {

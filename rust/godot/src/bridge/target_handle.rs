@@ -4,9 +4,9 @@ use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, Ordering};
 use std::sync::{Arc, Weak};
 
 use godot::prelude::*;
-use wary_core::ObjectId;
-use wary_core::perception::{MOST_SAMPLE_POINTS, Presence};
-use wary_core::simulation::Simulation;
+use wary_core::base::ObjectId;
+use wary_core::perception::{MAX_SAMPLE_POINTS, TargetConfig};
+use wary_core::sim::Simulation;
 
 use super::pending;
 use crate::engine;
@@ -17,7 +17,7 @@ use crate::support::{Guarded, report};
 pub struct TargetHandle {
     node: InstanceId,
     dimension: Dimension,
-    presence: Guarded<Presence>,
+    presence: Guarded<TargetConfig>,
     revision: AtomicU32,
     peer_id: AtomicI32,
     /// Whether the peer that owns the target has disconnected.
@@ -68,12 +68,12 @@ impl TargetHandle {
     }
 
     /// Reads the properties that the core uses.
-    pub fn read<R>(&self, read: impl FnOnce(&Presence) -> R + Send) -> R {
+    pub fn read<R>(&self, read: impl FnOnce(&TargetConfig) -> R + Send) -> R {
         self.presence.with(|presence| read(presence))
     }
 
     /// Stores a value that has passed its check.
-    pub fn set<T: Send>(&self, field: fn(&mut Presence) -> &mut T, value: Option<T>) {
+    pub fn set<T: Send>(&self, field: fn(&mut TargetConfig) -> &mut T, value: Option<T>) {
         if let Some(value) = value {
             self.presence.with(|presence| *field(presence) = value);
             self.revision.fetch_add(1, Ordering::Release);
@@ -143,16 +143,16 @@ impl TargetHandle {
             report::warning(self.node, &problem);
         }
         let paths = node.get("sample_points").try_to::<Array<NodePath>>().unwrap_or_default();
-        if paths.len() > MOST_SAMPLE_POINTS {
+        if paths.len() > MAX_SAMPLE_POINTS {
             report::error(
                 self.node,
                 &format!(
-                    "sample_points has {} entries, and only the first {MOST_SAMPLE_POINTS} are used. Remove the rest.",
+                    "sample_points has {} entries, and only the first {MAX_SAMPLE_POINTS} are used. Remove the rest.",
                     paths.len()
                 ),
             );
         }
-        for path in paths.iter_shared().take(MOST_SAMPLE_POINTS) {
+        for path in paths.iter_shared().take(MAX_SAMPLE_POINTS) {
             if !node.get_node_or_null(&path).is_some_and(|marker| target_body.add_marker(marker)) {
                 report::error(
                     self.node,

@@ -4,13 +4,14 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::actor::Actor;
-use wary_core::event::Part;
-use wary_core::movement::{Map, Movement, Terrain};
-use wary_core::patrol::Route;
+use wary_core::agent::{Agent, Component};
+use wary_core::base::TargetKey;
+use wary_core::config::Rules;
+use wary_core::locomotion::Movement;
+use wary_core::locomotion::patrol::Route;
+use wary_core::nav::{NavData, NavMap};
 use wary_core::perception::{Noise, Target};
-use wary_core::rules::Rules;
-use wary_core::simulation::{Output, Simulation, TargetKey};
+use wary_core::sim::{Output, Simulation};
 
 use super::agent_handle::{AgentHandle, SharedSimulation};
 use super::bindings::{AgentBinding, GodotWorld, SceneBindings};
@@ -51,7 +52,7 @@ pub struct World {
 impl World {
     pub(super) fn new(reference: WorldRef) -> Self {
         let mut simulation = Simulation::default();
-        simulation.budgets = settings::budgets();
+        simulation.set_budgets(settings::budgets());
         Self {
             bindings: SceneBindings::new(&reference),
             map: MapWatcher::new(&reference),
@@ -123,25 +124,25 @@ impl World {
         if let Some(body) = &body {
             body.flip_sprites();
         }
-        let setup = layout.setup(body.as_ref(), route, self.has_navmesh());
+        let config = layout.config(body.as_ref(), route, self.has_navmesh());
         let is_paused = layout.is_paused();
         if let Some(body) = &mut body
-            && matches!(setup.movement, Movement::Physics | Movement::Navmesh)
-            && !setup.is_puppet
+            && matches!(config.movement, Movement::Physics | Movement::Navmesh)
+            && !config.is_proxy
         {
             let old = self.bindings.body_mut(key).filter(|old| old.id() == body.id());
             // Starting a new body's motor at rest makes any velocity that it was spawned with count as a push.
-            let at_rest = || handle.read(Actor::is_new).then(Momentum::default);
+            let at_rest = || handle.read(Agent::is_new).then(Momentum::default);
             let momentum = old.and_then(|old| old.momentum()).or_else(|| handle.momentum()).or_else(at_rest);
-            body.start_motor(&setup, momentum);
+            body.start_motor(&config, momentum);
         }
         let is_enabled = layout.is_enabled(body.as_ref());
         let plan = layout.plan();
-        let binding = AgentBinding::new(handle.clone(), layout, &setup, body);
+        let binding = AgentBinding::new(handle.clone(), layout, &config, body);
         self.simulation.with(|simulation| {
-            if let Some(setup) = simulation.configure_quietly(key, setup, is_paused) {
+            if let Some(config) = simulation.configure_quietly(key, config, is_paused) {
                 simulation.edit(key, |agent| agent.declare(&plan));
-                simulation.configure(key, setup, is_paused);
+                simulation.configure(key, config, is_paused);
             }
         });
         handle.set_enabled(is_enabled);
@@ -206,10 +207,10 @@ impl World {
     pub fn begin_tick(&mut self, stats: &mut TickStats) {
         let had_navmesh = self.has_navmesh();
         if self.bindings.possessed_body_count() > 0 {
-            let revision = self.map.terrain().revision;
+            let revision = self.map.nav().revision;
             self.map.update();
-            if revision != self.map.terrain().revision {
-                paths::publish_navmesh(self.reference.id(), self.map.terrain());
+            if revision != self.map.nav().revision {
+                paths::publish_navmesh(self.reference.id(), self.map.nav());
             }
         }
         self.has_navmesh_changed = had_navmesh != self.has_navmesh();
@@ -231,7 +232,7 @@ impl World {
         let has_colliders = self.age > COLLIDER_WAIT_TICKS;
         let resumed = self
             .simulation
-            .with_engine(|simulation| simulation.resume(delta, self.map.terrain(), has_colliders, &mut queries));
+            .with_engine(|simulation| simulation.resume(delta, self.map.nav(), has_colliders, &mut queries));
         if resumed.is_frozen {
             return false;
         }
@@ -255,7 +256,7 @@ impl World {
         let mut queries = GodotWorld::new(&mut self.bindings, lights, stats);
         self.simulation.with_engine(|simulation| {
             simulation.keep_journals(keeps_journals);
-            simulation.step(delta, rules, self.map.terrain(), &mut queries, &mut self.output);
+            simulation.step(delta, rules, self.map.nav(), &mut queries, &mut self.output);
         });
     }
 
@@ -275,12 +276,12 @@ impl World {
         if !self.has_navmesh_changed {
             self.warn_of_missing_navmesh();
         }
-        self.bindings.move_bodies(&self.output, self.map.terrain(), delta as f32);
+        self.bindings.move_bodies(&self.output, self.map.nav(), delta as f32);
     }
 
     /// The agents that have events after the last step.
     pub fn agents_with_events(&self) -> impl Iterator<Item = &Arc<AgentHandle>> {
-        self.output.announcers.iter().map(|&key| self.bindings.agent(key).handle())
+        self.output.with_events.iter().map(|&key| self.bindings.agent(key).handle())
     }
 
     /// Adds the world's dispatch time and its counts to the statistics.
@@ -291,17 +292,17 @@ impl World {
 
     /// True until the map is known to be empty.
     fn has_navmesh(&self) -> bool {
-        !matches!(self.map.terrain().map, Map::Absent)
+        !matches!(self.map.nav().map, NavMap::Absent)
     }
 
     fn warn_of_missing_navmesh(&mut self) {
         if !std::mem::take(&mut self.has_planned) || self.has_warned_of_navmesh || self.has_navmesh() {
             return;
         }
-        let is_walking = |agent: &Actor| agent.mover.is_travelling();
+        let is_walking = |agent: &Agent| agent.locomotion().is_travelling();
         let walker =
             self.bindings.agents().find(|(_, binding)| binding.needs_navmesh() && binding.handle().read(is_walking));
-        if let Some(node) = walker.and_then(|(_, binding)| binding.handle().node(Part::Agent)) {
+        if let Some(node) = walker.and_then(|(_, binding)| binding.handle().node(Component::Agent)) {
             self.has_warned_of_navmesh = true;
             report::warning(node, &missing_navmesh_warning(self.reference.dimension()));
         }
@@ -318,6 +319,6 @@ pub fn missing_navmesh_warning(dimension: Dimension) -> String {
 
 impl Drop for World {
     fn drop(&mut self) {
-        paths::publish_navmesh(self.reference.id(), &Terrain::default());
+        paths::publish_navmesh(self.reference.id(), &NavData::default());
     }
 }

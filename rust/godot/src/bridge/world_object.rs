@@ -1,9 +1,8 @@
 //! Copies world objects, such as volumes and evidence, into a simulation.
 
-use wary_core::ObjectId;
-use wary_core::evidence::Evidence;
-use wary_core::simulation::Simulation;
-use wary_core::volume::Volume;
+use wary_core::base::ObjectId;
+use wary_core::perception::{Evidence, Volume};
+use wary_core::sim::Simulation;
 
 /// What one world-object node contributes to its world. The default contributes nothing.
 #[derive(Default)]
@@ -17,7 +16,7 @@ pub struct WorldObjectData {
 impl WorldObjectData {
     /// Replaces whatever the simulation holds for this object.
     pub(super) fn apply(self, id: ObjectId, simulation: &mut Simulation) {
-        simulation.volumes.set(id, self.volume);
+        simulation.set_volume(id, self.volume);
         if self.was_reset {
             simulation.set_evidence(id, None);
         }

@@ -5,9 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use wary_core::ObjectId;
-use wary_core::actor::Change;
-use wary_core::event::Part;
+use wary_core::agent::{Component, StateChange};
+use wary_core::base::ObjectId;
 use wary_core::perception::Noise;
 
 use crate::bridge::AgentHandle;
@@ -60,8 +59,8 @@ fn name_of(id: Option<ObjectId>) -> String {
 }
 
 /// Logs why an agent changed state.
-pub fn log_state_change(handle: &AgentHandle, Change { states: [from, to], reason, subject }: &Change) {
-    if let Some(node) = handle.node(Part::Agent).filter(|_| is_recording()) {
+pub fn log_state_change(handle: &AgentHandle, StateChange { states: [from, to], reason, subject }: &StateChange) {
+    if let Some(node) = handle.node(Component::Agent).filter(|_| is_recording()) {
         let reason = reason.replace("{}", &name_of(*subject));
         append(
             vdict! { "type" => "change", "agent" => node.to_i64(), "from" => &**from, "to" => &**to, "reason" => reason },

@@ -1,8 +1,9 @@
 //! Describes an agent as plain data, for the debugger.
 
 use godot::prelude::*;
-use wary_core::ObjectId;
-use wary_core::actor::{Actor, Lane};
+use wary_core::agent::{Agent, TreeSlot};
+use wary_core::base::ObjectId;
+use wary_core::perception::Sense;
 use wary_core::query::Ballot;
 
 use crate::engine;
@@ -19,28 +20,28 @@ pub fn describe_query(ballot: &Ballot, dimension: Dimension) -> VarDictionary {
     }
 }
 
-pub(super) fn describe_agent(agent: &Actor, dimension: Dimension) -> VarDictionary {
-    let profile = &agent.setup().profile;
+pub(super) fn describe_agent(agent: &Agent, dimension: Dimension) -> VarDictionary {
+    let profile = &agent.config().profile;
     let now = agent.now();
     let node = |id: Option<ObjectId>| id.and_then(engine::object::<Node>).to_variant();
-    let memories = agent.memory.traces().iter().map(|trace| {
+    let memories = agent.memory().targets().iter().map(|trace| {
         vdict! {
             "target" => &node(Some(trace.target)),
             "position" => &dimension.variant(trace.position),
             "in_sight" => trace.in_sight(now),
-            "awareness" => agent.alert.awareness_of(trace.target),
-            "confidence" => agent.memory.confidence(trace.target, profile, now),
-            "threat" => agent.memory.threat(trace.target, profile, now),
+            "awareness" => agent.awareness().awareness_of(trace.target),
+            "confidence" => agent.memory().confidence(trace.target, profile, now),
+            "threat" => agent.memory().threat(trace.target, profile, now),
         }
     });
-    let outline = |lane| -> Array<VarDictionary> {
-        let rows = agent.outline(lane);
+    let outline = |slot| -> Array<VarDictionary> {
+        let rows = agent.outline(slot);
         rows.map(|(label, is_running)| vdict! { "path" => &*label.path, "settings" => &*label.settings, "running" => is_running }).collect()
     };
-    let rays = agent.journal().into_iter().flat_map(|journal| &journal.rays);
+    let rays = agent.journal().into_iter().flat_map(|journal| journal.rays());
     let rays =
         rays.map(|ray| vdict! { "ends" => &dimension.packed_points(&ray.ends), "blocker" => &node(ray.blocker) });
-    let query = agent.journal().and_then(|journal| journal.ballots.last()).map(|(_, answered_at, ballot)| {
+    let query = agent.journal().and_then(|journal| journal.queries().last()).map(|(_, answered_at, ballot)| {
         let mut entry = describe_query(ballot, dimension);
         entry.set("age", now - answered_at);
         entry
@@ -49,30 +50,30 @@ pub(super) fn describe_agent(agent: &Actor, dimension: Dimension) -> VarDictiona
         agent.keys().map(|(name, value)| ((&*name).to_variant(), values::to_variant(value))).collect();
     let thresholds = [profile.suspicious_threshold, profile.alerted_threshold, profile.combat_threshold];
     vdict! {
-        "body" => &node(agent.setup().body),
+        "body" => &node(agent.config().body),
         "state" => agent.state() as i64,
         "state_name" => &*agent.state_name(),
         "time_in_state" => agent.time_in_state(),
-        "level" => agent.alert.level(),
+        "level" => agent.awareness().level(),
         "thresholds" => &PackedFloat32Array::from(thresholds),
-        "health" => agent.vitals.health,
-        "stun" => agent.stun_left(),
+        "health" => agent.vitals().health,
+        "stun" => agent.combat().stun_left(agent.now()),
         "is_thrown" => !agent.pose().settled,
         "role" => agent.role() as i64,
         "target" => &node(agent.target()),
         "memories" => &memories.collect::<Array<_>>(),
-        "points" => &dimension.packed_points(&Vec::from_iter(agent.memory.points())),
+        "points" => &dimension.packed_points(&Vec::from_iter(agent.memory().points())),
         "keys" => &keys,
-        "tree" => &outline(Lane::State),
-        "runner_tree" => &outline(Lane::Runner),
-        "eye" => &dimension.transform_variant(engine::eye_transform(agent.eye())),
-        "sees" => agent.senses(wary_core::perception::Sense::Sight),
+        "tree" => &outline(TreeSlot::State),
+        "runner_tree" => &outline(TreeSlot::Runner),
+        "eye" => &dimension.transform_variant(engine::eye_transform(agent.senses().eye())),
+        "sees" => agent.can_sense(Sense::Sight),
         "sight_range" => profile.sight_range,
         "field_of_view" => profile.field_of_view,
         "focus_angle" => profile.focus_angle,
         "occlusion_mask" => profile.occlusion_mask,
         "rays" => &rays.collect::<Array<_>>(),
-        "path" => &dimension.packed_points(&agent.mover.corners()),
+        "path" => &dimension.packed_points(&agent.locomotion().corners()),
         "query" => &query.unwrap_or_default(),
     }
 }

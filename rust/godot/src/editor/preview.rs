@@ -5,16 +5,17 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use godot::prelude::*;
 use slotmap::SecondaryMap;
-use wary_core::ObjectId;
-use wary_core::actor::{Actor, Setup};
-use wary_core::body::Pose;
-use wary_core::event::Event;
-use wary_core::movement::{Map, Movement, Navigation, Terrain};
-use wary_core::navmesh::Corner;
+use wary_core::agent::{Agent, AgentConfig, AgentSignal, Event};
+use wary_core::assets::stock_config;
+use wary_core::base::{AgentKey, ObjectId, Pose, TargetKey};
+use wary_core::locomotion::Movement;
+use wary_core::nav::graph::{Contact, Hull, Solids};
+use wary_core::nav::mesh::Corner;
+use wary_core::nav::{EnginePaths, NavData, NavMap};
 use wary_core::perception::{Eye, Target};
-use wary_core::query::Stage as Progress;
-use wary_core::simulation::{ActorKey, Output, Simulation, Surroundings, TargetKey};
-use wary_core::waypoints::{Contact, Hull, Solids};
+use wary_core::query::QueryStage;
+use wary_core::sim::{Output, Simulation};
+use wary_core::world_queries::WorldQueries;
 
 use crate::assets::compile_cache;
 use crate::bridge::{AgentBinding, AgentHandle, AgentLayout, GodotWorld, SceneBindings, TickStats};
@@ -52,9 +53,9 @@ impl PreviewBody {
 struct Preview {
     simulation: Simulation,
     bindings: SceneBindings,
-    terrain: Terrain,
+    nav: NavData,
     dimension: Dimension,
-    bodies: SecondaryMap<ActorKey, PreviewBody>,
+    bodies: SecondaryMap<AgentKey, PreviewBody>,
 }
 
 impl Preview {
@@ -64,10 +65,10 @@ impl Preview {
         let layouts: Vec<_> = guards.iter().filter_map(AgentLayout::in_editor).collect();
         let world = layouts.first()?.world()?;
         let bindings = SceneBindings::new(&world);
-        let terrain = MapWatcher::read(&world);
+        let nav = MapWatcher::read(&world);
         let dimension = world.dimension();
         let mut preview =
-            Self { simulation: Simulation::default(), bindings, terrain, dimension, bodies: SecondaryMap::new() };
+            Self { simulation: Simulation::default(), bindings, nav, dimension, bodies: SecondaryMap::new() };
         preview.simulation.keep_journals(true);
         // The nodes' own warnings say what is wrong with them.
         report::catch(|| {
@@ -79,18 +80,18 @@ impl Preview {
     }
 
     fn add_agent(&mut self, layout: &AgentLayout) -> Option<()> {
-        let has_navmesh = !matches!(self.terrain.map, Map::Absent);
+        let has_navmesh = !matches!(self.nav.map, NavMap::Absent);
         let mut body = layout.body(layout.is_side_on(has_navmesh)).filter(|body| layout.is_enabled(Some(body)))?;
-        let setup = layout.setup(Some(&body), layout.route().and_then(bridge::read_route).map(Arc::new), has_navmesh);
-        let setup = Setup {
-            movement: if setup.movement == Movement::None { Movement::None } else { Movement::Navmesh },
-            ..setup
+        let config = layout.config(Some(&body), layout.route().and_then(bridge::read_route).map(Arc::new), has_navmesh);
+        let config = AgentConfig {
+            movement: if config.movement == Movement::None { Movement::None } else { Movement::Navmesh },
+            ..config
         };
         let pose = body.pose()?;
         let original = (pose, body.eye());
-        let binding = AgentBinding::new(AgentHandle::new(), layout, &setup, Some(body));
-        let key = self.simulation.add_actor(Actor::default(), layout.seed());
-        self.simulation.configure(key, setup, false);
+        let binding = AgentBinding::new(AgentHandle::new(), layout, &config, Some(body));
+        let key = self.simulation.add_agent(Agent::new(stock_config()), layout.seed());
+        self.simulation.configure(key, config, false);
         self.bodies.insert(key, PreviewBody { pose, original });
         self.bindings.insert_agent(key, binding);
         Some(())
@@ -101,12 +102,12 @@ impl Preview {
         let mut lights = Lights::default();
         let mut stats = TickStats::default();
         let mut world = PreviewWorld(GodotWorld::new(&mut self.bindings, &mut lights, &mut stats), &self.bodies);
-        self.simulation.step(STEP, &settings::rules(), &self.terrain, &mut world, &mut output);
+        self.simulation.step(STEP, &settings::rules(), &self.nav, &mut world, &mut output);
         output
     }
 
     /// Each guard's eye at each step of one round.
-    fn laps(&mut self) -> SecondaryMap<ActorKey, Vec<Eye>> {
+    fn laps(&mut self) -> SecondaryMap<AgentKey, Vec<Eye>> {
         let mut laps: SecondaryMap<_, _> = self.bodies.keys().map(|key| (key, PatrolLap::default())).collect();
         for step in 0..MAX_STEPS {
             let output = self.step();
@@ -115,17 +116,17 @@ impl Preview {
                 pose.position += motion.offset;
                 pose.heading = motion.heading;
             }
-            for (key, offset) in output.coasts {
+            for (key, offset) in output.extrapolated {
                 self.bodies[key].pose.position += offset;
             }
             for (key, lap) in laps.iter_mut().filter(|(_, lap)| !lap.is_complete) {
                 lap.eyes.push(self.bodies[key].eye());
                 while let Some(event) = self.simulation.next_event(key) {
-                    if let Event::StopReached(stop) = event {
+                    if let Event::Signal(AgentSignal::StopReached(stop)) = event {
                         lap.reach(stop);
                     }
                 }
-                lap.is_complete |= step >= POST_STEPS && self.simulation.actor(key).setup().route.is_none();
+                lap.is_complete |= step >= POST_STEPS && self.simulation.agent(key).config().route.is_none();
             }
             if laps.values().all(|lap| lap.is_complete) {
                 break;
@@ -162,7 +163,7 @@ pub fn describe(guard: &Gd<Node>) -> Option<VarDictionary> {
     let world = layout.world()?;
     // Reading the map is slow, and matters only to a body that would be side-on without one.
     let is_side_on = layout.is_side_on(true)
-        || layout.is_side_on(false) && matches!(MapWatcher::read_cached(&world).map, Map::Absent);
+        || layout.is_side_on(false) && matches!(MapWatcher::read_cached(&world).map, NavMap::Absent);
     let mut body = layout.body(is_side_on)?;
     body.pose()?;
     Some(vdict! {
@@ -189,12 +190,12 @@ pub fn preview_query(guard: &Gd<Node>, query: InstanceId, target: Option<Gd<Node
         preview.step();
         let dimension = preview.dimension;
         let entry = preview.simulation.edit(key, |agent| {
-            if let Some(Progress::Scripting(_, places)) = agent.query_stage(number) {
-                agent.advance_inquiry(number, Progress::Scripted(vec![1.0; places.len()]));
+            if let Some(QueryStage::Scripting(_, places)) = agent.query_stage(number) {
+                agent.advance_query(number, QueryStage::Scripted(vec![1.0; places.len()]));
             }
             agent
                 .journal()?
-                .ballots
+                .queries()
                 .iter()
                 .find(|(own, ..)| *own == number)
                 .map(|(.., ballot)| debug::describe_query(ballot, dimension))
@@ -219,9 +220,9 @@ pub fn coverage(guards: &[Gd<Node>], points: &VarArray) -> Option<(Vec<f32>, f64
     // One bit for each sampled time.
     let mut seen = vec![0_u128; points.len()];
     for (key, eyes) in &laps {
-        let agent = preview.simulation.actor(key);
-        let own = agent.setup().body?;
-        let mask = agent.setup().profile.occlusion_mask;
+        let agent = preview.simulation.agent(key);
+        let own = agent.config().body?;
+        let mask = agent.config().profile.occlusion_mask;
         let samples: Vec<_> =
             (0..SAMPLE_COUNT).map(|sample| (sample, eyes[sample * longest / SAMPLE_COUNT % eyes.len()])).collect();
         for still in samples.chunk_by(|a, b| a.1 == b.1) {
@@ -239,14 +240,14 @@ pub fn coverage(guards: &[Gd<Node>], points: &VarArray) -> Option<(Vec<f32>, f64
 }
 
 /// The real level, with simulated poses for its agents, full light, and no targets.
-struct PreviewWorld<'a>(GodotWorld<'a>, &'a SecondaryMap<ActorKey, PreviewBody>);
+struct PreviewWorld<'a>(GodotWorld<'a>, &'a SecondaryMap<AgentKey, PreviewBody>);
 
-impl Surroundings for PreviewWorld<'_> {
-    fn observe(&mut self, agent: ActorKey) -> Option<(Pose, Eye)> {
+impl WorldQueries for PreviewWorld<'_> {
+    fn observe(&mut self, agent: AgentKey) -> Option<(Pose, Eye)> {
         Some((self.1[agent].pose, self.1[agent].eye()))
     }
 
-    fn pose(&mut self, agent: ActorKey) -> Option<Pose> {
+    fn pose(&mut self, agent: AgentKey) -> Option<Pose> {
         Some(self.1[agent].pose)
     }
 
@@ -262,20 +263,20 @@ impl Surroundings for PreviewWorld<'_> {
         self.0.locate(object)
     }
 
-    fn blocker(&mut self, agent: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
+    fn blocker(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
         self.0.obstacle(agent, target, from, to, mask)
     }
 
-    fn members(&mut self, group: &str, visit: &mut dyn FnMut(ObjectId, Vec3)) {
-        self.0.members(group, visit);
+    fn group_members(&mut self, group: &str, visit: &mut dyn FnMut(ObjectId, Vec3)) {
+        self.0.group_members(group, visit);
     }
 
-    fn floor(&mut self, agent: ActorKey, near: Vec3) -> Option<f32> {
+    fn floor(&mut self, agent: AgentKey, near: Vec3) -> Option<f32> {
         self.0.floor(agent, near)
     }
 }
 
-impl Navigation for PreviewWorld<'_> {
+impl EnginePaths for PreviewWorld<'_> {
     fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Corner>) {
         self.0.find_path(from, to, layers, path);
     }

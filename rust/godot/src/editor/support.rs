@@ -1,9 +1,10 @@
 //! What the editor's scripts ask of the core.
 
 use godot::prelude::*;
-use wary_core::Numbered;
+use wary_core::assets::class_named;
+use wary_core::base::Numbered;
 use wary_core::blackboard::{Key, ValueType};
-use wary_core::document::{Class, Type};
+use wary_core::document::Type;
 
 use super::preview;
 use crate::assets::compile_cache;
@@ -14,19 +15,24 @@ use crate::support::report;
 #[class(init, tool, internal)]
 struct WaryEditorSupport {}
 
-macro_rules! list_classes {
-    ($($(#[doc = $help:literal])+ $class:ident: $role:ident { $($fields:tt)* })+) => {
-        &[$([concat!("Wary", stringify!($class)), stringify!($role), concat!($($help),+)]),+]
-    };
+/// The name, role and help of each class.
+fn document_classes() -> Vec<[&'static str; 3]> {
+    let mut classes = Vec::new();
+    macro_rules! list_classes {
+        ($($(#[doc = $help:literal])+ $class:ident: $role:ident { $($fields:tt)* })+) => {
+            classes.extend([$([concat!("Wary", stringify!($class)), stringify!($role), concat!($($help),+)]),+]);
+        };
+    }
+    wary_core::document_classes!(list_classes);
+    classes
 }
-const CLASSES: &[[&str; 3]] = wary_core::document_classes!(list_classes);
 
 #[godot_api]
 impl WaryEditorSupport {
     /// The name, role and help of each class that documents are made of.
     #[func]
     fn list_classes() -> Array<PackedStringArray> {
-        CLASSES.iter().map(|class| class.iter().map(|text| GString::from(text.trim())).collect()).collect()
+        document_classes().iter().map(|class| class.iter().map(|text| GString::from(text.trim())).collect()).collect()
     }
 
     /// The first thing that keeps a tree or a chart from running, or an empty string. Nothing is logged.
@@ -59,7 +65,7 @@ impl WaryEditorSupport {
     /// The fields of a class that name keys, each with the `Wary.VALUE_` type that it wants.
     #[func]
     fn list_key_fields(class: GString) -> VarDictionary {
-        let class = class.to_string().strip_prefix("Wary").and_then(Class::named);
+        let class = class.to_string().strip_prefix("Wary").and_then(class_named);
         let fields = class.into_iter().flat_map(|class| &class.fields);
         fields
             .filter_map(|field| match field.holds {

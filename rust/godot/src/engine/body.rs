@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::actor::Setup;
-use wary_core::body::{Figure, Pose};
-use wary_core::movement::{Gait, Motion, Passes};
+use wary_core::agent::AgentConfig;
+use wary_core::base::prefetch::prefetch_bytes;
+use wary_core::base::{BodyShape, Pose};
+use wary_core::locomotion::{Gait, Motion, Passes};
 use wary_core::perception::Eye;
-use wary_core::prefetch::prefetch_bytes;
 
 use super::dimension::in_dimension;
 use super::motor::{Motor, MoveInput};
@@ -53,7 +53,7 @@ pub struct Body {
     turning_node: Option<Box<TurningNode>>,
     /// 1 if the body faces along +Z, and -1 for -Z.
     front: f32,
-    figure: Figure,
+    figure: BodyShape,
     pivot: Pivot,
     has_shape: bool,
     /// As last read or written: the body's origin, and the basis of what turns.
@@ -102,7 +102,7 @@ impl Body {
         if let Some(eye) = self.eye.as_mut().filter(|eye| is_placed(eye)) {
             eye.is_on_body = false;
             self.node = eye.node.clone();
-            self.figure = Figure::disc(0.0);
+            self.figure = BodyShape::disc(0.0);
             self.pivot = Pivot::default();
         }
     }
@@ -146,7 +146,7 @@ impl Body {
         }
     }
 
-    pub fn figure(&self) -> Figure {
+    pub fn figure(&self) -> BodyShape {
         self.figure
     }
 
@@ -214,10 +214,10 @@ impl Body {
     }
 
     /// Creates the body's motor. With no `momentum`, the body keeps its current velocity.
-    pub fn start_motor(&mut self, setup: &Setup, momentum: Option<Momentum>) {
+    pub fn start_motor(&mut self, config: &AgentConfig, momentum: Option<Momentum>) {
         let own =
             || Momentum::steady(Character::new(self.node.node()).and_then(|body| body.velocity()).unwrap_or_default());
-        self.motor = Some(Motor::new(&self.node, setup, self.pivot, momentum.unwrap_or_else(own)));
+        self.motor = Some(Motor::new(&self.node, config, self.pivot, momentum.unwrap_or_else(own)));
     }
 
     /// None unless it has a motor.

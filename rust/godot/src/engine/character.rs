@@ -6,7 +6,7 @@ use godot::classes::{
     CapsuleShape3D, CharacterBody2D, CharacterBody3D, CircleShape2D, CollisionShape2D, CollisionShape3D,
 };
 use godot::prelude::*;
-use wary_core::body::Figure;
+use wary_core::base::BodyShape;
 
 use super::dimension::either;
 use super::{ByDimension, Dimension, EngineVector, direct, find, vec3, vector};
@@ -163,7 +163,7 @@ impl Character {
 
 /// A collision shape for a body that has none: a standing person, or in 2D a disc as wide.
 pub fn default_collider(dimension: Dimension) -> Gd<Node> {
-    let Figure { height, radius, .. } = Figure::default();
+    let BodyShape { height, radius, .. } = BodyShape::default();
     if dimension == Dimension::Two {
         let mut collider = CollisionShape2D::new_alloc();
         let mut circle = CircleShape2D::new_gd();

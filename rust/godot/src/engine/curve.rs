@@ -1,7 +1,7 @@
 //! Reads a path's curve into the core's stops.
 
 use glam::Vec3;
-use wary_core::patrol::Stop;
+use wary_core::locomotion::patrol::Stop;
 
 use super::dimension::in_dimension;
 use super::{Spatial, vec3};

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::{AnimationPlayer, Engine};
 use godot::prelude::*;
-use wary_core::ObjectId;
+use wary_core::base::ObjectId;
 
 use super::{Character, Rigid, Spatial, in_dimension};
 use crate::support::seed_from_path;

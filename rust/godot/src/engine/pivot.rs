@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::body::Figure;
+use wary_core::base::BodyShape;
 
 use super::shape::basis_of;
 use super::{Dimension, Spatial, vec3, vector};
@@ -18,7 +18,7 @@ pub(super) struct Pivot {
 
 impl Pivot {
     /// `center` is the centre of the body's collision shapes, before its scale and rotation.
-    pub fn new(node: &Spatial, center: Vec3, figure: &Figure) -> Self {
+    pub fn new(node: &Spatial, center: Vec3, figure: &BodyShape) -> Self {
         // A 2D node's local X is the core's -Z, and its Y the core's X.
         let local = if node.dimension() == Dimension::Two { Vec3::new(center.z, 0.0, -center.x) } else { center };
         let pivot = Self { local, is_side_on: figure.is_side_on };

@@ -6,7 +6,7 @@ use godot::classes::{
     SphereShape3D,
 };
 use godot::prelude::*;
-use wary_core::body::Figure;
+use wary_core::base::BodyShape;
 
 use super::dimension::either;
 use super::pivot::Pivot;
@@ -14,9 +14,9 @@ use super::{ByDimension, Dimension, EngineTransform, Spatial, vec3};
 use crate::support::check;
 
 /// The size of a body that has no collision shape.
-pub(super) fn default_shape(dimension: Dimension, is_side_on: bool) -> Figure {
-    let person = Figure { is_side_on, ..Figure::default() };
-    if dimension == Dimension::Two && !is_side_on { Figure::disc(person.radius) } else { person }
+pub(super) fn default_shape(dimension: Dimension, is_side_on: bool) -> BodyShape {
+    let person = BodyShape { is_side_on, ..BodyShape::default() };
+    if dimension == Dimension::Two && !is_side_on { BodyShape::disc(person.radius) } else { person }
 }
 
 /// The bounds of a body's enabled collision shapes under each of these transforms. None if it has no shapes.
@@ -44,13 +44,13 @@ pub(super) fn basis_of(node: &Spatial) -> Basis {
 }
 
 /// The size of a body's enabled collision shapes, if it has any.
-pub(super) fn measure(node: &Spatial, is_side_on: bool) -> Option<Figure> {
+pub(super) fn measure(node: &Spatial, is_side_on: bool) -> Option<BodyShape> {
     let [bounds] = bounds(node, [without_heading(basis_of(node))]);
     from_bounds(node, bounds?, is_side_on)
 }
 
 /// A body's size, its pivot, and whether that size was measured rather than the default.
-pub(super) fn measure_with_pivot(node: &Spatial, is_side_on: bool) -> (Figure, Pivot, bool) {
+pub(super) fn measure_with_pivot(node: &Spatial, is_side_on: bool) -> (BodyShape, Pivot, bool) {
     let [scaled, local] = bounds(node, [without_heading(basis_of(node)), Mat3::IDENTITY]);
     let measured = scaled.and_then(|bounds| from_bounds(node, bounds, is_side_on));
     let figure = measured.unwrap_or_else(|| default_shape(node.dimension(), is_side_on));
@@ -58,16 +58,18 @@ pub(super) fn measure_with_pivot(node: &Spatial, is_side_on: bool) -> (Figure, P
     (figure, Pivot::new(node, center, &figure), measured.is_some())
 }
 
-fn from_bounds(node: &Spatial, [low, high]: [Vec3; 2], is_side_on: bool) -> Option<Figure> {
+fn from_bounds(node: &Spatial, [low, high]: [Vec3; 2], is_side_on: bool) -> Option<BodyShape> {
     // A scale comes from the basis, and would otherwise differ in its last bits with the way that the body faces.
     let [low, high] = [low, high].map(|corner| (corner * 1e4).round() / 1e4);
     let size = high - low;
     let figure = match node.0 {
         ByDimension::Three(_) => {
-            Figure { sole: low.y, height: size.y, radius: size.x.min(size.z) / 2.0, is_side_on: false }
+            BodyShape { sole: low.y, height: size.y, radius: size.x.min(size.z) / 2.0, is_side_on: false }
         }
-        ByDimension::Two(_) if is_side_on => Figure { sole: -high.z, height: size.z, radius: size.x / 2.0, is_side_on },
-        ByDimension::Two(_) => Figure::disc(size.max_element() / 2.0),
+        ByDimension::Two(_) if is_side_on => {
+            BodyShape { sole: -high.z, height: size.z, radius: size.x / 2.0, is_side_on }
+        }
+        ByDimension::Two(_) => BodyShape::disc(size.max_element() / 2.0),
     };
     check::is_usable(Vec3::new(figure.sole, figure.height, figure.radius)).then_some(figure)
 }

@@ -8,7 +8,7 @@ use godot::classes::{
     PhysicsRayQueryParameters3D,
 };
 use godot::prelude::*;
-use wary_core::waypoints::{Contact, Hull, Solids};
+use wary_core::nav::graph::{Contact, Hull, Solids};
 
 use super::dimension::{either, in_dimension};
 use super::sweep::Sweeper;

@@ -36,7 +36,7 @@ impl TargetBody {
     pub fn update_target(&self, target: &mut Target, position: Vec3, remeasure: bool) {
         if remeasure {
             let is_side_on = Character::new(self.body.node()).is_some_and(|body| body.may_be_side_on());
-            target.figure = shape::measure(&self.body, is_side_on)
+            target.shape = shape::measure(&self.body, is_side_on)
                 .unwrap_or_else(|| shape::default_shape(self.body.dimension(), is_side_on));
         } else if self.markers.is_empty() {
             return;
@@ -45,7 +45,7 @@ impl TargetBody {
         target.points.clear();
         target.points.extend(markers.map(|marker| marker - position));
         if target.points.is_empty() {
-            target.points.extend(target.figure.sample_points());
+            target.points.extend(target.shape.sample_points());
         }
     }
 }

@@ -4,7 +4,8 @@ use std::any::Any;
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::blackboard::{Foreign, ForeignValue, Value};
+use wary_core::base::{Foreign, ForeignValue};
+use wary_core::blackboard::Value;
 
 use super::Sendable;
 use crate::engine;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use godot::classes::{Engine, PhysicsServer2D, PhysicsServer3D, ProjectSettings, TileMapLayer, World2D, World3D};
 use godot::prelude::*;
-use wary_core::waypoints::Limits;
+use wary_core::nav::graph::Limits;
 
 use super::dimension::either;
 use super::{ByDimension, Character, Dimension, Spatial};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use godot::prelude::*;
-use wary_core::replication::{Hello, PROTOCOL, Packet, first_protocol};
+use wary_core::net::{Hello, PROTOCOL, Packet, first_protocol};
 
 use super::transport::{Channel, PacketQueue};
 use crate::support::report;

@@ -4,7 +4,7 @@
 
 use godot::classes::node::ProcessMode;
 use godot::prelude::*;
-use wary_core::replication::Absence;
+use wary_core::net::Absence;
 
 use crate::{bridge, engine};
 

@@ -5,7 +5,7 @@ use godot::classes::multiplayer_peer::TransferMode;
 use godot::classes::node::InternalMode;
 use godot::classes::{Engine, MultiplayerApi, SceneMultiplayer};
 use godot::prelude::*;
-use wary_core::replication::Packet;
+use wary_core::net::Packet;
 
 use super::peer;
 use crate::engine;

@@ -1,8 +1,8 @@
 //! The state that the parts of a session share during one tick.
 
 use godot::prelude::*;
-use wary_core::ObjectId;
-use wary_core::replication::{Packet, Wish};
+use wary_core::base::ObjectId;
+use wary_core::net::{Packet, Wish};
 
 use super::MAX_PAYLOAD_BYTES;
 use super::handshake::Handshakes;

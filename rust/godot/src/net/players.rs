@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::ObjectId;
+use wary_core::base::ObjectId;
 
 use super::SERVER;
 use super::net_tick::NetTick;

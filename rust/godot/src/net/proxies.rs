@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use wary_core::replication::{Clock, Item, VariantId, Wish};
+use wary_core::net::{Clock, Item, VariantId, Wish};
 
 use super::net_tick::NetTick;
 use super::players::Players;
@@ -132,7 +132,7 @@ impl Proxies {
             {
                 replicator.restore_body();
             }
-            let causes_events = matches!(item, Item::Cue(..) | Item::Mind(_));
+            let causes_events = matches!(item, Item::ReplicatedEvent(..) | Item::StateUpdate(_));
             match item {
                 Item::Variant(variant) => authority.apply_variant(number, proxy, variant.as_deref()),
                 item => proxy.apply_item(net, players, time, item),

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use godot::classes::{CharacterBody2D, CharacterBody3D};
 use godot::prelude::*;
-use wary_core::body::Pose;
-use wary_core::event::Part;
-use wary_core::replication::{Absence, Item, Mind, Newest, Post, RouteProgress, Subject, Track};
-use wary_core::state::State;
+use wary_core::agent::Component;
+use wary_core::base::Pose;
+use wary_core::behavior::chart::State;
+use wary_core::net::{
+    Absence, Item, Newest, PostUpdate, RouteProgress, StateUpdate, Subject, Track, show_item, show_post,
+};
 
 use super::net_tick::NetTick;
 use super::players::Players;
@@ -27,9 +29,9 @@ pub(super) struct Proxy {
     /// Whether the body moved in the last tick, and so has a velocity to lose.
     is_moving: bool,
     /// Its state, while that names a target which this peer does not have yet.
-    unresolved: Option<Mind>,
+    unresolved: Option<StateUpdate>,
     /// Its post, while that names a route which this peer does not have yet.
-    unresolved_post: Option<Post>,
+    unresolved_post: Option<PostUpdate>,
     progress: Option<RouteProgress>,
 }
 
@@ -50,7 +52,7 @@ impl Proxy {
     }
 
     pub fn replicator(&self) -> Option<Replicator> {
-        Replicator::find(self.handle.node(Part::Replicator)?)
+        Replicator::find(self.handle.node(Component::Replicator)?)
     }
 
     /// Does not emit `relevance_changed`; [`Self::emit_relevance_change`] does.
@@ -75,7 +77,7 @@ impl Proxy {
     pub fn end(&mut self) {
         // Nothing will move the body again, so it must not be left walking on the spot.
         if let Some(body) = self.handle.body().filter(|_| self.is_moving) {
-            self.handle.edit(|agent| agent.mirror_motion(agent.pose(), glam::Vec3::ZERO, 0.0));
+            self.handle.edit(|agent| agent.show_motion(agent.pose(), glam::Vec3::ZERO, 0.0));
             if let Some(mut body) = engine::find::<CharacterBody3D>(body) {
                 body.set_velocity(Vector3::ZERO);
             }
@@ -85,7 +87,7 @@ impl Proxy {
         }
         // A route that arrived with the progress was applied a tick later, which reset the progress.
         if let Some(progress) = self.progress.take() {
-            self.handle.edit(|agent| agent.mirror(Item::Progress(progress), None, false));
+            self.handle.edit(|agent| show_item(agent, Item::Progress(progress), None, false));
         }
         self.newest = Default::default();
         self.set_relevant(false);
@@ -115,28 +117,28 @@ impl Proxy {
                 None
             }
             Item::Meters(_) => players.of(net.own).map(|(body, _)| body),
-            Item::Mind(mind) => {
+            Item::StateUpdate(mind) => {
                 let target = mind.target.as_ref().and_then(|path| net.object_at(path));
                 self.unresolved = (mind.target.is_some() && target.is_none()).then(|| mind.clone());
                 target
             }
-            Item::Cue(_, Subject::Path(path)) => net.object_at(path),
+            Item::ReplicatedEvent(_, Subject::Path(path)) => net.object_at(path),
             _ => None,
         };
-        self.handle.edit(|agent| agent.mirror(item, subject, is_catching_up));
+        self.handle.edit(|agent| show_item(agent, item, subject, is_catching_up));
     }
 
-    fn apply_post(&mut self, net: &NetTick, post: Post) {
-        let Some(agent_node) = self.handle.node(Part::Agent).and_then(engine::find::<Node>) else {
+    fn apply_post(&mut self, net: &NetTick, post: PostUpdate) {
+        let Some(agent_node) = self.handle.node(Component::Agent).and_then(engine::find::<Node>) else {
             return;
         };
         let seed = engine::seed_of(&agent_node);
-        self.handle.edit(|agent| agent.mirror_post(&post, seed));
+        self.handle.edit(|agent| show_post(agent, &post, seed));
         self.unresolved_post = (!self.apply_route(net, &post)).then_some(post);
     }
 
     /// Returns false if this peer has no such route yet.
-    fn apply_route(&self, net: &NetTick, post: &Post) -> bool {
+    fn apply_route(&self, net: &NetTick, post: &PostUpdate) -> bool {
         let route = match &post.route {
             None => return true,
             Some(None) => None,
@@ -156,8 +158,8 @@ impl Proxy {
 
     fn apply_absence(&mut self, absence: Absence) {
         if let Some([_, most]) = component_state::health(&self.handle).filter(|_| absence == Absence::Killed) {
-            let disabled = Item::Mind(Mind { state: State::Disabled, ..Mind::default() });
-            self.handle.edit(|agent| agent.mirror(disabled, None, true));
+            let disabled = Item::StateUpdate(StateUpdate { state: State::Disabled, ..StateUpdate::default() });
+            self.handle.edit(|agent| show_item(agent, disabled, None, true));
             component_state::set_health(&self.handle, [0.0, most], !self.is_relevant);
         }
         self.end();
@@ -180,7 +182,7 @@ impl Proxy {
         let velocity = body.and_then(|body| body.follow(wanted, self.is_moving, net.delta as f32)).unwrap_or_default();
         self.is_moving = velocity != glam::Vec3::ZERO;
         let delta = net.delta;
-        self.handle.edit(|agent| agent.mirror_motion(wanted.unwrap_or(agent.pose()), velocity, delta));
+        self.handle.edit(|agent| agent.show_motion(wanted.unwrap_or(agent.pose()), velocity, delta));
         signals::dispatch_events(&self.handle);
     }
 
@@ -189,7 +191,7 @@ impl Proxy {
         if let Some(target) = self.unresolved.as_ref().and_then(|mind| net.object_at(mind.target.as_ref()?))
             && let Some(mind) = self.unresolved.take()
         {
-            self.handle.edit(|agent| agent.mirror(Item::Mind(mind), Some(target), true));
+            self.handle.edit(|agent| show_item(agent, Item::StateUpdate(mind), Some(target), true));
         }
         if self.unresolved_post.as_ref().is_some_and(|post| self.apply_route(net, post)) {
             self.unresolved_post = None;

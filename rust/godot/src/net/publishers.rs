@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::event::{Event, Part};
-use wary_core::replication::{BodyState, Feed, Item, Packet, Report, VariantId, Viewer};
-use wary_core::{Name, ObjectId};
+use wary_core::agent::{Component, Event};
+use wary_core::base::{Name, ObjectId};
+use wary_core::net::{BodyState, Feed, Item, Packet, Report, VariantId, Viewer};
 
 use super::net_tick::NetTick;
 use super::players::Players;
@@ -77,7 +77,7 @@ impl Publisher {
     fn update(&mut self, net: &mut NetTick, players: &Players, events: &[Event]) -> Option<VisibilityRules> {
         let handle = &self.handle;
         let (replicator, variant, route) = handle.components(|components| {
-            (components.node(Part::Replicator), components.variant(), components.properties().route)
+            (components.node(Component::Replicator), components.variant(), components.properties().route)
         });
         let replicator = Replicator::find(replicator?)?;
         let pose = net.worlds.iter_mut().find_map(|world| world.body_of(handle)?.pose())?;
@@ -193,7 +193,8 @@ impl Publishers {
                     Some(Publisher { handle, report, visibility: Some(visibility), .. }) => {
                         let distance = player.map(|(_, position): (_, Vec3)| position.distance(report.position()));
                         if is_visible_to(visibility, peer, distance, feed.is_relevant()) {
-                            let meters = handle.read(|agent| Item::meters(&agent.alert, player.map(|(body, _)| body)));
+                            let meters =
+                                handle.read(|agent| Item::meters(agent.awareness(), player.map(|(body, _)| body)));
                             let shares_targets = visibility.shares_targets;
                             let paths = &mut paths;
                             let mut view = PeerView { peer, shares_targets, players, net, paths };

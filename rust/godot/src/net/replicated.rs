@@ -5,8 +5,8 @@ use std::ops::Bound;
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::event::Part;
-use wary_core::replication::Absence;
+use wary_core::agent::Component;
+use wary_core::net::Absence;
 
 use crate::bridge::AgentHandle;
 use crate::{bridge, engine};
@@ -69,7 +69,7 @@ impl ReplicatedAgent {
     /// The agent's multiplayer authority, which the game may have changed since the agent last looked.
     pub fn authority(&self) -> i32 {
         let (agent, known) =
-            self.handle.components(|components| (components.node(Part::Agent), components.authority()));
+            self.handle.components(|components| (components.node(Component::Agent), components.authority()));
         agent.and_then(engine::find::<Node>).map_or(known, |agent| agent.get_multiplayer_authority())
     }
 }
@@ -101,7 +101,7 @@ impl ReplicatedAgents {
             self.removed.retain(|_, removed| order - removed.order < MAX_REMOVED as u64 / 2);
         }
         // Its health node has gone by now.
-        let was_dead = replica.handle.read(|agent| agent.vitals.health <= 0.0);
+        let was_dead = replica.handle.read(|agent| agent.vitals().health <= 0.0);
         self.removed.insert(replica.path.clone(), RemovedAgent { node: replica.node, parent, was_dead, order });
     }
 

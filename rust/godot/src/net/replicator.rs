@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use godot::prelude::*;
-use wary_core::event::Part;
-use wary_core::replication::Absence;
+use wary_core::agent::Component;
+use wary_core::net::Absence;
 
 use super::hidden_body::HiddenBody;
 use super::{peer, variants};
@@ -59,7 +59,7 @@ impl Relevance {
 /// The agent node's authority decides, rather than the replicator's.
 fn is_simulated_here(replicator: &ComponentLink) -> bool {
     let in_tree = |id| engine::find::<Node>(id).filter(|node| node.is_inside_tree());
-    let node = replicator.handle().node(Part::Agent).and_then(in_tree).or_else(|| in_tree(replicator.id()));
+    let node = replicator.handle().node(Component::Agent).and_then(in_tree).or_else(|| in_tree(replicator.id()));
     node.is_none_or(|node| peer::is_authority(&node))
 }
 

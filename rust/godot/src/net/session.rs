@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use godot::classes::MultiplayerApi;
 use godot::prelude::*;
-use wary_core::replication::{Packet, Wish};
+use wary_core::net::{Packet, Wish};
 
 use super::handshake::Handshakes;
 use super::hub::{NetMessage, WaryHub};

@@ -5,8 +5,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use godot::prelude::*;
-use wary_core::event::Part;
-use wary_core::replication::{Packet, Wish};
+use wary_core::agent::Component;
+use wary_core::net::{Packet, Wish};
 
 use super::net_tick::NetTick;
 use super::replicated::{ReplicatedAgent, ReplicatedAgents};
@@ -96,7 +96,7 @@ impl Takeovers {
 
 /// Moves the nodes of an agent that a peer owned. Any that belong to a third peer stay with it.
 fn give_to_server(replica: &ReplicatedAgent, owner: i32) {
-    let agent = replica.handle.node(Part::Agent);
+    let agent = replica.handle.node(Component::Agent);
     let tops = [replica.handle.body(), agent, Some(replica.replicator)];
     let mut unvisited: Vec<Gd<Node>> = tops.into_iter().flatten().filter_map(engine::find).collect();
     while let Some(mut node) = unvisited.pop() {

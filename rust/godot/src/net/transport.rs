@@ -6,7 +6,7 @@
 use godot::classes::multiplayer_peer::TransferMode;
 use godot::classes::{MultiplayerApi, SceneMultiplayer};
 use godot::prelude::*;
-use wary_core::replication::Packet;
+use wary_core::net::Packet;
 
 use super::hub::{RAW_PREFIX, WaryHub};
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use wary_core::event::Part;
-use wary_core::replication::VariantId;
+use wary_core::agent::Component;
+use wary_core::net::VariantId;
 
 use crate::bridge::{AgentHandle, component_state};
 use crate::signals;
@@ -45,8 +45,8 @@ fn name_of(variant: &VariantId) -> String {
 }
 
 fn report_problem(handle: &AgentHandle, problem: &str) {
-    if let Some(node) =
-        handle.components(|components| components.node(Part::VariantSelector).or(components.node(Part::Replicator)))
+    if let Some(node) = handle
+        .components(|components| components.node(Component::VariantSelector).or(components.node(Component::Replicator)))
     {
         report::error_every_time(node, &format!("{problem} {REMEDY}"));
     }

@@ -1,26 +1,33 @@
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use wary_core::actor::Actor;
-use wary_core::event::Part;
+use wary_core::agent::{Agent, Component};
 use wary_twin::twin;
 
+#[twin]
+use super::WaryPatrolPath3D;
+#[twin]
+use super::WaryPerception3D;
+#[twin]
+use super::WaryWaypoint3D;
+#[twin]
+use super::WaryWaypointGraph3D;
 use super::alert::WaryAlert;
 use super::blackboard::WaryBlackboard;
 use super::memory::WaryMemory;
 use super::state_machine::WaryStateMachine;
 use super::{commands, config_warnings, lifecycle, link_of, reachability};
+#[twin]
+use crate::assets::WaryAttack3D;
+#[twin]
+use crate::assets::WaryStimulus3D;
 use crate::assets::{WaryProfile, WaryQuery};
 use crate::bridge::{ComponentLink, Possession};
+#[twin]
+use crate::engine::Notification3D;
 use crate::engine::{EngineVector, direction, id_of, vec3, vector};
 use crate::scripting::WaryQueryResult;
 use crate::support::{check, report};
 use crate::{engine, signals};
-#[twin]
-use {
-    super::{WaryPatrolPath3D, WaryPerception3D, WaryWaypoint3D, WaryWaypointGraph3D},
-    crate::assets::{WaryAttack3D, WaryStimulus3D},
-    crate::engine::Notification3D,
-};
 
 #[twin]
 /// Makes its parent a guard that patrols, notices, investigates, fights, calls friends and searches.
@@ -74,7 +81,7 @@ pub struct WaryAgent3D {
     /// The body's ammunition from 0 to 1, for the game to keep up to date. It counts toward `get_combat_readiness()`.
     #[var(get, set)]
     ammo_ratio: PhantomVar<f32>,
-    #[init(val = ComponentLink::with_dimension(Part::Agent, base.to_init_gd().instance_id(), Vector3::DIMENSION))]
+    #[init(val = ComponentLink::with_dimension(Component::Agent, base.to_init_gd().instance_id(), Vector3::DIMENSION))]
     link: ComponentLink,
     route: Box<[InstanceId]>,
     base: Base<Node3D>,
@@ -96,7 +103,7 @@ impl INode3D for WaryAgent3D {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         // A copy of a running guard must not take the original's spawn point for its post.
         if property.property_name == "home_location"
-            && self.link.read(|agent| agent.chosen_home().is_none())
+            && self.link.read(|agent| agent.post().chosen().is_none())
             && commands::home(&self.link).is_some()
         {
             property.usage = PropertyUsageFlags::EDITOR;
@@ -205,7 +212,7 @@ impl WaryAgent3D {
     /// The current `Wary.STATE_` constant.
     #[func]
     fn get_state(&self) -> i64 {
-        self.link.read(Actor::state) as i64
+        self.link.read(Agent::state) as i64
     }
 
     /// Changes to a `Wary.STATE_` constant now. The usual rules then go on from there.
@@ -217,7 +224,7 @@ impl WaryAgent3D {
     /// The name of the current state, which may be one that a `WaryStateChart` nests under the eight.
     #[func]
     fn get_state_name(&self) -> StringName {
-        StringName::from(&*self.link.read(Actor::state_name))
+        StringName::from(&*self.link.read(Agent::state_name))
     }
 
     /// Changes to the state with this name now, whatever the chart's transitions say.
@@ -236,7 +243,7 @@ impl WaryAgent3D {
     /// The body that the agent is after, or null. A glimpse or a noise gives no target.
     #[func]
     fn get_target(&self) -> Option<Gd<Node3D>> {
-        self.link.read(Actor::target).and_then(engine::object)
+        self.link.read(Agent::target).and_then(engine::object)
     }
 
     /// Makes the agent sure of `node` and of where it is now, so that it runs there and fights on sight.
@@ -254,19 +261,19 @@ impl WaryAgent3D {
     /// Where the latest target was last known to be, or `Vector3.INF` if there has been none.
     #[func]
     fn get_last_known_location(&self) -> Vector3 {
-        self.link.read(Actor::last_known_location).map_or(Vector3::INF, vector)
+        self.link.read(Agent::last_known_location).map_or(Vector3::INF, vector)
     }
 
     /// Whether the target is in sight.
     #[func]
     fn can_see_target(&self) -> bool {
-        self.link.read(Actor::deeds).sees_target
+        self.link.read(Agent::activity).sees_target
     }
 
     /// Tells the agent that its target is out of sight, until it is next seen. For senses of your own.
     #[func(gd_self)]
     fn lost_sight_of_target(this: Gd<Self>) {
-        signals::command(&link_of(&this), Actor::lose_sight_of_target);
+        signals::command(&link_of(&this), Agent::lose_sight_of_target);
     }
 
     /// Takes a stimulus as if the agent's own senses had made it. A sighting counts as seeing for half a second.
@@ -295,13 +302,13 @@ impl WaryAgent3D {
     /// Sends the agent to check a place, as a quiet noise there would. An agent that has a target ignores it.
     #[func(gd_self)]
     fn start_investigation(this: Gd<Self>, location: Vector3) {
-        commands::command_at(&link_of(&this), "start_investigation()'s location", vec3(location), Actor::investigate);
+        commands::command_at(&link_of(&this), "start_investigation()'s location", vec3(location), Agent::investigate);
     }
 
     /// Calls the allies within `reinforcement_range` to the target, or to the trouble, or to the agent itself.
     #[func(gd_self)]
     fn request_reinforcements(this: Gd<Self>) {
-        signals::command(&link_of(&this), Actor::request_reinforcements);
+        signals::command(&link_of(&this), Agent::request_reinforcements);
     }
 
     /// Empties the meter, cancels any move, and goes back to the route or the post.
@@ -313,13 +320,13 @@ impl WaryAgent3D {
     /// From 0 to 1: `health_ratio`, halved with no ammunition, and halved again with an empty meter.
     #[func]
     fn get_combat_readiness(&self) -> f32 {
-        self.link.read(Actor::combat_readiness)
+        self.link.read(Agent::combat_readiness)
     }
 
     /// The agent's part in a search, or in checking on a noise: a `Wary.ROLE_` constant.
     #[func]
     fn get_search_role(&self) -> i64 {
-        self.link.read(Actor::deeds).role as i64
+        self.link.read(Agent::activity).role as i64
     }
 
     /// Where its squad thinks that the target could be: a Dictionary from global positions to chances. Empty outside a search.
@@ -331,19 +338,19 @@ impl WaryAgent3D {
     /// Whether an attack is under way, from `attack_started` to `attack_finished`.
     #[func]
     fn is_attacking(&self) -> bool {
-        self.link.read(Actor::deeds).is_attacking
+        self.link.read(Agent::activity).is_attacking
     }
 
     /// Whether a `WaryHeal` task is running.
     #[func]
     fn is_healing(&self) -> bool {
-        self.link.read(Actor::deeds).is_healing
+        self.link.read(Agent::activity).is_healing
     }
 
     /// Cuts short the attack that is under way, as for a parry or a stagger. If its blow has not fallen, it never does.
     #[func(gd_self)]
     fn cancel_attack(this: Gd<Self>) {
-        signals::command(&link_of(&this), Actor::cancel_attack);
+        signals::command(&link_of(&this), |agent| agent.combat_mut().cancel_attack());
     }
 
     /// Starts a query for this agent. Await the result's `finished`, which comes in a later physics tick.
@@ -356,14 +363,14 @@ impl WaryAgent3D {
     #[func(gd_self)]
     fn set_focal_point(this: Gd<Self>, location: Vector3) {
         commands::command_at(&link_of(&this), "set_focal_point()'s location", vec3(location), |agent, point| {
-            agent.mover.focal_point = Some(point)
+            agent.set_focal_point(Some(point))
         });
     }
 
     /// Lets the body face as its behaviour wants again.
     #[func(gd_self)]
     fn clear_focal_point(this: Gd<Self>) {
-        signals::command(&link_of(&this), |agent| agent.mover.focal_point = None);
+        signals::command(&link_of(&this), |agent| agent.set_focal_point(None));
     }
 
     /// Walks to a place at the current state's speed, in place of the behaviour's own moves, until `move_finished`.
@@ -385,7 +392,7 @@ impl WaryAgent3D {
     /// Cancels the move that a script ordered, or else the behaviour's current move. The behaviour then goes on.
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
-        signals::command(&link_of(&this), Actor::stop);
+        signals::command(&link_of(&this), Agent::stop);
     }
 
     /// Adds `velocity`«| in pixels a second» to the body's, whatever its mass, as for a blast or a shove. A corpse is thrown too.
@@ -407,7 +414,7 @@ impl WaryAgent3D {
     /// Whether a `stun()` has yet to wear off.
     #[func]
     fn is_stunned(&self) -> bool {
-        self.link.read(Actor::deeds).is_stunned
+        self.link.read(Agent::activity).is_stunned
     }
 
     /// Finds the waypoints from the agent's anchor toward a place, for `get_route()`. Returns whether the place can be reached.
@@ -441,7 +448,7 @@ impl WaryAgent3D {
     /// `Wary.LINK_JUMP`, `Wary.LINK_DROP` or `Wary.LINK_FORCED` while the body is on such a link of its graph, or else 0.
     #[func]
     fn get_link_kind(&self) -> i64 {
-        self.link.read(Actor::deeds).link_kind.map_or(0, |kind| kind as i64)
+        self.link.read(Agent::activity).link_kind.map_or(0, |kind| kind as i64)
     }
 
     /// Leaves the body to the game until `resume_link()`, to open a door or play a jump. Call it from `link_reached`.
@@ -453,49 +460,49 @@ impl WaryAgent3D {
     /// Takes the body back, and crosses whatever is left of the link from where the body then is.
     #[func]
     fn resume_link(&self) {
-        self.link.handle().edit(|agent| agent.mover.hold_at_link(false));
+        self.link.handle().edit(|agent| agent.hold_at_link(false));
     }
 
     /// The velocity that the agent wants in this physics tick. Apply it yourself in `Wary.MOVEMENT_MANUAL`.
     #[func]
     fn get_desired_velocity(&self) -> Vector3 {
-        vector(self.link.read(|agent| agent.mover.desired_velocity()))
+        vector(self.link.read(|agent| agent.locomotion().desired_velocity()))
     }
 
     /// The level unit vector that the agent wants to face along. With no wish, the body's heading.
     #[func]
     fn get_desired_facing(&self) -> Vector3 {
-        direction(self.link.read(|agent| agent.mover.desired_facing().unwrap_or(agent.pose().heading)))
+        direction(self.link.read(|agent| agent.locomotion().desired_facing().unwrap_or(agent.pose().heading)))
     }
 
     /// The agent's keys.
     #[func(gd_self)]
     fn get_blackboard(this: Gd<Self>) -> Gd<WaryBlackboard> {
-        commands::component(&link_of(&this), Part::Blackboard)
+        commands::component(&link_of(&this), Component::Blackboard)
     }
 
     /// The agent's eyes and ears.
     #[func(gd_self)]
     fn get_perception(this: Gd<Self>) -> Gd<WaryPerception3D> {
-        commands::component(&link_of(&this), Part::Perception)
+        commands::component(&link_of(&this), Component::Perception)
     }
 
     /// The agent's meter.
     #[func(gd_self)]
     fn get_alert(this: Gd<Self>) -> Gd<WaryAlert> {
-        commands::component(&link_of(&this), Part::Alert)
+        commands::component(&link_of(&this), Component::Alert)
     }
 
     /// What the agent believes.
     #[func(gd_self)]
     fn get_memory(this: Gd<Self>) -> Gd<WaryMemory> {
-        commands::component(&link_of(&this), Part::Memory)
+        commands::component(&link_of(&this), Component::Memory)
     }
 
     /// The agent's states.
     #[func(gd_self)]
     fn get_state_machine(this: Gd<Self>) -> Gd<WaryStateMachine> {
-        commands::component(&link_of(&this), Part::StateMachine)
+        commands::component(&link_of(&this), Component::StateMachine)
     }
 
     #[func]
@@ -593,7 +600,7 @@ impl WaryAgent3D {
 
     #[func]
     fn get_health_ratio(&self) -> f32 {
-        self.link.read(|agent| agent.vitals.health)
+        self.link.read(|agent| agent.vitals().health)
     }
 
     #[func]
@@ -603,7 +610,7 @@ impl WaryAgent3D {
 
     #[func]
     fn get_ammo_ratio(&self) -> f32 {
-        self.link.read(|agent| agent.vitals.ammo)
+        self.link.read(|agent| agent.vitals().ammo)
     }
 
     #[func]

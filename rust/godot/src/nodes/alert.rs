@@ -1,7 +1,6 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::actor::Actor;
-use wary_core::event::Part;
+use wary_core::agent::{Agent, Component};
 
 use super::{config_warnings, lifecycle, link_of};
 use crate::assets::WaryProfile;
@@ -20,7 +19,7 @@ pub struct WaryAlert {
     #[export]
     #[var(set)]
     profile: Option<Gd<WaryProfile>>,
-    #[init(val = ComponentLink::new(Part::Alert, base.to_init_gd().instance_id()))]
+    #[init(val = ComponentLink::new(Component::Alert, base.to_init_gd().instance_id()))]
     link: ComponentLink,
     base: Base<Node>,
 }
@@ -46,14 +45,14 @@ impl WaryAlert {
     /// The meter, from 0 to 1: the highest awareness of anyone, or the unease from noises if that is higher.
     #[func]
     fn get_level(&self) -> f32 {
-        self.link.read(|agent| agent.alert.level())
+        self.link.read(|agent| agent.awareness().level())
     }
 
     /// The meter for one target's body, from 0 to 1.
     #[func]
     fn get_awareness_of(&self, target: Option<Gd<Node>>) -> f32 {
         let target = self.link.resolve_body(target).map(engine::object_id);
-        self.link.read(|agent| target.map_or(0.0, |target| agent.alert.awareness_of(target)))
+        self.link.read(|agent| target.map_or(0.0, |target| agent.awareness().awareness_of(target)))
     }
 
     /// Adds to the meter. A calm agent that this takes past a threshold looks round where it stands.
@@ -69,7 +68,7 @@ impl WaryAlert {
     /// A stage lasts until the meter has fallen a fifth below its threshold.
     #[func]
     fn get_stage(&self) -> i64 {
-        self.link.read(Actor::stage) as i64
+        self.link.read(Agent::stage) as i64
     }
 
     #[func]

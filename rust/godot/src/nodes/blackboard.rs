@@ -1,7 +1,7 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
+use wary_core::agent::Component;
 use wary_core::blackboard::Key;
-use wary_core::event::Part;
 
 use super::{commands, config_warnings, lifecycle, link_of};
 use crate::assets::{WaryBlackboardPlan, compile_cache};
@@ -38,7 +38,7 @@ pub struct WaryBlackboard {
     needs_initial_values: bool,
     /// The keys that have been written through this node.
     written_keys: Vec<Key>,
-    #[init(val = ComponentLink::new(Part::Blackboard, base.to_init_gd().instance_id()))]
+    #[init(val = ComponentLink::new(Component::Blackboard, base.to_init_gd().instance_id()))]
     link: ComponentLink,
     base: Base<Node>,
 }
@@ -81,7 +81,8 @@ impl WaryBlackboard {
         let link = link_of(&this);
         let name = key.to_string();
         let key = scripting::scoped_key(&link.handle(), &name).unwrap_or_else(|| Key::named(&name));
-        let is_command = key.is_read_only() && link.read(|agent| agent.setup().parts.runs(Part::StateMachine));
+        let is_command =
+            key.is_read_only() && link.read(|agent| agent.config().components.runs(Component::StateMachine));
         match (key, is_command.then(|| value.try_to()), is_command.then(|| value.try_to())) {
             (Key::TARGET_ACTOR, Some(Ok(target)), _) => commands::set_target(&link, target),
             (Key::AI_STATE, _, Some(Ok(state))) => commands::set_state(&link, state),
@@ -116,13 +117,13 @@ impl WaryBlackboard {
 
     #[func]
     fn get_squad(&self) -> StringName {
-        StringName::from(self.link.read(|agent| agent.blackboard.squad().cloned()).as_deref().unwrap_or_default())
+        StringName::from(self.link.read(|agent| agent.blackboard().squad().cloned()).as_deref().unwrap_or_default())
     }
 
     #[func]
     fn set_squad(&mut self, squad: StringName) {
         let squad = (!squad.is_empty()).then(|| squad.to_string().into());
-        self.link.handle().edit(|agent| agent.blackboard.set_squad(squad));
+        self.link.handle().edit(|agent| agent.set_squad(squad));
     }
 
     pub(super) fn restore_initial_values(mut this: Gd<Self>) {

@@ -4,12 +4,11 @@ use glam::Vec3;
 use godot::classes::node::InternalMode;
 use godot::obj::{Bounds, NewAlloc, bounds};
 use godot::prelude::*;
-use wary_core::actor::{Actor, Vitals};
+use wary_core::agent::{Agent, Component, Vitals};
+use wary_core::behavior::chart::State;
+use wary_core::config::Relation;
 use wary_core::document::unknown;
-use wary_core::event::Part;
-use wary_core::movement::{Destination, MoveResult, Movement};
-use wary_core::rules::Relation;
-use wary_core::state::State;
+use wary_core::locomotion::{Destination, MoveResult, Movement};
 
 use super::blackboard::WaryBlackboard;
 use super::health::WaryHealth;
@@ -19,7 +18,7 @@ use crate::support::{check, report, settings};
 use crate::{bridge, engine, scripting, signals};
 
 /// Runs a command that takes a position, if the position is valid.
-pub(super) fn command_at(link: &ComponentLink, what: &str, point: Vec3, change: fn(&mut Actor, Vec3)) {
+pub(super) fn command_at(link: &ComponentLink, what: &str, point: Vec3, change: fn(&mut Agent, Vec3)) {
     if let Some(point) = check::point(link.id(), what, point) {
         signals::command(link, |agent| change(agent, point));
     }
@@ -36,13 +35,13 @@ pub(super) fn initialize(link: &ComponentLink) {
     if handle.is_proxy() {
         return;
     }
-    if let Some(mut health) = handle.node(Part::Health).and_then(engine::find::<WaryHealth>) {
+    if let Some(mut health) = handle.node(Component::Health).and_then(engine::find::<WaryHealth>) {
         health.bind_mut().restore();
     }
     let is_on = !handle.is_disabled();
     scripting::reset(&handle);
     handle.edit(|agent| agent.reset(is_on));
-    if let Some(blackboard) = handle.node(Part::Blackboard).and_then(engine::find) {
+    if let Some(blackboard) = handle.node(Component::Blackboard).and_then(engine::find) {
         WaryBlackboard::restore_initial_values(blackboard);
     }
     signals::command(link, |_| ());
@@ -65,7 +64,7 @@ fn may_change_state(link: &ComponentLink, what: &str) -> bool {
 pub(super) fn set_state(link: &ComponentLink, state: i64) {
     let state = check::constant(link.id(), "set_state()'s state", "STATE", state);
     if let Some(state) =
-        state.filter(|&state| state != link.read(Actor::state) && may_change_state(link, "set_state()"))
+        state.filter(|&state| state != link.read(Agent::state) && may_change_state(link, "set_state()"))
     {
         signals::command(link, |agent| agent.set_state(state));
     }
@@ -73,7 +72,7 @@ pub(super) fn set_state(link: &ComponentLink, state: i64) {
 
 pub(super) fn enter_state(link: &ComponentLink, name: &str) {
     let found = signals::edit_and_dispatch(&link.handle(), |agent| {
-        let chart = &agent.setup().chart.0;
+        let chart = &agent.config().chart;
         chart.state_names().position(|known| known == name).ok_or_else(|| unknown("state", name, chart.state_names()))
     });
     match found {
@@ -87,7 +86,7 @@ pub(super) fn enter_state(link: &ComponentLink, name: &str) {
 
 pub(super) fn return_to_patrol(link: &ComponentLink) {
     if may_change_state(link, "return_to_patrol()") {
-        signals::command(link, Actor::calm_down);
+        signals::command(link, Agent::calm_down);
     }
 }
 
@@ -115,10 +114,10 @@ pub(super) fn report_damage(link: &ComponentLink, amount: f32, instigator: Optio
         .and_then(|(id, _)| link.handle().read_simulation(|simulation, _| simulation.faction_of(id).cloned())?);
     let rules = settings::rules();
     signals::command(link, |agent| {
-        let setup = agent.setup();
+        let config = agent.config();
         let is_friend =
-            faction.is_some_and(|faction| rules.relation(&setup.profile.faction, &faction) == Relation::Friendly);
-        agent.report_damage(amount, attacker, is_friend || attacker.is_some_and(|(id, _)| Some(id) == setup.body));
+            faction.is_some_and(|faction| rules.relation(&config.profile.faction, &faction) == Relation::Friendly);
+        agent.report_damage(amount, attacker, is_friend || attacker.is_some_and(|(id, _)| Some(id) == config.body));
     });
 }
 
@@ -148,7 +147,7 @@ pub(super) fn move_toward_node(link: &ComponentLink, node: Option<InstanceId>) {
 pub(super) fn apply_impulse(link: &ComponentLink, velocity: Vec3) {
     let handle = link.handle();
     let is_movable = handle.properties().movement != Movement::None
-        && (link.read(Actor::state) != State::Disabled || handle.components(|components| components.is_dead()));
+        && (link.read(Agent::state) != State::Disabled || handle.components(|components| components.is_dead()));
     if let Some(velocity) = check::impulse(link.id(), velocity).filter(|_| is_movable && !handle.is_proxy()) {
         bridge::queue_impulse(handle, velocity);
     }
@@ -174,7 +173,7 @@ pub(super) fn search_map(link: &ComponentLink) -> VarDictionary {
 }
 
 pub(super) fn hold_at_link(link: &ComponentLink) {
-    if !link.handle().edit(|agent| agent.mover.hold_at_link(true)) {
+    if !link.handle().edit(|agent| agent.hold_at_link(true)) {
         report::error(
             link.id(),
             "hold_at_link() is ignored, because the agent is not on a link. Call it from link_reached.",
@@ -184,13 +183,14 @@ pub(super) fn hold_at_link(link: &ComponentLink) {
 
 pub(super) fn set_vital(link: &ComponentLink, name: &str, field: fn(&mut Vitals) -> &mut f32, value: f32) {
     if let Some(value) = check::fraction(link.id(), name, value) {
-        link.handle().edit(|agent| *field(&mut agent.vitals) = value);
+        link.handle().edit(|agent| *field(agent.vitals_mut()) = value);
     }
 }
 
 /// The home that was set, or the spawn point, or before the first tick where the body is.
 pub(super) fn home(link: &ComponentLink) -> Option<Vec3> {
-    link.read(Actor::home).or_else(|| engine::locate(link.handle().body().filter(|_| !engine::is_editor())?))
+    link.read(|agent| agent.post().home())
+        .or_else(|| engine::locate(link.handle().body().filter(|_| !engine::is_editor())?))
 }
 
 pub(super) fn set_home(link: &ComponentLink, home: Option<Vec3>) {
@@ -200,7 +200,7 @@ pub(super) fn set_home(link: &ComponentLink, home: Option<Vec3>) {
 }
 
 /// The node for a part: the one on the body, or else one made now.
-pub(super) fn component<T>(link: &ComponentLink, part: Part) -> Gd<T>
+pub(super) fn component<T>(link: &ComponentLink, part: Component) -> Gd<T>
 where
     T: NewAlloc + Inherits<Node> + Bounds<Declarer = bounds::DeclUser>,
 {

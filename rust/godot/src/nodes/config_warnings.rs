@@ -2,7 +2,7 @@
 
 use godot::obj::WithBaseField;
 use godot::prelude::*;
-use wary_core::movement::Map;
+use wary_core::nav::NavMap;
 
 use super::as_twin;
 use super::replicator::WaryReplicator;
@@ -58,27 +58,26 @@ pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringAr
 fn check_guard(layout: &AgentLayout) {
     let Some(world) = layout.world() else { return };
     let lead = layout.lead();
-    let terrain = MapWatcher::read_cached(&world);
-    let has_navmesh = !matches!(terrain.map, Map::Absent);
+    let nav = MapWatcher::read_cached(&world);
+    let has_navmesh = !matches!(nav.map, NavMap::Absent);
     let body = layout.body(layout.is_side_on(has_navmesh));
     layout.is_enabled(body.as_ref());
     let route = layout.route().and_then(bridge::read_route);
-    let setup = layout.setup(body.as_ref(), None, has_navmesh);
+    let config = layout.config(body.as_ref(), None, has_navmesh);
     let warn = |problem: &str| report::warning(lead.instance_id(), problem);
-    if setup.profile.occlusion_mask == 0 && setup.profile.sight_enabled {
+    if config.profile.occlusion_mask == 0 && config.profile.sight_enabled {
         warn(
             "its profile's occlusion_mask is empty, so it sees through every wall. Add the physics layer of your walls.",
         );
     }
     // A guard that is a scene of its own is given its level later.
     let is_in_a_level = body.and_then(|body| engine::find::<Node>(body.id())?.get_owner()).is_some();
-    if is_in_a_level && setup.needs_navmesh() {
+    if is_in_a_level && config.needs_navmesh() {
         if !has_navmesh {
             warn(&bridge::missing_navmesh_warning(world.dimension()));
         }
         let stops = route.iter().flat_map(|route| &route.stops).enumerate();
-        for (index, _) in stops.filter(|(_, stop)| !terrain.is_walkable(stop.position, setup.profile.navigation_layers))
-        {
+        for (index, _) in stops.filter(|(_, stop)| !nav.is_walkable(stop.position, config.profile.navigation_layers)) {
             warn(&format!(
                 "point {index} of its patrol_path is off the navigation mesh. Move it onto the mesh, or bake again."
             ));

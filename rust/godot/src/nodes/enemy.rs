@@ -1,21 +1,28 @@
+#[twin]
+use godot::classes::CharacterBody3D;
+#[twin]
+use godot::classes::ICharacterBody3D;
 use godot::prelude::*;
 use wary_twin::twin;
 
+#[twin]
+use super::WaryAgent3D;
+#[twin]
+use super::WaryPatrolPath3D;
+#[twin]
+use super::WaryWaypointGraph3D;
 use super::animator::BodyAction;
 use super::enemy_state::{EnemyState, SuppliedChildren, connect_child, forward_signal, health_of};
 use super::health::WaryHealth;
 use super::{config_warnings, link_of};
+#[twin]
+use crate::assets::WaryAttack3D;
 use crate::assets::WaryProfile;
 use crate::bridge::EnemyNode;
+#[twin]
+use crate::engine::Notification3D;
 use crate::engine::{EngineVector, vec3};
 use crate::{engine, net};
-#[twin]
-use {
-    super::{WaryAgent3D, WaryPatrolPath3D, WaryWaypointGraph3D},
-    crate::assets::WaryAttack3D,
-    crate::engine::Notification3D,
-    godot::classes::{CharacterBody3D, ICharacterBody3D},
-};
 
 #[twin]
 /// A whole enemy: a body with an agent and health, that attacks, animates and dies. Add only a model.

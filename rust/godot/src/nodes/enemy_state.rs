@@ -6,7 +6,7 @@ use godot::classes::AnimationTree;
 use godot::classes::node::InternalMode;
 use godot::obj::NewAlloc;
 use godot::prelude::*;
-use wary_core::event::Part;
+use wary_core::agent::Component;
 
 use super::animator::{Animator, BodyAction};
 use super::health::WaryHealth;
@@ -53,7 +53,7 @@ impl EnemyState {
     }
 
     pub fn tick(&mut self, link: &ComponentLink, velocity: Vector2, delta: f64) {
-        let action = match link.read(|agent| (agent.deeds().is_attacking, agent.deeds().is_healing)) {
+        let action = match link.read(|agent| (agent.activity().is_attacking, agent.activity().is_healing)) {
             _ if self.dead_for.is_some() => BodyAction::Death,
             (true, _) => BodyAction::Attack,
             _ if self.hurt_left > 0.0 => BodyAction::Hurt,
@@ -132,5 +132,5 @@ pub(super) fn forward_signal(body: InstanceId, signal: &str, arguments: &[&Varia
 }
 
 pub(super) fn health_of(body: InstanceId) -> Option<Gd<WaryHealth>> {
-    owners::handle_of(body)?.node(Part::Health).and_then(engine::find)
+    owners::handle_of(body)?.node(Component::Health).and_then(engine::find)
 }

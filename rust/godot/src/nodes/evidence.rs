@@ -1,5 +1,5 @@
 use godot::prelude::*;
-use wary_core::evidence::{Evidence, EvidenceKind};
+use wary_core::perception::{Evidence, EvidenceKind};
 use wary_twin::twin;
 
 use super::lifecycle;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::waypoints::{Baked, Edits, Limits, Network, Stored};
+use wary_core::nav::graph::{Baked, Edits, Limits, Stored, WaypointGraph};
 
 use super::as_twin;
 use crate::engine::{Dimension, Space, Spatial, StaticGeometry, WorldRef};
@@ -21,7 +21,7 @@ pub(super) struct GraphState {
     /// The saved bake, kept even if it cannot be decoded.
     bytes: Vec<u8>,
     /// The graph last given to agents, and whether anything has changed since.
-    network: Option<Arc<Network>>,
+    network: Option<Arc<WaypointGraph>>,
     has_changed: bool,
     /// The ticks until the graph is validated, and baked if necessary.
     wait: u8,
@@ -181,15 +181,15 @@ impl GraphState {
     }
 
     /// The graph for agents. While the bake is out of date, it is the previous graph, or a pending one.
-    pub fn network(&mut self) -> Option<Arc<Network>> {
+    pub fn network(&mut self) -> Option<Arc<WaypointGraph>> {
         if std::mem::take(&mut self.has_changed) {
             let scan = WaypointScan::of(self.id);
             self.network = scan.map(|scan| match self.baked(&scan) {
                 Ok(baked) => {
                     let objects = scan.waypoints.iter().copied().map(engine::object_id).collect();
-                    Arc::new(Network::new(engine::object_id(self.id), self.limits, &baked, objects, &scan.edits))
+                    Arc::new(WaypointGraph::new(engine::object_id(self.id), self.limits, &baked, objects, &scan.edits))
                 }
-                Err(_) => self.network.take().unwrap_or_else(|| Arc::new(Network::pending(self.limits))),
+                Err(_) => self.network.take().unwrap_or_else(|| Arc::new(WaypointGraph::pending(self.limits))),
             });
         }
         self.network.clone()
@@ -275,7 +275,7 @@ impl GraphState {
     pub fn links(&mut self, dimension: Dimension) -> Array<VarDictionary> {
         let Some(network) = self.network() else { return Array::new() };
         let node = |waypoint| engine::object::<Node>(network.object(waypoint)).to_variant();
-        let entry = |link: &wary_core::waypoints::Link| {
+        let entry = |link: &wary_core::nav::graph::Link| {
             vdict! {
                 "from" => &node(link.ends[0]),
                 "to" => &node(link.ends[1]),

@@ -1,6 +1,6 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::event::Part;
+use wary_core::agent::Component;
 
 use super::{commands, lifecycle, link_of};
 use crate::bridge::{ComponentLink, HealthNode};
@@ -23,7 +23,7 @@ pub struct WaryHealth {
     #[var(set)]
     #[init(val = 100.0)]
     health: f64,
-    #[init(val = ComponentLink::new(Part::Health, base.to_init_gd().instance_id()))]
+    #[init(val = ComponentLink::new(Component::Health, base.to_init_gd().instance_id()))]
     link: ComponentLink,
     base: Base<Node>,
 }
@@ -145,7 +145,7 @@ impl WaryHealth {
         self.health = value.clamp(0.0, self.max_health);
         let ratio = (self.health / self.max_health) as f32;
         let is_dead = self.is_dead();
-        self.link.handle().edit(|agent| agent.vitals.health = ratio);
+        self.link.handle().edit(|agent| agent.vitals_mut().health = ratio);
         if is_dead != was_dead {
             self.link.update_info(|info| info.is_dead = is_dead);
             self.link.handle().edit_properties(|_| ());

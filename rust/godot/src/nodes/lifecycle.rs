@@ -5,8 +5,7 @@ use std::sync::Arc;
 use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
-use wary_core::actor::Lane;
-use wary_core::event::Part;
+use wary_core::agent::{Component, TreeSlot};
 use wary_twin::twin;
 
 use crate::bridge::{ComponentLink, Linked, TargetHandle};
@@ -38,14 +37,14 @@ fn on_enter_tree(link: &ComponentLink) {
 }
 
 fn on_predelete(link: &ComponentLink) {
-    let lanes: &[Lane] = match link.part() {
-        Part::Agent | Part::Blackboard => &Lane::ALL,
-        Part::StateMachine => &[Lane::Watch, Lane::State],
-        Part::TreeRunner => &[Lane::Runner],
+    let slots: &[TreeSlot] = match link.part() {
+        Component::Agent | Component::Blackboard => &TreeSlot::ALL,
+        Component::StateMachine => &[TreeSlot::Services, TreeSlot::State],
+        Component::TreeRunner => &[TreeSlot::Runner],
         _ => &[],
     };
-    scripting::abort_trees(&link.handle(), lanes);
-    if link.part() == Part::Agent {
+    scripting::abort_trees(&link.handle(), slots);
+    if link.part() == Component::Agent {
         scripting::cancel_queries(&link.handle());
     }
     link.detach();

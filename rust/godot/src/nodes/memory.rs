@@ -1,9 +1,9 @@
 use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::ObjectId;
-use wary_core::event::Part;
-use wary_core::memory::Trace;
+use wary_core::agent::{Agent, Component};
+use wary_core::base::ObjectId;
+use wary_core::knowledge::LastKnown;
 
 use super::{config_warnings, lifecycle, link_of};
 use crate::assets::WaryProfile;
@@ -22,7 +22,7 @@ pub struct WaryMemory {
     #[export]
     #[var(set)]
     profile: Option<Gd<WaryProfile>>,
-    #[init(val = ComponentLink::new(Part::Memory, base.to_init_gd().instance_id()))]
+    #[init(val = ComponentLink::new(Component::Memory, base.to_init_gd().instance_id()))]
     link: ComponentLink,
     base: Base<Node>,
 }
@@ -44,7 +44,7 @@ impl WaryMemory {
     /// The bodies whose location is remembered.
     #[func]
     fn get_known_targets(&self) -> Array<Gd<Node>> {
-        let traces = self.link.read(|agent| agent.memory.traces().to_vec());
+        let traces = self.link.read(|agent| agent.memory().targets().to_vec());
         traces.iter().filter_map(|trace| engine::object(trace.target)).collect()
     }
 
@@ -64,20 +64,20 @@ impl WaryMemory {
     #[func]
     fn get_confidence(&self, target: Option<Gd<Node>>) -> f32 {
         let Some(target) = self.target_id(target) else { return 0.0 };
-        self.link.read(|agent| agent.memory.confidence(target, &agent.setup().profile, agent.now()))
+        self.link.read(|agent| agent.memory().confidence(target, &agent.config().profile, agent.now()))
     }
 
     /// The damage that a target has dealt, fading to 0 over `threat_memory_time`.
     #[func]
     fn get_threat(&self, target: Option<Gd<Node>>) -> f32 {
         let Some(target) = self.target_id(target) else { return 0.0 };
-        self.link.read(|agent| agent.memory.threat(target, &agent.setup().profile, agent.now()))
+        self.link.read(|agent| agent.memory().threat(target, &agent.config().profile, agent.now()))
     }
 
     /// The global positions still to check, newest first. A search visits those within its radius.
     #[func]
     fn get_investigation_points(&self) -> VarArray {
-        let points: Vec<_> = self.link.read(|agent| agent.memory.points().collect());
+        let points: Vec<_> = self.link.read(|agent| agent.memory().points().collect());
         points.into_iter().map(|point| self.variant(point)).collect()
     }
 
@@ -89,7 +89,10 @@ impl WaryMemory {
             target,
             check_point(this.instance_id(), link_of(&this).handle().dimension(), "remember()'s location", &location),
         ) {
-            signals::command(&link_of(&this), |agent| agent.memory.note(target, at, glam::Vec3::ZERO, agent.now()));
+            signals::command(&link_of(&this), |agent| {
+                let now = agent.now();
+                agent.memory_mut().note(target, at, glam::Vec3::ZERO, now);
+            });
         }
     }
 
@@ -101,9 +104,9 @@ impl WaryMemory {
             (target, check::amount(this.instance_id(), "add_threat()'s amount", amount))
         {
             signals::command(&link_of(&this), |agent| {
-                let profile = agent.setup().profile.clone();
+                let profile = agent.config().profile.clone();
                 let now = agent.now();
-                agent.memory.add_threat(target, amount, &profile, now);
+                agent.memory_mut().add_threat(target, amount, &profile, now);
             });
         }
     }
@@ -117,7 +120,10 @@ impl WaryMemory {
             "add_investigation_point()'s location",
             &location,
         ) {
-            signals::command(&link_of(&this), |agent| agent.memory.add_point(at, agent.now()));
+            signals::command(&link_of(&this), |agent| {
+                let now = agent.now();
+                agent.memory_mut().add_point(at, now);
+            });
         }
     }
 
@@ -133,7 +139,7 @@ impl WaryMemory {
     /// Forgets every target and every point.
     #[func(gd_self)]
     fn clear(this: Gd<Self>) {
-        signals::command(&link_of(&this), wary_core::actor::Actor::forget_everything);
+        signals::command(&link_of(&this), Agent::forget_everything);
     }
 
     fn variant(&self, point: glam::Vec3) -> Variant {
@@ -152,9 +158,9 @@ impl WaryMemory {
         found
     }
 
-    fn trace(&self, target: Option<Gd<Node>>) -> Option<Trace> {
+    fn trace(&self, target: Option<Gd<Node>>) -> Option<LastKnown> {
         let target = self.target_id(target)?;
-        self.link.read(|agent| agent.memory.trace(target).copied())
+        self.link.read(|agent| agent.memory().last_known(target).copied())
     }
 
     #[func]

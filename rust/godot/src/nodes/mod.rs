@@ -37,10 +37,17 @@ pub use script_context::new_script_context;
 use wary_twin::twin;
 
 #[twin]
-use self::{
-    agent::WaryAgent3D, patrol_path::WaryPatrolPath3D, perception::WaryPerception3D, target::WaryTarget3D,
-    waypoint::WaryWaypoint3D, waypoint_graph::WaryWaypointGraph3D,
-};
+use self::agent::WaryAgent3D;
+#[twin]
+use self::patrol_path::WaryPatrolPath3D;
+#[twin]
+use self::perception::WaryPerception3D;
+#[twin]
+use self::target::WaryTarget3D;
+#[twin]
+use self::waypoint::WaryWaypoint3D;
+#[twin]
+use self::waypoint_graph::WaryWaypointGraph3D;
 use crate::bridge::{ComponentLink, Linked};
 
 /// A copy of a node's link, which can be used after the borrow of the node has ended.

@@ -1,18 +1,20 @@
+#[twin]
+use godot::classes::IPath3D;
+#[twin]
+use godot::classes::Path3D;
 use godot::prelude::*;
-use wary_core::patrol::PatrolMode;
+use wary_core::locomotion::patrol::PatrolMode;
 use wary_twin::twin;
 
 use super::config_warnings;
+#[twin]
+use crate::assets::WaryPatrolStop3D;
 use crate::bridge::{PatrolPathNode, PatrolSettings, StopOverride};
 use crate::engine::EngineVector;
+#[twin]
+use crate::engine::Notification3D;
 use crate::support::{Coerced, check};
 use crate::{assets, bridge, engine};
-#[twin]
-use {
-    crate::assets::WaryPatrolStop3D,
-    crate::engine::Notification3D,
-    godot::classes::{IPath3D, Path3D},
-};
 
 #[twin]
 /// A route for guards. Each point of the curve is a stop.

@@ -1,14 +1,16 @@
 use godot::prelude::*;
-use wary_core::event::Part;
+use wary_core::agent::Component;
 use wary_core::perception::Sense;
 use wary_twin::twin;
 
 use super::{config_warnings, lifecycle, senses};
 use crate::assets::WaryProfile;
-use crate::bridge::ComponentLink;
-use crate::engine::{EngineTransform, EngineVector};
 #[twin]
-use {crate::assets::WaryStimulus3D, crate::engine::Notification3D};
+use crate::assets::WaryStimulus3D;
+use crate::bridge::ComponentLink;
+#[twin]
+use crate::engine::Notification3D;
+use crate::engine::{EngineTransform, EngineVector};
 
 #[twin]
 /// A guard's eyes and ears. It works with or without an agent.
@@ -44,7 +46,7 @@ pub struct WaryPerception3D {
     #[export]
     #[var(get, set)]
     team_enabled: PhantomVar<bool>,
-    #[init(val = ComponentLink::with_dimension(Part::Perception, base.to_init_gd().instance_id(), Vector3::DIMENSION))]
+    #[init(val = ComponentLink::with_dimension(Component::Perception, base.to_init_gd().instance_id(), Vector3::DIMENSION))]
     link: ComponentLink,
     base: Base<Node3D>,
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::ObjectId;
-use wary_core::waypoints::{Network, Traveller, Ways};
+use wary_core::base::ObjectId;
+use wary_core::nav::graph::{Traveller, WaypointGraph, Ways};
 
 use crate::bridge::{AgentLayout, ComponentLink};
 use crate::engine::{Body, Space, StaticGeometry};
@@ -13,9 +13,13 @@ use crate::signals;
 use crate::support::{check, report};
 
 /// Runs `ask`, which is also given the position of the body's feet. None if the body is outside the tree.
-fn with_queries<R>(link: &ComponentLink, method: &str, ask: impl FnOnce(&mut Ways, &Network, Vec3) -> R) -> Option<R> {
+fn with_queries<R>(
+    link: &ComponentLink,
+    method: &str,
+    ask: impl FnOnce(&mut Ways, &WaypointGraph, Vec3) -> R,
+) -> Option<R> {
     let layout = AgentLayout::of(&link.handle())?;
-    let is_side_on = layout.is_side_on(!link.read(|agent| agent.setup().figure.is_side_on));
+    let is_side_on = layout.is_side_on(!link.read(|agent| agent.config().shape.is_side_on));
     let mut body = layout.body(is_side_on).filter(Body::is_in_world)?;
     let world = layout.world()?;
     if !world.await_physics() {

@@ -1,6 +1,6 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::event::Part;
+use wary_core::agent::Component;
 
 use super::{config_warnings, lifecycle};
 use crate::bridge::ComponentLink;
@@ -27,7 +27,7 @@ pub struct WaryReplicator {
     #[init(val = Callable::invalid())]
     visibility_filter: Callable,
     relevance: Relevance,
-    #[init(val = ComponentLink::new(Part::Replicator, base.to_init_gd().instance_id()))]
+    #[init(val = ComponentLink::new(Component::Replicator, base.to_init_gd().instance_id()))]
     link: ComponentLink,
     base: Base<Node>,
 }

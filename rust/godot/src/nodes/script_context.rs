@@ -1,7 +1,7 @@
 use std::sync::{Arc, Weak};
 
 use godot::prelude::*;
-use wary_core::event::Part;
+use wary_core::agent::Component;
 
 use super::blackboard::WaryBlackboard;
 use super::commands;
@@ -35,15 +35,15 @@ impl WaryContext {
 
     #[func]
     fn get_agent(&self) -> Option<Gd<Node>> {
-        self.handle.upgrade()?.node(Part::Agent).and_then(engine::find)
+        self.handle.upgrade()?.node(Component::Agent).and_then(engine::find)
     }
 
     #[func]
     fn get_blackboard(&self) -> Option<Gd<WaryBlackboard>> {
         let handle = self.handle.upgrade()?;
-        handle.node(Part::Blackboard).and_then(engine::find).or_else(|| {
+        handle.node(Component::Blackboard).and_then(engine::find).or_else(|| {
             let lead = bridge::any_link(&engine::find(handle.lead_node()?)?)?;
-            Some(commands::component(&lead, Part::Blackboard))
+            Some(commands::component(&lead, Component::Blackboard))
         })
     }
 }

@@ -1,7 +1,6 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::actor::Actor;
-use wary_core::event::Part;
+use wary_core::agent::{Agent, Component};
 
 use super::{commands, config_warnings, lifecycle, link_of};
 use crate::assets::WaryProfile;
@@ -18,7 +17,7 @@ pub struct WaryStateMachine {
     #[export]
     #[var(set)]
     profile: Option<Gd<WaryProfile>>,
-    #[init(val = ComponentLink::new(Part::StateMachine, base.to_init_gd().instance_id()))]
+    #[init(val = ComponentLink::new(Component::StateMachine, base.to_init_gd().instance_id()))]
     link: ComponentLink,
     base: Base<Node>,
 }
@@ -48,7 +47,7 @@ impl WaryStateMachine {
     /// The current `Wary.STATE_` constant.
     #[func]
     fn get_state(&self) -> i64 {
-        self.link.read(Actor::state) as i64
+        self.link.read(Agent::state) as i64
     }
 
     /// Changes to a `Wary.STATE_` constant now. The usual rules then go on from there.
@@ -60,7 +59,7 @@ impl WaryStateMachine {
     /// The name of the current state, which may be one that a `WaryStateChart` nests under the eight.
     #[func]
     fn get_state_name(&self) -> StringName {
-        StringName::from(&*self.link.read(Actor::state_name))
+        StringName::from(&*self.link.read(Agent::state_name))
     }
 
     /// Changes to the state with this name now, whatever the chart's transitions say.
@@ -79,7 +78,7 @@ impl WaryStateMachine {
     /// The seconds of game time since the state last changed.
     #[func]
     fn get_time_in_state(&self) -> f64 {
-        self.link.read(Actor::time_in_state)
+        self.link.read(Agent::time_in_state)
     }
 
     #[func]

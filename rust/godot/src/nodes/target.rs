@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::perception::Presence;
+use wary_core::perception::TargetConfig;
 use wary_twin::twin;
 
 use super::{config_warnings, lifecycle};
@@ -85,7 +85,7 @@ impl WaryTarget3D {
     /// The light on the body as guards see it, from 0 to 1. Drive a light gem with it.
     #[func]
     fn get_light_level(&self) -> f32 {
-        self.handle.read(Presence::light)
+        self.handle.read(TargetConfig::light)
     }
 
     /// The guards that are aware of the body: a Dictionary from each one's body to its meter, above 0 and up to 1.

@@ -1,7 +1,6 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::actor::Lane;
-use wary_core::event::Part;
+use wary_core::agent::{Component, TreeSlot};
 
 use super::blackboard::WaryBlackboard;
 use super::{commands, config_warnings, lifecycle, link_of};
@@ -30,7 +29,7 @@ pub struct WaryTreeRunner {
     #[var(set)]
     #[init(val = true)]
     repeat: bool,
-    #[init(val = ComponentLink::new(Part::TreeRunner, base.to_init_gd().instance_id()))]
+    #[init(val = ComponentLink::new(Component::TreeRunner, base.to_init_gd().instance_id()))]
     link: ComponentLink,
     base: Base<Node>,
 }
@@ -59,19 +58,19 @@ impl WaryTreeRunner {
     /// The tree's keys: the `WaryBlackboard` on the same body, or else one that is supplied.
     #[func(gd_self)]
     fn get_blackboard(this: Gd<Self>) -> Gd<WaryBlackboard> {
-        commands::component(&link_of(&this), Part::Blackboard)
+        commands::component(&link_of(&this), Component::Blackboard)
     }
 
     /// Whether the tree has started and not ended.
     #[func]
     fn is_running(&self) -> bool {
-        self.link.read(|agent| agent.is_running(Lane::Runner))
+        self.link.read(|agent| agent.is_running(TreeSlot::Runner))
     }
 
     /// Aborts the tree, which starts afresh in the next physics tick. Cooldowns and run limits are forgotten.
     #[func(gd_self)]
     fn restart(this: Gd<Self>) {
-        signals::command(&link_of(&this), |agent| agent.restart(Lane::Runner));
+        signals::command(&link_of(&this), |agent| agent.restart(TreeSlot::Runner));
     }
 
     // `tree` cannot have the usual getter, which would hide `Node.get_tree()`.
@@ -89,7 +88,7 @@ impl WaryTreeRunner {
     #[func]
     fn set_active(&mut self, active: bool) {
         if std::mem::replace(&mut self.active, active) != active {
-            self.link.handle().edit(|agent| agent.restart(Lane::Runner));
+            self.link.handle().edit(|agent| agent.restart(TreeSlot::Runner));
         }
         self.update_link();
     }

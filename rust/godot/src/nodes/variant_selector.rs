@@ -1,6 +1,6 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::event::Part;
+use wary_core::agent::Component;
 
 use super::{lifecycle, link_of};
 use crate::assets::WaryVariant;
@@ -21,7 +21,7 @@ pub struct WaryVariantSelector {
     seed: i64,
     drawn: Option<Gd<WaryVariant>>,
     has_drawn: bool,
-    #[init(val = ComponentLink::new(Part::VariantSelector, base.to_init_gd().instance_id()))]
+    #[init(val = ComponentLink::new(Component::VariantSelector, base.to_init_gd().instance_id()))]
     link: ComponentLink,
     base: Base<Node>,
 }
@@ -97,7 +97,7 @@ impl VariantSelectorNode for WaryVariantSelector {
         let weight = |variant: Option<Gd<WaryVariant>>| variant.map_or(0.0, |variant| variant.bind().weight);
         let (weights, id): (Vec<f32>, _) = (self.variants.0.iter_shared().map(weight).collect(), self.link.id());
         let seed = if self.seed == 0 { engine::seed_of(&self.base()) } else { self.seed as u64 };
-        let index = wary_core::variant::draw(&weights, seed);
+        let index = wary_core::config::variant::draw(&weights, seed);
         match weights.iter().position(|weight| !(0.0..f32::INFINITY).contains(weight)) {
             Some(bad) => {
                 let problem = format!(

@@ -1,5 +1,5 @@
 use godot::prelude::*;
-use wary_core::volume::Volume;
+use wary_core::perception::Volume;
 use wary_twin::twin;
 
 use super::lifecycle;

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use godot::classes::EditorInterface;
 use godot::prelude::*;
-use wary_core::waypoints::{Limits, Network};
+use wary_core::nav::graph::{Limits, WaypointGraph};
 use wary_twin::twin;
 
 use super::graph_state::GraphState;
@@ -186,7 +186,7 @@ impl WaryWaypointGraph3D {
 #[twin]
 #[godot_dyn]
 impl WaypointGraphNode for WaryWaypointGraph3D {
-    fn network(&mut self) -> Option<Arc<Network>> {
+    fn network(&mut self) -> Option<Arc<WaypointGraph>> {
         self.graph.network()
     }
 }

@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use godot::global::Error;
 use godot::prelude::*;
-use wary_core::actor::Actor;
+use wary_core::agent::Component;
+use wary_core::base::AgentKey;
 use wary_core::blackboard::Value;
-use wary_core::event::Part;
-use wary_core::save::schema::{self, Vector};
-use wary_core::save::{self, Writer};
-use wary_core::simulation::ActorKey;
+use wary_core::save::schema::{
+    Vector, {self},
+};
+use wary_core::save::{
+    Writer, {self},
+};
 
 use super::node_table::NodeTableBuilder;
 use super::{datum, merge, scene_walk, scripts, spawns};
@@ -18,7 +21,7 @@ use crate::engine::{BodySnapshot, Dimension, values};
 use crate::support::report;
 
 /// Some agents of one simulation.
-type WorldAgents = (SharedSimulation, Vec<(ActorKey, Arc<AgentHandle>)>);
+type WorldAgents = (SharedSimulation, Vec<(AgentKey, Arc<AgentHandle>)>);
 
 /// The bytes of a save. The root must be in the tree. `caller` names the public method, for messages.
 pub fn capture(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
@@ -78,12 +81,12 @@ fn worlds_under(root: &Gd<Node>) -> Vec<WorldAgents> {
 
 /// What an agent's nodes hold outside the core: its body, health, variant, scripts and settings.
 fn capture_nodes(handle: &AgentHandle, root: &Gd<Node>, table: &mut NodeTableBuilder) -> schema::Actor {
-    let agent_node = handle.node(Part::Agent);
+    let agent_node = handle.node(Component::Agent);
     let body = handle.body().zip(agent_node).and_then(|(body, node)| BodySnapshot::read(body, node, handle.momentum()));
     let history = handle.history(|history| history.clone());
     let settings = AgentSettings::read(handle);
     let start_settings = history.start.as_ref().map_or(&settings, |start| &start.settings);
-    let spawn = handle.read(Actor::spawn_pose);
+    let spawn = handle.read(|agent| agent.post().spawn());
     let start = history.start.as_ref().and_then(|start| start.pose);
     let start = start.filter(|&start| !spawn.is_some_and(|spawn| merge::is_same_pose(spawn, start)));
     schema::Actor {

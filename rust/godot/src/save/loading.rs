@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use godot::global::Error;
 use godot::prelude::*;
-use wary_core::ObjectId;
-use wary_core::actor::LoadMismatch;
+use wary_core::agent::LoadMismatch;
+use wary_core::base::ObjectId;
 use wary_core::save::schema::{
     NodeId, Save, {self},
 };
 use wary_core::save::{
     LoadError, Reader, {self},
 };
-use wary_core::simulation::check_world;
+use wary_core::sim::check_world;
 
 use super::datum::from_datum;
 use super::matching::{ResolvedNodes, find_nodes};

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::body::Pose;
-use wary_core::event::Part;
+use wary_core::agent::Component;
+use wary_core::base::Pose;
+use wary_core::behavior::chart::State;
 use wary_core::save::schema::{
     Vector, {self},
 };
-use wary_core::state::State;
 
 use super::matching::ResolvedNodes;
 use super::spawns::{has_scene, is_spawned};
@@ -154,7 +154,7 @@ impl MergedAgent {
         self.settings.apply(handle);
         let start = self.start.clone();
         handle.history(|history| history.start = Some(start));
-        let Some(agent_node) = handle.node(Part::Agent).filter(|_| record.has_agent) else { return };
+        let Some(agent_node) = handle.node(Component::Agent).filter(|_| record.has_agent) else { return };
         let momentum = self.snapshot.map(|snapshot| snapshot.momentum());
         handle.set_momentum(momentum);
         if let Some((snapshot, body)) = self.snapshot.zip(handle.body()) {
@@ -198,7 +198,7 @@ fn load_variant(handle: &AgentHandle, record: &schema::Actor, lost: &mut HashSet
     };
     if let Some(index) = index {
         component_state::set_variant_index(handle, Some(index));
-    } else if let Some((name, selector)) = record.variant.last().zip(handle.node(Part::VariantSelector))
+    } else if let Some((name, selector)) = record.variant.last().zip(handle.node(Component::VariantSelector))
         && lost.insert(name.clone())
     {
         let problem = format!(

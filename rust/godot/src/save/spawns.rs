@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use godot::classes::{PackedScene, ResourceUid};
 use godot::prelude::*;
-use wary_core::fingerprint;
+use wary_core::base::fingerprint;
 use wary_core::save::schema::Spawn;
 
 use super::scene_walk::{children, handles_under};

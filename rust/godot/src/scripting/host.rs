@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::actor::Actor;
-use wary_core::tree::{Call, External, Host, Status};
+use wary_core::agent::Agent;
+use wary_core::behavior::tree::{Host, ScriptCall, ScriptNode, Status};
 
 use super::instances::ScriptInstances;
 use super::state::ScriptState;
@@ -50,11 +50,11 @@ impl<'a> ScriptHost<'a> {
     }
 
     /// A script test's value at a position, or NaN if it fails.
-    pub fn test_position(&mut self, test: &Arc<External>, position: Vec3) -> f32 {
+    pub fn test_position(&mut self, test: &Arc<ScriptNode>, position: Vec3) -> f32 {
         self.test_position = position;
         self.test_value = f32::NAN;
         // A script that has had an error still returns its type's default, so the status decides.
-        if self.call(test, Call::Check) == Status::SUCCESS { self.test_value } else { f32::NAN }
+        if self.call(test, ScriptCall::Check) == Status::SUCCESS { self.test_value } else { f32::NAN }
     }
 
     /// The `location` to pass to a script's `_test()`.
@@ -67,7 +67,7 @@ impl<'a> ScriptHost<'a> {
     }
 
     /// Reports an error in a tree node, once for all the agents that share it.
-    pub fn report_error(&self, node: &External, problem: &str) {
+    pub fn report_error(&self, node: &ScriptNode, problem: &str) {
         let script = values::to_variant(node.record.get("script").value()).try_to::<Gd<Object>>().ok();
         let file = script.and_then(|copy| copy.get_script()).map(|script| script.get_path()).unwrap_or_default();
         let location = if file.is_empty() { node.path.clone() } else { format!("{} ({file})", node.path) };
@@ -77,14 +77,14 @@ impl<'a> ScriptHost<'a> {
     }
 }
 
-impl Host for ScriptHost<'_> {
-    fn actor<R>(&mut self, use_it: impl FnOnce(&mut Actor) -> R + Send) -> R {
+impl Host<Agent> for ScriptHost<'_> {
+    fn edit<R>(&mut self, use_it: impl FnOnce(&mut Agent) -> R + Send) -> R {
         self.handle.edit(use_it)
     }
 
-    fn call(&mut self, node: &Arc<External>, call: Call) -> Status {
+    fn call(&mut self, node: &Arc<ScriptNode>, call: ScriptCall) -> Status {
         // Once a script has freed the owner, only exits are run.
-        if !matches!(call, Call::Exit(_)) && !self.owner.is_some_and(InstanceId::lookup_validity) {
+        if !matches!(call, ScriptCall::Exit(_)) && !self.owner.is_some_and(InstanceId::lookup_validity) {
             return Status::ASLEEP;
         }
         let mut instance = self.instances.take(node);

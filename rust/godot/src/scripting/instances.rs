@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock, Weak};
 
 use godot::prelude::*;
-use wary_core::tree::External;
+use wary_core::behavior::tree::ScriptNode;
 
 use super::instance::{NodeInstance, ScriptSnapshot};
 use crate::bridge::AgentHandle;
@@ -24,7 +24,7 @@ pub fn set_context_factory(factory: ContextFactory) {
 pub(super) struct ScriptInstances {
     context: Sendable<Variant>,
     /// By the address of the tree node, which the weak reference keeps from being reused. None while it is running.
-    instances: HashMap<usize, (Weak<External>, Option<Box<NodeInstance>>)>,
+    instances: HashMap<usize, (Weak<ScriptNode>, Option<Box<NodeInstance>>)>,
     /// Loaded state that no node has taken yet, by the node's path in its tree.
     loaded: HashMap<String, ScriptSnapshot>,
 }
@@ -41,7 +41,7 @@ impl ScriptInstances {
     }
 
     /// Takes a node's instance out to run it. It is created, or restored from a save, if there is none.
-    pub fn take(&mut self, node: &Arc<External>) -> Box<NodeInstance> {
+    pub fn take(&mut self, node: &Arc<ScriptNode>) -> Box<NodeInstance> {
         if self.instances.len() == self.instances.capacity() {
             self.instances.retain(|_, (node, _)| node.strong_count() > 0);
         }
@@ -50,7 +50,7 @@ impl ScriptInstances {
     }
 
     /// Returns an instance after [`Self::take`], or drops it if it was retired and has now exited.
-    pub fn put_back(&mut self, node: &Arc<External>, instance: Box<NodeInstance>) {
+    pub fn put_back(&mut self, node: &Arc<ScriptNode>, instance: Box<NodeInstance>) {
         if let Some((_, slot)) = self.instances.get_mut(&Arc::as_ptr(node).addr()) {
             *slot = Some(instance).filter(|instance| !instance.is_finished());
         }

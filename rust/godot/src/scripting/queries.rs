@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::query::{Found, Stage};
+use wary_core::query::{Found, QueryStage};
 
 use super::state;
 use crate::assets::compile_cache;
@@ -84,11 +84,11 @@ pub fn run_query(handle: &AgentHandle, query: Option<InstanceId>) -> Gd<WaryQuer
 /// Runs a query's script test, or delivers its result.
 pub fn advance_query(handle: &Arc<AgentHandle>, number: u32) {
     match handle.edit(|agent| agent.query_stage(number)) {
-        Some(Stage::Scripting(script, places)) => {
+        Some(QueryStage::Scripting(script, places)) => {
             let values = state::run_query_test(handle, &script, &places);
-            handle.edit(|agent| agent.advance_inquiry(number, Stage::Scripted(values)));
+            handle.edit(|agent| agent.advance_query(number, QueryStage::Scripted(values)));
         }
-        Some(Stage::Done(found)) => {
+        Some(QueryStage::Done(found)) => {
             let waiting = handle
                 .extensions()
                 .get::<PendingQueries>()

@@ -6,10 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::actor::{Lane, behave};
+use wary_core::agent::{Component, TreeSlot};
+use wary_core::behavior::tree::ScriptNode;
 use wary_core::blackboard::Key;
-use wary_core::event::Part;
-use wary_core::tree::External;
 
 use super::host::ScriptHost;
 use super::instance::ScriptSnapshot;
@@ -27,11 +26,11 @@ pub(super) struct ScriptState {
     /// Whether a running script has asked for a reset, which must wait until it returns.
     is_reset_pending: AtomicBool,
     /// The node whose script is running, if it is in a subtree that renames keys.
-    scope: Guarded<Option<Arc<External>>>,
+    scope: Guarded<Option<Arc<ScriptNode>>>,
 }
 
 impl ScriptState {
-    pub fn set_scope(&self, node: Option<Arc<External>>) {
+    pub fn set_scope(&self, node: Option<Arc<ScriptNode>>) {
         self.scope.with(|scope| *scope = node);
     }
 
@@ -56,17 +55,20 @@ pub fn scoped_key(handle: &AgentHandle, name: &str) -> Option<Key> {
 }
 
 /// Ticks or aborts one of the agent's trees. Call it only while dispatching that agent's events.
-pub fn run_tree(handle: &Arc<AgentHandle>, lane: Lane, ticks: bool) {
-    let owner = handle.components(|components| match lane {
-        Lane::Runner => components.node(Part::TreeRunner),
-        Lane::Watch | Lane::State => components.node(Part::Agent).or(components.node(Part::StateMachine)),
+pub fn run_tree(handle: &Arc<AgentHandle>, slot: TreeSlot, ticks: bool) {
+    let owner = handle.components(|components| match slot {
+        TreeSlot::Runner => components.node(Component::TreeRunner),
+        TreeSlot::Services | TreeSlot::State => {
+            components.node(Component::Agent).or(components.node(Component::StateMachine))
+        }
     });
-    with_host(handle, owner, |host| behave(host, lane, ticks));
+    with_host(handle, owner, |host| wary_core::agent::run_tree(host, slot, ticks));
 }
 
 /// A script test's value at each position, or NaN where it fails. Call it only while dispatching the agent's events.
-pub(super) fn run_query_test(handle: &Arc<AgentHandle>, test: &Arc<External>, positions: &[Vec3]) -> Vec<f32> {
-    let owner = handle.components(|components| components.node(Part::Agent).or(components.node(Part::TreeRunner)));
+pub(super) fn run_query_test(handle: &Arc<AgentHandle>, test: &Arc<ScriptNode>, positions: &[Vec3]) -> Vec<f32> {
+    let owner =
+        handle.components(|components| components.node(Component::Agent).or(components.node(Component::TreeRunner)));
     with_host(handle, owner, |host| positions.iter().map(|&position| host.test_position(test, position)).collect())
 }
 
@@ -86,19 +88,19 @@ fn with_host<R>(handle: &Arc<AgentHandle>, owner: Option<InstanceId>, work: impl
 
 /// Calls `_exit()` on running scripts now, while the nodes that they use still exist.
 /// If a script is the caller, the exits follow its tick.
-pub fn abort_trees(handle: &Arc<AgentHandle>, lanes: &[Lane]) {
+pub fn abort_trees(handle: &Arc<AgentHandle>, slots: &[TreeSlot]) {
     let Some(state) = state_of(handle) else { return };
     // Restarting a tree that has ended would run it again.
-    let running = lanes.iter().copied().filter(|&lane| handle.read(|agent| agent.is_running(lane)));
+    let running = slots.iter().copied().filter(|&slot| handle.read(|agent| agent.is_running(slot)));
     if state.is_running.load(Ordering::Relaxed) {
-        for lane in running {
-            handle.edit(|agent| agent.restart(lane));
+        for slot in running {
+            handle.edit(|agent| agent.restart(slot));
         }
     } else if state.instances.with(|instances| instances.is_some()) {
         let was_dispatching = handle.begin_dispatch();
-        for lane in running {
-            handle.edit(|agent| agent.restart(lane));
-            run_tree(handle, lane, false);
+        for slot in running {
+            handle.edit(|agent| agent.restart(slot));
+            run_tree(handle, slot, false);
         }
         handle.end_dispatch(was_dispatching);
     }
@@ -106,7 +108,7 @@ pub fn abort_trees(handle: &Arc<AgentHandle>, lanes: &[Lane]) {
 
 /// Aborts the agent's scripts, and makes them start from fresh copies.
 pub fn reset(handle: &Arc<AgentHandle>) {
-    abort_trees(handle, &Lane::ALL);
+    abort_trees(handle, &TreeSlot::ALL);
     let Some(state) = state_of(handle) else { return };
     if state.is_running.load(Ordering::Relaxed) {
         state.is_reset_pending.store(true, Ordering::Relaxed);

@@ -1,6 +1,6 @@
 //! The numbers by which scripts know the status of a tree node. They are constants on `Wary`.
 
-use wary_core::tree::Outcome;
+use wary_core::behavior::tree::Outcome;
 
 /// `Wary.SUCCESS`.
 pub const SUCCESS: i64 = 1;

@@ -59,7 +59,7 @@ pub(super) fn start_attack_animation(handle: &AgentHandle, node: InstanceId, nam
     let animation = mixer.get_animation(name)?;
     let hit = animation.has_marker(HIT_MARKER).then(|| animation.get_marker_time(HIT_MARKER) as f32 / speed);
     let length = animation.get_length() / speed;
-    handle.edit(|agent| agent.time_attack(length, hit));
+    handle.edit(|agent| agent.combat_mut().time_attack(length, hit));
     Some(())
 }
 

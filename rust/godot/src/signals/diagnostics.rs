@@ -1,8 +1,8 @@
 //! Turns the core's events about a faulty level into messages for the developer.
 
 use glam::Vec3;
-use wary_core::event::Part;
-use wary_core::query::MOST_SAMPLES;
+use wary_core::agent::Component;
+use wary_core::query::MAX_SAMPLES;
 
 use crate::bridge::AgentHandle;
 use crate::engine::Dimension;
@@ -10,9 +10,9 @@ use crate::support::report;
 
 /// Warns that the agent cannot get onto its waypoint graph.
 pub fn warn_no_reachable_waypoint(handle: &AgentHandle) {
-    let Some(node) = handle.node(Part::Agent) else { return };
+    let Some(node) = handle.node(Component::Agent) else { return };
     let is_floating = handle.dimension() == Dimension::Two
-        && handle.read(|agent| !agent.setup().figure.is_side_on && !agent.setup().profile.can_fly);
+        && handle.read(|agent| !agent.config().shape.is_side_on && !agent.config().profile.can_fly);
     let hint = if is_floating {
         " To walk and jump, its body must be a CharacterBody2D whose motion_mode is Grounded."
     } else {
@@ -27,14 +27,14 @@ pub fn warn_no_reachable_waypoint(handle: &AgentHandle) {
 pub(super) fn report_oversized_query(handle: &AgentHandle) {
     if let Some(lead) = handle.lead_node() {
         let problem = format!(
-            "a query of its would make over {MOST_SAMPLES} samples, so it finds nothing. Lower the generator's radius, or widen its spacing."
+            "a query of its would make over {MAX_SAMPLES} samples, so it finds nothing. Lower the generator's radius, or widen its spacing."
         );
         report::error(lead, &problem);
     }
 }
 
 pub(super) fn warn_stop_unreachable(handle: &AgentHandle, index: usize) {
-    let advice = match handle.read(|agent| agent.setup().network.as_ref().map(|network| network.id.is_some())) {
+    let advice = match handle.read(|agent| agent.config().graph.as_ref().map(|network| network.id.is_some())) {
         Some(true) => "Move it to where the body can go straight from a waypoint, or add waypoints on the way.",
         Some(false) => "The agent has no waypoint_graph, and so can only go straight. Give it one.",
         None => "Move it onto the navigation mesh.",
@@ -57,7 +57,7 @@ pub(super) fn warn_stop_blocked(handle: &AgentHandle, index: usize, position: Ve
 }
 
 fn warn_stop_skipped(handle: &AgentHandle, index: usize, what: &str, advice: &str) {
-    if let (Some(route), Some(node)) = (handle.properties().route, handle.node(Part::Agent)) {
+    if let (Some(route), Some(node)) = (handle.properties().route, handle.node(Component::Agent)) {
         let problem = format!("point {index} {what} by {}, so it is skipped. {advice}", report::describe(node));
         report::warning(route, &problem);
     }

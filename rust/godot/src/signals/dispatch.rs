@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use wary_core::actor::Actor;
-use wary_core::event::Event;
+use godot::obj::InstanceId;
+use wary_core::agent::{Agent, AgentSignal, Component, EngineWork, Event, Warning};
 
-use super::{diagnostics, emit, moves, recording};
+use super::{animation, diagnostics, emit, moves, recording};
 use crate::assets::WaryProfile;
 use crate::bridge::{AgentHandle, ComponentLink, Components, NetRole};
 use crate::{debug, scripting};
@@ -23,22 +23,52 @@ pub fn dispatch_events(handle: &Arc<AgentHandle>) {
             recording::record(handle, &event);
         }
         match event {
-            Event::Behave { lane, ticks } => scripting::run_tree(handle, lane, ticks),
-            Event::QueryAdvanced(number) => scripting::advance_query(handle, number),
-            Event::TooManySamples => diagnostics::report_oversized_query(handle),
-            Event::EvidenceFound(id, _) => emit::emit_noticed(handle, id),
-            Event::Adrift => diagnostics::warn_no_reachable_waypoint(handle),
-            Event::Explained(ref change) => debug::log_state_change(handle, change),
-            Event::Nearing(goal) => moves::ask_if_reached(handle, goal),
-            _ => {}
+            Event::Signal(signal) => emit_signal(handle, &signal),
+            Event::Work(work) => do_work(handle, work),
+            Event::Warning(warning) => warn(handle, warning),
         }
-        emit::emit_event(handle, &event);
     }
     handle.end_dispatch(false);
 }
 
+fn emit_signal(handle: &AgentHandle, signal: &AgentSignal) {
+    if let AgentSignal::EvidenceFound(evidence, _) = *signal {
+        emit::emit_noticed(handle, evidence);
+    }
+    emit::emit_signal(handle, signal);
+}
+
+fn do_work(handle: &Arc<AgentHandle>, work: EngineWork) {
+    match work {
+        EngineWork::RunTree { slot, ticks } => scripting::run_tree(handle, slot, ticks),
+        EngineWork::QueryAdvanced(number) => scripting::advance_query(handle, number),
+        EngineWork::AskGoal(goal) => moves::ask_if_reached(handle, goal),
+        EngineWork::Explain(change) => debug::log_state_change(handle, &change),
+        EngineWork::Animate(name) => match (agent_node(handle), name) {
+            (Some(node), Some(name)) => drop(animation::start_animation(handle, node, &name, "a patrol stop")),
+            (Some(_), None) => animation::end_animation(handle),
+            (None, _) => {}
+        },
+    }
+}
+
+fn warn(handle: &AgentHandle, warning: Warning) {
+    match warning {
+        Warning::TooManySamples => diagnostics::report_oversized_query(handle),
+        Warning::NoStartWaypoint => diagnostics::warn_no_reachable_waypoint(handle),
+        Warning::StopUnreachable(_) | Warning::StopBlocked(..) if agent_node(handle).is_none() => {}
+        Warning::StopUnreachable(index) => diagnostics::warn_stop_unreachable(handle, index),
+        Warning::StopBlocked(index, position) => diagnostics::warn_stop_blocked(handle, index, position),
+    }
+}
+
+/// None if an earlier handler has freed it.
+fn agent_node(handle: &AgentHandle) -> Option<InstanceId> {
+    handle.node(Component::Agent).filter(|node| node.lookup_validity())
+}
+
 /// Changes the agent under its current profile, and emits the resulting signals at once. No node may be borrowed.
-pub fn edit_and_dispatch<R>(handle: &Arc<AgentHandle>, change: impl FnOnce(&mut Actor) -> R + Send) -> R {
+pub fn edit_and_dispatch<R>(handle: &Arc<AgentHandle>, change: impl FnOnce(&mut Agent) -> R + Send) -> R {
     let (profile, variant) = handle.components(|components| (components.profile(), components.variant()));
     let (profile, chart) = WaryProfile::resolve(profile, variant);
     let result = handle.edit(|agent| {
@@ -50,7 +80,7 @@ pub fn edit_and_dispatch<R>(handle: &Arc<AgentHandle>, change: impl FnOnce(&mut 
 }
 
 /// Like [`edit_and_dispatch`], but does nothing on a proxy: an agent takes orders only on its multiplayer authority.
-pub fn command(link: &ComponentLink, change: impl FnOnce(&mut Actor) + Send) {
+pub fn command(link: &ComponentLink, change: impl FnOnce(&mut Agent) + Send) {
     let handle = link.handle();
     if !handle.is_proxy() {
         edit_and_dispatch(&handle, change);

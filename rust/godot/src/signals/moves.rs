@@ -5,10 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
-use wary_core::ObjectId;
-use wary_core::actor::Actor;
-use wary_core::event::{Event, Part};
-use wary_core::movement::{Destination, MoveResult, Receipt};
+use wary_core::agent::{Agent, AgentSignal, Component};
+use wary_core::base::ObjectId;
+use wary_core::locomotion::{Destination, MoveResult, OrderStatus};
 
 use super::{dispatch, emit};
 use crate::bridge::AgentHandle;
@@ -36,16 +35,16 @@ pub struct RejectedMove {
 impl RejectedMove {
     /// Emits `move_finished` if a script is awaiting it, and no other move is under way.
     pub fn finish(self) {
-        let Some(node) = self.handle.node(Part::Agent).and_then(engine::find::<Node>) else { return };
+        let Some(node) = self.handle.node(Component::Agent).and_then(engine::find::<Node>) else { return };
         // An await is a one-shot connection.
         let is_await = |connection: VarDictionary| {
             let flags = connection.get("flags").and_then(|flags| flags.try_to::<u32>().ok());
             flags.is_some_and(|flags| u64::from(flags) & ConnectFlags::ONE_SHOT.ord() != 0)
         };
-        if !self.handle.read(Actor::has_order)
+        if !self.handle.read(|agent| agent.locomotion().has_order())
             && node.get_signal_connection_list("move_finished").iter_shared().any(is_await)
         {
-            emit::emit_event(&self.handle, &Event::MoveFinished(self.result));
+            emit::emit_signal(&self.handle, &AgentSignal::MoveFinished(self.result));
         }
     }
 }
@@ -65,7 +64,7 @@ pub fn take_rejected_moves() -> Vec<RejectedMove> {
 /// Earlier orders finish before it returns, even inside a handler, or an `await move_finished` that follows would get
 /// their result. That nests only one level deep, since a handler may answer each `move_finished` with a new order.
 pub fn move_to(handle: &Arc<AgentHandle>, destination: Destination) {
-    if let Receipt::Ended(result) = dispatch::edit_and_dispatch(handle, |agent| agent.move_to(destination)) {
+    if let OrderStatus::Ended(result) = dispatch::edit_and_dispatch(handle, |agent| agent.move_to(destination)) {
         reject_move(handle, result);
     }
     let is_in_handler = handle.is_dispatching() && !scripting::is_running_tree(handle);
@@ -74,8 +73,8 @@ pub fn move_to(handle: &Arc<AgentHandle>, destination: Destination) {
     }
     let NestedEmitFlag(is_nested) = handle.extensions().get_or_default();
     if !is_nested.swap(true, Ordering::Acquire) {
-        for event in std::iter::from_fn(|| handle.edit(Actor::take_move_end)).take(MAX_NESTED_SIGNALS) {
-            emit::emit_event(handle, &event);
+        for signal in std::iter::from_fn(|| handle.edit(Agent::take_move_end)).take(MAX_NESTED_SIGNALS) {
+            emit::emit_signal(handle, &signal);
         }
         is_nested.store(false, Ordering::Release);
     }
@@ -96,5 +95,5 @@ pub(super) fn ask_if_reached(handle: &AgentHandle, id: ObjectId) {
             "its _reached_by() gave no answer, so distance decides. Have it take the body, and return true or false.",
         );
     }
-    handle.edit(|agent| agent.take_verdict(id, is_reached));
+    handle.edit(|agent| agent.take_goal_answer(id, is_reached));
 }

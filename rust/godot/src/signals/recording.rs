@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wary_core::event::Event;
+use wary_core::agent::Event;
 
 use crate::bridge::AgentHandle;
 use crate::support::Guarded;

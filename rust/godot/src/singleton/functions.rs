@@ -2,7 +2,7 @@
 
 use godot::global::Error;
 use godot::prelude::*;
-use wary_core::rules::NoiseKind;
+use wary_core::config::NoiseKind;
 use wary_twin::twin;
 
 use super::{Wary, saves};

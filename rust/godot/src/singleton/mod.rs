@@ -4,20 +4,19 @@ mod functions;
 mod saves;
 
 use godot::prelude::*;
-use wary_core::alert::Stage;
+use wary_core::behavior::chart::State;
+use wary_core::behavior::tree::{Abort, Comparison};
 use wary_core::blackboard::{Stance, ValueType};
-use wary_core::evidence::EvidenceKind;
-use wary_core::movement::{Facing, MoveResult, Movement};
-use wary_core::patrol::PatrolMode;
-use wary_core::perception::{LightMode, Sense};
-use wary_core::profile::AttackStyle;
+use wary_core::config::Relation;
+use wary_core::config::profile::AttackStyle;
+use wary_core::config::variant::{Aggression, PatrolStyle};
+use wary_core::knowledge::Stage;
+use wary_core::locomotion::patrol::PatrolMode;
+use wary_core::locomotion::{Facing, MoveResult, Movement};
+use wary_core::nav::graph::Kind;
+use wary_core::perception::{EvidenceKind, LightMode, Sense};
 use wary_core::query::{Context, Mode, Purpose};
-use wary_core::rules::Relation;
-use wary_core::search::Role;
-use wary_core::state::State;
-use wary_core::tree::{Abort, Comparison};
-use wary_core::variant::{Aggression, PatrolStyle};
-use wary_core::waypoints::Kind;
+use wary_core::search::SearchRole;
 
 use crate::scripting::status;
 
@@ -177,16 +176,16 @@ impl Wary {
 
     /// Is in no search.
     #[constant]
-    const ROLE_NONE: i64 = Role::None as i64;
+    const ROLE_NONE: i64 = SearchRole::None as i64;
     /// Goes and looks.
     #[constant]
-    const ROLE_SEARCHER: i64 = Role::Searcher as i64;
+    const ROLE_SEARCHER: i64 = SearchRole::Searcher as i64;
     /// Holds a way out of the area being searched.
     #[constant]
-    const ROLE_EXIT_GUARD: i64 = Role::ExitGuard as i64;
+    const ROLE_EXIT_GUARD: i64 = SearchRole::ExitGuard as i64;
     /// Stands and watches while others look.
     #[constant]
-    const ROLE_WATCHER: i64 = Role::Watcher as i64;
+    const ROLE_WATCHER: i64 = SearchRole::Watcher as i64;
 
     /// In Combat, closes to `combat_range`.
     #[constant]

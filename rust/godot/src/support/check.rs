@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::Numbered;
+use wary_core::base::Numbered;
 
 use crate::support::report;
 

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
-use wary_core::rules::{NoiseKind, Relation, Rules};
-use wary_core::simulation::Budgets;
+use wary_core::config::{NoiseKind, Relation, Rules};
+use wary_core::sim::Budgets;
 
 use crate::support::{Guarded, report};
 

@@ -6,7 +6,9 @@ use std::collections::{HashMap, HashSet};
 
 use records::Upgrade;
 
-use super::schema::{self, NodeId};
+use super::schema::{
+    NodeId, {self},
+};
 use super::{LoadError, decode, v1};
 
 pub(super) fn from_v1(contents: &[u8]) -> Result<schema::Save, LoadError> {
@@ -158,7 +160,7 @@ fn world(world: v1::World) -> schema::World {
     schema::World {
         now: world.now,
         tick: world.tick,
-        no_dozing_until: world.no_dozing_until,
+        no_sleep_until: world.no_dozing_until,
         agents: world.actors.into_iter().map(agent).collect(),
         targets: world.strides.upgrade(),
         shared_keys: world.squads.into_iter().map(shared_key).collect(),

@@ -7,22 +7,27 @@ pub trait Upgrade<T> {
     fn upgrade(self) -> T;
 }
 
-/// For records whose fields have kept their names. `..` gives those that version 1 lacks their defaults.
+/// Maps records field by field. `old => new` renames one, and those that version 1 lacks take their defaults.
 macro_rules! upgrade_records {
-    ($($name:ident { $($field:ident),+ $(; $rest:tt)? })+) => {$(
+    ($($name:ident { $($field:ident $(=> $new:ident)?),+ })+) => {$(
         impl Upgrade<schema::$name> for v1::$name {
             fn upgrade(self) -> schema::$name {
-                schema::$name { $($field: self.$field.upgrade(),)+ $($rest Default::default())? }
+                let mut record = schema::$name::default();
+                $(upgrade_records!(@field record $field $($new)?) = self.$field.upgrade();)+
+                record
             }
         }
     )+};
+    (@field $record:ident $field:ident) => { $record.$field };
+    (@field $record:ident $field:ident $new:ident) => { $record.$new };
 }
 
 upgrade_records! {
     Brain {
-        now, pose, random, vitals, perception, alert, memory, blackboard, mover, machine, lanes, has_finished,
-        progress, home, concern, fighting, inquiries, last_inquiry, seeking, role, doubt, bark, claim, stance,
-        stage, gaze, news, sent, out_of_reach, calls; ..
+        now, pose, random, vitals, perception, alert => awareness, memory, blackboard, mover => locomotion,
+        machine, lanes => trees, has_finished, progress => patrol, home, concern => targeting, fighting => combat,
+        inquiries => queries, last_inquiry => last_query, seeking => search, role, doubt => false_alarms, bark, claim,
+        stance, stage, gaze, news => facts, sent => chart_events, out_of_reach => is_distant, calls
     }
     Pose { position, heading, settled }
     Vitals { health, ammo }
@@ -31,22 +36,22 @@ upgrade_records! {
         target, chosen_at, was_hostile, contact_at, last_known, place, placed_at, opening, drift, noise,
         leashed_until, may_flee_at, may_share_at
     }
-    FalseAlarms { is_lured, false_alarms, last_false_alarm }
-    AllyCall { urgent, is_search, target, position, velocity }
-    Combat { token, token_users, granted_at, healers, swing }
+    FalseAlarms { is_lured, false_alarms => count, last_false_alarm => last_at }
+    AllyCall { urgent => is_urgent, is_search, target, position, velocity }
+    Combat { token, token_users, granted_at, healers, swing => attack }
     Attack { target, began_at, windup, length, has_hit, is_cancelled }
     PatrolProgress { next, last, backward, on_route, finished }
-    StateMachine { state, entered_at, verdicts }
+    StateMachine { state, entered_at, verdicts => polled_answers }
     TreeSlot { runner, must_restart, must_wake }
     TreeState { fingerprint, slots, wake_at, seen }
-    NodeState { scratch, running, held, ended }
+    NodeState { scratch => memory, running, held, ended }
     NodeMemory { time, step }
     QueryRequest { number, is_for_task, stage }
     QueryResult { position, score, object }
     QueryJob { random, source, settings, open, scripting, finalists }
     QueryCandidate { place, is_admitted, passed, lot }
     QueryContext { ground, eye, body }
-    Perception { eye, sightings, looked_at, next_look, is_dozing, looked_from, inbox }
+    Perception { eye, sightings, looked_at, next_look, is_dozing => is_sleeping, looked_from, inbox }
     Eye { position, forward, up }
     Sighting {
         reason, blocker, distance, exposure, light, visibility, angle_factor, distance_factor, clarity, wariness,
@@ -56,28 +61,31 @@ upgrade_records! {
     Noise { source, position, kind, loudness }
     NoiseKind { radius, strength, priority, loud }
     TargetMotion { position, velocity, start, time }
-    Alert { unease, awareness, stage, updated_at, fought_at }
+    Alert { unease, awareness => targets, stage, updated_at, fought_at }
     Meter { level, raised_at }
-    Memory { traces, threats, points }
+    Memory { traces => targets, threats, points }
     LastKnown { target, position, velocity, noted_at, in_sight_until }
     Threat { attacker, damage, hurt_at }
     Locomotion {
-        orders, errand, errand_number, errand_speed, errand_focus, journey, dead_end, crossing, avoider, detour,
-        shuffle, look, focal_point, footing, desired_velocity, desired_facing; ..
+        orders, errand => move_status, errand_number => move_id, errand_speed => move_speed, errand_focus => move_focus,
+        journey => follower, dead_end, crossing => link, avoider, detour, shuffle, look, focal_point,
+        footing => ground_snap, desired_velocity, desired_facing
     }
-    MoveOrders { last, journey; .. }
-    PathFollower { goal, within, is_direct, roam, via, plan, behind, ahead, snag, trek; .. }
+    MoveOrders { last, journey => follower }
+    PathFollower {
+        goal, within, is_direct, roam => wander, via, plan, behind, ahead, snag => stuck, trek => graph_path
+    }
     MeshPlan { goal, made_at, revision, via }
     Corner { position, link }
-    GraphPath { plan, legs, tumbles, has_retried, landing }
+    GraphPath { plan, legs, tumbles => restarts, has_retried, landing }
     GraphPlan { goal, made_at, serial, ending }
     GraphLeg { to, how }
     Leap { start, end, apex, rise, gap }
-    LinkTraversal { end, is_held, kind, leap, nearest; .. }
-    StuckDetector { last_feet, window_start, window_time, place, tries, slides, meant; .. }
-    GroundSnap { location; .. }
+    LinkTraversal { end, is_held, kind, leap, nearest }
+    StuckDetector { last_feet, window_start, window_time, place, tries, slides, meant => intended }
+    GroundSnap { location }
     MeshLocation { polygon, point }
-    CrowdBody { position, velocity, radius, yields; .. }
+    CrowdBody { position, velocity, radius, yields }
     Avoider { escape }
     Search { id, squad, lead, ways, look_offset, seen_at, map, light, members, pursuit, trail, spread_until }
     SearchLead { centre, radius, velocity, age }
@@ -88,7 +96,7 @@ upgrade_records! {
     RecentBark { speaker, squad, bark, position, made_at, until }
     PendingNoise { key, distance, noise }
     Evidence { id, noticed_by, due }
-    Schedule { due, epoch, moving, paused, blind_ticks, path_wait, coast_ticks, phase; .. }
+    Schedule { due, epoch, moving, paused, blind_ticks, path_wait, coast_ticks => extrapolated_ticks, phase }
     SharedPathSearch { last, grown }
 }
 
@@ -107,7 +115,7 @@ macro_rules! upgrade_choices {
 
 upgrade_choices! {
     AttackToken { None, Wanted(target), Held(target) }
-    Errand { None, UnderWay, Ended(result) }
+    MoveStatus { None, UnderWay, Ended(result) }
     Destination { Point(place), Object(object, place), Judge(object, place) }
     Travel { Straight, Link(kind, leap, waypoint) }
     QueryStage { New, Running, Done(results) }

@@ -5,7 +5,7 @@ use super::*;
 records! {
     /// What an agent knows and is doing. Its times are on its own clock, `now`.
     Brain {
-        /// Seconds that this actor has been simulated. It stands still while the actor is paused.
+        /// Seconds that this agent has been simulated. It stands still while the agent is paused.
         1 now: f64,
         2 pose: Pose,
         3 random: RandomStream,
@@ -14,26 +14,26 @@ records! {
         /// Its senses.
         5 perception: Perception,
         /// Its meter.
-        6 alert: Alert,
+        6 awareness: Alert,
         /// What it believes.
         7 memory: Memory,
         /// Its keys.
         8 blackboard: Blackboard,
         /// Its legs.
-        9 mover: Locomotion,
+        9 locomotion: Locomotion,
         10 machine: StateMachine,
-        11 lanes: [TreeSlot; 3],
+        11 trees: [TreeSlot; 3],
         /// Whether a tree runner's tree has ended for good.
         12 has_finished: bool,
-        13 progress: PatrolProgress,
+        13 patrol: PatrolProgress,
         14 home: Home,
-        15 concern: Targeting,
-        16 fighting: Combat,
-        17 inquiries: Vec<QueryRequest>,
-        18 last_inquiry: u32,
-        19 seeking: SearchState,
+        15 targeting: Targeting,
+        16 combat: Combat,
+        17 queries: Vec<QueryRequest>,
+        18 last_query: u32,
+        19 search: SearchState,
         20 role: u8,
-        21 doubt: FalseAlarms,
+        21 false_alarms: FalseAlarms,
         /// What it has to say.
         22 bark: Option<u8>,
         /// The place that its last query in this state gave it.
@@ -43,11 +43,11 @@ records! {
         /// The heading that looking round swings about.
         26 gaze: Vector,
         /// What has happened since the last decision, by the names that a chart uses.
-        27 news: Vec<String>,
+        27 facts: Vec<String>,
         /// The game's own events since the last decision.
-        28 sent: Vec<String>,
+        28 chart_events: Vec<String>,
         /// Whether no hostile target is within its `physics_range`.
-        29 out_of_reach: bool,
+        29 is_distant: bool,
         /// When its stun ends, if it has one.
         30 stunned_until: Option<f64>,
         31 calls: Vec<AllyCall>,
@@ -106,14 +106,14 @@ records! {
     FalseAlarms {
         /// Whether only a noise or a clue has made it suspicious.
         1 is_lured: bool,
-        2 false_alarms: u32,
-        3 last_false_alarm: f64,
+        2 count: u32,
+        3 last_at: f64,
     }
 
     /// A message that has yet to reach the agent's allies.
     AllyCall {
         /// A call for reinforcements, rather than a shared detection.
-        1 urgent: bool,
+        1 is_urgent: bool,
         /// Whether those reinforcements are to search, since no intruder is known.
         2 is_search: bool,
         3 target: Option<Object>,
@@ -128,7 +128,7 @@ records! {
         2 token_users: u16,
         3 granted_at: Option<f64>,
         4 healers: u16,
-        5 swing: Option<Attack>,
+        5 attack: Option<Attack>,
     }
 
     /// An attack that is under way.

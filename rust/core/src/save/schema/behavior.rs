@@ -8,7 +8,7 @@ records! {
         1 state: u8,
         2 entered_at: f64,
         /// The answers of the chart's external conditions.
-        3 verdicts: u64,
+        3 polled_answers: u64,
     }
 
     /// One of the trees that an agent runs side by side.
@@ -30,7 +30,7 @@ records! {
 
     /// The state of one node of a tree.
     NodeState {
-        1 scratch: NodeMemory,
+        1 memory: NodeMemory,
         2 running: bool,
         /// For a condition, its answer when its selector last asked.
         3 held: bool,
@@ -44,6 +44,8 @@ records! {
         1 time: f64,
         /// A count, a stamp, or for a composite the child that is running.
         2 step: u32,
+        /// A service's last interval, or the share that a task has healed. Without it, `step` has its bits.
+        3 amount: f32,
     }
 
     /// An environment query that a task waits for.

@@ -99,7 +99,7 @@ records! {
     Schedule {
         /// When it must next think, on the simulation's clock.
         1 due: f64,
-        /// The simulation's time at which the actor's own clock read zero.
+        /// The simulation's time at which the agent's own clock read zero.
         2 epoch: f64,
         3 moving: bool,
         4 paused: bool,
@@ -107,8 +107,8 @@ records! {
         5 blind_ticks: u8,
         /// Ticks for which it has been waiting for a path.
         6 path_wait: u16,
-        /// Ticks for which it goes on as it was, with no need to look at the actor.
-        7 coast_ticks: u8,
+        /// Ticks for which it goes on as it was, with no need to look at the agent.
+        7 extrapolated_ticks: u8,
         /// The speed up to which it can touch nobody before its next turn to steer.
         8 clear_speed: f32,
         /// Spreads the turns that bodies take over the ticks.

@@ -6,17 +6,17 @@ records! {
     /// How an agent is moving. An order is the game's move, and an errand is a task's.
     Locomotion {
         1 orders: MoveOrders,
-        2 errand: Errand,
+        2 move_status: MoveStatus,
         /// Counts errands, so that a task can tell whether the current one is still its own.
-        3 errand_number: u32,
-        4 errand_speed: Option<f32>,
+        3 move_id: u32,
+        4 move_speed: Option<f32>,
         /// A place that the errand keeps facing.
-        5 errand_focus: Option<Vector>,
-        6 journey: PathFollower,
+        5 move_focus: Option<Vector>,
+        6 follower: PathFollower,
         /// The last goal that an errand could not reach, and when.
         7 dead_end: Option<(Vector, f64)>,
         /// The link being taken. It is finished whatever becomes of the journey.
-        8 crossing: Option<LinkTraversal>,
+        8 link: Option<LinkTraversal>,
         9 avoider: Avoider,
         /// The velocity held while getting past someone.
         10 detour: Option<Vector>,
@@ -30,7 +30,7 @@ records! {
         /// Whether it is going through others, on a ledge where they could not give way.
         15 is_passing_through: bool,
         16 displacement: Option<Displacement>,
-        17 rest: Option<Arrival>,
+        17 arrival: Option<Arrival>,
         18 leader: Option<Leader>,
         /// What is left of a step out of someone that it has stopped in.
         19 shuffle: Option<Vector>,
@@ -38,7 +38,7 @@ records! {
         20 look: Option<(Vector, bool)>,
         /// A place that the game wants faced at all times.
         21 focal_point: Option<Vector>,
-        22 footing: GroundSnap,
+        22 ground_snap: GroundSnap,
         23 desired_velocity: Vector,
         24 desired_facing: Option<Vector>,
     }
@@ -47,7 +47,7 @@ records! {
     MoveOrders {
         /// The last order, and when it was last given.
         1 last: Option<(Destination, f64)>,
-        2 journey: Option<PathFollower>,
+        2 follower: Option<PathFollower>,
         /// Whether the last order was given again before it ended, as by a script that gives it in every tick.
         3 is_repeated: bool,
         /// How the last order ended.
@@ -64,18 +64,18 @@ records! {
         /// Whether to go straight, with no path.
         3 is_direct: bool,
         /// A radius round the goal within which the real goal has yet to be drawn.
-        4 roam: Option<(f32, RandomStream)>,
+        4 wander: Option<(f32, RandomStream)>,
         /// Points to pass on the way, not yet planned for.
         5 via: Vec<Vector>,
         6 plan: Option<MeshPlan>,
         /// The last corner passed.
         7 behind: Vector,
         8 ahead: Vec<Corner>,
-        9 snag: StuckDetector,
+        9 stuck: StuckDetector,
         10 headway: Headway,
         11 circling: Circling,
         /// In place of the plan and the corners, for a body on a waypoint network.
-        12 trek: Option<GraphPath>,
+        12 graph_path: Option<GraphPath>,
     }
 
     /// What a navmesh path was planned for.
@@ -100,7 +100,7 @@ records! {
         1 plan: Option<GraphPlan>,
         2 legs: Vec<GraphLeg>,
         /// How often the body has been found somewhere else than its path led.
-        3 tumbles: u8,
+        3 restarts: u8,
         /// Whether it has fallen short once, and so looked for a way on from there.
         4 has_retried: bool,
         /// Where the last leap should have put it.
@@ -164,7 +164,7 @@ records! {
         5 tries: u8,
         6 slides: u8,
         /// The sum of the steps asked for in this window.
-        7 meant: Vector,
+        7 intended: Vector,
         /// For how many seconds it has been falling or being thrown.
         8 unsettled_for: f32,
         /// Where that began.
@@ -193,7 +193,7 @@ records! {
         /// Whether it is the body's target, and so known only from memory.
         2 is_target: bool,
         /// The number of the errand that follows it; none for an order.
-        3 errand: Option<u32>,
+        3 move_id: Option<u32>,
         /// Where it is thought to be.
         4 place: Vector,
         5 velocity: Vector,
@@ -210,7 +210,7 @@ records! {
 /// How far a task's move has got.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Errand {
+pub enum MoveStatus {
     #[default]
     None,
     UnderWay,

@@ -11,7 +11,7 @@ records! {
         3 looked_at: f64,
         4 next_look: f64,
         /// Whether `next_look` has been put off because nobody is near.
-        5 is_dozing: bool,
+        5 is_sleeping: bool,
         /// Where the eye was at the last look.
         6 looked_from: Vector,
         /// Stimuli on their way, and when each arrives.
@@ -115,7 +115,7 @@ records! {
     /// An awareness meter for each target, and one with no known cause.
     Alert {
         1 unease: Meter,
-        2 awareness: Vec<(Object, Meter)>,
+        2 targets: Vec<(Object, Meter)>,
         3 stage: u8,
         4 updated_at: f64,
         5 fought_at: Option<f64>,
@@ -129,7 +129,7 @@ records! {
 
     /// Last known locations, attackers, and places to check.
     Memory {
-        1 traces: Vec<LastKnown>,
+        1 targets: Vec<LastKnown>,
         2 threats: Vec<Threat>,
         3 points: Vec<(Vector, f64)>,
     }

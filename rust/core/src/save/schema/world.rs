@@ -9,7 +9,7 @@ records! {
         1 now: f64,
         2 tick: u64,
         /// Until when no agent may put off its next look.
-        3 no_dozing_until: f64,
+        3 no_sleep_until: f64,
         /// In the order in which they take their turns.
         4 agents: Vec<Agent>,
         5 targets: Vec<(Object, TargetMotion)>,

@@ -5,7 +5,7 @@ use super::*;
 #[derive(Deserialize)]
 pub struct Locomotion {
     pub orders: MoveOrders,
-    pub errand: Errand,
+    pub errand: MoveStatus,
     pub errand_number: u32,
     pub errand_speed: Option<f32>,
     pub errand_focus: Option<Vector>,
@@ -135,7 +135,7 @@ pub struct Avoider {
 }
 
 #[derive(Deserialize)]
-pub enum Errand {
+pub enum MoveStatus {
     None,
     UnderWay,
     Ended(MoveResult),

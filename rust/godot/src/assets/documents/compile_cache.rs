@@ -5,15 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Weak};
 
 use godot::prelude::*;
-use wary_core::actor::SharedChart;
+use wary_core::agent::Agent;
+use wary_core::assets::compile::{self};
+use wary_core::assets::stock_chart;
+use wary_core::behavior::CompileError;
+use wary_core::behavior::chart::Chart;
+use wary_core::behavior::tree::{ScriptNode, Tree};
 use wary_core::blackboard::Declaration;
-use wary_core::compile::{
-    Problem, {self},
-};
+use wary_core::config::profile::AttackStyle;
 use wary_core::document::Record;
-use wary_core::profile::AttackStyle;
 use wary_core::query::Query;
-use wary_core::tree::{External, Tree};
 
 use super::to_record::{RecordUse, to_record};
 use crate::assets::edits;
@@ -40,7 +41,7 @@ struct CacheEntry {
     is_stale: bool,
     parts: BTreeSet<InstanceId>,
     /// Keeps the address in a subtree's cache key from being reused.
-    node: Option<Weak<External>>,
+    node: Option<Weak<ScriptNode>>,
 }
 
 struct CompileCache {
@@ -54,7 +55,7 @@ static CACHE: Guarded<CompileCache> =
     Guarded::new(CompileCache { entries: BTreeMap::new(), watched: BTreeSet::new(), prune_at: 0 });
 
 /// The compiled chart. If it has errors, the last good version, or else the stock chart.
-pub fn chart(sources: ChartSources, style: AttackStyle) -> SharedChart {
+pub fn chart(sources: ChartSources, style: AttackStyle) -> Arc<Chart<Agent>> {
     let build = |reader: &mut WatchingReader| {
         let records = sources.iter().map(|id| id.map(|id| reader.record(id)).transpose());
         let records = records.collect::<Result<Vec<_>, _>>()?;
@@ -68,11 +69,11 @@ pub fn chart(sources: ChartSources, style: AttackStyle) -> SharedChart {
         compile::chart(records[0], &records[1..], style)
     };
     let own = (sources != [None; 8]).then(|| compiled(CacheKey::Chart(sources, style), None, build));
-    SharedChart(own.flatten().unwrap_or_else(|| compile::stock_chart(style)))
+    own.flatten().unwrap_or_else(|| stock_chart(style))
 }
 
 /// The compiled tree, or its last good version.
-pub fn tree(id: InstanceId) -> Option<Arc<Tree>> {
+pub fn tree(id: InstanceId) -> Option<Arc<Tree<Agent>>> {
     compiled(CacheKey::Tree(id), None, |reader| compile::tree(&*reader.record(id)?))
 }
 
@@ -82,7 +83,7 @@ pub fn query(id: InstanceId) -> Option<Arc<Query>> {
 }
 
 /// The compiled tree of a `Subtree` node: the one with this `id`, or else the node's own.
-pub fn subtree(node: &Arc<External>, id: Option<InstanceId>) -> Option<Arc<Tree>> {
+pub fn subtree(node: &Arc<ScriptNode>, id: Option<InstanceId>) -> Option<Arc<Tree<Agent>>> {
     let own = node.record.get("tree").record();
     id.map(drop).or(own.map(drop))?;
     compiled(CacheKey::Subtree(Arc::as_ptr(node).addr(), id), Some(Arc::downgrade(node)), |reader| {
@@ -98,7 +99,7 @@ pub fn plan(id: InstanceId) -> Vec<Declaration> {
 }
 
 /// Whether a tree, a chart or a plan would compile. Nothing is kept, watched or reported.
-pub fn check(document: &Gd<Resource>) -> Result<(), Problem> {
+pub fn check(document: &Gd<Resource>) -> Result<(), CompileError> {
     let record = to_record(document, RecordUse::Compile, &mut |_| ())?;
     match record.class.role {
         wary_core::document::Role::Chart => compile::chart(Some(&record), &[], AttackStyle::Ranged).map(drop),
@@ -109,8 +110,8 @@ pub fn check(document: &Gd<Resource>) -> Result<(), Problem> {
 
 fn compiled<T: Any + Send + Sync>(
     key: CacheKey,
-    node: Option<Weak<External>>,
-    build: impl FnOnce(&mut WatchingReader) -> Result<Arc<T>, Problem>,
+    node: Option<Weak<ScriptNode>>,
+    build: impl FnOnce(&mut WatchingReader) -> Result<Arc<T>, CompileError>,
 ) -> Option<Arc<T>> {
     let (last, is_current) = CACHE.with(|cache| {
         let Some(entry) = cache.entries.get(&key) else { return (None, false) };
@@ -164,7 +165,7 @@ struct WatchingReader {
 }
 
 impl WatchingReader {
-    fn record(&mut self, id: InstanceId) -> Result<Arc<Record>, Problem> {
+    fn record(&mut self, id: InstanceId) -> Result<Arc<Record>, CompileError> {
         self.subject = Some(id);
         to_record(&engine::find(id).ok_or("it has been freed.")?, RecordUse::Compile, &mut |part| {
             let id = part.instance_id();

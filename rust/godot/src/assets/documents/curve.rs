@@ -2,7 +2,7 @@
 
 use godot::classes::Curve;
 use godot::prelude::*;
-use wary_core::compile::Problem;
+use wary_core::behavior::CompileError;
 use wary_core::document::Data;
 
 pub(super) fn to_data(curve: Option<&Gd<Curve>>) -> Data {
@@ -22,7 +22,7 @@ pub(super) fn to_data(curve: Option<&Gd<Curve>>) -> Data {
     )
 }
 
-pub(super) fn from_data(data: &Data) -> Result<Variant, Problem> {
+pub(super) fn from_data(data: &Data) -> Result<Variant, CompileError> {
     let points = wary_core::query::Curve::new(data).ok_or("points: give a list of [x, y], from left to right.")?;
     let mut curve = Curve::new_gd();
     // A curve moves any point that is outside its ranges.

@@ -7,8 +7,9 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{FileAccess, ProjectSettings};
 use godot::global::push_error;
 use godot::prelude::*;
-use wary_core::compile::Problem;
-use wary_core::document::{Data, MOST_BYTES, MOST_LEVELS, Record, Role, SCRIPT_FIELDS, read};
+use wary_core::assets::ron::read;
+use wary_core::behavior::CompileError;
+use wary_core::document::{Data, MAX_BYTES, MAX_LEVELS, Record, Role, SCRIPT_FIELDS};
 
 use super::{class_of, from_record, literal};
 use crate::engine;
@@ -32,9 +33,9 @@ fn stamp(on_disk: &str) -> FileStamp {
     std::fs::metadata(on_disk).and_then(|file| Ok((file.modified()?, file.len()))).ok()
 }
 
-pub(super) fn read_record(path: &str) -> Result<Record, Problem> {
+pub(super) fn read_record(path: &str) -> Result<Record, CompileError> {
     let mut file = FileAccess::open(path, ModeFlags::READ).ok_or("the file cannot be opened.")?;
-    let length = file.get_length().min(MOST_BYTES as u64 + 1);
+    let length = file.get_length().min(MAX_BYTES as u64 + 1);
     let bytes = file.get_buffer(length as i64);
     read(bytes.as_slice(), Role::FILES).map_err(|error| error.to_string())
 }
@@ -67,13 +68,13 @@ pub(super) fn dependencies(record: &Record, path: &str) -> Vec<String> {
 }
 
 /// Checks the dependencies of the last file in `chain` for cycles and depth, before the engine loads any.
-fn check_chain(record: &Record, chain: &mut Vec<String>, checked: &mut HashSet<String>) -> Result<(), Problem> {
+fn check_chain(record: &Record, chain: &mut Vec<String>, checked: &mut HashSet<String>) -> Result<(), CompileError> {
     for file in dependencies(record, chain.last().map_or("", String::as_str)) {
         if chain.contains(&file) {
             return Err(format!("it contains itself: {} → {file}. Take one of them out.", chain.join(" → ")));
         }
-        if chain.len() > MOST_LEVELS {
-            return Err(format!("it is nested over {MOST_LEVELS} levels deep, counting subtrees. Flatten it."));
+        if chain.len() > MAX_LEVELS {
+            return Err(format!("it is nested over {MAX_LEVELS} levels deep, counting subtrees. Flatten it."));
         }
         if file.to_lowercase().ends_with(".ron")
             && checked.insert(file.clone())

@@ -7,7 +7,8 @@ use godot::classes::{
 };
 use godot::global::Error;
 use godot::prelude::*;
-use wary_core::document::{Class, Role};
+use wary_core::assets::classes_with_role;
+use wary_core::document::Role;
 
 use super::to_record::{RecordUse, to_record};
 use super::{class_of, engine_name, files, literal, text};
@@ -49,7 +50,7 @@ impl IResourceFormatLoader for WaryRonLoader {
     }
 
     fn handles_type(&self, name: StringName) -> bool {
-        name == "Resource" || Class::with_role(Role::FILES).any(|class| name == engine_name(class).as_str())
+        name == "Resource" || classes_with_role(Role::FILES).any(|class| name == engine_name(class).as_str())
     }
 
     fn get_resource_type(&self, path: GString) -> GString {

@@ -2,14 +2,15 @@
 
 use godot::classes::{ClassDb, Script};
 use godot::prelude::*;
-use wary_core::compile::Problem;
-use wary_core::document::{Class, Data, Record, SCRIPT_FIELDS, Type, unknown};
+use wary_core::assets::classes_with_role;
+use wary_core::behavior::CompileError;
+use wary_core::document::{Data, Record, SCRIPT_FIELDS, Type, unknown};
 
 use super::{class_of, engine_name, literal, script_variables};
 use crate::engine;
 
 /// Makes the resource that a record describes. Its paths are relative to `folder`.
-pub(super) fn resource(record: &Record, folder: &str) -> Result<Gd<Resource>, Problem> {
+pub(super) fn resource(record: &Record, folder: &str) -> Result<Gd<Resource>, CompileError> {
     let class = record.class;
     let made = ClassDb::singleton().instantiate(&engine_name(class));
     let mut resource: Gd<Resource> = made.try_to().map_err(|error| error.to_string())?;
@@ -25,7 +26,7 @@ pub(super) fn resource(record: &Record, folder: &str) -> Result<Gd<Resource>, Pr
     Ok(resource)
 }
 
-fn variant(data: &Data, holds: Type, folder: &str) -> Result<Variant, Problem> {
+fn variant(data: &Data, holds: Type, folder: &str) -> Result<Variant, CompileError> {
     match (data, holds) {
         (Data::Record(record), _) => resource(record, folder).map(|resource| resource.to_variant()),
         (Data::File(path), Type::One(roles)) => {
@@ -33,7 +34,7 @@ fn variant(data: &Data, holds: Type, folder: &str) -> Result<Variant, Problem> {
             if class_of(&loaded).is_some_and(|class| roles.contains(&class.role)) {
                 return Ok(loaded.to_variant());
             }
-            let wanted = Class::with_role(roles).next().map(engine_name).unwrap_or_default();
+            let wanted = classes_with_role(roles).next().map(engine_name).unwrap_or_default();
             Err(format!("\"{path}\": it holds a {}. Name a file that holds a {wanted}.", loaded.get_class()))
         }
         (_, Type::List(Type::List(_))) => super::curve::from_data(data),
@@ -45,7 +46,7 @@ fn variant(data: &Data, holds: Type, folder: &str) -> Result<Variant, Problem> {
     }
 }
 
-fn attach_script(resource: &mut Gd<Resource>, record: &Record, folder: &str) -> Result<(), Problem> {
+fn attach_script(resource: &mut Gd<Resource>, record: &Record, folder: &str) -> Result<(), CompileError> {
     let [script, properties] = SCRIPT_FIELDS.map(|field| record.get(field));
     let path = script.text();
     let base = engine_name(record.class);

@@ -2,11 +2,12 @@
 
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
-use wary_core::document::{Class, Type};
+use wary_core::assets::{class_named, classes_with_role};
+use wary_core::document::Type;
 
 pub(super) fn apply(class: &str, property: &mut PropertyInfo) {
     let name = property.property_name.to_string();
-    let field = Class::named(class).and_then(|class| class.fields.iter().find(|field| field.name == name));
+    let field = class_named(class).and_then(|class| class.fields.iter().find(|field| field.name == name));
     if let Some((_, hint, text)) = field.and_then(|field| hint(field.holds)) {
         property.hint_info = PropertyHintInfo { hint, hint_string: GString::from(&text) };
     }
@@ -26,7 +27,7 @@ fn hint(holds: Type) -> Option<(VariantType, PropertyHint, String)> {
             (VariantType::INT, PropertyHint::ENUM, labels.join(","))
         }
         Type::One(roles) => {
-            let classes: Vec<_> = Class::with_role(roles).map(super::engine_name).collect();
+            let classes: Vec<_> = classes_with_role(roles).map(super::engine_name).collect();
             (VariantType::OBJECT, PropertyHint::RESOURCE_TYPE, classes.join(","))
         }
         Type::List(Type::List(_)) => return None,

@@ -6,9 +6,9 @@
 use godot::classes::ResourceLoader;
 use godot::global::{str_to_var, var_to_str};
 use godot::prelude::*;
+use wary_core::behavior::CompileError;
 use wary_core::blackboard::Value;
-use wary_core::compile::Problem;
-use wary_core::document::{Data, MOST_LEVELS};
+use wary_core::document::{Data, MAX_LEVELS};
 
 use crate::engine::values;
 
@@ -26,7 +26,7 @@ pub(super) fn resolve(path: &str, folder: &str) -> GString {
     if path.is_absolute_path() { path } else { GString::from(folder).path_join(&path).simplify_path() }
 }
 
-pub(super) fn load(path: &str, folder: &str) -> Result<Gd<Resource>, Problem> {
+pub(super) fn load(path: &str, folder: &str) -> Result<Gd<Resource>, CompileError> {
     let path = resolve(path, folder);
     let mut loader = ResourceLoader::singleton();
     if !loader.exists(&path) {
@@ -64,13 +64,13 @@ fn makes_objects(text: &str) -> bool {
     ["Object", "Resource", ";"].iter().any(|word| outside_strings.contains(word))
 }
 
-pub(super) fn write(value: &Variant) -> Result<Data, Problem> {
+pub(super) fn write(value: &Variant) -> Result<Data, CompileError> {
     write_nested(value, 0)
 }
 
-fn write_nested(value: &Variant, depth: usize) -> Result<Data, Problem> {
+fn write_nested(value: &Variant, depth: usize) -> Result<Data, CompileError> {
     let tag = |tag: &str, text: &str| Data::Values(vec![(tag.into(), text.into())]);
-    if depth > MOST_LEVELS / 2 {
+    if depth > MAX_LEVELS / 2 {
         return Err("is nested too deeply, or contains itself. Flatten it.".into());
     }
     if let Ok(items) = value.try_to::<AnyArray>() {
@@ -105,7 +105,7 @@ fn write_nested(value: &Variant, depth: usize) -> Result<Data, Problem> {
     }
 }
 
-pub(super) fn read(data: &Data, folder: &str) -> Result<Variant, Problem> {
+pub(super) fn read(data: &Data, folder: &str) -> Result<Variant, CompileError> {
     if let Some(path) = resource_path(data) {
         return load(path, folder).map(|resource| resource.to_variant());
     }
@@ -117,7 +117,7 @@ pub(super) fn read(data: &Data, folder: &str) -> Result<Variant, Problem> {
         Data::List(items) => items.iter().map(|item| read(item, folder)).collect::<Result<VarArray, _>>()?.to_variant(),
         Data::Values(entries) => {
             let entry = |(name, data): &(String, Data)| Ok((name.to_variant(), read(data, folder)?));
-            entries.iter().map(entry).collect::<Result<VarDictionary, Problem>>()?.to_variant()
+            entries.iter().map(entry).collect::<Result<VarDictionary, CompileError>>()?.to_variant()
         }
         _ => values::to_variant(data.value()),
     })

@@ -19,13 +19,14 @@ pub use files::reload_changed_files;
 pub use formats::{register_formats, unregister_formats};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
+use wary_core::assets::class_named;
 use wary_core::document::Class;
 
 /// What the engine's name of a class has before the name that RON uses.
 const PREFIX: &str = "Wary";
 
 fn class_of(resource: &Gd<Resource>) -> Option<&'static Class> {
-    Class::named(resource.get_class().to_string().strip_prefix(PREFIX)?)
+    class_named(resource.get_class().to_string().strip_prefix(PREFIX)?)
 }
 
 fn engine_name(class: &Class) -> String {

@@ -2,7 +2,8 @@
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use wary_core::document::{Role, read, write};
+use wary_core::assets::ron::{read, write};
+use wary_core::document::Role;
 
 use super::to_record::{RecordUse, to_record};
 use super::{WaryBlackboardPlan, WaryQuery, WaryStateChart, WaryTree, from_record};

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use godot::classes::{Curve, Engine};
 use godot::prelude::*;
-use wary_core::compile::Problem;
-use wary_core::document::{Class, Data, MOST_LEVELS, MOST_NODES, Record, Role, SCRIPT_FIELDS, Type};
+use wary_core::assets::classes_with_role;
+use wary_core::behavior::CompileError;
+use wary_core::document::{Class, Data, MAX_LEVELS, MAX_NODES, Record, Role, SCRIPT_FIELDS, Type};
 
 use super::{class_of, engine_name, literal, script_variables};
 use crate::engine::values;
@@ -25,7 +26,7 @@ pub(super) fn to_record(
     resource: &Gd<Resource>,
     purpose: RecordUse,
     visit: &mut dyn FnMut(&Gd<Resource>),
-) -> Result<Arc<Record>, Problem> {
+) -> Result<Arc<Record>, CompileError> {
     let class = class_of(resource).ok_or("it is not one of Wary's resources.")?;
     RecordBuilder { purpose, visit, known: HashMap::new(), size: 0 }.record(resource, class, "", 0)
 }
@@ -45,7 +46,7 @@ impl RecordBuilder<'_> {
         class: &'static Class,
         path: &str,
         depth: usize,
-    ) -> Result<Arc<Record>, Problem> {
+    ) -> Result<Arc<Record>, CompileError> {
         let id = resource.instance_id();
         let size_before = self.size;
         match self.known.get(&id) {
@@ -55,8 +56,8 @@ impl RecordBuilder<'_> {
             }
             Some(None) => return Err(format!("{path}: it contains itself. Take it out of its own branch.")),
             // A subtree is two records for one level.
-            None if depth > 2 * MOST_LEVELS + 4 => {
-                return Err(format!("it is nested over {MOST_LEVELS} levels deep, counting subtrees. Flatten it."));
+            None if depth > 2 * MAX_LEVELS + 4 => {
+                return Err(format!("it is nested over {MAX_LEVELS} levels deep, counting subtrees. Flatten it."));
             }
             None => self.known.insert(id, None),
         };
@@ -71,15 +72,15 @@ impl RecordBuilder<'_> {
         if class.is_scripted() {
             record = self.with_script(record, resource).map_err(|problem| format!("{path}: {problem}"))?;
         }
-        if self.purpose == RecordUse::Write && self.size > MOST_NODES + 1 {
-            return Err(format!("there are over {MOST_NODES} nodes. Make the tree smaller."));
+        if self.purpose == RecordUse::Write && self.size > MAX_NODES + 1 {
+            return Err(format!("there are over {MAX_NODES} nodes. Make the tree smaller."));
         }
         let record = Arc::new(record);
         self.known.insert(id, Some((record.clone(), self.size - size_before)));
         Ok(record)
     }
 
-    fn with_script(&self, record: Record, resource: &Gd<Resource>) -> Result<Record, Problem> {
+    fn with_script(&self, record: Record, resource: &Gd<Resource>) -> Result<Record, CompileError> {
         let ([script_field, properties_field], Some(script)) = (SCRIPT_FIELDS, resource.get_script()) else {
             return Ok(record);
         };
@@ -101,7 +102,7 @@ impl RecordBuilder<'_> {
         Ok(record.with(script_field, file.as_str()).with(properties_field, Data::Values(properties)))
     }
 
-    fn data(&mut self, value: &Variant, holds: Type, path: &str, depth: usize) -> Result<Data, Problem> {
+    fn data(&mut self, value: &Variant, holds: Type, path: &str, depth: usize) -> Result<Data, CompileError> {
         let refuse = |wanted: &str| format!("{path} is {value}. Make it {wanted}.");
         Ok(match holds {
             Type::Number(..) => match values::to_core(value).number() {
@@ -137,7 +138,7 @@ impl RecordBuilder<'_> {
                 let entry = |(name, value): (Variant, Variant)| {
                     Ok((name.to_string(), self.data(&value, Type::Literal, &format!("{path}[{name}]"), depth)?))
                 };
-                Data::Values(entries.iter_shared().map(entry).collect::<Result<_, Problem>>()?)
+                Data::Values(entries.iter_shared().map(entry).collect::<Result<_, CompileError>>()?)
             }
             Type::One(_) if value.is_nil() || value.try_to::<Option<Gd<Object>>>().is_ok_and(|it| it.is_none()) => {
                 ().into()
@@ -146,7 +147,7 @@ impl RecordBuilder<'_> {
                 let resource = value.try_to::<Gd<Resource>>().ok();
                 let class = resource.as_ref().and_then(class_of).filter(|class| roles.contains(&class.role));
                 let Some((resource, class)) = resource.zip(class) else {
-                    let example = Class::with_role(roles).next().map(engine_name).unwrap_or_default();
+                    let example = classes_with_role(roles).next().map(engine_name).unwrap_or_default();
                     return Err(refuse(&format!("a resource that fits there, such as a {example}")));
                 };
                 match literal::file_of(&resource) {

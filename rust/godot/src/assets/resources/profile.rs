@@ -2,9 +2,10 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
-use wary_core::Name;
-use wary_core::actor::SharedChart;
-use wary_core::profile::{Field, Kind, Profile, Range};
+use wary_core::agent::Agent;
+use wary_core::base::Name;
+use wary_core::behavior::chart::Chart;
+use wary_core::config::profile::{Profile, Range, Setting, SettingKind};
 
 use crate::assets::compile_cache::ChartSources;
 use crate::assets::{WaryStateChart, WaryTree, WaryVariant, compile_cache};
@@ -12,7 +13,7 @@ use crate::support::report;
 use crate::{assets, engine};
 
 /// A type of setting, and the type that Godot knows it by.
-trait Setting: Sized {
+trait ExposedSetting: Sized {
     type Exposed;
     fn expose(&self) -> Self::Exposed;
     fn store(value: Self::Exposed) -> Self;
@@ -20,7 +21,7 @@ trait Setting: Sized {
 
 macro_rules! exposed_as_they_are {
     ($($type:ty),+) => {$(
-        impl Setting for $type {
+        impl ExposedSetting for $type {
             type Exposed = Self;
             fn expose(&self) -> Self {
                 *self
@@ -33,7 +34,7 @@ macro_rules! exposed_as_they_are {
 }
 exposed_as_they_are!(f32, bool, u32);
 
-impl Setting for Name {
+impl ExposedSetting for Name {
     type Exposed = StringName;
 
     fn expose(&self) -> StringName {
@@ -87,7 +88,7 @@ macro_rules! declare_class {
                     $(#[export_group(name = $group)])?
                     #[export]
                     #[var(get, set)]
-                    $name: PhantomVar<<$type as Setting>::Exposed>,
+                    $name: PhantomVar<<$type as ExposedSetting>::Exposed>,
                 )+
                 $(
                     $(#[$($own_doc)+])+
@@ -106,13 +107,13 @@ macro_rules! declare_class {
             impl WaryProfile {
                 $(
                     #[func]
-                    fn [<get_ $name>](&self) -> <$type as Setting>::Exposed {
+                    fn [<get_ $name>](&self) -> <$type as ExposedSetting>::Exposed {
                         self.values.$name.expose()
                     }
 
                     #[func]
-                    fn [<set_ $name>](&mut self, value: <$type as Setting>::Exposed) {
-                        self.values.$name = Setting::store(value);
+                    fn [<set_ $name>](&mut self, value: <$type as ExposedSetting>::Exposed) {
+                        self.values.$name = ExposedSetting::store(value);
                         self.on_edited();
                     }
                 )+
@@ -136,18 +137,18 @@ wary_core::profile_fields!(declare_class);
 #[godot_api]
 impl IResource for WaryProfile {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let (hint, text) = match Field::named(&property.property_name.to_string()).map(|field| field.kind) {
-            Some(Kind::PhysicsLayers) => (PropertyHint::LAYERS_3D_PHYSICS, String::new()),
-            Some(Kind::NavigationLayers) => (PropertyHint::LAYERS_3D_NAVIGATION, String::new()),
-            Some(Kind::Number(Range { least, usual, most, unit })) => {
+        let (hint, text) = match Setting::named(&property.property_name.to_string()).map(|field| field.kind) {
+            Some(SettingKind::PhysicsLayers) => (PropertyHint::LAYERS_3D_PHYSICS, String::new()),
+            Some(SettingKind::NavigationLayers) => (PropertyHint::LAYERS_3D_NAVIGATION, String::new()),
+            Some(SettingKind::Number(Range { least, usual, most, unit })) => {
                 let open_ended = if most > usual { ",or_greater" } else { "" };
                 (PropertyHint::RANGE, format!("{least},{usual},0.01{open_ended},suffix:{unit}"))
             }
-            Some(Kind::Choice(choices)) => (PropertyHint::ENUM, choices.join(",")),
-            Some(Kind::Plain) if property.variant_type == VariantType::INT => {
+            Some(SettingKind::Choice(choices)) => (PropertyHint::ENUM, choices.join(",")),
+            Some(SettingKind::Plain) if property.variant_type == VariantType::INT => {
                 (PropertyHint::RANGE, "0,10,1,or_greater".into())
             }
-            Some(Kind::Plain) | None => return,
+            Some(SettingKind::Plain) | None => return,
         };
         property.hint_info = PropertyHintInfo { hint, hint_string: GString::from(&text) };
     }
@@ -155,7 +156,7 @@ impl IResource for WaryProfile {
 
 impl WaryProfile {
     /// The settings and the compiled chart for a profile, or the defaults for `None`, with a variant applied.
-    pub fn resolve(profile: Option<InstanceId>, variant: Option<InstanceId>) -> (Arc<Profile>, SharedChart) {
+    pub fn resolve(profile: Option<InstanceId>, variant: Option<InstanceId>) -> (Arc<Profile>, Arc<Chart<Agent>>) {
         let profile = profile.and_then(engine::find::<Self>);
         let (mut tuning, mut sources) = Self::sanitized_settings(profile.clone());
         if let Some(variant) = variant.and_then(engine::find) {
@@ -174,7 +175,7 @@ impl WaryProfile {
             let profile = profile.bind();
             let sanitize = || {
                 let sanitized;
-                (sanitized, problems) = profile.values.mended();
+                (sanitized, problems) = profile.values.sanitized();
                 Arc::new(sanitized)
             };
             (profile.sanitized.get_or_init(sanitize).clone(), profile.chart_sources())
@@ -187,7 +188,7 @@ impl WaryProfile {
 
     /// Its usable settings, and a sentence about each that had to be changed.
     pub(super) fn sanitized(&self) -> (Profile, Vec<String>) {
-        self.values.mended()
+        self.values.sanitized()
     }
 
     /// What is wrong with its settings, its chart and its trees.
@@ -196,7 +197,7 @@ impl WaryProfile {
         let broken = documents.filter_map(|it| {
             Some(format!("{}: {}", report::describe(it.instance_id()), compile_cache::check(&it).err()?))
         });
-        self.values.mended().1.into_iter().chain(broken).collect()
+        self.values.sanitized().1.into_iter().chain(broken).collect()
     }
 
     /// Whether a profile has a chart or any tree.

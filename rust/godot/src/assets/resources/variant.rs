@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::Numbered;
+use wary_core::assets::class_named;
+use wary_core::base::Numbered;
 use wary_core::blackboard::Stance;
-use wary_core::document::{Class, unknown};
-use wary_core::profile::Profile;
-use wary_core::variant::{Aggression, Manner, PatrolStyle};
+use wary_core::config::profile::Profile;
+use wary_core::config::variant::{Aggression, PatrolStyle, VariantStyle};
+use wary_core::document::unknown;
 
 use crate::assets::WaryProfile;
 use crate::assets::compile_cache::ChartSources;
@@ -86,10 +87,10 @@ impl WaryVariant {
     }
 
     /// The starting stance and patrol style of a variant, or the defaults for `None`.
-    pub fn manner(id: Option<InstanceId>) -> Manner {
-        let Some(variant) = id.and_then(engine::find::<Self>) else { return Manner::default() };
+    pub fn style(id: Option<InstanceId>) -> VariantStyle {
+        let Some(variant) = id.and_then(engine::find::<Self>) else { return VariantStyle::default() };
         let variant = variant.bind();
-        Manner {
+        VariantStyle {
             stance: Stance::from_number(variant.attack_pattern).unwrap_or_default(),
             patrol: PatrolStyle::from_number(variant.patrol_style).unwrap_or_default(),
         }
@@ -129,7 +130,7 @@ impl WaryVariant {
 }
 
 fn set_override(profile: &mut Gd<WaryProfile>, name: &str, value: &Variant) -> Result<(), String> {
-    let fields = Class::named("Profile").map_or(&[][..], |class| &class.fields);
+    let fields = class_named("Profile").map_or(&[][..], |class| &class.fields);
     if !fields.iter().any(|field| field.name == name) {
         return Err(unknown("setting", name, fields.iter().map(|field| field.name)));
     }

@@ -2,7 +2,7 @@
 
 use godot::classes::ResourceUid;
 use godot::prelude::*;
-use wary_core::fingerprint;
+use wary_core::base::fingerprint;
 
 use super::WaryVariant;
 

@@ -3,13 +3,12 @@
 use glam::Vec3;
 use godot::prelude::*;
 use slotmap::Key;
-use wary_core::ObjectId;
-use wary_core::body::Pose;
-use wary_core::movement::Navigation;
-use wary_core::navmesh::Corner;
+use wary_core::base::{AgentKey, ObjectId, Pose, TargetKey};
+use wary_core::nav::EnginePaths;
+use wary_core::nav::graph::{Contact, Hull, Solids};
+use wary_core::nav::mesh::Corner;
 use wary_core::perception::{Eye, Target};
-use wary_core::simulation::{ActorKey, Pass, Surroundings, TargetKey};
-use wary_core::waypoints::{Contact, Hull, Solids};
+use wary_core::world_queries::{Phase, WorldQueries};
 
 use super::SceneBindings;
 use crate::bridge::stats::TickStats;
@@ -37,17 +36,17 @@ impl<'a> GodotWorld<'a> {
     }
 }
 
-impl Surroundings for GodotWorld<'_> {
-    fn observe(&mut self, agent: ActorKey) -> Option<(Pose, Eye)> {
+impl WorldQueries for GodotWorld<'_> {
+    fn observe(&mut self, agent: AgentKey) -> Option<(Pose, Eye)> {
         let pose = self.bindings.read_pose(agent)?;
         Some((pose, self.bindings.agents[agent].body.as_mut().map(Body::eye).unwrap_or_default()))
     }
 
-    fn pose(&mut self, agent: ActorKey) -> Option<Pose> {
+    fn pose(&mut self, agent: AgentKey) -> Option<Pose> {
         self.bindings.read_pose(agent)
     }
 
-    fn expect(&self, agent: ActorKey) {
+    fn prefetch(&self, agent: AgentKey) {
         if let Some(body) = &self.bindings.agents[agent].body {
             body.prefetch();
         }
@@ -59,7 +58,7 @@ impl Surroundings for GodotWorld<'_> {
         let revision = binding.handle.revision();
         let is_edited = binding.revision.replace(revision) != Some(revision);
         if is_edited {
-            target.presence = binding.handle.read(Clone::clone);
+            target.config = binding.handle.read(Clone::clone);
         }
         let is_due = self.bindings.tick.wrapping_add(key.data().as_ffi()).is_multiple_of(MEASURE_EVERY);
         binding.body.update_target(target, position, is_edited || is_due);
@@ -74,13 +73,13 @@ impl Surroundings for GodotWorld<'_> {
         engine::locate(InstanceId::try_from_i64(object.0)?)
     }
 
-    fn blocker(&mut self, agent: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
+    fn blocker(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
         let SceneBindings { agents, possessed_bodies, space, .. } = &mut *self.bindings;
         let own = [agents[agent].body.as_ref()?.id(), InstanceId::try_from_i64(target.0)?];
         space.sight_blocker(from, to, mask, own, possessed_bodies).map(engine::object_id)
     }
 
-    fn obstacle(&mut self, agent: ActorKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
+    fn obstacle(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
         let SceneBindings { agents, possessed_bodies, space, .. } = &mut *self.bindings;
         let own = [agents[agent].body.as_ref().map(Body::id), InstanceId::try_from_i64(target.0)];
         space.obstacle(from, to, mask, own, possessed_bodies).map(engine::object_id)
@@ -90,7 +89,7 @@ impl Surroundings for GodotWorld<'_> {
         engine::object(object).and_then(Spatial::new).is_some_and(|node| node.is_visible())
     }
 
-    fn members(&mut self, group: &str, visit: &mut dyn FnMut(ObjectId, Vec3)) {
+    fn group_members(&mut self, group: &str, visit: &mut dyn FnMut(ObjectId, Vec3)) {
         self.bindings.space.world().visit_group(group, |node, position| visit(engine::object_id(node), position));
     }
 
@@ -105,7 +104,7 @@ impl Surroundings for GodotWorld<'_> {
         level.map(|level| (level, rays))
     }
 
-    fn muffler(&mut self, source: Option<ObjectId>, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
+    fn sound_blocker(&mut self, source: Option<ObjectId>, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {
         let source = source.and_then(|source| InstanceId::try_from_i64(source.0));
         self.bindings.space.sound_blocker(from, to, mask, source, &self.bindings.possessed_bodies)
     }
@@ -114,17 +113,17 @@ impl Surroundings for GodotWorld<'_> {
         InstanceId::try_from_i64(body.0).and_then(|body| self.bindings.space.footstep_factor(feet, body)).unwrap_or(1.0)
     }
 
-    fn end_pass(&mut self, pass: Pass) {
-        self.stats.end_pass(pass);
+    fn end_phase(&mut self, phase: Phase) {
+        self.stats.end_phase(phase);
     }
 
-    fn floor(&mut self, agent: ActorKey, near: Vec3) -> Option<f32> {
+    fn floor(&mut self, agent: AgentKey, near: Vec3) -> Option<f32> {
         let binding = &self.bindings.agents[agent];
         self.bindings.space.floor(near, binding.floor_mask, binding.body.as_ref()?.id())
     }
 }
 
-impl Navigation for GodotWorld<'_> {
+impl EnginePaths for GodotWorld<'_> {
     fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Corner>) {
         self.bindings.server.find_path(from, to, layers, path);
     }

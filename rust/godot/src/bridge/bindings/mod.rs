@@ -9,12 +9,11 @@ use glam::Vec3;
 use godot::prelude::*;
 pub use godot_world::GodotWorld;
 use slotmap::SecondaryMap;
-use wary_core::actor::Setup;
-use wary_core::body::Pose;
-use wary_core::event::Part;
-use wary_core::movement::Terrain;
-use wary_core::prefetch::{AHEAD, prefetch};
-use wary_core::simulation::{ActorKey, Output, TargetKey};
+use wary_core::agent::{AgentConfig, Component};
+use wary_core::base::prefetch::{AHEAD, prefetch};
+use wary_core::base::{AgentKey, Pose, TargetKey};
+use wary_core::nav::NavData;
+use wary_core::sim::Output;
 
 use super::agent_handle::AgentHandle;
 use super::layout::AgentLayout;
@@ -43,17 +42,17 @@ pub struct AgentBinding {
 }
 
 impl AgentBinding {
-    /// The binding for an agent that is about to be configured with `setup`.
-    pub fn new(handle: Arc<AgentHandle>, layout: &AgentLayout, setup: &Setup, body: Option<Body>) -> Self {
+    /// The binding for an agent that is about to be configured with `config`.
+    pub fn new(handle: Arc<AgentHandle>, layout: &AgentLayout, config: &AgentConfig, body: Option<Body>) -> Self {
         Self {
             handle,
             body,
-            has_agent_node: setup.parts.has(Part::Agent),
-            is_dead: setup.is_dead,
+            has_agent_node: config.components.has(Component::Agent),
+            is_dead: config.is_dead,
             is_remote: layout.is_remote(),
-            needs_navmesh: setup.needs_navmesh(),
+            needs_navmesh: config.needs_navmesh(),
             has_shared_momentum: true,
-            floor_mask: setup.solid_mask,
+            floor_mask: config.solid_mask,
             assets: [layout.profile(), layout.variant(), layout.route(), layout.graph()],
             has_documents: layout.has_documents(),
         }
@@ -100,16 +99,16 @@ struct TargetBinding {
 
 /// The engine objects of one world.
 pub struct SceneBindings {
-    agents: SecondaryMap<ActorKey, AgentBinding>,
+    agents: SecondaryMap<AgentKey, AgentBinding>,
     targets: SecondaryMap<TargetKey, TargetBinding>,
     /// The bodies that agent nodes possess. They do not block sight, or a squad would blind itself.
     possessed_bodies: HashSet<InstanceId>,
     /// The possessed bodies that are dead, which others walk through.
     corpses: HashSet<InstanceId>,
     /// The agents whose bodies can leave the tree with no notification.
-    remote: HashSet<ActorKey>,
+    remote: HashSet<AgentKey>,
     /// Each asset with an agent that uses it, so that an edit costs the same in any size of crowd.
-    asset_users: BTreeSet<(InstanceId, Option<ActorKey>)>,
+    asset_users: BTreeSet<(InstanceId, Option<AgentKey>)>,
     tick: u64,
     shadow_mask: u32,
     space: Space,
@@ -151,7 +150,7 @@ impl SceneBindings {
     }
 
     /// Adds an agent's binding, or replaces it.
-    pub fn insert_agent(&mut self, key: ActorKey, binding: AgentBinding) {
+    pub fn insert_agent(&mut self, key: AgentKey, binding: AgentBinding) {
         self.remove_agent(key);
         if let Some(body) = binding.possessed_body() {
             self.possessed_bodies.insert(body);
@@ -166,7 +165,7 @@ impl SceneBindings {
         self.agents.insert(key, binding);
     }
 
-    pub(super) fn remove_agent(&mut self, key: ActorKey) {
+    pub(super) fn remove_agent(&mut self, key: AgentKey) {
         let Some(old) = self.agents.remove(key) else { return };
         if let Some(body) = old.possessed_body() {
             self.possessed_bodies.remove(&body);
@@ -178,15 +177,15 @@ impl SceneBindings {
         }
     }
 
-    pub(super) fn agent(&self, key: ActorKey) -> &AgentBinding {
+    pub(super) fn agent(&self, key: AgentKey) -> &AgentBinding {
         &self.agents[key]
     }
 
-    pub(super) fn agents(&self) -> impl Iterator<Item = (ActorKey, &AgentBinding)> {
+    pub(super) fn agents(&self) -> impl Iterator<Item = (AgentKey, &AgentBinding)> {
         self.agents.iter()
     }
 
-    pub(super) fn body_mut(&mut self, key: ActorKey) -> Option<&mut Body> {
+    pub(super) fn body_mut(&mut self, key: AgentKey) -> Option<&mut Body> {
         self.agents.get_mut(key)?.body.as_mut()
     }
 
@@ -195,7 +194,7 @@ impl SceneBindings {
     }
 
     /// The agents that use a profile, variant, patrol path or waypoint graph.
-    pub(super) fn users_of(&self, asset: InstanceId) -> impl Iterator<Item = ActorKey> {
+    pub(super) fn users_of(&self, asset: InstanceId) -> impl Iterator<Item = AgentKey> {
         self.asset_users.range((asset, None)..).map_while(move |&(id, key)| key.filter(|_| id == asset))
     }
 
@@ -216,7 +215,7 @@ impl SceneBindings {
     }
 
     /// Runs every body's motor. It may run the game's code.
-    pub(super) fn move_bodies(&mut self, output: &Output, terrain: &Terrain, delta: f32) {
+    pub(super) fn move_bodies(&mut self, output: &Output, nav: &NavData, delta: f32) {
         let Self { agents, possessed_bodies, corpses, space, tester, .. } = self;
         let mut context = MotorContext {
             space,
@@ -225,11 +224,16 @@ impl SceneBindings {
             hits: VarArray::new(),
             agents: possessed_bodies,
             corpses,
-            terrain,
+            nav,
             delta,
         };
         drive(agents, &output.motions, |&(key, _)| key, |body, &(_, motion)| body.apply(motion, &mut context));
-        drive(agents, &output.coasts, |&(key, _)| key, |body, &(_, offset)| body.extrapolate(offset, &mut context));
+        drive(
+            agents,
+            &output.extrapolated,
+            |&(key, _)| key,
+            |body, &(_, offset)| body.extrapolate(offset, &mut context),
+        );
         drive(agents, &output.standing, |&key| key, |body, _| body.extrapolate(Vec3::ZERO, &mut context));
     }
 
@@ -239,7 +243,7 @@ impl SceneBindings {
         }
     }
 
-    fn read_pose(&mut self, key: ActorKey) -> Option<Pose> {
+    fn read_pose(&mut self, key: AgentKey) -> Option<Pose> {
         let binding = &mut self.agents[key];
         let Some(body) = &mut binding.body else { return Some(Pose::default()) };
         if binding.is_remote && !body.is_in_world() {
@@ -255,9 +259,9 @@ impl SceneBindings {
 
 /// Calls `apply` with the body of each item's agent.
 fn drive<T>(
-    agents: &mut SecondaryMap<ActorKey, AgentBinding>,
+    agents: &mut SecondaryMap<AgentKey, AgentBinding>,
     items: &[T],
-    key_of: impl Fn(&T) -> ActorKey,
+    key_of: impl Fn(&T) -> AgentKey,
     mut apply: impl FnMut(&mut Body, &T),
 ) {
     for (index, item) in items.iter().enumerate() {

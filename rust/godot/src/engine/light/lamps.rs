@@ -5,7 +5,7 @@ use godot::classes::directional_light_3d::SkyMode;
 use godot::classes::light_3d::Param;
 use godot::classes::{CanvasItem, CanvasModulate, DirectionalLight3D, Light2D, Light3D, PointLight2D, SpotLight3D};
 use godot::prelude::*;
-use wary_core::light::Lamp;
+use wary_core::perception::light::Lamp;
 
 use super::canvas_light::{
     CanvasLight, {self},

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::body::Figure;
-use wary_core::movement::Passes;
+use wary_core::base::BodyShape;
+use wary_core::locomotion::Passes;
 
 use super::MotorContext;
 use crate::engine::{Character, find, locate};
@@ -38,8 +38,8 @@ impl CollisionExceptions {
     }
 
     /// Stops passing through those that it has left behind.
-    pub fn end(&mut self, position: Vec3, figure: &Figure) {
-        let reach = figure.height.max(4.0 * figure.radius);
+    pub fn end(&mut self, position: Vec3, shape: &BodyShape) {
+        let reach = shape.height.max(4.0 * shape.radius);
         let is_apart = |other: &mut InstanceId| locate(*other).is_none_or(|other| position.distance(other) > reach);
         for other in self.others.extract_if(.., is_apart) {
             self.body.set_solid(other, true);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::waypoints::Contact;
+use wary_core::nav::graph::Contact;
 
 use super::MotorContext;
 use crate::engine::{Spatial, vec3, vector};

@@ -60,7 +60,7 @@ impl FloorTracker {
             return Some(0.0);
         }
         let up = self.up;
-        let radius = config.figure.radius;
+        let radius = config.shape.radius;
         let ticks = (LOOK_AHEAD / step.length()).clamp(1.0, MAX_TICKS).floor();
         let ahead = feet + (step + up * self.rise(step)) * ticks;
         let ends = [ahead + up * 0.1, ahead - up * (config.step_height.max(0.1) + radius)];

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
-use wary_core::movement::Gait;
-use wary_core::waypoints::Solids;
+use wary_core::locomotion::Gait;
+use wary_core::nav::graph::Solids;
 
 use super::floor::{FloorChange, FloorContact};
 use super::{Momentum, MotorConfig, MotorContext, MoveInput};
@@ -48,7 +48,7 @@ impl Glider {
         context: &mut MotorContext,
     ) {
         let delta = context.delta;
-        let up = config.figure.up();
+        let up = config.shape.up();
         let wanted = input.offset / delta;
         let feet = || node.transform_in_tree().map(|transform| config.feet(&transform));
         let offset = match input.gait {
@@ -89,7 +89,7 @@ impl Glider {
         context: &mut MotorContext,
     ) -> Option<Vec3> {
         let delta = context.delta;
-        let up = config.figure.up();
+        let up = config.shape.up();
         momentum.walk(offset / delta, up, delta);
         let level = match momentum.is_thrown {
             true => stop_at_walls(feet()?, config, momentum, context),
@@ -136,7 +136,7 @@ impl Glider {
         momentum: &mut Momentum,
         context: &mut MotorContext,
     ) -> f32 {
-        let up = config.figure.up();
+        let up = config.shape.up();
         let mask = config.solid_mask;
         let walked = self.walked.replace(0.0).unwrap_or(0.0);
         let has_lost_floor = self.floor.is_some() && walked == 0.0;
@@ -152,7 +152,7 @@ impl Glider {
             self.is_sloping = rise.abs() > 0.005 || floor.contact.normal.dot(up) < 0.9995;
             return rise;
         }
-        let mesh = context.terrain.mesh().filter(|_| !config.is_on_graph);
+        let mesh = context.nav.mesh().filter(|_| !config.is_on_graph);
         let under = mesh.and_then(|mesh| mesh.locate(feet, config.navigation_layers)).map(|at| at.point - feet);
         let mesh_rise = under.filter(|offset| offset.with_y(0.0).length() < MESH_REACH).map(|offset| offset.y);
         let depth =
@@ -180,7 +180,7 @@ impl Glider {
         momentum: &mut Momentum,
         context: &mut MotorContext,
     ) -> Vec3 {
-        let up = config.figure.up();
+        let up = config.shape.up();
         if self.floor.take().is_some() {
             self.landing = None;
         }
@@ -218,15 +218,15 @@ impl Glider {
 
 /// The move of a thrown or falling body, stopped at walls and ceilings, since no path keeps it out of them.
 fn stop_at_walls(feet: Vec3, config: &MotorConfig, momentum: &mut Momentum, context: &mut MotorContext) -> Vec3 {
-    let figure = config.figure;
+    let shape = config.shape;
     let delta = context.delta;
-    let up = figure.up();
-    let middle = feet + figure.up() * figure.height * 0.5;
+    let up = shape.up();
+    let middle = feet + shape.up() * shape.height * 0.5;
     let level = momentum.velocity.reject_from_normalized(up);
     let vertical = momentum.velocity - level;
     let is_landing = config.has_weight && vertical.dot(up) < 0.0;
     // The horizontal part is tested twice, since one wall may deflect it into another.
-    for (axis, reach) in [(level, figure.radius), (vertical, figure.height * 0.5), (level, figure.radius)] {
+    for (axis, reach) in [(level, shape.radius), (vertical, shape.height * 0.5), (level, shape.radius)] {
         let part = if axis == vertical { vertical } else { momentum.velocity.reject_from_normalized(up) };
         if part == Vec3::ZERO || (axis == vertical && is_landing) {
             continue;

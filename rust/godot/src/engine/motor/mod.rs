@@ -25,10 +25,11 @@ use glider::Glider;
 use godot::prelude::*;
 pub use momentum::Momentum;
 use rigid::RigidMotor;
-use wary_core::actor::Setup;
-use wary_core::body::Figure;
-use wary_core::movement::{Gait, Movement, Passes, Terrain};
-use wary_core::prefetch::prefetch;
+use wary_core::agent::AgentConfig;
+use wary_core::base::BodyShape;
+use wary_core::base::prefetch::prefetch;
+use wary_core::locomotion::{Gait, Movement, Passes};
+use wary_core::nav::NavData;
 
 use super::pivot::Pivot;
 use super::{Character, Dimension, Rigid, Space, Spatial, StaticGeometry};
@@ -47,7 +48,7 @@ pub struct MotorContext<'a> {
     pub agents: &'a HashSet<InstanceId>,
     /// Those of them that are dead.
     pub corpses: &'a HashSet<InstanceId>,
-    pub terrain: &'a Terrain,
+    pub nav: &'a NavData,
     pub delta: f32,
 }
 
@@ -71,7 +72,7 @@ pub struct MoveInput {
 /// The parts of the agent's configuration that a motor needs.
 #[derive(Clone, Copy)]
 struct MotorConfig {
-    figure: Figure,
+    shape: BodyShape,
     pivot: Pivot,
     /// The tallest step that it climbs.
     step_height: f32,
@@ -84,28 +85,28 @@ struct MotorConfig {
 }
 
 impl MotorConfig {
-    fn new(setup: &Setup, pivot: Pivot, dimension: Dimension) -> Self {
-        let Setup { figure, profile, network, is_dead, .. } = setup;
-        let has_heights = dimension == Dimension::Three || figure.is_side_on;
-        let step_height = match network {
+    fn new(config: &AgentConfig, pivot: Pivot, dimension: Dimension) -> Self {
+        let AgentConfig { shape, profile, graph, is_dead, .. } = config;
+        let has_heights = dimension == Dimension::Three || shape.is_side_on;
+        let step_height = match graph {
             // The graph's links were baked for a body that climbs this much.
             Some(graph) => profile.step_height.max(graph.limits.step_height),
             None => profile.step_height * BAKE_ROUNDING,
         };
         Self {
-            figure: *figure,
+            shape: *shape,
             pivot,
             step_height,
-            solid_mask: setup.solid_mask,
+            solid_mask: config.solid_mask,
             navigation_layers: profile.navigation_layers,
             has_weight: has_heights && (!profile.can_fly || *is_dead),
-            is_on_graph: network.is_some(),
+            is_on_graph: graph.is_some(),
             is_dead: *is_dead,
         }
     }
 
     fn feet(&self, transform: &Transform3D) -> Vec3 {
-        self.figure.feet(self.pivot.position(transform))
+        self.shape.feet(self.pivot.position(transform))
     }
 }
 
@@ -126,11 +127,11 @@ pub struct Motor {
 }
 
 impl Motor {
-    pub(super) fn new(node: &Spatial, setup: &Setup, pivot: Pivot, momentum: Momentum) -> Self {
-        let config = MotorConfig::new(setup, pivot, node.dimension());
+    pub(super) fn new(node: &Spatial, agent: &AgentConfig, pivot: Pivot, momentum: Momentum) -> Self {
+        let config = MotorConfig::new(agent, pivot, node.dimension());
         let character = Character::new(node.node());
         let physics = match (character.clone(), Rigid::new(node.node())) {
-            (Some(body), _) if setup.movement == Movement::Physics => {
+            (Some(body), _) if agent.movement == Movement::Physics => {
                 PhysicsMotor::Character(Box::new(CharacterMotor::new(node, body, &config)))
             }
             (_, Some(body)) => PhysicsMotor::Rigid(Box::new(RigidMotor::new(body))),

@@ -59,7 +59,7 @@ impl Momentum {
     }
 
     pub(super) fn throw(&mut self, velocity: Vec3, config: &MotorConfig) {
-        let up = if config.has_weight { config.figure.up() } else { Vec3::ZERO };
+        let up = if config.has_weight { config.shape.up() } else { Vec3::ZERO };
         let change = velocity - self.velocity;
         // A jump straight up leaves the steering alone.
         self.is_thrown |= (change - up * change.dot(up)).length() > ROUNDING;

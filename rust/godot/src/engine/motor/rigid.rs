@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::movement::Gait;
+use wary_core::locomotion::Gait;
 
 use super::collider::{Collider, SweepHit};
 use super::floor::{FloorContact, rise_along};
@@ -52,7 +52,7 @@ impl RigidMotor {
         }
         let start = transform;
         let delta = context.delta;
-        let up = config.figure.up();
+        let up = config.shape.up();
         let wanted = input.offset / delta;
         let velocity = self.body.velocity();
         let is_idle = config.is_dead || (input.offset == Vec3::ZERO && input.basis.is_none());
@@ -105,7 +105,7 @@ impl RigidMotor {
         if target.distance(velocity) > 0.01 {
             self.body.add_velocity(target - velocity);
         }
-        self.body.spin_upright(config.figure.is_side_on, RIGHTING_TIME);
+        self.body.spin_upright(config.shape.is_side_on, RIGHTING_TIME);
         if transform != start {
             node.set_transform(transform);
         }
@@ -127,7 +127,7 @@ impl RigidMotor {
         }
         let collider = Collider { body: self.body.rid(), basis: transform.basis };
         let origin = vec3(transform.origin);
-        let up = config.figure.up();
+        let up = config.shape.up();
         let hit = context.tester.sweep(collider, origin, -up * GRIP_DISTANCE).1;
         let is_still =
             |hit: &SweepHit| hit.collider.is_none_or(|floor| self.body.velocity_of_floor(floor) == Vec3::ZERO);

@@ -1,7 +1,7 @@
 //! Finds the way up and down steps, by sweeping a body's own shapes up, across and down.
 
 use glam::Vec3;
-use wary_core::waypoints::Solids;
+use wary_core::nav::graph::Solids;
 
 use super::collider::{Collider, SweepHit};
 use super::{MotorConfig, MotorContext};
@@ -61,7 +61,7 @@ impl StairStepper<'_> {
                         return Some((raised + across + down - self.origin).dot(self.up) + SKIN);
                     }
                 }
-                if blocker.is_none_or(|hit| self.height_of(hit.point) < 0.9 * self.config.figure.height) {
+                if blocker.is_none_or(|hit| self.height_of(hit.point) < 0.9 * self.config.shape.height) {
                     break;
                 }
             }
@@ -100,7 +100,7 @@ impl StairStepper<'_> {
     }
 
     fn height_of(&self, point: Vec3) -> f32 {
-        (point - self.config.figure.feet(self.origin)).dot(self.up)
+        (point - self.config.shape.feet(self.origin)).dot(self.up)
     }
 
     /// Whether the body may stand on a contact: a floor, or the edge of one, no more than a step above its feet.

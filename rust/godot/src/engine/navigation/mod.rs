@@ -12,8 +12,8 @@ use godot::classes::Engine;
 use godot::prelude::*;
 pub use server::ServerPaths;
 use snapshot::{MapContents, MapSnapshot};
-use wary_core::movement::{Map, Terrain};
-use wary_core::navmesh::NavMesh;
+use wary_core::nav::mesh::NavMesh;
+use wary_core::nav::{NavData, NavMap};
 
 use super::dimension::in_dimension;
 use super::{Dimension, WorldRef};
@@ -34,12 +34,12 @@ struct BuildJob {
 
 thread_local! {
     /// The last map that was read, with its world and the frame. A scene's guards are all asked at once.
-    static TERRAIN: RefCell<Option<((InstanceId, u64), Terrain)>> = const { RefCell::new(None) };
+    static TERRAIN: RefCell<Option<((InstanceId, u64), NavData)>> = const { RefCell::new(None) };
 }
 
 /// Watches one world's navigation map, and holds the core's copy of it.
 pub struct MapWatcher {
-    terrain: Terrain,
+    nav: NavData,
     dimension: Dimension,
     map: Rid,
     /// The map's iteration id and regions when it was last read.
@@ -53,20 +53,20 @@ impl MapWatcher {
     pub fn new(world: &WorldRef) -> Self {
         let dimension = world.dimension();
         let map = world.navigation_map();
-        Self { terrain: Terrain::default(), dimension, map, last_read: None, job: None, age: 0, empty_ticks: 0 }
+        Self { nav: NavData::default(), dimension, map, last_read: None, job: None, age: 0, empty_ticks: 0 }
     }
 
     /// Reads a world's map at once, without waiting for ticks.
-    pub fn read(world: &WorldRef) -> Terrain {
+    pub fn read(world: &WorldRef) -> NavData {
         let mut watcher = Self::new(world);
         for _ in 0..=EMPTY_TICKS {
             watcher.update();
         }
-        Terrain { is_outdated: false, ..watcher.terrain.clone() }
+        NavData { is_outdated: false, ..watcher.nav.clone() }
     }
 
     /// Like [`Self::read`], but reads each map at most once a frame.
-    pub fn read_cached(world: &WorldRef) -> Terrain {
+    pub fn read_cached(world: &WorldRef) -> NavData {
         let key = (world.id(), Engine::singleton().get_process_frames());
         let known = TERRAIN.take().filter(|(own, _)| *own == key).unwrap_or_else(|| (key, Self::read(world)));
         TERRAIN.set(Some(known.clone()));
@@ -74,15 +74,15 @@ impl MapWatcher {
     }
 
     /// The latest complete copy.
-    pub fn terrain(&self) -> &Terrain {
-        &self.terrain
+    pub fn nav(&self) -> &NavData {
+        &self.nav
     }
 
     /// Call it in every tick. Agents go on using the old copy while a new one is built.
     pub fn update(&mut self) {
         self.age = self.age.saturating_add(1);
         if let Some(job) = self.job.take_if(|job| job.thread.is_finished()) {
-            self.publish(job.thread.join().map_or(Map::Foreign, |mesh| Map::Copy(Arc::new(mesh))));
+            self.publish(job.thread.join().map_or(NavMap::Foreign, |mesh| NavMap::Copy(Arc::new(mesh))));
         }
         // The regions show a change at once; the iteration, only when the server has caught up.
         let iteration = in_dimension!(self.dimension, NavigationServer::singleton().map_get_iteration_id(self.map));
@@ -94,7 +94,7 @@ impl MapWatcher {
                 self.last_read = self.rebuild(MapSnapshot::of(self.dimension, self.map, &now.1), &now).then_some(now);
             }
         }
-        self.terrain.is_outdated = self.job.is_some() || self.last_read.is_none() || self.age <= LOADING_TICKS;
+        self.nav.is_outdated = self.job.is_some() || self.last_read.is_none() || self.age <= LOADING_TICKS;
     }
 
     /// Starts or publishes a new copy. Returns false if the map must be read again, even if it looks unchanged.
@@ -105,10 +105,10 @@ impl MapWatcher {
             || in_dimension!(dimension, NavigationServer::singleton().map_get_closest_point_owner(map, Vector::ZERO));
         self.empty_ticks = if matches!(contents, MapContents::Nothing) { self.empty_ticks + 1 } else { 0 };
         match contents {
-            MapContents::Nothing if self.empty_ticks > EMPTY_TICKS => self.publish(Map::Absent),
+            MapContents::Nothing if self.empty_ticks > EMPTY_TICKS => self.publish(NavMap::Absent),
             // The first iterations of a map are empty, or still hold the last level's regions.
             MapContents::Foreign if *iteration > 0 && regions.contains(nearest()) => {
-                self.publish(Map::Foreign);
+                self.publish(NavMap::Foreign);
             }
             MapContents::Copyable(mut snapshot) => {
                 let build = snapshot.builder();
@@ -117,7 +117,7 @@ impl MapWatcher {
                 {
                     self.job = Some(BuildJob { thread: std::thread::spawn(build), _snapshot: snapshot });
                 } else {
-                    self.publish(Map::Copy(Arc::new(build())));
+                    self.publish(NavMap::Copy(Arc::new(build())));
                 }
             }
             _ => return false,
@@ -125,13 +125,13 @@ impl MapWatcher {
         true
     }
 
-    fn publish(&mut self, map: Map) {
+    fn publish(&mut self, map: NavMap) {
         // An asynchronous server reports, some ticks later, a change that has already been copied.
-        if matches!((&map, &self.terrain.map), (Map::Copy(new), Map::Copy(old)) if new.is_like(old)) {
+        if matches!((&map, &self.nav.map), (NavMap::Copy(new), NavMap::Copy(old)) if new.is_like(old)) {
             return;
         }
-        self.terrain.map = map;
-        self.terrain.revision = self.terrain.revision.wrapping_add(1);
+        self.nav.map = map;
+        self.nav.revision = self.nav.revision.wrapping_add(1);
     }
 }
 

@@ -6,7 +6,7 @@ use godot::classes::{
     NavigationPathQueryResult3D,
 };
 use godot::prelude::*;
-use wary_core::navmesh::Corner;
+use wary_core::nav::mesh::Corner;
 
 use crate::engine::dimension::{either, in_dimension};
 use crate::engine::{ByDimension, WorldRef, vec3, vector};

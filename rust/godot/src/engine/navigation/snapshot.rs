@@ -2,7 +2,7 @@
 
 use godot::classes::{NavigationServer3D, TileMapLayer};
 use godot::prelude::*;
-use wary_core::navmesh::{Link, NavMesh, Region, Settings, Source};
+use wary_core::nav::mesh::{Link, NavMesh, Region, Settings, Source};
 
 use super::tiles::Tiles;
 use crate::engine::dimension::{either, in_dimension};

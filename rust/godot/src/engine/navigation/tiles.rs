@@ -10,7 +10,7 @@ use godot::classes::{
     NavigationMeshSourceGeometryData2D, NavigationPolygon, NavigationServer2D, TileData, TileMapLayer,
 };
 use godot::prelude::*;
-use wary_core::navmesh::Region;
+use wary_core::nav::mesh::Region;
 
 use super::snapshot::read_polygons;
 use crate::engine::{ByDimension, vec3, vector};

@@ -5,7 +5,7 @@ mod sweeper_3d;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::waypoints::Hull;
+use wary_core::nav::graph::Hull;
 
 use super::dimension::either;
 use super::{ByDimension, WorldRef};

@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::classes::physics_server_2d::BodyMode;
 use godot::classes::{PhysicsServer2D, PhysicsTestMotionParameters2D, PhysicsTestMotionResult2D, World2D};
 use godot::prelude::*;
-use wary_core::waypoints::Hull;
+use wary_core::nav::graph::Hull;
 
 use crate::engine::{EngineVector, vec3, vector};
 

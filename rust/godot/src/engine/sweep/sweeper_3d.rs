@@ -3,7 +3,7 @@
 use glam::Vec3;
 use godot::classes::{CylinderShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
-use wary_core::waypoints::Hull;
+use wary_core::nav::graph::Hull;
 
 use crate::engine::vector;
 

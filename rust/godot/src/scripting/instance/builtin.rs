@@ -3,10 +3,10 @@
 use godot::classes::{AnimationPlayer, Expression};
 use godot::global::{Error, print};
 use godot::prelude::*;
+use wary_core::agent::Component;
+use wary_core::behavior::CompileError;
+use wary_core::behavior::tree::{Outcome, ScriptCall, ScriptKind, ScriptNode, Status};
 use wary_core::blackboard::Key;
-use wary_core::compile::Problem;
-use wary_core::event::Part;
-use wary_core::tree::{Call, External, Outcome, Status};
 
 use super::NodeInstance;
 use crate::bridge::{AgentHandle, keys};
@@ -23,32 +23,38 @@ impl<'a> BuiltinNodes<'a> {
         Self { handle }
     }
 
-    fn value(&self, node: &External, name: &str) -> Variant {
+    fn value(&self, node: &ScriptNode, name: &str) -> Variant {
         super::key_value(self.handle, node, name)
     }
 
-    pub(super) fn call(&self, node: &External, instance: &mut NodeInstance, call: Call) -> Result<Status, Problem> {
+    pub(super) fn call(
+        &self,
+        node: &ScriptNode,
+        instance: &mut NodeInstance,
+        call: ScriptCall,
+    ) -> Result<Status, CompileError> {
         let done = |()| Status::SUCCESS;
-        match (node.record.class.name, call) {
-            ("Expression", _) => self.evaluate(node, instance),
-            ("ForEach", _) => self.for_each(node, &mut instance.index, call),
-            ("PlayAnimation", Call::Enter) => {
+        match (node.kind, call) {
+            (ScriptKind::Expression, _) => self.evaluate(node, instance),
+            (ScriptKind::ForEach, _) => self.for_each(node, &mut instance.index, call),
+            (ScriptKind::PlayAnimation, ScriptCall::Enter) => {
                 let (mut player, animation) = self.animation(node)?;
                 let [speed, blend] = ["speed", "blend"].map(|field| node.record.get(field).number());
                 let blend = if blend > 0.0 { blend.into() } else { -1.0 };
                 player.play_ex().name(&animation).custom_speed(speed).from_end(speed < 0.0).custom_blend(blend).done();
                 Ok(Status::BUSY)
             }
-            (_, Call::Enter | Call::Exit(_)) => Ok(Status::BUSY),
-            ("PlayAnimation", _) if !node.record.get("waits").value().is_true() => Ok(Status::SUCCESS),
-            ("PlayAnimation" | "AwaitAnimation", _) => {
+            (_, ScriptCall::Enter | ScriptCall::Exit(_)) => Ok(Status::BUSY),
+            (ScriptKind::PlayAnimation, _) if !node.record.get("waits").value().is_true() => Ok(Status::SUCCESS),
+            (ScriptKind::PlayAnimation | ScriptKind::AwaitAnimation, _) => {
                 let (player, animation) = self.animation(node)?;
                 Ok(if player.get_current_animation() == animation { Status::BUSY } else { Status::SUCCESS })
             }
-            ("CallMethod", _) => self.call_method(node).map(done),
-            ("SetProperty", _) => self.set_property(node).map(done),
-            ("EmitSignal", _) => self.emit_signal(node).map(done),
-            _ => {
+            (ScriptKind::CallMethod, _) => self.call_method(node).map(done),
+            (ScriptKind::SetProperty, _) => self.set_property(node).map(done),
+            (ScriptKind::EmitSignal, _) => self.emit_signal(node).map(done),
+            (ScriptKind::User | ScriptKind::Subtree, _) => unreachable!("the instance runs these itself"),
+            (ScriptKind::Log, _) => {
                 print(&[self.interpolate(node, node.record.get("message").text()).to_variant()]);
                 Ok(Status::SUCCESS)
             }
@@ -56,25 +62,25 @@ impl<'a> BuiltinNodes<'a> {
     }
 
     /// A field, or the value of the key in the field of that name with `_key` after it.
-    fn parameter(&self, node: &External, field: &str) -> Variant {
+    fn parameter(&self, node: &ScriptNode, field: &str) -> Variant {
         match node.record.get(&format!("{field}_key")).text() {
             "" => values::to_variant(&node.record.get(field).value().fresh_copy()),
             key => self.value(node, key),
         }
     }
 
-    fn store(&self, node: &External, field: &str, value: &Variant) -> Result<(), Problem> {
+    fn store(&self, node: &ScriptNode, field: &str, value: &Variant) -> Result<(), CompileError> {
         let name = node.record.get(field).text();
         keys::set(self.handle, node.key(name), value)
             .map_err(|advice| format!("`{name}` cannot be set to {value}. {advice}."))
     }
 
-    fn body(&self) -> Result<Gd<Node>, Problem> {
+    fn body(&self) -> Result<Gd<Node>, CompileError> {
         self.handle.configured_body().ok_or_else(|| "it has no body to work on.".into())
     }
 
     /// The object that a node works on.
-    fn object(&self, node: &External) -> Result<Gd<Object>, Problem> {
+    fn object(&self, node: &ScriptNode) -> Result<Gd<Object>, CompileError> {
         match (node.record.get("node_key").text(), node.record.get("node").text()) {
             ("", path) => {
                 let body = self.body()?;
@@ -87,12 +93,12 @@ impl<'a> BuiltinNodes<'a> {
         }
     }
 
-    fn arguments(&self, node: &External) -> Vec<Variant> {
+    fn arguments(&self, node: &ScriptNode) -> Vec<Variant> {
         let given = node.record.get("arguments").items().iter().map(|it| values::to_variant(&it.value().fresh_copy()));
         given.chain(node.record.get("argument_keys").items().iter().map(|key| self.value(node, key.text()))).collect()
     }
 
-    fn call_method(&self, node: &External) -> Result<(), Problem> {
+    fn call_method(&self, node: &ScriptNode) -> Result<(), CompileError> {
         let mut object = self.object(node)?;
         let method = node.record.get("method").text();
         if !object.has_method(method) {
@@ -104,7 +110,7 @@ impl<'a> BuiltinNodes<'a> {
         if node.record.get("result_key").text().is_empty() { Ok(()) } else { self.store(node, "result_key", &result) }
     }
 
-    fn set_property(&self, node: &External) -> Result<(), Problem> {
+    fn set_property(&self, node: &ScriptNode) -> Result<(), CompileError> {
         let mut object = self.object(node)?;
         let path = node.record.get("property").text();
         let name = path.split(':').next().unwrap_or(path);
@@ -122,7 +128,7 @@ impl<'a> BuiltinNodes<'a> {
         Ok(())
     }
 
-    fn emit_signal(&self, node: &External) -> Result<(), Problem> {
+    fn emit_signal(&self, node: &ScriptNode) -> Result<(), CompileError> {
         let mut object = self.object(node)?;
         let signal = node.record.get("signal_name").text();
         if !object.has_signal(signal) {
@@ -132,7 +138,7 @@ impl<'a> BuiltinNodes<'a> {
         Ok(())
     }
 
-    fn animation(&self, node: &External) -> Result<(Gd<AnimationPlayer>, StringName), Problem> {
+    fn animation(&self, node: &ScriptNode) -> Result<(Gd<AnimationPlayer>, StringName), CompileError> {
         let animation = self.parameter(node, "animation").to_string();
         let player = match node.record.get("node").text() {
             "" => engine::animation_player_with(&self.body()?, &animation),
@@ -143,7 +149,7 @@ impl<'a> BuiltinNodes<'a> {
     }
 
     /// Replaces each `{key}` in a message with that key's value.
-    fn interpolate(&self, node: &External, message: &str) -> String {
+    fn interpolate(&self, node: &ScriptNode, message: &str) -> String {
         let mut pieces = message.split('{');
         let start = pieces.next().unwrap_or_default().to_owned();
         pieces.fold(start, |line, piece| match piece.split_once('}') {
@@ -154,7 +160,7 @@ impl<'a> BuiltinNodes<'a> {
         })
     }
 
-    fn evaluate(&self, node: &External, instance: &mut NodeInstance) -> Result<Status, Problem> {
+    fn evaluate(&self, node: &ScriptNode, instance: &mut NodeInstance) -> Result<Status, CompileError> {
         let keys = node.record.get("keys").items().iter().map(|key| key.text());
         let text = node.record.get("expression").text();
         let problem = |expression: &Gd<Expression>| {
@@ -173,7 +179,7 @@ impl<'a> BuiltinNodes<'a> {
                 expression
             }
         };
-        let agent_node = self.handle.node(Part::Agent).and_then(engine::find::<Node>).to_variant();
+        let agent_node = self.handle.node(Component::Agent).and_then(engine::find::<Node>).to_variant();
         let inputs: VarArray = keys.map(|key| self.value(node, key)).chain([agent_node]).collect();
         let answer = expression.execute_ex().inputs(&inputs).base_instance(&self.body()?).show_error(false).done();
         if expression.has_execute_failed() {
@@ -182,11 +188,11 @@ impl<'a> BuiltinNodes<'a> {
         Ok(Status::Done(Outcome::of(answer.booleanize())))
     }
 
-    fn for_each(&self, node: &External, index: &mut usize, call: Call) -> Result<Status, Problem> {
+    fn for_each(&self, node: &ScriptNode, index: &mut usize, call: ScriptCall) -> Result<Status, CompileError> {
         match call {
-            Call::Enter => *index = 0,
-            Call::After(Outcome::Success) => *index += 1,
-            Call::Before => {}
+            ScriptCall::Enter => *index = 0,
+            ScriptCall::After(Outcome::Success) => *index += 1,
+            ScriptCall::Before => {}
             _ => return Ok(Status::FAILURE),
         }
         let key = node.record.get("array_key").text();
@@ -196,7 +202,7 @@ impl<'a> BuiltinNodes<'a> {
         let items = items.map_err(|_| format!("`{key}` holds {found}. Put an array in it."))?;
         match items.get(*index) {
             None => Ok(Status::SUCCESS),
-            Some(item) if call == Call::Before => self.store(node, "item_key", &item).map(|()| Status::BUSY),
+            Some(item) if call == ScriptCall::Before => self.store(node, "item_key", &item).map(|()| Status::BUSY),
             Some(_) => Ok(Status::BUSY),
         }
     }

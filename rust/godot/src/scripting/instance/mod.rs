@@ -11,7 +11,7 @@ use builtin::BuiltinNodes;
 use godot::prelude::*;
 pub use snapshot::ScriptSnapshot;
 use subtree::SubtreeInstance;
-use wary_core::tree::{Call, External, Status};
+use wary_core::behavior::tree::{ScriptCall, ScriptKind, ScriptNode, Status};
 
 use super::errors;
 use super::host::ScriptHost;
@@ -46,16 +46,16 @@ impl NodeInstance {
         self.is_retired && !self.is_entered
     }
 
-    pub fn call(&mut self, host: &mut ScriptHost, node: &Arc<External>, call: Call) -> Status {
+    pub fn call(&mut self, host: &mut ScriptHost, node: &Arc<ScriptNode>, call: ScriptCall) -> Status {
         // A failed check is neither true nor false, so that a negated condition fails too.
-        let failure = if call == Call::Check { Status::BUSY } else { Status::FAILURE };
+        let failure = if call == ScriptCall::Check { Status::BUSY } else { Status::FAILURE };
         match call {
-            Call::Exit(_) if !std::mem::take(&mut self.is_entered) => return failure,
-            Call::Exit(_) => {}
+            ScriptCall::Exit(_) if !std::mem::take(&mut self.is_entered) => return failure,
+            ScriptCall::Exit(_) => {}
             _ if self.is_broken => return failure,
-            _ => self.is_entered |= call == Call::Enter,
+            _ => self.is_entered |= call == ScriptCall::Enter,
         }
-        if node.record.class.name == "Subtree" {
+        if node.kind == ScriptKind::Subtree {
             return self.subtree.call(host, node, call);
         }
         let has_scope = !node.renames.is_empty();
@@ -63,7 +63,7 @@ impl NodeInstance {
             host.state().set_scope(Some(node.clone()));
         }
         let (result, has_error) = errors::catch_script_errors(|| {
-            if node.record.class.is_scripted() {
+            if node.kind == ScriptKind::User {
                 script::call(host, node, self, call)
             } else {
                 BuiltinNodes::new(host.handle()).call(node, self, call)
@@ -84,6 +84,6 @@ impl NodeInstance {
 }
 
 /// The value of the blackboard key that a name refers to at a tree node.
-fn key_value(handle: &AgentHandle, node: &External, name: &str) -> Variant {
+fn key_value(handle: &AgentHandle, node: &ScriptNode, name: &str) -> Variant {
     values::to_variant(&keys::get(handle, node.key(name)))
 }

@@ -1,9 +1,9 @@
 //! Script tasks, conditions, decorators and services.
 
 use godot::prelude::*;
-use wary_core::compile::Problem;
+use wary_core::behavior::CompileError;
+use wary_core::behavior::tree::{ScriptCall, ScriptNode, Status};
 use wary_core::document::Role;
-use wary_core::tree::{Call, External, Status};
 
 use super::NodeInstance;
 use crate::engine::{Sendable, values};
@@ -13,10 +13,10 @@ use crate::{assets, engine};
 
 pub(super) fn call(
     host: &mut ScriptHost,
-    node: &External,
+    node: &ScriptNode,
     instance: &mut NodeInstance,
-    call: Call,
-) -> Result<Status, Problem> {
+    call: ScriptCall,
+) -> Result<Status, CompileError> {
     let Sendable(object) = match &mut instance.object {
         Some(object) => object,
         none => none.insert(Sendable(
@@ -28,13 +28,13 @@ pub(super) fn call(
     }
     let status = |outcome| Some(status::from_outcome(outcome).to_variant());
     let (method, argument, unless_defined) = match call {
-        Call::Enter => (c"_enter", None, Some(Status::BUSY)),
-        Call::Tick(delta) => (c"_tick", Some(delta.to_variant()), Some(Status::SUCCESS)),
-        Call::Before => (c"_before_child", None, Some(Status::BUSY)),
-        Call::After(outcome) => (c"_after_child", status(outcome), Some(Status::Done(outcome))),
-        Call::Exit(outcome) => (c"_exit", status(outcome), Some(Status::BUSY)),
-        Call::Check if node.record.class.role == Role::Test => (c"_test", Some(host.test_argument()), None),
-        Call::Check => (c"_check", None, None),
+        ScriptCall::Enter => (c"_enter", None, Some(Status::BUSY)),
+        ScriptCall::Tick(delta) => (c"_tick", Some(delta.to_variant()), Some(Status::SUCCESS)),
+        ScriptCall::Before => (c"_before_child", None, Some(Status::BUSY)),
+        ScriptCall::After(outcome) => (c"_after_child", status(outcome), Some(Status::Done(outcome))),
+        ScriptCall::Exit(outcome) => (c"_exit", status(outcome), Some(Status::BUSY)),
+        ScriptCall::Check if node.record.class.role == Role::Test => (c"_test", Some(host.test_argument()), None),
+        ScriptCall::Check => (c"_check", None, None),
     };
     let context = host.context();
     let name = method.to_string_lossy();
@@ -51,7 +51,7 @@ pub(super) fn call(
             return Err(format!("{name}() has the wrong parameters. Declare it as the class help shows."));
         }
     };
-    if matches!(call, Call::Enter | Call::Exit(_)) || node.record.class.role == Role::Service {
+    if matches!(call, ScriptCall::Enter | ScriptCall::Exit(_)) || node.record.class.role == Role::Service {
         return Ok(Status::BUSY);
     }
     let (status, wanted) = match (call, result.try_to::<bool>(), result.try_to::<i64>()) {
@@ -61,7 +61,7 @@ pub(super) fn call(
             host.set_test_value(value.unwrap_or(f32::NAN));
             (value.map(|_| Status::SUCCESS), "a number")
         }
-        (Call::Check, answer, _) => {
+        (ScriptCall::Check, answer, _) => {
             (answer.ok().map(|holds| if holds { Status::SUCCESS } else { Status::FAILURE }), "true or false")
         }
         (_, _, Ok(status::SUCCESS)) => return Ok(Status::SUCCESS),
@@ -75,7 +75,7 @@ pub(super) fn call(
 }
 
 /// One agent's own copy of the resource in the tree.
-pub(super) fn copy_of(node: &External) -> Option<Gd<Resource>> {
+pub(super) fn copy_of(node: &ScriptNode) -> Option<Gd<Resource>> {
     let original = values::to_variant(node.record.get("script").value()).try_to::<Gd<Resource>>().ok()?;
     let mut copy = original.duplicate_resource();
     for (name, is_exported) in assets::script_variables(&original) {

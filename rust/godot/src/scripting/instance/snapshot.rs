@@ -1,8 +1,8 @@
 //! Captures a node instance for a save, and restores it after a load.
 
 use godot::prelude::*;
+use wary_core::behavior::tree::{Runner, ScriptKind, ScriptNode};
 use wary_core::save::schema::Script;
-use wary_core::tree::{External, Runner};
 
 use super::subtree::SubtreeInstance;
 use super::{NodeInstance, script};
@@ -19,7 +19,7 @@ pub struct ScriptSnapshot {
 }
 
 impl ScriptSnapshot {
-    pub(in crate::scripting) fn of(instance: &NodeInstance, node: &External) -> Self {
+    pub(in crate::scripting) fn of(instance: &NodeInstance, node: &ScriptNode) -> Self {
         let copy = instance.object.clone().and_then(|object| object.0.try_cast::<Resource>().ok());
         let original = values::to_variant(node.record.get("script").value()).try_to::<Gd<Resource>>().ok();
         let mut variables = Vec::new();
@@ -40,9 +40,9 @@ impl ScriptSnapshot {
         Self { state, variables }
     }
 
-    pub(in crate::scripting) fn into_instance(self, node: &External) -> Box<NodeInstance> {
+    pub(in crate::scripting) fn into_instance(self, node: &ScriptNode) -> Box<NodeInstance> {
         let Self { state, variables } = self;
-        let mut copy = node.record.class.is_scripted().then(|| script::copy_of(node)).flatten();
+        let mut copy = (node.kind == ScriptKind::User).then(|| script::copy_of(node)).flatten();
         if let Some(copy) = &mut copy {
             let known = assets::script_variables(copy);
             for (name, Sendable(value)) in

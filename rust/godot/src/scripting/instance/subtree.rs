@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::tree::{Call, External, Host, Runner, Status, Tree};
+use wary_core::agent::Agent;
+use wary_core::behavior::tree::{Host, Runner, ScriptCall, ScriptNode, Status, Tree};
 
 use super::key_value;
 use crate::assets::{WaryTree, compile_cache};
@@ -13,29 +14,29 @@ use crate::scripting::host::ScriptHost;
 /// One agent's progress through a subtree.
 #[derive(Default)]
 pub(super) struct SubtreeInstance {
-    runner: Runner,
-    tree: Option<Arc<Tree>>,
+    runner: Runner<Agent>,
+    tree: Option<Arc<Tree<Agent>>>,
     /// Whether the runner is from a save, and has not been given its tree yet.
     is_detached: bool,
 }
 
 impl SubtreeInstance {
-    pub fn from_loaded(runner: Runner) -> Self {
+    pub fn from_loaded(runner: Runner<Agent>) -> Self {
         Self { runner, tree: None, is_detached: true }
     }
 
-    pub fn runner(&self) -> &Runner {
+    pub fn runner(&self) -> &Runner<Agent> {
         &self.runner
     }
 
-    pub fn call(&mut self, host: &mut ScriptHost, node: &Arc<External>, call: Call) -> Status {
+    pub fn call(&mut self, host: &mut ScriptHost, node: &Arc<ScriptNode>, call: ScriptCall) -> Status {
         if std::mem::take(&mut self.is_detached) {
             let given =
                 key_value(host.handle(), node, node.record.get("tree_key").text()).try_to::<Option<Gd<WaryTree>>>();
             self.runner
                 .reattach(given.ok().and_then(|given| compile_cache::subtree(node, engine::id_of(given))).as_ref());
         }
-        let Call::Tick(_) = call else {
+        let ScriptCall::Tick(_) = call else {
             self.runner.abort(host);
             return Status::BUSY;
         };
@@ -47,7 +48,7 @@ impl SubtreeInstance {
         };
         let Some(tree) = compile_cache::subtree(node, engine::id_of(given)) else { return Status::FAILURE };
         if self.tree.replace(tree.clone()).is_none_or(|old| !Arc::ptr_eq(&old, &tree)) {
-            host.actor(|agent| agent.declare(tree.plan()));
+            host.edit(|agent| agent.declare(tree.plan()));
         }
         match self.runner.tick(&tree, host) {
             // The parent tree does not observe the subtree's keys, and so would sleep through their changes.

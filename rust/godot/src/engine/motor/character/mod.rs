@@ -8,7 +8,7 @@ mod recovery;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::movement::Gait;
+use wary_core::locomotion::Gait;
 
 use super::clearance::ClearanceCache;
 use super::collider::Collider;
@@ -56,12 +56,12 @@ impl CharacterMotor {
         let falls = config.has_weight && (body.is_grounded() || config.is_dead);
         Self {
             rid: body.rid(),
-            up: if falls { body.up() } else { config.figure.up() },
+            up: if falls { body.up() } else { config.shape.up() },
             free_axes: body.free_axes(),
             falls,
             transform: None,
             real_velocity: None,
-            clearance: ClearanceCache::new(node, config.figure.radius, shape::is_round(node)),
+            clearance: ClearanceCache::new(node, config.shape.radius, shape::is_round(node)),
             floor_tracker: None,
             rest_ticks: 0,
             slides_to_escape: 0,
@@ -93,7 +93,7 @@ impl CharacterMotor {
         if input.basis.is_some() {
             self.clearance.on_turn();
         }
-        self.collision_exceptions.end(vec3(transform.origin), &config.figure);
+        self.collision_exceptions.end(vec3(transform.origin), &config.shape);
         let wanted = input.offset / context.delta;
         let delta = context.delta;
         let was_thrown = momentum.is_thrown;
@@ -247,7 +247,7 @@ impl CharacterMotor {
         self.slide(step / delta, tick);
         // GodotPhysics can snag a body on the seams of an open floor. It gets past from a little higher.
         let is_held = |end: Transform3D| vec3(end.origin - start.origin).dot(level) < 0.5 * level.length_squared();
-        let is_open = !is_occupied && level.length() < tick.config.figure.radius;
+        let is_open = !is_occupied && level.length() < tick.config.shape.radius;
         if is_open && tick.node.transform_in_tree().is_some_and(is_held) && self.body.platform_velocity() == Vec3::ZERO
         {
             tick.transform = start.translated(vector(up * HOVER));
@@ -309,8 +309,8 @@ impl CharacterMotor {
         if has_hit {
             self.clearance.invalidate();
             self.collision_exceptions.begin(tick.input.passes, tick.context);
-            if !tick.config.figure.is_side_on {
-                self.body.round_corner(velocity, tick.config.figure.radius);
+            if !tick.config.shape.is_side_on {
+                self.body.round_corner(velocity, tick.config.shape.radius);
             }
         }
     }

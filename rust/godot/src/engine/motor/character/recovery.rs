@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::movement::Gait;
+use wary_core::locomotion::Gait;
 
 use super::{CharacterMotor, Collider, HOVER, MotorStep};
 use crate::engine::{vec3, vector};

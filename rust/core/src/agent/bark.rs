@@ -1,0 +1,75 @@
+//! What a guard has to say.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Agent, attention};
+use crate::behavior::chart::State;
+use crate::search::SearchRole;
+
+/// From the least urgent to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each is what its name says")]
+pub enum Bark {
+    FalseAlarm,
+    AllClear,
+    HeardSomething,
+    NotFooled,
+    FoundEvidence,
+    SawSomething,
+    LostTarget,
+    FoundBody,
+    SpottedTarget,
+    Fleeing,
+}
+
+impl Bark {
+    /// As games know it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::FalseAlarm => "false_alarm",
+            Self::AllClear => "all_clear",
+            Self::HeardSomething => "heard_something",
+            Self::NotFooled => "not_fooled",
+            Self::FoundEvidence => "found_evidence",
+            Self::SawSomething => "saw_something",
+            Self::LostTarget => "lost_target",
+            Self::FoundBody => "found_body",
+            Self::Fleeing => "fleeing",
+            Self::SpottedTarget => "spotted_target",
+        }
+    }
+}
+
+/// What an agent says as it leaves one built-in state for another.
+pub(super) fn for_change(agent: &Agent, old: State, new: State) -> Option<Bark> {
+    let is_not_fooled = agent.false_alarms.is_lured() && agent.false_alarms.is_over_limit(agent.profile(), agent.now);
+    match (old, new) {
+        (_, State::Suspicious) if is_not_fooled => Some(Bark::NotFooled),
+        (_, State::Suspicious) if attention::glimpse(agent).is_some() => Some(Bark::SawSomething),
+        // A target that is dead or gone has been dropped by now, and was not lost.
+        (State::Alerted | State::Combat, State::Searching) => agent.target().map(|_| Bark::LostTarget),
+        (_, State::Suspicious | State::Searching) => {
+            agent.targeting.has_just_heard(agent.now).then_some(Bark::HeardSomething)
+        }
+        (_, State::Alerted | State::Combat) if agent.sees_target() => Some(Bark::SpottedTarget),
+        (_, State::Fleeing) => Some(Bark::Fleeing),
+        (State::Suspicious, State::Idle | State::Patrol) => {
+            (agent.role() != SearchRole::Watcher).then_some(Bark::FalseAlarm)
+        }
+        (State::Searching, State::Idle | State::Patrol) => Some(Bark::AllClear),
+        _ => None,
+    }
+}
+
+crate::save::persist_enum!(Bark {
+    0 FalseAlarm,
+    1 AllClear,
+    2 HeardSomething,
+    3 NotFooled,
+    4 FoundEvidence,
+    5 SawSomething,
+    6 LostTarget,
+    7 FoundBody,
+    8 SpottedTarget,
+    9 Fleeing,
+});

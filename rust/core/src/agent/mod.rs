@@ -1,0 +1,460 @@
+//! One body's AI, as a struct of components.
+//!
+//! An agent knows nothing of other agents or of the world, so it can be kept, and given orders, outside any
+//! simulation. The world reaches it through its [`inbox`], and it answers through its [`outbox`].
+//!
+//! Each component keeps its own fields private. Logic that spans components is in functions, one file for each topic.
+
+mod attention;
+mod bark;
+mod combat;
+mod commands;
+mod components;
+mod config;
+pub(crate) mod decision;
+mod event;
+mod holdings;
+pub(crate) mod inbox;
+mod journal;
+mod keys;
+mod leash;
+pub(crate) mod movement;
+#[doc(hidden)]
+pub mod nodes;
+pub(crate) mod outbox;
+mod post;
+mod proxy;
+mod queries;
+pub(crate) mod saving;
+mod search_progress;
+pub(crate) mod sensing;
+mod stimuli;
+#[doc(hidden)]
+pub mod tasks;
+pub(crate) mod trees;
+
+use std::sync::Arc;
+
+pub use bark::Bark;
+use combat::Combat;
+pub use combat::Vitals;
+pub use components::{Component, ComponentSet};
+pub use config::AgentConfig;
+pub use event::{AgentSignal, EngineWork, Event, Warning};
+use glam::Vec3;
+use holdings::Holdings;
+pub(crate) use holdings::Reservable;
+use inbox::Inbox;
+use journal::Journal;
+pub use journal::{Ray, StateChange};
+pub use keys::WriteRefused;
+use outbox::Outbox;
+pub use post::Post;
+pub use proxy::Activity;
+pub(crate) use proxy::ProxyUpdate;
+use queries::QueryRequests;
+pub use saving::LoadMismatch;
+use search_progress::SearchProgress;
+use trees::Trees;
+pub use trees::{TreeSlot, run_tree};
+
+use crate::base::{Name, ObjectId, Pose, Random, Squad};
+use crate::behavior::Owner;
+use crate::behavior::chart::{State, StateMachine};
+use crate::behavior::tree::{Host, Label, ScriptCall, ScriptNode, Status};
+use crate::blackboard::{Blackboard, Key, Value};
+use crate::config::profile::Profile;
+use crate::knowledge::{Awareness, FalseAlarms, Memory, Stage, Targeting};
+use crate::locomotion::patrol::PatrolProgress;
+use crate::locomotion::{Locomotion, Movement};
+use crate::perception::{Eye, Sense, Senses};
+use crate::search::SearchRole;
+
+/// One body's AI.
+#[derive(Clone, Debug)]
+pub struct Agent {
+    config: AgentConfig,
+    /// The seconds that it has been simulated. It stands still while the agent is paused.
+    now: f64,
+    pose: Pose,
+    random: Random,
+    vitals: Vitals,
+
+    senses: Senses,
+    awareness: Awareness,
+    memory: Memory,
+    targeting: Targeting,
+    false_alarms: FalseAlarms,
+
+    blackboard: Blackboard,
+    machine: StateMachine,
+    stage: Stage,
+    trees: Trees,
+
+    locomotion: Locomotion,
+    patrol: PatrolProgress,
+    post: Post,
+    combat: Combat,
+    holdings: Holdings,
+    queries: QueryRequests,
+    search: SearchProgress,
+
+    inbox: Inbox,
+    outbox: Outbox,
+    /// What a proxy's authority says that it is doing.
+    reported_activity: Option<Activity>,
+    journal: Option<Box<Journal>>,
+}
+
+impl Agent {
+    /// An agent that has never been simulated.
+    pub fn new(config: AgentConfig) -> Self {
+        Self {
+            config,
+            now: 0.0,
+            pose: Pose::default(),
+            random: Random::default(),
+            vitals: Vitals::default(),
+            senses: Senses::default(),
+            awareness: Awareness::default(),
+            memory: Memory::default(),
+            targeting: Targeting::default(),
+            false_alarms: FalseAlarms::default(),
+            blackboard: Blackboard::default(),
+            machine: StateMachine::default(),
+            stage: Stage::default(),
+            trees: Trees::default(),
+            locomotion: Locomotion::default(),
+            patrol: PatrolProgress::default(),
+            post: Post::default(),
+            combat: Combat::default(),
+            holdings: Holdings::default(),
+            queries: QueryRequests::default(),
+            search: SearchProgress::default(),
+            inbox: Inbox::default(),
+            outbox: Outbox::default(),
+            reported_activity: None,
+            journal: None,
+        }
+    }
+
+    /// Changes the agent, and then brings up to date whatever depends on the components that have changed.
+    ///
+    /// Every command, message and task runs inside this, so none of them has to wake a tree or write a built-in key.
+    #[inline]
+    pub fn edit<R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> R {
+        let result = change(self);
+        self.propagate_changes();
+        result
+    }
+
+    fn propagate_changes(&mut self) {
+        let affects_tasks = self.locomotion.take_changed()
+            | self.combat.take_changed()
+            | self.holdings.take_changed()
+            | self.queries.take_changed()
+            | self.search.take_changed()
+            | self.false_alarms.take_changed();
+        if affects_tasks {
+            self.trees.wake();
+        }
+        if self.take_key_changes() {
+            keys::publish(self);
+        }
+    }
+
+    /// Whether something that a built-in key shows has changed outside a decision.
+    fn take_key_changes(&mut self) -> bool {
+        self.post.take_changed() | self.patrol.take_changed() | self.combat.take_stance_changed()
+    }
+
+    /// Queues an event, unless there is neither a node to emit it nor a peer to tell.
+    fn emit(&mut self, event: impl Into<Event>) {
+        let event = event.into();
+        let is_for_peers = self.config.is_replicated && !matches!(event, Event::Signal(AgentSignal::ValueChanged(_)));
+        let components = event.components();
+        if is_for_peers || components.is_empty() || components.iter().any(|&it| self.config.components.has(it)) {
+            self.outbox.push_event(event);
+        }
+    }
+}
+
+/// Its components, to read.
+impl Agent {
+    /// What the game has configured.
+    pub fn config(&self) -> &AgentConfig {
+        &self.config
+    }
+
+    /// Its tuning.
+    pub fn profile(&self) -> &Profile {
+        &self.config.profile
+    }
+
+    /// Its own clock.
+    pub fn now(&self) -> f64 {
+        self.now
+    }
+
+    /// Where the body was when it was last read.
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// Its health and ammunition.
+    pub fn vitals(&self) -> Vitals {
+        self.vitals
+    }
+
+    /// Its eyes and ears.
+    pub fn senses(&self) -> &Senses {
+        &self.senses
+    }
+
+    /// Its meter.
+    pub fn awareness(&self) -> &Awareness {
+        &self.awareness
+    }
+
+    /// What it remembers.
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// Its keys.
+    pub fn blackboard(&self) -> &Blackboard {
+        &self.blackboard
+    }
+
+    /// How it is moving.
+    pub fn locomotion(&self) -> &Locomotion {
+        &self.locomotion
+    }
+
+    /// Its attack, stun and healing.
+    pub fn combat(&self) -> &Combat {
+        &self.combat
+    }
+
+    /// Where it belongs.
+    pub fn post(&self) -> &Post {
+        &self.post
+    }
+
+    /// Its notes for a debugger, while it keeps any.
+    pub fn journal(&self) -> Option<&Journal> {
+        self.journal.as_deref()
+    }
+
+    pub(crate) fn patrol(&self) -> &PatrolProgress {
+        &self.patrol
+    }
+
+    pub(crate) fn holdings(&self) -> &Holdings {
+        &self.holdings
+    }
+
+    pub(crate) fn queries(&self) -> &QueryRequests {
+        &self.queries
+    }
+
+    pub(crate) fn search(&self) -> &SearchProgress {
+        &self.search
+    }
+
+    pub(crate) fn outbox(&self) -> &Outbox {
+        &self.outbox
+    }
+}
+
+/// What follows from its components.
+impl Agent {
+    /// The current built-in state.
+    pub fn state(&self) -> State {
+        self.machine.state()
+    }
+
+    /// The name of the current state, which may be a nested one.
+    pub fn state_name(&self) -> Name {
+        self.config.chart.state(self.machine.index()).name.clone()
+    }
+
+    /// The seconds since the state last changed.
+    pub fn time_in_state(&self) -> f64 {
+        self.now - self.machine.entered_at()
+    }
+
+    /// The meter's stage, or the state's if that is higher.
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    /// Whom it is after.
+    pub fn target(&self) -> Option<ObjectId> {
+        self.targeting.target()
+    }
+
+    /// Where the latest target was last known to be.
+    pub fn last_known_location(&self) -> Option<Vec3> {
+        self.targeting.last_known()
+    }
+
+    /// Whether the target is in sight.
+    pub fn sees_target(&self) -> bool {
+        self.target().is_some_and(|target| self.memory.in_sight(target, self.now))
+    }
+
+    /// Whether a sense is at work.
+    pub fn can_sense(&self, sense: Sense) -> bool {
+        self.state() != State::Disabled
+            && self.config.components.runs(Component::Perception)
+            && self.senses.is_on(sense, self.profile())
+    }
+
+    /// A test of whether a point would be in view from some eye, with nothing in the way.
+    pub fn view_from(&self, eye: Eye) -> impl Fn(Vec3) -> bool {
+        let view = sensing::view(self, eye);
+        move |point| view.as_ref().is_some_and(|view| view.detection_factor(point, 1.0) > 0.0)
+    }
+
+    /// From 0 to 1: health, times a factor for ammunition and one for alertness.
+    pub fn combat_readiness(&self) -> f32 {
+        self.vitals.health * (0.5 + 0.5 * self.vitals.ammo) * (0.5 + 0.5 * self.awareness.level())
+    }
+
+    /// Its part in a search, or in checking on a noise.
+    pub fn role(&self) -> SearchRole {
+        self.search.role()
+    }
+
+    /// What it is in the middle of. A proxy gives what its authority has told it.
+    pub fn activity(&self) -> Activity {
+        self.reported_activity.filter(|_| self.config.is_proxy).unwrap_or_else(|| Activity {
+            sees_target: self.sees_target(),
+            is_attacking: self.combat.is_attacking(),
+            is_healing: self.combat.is_healing(),
+            is_stunned: self.is_stunned(),
+            role: self.role(),
+            link_kind: self.locomotion.link_kind(),
+        })
+    }
+
+    /// Whether Wary moves the body. A disabled one is left to the game, unless it is dead and so must fall.
+    pub fn is_driven(&self) -> bool {
+        self.movement().is_driven() && (self.state() != State::Disabled || self.config.is_dead)
+    }
+
+    /// Whether it has yet to have its first tick.
+    pub fn is_new(&self) -> bool {
+        self.post.spawn().is_none()
+    }
+
+    /// Whether a tree has started and not ended.
+    pub fn is_running(&self, slot: TreeSlot) -> bool {
+        self.trees.is_running(slot)
+    }
+
+    /// The nodes of a tree as its author wrote them, each with whether it is running.
+    pub fn outline(&self, slot: TreeSlot) -> impl Iterator<Item = (&Label, bool)> {
+        trees::tree_in(self, slot).into_iter().flat_map(move |tree| self.trees.runner(slot).outline(tree))
+    }
+
+    /// Every key, and what it holds.
+    pub fn keys(&self) -> impl Iterator<Item = (Name, &Value)> {
+        let added = self.blackboard.added_keys().map(|declared| declared.key);
+        Key::built_in().chain(added).map(|key| (key.name(), self.blackboard.get(key)))
+    }
+
+    /// Whether any event is waiting for the game.
+    pub fn has_events(&self) -> bool {
+        self.outbox.has_events()
+    }
+
+    /// The place that a key stands for. For the target, that is where it is believed to be.
+    pub(crate) fn place(&self, key: Key) -> Option<Vec3> {
+        match (key, self.blackboard.get(key)) {
+            (_, point @ (Value::Point(_) | Value::Pixel(_))) => self.config.point_in(point),
+            (Key::TARGET_ACTOR, Value::Object(_)) => self.targeting.last_known(),
+            (Key::SELF_ACTOR, _) => Some(self.pose.position),
+            _ => self.blackboard.place(key),
+        }
+    }
+
+    /// The place that a small disturbance is drawing it to, if it is free to be drawn.
+    pub(crate) fn lure(&self) -> Option<Vec3> {
+        self.targeting.place().filter(|_| self.false_alarms.is_lured() && self.state() <= State::Suspicious)
+    }
+
+    pub(crate) fn holds(&self, reserved: Reservable) -> bool {
+        self.holdings.holds(reserved, self.target())
+    }
+
+    pub(crate) fn squad(&self) -> Squad {
+        (self.profile().faction.clone(), self.blackboard.squad().cloned())
+    }
+
+    pub(crate) fn is_in(&self, (faction, name): &Squad) -> bool {
+        self.profile().faction == *faction && self.blackboard.squad() == name.as_ref()
+    }
+
+    pub(crate) fn is_in_nested_state(&self) -> bool {
+        self.machine.index() != self.state() as usize
+    }
+
+    pub(crate) fn movement(&self) -> Movement {
+        self.config.effective_movement()
+    }
+
+    pub(crate) fn feet(&self) -> Vec3 {
+        self.config.shape.feet(self.pose.position)
+    }
+
+    fn distance_to(&self, point: Vec3) -> f32 {
+        self.config.shape.reach_to(self.feet(), point)
+    }
+
+    fn is_stunned(&self) -> bool {
+        self.combat.stun_left(self.now) > 0.0
+    }
+
+    fn has_stops_left(&self) -> bool {
+        self.config.walkable_route().is_some() && !self.patrol.is_finished()
+    }
+}
+
+impl Owner for Agent {
+    fn now(&self) -> f64 {
+        self.now
+    }
+
+    fn blackboard(&self) -> &Blackboard {
+        &self.blackboard
+    }
+
+    fn profile(&self) -> &Profile {
+        &self.config.profile
+    }
+
+    fn draw(&mut self) -> f32 {
+        self.random.fraction()
+    }
+
+    fn set_polled_answer(&mut self, index: u32, holds: bool) {
+        self.machine.set_polled_answer(index, holds);
+    }
+}
+
+/// An agent runs by itself the trees that have no scripts.
+impl Host<Self> for Agent {
+    fn edit<R>(&mut self, change: impl FnOnce(&mut Self) -> R + Send) -> R {
+        Self::edit(self, change)
+    }
+
+    fn read<R>(&mut self, read: impl FnOnce(&Self) -> R + Send) -> R {
+        read(self)
+    }
+
+    fn call(&mut self, _: &Arc<ScriptNode>, _: ScriptCall) -> Status {
+        Status::FAILURE
+    }
+}

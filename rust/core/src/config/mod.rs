@@ -1,0 +1,7 @@
+//! What a game tunes: each agent's profile and variant, and the rules of the whole game.
+
+pub mod profile;
+mod rules;
+pub mod variant;
+
+pub use rules::{NoiseKind, Relation, Rules};

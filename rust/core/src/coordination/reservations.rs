@@ -1,0 +1,179 @@
+//! Who holds each thing that only so many agents may use at once: attack tokens, and the places that queries choose.
+//!
+//! An entry counts only while its agent still [holds](Agent::holds) it, so nothing has to be released here.
+
+use glam::Vec3;
+
+use crate::agent::inbox::Message;
+use crate::agent::{Reservable, inbox, trees};
+use crate::base::{AgentKey, ObjectId};
+use crate::perception::TargetConfig;
+use crate::save::{Persist, Reader, Writer, schema};
+use crate::world::{Agents, Targets};
+
+/// For this many seconds after it last asked, a turn is kept for the next in line.
+const KEPT_FOR: f64 = 0.25;
+
+/// Of those who have been refused something, the one who has gone longest without.
+#[derive(Clone, Copy, Debug)]
+struct Waiter {
+    key: AgentKey,
+    waiting_for: f64,
+    asked_at: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reservations {
+    /// Sorted by [`group`].
+    held: Vec<(Reservable, AgentKey)>,
+    waiting: Vec<(Reservable, Waiter)>,
+}
+
+/// An agent has at most one reservation in each group: one token of a target, and one place.
+fn group(reserved: Reservable) -> Option<ObjectId> {
+    match reserved {
+        Reservable::AttackToken(target) => Some(target),
+        Reservable::Place(_) => None,
+    }
+}
+
+fn is_held(agents: &Agents, &(reserved, key): &(Reservable, AgentKey)) -> bool {
+    agents.get(key).is_some_and(|agent| agent.holds(reserved))
+}
+
+impl Reservations {
+    /// Reserves something that has no limit, in place of the agent's last of that group.
+    pub fn take(&mut self, wanted: Reservable, key: AgentKey, agents: &Agents) {
+        if self.held.len() == self.held.capacity() {
+            self.held.retain(|entry| is_held(agents, entry));
+        }
+        self.retain_in_group(wanted, |&(_, holder)| holder != key);
+        self.insert(wanted, key);
+    }
+
+    /// Reserves something if fewer than `limit` hold it, counting one who has waited longer. Returns whether it did.
+    fn request(&mut self, wanted: Reservable, limit: u32, asker: Waiter, agents: &Agents) -> bool {
+        let now = asker.asked_at;
+        self.retain_in_group(wanted, |entry| is_held(agents, entry));
+        self.waiting.retain(|(_, waiter)| now - waiter.asked_at < KEPT_FOR);
+        let next = self.waiting.extract_if(.., |(awaited, _)| *awaited == wanted).next().map(|(_, waiter)| waiter);
+        let next = next.filter(|next| next.key != asker.key);
+        let ahead = next.filter(|next| next.waiting_for + now - next.asked_at >= asker.waiting_for);
+        let is_granted = self.holders(wanted).count() + usize::from(ahead.is_some()) < limit as usize;
+        if is_granted {
+            self.take(wanted, asker.key, agents);
+        }
+        let next = if is_granted { next } else { ahead.or(Some(asker)) };
+        self.waiting.extend(next.map(|next| (wanted, next)));
+        is_granted
+    }
+
+    /// Answers an agent that wants or holds an attack token.
+    pub(super) fn serve_token(
+        &mut self,
+        key: AgentKey,
+        target: ObjectId,
+        agents: &mut Agents,
+        targets: &Targets,
+        now: f64,
+    ) {
+        let token = Reservable::AttackToken(target);
+        let limit = targets.of_body(target).map_or(TargetConfig::ATTACK_TOKENS, |target| target.config.attack_tokens);
+        // One that was out of the scene has lost its token meanwhile, and asks again.
+        if agents[key].holds(token) && (limit == 0 || self.holders(token).any(|holder| holder == key)) {
+            return;
+        }
+        let asker =
+            Waiter { key, waiting_for: agents[key].holdings().time_since_token(agents[key].now()), asked_at: now };
+        let is_granted = limit == 0 || self.request(token, limit, asker, agents);
+        inbox::receive(&mut agents[key], Message::AttackToken { is_granted });
+        if limit > 0 {
+            trees::resume(&mut agents[key]);
+        }
+    }
+
+    /// The distances to the places within `radius` that agents other than the asker hold.
+    pub fn places_near(&self, place: Vec3, radius: f32, asker: AgentKey, agents: &Agents) -> impl Iterator<Item = f32> {
+        self.held[self.range_of(Reservable::Place(place))].iter().filter_map(move |entry| {
+            let (Reservable::Place(held), key) = *entry else { return None };
+            let counts = held.distance_squared(place) < radius * radius && key != asker && is_held(agents, entry);
+            counts.then(|| held.distance(place))
+        })
+    }
+
+    pub fn retain_agents(&mut self, is_kept: impl Fn(AgentKey) -> bool) {
+        self.held.retain(|&(_, key)| is_kept(key));
+        self.waiting.retain(|(_, waiter)| is_kept(waiter.key));
+    }
+
+    /// After a partial load, the restored agents must compete for tokens with those who have them now.
+    pub fn drop_tokens(&mut self) {
+        self.held.retain(|(reserved, _)| !matches!(reserved, Reservable::AttackToken(_)));
+        self.waiting.clear();
+    }
+
+    pub(super) fn save_into(
+        &self,
+        saved: &mut schema::World,
+        has: impl Fn(AgentKey) -> bool,
+        targets: &Targets,
+        writer: &mut Writer,
+    ) {
+        for (_, target) in targets.iter() {
+            let token = Reservable::AttackToken(target.id);
+            let holders = Vec::from_iter(self.holders(token).filter(|&key| has(key)));
+            let next = self.waiting.iter().find(|(awaited, waiter)| *awaited == token && has(waiter.key));
+            if !holders.is_empty() || next.is_some() {
+                let tokens =
+                    schema::AttackTokens { holders: holders.save(writer), next: next.map(|(_, it)| it.save(writer)) };
+                saved.tokens.push((target.id.save(writer), tokens));
+            }
+        }
+        for &(reserved, key) in self.held.iter().filter(|(_, key)| has(*key)) {
+            if let Reservable::Place(place) = reserved {
+                saved.claims.push((key, place).save(writer));
+            }
+        }
+    }
+
+    pub(super) fn load(saved: &schema::World, reader: &Reader) -> Option<Self> {
+        let mut loaded = Self::default();
+        for (key, place) in Vec::load(&saved.claims, reader)? {
+            loaded.held.push((Reservable::Place(place), key));
+        }
+        for (target, tokens) in &saved.tokens {
+            let token = Reservable::AttackToken(ObjectId::load(target, reader)?);
+            loaded.held.extend(Vec::load(&tokens.holders, reader)?.into_iter().map(|key| (token, key)));
+            loaded.waiting.extend(Option::load(&tokens.next, reader)?.map(|waiter| (token, waiter)));
+        }
+        loaded.held.sort_by_key(|&(reserved, _)| group(reserved));
+        Some(loaded)
+    }
+
+    pub(super) fn merge(&mut self, loaded: Self) {
+        self.held.extend(loaded.held);
+        self.held.sort_by_key(|&(reserved, _)| group(reserved));
+        self.waiting.extend(loaded.waiting);
+    }
+
+    fn holders(&self, of: Reservable) -> impl Iterator<Item = AgentKey> {
+        self.held[self.range_of(of)].iter().filter(move |(reserved, _)| *reserved == of).map(|&(_, key)| key)
+    }
+
+    fn insert(&mut self, reserved: Reservable, key: AgentKey) {
+        self.held.insert(self.range_of(reserved).end, (reserved, key));
+    }
+
+    fn retain_in_group(&mut self, member: Reservable, is_kept: impl Fn(&(Reservable, AgentKey)) -> bool) {
+        self.held.extract_if(self.range_of(member), |entry| !is_kept(entry)).for_each(drop);
+    }
+
+    fn range_of(&self, member: Reservable) -> std::ops::Range<usize> {
+        let start = self.held.partition_point(|&(reserved, _)| group(reserved) < group(member));
+        start..self.held.partition_point(|&(reserved, _)| group(reserved) <= group(member))
+    }
+}
+
+crate::save::persist! {
+    Waiter as TokenWaiter { key, waiting_for } + world_times { asked_at }
+}

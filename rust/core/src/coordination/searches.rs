@@ -1,0 +1,206 @@
+//! Puts agents in their squads' searches, and gives them their orders.
+
+use glam::Vec3;
+
+use super::search_sight;
+use crate::agent::inbox::Message;
+use crate::agent::{Agent, inbox};
+use crate::base::{AgentKey, is_due};
+use crate::locomotion::Movement;
+use crate::nav::graph::Ways;
+use crate::nav::{ground_at, mesh};
+use crate::save::{Persist, Reader, Writer, schema};
+use crate::search;
+use crate::search::{LOOK_HEIGHT, Lead, Search};
+use crate::world::{Agents, Lighting, Tick};
+use crate::world_queries::WorldQueries;
+
+/// How often one who cannot move asks whether there is a search to join.
+const FIXED_INTERVAL: f64 = 0.5;
+const RAYS_PER_TICK: u32 = 192;
+
+#[derive(Debug, Default)]
+pub(crate) struct Searches {
+    searches: Vec<Search>,
+    last_id: u32,
+    /// Those who wait to be put in a search, and when each next asks.
+    applicants: Vec<(AgentKey, f64)>,
+    scratch: mesh::Scratch,
+}
+
+impl Searches {
+    pub fn get(&self, id: u32) -> Option<&Search> {
+        self.searches.iter().find(|search| search.id == id)
+    }
+
+    /// The highest number that a search has had.
+    pub fn last_id(&self) -> u32 {
+        self.last_id
+    }
+
+    pub(super) fn apply(&mut self, key: AgentKey, agents: &mut Agents, now: f64) {
+        // Its task may have been aborted since it asked.
+        if agents[key].search().is_new() {
+            inbox::receive(&mut agents[key], Message::SearchApplied);
+            self.applicants.push((key, now));
+        }
+    }
+
+    /// Puts the applicants whose turn it is in searches.
+    pub fn admit_applicants(&mut self, tick: &Tick, agents: &mut Agents, world: &mut dyn WorldQueries) {
+        // Making a map is the costly part, so one is made in a tick.
+        let mut may_map = true;
+        let mut applicants = std::mem::take(&mut self.applicants);
+        applicants.retain_mut(|(key, due)| {
+            if !is_due(*due, tick.now) {
+                return true;
+            }
+            let Some(lead) = agents.get(*key).and_then(|agent| agent.search().application()) else { return false };
+            let is_fixed = agents[*key].movement() == Movement::None;
+            *due = tick.now + if is_fixed { FIXED_INTERVAL } else { 0.0 };
+            let search = match self.find_search(&agents[*key], lead, tick, world, &mut may_map) {
+                Placement::Wait => return true,
+                Placement::NoGround => None,
+                Placement::In(index) => Some(&mut self.searches[index]),
+            };
+            let id = search.map(|search| {
+                search.join(*key, !is_fixed, tick.now);
+                let is_elsewhere = |point: &Vec3| (2.0..lead.radius).contains(&point.distance(lead.centre));
+                for point in agents[*key].memory().points().filter(is_elsewhere) {
+                    search.map.suspect(point);
+                }
+                search.id
+            });
+            agents.deliver(*key, Message::SearchJoined(id), tick.now);
+            false
+        });
+        self.applicants = applicants;
+    }
+
+    /// Has the members whose turn it is look, and gives them new orders if they need any.
+    pub fn direct_members(
+        &mut self,
+        now: f64,
+        agents: &mut Agents,
+        lighting: &Lighting,
+        world: &mut dyn WorldQueries,
+        rays: &mut u32,
+    ) {
+        let max_rays = *rays + RAYS_PER_TICK;
+        for search in &mut self.searches {
+            search
+                .members
+                .retain(|member| agents.get(member.key).is_some_and(|it| it.search().id() == Some(search.id)));
+            if !search.catch_up(now) {
+                continue;
+            }
+            for index in 0..search.members.len() {
+                let (key, next_look) = (search.members[index].key, search.members[index].next_look);
+                if *rays >= max_rays || !is_due(next_look, now) || !agents.is_running(key) {
+                    continue;
+                }
+                let agent = &agents[key];
+                search.members[index].next_look = now + search_sight::LOOK_INTERVAL;
+                *rays += search_sight::look(search, index, agent, lighting, world);
+                let is_done = agent.search().has_done_order(agent.now());
+                if let Some(order) = search.direct(index, agent.feet(), agent.pose().heading, is_done) {
+                    agents.deliver(key, Message::SearchOrder(search.members[index].role, order), now);
+                }
+            }
+        }
+        self.searches.retain(|search| !search.members.is_empty());
+        // Whichever went first goes last in the next tick.
+        if !self.searches.is_empty() {
+            self.searches.rotate_left(1);
+        }
+    }
+
+    /// Finds the search that an agent's squad has for a lead, or makes one.
+    fn find_search(
+        &mut self,
+        agent: &Agent,
+        lead: Lead,
+        tick: &Tick,
+        world: &mut dyn WorldQueries,
+        may_map: &mut bool,
+    ) -> Placement {
+        let (ways, is_fixed) = (agent.config().ways(), agent.movement() == Movement::None);
+        // One who cannot move has no use for a map of its own, and waits for a squadmate's.
+        let waits = is_fixed && (tick.nav.mesh().is_some() || ways.is_some());
+        if (waits && self.searches.is_empty()) || ways.is_some_and(|(graph, _)| graph.is_pending) {
+            return Placement::Wait;
+        }
+        let (squad, layers) = (agent.squad(), agent.profile().navigation_layers);
+        let kind = ways.map(|(graph, traveller)| (graph.id, traveller.flies));
+        let is_same = |search: &Search| {
+            let is_near = search.lead.centre.distance(lead.centre) <= 0.5 * search.lead.radius;
+            let is_newer = tick.now - lead.age > search.seen_at + 2.0;
+            search.squad == squad && (is_fixed || search.ways == kind) && !is_newer && is_near
+        };
+        if let Some(index) = self.searches.iter().position(is_same) {
+            return Placement::In(index);
+        }
+        let ground = tick.nav.mesh().and_then(|mesh| Some((mesh, ground_at(mesh, lead.centre, layers)?)));
+        let (radius, size) = (lead.radius, lead.cell_size());
+        let cells = match (ways, ground) {
+            (None, None) => return Placement::NoGround,
+            _ if waits || !std::mem::take(may_map) => return Placement::Wait,
+            (Some((graph, traveller)), _) => Ways::new(graph, traveller, world).cells(lead.centre, radius, size),
+            (None, Some((mesh, from))) => mesh.cells(&mut self.scratch, from, radius, size, layers),
+        };
+        // A map that is absurdly far off would spoil every save that it was in.
+        if !search::Map::can_hold(&cells) {
+            return Placement::NoGround;
+        }
+        self.last_id = self.last_id.wrapping_add(1);
+        let mut search = Search::new(self.last_id, squad, lead, search::Map::new(cells, lead.velocity), tick.now);
+        if let Some((graph, traveller)) = ways {
+            search.ways = kind;
+            search.look_offset = graph.limits.up() * if traveller.flies { 0.0 } else { 2.0 * LOOK_HEIGHT };
+        }
+        self.searches.push(search);
+        Placement::In(self.searches.len() - 1)
+    }
+
+    pub(super) fn retain_agents(&mut self, is_kept: impl Fn(AgentKey) -> bool) {
+        self.searches.retain_mut(|search| {
+            search.members.retain(|member| is_kept(member.key));
+            !search.members.is_empty()
+        });
+        self.applicants.retain(|&(key, _)| is_kept(key));
+    }
+
+    pub(super) fn save_into(&self, saved: &mut schema::World, has: impl Fn(AgentKey) -> bool, writer: &mut Writer) {
+        let mut copy = Self { searches: self.searches.clone(), applicants: self.applicants.clone(), ..Self::default() };
+        copy.retain_agents(has);
+        saved.searches = copy.searches.save(writer);
+        saved.applicants = copy.applicants.save(writer);
+        saved.last_search = self.last_id;
+    }
+
+    pub(super) fn load(saved: &schema::World, reader: &Reader) -> Option<Self> {
+        let applicants: Vec<(AgentKey, f64)> = Persist::load(&saved.applicants, reader)?;
+        Some(Self {
+            searches: Persist::load(&saved.searches, reader)?,
+            last_id: saved.last_search.wrapping_add(reader.search_offset),
+            applicants: applicants.into_iter().map(|(key, due)| (key, due + reader.time_offset)).collect(),
+            scratch: mesh::Scratch::default(),
+        })
+    }
+
+    pub(super) fn merge(&mut self, loaded: Self) {
+        self.searches.extend(loaded.searches);
+        self.applicants.extend(loaded.applicants);
+        self.last_id = self.last_id.max(loaded.last_id);
+    }
+}
+
+/// Where an applicant goes.
+enum Placement {
+    /// It asks again later.
+    Wait,
+    /// There is nothing to make a map of.
+    NoGround,
+    /// Into the search with this index.
+    In(usize),
+}

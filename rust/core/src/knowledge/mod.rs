@@ -1,0 +1,11 @@
+//! What an agent believes. Stimuli change it, and behaviour reads it in place of the world.
+
+mod awareness;
+mod false_alarms;
+mod memory;
+mod targeting;
+
+pub use awareness::{Awareness, Stage};
+pub(crate) use false_alarms::FalseAlarms;
+pub use memory::{LastKnown, Memory};
+pub(crate) use targeting::Targeting;

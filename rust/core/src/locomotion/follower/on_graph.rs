@@ -1,0 +1,115 @@
+//! What is particular to following a path over a waypoint graph.
+
+use glam::Vec3;
+
+use super::path::{Ending, Path, Plan};
+use super::{Approach, CUTTING_DISTANCE, PathFollower};
+use crate::base::geometry::flat_distance;
+use crate::locomotion::context::MoveContext;
+use crate::locomotion::motion::Movement;
+use crate::nav::graph::{Solids, WaypointGraph, Ways};
+use crate::nav::{PathPoint, Pathfinder};
+
+/// A body that is this far from where a leap should end, or above or below a point, is not where its path expects.
+const MAX_DEVIATION: f32 = 1.0;
+/// For this many seconds from the start of a path, such a body is given time to land.
+pub(super) const LANDING_TIME: f64 = 0.75;
+
+/// See [`PathFollower::plan`].
+pub(super) fn plan(
+    follower: &mut PathFollower,
+    body: &MoveContext,
+    graph: &WaypointGraph,
+    pathfinder: &mut Pathfinder,
+    solids: &mut dyn Solids,
+) -> bool {
+    let mut ways = body.ways(graph, solids);
+    if let Some((radius, mut random)) = follower.wander.take() {
+        let places = ways.places_near(follower.goal, radius);
+        follower.goal = places.get(random.below(places.len())).copied().unwrap_or(follower.goal);
+    }
+    let goal = follower.goal;
+    let (points, ending, has_start) = match follower.via.pop_front() {
+        // A route's curve is followed where the body can follow it, and the graph is used for the rest.
+        Some(via) => (Vec::from_iter(ways.straight_to(body.feet, via).map(PathPoint::at)), Ending::OnTheWay, true),
+        None if follower.is_direct => (vec![PathPoint::at(goal)], Ending::Arrives, true),
+        None => {
+            let route = ways.route(body.feet, goal);
+            (route.legs, if route.is_complete { Ending::Arrives } else { Ending::FallsShort }, !route.is_adrift)
+        }
+    };
+    pathfinder.count_graph_path(ways.cost());
+    follower.path.clear();
+    follower.path.set_plan(Plan { goal, made_at: body.now, revision: graph.serial, ending, via: None });
+    follower.path.extend(body.feet, points);
+    has_start || graph.is_empty()
+}
+
+/// See [`PathFollower::review`].
+pub(super) fn review(path: &mut Path, feet: Vec3, has_strayed: bool, ways: &mut Ways) -> bool {
+    let may_leave_line = pass_near_waypoints(path, feet, ways);
+    if has_strayed && path.get(0).is_some_and(|next| next.link.is_none() && !ways.leads_to(feet, next.position)) {
+        path.clear();
+    }
+    may_leave_line
+}
+
+/// Someone may be standing at a waypoint, so one that is near and no longer needed is passed. Returns whether the next
+/// point need not be reached exactly.
+fn pass_near_waypoints(path: &mut Path, feet: Vec3, ways: &mut Ways) -> bool {
+    while let Some(&PathPoint { position, link: None }) = path.get(0) {
+        if flat_distance(feet, position) > CUTTING_DISTANCE || (path.len() == 1 && !path.ends_on_the_way()) {
+            return true;
+        }
+        if !path.get(1).is_some_and(|after| after.link.is_none() && ways.leads_to(feet, after.position)) {
+            break;
+        }
+        path.pass();
+    }
+    false
+}
+
+/// The point of the body that a graph's paths are for: its feet, or a flyer's middle.
+pub(super) fn position(body: &MoveContext, graph: &WaypointGraph) -> Vec3 {
+    body.feet + body.traveller(graph).middle
+}
+
+/// The move that would take the body to a point. Only a flyer's has any height.
+pub(super) fn offset_to(point: Vec3, body: &MoveContext, graph: &WaypointGraph) -> Vec3 {
+    let offset = point - position(body, graph);
+    if body.traveller(graph).flies { offset } else { graph.limits.level(offset) }
+}
+
+pub(super) fn distance_to(goal: Vec3, body: &MoveContext, graph: &WaypointGraph) -> f32 {
+    match body.traveller(graph).flies {
+        true => goal.distance(position(body, graph)),
+        false => body.shape.reach_to(body.feet, goal),
+    }
+}
+
+/// Whether the body has just come off a link somewhere other than its end.
+pub(super) fn has_missed_landing(path: &mut Path, body: &MoveContext, graph: &WaypointGraph) -> bool {
+    path.take_landing().is_some_and(|landing| landing.distance(position(body, graph)) > MAX_DEVIATION)
+}
+
+pub(super) fn approach(
+    point: &PathPoint,
+    is_last: bool,
+    is_direct: bool,
+    body: &MoveContext,
+    graph: &WaypointGraph,
+) -> Approach {
+    // A link starts where the point before it was reached.
+    if point.link.is_some() {
+        return Approach::Reached;
+    }
+    let reach = if is_last || body.movement == Movement::Manual { body.arrival() } else { 0.05 };
+    let height = (point.position - position(body, graph)).dot(graph.limits.up());
+    if offset_to(point.position, body, graph).length() > reach {
+        Approach::OnTheWay
+    } else if !body.traveller(graph).flies && !is_direct && height.abs() > MAX_DEVIATION {
+        Approach::OnAnotherLevel
+    } else {
+        Approach::Reached
+    }
+}

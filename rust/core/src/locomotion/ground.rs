@@ -1,0 +1,80 @@
+//! Says where a body may step when it is off its path.
+
+use glam::Vec3;
+
+use super::context::MoveContext;
+use super::ground_snap::GroundSnap;
+use crate::base::geometry::{flat, flat_distance};
+use crate::nav::graph::{Solids, Ways};
+use crate::nav::mesh::{Location, NavMesh};
+use crate::nav::{NavMap, ground_at};
+
+/// A body that stands this near to the mesh, as one posted against a wall does, may step toward it.
+const BESIDE_MESH: f32 = 1.0;
+
+/// The ground round one body.
+pub(super) enum Ground<'a> {
+    /// There is no mesh, so any step will do.
+    Open,
+    /// With the body's place on it, and its navigation layers.
+    Mesh(&'a NavMesh, Location, u32),
+    /// Only the colliders can say what lies beside a link.
+    Graph(Ways<'a>),
+    /// No step is known to be safe.
+    Unknown,
+}
+
+impl<'a> Ground<'a> {
+    pub fn around(body: &MoveContext<'a>, snap: &mut GroundSnap, solids: &'a mut dyn Solids) -> Self {
+        let layers = body.profile.navigation_layers;
+        match (body.graph, &body.nav.map) {
+            (Some(graph), _) => Self::Graph(body.ways(graph, solids)),
+            (None, NavMap::Absent) => Self::Open,
+            (None, NavMap::Copy(mesh)) => {
+                let is_beside = |at: &Location| {
+                    flat_distance(at.point, body.feet) < BESIDE_MESH && (at.point.y - body.feet.y).abs() < 1.2
+                };
+                let at = snap.locate(body).or_else(|| ground_at(mesh, body.feet, layers).filter(is_beside));
+                at.map_or(Self::Unknown, |at| Self::Mesh(mesh, at, layers))
+            }
+            (None, NavMap::Pending | NavMap::Foreign) => Self::Unknown,
+        }
+    }
+
+    /// As much of a level step as the ground allows. It slides along the edge of a mesh, and rises with it.
+    pub fn allow(&mut self, feet: Vec3, step: Vec3) -> Vec3 {
+        match self {
+            _ if step == Vec3::ZERO => step,
+            Self::Open => step,
+            Self::Mesh(mesh, at, layers) => {
+                let end = mesh.slide(*at, (feet + step).with_y(at.point.y), *layers).point;
+                // A body beside the mesh is eased onto it.
+                let max_length = if flat_distance(feet, at.point) > 0.001 { step.length() } else { f32::MAX };
+                flat(end - feet).clamp_length_max(max_length).with_y(end.y - at.point.y)
+            }
+            Self::Graph(ways) => Some(step).filter(|&step| ways.has_room(feet, step)).unwrap_or_default(),
+            Self::Unknown => Vec3::ZERO,
+        }
+    }
+
+    /// On how many of its two sides the body lacks `room`, across a direction.
+    pub fn walled_sides(&mut self, feet: Vec3, direction: Vec3, room: f32) -> usize {
+        let aside = direction.cross(Vec3::Y) * room;
+        [aside, -aside].into_iter().filter(|&step| flat_distance(self.allow(feet, step), step) > 0.01).count()
+    }
+
+    /// Where a step to a point would end, as far as that is known without casting rays.
+    pub fn slide(&self, point: Vec3) -> Vec3 {
+        if let Self::Mesh(mesh, at, layers) = self { mesh.slide(*at, point, *layers).point } else { point }
+    }
+
+    /// Whether the body could walk straight to a point.
+    pub fn can_walk_to(&mut self, feet: Vec3, point: Vec3) -> bool {
+        if let Self::Graph(ways) = self { ways.has_room(feet, flat(point - feet)) } else { self.is_clear_to(point) }
+    }
+
+    /// Whether a mesh has no wall or gap between the body and a point.
+    pub fn is_clear_to(&self, point: Vec3) -> bool {
+        if let Self::Mesh(mesh, at, layers) = self { mesh.walkable_line(*at, point, *layers) } else { true }
+    }
+}

@@ -1,0 +1,171 @@
+//! The packets: a byte for the protocol, a byte for the kind, and then postcard.
+//!
+//! In news, an item's tag shares one varint with how far its agent's number is from the last item's.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Item, first_protocol};
+
+/// Peers must agree on it. Raise it with any change to the types in this folder.
+pub const PROTOCOL: u8 = 2;
+const MAX_BYTES: usize = 1 << 16;
+/// An item has no more variants than this.
+const TAGS: u64 = 16;
+const LONGEST_VERSION: usize = 32;
+
+const WISHES: u8 = 0;
+const RELIABLE_NEWS: u8 = 1;
+const FLEETING_NEWS: u8 = 2;
+const TAKEN_OVER: u8 = 3;
+const GOODBYE: u8 = 4;
+const HELLO: u8 = 255;
+
+/// The first packet between two peers. Every protocol must keep its layout, so that any two can name their difference.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Hello {
+    /// The sender's [`PROTOCOL`], which is the packet's first byte.
+    #[serde(skip)]
+    pub protocol: u8,
+    /// The sender's version of Wary.
+    pub version: String,
+    /// Whether the receiver should send its own.
+    pub wants_answer: bool,
+    /// Whether the sender can be sent raw packets, as well as RPCs.
+    pub accepts_raw: bool,
+    /// Whether the sender's root is a node that may be freed, so that RPCs to it may fail.
+    pub is_branch: bool,
+}
+
+/// What a peer asks of another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Wish {
+    /// Tell me of the agent at this path, under this number.
+    Follow(u32, String),
+    /// No more of that one.
+    Forget(u32),
+    /// I do not have the variant of that one.
+    MissingVariant(u32),
+    /// To the server: tell me if you take the agent at this path over from this peer. With no peer, do not.
+    Watch(String, Option<i32>),
+}
+
+/// One message.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Packet {
+    /// A greeting, of any protocol.
+    Hello(Hello),
+    /// The sender's branch is leaving the tree. Send it nothing until it greets again.
+    Goodbye,
+    /// From a peer that follows agents.
+    Wishes(Vec<Wish>),
+    /// From an authority.
+    News {
+        /// The authority's time, in milliseconds.
+        time: u64,
+        /// Whether it must arrive.
+        is_reliable: bool,
+        /// By the numbers that the peer has given.
+        items: Vec<(u32, Item)>,
+    },
+    /// From the server: it has taken the agent at this path over from this peer.
+    TakenOver(String, i32),
+}
+
+impl Packet {
+    /// As it is sent.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let bytes = match self {
+            Self::Hello(hello) => postcard::to_extend(hello, vec![hello.protocol, HELLO]),
+            Self::Goodbye => Ok(vec![PROTOCOL, GOODBYE]),
+            Self::Wishes(wishes) => postcard::to_extend(wishes, vec![PROTOCOL, WISHES]),
+            Self::News { time, is_reliable, items } => write_news(*time, *is_reliable, items),
+            Self::TakenOver(path, owner) => postcard::to_extend(&(path, owner), vec![PROTOCOL, TAKEN_OVER]),
+        };
+        bytes.unwrap_or_default()
+    }
+
+    /// None unless all of it is well formed.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        match *bytes {
+            _ if bytes.len() > MAX_BYTES => None,
+            [protocol, HELLO, ref contents @ ..] => read_hello(protocol, contents).map(Self::Hello),
+            [PROTOCOL, GOODBYE] => Some(Self::Goodbye),
+            [PROTOCOL, WISHES, ref contents @ ..] => read_whole(contents).map(Self::Wishes),
+            [PROTOCOL, kind @ (RELIABLE_NEWS | FLEETING_NEWS), ref contents @ ..] => {
+                read_news(contents.to_vec(), kind == RELIABLE_NEWS)
+            }
+            [PROTOCOL, TAKEN_OVER, ref contents @ ..] => {
+                read_whole(contents).map(|(path, owner)| Self::TakenOver(path, owner))
+            }
+            _ => first_protocol::recognize(bytes).map(Self::Hello),
+        }
+    }
+
+    /// Whether it must arrive.
+    pub fn is_reliable(&self) -> bool {
+        !matches!(self, Self::News { is_reliable: false, .. })
+    }
+
+    /// Splits a list into runs that each take at most about `room` bytes.
+    pub fn batches<T: Serialize>(items: Vec<T>, room: usize) -> Vec<Vec<T>> {
+        let (mut batches, mut used) = (Vec::<Vec<T>>::new(), room);
+        for item in items {
+            let size = postcard::serialize_with_flavor(&item, postcard::ser_flavors::Size::default()).unwrap_or(room);
+            if used + size > room {
+                batches.push(Vec::new());
+                used = 0;
+            }
+            used += size;
+            if let Some(batch) = batches.last_mut() {
+                batch.push(item);
+            }
+        }
+        batches
+    }
+}
+
+fn read_whole<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
+    rest.is_empty().then_some(value)
+}
+
+/// A later protocol may add fields at the end. The version is printed, so it must look like one.
+fn read_hello(protocol: u8, bytes: &[u8]) -> Option<Hello> {
+    let hello: Hello = postcard::from_bytes(bytes).ok()?;
+    let is_version = hello.version.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-+".contains(&byte));
+    (is_version && hello.version.len() <= LONGEST_VERSION).then_some(Hello { protocol, ..hello })
+}
+
+fn write_news(time: u64, is_reliable: bool, items: &[(u32, Item)]) -> postcard::Result<Vec<u8>> {
+    let kind = if is_reliable { RELIABLE_NEWS } else { FLEETING_NEWS };
+    let mut bytes = postcard::to_extend(&(time, items.len()), vec![PROTOCOL, kind])?;
+    let (mut last, mut tagged) = (0, Vec::new());
+    for (number, item) in items {
+        tagged.clear();
+        tagged = postcard::to_extend(item, tagged)?;
+        let gap = number.wrapping_sub(std::mem::replace(&mut last, *number));
+        bytes = postcard::to_extend(&(u64::from(gap) * TAGS + u64::from(tagged[0])), bytes)?;
+        bytes.extend(&tagged[1..]);
+    }
+    Ok(bytes)
+}
+
+fn read_news(mut bytes: Vec<u8>, is_reliable: bool) -> Option<Packet> {
+    fn take<T: DeserializeOwned>(bytes: &[u8], at: &mut usize) -> Option<T> {
+        let (value, rest) = postcard::take_from_bytes(&bytes[*at..]).ok()?;
+        *at = bytes.len() - rest.len();
+        Some(value)
+    }
+    let (mut at, mut number, mut items) = (0, 0_u32, Vec::new());
+    let (time, count): (u64, usize) = take(&bytes, &mut at)?;
+    for _ in 0..count {
+        let head: u64 = take(&bytes, &mut at)?;
+        number = number.wrapping_add((head / TAGS).try_into().ok()?);
+        // The tag goes back where postcard expects it.
+        at -= 1;
+        bytes[at] = (head % TAGS) as u8;
+        items.push((number, take(&bytes, &mut at).filter(Item::is_valid)?));
+    }
+    (at == bytes.len() && time < 1 << 48).then_some(Packet::News { time, is_reliable, items })
+}

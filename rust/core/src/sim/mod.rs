@@ -1,0 +1,264 @@
+//! One world's simulation, which steps all its agents in a batch. `pipeline.rs` lists the phases of a tick.
+
+mod loading;
+mod phases;
+mod pipeline;
+mod relocation;
+mod restoring;
+mod saving;
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+use loading::{Loading, Resumed};
+use phases::PhaseStates;
+pub use restoring::check_world;
+
+use crate::agent::saving::LoadMismatch;
+use crate::agent::{Agent, AgentConfig, Component, Event, sensing};
+use crate::base::{AgentKey, Name, ObjectId, TargetKey};
+use crate::config::Rules;
+use crate::coordination::Coordination;
+use crate::nav::NavData;
+use crate::perception::{Evidence, EvidenceKind, Noise, Sighting, Target, Volume};
+use crate::save::{Reader, Writer, schema};
+use crate::search::Search;
+use crate::world::{Agents, Crowd, EvidenceSet, Lighting, Noises, Targets, Tick};
+pub use crate::world::{Budgets, Output};
+use crate::world_queries::WorldQueries;
+
+/// The agents and targets of one world.
+#[derive(Debug, Default)]
+pub struct Simulation {
+    budgets: Budgets,
+    now: f64,
+    tick_number: u64,
+    /// As at the last step, for a save.
+    nav: NavData,
+
+    agents: Agents,
+    crowd: Crowd,
+    targets: Targets,
+    lighting: Lighting,
+    noises: Noises,
+    evidence: EvidenceSet,
+    coordination: Coordination,
+
+    phases: PhaseStates,
+    loading: Loading,
+}
+
+/// Agents.
+impl Simulation {
+    /// Adds an agent. If it has never been simulated, `seed` starts its random stream.
+    pub fn add_agent(&mut self, agent: impl Into<Box<Agent>>, seed: u64) -> AgentKey {
+        self.agents.insert(agent.into(), seed, self.now)
+    }
+
+    /// Takes an agent out, with all its state. Its key must not be used again.
+    pub fn remove_agent(&mut self, key: AgentKey) -> Box<Agent> {
+        let config = self.agent(key).config();
+        if let Some(body) = config.body.filter(|_| config.is_dead) {
+            self.set_evidence(body, None);
+        }
+        self.crowd.remove(key);
+        let agent = self.agents.remove(key);
+        self.forget_keys_if_empty();
+        agent
+    }
+
+    /// Reads an agent.
+    pub fn agent(&mut self, key: AgentKey) -> &Agent {
+        self.agents.synced(key, self.now)
+    }
+
+    /// Changes an agent, which then thinks in the next tick.
+    pub fn edit<R>(&mut self, key: AgentKey, change: impl FnOnce(&mut Agent) -> R) -> R {
+        let agent = self.agents.wake(key, self.now);
+        sensing::wake(agent);
+        let result = agent.edit(change);
+        self.coordination.shared_keys.serve(key, &mut self.agents, self.now);
+        result
+    }
+
+    /// Takes the oldest event that an agent has waiting.
+    pub fn next_event(&mut self, key: AgentKey) -> Option<Event> {
+        self.agents[key].next_event()
+    }
+
+    /// Applies what the game has configured for an agent, and stops or starts its clock.
+    pub fn configure(&mut self, key: AgentKey, config: AgentConfig, is_paused: bool) {
+        let agent = self.agent(key);
+        let (position, was_dead) = (agent.pose().position, agent.config().is_dead);
+        self.agents.register(key, &config);
+        if let Some(body) =
+            config.body.filter(|_| config.components.has(Component::Agent) && (config.is_dead || was_dead))
+        {
+            let corpse = Evidence {
+                kind: EvidenceKind::Body,
+                position,
+                holder: body,
+                side: Some(config.profile.faction.clone()),
+            };
+            self.set_evidence(body, config.is_dead.then_some(corpse));
+        }
+        let (agent, schedule) = self.agents.entry(key);
+        schedule.set_paused(is_paused, agent, self.now);
+        self.edit(key, |agent| agent.configure(config));
+    }
+
+    /// Has every agent keep a journal, or stop.
+    pub fn keep_journals(&mut self, keeps: bool) {
+        self.agents.keep_journals(keeps);
+    }
+
+    /// Whether no agent's clock runs.
+    pub fn is_everyone_paused(&self) -> bool {
+        self.agents.running().next().is_none()
+    }
+
+    /// Whether it has no agents and no targets.
+    pub fn is_empty(&self) -> bool {
+        self.agents.len() == 0 && self.targets.is_empty()
+    }
+
+    /// A level that is restarted may replace the old one within a tick, and must not inherit its keys.
+    fn forget_keys_if_empty(&mut self) {
+        if self.is_empty() {
+            self.coordination.shared_keys.clear();
+        }
+    }
+}
+
+/// The rest of the world.
+impl Simulation {
+    /// Sets the limits on each tick.
+    pub fn set_budgets(&mut self, budgets: Budgets) {
+        self.budgets = budgets;
+    }
+
+    /// Adds a target.
+    pub fn add_target(&mut self, target: Target) -> TargetKey {
+        self.targets.forbid_sleep(&mut self.agents, self.now);
+        self.targets.insert(target)
+    }
+
+    /// Takes a target out. Every agent forgets it.
+    pub fn remove_target(&mut self, key: TargetKey) {
+        let Some(body) = self.targets.remove(key) else { return };
+        self.agents.for_each_mut(|agent, schedule| {
+            if sensing::knows_of(agent, body) {
+                schedule.wake(agent, self.now);
+                agent.forget(body);
+            }
+        });
+        self.forget_keys_if_empty();
+    }
+
+    /// Makes a noise, which is heard in the next tick.
+    pub fn report_noise(&mut self, noise: Noise) {
+        self.noises.add(noise);
+    }
+
+    /// Adds evidence or changes it. With none it is removed, and can then be noticed afresh.
+    pub fn set_evidence(&mut self, id: ObjectId, evidence: Option<Evidence>) {
+        self.evidence.set(id, evidence, self.now);
+    }
+
+    /// Adds smoke, leaves or a place with its own light, changes it, or with none removes it.
+    pub fn set_volume(&mut self, id: ObjectId, volume: Option<Volume>) {
+        self.lighting.set_volume(id, volume);
+    }
+
+    /// The target that a body is.
+    pub fn target(&self, body: ObjectId) -> Option<&Target> {
+        self.targets.of_body(body)
+    }
+
+    /// The faction of a body that is a target or an agent.
+    pub fn faction_of(&self, body: ObjectId) -> Option<&Name> {
+        self.targets.faction_of(body, &self.agents)
+    }
+
+    /// Why an agent does or does not see a body.
+    pub fn explain(&self, key: AgentKey, body: ObjectId, rules: &Rules) -> Sighting {
+        let both = self.agents.get(key).zip(self.target(body));
+        both.map(|(agent, target)| sensing::explain(agent, target, rules, self.lighting.volumes())).unwrap_or_default()
+    }
+
+    /// Each body that is aware of a target, with its meter for that target.
+    pub fn observers(&self, target: ObjectId) -> impl Iterator<Item = (ObjectId, f32)> {
+        let levels = self
+            .agents
+            .iter()
+            .filter_map(move |(_, it)| Some((it.config().body?, it.awareness().awareness_of(target))));
+        levels.filter(|&(_, level)| level > 0.0)
+    }
+
+    /// The map of the search that an agent is in: each place, and the probability that the target is there.
+    pub fn search_map(&self, key: AgentKey) -> impl Iterator<Item = (Vec3, f32)> {
+        let search = self.agents[key].search().id().and_then(|id| self.coordination.searches.get(id));
+        search.into_iter().flat_map(|Search { map, .. }| {
+            map.cells.iter().enumerate().map(|(index, cell)| (cell.position, map.chance(index)))
+        })
+    }
+}
+
+/// Time, saving and loading.
+impl Simulation {
+    /// Simulates `delta` seconds. With none, it only lists the agents that have events waiting.
+    pub fn step(
+        &mut self,
+        delta: f64,
+        rules: &Rules,
+        nav: &NavData,
+        world: &mut dyn WorldQueries,
+        output: &mut Output,
+    ) {
+        output.clear();
+        if delta <= 0.0 {
+            output.with_events.extend(self.agents.iter().filter(|(_, agent)| agent.has_events()).map(|(key, _)| key));
+            return;
+        }
+        self.nav.clone_from(nav);
+        self.now += delta;
+        self.tick_number += 1;
+        let tick =
+            Tick { now: self.now, number: self.tick_number, delta: delta as f32, rules, nav, budgets: self.budgets };
+        pipeline::run(self, &tick, world, output);
+    }
+
+    /// Saves these agents, which must be in the order of their keys, with all that they share.
+    pub fn save(&self, keys: &[AgentKey], writer: &mut Writer) -> schema::World {
+        debug_assert!(keys.is_sorted());
+        saving::save(self, keys, writer)
+    }
+
+    /// Restores each agent of a checked save into the live agent that `keys` has for it, if any.
+    /// `is_in_branch` says whether an object is under the node that is being loaded.
+    ///
+    /// For the same results as if the game had never stopped, the keys must be in order, and no other agent may
+    /// have any behaviour. The agents wait until [`Self::resume`] finds their level ready.
+    pub fn restore(
+        &mut self,
+        saved: &schema::World,
+        reader: &mut Reader,
+        keys: &[Option<AgentKey>],
+        is_in_branch: &dyn Fn(ObjectId) -> bool,
+    ) -> HashMap<AgentKey, LoadMismatch> {
+        restoring::restore(self, saved, reader, keys, is_in_branch)
+    }
+
+    /// Lets loaded agents go on once their level is ready. Call it before each step of `delta` seconds.
+    /// `has_colliders` is false in the first ticks of a new world.
+    pub fn resume(&mut self, delta: f64, nav: &NavData, has_colliders: bool, world: &mut dyn WorldQueries) -> Resumed {
+        loading::resume(self, delta, nav, has_colliders, world)
+    }
+
+    /// A level that is loading configures its agents several times, which need not disturb one that is waiting for it.
+    /// Gives the configuration back if it must go through [`Self::configure`].
+    pub fn configure_quietly(&mut self, key: AgentKey, config: AgentConfig, is_paused: bool) -> Option<AgentConfig> {
+        let (agent, schedule) = self.agents.entry(key);
+        if schedule.is_held_with(is_paused) { crate::agent::saving::swap_config(agent, config) } else { Some(config) }
+    }
+}

@@ -1,0 +1,56 @@
+//! Carries noises to ears.
+
+use crate::agent::inbox::Message;
+use crate::coordination::Checkers;
+use crate::perception::{Sense, Stimulus};
+use crate::world::{Agents, Crowd, Noises, Output, PendingNoise, SoundPath, SoundScratch, Targets, Tick};
+use crate::world_queries::WorldQueries;
+
+/// The most work in one tick. A siren reaches the rest of a crowd in the next few, nearest first.
+const MAX_WORK: u32 = 512;
+/// What a listener costs, with the decision and the path that follow. Each ray and each few polygons cost one more.
+const LISTENER_WORK: u32 = 11;
+
+/// Queues each new noise for the agents in its range.
+pub(crate) fn find_listeners(
+    tick: &Tick,
+    noises: &mut Noises,
+    agents: &Agents,
+    crowd: &mut Crowd,
+    targets: &Targets,
+    output: &mut Output,
+) {
+    if agents.keeps_journals() {
+        output.noises.extend_from_slice(noises.new_noises());
+    }
+    noises.find_listeners(agents, crowd, targets, tick.rules);
+}
+
+/// Finds the way that each queued noise takes to its listener, and tells those that it is still loud enough for.
+pub(crate) fn hear(
+    tick: &Tick,
+    scratch: &mut SoundScratch,
+    noises: &mut Noises,
+    agents: &mut Agents,
+    crowd: &Crowd,
+    checkers: &mut Checkers,
+    world: &mut dyn WorldQueries,
+    output: &mut Output,
+) {
+    let mut work = 0;
+    while work < MAX_WORK
+        && let Some(PendingNoise { key, distance, noise }) = noises.take_pending()
+    {
+        let Some(agent) = agents.get(key).filter(|agent| agent.can_sense(Sense::Hearing)) else { continue };
+        let (feet, sensitivity) = (crowd.feet(key).unwrap_or(agent.feet()), agent.profile().hearing_sensitivity);
+        let ear = feet + (agent.senses().eye().position - agent.feet());
+        let mut sound = SoundPath::new(&noise, sensitivity, tick.rules, scratch, world);
+        let (apparent_distance, opening) = sound.find(tick.nav.mesh(), noise.position, [feet, ear], distance);
+        work += LISTENER_WORK + sound.rays() + sound.polygons() / 4;
+        output.rays += sound.rays();
+        if let Some(stimulus) = noise.heard_at(apparent_distance, sensitivity) {
+            agents.deliver(key, Message::Sensed(Stimulus { opening, ..stimulus }), tick.now);
+            checkers.assign(key, agents);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! The phases of a tick.
+#![expect(clippy::too_many_arguments, reason = "a phase's signature names all that it reads and writes")]
+
+pub mod coordinate;
+pub mod evidence;
+pub mod hearing;
+pub mod light;
+pub mod movement;
+pub mod read;
+pub mod sight;
+mod steering;
+pub mod think;
+
+use crate::base::{AgentKey, ObjectId};
+use crate::blackboard::Key;
+use crate::world::SoundScratch;
+
+/// What the phases keep between ticks. Most of it is working memory, so that a steady tick allocates nothing.
+#[derive(Debug, Default)]
+pub(crate) struct PhaseStates {
+    pub active: ActiveAgents,
+    pub hearing: SoundScratch,
+    /// The agents near a piece of evidence.
+    pub noticing: Vec<(f32, AgentKey)>,
+    pub sight: sight::SightPhase,
+    pub movement: movement::MovementPhase,
+}
+
+/// The agents that this tick attends to. Most are skipped in most ticks.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ActiveAgents {
+    pub thinkers: Vec<AgentKey>,
+    pub movers: Vec<AgentKey>,
+    /// The keys of one thinker that hold objects.
+    objects: Vec<(Key, ObjectId)>,
+}

@@ -1,0 +1,87 @@
+//! Reads where things are from the engine.
+
+use super::ActiveAgents;
+use crate::agent::inbox::Message;
+use crate::agent::{Agent, inbox};
+use crate::base::ObjectId;
+use crate::base::prefetch::{AHEAD, prefetch};
+use crate::behavior::chart::State;
+use crate::blackboard::{Key, Value};
+use crate::perception::Noise;
+use crate::world::{Agents, Crowd, Noises, TARGET_SPEED_LIMIT, Targets, Tick};
+use crate::world_queries::WorldQueries;
+
+/// Follows each target, which may make a footstep.
+pub(crate) fn targets(
+    tick: &Tick,
+    targets: &mut Targets,
+    agents: &mut Agents,
+    noises: &mut Noises,
+    world: &mut dyn WorldQueries,
+) {
+    let mut is_any_too_fast = false;
+    targets.update(|key, target| {
+        let position = world.refresh(key, target).unwrap_or(target.position());
+        let agent = agents.of_body(target.id).map(|agent| (&agent.profile().faction, agent.state() == State::Disabled));
+        target.follow_agent(agent, agents.is_dead(target.id));
+        is_any_too_fast |= position.distance(target.position()) > TARGET_SPEED_LIMIT * tick.delta;
+        if let Some(kind) = target.move_to(position, tick.delta).and_then(|footstep| tick.rules.noise(footstep)) {
+            let loudness = world.surface(target.id, target.shape.feet(position));
+            noises.add(Noise { source: Some(target.id), position, kind: kind.clone(), loudness });
+        }
+    });
+    if is_any_too_fast {
+        targets.forbid_sleep(agents, tick.now);
+    }
+}
+
+/// Lists the agents that must think and those that are moving, and reads the poses of the thinkers.
+pub(crate) fn agents(
+    tick: &Tick,
+    active: &mut ActiveAgents,
+    agents: &mut Agents,
+    crowd: &mut Crowd,
+    world: &mut dyn WorldQueries,
+) {
+    let ActiveAgents { thinkers, movers, .. } = active;
+    thinkers.clear();
+    movers.clear();
+    for (key, schedule) in agents.running() {
+        movers.extend(schedule.motion().is_moving.then_some(key));
+        thinkers.extend(schedule.is_due(tick.now).then_some(key));
+    }
+    let mut present = 0;
+    for index in 0..thinkers.len() {
+        if let Some(&later) = thinkers.get(index + AHEAD) {
+            prefetch(&agents[later]);
+            world.prefetch(later);
+        }
+        let key = thinkers[index];
+        let agent = agents.synced(key, tick.now);
+        let Some((pose, eye)) = world.observe(key) else { continue };
+        agent.set_pose(pose);
+        agent.set_eye(eye);
+        if agent.is_new() {
+            let seed = agents.seed(key);
+            agents[key].edit(|agent| agent.spawn(seed));
+        }
+        if agents.schedule(key).motion().extrapolated_ticks == 0 {
+            crowd.place(key, crate::agent::movement::as_neighbour(&agents[key]));
+        }
+        thinkers[present] = key;
+        present += 1;
+    }
+    thinkers.truncate(present);
+}
+
+/// Tells an agent where the objects in its keys are, and which of them are gone.
+pub(super) fn objects(agent: &mut Agent, objects: &mut Vec<(Key, ObjectId)>, world: &mut dyn WorldQueries) {
+    objects.extend(agent.blackboard().objects());
+    for (key, object) in objects.drain(..) {
+        let message = match world.exists(object) {
+            true => Message::ObjectMoved(key, world.locate(object)),
+            false => Message::KeyValue(key, Value::Null),
+        };
+        inbox::receive(agent, message);
+    }
+}

@@ -1,0 +1,50 @@
+//! One tick, as a list of phases. Each phase's arguments say what it reads, and what it writes.
+
+use super::Simulation;
+use super::phases::{PhaseStates, coordinate, evidence, hearing, light, movement, read, sight, think};
+use crate::world::{Output, Tick};
+use crate::world_queries::{Phase, WorldQueries};
+
+/// Runs one tick.
+pub(super) fn run(simulation: &mut Simulation, tick: &Tick, world: &mut dyn WorldQueries, output: &mut Output) {
+    let Simulation { agents, crowd, targets, lighting, noises, evidence, coordination, phases, .. } = simulation;
+    let PhaseStates { active, hearing, noticing, sight, movement } = phases;
+
+    read::targets(tick, targets, agents, noises, world);
+    read::agents(tick, active, agents, crowd, world);
+    world.end_phase(Phase::Gather);
+
+    light::measure(tick, targets, lighting, world, output);
+    hearing::find_listeners(tick, noises, agents, crowd, targets, output);
+    hearing::hear(tick, hearing, noises, agents, crowd, &mut coordination.checkers, world, output);
+    evidence::notice(tick, noticing, evidence, agents, crowd, lighting, &mut coordination.checkers, world, output);
+    coordination.searches.admit_applicants(tick, agents, world);
+    coordination.searches.direct_members(tick.now, agents, lighting, world, &mut output.rays);
+    let query_rays = coordination.queries.reserved_rays(tick.budgets, agents);
+    sight::plan_looks(tick, sight, &active.thinkers, agents, targets);
+    sight::cast_rays(tick, sight, tick.budgets.rays - query_rays, agents, targets, lighting.volumes(), world, output);
+    world.end_phase(Phase::Sense);
+
+    think::think(tick, active, agents, crowd, targets, coordination, world, output);
+    coordinate::call_allies(tick, &active.thinkers, coordination, agents, crowd, targets);
+    coordinate::answer_queries(
+        tick,
+        query_rays,
+        coordination,
+        agents,
+        crowd,
+        targets,
+        lighting.volumes(),
+        world,
+        output,
+    );
+    world.end_phase(Phase::Think);
+
+    movement::extrapolate(tick, movement, &mut active.movers, agents, crowd, output);
+    movement::step_those_with_paths(tick, movement, &active.movers, agents, crowd, world, output);
+    world.end_phase(Phase::Move);
+    movement::find_paths(tick, movement, agents, world, output);
+    world.end_phase(Phase::Paths);
+    movement::step_the_rest(tick, movement, agents, crowd, world, output);
+    world.end_phase(Phase::Move);
+}

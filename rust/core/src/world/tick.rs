@@ -1,0 +1,77 @@
+//! What every phase of a tick is given, and what the tick leaves for the game.
+
+use glam::Vec3;
+
+use crate::base::{AgentKey, TargetKey};
+use crate::config::Rules;
+use crate::locomotion::Motion;
+use crate::nav::NavData;
+use crate::perception::Noise;
+
+/// The most work that one tick does. They are counts, so that results never depend on a clock.
+#[derive(Clone, Copy, Debug)]
+pub struct Budgets {
+    /// Sight rays. A look that has begun is finished.
+    pub rays: u32,
+    /// Paths. A long search counts as several, and a path from the engine as many.
+    pub paths: u32,
+    /// Work on queries, in places put on the mesh. A ray counts as three, and a path as more.
+    pub samples: u32,
+}
+
+impl Default for Budgets {
+    fn default() -> Self {
+        Self { rays: 2048, paths: 128, samples: 1024 }
+    }
+}
+
+/// What no phase changes.
+#[derive(Clone, Copy)]
+pub(crate) struct Tick<'a> {
+    /// The world's clock, at the end of this tick.
+    pub now: f64,
+    pub number: u64,
+    pub delta: f32,
+    pub rules: &'a Rules,
+    pub nav: &'a NavData,
+    pub budgets: Budgets,
+}
+
+/// What a tick leaves for the game to do, with no lock held.
+#[derive(Debug, Default)]
+pub struct Output {
+    /// The bodies to move.
+    pub motions: Vec<(AgentKey, Motion)>,
+    /// The bodies that repeat their last step, and its offset. Their poses have not been read.
+    pub extrapolated: Vec<(AgentKey, Vec3)>,
+    /// The bodies that want no motion, but still fall, ride their floors and can be pushed.
+    pub standing: Vec<AgentKey>,
+    /// The agents that have events waiting. One may be listed more than once.
+    pub with_events: Vec<AgentKey>,
+    /// The targets whose light has been measured, and that light.
+    pub lit: Vec<(TargetKey, f32)>,
+    /// The noises that were made, while journals are kept.
+    pub noises: Vec<Noise>,
+    /// How many rays the tick cast.
+    pub rays: u32,
+    /// How many paths it found.
+    pub paths: u32,
+}
+
+impl Output {
+    pub(crate) fn clear(&mut self) {
+        self.motions.clear();
+        self.extrapolated.clear();
+        self.standing.clear();
+        self.with_events.clear();
+        self.lit.clear();
+        self.noises.clear();
+        self.rays = 0;
+        self.paths = 0;
+    }
+}
+
+/// Sorts a queue by falling urgency. Keys break ties, so that the order is the same in every run.
+pub(crate) fn sort_by_urgency(queue: &mut [(f32, AgentKey)]) {
+    queue.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+}

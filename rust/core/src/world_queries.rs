@@ -1,0 +1,81 @@
+//! Everything that a simulation asks of the game's world.
+
+use glam::Vec3;
+
+use crate::base::{AgentKey, ObjectId, Pose, TargetKey};
+use crate::nav::EnginePaths;
+use crate::perception::{Eye, Target};
+
+/// A group of a tick's phases, for profiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Reading where targets and thinkers are.
+    Gather,
+    /// Noises, queries and looks, with their rays.
+    Sense,
+    /// Meters, states, trees and calls to allies.
+    Think,
+    /// Finding paths.
+    Paths,
+    /// Following them, and avoidance.
+    Move,
+}
+
+/// The game's world. No answer may contain a NaN or run the game's code.
+pub trait WorldQueries: EnginePaths {
+    /// Where an agent's body and eye are; none if the body is gone or nowhere finite.
+    fn observe(&mut self, agent: AgentKey) -> Option<(Pose, Eye)>;
+
+    /// Where an agent's body is. Asked in each tick in which it moves.
+    fn pose(&mut self, agent: AgentKey) -> Option<Pose>;
+
+    /// Says that an agent's pose will soon be asked for.
+    fn prefetch(&self, _agent: AgentKey) {}
+
+    /// Brings a target's configuration, size and points up to date, and returns where its body is.
+    fn refresh(&mut self, key: TargetKey, target: &mut Target) -> Option<Vec3>;
+
+    /// Whether an object has not been freed.
+    fn exists(&mut self, object: ObjectId) -> bool;
+
+    /// Where any object is; none if it is gone, or has no place.
+    fn locate(&mut self, object: ObjectId) -> Option<Vec3>;
+
+    /// What lies between two points on these layers, other than the agent's and target's bodies.
+    fn blocker(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId>;
+
+    /// As [`Self::blocker`], but it goes through the target too, and so says nothing of where that is.
+    fn obstacle(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
+        self.blocker(agent, target, from, to, mask)
+    }
+
+    /// Whether the game has not hidden an object.
+    fn is_shown(&mut self, _object: ObjectId) -> bool {
+        true
+    }
+
+    /// Visits the nodes of a group that have a place in this world.
+    fn group_members(&mut self, _group: &str, _visit: &mut dyn FnMut(ObjectId, Vec3)) {}
+
+    /// The scene's light at a point from 0 to 1, and the rays that took. None until the lights are known.
+    /// `body` casts no shadow.
+    fn light(&mut self, _body: Option<ObjectId>, _point: Vec3) -> Option<(f32, u32)> {
+        Some((1.0, 0))
+    }
+
+    /// Where a ray on these layers first meets something other than a character or a noise's source.
+    fn sound_blocker(&mut self, _source: Option<ObjectId>, _from: Vec3, _to: Vec3, _mask: u32) -> Option<Vec3> {
+        None
+    }
+
+    /// What multiplies the radius of a body's footsteps on the floor that it stands on.
+    fn surface(&mut self, _body: ObjectId, _feet: Vec3) -> f32 {
+        1.0
+    }
+
+    /// Says what the time since the last call was spent on.
+    fn end_phase(&mut self, _phase: Phase) {}
+
+    /// The height of the floor, within a step or so above and below a point.
+    fn floor(&mut self, agent: AgentKey, near: Vec3) -> Option<f32>;
+}
