@@ -17,7 +17,7 @@ use queries::QueryQueue;
 pub(crate) use queries::QueryScene;
 use reservations::Reservations;
 use searches::Searches;
-use shared_keys::SharedKeys;
+pub(crate) use shared_keys::SharedKeys;
 
 use crate::agent::outbox::Request;
 use crate::base::AgentKey;

@@ -11,10 +11,10 @@ use crate::perception::TargetConfig;
 use crate::save::{Persist, Reader, Writer, schema};
 use crate::world::{Agents, Targets};
 
-/// For this many seconds after it last asked, a turn is kept for the next in line.
+/// For this many seconds after it last asked, a waiter keeps its place in line.
 const KEPT_FOR: f64 = 0.25;
 
-/// Of those who have been refused something, the one who has gone longest without.
+/// One who has been refused something, and is among the next in line for it.
 #[derive(Clone, Copy, Debug)]
 struct Waiter {
     key: AgentKey,
@@ -26,6 +26,7 @@ struct Waiter {
 pub(crate) struct Reservations {
     /// Sorted by [`group`].
     held: Vec<(Reservable, AgentKey)>,
+    /// For each thing, whoever has gone longest without it comes first.
     waiting: Vec<(Reservable, Waiter)>,
 }
 
@@ -51,21 +52,27 @@ impl Reservations {
         self.insert(wanted, key);
     }
 
-    /// Reserves something if fewer than `limit` hold it, counting one who has waited longer. Returns whether it did.
-    fn request(&mut self, wanted: Reservable, limit: u32, asker: Waiter, agents: &Agents) -> bool {
+    /// Reserves something if fewer than `limit` hold it or have waited longer for it. Returns whether it did.
+    fn request(&mut self, wanted: Reservable, limit: usize, asker: Waiter, agents: &Agents) -> bool {
         let now = asker.asked_at;
         self.retain_in_group(wanted, |entry| is_held(agents, entry));
         self.waiting.retain(|(_, waiter)| now - waiter.asked_at < KEPT_FOR);
-        let next = self.waiting.extract_if(.., |(awaited, _)| *awaited == wanted).next().map(|(_, waiter)| waiter);
-        let next = next.filter(|next| next.key != asker.key);
-        let ahead = next.filter(|next| next.waiting_for + now - next.asked_at >= asker.waiting_for);
-        let is_granted = self.holders(wanted).count() + usize::from(ahead.is_some()) < limit as usize;
-        if is_granted {
+        let is_ahead =
+            |other: &Waiter| other.key != asker.key && other.waiting_for + now - other.asked_at >= asker.waiting_for;
+        let ahead = self.waiters(wanted).take_while(|(_, other)| is_ahead(other)).count();
+        self.waiting.retain(|&(awaited, other)| awaited != wanted || other.key != asker.key);
+        if self.holders(wanted).count() + ahead < limit {
             self.take(wanted, asker.key, agents);
+            return true;
         }
-        let next = if is_granted { next } else { ahead.or(Some(asker)) };
-        self.waiting.extend(next.map(|next| (wanted, next)));
-        is_granted
+        let place = self.waiters(wanted).nth(ahead).map_or(self.waiting.len(), |(index, _)| index);
+        self.waiting.insert(place, (wanted, asker));
+        // All turns may come free at once, so the line is as long as there are turns.
+        let surplus = self.waiters(wanted).nth(limit);
+        if let Some((index, _)) = surplus {
+            self.waiting.remove(index);
+        }
+        false
     }
 
     /// Answers an agent that wants or holds an attack token.
@@ -85,7 +92,7 @@ impl Reservations {
         }
         let asker =
             Waiter { key, waiting_for: agents[key].holdings().time_since_token(agents[key].now()), asked_at: now };
-        let is_granted = limit == 0 || self.request(token, limit, asker, agents);
+        let is_granted = limit == 0 || self.request(token, limit as usize, asker, agents);
         inbox::receive(&mut agents[key], Message::AttackToken { is_granted });
         if limit > 0 {
             trees::resume(&mut agents[key]);
@@ -122,10 +129,10 @@ impl Reservations {
         for (_, target) in targets.iter() {
             let token = Reservable::AttackToken(target.id);
             let holders = Vec::from_iter(self.holders(token).filter(|&key| has(key)));
-            let next = self.waiting.iter().find(|(awaited, waiter)| *awaited == token && has(waiter.key));
+            let mut waiters = self.waiters(token).filter(|(_, it)| has(it.key)).map(|(_, it)| it.save(writer));
+            let (next, after_next) = (waiters.next(), waiters.collect());
             if !holders.is_empty() || next.is_some() {
-                let tokens =
-                    schema::AttackTokens { holders: holders.save(writer), next: next.map(|(_, it)| it.save(writer)) };
+                let tokens = schema::AttackTokens { holders: holders.save(writer), next, after_next };
                 saved.tokens.push((target.id.save(writer), tokens));
             }
         }
@@ -144,7 +151,9 @@ impl Reservations {
         for (target, tokens) in &saved.tokens {
             let token = Reservable::AttackToken(ObjectId::load(target, reader)?);
             loaded.held.extend(Vec::load(&tokens.holders, reader)?.into_iter().map(|key| (token, key)));
-            loaded.waiting.extend(Option::load(&tokens.next, reader)?.map(|waiter| (token, waiter)));
+            for waiter in tokens.next.iter().chain(&tokens.after_next) {
+                loaded.waiting.push((token, Waiter::load(waiter, reader)?));
+            }
         }
         loaded.held.sort_by_key(|&(reserved, _)| group(reserved));
         Some(loaded)
@@ -158,6 +167,15 @@ impl Reservations {
 
     fn holders(&self, of: Reservable) -> impl Iterator<Item = AgentKey> {
         self.held[self.range_of(of)].iter().filter(move |(reserved, _)| *reserved == of).map(|&(_, key)| key)
+    }
+
+    /// The line for something, each with its index in `waiting`.
+    fn waiters(&self, of: Reservable) -> impl Iterator<Item = (usize, Waiter)> {
+        self.waiting
+            .iter()
+            .enumerate()
+            .filter(move |(_, (awaited, _))| *awaited == of)
+            .map(|(index, &(_, waiter))| (index, waiter))
     }
 
     fn insert(&mut self, reserved: Reservable, key: AgentKey) {

@@ -56,10 +56,13 @@ impl SharedKeys {
             return;
         }
         *shared = SharedValue { value: own.clone(), written_at: timestamp() };
+        let place = agent.blackboard().place(key);
         agents.for_each_mut(|member, schedule| {
             if member.blackboard().shares(&squad, key)
                 && inbox::receive(member, Message::KeyValue(key, own.clone())).is_some()
             {
+                // A member that has yet to think in this tick has already located its objects.
+                inbox::receive(member, Message::ObjectMoved(key, place));
                 schedule.wake(member, now);
             }
         });

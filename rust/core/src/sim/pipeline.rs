@@ -11,7 +11,7 @@ pub(super) fn run(simulation: &mut Simulation, tick: &Tick, world: &mut dyn Worl
     let PhaseStates { active, hearing, noticing, sight, movement } = phases;
 
     read::targets(tick, targets, agents, noises, world);
-    read::agents(tick, active, agents, crowd, world);
+    read::agents(tick, active, agents, crowd, targets, world);
     world.end_phase(Phase::Gather);
 
     light::measure(tick, targets, lighting, world, output);
@@ -25,8 +25,9 @@ pub(super) fn run(simulation: &mut Simulation, tick: &Tick, world: &mut dyn Worl
     sight::cast_rays(tick, sight, tick.budgets.rays - query_rays, agents, targets, lighting.volumes(), world, output);
     world.end_phase(Phase::Sense);
 
-    think::think(tick, active, agents, crowd, targets, coordination, world, output);
-    coordinate::call_allies(tick, &active.thinkers, coordination, agents, crowd, targets);
+    think::think(tick, active, agents, targets, &mut coordination.shared_keys, output);
+    coordinate::grant_tokens(tick, active, coordination, agents, crowd, targets);
+    coordinate::serve_requests(tick, &active.requesters, coordination, agents, crowd, targets, output);
     coordinate::answer_queries(
         tick,
         query_rays,

@@ -49,6 +49,19 @@ fn a_typed_key_takes_only_its_type_or_null() {
 }
 
 #[test]
+fn members_that_add_to_a_shared_key_in_one_tick_lose_no_addition() {
+    let tree = record(
+        r#"(root: SetKey(key: "count", value: 1, adds: true),
+            plan: (keys: [(name: "count", value_type: Int, value: 0, shared: true)]))"#,
+    );
+    let mut rig = Rig::running(&tree);
+    rig.add_runner(&tree);
+    rig.add_runner(&tree);
+    rig.run(4);
+    assert_eq!(rig.get("count"), Value::Int(12));
+}
+
+#[test]
 fn a_shared_key_wakes_its_squad_and_no_other() {
     let tree = planned(
         r#"Selector(children: [KeyCondition(key: "alarm", abort: Both, child: SetKey(key: "ran", value: true)), Stay])"#,

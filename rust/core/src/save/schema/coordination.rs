@@ -61,6 +61,8 @@ records! {
         1 holders: Vec<AgentId>,
         /// Of those who have been refused, the one who has gone longest without.
         2 next: Option<TokenWaiter>,
+        /// The rest of the line, in order.
+        3 after_next: Vec<TokenWaiter>,
     }
 
     /// The next in line for an attack token.

@@ -1,5 +1,6 @@
 //! Serves the requests in agents' outboxes.
 
+use super::ActiveAgents;
 use crate::agent::outbox::Request;
 use crate::base::AgentKey;
 use crate::coordination::{Coordination, QueryScene};
@@ -8,17 +9,36 @@ use crate::perception::Volumes;
 use crate::world::{Agents, Crowd, Output, Targets, Tick};
 use crate::world_queries::WorldQueries;
 
-/// Carries the thinkers' calls to their allies.
-pub(crate) fn call_allies(
+/// Grants or refuses attack tokens. A tree goes on with the answer at once, and so may write shared keys.
+pub(crate) fn grant_tokens(
     tick: &Tick,
-    thinkers: &[AgentKey],
+    active: &mut ActiveAgents,
     coordination: &mut Coordination,
     agents: &mut Agents,
     crowd: &mut Crowd,
     targets: &Targets,
 ) {
-    for &key in thinkers {
-        coordination.serve(key, |request| matches!(request, Request::CallAllies(_)), tick, agents, crowd, targets);
+    for &key in &active.requesters {
+        let is_wanted = |request: &Request| matches!(request, Request::AttackToken(_) | Request::ShareKey { .. });
+        coordination.serve(key, is_wanted, tick, agents, crowd, targets);
+        let (agent, schedule) = agents.entry(key);
+        active.movers.extend(super::think::reschedule(agent, schedule, tick.now).then_some(key));
+    }
+}
+
+/// Serves all other requests, in the order of the agents.
+pub(crate) fn serve_requests(
+    tick: &Tick,
+    requesters: &[AgentKey],
+    coordination: &mut Coordination,
+    agents: &mut Agents,
+    crowd: &mut Crowd,
+    targets: &Targets,
+    output: &mut Output,
+) {
+    for &key in requesters {
+        coordination.serve(key, |_| true, tick, agents, crowd, targets);
+        output.with_events.extend(agents[key].has_events().then_some(key));
     }
 }
 

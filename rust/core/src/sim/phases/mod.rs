@@ -31,6 +31,8 @@ pub(crate) struct PhaseStates {
 pub(crate) struct ActiveAgents {
     pub thinkers: Vec<AgentKey>,
     pub movers: Vec<AgentKey>,
+    /// The thinkers that have requests in their outboxes.
+    pub requesters: Vec<AgentKey>,
     /// The keys of one thinker that hold objects.
     objects: Vec<(Key, ObjectId)>,
 }

@@ -35,15 +35,16 @@ pub(crate) fn targets(
     }
 }
 
-/// Lists the agents that must think and those that are moving, and reads the poses of the thinkers.
+/// Lists the agents that must think and those that are moving, and reads all that the thinkers need of the engine.
 pub(crate) fn agents(
     tick: &Tick,
     active: &mut ActiveAgents,
     agents: &mut Agents,
     crowd: &mut Crowd,
+    targets: &Targets,
     world: &mut dyn WorldQueries,
 ) {
-    let ActiveAgents { thinkers, movers, .. } = active;
+    let ActiveAgents { thinkers, movers, objects, .. } = active;
     thinkers.clear();
     movers.clear();
     for (key, schedule) in agents.running() {
@@ -65,6 +66,7 @@ pub(crate) fn agents(
             let seed = agents.seed(key);
             agents[key].edit(|agent| agent.spawn(seed));
         }
+        locate_objects(&mut agents[key], objects, targets, world);
         if agents.schedule(key).motion().extrapolated_ticks == 0 {
             crowd.place(key, crate::agent::movement::as_neighbour(&agents[key]));
         }
@@ -75,7 +77,12 @@ pub(crate) fn agents(
 }
 
 /// Tells an agent where the objects in its keys are, and which of them are gone.
-pub(super) fn objects(agent: &mut Agent, objects: &mut Vec<(Key, ObjectId)>, world: &mut dyn WorldQueries) {
+fn locate_objects(
+    agent: &mut Agent,
+    objects: &mut Vec<(Key, ObjectId)>,
+    targets: &Targets,
+    world: &mut dyn WorldQueries,
+) {
     objects.extend(agent.blackboard().objects());
     for (key, object) in objects.drain(..) {
         let message = match world.exists(object) {
@@ -83,5 +90,9 @@ pub(super) fn objects(agent: &mut Agent, objects: &mut Vec<(Key, ObjectId)>, wor
             false => Message::KeyValue(key, Value::Null),
         };
         inbox::receive(agent, message);
+    }
+    // Nothing else says when an attacker that is not a target has gone.
+    if let Some(gone) = agent.target().filter(|&body| targets.of_body(body).is_none() && world.locate(body).is_none()) {
+        agent.forget(gone);
     }
 }

@@ -1,54 +1,49 @@
 //! Has each agent that is due decide, and run its trees.
 
 use super::ActiveAgents;
-use crate::agent::outbox::Request;
 use crate::agent::{Agent, decision, sensing};
 use crate::base::prefetch::{AHEAD, prefetch};
-use crate::coordination::Coordination;
-use crate::world::{Agents, Crowd, Output, Schedule, Targets, Tick};
-use crate::world_queries::WorldQueries;
+use crate::coordination::SharedKeys;
+use crate::world::{Agents, Output, Schedule, Targets, Tick};
 
 /// About how many agents stay in the cache from one phase to the next.
 const CACHED: usize = 200;
 
-/// Each agent's requests are served before the next agent thinks.
+/// Has each thinker think, and lists those that have requests. It does not use the engine.
+///
+/// It changes only the agent in hand, except that a shared key reaches the squad at once. Two members that add to a
+/// counter in one tick would otherwise lose one of the additions.
 pub(crate) fn think(
     tick: &Tick,
     active: &mut ActiveAgents,
     agents: &mut Agents,
-    crowd: &mut Crowd,
     targets: &Targets,
-    coordination: &mut Coordination,
-    world: &mut dyn WorldQueries,
+    shared_keys: &mut SharedKeys,
     output: &mut Output,
 ) {
-    let ActiveAgents { thinkers, movers, objects } = active;
+    let ActiveAgents { thinkers, movers, requesters, .. } = active;
+    requesters.clear();
     for (index, &key) in thinkers.iter().enumerate() {
         if let Some(&later) = thinkers.get(index + AHEAD).filter(|_| thinkers.len() > CACHED) {
             prefetch(&agents[later]);
         }
         let (agent, schedule) = agents.entry(key);
-        sensing::hunt(agent, targets.iter().map(|(_, target)| target), tick.rules);
-        super::read::objects(agent, objects, world);
-        if let Some(id) = agent.target() {
-            match targets.of_body(id) {
-                Some(target) => sensing::review_target(agent, target, tick.rules),
-                // Nothing else says when an attacker that is not a target has gone.
-                None if world.locate(id).is_none() => agent.forget(id),
-                None => {}
-            }
-        }
-        if decision::think(agent) {
-            schedule.motion_mut().extrapolated_ticks = 0;
-        }
-        coordination.serve(key, |request| !matches!(request, Request::CallAllies(_)), tick, agents, crowd, targets);
+        think_one(tick, agent, schedule, targets);
+        shared_keys.serve(key, agents, tick.now);
         let (agent, schedule) = agents.entry(key);
-        if reschedule(agent, schedule, tick.now) {
-            movers.push(key);
-        }
-        if agent.has_events() {
-            output.with_events.push(key);
-        }
+        movers.extend(reschedule(agent, schedule, tick.now).then_some(key));
+        requesters.extend((!agent.outbox().requests().is_empty()).then_some(key));
+        output.with_events.extend(agent.has_events().then_some(key));
+    }
+}
+
+fn think_one(tick: &Tick, agent: &mut Agent, schedule: &mut Schedule, targets: &Targets) {
+    sensing::hunt(agent, targets.iter().map(|(_, target)| target), tick.rules);
+    if let Some(target) = agent.target().and_then(|body| targets.of_body(body)) {
+        sensing::review_target(agent, target, tick.rules);
+    }
+    if decision::think(agent) {
+        schedule.motion_mut().extrapolated_ticks = 0;
     }
 }
 
