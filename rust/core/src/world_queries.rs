@@ -9,7 +9,7 @@ use crate::perception::{Eye, Target};
 /// A group of a tick's phases, for profiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
-    /// Reading where targets and thinkers are.
+    /// Reading the positions of targets, and of the agents that think in this tick.
     Gather,
     /// Noises, queries and looks, with their rays.
     Sense,
@@ -17,7 +17,7 @@ pub enum Phase {
     Think,
     /// Finding paths.
     Paths,
-    /// Following them, and avoidance.
+    /// Following paths, and avoidance.
     Move,
 }
 
@@ -29,7 +29,7 @@ pub trait WorldQueries: EnginePaths {
     /// Where an agent's body is. Asked in each tick in which it moves.
     fn pose(&mut self, agent: AgentKey) -> Option<Pose>;
 
-    /// Says that an agent's pose will soon be asked for.
+    /// Hints that an agent's pose will soon be needed.
     fn prefetch(&self, _agent: AgentKey) {}
 
     /// Brings a target's configuration, size and points up to date, and returns where its body is.
@@ -44,7 +44,7 @@ pub trait WorldQueries: EnginePaths {
     /// What lies between two points on these layers, other than the agent's and target's bodies.
     fn blocker(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId>;
 
-    /// As [`Self::blocker`], but it goes through the target too, and so says nothing of where that is.
+    /// As [`Self::blocker`], but the ray passes through the target, and so reveals nothing about its position.
     fn obstacle(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
         self.blocker(agent, target, from, to, mask)
     }
@@ -68,12 +68,12 @@ pub trait WorldQueries: EnginePaths {
         None
     }
 
-    /// What multiplies the radius of a body's footsteps on the floor that it stands on.
+    /// The factor on the radius of a body's footsteps, for the floor that it stands on.
     fn surface(&mut self, _body: ObjectId, _feet: Vec3) -> f32 {
         1.0
     }
 
-    /// Says what the time since the last call was spent on.
+    /// Marks the end of a phase, for profiling.
     fn end_phase(&mut self, _phase: Phase) {}
 
     /// The height of the floor, within a step or so above and below a point.

@@ -14,7 +14,7 @@ use crate::config::profile::Profile;
 use crate::config::variant::VariantStyle;
 use crate::locomotion::Movement;
 use crate::locomotion::patrol::Route;
-use crate::nav::graph::{Traveller, WaypointGraph};
+use crate::nav::graph::{BodyAbilities, WaypointGraph};
 
 /// What the game has configured, and may change at any time.
 #[derive(Clone, Debug)]
@@ -88,8 +88,8 @@ impl AgentConfig {
     }
 
     /// The agent's waypoint graph, with the size and abilities that select its links.
-    pub(crate) fn ways(&self) -> Option<(&WaypointGraph, Traveller)> {
-        self.graph.as_deref().map(|graph| (graph, Traveller::new(&self.shape, &self.profile, graph.limits.is_flat)))
+    pub(crate) fn graph_and_abilities(&self) -> Option<(&WaypointGraph, BodyAbilities)> {
+        self.graph.as_deref().map(|graph| (graph, BodyAbilities::new(&self.shape, &self.profile, graph.limits.is_flat)))
     }
 
     /// Only an agent node moves a body.

@@ -10,7 +10,7 @@ use crate::base::{Name, ObjectId, is_due};
 use crate::behavior::chart::State;
 use crate::blackboard::{Key, Value};
 use crate::perception::{EvidenceKind, Stimulus};
-use crate::query::{Ballot, Found, QueryStage};
+use crate::query::{QueryDebugInfo, QueryResult, QueryStage};
 use crate::search::{SearchOrder, SearchRole};
 
 /// Something that an agent is told.
@@ -50,9 +50,9 @@ pub(crate) enum Message {
     /// A query has ended, and may have reserved its best place.
     QueryDone {
         number: u32,
-        results: Vec<Found>,
+        results: Vec<QueryResult>,
         reserved: Option<Vec3>,
-        ballot: Option<Ballot>,
+        debug_info: Option<QueryDebugInfo>,
     },
     QueryTooLarge,
     BarkAllowed(Bark),
@@ -171,9 +171,9 @@ fn handle(agent: &mut Agent, message: Message) -> Reaction {
             advance_query(agent, number, stage);
             Reaction::None
         }
-        Message::QueryDone { number, results, reserved, ballot } => {
-            if let Some((journal, ballot)) = agent.journal.as_mut().zip(ballot) {
-                journal.note_query(number, ballot, agent.now);
+        Message::QueryDone { number, results, reserved, debug_info } => {
+            if let Some((journal, debug_info)) = agent.journal.as_mut().zip(debug_info) {
+                journal.note_query(number, debug_info, agent.now);
             }
             if reserved.is_some() {
                 agent.holdings.set_place(reserved);

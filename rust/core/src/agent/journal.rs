@@ -6,7 +6,7 @@ use super::{Agent, attention};
 use crate::base::{Name, ObjectId};
 use crate::behavior::chart::{Fact, Transition};
 use crate::perception::{Sense, Stimulus};
-use crate::query::Ballot;
+use crate::query::QueryDebugInfo;
 
 /// How many queries' places are kept.
 const MAX_QUERIES: usize = 4;
@@ -24,7 +24,7 @@ pub struct Ray {
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
     rays: Vec<Ray>,
-    queries: Vec<(u32, f64, Ballot)>,
+    queries: Vec<(u32, f64, QueryDebugInfo)>,
     /// Since the last decision.
     stimuli: Vec<Stimulus>,
 }
@@ -36,7 +36,7 @@ impl Journal {
     }
 
     /// The last few queries, oldest first, each with its number and the time of its answer.
-    pub fn queries(&self) -> &[(u32, f64, Ballot)] {
+    pub fn queries(&self) -> &[(u32, f64, QueryDebugInfo)] {
         &self.queries
     }
 
@@ -52,9 +52,9 @@ impl Journal {
         self.stimuli.clear();
     }
 
-    pub(super) fn note_query(&mut self, number: u32, ballot: Ballot, now: f64) {
+    pub(super) fn note_query(&mut self, number: u32, debug_info: QueryDebugInfo, now: f64) {
         self.queries.drain(..self.queries.len().saturating_sub(MAX_QUERIES - 1));
-        self.queries.push((number, now, ballot));
+        self.queries.push((number, now, debug_info));
     }
 }
 

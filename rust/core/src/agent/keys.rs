@@ -17,7 +17,7 @@ pub struct WriteRefused;
 
 /// Writes a key for the game or for a tree.
 pub(super) fn set_value(agent: &mut Agent, key: Key, value: Value) -> Result<(), WriteRefused> {
-    match (key, agent.blackboard.value_type(key).admit(value).ok_or(WriteRefused)?) {
+    match (key, agent.blackboard.value_type(key).coerce(value).ok_or(WriteRefused)?) {
         (Key::COMBAT_STANCE, Value::Int(number)) => {
             agent.combat.set_stance(Stance::from_number(number).ok_or(WriteRefused)?)
         }

@@ -25,7 +25,7 @@ pub struct Activity {
     /// Its part in a search, or in checking on a noise.
     pub role: SearchRole,
     /// The kind of waypoint link that it is on.
-    pub link_kind: Option<graph::Kind>,
+    pub link_kind: Option<graph::LinkKind>,
 }
 
 /// One thing that a proxy is told.

@@ -3,7 +3,7 @@
 use super::outbox::{Outbox, Request};
 use crate::base::{Changed, is_due};
 use crate::save::{Persist, Reader, Writer, schema};
-use crate::search::{Lead, SearchOrder, SearchRole};
+use crate::search::{SearchLead, SearchOrder, SearchRole};
 
 /// For how many seconds a searcher looks about at its goal.
 const PAUSE: f64 = 0.25;
@@ -13,9 +13,9 @@ pub(super) enum SearchStatus {
     #[default]
     None,
     /// Its request to join is in the outbox.
-    New(Lead),
+    New(SearchLead),
     /// It waits for the simulation to put it in a search.
-    Applying(Lead),
+    Applying(SearchLead),
     Joined(Assignment),
 }
 
@@ -53,7 +53,7 @@ impl SearchProgress {
     }
 
     /// What it wants searched, while it waits to be put in a search.
-    pub fn application(&self) -> Option<Lead> {
+    pub fn application(&self) -> Option<SearchLead> {
         if let SearchStatus::Applying(lead) = self.status { Some(lead) } else { None }
     }
 
@@ -70,7 +70,7 @@ impl SearchProgress {
     }
 
     /// Asks to join a search, if there is a lead.
-    pub(super) fn begin(&mut self, lead: Option<Lead>, outbox: &mut Outbox) {
+    pub(super) fn begin(&mut self, lead: Option<SearchLead>, outbox: &mut Outbox) {
         self.status = lead.map_or(SearchStatus::None, SearchStatus::New);
         if lead.is_some() {
             outbox.request(Request::JoinSearch);

@@ -55,7 +55,7 @@ fn profile_class() -> Class {
     let settings = Setting::all().iter().map(|setting| {
         let default = setting.value(&defaults);
         let holds = match (setting.kind, &default) {
-            (SettingKind::Number(range), _) => Type::Number(range.least, range.most, range.unit),
+            (SettingKind::Number(range), _) => Type::Number(range.min, range.max, range.unit),
             (SettingKind::Choice(choices), _) => Type::Choice(choices),
             (_, Value::Bool(_)) => Type::Switch,
             (_, Value::Int(_)) => Type::Count,

@@ -47,7 +47,7 @@ impl BodyShape {
         origin + self.up() * self.sole
     }
 
-    /// From its feet to a point, leaving out any height up to its head's.
+    /// The distance from the feet to a point, ignoring any height up to the head.
     pub(crate) fn reach_to(&self, feet: Vec3, point: Vec3) -> f32 {
         let upright = |point: Vec3| if self.is_side_on { Vec3::new(point.x, -point.z, 0.0) } else { point };
         ground_distance(upright(feet), upright(point))
@@ -83,7 +83,7 @@ impl BodyShape {
 /// Where a body is and how it stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
-    /// Its origin, or level with that the middle of shapes that are well to one side.
+    /// Its origin. If its collision shapes are well to one side, their centre at the height of the origin.
     pub position: Vec3,
     /// The level unit vector that it faces along.
     pub heading: Vec3,

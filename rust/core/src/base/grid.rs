@@ -3,9 +3,9 @@
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 /// The width of a cell.
-const CELL: f32 = 8.0;
+const CELL_SIZE: f32 = 8.0;
 
-/// Things sorted into square cells. The cells wrap round, so a stray far from the rest costs nothing.
+/// A spatial hash grid. The cells wrap round, so an item far from the rest costs nothing extra.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid<T> {
     items: Vec<(Vec3, T)>,
@@ -24,7 +24,7 @@ impl<T> Default for Grid<T> {
 
 fn cell_of(at: Vec3) -> IVec2 {
     // The offset makes truncation a floor for any likely place, and no worse than a seam beyond.
-    (at.xz() / CELL + 16_384.0).as_ivec2()
+    (at.xz() / CELL_SIZE + 16_384.0).as_ivec2()
 }
 
 impl<T: Copy> Grid<T> {

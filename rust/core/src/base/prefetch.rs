@@ -1,6 +1,6 @@
-//! Asks the processor for memory ahead of its use. A crowd is far larger than the nearest caches.
+//! Cache prefetching, since a crowd's data is far larger than the nearest caches.
 
-/// How many items ahead of a loop its memory is asked for.
+/// How many items ahead of a loop to prefetch.
 pub const AHEAD: usize = 3;
 
 /// Starts to fetch this many bytes. It reads nothing, so any address will do.

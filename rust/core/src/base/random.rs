@@ -19,7 +19,7 @@ impl Random {
         (self.0.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 
-    /// A stream of its own, for draws that are made later.
+    /// A new independent stream, seeded from this one.
     pub fn fork(&mut self) -> Self {
         Self::new(self.0.next_u64())
     }

@@ -66,8 +66,8 @@ impl<'a> NodeSource<'a> {
         for (field, data) in self.record.class.fields.iter().zip(&self.record.fields) {
             let (name, number) = (field.name, data.number());
             match field.holds {
-                Type::Number(least, most, _) if !(least..=most).contains(&number) => {
-                    return self.refuse(format!("{name} is {number}. Set it between {least} and {most}."));
+                Type::Number(min, max, _) if !(min..=max).contains(&number) => {
+                    return self.refuse(format!("{name} is {number}. Set it between {min} and {max}."));
                 }
                 Type::Count if number < 0.0 => return self.refuse(format!("{name} is {number}. Set it to 0 or more.")),
                 Type::Choice(choices) if !(0.0..choices.len() as f32).contains(&number) => {

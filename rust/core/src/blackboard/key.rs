@@ -9,7 +9,7 @@ use super::value::ValueType;
 use crate::base::Name;
 use crate::save::{Persist, Reader, Writer};
 
-/// A name, as a number. Saves have the name, or for a built-in key the number.
+/// An interned name. Saves store the name, or for a built-in key the number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(u32);
 

@@ -48,7 +48,7 @@ struct Entry {
     stamp: u32,
 }
 
-/// The first plan to declare a key stands.
+/// The error for a key that an earlier plan has declared. That declaration is kept.
 pub(crate) struct AlreadyDeclared;
 
 /// The built-in keys, and those that a game has added.
@@ -57,7 +57,7 @@ pub struct Blackboard {
     built_in: [Value; key::BUILT_IN.len()],
     stamps: [u32; key::BUILT_IN.len()],
     added: Vec<Entry>,
-    /// Counts changes. Each key is stamped with the count at its last.
+    /// Counts changes. Each key is stamped with the count at its last change.
     clock: u32,
     /// The squad with which shared keys are shared.
     squad: Option<Name>,
@@ -137,7 +137,7 @@ impl Blackboard {
             return Err(AlreadyDeclared);
         }
         entry.declared = declared.clone();
-        Ok(declared.value_type.admit(entry.value.clone()).filter(|value| *value != Value::Null))
+        Ok(declared.value_type.coerce(entry.value.clone()).filter(|value| *value != Value::Null))
     }
 
     /// Takes the added keys of another blackboard, and its squad if it has one.
@@ -148,7 +148,7 @@ impl Blackboard {
         self.squad = other.squad.clone().or(self.squad.take());
     }
 
-    /// Notes where the object in a key is, before the agent next locates it.
+    /// Records the position of the object in a key, until the agent next locates it.
     pub fn set_place(&mut self, key: Key, place: Option<Vec3>) {
         if key.built_in_type().is_none() {
             self.entry_mut(key).place = place;

@@ -5,8 +5,8 @@ use super::{Blackboard, Declaration, Entry, Key, Value};
 use crate::save::{Persist, Reader, Writer, schema};
 
 impl Blackboard {
-    /// Takes the `saved` keys, into a blackboard that has only the built-in values that its agent has derived.
-    /// `old` is the agent's blackboard from before the load, and gives the squad and the plans.
+    /// Loads the `saved` keys into a blackboard that holds only the built-in values that its agent has derived. `old`
+    /// is the agent's blackboard from before the load, and supplies the squad and the declarations.
     pub(crate) fn restore(&mut self, saved: Self, underived: Vec<(usize, Value)>, old: Self) {
         *self = Self { built_in: std::mem::take(&mut self.built_in), squad: old.squad, ..saved };
         for (slot, value) in underived {
@@ -19,11 +19,12 @@ impl Blackboard {
         }
     }
 
-    /// A key that play has not changed takes the plan's value, and so does one that no longer has the right type.
+    /// Applies a plan's declaration. The key takes the plan's value unless play has changed it to one of the right
+    /// type.
     fn redeclare(&mut self, declared: Declaration) {
         let entry = self.entry_mut(declared.key);
         let is_changed = entry.value != entry.declared.value;
-        let own = declared.value_type.admit(entry.value.clone()).filter(|_| is_changed);
+        let own = declared.value_type.coerce(entry.value.clone()).filter(|_| is_changed);
         let (key, value) = (declared.key, own.unwrap_or_else(|| declared.value.fresh_copy()));
         entry.declared = declared;
         entry.is_planned = true;

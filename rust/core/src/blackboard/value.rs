@@ -28,8 +28,8 @@ numbered! {
 }
 
 impl ValueType {
-    /// The value as a key of this type holds it, if it can.
-    pub fn admit(self, value: Value) -> Option<Value> {
+    /// Converts a value to this type, if a key of this type can hold it.
+    pub fn coerce(self, value: Value) -> Option<Value> {
         match (self, &value) {
             (Self::Float, &Value::Int(number)) => Some(Value::Float(number as f64)),
             _ => (self == Self::Any || value.value_type().is_none_or(|own| own == self)).then_some(value),
@@ -101,7 +101,7 @@ impl Value {
         }
     }
 
-    /// A copy for one more owner, which shares no array with this one.
+    /// A deep copy, which shares no array with this value.
     #[must_use]
     pub fn fresh_copy(&self) -> Self {
         if let Self::Foreign(foreign) = self { Self::Foreign(foreign.0.fresh_copy()) } else { self.clone() }

@@ -8,11 +8,11 @@ use crate::save::numbered;
 numbered! {
     /// How a guard walks its route.
     PatrolStyle {
-        /// As the route says.
+        /// In the route's order, with its waits.
         Predictable,
-        /// To its stops in any order, with waits of any length up to twice theirs.
+        /// In random order, with random waits of up to twice the route's.
         Random,
-        /// Not at all.
+        /// It does not patrol.
         Stationary,
     }
 }
@@ -20,11 +20,11 @@ numbered! {
 numbered! {
     /// How readily a guard fights.
     Aggression {
-        /// As its profile says.
+        /// It uses its profile unchanged.
         Balanced,
-        /// From further off and less often, and it flees sooner.
+        /// It attacks from further away and less often, and flees sooner.
         Cautious,
-        /// From nearer and more often, and it never flees.
+        /// It attacks from nearer and more often, and never flees.
         Reckless,
     }
 }
@@ -39,7 +39,7 @@ pub struct VariantStyle {
 }
 
 impl Aggression {
-    /// A profile, changed to suit.
+    /// A copy of a profile, adjusted for this aggression.
     pub fn applied_to(self, profile: &Profile) -> Profile {
         let (range, pause, eagerness, flee_health) = match self {
             Self::Balanced => return profile.clone(),
@@ -57,7 +57,7 @@ impl Aggression {
     }
 }
 
-/// The index of one weight, drawn in proportion. None unless some weight is finite and above 0.
+/// A weighted random index. None unless some weight is finite and above 0.
 pub fn draw(weights: &[f32], seed: u64) -> Option<usize> {
     let usable =
         || weights.iter().map(|&weight| f64::from(weight)).enumerate().filter(|(_, it)| it.is_finite() && *it > 0.0);

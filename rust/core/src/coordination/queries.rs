@@ -16,7 +16,7 @@ use crate::config::Relation;
 use crate::nav::mesh::Corner;
 use crate::nav::{ground_at, mesh};
 use crate::perception::Volumes;
-use crate::query::{Ballot, Job, Mode, Progress, Query, QueryStage, Spot, Survey};
+use crate::query::{ContextPoint, JobProgress, Mode, Query, QueryDebugInfo, QueryEnvironment, QueryJob, QueryStage};
 use crate::save::{Persist, Reader, Writer, schema};
 use crate::world::{Agents, Budgets, Crowd, Output, Targets, Tick};
 use crate::world_queries::WorldQueries;
@@ -29,13 +29,13 @@ struct QueuedQuery {
     key: AgentKey,
     number: u32,
     /// None until its first turn.
-    job: Option<Job>,
+    job: Option<QueryJob>,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct QueryQueue {
     queue: VecDeque<QueuedQuery>,
-    scratch: mesh::Scratch,
+    scratch: mesh::MeshScratch,
     corners: Vec<Corner>,
 }
 
@@ -62,11 +62,11 @@ impl QueryQueue {
         }
     }
 
-    pub fn path_scratch(&self) -> &mesh::Scratch {
+    pub fn path_scratch(&self) -> &mesh::MeshScratch {
         &self.scratch
     }
 
-    pub fn path_scratch_mut(&mut self) -> &mut mesh::Scratch {
+    pub fn path_scratch_mut(&mut self) -> &mut mesh::MeshScratch {
         &mut self.scratch
     }
 
@@ -103,7 +103,7 @@ impl QueryQueue {
             }
             let query = query.clone();
             if let (QueryStage::Scripted(values), Some(job)) = (stage, &mut *job) {
-                job.take_scripted(values);
+                job.take_script_values(values);
             }
             inbox::receive(&mut agents[key], Message::QueryStage(number, QueryStage::Running));
             if job.is_none() {
@@ -115,11 +115,11 @@ impl QueryQueue {
                     let asker = Asker { key, agents, reservations, scene };
                     asker.advance(job, limits, &mut spent, (&mut self.scratch, &mut self.corners), world)
                 }
-                None => Progress::Done(Vec::new()),
+                None => JobProgress::Done(Vec::new()),
             };
             let results = match progress {
-                Progress::Unfinished => return true,
-                Progress::NeedsScript(script, places) => {
+                JobProgress::Unfinished => return true,
+                JobProgress::NeedsScript(script, places) => {
                     inbox::receive(
                         &mut agents[key],
                         Message::QueryStage(number, QueryStage::Scripting(script, places)),
@@ -127,19 +127,19 @@ impl QueryQueue {
                     output.with_events.push(key);
                     return true;
                 }
-                Progress::TooManySamples => {
+                JobProgress::TooManySamples => {
                     inbox::receive(&mut agents[key], Message::QueryTooLarge);
                     Vec::new()
                 }
-                Progress::Done(results) => results,
+                JobProgress::Done(results) => results,
             };
             let reserves = query.mode != Mode::All && query.claim_radius > 0.0;
             let reserved = results.first().filter(|_| reserves).map(|best| best.position);
             if let Some(place) = reserved {
                 reservations.take(Reservable::Place(place), key, agents);
             }
-            let ballot = job.as_mut().and_then(|job| job.ballot.take());
-            agents.deliver(key, Message::QueryDone { number, results, reserved, ballot }, scene.tick.now);
+            let debug_info = job.as_mut().and_then(|job| job.debug_info.take());
+            agents.deliver(key, Message::QueryDone { number, results, reserved, debug_info }, scene.tick.now);
             output.with_events.push(key);
             false
         });
@@ -168,7 +168,7 @@ impl QueryQueue {
             let key = AgentKey::load(key, reader).filter(|key| restored.contains(key))?;
             let (query, QueryStage::Running) = agents[key].queries().get(*number)? else { return None };
             let job = match job {
-                Some(job) => Some(Job::load(job, query.clone(), reader)?),
+                Some(job) => Some(QueryJob::load(job, query.clone(), reader)?),
                 None => None,
             };
             Some(QueuedQuery { key, number: *number, job })
@@ -183,31 +183,31 @@ impl QueryQueue {
 }
 
 /// None if a context is not known.
-fn start_job(query: Arc<Query>, agent: &mut Agent, targets: &Targets) -> Option<Job> {
+fn start_job(query: Arc<Query>, agent: &mut Agent, targets: &Targets) -> Option<QueryJob> {
     let (random, agent) = (agent.fork_random(), &*agent);
     let mut job =
-        Job::new(query, |key| context_in(agent, key, targets), |operand| operand.signed_number(agent), random)?;
-    job.ballot = agent.journal().map(|_| Ballot::default());
+        QueryJob::new(query, |key| context_in(agent, key, targets), |operand| operand.signed_number(agent), random)?;
+    job.debug_info = agent.journal().map(|_| QueryDebugInfo::default());
     Some(job)
 }
 
 /// The place that a key stands for. Of a target, only its size is taken from the target itself.
-fn context_in(agent: &Agent, key: Key, targets: &Targets) -> Option<Spot> {
+fn context_in(agent: &Agent, key: Key, targets: &Targets) -> Option<ContextPoint> {
     if key == Key::SELF_ACTOR {
         return Some(own_context(agent));
     }
     let (origin, own) = (agent.place(key)?, agent.config().shape);
     let body = if let Value::Object(body) = *agent.blackboard().get(key) { Some(body) } else { None };
     Some(match body.and_then(|body| targets.of_body(body)).map(|target| target.shape) {
-        Some(shape) => Spot { ground: shape.feet(origin), eye: origin + shape.eye(), body },
-        None => Spot { ground: origin, eye: origin + own.eye() - own.feet(Vec3::ZERO), body },
+        Some(shape) => ContextPoint { ground: shape.feet(origin), eye: origin + shape.eye(), body },
+        None => ContextPoint { ground: origin, eye: origin + own.eye() - own.feet(Vec3::ZERO), body },
     })
 }
 
-fn own_context(agent: &Agent) -> Spot {
+fn own_context(agent: &Agent) -> ContextPoint {
     let config = agent.config();
-    let middle = config.ways().map_or(Vec3::ZERO, |(_, traveller)| traveller.middle);
-    Spot { ground: agent.feet() + middle, eye: agent.pose().position + config.shape.eye(), body: config.body }
+    let middle = config.graph_and_abilities().map_or(Vec3::ZERO, |(_, abilities)| abilities.middle);
+    ContextPoint { ground: agent.feet() + middle, eye: agent.pose().position + config.shape.eye(), body: config.body }
 }
 
 /// An agent whose query is being worked on, among the others.
@@ -222,20 +222,20 @@ impl Asker<'_> {
     /// `limits` and `spent` are work, and rays.
     fn advance(
         &self,
-        job: &mut Job,
+        job: &mut QueryJob,
         limits: [u32; 2],
         spent: &mut [u32; 2],
-        (scratch, corners): (&mut mesh::Scratch, &mut Vec<Corner>),
+        (scratch, corners): (&mut mesh::MeshScratch, &mut Vec<Corner>),
         world: &mut dyn WorldQueries,
-    ) -> Progress {
+    ) -> JobProgress {
         let agent = &self.agents[self.key];
         let (config, profile, feet) = (agent.config(), agent.profile(), agent.feet());
         let mesh = self.scene.tick.nav.mesh().filter(|_| config.graph.is_none());
         let ground = mesh.and_then(|mesh| ground_at(mesh, feet, profile.navigation_layers));
-        let mut survey = Survey {
+        let mut environment = QueryEnvironment {
             world,
             mesh,
-            ways: config.ways(),
+            graph: config.graph_and_abilities(),
             up: config.shape.up(),
             volumes: self.scene.volumes,
             scratch,
@@ -254,8 +254,8 @@ impl Asker<'_> {
             work: spent[0] + 1,
             rays: spent[1],
         };
-        let progress = job.advance(&mut survey, limits);
-        *spent = [survey.work, survey.rays];
+        let progress = job.advance(&mut environment, limits);
+        *spent = [environment.work, environment.rays];
         progress
     }
 

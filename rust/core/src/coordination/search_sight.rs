@@ -1,7 +1,7 @@
 //! A searcher's look, which rules out the cells of the map that it can see.
 
 use crate::agent::{Agent, sensing};
-use crate::search::Search;
+use crate::search::AreaSearch;
 use crate::world::Lighting;
 use crate::world_queries::WorldQueries;
 
@@ -16,7 +16,7 @@ const NEGLIGIBLE: f32 = 0.001;
 
 /// Lowers the probability that the target is in each cell that a member can see. Returns how many rays that took.
 pub(super) fn look(
-    search: &mut Search,
+    search: &mut AreaSearch,
     index: usize,
     agent: &Agent,
     lighting: &Lighting,
@@ -28,7 +28,7 @@ pub(super) fn look(
     // A place is ruled out in about the time that a target there would take to be glimpsed.
     let thoroughness = LOOK_INTERVAL as f32 / (profile.detection_time * profile.suspicious_threshold).max(0.01);
     // Returns whether the view may go on past the cell.
-    let mut look_at = |search: &mut Search, cell: usize, rays: &mut u32| {
+    let mut look_at = |search: &mut AreaSearch, cell: usize, rays: &mut u32| {
         let point = search.map.cells[cell].position + search.look_offset;
         if view.detection_factor(point, 1.0) == 0.0 {
             return point.distance(eye) < UNDERFOOT;

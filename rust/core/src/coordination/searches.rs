@@ -7,11 +7,10 @@ use crate::agent::inbox::Message;
 use crate::agent::{Agent, inbox};
 use crate::base::{AgentKey, is_due};
 use crate::locomotion::Movement;
-use crate::nav::graph::Ways;
-use crate::nav::{ground_at, mesh};
+use crate::nav::graph::GraphQuery;
+use crate::nav::{graph, ground_at, mesh};
 use crate::save::{Persist, Reader, Writer, schema};
-use crate::search;
-use crate::search::{LOOK_HEIGHT, Lead, Search};
+use crate::search::{AreaSearch, LOOK_HEIGHT, SearchLead, SearchMap};
 use crate::world::{Agents, Lighting, Tick};
 use crate::world_queries::WorldQueries;
 
@@ -21,15 +20,15 @@ const RAYS_PER_TICK: u32 = 192;
 
 #[derive(Debug, Default)]
 pub(crate) struct Searches {
-    searches: Vec<Search>,
+    searches: Vec<AreaSearch>,
     last_id: u32,
     /// Those who wait to be put in a search, and when each next asks.
     applicants: Vec<(AgentKey, f64)>,
-    scratch: mesh::Scratch,
+    scratch: mesh::MeshScratch,
 }
 
 impl Searches {
-    pub fn get(&self, id: u32) -> Option<&Search> {
+    pub fn get(&self, id: u32) -> Option<&AreaSearch> {
         self.searches.iter().find(|search| search.id == id)
     }
 
@@ -59,15 +58,15 @@ impl Searches {
             let is_fixed = agents[*key].movement() == Movement::None;
             *due = tick.now + if is_fixed { FIXED_INTERVAL } else { 0.0 };
             let search = match self.find_search(&agents[*key], lead, tick, world, &mut may_map) {
-                Placement::Wait => return true,
-                Placement::NoGround => None,
-                Placement::In(index) => Some(&mut self.searches[index]),
+                SearchAssignment::Wait => return true,
+                SearchAssignment::NoGround => None,
+                SearchAssignment::In(index) => Some(&mut self.searches[index]),
             };
             let id = search.map(|search| {
                 search.join(*key, !is_fixed, tick.now);
                 let is_elsewhere = |point: &Vec3| (2.0..lead.radius).contains(&point.distance(lead.centre));
                 for point in agents[*key].memory().points().filter(is_elsewhere) {
-                    search.map.suspect(point);
+                    search.map.add_suspicion(point);
                 }
                 search.id
             });
@@ -103,7 +102,7 @@ impl Searches {
                 search.members[index].next_look = now + search_sight::LOOK_INTERVAL;
                 *rays += search_sight::look(search, index, agent, lighting, world);
                 let is_done = agent.search().has_done_order(agent.now());
-                if let Some(order) = search.direct(index, agent.feet(), agent.pose().heading, is_done) {
+                if let Some(order) = search.next_order(index, agent.feet(), agent.pose().heading, is_done) {
                     agents.deliver(key, Message::SearchOrder(search.members[index].role, order), now);
                 }
             }
@@ -119,47 +118,49 @@ impl Searches {
     fn find_search(
         &mut self,
         agent: &Agent,
-        lead: Lead,
+        lead: SearchLead,
         tick: &Tick,
         world: &mut dyn WorldQueries,
         may_map: &mut bool,
-    ) -> Placement {
-        let (ways, is_fixed) = (agent.config().ways(), agent.movement() == Movement::None);
+    ) -> SearchAssignment {
+        let (waypoints, is_fixed) = (agent.config().graph_and_abilities(), agent.movement() == Movement::None);
         // One who cannot move has no use for a map of its own, and waits for a squadmate's.
-        let waits = is_fixed && (tick.nav.mesh().is_some() || ways.is_some());
-        if (waits && self.searches.is_empty()) || ways.is_some_and(|(graph, _)| graph.is_pending) {
-            return Placement::Wait;
+        let waits = is_fixed && (tick.nav.mesh().is_some() || waypoints.is_some());
+        if (waits && self.searches.is_empty()) || waypoints.is_some_and(|(graph, _)| graph.is_pending) {
+            return SearchAssignment::Wait;
         }
         let (squad, layers) = (agent.squad(), agent.profile().navigation_layers);
-        let kind = ways.map(|(graph, traveller)| (graph.id, traveller.flies));
-        let is_same = |search: &Search| {
+        let kind = waypoints.map(|(graph, abilities)| (graph.id, abilities.flies));
+        let is_same = |search: &AreaSearch| {
             let is_near = search.lead.centre.distance(lead.centre) <= 0.5 * search.lead.radius;
             let is_newer = tick.now - lead.age > search.seen_at + 2.0;
-            search.squad == squad && (is_fixed || search.ways == kind) && !is_newer && is_near
+            search.squad == squad && (is_fixed || search.graph == kind) && !is_newer && is_near
         };
         if let Some(index) = self.searches.iter().position(is_same) {
-            return Placement::In(index);
+            return SearchAssignment::In(index);
         }
         let ground = tick.nav.mesh().and_then(|mesh| Some((mesh, ground_at(mesh, lead.centre, layers)?)));
         let (radius, size) = (lead.radius, lead.cell_size());
-        let cells = match (ways, ground) {
-            (None, None) => return Placement::NoGround,
-            _ if waits || !std::mem::take(may_map) => return Placement::Wait,
-            (Some((graph, traveller)), _) => Ways::new(graph, traveller, world).cells(lead.centre, radius, size),
-            (None, Some((mesh, from))) => mesh.cells(&mut self.scratch, from, radius, size, layers),
+        let cells = match (waypoints, ground) {
+            (None, None) => return SearchAssignment::NoGround,
+            _ if waits || !std::mem::take(may_map) => return SearchAssignment::Wait,
+            (Some((graph, abilities)), _) => {
+                graph::cells_around(&mut GraphQuery::new(graph, abilities, world), lead.centre, radius, size)
+            }
+            (None, Some((mesh, from))) => mesh::cells_around(mesh, &mut self.scratch, from, radius, size, layers),
         };
         // A map that is absurdly far off would spoil every save that it was in.
-        if !search::Map::can_hold(&cells) {
-            return Placement::NoGround;
+        if !SearchMap::accepts(&cells) {
+            return SearchAssignment::NoGround;
         }
         self.last_id = self.last_id.wrapping_add(1);
-        let mut search = Search::new(self.last_id, squad, lead, search::Map::new(cells, lead.velocity), tick.now);
-        if let Some((graph, traveller)) = ways {
-            search.ways = kind;
-            search.look_offset = graph.limits.up() * if traveller.flies { 0.0 } else { 2.0 * LOOK_HEIGHT };
+        let mut search = AreaSearch::new(self.last_id, squad, lead, SearchMap::new(cells, lead.velocity), tick.now);
+        if let Some((graph, abilities)) = waypoints {
+            search.graph = kind;
+            search.look_offset = graph.limits.up() * if abilities.flies { 0.0 } else { 2.0 * LOOK_HEIGHT };
         }
         self.searches.push(search);
-        Placement::In(self.searches.len() - 1)
+        SearchAssignment::In(self.searches.len() - 1)
     }
 
     pub(super) fn retain_agents(&mut self, is_kept: impl Fn(AgentKey) -> bool) {
@@ -184,7 +185,7 @@ impl Searches {
             searches: Persist::load(&saved.searches, reader)?,
             last_id: saved.last_search.wrapping_add(reader.search_offset),
             applicants: applicants.into_iter().map(|(key, due)| (key, due + reader.time_offset)).collect(),
-            scratch: mesh::Scratch::default(),
+            scratch: mesh::MeshScratch::default(),
         })
     }
 
@@ -196,7 +197,7 @@ impl Searches {
 }
 
 /// Where an applicant goes.
-enum Placement {
+enum SearchAssignment {
     /// It asks again later.
     Wait,
     /// There is nothing to make a map of.

@@ -3,7 +3,7 @@
 use super::Data;
 use crate::blackboard::{Value, ValueType};
 
-/// Where a class may stand.
+/// The kind of a class, which decides the fields that can hold it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each is the kind of class that it names")]
 pub enum Role {
@@ -128,7 +128,7 @@ pub struct Field {
 pub struct Class {
     /// Its name in RON. In the engine, it has `Wary` before it.
     pub name: &'static str,
-    /// Where it may stand.
+    /// Its role.
     pub role: Role,
     /// Its fields.
     pub fields: Vec<Field>,

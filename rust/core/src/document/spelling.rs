@@ -1,6 +1,6 @@
 //! Suggestions for misspelt names.
 
-/// Says that there is no such name, and offers the nearest that there is.
+/// An error message for an unknown name, which suggests the nearest known one.
 pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let plain = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
     let (wanted, known): (String, Vec<&str>) = (plain(name).chars().take(64).collect(), known.into_iter().collect());

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::motion::Movement;
 use crate::base::BodyShape;
 use crate::config::profile::Profile;
-use crate::nav::graph::{Solids, Traveller, WaypointGraph, Ways};
+use crate::nav::graph::{BodyAbilities, GraphQuery, StaticColliders, WaypointGraph};
 use crate::nav::{NavData, NavMap};
 
 /// What holds for every body that moves in one tick.
@@ -60,12 +60,12 @@ impl MoveContext<'_> {
         Vec3::new(vector.x, 0.0, if self.shape.is_side_on { 0.0 } else { vector.z })
     }
 
-    pub(super) fn traveller(&self, graph: &WaypointGraph) -> Traveller {
-        Traveller::new(self.shape, self.profile, graph.limits.is_flat)
+    pub(super) fn traveller(&self, graph: &WaypointGraph) -> BodyAbilities {
+        BodyAbilities::new(self.shape, self.profile, graph.limits.is_flat)
     }
 
-    pub(super) fn ways<'a>(&self, graph: &'a WaypointGraph, solids: &'a mut dyn Solids) -> Ways<'a> {
-        Ways::new(graph, self.traveller(graph), solids)
+    pub(super) fn ways<'a>(&self, graph: &'a WaypointGraph, solids: &'a mut dyn StaticColliders) -> GraphQuery<'a> {
+        GraphQuery::new(graph, self.traveller(graph), solids)
     }
 
     /// The most that the velocity may change in this tick, if there is a limit.

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::context::MoveContext;
 use super::ground_snap::GroundSnap;
 use crate::base::geometry::{flat, flat_distance};
-use crate::nav::graph::{Solids, Ways};
+use crate::nav::graph::{GraphQuery, StaticColliders};
 use crate::nav::mesh::{Location, NavMesh};
 use crate::nav::{NavMap, ground_at};
 
@@ -19,13 +19,13 @@ pub(super) enum Ground<'a> {
     /// With the body's place on it, and its navigation layers.
     Mesh(&'a NavMesh, Location, u32),
     /// Only the colliders can say what lies beside a link.
-    Graph(Ways<'a>),
+    Graph(GraphQuery<'a>),
     /// No step is known to be safe.
     Unknown,
 }
 
 impl<'a> Ground<'a> {
-    pub fn around(body: &MoveContext<'a>, snap: &mut GroundSnap, solids: &'a mut dyn Solids) -> Self {
+    pub fn around(body: &MoveContext<'a>, snap: &mut GroundSnap, solids: &'a mut dyn StaticColliders) -> Self {
         let layers = body.profile.navigation_layers;
         match (body.graph, &body.nav.map) {
             (Some(graph), _) => Self::Graph(body.ways(graph, solids)),
@@ -52,7 +52,7 @@ impl<'a> Ground<'a> {
                 let max_length = if flat_distance(feet, at.point) > 0.001 { step.length() } else { f32::MAX };
                 flat(end - feet).clamp_length_max(max_length).with_y(end.y - at.point.y)
             }
-            Self::Graph(ways) => Some(step).filter(|&step| ways.has_room(feet, step)).unwrap_or_default(),
+            Self::Graph(query) => Some(step).filter(|&step| query.has_room(feet, step)).unwrap_or_default(),
             Self::Unknown => Vec3::ZERO,
         }
     }
@@ -70,7 +70,7 @@ impl<'a> Ground<'a> {
 
     /// Whether the body could walk straight to a point.
     pub fn can_walk_to(&mut self, feet: Vec3, point: Vec3) -> bool {
-        if let Self::Graph(ways) = self { ways.has_room(feet, flat(point - feet)) } else { self.is_clear_to(point) }
+        if let Self::Graph(query) = self { query.has_room(feet, flat(point - feet)) } else { self.is_clear_to(point) }
     }
 
     /// Whether a mesh has no wall or gap between the body and a point.

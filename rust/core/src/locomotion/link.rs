@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::context::MoveContext;
 use super::motion::Movement;
 use crate::base::geometry::{flat, ground_distance};
-use crate::nav::graph::{Hull, Leap, Limits, Size, Solids};
+use crate::nav::graph::{BodySize, GraphLimits, Hull, Leap, StaticColliders};
 use crate::nav::{GraphLink, graph};
 
 /// A body that is this far off its leap has hit something, or been moved by the game.
@@ -26,7 +26,7 @@ pub(super) struct LinkTraversal {
     /// Whether the game has the body for now.
     is_held: bool,
     /// For a link of a waypoint graph.
-    kind: Option<graph::Kind>,
+    kind: Option<graph::LinkKind>,
     /// With how far through it the body is.
     leap: Option<Box<(Leap, f32)>>,
     /// The nearest that the body has been to the end, while the game did not have it.
@@ -45,7 +45,7 @@ impl LinkTraversal {
         Self { end, is_held: false, kind: None, leap: None, nearest, via: Vec::new(), start: None, waited: 0.0 }
     }
 
-    pub fn of_mesh(body: &MoveContext, end: Vec3, solids: &mut dyn Solids) -> Self {
+    pub fn of_mesh(body: &MoveContext, end: Vec3, solids: &mut dyn StaticColliders) -> Self {
         let straight = Self::straight(body.feet, end);
         if body.movement != Movement::Physics {
             return straight;
@@ -61,7 +61,7 @@ impl LinkTraversal {
         self.end
     }
 
-    pub fn kind(&self) -> Option<graph::Kind> {
+    pub fn kind(&self) -> Option<graph::LinkKind> {
         self.kind
     }
 
@@ -96,7 +96,7 @@ impl LinkTraversal {
     }
 
     /// This tick's move, or none if the link is behind.
-    pub fn step(&mut self, body: &MoveContext, solids: &mut dyn Solids) -> Option<Vec3> {
+    pub fn step(&mut self, body: &MoveContext, solids: &mut dyn StaticColliders) -> Option<Vec3> {
         if self.is_held {
             // The game may leave the body anywhere along the link.
             self.via.clear();
@@ -130,8 +130,8 @@ impl LinkTraversal {
 }
 
 /// The points, last first, that take a body up, across and down where a straight glide would cut through something.
-fn way_over(body: &MoveContext, end: Vec3, solids: &mut dyn Solids) -> Vec<Vec3> {
-    let size = Size { width: 2.0 * body.radius - SKIN, height: body.shape.height - SKIN };
+fn way_over(body: &MoveContext, end: Vec3, solids: &mut dyn StaticColliders) -> Vec<Vec3> {
+    let size = BodySize { width: 2.0 * body.radius - SKIN, height: body.shape.height - SKIN };
     let middle = Vec3::Y * (SKIN + size.height / 2.0);
     let mut is_free = |points: &[Vec3]| {
         let hull = Hull { size, is_disc: false };
@@ -146,14 +146,14 @@ fn way_over(body: &MoveContext, end: Vec3, solids: &mut dyn Solids) -> Vec<Vec3>
 }
 
 /// Whether the way just ahead is shut from head to foot. A window is not, and nor is the ledge that a link climbs.
-fn is_shut(body: &MoveContext, to_go: Vec3, solids: &mut dyn Solids) -> bool {
+fn is_shut(body: &MoveContext, to_go: Vec3, solids: &mut dyn StaticColliders) -> bool {
     let ahead = flat(to_go).clamp_length_max(body.radius + body.speed * body.delta + 0.02);
     let mut heights = [0.15, 0.6, 0.9].into_iter().map(|share| body.feet + Vec3::Y * body.shape.height * share);
     to_go.y.abs() < 0.5 * flat(to_go).length()
         && heights.all(|from| solids.ray([from, from + ahead], body.solid_mask).is_some())
 }
 
-fn fly((leap, progress): &mut (Leap, f32), body: &MoveContext, limits: &Limits) -> Option<Vec3> {
+fn fly((leap, progress): &mut (Leap, f32), body: &MoveContext, limits: &GraphLimits) -> Option<Vec3> {
     if *progress >= 1.0 || leap.point(*progress, body.radius, limits).distance(body.feet) > OFF_COURSE {
         return None;
     }

@@ -81,7 +81,7 @@ impl Locomotion {
     }
 
     /// The kind of waypoint link that the body is jumping, dropping or gliding along.
-    pub fn link_kind(&self) -> Option<graph::Kind> {
+    pub fn link_kind(&self) -> Option<graph::LinkKind> {
         self.link.as_ref()?.kind()
     }
 

@@ -13,8 +13,8 @@ use super::steering::{Steering, Walker};
 use crate::base::ObjectId;
 use crate::base::geometry::flat;
 use crate::knowledge::Memory;
-use crate::nav::avoidance::{Goal, Intent, Neighbour, Vicinity};
-use crate::nav::graph::Solids;
+use crate::nav::avoidance::{Intent, MoveGoal, Neighbour, Neighbourhood};
+use crate::nav::graph::StaticColliders;
 use crate::nav::{EnginePaths, Pathfinder};
 use crate::world_queries::WorldQueries;
 
@@ -129,7 +129,7 @@ impl Locomotion {
     }
 
     /// Chooses the velocity, if not the path's, to hold until the body's next turn to steer.
-    pub(crate) fn steer(&mut self, body: &MoveContext, near: &Vicinity, solids: &mut dyn Solids) {
+    pub(crate) fn steer(&mut self, body: &MoveContext, near: &Neighbourhood, solids: &mut dyn StaticColliders) {
         let (steering, mut walker) = self.split();
         steering.steer(&mut walker, body, near, solids);
     }
@@ -146,12 +146,12 @@ impl Locomotion {
         body: &MoveContext,
         neighbours: &[Neighbour],
         target: Option<Vec3>,
-        solids: &mut dyn Solids,
+        solids: &mut dyn StaticColliders,
     ) {
         self.steering.make_room(body, neighbours, target, solids);
     }
 
-    fn reached_goal(&self, feet: Vec3) -> Option<Goal> {
+    fn reached_goal(&self, feet: Vec3) -> Option<MoveGoal> {
         self.steering.reached_goal(feet, self.is_travelling() && self.velocity != Vec3::ZERO)
     }
 
@@ -396,7 +396,7 @@ impl Locomotion {
     }
 
     /// One tick's move at a level velocity that no path has asked for.
-    fn step_off_path(&mut self, body: &MoveContext, velocity: Vec3, solids: &mut dyn Solids) -> Vec3 {
+    fn step_off_path(&mut self, body: &MoveContext, velocity: Vec3, solids: &mut dyn StaticColliders) -> Vec3 {
         self.steering.note_stray();
         let offset = Ground::around(body, &mut self.ground_snap, solids).allow(body.feet, velocity * body.delta);
         if body.movement == Movement::Navmesh { offset } else { flat(offset) }

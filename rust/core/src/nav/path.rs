@@ -26,7 +26,7 @@ pub(crate) enum PathLink {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GraphLink {
-    pub kind: graph::Kind,
+    pub kind: graph::LinkKind,
     pub leap: Option<Leap>,
     /// The waypoint that it leads to.
     pub waypoint: ObjectId,

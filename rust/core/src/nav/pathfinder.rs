@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::graph::Solids;
-use super::mesh::{Corner, Location, NavMesh, Scratch};
+use super::graph::StaticColliders;
+use super::mesh;
+use super::mesh::{Corner, Location, MeshScratch, NavMesh};
 use crate::base::Random;
 use crate::base::geometry::{flat_distance, is_level_with};
 
@@ -13,14 +14,14 @@ use crate::base::geometry::{flat_distance, is_level_with};
 pub(crate) const GOAL_SLACK: f32 = 0.8;
 /// About how far a baked mesh floats over the feet that stand on it.
 const MESH_HEIGHT: f32 = 0.4;
-/// What a path from the engine costs, in paths on the copy.
+/// The cost of a path from the engine, counted in paths on the core's mesh.
 const FOREIGN_COST: u32 = 16;
 /// A search counts as one more path for each this many polygons that it visits.
 const POLYGONS_PER_PATH: u32 = 64;
 /// Planning over a waypoint graph counts as one more path for each this many rays.
 const RAYS_PER_PATH: u32 = 8;
 
-/// What is known of a world's navigation.
+/// The state of a world's navigation map.
 #[derive(Clone, Debug, Default)]
 pub enum NavMap {
     /// There is a navmesh, but it is not ready. Moves wait.
@@ -28,9 +29,9 @@ pub enum NavMap {
     Pending,
     /// There is none. Moves go straight.
     Absent,
-    /// The core's copy of it.
+    /// The core's copy of the navmesh.
     Copy(Arc<NavMesh>),
-    /// One that cannot be copied, so the engine finds the paths.
+    /// The navmesh cannot be copied, so the engine finds the paths.
     Foreign,
 }
 
@@ -59,7 +60,7 @@ impl NavData {
 }
 
 /// Finds paths on a [`NavMap::Foreign`], and has the colliders that a waypoint graph needs.
-pub trait EnginePaths: Solids {
+pub trait EnginePaths: StaticColliders {
     /// Fills `path` with corners from the walkable point nearest `from` to the reachable point
     /// nearest `to`. Leaves it empty if there is nowhere to walk on these layers.
     fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Corner>);
@@ -74,7 +75,7 @@ pub(crate) fn ground_at(mesh: &NavMesh, feet: Vec3, layers: u32) -> Option<Locat
 /// Working memory for paths, and a count of what they have cost.
 #[derive(Debug, Default)]
 pub(crate) struct Pathfinder {
-    pub scratch: Scratch,
+    pub scratch: MeshScratch,
     corners: Vec<Corner>,
     cost: u32,
     queries: u32,
@@ -113,7 +114,7 @@ impl Pathfinder {
         self.queries += 1;
         self.cost += match map {
             NavMap::Copy(mesh) => ground_at(mesh, from, layers).map_or(1, |start| {
-                let info = mesh.find_path(&mut self.scratch, start, to, layers, &mut self.corners);
+                let info = mesh::find_path(mesh, &mut self.scratch, start, to, layers, &mut self.corners);
                 1 + info.polygons_visited / POLYGONS_PER_PATH
             }),
             NavMap::Foreign => {
@@ -133,7 +134,8 @@ impl Pathfinder {
         self.cost += 1;
         match nav.mesh().and_then(|mesh| Some((mesh, ground_at(mesh, centre, layers)?))) {
             Some((mesh, from)) => {
-                mesh.random_reachable_point(&mut self.scratch, from, radius, layers, &mut || random.fraction()).point
+                mesh::random_reachable_point(mesh, &mut self.scratch, from, radius, layers, &mut || random.fraction())
+                    .point
             }
             None => centre + random.in_disc(radius),
         }

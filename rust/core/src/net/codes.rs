@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serializer};
 
 use crate::agent::Bark;
 use crate::base::Numbered;
-use crate::nav::graph::Kind;
+use crate::nav::graph::LinkKind;
 
 /// A type whose values are sent as their indices in a list.
 pub trait Coded: Copy + PartialEq + 'static {
@@ -16,9 +16,15 @@ impl<T: Numbered + PartialEq> Coded for T {
     const VALUES: &'static [Self] = T::ALL;
 }
 
-impl Coded for Option<Kind> {
-    const VALUES: &'static [Self] =
-        &[None, Some(Kind::Walk), Some(Kind::Jump), Some(Kind::Drop), Some(Kind::Fly), Some(Kind::Forced)];
+impl Coded for Option<LinkKind> {
+    const VALUES: &'static [Self] = &[
+        None,
+        Some(LinkKind::Walk),
+        Some(LinkKind::Jump),
+        Some(LinkKind::Drop),
+        Some(LinkKind::Fly),
+        Some(LinkKind::Forced),
+    ];
 }
 
 impl Coded for Bark {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Place, codes};
+use super::{QuantizedPosition, codes};
 use crate::agent::{AgentSignal, Bark, EngineWork, Event};
 use crate::base::{Name, ObjectId};
 use crate::behavior::chart::State;
@@ -24,12 +24,12 @@ pub enum ReplicatedEvent {
     Perceived {
         #[serde(with = "codes")]
         sense: Sense,
-        position: Place,
-        velocity: Place,
+        position: QuantizedPosition,
+        velocity: QuantizedPosition,
         strength: f32,
         /// The kind's name, radius, strength, priority, and whether it is loud.
         noise: Option<(Name, f32, f32, i32, bool)>,
-        opening: Option<Place>,
+        opening: Option<QuantizedPosition>,
     },
     SightLost,
     ReinforcementRequested([f32; 3]),
@@ -38,8 +38,8 @@ pub enum ReplicatedEvent {
     AttackStarted(Option<Name>),
     AttackFinished(bool),
     AttackRequested {
-        origin: Place,
-        aim: Place,
+        origin: QuantizedPosition,
+        aim: QuantizedPosition,
         direction: [f32; 3],
         damage: f32,
         is_melee: bool,
@@ -49,10 +49,10 @@ pub enum ReplicatedEvent {
 }
 
 impl ReplicatedEvent {
-    /// Stands in a peer's events for an object that it has not been told of.
+    /// The id that a peer's events use for an object that is hidden from it.
     pub const NOBODY: ObjectId = ObjectId(0);
 
-    /// The event for an event, if peers are sent such events.
+    /// The replicated form of an event, if events of its kind are replicated.
     pub fn of(event: &Event) -> Option<Self> {
         let signal = match event {
             Event::Signal(signal) => signal,
@@ -73,7 +73,7 @@ impl ReplicatedEvent {
                     velocity: velocity.into(),
                     strength,
                     noise: noise.clone().map(|(name, it)| (name, it.radius, it.strength, it.priority, it.loud)),
-                    opening: opening.map(Place::from),
+                    opening: opening.map(QuantizedPosition::from),
                 }
             }
             AgentSignal::SightLost(_) => Self::SightLost,

@@ -4,13 +4,13 @@ use super::Hello;
 
 const PROTOCOL: u8 = 1;
 
-/// Who sent these bytes, if they begin as that protocol's requests or news do.
+/// A stand-in greeting, if these bytes begin as protocol 1's requests or updates do.
 pub(super) fn recognize(bytes: &[u8]) -> Option<Hello> {
     let hello = || Hello { protocol: PROTOCOL, version: "0.1.0".into(), ..Hello::default() };
     matches!(bytes, [PROTOCOL, 0 | 1, _, _, ..]).then(hello)
 }
 
-/// Whether a peer speaks it.
+/// Whether a peer uses protocol 1.
 pub fn is_spoken_by(peer: &Hello) -> bool {
     peer.protocol == PROTOCOL
 }

@@ -1,4 +1,4 @@
-//! The pieces of news about an agent.
+//! The items that make up an update about an agent.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
@@ -11,23 +11,23 @@ use crate::agent::{Activity, Agent};
 use crate::base::{Name, ObjectId, Pose};
 use crate::behavior::chart::State;
 use crate::knowledge::{Awareness, Stage};
-use crate::nav::graph::Kind;
+use crate::nav::graph::LinkKind;
 use crate::search::SearchRole;
 
 const STEPS_PER_METRE: f32 = 64.0;
 
-/// A position, to the nearest step.
+/// A position, rounded to 1/64 m.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place(pub(super) [i32; 3]);
+pub struct QuantizedPosition(pub(super) [i32; 3]);
 
-impl From<Vec3> for Place {
+impl From<Vec3> for QuantizedPosition {
     fn from(position: Vec3) -> Self {
         Self((position * STEPS_PER_METRE).round().as_ivec3().into())
     }
 }
 
-impl From<Place> for Vec3 {
-    fn from(place: Place) -> Self {
+impl From<QuantizedPosition> for Vec3 {
+    fn from(place: QuantizedPosition) -> Self {
         glam::IVec3::from(place.0).as_vec3() / STEPS_PER_METRE
     }
 }
@@ -35,10 +35,10 @@ impl From<Place> for Vec3 {
 /// An agent's state.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StateUpdate {
-    /// One of the eight.
+    /// The built-in state.
     #[serde(with = "codes")]
     pub state: State,
-    /// The name of the one that is nested under it, if any.
+    /// The name of the nested state, if any.
     pub nested: Option<Name>,
     /// Its meter's stage.
     #[serde(with = "codes")]
@@ -47,7 +47,7 @@ pub struct StateUpdate {
     pub target: Option<Name>,
 }
 
-/// What an agent is in the middle of.
+/// What an agent is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each is the field of `Activity` with that name")]
 pub struct ActivityUpdate {
@@ -58,7 +58,7 @@ pub struct ActivityUpdate {
     #[serde(with = "codes")]
     pub role: SearchRole,
     #[serde(with = "codes")]
-    pub link_kind: Option<Kind>,
+    pub link_kind: Option<LinkKind>,
 }
 
 impl From<Activity> for ActivityUpdate {
@@ -86,9 +86,9 @@ impl StateUpdate {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PostUpdate {
     /// Where it spawned, and its heading there in 256ths of a turn.
-    pub spawn: Option<(Place, u8)>,
+    pub spawn: Option<(QuantizedPosition, u8)>,
     /// The home that the game has set, or that there is none.
-    pub home: Option<Option<Place>>,
+    pub home: Option<Option<QuantizedPosition>>,
     /// The path of its patrol route, or that there is none.
     pub route: Option<Option<Name>>,
 }
@@ -96,7 +96,7 @@ pub struct PostUpdate {
 /// How far an agent has got along its patrol route.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RouteProgress {
-    /// The stop that it is making for.
+    /// The stop that it is heading for.
     pub next: u32,
     /// The last stop that it reached or skipped.
     pub last: Option<u32>,
@@ -115,7 +115,7 @@ pub struct VariantId {
     pub index: u32,
 }
 
-/// The object that a event is about.
+/// The object that an event is about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Subject {
     /// None, or one that the peer may not know of.
@@ -137,45 +137,45 @@ pub enum Absence {
     Killed,
 }
 
-/// One piece of news about one agent. The packet has room for no more than these 16 kinds.
+/// One item of an update about one agent. The packet format has room for only these 16 kinds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Item {
     /// Its origin, and its heading in 256ths of a turn.
-    Pose(Place, u8),
+    Pose(QuantizedPosition, u8),
     /// Its meter, and its awareness of the peer's own player, in 255ths.
     Meters([u8; 2]),
     /// Where its latest target was last known to be, if the peer may know that.
-    LastKnown(Option<Place>),
+    LastKnown(Option<QuantizedPosition>),
     /// Its state.
-    StateUpdate(StateUpdate),
-    /// What it is in the middle of.
+    State(StateUpdate),
+    /// What it is doing.
     Activity(ActivityUpdate),
-    /// Its health, and the most that that can be.
+    /// Its health and maximum health.
     Health([f32; 2]),
     /// Its variant.
     Variant(Option<Arc<VariantId>>),
     /// Something that happened.
-    ReplicatedEvent(ReplicatedEvent, Subject),
-    /// All of it has been told, and changes follow; or with false, no more will be.
+    Event(ReplicatedEvent, Subject),
+    /// True when the full state has been sent and changes will follow. False when updates stop.
     Relevant(bool),
     /// A pose of the same height and heading, by the low bytes of X and Z.
-    Step([u8; 2]),
+    DeltaXz([u8; 2]),
     /// The same, with a new heading.
-    Veer([u8; 2], u8),
+    DeltaXzHeading([u8; 2], u8),
     /// The same, with the low byte of Y too.
-    Climb([u8; 3], u8),
+    DeltaXyzHeading([u8; 3], u8),
     /// A last known location of the same height, by the low bytes of X and Z.
-    Shift([u8; 2]),
+    LastKnownDelta([u8; 2]),
     /// Where it belongs.
     Post(PostUpdate),
     /// How far it has got along its route.
     Progress(RouteProgress),
-    /// The authority has no such agent, and no more will be told until it has.
+    /// The authority has no such agent, and sends nothing more until it has.
     Absent(Absence),
 }
 
 impl Item {
-    /// A pose, as nearly as it is sent.
+    /// A quantized pose.
     pub fn pose(pose: Pose) -> Self {
         Self::Pose(pose.position.into(), Self::turn(pose.heading))
     }
@@ -189,27 +189,27 @@ impl Item {
         crate::base::geometry::turned(Vec3::Z, f32::from(turn) / 256.0 * TAU)
     }
 
-    /// An agent's meters, for a peer that has this player. Any awareness at all is sent as some.
+    /// An agent's meters, for a peer that has this player. They are rounded up, so that any awareness is above 0.
     pub fn meters(alert: &Awareness, player: Option<ObjectId>) -> Self {
         let awareness = player.map_or(0.0, |player| alert.awareness_of(player));
         Self::Meters([alert.level(), awareness].map(|level| (level * 255.0).ceil() as u8))
     }
 
-    /// For fleeting news, which of the three kinds it is.
-    pub fn fleeting_kind(&self) -> Option<usize> {
+    /// For an item that is sent unreliably, which of the three channels it is on: pose, meters or last known location.
+    pub fn unreliable_channel(&self) -> Option<usize> {
         match self {
-            Self::Pose(..) | Self::Step(_) | Self::Veer(..) | Self::Climb(..) => Some(0),
+            Self::Pose(..) | Self::DeltaXz(_) | Self::DeltaXzHeading(..) | Self::DeltaXyzHeading(..) => Some(0),
             Self::Meters(_) => Some(1),
-            Self::LastKnown(_) | Self::Shift(_) => Some(2),
+            Self::LastKnown(_) | Self::LastKnownDelta(_) => Some(2),
             _ => None,
         }
     }
 
     pub(super) fn is_valid(&self) -> bool {
         match self {
-            Self::Health([health, most]) => most.is_finite() && *most > 0.0 && (0.0..=*most).contains(health),
+            Self::Health([health, max]) => max.is_finite() && *max > 0.0 && (0.0..=*max).contains(health),
             Self::Variant(Some(variant)) => (1..=8).contains(&variant.names.len()),
-            Self::ReplicatedEvent(event, _) => event.is_valid(),
+            Self::Event(event, _) => event.is_valid(),
             _ => true,
         }
     }

@@ -1,24 +1,27 @@
-//! What an authority tells its peers of an agent, and how they show it.
+//! The replication protocol: what an authority sends its peers about an agent, and how they show it.
 //!
-//! After a greeting, a peer asks to follow an agent under a number of its own. Fleeting news, such as a pose, is sent
-//! unreliably while it keeps changing, and once reliably when it has settled, so that a lost packet is never the last word.
+//! After a greeting, a peer subscribes to an agent under a number of its own. Fast-changing state, such as a pose, is
+//! sent unreliably while it changes, and once reliably when it has settled, so that a lost packet never leaves a peer
+//! out of date.
 
 mod codes;
+mod delta;
 mod event;
-mod feed;
 pub mod first_protocol;
+mod interpolation;
 mod item;
 mod proxy;
-mod report;
-mod track;
-mod trail;
+mod snapshot;
+mod subscription;
 mod wire;
 
+pub use delta::DeltaDecoder;
 pub use event::ReplicatedEvent;
-pub use feed::Feed;
-pub use item::{Absence, ActivityUpdate, Item, Place, PostUpdate, RouteProgress, StateUpdate, Subject, VariantId};
+pub use interpolation::{PoseBuffer, RemoteClock};
+pub use item::{
+    Absence, ActivityUpdate, Item, PostUpdate, QuantizedPosition, RouteProgress, StateUpdate, Subject, VariantId,
+};
 pub use proxy::{show_item, show_post};
-pub use report::{BodyState, Report, Viewer};
-pub use track::{Clock, Track};
-pub use trail::Newest;
-pub use wire::{Hello, PROTOCOL, Packet, Wish};
+pub use snapshot::{AgentSnapshot, BodyState, Viewer};
+pub use subscription::Subscription;
+pub use wire::{Hello, PROTOCOL, Packet, PeerRequest};

@@ -14,12 +14,12 @@ pub fn show_item(proxy: &mut Agent, item: Item, subject: Option<ObjectId>, is_ca
     let update = match item {
         Item::Meters(levels) => ProxyUpdate::Meters(levels.map(|level| f32::from(level) / 255.0), subject),
         Item::LastKnown(place) => ProxyUpdate::LastKnown(place.map(Vec3::from)),
-        Item::StateUpdate(StateUpdate { state, nested, stage, .. }) => {
+        Item::State(StateUpdate { state, nested, stage, .. }) => {
             ProxyUpdate::State { state, nested, stage, target: subject, is_catching_up }
         }
         Item::Activity(activity) => ProxyUpdate::Activity(activity.into()),
-        Item::ReplicatedEvent(event, Subject::Target) => ProxyUpdate::Event(event.into_event(proxy.target())),
-        Item::ReplicatedEvent(event, _) => ProxyUpdate::Event(event.into_event(subject)),
+        Item::Event(event, Subject::Target) => ProxyUpdate::Event(event.into_event(proxy.target())),
+        Item::Event(event, _) => ProxyUpdate::Event(event.into_event(subject)),
         Item::Progress(RouteProgress { next, last, is_backward, is_finished }) => {
             ProxyUpdate::Patrol(PatrolProgress::at(next as usize, last.map(|it| it as usize), is_backward, is_finished))
         }

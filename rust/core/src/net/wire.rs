@@ -1,6 +1,7 @@
 //! The packets: a byte for the protocol, a byte for the kind, and then postcard.
 //!
-//! In news, an item's tag shares one varint with how far its agent's number is from the last item's.
+//! In an update, an item's tag shares one varint with the difference between its agent's number and the previous
+//! item's.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -12,11 +13,11 @@ pub const PROTOCOL: u8 = 2;
 const MAX_BYTES: usize = 1 << 16;
 /// An item has no more variants than this.
 const TAGS: u64 = 16;
-const LONGEST_VERSION: usize = 32;
+const MAX_VERSION_LENGTH: usize = 32;
 
-const WISHES: u8 = 0;
-const RELIABLE_NEWS: u8 = 1;
-const FLEETING_NEWS: u8 = 2;
+const REQUESTS: u8 = 0;
+const RELIABLE_UPDATES: u8 = 1;
+const UNRELIABLE_UPDATES: u8 = 2;
 const TAKEN_OVER: u8 = 3;
 const GOODBYE: u8 = 4;
 const HELLO: u8 = 255;
@@ -39,14 +40,14 @@ pub struct Hello {
 
 /// What a peer asks of another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Wish {
-    /// Tell me of the agent at this path, under this number.
+pub enum PeerRequest {
+    /// Subscribe to the agent at this path, under this number.
     Follow(u32, String),
-    /// No more of that one.
+    /// Unsubscribe from the agent with this number.
     Forget(u32),
-    /// I do not have the variant of that one.
+    /// The sender does not have the variant of the agent with this number.
     MissingVariant(u32),
-    /// To the server: tell me if you take the agent at this path over from this peer. With no peer, do not.
+    /// Asks the server to report if it takes over the agent at this path from this peer. With no peer, cancels that.
     Watch(String, Option<i32>),
 }
 
@@ -58,14 +59,14 @@ pub enum Packet {
     /// The sender's branch is leaving the tree. Send it nothing until it greets again.
     Goodbye,
     /// From a peer that follows agents.
-    Wishes(Vec<Wish>),
+    Requests(Vec<PeerRequest>),
     /// From an authority.
-    News {
+    Updates {
         /// The authority's time, in milliseconds.
         time: u64,
-        /// Whether it must arrive.
+        /// Whether it is sent reliably.
         is_reliable: bool,
-        /// By the numbers that the peer has given.
+        /// Each with the number that the peer gave to its agent.
         items: Vec<(u32, Item)>,
     },
     /// From the server: it has taken the agent at this path over from this peer.
@@ -73,27 +74,27 @@ pub enum Packet {
 }
 
 impl Packet {
-    /// As it is sent.
+    /// Encodes the packet.
     pub fn to_bytes(&self) -> Vec<u8> {
         let bytes = match self {
             Self::Hello(hello) => postcard::to_extend(hello, vec![hello.protocol, HELLO]),
             Self::Goodbye => Ok(vec![PROTOCOL, GOODBYE]),
-            Self::Wishes(wishes) => postcard::to_extend(wishes, vec![PROTOCOL, WISHES]),
-            Self::News { time, is_reliable, items } => write_news(*time, *is_reliable, items),
+            Self::Requests(requests) => postcard::to_extend(requests, vec![PROTOCOL, REQUESTS]),
+            Self::Updates { time, is_reliable, items } => write_updates(*time, *is_reliable, items),
             Self::TakenOver(path, owner) => postcard::to_extend(&(path, owner), vec![PROTOCOL, TAKEN_OVER]),
         };
         bytes.unwrap_or_default()
     }
 
-    /// None unless all of it is well formed.
+    /// Decodes a packet. None unless all of it is well formed.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         match *bytes {
             _ if bytes.len() > MAX_BYTES => None,
             [protocol, HELLO, ref contents @ ..] => read_hello(protocol, contents).map(Self::Hello),
             [PROTOCOL, GOODBYE] => Some(Self::Goodbye),
-            [PROTOCOL, WISHES, ref contents @ ..] => read_whole(contents).map(Self::Wishes),
-            [PROTOCOL, kind @ (RELIABLE_NEWS | FLEETING_NEWS), ref contents @ ..] => {
-                read_news(contents.to_vec(), kind == RELIABLE_NEWS)
+            [PROTOCOL, REQUESTS, ref contents @ ..] => read_whole(contents).map(Self::Requests),
+            [PROTOCOL, kind @ (RELIABLE_UPDATES | UNRELIABLE_UPDATES), ref contents @ ..] => {
+                read_updates(contents.to_vec(), kind == RELIABLE_UPDATES)
             }
             [PROTOCOL, TAKEN_OVER, ref contents @ ..] => {
                 read_whole(contents).map(|(path, owner)| Self::TakenOver(path, owner))
@@ -102,9 +103,9 @@ impl Packet {
         }
     }
 
-    /// Whether it must arrive.
+    /// Whether it is sent reliably.
     pub fn is_reliable(&self) -> bool {
-        !matches!(self, Self::News { is_reliable: false, .. })
+        !matches!(self, Self::Updates { is_reliable: false, .. })
     }
 
     /// Splits a list into runs that each take at most about `room` bytes.
@@ -134,11 +135,11 @@ fn read_whole<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 fn read_hello(protocol: u8, bytes: &[u8]) -> Option<Hello> {
     let hello: Hello = postcard::from_bytes(bytes).ok()?;
     let is_version = hello.version.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-+".contains(&byte));
-    (is_version && hello.version.len() <= LONGEST_VERSION).then_some(Hello { protocol, ..hello })
+    (is_version && hello.version.len() <= MAX_VERSION_LENGTH).then_some(Hello { protocol, ..hello })
 }
 
-fn write_news(time: u64, is_reliable: bool, items: &[(u32, Item)]) -> postcard::Result<Vec<u8>> {
-    let kind = if is_reliable { RELIABLE_NEWS } else { FLEETING_NEWS };
+fn write_updates(time: u64, is_reliable: bool, items: &[(u32, Item)]) -> postcard::Result<Vec<u8>> {
+    let kind = if is_reliable { RELIABLE_UPDATES } else { UNRELIABLE_UPDATES };
     let mut bytes = postcard::to_extend(&(time, items.len()), vec![PROTOCOL, kind])?;
     let (mut last, mut tagged) = (0, Vec::new());
     for (number, item) in items {
@@ -151,7 +152,7 @@ fn write_news(time: u64, is_reliable: bool, items: &[(u32, Item)]) -> postcard::
     Ok(bytes)
 }
 
-fn read_news(mut bytes: Vec<u8>, is_reliable: bool) -> Option<Packet> {
+fn read_updates(mut bytes: Vec<u8>, is_reliable: bool) -> Option<Packet> {
     fn take<T: DeserializeOwned>(bytes: &[u8], at: &mut usize) -> Option<T> {
         let (value, rest) = postcard::take_from_bytes(&bytes[*at..]).ok()?;
         *at = bytes.len() - rest.len();
@@ -167,5 +168,5 @@ fn read_news(mut bytes: Vec<u8>, is_reliable: bool) -> Option<Packet> {
         bytes[at] = (head % TAGS) as u8;
         items.push((number, take(&bytes, &mut at).filter(Item::is_valid)?));
     }
-    (at == bytes.len() && time < 1 << 48).then_some(Packet::News { time, is_reliable, items })
+    (at == bytes.len() && time < 1 << 48).then_some(Packet::Updates { time, is_reliable, items })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::curve::Curve;
-use super::definition::{Context, Generator, MAX_SAMPLES, Measure, Pattern, Purpose, Query, Test};
+use super::definition::{Context, Generator, MAX_SAMPLES, Measure, Pattern, Query, Test, TestPurpose};
 use crate::behavior::tree::ScriptKind;
 use crate::behavior::{CompileError, NodeSource};
 use crate::blackboard::Key;
@@ -17,7 +17,8 @@ pub(crate) fn compile_query(node: &NodeSource) -> Result<Arc<Query>, CompileErro
     let tests = tests.map(|(index, data)| test(&node.below(data, &format!("tests[{index}]"))?));
     let mut tests = tests.collect::<Result<Vec<_>, _>>()?;
     tests.sort_by_key(|test| test.measure.rank());
-    let spread: f32 = tests.iter().filter(|test| test.purpose != Purpose::Filter).map(|test| test.weight.abs()).sum();
+    let spread: f32 =
+        tests.iter().filter(|test| test.purpose != TestPurpose::Filter).map(|test| test.weight.abs()).sum();
     Ok(Arc::new(Query {
         generator,
         tests,
@@ -27,7 +28,7 @@ pub(crate) fn compile_query(node: &NodeSource) -> Result<Arc<Query>, CompileErro
     }))
 }
 
-/// The key for a context. A class that has no such field is about the body.
+/// The blackboard key for a context. A class that has no such field uses the agent's own body.
 fn context(node: &NodeSource, field: &str) -> Result<Key, CompileError> {
     let key_field = format!("{field}_key");
     Ok(match (node.choice(field), node.optional_key(&key_field)) {

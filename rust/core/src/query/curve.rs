@@ -7,8 +7,8 @@ use crate::document::Data;
 pub struct Curve(pub Vec<[f32; 4]>);
 
 impl Curve {
-    /// From points that are `[x, y]`, which are joined by straight lines, or that have both slopes too.
-    /// None unless all are, and go from left to right.
+    /// Reads points that are either `[x, y]`, joined by straight lines, or have both slopes too. None if a point is
+    /// malformed, or if they are not sorted by `x`.
     pub fn new(points: &Data) -> Option<Self> {
         let points: Vec<Vec<f32>> =
             points.items().iter().map(|point| point.items().iter().map(Data::number).collect()).collect();

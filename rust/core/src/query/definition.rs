@@ -1,4 +1,4 @@
-//! The shared, unchanging form of a query.
+//! The compiled form of a query, which agents share.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::save::numbered;
 pub const MAX_SAMPLES: usize = 10_000;
 
 numbered! {
-    /// A place that a query is about.
+    /// A position that a query generates points around, or measures from.
     Context {
         /// The body.
         Own,
@@ -27,7 +27,7 @@ numbered! {
 }
 
 numbered! {
-    /// What a query gives.
+    /// Which points a query returns.
     Mode {
         /// The place with the highest score.
         Best,
@@ -40,8 +40,8 @@ numbered! {
 
 numbered! {
     /// What a test does with its value.
-    Purpose {
-        /// Both of the others.
+    TestPurpose {
+        /// Filters places, and scores those that pass.
         FilterAndScore,
         /// Rules out places whose value is outside the range.
         Filter,
@@ -55,7 +55,8 @@ pub(crate) enum Pattern {
     Grid {
         spacing: f32,
     },
-    /// Circles from the `inner` radius out to the generator's, or `angle` radians of each about the way `toward`.
+    /// Concentric circles from the `inner` radius to the generator's. Each is an arc of `angle` radians, centred on the
+    /// direction to `toward`.
     Rings {
         inner: f32,
         rings: u32,
@@ -76,7 +77,7 @@ pub(crate) struct Generator {
     pub radius: Operand,
 }
 
-/// What a test finds out about a place. They are listed cheapest first.
+/// What a test measures at a place, listed cheapest first.
 #[derive(Clone, Debug)]
 pub(crate) enum Measure {
     Distance,
@@ -84,7 +85,7 @@ pub(crate) enum Measure {
     Direction(Key),
     Reachable,
     Spacing,
-    /// 1 if the place's being in sight of the context is as wanted. A height of 0 is the body's eye.
+    /// 1 if the place's visibility from the context equals `is_wanted`. A height of 0 means the body's eye height.
     Sight {
         is_wanted: bool,
         height: f32,
@@ -112,7 +113,7 @@ impl Measure {
 pub(crate) struct Test {
     pub measure: Measure,
     pub context: Key,
-    pub purpose: Purpose,
+    pub purpose: TestPurpose,
     /// None for a test whose answer is yes or no.
     pub range: Option<[Operand; 2]>,
     pub weight: f32,
@@ -120,43 +121,43 @@ pub(crate) struct Test {
 }
 
 impl Test {
-    /// The most that it can add to the score of a place at least `distance` from its context.
-    pub fn most(&self, distance: impl FnOnce() -> f32, [least, most]: [f32; 2]) -> f32 {
+    /// An upper bound on the test's score for a place at least `distance` from its context.
+    pub fn max_score(&self, distance: impl FnOnce() -> f32, [min, max]: [f32; 2]) -> f32 {
         match self.measure {
-            _ if self.purpose == Purpose::Filter => 0.0,
+            _ if self.purpose == TestPurpose::Filter => 0.0,
             // No path is shorter than a straight line, so far places need never be tried.
-            Measure::PathLength if self.weight < 0.0 && self.curve.0.is_empty() && least < most => {
-                self.weight * ((distance() - least) / (most - least)).clamp(0.0, 1.0)
+            Measure::PathLength if self.weight < 0.0 && self.curve.0.is_empty() && min < max => {
+                self.weight * ((distance() - min) / (max - min)).clamp(0.0, 1.0)
             }
             _ => self.weight.max(0.0),
         }
     }
 
     /// What a value adds to a place's score; none if it rules the place out.
-    pub fn judge(&self, value: f32, [least, most]: [f32; 2]) -> Option<f32> {
+    pub fn score(&self, value: f32, [min, max]: [f32; 2]) -> Option<f32> {
         let (passes, share) = match self.range {
             None => (value > 0.0, value),
-            // Room beyond the maximum is only more room.
-            Some(_) if matches!(self.measure, Measure::Spacing) => (value >= least, (value - least) / (most - least)),
-            Some(_) => ((least..=most).contains(&value), (value - least) / (most - least)),
+            // Spacing above the maximum still passes.
+            Some(_) if matches!(self.measure, Measure::Spacing) => (value >= min, (value - min) / (max - min)),
+            Some(_) => ((min..=max).contains(&value), (value - min) / (max - min)),
         };
         let share = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) };
         match self.purpose {
             _ if value.is_nan() => None,
-            Purpose::Filter => passes.then_some(0.0),
-            purpose => (passes || purpose == Purpose::Score).then(|| self.weight * self.curve.sample(share)),
+            TestPurpose::Filter => passes.then_some(0.0),
+            purpose => (passes || purpose == TestPurpose::Score).then(|| self.weight * self.curve.sample(share)),
         }
     }
 }
 
-/// A query as it runs.
+/// A compiled query.
 #[derive(Clone, Debug)]
 pub struct Query {
     pub(crate) generator: Generator,
     /// Cheapest first.
     pub(crate) tests: Vec<Test>,
     pub(crate) mode: Mode,
-    /// How far below the best a score is still near it.
+    /// How far below the best a score may be and still count as near-best.
     pub(crate) tolerance: f32,
     pub(crate) claim_radius: f32,
 }
@@ -164,7 +165,7 @@ pub struct Query {
 impl Query {
     /// The same query, but one that scores every place.
     #[must_use]
-    pub fn thorough(&self) -> Self {
+    pub fn scoring_all(&self) -> Self {
         Self { mode: Mode::All, ..self.clone() }
     }
 }

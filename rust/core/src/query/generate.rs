@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::{Found, MAX_SAMPLES, Pattern, Spot, Survey};
+use super::{ContextPoint, MAX_SAMPLES, Pattern, QueryEnvironment, QueryResult};
 use crate::base::Random;
 use crate::base::geometry::{bearing, turned};
 
@@ -19,24 +19,24 @@ impl Pattern {
         }
     }
 
-    /// Whether its places have yet to be put on the ground.
-    pub(super) fn floats(&self) -> bool {
+    /// Whether its places must be projected onto the ground.
+    pub(super) fn needs_projection(&self) -> bool {
         matches!(self, Self::Grid { .. } | Self::Rings { .. })
     }
 
-    /// None if there would be too many.
+    /// Generates the places. None if there would be more than [`MAX_SAMPLES`].
     pub(super) fn places(
         &self,
-        [centre, toward]: [Spot; 2],
+        [centre, toward]: [ContextPoint; 2],
         radius: f32,
-        survey: &mut Survey,
+        environment: &mut QueryEnvironment,
         random: &mut Random,
-    ) -> Option<Vec<Found>> {
+    ) -> Option<Vec<QueryResult>> {
         if self.count(radius) > MAX_SAMPLES as f32 {
             return None;
         }
         let mut places = Vec::with_capacity(self.count(radius) as usize);
-        let mut add = |position, object| places.push(Found { position, score: 0.0, object });
+        let mut add = |position, object| places.push(QueryResult { position, score: 0.0, object });
         match *self {
             Self::Grid { spacing } => {
                 let half = (radius / spacing) as i32;
@@ -45,7 +45,7 @@ impl Pattern {
                 }
             }
             Self::Rings { inner, rings, count, angle, .. } => {
-                let ahead = bearing(centre.ground, toward.ground).unwrap_or(survey.heading);
+                let ahead = bearing(centre.ground, toward.ground).unwrap_or(environment.heading);
                 for (ring, step) in (0..rings).flat_map(|ring| (0..count).map(move |step| (ring, step))) {
                     let inward = if rings > 1 { ring as f32 / (rings - 1) as f32 } else { 0.0 };
                     // Whole circles are staggered, to cover more ground.
@@ -55,10 +55,10 @@ impl Pattern {
                 }
             }
             Self::Random { count } => {
-                survey.random_places(centre.ground, radius, count, random, |position| add(position, None));
+                environment.random_places(centre.ground, radius, count, random, |position| add(position, None));
             }
-            Self::Group(ref group) => survey.world.group_members(group, &mut |object, position| {
-                if position.distance(centre.ground) <= radius && Some(object) != survey.own.body {
+            Self::Group(ref group) => environment.world.group_members(group, &mut |object, position| {
+                if position.distance(centre.ground) <= radius && Some(object) != environment.own.body {
                     add(position, Some(object));
                 }
             }),

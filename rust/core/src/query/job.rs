@@ -7,8 +7,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::definition::Mode;
-use super::measure::REACH;
-use super::{Ballot, Found, Measure, Pattern, Query, Spot, Survey};
+use super::measure::MAX_OFF_MESH;
+use super::{ContextPoint, Measure, Pattern, Query, QueryDebugInfo, QueryEnvironment, QueryResult};
 use crate::base::Random;
 use crate::base::geometry::flat_distance;
 use crate::behavior::Operand;
@@ -20,31 +20,34 @@ use crate::save::{Persist, Reader, Writer, schema};
 const MAX_FINALISTS: usize = 8;
 /// A script test is run for at most this many places in a tick.
 const SCRIPT_BATCH: usize = 64;
-/// Making this many places costs as much as putting one on the ground.
+/// Generating this many places costs as much as projecting one onto the ground.
 const PLACES_PER_SAMPLE: u32 = 8;
 
-/// What a turn of work has come to.
-pub(crate) enum Progress {
+/// The state of a job after one tick's work.
+pub(crate) enum JobProgress {
     Unfinished,
     NeedsScript(Arc<ScriptNode>, Vec<Vec3>),
-    Done(Vec<Found>),
+    Done(Vec<QueryResult>),
     TooManySamples,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
-    /// Its score is the highest that it could yet come to.
-    place: Found,
-    /// Whether it has been put on the ground. Most places never need to be.
-    is_admitted: bool,
+    /// Its score is an upper bound until every test has run.
+    place: QueryResult,
+    /// Whether it has been projected onto the ground. Most places never need to be.
+    is_projected: bool,
     /// How many tests it has passed.
     passed: usize,
-    lot: u32,
+    tie_breaker: u32,
 }
 
 impl Ord for Candidate {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.place.score.total_cmp(&other.place.score).then((self.passed, self.lot).cmp(&(other.passed, other.lot)))
+        self.place
+            .score
+            .total_cmp(&other.place.score)
+            .then((self.passed, self.tie_breaker).cmp(&(other.passed, other.tie_breaker)))
     }
 }
 
@@ -63,23 +66,23 @@ impl PartialEq for Candidate {
 impl Eq for Candidate {}
 
 #[derive(Clone, Debug)]
-pub(crate) struct Job {
+pub(crate) struct QueryJob {
     query: Arc<Query>,
     random: Random,
     /// The generator's contexts and radius, until it has run.
-    source: Option<([Spot; 2], f32)>,
+    source: Option<([ContextPoint; 2], f32)>,
     /// For each test, its contexts and its range.
-    settings: Vec<([Spot; 2], [f32; 2])>,
+    settings: Vec<([ContextPoint; 2], [f32; 2])>,
     open: BinaryHeap<Candidate>,
     scripting: Vec<Candidate>,
-    finalists: Vec<Found>,
-    /// For a debugger.
-    pub ballot: Option<Ballot>,
+    finalists: Vec<QueryResult>,
+    /// Collected only while the agent is being debugged.
+    pub debug_info: Option<QueryDebugInfo>,
 }
 
-impl Job {
+impl QueryJob {
     pub fn save(&self, writer: &mut Writer) -> schema::QueryJob {
-        let Self { random, source, settings, open, scripting, finalists, query: _, ballot: _ } = self;
+        let Self { random, source, settings, open, scripting, finalists, query: _, debug_info: _ } = self;
         schema::QueryJob {
             random: random.save(writer),
             source: source.save(writer),
@@ -101,138 +104,141 @@ impl Job {
             open: Persist::load(&saved.open, reader)?,
             scripting: Vec::new(),
             finalists: Persist::load(&saved.finalists, reader)?,
-            ballot: None,
+            debug_info: None,
         };
-        let fits = |it: &Candidate| it.passed <= tests && (it.is_admitted || it.passed == 0);
+        let fits = |it: &Candidate| it.passed <= tests && (it.is_projected || it.passed == 0);
         (job.settings.len() == tests && saved.scripting.is_empty() && job.open.iter().all(fits)).then_some(job)
     }
 
     /// Takes the contexts and parameters as they are now. None if a context is not known.
     pub fn new(
         query: Arc<Query>,
-        spot: impl Fn(Key) -> Option<Spot>,
+        context_point: impl Fn(Key) -> Option<ContextPoint>,
         number: impl Fn(&Operand) -> f32,
         random: Random,
     ) -> Option<Self> {
         let generator = &query.generator;
         let toward = if let Pattern::Rings { toward, .. } = generator.pattern { toward } else { generator.centre };
-        let source = Some(([spot(generator.centre)?, spot(toward)?], number(&generator.radius).max(0.0)));
+        let source =
+            Some(([context_point(generator.centre)?, context_point(toward)?], number(&generator.radius).max(0.0)));
         let settings = query.tests.iter().map(|test| {
             let other = if let Measure::Direction(other) = test.measure { other } else { test.context };
             let range = test.range.as_ref().map_or([0.0, 1.0], |range| range.each_ref().map(&number));
-            Some(([spot(test.context)?, spot(other)?], range))
+            Some(([context_point(test.context)?, context_point(other)?], range))
         });
         let settings = settings.collect::<Option<_>>()?;
         let (open, scripting, finalists) = Default::default();
-        Some(Self { query, random, source, settings, open, scripting, finalists, ballot: None })
+        Some(Self { query, random, source, settings, open, scripting, finalists, debug_info: None })
     }
 
     /// Takes a script's values for the places that it was asked about.
-    pub fn take_scripted(&mut self, values: &[f32]) {
+    pub fn take_script_values(&mut self, values: &[f32]) {
         for (candidate, &value) in std::mem::take(&mut self.scripting).into_iter().zip(values) {
-            self.go_on(candidate.place.position, self.judged(candidate, value));
+            self.keep_or_reject(candidate.place.position, self.scored(candidate, value));
         }
     }
 
-    /// Works until the survey has spent this much work, or this many rays.
-    pub fn advance(&mut self, survey: &mut Survey, [most_work, most_rays]: [u32; 2]) -> Progress {
+    /// Works until the environment's counts of work or rays reach these limits.
+    pub fn advance(&mut self, environment: &mut QueryEnvironment, [max_work, max_rays]: [u32; 2]) -> JobProgress {
         let query = self.query.clone();
         if let Some((contexts, radius)) = self.source.take() {
             for (test, ([context, _], _)) in query.tests.iter().zip(&mut self.settings) {
                 if matches!(test.measure, Measure::PathLength) {
-                    context.ground = survey.footing(context.ground);
+                    context.ground = environment.path_start(context.ground);
                 }
             }
-            match query.generator.pattern.places(contexts, radius, survey, &mut self.random) {
+            match query.generator.pattern.places(contexts, radius, environment, &mut self.random) {
                 Some(places) => {
-                    survey.work += places.len() as u32 / PLACES_PER_SAMPLE;
-                    self.open = places.into_iter().zip(0..).map(|(place, index)| self.enlist(place, index)).collect();
+                    environment.work += places.len() as u32 / PLACES_PER_SAMPLE;
+                    self.open =
+                        places.into_iter().zip(0..).map(|(place, index)| self.new_candidate(place, index)).collect();
                 }
-                None => return Progress::TooManySamples,
+                None => return JobProgress::TooManySamples,
             }
         }
         if query.mode != Mode::All {
             // Others may have claimed these since the last turn, and then the search must go on.
-            self.finalists.retain(|place| !(survey.is_claimed)(place.position, query.claim_radius));
+            self.finalists.retain(|place| !(environment.is_claimed)(place.position, query.claim_radius));
         }
-        while survey.work < most_work && survey.rays < most_rays {
+        while environment.work < max_work && environment.rays < max_rays {
             if let Some(asking) = self.ask_script() {
                 return asking;
             }
-            let Some(candidate) = self.open.pop().filter(|best| self.wants(best)) else { return self.finish() };
+            let Some(candidate) = self.open.pop().filter(|best| self.can_qualify(best)) else { return self.finish() };
             match query.tests.get(candidate.passed).map(|test| &test.measure) {
-                _ if !candidate.is_admitted => self.admit(candidate, survey),
-                None if (survey.is_claimed)(candidate.place.position, query.claim_radius) => survey.work += 1,
+                _ if !candidate.is_projected => self.project(candidate, environment),
+                None if (environment.is_claimed)(candidate.place.position, query.claim_radius) => environment.work += 1,
                 None => self.finalists.push(candidate.place),
                 Some(Measure::Script(_)) => self.scripting.push(candidate),
                 Some(_) => {
-                    let Some(value) = self.measure(&candidate, survey) else {
+                    let Some(value) = self.measure(&candidate, environment) else {
                         self.open.push(candidate);
                         break;
                     };
-                    self.go_on(candidate.place.position, self.judged(candidate, value));
+                    self.keep_or_reject(candidate.place.position, self.scored(candidate, value));
                 }
             }
         }
-        Progress::Unfinished
+        JobProgress::Unfinished
     }
 
-    fn enlist(&mut self, place: Found, index: u32) -> Candidate {
-        let lot = if self.query.mode == Mode::NearBest { self.random.below(1 << 24) as u32 } else { index };
-        self.hopeful(Candidate { place, is_admitted: false, passed: 0, lot })
+    fn new_candidate(&mut self, place: QueryResult, index: u32) -> Candidate {
+        let tie_breaker = if self.query.mode == Mode::NearBest { self.random.below(1 << 24) as u32 } else { index };
+        self.with_upper_bound(Candidate { place, is_projected: false, passed: 0, tie_breaker })
     }
 
-    /// Puts a place on the ground, and runs the tests that cost next to nothing.
-    fn admit(&mut self, mut candidate: Candidate, survey: &mut Survey) {
-        if self.query.generator.pattern.floats() {
-            let Some(ground) = survey.ground(candidate.place.position) else { return };
+    /// Projects a place onto the ground, and runs the cheapest tests.
+    fn project(&mut self, mut candidate: Candidate, environment: &mut QueryEnvironment) {
+        if self.query.generator.pattern.needs_projection() {
+            let Some(ground) = environment.ground(candidate.place.position) else { return };
             candidate.place.position = ground;
         }
         let mut cheap = self.query.tests.iter().take_while(|test| test.measure.rank() == 0);
-        let judged = cheap.try_fold(self.hopeful(Candidate { is_admitted: true, ..candidate }), |candidate, _| {
-            self.judged(candidate, self.measure(&candidate, survey)?)
-        });
-        self.go_on(candidate.place.position, judged);
+        let scored = cheap
+            .try_fold(self.with_upper_bound(Candidate { is_projected: true, ..candidate }), |candidate, _| {
+                self.scored(candidate, self.measure(&candidate, environment)?)
+            });
+        self.keep_or_reject(candidate.place.position, scored);
     }
 
-    /// Keeps a place in the running, unless a test has ruled it out.
-    fn go_on(&mut self, position: Vec3, judged: Option<Candidate>) {
-        match (judged, &mut self.ballot) {
+    /// Puts a candidate back in the open list, unless a test has rejected it.
+    fn keep_or_reject(&mut self, position: Vec3, scored: Option<Candidate>) {
+        match (scored, &mut self.debug_info) {
             (Some(candidate), _) => self.open.push(candidate),
-            (None, Some(ballot)) => ballot.failed.push(position),
+            (None, Some(debug_info)) => debug_info.failed.push(position),
             (None, None) => {}
         }
     }
 
-    /// With the highest score that it could have.
-    fn hopeful(&self, mut candidate: Candidate) -> Candidate {
-        candidate.place.score = (0..self.settings.len()).map(|test| self.most(test, &candidate)).sum();
+    /// Sets a candidate's score to its upper bound.
+    fn with_upper_bound(&self, mut candidate: Candidate) -> Candidate {
+        candidate.place.score = (0..self.settings.len()).map(|test| self.max_score(test, &candidate)).sum();
         candidate
     }
 
     /// The most that a test can add to a place's score.
-    fn most(&self, test: usize, Candidate { place, is_admitted, .. }: &Candidate) -> f32 {
+    fn max_score(&self, test: usize, Candidate { place, is_projected, .. }: &Candidate) -> f32 {
         let ([context, _], range) = &self.settings[test];
         // A path ends on the mesh, which may be short of a node or of a place that is not on the ground yet.
-        let slack = 0.01 + if *is_admitted && place.object.is_none() { 0.0 } else { REACH[0] };
-        self.query.tests[test].most(|| flat_distance(context.ground, place.position) - slack, *range)
+        let slack = 0.01 + if *is_projected && place.object.is_none() { 0.0 } else { MAX_OFF_MESH[0] };
+        self.query.tests[test].max_score(|| flat_distance(context.ground, place.position) - slack, *range)
     }
 
-    fn measure(&self, candidate: &Candidate, survey: &mut Survey) -> Option<f32> {
-        let (contexts, [_, most]) = self.settings[candidate.passed];
-        survey.measure(&self.query.tests[candidate.passed].measure, candidate.place.position, contexts, most)
+    fn measure(&self, candidate: &Candidate, environment: &mut QueryEnvironment) -> Option<f32> {
+        let (contexts, [_, max]) = self.settings[candidate.passed];
+        environment.measure(&self.query.tests[candidate.passed].measure, candidate.place.position, contexts, max)
     }
 
-    fn judged(&self, mut candidate: Candidate, value: f32) -> Option<Candidate> {
+    fn scored(&self, mut candidate: Candidate, value: f32) -> Option<Candidate> {
         let test = &self.query.tests[candidate.passed];
-        let score = test.judge(value, self.settings[candidate.passed].1)?;
-        candidate.place.score -= self.most(candidate.passed, &candidate) - score;
+        let score = test.score(value, self.settings[candidate.passed].1)?;
+        candidate.place.score -= self.max_score(candidate.passed, &candidate) - score;
         candidate.passed += 1;
         Some(candidate)
     }
 
-    /// Whether the best of the rest could still be in the answer.
-    fn wants(&self, candidate: &Candidate) -> bool {
+    /// Whether a candidate could still be among the results.
+    fn can_qualify(&self, candidate: &Candidate) -> bool {
         self.finalists.first().is_none_or(|best| match self.query.mode {
             Mode::Best => false,
             Mode::All => true,
@@ -243,34 +249,34 @@ impl Job {
     }
 
     /// Places wait for a script until there is a batch, or until the next needs their scores to be ranked.
-    fn ask_script(&self) -> Option<Progress> {
+    fn ask_script(&self) -> Option<JobProgress> {
         let stage = self.scripting.first()?.passed;
         let Measure::Script(script) = &self.query.tests[stage].measure else { return None };
         let is_script = |next: &Candidate| {
             self.query.tests.get(next.passed).is_none_or(|test| matches!(test.measure, Measure::Script(_)))
         };
         let may_wait =
-            self.open.peek().is_some_and(|next| self.wants(next) && (next.passed == stage || !is_script(next)));
+            self.open.peek().is_some_and(|next| self.can_qualify(next) && (next.passed == stage || !is_script(next)));
         let places = || self.scripting.iter().map(|candidate| candidate.place.position).collect();
-        (self.scripting.len() == SCRIPT_BATCH || !may_wait).then(|| Progress::NeedsScript(script.clone(), places()))
+        (self.scripting.len() == SCRIPT_BATCH || !may_wait).then(|| JobProgress::NeedsScript(script.clone(), places()))
     }
 
-    fn finish(&mut self) -> Progress {
+    fn finish(&mut self) -> JobProgress {
         let is_drawn = self.query.mode == Mode::NearBest && !self.finalists.is_empty();
         if is_drawn {
             let drawn = self.random.below(self.finalists.len());
             self.finalists.swap(0, drawn);
         }
-        if let Some(ballot) = &mut self.ballot {
-            ballot.passed.extend(self.finalists.iter().map(|place| (place.position, place.score)));
-            ballot.skipped.extend(self.open.iter().map(|candidate| candidate.place.position));
+        if let Some(debug_info) = &mut self.debug_info {
+            debug_info.passed.extend(self.finalists.iter().map(|place| (place.position, place.score)));
+            debug_info.skipped.extend(self.open.iter().map(|candidate| candidate.place.position));
         }
         self.finalists.truncate(if is_drawn { 1 } else { usize::MAX });
-        Progress::Done(std::mem::take(&mut self.finalists))
+        JobProgress::Done(std::mem::take(&mut self.finalists))
     }
 }
 
 crate::save::persist! {
 
-    Candidate as QueryCandidate { place, is_admitted, passed, lot }
+    Candidate as QueryCandidate { place, is_projected, passed, tie_breaker }
 }

@@ -1,46 +1,46 @@
-//! What the tests find out about a place.
+//! The measurements that tests make at a place.
 
 use glam::Vec3;
 
 use super::Measure;
 use crate::base::geometry::{bearing, flat_distance, ground_distance};
 use crate::base::{AgentKey, ObjectId, Random};
-use crate::nav::graph::{Traveller, WaypointGraph, Ways};
-use crate::nav::ground_at;
-use crate::nav::mesh::{Corner, Location, NavMesh, Scratch};
+use crate::nav::graph::{BodyAbilities, GraphQuery, WaypointGraph};
+use crate::nav::mesh::{Corner, Location, MeshScratch, NavMesh};
+use crate::nav::{graph, ground_at, mesh};
 use crate::perception::Volumes;
 use crate::world_queries::WorldQueries;
 
-/// A place further than this from the mesh, in plan or in height, is not on it.
-pub(super) const REACH: [f32; 2] = [1.0, 2.5];
-/// What things cost, in samples.
+/// A place further than this from the mesh, in XZ or in height, is not on it.
+pub(super) const MAX_OFF_MESH: [f32; 2] = [1.0, 2.5];
+/// The costs of a ray and of a path, in samples.
 const RAY_COST: u32 = 3;
 const PATH_COST: u32 = 6;
 
-/// A context, as the agent knows it.
+/// Where the agent believes a context to be.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Spot {
+pub(crate) struct ContextPoint {
     pub ground: Vec3,
     pub eye: Vec3,
     pub body: Option<ObjectId>,
 }
 
 /// The world as one agent's query sees it, in one tick.
-pub(crate) struct Survey<'a> {
+pub(crate) struct QueryEnvironment<'a> {
     pub world: &'a mut dyn WorldQueries,
     pub mesh: Option<&'a NavMesh>,
-    /// In place of the mesh.
-    pub ways: Option<(&'a WaypointGraph, Traveller)>,
+    /// The agent's waypoint graph, which is used in place of the mesh.
+    pub graph: Option<(&'a WaypointGraph, BodyAbilities)>,
     pub up: Vec3,
     pub volumes: &'a Volumes,
-    pub scratch: &'a mut Scratch,
+    pub scratch: &'a mut MeshScratch,
     pub corners: &'a mut Vec<Corner>,
     /// The distance from a place to the nearest ally or ally's claim, up to a limit.
     pub room: &'a dyn Fn(Vec3, f32) -> f32,
     /// Whether someone else has claimed a place, or one within this of it.
     pub is_claimed: &'a dyn Fn(Vec3, f32) -> bool,
     pub agent: AgentKey,
-    pub own: Spot,
+    pub own: ContextPoint,
     pub heading: Vec3,
     /// How far to either side of a place some of the body may be, once it has gone there.
     pub margin: f32,
@@ -48,18 +48,18 @@ pub(crate) struct Survey<'a> {
     pub occlusion_mask: u32,
     /// How far the mesh floats over the floor.
     pub lift: f32,
-    /// What has been spent in this tick.
+    /// The work done in this tick, in samples.
     pub work: u32,
     pub rays: u32,
 }
 
-impl Survey<'_> {
-    /// Asks the agent's network, if it has one.
-    fn on_ways<R>(&mut self, ask: impl FnOnce(&mut Ways) -> R) -> Option<R> {
-        let (network, who) = self.ways?;
-        let mut ways = Ways::new(network, who, self.world);
-        let answer = ask(&mut ways);
-        (self.work, self.rays) = (self.work + ways.cost(), self.rays + ways.cost());
+impl QueryEnvironment<'_> {
+    /// Runs a query on the agent's waypoint graph, if it has one, and counts its cost.
+    fn with_graph<R>(&mut self, ask: impl FnOnce(&mut GraphQuery) -> R) -> Option<R> {
+        let (graph, abilities) = self.graph?;
+        let mut query = GraphQuery::new(graph, abilities, self.world);
+        let answer = ask(&mut query);
+        (self.work, self.rays) = (self.work + query.cost(), self.rays + query.cost());
         Some(answer)
     }
 
@@ -67,21 +67,22 @@ impl Survey<'_> {
     pub fn ground(&mut self, point: Vec3) -> Option<Vec3> {
         self.work += 1;
         if self.mesh.is_none() {
-            return self.on_ways(|ways| ways.room_near(point, REACH[1])).unwrap_or(Some(point));
+            return self.with_graph(|query| query.free_point_near(point, MAX_OFF_MESH[1])).unwrap_or(Some(point));
         }
         self.locate(point).map(|at| at.point - Vec3::Y * self.lift)
     }
 
     /// Where a path from a point would start.
-    pub fn footing(&self, point: Vec3) -> Vec3 {
+    pub fn path_start(&self, point: Vec3) -> Vec3 {
         self.mesh
             .and_then(|mesh| ground_at(mesh, point, self.layers))
             .map_or(point, |at| at.point - Vec3::Y * self.lift)
     }
 
     fn locate(&self, point: Vec3) -> Option<Location> {
-        let is_near =
-            |at: &Location| flat_distance(at.point, point) <= REACH[0] && (at.point.y - point.y).abs() <= REACH[1];
+        let is_near = |at: &Location| {
+            flat_distance(at.point, point) <= MAX_OFF_MESH[0] && (at.point.y - point.y).abs() <= MAX_OFF_MESH[1]
+        };
         self.mesh?.locate(point + Vec3::Y * self.lift, self.layers).filter(is_near)
     }
 
@@ -94,13 +95,13 @@ impl Survey<'_> {
         mut add: impl FnMut(Vec3),
     ) {
         self.work += count / 2;
-        if let Some(places) = self.on_ways(|ways| ways.places_near(centre, radius)) {
+        if let Some(places) = self.with_graph(|query| graph::places_near(query, centre, radius)) {
             return (0..count).filter_map(|_| places.get(random.below(places.len())).copied()).for_each(add);
         }
         match self.mesh.and_then(|mesh| Some((mesh, ground_at(mesh, centre, self.layers)?))) {
             Some((mesh, from)) => {
                 let mut share = || random.fraction();
-                let drawn = mesh.random_reachable_points(self.scratch, from, radius, self.layers, &mut share);
+                let drawn = mesh::random_reachable_points(mesh, self.scratch, from, radius, self.layers, &mut share);
                 drawn.take(count as usize).for_each(|at| add(at.point - Vec3::Y * self.lift));
             }
             None => (0..count).for_each(|_| add(centre + random.in_disc(radius))),
@@ -108,18 +109,24 @@ impl Survey<'_> {
     }
 
     /// A test's value at a place. NaN rules the place out, and none means that the answer must wait.
-    pub fn measure(&mut self, measure: &Measure, place: Vec3, [context, other]: [Spot; 2], most: f32) -> Option<f32> {
+    pub fn measure(
+        &mut self,
+        measure: &Measure,
+        place: Vec3,
+        [context, other]: [ContextPoint; 2],
+        max: f32,
+    ) -> Option<f32> {
         Some(match *measure {
             Measure::Distance => ground_distance(place, context.ground),
             Measure::Direction(_) => {
                 let ahead = bearing(context.ground, other.ground).unwrap_or(self.heading);
                 bearing(context.ground, place).map_or(0.0, |way| way.angle_between(ahead).to_degrees())
             }
-            Measure::Reachable if self.ways.is_some() => f32::from(self.path_length(context, place).is_some()),
+            Measure::Reachable if self.graph.is_some() => f32::from(self.path_length(context, place).is_some()),
             Measure::Reachable => f32::from(self.mesh.is_none() || self.ends(context, place).is_some()),
             Measure::Spacing => {
                 self.work += 1;
-                (self.room)(place, most)
+                (self.room)(place, max)
             }
             Measure::Sight { is_wanted, height } => {
                 f32::from(self.is_in_sight_as_wanted(place, context, height, is_wanted))
@@ -140,31 +147,31 @@ impl Survey<'_> {
     }
 
     /// The ends of a path from a context to a place, if there is such a path.
-    fn ends(&mut self, from: Spot, to: Vec3) -> Option<[Location; 2]> {
+    fn ends(&mut self, from: ContextPoint, to: Vec3) -> Option<[Location; 2]> {
         self.work += 2;
         let (mesh, end) = (self.mesh?, self.locate(to)?);
         let start = ground_at(mesh, from.ground, self.layers)?;
-        mesh.connects(self.scratch, start, end, self.layers).then_some([start, end])
+        mesh::is_connected(mesh, self.scratch, start, end, self.layers).then_some([start, end])
     }
 
-    fn path_length(&mut self, from: Spot, to: Vec3) -> Option<f32> {
+    fn path_length(&mut self, from: ContextPoint, to: Vec3) -> Option<f32> {
         let Some(mesh) = self.mesh else {
             return self
-                .on_ways(|ways| ways.distance(from.ground, to))
+                .with_graph(|query| query.distance(from.ground, to))
                 .unwrap_or(Some(ground_distance(from.ground, to)));
         };
         let [start, end] = self.ends(from, to)?;
-        self.work +=
-            PATH_COST + mesh.find_path(self.scratch, start, end.point, self.layers, self.corners).polygons_visited / 2;
+        self.work += PATH_COST
+            + mesh::find_path(mesh, self.scratch, start, end.point, self.layers, self.corners).polygons_visited / 2;
         Some(self.corners.windows(2).map(|leg| leg[0].position.distance(leg[1].position)).sum())
     }
 
     /// The middle of the body and both its sides must agree, so that stopping a little short changes nothing.
-    fn is_in_sight_as_wanted(&mut self, place: Vec3, context: Spot, height: f32, is_wanted: bool) -> bool {
+    fn is_in_sight_as_wanted(&mut self, place: Vec3, context: ContextPoint, height: f32, is_wanted: bool) -> bool {
         let head = place + if height > 0.0 { self.up * height } else { self.own.eye - self.own.ground };
         let aside = bearing(place, context.ground).unwrap_or(self.heading).cross(Vec3::Y) * self.margin;
         let target = context.body.or(self.own.body).unwrap_or(ObjectId(-1));
-        // To be hidden is to be so from head to foot.
+        // To count as hidden, the legs must be hidden too.
         let low = (!is_wanted).then(|| place.lerp(head, 0.2));
         [head, head + aside, head - aside].into_iter().chain(low).all(|from| {
             (self.work, self.rays) = (self.work + RAY_COST, self.rays + 1);
@@ -176,5 +183,5 @@ impl Survey<'_> {
 }
 
 crate::save::persist! {
-    Spot as QueryContext { ground, eye, body }
+    ContextPoint as QueryContext { ground, eye, body }
 }

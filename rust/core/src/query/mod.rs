@@ -14,11 +14,11 @@ use std::sync::Arc;
 
 pub(crate) use compile::compile_query;
 pub use curve::Curve;
-pub use definition::{Context, MAX_SAMPLES, Mode, Purpose, Query};
+pub use definition::{Context, MAX_SAMPLES, Mode, Query, TestPurpose};
 pub(crate) use definition::{Measure, Pattern};
 use glam::Vec3;
-pub(crate) use job::{Job, Progress};
-pub(crate) use measure::{Spot, Survey};
+pub(crate) use job::{JobProgress, QueryJob};
+pub(crate) use measure::{ContextPoint, QueryEnvironment};
 
 use crate::base::ObjectId;
 use crate::behavior::tree::ScriptNode;
@@ -26,8 +26,8 @@ use crate::save::{Persist, Reader, Writer, schema};
 
 /// A place that has passed a query.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Found {
-    /// On the floor, or for a node where that is.
+pub struct QueryResult {
+    /// On the floor, or the position of the node that it came from.
     pub position: Vec3,
     /// The sum of its tests' scores.
     pub score: f32,
@@ -35,25 +35,25 @@ pub struct Found {
     pub object: Option<ObjectId>,
 }
 
-/// Where a query that an agent has asked stands.
+/// The status of a query that an agent has requested.
 #[derive(Clone, Debug)]
 pub enum QueryStage {
-    /// No simulation has taken it up.
+    /// No simulation has queued it yet.
     New,
     /// It is being worked on.
     Running,
-    /// Best first.
-    Done(Vec<Found>),
+    /// The results, best first.
+    Done(Vec<QueryResult>),
     /// The engine must run this script test at these places.
     Scripting(Arc<ScriptNode>, Vec<Vec3>),
     /// The script has given these values. NaN rules a place out.
     Scripted(Vec<f32>),
 }
 
-/// How a query's places fared.
+/// What happened to each of a query's places, for the debugger.
 #[derive(Clone, Debug, Default)]
-pub struct Ballot {
-    /// With their scores. The one that was chosen comes first.
+pub struct QueryDebugInfo {
+    /// The places that passed, with their scores. The chosen one comes first.
     pub passed: Vec<(Vec3, f32)>,
     /// Ruled out by a test.
     pub failed: Vec<Vec3>,
@@ -62,7 +62,7 @@ pub struct Ballot {
 }
 
 crate::save::persist! {
-    Found as QueryResult { position, score, object }
+    QueryResult as QueryResult { position, score, object }
 }
 
 impl Persist for QueryStage {
@@ -73,7 +73,7 @@ impl Persist for QueryStage {
             Self::New => schema::QueryStage::New,
             Self::Running => schema::QueryStage::Running,
             Self::Done(results) => schema::QueryStage::Done(results.save(writer)),
-            // One that is with a script starts again.
+            // A query that is waiting for a script restarts after a load.
             Self::Scripting(..) | Self::Scripted(_) => schema::QueryStage::New,
         }
     }

@@ -1,4 +1,4 @@
-//! Looks MessagePack over before anything is made from it.
+//! Validates MessagePack before it is deserialized.
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
@@ -7,7 +7,7 @@ use super::LoadError;
 /// Deeper than any save, and shallow enough for any thread's stack.
 const MAX_DEPTH: usize = 128;
 
-/// It must be whole, not too deep, and hold no NaN. No list can then claim more items than it has.
+/// Checks that the data is complete, not too deep, and holds no NaN. No list can then claim more items than it has.
 pub(super) fn check(bytes: &[u8]) -> Result<(), LoadError> {
     let mut reader = rmp_serde::Deserializer::from_read_ref(bytes);
     reader.set_max_depth(MAX_DEPTH);

@@ -1,7 +1,7 @@
-//! Where the target could be.
+//! An occupancy map: the probability that the target is in each cell.
 //!
-//! Probability starts at the last known place and runs outward at the target's speed, mostly the way
-//! that it was heading. At each step some of it stops to hide. Looking at a cell takes it away.
+//! Probability starts at the last known position and spreads outward at the target's speed, mostly along its heading.
+//! At each step, some of it stops and hides. Looking at a cell lowers the probability that the target is there.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,62 +12,62 @@ use crate::base::geometry::flat;
 use crate::nav::mesh::Cell;
 use crate::save::{Persist, Reader, Writer, schema};
 
-/// The share of what has stopped that creeps on to the next cells at each step.
-const CREEP: f32 = 0.02;
+/// The fraction of a cell's hiding probability that diffuses to its neighbours at each step.
+const DIFFUSION: f32 = 0.02;
 /// How many times as likely the last heading is as a turn to the side.
 const HEADING_BIAS: f32 = 5.0;
 /// How far before and after the last known place the heading is taken to hold.
-const STEPS: f32 = 2.0;
+const HEADING_DISTANCE: f32 = 2.0;
 /// A target is less likely to stop nearer than this to where it was seen.
-const WELL_CLEAR: f32 = 8.0;
+const MIN_HIDING_DISTANCE: f32 = 8.0;
 /// A gap in the rim that is more cells wide than this cannot be held by one guard.
-const WIDEST_EXIT: usize = 5;
+const MAX_EXIT_CELLS: usize = 5;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Chance {
+struct CellState {
     running: f32,
     hiding: f32,
     /// The walking distance from the first cell.
     depth: f32,
     /// From 1 if the way here carries on as the target was going, to -1 if it doubles back.
     onward: f32,
-    /// How much of the map lies beyond, by which what runs is shared out at a fork.
+    /// The hiding weight of this cell and those beyond it, by which running probability is divided at a fork.
     beyond: f32,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Map {
+pub(crate) struct SearchMap {
     pub cells: Vec<Cell>,
-    chances: Vec<Chance>,
+    chances: Vec<CellState>,
     heading: Vec3,
 }
 
-impl Map {
+impl SearchMap {
     /// No cell is this far from the origin.
-    const FURTHEST: f32 = 1e9;
+    const MAX_COORDINATE: f32 = 1e9;
 
     /// Whether a map can be made of these cells.
-    pub fn can_hold(cells: &[Cell]) -> bool {
+    pub fn accepts(cells: &[Cell]) -> bool {
         let is_valid = |cell: &Cell| {
-            cell.position.length() < Self::FURTHEST
+            cell.position.length() < Self::MAX_COORDINATE
                 && cell.neighbours.iter().all(|&other| (other as usize) < cells.len())
         };
         !cells.is_empty() && cells.iter().all(is_valid)
     }
 
-    /// There must be a cell, and the first is where the target was.
+    /// `cells` must not be empty. The first is the target's last known position.
     pub fn new(cells: Vec<Cell>, velocity: Vec3) -> Self {
         let heading = Some(flat(velocity)).filter(|it| it.length() > 0.5).map_or(Vec3::ZERO, Vec3::normalize);
         Self::with_heading(cells, heading)
     }
 
     fn with_heading(cells: Vec<Cell>, heading: Vec3) -> Self {
-        let mut map = Self { chances: vec![Chance::default(); cells.len()], cells, heading };
+        let mut map = Self { chances: vec![CellState::default(); cells.len()], cells, heading };
         for (index, depth) in map.distances(0).into_iter().enumerate() {
             map.chances[index].depth = depth;
         }
-        // By the walk and not the bearing, since a passage that starts ahead may end anywhere.
-        if let Some((ahead, behind)) = map.ahead(STEPS).zip(map.ahead(-STEPS)) {
+        // Use walking distance rather than direction, since a passage that starts ahead may end anywhere.
+        if let Some((ahead, behind)) = map.ahead(HEADING_DISTANCE).zip(map.ahead(-HEADING_DISTANCE)) {
             let (from_ahead, from_behind) = (map.distances(ahead), map.distances(behind));
             for (index, chance) in map.chances.iter_mut().enumerate() {
                 let onward = (from_behind[index] - from_ahead[index]) / from_behind[ahead];
@@ -77,7 +77,7 @@ impl Map {
         let mut order: Vec<usize> = (0..map.cells.len()).collect();
         order.sort_by(|&a, &b| map.chances[b].depth.total_cmp(&map.chances[a].depth));
         for index in order {
-            map.chances[index].beyond += map.appeal(index);
+            map.chances[index].beyond += map.hiding_weight(index);
             let before: Vec<usize> = map.neighbours(index).filter(|&other| map.leads_out(other, index)).collect();
             let share = map.chances[index].beyond / before.len() as f32;
             before.into_iter().for_each(|other| map.chances[other].beyond += share);
@@ -96,10 +96,10 @@ impl Map {
     }
 
     /// How likely the target is to end up in a cell: more so the way it was heading, well clear, and in a nook.
-    fn appeal(&self, index: usize) -> f32 {
-        let Chance { onward, depth, .. } = self.chances[index];
+    fn hiding_weight(&self, index: usize) -> f32 {
+        let CellState { onward, depth, .. } = self.chances[index];
         let nook = 1.0 + 0.2 * (8.0 - self.cells[index].neighbours.len() as f32).max(0.0);
-        HEADING_BIAS.powf(onward) * (depth / WELL_CLEAR).clamp(0.1, 1.0) * nook
+        HEADING_BIAS.powf(onward) * (depth / MIN_HIDING_DISTANCE).clamp(0.1, 1.0) * nook
     }
 
     /// The walking distance from one cell to each.
@@ -121,20 +121,23 @@ impl Map {
         distances
     }
 
-    /// Lets the target run on by one cell.
+    /// Spreads the probability outward by one cell.
     pub fn spread(&mut self) {
         let mut next: Vec<_> =
-            self.chances.iter().map(|&chance| Chance { running: 0.0, hiding: 0.0, ..chance }).collect();
+            self.chances.iter().map(|&chance| CellState { running: 0.0, hiding: 0.0, ..chance }).collect();
         for (index, chance) in self.chances.iter().enumerate() {
             let count = self.cells[index].neighbours.len();
-            let creeping = if count == 0 { 0.0 } else { CREEP * chance.hiding };
+            let creeping = if count == 0 { 0.0 } else { DIFFUSION * chance.hiding };
             self.neighbours(index).for_each(|other| next[other].hiding += creeping / count as f32);
             next[index].hiding += chance.hiding - creeping;
             if chance.running > 0.0 {
                 let onward = self.neighbours(index).filter(|&other| self.leads_out(index, other));
                 let total: f32 = onward.clone().map(|other| self.chances[other].beyond).sum();
-                let stopping =
-                    if total > 0.0 { chance.running * self.appeal(index) / chance.beyond } else { chance.running };
+                let stopping = if total > 0.0 {
+                    chance.running * self.hiding_weight(index) / chance.beyond
+                } else {
+                    chance.running
+                };
                 next[index].hiding += stopping;
                 onward.for_each(|other| {
                     next[other].running += (chance.running - stopping) * self.chances[other].beyond / total
@@ -152,12 +155,12 @@ impl Map {
         self.chances[index].hiding
     }
 
-    /// The chance of a cell, and some of that of the cells beside it.
-    pub fn promise(&self, index: usize) -> f32 {
+    /// A cell's probability, plus half that of its neighbours.
+    pub fn local_probability(&self, index: usize) -> f32 {
         self.chance(index) + 0.5 * self.neighbours(index).map(|other| self.chance(other)).sum::<f32>()
     }
 
-    /// The chance that the target is anywhere on the map.
+    /// The probability that the target is anywhere on the map.
     pub fn total(&self) -> f32 {
         (0..self.cells.len()).map(|index| self.chance(index)).sum()
     }
@@ -172,14 +175,14 @@ impl Map {
         (0..self.cells.len()).min_by(|a, b| offset(a).total_cmp(&offset(b))).filter(|_| self.heading != Vec3::ZERO)
     }
 
-    /// Keeps only this share of a cell's chance.
+    /// Multiplies a cell's probability by `kept`.
     pub fn clear(&mut self, index: usize, kept: f32) {
         self.chances[index].running *= kept;
         self.chances[index].hiding *= kept;
     }
 
-    /// Adds a place where something was noticed.
-    pub fn suspect(&mut self, place: Vec3) {
+    /// Raises the probability at a place where something was noticed.
+    pub fn add_suspicion(&mut self, place: Vec3) {
         let index = self.nearest(place);
         self.chances[index].hiding += 0.1;
     }
@@ -202,14 +205,14 @@ impl Map {
                     unvisited.extend(self.neighbours(index));
                 }
             }
-            exits.extend(gap.get(gap.len() / 2).filter(|_| gap.len() <= WIDEST_EXIT));
+            exits.extend(gap.get(gap.len() / 2).filter(|_| gap.len() <= MAX_EXIT_CELLS));
         }
-        exits.sort_by(|&a, &b| self.appeal(b).total_cmp(&self.appeal(a)));
+        exits.sort_by(|&a, &b| self.hiding_weight(b).total_cmp(&self.hiding_weight(a)));
         exits
     }
 }
 
-impl Persist for Map {
+impl Persist for SearchMap {
     type Saved = schema::SearchMap;
 
     fn save(&self, writer: &mut Writer) -> Self::Saved {
@@ -229,7 +232,7 @@ impl Persist for Map {
             neighbours: cell.neighbours.clone(),
             is_on_rim: cell.is_on_rim,
         };
-        let cells = Some(Vec::from_iter(saved.cells.iter().map(load_cell))).filter(|cells| Self::can_hold(cells))?;
+        let cells = Some(Vec::from_iter(saved.cells.iter().map(load_cell))).filter(|cells| Self::accepts(cells))?;
         let mut map = Self::with_heading(cells, Vec3::load(&saved.heading, reader)?);
         for (chance, cell) in map.chances.iter_mut().zip(&saved.cells) {
             chance.running = cell.running;

@@ -5,7 +5,7 @@
 mod map;
 
 use glam::Vec3;
-pub(crate) use map::Map;
+pub(crate) use map::SearchMap;
 
 use crate::base::geometry::bearing;
 use crate::base::{AgentKey, ObjectId, Squad};
@@ -25,37 +25,37 @@ numbered! {
     }
 }
 
-/// The least width of a cell, and how many there are at most from the centre to the rim.
-const CELL: f32 = 1.5;
+/// The minimum width of a cell, and the most cells from the centre to the rim.
+const MIN_CELL_SIZE: f32 = 1.5;
 const MAX_RINGS: f32 = 16.0;
-/// A target that was last seen going slower than this is taken to have run off all the same.
+/// The target is assumed to flee at least this fast, whatever its last seen speed.
 const MIN_SPEED: f32 = 3.0;
-/// Nobody is spared for an exit until this many search.
+/// No guard is sent to an exit until this many are searching.
 const MIN_SEARCHERS: usize = 3;
-/// Any more in one area only get in each other's way.
+/// More searchers than this in one area only get in each other's way.
 const MAX_SEARCHERS: usize = 5;
-/// A goal is given up once this share of its promise is left.
-const SPENT: f32 = 0.25;
-/// A searcher walks this far before it changes its mind, or on open ground it would only spin round.
+/// A goal is abandoned when its local probability falls to this fraction of what it was when chosen.
+const ABANDON_SHARE: f32 = 0.25;
+/// A searcher walks at least this far before it changes goal, or on open ground it would spin in place.
 const MIN_LEG: f32 = 2.0;
-/// Ground this near to another's goal is left to that other.
-const ELBOW_ROOM: f32 = 12.0;
-/// What any goal costs, in metres, besides the walk. With less, searchers pick at scraps that are near.
+/// Cells within this distance of another searcher's goal are penalized.
+const GOAL_SEPARATION: f32 = 12.0;
+/// A fixed cost of any goal, in metres. With less, searchers prefer nearby cells of negligible probability.
 const GOAL_COST: f32 = 12.0;
 
-/// One who searches alone first follows the target's heading for as far as that would run in this time.
-const PURSUIT: f32 = 2.0;
-/// With less chance than this left on the map, it says nothing more, and searchers walk the area.
-const EXHAUSTED: f32 = 0.02;
-/// How many of the squad's last goals such a walk keeps away from.
-const TRAIL: usize = 12;
+/// A lone searcher first follows the target's heading, as far as the target would run in this many seconds.
+const PURSUIT_TIME: f32 = 2.0;
+/// When the map's total probability falls below this, searchers ignore it and sweep the area.
+const MIN_PROBABILITY: f32 = 0.02;
+/// How many of the squad's recent goals a sweep keeps away from.
+const RECENT_GOALS: usize = 12;
 
-/// A look is at about the head of someone who crouches, over a mesh that floats.
+/// The height above a cell that guards look at: about a crouching head, since the mesh floats over the floor.
 pub(crate) const LOOK_HEIGHT: f32 = 0.5;
 
 /// What a guard knows as it starts to search.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lead {
+pub(crate) struct SearchLead {
     pub centre: Vec3,
     pub radius: f32,
     pub velocity: Vec3,
@@ -63,31 +63,31 @@ pub(crate) struct Lead {
     pub age: f64,
 }
 
-impl Lead {
+impl SearchLead {
     fn speed(&self) -> f32 {
         self.velocity.length().clamp(MIN_SPEED, 10.0)
     }
 
     pub fn cell_size(&self) -> f32 {
-        CELL.max(self.radius / MAX_RINGS)
+        MIN_CELL_SIZE.max(self.radius / MAX_RINGS)
     }
 }
 
-/// What a search has a member do.
+/// An order from a search to one member.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SearchOrder {
-    /// None is to stay.
+    /// Where to go. None means stay.
     pub goal: Option<Vec3>,
     /// What to look toward once there.
     pub face: Option<Vec3>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Member {
+pub(crate) struct SearchMember {
     pub key: AgentKey,
     pub can_move: bool,
     pub role: SearchRole,
-    /// A cell, and the promise below which it is no longer worth the walk.
+    /// The goal cell, and the local probability below which the goal is abandoned.
     goal: Option<(usize, f32)>,
     /// Where it was when it was given that goal.
     set_out_from: Vec3,
@@ -97,38 +97,38 @@ pub(crate) struct Member {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Search {
+pub(crate) struct AreaSearch {
     pub id: u32,
     pub squad: Squad,
-    pub lead: Lead,
-    /// The waypoint graph that its map is of, if any, and whether as a flyer sees that.
-    pub ways: Option<(Option<ObjectId>, bool)>,
-    /// From a cell to where it is looked at.
+    pub lead: SearchLead,
+    /// The waypoint graph that the map was built on, if any, and whether it was built for a flyer.
+    pub graph: Option<(Option<ObjectId>, bool)>,
+    /// The offset from a cell to the point that guards look at.
     pub look_offset: Vec3,
     /// When the target was at the centre.
     pub seen_at: f64,
-    pub map: Map,
+    pub map: SearchMap,
     /// The scene's light in each cell, once a member has looked that way.
     pub light: Vec<Option<f32>>,
-    pub members: Vec<Member>,
+    pub members: Vec<SearchMember>,
     exits: Vec<usize>,
     /// The cell along the target's heading, while that is the first goal.
     pursuit: Option<usize>,
-    trail: Vec<usize>,
+    recent_goals: Vec<usize>,
     spread_until: f64,
 }
 
-impl Search {
-    pub fn new(id: u32, squad: Squad, lead: Lead, map: Map, now: f64) -> Self {
+impl AreaSearch {
+    pub fn new(id: u32, squad: Squad, lead: SearchLead, map: SearchMap, now: f64) -> Self {
         let (exits, light, seen_at) = (map.exits(), vec![None; map.cells.len()], now - lead.age);
-        let pursuit = map.ahead((PURSUIT * lead.speed()).min(0.75 * lead.radius));
-        let (members, trail) = (Vec::new(), Vec::new());
-        let (ways, look_offset) = (None, Vec3::Y * LOOK_HEIGHT);
+        let pursuit = map.ahead((PURSUIT_TIME * lead.speed()).min(0.75 * lead.radius));
+        let (members, recent_goals) = (Vec::new(), Vec::new());
+        let (graph, look_offset) = (None, Vec3::Y * LOOK_HEIGHT);
         let mut search = Self {
             id,
             squad,
             lead,
-            ways,
+            graph,
             look_offset,
             seen_at,
             map,
@@ -136,18 +136,18 @@ impl Search {
             members,
             exits,
             pursuit,
-            trail,
+            recent_goals,
             spread_until: seen_at,
         };
         search.spread_until = seen_at.max(now - 2.0 * f64::from(MAX_RINGS) * search.step_time());
         search
     }
 
-    /// Whether one that has been read from a save has only indices that it can use.
+    /// Whether all the cell indices of a loaded search are in range.
     fn is_valid(&self) -> bool {
         let of_members =
             self.members.iter().flat_map(|member| member.goal.map(|goal| goal.0).into_iter().chain([member.cursor]));
-        let mut cells = self.pursuit.iter().chain(&self.trail).copied().chain(of_members);
+        let mut cells = self.pursuit.iter().chain(&self.recent_goals).copied().chain(of_members);
         self.light.len() == self.map.cells.len() && cells.all(|cell| cell < self.light.len())
     }
 
@@ -155,7 +155,7 @@ impl Search {
         f64::from(self.lead.cell_size() / self.lead.speed())
     }
 
-    /// Brings the map up to now, a few steps at a time. Returns whether it is.
+    /// Advances the map toward `now` by a few steps. Returns whether it has caught up.
     pub fn catch_up(&mut self, now: f64) -> bool {
         for _ in 0..4 {
             if self.spread_until + self.step_time() > now {
@@ -168,7 +168,7 @@ impl Search {
     }
 
     pub fn join(&mut self, key: AgentKey, can_move: bool, now: f64) {
-        self.members.push(Member {
+        self.members.push(SearchMember {
             key,
             can_move,
             role: SearchRole::None,
@@ -179,8 +179,8 @@ impl Search {
         });
     }
 
-    /// A member's new order, if it needs one. `is_idle` is whether it has done the last.
-    pub fn direct(&mut self, index: usize, feet: Vec3, heading: Vec3, is_idle: bool) -> Option<SearchOrder> {
+    /// A member's new order, if it needs one. `is_idle` is whether it has finished the last.
+    pub fn next_order(&mut self, index: usize, feet: Vec3, heading: Vec3, is_idle: bool) -> Option<SearchOrder> {
         let (member, centre) = (self.members[index], Some(self.lead.centre));
         let count = |role| self.members.iter().filter(|other| other.role == role && other.key != member.key).count();
         let is_held = |&exit: &usize| {
@@ -206,10 +206,10 @@ impl Search {
         let goal = match role {
             SearchRole::Searcher => {
                 let has_set_out = feet.distance(member.set_out_from) >= MIN_LEG;
-                let is_spent = member.goal.is_none_or(|(cell, least)| {
-                    // A squad has the ground ahead in its map, and better things to do than walk it.
+                let is_spent = member.goal.is_none_or(|(cell, min)| {
+                    // With other searchers present, the map already covers the target's heading, so the pursuit ends.
                     let is_relieved = self.pursuit == Some(cell) && searchers > 0;
-                    is_relieved || has_set_out && self.map.promise(cell) < least
+                    is_relieved || has_set_out && self.map.local_probability(cell) < min
                 });
                 if let Some((cell, _)) = member.goal.filter(|_| is_idle) {
                     // It has been there, or cannot get there.
@@ -227,43 +227,43 @@ impl Search {
     }
 
     fn next_goal(&mut self, index: usize, feet: Vec3, heading: Vec3) -> (usize, f32) {
-        let goal = match self.pursuit.filter(|_| self.trail.is_empty() && self.members.len() == 1) {
+        let goal = match self.pursuit.filter(|_| self.recent_goals.is_empty() && self.members.len() == 1) {
             Some(cell) => (cell, 0.0),
-            None if self.map.total() < EXHAUSTED => (self.least_trodden(feet), 0.0),
+            None if self.map.total() < MIN_PROBABILITY => (self.least_visited(feet), 0.0),
             None => {
                 let cell = self.likeliest(index, feet, heading);
-                (cell, SPENT * self.map.promise(cell))
+                (cell, ABANDON_SHARE * self.map.local_probability(cell))
             }
         };
-        self.pursuit = self.pursuit.filter(|&cell| self.trail.is_empty() && cell == goal.0);
-        self.trail.insert(0, goal.0);
-        self.trail.truncate(TRAIL);
+        self.pursuit = self.pursuit.filter(|&cell| self.recent_goals.is_empty() && cell == goal.0);
+        self.recent_goals.insert(0, goal.0);
+        self.recent_goals.truncate(RECENT_GOALS);
         goal
     }
 
-    /// The most chance for the least walk, away from where the others are going.
+    /// The cell with the best ratio of probability to walking distance, away from other searchers' goals.
     fn likeliest(&self, index: usize, feet: Vec3, heading: Vec3) -> usize {
         let distances = self.map.distances(self.map.nearest(feet));
-        let mut prospects: Vec<f32> = (0..distances.len()).map(|cell| self.map.promise(cell)).collect();
+        let mut values: Vec<f32> = (0..distances.len()).map(|cell| self.map.local_probability(cell)).collect();
         let others =
             self.members.iter().enumerate().filter(|&(other, it)| other != index && it.role == SearchRole::Searcher);
         for (goal, _) in others.filter_map(|(_, member)| member.goal) {
-            // By the walk, since a friend in the next room sees nothing of this one.
-            for (prospect, distance) in prospects.iter_mut().zip(self.map.distances(goal)) {
-                *prospect *= (distance / ELBOW_ROOM).clamp(0.1, 1.0).powi(2);
+            // Use walking distance, since a searcher in the next room cannot see into this one.
+            for (value, distance) in values.iter_mut().zip(self.map.distances(goal)) {
+                *value *= (distance / GOAL_SEPARATION).clamp(0.1, 1.0).powi(2);
             }
         }
         // Turning back takes time, and looks like dithering.
         let turn = |cell: usize| bearing(feet, self.map.cells[cell].position).map_or(0.0, |way| 1.0 - way.dot(heading));
-        self.best(|cell| prospects[cell] / (distances[cell] + turn(cell) + GOAL_COST))
+        self.best(|cell| values[cell] / (distances[cell] + turn(cell) + GOAL_COST))
     }
 
-    /// Far from where the squad has lately been sent, but not across the area if that can be helped.
-    fn least_trodden(&self, feet: Vec3) -> usize {
+    /// A cell far from the squad's recent goals, preferring a short walk.
+    fn least_visited(&self, feet: Vec3) -> usize {
         let distances = self.map.distances(self.map.nearest(feet));
         self.best(|cell| {
             let place = self.map.cells[cell].position;
-            let gaps = self.trail.iter().map(|&other| self.map.cells[other].position.distance(place));
+            let gaps = self.recent_goals.iter().map(|&other| self.map.cells[other].position.distance(place));
             (gaps.fold(self.lead.radius, f32::min) + 0.1) * feet.distance(place).min(self.lead.radius)
                 / (distances[cell] + self.lead.radius)
         })
@@ -276,13 +276,13 @@ impl Search {
 }
 
 crate::save::persist! {
-    Lead as SearchLead { centre, radius, velocity, age }
-    Member as Searcher { key, can_move, role, goal, set_out_from, cursor }
+    SearchLead as SearchLead { centre, radius, velocity, age }
+    SearchMember as Searcher { key, can_move, role, goal, set_out_from, cursor }
         + world_times { next_look }
     SearchOrder as SearchOrder { goal, face }
 }
 
-impl Persist for Search {
+impl Persist for AreaSearch {
     type Saved = schema::Search;
 
     fn save(&self, writer: &mut Writer) -> Self::Saved {
@@ -293,17 +293,17 @@ impl Persist for Search {
             map: self.map.save(writer),
             squad: self.squad.save(writer),
             lead: self.lead.save(writer),
-            ways: self.ways.save(writer),
+            graph: self.graph.save(writer),
             look_offset: self.look_offset.save(writer),
             light: self.light.save(writer),
             members: self.members.save(writer),
             pursuit: self.pursuit.save(writer),
-            trail: self.trail.save(writer),
+            recent_goals: self.recent_goals.save(writer),
         }
     }
 
     fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
-        let map = Map::load(&saved.map, reader)?;
+        let map = SearchMap::load(&saved.map, reader)?;
         let search = Self {
             id: saved.id.wrapping_add(reader.search_offset),
             seen_at: saved.seen_at + reader.time_offset,
@@ -312,12 +312,12 @@ impl Persist for Search {
             map,
             squad: Persist::load(&saved.squad, reader)?,
             lead: Persist::load(&saved.lead, reader)?,
-            ways: Persist::load(&saved.ways, reader)?,
+            graph: Persist::load(&saved.graph, reader)?,
             look_offset: Persist::load(&saved.look_offset, reader)?,
             light: Persist::load(&saved.light, reader)?,
             members: Persist::load(&saved.members, reader)?,
             pursuit: Persist::load(&saved.pursuit, reader)?,
-            trail: Persist::load(&saved.trail, reader)?,
+            recent_goals: Persist::load(&saved.recent_goals, reader)?,
         };
         Some(search).filter(Self::is_valid)
     }

@@ -9,7 +9,7 @@ use super::relocation::way_out;
 use super::restoring::has_behaviour;
 use crate::agent::Agent;
 use crate::base::AgentKey;
-use crate::nav::mesh::FanMemo;
+use crate::nav::mesh::SharedSearchState;
 use crate::nav::{NavData, NavMap};
 use crate::save::schema;
 use crate::world::Agents;
@@ -26,7 +26,7 @@ const MAX_WAIT: u32 = 600;
 #[derive(Clone, Debug)]
 pub(super) struct PathState {
     /// The path searches that agents share: for moves, and for queries.
-    pub searches: [FanMemo; 2],
+    pub searches: [SharedSearchState; 2],
     /// The length of the tick that motions are being extrapolated with.
     pub tick_length: Option<f32>,
 }
@@ -62,7 +62,7 @@ fn mesh_fingerprint(nav: &NavData) -> u32 {
 impl Waiting {
     fn is_on_saved_ground(&self, agent: &Agent, nav: &NavData) -> bool {
         let has_mesh = !matches!(nav.map, NavMap::Pending) && mesh_fingerprint(nav) == self.saved.mesh;
-        match agent.config().ways() {
+        match agent.config().graph_and_abilities() {
             Some((graph, _)) => !graph.is_pending && graph.serial == self.saved.graph,
             None => self.saved.graph == 0 && (has_mesh || !agent.config().needs_navmesh()),
         }
@@ -73,7 +73,7 @@ impl Waiting {
         if self.is_on_saved_ground(agent, nav) || self.ticks >= MAX_WAIT {
             return true;
         }
-        let is_coming = match agent.config().ways() {
+        let is_coming = match agent.config().graph_and_abilities() {
             Some((graph, _)) => graph.is_pending,
             None => nav.is_outdated || matches!(nav.map, NavMap::Pending),
         };
@@ -113,7 +113,8 @@ impl Loading {
 /// The state to save, which is the loaded one until the level is ready.
 pub(super) fn path_state(Simulation { nav, coordination, phases, loading, .. }: &Simulation) -> PathState {
     loading.path_state.clone().unwrap_or_else(|| PathState {
-        searches: [phases.movement.path_scratch(), coordination.queries.path_scratch()].map(|it| it.memo(nav.mesh())),
+        searches: [phases.movement.path_scratch(), coordination.queries.path_scratch()]
+            .map(|it| it.shared_search_state(nav.mesh())),
         tick_length: phases.movement.tick_length(nav),
     })
 }
@@ -152,8 +153,8 @@ pub(super) fn resume(
     if let Some(PathState { searches, tick_length }) = loading.path_state.take().filter(|_| is_everyone) {
         phases.movement.set_tick_length(tick_length, nav);
         if let Some(mesh) = nav.mesh().filter(|mesh| ready.values().all(|it| it.saved.mesh == mesh.fingerprint())) {
-            phases.movement.path_scratch_mut().recall(mesh, &searches[0]);
-            coordination.queries.path_scratch_mut().recall(mesh, &searches[1]);
+            phases.movement.path_scratch_mut().restore_shared_search(mesh, &searches[0]);
+            coordination.queries.path_scratch_mut().restore_shared_search(mesh, &searches[1]);
         }
     }
     let moves = ready.iter().filter_map(|(&key, entry)| Some((key, release(key, entry, agents, nav, world, *now)?)));

@@ -22,7 +22,7 @@ use crate::coordination::Coordination;
 use crate::nav::NavData;
 use crate::perception::{Evidence, EvidenceKind, Noise, Sighting, Target, Volume};
 use crate::save::{Reader, Writer, schema};
-use crate::search::Search;
+use crate::search::AreaSearch;
 use crate::world::{Agents, Crowd, EvidenceSet, Lighting, Noises, Targets, Tick};
 pub use crate::world::{Budgets, Output};
 use crate::world_queries::WorldQueries;
@@ -198,7 +198,7 @@ impl Simulation {
     /// The map of the search that an agent is in: each place, and the probability that the target is there.
     pub fn search_map(&self, key: AgentKey) -> impl Iterator<Item = (Vec3, f32)> {
         let search = self.agents[key].search().id().and_then(|id| self.coordination.searches.get(id));
-        search.into_iter().flat_map(|Search { map, .. }| {
+        search.into_iter().flat_map(|AreaSearch { map, .. }| {
             map.cells.iter().enumerate().map(|(index, cell)| (cell.position, map.chance(index)))
         })
     }

@@ -28,7 +28,7 @@ const ALL_LAYERS: u32 = u32::MAX;
 /// Working memory.
 #[derive(Debug, Default)]
 pub(crate) struct SoundScratch {
-    mesh: mesh::Scratch,
+    mesh: mesh::MeshScratch,
     corners: Vec<Corner>,
 }
 
@@ -36,7 +36,7 @@ pub(crate) struct SoundScratch {
 pub(crate) struct SoundPath<'a> {
     world: &'a mut dyn WorldQueries,
     rules: &'a Rules,
-    scratch: &'a mut mesh::Scratch,
+    scratch: &'a mut mesh::MeshScratch,
     corners: &'a mut Vec<Corner>,
     source: Option<ObjectId>,
     /// How far this listener hears it in the open.
@@ -100,7 +100,7 @@ impl<'a> SoundPath<'a> {
         let mut shut = Vec::new();
         for _ in 0..MAX_WAYS {
             let (is_found, polygons) =
-                mesh.find_short_path(self.scratch, ends, best.0.min(self.reach) - off_mesh, &shut, self.corners);
+                mesh::find_short_path(mesh, self.scratch, ends, best.0.min(self.reach) - off_mesh, &shut, self.corners);
             self.polygons += polygons;
             if !is_found {
                 break;
@@ -111,7 +111,9 @@ impl<'a> SoundPath<'a> {
             if way < best.0 {
                 best = (way, if way < self.reach { self.opening(ear) } else { None });
             }
-            let Some(threshold) = door.and_then(|door| mesh.threshold_near(self.scratch, door)) else { break };
+            let Some(threshold) = door.and_then(|door| mesh::portal_point_near(mesh, self.scratch, door)) else {
+                break;
+            };
             shut.push(threshold);
         }
         best

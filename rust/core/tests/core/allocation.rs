@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wary_core::config::Rules;
 use wary_core::nav::NavMap;
-use wary_core::nav::mesh::{Region, Scratch};
+use wary_core::nav::mesh::{MeshScratch, Region, find_path, random_reachable_point};
 use wary_core::sim::Output;
 
 use crate::allocator::ALLOCATIONS;
@@ -15,14 +15,14 @@ use crate::yard::Yard;
 fn a_mesh_built_on_another_thread_answers_warm_queries_without_allocating() {
     let mud = Region { travel_cost: 3.0, ..room(10.1, 0.0, 14.0, 10.0) };
     let mesh = std::thread::spawn(|| mesh([pillar_room(), mud])).join().unwrap();
-    let (mut scratch, mut corners) = (Scratch::default(), Vec::new());
+    let (mut scratch, mut corners) = (MeshScratch::default(), Vec::new());
     let mut allocations = || {
         let before = ALLOCATIONS.get();
         let from = on(&mesh, at(1.0, 5.0));
-        mesh.find_path(&mut scratch, from, at(13.0, 5.0), ALL, &mut corners);
+        find_path(&mesh, &mut scratch, from, at(13.0, 5.0), ALL, &mut corners);
         mesh.walkable_line(from, at(13.0, 5.0), ALL);
         mesh.slide(from, at(-1.0, 7.0), ALL);
-        mesh.random_reachable_point(&mut scratch, from, 8.0, ALL, &mut || 0.4);
+        random_reachable_point(&mesh, &mut scratch, from, 8.0, ALL, &mut || 0.4);
         ALLOCATIONS.get() - before
     };
     // The second search for one goal starts a shared one.

@@ -2,8 +2,8 @@
 
 use glam::{Quat, Vec3};
 use proptest::prelude::*;
-use wary_core::nav::avoidance::{Avoider, Mover, Neighbour};
-use wary_core::nav::mesh::{Link, NavMesh, Source};
+use wary_core::nav::avoidance::{AvoidanceAgent, Avoider, Neighbour};
+use wary_core::nav::mesh::{MeshLink, MeshSource, NavMesh};
 
 use crate::crowd::{RADIUS, passage, run};
 use crate::levels::{at, mesh, repeatable, room, source};
@@ -93,9 +93,9 @@ fn twenty_meet_twenty_on_a_bridge() {
 
 #[test]
 fn a_crowd_gets_over_a_link() {
-    let link = Link { start: at(-1.0, 0.0), end: at(1.0, 0.0), ..Link::default() };
+    let link = MeshLink { start: at(-1.0, 0.0), end: at(1.0, 0.0), ..MeshLink::default() };
     let halls = source([room(-9.0, -5.0, -1.0, 5.0), room(1.0, -5.0, 9.0, 5.0)]);
-    let mesh = NavMesh::build(&Source { links: vec![link], ..halls });
+    let mesh = NavMesh::build(&MeshSource { links: vec![link], ..halls });
     let rows = [-3.0, -1.0, 1.0, 3.0];
     let trips: Vec<_> = rows.into_iter().flat_map(|z| swap(at(-6.0, z), at(6.0, z))).collect();
     let outcome = run(mesh, &trips, 3.0);
@@ -104,10 +104,15 @@ fn a_crowd_gets_over_a_link() {
 
 #[test]
 fn agents_on_the_same_spot_part() {
-    let mover =
-        Mover { position: Vec3::ZERO, velocity: Vec3::ZERO, preferred: Vec3::ZERO, radius: RADIUS, max_speed: 3.0 };
+    let agent = AvoidanceAgent {
+        position: Vec3::ZERO,
+        velocity: Vec3::ZERO,
+        preferred: Vec3::ZERO,
+        radius: RADIUS,
+        max_speed: 3.0,
+    };
     let twin = [Neighbour { radius: RADIUS, yields: true, ..Neighbour::default() }];
-    let [a, b] = [0, 1].map(|seed| Avoider::new(seed).steer(&mover, &twin, |point| point).unwrap());
+    let [a, b] = [0, 1].map(|seed| Avoider::new(seed).steer(&agent, &twin, |point| point).unwrap());
     assert!(a.distance(b) > 1.0, "{a} {b}");
 }
 
@@ -124,14 +129,14 @@ proptest! {
         [position, velocity, preferred, numbers] in prop::array::uniform4(any_vector()),
         others in prop::collection::vec((prop::array::uniform3(any_vector()), any::<bool>()), 0..12),
     ) {
-        let mover = Mover { position, velocity, preferred, radius: numbers.x, max_speed: numbers.y };
+        let agent = AvoidanceAgent { position, velocity, preferred, radius: numbers.x, max_speed: numbers.y };
         let neighbours: Vec<_> = others
             .into_iter()
             .map(|([position, velocity, size], yields)| Neighbour { position, velocity, radius: size.x, yields, is_contending: false })
             .collect();
         let avoider = Avoider::default();
-        if let Some(chosen) = avoider.steer(&mover, &neighbours, |point| point) {
-            prop_assert!(chosen.y == 0.0 && chosen.length() <= mover.max_speed.max(0.0) * 1.001 + 1e-6);
+        if let Some(chosen) = avoider.steer(&agent, &neighbours, |point| point) {
+            prop_assert!(chosen.y == 0.0 && chosen.length() <= agent.max_speed.max(0.0) * 1.001 + 1e-6);
         }
     }
 }

@@ -1,15 +1,15 @@
 //! Polygons connect where the `NavigationServer` connects them.
 
 use glam::Vec3;
-use wary_core::nav::mesh::{Link, NavMesh, Region, Source};
+use wary_core::nav::mesh::{MeshLink, MeshSource, NavMesh, Region};
 
 use crate::levels::*;
 
-fn connects(source: &Source) -> bool {
+fn connects(source: &MeshSource) -> bool {
     path(&NavMesh::build(source), at(1.0, 1.0), at(7.0, 3.0), ALL).1
 }
 
-fn rooms_apart(gap: f32) -> Source {
+fn rooms_apart(gap: f32) -> MeshSource {
     source([room(0.0, 0.0, 4.0, 4.0), room(4.0 + gap, 0.0, 8.0, 4.0)])
 }
 
@@ -66,9 +66,10 @@ fn a_slanted_line_crosses_a_gap_where_two_edges_meet() {
 
 #[test]
 fn links_attach_within_their_radius_and_keep_their_direction_and_layers() {
-    let linked = |link| NavMesh::build(&Source { links: vec![link], ..rooms_apart(1.0) });
+    let linked = |link| NavMesh::build(&MeshSource { links: vec![link], ..rooms_apart(1.0) });
     let (start, end) = (at(3.0, 2.0), at(6.0, 2.0));
-    let link = Link { id: 7, start: start + Vec3::Y * 0.9, end, bidirectional: false, layers: 2, ..Link::default() };
+    let link =
+        MeshLink { id: 7, start: start + Vec3::Y * 0.9, end, bidirectional: false, layers: 2, ..MeshLink::default() };
     let (a, b) = (at(1.0, 1.0), at(7.0, 3.0));
 
     let (corners, _) = path(&linked(link), a, b, ALL);
@@ -78,9 +79,9 @@ fn links_attach_within_their_radius_and_keep_their_direction_and_layers() {
     assert!(!linked(link).walkable_line(on(&linked(link), start), end, ALL));
 
     assert!(!path(&linked(link), b, a, ALL).1);
-    assert!(path(&linked(Link { bidirectional: true, ..link }), b, a, ALL).1);
+    assert!(path(&linked(MeshLink { bidirectional: true, ..link }), b, a, ALL).1);
     assert!(!path(&linked(link), a, b, 1).1);
-    assert!(!path(&linked(Link { start: start + Vec3::Y * 1.1, ..link }), a, b, ALL).1);
+    assert!(!path(&linked(MeshLink { start: start + Vec3::Y * 1.1, ..link }), a, b, ALL).1);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wary_core::base::{AgentKey, ObjectId};
 use wary_core::config::profile::Profile;
 use wary_core::nav::{NavData, NavMap};
-use wary_core::save::schema::{Actor, Save, Scene, World};
+use wary_core::save::schema::{AgentNodes, Save, Scene, World};
 use wary_core::save::{
     Reader, Writer, {self},
 };
@@ -50,7 +50,7 @@ pub fn play(yard: &mut Yard, keys: &[AgentKey], ticks: std::ops::Range<u32>, see
 pub fn saved(yard: &Yard, keys: &[AgentKey]) -> (Vec<u8>, Vec<ObjectId>) {
     let mut writer = Writer::default();
     let world = yard.simulation.save(keys, &mut writer);
-    let scene = Scene { is_2d: false, world, actors: vec![Actor::default(); keys.len()] };
+    let scene = Scene { is_2d: false, world, agent_nodes: vec![AgentNodes::default(); keys.len()] };
     (save::write(&Save { scenes: vec![scene], ..Save::default() }), writer.objects)
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use proptest::test_runner::{Config, RngSeed};
-use wary_core::nav::mesh::{Corner, Location, NavMesh, Region, Scratch, Source};
+use wary_core::nav::mesh::{Corner, Location, MeshScratch, MeshSource, NavMesh, Region, find_path};
 
 pub const ALL: u32 = u32::MAX;
 
@@ -75,8 +75,8 @@ pub fn two_storeys() -> Region {
     ])
 }
 
-pub fn source(regions: impl Into<Vec<Region>>) -> Source {
-    Source { regions: regions.into(), ..Source::default() }
+pub fn source(regions: impl Into<Vec<Region>>) -> MeshSource {
+    MeshSource { regions: regions.into(), ..MeshSource::default() }
 }
 
 pub fn mesh(regions: impl Into<Vec<Region>>) -> NavMesh {
@@ -90,7 +90,7 @@ pub fn on(mesh: &NavMesh, point: Vec3) -> Location {
 /// The corners of a path, and whether it is complete.
 pub fn path(mesh: &NavMesh, from: Vec3, to: Vec3, layers: u32) -> (Vec<Corner>, bool) {
     let mut corners = Vec::new();
-    let info = mesh.find_path(&mut Scratch::default(), on(mesh, from), to, layers, &mut corners);
+    let info = find_path(mesh, &mut MeshScratch::default(), on(mesh, from), to, layers, &mut corners);
     (corners, info.complete)
 }
 

@@ -1,7 +1,7 @@
 //! Paths are cheap, and end as near as they can.
 
 use glam::vec3;
-use wary_core::nav::mesh::{Corner, Link, NavMesh, Region, Scratch, Source};
+use wary_core::nav::mesh::{Corner, MeshLink, MeshScratch, MeshSource, NavMesh, Region, find_path};
 
 use crate::levels::*;
 
@@ -28,14 +28,15 @@ fn the_storey_above_is_reached_by_the_ramp() {
 }
 
 /// Two halls joined by a short way through `middle`, and by a long way round.
-fn two_ways(middle: impl Fn(Region) -> Region) -> Source {
+fn two_ways(middle: impl Fn(Region) -> Region) -> MeshSource {
     let rest = grid(&[0.0, 2.0, 8.0, 10.0], &[0.0, 2.0, 8.0, 10.0], |column, row| column != 1 || row == 2);
     source([rest, middle(room(2.0, 0.0, 8.0, 2.0))])
 }
 
 #[test]
 fn layers_and_costs_choose_the_way() {
-    let goes_round = |source: Source| length(&path(&NavMesh::build(&source), at(1.0, 1.0), at(9.0, 1.0), 1).0) > 9.0;
+    let goes_round =
+        |source: MeshSource| length(&path(&NavMesh::build(&source), at(1.0, 1.0), at(9.0, 1.0), 1).0) > 9.0;
     assert!(!goes_round(two_ways(|middle| middle)));
     assert!(goes_round(two_ways(|middle| Region { layers: 2, ..middle })));
     // The way round is 12.1 m longer.
@@ -58,9 +59,10 @@ fn dear_ground_is_crossed_nearly_square_on() {
 #[test]
 fn a_link_behind_the_start_is_taken_if_it_is_cheaper_than_walking() {
     let takes_it = |enter_cost| {
-        let link = Link { start: at(1.0, 1.0), end: at(49.0, 1.0), enter_cost, travel_cost: 0.0, ..Link::default() };
+        let link =
+            MeshLink { start: at(1.0, 1.0), end: at(49.0, 1.0), enter_cost, travel_cost: 0.0, ..MeshLink::default() };
         let hall = source([grid(&metres(50), &[0.0, 2.0], |_, _| true)]);
-        let mesh = NavMesh::build(&Source { links: vec![link], ..hall });
+        let mesh = NavMesh::build(&MeshSource { links: vec![link], ..hall });
         path(&mesh, at(10.0, 1.0), at(40.0, 1.0), ALL).0.iter().any(|corner| corner.link.is_some())
     };
     assert!(takes_it(11.0));
@@ -72,7 +74,7 @@ fn an_unreachable_goal_gives_the_nearest_point_without_a_flood() {
     let pillars = grid(&metres(60), &metres(60), |column, row| column % 3 != 1 || row % 3 != 1);
     let mesh = mesh([pillars, room(-5.0, 0.0, -1.0, 9.0)]);
     let mut corners = Vec::new();
-    let info = mesh.find_path(&mut Scratch::default(), on(&mesh, at(6.5, 4.5)), at(-3.0, 4.5), ALL, &mut corners);
+    let info = find_path(&mesh, &mut MeshScratch::default(), on(&mesh, at(6.5, 4.5)), at(-3.0, 4.5), ALL, &mut corners);
     assert!(!info.complete && info.polygons_visited < 50, "{info:?}");
     assert_near(corners.last().unwrap().position, at(0.0, 4.5));
 }
@@ -91,15 +93,15 @@ fn a_long_detour_over_a_large_mesh_arrives() {
 #[test]
 fn many_who_go_to_one_place_share_the_search_and_get_paths_as_short() {
     let pillars = grid(&metres(60), &metres(60), |column, row| (column * 7 + row * 13) % 5 != 0 || row % 3 == 0);
-    let link = Link { id: 7, start: at(10.5, 9.5), end: at(28.5, 30.5), travel_cost: 0.1, ..Link::default() };
-    let mesh = NavMesh::build(&Source { links: vec![link], ..source([pillars]) });
-    let (goal, mut scratch, mut shared) = (at(30.5, 30.5), Scratch::default(), Vec::new());
+    let link = MeshLink { id: 7, start: at(10.5, 9.5), end: at(28.5, 30.5), travel_cost: 0.1, ..MeshLink::default() };
+    let mesh = NavMesh::build(&MeshSource { links: vec![link], ..source([pillars]) });
+    let (goal, mut scratch, mut shared) = (at(30.5, 30.5), MeshScratch::default(), Vec::new());
     let (mut work_shared, mut work_alone, mut links_taken, mut ratios) = (0, 0, 0, Vec::new());
     for index in 0..3000 {
         let from = on(&mesh, at((index * 37 % 593) as f32 / 10.0, (index * 91 % 587) as f32 / 10.0));
         let mut alone = Vec::new();
-        work_alone += mesh.find_path(&mut Scratch::default(), from, goal, ALL, &mut alone).polygons_visited;
-        work_shared += mesh.find_path(&mut scratch, from, goal, ALL, &mut shared).polygons_visited;
+        work_alone += find_path(&mesh, &mut MeshScratch::default(), from, goal, ALL, &mut alone).polygons_visited;
+        work_shared += find_path(&mesh, &mut scratch, from, goal, ALL, &mut shared).polygons_visited;
         assert_eq!([shared[0].position, shared[shared.len() - 1].position], [from.point, goal]);
         let walked = |path: &[Corner]| length(path) - if path.iter().any(|it| it.link.is_some()) { 25.0 } else { 0.0 };
         ratios.push(walked(&shared) / walked(&alone));

@@ -2,7 +2,9 @@
 
 use glam::{Quat, Vec3, Vec3Swizzles};
 use proptest::prelude::*;
-use wary_core::nav::mesh::{Link, Location, NavMesh, Region, Scratch, Settings, Source};
+use wary_core::nav::mesh::{
+    Location, MeshLink, MeshScratch, MeshSettings, MeshSource, NavMesh, Region, find_path, random_reachable_point,
+};
 
 use crate::levels::*;
 
@@ -31,7 +33,7 @@ fn tile(relief: f32) -> impl Strategy<Value = Region> {
 }
 
 /// Two tiles that meet exactly, across a gap, with an overlap or askew, somewhere in the world.
-fn level() -> impl Strategy<Value = (Source, Vec3, Vec3)> {
+fn level() -> impl Strategy<Value = (MeshSource, Vec3, Vec3)> {
     let or_zero = |limit: f32| prop_oneof![Just(0.0), -limit..limit];
     let tiles = prop_oneof![Just(0.0_f32), Just(0.5)].prop_flat_map(|relief| [tile(relief), tile(relief)]);
     let seam = (or_zero(0.25), or_zero(1.0), or_zero(0.05), prop_oneof![Just(1.0), 0.5..4.0_f32]);
@@ -82,7 +84,7 @@ fn any_point() -> impl Strategy<Value = Vec3> {
     prop::array::uniform3(any_number()).prop_map(Vec3::from)
 }
 
-fn any_source() -> impl Strategy<Value = Source> {
+fn any_source() -> impl Strategy<Value = MeshSource> {
     use prop::collection::vec;
     let terms = || (0..4_u32, any_number(), any_number(), any::<bool>());
     let region = (vec(any_point(), 7), vec(vec(0..8_u32, 0..6), 0..24), terms()).prop_map(
@@ -96,7 +98,7 @@ fn any_source() -> impl Strategy<Value = Source> {
         },
     );
     let link = (any_point(), any_point(), terms()).prop_map(
-        |(start, end, (layers, enter_cost, travel_cost, bidirectional))| Link {
+        |(start, end, (layers, enter_cost, travel_cost, bidirectional))| MeshLink {
             id: 0,
             start,
             end,
@@ -106,14 +108,14 @@ fn any_source() -> impl Strategy<Value = Source> {
             travel_cost,
         },
     );
-    let settings = prop::array::uniform4(any_number()).prop_map(|numbers| Settings {
+    let settings = prop::array::uniform4(any_number()).prop_map(|numbers| MeshSettings {
         cell_size: numbers[0],
         cell_height: numbers[1],
         edge_connection_margin: numbers[2],
         link_connection_radius: numbers[3],
-        ..Settings::default()
+        ..MeshSettings::default()
     });
-    (vec(region, 0..4), vec(link, 0..4), settings).prop_map(|(regions, links, settings)| Source {
+    (vec(region, 0..4), vec(link, 0..4), settings).prop_map(|(regions, links, settings)| MeshSource {
         regions,
         links,
         settings,
@@ -166,14 +168,14 @@ proptest! {
         (polygon, layers, radius) in (0..40_u32, 0..4_u32, any_number()),
     ) {
         let mesh = NavMesh::build(&source);
-        let (mut scratch, mut corners) = (Scratch::default(), Vec::new());
+        let (mut scratch, mut corners) = (MeshScratch::default(), Vec::new());
         let stale = Location { polygon, point: from };
         for start in mesh.locate(from, layers).into_iter().chain([stale]) {
             mesh.walkable_line(start, to, layers);
-            mesh.find_path(&mut scratch, start, to, layers, &mut corners);
+            find_path(&mesh, &mut scratch, start, to, layers, &mut corners);
             let mut answers = points(&corners);
             answers.push(mesh.slide(start, to, layers).point);
-            answers.push(mesh.random_reachable_point(&mut scratch, start, radius, layers, &mut || 0.3).point);
+            answers.push(random_reachable_point(&mesh, &mut scratch, start, radius, layers, &mut || 0.3).point);
             prop_assert!(!from.is_finite() || answers.iter().all(|point| point.is_finite()), "{answers:?}");
         }
     }

@@ -6,7 +6,7 @@ use glam::Vec3;
 use wary_core::assets::{compile, ron};
 use wary_core::base::{Foreign, ForeignValue, ObjectId, Pose};
 use wary_core::document::Role;
-use wary_core::net::{Item, Newest, Packet, Track, show_item, show_post};
+use wary_core::net::{DeltaDecoder, Item, Packet, PoseBuffer, show_item, show_post};
 use wary_core::save;
 use wary_core::save::Reader;
 
@@ -99,21 +99,21 @@ pub fn read_packet(bytes: &[u8]) {
     assert!(LARGEST.get() <= (1 << 20) + 128 * bytes.len(), "{} bytes at once", LARGEST.get());
     let Some(packet) = packet else { return };
     assert_eq!(Packet::from_bytes(&packet.to_bytes()).as_ref(), Some(&packet));
-    let Packet::News { time, items, .. } = packet else { return };
+    let Packet::Updates { time, items, .. } = packet else { return };
     let mut rig = Rig::with_guard();
     rig.agent = rig.yard.add_guard(Vec3::X, &[Vec3::X, Vec3::Z, Vec3::NEG_X]);
     rig.configure(|config| config.is_proxy = true);
-    let (mut track, mut newest) = (Track::default(), [Newest::default(); 3]);
+    let (mut poses, mut decoders) = (PoseBuffer::default(), [DeltaDecoder::default(); 3]);
     for (_, item) in items {
-        let item = match item.fleeting_kind() {
-            Some(kind) => newest[kind].restore(time, item),
+        let item = match item.unreliable_channel() {
+            Some(kind) => decoders[kind].decode(time, item),
             None => Some(item),
         };
         match item {
             Some(Item::Pose(place, turn)) => {
-                track.push(time as f64, place, turn, 0.05);
+                poses.push(time as f64, place, turn, 0.05);
                 assert!(
-                    track.at(0.0).is_some_and(|(position, heading)| position.is_finite() && heading.is_normalized())
+                    poses.at(0.0).is_some_and(|(position, heading)| position.is_finite() && heading.is_normalized())
                 );
             }
             Some(Item::Post(post)) => rig.yard.simulation.edit(rig.agent, |agent| show_post(agent, &post, 1)),
@@ -134,7 +134,7 @@ pub fn pose_at(x: f32) -> Item {
 /// Packets of every kind, with items of every kind.
 pub fn packets() -> [Packet; 6] {
     use wary_core::net::*;
-    let place = Place::from(Vec3::new(3.0, 0.5, -8.0));
+    let place = QuantizedPosition::from(Vec3::new(3.0, 0.5, -8.0));
     let shot = ReplicatedEvent::AttackRequested {
         origin: place,
         aim: place,
@@ -153,26 +153,26 @@ pub fn packets() -> [Packet; 6] {
     };
     let state = vec![
         Item::LastKnown(Some(place)),
-        Item::StateUpdate(StateUpdate { target: Some("Player".into()), ..StateUpdate::default() }),
+        Item::State(StateUpdate { target: Some("Player".into()), ..StateUpdate::default() }),
         Item::Activity(ActivityUpdate::default()),
         Item::Health([4.0, 9.0]),
         Item::Variant(Some(VariantId { names: vec!["sniper".into()], index: 1 }.into())),
         Item::Post(PostUpdate { spawn: Some((place, 64)), home: Some(Some(place)), route: Some(Some("Route".into())) }),
         Item::Progress(RouteProgress { next: 2, last: Some(1), is_backward: false, is_finished: false }),
         Item::Relevant(true),
-        Item::ReplicatedEvent(shot, Subject::Target),
-        Item::ReplicatedEvent(heard, Subject::Path("Level/Player".into())),
+        Item::Event(shot, Subject::Target),
+        Item::Event(heard, Subject::Path("Level/Player".into())),
         Item::Absent(Absence::Killed),
     ];
     let motion = vec![
         pose_at(-70.3),
-        Item::Step([1, 2]),
-        Item::Veer([3, 4], 5),
-        Item::Climb([6, 7, 8], 9),
+        Item::DeltaXz([1, 2]),
+        Item::DeltaXzHeading([3, 4], 5),
+        Item::DeltaXyzHeading([6, 7, 8], 9),
         Item::Meters([200, 100]),
-        Item::Shift([1, 2]),
+        Item::LastKnownDelta([1, 2]),
     ];
-    let news = |is_reliable, items: Vec<Item>| Packet::News {
+    let news = |is_reliable, items: Vec<Item>| Packet::Updates {
         time: 123_456,
         is_reliable,
         items: (300..).zip(items).collect(),
@@ -181,11 +181,11 @@ pub fn packets() -> [Packet; 6] {
     [
         news(true, state),
         news(false, motion),
-        Packet::Wishes(vec![
-            Wish::Follow(1, path.clone()),
-            Wish::Forget(0),
-            Wish::MissingVariant(1),
-            Wish::Watch(path.clone(), Some(7)),
+        Packet::Requests(vec![
+            PeerRequest::Follow(1, path.clone()),
+            PeerRequest::Forget(0),
+            PeerRequest::MissingVariant(1),
+            PeerRequest::Watch(path.clone(), Some(7)),
         ]),
         Packet::Hello(Hello { protocol: PROTOCOL, version: "1.2.3".into(), ..Hello::default() }),
         Packet::TakenOver(path, 7),

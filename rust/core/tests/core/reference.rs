@@ -195,7 +195,7 @@ impl Live {
     fn is_ready(&self, world: &World) -> bool {
         match self.kind {
             Kind::Cooldown(ticks) => self.ended_at.is_none_or(|ended| world.now >= ended + ticks),
-            Kind::RunLimit(most) => self.starts < most,
+            Kind::RunLimit(max) => self.starts < max,
             _ => true,
         }
     }
@@ -312,8 +312,8 @@ impl Live {
         let outcome = self.child(world)?;
         self.count += 1;
         let end = match self.kind {
-            Kind::Repeat(most) => (outcome == Failure || self.count == most as usize).then_some(outcome),
-            Kind::Retry(most) => (outcome == Success || self.count == most as usize).then_some(outcome),
+            Kind::Repeat(max) => (outcome == Failure || self.count == max as usize).then_some(outcome),
+            Kind::Retry(max) => (outcome == Success || self.count == max as usize).then_some(outcome),
             _ => world.call('d', self.id, ScriptCall::After(outcome)),
         };
         // A child starts at most once in a tick.

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use wary_core::agent::{AgentSignal, Bark, Event};
-use wary_core::net::{Absence, Feed, Hello, Item, Packet, ReplicatedEvent, Subject, Track};
+use wary_core::net::{Absence, Hello, Item, Packet, PoseBuffer, ReplicatedEvent, Subject, Subscription};
 
 use crate::allocator::LARGEST;
 use crate::levels::repeatable;
@@ -25,7 +25,7 @@ proptest! {
 }
 
 #[test]
-fn an_event_that_is_not_for_show_has_no_cue() {
+fn an_event_that_is_not_for_show_is_not_replicated() {
     assert_eq!(ReplicatedEvent::of(&Event::Signal(AgentSignal::HealRequested(1.0))), None);
     assert_eq!(
         ReplicatedEvent::of(&Event::Signal(AgentSignal::Barked(Bark::Fleeing))),
@@ -34,9 +34,9 @@ fn an_event_that_is_not_for_show_has_no_cue() {
 }
 
 #[test]
-fn a_cue_with_an_unusable_number_is_dropped_with_its_packet() {
-    let items = vec![(0, Item::ReplicatedEvent(ReplicatedEvent::AlertRaised(f32::NAN), Subject::Nobody))];
-    assert_eq!(Packet::from_bytes(&Packet::News { time: 0, is_reliable: true, items }.to_bytes()), None);
+fn an_event_with_an_unusable_number_is_dropped_with_its_packet() {
+    let items = vec![(0, Item::Event(ReplicatedEvent::AlertRaised(f32::NAN), Subject::Nobody))];
+    assert_eq!(Packet::from_bytes(&Packet::Updates { time: 0, is_reliable: true, items }.to_bytes()), None);
 }
 
 #[test]
@@ -49,19 +49,20 @@ fn a_later_protocols_greeting_is_read_but_not_its_news() {
 
 #[test]
 fn an_absence_is_sent_once_until_it_changes_or_the_agent_returns() {
-    let mut feed = Feed::default();
-    let sent = [Absence::Missing, Absence::Missing, Absence::Killed].map(|absence| feed.end_for(absence).is_some());
+    let mut subscription = Subscription::default();
+    let sent =
+        [Absence::Missing, Absence::Missing, Absence::Killed].map(|absence| subscription.end_for(absence).is_some());
     assert_eq!(sent, [true, false, true]);
-    feed.update(&[pose_at(0.0)], 0, true, |_, _| ());
-    assert_eq!(feed.end_for(Absence::Killed), Some(Item::Absent(Absence::Killed)));
-    assert!(!feed.is_relevant());
+    subscription.update(&[pose_at(0.0)], 0, true, |_, _| ());
+    assert_eq!(subscription.end_for(Absence::Killed), Some(Item::Absent(Absence::Killed)));
+    assert!(!subscription.is_relevant());
 }
 
 #[test]
 fn a_pose_is_sent_while_it_changes_then_once_reliably_and_then_no_more() {
-    let (mut feed, mut sent) = (Feed::default(), Vec::new());
+    let (mut subscription, mut sent) = (Subscription::default(), Vec::new());
     for (time, x) in (0..).step_by(50).zip([0.0, 0.001, 1.0, 2.0, 2.0, 2.0, 2.0, 2.0]) {
-        feed.update(&[pose_at(x)], time, true, |item, is_reliable| sent.push((item, is_reliable)));
+        subscription.update(&[pose_at(x)], time, true, |item, is_reliable| sent.push((item, is_reliable)));
     }
     let expected = [
         (pose_at(0.0), true),
@@ -75,11 +76,11 @@ fn a_pose_is_sent_while_it_changes_then_once_reliably_and_then_no_more() {
 
 #[test]
 fn a_track_bridges_a_lost_pose_but_not_a_rest_or_a_teleport() {
-    let mut track = Track::default();
+    let mut poses = PoseBuffer::default();
     for (time, x) in [(0.0, 0.0), (0.1, 1.0), (5.0, 2.0), (5.05, 90.0)] {
         let Item::Pose(place, turn) = pose_at(x) else { unreachable!() };
-        track.push(time, place, turn, 0.05);
+        poses.push(time, place, turn, 0.05);
     }
-    let xs = [0.05, 4.0, 4.975, 5.04, 9.0].map(|time| (track.at(time).unwrap().0.x * 100.0).round() / 100.0);
+    let xs = [0.05, 4.0, 4.975, 5.04, 9.0].map(|time| (poses.at(time).unwrap().0.x * 100.0).round() / 100.0);
     assert_eq!(xs, [0.5, 1.0, 1.5, 2.0, 90.0]);
 }

@@ -5,7 +5,7 @@ use wary_core::assets::compile;
 use wary_core::behavior::tree::{Abort, Comparison};
 use wary_core::blackboard::{Value, ValueType};
 use wary_core::document::{Data, Record};
-use wary_core::query::{Context, Curve, Mode, Purpose};
+use wary_core::query::{Context, Curve, Mode, TestPurpose};
 
 use crate::rig::record;
 
@@ -140,13 +140,13 @@ fn the_query_reads_as_it_did() {
             ("generator/context_key", "bell".into()),
             ("generator/toward", (Context::Target as i64).into()),
             ("generator/radius_key", "profile/combat_range".into()),
-            ("tests/0/purpose", (Purpose::Filter as i64).into()),
+            ("tests/0/purpose", (TestPurpose::Filter as i64).into()),
             ("tests/0/context", (Context::Own as i64).into()),
             ("tests/0/visible", false.into()),
-            ("tests/1/purpose", (Purpose::Score as i64).into()),
+            ("tests/1/purpose", (TestPurpose::Score as i64).into()),
             ("tests/1/context", (Context::SearchCenter as i64).into()),
             ("tests/1/weight", (-2.0).into()),
-            ("tests/2/purpose", (Purpose::FilterAndScore as i64).into()),
+            ("tests/2/purpose", (TestPurpose::FilterAndScore as i64).into()),
             ("tests/2/script", "res://dry.gd".into()),
             ("mode", (Mode::NearBest as i64).into()),
             ("near_best_share", 0.25.into()),

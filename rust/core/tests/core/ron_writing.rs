@@ -45,7 +45,7 @@ fn literal(depth: u32) -> BoxedStrategy<Data> {
 fn data(holds: Type, depth: u32) -> BoxedStrategy<Data> {
     match holds {
         Type::Switch => any::<bool>().prop_map_into().boxed(),
-        Type::Number(least, most, _) => prop_oneof![least..most, Just(least), Just(most)].prop_map_into().boxed(),
+        Type::Number(min, max, _) => prop_oneof![min..max, Just(min), Just(max)].prop_map_into().boxed(),
         Type::Count => any::<u32>().prop_map_into().boxed(),
         Type::Text | Type::Key(_) => text().prop_map(|text| text.as_str().into()).boxed(),
         Type::Choice(choices) => (0..choices.len() as i64).prop_map_into().boxed(),

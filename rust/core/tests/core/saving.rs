@@ -30,13 +30,13 @@ proptest! {
         let (mut original, keys) = yard(1);
         play(&mut original, &keys, 0..stop, seed);
         let (contents, objects) = saved(&original, &keys);
-        let (mut copy, troubles) = loaded(&original, &contents, objects).unwrap();
+        let (mut copy, mismatches) = loaded(&original, &contents, objects).unwrap();
         original.trace.clear();
         for yard in [&mut original, &mut copy] {
             play(yard, &keys, stop..stop + 900, seed);
         }
         let difference = original.trace.iter().zip(&copy.trace).find(|(a, b)| a != b);
-        prop_assert_eq!((troubles, difference, copy.trace.len()), (0, None, original.trace.len()));
+        prop_assert_eq!((mismatches, difference, copy.trace.len()), (0, None, original.trace.len()));
         prop_assert!(copy.trace.len() > 1000);
     }
 

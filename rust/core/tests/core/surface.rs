@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
-use wary_core::nav::mesh::{Region, Scratch};
+use wary_core::nav::mesh::{MeshScratch, Region, random_reachable_point};
 
 use crate::levels::*;
 
@@ -70,12 +70,12 @@ fn random_points_are_spread_evenly_over_what_is_near_on_foot() {
     // A wall from z = 4 to 5 with a way round only at the far end, beyond the radius.
     let mesh =
         mesh([grid(&[-9.0, -1.0, 0.0, 20.0, 21.0], &[-9.0, 4.0, 5.0, 9.0], |column, row| row != 1 || column == 3)]);
-    let (mut scratch, mut stream) = (Scratch::default(), Pcg32::new(1, 1));
+    let (mut scratch, mut stream) = (MeshScratch::default(), Pcg32::new(1, 1));
     let mut random = || stream.next_u32() as f32 / u32::MAX as f32;
     let from = on(&mesh, at(0.0, 3.0));
     let mut west = 0;
     for _ in 0..2000 {
-        let point = mesh.random_reachable_point(&mut scratch, from, 5.0, ALL, &mut random).point;
+        let point = random_reachable_point(&mesh, &mut scratch, from, 5.0, ALL, &mut random).point;
         assert!(point.distance(from.point) <= 5.0 && point.z <= 4.0, "{point}");
         west += usize::from(point.x < 0.0);
     }

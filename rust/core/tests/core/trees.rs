@@ -182,7 +182,7 @@ fn swapping_a_tree_aborts_the_old_one_first() {
 }
 
 #[test]
-fn twenty_nodes_take_under_a_kibibyte_for_each_actor() {
+fn twenty_nodes_take_under_a_kibibyte_for_each_agent() {
     let guarded = r#"KeyCondition(key: "alarm", abort: Both, child: Wait),"#.repeat(9);
     let tree = compile::tree(&tree(&format!("Selector(children: [{guarded} Stay])"))).unwrap();
     let mut runner = Runner::default();

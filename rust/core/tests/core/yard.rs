@@ -73,7 +73,7 @@ impl WorldQueries for Ground {
     }
 }
 
-impl wary_core::nav::graph::Solids for Ground {}
+impl wary_core::nav::graph::StaticColliders for Ground {}
 
 impl EnginePaths for Ground {
     fn find_path(&mut self, from: Vec3, to: Vec3, _: u32, path: &mut Vec<Corner>) {

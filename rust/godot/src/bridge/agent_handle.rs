@@ -131,9 +131,9 @@ impl AgentHandle {
         self.components.with(|components| read(components))
     }
 
-    /// The node for one part of the agent.
-    pub fn node(&self, part: Component) -> Option<InstanceId> {
-        self.components(|components| components.node(part))
+    /// The node for one component of the agent.
+    pub fn node(&self, component: Component) -> Option<InstanceId> {
+        self.components(|components| components.node(component))
     }
 
     /// The agent node, or else the first component node.
@@ -167,11 +167,11 @@ impl AgentHandle {
     }
 
     fn change_components(self: &Arc<Self>, change: impl FnOnce(&mut Components) + Send) {
-        let parts = self.components.with(|components| {
+        let component_set = self.components.with(|components| {
             change(components);
-            components.parts()
+            components.component_set()
         });
-        self.edit(|agent| agent.set_components(parts));
+        self.edit(|agent| agent.set_components(component_set));
         if self.simulation().is_some() {
             self.mark_dirty();
         }

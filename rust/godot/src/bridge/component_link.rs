@@ -28,19 +28,19 @@ pub struct ComponentLink(Arc<Guarded<LinkState>>);
 
 impl ComponentLink {
     /// A node starts with an agent of its own, which it keeps until it finds the one on its body.
-    pub fn new(part: Component, node: InstanceId) -> Self {
+    pub fn new(component: Component, node: InstanceId) -> Self {
         let handle = AgentHandle::new();
-        let info = ComponentInfo::new(part, node);
+        let info = ComponentInfo::new(component, node);
         handle.insert_component(info);
-        if part == Component::Agent {
+        if component == Component::Agent {
             owners::transfer(&handle, None, Some(node));
         }
         Self(Arc::new(Guarded::new(LinkState { handle, info, owned_body: None, has_had_parent: false })))
     }
 
     /// Like [`Self::new`], for a 2D or 3D node.
-    pub fn with_dimension(part: Component, node: InstanceId, dimension: Dimension) -> Self {
-        let link = Self::new(part, node);
+    pub fn with_dimension(component: Component, node: InstanceId, dimension: Dimension) -> Self {
+        let link = Self::new(component, node);
         link.handle().set_dimension(dimension);
         link
     }
@@ -55,9 +55,9 @@ impl ComponentLink {
         self.info().node
     }
 
-    /// The part of the agent that the node represents.
-    pub fn part(&self) -> Component {
-        self.info().part
+    /// The component that the node represents.
+    pub fn component(&self) -> Component {
+        self.info().component
     }
 
     fn info(&self) -> ComponentInfo {
@@ -88,7 +88,7 @@ impl ComponentLink {
         self.0.with(|state| change(&mut state.info));
         let info = self.info();
         let handle = self.handle();
-        if handle.node(info.part) == Some(info.node) {
+        if handle.node(info.component) == Some(info.node) {
             handle.insert_component(info);
         }
     }
@@ -96,14 +96,14 @@ impl ComponentLink {
     /// Call it when the node is given a parent. The first time, its properties are still those of its scene file.
     pub fn on_parented(&self) {
         if !self.0.with(|state| std::mem::replace(&mut state.has_had_parent, true)) {
-            history::record_scene_settings(&self.handle(), self.part());
+            history::record_scene_settings(&self.handle(), self.component());
         }
     }
 
     /// Joins the node to the others on its body.
     pub fn attach(&self) {
         let Some(node) = engine::find::<Node>(self.id()) else { return };
-        if self.part() == Component::Agent { self.collect_components(&node) } else { self.join_host(&node) }
+        if self.component() == Component::Agent { self.collect_components(&node) } else { self.join_host(&node) }
     }
 
     /// Removes a node that is being freed from its agent.
@@ -141,13 +141,13 @@ impl ComponentLink {
         }
     }
 
-    fn join_host(&self, component: &Gd<Node>) {
-        let ComponentInfo { part, node, .. } = self.info();
+    fn join_host(&self, own_node: &Gd<Node>) {
+        let ComponentInfo { component, node, .. } = self.info();
         let old = self.handle();
-        let host = owners::host_of(component);
-        let runner = component.get_parent().as_ref().and_then(node_traits::tree_runner_link);
+        let host = owners::host_of(own_node);
+        let runner = own_node.get_parent().as_ref().and_then(node_traits::tree_runner_link);
         let on_host = runner.map(|runner| runner.handle()).or_else(|| owners::handle_of(host.as_ref()?.instance_id()));
-        let is_vacant = |handle: &Arc<AgentHandle>| handle.node(part).is_none_or(|other| other == node);
+        let is_vacant = |handle: &Arc<AgentHandle>| handle.node(component).is_none_or(|other| other == node);
         let is_alone = old.components(|components| components.iter().all(|info| info.node == node));
         let handle = match on_host.clone().filter(is_vacant) {
             Some(handle) => handle,
@@ -158,14 +158,14 @@ impl ComponentLink {
             self.own_body(None);
             let old_agent = old.read(Clone::clone);
             old.remove_component(node);
-            handle.edit(|agent| agent.adopt(part, &old_agent));
-            history::copy_part(&handle, part, &old);
+            handle.edit(|agent| agent.adopt(component, &old_agent));
+            history::copy_component(&handle, component, &old);
             self.0.with(|state| state.handle = handle.clone());
             handle.mark_dirty();
         }
         handle.insert_component(self.info());
         if on_host.is_none() {
-            if let Some(dimension) = Dimension::of(component).or_else(|| Dimension::of(host.as_ref()?)) {
+            if let Some(dimension) = Dimension::of(own_node).or_else(|| Dimension::of(host.as_ref()?)) {
                 handle.set_dimension(dimension);
             }
             self.own_body(host.map(|host| host.instance_id()));

@@ -14,8 +14,8 @@ use crate::{assets, engine};
 /// A variant selector node, as a trait object.
 pub type SelectorRef = DynGd<Node, dyn VariantSelectorNode>;
 
-fn component<D: ?Sized + 'static>(handle: &AgentHandle, part: Component) -> Option<DynGd<Node, D>> {
-    node_traits::with_trait(&engine::find(handle.node(part)?)?)
+fn component<D: ?Sized + 'static>(handle: &AgentHandle, component: Component) -> Option<DynGd<Node, D>> {
+    node_traits::with_trait(&engine::find(handle.node(component)?)?)
 }
 
 fn enemy(handle: &AgentHandle) -> Option<DynGd<Node, dyn EnemyNode>> {

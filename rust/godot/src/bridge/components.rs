@@ -56,7 +56,7 @@ impl Default for AgentProperties {
 /// What one node contributes to its agent.
 #[derive(Clone, Copy, Debug)]
 pub struct ComponentInfo {
-    pub part: Component,
+    pub component: Component,
     pub node: InstanceId,
     pub profile: Option<InstanceId>,
     /// A blackboard's plan, an active tree runner's tree, or a variant selector's variant.
@@ -69,8 +69,8 @@ pub struct ComponentInfo {
 
 impl ComponentInfo {
     /// For a node whose properties are at their defaults.
-    pub fn new(part: Component, node: InstanceId) -> Self {
-        Self { part, node, profile: None, document: None, repeats: true, is_dead: false }
+    pub fn new(component: Component, node: InstanceId) -> Self {
+        Self { component, node, profile: None, document: None, repeats: true, is_dead: false }
     }
 }
 
@@ -98,19 +98,19 @@ impl Components {
         self.infos.first()
     }
 
-    /// The entry for one part.
-    pub fn get(&self, part: Component) -> Option<&ComponentInfo> {
-        self.infos.iter().find(|info| info.part == part)
+    /// The entry for one component.
+    pub fn get(&self, component: Component) -> Option<&ComponentInfo> {
+        self.infos.iter().find(|info| info.component == component)
     }
 
-    /// The node for one part.
-    pub fn node(&self, part: Component) -> Option<InstanceId> {
-        self.get(part).map(|info| info.node)
+    /// The node for one component.
+    pub fn node(&self, component: Component) -> Option<InstanceId> {
+        self.get(component).map(|info| info.node)
     }
 
-    /// The parts that have nodes.
-    pub fn parts(&self) -> ComponentSet {
-        self.infos.iter().map(|info| info.part).collect()
+    /// The components that have nodes.
+    pub fn component_set(&self) -> ComponentSet {
+        self.infos.iter().map(|info| info.component).collect()
     }
 
     /// The variant that the selector has drawn.
@@ -148,13 +148,13 @@ impl Components {
         self.authority
     }
 
-    /// Adds a node, or replaces the entry for its part.
+    /// Adds a node, or replaces the entry for its component.
     pub(super) fn insert(&mut self, info: ComponentInfo) {
-        match self.infos.iter().position(|other| other.part == info.part) {
+        match self.infos.iter().position(|other| other.component == info.component) {
             Some(index) => self.infos[index] = info,
             None => {
                 self.infos.reserve_exact(1);
-                self.infos.insert(if info.part == Component::Agent { 0 } else { self.infos.len() }, info);
+                self.infos.insert(if info.component == Component::Agent { 0 } else { self.infos.len() }, info);
             }
         }
     }

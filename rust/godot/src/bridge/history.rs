@@ -98,9 +98,9 @@ impl AgentSettings {
         }
     }
 
-    /// Copies the settings that belong to one part's node.
-    fn copy_part(&mut self, part: Component, other: &Self) {
-        match part {
+    /// Copies the settings that belong to one component's node.
+    fn copy_component(&mut self, component: Component, other: &Self) {
+        match component {
             Component::Agent => {
                 *self = Self {
                     is_active: other.is_active,
@@ -163,19 +163,19 @@ fn body_transform(handle: &AgentHandle) -> Option<Transform3D> {
     Spatial::find(handle.body()?)?.transform()
 }
 
-/// Call it when the node for this part is first given a parent.
-pub(super) fn record_scene_settings(handle: &AgentHandle, part: Component) {
+/// Call it when the node for this component is first given a parent.
+pub(super) fn record_scene_settings(handle: &AgentHandle, component: Component) {
     let settings = AgentSettings::read(handle);
-    handle.history(|history| history.scene.copy_part(part, &settings));
+    handle.history(|history| history.scene.copy_component(component, &settings));
 }
 
-/// Call it when the node for this part moves from the agent `old` to this one.
-pub(super) fn copy_part(handle: &AgentHandle, part: Component, old: &AgentHandle) {
+/// Call it when the node for this component moves from the agent `old` to this one.
+pub(super) fn copy_component(handle: &AgentHandle, component: Component, old: &AgentHandle) {
     let theirs = old.history(|history| history.scene.clone());
     handle.history(|history| {
-        history.scene.copy_part(part, &theirs);
+        history.scene.copy_component(component, &theirs);
         if let Some(start) = &mut history.start {
-            start.settings.copy_part(part, &theirs);
+            start.settings.copy_component(component, &theirs);
         }
     });
 }

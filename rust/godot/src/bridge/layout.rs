@@ -8,7 +8,7 @@ use wary_core::blackboard::Declaration;
 use wary_core::config::profile::Profile;
 use wary_core::locomotion::patrol::Route;
 use wary_core::locomotion::{Facing, Movement};
-use wary_core::nav::graph::{Limits, WaypointGraph};
+use wary_core::nav::graph::{GraphLimits, WaypointGraph};
 
 use super::agent_handle::AgentHandle;
 use super::components::{AgentProperties, ComponentInfo, Components, NetRole, Possession};
@@ -36,7 +36,7 @@ impl AgentLayout {
         components.retain(|info| in_tree(info.node).is_some());
         let first = components.lead()?;
         let lead = in_tree(first.node)?;
-        let is_agent = first.part == Component::Agent;
+        let is_agent = first.component == Component::Agent;
         let host = if is_agent { handle.body().and_then(engine::find) } else { owners::host_of(&lead) };
         let is_taken =
             |host: &Gd<Node>| owners::handle_of(host.instance_id()).is_some_and(|holder| !Arc::ptr_eq(&holder, handle));
@@ -214,14 +214,14 @@ impl AgentLayout {
     }
 
     /// The agent's waypoint graph, or else an empty one that allows only straight moves.
-    pub fn network(&self, body: &Body) -> Arc<WaypointGraph> {
+    pub fn waypoint_graph(&self, body: &Body) -> Arc<WaypointGraph> {
         let graph =
             self.graph().and_then(engine::find).as_ref().and_then(node_traits::with_trait::<dyn WaypointGraphNode>);
-        graph.and_then(|mut graph| graph.dyn_bind_mut().network()).unwrap_or_else(|| {
+        graph.and_then(|mut graph| graph.dyn_bind_mut().waypoint_graph()).unwrap_or_else(|| {
             let limits = engine::default_limits(self.dimension());
             let mask = body.floor_mask().unwrap_or(limits.mask);
             let step_height = self.tuning().step_height;
-            Arc::new(WaypointGraph::bare(Limits { mask, step_height, ..limits }))
+            Arc::new(WaypointGraph::bare(GraphLimits { mask, step_height, ..limits }))
         })
     }
 
@@ -272,19 +272,19 @@ impl AgentLayout {
         let runner = self.components.get(Component::TreeRunner);
         // Seen from above, everything flies, and a navmesh still serves.
         let flies = profile.can_fly && (self.dimension() == Dimension::Three || !has_navmesh);
-        let needs_network =
-            |body: &&Body| self.has_agent_node() && (self.graph().is_some() || flies || body.figure().is_side_on);
+        let needs_graph =
+            |body: &&Body| self.has_agent_node() && (self.graph().is_some() || flies || body.shape().is_side_on);
         self.check_up_direction(body);
         AgentConfig {
             solid_mask: body.and_then(Body::floor_mask).unwrap_or(profile.occlusion_mask),
-            graph: body.filter(needs_network).map(|body| self.network(body)),
+            graph: body.filter(needs_graph).map(|body| self.waypoint_graph(body)),
             is_proxy: matches!(self.components.net_role(), NetRole::Proxy(_)),
             is_replicated: self.components.net_role() == NetRole::Authority,
             is_stranded: self.mismatched_node().is_some(),
             pixels_per_meter: self.dimension().pixels_per_meter(),
-            components: self.components.parts(),
+            components: self.components.component_set(),
             body: self.host.as_ref().filter(|_| !self.is_duplicate).map(|host| engine::object_id(host.instance_id())),
-            shape: body.map(Body::figure).unwrap_or_default(),
+            shape: body.map(Body::shape).unwrap_or_default(),
             profile,
             chart,
             tree: runner.and_then(|runner| runner.document).and_then(compile_cache::tree),
@@ -299,10 +299,10 @@ impl AgentLayout {
 
     /// Warns of a custom `up_direction`: paths, steps and senses all assume the default.
     fn check_up_direction(&self, body: Option<&Body>) {
-        let figure = body.map(Body::figure).filter(|figure| figure.height > 0.0);
+        let shape = body.map(Body::shape).filter(|shape| shape.height > 0.0);
         let character = self.host.clone().and_then(Character::new).filter(|_| self.has_agent_node());
         let is_walker = self.components.properties().movement == Movement::Physics && !self.tuning().can_fly;
-        if is_walker && figure.zip(character).is_some_and(|(figure, body)| body.up().dot(figure.up()) < 0.999) {
+        if is_walker && shape.zip(character).is_some_and(|(shape, body)| body.up().dot(shape.up()) < 0.999) {
             let problem = "its body's up_direction is not the usual one, so it falls that way but cannot follow paths. Reset up_direction, or set movement to Manual and move the body yourself.";
             report::warning(self.lead.instance_id(), problem);
         }

@@ -14,7 +14,7 @@ use super::world_object::WorldObjectData;
 use crate::assets::WaryVariant;
 use crate::support::Guarded;
 
-/// A node that represents one part of an agent.
+/// A node that represents one component of an agent.
 pub trait Linked {
     /// The node's link to its agent.
     fn link(&self) -> &ComponentLink;
@@ -72,7 +72,7 @@ pub trait PatrolPathNode {
 /// `WaryWaypointGraph3D` or `WaryWaypointGraph2D`.
 pub trait WaypointGraphNode {
     /// The graph in the form that agents travel. None if the node is outside the tree.
-    fn network(&mut self) -> Option<Arc<WaypointGraph>>;
+    fn waypoint_graph(&mut self) -> Option<Arc<WaypointGraph>>;
 }
 
 /// A node that belongs to the level rather than to an agent, such as a volume or evidence.

@@ -11,7 +11,7 @@ use crate::engine::{Dimension, WorldRef};
 use crate::support::{check, report, settings};
 
 /// A noise that waits for the next tick.
-pub struct PendingNoise {
+pub struct ReportedNoise {
     noise: Noise,
     source: NodeAncestry,
     dimension: Dimension,
@@ -41,7 +41,7 @@ pub fn report_noise(
     if let (Some(position), Some(loudness)) = (position, loudness) {
         let source = source.filter(Gd::is_instance_valid);
         let world = source.as_ref().filter(|node| node.is_inside_tree()).and_then(|node| WorldRef::of(node, dimension));
-        pending::queue_noise(PendingNoise {
+        pending::queue_noise(ReportedNoise {
             noise: Noise { source: None, position, kind, loudness },
             source: NodeAncestry::new(source),
             dimension,
@@ -50,7 +50,7 @@ pub fn report_noise(
     }
 }
 
-impl PendingNoise {
+impl ReportedNoise {
     /// Passes the noise to its world's simulation, if that world has one.
     pub fn deliver(self, worlds: &[World], root: &Gd<Node>) {
         let id = self.world.or_else(|| WorldRef::of(root, self.dimension).map(|world| world.id()));

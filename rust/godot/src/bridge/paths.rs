@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::nav::mesh::{Corner, NavMesh, Scratch};
+use wary_core::nav::mesh::{self, Corner, MeshScratch, NavMesh};
 use wary_core::nav::{NavData, NavMap};
 
 use crate::engine::{Dimension, ServerPaths, WorldRef};
 use crate::support::Guarded;
 
 /// By world.
-static COPIES: Guarded<BTreeMap<InstanceId, (Arc<NavMesh>, Scratch)>> = Guarded::new(BTreeMap::new());
+static COPIES: Guarded<BTreeMap<InstanceId, (Arc<NavMesh>, MeshScratch)>> = Guarded::new(BTreeMap::new());
 
 /// Makes a world's mesh available to [`find_path`], or withdraws it if there is none.
 pub(super) fn publish_navmesh(world: InstanceId, nav: &NavData) {
     COPIES.with(|copies| match &nav.map {
-        NavMap::Copy(mesh) => drop(copies.insert(world, (mesh.clone(), Scratch::default()))),
+        NavMap::Copy(mesh) => drop(copies.insert(world, (mesh.clone(), MeshScratch::default()))),
         _ => drop(copies.remove(&world)),
     });
 }
@@ -29,7 +29,7 @@ pub fn find_path(node: &Gd<Node>, dimension: Dimension, from: Vec3, to: Vec3, la
     let id = world.id();
     let copied = COPIES.with(|copies| {
         let (mesh, scratch) = copies.get_mut(&id)?;
-        Some(mesh.locate(from, layers).map(|from| mesh.find_path(scratch, from, to, layers, &mut corners)))
+        Some(mesh.locate(from, layers).map(|from| mesh::find_path(mesh, scratch, from, to, layers, &mut corners)))
     });
     if copied.is_none() {
         ServerPaths::new(&world).find_path(from, to, layers, &mut corners);

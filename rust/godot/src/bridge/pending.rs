@@ -6,14 +6,14 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use super::agent_handle::AgentHandle;
-use super::noise::PendingNoise;
+use super::noise::ReportedNoise;
 use super::target_handle::TargetHandle;
 use crate::support::TickQueue;
 
 static AGENTS: TickQueue<Arc<AgentHandle>> = TickQueue::new();
 static TARGETS: TickQueue<Arc<TargetHandle>> = TickQueue::new();
 static WORLD_OBJECTS: TickQueue<InstanceId> = TickQueue::new();
-static NOISES: TickQueue<PendingNoise> = TickQueue::new();
+static NOISES: TickQueue<ReportedNoise> = TickQueue::new();
 static IMPULSES: TickQueue<(Arc<AgentHandle>, Vec3)> = TickQueue::new();
 
 /// The agents and targets whose nodes must be read again.
@@ -34,7 +34,7 @@ pub struct PendingChanges {
     pub dirty: DirtyHandles,
     /// The world objects whose nodes must be read again.
     pub world_objects: Vec<InstanceId>,
-    pub noises: Vec<PendingNoise>,
+    pub noises: Vec<ReportedNoise>,
     /// Velocities to add to agents' bodies.
     pub impulses: Vec<(Arc<AgentHandle>, Vec3)>,
 }
@@ -60,7 +60,7 @@ pub(super) fn queue_target(handle: Arc<TargetHandle>) {
     TARGETS.push(handle);
 }
 
-pub(super) fn queue_noise(noise: PendingNoise) {
+pub(super) fn queue_noise(noise: ReportedNoise) {
     NOISES.push(noise);
 }
 

@@ -17,7 +17,7 @@ use crate::support::{Guarded, report};
 pub struct TargetHandle {
     node: InstanceId,
     dimension: Dimension,
-    presence: Guarded<TargetConfig>,
+    config: Guarded<TargetConfig>,
     revision: AtomicU32,
     peer_id: AtomicI32,
     /// Whether the peer that owns the target has disconnected.
@@ -44,7 +44,7 @@ impl TargetHandle {
         Arc::new(Self {
             node,
             dimension,
-            presence: Guarded::default(),
+            config: Guarded::default(),
             revision: AtomicU32::new(0),
             peer_id: AtomicI32::new(0),
             is_abandoned: AtomicBool::new(false),
@@ -69,19 +69,19 @@ impl TargetHandle {
 
     /// Reads the properties that the core uses.
     pub fn read<R>(&self, read: impl FnOnce(&TargetConfig) -> R + Send) -> R {
-        self.presence.with(|presence| read(presence))
+        self.config.with(|config| read(config))
     }
 
     /// Stores a value that has passed its check.
     pub fn set<T: Send>(&self, field: fn(&mut TargetConfig) -> &mut T, value: Option<T>) {
         if let Some(value) = value {
-            self.presence.with(|presence| *field(presence) = value);
+            self.config.with(|config| *field(config) = value);
             self.revision.fetch_add(1, Ordering::Release);
         }
     }
 
     pub(super) fn set_scene_light(&self, level: f32) {
-        self.presence.with(|presence| presence.scene_light = level);
+        self.config.with(|config| config.scene_light = level);
     }
 
     pub(super) fn set_simulation(&self, simulation: &Arc<Guarded<Simulation>>, body: ObjectId) {

@@ -4,19 +4,19 @@ use godot::prelude::*;
 use wary_core::agent::{Agent, TreeSlot};
 use wary_core::base::ObjectId;
 use wary_core::perception::Sense;
-use wary_core::query::Ballot;
+use wary_core::query::QueryDebugInfo;
 
 use crate::engine;
 use crate::engine::{Dimension, values};
 
 /// The sample positions of a query, with their scores.
-pub fn describe_query(ballot: &Ballot, dimension: Dimension) -> VarDictionary {
-    let (passed, scores): (Vec<_>, Vec<f32>) = ballot.passed.iter().copied().unzip();
+pub fn describe_query(debug_info: &QueryDebugInfo, dimension: Dimension) -> VarDictionary {
+    let (passed, scores): (Vec<_>, Vec<f32>) = debug_info.passed.iter().copied().unzip();
     vdict! {
         "passed" => &dimension.packed_points(&passed),
         "scores" => &PackedFloat32Array::from(scores),
-        "failed" => &dimension.packed_points(&ballot.failed),
-        "skipped" => &dimension.packed_points(&ballot.skipped),
+        "failed" => &dimension.packed_points(&debug_info.failed),
+        "skipped" => &dimension.packed_points(&debug_info.skipped),
     }
 }
 
@@ -24,14 +24,14 @@ pub(super) fn describe_agent(agent: &Agent, dimension: Dimension) -> VarDictiona
     let profile = &agent.config().profile;
     let now = agent.now();
     let node = |id: Option<ObjectId>| id.and_then(engine::object::<Node>).to_variant();
-    let memories = agent.memory().targets().iter().map(|trace| {
+    let memories = agent.memory().targets().iter().map(|known| {
         vdict! {
-            "target" => &node(Some(trace.target)),
-            "position" => &dimension.variant(trace.position),
-            "in_sight" => trace.in_sight(now),
-            "awareness" => agent.awareness().awareness_of(trace.target),
-            "confidence" => agent.memory().confidence(trace.target, profile, now),
-            "threat" => agent.memory().threat(trace.target, profile, now),
+            "target" => &node(Some(known.target)),
+            "position" => &dimension.variant(known.position),
+            "in_sight" => known.in_sight(now),
+            "awareness" => agent.awareness().awareness_of(known.target),
+            "confidence" => agent.memory().confidence(known.target, profile, now),
+            "threat" => agent.memory().threat(known.target, profile, now),
         }
     });
     let outline = |slot| -> Array<VarDictionary> {
@@ -41,8 +41,8 @@ pub(super) fn describe_agent(agent: &Agent, dimension: Dimension) -> VarDictiona
     let rays = agent.journal().into_iter().flat_map(|journal| journal.rays());
     let rays =
         rays.map(|ray| vdict! { "ends" => &dimension.packed_points(&ray.ends), "blocker" => &node(ray.blocker) });
-    let query = agent.journal().and_then(|journal| journal.queries().last()).map(|(_, answered_at, ballot)| {
-        let mut entry = describe_query(ballot, dimension);
+    let query = agent.journal().and_then(|journal| journal.queries().last()).map(|(_, answered_at, debug_info)| {
+        let mut entry = describe_query(debug_info, dimension);
         entry.set("age", now - answered_at);
         entry
     });

@@ -9,7 +9,7 @@ use wary_core::agent::{Agent, AgentConfig, AgentSignal, Event};
 use wary_core::assets::stock_config;
 use wary_core::base::{AgentKey, ObjectId, Pose, TargetKey};
 use wary_core::locomotion::Movement;
-use wary_core::nav::graph::{Contact, Hull, Solids};
+use wary_core::nav::graph::{Hull, StaticColliders, SurfaceHit};
 use wary_core::nav::mesh::Corner;
 use wary_core::nav::{EnginePaths, NavData, NavMap};
 use wary_core::perception::{Eye, Target};
@@ -176,7 +176,7 @@ pub fn describe(guard: &Gd<Node>) -> Option<VarDictionary> {
 
 pub fn preview_query(guard: &Gd<Node>, query: InstanceId, target: Option<Gd<Node>>) -> Option<VarDictionary> {
     let mut preview = Preview::new(std::slice::from_ref(guard))?;
-    let query = Arc::new(compile_cache::query(query)?.thorough());
+    let query = Arc::new(compile_cache::query(query)?.scoring_all());
     let key = preview.bodies.keys().next()?;
     let target = engine::id_of(target).and_then(|id| Some((engine::object_id(id), engine::locate(id)?)));
     preview.step();
@@ -198,7 +198,7 @@ pub fn preview_query(guard: &Gd<Node>, query: InstanceId, target: Option<Gd<Node
                 .queries()
                 .iter()
                 .find(|(own, ..)| *own == number)
-                .map(|(.., ballot)| debug::describe_query(ballot, dimension))
+                .map(|(.., debug_info)| debug::describe_query(debug_info, dimension))
         });
         if entry.is_some() {
             return entry;
@@ -282,8 +282,8 @@ impl EnginePaths for PreviewWorld<'_> {
     }
 }
 
-impl Solids for PreviewWorld<'_> {
-    fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<Contact> {
+impl StaticColliders for PreviewWorld<'_> {
+    fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<SurfaceHit> {
         self.0.ray(ends, mask)
     }
 

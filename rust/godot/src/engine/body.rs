@@ -53,7 +53,7 @@ pub struct Body {
     turning_node: Option<Box<TurningNode>>,
     /// 1 if the body faces along +Z, and -1 for -Z.
     front: f32,
-    figure: BodyShape,
+    shape: BodyShape,
     pivot: Pivot,
     has_shape: bool,
     /// As last read or written: the body's origin, and the basis of what turns.
@@ -71,7 +71,7 @@ impl Body {
     /// `eye` is the perception node, and whether it is a child of the body or of the agent node.
     pub fn new(node: Spatial, eye: Option<(Spatial, bool)>, use_model_front: bool, is_side_on: bool) -> Self {
         let front = if use_model_front { 1.0 } else { -1.0 };
-        let (figure, pivot, has_shape) = shape::measure_with_pivot(&node, is_side_on);
+        let (shape, pivot, has_shape) = shape::measure_with_pivot(&node, is_side_on);
         Self {
             motor: None,
             input: MoveInput {
@@ -87,7 +87,7 @@ impl Body {
             heading: Vec3::Z * front,
             view: None,
             child: 0,
-            figure,
+            shape,
             pivot,
             has_shape,
             transform: Transform3D::IDENTITY,
@@ -102,7 +102,7 @@ impl Body {
         if let Some(eye) = self.eye.as_mut().filter(|eye| is_placed(eye)) {
             eye.is_on_body = false;
             self.node = eye.node.clone();
-            self.figure = BodyShape::disc(0.0);
+            self.shape = BodyShape::disc(0.0);
             self.pivot = Pivot::default();
         }
     }
@@ -146,8 +146,8 @@ impl Body {
         }
     }
 
-    pub fn figure(&self) -> BodyShape {
-        self.figure
+    pub fn shape(&self) -> BodyShape {
+        self.shape
     }
 
     pub fn kind(&self) -> BodyKind {
@@ -192,7 +192,7 @@ impl Body {
 
     /// The eye, given the pose last read.
     pub fn eye(&mut self) -> Eye {
-        let at_head = vec3(self.transform.origin) + self.figure.eye();
+        let at_head = vec3(self.transform.origin) + self.shape.eye();
         let view_of = |basis: Basis| {
             let forward = (vec3(basis.col_c()) * self.front).normalize_or(Vec3::NEG_Z);
             let up = vec3(basis.col_b()).reject_from_normalized(forward).try_normalize();

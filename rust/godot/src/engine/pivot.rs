@@ -18,12 +18,12 @@ pub(super) struct Pivot {
 
 impl Pivot {
     /// `center` is the centre of the body's collision shapes, before its scale and rotation.
-    pub fn new(node: &Spatial, center: Vec3, figure: &BodyShape) -> Self {
+    pub fn new(node: &Spatial, center: Vec3, shape: &BodyShape) -> Self {
         // A 2D node's local X is the core's -Z, and its Y the core's X.
         let local = if node.dimension() == Dimension::Two { Vec3::new(center.z, 0.0, -center.x) } else { center };
-        let pivot = Self { local, is_side_on: figure.is_side_on };
+        let pivot = Self { local, is_side_on: shape.is_side_on };
         // A small offset, as from a shield or a snout, is ignored, or the body would wobble as it turns.
-        if pivot.offset(basis_of(node)).length() > 0.5 * figure.radius { pivot } else { Self::default() }
+        if pivot.offset(basis_of(node)).length() > 0.5 * shape.radius { pivot } else { Self::default() }
     }
 
     /// The pivot's global position for a body with this transform, at the height of the body's origin.

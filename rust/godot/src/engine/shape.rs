@@ -53,16 +53,16 @@ pub(super) fn measure(node: &Spatial, is_side_on: bool) -> Option<BodyShape> {
 pub(super) fn measure_with_pivot(node: &Spatial, is_side_on: bool) -> (BodyShape, Pivot, bool) {
     let [scaled, local] = bounds(node, [without_heading(basis_of(node)), Mat3::IDENTITY]);
     let measured = scaled.and_then(|bounds| from_bounds(node, bounds, is_side_on));
-    let figure = measured.unwrap_or_else(|| default_shape(node.dimension(), is_side_on));
+    let shape = measured.unwrap_or_else(|| default_shape(node.dimension(), is_side_on));
     let center = local.map_or(Vec3::ZERO, |[low, high]| low.midpoint(high));
-    (figure, Pivot::new(node, center, &figure), measured.is_some())
+    (shape, Pivot::new(node, center, &shape), measured.is_some())
 }
 
 fn from_bounds(node: &Spatial, [low, high]: [Vec3; 2], is_side_on: bool) -> Option<BodyShape> {
     // A scale comes from the basis, and would otherwise differ in its last bits with the way that the body faces.
     let [low, high] = [low, high].map(|corner| (corner * 1e4).round() / 1e4);
     let size = high - low;
-    let figure = match node.0 {
+    let shape = match node.0 {
         ByDimension::Three(_) => {
             BodyShape { sole: low.y, height: size.y, radius: size.x.min(size.z) / 2.0, is_side_on: false }
         }
@@ -71,7 +71,7 @@ fn from_bounds(node: &Spatial, [low, high]: [Vec3; 2], is_side_on: bool) -> Opti
         }
         ByDimension::Two(_) => BodyShape::disc(size.max_element() / 2.0),
     };
-    check::is_usable(Vec3::new(figure.sole, figure.height, figure.radius)).then_some(figure)
+    check::is_usable(Vec3::new(shape.sole, shape.height, shape.radius)).then_some(shape)
 }
 
 /// Whether a body has one shape, which is round about the axis that the body turns on.

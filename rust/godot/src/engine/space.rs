@@ -8,7 +8,7 @@ use godot::classes::{
     PhysicsRayQueryParameters3D,
 };
 use godot::prelude::*;
-use wary_core::nav::graph::{Contact, Hull, Solids};
+use wary_core::nav::graph::{Hull, StaticColliders, SurfaceHit};
 
 use super::dimension::{either, in_dimension};
 use super::sweep::Sweeper;
@@ -222,17 +222,17 @@ fn is_static(kind: ColliderKind, ancestry: &[InstanceId], bodies: &HashSet<Insta
 
 impl StaticGeometry<'_> {
     /// Where a ray first hits static geometry, and which collider it hits.
-    pub(super) fn raycast(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<(Contact, Option<InstanceId>)> {
+    pub(super) fn raycast(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<(SurfaceHit, Option<InstanceId>)> {
         let Self(space, bodies) = self;
         let hit = space.cast(from, to, mask, |kind, ancestry| !is_static(kind, ancestry, bodies))?;
         let normal = hit.details.get(&space.normal_key)?;
         let normal = in_dimension!(space.world.dimension(), normal.try_to::<Vector>().ok()?.to_axes());
-        Some((Contact { point: space.position(&hit)?, normal }, hit.collider))
+        Some((SurfaceHit { point: space.position(&hit)?, normal }, hit.collider))
     }
 }
 
-impl Solids for StaticGeometry<'_> {
-    fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<Contact> {
+impl StaticColliders for StaticGeometry<'_> {
+    fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<SurfaceHit> {
         self.raycast(ends, mask).map(|(contact, _)| contact)
     }
 

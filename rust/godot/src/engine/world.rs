@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use godot::classes::{Engine, PhysicsServer2D, PhysicsServer3D, ProjectSettings, TileMapLayer, World2D, World3D};
 use godot::prelude::*;
-use wary_core::nav::graph::Limits;
+use wary_core::nav::graph::GraphLimits;
 
 use super::dimension::either;
 use super::{ByDimension, Character, Dimension, Spatial};
@@ -104,10 +104,10 @@ impl WorldRef {
 }
 
 /// The default limits of a graph. Gravity is the project's, but at least 1 m/s², so that every jump lands.
-pub fn default_limits(dimension: Dimension) -> Limits {
+pub fn default_limits(dimension: Dimension) -> GraphLimits {
     let given: f32 = physics_setting(dimension, "default_gravity").try_to_relaxed().unwrap_or_default();
     let gravity = (given / dimension.pixels_per_meter().unwrap_or(1.0)).max(1.0);
-    Limits { is_flat: dimension == Dimension::Two, gravity, ..Limits::default() }
+    GraphLimits { is_flat: dimension == Dimension::Two, gravity, ..GraphLimits::default() }
 }
 
 /// The gravity on a node: a character's own, which areas can change, or else the project's.

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use wary_core::base::ObjectId;
-use wary_core::net::{Packet, Wish};
+use wary_core::net::{Packet, PeerRequest};
 
 use super::MAX_PAYLOAD_BYTES;
 use super::handshake::Handshakes;
@@ -65,9 +65,9 @@ impl NetTick<'_> {
         }
     }
 
-    pub fn send_requests(&mut self, peer: i32, requests: Vec<Wish>) {
+    pub fn send_requests(&mut self, peer: i32, requests: Vec<PeerRequest>) {
         for batch in Packet::batches(requests, MAX_PAYLOAD_BYTES) {
-            self.send(peer, &Packet::Wishes(batch));
+            self.send(peer, &Packet::Requests(batch));
         }
     }
 }

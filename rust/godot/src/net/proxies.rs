@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use wary_core::net::{Clock, Item, VariantId, Wish};
+use wary_core::net::{Item, PeerRequest, RemoteClock, VariantId};
 
 use super::net_tick::NetTick;
 use super::players::Players;
@@ -20,8 +20,8 @@ const MAX_MISSING_VARIANTS: usize = 256;
 struct RemoteAuthority {
     /// The proxies that have not been subscribed to yet.
     unrequested: BTreeSet<u32>,
-    requests: Vec<Wish>,
-    clock: Option<Clock>,
+    requests: Vec<PeerRequest>,
+    clock: Option<RemoteClock>,
     missing_variants: HashSet<Vec<String>>,
 }
 
@@ -42,7 +42,7 @@ impl RemoteAuthority {
             && self.missing_variants.insert(variant.names.clone())
         {
             variants::report_missing_here(&proxy.handle, variant, proxy.authority);
-            self.requests.push(Wish::MissingVariant(number));
+            self.requests.push(PeerRequest::MissingVariant(number));
         }
         component_state::set_variant_index(&proxy.handle, index);
     }
@@ -61,7 +61,7 @@ impl Proxies {
         {
             let authority = self.authorities.entry(old.authority).or_default();
             if !authority.unrequested.remove(&number) {
-                authority.requests.push(Wish::Forget(number));
+                authority.requests.push(PeerRequest::Forget(number));
             }
             old.end();
         }
@@ -101,7 +101,8 @@ impl Proxies {
             }
             let mut requests = std::mem::take(&mut authority.requests);
             for number in std::mem::take(&mut authority.unrequested) {
-                requests.extend(self.by_number.get(&number).map(|proxy| Wish::Follow(number, proxy.path.clone())));
+                requests
+                    .extend(self.by_number.get(&number).map(|proxy| PeerRequest::Follow(number, proxy.path.clone())));
             }
             net.send_requests(peer, requests);
         }
@@ -122,7 +123,7 @@ impl Proxies {
             let Some(proxy) = self.by_number.get_mut(&number).filter(|proxy| proxy.authority == sender) else {
                 continue;
             };
-            if !is_reliable && (!proxy.is_relevant || item.fleeting_kind().is_none()) {
+            if !is_reliable && (!proxy.is_relevant || item.unreliable_channel().is_none()) {
                 continue;
             }
             has_items = true;
@@ -132,7 +133,7 @@ impl Proxies {
             {
                 replicator.restore_body();
             }
-            let causes_events = matches!(item, Item::ReplicatedEvent(..) | Item::StateUpdate(_));
+            let causes_events = matches!(item, Item::Event(..) | Item::State(_));
             match item {
                 Item::Variant(variant) => authority.apply_variant(number, proxy, variant.as_deref()),
                 item => proxy.apply_item(net, players, time, item),
@@ -142,7 +143,7 @@ impl Proxies {
             }
         }
         if has_items {
-            authority.clock.get_or_insert_default().hear(time as f64 / 1e3, net.now, is_reliable);
+            authority.clock.get_or_insert_default().observe(time as f64 / 1e3, net.now, is_reliable);
         }
     }
 

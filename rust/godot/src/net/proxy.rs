@@ -8,7 +8,7 @@ use wary_core::agent::Component;
 use wary_core::base::Pose;
 use wary_core::behavior::chart::State;
 use wary_core::net::{
-    Absence, Item, Newest, PostUpdate, RouteProgress, StateUpdate, Subject, Track, show_item, show_post,
+    Absence, DeltaDecoder, Item, PoseBuffer, PostUpdate, RouteProgress, StateUpdate, Subject, show_item, show_post,
 };
 
 use super::net_tick::NetTick;
@@ -24,8 +24,8 @@ pub(super) struct Proxy {
     pub authority: i32,
     pub is_relevant: bool,
     /// The newest item of each unreliable kind.
-    newest: [Newest; 3],
-    track: Track,
+    decoders: [DeltaDecoder; 3],
+    poses: PoseBuffer,
     /// Whether the body moved in the last tick, and so has a velocity to lose.
     is_moving: bool,
     /// Its state, while that names a target which this peer does not have yet.
@@ -42,8 +42,8 @@ impl Proxy {
             path,
             authority,
             is_relevant: false,
-            newest: Default::default(),
-            track: Track::default(),
+            decoders: Default::default(),
+            poses: PoseBuffer::default(),
             is_moving: false,
             unresolved: None,
             unresolved_post: None,
@@ -58,7 +58,7 @@ impl Proxy {
     /// Does not emit `relevance_changed`; [`Self::emit_relevance_change`] does.
     fn set_relevant(&mut self, is_relevant: bool) {
         if !is_relevant {
-            self.track = Track::default();
+            self.poses = PoseBuffer::default();
         }
         self.is_relevant = is_relevant;
         if let Some(mut replicator) = self.replicator() {
@@ -89,20 +89,20 @@ impl Proxy {
         if let Some(progress) = self.progress.take() {
             self.handle.edit(|agent| show_item(agent, Item::Progress(progress), None, false));
         }
-        self.newest = Default::default();
+        self.decoders = Default::default();
         self.set_relevant(false);
     }
 
     /// It may run the game's code.
     pub fn apply_item(&mut self, net: &NetTick, players: &Players, time: u64, item: Item) {
-        let item = match item.fleeting_kind() {
-            Some(kind) => self.newest[kind].restore(time, item),
+        let item = match item.unreliable_channel() {
+            Some(kind) => self.decoders[kind].decode(time, item),
             None => Some(item),
         };
         let Some(item) = item else { return };
         let is_catching_up = !self.is_relevant;
         let subject = match &item {
-            &Item::Pose(place, cursor) => return self.track.push(time as f64 / 1e3, place, cursor, net.interval),
+            &Item::Pose(place, cursor) => return self.poses.push(time as f64 / 1e3, place, cursor, net.interval),
             &Item::Health(amounts) => {
                 return component_state::set_health(&self.handle, amounts.map(f64::from), is_catching_up);
             }
@@ -117,12 +117,12 @@ impl Proxy {
                 None
             }
             Item::Meters(_) => players.of(net.own).map(|(body, _)| body),
-            Item::StateUpdate(mind) => {
-                let target = mind.target.as_ref().and_then(|path| net.object_at(path));
-                self.unresolved = (mind.target.is_some() && target.is_none()).then(|| mind.clone());
+            Item::State(state) => {
+                let target = state.target.as_ref().and_then(|path| net.object_at(path));
+                self.unresolved = (state.target.is_some() && target.is_none()).then(|| state.clone());
                 target
             }
-            Item::ReplicatedEvent(_, Subject::Path(path)) => net.object_at(path),
+            Item::Event(_, Subject::Path(path)) => net.object_at(path),
             _ => None,
         };
         self.handle.edit(|agent| show_item(agent, item, subject, is_catching_up));
@@ -157,10 +157,10 @@ impl Proxy {
     }
 
     fn apply_absence(&mut self, absence: Absence) {
-        if let Some([_, most]) = component_state::health(&self.handle).filter(|_| absence == Absence::Killed) {
-            let disabled = Item::StateUpdate(StateUpdate { state: State::Disabled, ..StateUpdate::default() });
+        if let Some([_, max]) = component_state::health(&self.handle).filter(|_| absence == Absence::Killed) {
+            let disabled = Item::State(StateUpdate { state: State::Disabled, ..StateUpdate::default() });
             self.handle.edit(|agent| show_item(agent, disabled, None, true));
-            component_state::set_health(&self.handle, [0.0, most], !self.is_relevant);
+            component_state::set_health(&self.handle, [0.0, max], !self.is_relevant);
         }
         self.end();
         self.emit_relevance_change();
@@ -177,7 +177,7 @@ impl Proxy {
         if net.is_due {
             self.resolve(net);
         }
-        let wanted = self.track.at(time).map(|(position, heading)| Pose { position, heading, settled: true });
+        let wanted = self.poses.at(time).map(|(position, heading)| Pose { position, heading, settled: true });
         let body = net.worlds.iter_mut().find_map(|world| world.body_of(&self.handle));
         let velocity = body.and_then(|body| body.follow(wanted, self.is_moving, net.delta as f32)).unwrap_or_default();
         self.is_moving = velocity != glam::Vec3::ZERO;
@@ -188,10 +188,10 @@ impl Proxy {
 
     /// Looks again for the nodes that this peer did not have.
     fn resolve(&mut self, net: &NetTick) {
-        if let Some(target) = self.unresolved.as_ref().and_then(|mind| net.object_at(mind.target.as_ref()?))
-            && let Some(mind) = self.unresolved.take()
+        if let Some(target) = self.unresolved.as_ref().and_then(|state| net.object_at(state.target.as_ref()?))
+            && let Some(state) = self.unresolved.take()
         {
-            self.handle.edit(|agent| show_item(agent, Item::StateUpdate(mind), Some(target), true));
+            self.handle.edit(|agent| show_item(agent, Item::State(state), Some(target), true));
         }
         if self.unresolved_post.as_ref().is_some_and(|post| self.apply_route(net, post)) {
             self.unresolved_post = None;

@@ -7,7 +7,7 @@ use glam::Vec3;
 use godot::prelude::*;
 use wary_core::agent::{Component, Event};
 use wary_core::base::{Name, ObjectId};
-use wary_core::net::{BodyState, Feed, Item, Packet, Report, VariantId, Viewer};
+use wary_core::net::{AgentSnapshot, BodyState, Item, Packet, Subscription, VariantId, Viewer};
 
 use super::net_tick::NetTick;
 use super::players::Players;
@@ -24,7 +24,7 @@ const RANGE_SLACK: f32 = 1.1;
 
 struct Publisher {
     handle: Arc<AgentHandle>,
-    report: Report,
+    snapshot: AgentSnapshot,
     /// The variant that it has drawn, and that variant's identity, which is slow to work out.
     variant: (Option<InstanceId>, Option<Arc<VariantId>>),
     /// The replicator's visibility rules, if the agent has an update in this tick.
@@ -35,7 +35,7 @@ struct Publisher {
 #[derive(Default)]
 struct Subscriber {
     /// The paths that it has asked for, by its own numbers.
-    feeds: BTreeMap<u32, (String, Feed)>,
+    subscriptions: BTreeMap<u32, (String, Subscription)>,
     /// The variants that it has been reported not to have.
     missing_variants: HashSet<Vec<String>>,
 }
@@ -90,9 +90,9 @@ impl Publisher {
             variant: self.variant.1.clone(),
             route: route.map(engine::object_id),
         };
-        let report = &mut self.report;
+        let snapshot = &mut self.snapshot;
         let targets = &players.positions;
-        handle.read(|agent| report.update(agent, body, events, targets));
+        handle.read(|agent| snapshot.update(agent, body, events, targets));
         Some(replicator.visibility_rules())
     }
 }
@@ -129,7 +129,7 @@ impl Publishers {
             self.paths.insert(address, path.clone());
             let source = Publisher {
                 handle: handle.clone(),
-                report: Report::default(),
+                snapshot: AgentSnapshot::default(),
                 variant: (None, None),
                 visibility: None,
             };
@@ -143,21 +143,21 @@ impl Publishers {
     }
 
     pub fn subscribe(&mut self, peer: i32, number: u32, path: String) {
-        let feeds = &mut self.subscribers.entry(peer).or_default().feeds;
-        if path.len() <= MAX_PATH_LENGTH && feeds.len() < MAX_SUBSCRIPTIONS {
-            feeds.insert(number, (path, Feed::default()));
+        let subscriptions = &mut self.subscribers.entry(peer).or_default().subscriptions;
+        if path.len() <= MAX_PATH_LENGTH && subscriptions.len() < MAX_SUBSCRIPTIONS {
+            subscriptions.insert(number, (path, Subscription::default()));
         }
     }
 
     pub fn unsubscribe(&mut self, peer: i32, number: u32) {
         if let Some(subscriber) = self.subscribers.get_mut(&peer) {
-            subscriber.feeds.remove(&number);
+            subscriber.subscriptions.remove(&number);
         }
     }
 
     pub fn on_missing_variant(&mut self, peer: i32, number: u32) {
         if let Some(subscriber) = self.subscribers.get_mut(&peer)
-            && let Some(source) = subscriber.feeds.get(&number).and_then(|(path, _)| self.by_path.get(path))
+            && let Some(source) = subscriber.subscriptions.get(&number).and_then(|(path, _)| self.by_path.get(path))
             && let Some(variant) = &source.variant.1
             && subscriber.missing_variants.insert(variant.names.clone())
         {
@@ -187,26 +187,26 @@ impl Publishers {
         for (&peer, subscriber) in &mut self.subscribers {
             let player = players.of(peer);
             let mut lists = [Vec::new(), Vec::new()];
-            for (&number, (path, feed)) in &mut subscriber.feeds {
+            for (&number, (path, subscription)) in &mut subscriber.subscriptions {
                 let mut send = |item, is_reliable: bool| lists[usize::from(is_reliable)].push((number, item));
                 let final_item = match self.by_path.get_mut(path) {
-                    Some(Publisher { handle, report, visibility: Some(visibility), .. }) => {
-                        let distance = player.map(|(_, position): (_, Vec3)| position.distance(report.position()));
-                        if is_visible_to(visibility, peer, distance, feed.is_relevant()) {
+                    Some(Publisher { handle, snapshot, visibility: Some(visibility), .. }) => {
+                        let distance = player.map(|(_, position): (_, Vec3)| position.distance(snapshot.position()));
+                        if is_visible_to(visibility, peer, distance, subscription.is_relevant()) {
                             let meters =
                                 handle.read(|agent| Item::meters(agent.awareness(), player.map(|(body, _)| body)));
                             let shares_targets = visibility.shares_targets;
                             let paths = &mut paths;
                             let mut view = PeerView { peer, shares_targets, players, net, paths };
-                            report.tell(&mut view, meters, feed, (time, is_due), &mut send);
+                            snapshot.send_to(&mut view, meters, subscription, (time, is_due), &mut send);
                             continue;
                         }
-                        feed.end()
+                        subscription.end()
                     }
                     _ if !is_due => continue,
                     _ => match replicas.absence(path) {
-                        Some(absence) => feed.end_for(absence),
-                        None => feed.end(),
+                        Some(absence) => subscription.end_for(absence),
+                        None => subscription.end(),
                     },
                 };
                 if let Some(item) = final_item {
@@ -215,7 +215,7 @@ impl Publishers {
             }
             for (items, is_reliable) in lists.into_iter().zip([false, true]) {
                 for items in Packet::batches(items, MAX_PAYLOAD_BYTES) {
-                    net.send(peer, &Packet::News { time, is_reliable, items });
+                    net.send(peer, &Packet::Updates { time, is_reliable, items });
                 }
             }
         }

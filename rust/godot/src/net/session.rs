@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use godot::classes::MultiplayerApi;
 use godot::prelude::*;
-use wary_core::net::{Packet, Wish};
+use wary_core::net::{Packet, PeerRequest};
 
 use super::handshake::Handshakes;
 use super::hub::{NetMessage, WaryHub};
@@ -225,17 +225,17 @@ impl ConnectionState {
                 net.handshakes.on_goodbye(peer);
                 self.reset(peer);
             }
-            Packet::Wishes(requests) => {
+            Packet::Requests(requests) => {
                 for wish in requests {
                     match wish {
-                        Wish::Follow(number, path) => self.publishers.subscribe(peer, number, path),
-                        Wish::Forget(number) => self.publishers.unsubscribe(peer, number),
-                        Wish::MissingVariant(number) => self.publishers.on_missing_variant(peer, number),
-                        Wish::Watch(path, owner) => self.takeovers.on_watch_request(peer, path, owner),
+                        PeerRequest::Follow(number, path) => self.publishers.subscribe(peer, number, path),
+                        PeerRequest::Forget(number) => self.publishers.unsubscribe(peer, number),
+                        PeerRequest::MissingVariant(number) => self.publishers.on_missing_variant(peer, number),
+                        PeerRequest::Watch(path, owner) => self.takeovers.on_watch_request(peer, path, owner),
                     }
                 }
             }
-            Packet::News { time, is_reliable, items } => {
+            Packet::Updates { time, is_reliable, items } => {
                 self.proxies.receive(net, &self.players, (peer, is_reliable), time, items);
             }
             Packet::TakenOver(path, owner) if peer == SERVER => self.takeovers.on_taken_over(replicas, &path, owner),

@@ -72,8 +72,8 @@ impl NetSessions {
 
     /// Works out an agent's multiplayer role, and starts or stops its replication.
     pub fn sync_agent(&mut self, handle: &Arc<AgentHandle>, layout: Option<&AgentLayout>, main: &Gd<Node>) {
-        let (replicator, parts) =
-            handle.components(|components| (components.node(Component::Replicator), components.parts()));
+        let (replicator, component_set) =
+            handle.components(|components| (components.node(Component::Replicator), components.component_set()));
         // Asking a node for its API makes it keep its path, which a game with no peer should not pay for.
         let lead = layout.map(AgentLayout::lead).filter(|_| replicator.is_some() || self.is_online());
         if let Some(item) = lead {
@@ -86,16 +86,16 @@ impl NetSessions {
             session.locate(lead, main);
         }
         let role = match session.as_ref().and_then(|session| session.identity()) {
-            Some(_) if !parts.runs(Component::Perception) => NetRole::Local,
+            Some(_) if !component_set.runs(Component::Perception) => NetRole::Local,
             Some((_, own)) if own != Some(authority) => NetRole::Proxy(authority),
             Some(_) if replicator.is_some() => NetRole::Authority,
             _ => NetRole::Local,
         };
         handle.set_net_role(role, authority);
-        if let Some(replicator) = replicator.filter(|_| layout.is_some() && !parts.has(Component::Agent)) {
+        if let Some(replicator) = replicator.filter(|_| layout.is_some() && !component_set.has(Component::Agent)) {
             report::warning(replicator, NO_AGENT);
         }
-        let replicator = replicator.filter(|_| parts.has(Component::Agent));
+        let replicator = replicator.filter(|_| component_set.has(Component::Agent));
         let mut replica = session.zip(replicator).and_then(|(session, replicator)| {
             let node = replicated::named_node(&engine::find(replicator)?)?;
             Some(ReplicatedAgent::new(handle, replicator, &node, net_tick::path_to(&session.root(main)?, &node)?))

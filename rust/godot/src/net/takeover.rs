@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use godot::prelude::*;
 use wary_core::agent::Component;
-use wary_core::net::{Packet, Wish};
+use wary_core::net::{Packet, PeerRequest};
 
 use super::net_tick::NetTick;
 use super::replicated::{ReplicatedAgent, ReplicatedAgents};
@@ -85,9 +85,9 @@ impl Takeovers {
             return;
         }
         let ended = self.watched.keys().filter(|&path| !owners.contains_key(path));
-        let mut requests: Vec<_> = ended.map(|path| Wish::Watch(path.clone(), None)).collect();
+        let mut requests: Vec<_> = ended.map(|path| PeerRequest::Watch(path.clone(), None)).collect();
         for (path, &owner) in owners.iter().filter(|&(path, owner)| self.watched.get(path) != Some(owner)) {
-            requests.push(Wish::Watch(path.clone(), Some(owner)));
+            requests.push(PeerRequest::Watch(path.clone(), Some(owner)));
         }
         net.send_requests(SERVER, requests);
         self.watched = owners;

@@ -199,12 +199,12 @@ pub(super) fn set_home(link: &ComponentLink, home: Option<Vec3>) {
     }
 }
 
-/// The node for a part: the one on the body, or else one made now.
-pub(super) fn component<T>(link: &ComponentLink, part: Component) -> Gd<T>
+/// The node for a component: the one on the body, or else a new one.
+pub(super) fn component<T>(link: &ComponentLink, kind: Component) -> Gd<T>
 where
     T: NewAlloc + Inherits<Node> + Bounds<Declarer = bounds::DeclUser>,
 {
-    let find = || link.handle().node(part).and_then(engine::find::<T>);
+    let find = || link.handle().node(kind).and_then(engine::find::<T>);
     let found = find().or_else(|| {
         link.attach();
         find()
@@ -212,7 +212,7 @@ where
     found.unwrap_or_else(|| {
         let component = T::new_alloc();
         let mut node = component.clone().upcast::<Node>();
-        node.set_name(&format!("{part:?}"));
+        node.set_name(&format!("{kind:?}"));
         if let (Some(mut agent_node), Some(new_link)) = (engine::find::<Node>(link.id()), bridge::component_link(&node))
         {
             node.set_multiplayer_authority(agent_node.get_multiplayer_authority());

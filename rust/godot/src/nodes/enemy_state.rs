@@ -72,7 +72,7 @@ impl EnemyState {
 /// The children that an enemy has made for itself.
 #[derive(Default)]
 pub(super) struct SuppliedChildren {
-    parts: Vec<InstanceId>,
+    components: Vec<InstanceId>,
     /// The body's multiplayer authority, as they were last given it.
     authority: Cell<i32>,
 }
@@ -90,28 +90,28 @@ impl SuppliedChildren {
     }
 
     /// Adds an internal child, which is neither saved nor duplicated with the body.
-    pub fn add(&mut self, body: &mut Gd<Node>, mut part: Gd<Node>, name: &str) {
+    pub fn add(&mut self, body: &mut Gd<Node>, mut component: Gd<Node>, name: &str) {
         self.authority.set(body.get_multiplayer_authority());
-        self.parts.push(part.instance_id());
-        part.set_name(name);
-        part.set_multiplayer_authority(self.authority.get());
-        body.add_child_ex(&part).internal(InternalMode::BACK).done();
+        self.components.push(component.instance_id());
+        component.set_name(name);
+        component.set_multiplayer_authority(self.authority.get());
+        body.add_child_ex(&component).internal(InternalMode::BACK).done();
     }
 
     /// Passes on a change of the body's authority, which the game may have made without its children.
     pub fn sync_authority(&self, body: &Gd<Node>) {
         let authority = body.get_multiplayer_authority();
         if self.authority.replace(authority) != authority {
-            for mut part in self.parts.iter().filter_map(|&part| engine::find::<Node>(part)) {
-                part.set_multiplayer_authority(authority);
+            for mut component in self.components.iter().filter_map(|&component| engine::find::<Node>(component)) {
+                component.set_multiplayer_authority(authority);
             }
         }
     }
 }
 
-/// Calls `react` at a signal of a part, for as long as the body lives.
+/// Calls `react` on a component's signal, for as long as the body lives.
 pub(super) fn connect_child<T: Inherits<Node>>(
-    part: &Gd<impl Inherits<Node>>,
+    component: &Gd<impl Inherits<Node>>,
     signal: &str,
     body: InstanceId,
     react: fn(Gd<T>, &[&Variant]),
@@ -121,10 +121,10 @@ pub(super) fn connect_child<T: Inherits<Node>>(
             react(body, arguments);
         }
     };
-    part.clone().upcast::<Node>().connect(signal, &Callable::from_sync_fn("wary_enemy", call));
+    component.clone().upcast::<Node>().connect(signal, &Callable::from_sync_fn("wary_enemy", call));
 }
 
-/// Emits a part's signal from its body too.
+/// Emits a component's signal from its body too.
 pub(super) fn forward_signal(body: InstanceId, signal: &str, arguments: &[&Variant]) {
     if let Some(mut body) = engine::find::<Node>(body) {
         body.emit_signal(signal, &arguments.iter().copied().cloned().collect::<Vec<_>>());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::nav::graph::{Baked, Edits, Limits, Stored, WaypointGraph};
+use wary_core::nav::graph::{BakedGraph, GraphLimits, LinkOverrides, StoredBake, WaypointGraph};
 
 use super::as_twin;
 use crate::engine::{Dimension, Space, Spatial, StaticGeometry, WorldRef};
@@ -17,11 +17,11 @@ const COLLIDER_WAIT_TICKS: u8 = 3;
 
 pub(super) struct GraphState {
     id: InstanceId,
-    limits: Limits,
+    limits: GraphLimits,
     /// The saved bake, kept even if it cannot be decoded.
     bytes: Vec<u8>,
     /// The graph last given to agents, and whether anything has changed since.
-    network: Option<Arc<WaypointGraph>>,
+    graph: Option<Arc<WaypointGraph>>,
     has_changed: bool,
     /// The ticks until the graph is validated, and baked if necessary.
     wait: u8,
@@ -35,7 +35,7 @@ struct WaypointScan {
     node: Spatial,
     waypoints: Vec<InstanceId>,
     positions: Vec<Vec3>,
-    edits: Edits,
+    edits: LinkOverrides,
     /// The waypoints whose link lists name a waypoint of another graph.
     with_foreign_links: Vec<InstanceId>,
 }
@@ -73,7 +73,7 @@ impl WaypointScan {
             unvisited.extend(below.into_iter().rev());
         }
         let numbers: HashMap<InstanceId, u32> = found.iter().map(|(id, ..)| *id).zip(0..).collect();
-        let mut edits = Edits::default();
+        let mut edits = LinkOverrides::default();
         let mut with_foreign_links = Vec::new();
         for ((id, _, lists), own) in found.iter().zip(0..) {
             with_foreign_links.extend(lists.iter().flatten().any(|other| !numbers.contains_key(other)).then_some(*id));
@@ -89,7 +89,7 @@ impl WaypointScan {
     }
 
     /// What is wrong with the graph as baked.
-    fn problems(&self, baked: &Baked) -> Vec<String> {
+    fn problems(&self, baked: &BakedGraph) -> Vec<String> {
         let name = |id: InstanceId| {
             engine::find::<Node>(id).map(|node| self.node.node().get_path_to(&node)).unwrap_or_default()
         };
@@ -102,7 +102,7 @@ impl WaypointScan {
                 name(first)
             )
         }));
-        problems.extend(baked.rift(&self.edits.forced).map(|ends| {
+        problems.extend(baked.disconnected_pair(&self.edits.forced).map(|ends| {
             let [a, b] = ends.map(|end| name(self.waypoints[end as usize]));
             format!("no links join \"{a}\" to \"{b}\". Add waypoints between them or raise link_range, and bake; or force a link.")
         }));
@@ -123,7 +123,7 @@ impl GraphState {
             id,
             limits,
             bytes: Vec::new(),
-            network: None,
+            graph: None,
             has_changed: true,
             wait: 0,
             is_loading: true,
@@ -131,12 +131,12 @@ impl GraphState {
         }
     }
 
-    pub fn limits(&self) -> &Limits {
+    pub fn limits(&self) -> &GraphLimits {
         &self.limits
     }
 
     /// Changes the bake settings, which makes the saved bake out of date.
-    pub fn edit_limits(&mut self, change: impl FnOnce(&mut Limits)) {
+    pub fn edit_limits(&mut self, change: impl FnOnce(&mut GraphLimits)) {
         change(&mut self.limits);
         self.mark_changed();
     }
@@ -167,12 +167,12 @@ impl GraphState {
     }
 
     /// The saved bake, if it can be used, or else why not.
-    fn baked(&self, scan: &WaypointScan) -> Result<Baked, String> {
+    fn baked(&self, scan: &WaypointScan) -> Result<BakedGraph, String> {
         if engine::is_editor() {
             settings::read_scale();
         }
-        let stored = Stored::from_bytes(&self.bytes).map_err(|cause| format!("its saved bake is {cause}"))?;
-        let placed = stored.placed(&self.limits, &scan.positions, &scan.node.converter(false));
+        let stored = StoredBake::from_bytes(&self.bytes).map_err(|cause| format!("its saved bake is {cause}"))?;
+        let placed = stored.to_world(&self.limits, &scan.positions, &scan.node.converter(false));
         placed.ok_or_else(|| "its waypoints or settings have changed since it was baked".into())
     }
 
@@ -181,18 +181,18 @@ impl GraphState {
     }
 
     /// The graph for agents. While the bake is out of date, it is the previous graph, or a pending one.
-    pub fn network(&mut self) -> Option<Arc<WaypointGraph>> {
+    pub fn waypoint_graph(&mut self) -> Option<Arc<WaypointGraph>> {
         if std::mem::take(&mut self.has_changed) {
             let scan = WaypointScan::of(self.id);
-            self.network = scan.map(|scan| match self.baked(&scan) {
+            self.graph = scan.map(|scan| match self.baked(&scan) {
                 Ok(baked) => {
                     let objects = scan.waypoints.iter().copied().map(engine::object_id).collect();
                     Arc::new(WaypointGraph::new(engine::object_id(self.id), self.limits, &baked, objects, &scan.edits))
                 }
-                Err(_) => self.network.take().unwrap_or_else(|| Arc::new(WaypointGraph::pending(self.limits))),
+                Err(_) => self.graph.take().unwrap_or_else(|| Arc::new(WaypointGraph::pending(self.limits))),
             });
         }
-        self.network.clone()
+        self.graph.clone()
     }
 
     /// The bytes of a new bake. None if the physics cannot be asked now.
@@ -204,8 +204,8 @@ impl GraphState {
         let world = WorldRef::around(&node.node()).filter(WorldRef::can_be_queried)?;
         world.flush_tiles(&node.node().get_viewport()?.upcast());
         let mut space = Space::new(world);
-        let baked = Baked::new(&mut StaticGeometry(&mut space, &HashSet::new()), self.limits, &positions);
-        Some(Stored::new(baked, &self.limits, &positions, &node.converter(true)).to_bytes())
+        let baked = BakedGraph::new(&mut StaticGeometry(&mut space, &HashSet::new()), self.limits, &positions);
+        Some(StoredBake::new(baked, &self.limits, &positions, &node.converter(true)).to_bytes())
     }
 
     pub fn bake(&mut self) {
@@ -273,9 +273,9 @@ impl GraphState {
 
     /// Each open link, as the game sees it.
     pub fn links(&mut self, dimension: Dimension) -> Array<VarDictionary> {
-        let Some(network) = self.network() else { return Array::new() };
-        let node = |waypoint| engine::object::<Node>(network.object(waypoint)).to_variant();
-        let entry = |link: &wary_core::nav::graph::Link| {
+        let Some(graph) = self.waypoint_graph() else { return Array::new() };
+        let node = |waypoint| engine::object::<Node>(graph.object(waypoint)).to_variant();
+        let entry = |link: &wary_core::nav::graph::WaypointLink| {
             vdict! {
                 "from" => &node(link.ends[0]),
                 "to" => &node(link.ends[1]),
@@ -283,9 +283,9 @@ impl GraphState {
                 "width" => link.size.width,
                 "height" => link.size.height,
                 "cost" => link.cost,
-                "points" => &dimension.packed_points(&network.course(link)),
+                "points" => &dimension.packed_points(&graph.link_polyline(link)),
             }
         };
-        network.links().iter().map(entry).collect()
+        graph.links().iter().map(entry).collect()
     }
 }

@@ -37,14 +37,14 @@ fn on_enter_tree(link: &ComponentLink) {
 }
 
 fn on_predelete(link: &ComponentLink) {
-    let slots: &[TreeSlot] = match link.part() {
+    let slots: &[TreeSlot] = match link.component() {
         Component::Agent | Component::Blackboard => &TreeSlot::ALL,
         Component::StateMachine => &[TreeSlot::Services, TreeSlot::State],
         Component::TreeRunner => &[TreeSlot::Runner],
         _ => &[],
     };
     scripting::abort_trees(&link.handle(), slots);
-    if link.part() == Component::Agent {
+    if link.component() == Component::Agent {
         scripting::cancel_queries(&link.handle());
     }
     link.detach();

@@ -44,20 +44,20 @@ impl WaryMemory {
     /// The bodies whose location is remembered.
     #[func]
     fn get_known_targets(&self) -> Array<Gd<Node>> {
-        let traces = self.link.read(|agent| agent.memory().targets().to_vec());
-        traces.iter().filter_map(|trace| engine::object(trace.target)).collect()
+        let known_targets = self.link.read(|agent| agent.memory().targets().to_vec());
+        known_targets.iter().filter_map(|known| engine::object(known.target)).collect()
     }
 
     /// The global position where a target was last known to be, or null.
     #[func]
     fn get_last_known_location(&self, target: Option<Gd<Node>>) -> Variant {
-        self.trace(target).map(|trace| self.variant(trace.position)).unwrap_or_default()
+        self.last_known(target).map(|known| self.variant(known.position)).unwrap_or_default()
     }
 
     /// The velocity that a target had then, or null.
     #[func]
     fn get_last_known_velocity(&self, target: Option<Gd<Node>>) -> Variant {
-        self.trace(target).map(|trace| self.variant(trace.velocity)).unwrap_or_default()
+        self.last_known(target).map(|known| self.variant(known.velocity)).unwrap_or_default()
     }
 
     /// How fresh a target's location is: 1 when just noted, falling to 0 over `target_memory_time`.
@@ -158,7 +158,7 @@ impl WaryMemory {
         found
     }
 
-    fn trace(&self, target: Option<Gd<Node>>) -> Option<LastKnown> {
+    fn last_known(&self, target: Option<Gd<Node>>) -> Option<LastKnown> {
         let target = self.target_id(target)?;
         self.link.read(|agent| agent.memory().last_known(target).copied())
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::Vec3;
 use godot::prelude::*;
 use wary_core::base::ObjectId;
-use wary_core::nav::graph::{Traveller, WaypointGraph, Ways};
+use wary_core::nav::graph::{BodyAbilities, GraphQuery, WaypointGraph};
 
 use crate::bridge::{AgentLayout, ComponentLink};
 use crate::engine::{Body, Space, StaticGeometry};
@@ -16,7 +16,7 @@ use crate::support::{check, report};
 fn with_queries<R>(
     link: &ComponentLink,
     method: &str,
-    ask: impl FnOnce(&mut Ways, &WaypointGraph, Vec3) -> R,
+    ask: impl FnOnce(&mut GraphQuery, &WaypointGraph, Vec3) -> R,
 ) -> Option<R> {
     let layout = AgentLayout::of(&link.handle())?;
     let is_side_on = layout.is_side_on(!link.read(|agent| agent.config().shape.is_side_on));
@@ -29,24 +29,24 @@ fn with_queries<R>(
         report::error(link.id(), &problem);
         return None;
     }
-    let network = layout.network(&body);
-    let figure = body.figure();
-    let who = Traveller::new(&figure, &layout.tuning(), network.limits.is_flat);
-    let feet = figure.feet(body.pose()?.position);
+    let graph = layout.waypoint_graph(&body);
+    let shape = body.shape();
+    let who = BodyAbilities::new(&shape, &layout.tuning(), graph.limits.is_flat);
+    let feet = shape.feet(body.pose()?.position);
     let own = HashSet::from([body.id()]);
-    Some(ask(&mut Ways::new(&network, who, &mut StaticGeometry(&mut Space::new(world), &own)), &network, feet))
+    Some(ask(&mut GraphQuery::new(&graph, who, &mut StaticGeometry(&mut Space::new(world), &own)), &graph, feet))
 }
 
 pub(super) fn is_directly_reachable(link: &ComponentLink, goal: Vec3) -> bool {
     check::point(link.id(), "is_directly_reachable()'s location", goal)
         .and_then(|goal| {
-            with_queries(link, "is_directly_reachable()", |ways, _, feet| ways.is_directly_reachable(feet, goal))
+            with_queries(link, "is_directly_reachable()", |query, _, feet| query.is_directly_reachable(feet, goal))
         })
         .unwrap_or(false)
 }
 
 pub(super) fn anchor(link: &ComponentLink) -> Option<ObjectId> {
-    with_queries(link, "get_anchor()", |ways, network, feet| Some(network.object(ways.anchor(feet)?)))?
+    with_queries(link, "get_anchor()", |query, graph, feet| Some(graph.object(query.anchor(feet)?)))?
 }
 
 /// The waypoints, and whether they lead to the goal.
@@ -58,13 +58,13 @@ pub(super) fn find_path_toward(link: &ComponentLink, goal: Vec3) -> (Box<[Instan
         );
     }
     let find = |goal| {
-        with_queries(link, "find_path_toward()", |ways, network, feet| {
-            let route = ways.find_path(feet, goal);
-            if route.is_adrift && !network.is_empty() {
+        with_queries(link, "find_path_toward()", |query, graph, feet| {
+            let route = query.find_path(feet, goal);
+            if route.has_no_anchor && !graph.is_empty() {
                 signals::warn_no_reachable_waypoint(&link.handle());
             }
             let nodes =
-                route.waypoints.iter().filter_map(|&waypoint| InstanceId::try_from_i64(network.object(waypoint).0));
+                route.waypoints.iter().filter_map(|&waypoint| InstanceId::try_from_i64(graph.object(waypoint).0));
             (nodes.collect(), route.is_complete)
         })
     };

@@ -112,90 +112,85 @@ impl WaryTarget3D {
 
     #[func]
     fn get_faction(&self) -> StringName {
-        StringName::from(&*self.handle.read(|presence| presence.faction.clone()))
+        StringName::from(&*self.handle.read(|config| config.faction.clone()))
     }
 
     #[func]
     fn set_faction(&mut self, value: StringName) {
-        self.handle.set(|presence| &mut presence.faction, Some(value.to_string().into()));
+        self.handle.set(|config| &mut config.faction, Some(value.to_string().into()));
     }
 
     #[func]
     fn get_visibility(&self) -> f32 {
-        self.handle.read(|presence| presence.visibility)
+        self.handle.read(|config| config.visibility)
     }
 
     #[func]
     fn set_visibility(&mut self, value: f32) {
-        self.handle.set(|presence| &mut presence.visibility, check::amount(self.handle.node(), "visibility", value));
+        self.handle.set(|config| &mut config.visibility, check::amount(self.handle.node(), "visibility", value));
     }
 
     #[func]
     fn get_attack_tokens(&self) -> i64 {
-        self.handle.read(|presence| presence.attack_tokens).into()
+        self.handle.read(|config| config.attack_tokens).into()
     }
 
     #[func]
     fn set_attack_tokens(&mut self, value: i64) {
         let count = check::amount(self.handle.node(), "attack_tokens", value as f32);
-        self.handle.set(|presence| &mut presence.attack_tokens, count.map(|count| count as u32));
+        self.handle.set(|config| &mut config.attack_tokens, count.map(|count| count as u32));
     }
 
     #[func]
     fn get_light_mode(&self) -> i64 {
-        self.handle.read(|presence| presence.light_mode) as i64
+        self.handle.read(|config| config.light_mode) as i64
     }
 
     #[func]
     fn set_light_mode(&mut self, value: i64) {
-        self.handle.set(
-            |presence| &mut presence.light_mode,
-            check::constant(self.handle.node(), "light_mode", "LIGHT", value),
-        );
+        self.handle
+            .set(|config| &mut config.light_mode, check::constant(self.handle.node(), "light_mode", "LIGHT", value));
     }
 
     #[func]
     fn get_manual_light_level(&self) -> f32 {
-        self.handle.read(|presence| presence.light_level)
+        self.handle.read(|config| config.light_level)
     }
 
     #[func]
     fn set_light_level(&mut self, value: f32) {
-        self.handle
-            .set(|presence| &mut presence.light_level, check::fraction(self.handle.node(), "light_level", value));
+        self.handle.set(|config| &mut config.light_level, check::fraction(self.handle.node(), "light_level", value));
     }
 
     #[func]
     fn get_footsteps_enabled(&self) -> bool {
-        self.handle.read(|presence| presence.footsteps_enabled)
+        self.handle.read(|config| config.footsteps_enabled)
     }
 
     #[func]
     fn set_footsteps_enabled(&mut self, value: bool) {
-        self.handle.set(|presence| &mut presence.footsteps_enabled, Some(value));
+        self.handle.set(|config| &mut config.footsteps_enabled, Some(value));
     }
 
     #[func]
     fn get_walk_noise_speed(&self) -> f32 {
-        self.handle.read(|presence| presence.walk_noise_speed)
+        self.handle.read(|config| config.walk_noise_speed)
     }
 
     #[func]
     fn set_walk_noise_speed(&mut self, value: f32) {
-        self.handle.set(
-            |presence| &mut presence.walk_noise_speed,
-            check::amount(self.handle.node(), "walk_noise_speed", value),
-        );
+        self.handle
+            .set(|config| &mut config.walk_noise_speed, check::amount(self.handle.node(), "walk_noise_speed", value));
     }
 
     #[func]
     fn get_run_noise_speed(&self) -> f32 {
-        self.handle.read(|presence| presence.run_noise_speed)
+        self.handle.read(|config| config.run_noise_speed)
     }
 
     #[func]
     fn set_run_noise_speed(&mut self, value: f32) {
         self.handle
-            .set(|presence| &mut presence.run_noise_speed, check::amount(self.handle.node(), "run_noise_speed", value));
+            .set(|config| &mut config.run_noise_speed, check::amount(self.handle.node(), "run_noise_speed", value));
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use godot::classes::EditorInterface;
 use godot::prelude::*;
-use wary_core::nav::graph::{Limits, WaypointGraph};
+use wary_core::nav::graph::{GraphLimits, WaypointGraph};
 use wary_twin::twin;
 
 use super::graph_state::GraphState;
@@ -116,7 +116,7 @@ impl WaryWaypointGraph3D {
         history.commit_action();
     }
 
-    fn set_limit(&mut self, name: &str, field: fn(&mut Limits) -> &mut f32, value: f32) {
+    fn set_limit(&mut self, name: &str, field: fn(&mut GraphLimits) -> &mut f32, value: f32) {
         if let Some(value) = check::amount(self.base().instance_id(), name, value) {
             self.graph.edit_limits(|limits| *field(limits) = value);
         }
@@ -186,7 +186,7 @@ impl WaryWaypointGraph3D {
 #[twin]
 #[godot_dyn]
 impl WaypointGraphNode for WaryWaypointGraph3D {
-    fn network(&mut self) -> Option<Arc<WaypointGraph>> {
-        self.graph.network()
+    fn waypoint_graph(&mut self) -> Option<Arc<WaypointGraph>> {
+        self.graph.waypoint_graph()
     }
 }

@@ -40,7 +40,7 @@ pub fn capture(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
         scenes.push(schema::Scene {
             is_2d: agents[0].1.dimension() == Dimension::Two,
             world: simulation.with(|simulation| simulation.save(&keys, &mut writer)),
-            actors: agents.iter().map(|(_, handle)| capture_nodes(handle, root, &mut table)).collect(),
+            agent_nodes: agents.iter().map(|(_, handle)| capture_nodes(handle, root, &mut table)).collect(),
         });
     }
     if scenes.is_empty() {
@@ -80,7 +80,7 @@ fn worlds_under(root: &Gd<Node>) -> Vec<WorldAgents> {
 }
 
 /// What an agent's nodes hold outside the core: its body, health, variant, scripts and settings.
-fn capture_nodes(handle: &AgentHandle, root: &Gd<Node>, table: &mut NodeTableBuilder) -> schema::Actor {
+fn capture_nodes(handle: &AgentHandle, root: &Gd<Node>, table: &mut NodeTableBuilder) -> schema::AgentNodes {
     let agent_node = handle.node(Component::Agent);
     let body = handle.body().zip(agent_node).and_then(|(body, node)| BodySnapshot::read(body, node, handle.momentum()));
     let history = handle.history(|history| history.clone());
@@ -89,7 +89,7 @@ fn capture_nodes(handle: &AgentHandle, root: &Gd<Node>, table: &mut NodeTableBui
     let spawn = handle.read(|agent| agent.post().spawn());
     let start = history.start.as_ref().and_then(|start| start.pose);
     let start = start.filter(|&start| !spawn.is_some_and(|spawn| merge::is_same_pose(spawn, start)));
-    schema::Actor {
+    schema::AgentNodes {
         node: handle.lead_node().and_then(|lead| table.add(lead)).unwrap_or_default(),
         has_agent: agent_node.is_some(),
         body: body.map(BodySnapshot::to_saved),

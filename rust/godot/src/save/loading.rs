@@ -88,7 +88,7 @@ fn explain_ambiguity(save: &Save, root: &Gd<Node>, Ambiguity { saved, present }:
     (Error::ERR_CANT_RESOLVE, cause)
 }
 
-fn explain_missing<'a>(save: &Save, records: impl IntoIterator<Item = &'a schema::Actor>) -> String {
+fn explain_missing<'a>(save: &Save, records: impl IntoIterator<Item = &'a schema::AgentNodes>) -> String {
     let ids: Vec<_> = records.into_iter().map(|record| record.node).collect();
     format!(
         "has {}, with no such node to load into. Give the node that was saved, spawn its enemies first, and load on their authority",
@@ -107,13 +107,13 @@ impl PendingLoad {
         let values = save.values.iter().map(|datum| values::to_foreign(from_datum(datum, &nodes).unwrap_or_default()));
         let reader = Reader::new(objects, values.collect());
         let is_valid =
-            |scene: &schema::Scene| check_world(&scene.world, &reader) && scene.actors.iter().all(merge::is_valid);
+            |scene: &schema::Scene| check_world(&scene.world, &reader) && scene.agent_nodes.iter().all(merge::is_valid);
         if !save.scenes.iter().all(is_valid) {
             return Err(explain(LoadError::Damaged));
         }
 
         // If the save has agent nodes, at least one must be found: a match of the player's health alone is not a load.
-        let all = || save.scenes.iter().flat_map(|scene| scene.actors.iter().zip(handles_for(scene, &nodes)));
+        let all = || save.scenes.iter().flat_map(|scene| scene.agent_nodes.iter().zip(handles_for(scene, &nodes)));
         let has_agents = all().any(|(record, _)| record.has_agent);
         let (records, handles): (Vec<_>, Vec<_>) = all().filter(|(record, _)| record.has_agent == has_agents).unzip();
         if !records.is_empty() && handles.iter().all(Option::is_none) {
@@ -130,13 +130,14 @@ impl PendingLoad {
             let Some(root) = nodes.get(0).filter(|node| node.is_inside_tree()) else { return };
             let root_id = root.instance_id();
             let handles = handles_for(scene, &nodes);
-            let missing =
-                Vec::from_iter(scene.actors.iter().zip(&handles).filter(|(_, handle)| handle.is_none()).map(|it| it.0));
+            let missing = Vec::from_iter(
+                scene.agent_nodes.iter().zip(&handles).filter(|(_, handle)| handle.is_none()).map(|it| it.0),
+            );
             if !missing.is_empty() {
                 report::warning_every_time(root_id, &format!("the save {}.", explain_missing(&save, missing)));
             }
             let mut found = Vec::new();
-            for ((record, agent), handle) in scene.actors.iter().zip(&scene.world.agents).zip(&handles) {
+            for ((record, agent), handle) in scene.agent_nodes.iter().zip(&scene.world.agents).zip(&handles) {
                 found.extend(
                     handle
                         .as_ref()
@@ -176,12 +177,12 @@ impl PendingLoad {
 /// The live agent that each saved agent is restored into, if there is one.
 fn handles_for(scene: &schema::Scene, nodes: &ResolvedNodes) -> Vec<Option<Arc<AgentHandle>>> {
     let mut taken = HashSet::new();
-    let handle_for = |record: &schema::Actor| {
+    let handle_for = |record: &schema::AgentNodes| {
         let handle = bridge::any_link(&nodes.get(record.node).filter(|node| node.is_inside_tree())?)?.handle();
         let fits = (handle.dimension() == Dimension::Two) == scene.is_2d && !handle.is_proxy();
         (fits && taken.insert(Arc::as_ptr(&handle))).then_some(handle)
     };
-    scene.actors.iter().map(handle_for).collect()
+    scene.agent_nodes.iter().map(handle_for).collect()
 }
 
 /// Removes agents and adds them again, so that their keys are in this order.

@@ -43,7 +43,7 @@ pub fn anchor(body: &Gd<Node>, root: &Gd<Node>) -> Option<Vec3> {
 }
 
 /// Whether every value that a save has for an agent's nodes is safe to give to the engine.
-pub fn is_valid(record: &schema::Actor) -> bool {
+pub fn is_valid(record: &schema::AgentNodes) -> bool {
     let is_usable = |vector: Vector| check::is_usable(vector.0.into());
     let are_valid = |settings: &schema::Settings| {
         settings.max_health.is_finite()
@@ -73,7 +73,7 @@ pub struct MergedAgent {
 impl MergedAgent {
     pub fn new(
         handle: &AgentHandle,
-        record: &schema::Actor,
+        record: &schema::AgentNodes,
         agent: &schema::Agent,
         root: &Gd<Node>,
         nodes: &ResolvedNodes,
@@ -137,7 +137,7 @@ impl MergedAgent {
     pub fn apply_to_nodes(
         &self,
         handle: &Arc<AgentHandle>,
-        record: &schema::Actor,
+        record: &schema::AgentNodes,
         lost_variants: &mut HashSet<String>,
     ) {
         scripting::reset(handle);
@@ -190,7 +190,7 @@ fn starts_at(start: &StartState, place: Vec3) -> bool {
 }
 
 /// Restores the variant. If the selector no longer has it, the agent keeps the one that it drew.
-fn load_variant(handle: &AgentHandle, record: &schema::Actor, lost: &mut HashSet<String>) {
+fn load_variant(handle: &AgentHandle, record: &schema::AgentNodes, lost: &mut HashSet<String>) {
     let index = if record.variant.is_empty() {
         record.variant_index
     } else {

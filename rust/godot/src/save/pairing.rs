@@ -46,7 +46,7 @@ fn centimetres(position: Vec3) -> IVec3 {
 /// The match keys of the first agent at or under each saved node that has one.
 pub fn saved_match_keys(save: &Save) -> HashMap<NodeId, MatchKeys> {
     let mut records: Vec<_> =
-        save.scenes.iter().flat_map(|scene| scene.actors.iter().zip(&scene.world.agents)).collect();
+        save.scenes.iter().flat_map(|scene| scene.agent_nodes.iter().zip(&scene.world.agents)).collect();
     records.sort_by_key(|(record, _)| !record.has_agent);
     let mut all = HashMap::new();
     for (record, agent) in records {

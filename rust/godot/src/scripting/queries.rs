@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::query::{Found, QueryStage};
+use wary_core::query::{QueryResult, QueryStage};
 
 use super::state;
 use crate::assets::compile_cache;
@@ -21,7 +21,7 @@ type PendingQueries = Guarded<Vec<(u32, Sendable<Gd<RefCounted>>)>>;
 #[derive(GodotClass)]
 #[class(no_init)]
 pub struct WaryQueryResult {
-    found: Option<Vec<Found>>,
+    found: Option<Vec<QueryResult>>,
     dimension: Dimension,
     base: Base<RefCounted>,
 }
@@ -56,7 +56,7 @@ impl WaryQueryResult {
         self.found.iter().flatten().map(|found| found.object.and_then(engine::object::<Node>).to_variant()).collect()
     }
 
-    fn finish(mut this: Gd<Self>, found: Vec<Found>) {
+    fn finish(mut this: Gd<Self>, found: Vec<QueryResult>) {
         this.bind_mut().found = Some(found);
         let locations = this.bind().get_locations();
         this.emit_signal("finished", &[locations.to_variant()]);

@@ -34,7 +34,7 @@ pub(super) fn report_oversized_query(handle: &AgentHandle) {
 }
 
 pub(super) fn warn_stop_unreachable(handle: &AgentHandle, index: usize) {
-    let advice = match handle.read(|agent| agent.config().graph.as_ref().map(|network| network.id.is_some())) {
+    let advice = match handle.read(|agent| agent.config().graph.as_ref().map(|graph| graph.id.is_some())) {
         Some(true) => "Move it to where the body can go straight from a waypoint, or add waypoints on the way.",
         Some(false) => "The agent has no waypoint_graph, and so can only go straight. Give it one.",
         None => "Move it onto the navigation mesh.",

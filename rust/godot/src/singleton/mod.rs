@@ -13,9 +13,9 @@ use wary_core::config::variant::{Aggression, PatrolStyle};
 use wary_core::knowledge::Stage;
 use wary_core::locomotion::patrol::PatrolMode;
 use wary_core::locomotion::{Facing, MoveResult, Movement};
-use wary_core::nav::graph::Kind;
+use wary_core::nav::graph::LinkKind;
 use wary_core::perception::{EvidenceKind, LightMode, Sense};
-use wary_core::query::{Context, Mode, Purpose};
+use wary_core::query::{Context, Mode, TestPurpose};
 use wary_core::search::SearchRole;
 
 use crate::scripting::status;
@@ -98,19 +98,19 @@ impl Wary {
 
     /// A link over the ground.
     #[constant]
-    const LINK_WALK: i64 = Kind::Walk as i64;
+    const LINK_WALK: i64 = LinkKind::Walk as i64;
     /// A link over a gap or a hurdle, or up to a ledge.
     #[constant]
-    const LINK_JUMP: i64 = Kind::Jump as i64;
+    const LINK_JUMP: i64 = LinkKind::Jump as i64;
     /// A link off a ledge.
     #[constant]
-    const LINK_DROP: i64 = Kind::Drop as i64;
+    const LINK_DROP: i64 = LinkKind::Drop as i64;
     /// A straight link for flyers, and for bodies that are seen from above.
     #[constant]
-    const LINK_FLY: i64 = Kind::Fly as i64;
+    const LINK_FLY: i64 = LinkKind::Fly as i64;
     /// A link from a waypoint's `forced_links`, along which any body glides.
     #[constant]
-    const LINK_FORCED: i64 = Kind::Forced as i64;
+    const LINK_FORCED: i64 = LinkKind::Forced as i64;
 
     /// The move reached its goal.
     #[constant]
@@ -252,13 +252,13 @@ impl Wary {
 
     /// A query's test rules places out, and scores the rest.
     #[constant]
-    const TEST_FILTER_AND_SCORE: i64 = Purpose::FilterAndScore as i64;
+    const TEST_FILTER_AND_SCORE: i64 = TestPurpose::FilterAndScore as i64;
     /// A query's test only rules places out.
     #[constant]
-    const TEST_FILTER: i64 = Purpose::Filter as i64;
+    const TEST_FILTER: i64 = TestPurpose::Filter as i64;
     /// A query's test only scores places.
     #[constant]
-    const TEST_SCORE: i64 = Purpose::Score as i64;
+    const TEST_SCORE: i64 = TestPurpose::Score as i64;
 
     /// The factions look for each other and fight.
     #[constant]

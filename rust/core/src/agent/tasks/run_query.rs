@@ -7,7 +7,7 @@ use crate::agent::nodes::{Compiled, node_classes};
 use crate::behavior::NodeSource;
 use crate::behavior::tree::{Branch, Outcome, Status, Task};
 use crate::blackboard::{Key, Value};
-use crate::query::{Found, Query, QueryStage, compile_query};
+use crate::query::{Query, QueryResult, QueryStage, compile_query};
 
 node_classes! {
     Task:
@@ -58,7 +58,7 @@ impl Task<Agent> for RunQuery {
             Some(_) => return Status::ASLEEP,
             None => None,
         };
-        let Some(Found { position, object, .. }) = best else { return Status::FAILURE };
+        let Some(QueryResult { position, object, .. }) = best else { return Status::FAILURE };
         let object_value = object.map_or(Value::Null, Value::Object);
         let is_stored = agent.set_value(self.place_key, agent.config.value_at(position)).is_ok()
             && self

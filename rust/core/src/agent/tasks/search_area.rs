@@ -10,7 +10,7 @@ use crate::behavior::tree::{Branch, NodeKind, Outcome, Status, Task, task_state}
 use crate::behavior::{NodeSource, Operand};
 use crate::blackboard::Key;
 use crate::locomotion::{MoveId, MoveRequest, MoveStatus, Movement};
-use crate::search::Lead;
+use crate::search::SearchLead;
 
 /// For how many seconds one who stands guard looks each way.
 const GLANCE_TIME: f64 = 1.5;
@@ -62,8 +62,12 @@ impl Task<Agent> for SearchWithSquad {
     fn enter(&self, agent: &mut Agent) -> Self::State {
         movement::begin_glancing(agent);
         let (velocity, age) = (agent.targeting.drift(), agent.targeting.place_age(agent.now));
-        let lead =
-            agent.place(self.centre).map(|centre| Lead { centre, radius: self.radius.number(agent), velocity, age });
+        let lead = agent.place(self.centre).map(|centre| SearchLead {
+            centre,
+            radius: self.radius.number(agent),
+            velocity,
+            age,
+        });
         agent.search.begin(lead, &mut agent.outbox);
         SquadSearchState { began_at: agent.now, move_id: MoveId::default() }
     }

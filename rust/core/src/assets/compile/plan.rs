@@ -23,7 +23,7 @@ pub fn plan(record: &Record) -> Result<Vec<Declaration>, CompileError> {
                 "the value_type of `{name}` is not known. Give one of the Wary.VALUE_… constants."
             ));
         };
-        let Some(value) = value_type.admit(entry.get("value").value().clone()) else {
+        let Some(value) = value_type.coerce(entry.get("value").value().clone()) else {
             return refuse(&format!("the value of `{name}` is not of its type, {value_type:?}. Change one of them."));
         };
         keys.push(Declaration { key, value_type, value, is_shared: entry.get("shared").value().is_true() });

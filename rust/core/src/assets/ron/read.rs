@@ -1,13 +1,13 @@
-//! Reads RON, led by the schema.
+//! Reads RON, guided by the schema.
 //!
-//! The brackets are walked here, because serde hides a struct's name, which bracket was used and where.
+//! The brackets are parsed here, because serde hides a struct's name, the kind of bracket and its position.
 
 use std::collections::HashSet;
 use std::fmt;
 
 use glam::{Vec2, Vec3};
 
-use super::text::{BAD_ENCODING, Cursor, Fault, decode};
+use super::text::{BAD_ENCODING, Cursor, SyntaxError, decode};
 use crate::assets::classes::{class_named, classes_with_role};
 use crate::blackboard::Value;
 use crate::document::{Class, Data, MAX_BYTES, MAX_LEVELS, MAX_NODES, Record, Role, Type, VERSION, unknown};
@@ -43,19 +43,19 @@ pub fn read(bytes: &[u8], roles: &'static [Role]) -> Result<Record, ReadError> {
     }
     let text = decode(bytes).map_err(|good| ReadError::after(&good, BAD_ENCODING))?;
     let mut parser = Parser { at: Cursor(&text), records: 0, levels: 0, nesting: 0 };
-    parser.file(roles).map_err(|Fault { left, cause }| ReadError::after(&text[..text.len() - left], cause))
+    parser.file(roles).map_err(|SyntaxError { left, cause }| ReadError::after(&text[..text.len() - left], cause))
 }
 
 struct Parser<'a> {
     at: Cursor<'a>,
     records: usize,
-    /// The tree nodes that are open, and all the brackets.
+    /// How many tree nodes are open; `nesting` counts all open brackets.
     levels: usize,
     nesting: usize,
 }
 
 impl Parser<'_> {
-    fn file(&mut self, roles: &[Role]) -> Result<Record, Fault> {
+    fn file(&mut self, roles: &[Role]) -> Result<Record, SyntaxError> {
         self.at.skip()?;
         if !self.at.0.starts_with('(') && self.at.word().is_none() {
             return self.at.expected("fields in round brackets, such as (sight_range: 12.0)");
@@ -65,7 +65,11 @@ impl Parser<'_> {
     }
 
     /// Reads items with commas between them, from the opening bracket to the closing one.
-    fn each(&mut self, close: char, mut item: impl FnMut(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+    fn each(
+        &mut self,
+        close: char,
+        mut item: impl FnMut(&mut Self) -> Result<(), SyntaxError>,
+    ) -> Result<(), SyntaxError> {
         let open = self.at;
         self.nesting += 1;
         if self.levels > MAX_LEVELS || self.nesting > 4 * MAX_LEVELS {
@@ -85,7 +89,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn data(&mut self, holds: Type, name: &str) -> Result<Data, Fault> {
+    fn data(&mut self, holds: Type, name: &str) -> Result<Data, SyntaxError> {
         let start = self.at;
         match (holds, start.word(), start.0.chars().next()) {
             (_, Some("Some"), _) => self.some(holds, name),
@@ -107,7 +111,7 @@ impl Parser<'_> {
     }
 
     /// No field needs `Some(...)`, but Rust's habit is to write it.
-    fn some(&mut self, holds: Type, name: &str) -> Result<Data, Fault> {
+    fn some(&mut self, holds: Type, name: &str) -> Result<Data, SyntaxError> {
         let (start, mut items) = (self.at, Vec::new());
         self.at.advance("Some".len())?;
         if self.at.0.starts_with('(') {
@@ -116,7 +120,7 @@ impl Parser<'_> {
         items.pop().filter(|_| items.is_empty()).map_or_else(|| start.refuse("`Some(...)` takes one value."), Ok)
     }
 
-    fn choice(&mut self, choices: &[&str], name: &str) -> Result<Data, Fault> {
+    fn choice(&mut self, choices: &[&str], name: &str) -> Result<Data, SyntaxError> {
         let start = self.at;
         let Some(given) = self.at.name()? else {
             return start.expected(&format!("one of {} for `{name}`", choices.join(", ")));
@@ -127,14 +131,14 @@ impl Parser<'_> {
         }
     }
 
-    fn plain(&mut self, holds: Type, name: &str) -> Result<Data, Fault> {
+    fn plain(&mut self, holds: Type, name: &str) -> Result<Data, SyntaxError> {
         let start = self.at;
         let value = self.at.scalar()?;
         let is_count = |number: f64| number.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(&number);
         match (holds, value.as_ref().and_then(Value::number), value) {
-            (Type::Number(least, most, _), Some(number), _) => match number as f32 {
-                number if (least..=most).contains(&number) => Ok(number.into()),
-                _ => start.refuse(format!("`{name}` must be between {least} and {most}.")),
+            (Type::Number(min, max, _), Some(number), _) => match number as f32 {
+                number if (min..=max).contains(&number) => Ok(number.into()),
+                _ => start.refuse(format!("`{name}` must be between {min} and {max}.")),
             },
             (Type::Count, Some(number), _) if is_count(number) => Ok((number as i64).into()),
             (Type::One(roles), _, Some(Value::Text(path))) if Role::FILES.contains(&roles[0]) => {
@@ -148,7 +152,7 @@ impl Parser<'_> {
     }
 
     /// `(1, 2, 3)` or `(x: 1, y: 2, z: 3)`, with or without a type's name or the last axis.
-    fn position(&mut self) -> Result<Data, Fault> {
+    fn position(&mut self) -> Result<Data, SyntaxError> {
         let (start, mut axes) = (self.at, [None; 3]);
         let refusal = || start.refuse("a position is three numbers, such as (x: 1.0, y: 2.0, z: 3.0), or in 2D two.");
         self.at.advance(start.word().map_or(0, str::len))?;
@@ -175,7 +179,7 @@ impl Parser<'_> {
         }
     }
 
-    fn entries(&mut self, close: char) -> Result<Data, Fault> {
+    fn entries(&mut self, close: char) -> Result<Data, SyntaxError> {
         let (mut entries, mut names) = (Vec::new(), HashSet::new());
         self.each(close, |parser| {
             let start = parser.at;
@@ -190,7 +194,7 @@ impl Parser<'_> {
     }
 
     /// Reads a class's name if there is one, and gives the classes that may be meant.
-    fn classes(&mut self, roles: &[Role]) -> Result<Vec<&'static Class>, Fault> {
+    fn classes(&mut self, roles: &[Role]) -> Result<Vec<&'static Class>, SyntaxError> {
         let start = self.at;
         let classes = roles.iter().flat_map(|role| classes_with_role(std::slice::from_ref(role)));
         let what = match roles {
@@ -219,7 +223,7 @@ impl Parser<'_> {
         }
     }
 
-    fn record(&mut self, roles: &[Role]) -> Result<Record, Fault> {
+    fn record(&mut self, roles: &[Role]) -> Result<Record, SyntaxError> {
         if self.records > MAX_NODES {
             return self.at.refuse(format!("there are over {MAX_NODES} nodes. Make the tree smaller."));
         }
@@ -234,7 +238,11 @@ impl Parser<'_> {
     }
 
     /// Reads one field, and keeps only the classes that have it.
-    fn field(&mut self, classes: &mut Vec<&'static Class>, given: &mut Vec<(&'static str, Data)>) -> Result<(), Fault> {
+    fn field(
+        &mut self,
+        classes: &mut Vec<&'static Class>,
+        given: &mut Vec<(&'static str, Data)>,
+    ) -> Result<(), SyntaxError> {
         let start = self.at;
         let Some(word) = self.at.name()? else { return start.expected("a field's name") };
         let version = Role::FILES.contains(&classes[0].role).then_some(("version", Type::Count));

@@ -18,7 +18,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, String> {
 }
 
 /// What is wrong, and how many bytes before the end of the text.
-pub(super) struct Fault {
+pub(super) struct SyntaxError {
     pub left: usize,
     pub cause: String,
 }
@@ -28,11 +28,11 @@ pub(super) struct Fault {
 pub(super) struct Cursor<'a>(pub &'a str);
 
 impl<'a> Cursor<'a> {
-    pub fn refuse<T>(self, cause: impl Into<String>) -> Result<T, Fault> {
-        Err(Fault { left: self.0.len(), cause: cause.into() })
+    pub fn refuse<T>(self, cause: impl Into<String>) -> Result<T, SyntaxError> {
+        Err(SyntaxError { left: self.0.len(), cause: cause.into() })
     }
 
-    pub fn expected<T>(self, wanted: &str) -> Result<T, Fault> {
+    pub fn expected<T>(self, wanted: &str) -> Result<T, SyntaxError> {
         let ends = |letter: &char| letter.is_whitespace() || ",:()[]{}".contains(*letter);
         let length = self.0.chars().take(40).take_while(|letter| !ends(letter)).count();
         match self.0.chars().take(length.max(1)).collect::<String>().as_str() {
@@ -43,7 +43,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Passes spaces, comments and `#![enable(...)]`. Text pasted from a web page has no-break and zero-width spaces.
-    pub fn skip(&mut self) -> Result<(), Fault> {
+    pub fn skip(&mut self) -> Result<(), SyntaxError> {
         loop {
             self.0 = self.0.trim_start_matches(|it: char| it.is_whitespace() || matches!(it, '\u{feff}' | '\u{200b}'));
             if !["//", "/*", "#!"].iter().any(|start| self.0.starts_with(start)) {
@@ -57,17 +57,17 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub fn advance(&mut self, bytes: usize) -> Result<(), Fault> {
+    pub fn advance(&mut self, bytes: usize) -> Result<(), SyntaxError> {
         self.0 = &self.0[bytes..];
         self.skip()
     }
 
     /// Passes this mark if it is next.
-    pub fn take(&mut self, mark: char) -> Result<bool, Fault> {
+    pub fn take(&mut self, mark: char) -> Result<bool, SyntaxError> {
         if self.0.starts_with(mark) { self.advance(1).map(|()| true) } else { Ok(false) }
     }
 
-    pub fn colon(&mut self) -> Result<(), Fault> {
+    pub fn colon(&mut self) -> Result<(), SyntaxError> {
         if self.take(':')? { Ok(()) } else { self.expected("`:`") }
     }
 
@@ -82,7 +82,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads a name, bare or in quotes.
-    pub fn name(&mut self) -> Result<Option<String>, Fault> {
+    pub fn name(&mut self) -> Result<Option<String>, SyntaxError> {
         if let Some(word) = self.word() {
             return self.advance(word.len()).map(|()| Some(word.into()));
         }
@@ -90,7 +90,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads a switch, a number or a string.
-    pub fn scalar(&mut self) -> Result<Option<Value>, Fault> {
+    pub fn scalar(&mut self) -> Result<Option<Value>, SyntaxError> {
         let is_number = self.0.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first));
         if !is_number && !self.is_at_string() && !matches!(self.word(), Some("true" | "false" | "inf" | "NaN")) {
             return Ok(None);

@@ -18,18 +18,18 @@ pub enum SettingKind {
 /// The values that a number may take.
 #[derive(Clone, Copy, Debug)]
 pub struct Range {
-    /// The least valid value.
-    pub least: f32,
+    /// The minimum valid value.
+    pub min: f32,
     /// Where a slider should end.
-    pub usual: f32,
-    /// The greatest valid value.
-    pub most: f32,
+    pub slider_max: f32,
+    /// The maximum valid value.
+    pub max: f32,
     /// The unit's symbol.
     pub unit: &'static str,
 }
 
-const fn number(least: f32, usual: f32, most: f32, unit: &'static str) -> SettingKind {
-    SettingKind::Number(Range { least, usual, most, unit })
+const fn number(min: f32, slider_max: f32, max: f32, unit: &'static str) -> SettingKind {
+    SettingKind::Number(Range { min, slider_max, max, unit })
 }
 
 pub(super) const PLAIN: SettingKind = SettingKind::Plain;

@@ -17,9 +17,9 @@ numbered! {
     AttackStyle {
         /// Single shots, from where it stands.
         Ranged,
-        /// Blows.
+        /// Close-range strikes.
         Melee,
-        /// A few shots, and then a move.
+        /// A few shots, and then a change of position.
         Burst,
     }
 }
@@ -83,21 +83,20 @@ impl Profile {
         AttackStyle::from_number(self.attack_style.into()).unwrap_or_default()
     }
 
-    /// A copy that is safe to run, and a sentence about each setting that had to be changed in it.
+    /// A copy with every setting in range, and a message for each setting that had to be changed.
     pub fn sanitized(&self) -> (Self, Vec<String>) {
         let (mut profile, mut problems) = (self.clone(), Vec::new());
         let defaults = Self::default();
         for field in SETTINGS {
             let value = (field.get_mut)(&mut profile).downcast_mut::<f32>();
-            let (SettingKind::Number(Range { least, most, .. }), Some(value)) = (field.kind, value) else {
+            let (SettingKind::Number(Range { min, max, .. }), Some(value)) = (field.kind, value) else {
                 continue;
             };
-            if !(least..=most).contains(value) {
-                let default = field.value(&defaults).number().map_or(least, |default| default as f32);
-                let usable = if value.is_nan() || *value < 0.0 { default } else { value.clamp(least, most) };
+            if !(min..=max).contains(value) {
+                let default = field.value(&defaults).number().map_or(min, |default| default as f32);
+                let usable = if value.is_nan() || *value < 0.0 { default } else { value.clamp(min, max) };
                 let name = field.name;
-                problems
-                    .push(format!("{name} is {value}. Set it between {least} and {most}; using {usable} meanwhile."));
+                problems.push(format!("{name} is {value}. Set it between {min} and {max}; using {usable} meanwhile."));
                 *value = usable;
             }
         }

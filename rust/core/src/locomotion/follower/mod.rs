@@ -23,7 +23,7 @@ use super::motion::MoveResult;
 use super::steering::Circling;
 use crate::base::Random;
 use crate::base::geometry::{bearing, flat_distance, ground_distance};
-use crate::nav::avoidance::{Course, Goal};
+use crate::nav::avoidance::{Course, MoveGoal};
 use crate::nav::{EnginePaths, GraphLink, NavMap, PathLink, PathPoint, Pathfinder};
 use crate::save::{Persist, Reader, Writer, schema};
 
@@ -133,8 +133,8 @@ impl PathFollower {
         self.path.renumber(old, new);
     }
 
-    pub fn goal(&self) -> Goal {
-        Goal { place: self.goal, within: self.within }
+    pub fn goal(&self) -> MoveGoal {
+        MoveGoal { place: self.goal, within: self.within }
     }
 
     pub fn is_on_last_leg(&self) -> bool {
@@ -225,7 +225,9 @@ impl PathFollower {
     /// whether it may leave its line, which it may not just before a leap.
     pub fn review(&mut self, feet: Vec3, has_strayed: bool, ground: &mut Ground) -> bool {
         match ground {
-            Ground::Graph(ways) if self.path.is_on_graph() => on_graph::review(&mut self.path, feet, has_strayed, ways),
+            Ground::Graph(query) if self.path.is_on_graph() => {
+                on_graph::review(&mut self.path, feet, has_strayed, query)
+            }
             Ground::Graph(_) => true,
             _ => {
                 if has_strayed {

@@ -7,7 +7,7 @@ use super::{Approach, CUTTING_DISTANCE, PathFollower};
 use crate::base::geometry::flat_distance;
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::motion::Movement;
-use crate::nav::graph::{Solids, WaypointGraph, Ways};
+use crate::nav::graph::{GraphQuery, StaticColliders, WaypointGraph, places_near};
 use crate::nav::{PathPoint, Pathfinder};
 
 /// A body that is this far from where a leap should end, or above or below a point, is not where its path expects.
@@ -21,24 +21,24 @@ pub(super) fn plan(
     body: &MoveContext,
     graph: &WaypointGraph,
     pathfinder: &mut Pathfinder,
-    solids: &mut dyn Solids,
+    solids: &mut dyn StaticColliders,
 ) -> bool {
-    let mut ways = body.ways(graph, solids);
+    let mut query = body.ways(graph, solids);
     if let Some((radius, mut random)) = follower.wander.take() {
-        let places = ways.places_near(follower.goal, radius);
+        let places = places_near(&mut query, follower.goal, radius);
         follower.goal = places.get(random.below(places.len())).copied().unwrap_or(follower.goal);
     }
     let goal = follower.goal;
     let (points, ending, has_start) = match follower.via.pop_front() {
         // A route's curve is followed where the body can follow it, and the graph is used for the rest.
-        Some(via) => (Vec::from_iter(ways.straight_to(body.feet, via).map(PathPoint::at)), Ending::OnTheWay, true),
+        Some(via) => (Vec::from_iter(query.straight_to(body.feet, via).map(PathPoint::at)), Ending::OnTheWay, true),
         None if follower.is_direct => (vec![PathPoint::at(goal)], Ending::Arrives, true),
         None => {
-            let route = ways.route(body.feet, goal);
-            (route.legs, if route.is_complete { Ending::Arrives } else { Ending::FallsShort }, !route.is_adrift)
+            let route = query.route(body.feet, goal);
+            (route.points, if route.is_complete { Ending::Arrives } else { Ending::FallsShort }, !route.has_no_anchor)
         }
     };
-    pathfinder.count_graph_path(ways.cost());
+    pathfinder.count_graph_path(query.cost());
     follower.path.clear();
     follower.path.set_plan(Plan { goal, made_at: body.now, revision: graph.serial, ending, via: None });
     follower.path.extend(body.feet, points);
@@ -46,9 +46,9 @@ pub(super) fn plan(
 }
 
 /// See [`PathFollower::review`].
-pub(super) fn review(path: &mut Path, feet: Vec3, has_strayed: bool, ways: &mut Ways) -> bool {
-    let may_leave_line = pass_near_waypoints(path, feet, ways);
-    if has_strayed && path.get(0).is_some_and(|next| next.link.is_none() && !ways.leads_to(feet, next.position)) {
+pub(super) fn review(path: &mut Path, feet: Vec3, has_strayed: bool, query: &mut GraphQuery) -> bool {
+    let may_leave_line = pass_near_waypoints(path, feet, query);
+    if has_strayed && path.get(0).is_some_and(|next| next.link.is_none() && !query.can_walk_to(feet, next.position)) {
         path.clear();
     }
     may_leave_line
@@ -56,12 +56,12 @@ pub(super) fn review(path: &mut Path, feet: Vec3, has_strayed: bool, ways: &mut 
 
 /// Someone may be standing at a waypoint, so one that is near and no longer needed is passed. Returns whether the next
 /// point need not be reached exactly.
-fn pass_near_waypoints(path: &mut Path, feet: Vec3, ways: &mut Ways) -> bool {
+fn pass_near_waypoints(path: &mut Path, feet: Vec3, query: &mut GraphQuery) -> bool {
     while let Some(&PathPoint { position, link: None }) = path.get(0) {
         if flat_distance(feet, position) > CUTTING_DISTANCE || (path.len() == 1 && !path.ends_on_the_way()) {
             return true;
         }
-        if !path.get(1).is_some_and(|after| after.link.is_none() && ways.leads_to(feet, after.position)) {
+        if !path.get(1).is_some_and(|after| after.link.is_none() && query.can_walk_to(feet, after.position)) {
             break;
         }
         path.pass();

@@ -6,7 +6,9 @@ use super::{Situation, Steering};
 use crate::base::geometry::flat;
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::ground::Ground;
-use crate::nav::avoidance::{Avoider, Claim, Contender, Course, Goal, Neighbour, Priority, Ruling};
+use crate::nav::avoidance::{
+    Avoider, Course, LaneClaim, MoveGoal, Neighbour, Priority, PriorityAgent, PriorityDecision,
+};
 
 /// How far to the side of a claimant's line a body aims to be, on top of their radii.
 const CLEARANCE: f32 = 0.15;
@@ -69,7 +71,7 @@ impl Displacement {
 }
 
 /// Steers a body that has no path: it moves out of those that it is inside, gives way, or goes back to its place.
-pub(super) fn stand(steering: &mut Steering, rest: Option<Goal>, situation: &mut Situation) {
+pub(super) fn stand(steering: &mut Steering, rest: Option<MoveGoal>, situation: &mut Situation) {
     let MoveContext { feet, radius, .. } = *situation.body;
     if let Some(displacement) = &mut steering.displacement {
         displacement.update_corners(feet, situation.ground);
@@ -77,8 +79,8 @@ pub(super) fn stand(steering: &mut Steering, rest: Option<Goal>, situation: &mut
     if separate(steering, situation) {
         return;
     }
-    let contender = Contender { feet, radius, course: None, rest, is_held_up: false, is_confined: false };
-    if let Ruling::GiveWay(other, claim) = steering.priority.rule(&contender, situation.near) {
+    let agent = PriorityAgent { feet, radius, course: None, rest, is_held_up: false, is_confined: false };
+    if let PriorityDecision::GiveWay(other, claim) = steering.priority.decide(&agent, situation.near) {
         steering.displacement.get_or_insert(Displacement::from(feet)).wait_again();
         give_way(steering, &other, &claim, None, situation);
     } else {
@@ -90,7 +92,7 @@ pub(super) fn stand(steering: &mut Steering, rest: Option<Goal>, situation: &mut
 pub(super) fn give_way(
     steering: &mut Steering,
     other: &Neighbour,
-    claim: &Claim,
+    claim: &LaneClaim,
     course: Option<Course>,
     situation: &mut Situation,
 ) {

@@ -16,8 +16,8 @@ use super::ground_snap::GroundSnap;
 use super::motion::Movement;
 use super::moves::Moves;
 use crate::base::geometry::{flat, flat_distance};
-use crate::nav::avoidance::{Avoider, Goal, Intent, Neighbour, Priority, Vicinity, free_share, slide_past};
-use crate::nav::graph::Solids;
+use crate::nav::avoidance::{Avoider, Intent, MoveGoal, Neighbour, Neighbourhood, Priority, free_share, slide_past};
+use crate::nav::graph::StaticColliders;
 use crate::nav::{NavMap, avoidance};
 
 /// On a graph, a sidestep needs room for this many seconds beyond those for which it is held.
@@ -46,7 +46,7 @@ impl Walker<'_> {
 #[derive(Clone, Copy, Debug)]
 struct Arrival {
     feet: Vec3,
-    goal: Goal,
+    goal: MoveGoal,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -99,13 +99,13 @@ impl Steering {
     }
 
     /// The goal at which the body has arrived, if it still stands there.
-    pub fn reached_goal(&self, feet: Vec3, is_walking: bool) -> Option<Goal> {
+    pub fn reached_goal(&self, feet: Vec3, is_walking: bool) -> Option<MoveGoal> {
         let is_there =
             |arrival: &Arrival| self.displacement.is_some() || flat_distance(arrival.feet, feet) < LEAVING_DISTANCE;
         self.arrival.filter(|arrival| !is_walking && is_there(arrival)).map(|arrival| arrival.goal)
     }
 
-    pub fn intent(&self, is_fixed: bool, rest: Option<Goal>) -> Intent {
+    pub fn intent(&self, is_fixed: bool, rest: Option<MoveGoal>) -> Intent {
         let Priority { claim, flowed_at, passed_at, gave_up, .. } = self.priority;
         Intent { is_fixed, claim, rest, flowed_at, passed_at, gave_up }
     }
@@ -122,7 +122,7 @@ impl Steering {
         self.has_strayed = true;
     }
 
-    pub fn note_arrival(&mut self, feet: Vec3, goal: Goal) {
+    pub fn note_arrival(&mut self, feet: Vec3, goal: MoveGoal) {
         self.arrival = Some(Arrival { feet, goal });
     }
 
@@ -158,7 +158,13 @@ impl Steering {
     }
 
     /// Chooses the velocity, if not the path's, to hold until the body's next turn.
-    pub fn steer(&mut self, walker: &mut Walker, body: &MoveContext, near: &Vicinity, solids: &mut dyn Solids) {
+    pub fn steer(
+        &mut self,
+        walker: &mut Walker,
+        body: &MoveContext,
+        near: &Neighbourhood,
+        solids: &mut dyn StaticColliders,
+    ) {
         let old_detour = self.detour.take();
         let has_strayed = old_detour.is_some() | std::mem::take(&mut self.has_strayed);
         self.sidestep = None;
@@ -181,7 +187,7 @@ impl Steering {
         body: &MoveContext,
         offset: Vec3,
         contacts: &[Neighbour],
-        solids: &mut dyn Solids,
+        solids: &mut dyn StaticColliders,
     ) -> Vec3 {
         let way_out = self.way_out(body, contacts);
         self.must_check_spacing |= way_out.is_some();
@@ -217,7 +223,7 @@ impl Steering {
         body: &MoveContext,
         neighbours: &[Neighbour],
         target: Option<Vec3>,
-        solids: &mut dyn Solids,
+        solids: &mut dyn StaticColliders,
     ) {
         if let Some(graph) = body.graph.filter(|_| spacing::is_inside_another(body, neighbours)) {
             self.shuffle = spacing::find_free_place(body, neighbours, target, &mut body.ways(graph, solids));
@@ -249,14 +255,14 @@ struct Situation<'a, 'g> {
     body: &'a MoveContext<'a>,
     /// Its velocity in the last tick.
     velocity: Vec3,
-    near: &'a Vicinity<'a>,
+    near: &'a Neighbourhood<'a>,
     ground: &'a mut Ground<'g>,
 }
 
 impl Situation<'_, '_> {
-    fn as_mover(&self, preferred: Vec3) -> avoidance::Mover {
+    fn as_mover(&self, preferred: Vec3) -> avoidance::AvoidanceAgent {
         let MoveContext { feet, radius, speed, .. } = *self.body;
-        avoidance::Mover { position: feet, velocity: flat(self.velocity), preferred, radius, max_speed: speed }
+        avoidance::AvoidanceAgent { position: feet, velocity: flat(self.velocity), preferred, radius, max_speed: speed }
     }
 
     /// Whether the ground has room for a velocity until the next turn. Only a graph can lack it.

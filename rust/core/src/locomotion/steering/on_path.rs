@@ -9,8 +9,8 @@ use crate::locomotion::following::Following;
 use crate::locomotion::ground::Ground;
 use crate::locomotion::headway::Headway;
 use crate::locomotion::motion::Movement;
-use crate::nav::avoidance::{Contender, Course, Goal, Intent, Priority, Ruling, Vicinity};
-use crate::nav::graph::Solids;
+use crate::nav::avoidance::{Course, Intent, MoveGoal, Neighbourhood, Priority, PriorityAgent, PriorityDecision};
+use crate::nav::graph::StaticColliders;
 
 /// A body with a wall this near to one side is confined.
 const ELBOW_ROOM: f32 = 1.5;
@@ -25,8 +25,8 @@ pub(super) fn steer(
     steering: &mut Steering,
     walker: &mut Walker,
     body: &MoveContext,
-    near: &Vicinity,
-    solids: &mut dyn Solids,
+    near: &Neighbourhood,
+    solids: &mut dyn StaticColliders,
     old_detour: Option<Vec3>,
     has_strayed: bool,
 ) {
@@ -71,7 +71,7 @@ fn steer_along(
     following: &mut Following,
     course: Course,
     has_leeway: bool,
-    rest: Option<Goal>,
+    rest: Option<MoveGoal>,
     situation: &mut Situation,
 ) {
     let (body, near) = (situation.body, situation.near);
@@ -110,32 +110,34 @@ fn steer_along(
             steering.priority.passed_at = near.now;
         }
     }
-    let mut ruling = find_right_of_way(&mut steering.priority, course, is_held_up, situation);
+    let mut decision = find_right_of_way(&mut steering.priority, course, is_held_up, situation);
     if let Some(way) = way_round {
         steering.priority.redirect(way);
-        ruling = Ruling::Press;
+        decision = PriorityDecision::Press;
     }
     check_for_jam(steering, &mut headway, course, situation);
     *follower.crowd_progress() = CrowdProgress { headway, circling };
 
-    let aim = match (way_round, ruling) {
+    let aim = match (way_round, decision) {
         (Some(way), _) => Some(way * body.speed),
-        (_, Ruling::KeepOut(lane)) => Some(preferred.reject_from_normalized(lane)),
-        (_, Ruling::Press) if near.has_oncoming(body.feet, course) => {
+        (_, PriorityDecision::KeepOut(lane)) => Some(preferred.reject_from_normalized(lane)),
+        (_, PriorityDecision::Press) if near.has_oncoming(body.feet, course) => {
             Some((preferred + KEEP_RIGHT * preferred.cross(Vec3::Y)).clamp_length_max(body.speed))
         }
         _ => None,
     };
     let mover = situation.as_mover(aim.unwrap_or(preferred));
     let slide = |point| situation.ground.slide(point);
-    let detour = match ruling {
+    let detour = match decision {
         _ if steering.is_passing_through => None,
-        Ruling::GiveWay(other, claim) => {
+        PriorityDecision::GiveWay(other, claim) => {
             return giving_way::give_way(steering, &other, &claim, Some(course), situation);
         }
-        Ruling::Press | Ruling::KeepOut(_) => steering.avoider.press(&mover, &steering.priority, near, slide).or(aim),
-        Ruling::Free if has_leeway => steering.avoider.steer(&mover, near.neighbours, slide),
-        Ruling::Free => None,
+        PriorityDecision::Press | PriorityDecision::KeepOut(_) => {
+            steering.avoider.press(&mover, &steering.priority, near, slide).or(aim)
+        }
+        PriorityDecision::Free if has_leeway => steering.avoider.steer(&mover, near.neighbours, slide),
+        PriorityDecision::Free => None,
     };
     if has_leeway || matches!(situation.ground, Ground::Graph(_) | Ground::Open) {
         steering.detour = detour.filter(|&velocity| situation.has_room_for(velocity));
@@ -145,14 +147,19 @@ fn steer_along(
     }
 }
 
-fn find_right_of_way(priority: &mut Priority, course: Course, is_held_up: bool, situation: &mut Situation) -> Ruling {
+fn find_right_of_way(
+    priority: &mut Priority,
+    course: Course,
+    is_held_up: bool,
+    situation: &mut Situation,
+) -> PriorityDecision {
     let MoveContext { feet, radius, .. } = *situation.body;
     let is_at_goal = |intent: &Intent| intent.rest.is_some_and(|rest| rest.serves(&course.goal));
     let is_confined = is_held_up
         && (situation.near.intents.iter().any(is_at_goal)
             || situation.ground.walled_sides(feet, course.direction, ELBOW_ROOM) > 0);
-    let contender = Contender { feet, radius, course: Some(course), rest: None, is_held_up, is_confined };
-    priority.rule(&contender, situation.near)
+    let agent = PriorityAgent { feet, radius, course: Some(course), rest: None, is_held_up, is_confined };
+    priority.decide(&agent, situation.near)
 }
 
 /// Gives up after too long a jam, or on a graph's ledge, goes through the others.

@@ -8,7 +8,7 @@ use super::Situation;
 use crate::base::geometry::{flat_distance, turned};
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::ground::Ground;
-use crate::nav::avoidance::{Course, Goal, Neighbour, Vicinity, free_share};
+use crate::nav::avoidance::{Course, MoveGoal, Neighbour, Neighbourhood, free_share};
 
 /// A body is next to another if the gap between them is less than this, and up against it if less than this.
 const NEXT_TO: f32 = 0.4;
@@ -41,7 +41,13 @@ impl Circling {
     }
 
     /// Starts an arc, unless there is no better place to hope for. Returns whether it did.
-    pub(super) fn start(&mut self, body: &MoveContext, course: Course, near: &Vicinity, ground: &mut Ground) -> bool {
+    pub(super) fn start(
+        &mut self,
+        body: &MoveContext,
+        course: Course,
+        near: &Neighbourhood,
+        ground: &mut Ground,
+    ) -> bool {
         let distance = flat_distance(body.feet, course.goal.place);
         // Half a lap takes it to the far side, beyond which there is nothing new.
         let patience = (PI * distance / body.speed).min(CIRCLING_TIME);
@@ -69,7 +75,7 @@ impl Circling {
     }
 
     /// The direction to go in for the next `interval`, during an arc.
-    pub(super) fn advance(&mut self, body: &MoveContext, course: Course, near: &Vicinity) -> Option<Vec3> {
+    pub(super) fn advance(&mut self, body: &MoveContext, course: Course, near: &Neighbourhood) -> Option<Vec3> {
         if self.side != 0.0 {
             self.spent += near.interval;
         }
@@ -81,7 +87,7 @@ impl Circling {
     }
 
     /// The least turn to its side that nobody stands in the way of.
-    fn way(&self, body: &MoveContext, course: Course, near: &Vicinity) -> Option<Vec3> {
+    fn way(&self, body: &MoveContext, course: Course, near: &Neighbourhood) -> Option<Vec3> {
         let is_free = |&way: &Vec3| {
             let mut standing = near.neighbours.iter().filter(|other| other.is_standing());
             standing.all(|&other| free_share(body.feet, body.radius, way * UP_AGAINST, &[other]) > 0.9)
@@ -91,7 +97,7 @@ impl Circling {
 }
 
 /// Whether a goal is taken, and the body has open ground to it, so that those who hold it up are bound there too.
-pub(super) fn is_behind_crowd(body: &MoveContext, course: Course, near: &Vicinity, ground: &mut Ground) -> bool {
+pub(super) fn is_behind_crowd(body: &MoveContext, course: Course, near: &Neighbourhood, ground: &mut Ground) -> bool {
     (near.count_standing)(course.goal.place, 4.0 * body.radius) > 1
         && ground.is_clear_to(course.goal.place)
         && ground.walled_sides(body.feet, course.direction, CIRCLING_ROOM) == 0
@@ -100,7 +106,7 @@ pub(super) fn is_behind_crowd(body: &MoveContext, course: Course, near: &Vicinit
 /// Whether someone at the body's goal keeps it from getting nearer. A queue on the way does not count.
 ///
 /// `rest` is a goal that the body has already reached.
-pub(super) fn is_queued(goal: Goal, rest: Option<Goal>, is_held_up: bool, situation: &Situation) -> bool {
+pub(super) fn is_queued(goal: MoveGoal, rest: Option<MoveGoal>, is_held_up: bool, situation: &Situation) -> bool {
     let Situation { body, near, ground, velocity } = situation;
     let distance = flat_distance(body.feet, goal.place);
     let is_ahead = |other: &Neighbour, gap: f32| {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::base::geometry::{flat, nearest_on_segment};
 use crate::locomotion::context::MoveContext;
 use crate::nav::avoidance::Neighbour;
-use crate::nav::graph::Ways;
+use crate::nav::graph::GraphQuery;
 
 /// The gap that a body leaves when it makes room. Places are tried this far apart, and this many each way.
 const GAP: f32 = 0.1;
@@ -22,7 +22,7 @@ pub(super) fn find_free_place(
     body: &MoveContext,
     neighbours: &[Neighbour],
     target: Option<Vec3>,
-    ways: &mut Ways,
+    query: &mut GraphQuery,
 ) -> Option<Vec3> {
     let target = target.map(|target| flat(target - body.feet));
     let is_clear = |offset: &Vec3| {
@@ -38,7 +38,7 @@ pub(super) fn find_free_place(
     };
     let mut offsets: Vec<_> = [Vec3::X, Vec3::NEG_X].into_iter().filter_map(along).filter(is_clear).collect();
     offsets.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-    offsets.into_iter().find(|&offset| ways.has_room(body.feet, offset))
+    offsets.into_iter().find(|&offset| query.has_room(body.feet, offset))
 }
 
 fn is_free(body: &MoveContext, neighbours: &[Neighbour], offset: Vec3, gap: f32) -> bool {

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::solver::Limit;
+use super::solver::HalfPlane;
 
 /// How many seconds ahead a collision is avoided.
 const HORIZON: f32 = 3.0;
@@ -12,17 +12,17 @@ const PARTING_TIME: f32 = 0.3;
 /// No gap is closed in fewer seconds than this, which is two agents' time between decisions.
 const CLOSING_TIME: f32 = 0.2;
 
-/// A neighbour as an agent sees it, in plan.
+/// A neighbour relative to an agent, in XZ.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Encounter {
     /// From the agent to the neighbour; never zero.
     pub offset: Vec2,
-    /// The neighbour's.
+    /// The neighbour's velocity.
     pub velocity: Vec2,
     /// The distance to keep between their centres.
     pub spacing: f32,
     pub yields: bool,
-    /// Whether the agent goes round it. If not, only the backstop holds.
+    /// Whether the agent steers round it. If not, only the hard limit applies.
     pub is_avoided: bool,
 }
 
@@ -46,22 +46,22 @@ impl Encounter {
         (self.offset * along + self.offset.perp() * side * across) / squared
     }
 
-    /// What still holds when a crowd leaves no velocity within every [`limit`](Self::limit): not to
-    /// walk into the neighbour before the next decision.
-    pub fn backstop(&self) -> Limit {
+    /// The constraint that still applies when no velocity satisfies every [`limit`](Self::limit): do not walk into the
+    /// neighbour before the next decision.
+    pub fn hard_limit(&self) -> HalfPlane {
         let (toward, distance) = self.offset.normalize_and_length();
         let receding = toward.dot(self.velocity).max(0.0);
         let closing = (distance - self.spacing).max(0.0) / CLOSING_TIME + receding / 2.0;
-        Limit { normal: -toward, least: -closing, firm: true }
+        HalfPlane { normal: -toward, min_dot: -closing, is_hard: true }
     }
 
-    /// The limit of optimal reciprocal collision avoidance (ORCA) on an agent now at `velocity`:
-    /// the side of the set of colliding velocities that is nearest to the present one.
-    pub fn limit(&self, velocity: Vec2) -> Limit {
+    /// The optimal reciprocal collision avoidance (ORCA) half-plane for an agent now at `velocity`: the side of the
+    /// velocity obstacle that is nearest to that velocity.
+    pub fn limit(&self, velocity: Vec2) -> HalfPlane {
         let relative = velocity - self.velocity;
         let distance = self.offset.length();
         let from_cap = relative - self.offset / HORIZON;
-        let (normal, least) = if distance <= self.spacing {
+        let (normal, min_dot) = if distance <= self.spacing {
             (-self.offset / distance, (self.spacing - distance) / PARTING_TIME)
         } else if from_cap.dot(self.offset) < -self.spacing * from_cap.length() {
             let normal = from_cap.normalize();
@@ -71,7 +71,7 @@ impl Encounter {
             (self.tangent(side).perp() * side, 0.0)
         };
         let share = if self.yields { 0.5 } else { 1.0 };
-        let least = normal.dot(velocity) + share * (least - normal.dot(relative));
-        Limit { normal, least, firm: false }
+        let min_dot = normal.dot(velocity) + share * (min_dot - normal.dot(relative));
+        HalfPlane { normal, min_dot, is_hard: false }
     }
 }

@@ -12,8 +12,10 @@ mod solver;
 pub(crate) use contact::{free_share, slide_past};
 use encounter::Encounter;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-pub(crate) use priority::{Claim, Contender, Course, Goal, Intent, Priority, Ruling, Vicinity};
-use solver::{Limit, solve};
+pub(crate) use priority::{
+    Course, Intent, LaneClaim, MoveGoal, Neighbourhood, Priority, PriorityAgent, PriorityDecision,
+};
+use solver::{HalfPlane, solve};
 
 use crate::base::geometry::flat_distance;
 
@@ -32,30 +34,30 @@ const RIGHT_BIAS: f32 = 0.6;
 const WALL_HORIZON: f32 = 0.25;
 /// Keeps the squares of speeds finite.
 const SPEED_LIMIT: f32 = 1e6;
-/// One on each side of a passage.
+/// The most wall constraints: one for each side of a passage.
 const MAX_WALLS: usize = 2;
 
-/// The agent that is choosing. Heights are ignored.
+/// The agent whose velocity is being chosen. Heights are ignored.
 #[derive(Clone, Copy, Debug)]
-pub struct Mover {
+pub struct AvoidanceAgent {
     /// Where it is.
     pub position: Vec3,
-    /// How it really moved last, after walls had their say.
+    /// Its last actual velocity, after collisions.
     pub velocity: Vec3,
-    /// How it would move if it were alone.
+    /// Its preferred velocity, ignoring other agents.
     pub preferred: Vec3,
     /// In metres.
     pub radius: f32,
-    /// The speed that the answer stays within.
+    /// The maximum speed of the result.
     pub max_speed: f32,
 }
 
-/// Someone to keep clear of. Heights are ignored, so leave out those on other storeys.
+/// A body to avoid. Heights are ignored, so leave out those on other storeys.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Neighbour {
     /// Where it is.
     pub position: Vec3,
-    /// How it really moved last.
+    /// Its last actual velocity.
     pub velocity: Vec3,
     /// In metres.
     pub radius: f32,
@@ -101,35 +103,40 @@ impl Avoider {
     ///
     /// `ground` says where a step from the agent's position to a point would end:
     /// [`NavMesh::slide`](crate::nav::mesh::NavMesh::slide), or the point itself on open ground.
-    pub fn steer(&self, mover: &Mover, neighbours: &[Neighbour], ground: impl Fn(Vec3) -> Vec3) -> Option<Vec3> {
-        self.choose(mover, neighbours.iter().filter_map(|other| self.meet(mover, other, MARGIN)), ground)
+    pub fn steer(
+        &self,
+        agent: &AvoidanceAgent,
+        neighbours: &[Neighbour],
+        ground: impl Fn(Vec3) -> Vec3,
+    ) -> Option<Vec3> {
+        self.choose(agent, neighbours.iter().filter_map(|other| self.encounter_with(agent, other, MARGIN)), ground)
     }
 
     /// As [`Self::steer`], for an agent that has right of way. It goes round only those who cannot give way, and just
     /// does not walk into the rest.
     pub(crate) fn press(
         &self,
-        mover: &Mover,
+        agent: &AvoidanceAgent,
         priority: &Priority,
-        near: &Vicinity,
+        near: &Neighbourhood,
         ground: impl Fn(Vec3) -> Vec3,
     ) -> Option<Vec3> {
         let encounters = near.iter().filter_map(|(other, intent)| {
             let goes_first = intent.claim.is_some_and(|claim| priority.queues_behind(&claim));
             let margin = if goes_first { QUEUE_MARGIN } else { TIGHT_MARGIN };
-            Some(Encounter { is_avoided: intent.is_fixed, ..self.meet(mover, other, margin)? })
+            Some(Encounter { is_avoided: intent.is_fixed, ..self.encounter_with(agent, other, margin)? })
         });
-        self.choose(mover, encounters, ground)
+        self.choose(agent, encounters, ground)
     }
 
     fn choose(
         &self,
-        mover: &Mover,
+        agent: &AvoidanceAgent,
         valid: impl Iterator<Item = Encounter>,
         ground: impl Fn(Vec3) -> Vec3,
     ) -> Option<Vec3> {
-        let (velocity, preferred) = (mover.velocity.xz(), mover.preferred.xz());
-        if !(velocity + preferred + mover.max_speed).is_finite() {
+        let (velocity, preferred) = (agent.velocity.xz(), agent.preferred.xz());
+        if !(velocity + preferred + agent.max_speed).is_finite() {
             return None;
         }
         let mut encounters = [Encounter::default(); MAX_NEIGHBOURS];
@@ -139,15 +146,15 @@ impl Avoider {
             met += 1;
         }
         let encounters = &encounters[..met];
-        let max_speed = mover.max_speed.clamp(0.0, SPEED_LIMIT);
-        let mut limits = [Limit::default(); 2 * MAX_NEIGHBOURS + MAX_WALLS];
+        let max_speed = agent.max_speed.clamp(0.0, SPEED_LIMIT);
+        let mut limits = [HalfPlane::default(); 2 * MAX_NEIGHBOURS + MAX_WALLS];
         let mut count = 0;
         for encounter in encounters {
             let reciprocal = encounter.is_avoided.then(|| encounter.limit(velocity));
-            for limit in reciprocal.into_iter().chain([encounter.backstop()]) {
-                // One that every possible velocity meets is overwritten by the next.
+            for limit in reciprocal.into_iter().chain([encounter.hard_limit()]) {
+                // A constraint that every possible velocity satisfies is overwritten by the next.
                 limits[count] = limit;
-                count += usize::from(limit.least > -max_speed);
+                count += usize::from(limit.min_dot > -max_speed);
             }
         }
         if limits[..count].iter().all(|limit| limit.allows(preferred)) {
@@ -156,32 +163,32 @@ impl Avoider {
 
         // How far a step from the agent is put back by the edge of the ground.
         let setback = |step: Vec2| {
-            let target = mover.position + horizontal(step);
+            let target = agent.position + horizontal(step);
             (ground(target) - target).xz()
         };
         let wanted = sidestep(encounters, preferred, setback);
         let mut chosen = solve(&limits[..count], wanted, max_speed);
-        // Walls are found by trying, as most decisions meet none.
+        // Walls are found by testing the chosen velocity, as most decisions meet none.
         for _ in 0..MAX_WALLS {
             let step = chosen * WALL_HORIZON;
             let (normal, depth) = setback(step).normalize_and_length();
             if depth < 0.01 {
                 break;
             }
-            let least = ((normal.dot(step) + depth) / WALL_HORIZON).min(0.0);
-            limits[count] = Limit { normal, least, firm: true };
+            let min_dot = ((normal.dot(step) + depth) / WALL_HORIZON).min(0.0);
+            limits[count] = HalfPlane { normal, min_dot, is_hard: true };
             count += 1;
             chosen = solve(&limits[..count], wanted, max_speed);
         }
         chosen.is_finite().then(|| horizontal(chosen.clamp_length_max(max_speed)))
     }
 
-    fn meet(&self, mover: &Mover, other: &Neighbour, margin: f32) -> Option<Encounter> {
-        let mut offset = (other.position - mover.position).xz();
+    fn encounter_with(&self, agent: &AvoidanceAgent, other: &Neighbour, margin: f32) -> Option<Encounter> {
+        let mut offset = (other.position - agent.position).xz();
         if offset.length_squared() < 1e-8 {
             offset = Vec2::from_angle(self.escape) * 1e-4;
         }
-        let (velocity, spacing) = (other.velocity.xz(), mover.radius + other.radius + margin);
+        let (velocity, spacing) = (other.velocity.xz(), agent.radius + other.radius + margin);
         (spacing > 0.0 && (offset + velocity + spacing).is_finite()).then_some(Encounter {
             offset,
             velocity,

@@ -1,8 +1,8 @@
 //! Right of way, for agents that cannot both go on: priority with inheritance, as in PIBT.
 //!
-//! An agent that is held up takes a ticket, and claims the ground ahead of it. Whoever stands on ground that an older
-//! ticket claims gives way, and claims the ground that it backs onto with that same ticket. Agents that go the same way
-//! share their oldest ticket, so that they pass as a platoon.
+//! An agent that is held up takes a timestamp, and claims the lane ahead of it. An agent in the lane of a claim with an
+//! older timestamp gives way, and claims the ground that it backs onto with that same timestamp. Agents that go the
+//! same way share their oldest timestamp, so that they pass as a platoon.
 
 use glam::Vec3;
 
@@ -10,22 +10,23 @@ use super::Neighbour;
 use crate::base::geometry::{flat, flat_distance};
 use crate::nav::mesh::nearest_on_segment;
 
-/// For how many seconds newcomers may share a ticket. After that its platoon drains, so that nobody starves.
+/// For how many seconds newcomers may share a timestamp. After that its platoon drains, so that nobody starves.
 const SHARING_TIME: f64 = 8.0;
-/// The oldest ticket is given up after this many seconds in which nobody near has advanced, as in a dead end.
+/// The oldest timestamp is given up after this many seconds in which nobody near has advanced, as in a dead end.
 const STALL_TIME: f32 = 2.0;
-/// An agent presses on for this many seconds after it was last opposed, and keeps its ticket for this many.
+/// An agent presses on for this many seconds after it was last opposed, and keeps its timestamp for this many.
 const PRESSING_TIME: f32 = 1.0;
 const KEEPING_TIME: f32 = 10.0;
 /// A crowd in which someone has advanced within this many seconds is flowing.
 const FLOWING: f64 = 1.0;
-/// Away from walls a jam usually clears by itself, so an agent is held up for this many seconds before it takes a ticket.
+/// Away from walls a jam usually clears by itself, so an agent is held up for this many seconds before it takes a
+/// timestamp.
 const OPEN_PATIENCE: f32 = 2.5;
-/// For how many seconds an agent that has given up tells those behind it.
+/// For how many seconds the agents behind can see that an agent has given up.
 const GIVING_UP: f64 = 3.0;
 /// A request to give way is passed on at most this many times.
 const MAX_DEPTH: u8 = 24;
-/// How far ahead a ticket's holder claims the ground, and how far anyone who only passes the request on does.
+/// How far ahead a timestamp's holder claims the ground, and how far anyone who only passes the request on does.
 const REACH: f32 = 0.8;
 const SHORT_REACH: f32 = 0.25;
 /// The claimed lane is this much wider than the bodies need.
@@ -35,23 +36,23 @@ const WAITING_MARGIN: f32 = 0.3;
 /// Courses agree if the cosine of the angle between them is above this.
 const SAME_WAY: f32 = 0.3;
 
-/// A place in the order of passing. The lesser goes first.
+/// When an agent asked for right of way. The earliest goes first, and the agent's number breaks ties.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-struct Ticket {
+struct PriorityTimestamp {
     taken_at: f64,
     taker: u32,
 }
 
 /// Where an agent is going.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Goal {
+pub(crate) struct MoveGoal {
     pub place: Vec3,
     /// It is enough to get this near.
     pub within: f32,
 }
 
-impl Goal {
-    /// Whether someone who has arrived at this goal is as near as one bound for `other` needs to be.
+impl MoveGoal {
+    /// Whether an agent that has arrived at this goal is also near enough to `other`.
     pub fn serves(&self, other: &Self) -> bool {
         flat_distance(self.place, other.place) + self.within <= 0.6 + 1.1 * other.within
             && (self.place.y - other.place.y).abs() < 2.0
@@ -67,12 +68,12 @@ pub(crate) struct Course {
     pub trend: Vec3,
     /// The metres left.
     pub to_go: f32,
-    pub goal: Goal,
+    pub goal: MoveGoal,
 }
 
-/// What orders the agents that share a ticket.
+/// The agent that first made a claim. It orders the claims that share a timestamp.
 #[derive(Clone, Copy, Debug)]
-struct Origin {
+struct ClaimOrigin {
     number: u32,
     feet: Vec3,
     trend: Vec3,
@@ -80,25 +81,25 @@ struct Origin {
 
 /// A request that others keep off the ground ahead of an agent.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Claim {
-    ticket: Ticket,
+pub(crate) struct LaneClaim {
+    timestamp: PriorityTimestamp,
     /// How often it has been passed on.
     depth: u8,
     /// The agent that first made the request.
-    origin: Origin,
+    origin: ClaimOrigin,
     /// From the claimant to the end of the ground that it claims.
     stride: Vec3,
     course: Option<Course>,
 }
 
-impl Claim {
+impl LaneClaim {
     /// The level direction in which the claimant is going.
     pub fn direction(&self) -> Vec3 {
         self.stride.normalize_or_zero()
     }
 
     /// Whether someone who stands at `offset` from the claimant, and has arrived at `rest`, is in its way.
-    pub fn is_blocked_by(&self, offset: Vec3, radii: f32, rest: Option<Goal>) -> bool {
+    pub fn is_blocked_by(&self, offset: Vec3, radii: f32, rest: Option<MoveGoal>) -> bool {
         let is_queued_for = rest.zip(self.course).is_some_and(|(rest, course)| rest.serves(&course.goal));
         !is_queued_for && from_lane(self.stride, offset).is_some_and(|it| it.length() < radii + LANE_MARGIN)
     }
@@ -111,8 +112,8 @@ impl Claim {
     fn precedes(&self, other: &Self) -> bool {
         let (a, b) = (self.origin, other.origin);
         let lead = (a.feet - b.feet).dot(a.trend + b.trend);
-        if self.ticket != other.ticket {
-            self.ticket < other.ticket
+        if self.timestamp != other.timestamp {
+            self.timestamp < other.timestamp
         } else if a.number == b.number {
             self.depth < other.depth
         } else if a.trend.dot(b.trend) > 0.0 && lead.abs() > 0.1 {
@@ -123,7 +124,7 @@ impl Claim {
     }
 }
 
-/// From the nearest point of a stride to a body that is ahead of its start.
+/// The offset from the nearest point of a lane to a body. None unless the body is ahead of the lane's start.
 fn from_lane(stride: Vec3, offset: Vec3) -> Option<Vec3> {
     let offset = flat(offset);
     (offset.dot(stride) > 0.0).then(|| offset - nearest_on_segment(Vec3::ZERO, stride, offset))
@@ -134,12 +135,12 @@ fn from_lane(stride: Vec3, offset: Vec3) -> Option<Vec3> {
 pub(crate) struct Intent {
     /// Whether it cannot be asked to give way.
     pub is_fixed: bool,
-    pub claim: Option<Claim>,
+    pub claim: Option<LaneClaim>,
     /// The goal at which it has arrived, while it still stands there.
-    pub rest: Option<Goal>,
+    pub rest: Option<MoveGoal>,
     /// When anyone in its crowd last advanced.
     pub flowed_at: f64,
-    /// When anyone in its crowd was last getting through.
+    /// When anyone in its crowd last made sustained progress.
     pub passed_at: f64,
     /// When it last gave up in a jam, and which way it was going.
     pub gave_up: Option<(f64, Vec3)>,
@@ -147,7 +148,7 @@ pub(crate) struct Intent {
 
 /// The agents round one that is steering, nearest first.
 #[derive(Clone, Copy)]
-pub(crate) struct Vicinity<'a> {
+pub(crate) struct Neighbourhood<'a> {
     pub neighbours: &'a [Neighbour],
     /// One for each neighbour.
     pub intents: &'a [Intent],
@@ -161,7 +162,7 @@ pub(crate) struct Vicinity<'a> {
     pub count_standing: &'a dyn Fn(Vec3, f32) -> u32,
 }
 
-impl Vicinity<'_> {
+impl Neighbourhood<'_> {
     pub fn iter(&self) -> impl Iterator<Item = (&Neighbour, &Intent)> {
         self.neighbours.iter().zip(self.intents)
     }
@@ -180,45 +181,45 @@ impl Vicinity<'_> {
         endings.any(|(time, trend)| (0.0..GIVING_UP).contains(&(self.now - time)) && trend.dot(course.trend) > 0.0)
     }
 
-    fn claims(&self) -> impl Iterator<Item = (&Neighbour, Claim)> {
+    fn claims(&self) -> impl Iterator<Item = (&Neighbour, LaneClaim)> {
         self.iter().filter_map(|(other, intent)| Some((other, intent.claim?)))
     }
 }
 
 /// The agent whose right of way is in question.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Contender {
+pub(crate) struct PriorityAgent {
     pub feet: Vec3,
     pub radius: f32,
     /// None if it stands.
     pub course: Option<Course>,
-    pub rest: Option<Goal>,
+    pub rest: Option<MoveGoal>,
     pub is_held_up: bool,
     /// Whether it is held up by walls, or by those who stand at its goal, so that waiting will not help.
     pub is_confined: bool,
 }
 
-/// What right of way asks of an agent until its next turn.
+/// What an agent must do until it next steers.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Ruling {
-    /// Nothing.
+pub(crate) enum PriorityDecision {
+    /// Steer as usual.
     Free,
-    /// To go straight on, since those ahead will make way.
+    /// Go straight on, since the agents ahead will give way.
     Press,
-    /// To go on, but not in this direction, which leads into someone's lane.
+    /// Go on, but not in this direction, which leads into another agent's lane.
     KeepOut(Vec3),
-    /// To get out of this neighbour's way. Call [`Priority::pass_on`] with the way chosen.
-    GiveWay(Neighbour, Claim),
+    /// Get out of this neighbour's way. Call [`Priority::pass_on`] with the direction chosen.
+    GiveWay(Neighbour, LaneClaim),
 }
 
-/// One agent's part in right of way.
+/// One agent's right-of-way state.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Priority {
-    ticket: Option<Ticket>,
-    pub claim: Option<Claim>,
+    timestamp: Option<PriorityTimestamp>,
+    pub claim: Option<LaneClaim>,
     /// When it, or anyone that it has heard of through its neighbours, last advanced.
     pub flowed_at: f64,
-    /// The same for getting through, which is more than a shuffle.
+    /// The same, for sustained progress rather than a short step.
     pub passed_at: f64,
     /// When it last gave up in a jam, and which way it was going.
     pub gave_up: Option<(f64, Vec3)>,
@@ -228,29 +229,29 @@ pub(crate) struct Priority {
 }
 
 impl Priority {
-    /// Gives up the ticket and the claim.
+    /// Gives up the timestamp and the claim.
     pub fn release(&mut self) {
-        (self.ticket, self.claim, self.held_up_for) = (None, None, 0.0);
+        (self.timestamp, self.claim, self.held_up_for) = (None, None, 0.0);
     }
 
     /// Decides who goes first. Call it once in each turn to steer.
-    pub fn rule(&mut self, me: &Contender, near: &Vicinity) -> Ruling {
+    pub fn decide(&mut self, me: &PriorityAgent, near: &Neighbourhood) -> PriorityDecision {
         // A load may have set the clock back.
         let heard = near.intents.iter().map(|intent| intent.flowed_at).fold(self.flowed_at, f64::max);
         self.flowed_at = heard.min(near.now);
         self.passed_at = near.intents.iter().map(|it| it.passed_at).fold(self.passed_at, f64::max).min(near.now);
-        self.update_ticket(me, near);
+        self.update_timestamp(me, near);
         let last = self.claim.take();
-        self.claim = self.ticket.zip(me.course).map(|(ticket, course)| Claim {
-            ticket,
+        self.claim = self.timestamp.zip(me.course).map(|(timestamp, course)| LaneClaim {
+            timestamp,
             depth: 0,
-            origin: Origin { number: near.number, feet: me.feet, trend: course.trend },
+            origin: ClaimOrigin { number: near.number, feet: me.feet, trend: course.trend },
             stride: course.direction * course.to_go.clamp(0.01, REACH),
             course: me.course,
         });
 
         let mut lane = None;
-        let mut first: Option<(&Neighbour, Claim)> = None;
+        let mut first: Option<(&Neighbour, LaneClaim)> = None;
         for (other, claim) in near.claims() {
             let offset = flat(me.feet - other.position);
             let is_echo =
@@ -270,63 +271,63 @@ impl Priority {
         }
         let Some((other, claim)) = first else {
             return match (lane, self.claim) {
-                (Some(out), _) => Ruling::KeepOut(-out.normalize_or_zero()),
-                (None, Some(_)) if self.unopposed_for < PRESSING_TIME => Ruling::Press,
-                _ => Ruling::Free,
+                (Some(out), _) => PriorityDecision::KeepOut(-out.normalize_or_zero()),
+                (None, Some(_)) if self.unopposed_for < PRESSING_TIME => PriorityDecision::Press,
+                _ => PriorityDecision::Free,
             };
         };
         let away = flat(me.feet - other.position).normalize_or_zero();
         match me.course.filter(|course| course.direction.dot(away) > SAME_WAY) {
             Some(course) => {
-                if !claim.agrees_with(me.course) || self.ticket != Some(claim.ticket) {
+                if !claim.agrees_with(me.course) || self.timestamp != Some(claim.timestamp) {
                     self.pass_on(&claim, course.direction, me.course);
                 }
-                Ruling::Press
+                PriorityDecision::Press
             }
-            None => Ruling::GiveWay(*other, claim),
+            None => PriorityDecision::GiveWay(*other, claim),
         }
     }
 
     /// Claims the ground in `direction` on behalf of someone else's claim.
-    pub fn pass_on(&mut self, claim: &Claim, direction: Vec3, course: Option<Course>) {
-        self.claim = Some(Claim { depth: claim.depth + 1, stride: direction * SHORT_REACH, course, ..*claim });
+    pub fn pass_on(&mut self, claim: &LaneClaim, direction: Vec3, course: Option<Course>) {
+        self.claim = Some(LaneClaim { depth: claim.depth + 1, stride: direction * SHORT_REACH, course, ..*claim });
     }
 
-    /// Turns the agent's claim, for one that has left its course.
+    /// Changes the direction of the claim, for an agent that has left its course.
     pub fn redirect(&mut self, direction: Vec3) {
         if let Some(claim) = &mut self.claim {
             claim.stride = direction * SHORT_REACH;
         }
     }
 
-    /// Claims the ground in `direction` with the newest of tickets, for an agent that stands inside another.
-    pub fn ask_for_room(&mut self, feet: Vec3, direction: Vec3, near: &Vicinity) {
-        self.claim = Some(Claim {
-            ticket: Ticket { taken_at: near.now, taker: near.number },
+    /// Claims the ground in `direction` with the lowest priority, for an agent that overlaps another.
+    pub fn ask_for_room(&mut self, feet: Vec3, direction: Vec3, near: &Neighbourhood) {
+        self.claim = Some(LaneClaim {
+            timestamp: PriorityTimestamp { taken_at: near.now, taker: near.number },
             depth: 0,
-            origin: Origin { number: near.number, feet, trend: direction },
+            origin: ClaimOrigin { number: near.number, feet, trend: direction },
             stride: direction * SHORT_REACH,
             course: None,
         });
     }
 
     /// Whether another's claim is that of someone ahead in the agent's own queue.
-    pub fn queues_behind(&self, other: &Claim) -> bool {
+    pub fn queues_behind(&self, other: &LaneClaim) -> bool {
         self.claim.is_some_and(|own| other.precedes(&own) && own.origin.trend.dot(other.origin.trend) > SAME_WAY)
     }
 
     /// Whether another's claim comes before the agent's own.
-    fn defers_to(&self, other: &Claim) -> bool {
+    fn defers_to(&self, other: &LaneClaim) -> bool {
         self.claim.is_none_or(|own| other.precedes(&own))
     }
 
-    fn update_ticket(&mut self, me: &Contender, near: &Vicinity) {
+    fn update_timestamp(&mut self, me: &PriorityAgent, near: &Neighbourhood) {
         let Some(course) = me.course else {
-            self.ticket = None;
+            self.timestamp = None;
             return;
         };
         let is_flowing = near.now - self.flowed_at < FLOWING;
-        let is_first = !near.claims().any(|(_, claim)| Some(claim.ticket) < self.ticket);
+        let is_first = !near.claims().any(|(_, claim)| Some(claim.timestamp) < self.timestamp);
         let is_stalled = me.is_held_up && is_first && !is_flowing;
         self.stalled_for = if is_stalled { self.stalled_for + near.interval } else { 0.0 };
         let is_opposed = near.iter().any(|(other, intent)| match intent.claim {
@@ -336,32 +337,32 @@ impl Priority {
         self.unopposed_for = if me.is_held_up || is_opposed { 0.0 } else { self.unopposed_for + near.interval };
 
         if self.unopposed_for > KEEPING_TIME {
-            self.ticket = None;
+            self.timestamp = None;
         }
         let change = if me.is_held_up { near.interval } else { -near.interval };
         self.held_up_for = (self.held_up_for + change).clamp(0.0, 2.0 * OPEN_PATIENCE);
-        let needs_ticket = me.is_confined || self.held_up_for > OPEN_PATIENCE;
-        if me.is_held_up && needs_ticket && (self.ticket.is_none() || self.stalled_for > STALL_TIME) {
-            self.ticket = Some(Ticket { taken_at: near.now, taker: near.number });
+        let needs_timestamp = me.is_confined || self.held_up_for > OPEN_PATIENCE;
+        if me.is_held_up && needs_timestamp && (self.timestamp.is_none() || self.stalled_for > STALL_TIME) {
+            self.timestamp = Some(PriorityTimestamp { taken_at: near.now, taker: near.number });
             self.stalled_for = 0.0;
         }
-        // A ticket that may have been given up for stalling is not taken back from a neighbour.
+        // A timestamp that may have been given up for stalling is not taken back from a neighbour.
         let oldest = near.now - if is_flowing { SHARING_TIME } else { f64::from(STALL_TIME) };
-        for (_, claim) in near.claims().filter(|(_, it)| it.agrees_with(me.course) && it.ticket.taken_at > oldest) {
-            if self.ticket.is_none_or(|own| claim.ticket < own) {
-                self.ticket = Some(claim.ticket);
+        for (_, claim) in near.claims().filter(|(_, it)| it.agrees_with(me.course) && it.timestamp.taken_at > oldest) {
+            if self.timestamp.is_none_or(|own| claim.timestamp < own) {
+                self.timestamp = Some(claim.timestamp);
             }
         }
     }
 }
 
 crate::save::persist! {
-    Priority as RightOfWay { ticket, claim, stalled_for, unopposed_for, held_up_for }
+    Priority as RightOfWay { timestamp, claim, stalled_for, unopposed_for, held_up_for }
         + world_times { flowed_at, passed_at, gave_up }
-    Ticket as Ticket { taker }
+    PriorityTimestamp as PriorityTimestamp { taker }
         + world_times { taken_at }
-    Claim as WayClaim { ticket, depth, origin, stride, course }
-    Origin as WayClaimOrigin { number, feet, trend }
+    LaneClaim as WayClaim { timestamp, depth, origin, stride, course }
+    ClaimOrigin as WayClaimOrigin { number, feet, trend }
     Course as Course { direction, trend, to_go, goal }
-    Goal as Goal { place, within }
+    MoveGoal as Goal { place, within }
 }

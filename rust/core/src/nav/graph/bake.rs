@@ -3,28 +3,29 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::track::{End, Track};
-use super::{Kind, Limits, Link, Probe, Size, Solids};
+use super::ground_trace::{GroundTrace, TraceEnd};
+use super::leap::{has_clearance, leap_candidates};
+use super::{BodySize, GraphLimits, LinkKind, ShapeCaster, StaticColliders, WaypointLink};
 use crate::base::Grid;
 
-/// The smallest and largest bodies that are tried, and a person, whose proportions come first.
-const LEAST: Size = Size { width: 0.12, height: 0.2 };
-const USUAL: Size = Size { width: 0.8, height: 1.8 };
-pub(super) const MOST: Size = Size { width: 3.0, height: 4.0 };
-/// How nearly a link's size is measured. It errs on the small side.
+/// The smallest and largest bodies that are tried, and a human, whose proportions are tried first.
+const MIN_SIZE: BodySize = BodySize { width: 0.12, height: 0.2 };
+const HUMAN_SIZE: BodySize = BodySize { width: 0.8, height: 1.8 };
+pub(super) const MAX_SIZE: BodySize = BodySize { width: 3.0, height: 4.0 };
+/// The precision of a link's measured size, which is rounded down.
 const RESOLUTION: f32 = 0.04;
 /// How far a waypoint may be above its ground, and sunk into it.
-const HIGHEST: f32 = 1.5;
-const DEEPEST: f32 = 0.2;
+const MAX_ABOVE_GROUND: f32 = 1.5;
+const MAX_BELOW_GROUND: f32 = 0.2;
 /// How high flyers pass over what lies on the ground.
-pub(super) const HOVER: f32 = 1.0;
+pub(super) const HOVER_HEIGHT: f32 = 1.0;
 /// What a leap costs besides its length, so that a walk which is not much longer is preferred.
 const JUMP_COST: f32 = 2.0;
 const DROP_COST: f32 = 0.5;
 
 /// Where a waypoint is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Place {
+pub struct BakedWaypoint {
     /// Where walkers stand, if there is ground near below it.
     pub ground: Option<Vec3>,
     /// Where the middles of flyers pass.
@@ -33,27 +34,28 @@ pub struct Place {
     pub is_buried: bool,
 }
 
-impl Place {
-    /// Where a body of either kind passes.
+impl BakedWaypoint {
+    /// The point that a flyer or a walker passes through.
     pub fn point(&self, flies: bool) -> Vec3 {
         self.ground.filter(|_| !flies).unwrap_or(self.air)
     }
 }
 
-/// What a bake has found out.
+/// The result of a bake.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Baked {
+pub struct BakedGraph {
     /// One for each waypoint.
-    pub places: Vec<Place>,
-    /// In no set order.
-    pub links: Vec<Link>,
+    pub places: Vec<BakedWaypoint>,
+    /// The links, in any order.
+    pub links: Vec<WaypointLink>,
 }
 
-impl Baked {
+impl BakedGraph {
     /// Tries every pair of waypoints that is within range.
-    pub fn new(solids: &mut dyn Solids, limits: Limits, waypoints: &[Vec3]) -> Self {
-        let mut probe = Probe::new(solids, limits);
-        let places: Vec<Place> = waypoints.iter().map(|&position| probe.place(position)).collect();
+    pub fn new(colliders: &mut dyn StaticColliders, limits: GraphLimits, waypoints: &[Vec3]) -> Self {
+        let mut caster = ShapeCaster::new(colliders, limits);
+        let places: Vec<BakedWaypoint> =
+            waypoints.iter().map(|&position| bake_waypoint(&mut caster, position)).collect();
         let usable = || waypoints.iter().copied().zip(0..).filter(|&(_, index)| !places[index as usize].is_buried);
         let (mut grid, mut links) = (Grid::default(), Vec::new());
         grid.rebuild(usable());
@@ -61,15 +63,15 @@ impl Baked {
             grid.within(position, limits.range + 1e-3, |second: u32, _| {
                 if first < second {
                     let ends = [first, second];
-                    probe.link(ends, ends.map(|index| places[index as usize]), &mut links);
+                    add_links(&mut caster, ends, ends.map(|index| places[index as usize]), &mut links);
                 }
             });
         }
         Self { places, links }
     }
 
-    /// A waypoint of each of two parts that no link joins either way, if there are such parts.
-    pub fn rift(&self, forced: &[[u32; 2]]) -> Option<[u32; 2]> {
+    /// Two waypoints that no chain of links joins, ignoring direction, if there are any.
+    pub fn disconnected_pair(&self, forced: &[[u32; 2]]) -> Option<[u32; 2]> {
         let usable = (0..self.places.len() as u32).filter(|&index| !self.places[index as usize].is_buried);
         let pairs = self.links.iter().map(|link| link.ends).chain(forced.iter().copied()).map(Vec::from);
         let groups: Vec<_> = usable.clone().map(|index| vec![index]).chain(pairs).collect();
@@ -79,95 +81,100 @@ impl Baked {
     }
 }
 
-impl Probe<'_> {
-    fn place(&mut self, position: Vec3) -> Place {
-        let speck = Size { width: 0.04, height: 0.04 };
-        let is_free = self.fits(speck, true, position + self.up * 0.03);
-        let is_buried = !is_free && !self.fits(speck, true, position + self.up * DEEPEST);
-        let ground = self.floor(position, if is_free { 0.03 } else { DEEPEST }, HIGHEST).map(|floor| floor.point);
-        // Seen from above, the ground is only a wall, and a waypoint that is well off it must stay put.
-        let lowest = if self.limits.is_flat { DEEPEST } else { HOVER };
-        let air = ground.filter(|&ground| (position - ground).dot(self.up) < lowest).map_or(position, |ground| {
-            let ceiling = self.ray(ground + self.up * 0.05, ground + self.up * 2.0 * HOVER);
-            ceiling.map_or(ground + self.up * HOVER, |ceiling| ceiling.point.midpoint(ground))
-        });
-        Place { ground, air, is_buried }
-    }
+fn bake_waypoint(caster: &mut ShapeCaster, position: Vec3) -> BakedWaypoint {
+    let tiny = BodySize { width: 0.04, height: 0.04 };
+    let is_free = caster.fits(tiny, true, position + caster.up * 0.03);
+    let is_buried = !is_free && !caster.fits(tiny, true, position + caster.up * MAX_BELOW_GROUND);
+    let ground = caster
+        .floor(position, if is_free { 0.03 } else { MAX_BELOW_GROUND }, MAX_ABOVE_GROUND)
+        .map(|floor| floor.point);
+    // In a top-down world the "ground" is a wall, so a waypoint that is not right beside it must not move.
+    let lowest = if caster.limits.is_flat { MAX_BELOW_GROUND } else { HOVER_HEIGHT };
+    let air = ground.filter(|&ground| (position - ground).dot(caster.up) < lowest).map_or(position, |ground| {
+        let ceiling = caster.ray(ground + caster.up * 0.05, ground + caster.up * 2.0 * HOVER_HEIGHT);
+        ceiling.map_or(ground + caster.up * HOVER_HEIGHT, |ceiling| ceiling.point.midpoint(ground))
+    });
+    BakedWaypoint { ground, air, is_buried }
+}
 
-    fn wants(&self, kind: Kind) -> bool {
-        self.limits.kinds & kind as u32 != 0
-    }
+fn is_enabled(caster: &ShapeCaster, kind: LinkKind) -> bool {
+    caster.limits.kinds & kind as u32 != 0
+}
 
-    fn link(&mut self, [a, b]: [u32; 2], places: [Place; 2], links: &mut Vec<Link>) {
-        let both_ways = |kind, size, cost| [[a, b], [b, a]].map(|ends| Link { ends, kind, size, cost, leap: None });
-        let [from, to] = places.map(|place| place.air);
-        if let Some(size) = self.wants(Kind::Fly).then(|| self.flight(from, to)).flatten() {
-            links.extend(both_ways(Kind::Fly, size, from.distance(to)));
-        }
-        let [Some(from), Some(to)] = places.map(|place| place.ground) else { return };
-        if ![Kind::Walk, Kind::Jump, Kind::Drop].into_iter().any(|kind| self.wants(kind)) {
-            return;
-        }
-        let out = self.trace(from, to);
-        if out.end == End::Whole && (out.last() - to).dot(self.up).abs() <= DEEPEST {
-            let size = self.wants(Kind::Walk).then(|| largest(|size| self.run(&out, f32::MAX, size) == out.length()));
-            links.extend(size.flatten().into_iter().flat_map(|size| both_ways(Kind::Walk, size, out.walk())));
-        } else if self.wants(Kind::Jump) || self.wants(Kind::Drop) {
-            let back = self.trace(to, from);
-            self.leaps([a, b], [&out, &back], links);
-            self.leaps([b, a], [&back, &out], links);
-        }
+fn add_links(caster: &mut ShapeCaster, [a, b]: [u32; 2], places: [BakedWaypoint; 2], links: &mut Vec<WaypointLink>) {
+    let both_ways = |kind, size, cost| [[a, b], [b, a]].map(|ends| WaypointLink { ends, kind, size, cost, leap: None });
+    let [from, to] = places.map(|place| place.air);
+    if let Some(size) = is_enabled(caster, LinkKind::Fly).then(|| flight_clearance(caster, from, to)).flatten() {
+        links.extend(both_ways(LinkKind::Fly, size, from.distance(to)));
     }
-
-    fn flight(&mut self, from: Vec3, to: Vec3) -> Option<Size> {
-        let is_flat = self.limits.is_flat;
-        let mut fits = |size| self.sweep(size, true, from, to) == 1.0;
-        if !is_flat {
-            return largest(fits);
-        }
-        let [least, most] = [LEAST, MOST].map(|Size { width, .. }| Size { width, height: width });
-        fits(least).then(|| grow(least, most, &mut fits))
+    let [Some(from), Some(to)] = places.map(|place| place.ground) else { return };
+    if ![LinkKind::Walk, LinkKind::Jump, LinkKind::Drop].into_iter().any(|kind| is_enabled(caster, kind)) {
+        return;
     }
+    let out = caster.trace_ground(from, to);
+    if out.end == TraceEnd::Complete && (out.last() - to).dot(caster.up).abs() <= MAX_BELOW_GROUND {
+        let size = is_enabled(caster, LinkKind::Walk)
+            .then(|| largest_fit(|size| caster.clear_distance(&out, f32::MAX, size) == out.length()));
+        links.extend(size.flatten().into_iter().flat_map(|size| both_ways(LinkKind::Walk, size, out.ground_length())));
+    } else if is_enabled(caster, LinkKind::Jump) || is_enabled(caster, LinkKind::Drop) {
+        let back = caster.trace_ground(to, from);
+        add_leaps(caster, [a, b], [&out, &back], links);
+        add_leaps(caster, [b, a], [&back, &out], links);
+    }
+}
 
-    /// Adds the roomiest drop and the roomiest jump, and stops at one that has room for a person.
-    fn leaps(&mut self, ends: [u32; 2], tracks: [&Track; 2], links: &mut Vec<Link>) {
-        let (first, room) = (links.len(), |size: Size| (size.width / USUAL.width).min(size.height / USUAL.height));
-        for attempt in self.attempts(tracks) {
-            let leap = attempt.leap;
-            let (kind, extra) = if leap.apex == 0.0 { (Kind::Drop, DROP_COST) } else { (Kind::Jump, JUMP_COST) };
-            let size = self.wants(kind).then(|| largest(|size| self.clears(&attempt, tracks, size))).flatten();
-            let Some(size) = size.filter(|&size| links[first..].iter().all(|link| room(link.size) < room(size))) else {
-                continue;
-            };
-            let [from, to] = tracks.map(|track| track.at(0.0).point);
-            let cost = from.distance(leap.start) + leap.start.distance(leap.end) + leap.end.distance(to) + extra;
-            let is_bettered = links.len() > first && links[links.len() - 1].kind == kind;
-            links.truncate(links.len() - usize::from(is_bettered));
-            links.push(Link { ends, kind, size, cost, leap: Some(leap) });
-            if room(size) >= 1.0 {
-                break;
-            }
+fn flight_clearance(caster: &mut ShapeCaster, from: Vec3, to: Vec3) -> Option<BodySize> {
+    let is_flat = caster.limits.is_flat;
+    let mut fits = |size| caster.sweep(size, true, from, to) == 1.0;
+    if !is_flat {
+        return largest_fit(fits);
+    }
+    let [smallest, largest] = [MIN_SIZE, MAX_SIZE].map(|BodySize { width, .. }| BodySize { width, height: width });
+    fits(smallest).then(|| grow(smallest, largest, &mut fits))
+}
+
+/// Adds the drop and the jump with the most clearance. Stops at the first that fits a human.
+fn add_leaps(caster: &mut ShapeCaster, ends: [u32; 2], traces: [&GroundTrace; 2], links: &mut Vec<WaypointLink>) {
+    let (first, room) =
+        (links.len(), |size: BodySize| (size.width / HUMAN_SIZE.width).min(size.height / HUMAN_SIZE.height));
+    for candidate in leap_candidates(caster, traces) {
+        let leap = candidate.leap;
+        let (kind, extra) = if leap.apex == 0.0 { (LinkKind::Drop, DROP_COST) } else { (LinkKind::Jump, JUMP_COST) };
+        let size = is_enabled(caster, kind)
+            .then(|| largest_fit(|size| has_clearance(caster, &candidate, traces, size)))
+            .flatten();
+        let Some(size) = size.filter(|&size| links[first..].iter().all(|link| room(link.size) < room(size))) else {
+            continue;
+        };
+        let [from, to] = traces.map(|trace| trace.at(0.0).point);
+        let cost = from.distance(leap.start) + leap.start.distance(leap.end) + leap.end.distance(to) + extra;
+        let is_improved = links.len() > first && links[links.len() - 1].kind == kind;
+        links.truncate(links.len() - usize::from(is_improved));
+        links.push(WaypointLink { ends, kind, size, cost, leap: Some(leap) });
+        if room(size) >= 1.0 {
+            break;
         }
     }
 }
 
 /// A large size that fits, if any does: first in a person's proportions, then wider, and then taller.
-fn largest(mut fits: impl FnMut(Size) -> bool) -> Option<Size> {
-    if fits(MOST) {
-        return Some(MOST);
+fn largest_fit(mut fits: impl FnMut(BodySize) -> bool) -> Option<BodySize> {
+    if fits(MAX_SIZE) {
+        return Some(MAX_SIZE);
     }
-    let base = if fits(USUAL) { USUAL } else { fits(LEAST).then(|| grow(LEAST, USUAL, &mut fits))? };
-    let wide = grow(base, Size { width: MOST.width, ..base }, &mut fits);
-    Some(grow(wide, Size { height: MOST.height, ..wide }, &mut fits))
+    let base =
+        if fits(HUMAN_SIZE) { HUMAN_SIZE } else { fits(MIN_SIZE).then(|| grow(MIN_SIZE, HUMAN_SIZE, &mut fits))? };
+    let wide = grow(base, BodySize { width: MAX_SIZE.width, ..base }, &mut fits);
+    Some(grow(wide, BodySize { height: MAX_SIZE.height, ..wide }, &mut fits))
 }
 
-/// The size nearest to `large` that fits, on the way from one that is known to.
-fn grow(mut small: Size, mut large: Size, fits: &mut impl FnMut(Size) -> bool) -> Size {
+/// Bisects for the largest size that fits, between `small`, which is known to fit, and `large`.
+fn grow(mut small: BodySize, mut large: BodySize, fits: &mut impl FnMut(BodySize) -> bool) -> BodySize {
     if fits(large) {
         return large;
     }
     while (large.width - small.width).max(large.height - small.height) > RESOLUTION {
-        let middle = Size { width: small.width.midpoint(large.width), height: small.height.midpoint(large.height) };
+        let middle = BodySize { width: small.width.midpoint(large.width), height: small.height.midpoint(large.height) };
         *if fits(middle) { &mut small } else { &mut large } = middle;
     }
     small

@@ -1,4 +1,4 @@
-//! A tree of boxes, for finding what is near a point or a box.
+//! A bounding volume hierarchy, for nearest-point and overlap queries.
 
 use glam::{Vec3, Vec3A};
 
@@ -33,22 +33,22 @@ impl Bounds {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Child {
+enum BvhChild {
     Item(u32),
-    Fork(u32),
+    Node(u32),
 }
 
 #[derive(Debug)]
-struct Fork {
+struct BvhNode {
     bounds: [Bounds; 2],
-    children: [Child; 2],
+    children: [BvhChild; 2],
 }
 
 /// Split at medians, so its depth is the logarithm of its size whatever the boxes are.
 #[derive(Debug, Default)]
 pub struct Bvh {
-    forks: Vec<Fork>,
-    root: Option<Child>,
+    nodes: Vec<BvhNode>,
+    root: Option<BvhChild>,
 }
 
 impl Bvh {
@@ -62,9 +62,9 @@ impl Bvh {
         tree
     }
 
-    fn split(&mut self, items: &mut [(Bounds, u32)]) -> (Bounds, Child) {
+    fn split(&mut self, items: &mut [(Bounds, u32)]) -> (Bounds, BvhChild) {
         if let [(bounds, item)] = *items {
-            return (bounds, Child::Item(item));
+            return (bounds, BvhChild::Item(item));
         }
         let centre = |item: &(Bounds, u32)| (item.0.min + item.0.max) * 0.5;
         let spread = items.iter().map(centre).fold(Bounds::EMPTY, |all, at| all.union(Bounds { min: at, max: at }));
@@ -73,29 +73,29 @@ impl Bvh {
         items.select_nth_unstable_by(middle, |a, b| centre(a)[axis].total_cmp(&centre(b)[axis]));
         let (low, high) = items.split_at_mut(middle);
         let (low, high) = (self.split(low), self.split(high));
-        self.forks.push(Fork { bounds: [low.0, high.0], children: [low.1, high.1] });
-        (low.0.union(high.0), Child::Fork(self.forks.len() as u32 - 1))
+        self.nodes.push(BvhNode { bounds: [low.0, high.0], children: [low.1, high.1] });
+        (low.0.union(high.0), BvhChild::Node(self.nodes.len() as u32 - 1))
     }
 
-    /// Offers `visit` every item that may be nearer to `point` than the best so far, whose squared
-    /// distance `visit` returns.
+    /// Calls `visit` for every item that may be nearer to `point` than the best so far. `visit` returns the best
+    /// squared distance.
     pub fn nearest(&self, point: Vec3, mut visit: impl FnMut(u32) -> f32) {
         let Some(mut child) = self.root else { return };
         let point = Vec3A::from(point);
         let mut best = f32::INFINITY;
-        let mut postponed = [(0.0, Child::Item(0)); u32::BITS as usize];
+        let mut postponed = [(0.0, BvhChild::Item(0)); u32::BITS as usize];
         let mut count = 0;
         loop {
             match child {
-                Child::Item(item) => best = visit(item),
-                Child::Fork(fork) => {
-                    let fork = &self.forks[fork as usize];
-                    let distances = fork.bounds.map(|bounds| bounds.distance_squared(point));
+                BvhChild::Item(item) => best = visit(item),
+                BvhChild::Node(node) => {
+                    let node = &self.nodes[node as usize];
+                    let distances = node.bounds.map(|bounds| bounds.distance_squared(point));
                     let near = usize::from(distances[1] < distances[0]);
-                    postponed[count] = (distances[1 - near], fork.children[1 - near]);
+                    postponed[count] = (distances[1 - near], node.children[1 - near]);
                     count += 1;
                     if distances[near] < best {
-                        child = fork.children[near];
+                        child = node.children[near];
                         continue;
                     }
                 }
@@ -107,19 +107,19 @@ impl Bvh {
         }
     }
 
-    /// Offers `visit` every item that may touch `bounds`.
+    /// Calls `visit` for every item that may touch `bounds`.
     pub fn touching(&self, bounds: &Bounds, visit: &mut impl FnMut(u32)) {
         if let Some(root) = self.root {
             self.descend(root, bounds, visit);
         }
     }
 
-    fn descend(&self, child: Child, bounds: &Bounds, visit: &mut impl FnMut(u32)) {
+    fn descend(&self, child: BvhChild, bounds: &Bounds, visit: &mut impl FnMut(u32)) {
         match child {
-            Child::Item(item) => visit(item),
-            Child::Fork(fork) => {
-                let fork = &self.forks[fork as usize];
-                for (inner, child) in fork.bounds.iter().zip(fork.children) {
+            BvhChild::Item(item) => visit(item),
+            BvhChild::Node(node) => {
+                let node = &self.nodes[node as usize];
+                for (inner, child) in node.bounds.iter().zip(node.children) {
                     if inner.touches(bounds) {
                         self.descend(child, bounds, visit);
                     }

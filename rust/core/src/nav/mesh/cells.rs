@@ -1,13 +1,13 @@
-//! The ground near a point, as small cells that are joined where one can walk between them.
+//! Divides the ground near a point into grid cells, which are joined where one can walk between them.
 
 use std::collections::HashMap;
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::geometry::nearest_on_segment;
-use super::{Location, NavMesh, Scratch};
+use super::{Location, MeshScratch, NavMesh};
 
-/// A square of the plan, on one storey and one side of any wall through it.
+/// A grid square in XZ, on one storey and one side of any wall through it.
 #[derive(Clone, Debug)]
 pub struct Cell {
     /// A point of the mesh near its middle.
@@ -18,7 +18,7 @@ pub struct Cell {
     pub is_on_rim: bool,
 }
 
-/// The parts that squares cut polygons into. Those that touch within a square are one cell.
+/// The pieces that the grid cuts polygons into. Pieces that touch within a square form one cell (union-find).
 struct Pieces {
     origin: Vec2,
     size: f32,
@@ -51,7 +51,7 @@ impl Pieces {
         piece
     }
 
-    /// The one nearer to the square's middle stands for both.
+    /// Merges two pieces. The one nearer to the square's middle becomes the root.
     fn merge(&mut self, pieces: [u32; 2]) {
         let [a, b] = pieces.map(|piece| self.root(piece));
         let offset =
@@ -61,65 +61,70 @@ impl Pieces {
     }
 }
 
-impl NavMesh {
-    /// The cells of `size` that can be walked to from `from` within `radius`. The first is its own.
-    pub fn cells(&self, scratch: &mut Scratch, from: Location, radius: f32, size: f32, layers: u32) -> Vec<Cell> {
-        let mut pieces = Pieces { origin: from.point.xz(), size, numbers: HashMap::new(), all: Vec::new() };
-        let (mut joins, flood) = (Vec::new(), &mut scratch.flood);
-        // One more ring than is kept, to tell the rim by.
-        let reach = radius + 1.5 * size;
-        pieces.at(from.polygon, from.point);
-        flood.start(from.polygon, self.polygons.len());
-        while let Some(index) = flood.pop() {
-            let polygon = self.polygon(index);
-            let shape = self.shape(polygon);
-            let (low, high) = shape
-                .points
-                .iter()
-                .fold((Vec2::MAX, Vec2::MIN), |(low, high), point| (low.min(point.xz()), high.max(point.xz())));
-            let [low, high] = [low.max(pieces.origin - reach), high.min(pieces.origin + reach)]
-                .map(|corner| pieces.square_of(corner));
-            for square in (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| IVec2::new(x, y))) {
-                let point = shape.nearest_in_plan(pieces.middle(square));
-                if pieces.square_of(point.xz()) == square {
-                    pieces.at(index, point);
-                }
+/// The cells of `size` that can be walked to from `from` within `radius`. The first contains `from`.
+pub fn cells_around(
+    mesh: &NavMesh,
+    scratch: &mut MeshScratch,
+    from: Location,
+    radius: f32,
+    size: f32,
+    layers: u32,
+) -> Vec<Cell> {
+    let mut pieces = Pieces { origin: from.point.xz(), size, numbers: HashMap::new(), all: Vec::new() };
+    let (mut joins, flood) = (Vec::new(), &mut scratch.flood);
+    // Include one more ring than is kept, to find which cells are on the rim.
+    let reach = radius + 1.5 * size;
+    pieces.at(from.polygon, from.point);
+    flood.start(from.polygon, mesh.polygons.len());
+    while let Some(index) = flood.pop() {
+        let polygon = mesh.polygon(index);
+        let shape = mesh.shape(polygon);
+        let (low, high) = shape
+            .points
+            .iter()
+            .fold((Vec2::MAX, Vec2::MIN), |(low, high), point| (low.min(point.xz()), high.max(point.xz())));
+        let [low, high] =
+            [low.max(pieces.origin - reach), high.min(pieces.origin + reach)].map(|corner| pieces.square_of(corner));
+        for square in (low.x..=high.x).flat_map(|x| (low.y..=high.y).map(move |y| IVec2::new(x, y))) {
+            let point = shape.nearest_xz(pieces.middle(square));
+            if pieces.square_of(point.xz()) == square {
+                pieces.at(index, point);
             }
-            for portal in &self.portals[polygon.first_portal as usize..polygon.end_portal as usize] {
-                let nearest = nearest_on_segment(portal.left, portal.right, from.point);
-                if nearest.distance(from.point) > reach || self.polygon(portal.to).layers & layers == 0 {
-                    continue;
-                }
-                match portal.jump.map(|jump| &self.jumps[jump as usize]) {
-                    Some(jump) if jump.layers & layers == 0 => continue,
-                    Some(jump) => joins.push([pieces.at(index, jump.start), pieces.at(portal.to, jump.end)]),
-                    None => {
-                        let steps = (portal.left.distance(portal.right) / size).ceil().clamp(1.0, 1e3);
-                        let points =
-                            (0..steps as u32).map(|step| portal.left.lerp(portal.right, (step as f32 + 0.5) / steps));
-                        for point in points.filter(|point| point.distance(from.point) <= reach).chain([nearest]) {
-                            let sides = [index, portal.to].map(|side| pieces.at(side, point));
-                            pieces.merge(sides);
-                        }
+        }
+        for portal in &mesh.portals[polygon.first_portal as usize..polygon.end_portal as usize] {
+            let nearest = nearest_on_segment(portal.left, portal.right, from.point);
+            if nearest.distance(from.point) > reach || mesh.polygon(portal.to).layers & layers == 0 {
+                continue;
+            }
+            match portal.jump.map(|jump| &mesh.jumps[jump as usize]) {
+                Some(jump) if jump.layers & layers == 0 => continue,
+                Some(jump) => joins.push([pieces.at(index, jump.start), pieces.at(portal.to, jump.end)]),
+                None => {
+                    let steps = (portal.left.distance(portal.right) / size).ceil().clamp(1.0, 1e3);
+                    let points =
+                        (0..steps as u32).map(|step| portal.left.lerp(portal.right, (step as f32 + 0.5) / steps));
+                    for point in points.filter(|point| point.distance(from.point) <= reach).chain([nearest]) {
+                        let sides = [index, portal.to].map(|side| pieces.at(side, point));
+                        pieces.merge(sides);
                     }
                 }
-                flood.push(portal.to);
             }
+            flood.push(portal.to);
         }
-        for (piece, &(_, polygon, square, _)) in (0..).zip(&pieces.all) {
-            let beside = [(1, 0), (0, 1), (1, 1), (1, -1)]
-                .into_iter()
-                .filter_map(|step| pieces.numbers.get(&(polygon, square + IVec2::from(step))));
-            beside.for_each(|&other| joins.extend([[piece, other], [other, piece]]));
-        }
-        let mut joins: Vec<_> = joins.into_iter().map(|ends| ends.map(|piece| pieces.root(piece))).collect();
-        joins.sort_unstable();
-        joins.dedup();
-        gather(&pieces, &joins, |point| point.xz().distance(from.point.xz()) <= radius)
     }
+    for (piece, &(_, polygon, square, _)) in (0..).zip(&pieces.all) {
+        let beside = [(1, 0), (0, 1), (1, 1), (1, -1)]
+            .into_iter()
+            .filter_map(|step| pieces.numbers.get(&(polygon, square + IVec2::from(step))));
+        beside.for_each(|&other| joins.extend([[piece, other], [other, piece]]));
+    }
+    let mut joins: Vec<_> = joins.into_iter().map(|ends| ends.map(|piece| pieces.root(piece))).collect();
+    joins.sort_unstable();
+    joins.dedup();
+    gather(&pieces, &joins, |point| point.xz().distance(from.point.xz()) <= radius)
 }
 
-/// Numbers the cells that the first leads to. `joins` are sorted.
+/// Collects and numbers the cells that are reachable from the first. `joins` must be sorted.
 fn gather(pieces: &Pieces, joins: &[[u32; 2]], is_inside: impl Fn(Vec3) -> bool) -> Vec<Cell> {
     let (mut order, mut numbers, mut cells) = (vec![pieces.root(0)], vec![None; pieces.all.len()], Vec::new());
     numbers[order[0] as usize] = Some(0);

@@ -1,24 +1,23 @@
-//! Turning a row of portals into the corners of a path.
+//! String pulling: turns a corridor of portals into the corners of a path.
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::geometry::{nearest_on_segment_in_plan, side};
+use super::geometry::{nearest_on_segment_xz, side};
 use super::{Corner, Location, NavMesh, Portal};
 
-/// How often the pins are moved.
+/// How many times the pins are adjusted.
 const REFINEMENTS: usize = 5;
 
-/// A portal at which the string is held: a link starts, the travel cost changes, or regions overlap
-/// there, which puts the portals out of order.
+/// A portal at which the path has a fixed corner: a link starts there, the travel cost changes, or regions overlap,
+/// which puts the portals out of order.
 #[derive(Clone, Copy, Debug)]
 struct Pin {
-    /// Its place in the corridor.
+    /// Its index in the corridor.
     step: usize,
     point: Vec3,
     /// Where it was in the cheapest path so far.
     best: Vec3,
-    /// In the path last pulled, the places of its own corner and of the one that the next leg
-    /// starts from.
+    /// In the path last pulled, the indices of its own corner and of the corner that starts the next leg.
     corners: [usize; 2],
     /// The travel costs before and after it.
     rates: [f32; 2],
@@ -59,24 +58,24 @@ impl Corridor {
         });
     }
 
-    /// Slides the pins along their portals, so that the path bends as light does entering glass.
+    /// Slides the pins along their portals to lower the cost, so that the path refracts (Snell's law).
     fn refine(&mut self, mesh: &NavMesh, from: Vec3, to: Vec3, last_rate: f32, out: &mut Vec<Corner>) {
-        let mut least = f32::INFINITY;
+        let mut lowest = f32::INFINITY;
         for _ in 0..REFINEMENTS {
             let cost = self.pull(mesh, from, to, last_rate, out);
             for pin in &mut self.pins {
-                if cost < least {
+                if cost < lowest {
                     pin.best = pin.point;
                     let portal = &mesh.portals[self.portals[pin.step] as usize];
                     let ends = [out[pin.corners[0] - 1].position, out[pin.corners[1] + 1].position];
                     pin.point = refract(portal, ends, pin.rates);
                     out[pin.corners[1]].position = pin.point;
                 } else {
-                    // The move wrapped the string round something.
+                    // The last adjustment bent the path round an obstacle, so halve it.
                     pin.point = pin.point.midpoint(pin.best);
                 }
             }
-            least = least.min(cost);
+            lowest = lowest.min(cost);
         }
         for pin in &mut self.pins {
             pin.point = pin.best;
@@ -99,7 +98,7 @@ impl Corridor {
                 out.push(Corner::at(jump.end));
             } else if portal.overlap > 0.0 {
                 // The next polygon may not reach as far as the portal.
-                let inside = mesh.shape(mesh.polygon(portal.to)).nearest_in_plan(pin.point.xz());
+                let inside = mesh.shape(mesh.polygon(portal.to)).nearest_xz(pin.point.xz());
                 if inside.xz() != pin.point.xz() {
                     cost += pin.rates[1] * inside.distance(pin.point);
                     out.push(Corner::at(inside));
@@ -143,7 +142,7 @@ fn funnel(mesh: &NavMesh, portals: &[u32], to: Vec3, out: &mut Vec<Corner>) -> f
     }
 }
 
-/// The first vertex that a string from `apex` to `to` bends round, and the place of its portal.
+/// The first vertex that the path from `apex` to `to` bends round, and the index of its portal.
 fn next_bend(mesh: &NavMesh, apex: Vec3, portals: &[u32], to: Vec3) -> Option<(Vec3, usize)> {
     let mut gates = portals
         .iter()
@@ -172,8 +171,8 @@ fn next_bend(mesh: &NavMesh, apex: Vec3, portals: &[u32], to: Vec3) -> Option<(V
     None
 }
 
-/// A portal that a point is on hides nothing from it.
+/// Whether a point is on a portal, which then does not narrow its funnel.
 fn is_on(point: Vec3, left: Vec3, right: Vec3, tolerance: f32) -> bool {
-    let nearest = nearest_on_segment_in_plan(left, right, point.xz());
+    let nearest = nearest_on_segment_xz(left, right, point.xz());
     (nearest - point).xz().length_squared() <= tolerance * tolerance
 }

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-/// A polygon narrower than this in plan has no inside, and a dent shallower than this is no dent.
-const HAIRLINE: f32 = 1e-4;
+/// A polygon narrower than this in XZ has no area, and a concavity shallower than this is ignored.
+const MIN_WIDTH: f32 = 1e-4;
 /// How far a vertex may lie above or below the plane of its polygon.
 const FLATNESS: f32 = 5e-3;
 /// Far beyond any level, yet small enough for products of coordinates to stay finite.
@@ -14,7 +14,7 @@ pub fn in_world(point: Vec3) -> bool {
     point.abs().cmple(Vec3::splat(WORLD_LIMIT)).all()
 }
 
-/// Positive if `point` is left of the line from `origin` through `toward`, in plan.
+/// Positive if `point` is left of the line from `origin` through `toward`, in XZ.
 pub fn side(origin: Vec3, toward: Vec3, point: Vec3) -> f32 {
     (toward - origin).xz().perp_dot((point - origin).xz())
 }
@@ -32,7 +32,7 @@ pub fn nearest_on_segment(a: Vec3, b: Vec3, point: Vec3) -> Vec3 {
 }
 
 /// The point of a segment nearest to `point` when heights are ignored.
-pub fn nearest_on_segment_in_plan(a: Vec3, b: Vec3, point: Vec2) -> Vec3 {
+pub fn nearest_on_segment_xz(a: Vec3, b: Vec3, point: Vec2) -> Vec3 {
     let edge = (b - a).xz();
     a + (b - a) * fraction(edge.dot(point - a.xz()), edge.length_squared())
 }
@@ -48,14 +48,14 @@ pub fn area_normal(points: &[Vec3]) -> Vec3 {
     edges(points).map(|(a, b)| (a - points[0]).cross(b - points[0])).sum()
 }
 
-/// The plane of a polygon, as a height over the plan.
+/// The plane of a polygon, as a height over XZ.
 #[derive(Clone, Copy, Debug)]
 pub struct Surface {
     slope: Vec2,
     /// Heights are kept within the vertices', since the slope of a sliver is mostly rounding.
     lowest: f32,
     highest: f32,
-    /// False if the polygon is a line or a point in plan.
+    /// False if the polygon is a line or a point in XZ.
     pub has_area: bool,
 }
 
@@ -71,7 +71,7 @@ impl<'a> Shape<'a> {
     pub fn new(points: &'a [Vec3]) -> Self {
         let normal = area_normal(points);
         let (min, max) = points.iter().fold((Vec3::MAX, Vec3::MIN), |(min, max), &p| (min.min(p), max.max(p)));
-        let has_area = -normal.y > HAIRLINE * (max - min).xz().length();
+        let has_area = -normal.y > MIN_WIDTH * (max - min).xz().length();
         let surface = Surface {
             slope: if has_area { normal.xz() / -normal.y } else { Vec2::ZERO },
             lowest: min.y,
@@ -85,7 +85,7 @@ impl<'a> Shape<'a> {
     pub fn is_flat_and_convex(&self) -> bool {
         self.surface.has_area
             && self.points.iter().all(|&point| {
-                (self.plane_height(point.xz()) - point.y).abs() <= FLATNESS && self.within(point.xz(), HAIRLINE)
+                (self.plane_height(point.xz()) - point.y).abs() <= FLATNESS && self.within(point.xz(), MIN_WIDTH)
             })
     }
 
@@ -118,20 +118,20 @@ impl<'a> Shape<'a> {
         })
     }
 
-    /// The point of the polygon at `point`, if there is one within `margin` in plan.
+    /// The point of the polygon at `point`, if there is one within `margin` in XZ.
     pub fn point_at(&self, point: Vec2, margin: f32) -> Option<Vec3> {
         self.within(point, margin)
-            .then(|| self.nearest_in_plan(point))
+            .then(|| self.nearest_xz(point))
             .filter(|nearest| nearest.xz().distance_squared(point) <= margin * margin)
     }
 
     /// The point of the polygon nearest to `point` when heights are ignored.
-    pub fn nearest_in_plan(&self, point: Vec2) -> Vec3 {
+    pub fn nearest_xz(&self, point: Vec2) -> Vec3 {
         if self.contains(point, 0.0) {
             return self.lift(point);
         }
         self.best_on_outline(|a, b| {
-            let nearest = nearest_on_segment_in_plan(a, b, point);
+            let nearest = nearest_on_segment_xz(a, b, point);
             (nearest.xz().distance_squared(point), nearest)
         })
     }

@@ -1,6 +1,6 @@
-//! Which parts of the mesh can reach which, without searching their polygons.
+//! Connected components of the mesh, which answer reachability without a path search.
 
-use super::marks::Flood;
+use super::marks::FloodFill;
 use super::{NavMesh, Portal};
 
 /// An island is a set of polygons on the same layers, with a walk between any two.
@@ -30,14 +30,14 @@ impl Islands {
             pending.push(first as u32);
             while let Some(index) = pending.pop() {
                 let polygon = mesh.polygon(index);
-                for door in mesh.doors(polygon) {
-                    let next = mesh.polygon(door.to);
-                    if of_polygon[door.to as usize] == u32::MAX
+                for portal in mesh.edge_portals(polygon) {
+                    let next = mesh.polygon(portal.to);
+                    if of_polygon[portal.to as usize] == u32::MAX
                         && next.layers == polygon.layers
-                        && mesh.doors(next).iter().any(|back| back.to == index)
+                        && mesh.edge_portals(next).iter().any(|back| back.to == index)
                     {
-                        of_polygon[door.to as usize] = count;
-                        pending.push(door.to);
+                        of_polygon[portal.to as usize] = count;
+                        pending.push(portal.to);
                     }
                 }
             }
@@ -69,7 +69,7 @@ impl Islands {
 
     /// Whether a path leads from one polygon to another. If none does, `flood` is left having seen
     /// every island that can be reached.
-    pub fn connect(&self, flood: &mut Flood, from: u32, to: u32, layers: u32) -> bool {
+    pub fn connect(&self, flood: &mut FloodFill, from: u32, to: u32, layers: u32) -> bool {
         flood.start(self.of(from), self.exits.len());
         while let Some(island) = flood.pop() {
             if island == self.of(to) {

@@ -1,6 +1,6 @@
-//! Per-query notes on numbered things, which cost nothing to forget.
+//! Per-query arrays that are cleared in constant time, by a generation stamp.
 
-/// A value for some of the numbers below a limit.
+/// An optional value for each index below a limit.
 #[derive(Debug, Default)]
 pub struct Marks<T> {
     slots: Vec<(u32, T)>,
@@ -8,7 +8,7 @@ pub struct Marks<T> {
 }
 
 impl<T: Copy + Default> Marks<T> {
-    /// Forgets every mark, and makes room for the numbers below `limit`.
+    /// Clears every value, and makes room for the indices below `limit`.
     pub fn reset(&mut self, limit: usize) {
         if self.round == u32::MAX {
             self.slots.clear();
@@ -30,15 +30,15 @@ impl<T: Copy + Default> Marks<T> {
     }
 }
 
-/// A breadth-first queue that takes each number once.
+/// A breadth-first queue that accepts each index once.
 #[derive(Debug, Default)]
-pub struct Flood {
+pub struct FloodFill {
     seen: Marks<()>,
     queue: Vec<u32>,
     taken: usize,
 }
 
-impl Flood {
+impl FloodFill {
     pub fn start(&mut self, first: u32, limit: usize) {
         self.seen.reset(limit);
         self.queue.clear();

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::geometry::{edges, nearest_on_segment};
-use super::{Location, NavMesh, Scratch};
+use super::{Location, MeshScratch, NavMesh};
 
 /// Points are drawn from the square round the circle, so a few miss.
 const ATTEMPTS: usize = 32;
@@ -16,15 +16,15 @@ struct Triangle {
     running_area: f32,
 }
 
-/// The parts of some polygons that lie within a square.
+/// Polygons clipped to a square and triangulated, for sampling by area.
 #[derive(Debug, Default)]
-pub struct Patches {
+pub struct TriangleSampler {
     triangles: Vec<Triangle>,
     outline: Vec<Vec3>,
     clipped: Vec<Vec3>,
 }
 
-impl Patches {
+impl TriangleSampler {
     fn area(&self) -> f32 {
         self.triangles.last().map_or(0.0, |last| last.running_area)
     }
@@ -64,54 +64,58 @@ impl Patches {
     }
 }
 
-impl NavMesh {
-    /// A point within `radius` of `from` in plan, evenly spread over the ground that can be walked
-    /// to without leaving that radius or taking a link; `from` if there is none.
-    ///
-    /// `random` returns numbers from 0 to 1.
-    pub fn random_reachable_point(
-        &self,
-        scratch: &mut Scratch,
-        from: Location,
-        radius: f32,
-        layers: u32,
-        random: &mut impl FnMut() -> f32,
-    ) -> Location {
-        self.random_reachable_points(scratch, from, radius, layers, random).next().unwrap_or(from)
-    }
+/// A point within `radius` of `from` in XZ, evenly spread over the ground that can be walked to without leaving that
+/// radius or taking a link; `from` if there is none.
+///
+/// `random` returns numbers from 0 to 1.
+pub fn random_reachable_point(
+    mesh: &NavMesh,
+    scratch: &mut MeshScratch,
+    from: Location,
+    radius: f32,
+    layers: u32,
+    random: &mut impl FnMut() -> f32,
+) -> Location {
+    random_reachable_points(mesh, scratch, from, radius, layers, random).next().unwrap_or(from)
+}
 
-    /// Any number of such points, for the price of one flood. They end if there is no room.
-    pub fn random_reachable_points<'a>(
-        &self,
-        scratch: &'a mut Scratch,
-        from: Location,
-        radius: f32,
-        layers: u32,
-        random: &'a mut dyn FnMut() -> f32,
-    ) -> impl Iterator<Item = Location> + use<'a> {
-        let start = self.usable(from, layers).filter(|_| radius > 0.0);
-        scratch.patches.triangles.clear();
-        start.into_iter().for_each(|from| self.gather_patches(scratch, from, radius, layers));
-        let (patches, centre) = (&scratch.patches, start.unwrap_or(from).point);
-        std::iter::from_fn(move || {
-            (0..ATTEMPTS)
-                .filter_map(|_| patches.draw(random))
-                .find(|drawn| (drawn.point - centre).xz().length() <= radius)
-        })
+/// Any number of such points, from one flood fill. The iterator ends if there is no walkable area.
+pub fn random_reachable_points<'a>(
+    mesh: &NavMesh,
+    scratch: &'a mut MeshScratch,
+    from: Location,
+    radius: f32,
+    layers: u32,
+    random: &'a mut dyn FnMut() -> f32,
+) -> impl Iterator<Item = Location> + use<'a> {
+    let start = mesh.valid_start(from, layers).filter(|_| radius > 0.0);
+    scratch.sampler.triangles.clear();
+    if let Some(start) = start {
+        gather_triangles(mesh, scratch, start, radius, layers);
     }
+    let (sampler, centre) = (&scratch.sampler, start.unwrap_or(from).point);
+    std::iter::from_fn(move || {
+        (0..ATTEMPTS).filter_map(|_| sampler.draw(random)).find(|drawn| (drawn.point - centre).xz().length() <= radius)
+    })
+}
 
-    fn gather_patches(&self, Scratch { flood, patches, .. }: &mut Scratch, from: Location, radius: f32, layers: u32) {
-        flood.start(from.polygon, self.polygons.len());
-        while let Some(index) = flood.pop() {
-            let polygon = self.polygon(index);
-            if !polygon.bridge {
-                patches.add(index, self.shape(polygon).points, from.point, radius);
-            }
-            for door in self.doors(polygon) {
-                let nearest = nearest_on_segment(door.left, door.right, from.point);
-                if nearest.distance(from.point) <= radius && self.polygon(door.to).layers & layers != 0 {
-                    flood.push(door.to);
-                }
+fn gather_triangles(
+    mesh: &NavMesh,
+    MeshScratch { flood, sampler, .. }: &mut MeshScratch,
+    from: Location,
+    radius: f32,
+    layers: u32,
+) {
+    flood.start(from.polygon, mesh.polygons.len());
+    while let Some(index) = flood.pop() {
+        let polygon = mesh.polygon(index);
+        if !polygon.bridge {
+            sampler.add(index, mesh.shape(polygon).points, from.point, radius);
+        }
+        for portal in mesh.edge_portals(polygon) {
+            let nearest = nearest_on_segment(portal.left, portal.right, from.point);
+            if nearest.distance(from.point) <= radius && mesh.polygon(portal.to).layers & layers != 0 {
+                flood.push(portal.to);
             }
         }
     }

@@ -6,13 +6,13 @@ use crate::base::fingerprint;
 
 /// The enabled regions and links of a navigation map, in the map's order.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Source {
+pub struct MeshSource {
     /// The walkable surfaces.
     pub regions: Vec<Region>,
     /// Jumps, ladders and doors between them.
-    pub links: Vec<Link>,
+    pub links: Vec<MeshLink>,
     /// What decides whether two edges connect.
-    pub settings: Settings,
+    pub settings: MeshSettings,
 }
 
 /// A navigation region.
@@ -24,9 +24,9 @@ pub struct Region {
     pub polygons: Vec<Vec<u32>>,
     /// A query uses the region if its mask shares a bit with this one.
     pub layers: u32,
-    /// Paid on coming in from another region or a link.
+    /// The cost of entering from another region or a link.
     pub enter_cost: f32,
-    /// Paid for each metre.
+    /// The cost per metre.
     pub travel_cost: f32,
     /// Whether free edges connect to those of other regions within the margin.
     pub use_edge_connections: bool,
@@ -34,7 +34,7 @@ pub struct Region {
 
 /// A navigation link.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Link {
+pub struct MeshLink {
     /// Handed back in [`Corner::link`](super::Corner::link).
     pub id: u64,
     /// In world space.
@@ -45,15 +45,15 @@ pub struct Link {
     pub bidirectional: bool,
     /// A query uses the link if its mask shares a bit with this one.
     pub layers: u32,
-    /// Paid on taking the link.
+    /// The cost of entering the link.
     pub enter_cost: f32,
-    /// Paid for each metre between its ends.
+    /// The cost per metre between its ends.
     pub travel_cost: f32,
 }
 
 /// The settings of a navigation map. The defaults are those of a new 3D map.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-pub struct Settings {
+pub struct MeshSettings {
     /// The width of a cell.
     pub cell_size: f32,
     /// The height of a cell.
@@ -68,8 +68,8 @@ pub struct Settings {
     pub link_connection_radius: f32,
 }
 
-impl Source {
-    /// Whatever the order of its parts, and the links' ids.
+impl MeshSource {
+    /// A checksum that ignores the order of regions and links, and the links' ids.
     pub(super) fn fingerprint(&self) -> u32 {
         let links = self
             .links
@@ -78,8 +78,8 @@ impl Source {
         self.regions.iter().map(fingerprint).chain(links).fold(0, u32::wrapping_add).max(1)
     }
 
-    /// Of what [`Self::fingerprint`] leaves out.
-    pub(super) fn particulars(&self) -> u32 {
+    /// A checksum of what [`Self::fingerprint`] leaves out: the settings and the links' ids.
+    pub(super) fn details_fingerprint(&self) -> u32 {
         let links = self.links.iter().map(|it| fingerprint(&(it.id, it.start, it.end)));
         links.fold(fingerprint(&self.settings), u32::wrapping_add)
     }
@@ -98,7 +98,7 @@ impl Default for Region {
     }
 }
 
-impl Default for Link {
+impl Default for MeshLink {
     fn default() -> Self {
         Self {
             id: 0,
@@ -112,7 +112,7 @@ impl Default for Link {
     }
 }
 
-impl Default for Settings {
+impl Default for MeshSettings {
     fn default() -> Self {
         Self {
             cell_size: 0.25,

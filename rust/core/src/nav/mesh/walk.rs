@@ -2,30 +2,30 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::geometry::{in_world, nearest_on_segment_in_plan};
+use super::geometry::{in_world, nearest_on_segment_xz};
 use super::{Location, NavMesh, Polygon, Portal, STOREY_SLACK};
 
-/// How many polygons a step may take in, and how many a line remembers having passed.
-const NEARBY: usize = 64;
+/// The most polygons that a slide examines, and how many a raycast remembers having visited.
+const QUEUE_SIZE: usize = 64;
 
-/// A breadth-first queue on the stack, which refuses the polygons that it has lately held.
-struct Nearby {
-    polygons: [u32; NEARBY],
+/// A fixed-size breadth-first queue, which rejects recently queued polygons.
+struct PolygonQueue {
+    polygons: [u32; QUEUE_SIZE],
     pushed: usize,
     taken: usize,
 }
 
-impl Nearby {
+impl PolygonQueue {
     fn new(first: u32) -> Self {
-        Self { polygons: [first; NEARBY], pushed: 1, taken: 0 }
+        Self { polygons: [first; QUEUE_SIZE], pushed: 1, taken: 0 }
     }
 
     /// Returns the slot that the polygon got, if it is new and there is room.
     fn push(&mut self, polygon: u32) -> Option<usize> {
-        if self.pushed - self.taken == NEARBY || self.polygons[..self.pushed.min(NEARBY)].contains(&polygon) {
+        if self.pushed - self.taken == QUEUE_SIZE || self.polygons[..self.pushed.min(QUEUE_SIZE)].contains(&polygon) {
             return None;
         }
-        let slot = self.pushed % NEARBY;
+        let slot = self.pushed % QUEUE_SIZE;
         self.polygons[slot] = polygon;
         self.pushed += 1;
         Some(slot)
@@ -33,7 +33,7 @@ impl Nearby {
 
     /// The next polygon and its slot, unless `limit` have been taken.
     fn pop(&mut self, limit: usize) -> Option<(u32, usize)> {
-        let slot = self.taken % NEARBY;
+        let slot = self.taken % QUEUE_SIZE;
         (self.taken < self.pushed.min(limit)).then(|| {
             self.taken += 1;
             (self.polygons[slot], slot)
@@ -45,14 +45,14 @@ impl NavMesh {
     /// Whether a straight walk from `from` stays on the surface and ends on the storey of `to`.
     /// Links are not taken.
     pub fn walkable_line(&self, from: Location, to: Vec3, layers: u32) -> bool {
-        let Some(from) = self.usable(from, layers).filter(|_| in_world(to)) else {
+        let Some(from) = self.valid_start(from, layers).filter(|_| in_world(to)) else {
             return false;
         };
         let on_its_storey = |end: Location| {
             let excess = (end.point.y - to.y).abs() - STOREY_SLACK;
             excess <= 0.0 || self.locate(to, layers).is_some_and(|n| excess <= n.point.distance(to))
         };
-        self.trace(from, to.xz(), |next| next.layers & layers != 0, on_its_storey).is_some()
+        self.raycast(from, to.xz(), |next| next.layers & layers != 0, on_its_storey).is_some()
     }
 
     /// Moves over the surface toward a nearby point, sliding along the boundary where that is in
@@ -69,14 +69,14 @@ impl NavMesh {
                 return Location { polygon: from.polygon, point: shape.lift(to.xz()) };
             }
         }
-        match self.usable(from, layers) {
+        match self.valid_start(from, layers) {
             Some(from) if in_world(to) => self.slide_out(from, to, layers),
             _ => from,
         }
     }
 
-    /// A [`slide`](Self::slide) along a path. Where regions overlap, the walker may still be on one
-    /// that ends when the path has long changed to the other, so it changes too.
+    /// A [`slide`](Self::slide) along a path. Where regions overlap, the path may be on a different region from the
+    /// body, so a slide that is blocked switches to the other region.
     #[inline]
     pub fn follow(&self, from: Location, to: Vec3, layers: u32) -> Location {
         let slid = self.slide(from, to, layers);
@@ -87,8 +87,8 @@ impl NavMesh {
         self.surface_near(to.with_y(slid.point.y), miss.min(4.0 * self.tolerance), layers).unwrap_or(slid)
     }
 
-    /// Takes the point nearest to `to` among the polygons that connect within the circle drawn on
-    /// the step. Unlike a ray, this cannot catch on a vertex through rounding.
+    /// Takes the point nearest to `to` among the connected polygons within the circle that has the step as its
+    /// diameter. Unlike a raycast, this cannot catch on a vertex through rounding.
     fn slide_out(&self, from: Location, to: Vec3, layers: u32) -> Location {
         let allowed = |next: &Polygon| next.layers & layers != 0;
         let centre = from.point.xz().midpoint(to.xz());
@@ -98,32 +98,32 @@ impl NavMesh {
         let hit = self.tolerance.min(half_step / 2.0).powi(2);
         let mut overlap = 0.0_f32;
         let mut best = ([f32::INFINITY; 3], from);
-        let mut nearby = Nearby::new(from.polygon);
-        while let Some((index, _)) = nearby.pop(NEARBY) {
+        let mut queue = PolygonQueue::new(from.polygon);
+        while let Some((index, _)) = queue.pop(QUEUE_SIZE) {
             let polygon = self.polygon(index);
-            let point = self.shape(polygon).nearest_in_plan(to.xz());
+            let point = self.shape(polygon).nearest_xz(to.xz());
             let miss = (point - to).xz().length_squared();
             let score = [miss.max(hit), (point.y - to.y).abs(), miss];
             if score < best.0 {
                 best = (score, Location { polygon: index, point });
             }
-            for door in self.doors(polygon) {
-                let widened = overlap.max(door.overlap);
-                let nearest = nearest_on_segment_in_plan(door.left, door.right, centre).xz();
-                if nearest.distance_squared(centre) <= (radius + widened).powi(2) && allowed(self.polygon(door.to)) {
+            for portal in self.edge_portals(polygon) {
+                let widened = overlap.max(portal.overlap);
+                let nearest = nearest_on_segment_xz(portal.left, portal.right, centre).xz();
+                if nearest.distance_squared(centre) <= (radius + widened).powi(2) && allowed(self.polygon(portal.to)) {
                     overlap = widened;
-                    nearby.push(door.to);
+                    queue.push(portal.to);
                 }
             }
         }
-        if nearby.pushed > NEARBY {
-            return self.trace(from, to.xz(), allowed, |_| true).unwrap_or(best.1);
+        if queue.pushed > QUEUE_SIZE {
+            return self.raycast(from, to.xz(), allowed, |_| true).unwrap_or(best.1);
         }
         best.1
     }
 
-    /// Follows a straight line through `allowed` polygons to an end that `accept` agrees to.
-    pub(super) fn trace(
+    /// Follows a straight line through `allowed` polygons, to an end for which `accept` is true.
+    pub(super) fn raycast(
         &self,
         from: Location,
         to: Vec2,
@@ -136,9 +136,9 @@ impl NavMesh {
         let mut slack = 4.0 * self.tolerance;
         // Where the line meets a vertex or runs along an edge, any polygon there may be the one
         // that goes on.
-        let mut nearby = Nearby::new(from.polygon);
-        let mut entered_at = [0.0; NEARBY];
-        while let Some((index, slot)) = nearby.pop(2 * self.polygons.len()) {
+        let mut queue = PolygonQueue::new(from.polygon);
+        let mut entered_at = [0.0; QUEUE_SIZE];
+        while let Some((index, slot)) = queue.pop(2 * self.polygons.len()) {
             let entered = entered_at[slot];
             let polygon = self.polygon(index);
             if let Some(point) = self.shape(polygon).point_at(to, self.tolerance) {
@@ -147,13 +147,13 @@ impl NavMesh {
                     return Some(end);
                 }
             }
-            for door in self.doors(polygon) {
-                if let Some([first, last]) = line.touch(door)
-                    && last >= entered - slack.max(door.overlap)
-                    && allowed(self.polygon(door.to))
-                    && let Some(slot) = nearby.push(door.to)
+            for portal in self.edge_portals(polygon) {
+                if let Some([first, last]) = line.touch(portal)
+                    && last >= entered - slack.max(portal.overlap)
+                    && allowed(self.polygon(portal.to))
+                    && let Some(slot) = queue.push(portal.to)
                 {
-                    slack = slack.max(door.overlap);
+                    slack = slack.max(portal.overlap);
                     entered_at[slot] = first.max(entered);
                 }
             }

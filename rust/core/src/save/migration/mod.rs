@@ -6,10 +6,8 @@ use std::collections::{HashMap, HashSet};
 
 use records::Upgrade;
 
-use super::schema::{
-    NodeId, {self},
-};
-use super::{LoadError, decode, v1};
+use super::schema::NodeId;
+use super::{LoadError, decode, schema, v1};
 
 pub(super) fn from_v1(contents: &[u8]) -> Result<schema::Save, LoadError> {
     let envelope: v1::Envelope = decode(contents)?;
@@ -77,11 +75,12 @@ impl NodeTable {
             return None;
         }
         let pairs = scene.seats.into_iter().zip(&scene.snapshot.actors);
-        let actors = pairs.map(|(actor, agent)| self.actor(actor, &agent.life.actor)).collect::<Option<_>>()?;
-        Some(schema::Scene { is_2d: scene.is_flat, actors, world: world(scene.snapshot) })
+        let agent_nodes =
+            pairs.map(|(actor, agent)| self.agent_nodes(actor, &agent.life.actor)).collect::<Option<_>>()?;
+        Some(schema::Scene { is_2d: scene.is_flat, agent_nodes, world: world(scene.snapshot) })
     }
 
-    fn actor(&mut self, actor: v1::Actor, brain: &v1::Brain) -> Option<schema::Actor> {
+    fn agent_nodes(&mut self, actor: v1::Actor, brain: &v1::Brain) -> Option<schema::AgentNodes> {
         let switches = brain.perception.switches.into_iter().enumerate();
         let mut settings = schema::Settings {
             home: brain.home.chosen.upgrade(),
@@ -99,7 +98,7 @@ impl NodeTable {
             settings.patrol_path = agent.route.map(node);
             settings.waypoint_graph = agent.graph.map(node);
         }
-        Some(schema::Actor {
+        Some(schema::AgentNodes {
             node: self.add(&actor.path)?,
             has_agent: actor.agent.is_some(),
             body: actor.agent.and_then(|agent| agent.posture).map(|posture| schema::Body {

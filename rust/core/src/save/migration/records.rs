@@ -1,4 +1,4 @@
-//! The parts of version 1 that have a like part in version 2.
+//! Converts the version 1 records that have a direct counterpart in version 2.
 
 use crate::save::{schema, v1};
 
@@ -49,7 +49,7 @@ upgrade_records! {
     QueryRequest { number, is_for_task, stage }
     QueryResult { position, score, object }
     QueryJob { random, source, settings, open, scripting, finalists }
-    QueryCandidate { place, is_admitted, passed, lot }
+    QueryCandidate { place, is_admitted => is_projected, passed, lot => tie_breaker }
     QueryContext { ground, eye, body }
     Perception { eye, sightings, looked_at, next_look, is_dozing => is_sleeping, looked_from, inbox }
     Eye { position, forward, up }
@@ -87,7 +87,10 @@ upgrade_records! {
     MeshLocation { polygon, point }
     CrowdBody { position, velocity, radius, yields }
     Avoider { escape }
-    Search { id, squad, lead, ways, look_offset, seen_at, map, light, members, pursuit, trail, spread_until }
+    Search {
+        id, squad, lead, ways => graph, look_offset, seen_at, map, light, members, pursuit, trail => recent_goals,
+        spread_until
+    }
     SearchLead { centre, radius, velocity, age }
     Searcher { key, can_move, role, goal, set_out_from, next_look, cursor }
     SearchOrder { goal, face }

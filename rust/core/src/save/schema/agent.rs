@@ -13,13 +13,13 @@ records! {
         4 vitals: Vitals,
         /// Its senses.
         5 perception: Perception,
-        /// Its meter.
+        /// Its awareness meters.
         6 awareness: Alert,
-        /// What it believes.
+        /// What it remembers of targets.
         7 memory: Memory,
         /// Its keys.
         8 blackboard: Blackboard,
-        /// Its legs.
+        /// Its movement.
         9 locomotion: Locomotion,
         10 machine: StateMachine,
         11 trees: [TreeSlot; 3],
@@ -34,7 +34,7 @@ records! {
         19 search: SearchState,
         20 role: u8,
         21 false_alarms: FalseAlarms,
-        /// What it has to say.
+        /// The bark that it is waiting to make.
         22 bark: Option<u8>,
         /// The place that its last query in this state gave it.
         23 claim: Option<Vector>,
@@ -55,7 +55,7 @@ records! {
 
     /// Where a body was when it was last read.
     Pose {
-        /// Its origin, or level with that the middle of shapes that are well to one side.
+        /// Its origin. If its collision shapes are well to one side, their centre at the height of the origin.
         1 position: Vector,
         /// The level unit vector that it faces along.
         2 heading: Vector,
@@ -88,7 +88,7 @@ records! {
         5 last_known: Option<Vector>,
         /// Where to investigate. It moves in steps, so that a search is not restarted for every inch.
         6 place: Option<Vector>,
-        /// When the trouble was last known to be there.
+        /// When the disturbance was last known to be there.
         7 placed_at: f64,
         /// The corner that a noise from there came round.
         8 opening: Option<Vector>,
@@ -96,7 +96,7 @@ records! {
         9 drift: Vector,
         /// The priority of the last noise followed, and when it was heard.
         10 noise: Option<(i32, f64)>,
-        /// Until when trouble beyond the leash is ignored.
+        /// Until when disturbances beyond the leash are ignored.
         11 leashed_until: f64,
         12 may_flee_at: f64,
         13 may_share_at: f64,
@@ -104,7 +104,7 @@ records! {
 
     /// Disturbances that turned out to be nothing.
     FalseAlarms {
-        /// Whether only a noise or a clue has made it suspicious.
+        /// Whether only a noise or evidence has made it suspicious.
         1 is_lured: bool,
         2 count: u32,
         3 last_at: f64,

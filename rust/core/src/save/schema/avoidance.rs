@@ -7,7 +7,7 @@ records! {
     CrowdBody {
         /// Where it is.
         1 position: Vector,
-        /// How it really moved last.
+        /// Its last actual velocity.
         2 velocity: Vector,
         /// In metres.
         3 radius: f32,
@@ -26,12 +26,12 @@ records! {
     /// Progress through a crowd.
     Headway {
         1 last_feet: Option<Vector>,
-        /// Metres along the path since the last advance. Ground that was given up has to be made good.
+        /// Metres along the path since the last advance. Any ground lost must be regained first.
         2 gained: f32,
         /// Seconds since the last advance.
         3 waited: f32,
         4 streak: u8,
-        /// Seconds since it was last getting through.
+        /// Seconds since it last made sustained progress.
         5 impeded_for: f32,
         /// Seconds lost lately.
         6 lost: f32,
@@ -68,11 +68,11 @@ records! {
 
     /// An agent's right of way. Its times are on the world's clock.
     RightOfWay {
-        1 ticket: Option<Ticket>,
+        1 timestamp: Option<PriorityTimestamp>,
         2 claim: Option<WayClaim>,
         /// When it, or anyone that it has heard of through its neighbours, last advanced.
         3 flowed_at: f64,
-        /// The same for getting through, which is more than a shuffle.
+        /// The same, for sustained progress rather than a short step.
         4 passed_at: f64,
         /// When it last gave up in a jam, and which way it was going.
         5 gave_up: Option<(f64, Vector)>,
@@ -81,15 +81,15 @@ records! {
         8 held_up_for: f32,
     }
 
-    /// A place in the order of passing.
-    Ticket {
+    /// When an agent asked for right of way, and that agent's number.
+    PriorityTimestamp {
         1 taken_at: f64,
         2 taker: u32,
     }
 
     /// A request that others keep off the ground ahead.
     WayClaim {
-        1 ticket: Ticket,
+        1 timestamp: PriorityTimestamp,
         /// How often it has been passed on.
         2 depth: u8,
         /// The agent that first made the request.

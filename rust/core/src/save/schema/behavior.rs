@@ -20,7 +20,7 @@ records! {
 
     /// An agent's place in a tree.
     TreeState {
-        /// That of the tree that the slots are for.
+        /// The fingerprint of the tree that the slots belong to.
         1 fingerprint: u32,
         2 slots: Vec<NodeState>,
         3 wake_at: f64,
@@ -58,7 +58,7 @@ records! {
 
     /// A place that has passed a query.
     QueryResult {
-        /// On the floor, or for a node where that is.
+        /// On the floor, or the position of the node that it came from.
         1 position: Vector,
         /// The sum of its tests' scores.
         2 score: f32,
@@ -80,13 +80,13 @@ records! {
 
     /// A place that a query has yet to finish testing.
     QueryCandidate {
-        /// Its score is the highest that it could yet come to.
+        /// Its score is an upper bound until every test has run.
         1 place: QueryResult,
-        /// Whether it has been put on the ground. Most places never need to be.
-        2 is_admitted: bool,
+        /// Whether it has been projected onto the ground. Most places never need to be.
+        2 is_projected: bool,
         /// How many tests it has passed.
         3 passed: u32,
-        4 lot: u32,
+        4 tie_breaker: u32,
     }
 
     /// What a query measures from.

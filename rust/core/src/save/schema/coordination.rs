@@ -8,9 +8,9 @@ records! {
         1 id: u32,
         2 squad: Squad,
         3 lead: SearchLead,
-        /// The waypoint graph that its map is of, if any, and whether as a flyer sees that.
-        4 ways: Option<(Option<Object>, bool)>,
-        /// From a cell to where it is looked at.
+        /// The waypoint graph that the map was built on, if any, and whether it was built for a flyer.
+        4 graph: Option<(Option<Object>, bool)>,
+        /// The offset from a cell to the point that guards look at.
         5 look_offset: Vector,
         /// When the target was at the centre.
         6 seen_at: f64,
@@ -20,7 +20,7 @@ records! {
         9 members: Vec<Searcher>,
         /// The cell along the target's heading, while that is the first goal.
         10 pursuit: Option<u32>,
-        11 trail: Vec<u32>,
+        11 recent_goals: Vec<u32>,
         12 spread_until: f64,
     }
 
@@ -38,7 +38,7 @@ records! {
         1 key: AgentId,
         2 can_move: bool,
         3 role: u8,
-        /// A cell, and the promise below which it is no longer worth the walk.
+        /// The goal cell, and the local probability below which the goal is abandoned.
         4 goal: Option<(u32, f32)>,
         /// Where it was when it was given that goal.
         5 set_out_from: Vector,
@@ -49,7 +49,7 @@ records! {
 
     /// What a search has told a member to do.
     SearchOrder {
-        /// None is to stay.
+        /// Where to go. None means stay.
         1 goal: Option<Vector>,
         /// What to look toward once there.
         2 face: Option<Vector>,
@@ -109,7 +109,7 @@ records! {
         5 blind_ticks: u8,
         /// Ticks for which it has been waiting for a path.
         6 path_wait: u16,
-        /// Ticks for which it goes on as it was, with no need to look at the agent.
+        /// Ticks for which its motion is extrapolated, without updating the agent.
         7 extrapolated_ticks: u8,
         /// The speed up to which it can touch nobody before its next turn to steer.
         8 clear_speed: f32,
@@ -120,7 +120,7 @@ records! {
     /// Enough to repeat the path search that agents with one goal share. Its paths differ a little from others.
     SharedPathSearch {
         1 last: Option<(Vector, u32)>,
-        /// Where it starts, its layers, how many nodes it has reached, and whether those are all.
+        /// The origin, the layers, how many nodes have been expanded, and whether the search is exhausted.
         2 grown: Option<(MeshLocation, u32, u32, bool)>,
     }
 

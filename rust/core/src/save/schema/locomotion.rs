@@ -3,19 +3,19 @@
 use super::*;
 
 records! {
-    /// How an agent is moving. An order is the game's move, and an errand is a task's.
+    /// How an agent is moving. An order is a move that the game requested; the `move_` fields are for a task's move.
     Locomotion {
         1 orders: MoveOrders,
         2 move_status: MoveStatus,
-        /// Counts errands, so that a task can tell whether the current one is still its own.
+        /// Counts tasks' moves, so that a task can tell whether the current one is still its own.
         3 move_id: u32,
         4 move_speed: Option<f32>,
-        /// A place that the errand keeps facing.
+        /// A position to face during a task's move.
         5 move_focus: Option<Vector>,
         6 follower: PathFollower,
-        /// The last goal that an errand could not reach, and when.
+        /// The last goal that a task's move could not reach, and when.
         7 dead_end: Option<(Vector, f64)>,
-        /// The link being taken. It is finished whatever becomes of the journey.
+        /// The link being traversed. The traversal finishes even if the move ends.
         8 link: Option<LinkTraversal>,
         9 avoider: Avoider,
         /// The velocity held while getting past someone.
@@ -74,7 +74,7 @@ records! {
         9 stuck: StuckDetector,
         10 headway: Headway,
         11 circling: Circling,
-        /// In place of the plan and the corners, for a body on a waypoint network.
+        /// Replaces the plan and the corners, for a body on a waypoint graph.
         12 graph_path: Option<GraphPath>,
     }
 
@@ -131,7 +131,7 @@ records! {
         3 apex: f32,
         /// The height that it has to clear.
         4 rise: f32,
-        /// The level distance that has no ground.
+        /// The horizontal distance that has no ground.
         5 gap: f32,
     }
 
@@ -143,7 +143,7 @@ records! {
         2 is_held: bool,
         /// For a link of a waypoint graph.
         3 kind: Option<u8>,
-        /// With how far through it the body is.
+        /// The leap, and the body's progress through it.
         4 leap: Option<(Leap, f32)>,
         /// The nearest that the body has been to the end, while the game did not have it.
         5 nearest: Option<f32>,
@@ -155,7 +155,7 @@ records! {
         8 waited: f32,
     }
 
-    /// Progress against the level.
+    /// Detects a body that the level's geometry has stopped.
     StuckDetector {
         1 last_feet: Option<Vector>,
         2 window_start: Vector,
@@ -173,7 +173,7 @@ records! {
 
     /// Which part of the navmesh a body stands on.
     GroundSnap {
-        /// With the revision of the mesh that it is on.
+        /// The mesh's revision, and the location on it.
         1 location: Option<(u32, MeshLocation)>,
         /// The height of the path at the last step.
         2 height: Option<f32>,
@@ -192,7 +192,7 @@ records! {
         1 object: Object,
         /// Whether it is the body's target, and so known only from memory.
         2 is_target: bool,
-        /// The number of the errand that follows it; none for an order.
+        /// The number of the task's move that follows it; none for an order.
         3 move_id: Option<u32>,
         /// Where it is thought to be.
         4 place: Vector,
@@ -222,7 +222,7 @@ pub enum MoveStatus {
 #[serde(rename_all = "snake_case")]
 pub enum Destination {
     Point(Vector),
-    /// With where it last was.
+    /// An object, and its last position.
     Object(Object, Vector),
     /// The same, for an object that says when it has been reached.
     Judge(Object, Vector),

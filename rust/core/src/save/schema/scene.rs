@@ -45,11 +45,11 @@ records! {
         1 is_2d: bool,
         2 world: World,
         /// One for each of the world's agents.
-        3 actors: Vec<Actor>,
+        3 agent_nodes: Vec<AgentNodes>,
     }
 
     /// What the nodes of one agent hold.
-    Actor {
+    AgentNodes {
         /// Its agent, or else its first component.
         1 node: NodeId,
         2 has_agent: bool = true,
@@ -66,15 +66,15 @@ records! {
         9 start_settings: Option<Settings>,
         /// Those that its nodes were made with, if a spawner changed them before the first tick.
         10 scene_settings: Option<Settings>,
-        /// Whether it is not known what set them, as in version 1.
+        /// Whether the origin of the settings is unknown, as in version 1.
         11 keeps_settings: bool,
         /// Where its body was at its first tick, if it has been given another post since.
         12 start: Option<Pose>,
-        /// Where the spawned scene that it is a part of was.
+        /// The position of the spawned scene that contains it.
         13 anchor: Vector,
         /// A checksum of its profile's path, which helps to tell spawned siblings apart.
         14 profile: u32,
-        /// Whether an earlier load found that its post is not the scene's to give.
+        /// Whether an earlier load found that it was spawned, so that its post does not come from the scene.
         15 is_spawned: bool,
     }
 
@@ -140,8 +140,8 @@ impl Save {
     /// Whether its tables agree with each other.
     pub(in crate::save) fn is_valid(&self) -> bool {
         let is_whole = |scene: &Scene| {
-            scene.actors.len() == scene.world.agents.len()
-                && scene.actors.iter().all(|actor| actor.node as usize <= self.nodes.len())
+            scene.agent_nodes.len() == scene.world.agents.len()
+                && scene.agent_nodes.iter().all(|record| record.node as usize <= self.nodes.len())
         };
         self.nodes.iter().enumerate().all(|(index, node)| node.parent as usize <= index)
             && self.scenes.iter().all(is_whole)

@@ -24,14 +24,14 @@ records! {
         12 searches: Vec<Search>,
         /// The highest number that a search has had.
         13 last_search: u32,
-        /// Those who wait to join a search, and when each next asks.
+        /// The agents that are waiting to join a search, and when each next asks.
         14 applicants: Vec<(AgentId, f64)>,
-        /// Those who have gone to check on a noise.
+        /// The agents that have gone to check on a noise.
         15 checkers: Vec<AgentId>,
         16 barks: Vec<RecentBark>,
         /// The queue of queries: who asked, the request's number, and the work done so far.
         17 jobs: Vec<(AgentId, u32, Option<QueryJob>)>,
-        /// For moves, and for queries.
+        /// The shared path searches for moves and for queries.
         18 path_searches: [SharedPathSearch; 2],
         /// The length of the last tick, if bodies may go on as they were without steering.
         19 tick_length: Option<f32>,
@@ -45,7 +45,7 @@ records! {
         3 state_name: String,
         /// A checksum of its route, or 0 for none.
         4 route: u32,
-        /// The bends of its route that follow the `via` of its errand's path.
+        /// The bends of its route that follow the `via` of its task's move.
         5 bends: Option<RouteBends>,
         /// Built-in keys whose values do not follow from the rest, by their numbers.
         6 built_in_keys: Vec<(u32, Value)>,

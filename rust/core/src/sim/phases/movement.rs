@@ -31,11 +31,11 @@ pub(crate) struct MovementPhase {
 }
 
 impl MovementPhase {
-    pub fn path_scratch(&self) -> &mesh::Scratch {
+    pub fn path_scratch(&self) -> &mesh::MeshScratch {
         &self.pathfinder.scratch
     }
 
-    pub fn path_scratch_mut(&mut self) -> &mut mesh::Scratch {
+    pub fn path_scratch_mut(&mut self) -> &mut mesh::MeshScratch {
         &mut self.pathfinder.scratch
     }
 

@@ -6,7 +6,7 @@ use super::movement::conditions;
 use crate::agent::{Agent, movement};
 use crate::base::AgentKey;
 use crate::locomotion::MoveContext;
-use crate::nav::avoidance::{Intent, Neighbour, Vicinity};
+use crate::nav::avoidance::{Intent, Neighbour, Neighbourhood};
 use crate::world::{Agents, Crowd, NearBody, Tick};
 use crate::world_queries::WorldQueries;
 
@@ -109,7 +109,7 @@ fn steer(
             }
         }
     }
-    let near = Vicinity {
+    let near = Neighbourhood {
         neighbours: &neighbours[..count],
         intents: &intents[..count],
         number: agents.schedule(key).motion().phase,

@@ -16,9 +16,9 @@ pub(super) fn apply(class: &str, property: &mut PropertyInfo) {
 fn hint(holds: Type) -> Option<(VariantType, PropertyHint, String)> {
     Some(match holds {
         Type::Number(..0.0, ..) => (VariantType::FLOAT, PropertyHint::RANGE, "-10,10,0.01,or_less,or_greater".into()),
-        Type::Number(least, most, unit) => {
-            let end = if most > 360.0 { "30,0.01,or_greater".into() } else { format!("{most},0.01") };
-            (VariantType::FLOAT, PropertyHint::RANGE, format!("{least},{end},suffix:{unit}"))
+        Type::Number(min, max, unit) => {
+            let end = if max > 360.0 { "30,0.01,or_greater".into() } else { format!("{max},0.01") };
+            (VariantType::FLOAT, PropertyHint::RANGE, format!("{min},{end},suffix:{unit}"))
         }
         Type::Count => (VariantType::INT, PropertyHint::RANGE, "0,100,1,or_greater".into()),
         Type::Text => (VariantType::STRING, PropertyHint::NONE, String::new()),

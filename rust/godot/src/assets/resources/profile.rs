@@ -140,9 +140,9 @@ impl IResource for WaryProfile {
         let (hint, text) = match Setting::named(&property.property_name.to_string()).map(|field| field.kind) {
             Some(SettingKind::PhysicsLayers) => (PropertyHint::LAYERS_3D_PHYSICS, String::new()),
             Some(SettingKind::NavigationLayers) => (PropertyHint::LAYERS_3D_NAVIGATION, String::new()),
-            Some(SettingKind::Number(Range { least, usual, most, unit })) => {
-                let open_ended = if most > usual { ",or_greater" } else { "" };
-                (PropertyHint::RANGE, format!("{least},{usual},0.01{open_ended},suffix:{unit}"))
+            Some(SettingKind::Number(Range { min, slider_max, max, unit })) => {
+                let open_ended = if max > slider_max { ",or_greater" } else { "" };
+                (PropertyHint::RANGE, format!("{min},{slider_max},0.01{open_ended},suffix:{unit}"))
             }
             Some(SettingKind::Choice(choices)) => (PropertyHint::ENUM, choices.join(",")),
             Some(SettingKind::Plain) if property.variant_type == VariantType::INT => {

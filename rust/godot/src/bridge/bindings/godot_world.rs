@@ -5,7 +5,7 @@ use godot::prelude::*;
 use slotmap::Key;
 use wary_core::base::{AgentKey, ObjectId, Pose, TargetKey};
 use wary_core::nav::EnginePaths;
-use wary_core::nav::graph::{Contact, Hull, Solids};
+use wary_core::nav::graph::{Hull, StaticColliders, SurfaceHit};
 use wary_core::nav::mesh::Corner;
 use wary_core::perception::{Eye, Target};
 use wary_core::world_queries::{Phase, WorldQueries};
@@ -129,8 +129,8 @@ impl EnginePaths for GodotWorld<'_> {
     }
 }
 
-impl Solids for GodotWorld<'_> {
-    fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<Contact> {
+impl StaticColliders for GodotWorld<'_> {
+    fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<SurfaceHit> {
         self.static_geometry().ray(ends, mask)
     }
 

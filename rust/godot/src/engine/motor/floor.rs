@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::nav::graph::Contact;
+use wary_core::nav::graph::SurfaceHit;
 
 use super::MotorContext;
 use crate::engine::{Spatial, vec3, vector};
@@ -28,7 +28,7 @@ pub(super) enum FloorChange {
 }
 
 pub(super) struct FloorContact {
-    pub contact: Contact,
+    pub contact: SurfaceHit,
     /// A collider that was made through the server has no node.
     node: Option<(Spatial, Transform3D)>,
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 use wary_core::locomotion::Gait;
-use wary_core::nav::graph::Solids;
+use wary_core::nav::graph::StaticColliders;
 
 use super::floor::{FloorChange, FloorContact};
 use super::{Momentum, MotorConfig, MotorContext, MoveInput};

@@ -1,7 +1,7 @@
 //! Finds the way up and down steps, by sweeping a body's own shapes up, across and down.
 
 use glam::Vec3;
-use wary_core::nav::graph::Solids;
+use wary_core::nav::graph::StaticColliders;
 
 use super::collider::{Collider, SweepHit};
 use super::{MotorConfig, MotorContext};

@@ -34,7 +34,7 @@ struct BuildJob {
 
 thread_local! {
     /// The last map that was read, with its world and the frame. A scene's guards are all asked at once.
-    static TERRAIN: RefCell<Option<((InstanceId, u64), NavData)>> = const { RefCell::new(None) };
+    static NAV_DATA: RefCell<Option<((InstanceId, u64), NavData)>> = const { RefCell::new(None) };
 }
 
 /// Watches one world's navigation map, and holds the core's copy of it.
@@ -68,8 +68,8 @@ impl MapWatcher {
     /// Like [`Self::read`], but reads each map at most once a frame.
     pub fn read_cached(world: &WorldRef) -> NavData {
         let key = (world.id(), Engine::singleton().get_process_frames());
-        let known = TERRAIN.take().filter(|(own, _)| *own == key).unwrap_or_else(|| (key, Self::read(world)));
-        TERRAIN.set(Some(known.clone()));
+        let known = NAV_DATA.take().filter(|(own, _)| *own == key).unwrap_or_else(|| (key, Self::read(world)));
+        NAV_DATA.set(Some(known.clone()));
         known.1
     }
 
@@ -127,7 +127,7 @@ impl MapWatcher {
 
     fn publish(&mut self, map: NavMap) {
         // An asynchronous server reports, some ticks later, a change that has already been copied.
-        if matches!((&map, &self.nav.map), (NavMap::Copy(new), NavMap::Copy(old)) if new.is_like(old)) {
+        if matches!((&map, &self.nav.map), (NavMap::Copy(new), NavMap::Copy(old)) if new.has_same_source(old)) {
             return;
         }
         self.nav.map = map;

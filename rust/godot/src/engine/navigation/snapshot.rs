@@ -2,7 +2,7 @@
 
 use godot::classes::{NavigationServer3D, TileMapLayer};
 use godot::prelude::*;
-use wary_core::nav::mesh::{Link, NavMesh, Region, Settings, Source};
+use wary_core::nav::mesh::{MeshLink, MeshSettings, MeshSource, NavMesh, Region};
 
 use super::tiles::Tiles;
 use crate::engine::dimension::{either, in_dimension};
@@ -23,7 +23,7 @@ pub(super) type Placement = ByDimension<Transform3D, Transform2D>;
 
 /// All of a map but its meshes' polygons, which are slow to read and are left to the builder.
 pub(super) struct MapSnapshot {
-    source: Source,
+    source: MeshSource,
     /// For each region of the source, its `NavigationMesh` or `NavigationPolygon`.
     meshes: Vec<(Gd<Resource>, Placement)>,
     tiles: Tiles,
@@ -31,7 +31,7 @@ pub(super) struct MapSnapshot {
 
 impl MapSnapshot {
     pub fn of(dimension: Dimension, map: Rid, regions: &Array<Rid>) -> MapContents {
-        let mut source = Source::default();
+        let mut source = MeshSource::default();
         let mut meshes = Vec::new();
         let mut tiles = Tiles::default();
         let mut is_baking = false;
@@ -65,22 +65,24 @@ impl MapSnapshot {
                 }
             }
             let links = server.map_get_links(map);
-            source.links.extend(links.iter_shared().filter(|&link| server.link_get_enabled(link)).map(|link| Link {
-                id: server.link_get_owner_id(link),
-                start: vec3(server.link_get_start_position(link)),
-                end: vec3(server.link_get_end_position(link)),
-                bidirectional: server.link_is_bidirectional(link),
-                layers: server.link_get_navigation_layers(link),
-                enter_cost: server.link_get_enter_cost(link) / Vector::units(),
-                travel_cost: server.link_get_travel_cost(link),
+            source.links.extend(links.iter_shared().filter(|&link| server.link_get_enabled(link)).map(|link| {
+                MeshLink {
+                    id: server.link_get_owner_id(link),
+                    start: vec3(server.link_get_start_position(link)),
+                    end: vec3(server.link_get_end_position(link)),
+                    bidirectional: server.link_is_bidirectional(link),
+                    layers: server.link_get_navigation_layers(link),
+                    enter_cost: server.link_get_enter_cost(link) / Vector::units(),
+                    travel_cost: server.link_get_travel_cost(link),
+                }
             }));
-            source.settings = Settings {
+            source.settings = MeshSettings {
                 cell_size: server.map_get_cell_size(map) / Vector::units(),
                 merge_rasterizer_cell_scale: server.map_get_merge_rasterizer_cell_scale(map),
                 use_edge_connections: server.map_get_use_edge_connections(map),
                 edge_connection_margin: server.map_get_edge_connection_margin(map) / Vector::units(),
                 link_connection_radius: (server.map_get_link_connection_radius(map) + tiles.margin()) / Vector::units(),
-                ..Settings::default()
+                ..MeshSettings::default()
             };
         });
         if dimension == Dimension::Three {

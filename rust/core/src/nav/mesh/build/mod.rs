@@ -1,19 +1,19 @@
 //! Building a mesh from its source.
 
-mod contacts;
+mod connections;
 mod faces;
 mod seams;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use contacts::Contact;
+use connections::EdgeConnection;
 use faces::Faces;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::bvh::{Bounds, Bvh};
 use super::geometry::Shape;
 use super::islands::Islands;
-use super::{Costs, Jump, Link, NavMesh, Polygon, Portal, Source};
+use super::{Costs, Jump, MeshLink, MeshSource, NavMesh, Polygon, Portal};
 
 /// The search tries one point on each portal at which the travel cost changes, so such portals are
 /// cut into pieces of about this length.
@@ -24,32 +24,28 @@ const FACING: f32 = 0.7;
 /// Keeps sums of costs finite.
 const MAX_COST: f32 = 1e12;
 
-impl NavMesh {
-    /// Copies a map, connecting its polygons where Godot's `NavigationServer3D` does.
-    /// What is malformed in `source` is left out.
-    pub fn build(source: &Source) -> Self {
-        let mut faces = Faces::default();
-        let mut free = Vec::new();
-        for (index, region) in source.regions.iter().enumerate() {
-            let edges = faces.add_region(index, region);
-            free.extend(contacts::share_edges(&mut faces, &edges, &source.settings));
-        }
-        let free = contacts::share_edges(&mut faces, &free, &source.settings);
-        faces.merge();
-
-        let mut builder = Builder::new(source);
-        let polygon_of_face = builder.add_faces(&faces);
-        let shared = faces.shared.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
-        let shared = shared.map(|(from, to)| Contact::whole(&faces.edges, from, to));
-        for contact in shared.chain(contacts::across_margins(&faces.edges, free, source)) {
-            builder.add_contact(&faces, &polygon_of_face, contact);
-        }
-        builder.join_bridges();
-        for link in &source.links {
-            builder.add_link(link, source.settings.link_connection_radius);
-        }
-        builder.finish()
+pub(super) fn build(source: &MeshSource) -> NavMesh {
+    let mut faces = Faces::default();
+    let mut free = Vec::new();
+    for (index, region) in source.regions.iter().enumerate() {
+        let edges = faces.add_region(index, region);
+        free.extend(connections::share_edges(&mut faces, &edges, &source.settings));
     }
+    let free = connections::share_edges(&mut faces, &free, &source.settings);
+    faces.merge();
+
+    let mut builder = Builder::new(source);
+    let polygon_of_face = builder.add_faces(&faces);
+    let shared = faces.shared.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
+    let shared = shared.map(|(from, to)| EdgeConnection::whole(&faces.edges, from, to));
+    for connection in shared.chain(connections::across_margins(&faces.edges, free, source)) {
+        builder.add_connection(&faces, &polygon_of_face, connection);
+    }
+    builder.join_bridges();
+    for link in &source.links {
+        builder.add_link(link, source.settings.link_connection_radius);
+    }
+    builder.finish()
 }
 
 struct Builder {
@@ -59,23 +55,23 @@ struct Builder {
     sides: seams::BridgeSides,
 }
 
-/// NaN and negative costs, which the engine refuses, count as 0.
-fn sane_cost(cost: f32) -> f32 {
+/// NaN and negative costs, which the engine rejects, count as 0.
+fn sanitized_cost(cost: f32) -> f32 {
     if cost > 0.0 { cost.min(MAX_COST) } else { 0.0 }
 }
 
 impl Builder {
-    fn new(source: &Source) -> Self {
+    fn new(source: &MeshSource) -> Self {
         let costs = source.regions.iter().map(|region| Costs {
             // An empty region must not lower the search's idea of the cheapest ground.
             layers: if region.polygons.is_empty() { 0 } else { region.layers },
-            enter: sane_cost(region.enter_cost),
-            travel: sane_cost(region.travel_cost),
+            enter: sanitized_cost(region.enter_cost),
+            travel: sanitized_cost(region.travel_cost),
         });
         static BUILT: AtomicU64 = AtomicU64::new(0);
         let mesh = NavMesh {
             fingerprint: source.fingerprint(),
-            particulars: source.particulars(),
+            details_fingerprint: source.details_fingerprint(),
             serial: BUILT.fetch_add(1, Ordering::Relaxed),
             costs: costs.collect(),
             ..NavMesh::default()
@@ -120,8 +116,8 @@ impl Builder {
         mesh.polygons.len() as u32 - 1
     }
 
-    fn add_contact(&mut self, faces: &Faces, polygon_of_face: &[u32], contact: Contact) {
-        let [near, far] = [contact.from, contact.to].map(|edge| faces.edges[edge]);
+    fn add_connection(&mut self, faces: &Faces, polygon_of_face: &[u32], connection: EdgeConnection) {
+        let [near, far] = [connection.from, connection.to].map(|edge| faces.edges[edge]);
         let [from, to] = [near, far].map(|edge| polygon_of_face[edge.face]);
         if from == to {
             return;
@@ -130,16 +126,16 @@ impl Builder {
         let outward = (near.from - near.to).xz().perp().normalize_or_zero();
         let inward = (far.to - far.from).xz().perp().normalize_or_zero();
         if !has_area(from) {
-            // It has no outside, so the inside of the other has to tell.
-            self.join(from, to, contact.ends, inward);
+            // A polygon with no area has no outward direction, so use the other's inward one.
+            self.join(from, to, connection.ends, inward);
         } else if !has_area(to) || outward.dot(inward) > FACING {
-            self.join(from, to, contact.ends, outward);
+            self.join(from, to, connection.ends, outward);
         } else {
-            self.join_at_a_point(from, to, contact.ends);
+            self.join_at_a_point(from, to, connection.ends);
         }
     }
 
-    fn add_door(&mut self, from: u32, to: u32, [left, right]: [Vec3; 2], overlap: f32) {
+    fn add_portal(&mut self, from: u32, to: u32, [left, right]: [Vec3; 2], overlap: f32) {
         let rates = [from, to].map(|polygon| self.mesh.travel_cost(self.mesh.polygon(polygon)));
         let mut pieces = 1;
         if rates[0] != rates[1] {
@@ -155,7 +151,7 @@ impl Builder {
         );
     }
 
-    fn add_link(&mut self, link: &Link, radius: f32) {
+    fn add_link(&mut self, link: &MeshLink, radius: f32) {
         let attach = |point: Vec3| {
             let nearest = self.mesh.nearest_among(point, |_| true)?;
             (nearest.point.distance_squared(point) < radius * radius).then_some(nearest)
@@ -163,7 +159,7 @@ impl Builder {
         let (Some(start), Some(end)) = (attach(link.start), attach(link.end)) else {
             return;
         };
-        let cost = sane_cost(link.enter_cost) + sane_cost(link.travel_cost) * start.point.distance(end.point);
+        let cost = sanitized_cost(link.enter_cost) + sanitized_cost(link.travel_cost) * start.point.distance(end.point);
         let directions = if link.bidirectional { 2 } else { 1 };
         for (from, to) in [(start, end), (end, start)].into_iter().take(directions) {
             let (start, end) = (from.point, to.point);
@@ -180,9 +176,9 @@ impl Builder {
         portals.sort_by_key(|&(from, _)| from);
         for group in portals.chunk_by(|a, b| a.0 == b.0) {
             let polygon = &mut mesh.polygons[group[0].0 as usize];
-            let doors = group.partition_point(|(_, portal)| portal.jump.is_none());
+            let edge_count = group.partition_point(|(_, portal)| portal.jump.is_none());
             polygon.first_portal = mesh.portals.len() as u32;
-            polygon.first_jump = polygon.first_portal + doors as u32;
+            polygon.first_jump = polygon.first_portal + edge_count as u32;
             polygon.end_portal = polygon.first_portal + group.len() as u32;
             mesh.portals.extend(group.iter().map(|&(_, portal)| portal));
         }

@@ -7,7 +7,7 @@ use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 use super::Builder;
 
 /// One end of a seam: its point on the near edge, and its point on the far edge.
-type End = [Vec3; 2];
+type SeamEnd = [Vec3; 2];
 
 /// The side of a bridge, rounded to centimetres.
 type SideKey = [IVec3; 2];
@@ -15,17 +15,17 @@ type SideKey = [IVec3; 2];
 /// The sides of the bridges so far, so that those along one gap can be opened to each other.
 #[derive(Default)]
 pub struct BridgeSides {
-    left: Vec<(End, u32)>,
+    left: Vec<(SeamEnd, u32)>,
     right: HashMap<SideKey, u32>,
 }
 
-fn side_key(end: End) -> SideKey {
+fn side_key(end: SeamEnd) -> SideKey {
     end.map(|point| (point * 100.0).round().as_ivec3())
 }
 
 impl Builder {
-    /// Opens the way from one polygon to another, which lies toward `outward`, a unit vector.
-    pub fn join(&mut self, from: u32, to: u32, ends: [End; 2], outward: Vec2) {
+    /// Connects one polygon to another, which lies in the unit direction `outward`.
+    pub fn join(&mut self, from: u32, to: u32, ends: [SeamEnd; 2], outward: Vec2) {
         let tolerance = self.mesh.tolerance;
         let [mut left, mut right] = ends;
         if outward.perp_dot((left[0] - right[0]).xz()) < 0.0 {
@@ -43,17 +43,17 @@ impl Builder {
         }
     }
 
-    fn span(&mut self, from: u32, to: u32, left: End, right: End, outward: Vec2) {
+    fn span(&mut self, from: u32, to: u32, left: SeamEnd, right: SeamEnd, outward: Vec2) {
         let tolerance = self.mesh.tolerance;
         let [a, b] = [left, right].map(|[near, far]| (far - near).xz());
         let (apart, gap) = (a.length().max(b.length()), outward.dot(a).max(outward.dot(b)));
         let width = (left[0] - right[0]).xz().length();
         if apart <= tolerance {
-            self.add_door(from, to, [left[0], right[0]], 0.0);
+            self.add_portal(from, to, [left[0], right[0]], 0.0);
         } else if gap > tolerance {
             self.add_bridge(from, to, left, right, outward);
         } else if width > apart {
-            self.add_door(from, to, [left[0], right[0]], apart);
+            self.add_portal(from, to, [left[0], right[0]], apart);
         } else {
             self.join_at_a_point(from, to, [left, right]);
         }
@@ -61,22 +61,22 @@ impl Builder {
 
     /// For edges that connect without facing each other. No straight line need lead through such
     /// a seam, so paths are made to bend on both sides of it.
-    pub fn join_at_a_point(&mut self, from: u32, to: u32, [a, b]: [End; 2]) {
+    pub fn join_at_a_point(&mut self, from: u32, to: u32, [a, b]: [SeamEnd; 2]) {
         let middle = [0, 1].map(|edge| a[edge].midpoint(b[edge]));
         self.add_bridge(from, to, middle, middle, Vec2::ZERO);
     }
 
     /// Connections are one-way, so each direction gets its own bridge, which counts as part of the
     /// region it leads to.
-    fn add_bridge(&mut self, from: u32, to: u32, mut left: End, mut right: End, outward: Vec2) {
+    fn add_bridge(&mut self, from: u32, to: u32, mut left: SeamEnd, mut right: SeamEnd, outward: Vec2) {
         if outward.perp_dot((left[1] - right[1]).xz()) < 0.0 {
             std::mem::swap(&mut left[1], &mut right[1]);
         }
         let region = self.mesh.polygon(to).region;
         let bridge = self.add_polygon(&[left[0], right[0], right[1], left[1]], region, true);
-        self.add_door(from, bridge, [left[0], right[0]], 0.0);
-        self.add_door(bridge, from, [right[0], left[0]], 0.0);
-        self.add_door(bridge, to, [left[1], right[1]], 0.0);
+        self.add_portal(from, bridge, [left[0], right[0]], 0.0);
+        self.add_portal(bridge, from, [right[0], left[0]], 0.0);
+        self.add_portal(bridge, to, [left[1], right[1]], 0.0);
         if self.mesh.polygon(bridge).surface.has_area {
             self.sides.left.push((left, bridge));
             self.sides.right.insert(side_key(right), bridge);
@@ -88,8 +88,8 @@ impl Builder {
         let sides = std::mem::take(&mut self.sides);
         for ([near, far], bridge) in sides.left {
             if let Some(&neighbour) = sides.right.get(&side_key([near, far])) {
-                self.add_door(bridge, neighbour, [near, far], 0.0);
-                self.add_door(neighbour, bridge, [far, near], 0.0);
+                self.add_portal(bridge, neighbour, [near, far], 0.0);
+                self.add_portal(neighbour, bridge, [far, near], 0.0);
             }
         }
     }

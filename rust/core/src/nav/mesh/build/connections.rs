@@ -7,19 +7,19 @@ use glam::Vec3;
 use super::faces::{Edge, Faces};
 use crate::nav::mesh::bvh::{Bounds, Bvh};
 use crate::nav::mesh::geometry::nearest_on_segment;
-use crate::nav::mesh::source::{Settings, Source};
+use crate::nav::mesh::source::{MeshSettings, MeshSource};
 
 /// A one-way connection from a stretch of one edge to a stretch of another.
 #[derive(Clone, Copy)]
-pub struct Contact {
+pub struct EdgeConnection {
     pub from: usize,
     pub to: usize,
     /// For each end of the stretch, its point on `from` and its point on `to`.
     pub ends: [[Vec3; 2]; 2],
 }
 
-impl Contact {
-    /// Between the whole of two edges.
+impl EdgeConnection {
+    /// A connection along the full length of two edges.
     pub fn whole(edges: &[Edge], from: usize, to: usize) -> Self {
         let (a, b) = (edges[from], edges[to]);
         let opposed = (a.to - a.from).dot(b.to - b.from) <= 0.0;
@@ -30,7 +30,7 @@ impl Contact {
 
 /// Records as shared the `candidates` whose ends fall in the same cells, and returns those left
 /// free. Only the first two in a place connect; any more are neither shared nor free.
-pub fn share_edges(faces: &mut Faces, candidates: &[usize], settings: &Settings) -> Vec<usize> {
+pub fn share_edges(faces: &mut Faces, candidates: &[usize], settings: &MeshSettings) -> Vec<usize> {
     let cell =
         Vec3::new(settings.cell_size, settings.cell_height, settings.cell_size) * settings.merge_rasterizer_cell_scale;
     // The engine refuses cells that are not positive; here they would merge everything.
@@ -51,11 +51,11 @@ pub fn share_edges(faces: &mut Faces, candidates: &[usize], settings: &Settings)
 }
 
 /// The connections between free edges of different regions that run within the margin.
-pub fn across_margins(edges: &[Edge], mut free: Vec<usize>, source: &Source) -> Vec<Contact> {
-    let mut contacts = Vec::new();
+pub fn across_margins(edges: &[Edge], mut free: Vec<usize>, source: &MeshSource) -> Vec<EdgeConnection> {
+    let mut connections = Vec::new();
     let margin = source.settings.edge_connection_margin;
     if !source.settings.use_edge_connections || source.regions.len() < 2 || !margin.is_finite() {
-        return contacts;
+        return connections;
     }
     free.retain(|&edge| source.regions[edges[edge].region].use_edge_connections);
     let bounds = |edge: usize, margin| Bounds::around(&edges[edge].source_ends(), margin);
@@ -66,11 +66,11 @@ pub fn across_margins(edges: &[Edge], mut free: Vec<usize>, source: &Source) -> 
             if edges[from].region != edges[to].region
                 && let Some(ends) = facing_stretch(&edges[from], &edges[to], margin)
             {
-                contacts.push(Contact { from, to, ends });
+                connections.push(EdgeConnection { from, to, ends });
             }
         });
     }
-    contacts
+    connections
 }
 
 fn facing_stretch(own: &Edge, other: &Edge, margin: f32) -> Option<[[Vec3; 2]; 2]> {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Feed, Item, Place, PostUpdate, ReplicatedEvent, RouteProgress, StateUpdate, Subject, VariantId};
+use super::{
+    Item, PostUpdate, QuantizedPosition, ReplicatedEvent, RouteProgress, StateUpdate, Subject, Subscription, VariantId,
+};
 use crate::agent::{Activity, Agent, AgentSignal, Event};
 use crate::base::{Name, ObjectId, Pose};
 use crate::perception::Sense;
@@ -22,12 +24,12 @@ pub trait Viewer {
     fn path_of(&mut self, object: ObjectId) -> Option<Name>;
 }
 
-/// What an agent's nodes hold outside its agent.
+/// The state that an agent's nodes hold outside the core.
 #[derive(Clone, Debug, Default)]
 pub struct BodyState {
     /// Where the body is now.
     pub pose: Pose,
-    /// Its health, and the most that that can be.
+    /// Its health and maximum health.
     pub health: [f32; 2],
     /// The variant that it has drawn.
     pub variant: Option<Arc<VariantId>>,
@@ -35,32 +37,32 @@ pub struct BodyState {
     pub route: Option<ObjectId>,
 }
 
-/// A place that an agent keeps, and the target whose position it was.
+/// A position that an agent stores, and the target that it would reveal.
 #[derive(Clone, Copy, Debug, Default)]
-struct Sourced {
+struct AttributedPosition {
     place: Option<Vec3>,
     target: Option<ObjectId>,
 }
 
-/// An agent as it was at the last update, with nothing left out.
+/// An agent's state at the last update, before anything is withheld from a peer.
 #[derive(Debug, Default)]
-pub struct Report {
+pub struct AgentSnapshot {
     body: BodyState,
     state: StateUpdate,
     activity: Activity,
     target: Option<ObjectId>,
-    last_known: Sourced,
+    last_known: AttributedPosition,
     spawn: Option<Pose>,
-    home: Sourced,
+    home: AttributedPosition,
     progress: RouteProgress,
     combat_range: f32,
     /// The events since the update before, each with the object that it is about.
     events: Vec<(ReplicatedEvent, Option<ObjectId>)>,
-    /// The targets that it has been reported to see. Sight would otherwise be a event at every look.
+    /// The targets whose sighting has been sent. Without this, every look would send an event.
     seen: HashSet<ObjectId>,
 }
 
-impl Report {
+impl AgentSnapshot {
     /// Where the body is.
     pub fn position(&self) -> Vec3 {
         self.body.pose.position
@@ -83,7 +85,7 @@ impl Report {
         self.combat_range = agent.profile().combat_range;
         let place = agent.last_known_location();
         if place != self.last_known.place {
-            self.last_known = Sourced { place, target: place.and_then(|place| remembered_at(agent, place)) };
+            self.last_known = AttributedPosition { place, target: place.and_then(|place| remembered_at(agent, place)) };
         }
         self.update_home(agent, targets);
         self.events.clear();
@@ -95,7 +97,7 @@ impl Report {
                 Event::Work(_) | Event::Warning(_) => None,
             };
             if let Some(event) = ReplicatedEvent::of(event)
-                && self.is_news(&event, subject)
+                && self.is_new(&event, subject)
             {
                 self.events.push((event, subject));
             }
@@ -109,14 +111,14 @@ impl Report {
         if place != self.home.place {
             let remembered = agent.memory().targets().iter().map(|known| (known.target, known.position));
             let near = targets.iter().copied().chain(remembered).find(|&(_, position)| is_near(position));
-            self.home = Sourced { place, target: near.map(|(target, _)| target) };
+            self.home = AttributedPosition { place, target: near.map(|(target, _)| target) };
         }
         if is_near(self.position()) {
             self.home.target = None;
         }
     }
 
-    fn is_news(&mut self, event: &ReplicatedEvent, subject: Option<ObjectId>) -> bool {
+    fn is_new(&mut self, event: &ReplicatedEvent, subject: Option<ObjectId>) -> bool {
         match (event, subject) {
             (ReplicatedEvent::Perceived { sense: Sense::Sight | Sense::Touch, .. }, Some(target)) => {
                 self.seen.insert(target)
@@ -129,40 +131,41 @@ impl Report {
         }
     }
 
-    /// Sends a peer what has changed, as [`Feed::update`] does, and then the events. `meters` are the peer's own.
-    pub fn tell(
+    /// Sends a peer what has changed, as [`Subscription::update`] does, and then the events. `meters` are specific to
+    /// the peer.
+    pub fn send_to(
         &self,
         viewer: &mut impl Viewer,
         meters: Item,
-        feed: &mut Feed,
+        subscription: &mut Subscription,
         (time, is_due): (u64, bool),
         mut send: impl FnMut(Item, bool),
     ) {
-        let was_told = feed.is_relevant();
+        let was_relevant = subscription.is_relevant();
         let target = self.target.filter(|&target| viewer.may_know(Some(target)));
-        feed.update(&self.portrait(viewer, meters, target), time, is_due, &mut send);
-        let mut told_target = std::mem::replace(&mut feed.target, target);
-        if !was_told {
+        subscription.update(&self.visible_items(viewer, meters, target), time, is_due, &mut send);
+        let mut sent_target = std::mem::replace(&mut subscription.target, target);
+        if !was_relevant {
             return;
         }
-        let mut send_cue = |viewer: &mut _, event: ReplicatedEvent, object: Option<ObjectId>| {
+        let mut send_event = |viewer: &mut _, event: ReplicatedEvent, object: Option<ObjectId>| {
             let subject = match object {
                 None => Subject::Nobody,
                 Some(_) if object == target => Subject::Target,
                 Some(object) => Viewer::path_of(viewer, object).map_or(Subject::Nobody, Subject::Path),
             };
-            send(Item::ReplicatedEvent(event, subject), true);
+            send(Item::Event(event, subject), true);
         };
         for (event, subject) in &self.events {
             let Some((event, subject)) = self.disclose(event, *subject, viewer) else { continue };
             let is_of_target = matches!(event, ReplicatedEvent::TargetAcquired | ReplicatedEvent::TargetLost);
-            if !is_of_target || std::mem::replace(&mut told_target, subject) != subject {
-                send_cue(viewer, event, subject);
+            if !is_of_target || std::mem::replace(&mut sent_target, subject) != subject {
+                send_event(viewer, event, subject);
             }
         }
         // What the peer may know can change with no event.
-        if told_target != target {
-            send_cue(
+        if sent_target != target {
+            send_event(
                 viewer,
                 if target.is_some() { ReplicatedEvent::TargetAcquired } else { ReplicatedEvent::TargetLost },
                 target,
@@ -170,12 +173,12 @@ impl Report {
         }
     }
 
-    fn portrait(&self, viewer: &mut impl Viewer, meters: Item, target: Option<ObjectId>) -> [Item; 9] {
+    fn visible_items(&self, viewer: &mut impl Viewer, meters: Item, target: Option<ObjectId>) -> [Item; 9] {
         let last_known = self.last_known.place.filter(|_| viewer.may_know(self.last_known.target));
         let is_home_known = self.home.target.is_none() || viewer.may_know(self.home.target);
         let post = PostUpdate {
             spawn: self.spawn.map(|pose| (pose.position.into(), Item::turn(pose.heading))),
-            home: is_home_known.then(|| self.home.place.map(Place::from)),
+            home: is_home_known.then(|| self.home.place.map(QuantizedPosition::from)),
             route: match self.body.route {
                 Some(route) => viewer.path_of(route).map(Some),
                 None => Some(None),
@@ -184,11 +187,8 @@ impl Report {
         [
             meters,
             Item::pose(self.body.pose),
-            Item::LastKnown(last_known.map(Place::from)),
-            Item::StateUpdate(StateUpdate {
-                target: target.and_then(|target| viewer.path_of(target)),
-                ..self.state.clone()
-            }),
+            Item::LastKnown(last_known.map(QuantizedPosition::from)),
+            Item::State(StateUpdate { target: target.and_then(|target| viewer.path_of(target)), ..self.state.clone() }),
             Item::Activity(
                 Activity { sees_target: self.activity.sees_target && target.is_some(), ..self.activity }.into(),
             ),
