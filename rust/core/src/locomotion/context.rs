@@ -60,12 +60,16 @@ impl MoveContext<'_> {
         Vec3::new(vector.x, 0.0, if self.shape.is_side_on { 0.0 } else { vector.z })
     }
 
-    pub(super) fn traveller(&self, graph: &WaypointGraph) -> BodyAbilities {
+    pub(super) fn abilities(&self, graph: &WaypointGraph) -> BodyAbilities {
         BodyAbilities::new(self.shape, self.profile, graph.limits.is_flat)
     }
 
-    pub(super) fn ways<'a>(&self, graph: &'a WaypointGraph, solids: &'a mut dyn StaticColliders) -> GraphQuery<'a> {
-        GraphQuery::new(graph, self.traveller(graph), solids)
+    pub(super) fn graph_query<'a>(
+        &self,
+        graph: &'a WaypointGraph,
+        colliders: &'a mut dyn StaticColliders,
+    ) -> GraphQuery<'a> {
+        GraphQuery::new(graph, self.abilities(graph), colliders)
     }
 
     /// The most that the velocity may change in this tick, if there is a limit.

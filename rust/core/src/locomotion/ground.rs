@@ -25,10 +25,10 @@ pub(super) enum Ground<'a> {
 }
 
 impl<'a> Ground<'a> {
-    pub fn around(body: &MoveContext<'a>, snap: &mut GroundSnap, solids: &'a mut dyn StaticColliders) -> Self {
+    pub fn around(body: &MoveContext<'a>, snap: &mut GroundSnap, colliders: &'a mut dyn StaticColliders) -> Self {
         let layers = body.profile.navigation_layers;
         match (body.graph, &body.nav.map) {
-            (Some(graph), _) => Self::Graph(body.ways(graph, solids)),
+            (Some(graph), _) => Self::Graph(body.graph_query(graph, colliders)),
             (None, NavMap::Absent) => Self::Open,
             (None, NavMap::Copy(mesh)) => {
                 let is_beside = |at: &Location| {

@@ -45,12 +45,12 @@ impl LinkTraversal {
         Self { end, is_held: false, kind: None, leap: None, nearest, via: Vec::new(), start: None, waited: 0.0 }
     }
 
-    pub fn of_mesh(body: &MoveContext, end: Vec3, solids: &mut dyn StaticColliders) -> Self {
+    pub fn of_mesh(body: &MoveContext, end: Vec3, colliders: &mut dyn StaticColliders) -> Self {
         let straight = Self::straight(body.feet, end);
         if body.movement != Movement::Physics {
             return straight;
         }
-        Self { via: way_over(body, end, solids), start: Some(body.feet), ..straight }
+        Self { via: way_over(body, end, colliders), start: Some(body.feet), ..straight }
     }
 
     pub fn of_graph(feet: Vec3, end: Vec3, GraphLink { kind, leap, .. }: GraphLink) -> Self {
@@ -96,7 +96,7 @@ impl LinkTraversal {
     }
 
     /// This tick's move, or none if the link is behind.
-    pub fn step(&mut self, body: &MoveContext, solids: &mut dyn StaticColliders) -> Option<Vec3> {
+    pub fn step(&mut self, body: &MoveContext, colliders: &mut dyn StaticColliders) -> Option<Vec3> {
         if self.is_held {
             // The game may leave the body anywhere along the link.
             self.via.clear();
@@ -111,7 +111,7 @@ impl LinkTraversal {
         match &mut self.leap {
             Some(leap) => fly(leap, body, &body.graph?.limits),
             None if is_across => None,
-            None if self.start.is_some() && is_shut(body, to_go, solids) => {
+            None if self.start.is_some() && is_shut(body, to_go, colliders) => {
                 self.wait(body.delta);
                 Some(Vec3::ZERO)
             }
@@ -130,12 +130,12 @@ impl LinkTraversal {
 }
 
 /// The points, last first, that take a body up, across and down where a straight glide would cut through something.
-fn way_over(body: &MoveContext, end: Vec3, solids: &mut dyn StaticColliders) -> Vec<Vec3> {
+fn way_over(body: &MoveContext, end: Vec3, colliders: &mut dyn StaticColliders) -> Vec<Vec3> {
     let size = BodySize { width: 2.0 * body.radius - SKIN, height: body.shape.height - SKIN };
     let middle = Vec3::Y * (SKIN + size.height / 2.0);
     let mut is_free = |points: &[Vec3]| {
         let hull = Hull { size, is_disc: false };
-        points.windows(2).all(|leg| solids.sweep(hull, [leg[0] + middle, leg[1] + middle], body.solid_mask) == 1.0)
+        points.windows(2).all(|leg| colliders.sweep(hull, [leg[0] + middle, leg[1] + middle], body.solid_mask) == 1.0)
     };
     if size.width <= 0.0 || size.height <= 0.0 || is_free(&[body.feet, end]) {
         return Vec::new();
@@ -146,11 +146,11 @@ fn way_over(body: &MoveContext, end: Vec3, solids: &mut dyn StaticColliders) -> 
 }
 
 /// Whether the way just ahead is shut from head to foot. A window is not, and nor is the ledge that a link climbs.
-fn is_shut(body: &MoveContext, to_go: Vec3, solids: &mut dyn StaticColliders) -> bool {
+fn is_shut(body: &MoveContext, to_go: Vec3, colliders: &mut dyn StaticColliders) -> bool {
     let ahead = flat(to_go).clamp_length_max(body.radius + body.speed * body.delta + 0.02);
     let mut heights = [0.15, 0.6, 0.9].into_iter().map(|share| body.feet + Vec3::Y * body.shape.height * share);
     to_go.y.abs() < 0.5 * flat(to_go).length()
-        && heights.all(|from| solids.ray([from, from + ahead], body.solid_mask).is_some())
+        && heights.all(|from| colliders.ray([from, from + ahead], body.solid_mask).is_some())
 }
 
 fn fly((leap, progress): &mut (Leap, f32), body: &MoveContext, limits: &GraphLimits) -> Option<Vec3> {

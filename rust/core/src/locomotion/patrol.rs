@@ -130,8 +130,8 @@ impl Route {
 
     /// The longest run of bends that these points end with.
     pub(crate) fn find_bends(&self, points: &VecDeque<Vec3>) -> Option<RouteBends> {
-        let ways = (0..self.stops.len() as u32).flat_map(|stop| [(stop, false), (stop, true)]);
-        let runs = ways.map(|(stop, is_backward)| {
+        let query = (0..self.stops.len() as u32).flat_map(|stop| [(stop, false), (stop, true)]);
+        let runs = query.map(|(stop, is_backward)| {
             let all = RouteBends { stop, is_backward, count: u32::MAX };
             let count = self.bends(&all).rev().zip(points.iter().rev()).take_while(|(a, b)| a == *b).count();
             RouteBends { count: count as u32, ..all }

@@ -129,9 +129,9 @@ impl Locomotion {
     }
 
     /// Chooses the velocity, if not the path's, to hold until the body's next turn to steer.
-    pub(crate) fn steer(&mut self, body: &MoveContext, near: &Neighbourhood, solids: &mut dyn StaticColliders) {
+    pub(crate) fn steer(&mut self, body: &MoveContext, near: &Neighbourhood, colliders: &mut dyn StaticColliders) {
         let (steering, mut walker) = self.split();
-        steering.steer(&mut walker, body, near, solids);
+        steering.steer(&mut walker, body, near, colliders);
     }
 
     /// Whether the body is seen from the side and has nowhere to go, and so may have stopped inside another.
@@ -146,9 +146,9 @@ impl Locomotion {
         body: &MoveContext,
         neighbours: &[Neighbour],
         target: Option<Vec3>,
-        solids: &mut dyn StaticColliders,
+        colliders: &mut dyn StaticColliders,
     ) {
-        self.steering.make_room(body, neighbours, target, solids);
+        self.steering.make_room(body, neighbours, target, colliders);
     }
 
     fn reached_goal(&self, feet: Vec3) -> Option<MoveGoal> {
@@ -222,7 +222,7 @@ impl Locomotion {
         let gait = match on_link {
             Some((_, true)) => Gait::Fly,
             Some((_, false)) => Gait::Place,
-            None if !body.is_disabled && body.graph.is_some_and(|graph| body.traveller(graph).flies) => Gait::Fly,
+            None if !body.is_disabled && body.graph.is_some_and(|graph| body.abilities(graph).flies) => Gait::Fly,
             None => Gait::Walk,
         };
         let passes = match (body.graph, on_link) {
@@ -396,9 +396,9 @@ impl Locomotion {
     }
 
     /// One tick's move at a level velocity that no path has asked for.
-    fn step_off_path(&mut self, body: &MoveContext, velocity: Vec3, solids: &mut dyn StaticColliders) -> Vec3 {
+    fn step_off_path(&mut self, body: &MoveContext, velocity: Vec3, colliders: &mut dyn StaticColliders) -> Vec3 {
         self.steering.note_stray();
-        let offset = Ground::around(body, &mut self.ground_snap, solids).allow(body.feet, velocity * body.delta);
+        let offset = Ground::around(body, &mut self.ground_snap, colliders).allow(body.feet, velocity * body.delta);
         if body.movement == Movement::Navmesh { offset } else { flat(offset) }
     }
 }

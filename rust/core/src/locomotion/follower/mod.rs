@@ -293,7 +293,7 @@ impl PathFollower {
             PathLink::Mesh(id) => Some(Step::MeshLink(id, [position, self.path.get(0)?.position])),
             PathLink::Graph(link) => {
                 self.path.expect_landing(position);
-                Some(Step::GraphLink(*link, position - body.traveller(body.graph?).middle))
+                Some(Step::GraphLink(*link, position - body.abilities(body.graph?).middle))
             }
         }
     }

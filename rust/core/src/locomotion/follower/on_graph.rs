@@ -21,9 +21,9 @@ pub(super) fn plan(
     body: &MoveContext,
     graph: &WaypointGraph,
     pathfinder: &mut Pathfinder,
-    solids: &mut dyn StaticColliders,
+    colliders: &mut dyn StaticColliders,
 ) -> bool {
-    let mut query = body.ways(graph, solids);
+    let mut query = body.graph_query(graph, colliders);
     if let Some((radius, mut random)) = follower.wander.take() {
         let places = places_near(&mut query, follower.goal, radius);
         follower.goal = places.get(random.below(places.len())).copied().unwrap_or(follower.goal);
@@ -71,17 +71,17 @@ fn pass_near_waypoints(path: &mut Path, feet: Vec3, query: &mut GraphQuery) -> b
 
 /// The point of the body that a graph's paths are for: its feet, or a flyer's middle.
 pub(super) fn position(body: &MoveContext, graph: &WaypointGraph) -> Vec3 {
-    body.feet + body.traveller(graph).middle
+    body.feet + body.abilities(graph).middle
 }
 
 /// The move that would take the body to a point. Only a flyer's has any height.
 pub(super) fn offset_to(point: Vec3, body: &MoveContext, graph: &WaypointGraph) -> Vec3 {
     let offset = point - position(body, graph);
-    if body.traveller(graph).flies { offset } else { graph.limits.level(offset) }
+    if body.abilities(graph).flies { offset } else { graph.limits.level(offset) }
 }
 
 pub(super) fn distance_to(goal: Vec3, body: &MoveContext, graph: &WaypointGraph) -> f32 {
-    match body.traveller(graph).flies {
+    match body.abilities(graph).flies {
         true => goal.distance(position(body, graph)),
         false => body.shape.reach_to(body.feet, goal),
     }
@@ -107,7 +107,7 @@ pub(super) fn approach(
     let height = (point.position - position(body, graph)).dot(graph.limits.up());
     if offset_to(point.position, body, graph).length() > reach {
         Approach::OnTheWay
-    } else if !body.traveller(graph).flies && !is_direct && height.abs() > MAX_DEVIATION {
+    } else if !body.abilities(graph).flies && !is_direct && height.abs() > MAX_DEVIATION {
         Approach::OnAnotherLevel
     } else {
         Approach::Reached

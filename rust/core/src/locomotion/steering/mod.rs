@@ -163,7 +163,7 @@ impl Steering {
         walker: &mut Walker,
         body: &MoveContext,
         near: &Neighbourhood,
-        solids: &mut dyn StaticColliders,
+        colliders: &mut dyn StaticColliders,
     ) {
         let old_detour = self.detour.take();
         let has_strayed = old_detour.is_some() | std::mem::take(&mut self.has_strayed);
@@ -172,10 +172,10 @@ impl Steering {
         let is_inside = |other: &Neighbour| other.gap(body.feet, body.radius) < 0.1;
         self.is_passing_through &= walker.moves.is_travelling() && near.neighbours.iter().any(is_inside);
         if walker.moves.active(body.now).is_some() {
-            on_path::steer(self, walker, body, near, solids, old_detour, has_strayed);
+            on_path::steer(self, walker, body, near, colliders, old_detour, has_strayed);
         } else if !body.shape.is_side_on && body.movement != Movement::Manual {
             let rest = self.reached_goal(body.feet, walker.is_walking());
-            let ground = &mut Ground::around(body, walker.ground_snap, solids);
+            let ground = &mut Ground::around(body, walker.ground_snap, colliders);
             giving_way::stand(self, rest, &mut Situation { body, velocity: walker.velocity, near, ground });
         }
     }
@@ -187,7 +187,7 @@ impl Steering {
         body: &MoveContext,
         offset: Vec3,
         contacts: &[Neighbour],
-        solids: &mut dyn StaticColliders,
+        colliders: &mut dyn StaticColliders,
     ) -> Vec3 {
         let way_out = self.way_out(body, contacts);
         self.must_check_spacing |= way_out.is_some();
@@ -204,7 +204,7 @@ impl Steering {
             follower.stuck_detector().pause();
         }
         let slid = slide_past(body.feet, body.radius, offset, contacts);
-        let mut ground = Ground::around(body, walker.ground_snap, solids);
+        let mut ground = Ground::around(body, walker.ground_snap, colliders);
         let mut step = flat(ground.allow(body.feet, slid));
         if step == Vec3::ZERO && way_out.is_none() {
             step = flat(offset);
@@ -223,10 +223,10 @@ impl Steering {
         body: &MoveContext,
         neighbours: &[Neighbour],
         target: Option<Vec3>,
-        solids: &mut dyn StaticColliders,
+        colliders: &mut dyn StaticColliders,
     ) {
         if let Some(graph) = body.graph.filter(|_| spacing::is_inside_another(body, neighbours)) {
-            self.shuffle = spacing::find_free_place(body, neighbours, target, &mut body.ways(graph, solids));
+            self.shuffle = spacing::find_free_place(body, neighbours, target, &mut body.graph_query(graph, colliders));
             self.detour = None;
         }
     }

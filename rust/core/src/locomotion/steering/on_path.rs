@@ -26,7 +26,7 @@ pub(super) fn steer(
     walker: &mut Walker,
     body: &MoveContext,
     near: &Neighbourhood,
-    solids: &mut dyn StaticColliders,
+    colliders: &mut dyn StaticColliders,
     old_detour: Option<Vec3>,
     has_strayed: bool,
 ) {
@@ -41,7 +41,7 @@ pub(super) fn steer(
             return;
         }
     }
-    let ground = &mut Ground::around(body, walker.ground_snap, solids);
+    let ground = &mut Ground::around(body, walker.ground_snap, colliders);
     let is_on_ground = !matches!(ground, Ground::Mesh(..) | Ground::Unknown) || walker.ground_snap.is_on_mesh();
     // It stands in for a path that the review drops, until the next tick finds another.
     let old_course = follower.course(body);
