@@ -1,5 +1,8 @@
 //! The meter: how sure an agent is that something is wrong.
 
+#[cfg(test)]
+mod tests;
+
 use crate::base::ObjectId;
 use crate::config::profile::Profile;
 use crate::save::numbered;
@@ -137,34 +140,6 @@ impl Awareness {
             .find(|&(stage, threshold)| level >= if before >= stage { threshold * HYSTERESIS } else { threshold });
         self.stage = reached.map_or(Stage::None, |(stage, _)| stage);
         (self.stage, self.stage > before)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_meter_holds_then_decays_alike_at_any_think_rate() {
-        for steps in [1, 7, 400] {
-            let mut alert = Awareness::default();
-            alert.raise(Some(ObjectId(1)), 0.9, [0.0, 1.0], 0.0);
-            for step in 1..=steps {
-                alert.decay(&Profile::default(), 4.0 * f64::from(step) / f64::from(steps));
-            }
-            assert!((alert.level() - 0.6).abs() < 1e-4, "{} in {steps} steps", alert.level());
-        }
-    }
-
-    #[test]
-    fn a_stage_outlasts_a_dip_below_its_threshold() {
-        let (mut alert, profile) = (Awareness::default(), Profile::default());
-        alert.raise(None, 0.61, [0.0, 1.0], 0.0);
-        assert_eq!(alert.update_stage(&profile), (Stage::Alerted, true));
-        alert.decay(&profile, 2.5);
-        assert_eq!(alert.update_stage(&profile), (Stage::Alerted, false));
-        alert.decay(&profile, 3.0);
-        assert_eq!(alert.update_stage(&profile), (Stage::Suspicious, false));
     }
 }
 

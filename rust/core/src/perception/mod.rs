@@ -6,6 +6,8 @@ mod senses;
 mod sight;
 mod stimulus;
 mod target;
+#[cfg(test)]
+mod tests;
 mod volume;
 
 pub use evidence::{Evidence, EvidenceKind};

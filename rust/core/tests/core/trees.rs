@@ -1,11 +1,13 @@
 //! Aborts, services and subtrees, by example.
 
-use wary_core::agent::Agent;
+use glam::Vec3;
+use wary_core::agent::{Agent, TreeSlot};
 use wary_core::assets::{compile, stock_config};
-use wary_core::behavior::tree::{Runner, ScriptCall, Status};
+use wary_core::behavior::tree::{Outcome, Runner, ScriptCall, Status};
 use wary_core::blackboard::Value;
 
 use crate::rig::{Rig, tree};
+use crate::yard::THIEF;
 
 /// A branch, and after it a task that never ends.
 fn over_idling(branch: &str) -> Rig {
@@ -46,6 +48,28 @@ fn a_branch_on_cooldown_aborts_nothing() {
             rig.set("alarm", alarm);
             assert_eq!(rig.moves_in(ticks), moves, "{branch}");
         }
+    }
+}
+
+#[test]
+fn no_attack_token_is_asked_for_on_behalf_of_a_child_that_would_not_start() {
+    for (count, fails_at_once) in [(0, true), (1, false)] {
+        let root = tree(&format!("AttackToken(child: RunLimit(count: {count}, child: Stay))"));
+        let mut rig = Rig::with_guard();
+        rig.yard.simulation.edit(rig.agent, |agent| agent.set_target(THIEF, Vec3::X));
+        let status = Runner::default().tick(&compile::tree(&root).unwrap(), &mut rig);
+        assert_eq!(status == Status::FAILURE, fails_at_once, "{status:?}");
+    }
+}
+
+#[test]
+fn a_cooldown_counts_from_its_childs_end_or_from_its_start() {
+    for (from_start, period) in [(false, 1.5), (true, 1.0)] {
+        let mut rig = Rig::with_root(&format!(
+            r#"Cooldown(duration: 1, from_start: {from_start}, child: Delay(duration: 0.5, child: Task(script: "pass")))"#
+        ));
+        rig.run(20);
+        assert_eq!(rig.times_of("pass"), [0.625, 0.625 + period]);
     }
 }
 
@@ -91,6 +115,18 @@ fn every_condition_that_leads_a_sequence_is_observed() {
 }
 
 #[test]
+fn a_condition_after_a_nested_sequence_of_conditions_is_observed() {
+    let mut rig = over_idling(
+        r#"Sequence(children: [
+            Sequence(children: [HasTarget(negate: true), CanSee(negate: true)]),
+            KeyCondition(key: "alarm", abort: LowerPriority, child: Task(script: "run")),
+        ])"#,
+    );
+    rig.set("alarm", true);
+    assert_eq!(rig.moves_in(1), "-idle +run");
+}
+
+#[test]
 fn a_subtree_with_parameters_still_aborts_later_branches() {
     let mut rig = over_idling(
         r#"Subtree(parameters: {"limit": 5}, tree: (root: KeyCondition(
@@ -103,12 +139,11 @@ fn a_subtree_with_parameters_still_aborts_later_branches() {
 #[test]
 fn only_an_observed_key_wakes_a_tree() {
     let mut rig = over_idling(r#"KeyCondition(key: "alarm", abort: Both, child: Stay)"#);
-    rig.set("other", true);
-    rig.run(50);
-    assert_eq!(rig.wakings, 1);
-    rig.set("alarm", true);
-    rig.run(50);
-    assert_eq!(rig.wakings, 2);
+    for (key, wakings) in [("other", 1), ("alarm", 2), ("another", 2)] {
+        rig.set(key, true);
+        rig.run(50);
+        assert_eq!(rig.wakings, wakings, "{key}");
+    }
 }
 
 #[test]
@@ -119,6 +154,34 @@ fn a_scripted_observer_is_asked_ten_times_a_second() {
     assert_eq!(rig.calls.iter().filter(|(.., call)| *call == ScriptCall::Check).count(), 10);
     rig.set("alarm", true);
     assert_eq!(rig.moves_in(6), "-idle +run");
+}
+
+#[test]
+fn a_range_is_observed_though_no_key_changes() {
+    let mut rig = over_idling(r#"InRange(key: "spot", abort: LowerPriority, child: Task(script: "run"))"#);
+    rig.set("spot", Value::Point(Vec3::X * 5.0));
+    assert_eq!(rig.moves_in(2), "");
+    rig.yard.ground.poses[rig.agent].position.x = 4.0;
+    assert_eq!(rig.moves_in(2), "-idle +run");
+}
+
+#[test]
+fn a_scripted_task_is_told_the_time_since_its_last_tick() {
+    let mut rig = Rig::with_root(r#"Task(script: "nap")"#);
+    rig.script = Box::new(|_, _, agent| Status::Running(agent.now() + 0.5));
+    rig.run(9);
+    let calls: Vec<_> = rig.calls[1..].iter().map(|&(.., call)| call).collect();
+    assert_eq!(calls, [0.0, 0.5, 0.5].map(ScriptCall::Tick));
+}
+
+#[test]
+fn an_outline_marks_the_running_branch() {
+    let mut rig = Rig::with_root("Sequence(children: [Wait(duration: 1), Stay])");
+    for expected in [[true, true, false], [true, false, true]] {
+        rig.run(6);
+        let outline = rig.yard.simulation.agent(rig.agent).outline(TreeSlot::Runner);
+        assert_eq!(Vec::from_iter(outline.map(|(_, is_running)| is_running)), expected);
+    }
 }
 
 #[test]
@@ -179,6 +242,16 @@ fn swapping_a_tree_aborts_the_old_one_first() {
     rig.configure(|config| config.tree = compile::tree(&tree(r#"Task(script: "new")"#)).ok());
     assert_eq!(rig.calls.iter().filter(|(.., call)| matches!(call, ScriptCall::Exit(_))).count(), 2);
     assert_eq!(rig.moves_in(1), "+new");
+}
+
+#[test]
+fn a_runner_that_is_given_another_tree_aborts_the_old_one() {
+    let (mut rig, mut runner) = (Rig::with_guard(), Runner::default());
+    for script in ["old", "new"] {
+        runner.tick(&compile::tree(&tree(&format!(r#"Task(script: "{script}")"#))).unwrap(), &mut rig);
+    }
+    let calls: Vec<_> = rig.calls[2..4].iter().map(|(_, name, call)| (name.as_str(), *call)).collect();
+    assert_eq!(calls, [("old", ScriptCall::Exit(Outcome::Aborted)), ("new", ScriptCall::Enter)]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use slotmap::SecondaryMap;
-use wary_core::agent::{Agent, AgentConfig, Component};
+use wary_core::agent::{Agent, AgentConfig, AgentSignal, Component, Event};
 use wary_core::assets::stock_config;
 use wary_core::base::{AgentKey, ObjectId, Pose, TargetKey};
 use wary_core::config::Rules;
@@ -13,7 +13,7 @@ use wary_core::locomotion::Movement;
 use wary_core::locomotion::patrol::{PatrolMode, Route, Stop};
 use wary_core::nav::mesh::Corner;
 use wary_core::nav::{EnginePaths, NavData, NavMap};
-use wary_core::perception::{Eye, Noise, Target};
+use wary_core::perception::{Eye, Noise, Sense, Stimulus, Target};
 use wary_core::sim::{Output, Simulation};
 use wary_core::world_queries::WorldQueries;
 
@@ -25,6 +25,8 @@ pub const THIEF: ObjectId = ObjectId(1);
 pub struct Ground {
     pub poses: SecondaryMap<AgentKey, Pose>,
     pub thief: Vec3,
+    /// Boxes that muffle noise, each as its lowest and highest corner.
+    pub sound_walls: Vec<[Vec3; 2]>,
     pub paths: u32,
     pub rays: u32,
     pub thoughts: u32,
@@ -68,6 +70,15 @@ impl WorldQueries for Ground {
         (to.x > WALL).then_some(ObjectId(2))
     }
 
+    fn sound_blocker(&mut self, _: Option<ObjectId>, from: Vec3, to: Vec3, _: u32) -> Option<Vec3> {
+        let hits = self.sound_walls.iter().filter_map(|corners| {
+            let [a, b] = corners.map(|corner| (corner - from) / (to - from));
+            let enters = a.min(b).max_element().max(0.0);
+            (enters <= a.max(b).min_element().min(1.0)).then_some(enters)
+        });
+        hits.reduce(f32::min).map(|share| from.lerp(to, share))
+    }
+
     fn floor(&mut self, _: AgentKey, _: Vec3) -> Option<f32> {
         Some(0.0)
     }
@@ -90,6 +101,8 @@ pub struct Yard {
     pub profile: Arc<Profile>,
     /// Every event and every step of every guard.
     pub trace: Vec<String>,
+    /// What the guards have perceived, until [`Self::take_perceived`].
+    pub perceived: Vec<Stimulus>,
 }
 
 impl Yard {
@@ -98,7 +111,15 @@ impl Yard {
         let mut simulation = Simulation::default();
         simulation.add_target(Target::new(THIEF, ground.thief));
         let nav = NavData { map: NavMap::Foreign, ..NavData::default() };
-        Self { simulation, ground, nav, profile: Arc::default(), trace: Vec::new() }
+        Self { simulation, ground, nav, profile: Arc::default(), trace: Vec::new(), perceived: Vec::new() }
+    }
+
+    /// With a guard at each place, who has had its first look.
+    pub fn with_guards<const N: usize>(places: [Vec3; N]) -> (Self, [AgentKey; N]) {
+        let mut yard = Self::new();
+        let keys = places.map(|place| yard.add_guard(place, &[]));
+        yard.run(8);
+        (yard, keys)
     }
 
     /// A guard who faces north, and walks a loop through `stops` if there are any.
@@ -124,8 +145,17 @@ impl Yard {
     }
 
     pub fn noise(&mut self, position: Vec3, kind: &str) {
+        self.noise_by(THIEF, position, kind);
+    }
+
+    pub fn noise_by(&mut self, source: ObjectId, position: Vec3, kind: &str) {
         let kind = Rules::default().noise(kind).unwrap().clone();
-        self.simulation.report_noise(Noise { source: Some(THIEF), position, kind, loudness: 1.0 });
+        self.simulation.report_noise(Noise { source: Some(source), position, kind, loudness: 1.0 });
+    }
+
+    /// What the guards have perceived by one sense since the last call. A signal follows its noise by a tick.
+    pub fn take_perceived(&mut self, sense: Sense) -> Vec<Stimulus> {
+        self.perceived.drain(..).filter(|stimulus| stimulus.sense == sense).collect()
     }
 
     /// Runs at 60 ticks a second.
@@ -140,8 +170,12 @@ impl Yard {
                 self.trace.push(format!("{key:?} {:?}", self.ground.poses[key]));
             }
             for &key in &output.with_events {
-                let events = std::iter::from_fn(|| self.simulation.next_event(key));
-                self.trace.extend(events.map(|event| format!("{key:?} {event:?}")));
+                while let Some(event) = self.simulation.next_event(key) {
+                    self.trace.push(format!("{key:?} {event:?}"));
+                    if let Event::Signal(AgentSignal::Perceived(stimulus)) = event {
+                        self.perceived.push(stimulus);
+                    }
+                }
             }
         }
     }

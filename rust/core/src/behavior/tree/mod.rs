@@ -8,6 +8,8 @@ mod memory;
 mod observers;
 mod runner;
 mod script;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 use std::sync::Arc;
