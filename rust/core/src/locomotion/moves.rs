@@ -9,7 +9,7 @@ use super::following::Followed;
 use super::motion::MoveResult;
 use super::orders::Orders;
 use crate::base::Random;
-use crate::behavior::tree::{NodeMemory, Status, TaskState};
+use crate::behavior::tree::{Cursor, NodeState, Status, TaskState};
 use crate::save::{Persist, Reader, Writer, schema};
 
 /// For how many seconds a goal that could not be reached is not tried again.
@@ -34,14 +34,12 @@ pub(crate) struct MoveRequest {
 pub(crate) struct MoveId(u32);
 
 impl TaskState for MoveId {
-    const FIELDS: u8 = u32::FIELDS;
-
-    fn read(memory: &NodeMemory) -> Self {
-        Self(u32::read(memory))
+    fn read(slots: &[NodeState], cursor: &mut Cursor) -> Self {
+        Self(u32::read(slots, cursor))
     }
 
-    fn write(&self, memory: &mut NodeMemory) {
-        self.0.write(memory);
+    fn write(&self, slots: &mut [NodeState], cursor: &mut Cursor) {
+        self.0.write(slots, cursor);
     }
 }
 

@@ -87,6 +87,21 @@ impl Rig {
         Self::new(yard, agent)
     }
 
+    /// A guard that runs this tree once, and has a body to move.
+    pub fn guard_running(root: &str) -> Self {
+        let mut rig = Self::with_guard();
+        rig.configure(|config| {
+            config.components = [Component::Agent, Component::TreeRunner, Component::Blackboard].into_iter().collect();
+            config.tree = Some(compile::tree(&tree(root)).unwrap());
+            config.repeats = false;
+        });
+        rig
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.yard.ground.poses[self.agent].position
+    }
+
     pub fn with_chart(text: &str) -> Self {
         let mut rig = Self::with_guard();
         rig.configure(|config| config.chart = compile::chart(Some(&record(text)), &[], Default::default()).unwrap());

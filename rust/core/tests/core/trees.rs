@@ -262,3 +262,12 @@ fn twenty_nodes_take_under_a_kibibyte_for_each_agent() {
     assert_eq!(runner.tick(&tree, &mut Agent::new(stock_config())), Status::ASLEEP);
     assert!((Runner::<Agent>::default().size() + 20..1024).contains(&runner.size()), "{}", runner.size());
 }
+
+#[test]
+fn run_away_goes_its_distance_from_the_place() {
+    let mut rig = Rig::guard_running(r#"RunAway(key: "danger", distance: 4)"#);
+    rig.set("danger", Value::Point(Vec3::NEG_X));
+    rig.run(80);
+    assert_eq!(Vec::from_iter(rig.endings.iter().map(|ending| ending.1)), [Outcome::Success]);
+    assert!(rig.position().distance(Vec3::X * 4.0) < 0.4, "{}", rig.position());
+}

@@ -78,7 +78,7 @@ impl<O: Owner> Branch<O> {
 
     pub fn flatten(self, plan: Vec<Declaration>) -> Arc<Tree<O>> {
         let (nodes, labels, observed) = Default::default();
-        let mut tree = Tree { nodes, labels, fingerprint: 0, observed, plan, has_scripts: false };
+        let mut tree = Tree { nodes, extra_slots: 0, labels, fingerprint: 0, observed, plan, has_scripts: false };
         self.append_to(&mut tree);
         let mut seen = HashSet::new();
         tree.observed.retain(|&key| seen.insert(key));
@@ -97,7 +97,11 @@ impl<O: Owner> Branch<O> {
         );
         let index = tree.nodes.len();
         tree.labels.extend(self.labels.into_iter().map(|label| (index as u32, label)));
-        tree.nodes.push(TreeNode { kind: self.kind, first_child: 0, end: 0 });
+        let extra_slots_before = tree.extra_slots;
+        if let NodeKind::Task(task) = &self.kind {
+            tree.extra_slots += task.room().extra_slots() as u32;
+        }
+        tree.nodes.push(TreeNode { kind: self.kind, first_child: 0, end: 0, extra_slots_before });
         for service in self.services {
             Self::from(NodeKind::Service(service)).append_to(tree);
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Outcome;
 use super::leaves::{AnyTask, Check, Gate, Update};
 use super::script::ScriptNode;
+use super::task_state::Cursor;
 use crate::behavior::Owner;
 use crate::behavior::operand::Operand;
 use crate::blackboard::{Declaration, Key, Value};
@@ -156,6 +157,13 @@ pub(super) struct TreeNode<O> {
     pub first_child: u32,
     /// The index after this node's last descendant, which is its next sibling's if it has one.
     pub end: u32,
+    /// How many extra slots the tasks before this node have.
+    pub extra_slots_before: u32,
+}
+
+/// The start of a task's state in a runner's slots.
+pub(super) fn cursor<O>(nodes: &[TreeNode<O>], index: usize) -> Cursor {
+    Cursor::new(index, nodes.len() + nodes[index].extra_slots_before as usize)
 }
 
 /// A node as its author wrote it.
@@ -171,6 +179,8 @@ pub struct Label {
 #[derive(Debug)]
 pub struct Tree<O> {
     pub(super) nodes: Vec<TreeNode<O>>,
+    /// The slots that tasks need for their states, beyond one each.
+    pub(super) extra_slots: u32,
     /// In the order of the nodes, each with the index of the node that it became.
     pub(super) labels: Vec<(u32, Label)>,
     /// The same for the same nodes and settings in any run.
@@ -182,6 +192,10 @@ pub struct Tree<O> {
 }
 
 impl<O> Tree<O> {
+    pub(super) fn slot_count(&self) -> usize {
+        self.nodes.len() + self.extra_slots as usize
+    }
+
     /// Whether a change of a key can wake it.
     pub fn observes_keys(&self) -> bool {
         !self.observed.is_empty()

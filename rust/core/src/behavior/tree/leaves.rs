@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::fmt::Debug;
 
-use super::memory::{NodeMemory, TaskState};
+use super::memory::NodeState;
+use super::task_state::{Cursor, TaskState};
 use super::{Outcome, Status};
 use crate::blackboard::Key;
 
@@ -36,23 +37,24 @@ pub(crate) trait Task<O>: Debug + Send + Sync + 'static {
 
 /// A [`Task`] with its state's type erased, as a tree holds it.
 pub(super) trait AnyTask<O>: Any + Debug + Send + Sync {
-    fn run(&self, memory: &mut NodeMemory, owner: &mut O, is_entering: bool) -> Status;
-    fn end(&self, memory: &NodeMemory, owner: &mut O, outcome: Outcome);
+    fn run(&self, slots: &mut [NodeState], cursor: Cursor, owner: &mut O, is_entering: bool) -> Status;
+    fn end(&self, slots: &[NodeState], cursor: Cursor, owner: &mut O, outcome: Outcome);
     fn keys(&self) -> Vec<Key>;
     fn is_key_write(&self) -> bool;
-    fn uses_step(&self) -> bool;
+    /// The room that its state needs.
+    fn room(&self) -> Cursor;
 }
 
 impl<O, T: Task<O>> AnyTask<O> for T {
-    fn run(&self, memory: &mut NodeMemory, owner: &mut O, is_entering: bool) -> Status {
-        let mut state = if is_entering { self.enter(owner) } else { T::State::read(memory) };
+    fn run(&self, slots: &mut [NodeState], mut cursor: Cursor, owner: &mut O, is_entering: bool) -> Status {
+        let mut state = if is_entering { self.enter(owner) } else { T::State::read(slots, &mut cursor.clone()) };
         let status = self.tick(&mut state, owner);
-        state.write(memory);
+        state.write(slots, &mut cursor);
         status
     }
 
-    fn end(&self, memory: &NodeMemory, owner: &mut O, outcome: Outcome) {
-        self.exit(&T::State::read(memory), owner, outcome);
+    fn end(&self, slots: &[NodeState], mut cursor: Cursor, owner: &mut O, outcome: Outcome) {
+        self.exit(&T::State::read(slots, &mut cursor), owner, outcome);
     }
 
     fn keys(&self) -> Vec<Key> {
@@ -63,8 +65,8 @@ impl<O, T: Task<O>> AnyTask<O> for T {
         self.only_writes_key()
     }
 
-    fn uses_step(&self) -> bool {
-        T::State::FIELDS & NodeMemory::STEP != 0
+    fn room(&self) -> Cursor {
+        Cursor::after::<T::State>()
     }
 }
 

@@ -8,6 +8,7 @@ mod memory;
 mod observers;
 mod runner;
 mod script;
+mod task_state;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -18,10 +19,11 @@ pub(crate) use branch::Branch;
 pub use definition::{Abort, Comparison, Label, Tree};
 pub(crate) use definition::{Condition, NodeKind, Predicate, Service, ServiceAction};
 pub(crate) use leaves::{Check, Gate, Task, Update};
-pub(crate) use memory::{NodeMemory, TaskState, task_state};
+pub(crate) use memory::NodeState;
 pub use runner::Runner;
 pub(crate) use script::resolve_key;
 pub use script::{ScriptCall, ScriptKind, ScriptNode};
+pub(crate) use task_state::{Cursor, TaskState, task_state};
 
 use crate::base::is_due;
 

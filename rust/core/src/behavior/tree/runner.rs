@@ -4,25 +4,15 @@ use std::any::Any;
 use std::iter::successors;
 use std::sync::Arc;
 
-use super::definition::{Label, NodeKind, Tree, TreeNode};
+use super::definition::{Label, NodeKind, Tree, TreeNode, cursor};
 use super::leaves::Task;
-use super::memory::{NodeMemory, TaskState};
+use super::memory::NodeState;
+use super::task_state::TaskState;
 use super::walk::TreeWalk;
-use super::{Host, Outcome, Status};
+use super::{Host, Status};
 use crate::behavior::Owner;
 use crate::blackboard::Blackboard;
 use crate::save::{Persist, Reader, Writer, schema};
-
-/// The running state of one node.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct NodeState {
-    pub memory: NodeMemory,
-    pub running: bool,
-    /// For a condition, its answer when its selector last evaluated it.
-    pub held: bool,
-    /// How the node has ended, for a parallel above it.
-    pub ended: Option<Outcome>,
-}
 
 /// One owner's running state in a tree.
 #[derive(Clone, Debug)]
@@ -30,6 +20,7 @@ pub struct Runner<O> {
     tree: Option<Arc<Tree<O>>>,
     /// The fingerprint of the tree that `states` is for.
     fingerprint: u32,
+    /// One for each node, and then the extra slots of tasks with large states.
     states: Vec<NodeState>,
     wake_at: f64,
     /// The blackboard's clock when the last tick began.
@@ -57,7 +48,7 @@ impl<O: Owner> Runner<O> {
     pub fn tick(&mut self, tree: &Arc<Tree<O>>, host: &mut impl Host<O>) -> Status {
         if !self.is_for(tree) {
             self.reset(host);
-            self.states.resize(tree.nodes.len(), NodeState::default());
+            self.states.resize(tree.slot_count(), NodeState::default());
             self.tree = Some(tree.clone());
             self.fingerprint = tree.fingerprint;
         }
@@ -104,7 +95,7 @@ impl<O: Owner> Runner<O> {
         for (node, state) in tree.nodes.iter().zip(&mut self.states) {
             match &node.kind {
                 NodeKind::Service(_) => state.memory.migrate_amount(),
-                NodeKind::Task(task) if !task.uses_step() => state.memory.migrate_amount(),
+                NodeKind::Task(task) if !task.room().uses_step() => state.memory.migrate_amount(),
                 _ => {}
             }
         }
@@ -118,11 +109,11 @@ impl<O: Owner> Runner<O> {
 
     /// The running tasks of one type, with their states.
     pub(crate) fn running_tasks<T: Task<O>>(&self) -> impl Iterator<Item = (&T, T::State)> {
-        let nodes = self.tree.iter().flat_map(|tree| &tree.nodes);
-        nodes.zip(&self.states).filter(|(_, state)| state.running).filter_map(|(node, state)| {
-            let NodeKind::Task(task) = &node.kind else { return None };
+        let nodes = self.tree.as_ref().map_or(&[][..], |tree| &tree.nodes);
+        (0..nodes.len()).filter(|&index| self.states[index].running).filter_map(|index| {
+            let NodeKind::Task(task) = &nodes[index].kind else { return None };
             let task: &dyn Any = &**task;
-            Some((task.downcast_ref()?, TaskState::read(&state.memory)))
+            Some((task.downcast_ref()?, TaskState::read(&self.states, &mut cursor(nodes, index))))
         })
     }
 
@@ -157,7 +148,7 @@ impl<O: Owner> Runner<O> {
             !state.running || !matches!(node.kind, NodeKind::InOrder { .. }) || is_at_own_child(node, state.memory.step)
         };
         tree.fingerprint == self.fingerprint
-            && tree.nodes.len() == self.states.len()
+            && tree.slot_count() == self.states.len()
             && tree.nodes.iter().zip(&self.states).all(is_valid)
     }
 }
@@ -174,8 +165,4 @@ impl<O> Persist for Runner<O> {
         let schema::TreeState { fingerprint, ref slots, wake_at, seen } = *saved;
         Some(Self { tree: None, fingerprint, states: Persist::load(slots, reader)?, wake_at, seen })
     }
-}
-
-crate::save::persist! {
-    NodeState as NodeState { memory, running, held, ended }
 }

@@ -2,9 +2,8 @@
 
 use std::iter::successors;
 
-use super::definition::{Condition, NodeKind, Predicate, ServiceAction, TreeNode};
-use super::memory::NodeMemory;
-use super::runner::NodeState;
+use super::definition::{Condition, NodeKind, Predicate, ServiceAction, TreeNode, cursor};
+use super::memory::{NodeMemory, NodeState};
 use super::script::ScriptCall;
 use super::{Host, Outcome, Status, composites, observers};
 use crate::base::is_due;
@@ -138,8 +137,8 @@ impl<O: Owner, H: Host<O>> TreeWalk<'_, O, H> {
                 self.host.call(node, ScriptCall::Tick(if is_entering { 0.0 } else { now - last }))
             }
             NodeKind::Task(task) => {
-                let memory = &mut self.states[index].memory;
-                self.host.edit(|owner| task.run(memory, owner, is_entering))
+                let (slots, cursor) = (&mut *self.states, cursor(self.nodes, index));
+                self.host.edit(|owner| task.run(slots, cursor, owner, is_entering))
             }
         }
     }
@@ -215,7 +214,10 @@ impl<O: Owner, H: Host<O>> TreeWalk<'_, O, H> {
             return;
         }
         match &self.nodes[index].kind {
-            NodeKind::Task(task) => self.host.edit(|owner| task.end(&state.memory, owner, outcome)),
+            NodeKind::Task(task) => {
+                let (slots, cursor) = (&*self.states, cursor(self.nodes, index));
+                self.host.edit(|owner| task.end(slots, cursor, owner, outcome));
+            }
             NodeKind::ScriptDecorator(node) | NodeKind::ScriptTask(node) => {
                 self.host.call(node, ScriptCall::Exit(outcome));
             }

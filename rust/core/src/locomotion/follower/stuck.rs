@@ -18,7 +18,7 @@ const SLIDING: f32 = 0.5;
 const MAX_SLIDES: u8 = 4;
 /// A body that has got this far from an obstacle is free of it.
 const CLEAR_DISTANCE: f32 = 3.0;
-/// A body that is falling or being thrown is excused for at limit this many seconds.
+/// A body that is falling or being thrown is excused for at most this many seconds.
 const MAX_FALL_TIME: f32 = 5.0;
 /// Each second on its feet earns back this much of that, so one that hops on the spot is judged in the end.
 const RECOVERY: f32 = 0.25;

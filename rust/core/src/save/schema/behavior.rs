@@ -22,6 +22,7 @@ records! {
     TreeState {
         /// The fingerprint of the tree that the slots belong to.
         1 fingerprint: u32,
+        /// One for each node, and then the extra ones of tasks with large states.
         2 slots: Vec<NodeState>,
         3 wake_at: f64,
         /// The blackboard's clock when the last tick began.
