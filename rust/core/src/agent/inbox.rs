@@ -107,7 +107,13 @@ impl Inbox {
 
 /// Hands an agent a message. Returns when it should next think because of that, on its own clock.
 pub(crate) fn receive(agent: &mut Agent, message: Message) -> Option<f64> {
-    agent.edit(|agent| match handle(agent, message) {
+    let is_call = matches!(message, Message::AllyCall(_));
+    let reaction = handle(agent, message);
+    // A call reaches every ally in range, and most ignore it. Looking for changes would read much of each of them.
+    if is_call && matches!(reaction, Reaction::None) {
+        return None;
+    }
+    agent.edit(|agent| match reaction {
         Reaction::None => None,
         Reaction::ThinkAt(time) => Some(time),
         Reaction::Decide => {
