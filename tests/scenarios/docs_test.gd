@@ -3,7 +3,7 @@ extends "res://support/examples.gd"
 
 ## What LimboAI's and Beehave's examples extend.
 const OTHER_ADDONS := "(?m)^extends (BTCondition|ConditionLeaf)$"
-const LANGUAGES := ["gdscript", "ron", "csharp", "sh", "text", ""]
+const LANGUAGES := ["gdscript", "ron", "csharp", "rust", "sh", "text", ""]
 
 
 func test_every_gdscript_example_has_a_test():
