@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::base::{AgentKey, ObjectId, Pose, TargetKey};
 use crate::nav::EnginePaths;
+use crate::nav::graph::Hull;
 use crate::perception::{Eye, Target};
 
 /// A group of a tick's phases, for profiling.
@@ -63,7 +64,7 @@ pub trait WorldQueries: EnginePaths {
         Some((1.0, 0))
     }
 
-    /// Where a ray on these layers first meets something other than a character or a noise's source.
+    /// Where a ray on these layers first meets something other than a character, a door or a noise's source.
     fn sound_blocker(&mut self, _source: Option<ObjectId>, _from: Vec3, _to: Vec3, _mask: u32) -> Option<Vec3> {
         None
     }
@@ -71,6 +72,11 @@ pub trait WorldQueries: EnginePaths {
     /// The factor on the radius of a body's footsteps, for the floor that it stands on.
     fn surface(&mut self, _body: ObjectId, _feet: Vec3) -> f32 {
         1.0
+    }
+
+    /// Whether a hull would meet a character or a rigid body, on any layer, on its way between two points.
+    fn meets_loose_body(&mut self, _hull: Hull, _ends: [Vec3; 2]) -> bool {
+        false
     }
 
     /// Marks the end of a phase, for profiling.

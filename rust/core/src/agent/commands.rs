@@ -51,6 +51,9 @@ impl Agent {
         if old.body != self.config.body || old.graph.is_some() != self.config.graph.is_some() {
             self.locomotion.drop_paths();
         }
+        if !old.profile.travels_like(&self.config.profile) {
+            self.locomotion.replan();
+        }
         self.change_route(&old);
         if old.style.stance != self.config.style.stance {
             self.combat.set_stance(self.config.style.stance);
@@ -74,6 +77,9 @@ impl Agent {
 
     /// Applies a profile and its chart, ahead of the next full [`Self::configure`].
     pub fn set_profile(&mut self, profile: Arc<Profile>, chart: Arc<Chart<Self>>) {
+        if !Arc::ptr_eq(&profile, &self.config.profile) && !profile.travels_like(&self.config.profile) {
+            self.locomotion.replan();
+        }
         self.config.profile = profile;
         if !Arc::ptr_eq(&chart, &self.config.chart) {
             self.configure(AgentConfig { chart, ..self.config.clone() });
@@ -370,6 +376,11 @@ impl Agent {
     /// Hands the body to the game at a link, or takes it back. Returns whether it is on one.
     pub fn hold_at_link(&mut self, is_held: bool) -> bool {
         self.locomotion.hold_at_link(is_held)
+    }
+
+    /// Backs out of a link, and finds another way. Returns false if it is on none, or it is too late.
+    pub fn cancel_link(&mut self) -> bool {
+        self.locomotion.cancel_link(self.feet(), self.now)
     }
 
     /// Sets a place to face at all times.

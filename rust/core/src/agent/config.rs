@@ -14,6 +14,7 @@ use crate::config::profile::Profile;
 use crate::config::variant::VariantStyle;
 use crate::locomotion::Movement;
 use crate::locomotion::patrol::Route;
+use crate::nav::BodyClass;
 use crate::nav::graph::{BodyAbilities, WaypointGraph};
 
 /// What the game has configured, and may change at any time.
@@ -90,6 +91,11 @@ impl AgentConfig {
     /// The agent's waypoint graph, with the size and abilities that select its links.
     pub(crate) fn graph_and_abilities(&self) -> Option<(&WaypointGraph, BodyAbilities)> {
         self.graph.as_deref().map(|graph| (graph, BodyAbilities::new(&self.shape, &self.profile, graph.limits.is_flat)))
+    }
+
+    /// The size of the body, and what stops it.
+    pub fn body_class(&self) -> BodyClass {
+        self.movement.body_class(&self.shape, self.solid_mask, self.graph.is_some())
     }
 
     /// Only an agent node moves a body.

@@ -4,7 +4,7 @@
 
 use glam::Vec3;
 
-use crate::base::{Changed, ObjectId};
+use crate::base::{Changed, ObjectId, Shift};
 use crate::behavior::tree::Status;
 use crate::save::{Persist, Reader, Writer, schema};
 
@@ -94,6 +94,14 @@ impl Holdings {
     /// For nodes that can have no exit.
     pub(super) fn abandon_token(&mut self) {
         *self = Self { place: self.place, ..Self::default() };
+    }
+
+    pub(super) fn shift(&mut self, shift: &Shift) {
+        shift.apply(&mut self.place);
+    }
+
+    pub(super) fn place(&self) -> Option<Vec3> {
+        self.place
     }
 
     pub(super) fn set_place(&mut self, place: Option<Vec3>) {

@@ -6,7 +6,7 @@ use super::bark::Bark;
 use super::event::{AgentSignal, EngineWork, Warning};
 use super::outbox::AllyCall;
 use super::{Agent, attention, decision, keys, stimuli};
-use crate::base::{Name, ObjectId, is_due};
+use crate::base::{Name, ObjectId, Shift, is_due};
 use crate::behavior::chart::State;
 use crate::blackboard::{Key, Value};
 use crate::perception::{EvidenceKind, Stimulus};
@@ -98,6 +98,10 @@ impl Inbox {
 
     pub fn forget(&mut self, someone: ObjectId) {
         self.delayed.retain(|(_, stimulus)| stimulus.source != Some(someone));
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        shift.apply(self.delayed.iter_mut().map(|(_, stimulus)| &mut stimulus.position));
     }
 
     pub fn clear(&mut self) {

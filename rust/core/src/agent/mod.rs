@@ -28,6 +28,7 @@ mod queries;
 pub(crate) mod saving;
 mod search_progress;
 pub(crate) mod sensing;
+pub(crate) mod shifting;
 mod stimuli;
 #[doc(hidden)]
 pub mod tasks;

@@ -70,7 +70,10 @@ pub(crate) fn as_neighbour(agent: &Agent) -> Neighbour {
         position: agent.feet(),
         velocity: locomotion.desired_velocity(),
         radius: if is_in_the_way && !locomotion.is_passing_through() { agent.config.shape.radius } else { 0.0 },
-        yields: agent.profile().avoidance_enabled && locomotion.is_travelling() && !agent.is_stunned(),
+        yields: agent.profile().avoidance_enabled
+            && locomotion.is_travelling()
+            && !agent.is_stunned()
+            && !locomotion.is_waiting(),
         is_contending: locomotion.is_contending(),
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::base::{Changed, Pose};
+use crate::base::{Changed, Pose, Shift};
 
 /// Where an agent belongs when it has no route to walk.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,6 +37,16 @@ impl Post {
     pub(super) fn set_spawn(&mut self, spawn: Option<Pose>) {
         self.spawn = spawn;
         self.changed.mark();
+    }
+
+    pub(super) fn shift(&mut self, shift: &Shift) {
+        if let Some((spawn, motion)) =
+            self.spawn.as_mut().and_then(|spawn| shift.at(spawn.position).map(|it| (spawn, it)))
+        {
+            spawn.position = motion.transform_point3(spawn.position);
+            spawn.heading = motion.transform_vector3(spawn.heading).with_y(0.0).normalize_or(spawn.heading);
+        }
+        shift.apply(&mut self.chosen);
     }
 
     pub(super) fn take_changed(&mut self) -> bool {

@@ -1,7 +1,7 @@
 //! An agent's part in its squad's search, and in checking on a noise.
 
 use super::outbox::{Outbox, Request};
-use crate::base::{Changed, is_due};
+use crate::base::{Changed, Shift, is_due};
 use crate::save::{Persist, Reader, Writer, schema};
 use crate::search::{SearchLead, SearchOrder, SearchRole};
 
@@ -103,6 +103,16 @@ impl SearchProgress {
         if let SearchStatus::Joined(assignment) = &mut self.status {
             assignment.is_begun = true;
             assignment.arrived_at = arrived_at;
+        }
+    }
+
+    pub(super) fn shift(&mut self, shift: &Shift) {
+        match &mut self.status {
+            SearchStatus::New(lead) | SearchStatus::Applying(lead) => shift.apply([&mut lead.centre]),
+            SearchStatus::Joined(Assignment { order: Some(order), .. }) => {
+                shift.apply(order.goal.iter_mut().chain(&mut order.face))
+            }
+            _ => {}
         }
     }
 

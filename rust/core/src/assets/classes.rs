@@ -57,6 +57,7 @@ fn profile_class() -> Class {
         let holds = match (setting.kind, &default) {
             (SettingKind::Number(range), _) => Type::Number(range.min, range.max, range.unit),
             (SettingKind::Choice(choices), _) => Type::Choice(choices),
+            (SettingKind::Names, _) => types::Names,
             (_, Value::Bool(_)) => Type::Switch,
             (_, Value::Int(_)) => Type::Count,
             _ => Type::Text,

@@ -1,6 +1,7 @@
 //! Ids, time, randomness and geometry, which every other module uses.
 
 mod body;
+mod bounds;
 mod changed;
 mod fingerprint;
 mod foreign;
@@ -10,8 +11,10 @@ mod ids;
 mod numbered;
 pub mod prefetch;
 mod random;
+mod shift;
 
 pub use body::{BodyShape, Pose, up};
+pub use bounds::Bounds;
 pub(crate) use changed::Changed;
 pub use fingerprint::fingerprint;
 pub use foreign::{Foreign, ForeignValue};
@@ -20,6 +23,7 @@ pub(crate) use ids::Squad;
 pub use ids::{AgentKey, Name, ObjectId, TargetKey};
 pub use numbered::Numbered;
 pub(crate) use random::Random;
+pub use shift::Shift;
 
 /// Whether a deadline has come. Sums of tick lengths fall slightly short of round times.
 pub(crate) fn is_due(deadline: f64, now: f64) -> bool {

@@ -3,6 +3,7 @@
 mod allies;
 mod barks;
 mod checkers;
+pub(crate) mod passages;
 mod queries;
 mod reservations;
 mod search_sight;

@@ -230,7 +230,9 @@ impl Asker<'_> {
     ) -> JobProgress {
         let agent = &self.agents[self.key];
         let (config, profile, feet) = (agent.config(), agent.profile(), agent.feet());
-        let mesh = self.scene.tick.nav.mesh().filter(|_| config.graph.is_none());
+        let traveller = self.scene.tick.nav.traveller(profile, config.body_class());
+        let closed = traveller.closed_gates();
+        let mesh = traveller.mesh().filter(|_| config.graph.is_none());
         let ground = mesh.and_then(|mesh| ground_at(mesh, feet, profile.navigation_layers));
         let mut environment = QueryEnvironment {
             world,
@@ -248,7 +250,8 @@ impl Asker<'_> {
             own: own_context(agent),
             heading: agent.pose().heading,
             margin: profile.arrival_distance.min(0.5) + 0.5 * config.shape.radius,
-            layers: profile.navigation_layers,
+            traveller,
+            filter: traveller.filter(&closed),
             occlusion_mask: profile.occlusion_mask,
             lift: ground.map_or(0.0, |at| (at.point.y - feet.y).clamp(0.0, 0.6)),
             work: spent[0] + 1,

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use crate::agent::inbox::Message;
 use crate::agent::{Reservable, inbox, trees};
-use crate::base::{AgentKey, ObjectId};
+use crate::base::{AgentKey, ObjectId, Shift};
 use crate::perception::TargetConfig;
 use crate::save::{Persist, Reader, Writer, schema};
 use crate::world::{Agents, Targets};
@@ -106,6 +106,14 @@ impl Reservations {
             let counts = held.distance_squared(place) < radius * radius && key != asker && is_held(agents, entry);
             counts.then(|| held.distance(place))
         })
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        for (reserved, _) in &mut self.held {
+            if let Reservable::Place(place) = reserved {
+                shift.apply([place]);
+            }
+        }
     }
 
     pub fn retain_agents(&mut self, is_kept: impl Fn(AgentKey) -> bool) {

@@ -5,9 +5,10 @@ use glam::Vec3;
 use super::search_sight;
 use crate::agent::inbox::Message;
 use crate::agent::{Agent, inbox};
-use crate::base::{AgentKey, is_due};
+use crate::base::{AgentKey, Shift, is_due};
 use crate::locomotion::Movement;
 use crate::nav::graph::GraphQuery;
+use crate::nav::mesh::{Filter, Location, NavMesh};
 use crate::nav::{graph, ground_at, mesh};
 use crate::save::{Persist, Reader, Writer, schema};
 use crate::search::{AreaSearch, LOOK_HEIGHT, SearchLead, SearchMap};
@@ -25,6 +26,23 @@ pub(crate) struct Searches {
     /// Those who wait to be put in a search, and when each next asks.
     applicants: Vec<(AgentKey, f64)>,
     scratch: mesh::MeshScratch,
+}
+
+/// Where a search of a place starts. If a locked door keeps the guard from that place, it searches its own side.
+fn search_start(
+    mesh: &NavMesh,
+    scratch: &mut mesh::MeshScratch,
+    [feet, place]: [Vec3; 2],
+    filter: Filter,
+) -> Option<Location> {
+    let (own, start) = (ground_at(mesh, feet, filter)?, ground_at(mesh, place, filter)?);
+    let mut is_joined = |filter| mesh::is_connected(mesh, scratch, own, start, filter);
+    if filter.closed.is_empty() || is_joined(filter) || !is_joined(filter.layers.into()) {
+        return Some(start);
+    }
+    let mut corners = Vec::new();
+    mesh::find_path(mesh, scratch, own, place, filter, &mut corners);
+    mesh.locate(corners.last()?.position, filter)
 }
 
 impl Searches {
@@ -125,11 +143,13 @@ impl Searches {
     ) -> SearchAssignment {
         let (waypoints, is_fixed) = (agent.config().graph_and_abilities(), agent.movement() == Movement::None);
         // One who cannot move has no use for a map of its own, and waits for a squadmate's.
-        let waits = is_fixed && (tick.nav.mesh().is_some() || waypoints.is_some());
-        if (waits && self.searches.is_empty()) || waypoints.is_some_and(|(graph, _)| graph.is_pending) {
+        let waits = is_fixed && (tick.nav.uncut_mesh().is_some() || waypoints.is_some());
+        if (waits && self.searches.is_empty())
+            || waypoints.map_or(tick.nav.is_surveying(), |(graph, _)| graph.is_pending)
+        {
             return SearchAssignment::Wait;
         }
-        let (squad, layers) = (agent.squad(), agent.profile().navigation_layers);
+        let (squad, traveller) = (agent.squad(), tick.nav.traveller(agent.profile(), agent.config().body_class()));
         let kind = waypoints.map(|(graph, abilities)| (graph.id, abilities.flies));
         let is_same = |search: &AreaSearch| {
             let is_near = search.lead.centre.distance(lead.centre) <= 0.5 * search.lead.radius;
@@ -139,15 +159,22 @@ impl Searches {
         if let Some(index) = self.searches.iter().position(is_same) {
             return SearchAssignment::In(index);
         }
-        let ground = tick.nav.mesh().and_then(|mesh| Some((mesh, ground_at(mesh, lead.centre, layers)?)));
+        let closed = traveller.closed_gates();
+        let filter = traveller.filter(&closed);
+        let ground = traveller
+            .mesh()
+            .and_then(|mesh| Some((mesh, search_start(mesh, &mut self.scratch, [agent.feet(), lead.centre], filter)?)));
         let (radius, size) = (lead.radius, lead.cell_size());
         let cells = match (waypoints, ground) {
             (None, None) => return SearchAssignment::NoGround,
             _ if waits || !std::mem::take(may_map) => return SearchAssignment::Wait,
-            (Some((graph, abilities)), _) => {
-                graph::cells_around(&mut GraphQuery::new(graph, abilities, world), lead.centre, radius, size)
-            }
-            (None, Some((mesh, from))) => mesh::cells_around(mesh, &mut self.scratch, from, radius, size, layers),
+            (Some((graph, abilities)), _) => graph::cells_around(
+                &mut GraphQuery::new(graph, abilities, world).for_traveller(traveller),
+                lead.centre,
+                radius,
+                size,
+            ),
+            (None, Some((mesh, from))) => mesh::cells_around(mesh, &mut self.scratch, from, radius, size, filter),
         };
         // A map that is absurdly far off would spoil every save that it was in.
         if !SearchMap::accepts(&cells) {
@@ -161,6 +188,12 @@ impl Searches {
         }
         self.searches.push(search);
         SearchAssignment::In(self.searches.len() - 1)
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        for search in &mut self.searches {
+            search.shift(shift);
+        }
     }
 
     pub(super) fn retain_agents(&mut self, is_kept: impl Fn(AgentKey) -> bool) {

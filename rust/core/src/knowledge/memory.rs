@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::base::ObjectId;
+use crate::base::{ObjectId, Shift};
 use crate::config::profile::Profile;
 
 const MAX_POINTS: usize = 8;
@@ -128,6 +128,11 @@ impl Memory {
     pub fn forget(&mut self, target: ObjectId) {
         self.targets.retain(|known| known.target != target);
         self.threats.retain(|threat| threat.attacker != target);
+    }
+
+    pub(crate) fn shift(&mut self, shift: &Shift) {
+        shift.apply(self.targets.iter_mut().map(|known| &mut known.position));
+        shift.apply(self.points.iter_mut().map(|(point, _)| point));
     }
 
     pub(crate) fn fade(&mut self, profile: &Profile, now: f64) {

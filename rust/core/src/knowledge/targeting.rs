@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::memory::LastKnown;
-use crate::base::{ObjectId, is_due};
+use crate::base::{ObjectId, Shift, is_due};
 use crate::config::profile::Profile;
 
 /// The place to investigate moves only by more than this, so that a search is not restarted for every step.
@@ -153,6 +153,10 @@ impl Targeting {
     /// Investigates where the target was last known to be, if there is one.
     pub fn attend_to_target(&mut self) {
         self.place = self.target_location().or(self.place);
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        shift.apply([&mut self.last_known, &mut self.place, &mut self.opening].into_iter().flatten());
     }
 
     pub fn clear_place(&mut self) {

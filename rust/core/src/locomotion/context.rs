@@ -6,12 +6,13 @@ use super::motion::Movement;
 use crate::base::BodyShape;
 use crate::config::profile::Profile;
 use crate::nav::graph::{BodyAbilities, GraphQuery, StaticColliders, WaypointGraph};
-use crate::nav::{NavData, NavMap};
+use crate::nav::mesh::NavMesh;
+use crate::nav::{BodyClass, NavMap, Navigation, Traveller};
 
 /// What holds for every body that moves in one tick.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MoveConditions<'a> {
-    pub nav: &'a NavData,
+    pub nav: &'a Navigation,
     pub delta: f32,
 }
 
@@ -27,7 +28,7 @@ pub(crate) struct MoveContext<'a> {
     pub movement: Movement,
     pub speed: f32,
     pub profile: &'a Profile,
-    pub nav: &'a NavData,
+    pub nav: &'a Navigation,
     /// The physics layers that stop the body.
     pub solid_mask: u32,
     /// False while the body is falling or being thrown, and so cannot be expected to make progress.
@@ -38,7 +39,20 @@ pub(crate) struct MoveContext<'a> {
     pub delta: f32,
 }
 
-impl MoveContext<'_> {
+impl<'a> MoveContext<'a> {
+    /// The mesh for a body of its size, if there is a copy.
+    pub(super) fn mesh(&self) -> Option<&'a NavMesh> {
+        self.nav.mesh(|| self.class())
+    }
+
+    pub(super) fn traveller(&self) -> Traveller<'a> {
+        self.nav.traveller(self.profile, self.class())
+    }
+
+    fn class(&self) -> BodyClass {
+        self.movement.body_class(self.shape, self.solid_mask, self.graph.is_some())
+    }
+
     /// How near to the end of its path a move is over.
     pub(super) fn arrival(&self) -> f32 {
         self.profile.arrival_distance.max(0.01)
@@ -51,7 +65,7 @@ impl MoveContext<'_> {
     /// Whether the body avoids other agents.
     pub(super) fn avoids(&self) -> bool {
         // With no copy of the mesh, nothing would stop a sidestep from going over an edge.
-        let knows_ground = matches!(self.nav.map, NavMap::Copy(_) | NavMap::Absent) || self.graph.is_some();
+        let knows_ground = matches!(self.nav.map(), NavMap::Copy(_) | NavMap::Absent) || self.graph.is_some();
         self.profile.avoidance_enabled && knows_ground && self.can_walk()
     }
 
@@ -64,12 +78,15 @@ impl MoveContext<'_> {
         BodyAbilities::new(self.shape, self.profile, graph.limits.is_flat)
     }
 
-    pub(super) fn graph_query<'a>(
+    pub(super) fn graph_query<'q>(
         &self,
-        graph: &'a WaypointGraph,
-        colliders: &'a mut dyn StaticColliders,
-    ) -> GraphQuery<'a> {
-        GraphQuery::new(graph, self.abilities(graph), colliders)
+        graph: &'q WaypointGraph,
+        colliders: &'q mut dyn StaticColliders,
+    ) -> GraphQuery<'q>
+    where
+        'a: 'q,
+    {
+        GraphQuery::new(graph, self.abilities(graph), colliders).for_traveller(self.traveller())
     }
 
     /// The most that the velocity may change in this tick, if there is a limit.

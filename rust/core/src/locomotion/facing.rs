@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::context::MoveContext;
 use super::moves::Moves;
-use crate::base::BodyShape;
 use crate::base::geometry::{bearing, turned, turned_toward};
+use crate::base::{BodyShape, Shift};
 
 /// A glance turns at this share of the turn speed.
 const GLANCE_SPEED: f32 = 0.4;
@@ -47,6 +47,10 @@ impl FacingControl {
 
     pub fn set_focal_point(&mut self, point: Option<Vec3>) {
         self.focal_point = point;
+    }
+
+    pub(super) fn shift(&mut self, shift: &Shift) {
+        shift.apply(&mut self.focal_point);
     }
 
     pub(super) fn is_looking(&self) -> bool {

@@ -7,8 +7,8 @@ use glam::Vec3;
 
 use super::context::MoveContext;
 use super::moves::{MoveId, MoveStatus, Moves};
-use crate::base::ObjectId;
 use crate::base::geometry::flat;
+use crate::base::{ObjectId, Shift};
 use crate::knowledge::Memory;
 
 /// For how many seconds a body keeps pace after its move has ended.
@@ -96,6 +96,12 @@ impl Following {
         };
         let known = self.leader.filter(|it| it.object == object && it.is_target == is_target);
         self.leader = Some(known.map_or(fresh, |known| Leader { move_id, ..known }));
+    }
+
+    pub(super) fn shift(&mut self, shift: &Shift) {
+        if let Some(leader) = &mut self.leader {
+            shift.apply(leader.sample.iter_mut().map(|(place, _)| place).chain([&mut leader.place]));
+        }
     }
 
     pub(super) fn stop(&mut self) {

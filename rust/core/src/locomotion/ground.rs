@@ -27,10 +27,11 @@ pub(super) enum Ground<'a> {
 impl<'a> Ground<'a> {
     pub fn around(body: &MoveContext<'a>, snap: &mut GroundSnap, colliders: &'a mut dyn StaticColliders) -> Self {
         let layers = body.profile.navigation_layers;
-        match (body.graph, &body.nav.map) {
+        match (body.graph, body.nav.map()) {
             (Some(graph), _) => Self::Graph(body.graph_query(graph, colliders)),
             (None, NavMap::Absent) => Self::Open,
-            (None, NavMap::Copy(mesh)) => {
+            (None, NavMap::Copy(any)) => {
+                let mesh = body.mesh().unwrap_or(any);
                 let is_beside = |at: &Location| {
                     flat_distance(at.point, body.feet) < BESIDE_MESH && (at.point.y - body.feet.y).abs() < 1.2
                 };

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::context::MoveContext;
 use crate::base::geometry::flat_distance;
 use crate::nav::mesh::Location;
-use crate::nav::{NavData, ground_at};
+use crate::nav::{Navigation, ground_at};
 
 /// A body this near to the mesh is on it.
 const MESH_SLACK: f32 = 0.2;
@@ -19,10 +19,9 @@ pub(super) struct GroundSnap {
 }
 
 impl GroundSnap {
-    pub fn renumber(&mut self, old: Option<u32>, nav: &NavData) {
-        let is_kept =
-            |&(revision, at): &(u32, Location)| Some(revision) == old && nav.mesh().is_some_and(|mesh| mesh.has(at));
-        self.location = self.location.filter(is_kept).map(|(_, at)| (nav.revision, at));
+    pub fn renumber(&mut self, old: Option<u32>, nav: &Navigation) {
+        let is_kept = |&(revision, _): &(u32, Location)| Some(revision) == old && nav.uncut_mesh().is_some();
+        self.location = self.location.filter(is_kept).map(|(_, at)| (nav.revision(), at));
     }
 
     /// How far the path has risen since the last step, for a glider with no floor to follow. None is no step.
@@ -37,25 +36,25 @@ impl GroundSnap {
 
     /// The body's place on the copy of the mesh, if it is on it.
     pub fn locate(&mut self, body: &MoveContext) -> Option<Location> {
-        let (mesh, layers, feet) = (body.nav.mesh()?, body.profile.navigation_layers, body.feet);
+        let (mesh, layers, feet) = (body.mesh()?, body.profile.navigation_layers, body.feet);
         let is_under = |at: &Location| flat_distance(at.point, feet) <= MESH_SLACK && (at.point.y - feet.y).abs() < 1.2;
-        let last = self.location.filter(|&(revision, _)| revision == body.nav.revision).map(|(_, at)| at);
+        let last = self.location.filter(|&(revision, _)| revision == body.nav.revision()).map(|(_, at)| at);
         let followed =
             last.filter(|at| flat_distance(at.point, feet) < 1.0).map(|at| match flat_distance(at.point, feet) {
                 ..0.001 => at,
                 _ => mesh.slide(at, feet.with_y(at.point.y), layers),
             });
         let found = followed.filter(is_under).or_else(|| ground_at(mesh, feet, layers).filter(is_under));
-        self.location = found.map(|at| (body.nav.revision, at));
+        self.location = found.map(|at| (body.nav.revision(), at));
         found
     }
 
     /// Where a step toward `to` ends if it may not leave the mesh, at the height of the mesh.
     pub fn keep_on_mesh(&mut self, body: &MoveContext, to: Vec3, is_on_path: bool) -> Vec3 {
-        let (Some(from), Some(mesh)) = (self.locate(body), body.nav.mesh()) else { return to };
+        let (Some(from), Some(mesh)) = (self.locate(body), body.mesh()) else { return to };
         let layers = body.profile.navigation_layers;
         let end = if is_on_path { mesh.follow(from, to, layers) } else { mesh.slide(from, to, layers) };
-        self.location = Some((body.nav.revision, end));
+        self.location = Some((body.nav.revision(), end));
         // A body beside the mesh is eased onto it.
         let (wanted, allowed) = (flat_distance(body.feet, end.point), 1.01 * body.speed * body.delta);
         if wanted > allowed && flat_distance(body.feet, from.point) > 0.001 {
@@ -67,7 +66,7 @@ impl GroundSnap {
 
     /// Moves on by `offset` if that stays on the level floor of one polygon. Returns whether it did.
     pub fn extrapolate(&mut self, body: &MoveContext, offset: Vec3) -> bool {
-        let (Some((revision, from)), Some(mesh)) = (self.location, body.nav.mesh()) else { return false };
+        let (Some((revision, from)), Some(mesh)) = (self.location, body.mesh()) else { return false };
         let to = mesh.slide(from, from.point + offset, body.profile.navigation_layers);
         let is_clear = to.polygon == from.polygon && to.point.abs_diff_eq(from.point + offset, 1e-3);
         if is_clear {

@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::base::Shift;
+
 /// A body that is slower along its path than this share of its preferred speed is losing time.
 const SLOW: f32 = 0.25;
 /// It is held up once it has lost this many seconds.
@@ -62,6 +64,10 @@ impl Headway {
     /// Whether its last advance was one of a streak.
     pub fn is_getting_through(&self) -> bool {
         self.streak >= STREAK
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        shift.apply(&mut self.last_feet);
     }
 
     pub fn is_stuck(&self) -> bool {

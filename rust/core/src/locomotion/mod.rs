@@ -1,6 +1,7 @@
 //! Turns "go there" and "look there" into a step and a turn for each tick.
 
 mod context;
+mod doors;
 mod facing;
 mod follower;
 mod following;
@@ -11,7 +12,9 @@ mod link;
 mod motion;
 mod moves;
 mod orders;
+mod passing;
 pub mod patrol;
+mod request;
 mod steering;
 mod step;
 
@@ -29,19 +32,23 @@ use moves::Moves;
 pub(crate) use moves::{MoveId, MoveRequest, MoveStatus};
 use orders::Orders;
 pub use orders::{Destination, OrderStatus};
+use passing::Passing;
+pub(crate) use passing::STRANDED_DISTANCE;
+pub(crate) use request::{Applicant, NavRequest, RideStage, Rider, Turn};
 use steering::Steering;
 pub(crate) use step::StepEvent;
 
 use crate::base::geometry::flat_distance;
-use crate::base::{Changed, Pose, Random};
-use crate::nav::{NavData, graph};
+use crate::base::{Changed, ObjectId, Pose, Random, Shift};
+use crate::nav::{Navigation, graph};
 
 /// How an agent moves and turns.
 #[derive(Clone, Debug, Default)]
 pub struct Locomotion {
     moves: Moves,
     /// The link being taken. It is finished whatever becomes of the move.
-    link: Option<LinkTraversal>,
+    link: Option<Box<LinkTraversal>>,
+    passing: Passing,
     steering: Steering,
     following: Following,
     facing: FacingControl,
@@ -87,6 +94,26 @@ impl Locomotion {
 
     pub(crate) fn hold_at_link(&mut self, is_held: bool) -> bool {
         self.link.as_mut().map(|link| link.set_held(is_held)).is_some()
+    }
+
+    /// The ladder or lift that the body is in the queue for.
+    pub fn awaited_link(&self) -> Option<ObjectId> {
+        self.passing.awaited()
+    }
+
+    /// Whether the body stands at a door, in a queue, or where its mesh has been unloaded.
+    pub fn is_waiting(&self) -> bool {
+        self.passing.is_waiting()
+    }
+
+    /// Backs out of the link that the body is on, or is in the queue for. Returns whether it does.
+    pub(crate) fn cancel_link(&mut self, feet: Vec3, now: f64) -> bool {
+        match (&mut self.link, self.passing.awaited()) {
+            (Some(link), _) => link.cancel(feet),
+            (None, awaited) => {
+                awaited.inspect(|&link| self.turn_back(Some(link), MoveResult::Unreachable, now)).is_some()
+            }
+        }
     }
 
     pub(crate) fn order(&mut self, destination: Destination, object_reach: f32, now: f64) -> OrderStatus {
@@ -151,6 +178,10 @@ impl Locomotion {
         self.moves.release(id);
     }
 
+    pub(crate) fn task_goal(&self) -> Option<Vec3> {
+        self.moves.task_goal()
+    }
+
     pub(crate) fn has_task_move(&self) -> bool {
         self.moves.status() == MoveStatus::UnderWay
     }
@@ -199,6 +230,7 @@ impl Locomotion {
         self.replan();
         self.ground_snap = GroundSnap::default();
         self.link = None;
+        self.passing.leave_queue();
         self.following.stop();
         self.steering.reset();
     }
@@ -211,9 +243,9 @@ impl Locomotion {
     }
 
     /// After a load: takes what was true of the `old` revision of the map to be true of this one, and forgets the rest.
-    pub(crate) fn renumber(&mut self, old: Option<u32>, nav: &NavData) {
+    pub(crate) fn renumber(&mut self, old: Option<u32>, nav: &Navigation) {
         for follower in self.moves.followers() {
-            follower.renumber(old, nav.revision);
+            follower.renumber(old, nav.revision());
         }
         self.ground_snap.renumber(old, nav);
     }
@@ -236,7 +268,48 @@ impl Locomotion {
         self.is_distant = is_distant;
     }
 
-    fn replan(&mut self) {
+    pub(crate) fn take_turn(&mut self, turn: Turn) {
+        self.passing.take_turn(turn);
+    }
+
+    /// Has the body get out of a door's way for one tick, along a level unit vector.
+    pub(crate) fn retreat(&mut self, direction: Vec3) {
+        self.passing.retreat(direction);
+    }
+
+    /// Has the body wait where it stands until there is a mesh again, or with none go on.
+    pub(crate) fn set_stranded(&mut self, feet: Option<Vec3>) {
+        self.passing.set_stranded(feet);
+    }
+
+    pub(crate) fn is_stranded(&self, feet: Vec3) -> bool {
+        self.passing.is_stranded(feet)
+    }
+
+    pub(crate) fn shift(&mut self, shift: &Shift) {
+        self.moves.shift(shift);
+        self.passing.shift(shift);
+        self.steering.shift(shift);
+        self.following.shift(shift);
+        self.facing.shift(shift);
+        if let Some(link) = &mut self.link {
+            link.shift(shift);
+        }
+    }
+
+    /// Has the moves find another way than a link, or else end with this result.
+    fn turn_back(&mut self, link: Option<ObjectId>, result: MoveResult, now: f64) {
+        self.passing.leave_queue();
+        if let Some(link) = link {
+            self.passing.avoid(link, now);
+        }
+        for follower in self.moves.followers() {
+            follower.turn_back(result);
+        }
+    }
+
+    /// Drops the paths, so that they are planned again.
+    pub(crate) fn replan(&mut self) {
         for follower in self.moves.followers() {
             follower.drop_path();
         }
@@ -245,7 +318,7 @@ impl Locomotion {
 }
 
 crate::save::persist_in_brain! {
-    Locomotion { link => locomotion.link, velocity => locomotion.desired_velocity, is_distant => is_distant }
+    Locomotion { link => locomotion.link, passing => locomotion.passing, velocity => locomotion.desired_velocity, is_distant => is_distant }
     + parts { moves, steering, following, facing, ground_snap }
     - unsaved { changed }
 }

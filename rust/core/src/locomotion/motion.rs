@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::base::BodyShape;
+use crate::nav::BodyClass;
 use crate::save::numbered;
 
 numbered! {
@@ -45,6 +47,15 @@ numbered! {
 }
 
 impl Movement {
+    pub(crate) fn can_move(self) -> bool {
+        self != Self::None
+    }
+
+    /// The class of a body that is moved in this way. Nothing stops a glider.
+    pub(crate) fn body_class(self, shape: &BodyShape, solid_mask: u32, is_on_graph: bool) -> BodyClass {
+        BodyClass::new(shape, if self == Self::Navmesh { 0 } else { solid_mask }, is_on_graph)
+    }
+
     /// Whether Wary moves and turns the body.
     pub(crate) fn is_driven(self) -> bool {
         matches!(self, Self::Physics | Self::Navmesh)

@@ -8,7 +8,7 @@ use super::follower::PathFollower;
 use super::following::Followed;
 use super::motion::MoveResult;
 use super::orders::Orders;
-use crate::base::Random;
+use crate::base::{Random, Shift};
 use crate::behavior::tree::{Cursor, NodeState, Status, TaskState};
 use crate::save::{Persist, Reader, Writer, schema};
 
@@ -122,6 +122,11 @@ impl Moves {
         self.focus.filter(|_| self.is_task_in_control())
     }
 
+    /// The goal of the task's move, while that is under way.
+    pub fn task_goal(&self) -> Option<Vec3> {
+        (self.status == MoveStatus::UnderWay).then(|| self.follower.goal().place)
+    }
+
     pub fn corners(&self) -> Vec<Vec3> {
         let follower = self.orders.follower().or(self.is_task_in_control().then_some(&self.follower));
         follower.map(|follower| follower.positions().collect()).unwrap_or_default()
@@ -183,7 +188,9 @@ impl Moves {
         let was_order = self.orders.finish(result);
         if !was_order {
             self.status = MoveStatus::Ended(result);
-            self.dead_end = (result == MoveResult::Unreachable).then_some((self.follower.goal().place, now));
+            let has_no_way =
+                result == MoveResult::Unreachable || (result == MoveResult::Stuck && self.follower.is_cut_off());
+            self.dead_end = has_no_way.then_some((self.follower.goal().place, now));
         }
         was_order
     }
@@ -200,6 +207,14 @@ impl Moves {
 
     pub fn followers(&mut self) -> impl Iterator<Item = &mut PathFollower> {
         self.orders.follower_mut().into_iter().chain([&mut self.follower])
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        self.orders.shift(shift);
+        shift.apply(self.dead_end.iter_mut().map(|(goal, _)| goal).chain(&mut self.focus));
+        for follower in self.followers() {
+            follower.shift(shift);
+        }
     }
 
     pub fn via_mut(&mut self) -> &mut VecDeque<Vec3> {

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::follower::PathFollower;
 use super::motion::MoveResult;
-use crate::base::ObjectId;
+use crate::base::{ObjectId, Shift};
 use crate::save::{Persist, Reader, Writer, schema};
 
 /// An order that the game keeps repeating at least this often stays the same order after it has ended.
@@ -94,6 +94,15 @@ impl Orders {
     pub(super) fn leader(&self, now: f64) -> Option<ObjectId> {
         let Some((Destination::Object(object, _) | Destination::Judge(object, _), _)) = self.last else { return None };
         (self.is_pending() || (self.overrides(now) && self.arrived_at.is_some())).then_some(object)
+    }
+
+    pub(super) fn shift(&mut self, shift: &Shift) {
+        if let Some((Destination::Point(place) | Destination::Object(_, place) | Destination::Judge(_, place), _)) =
+            &mut self.last
+        {
+            shift.apply([place]);
+        }
+        shift.apply(&mut self.arrived_at);
     }
 
     pub fn is_pending(&self) -> bool {

@@ -2,20 +2,23 @@
 
 use glam::Vec3;
 
-use super::Locomotion;
 use super::context::MoveContext;
-use super::follower::Step;
+use super::follower::{Effort, Step};
 use super::ground::Ground;
+use super::headway::Headway;
 use super::link::LinkTraversal;
 use super::motion::{Gait, Motion, MoveResult, Movement, Passes};
 use super::moves::MoveStatus;
+use super::passing::Hold;
+use super::request::NavRequest;
 use super::steering::{Steering, Walker};
+use super::{Locomotion, doors};
 use crate::base::ObjectId;
 use crate::base::geometry::flat;
 use crate::knowledge::Memory;
 use crate::nav::avoidance::{Intent, MoveGoal, Neighbour, Neighbourhood};
 use crate::nav::graph::StaticColliders;
-use crate::nav::{EnginePaths, Pathfinder};
+use crate::nav::{EnginePaths, Pathfinder, SolidProbe, Traveller};
 use crate::world_queries::WorldQueries;
 
 /// A body that is jostled along at less than this share of its speed keeps facing its path.
@@ -66,9 +69,9 @@ impl Locomotion {
     }
 
     pub(crate) fn needs_path(&mut self, body: &MoveContext) -> bool {
-        self.link.is_none()
-            && !body.is_stunned
-            && self.moves.active(body.now).is_some_and(|follower| follower.needs_path(body))
+        let Some(follower) = self.moves.active(body.now) else { return false };
+        follower.follow_changes(body);
+        self.link.is_none() && !body.is_stunned && follower.needs_path(body) && !self.passing.is_stranded(body.feet)
     }
 
     /// Finds one path. Returns false if the graph has no waypoint for it to start from.
@@ -78,7 +81,14 @@ impl Locomotion {
         pathfinder: &mut Pathfinder,
         engine: &mut dyn EnginePaths,
     ) -> bool {
-        self.moves.active(body.now).is_none_or(|follower| follower.plan(body, pathfinder, engine))
+        let Some(follower) = self.moves.active(body.now) else { return true };
+        let traveller = Traveller { avoided: self.passing.avoided(body.now), ..body.traveller() };
+        let has_start = follower.plan(body, traveller, pathfinder, engine);
+        // A link that an earlier move turned back from may be the only way, and may have opened since.
+        if !follower.has_turned_back() && follower.falls_short(body) && self.passing.forgive(body.now) {
+            follower.drop_path();
+        }
+        has_start
     }
 
     /// Whether the body has a path on which it could meet someone, or has to make way where it stands.
@@ -156,8 +166,8 @@ impl Locomotion {
     }
 
     fn split(&mut self) -> (&mut Steering, Walker<'_>) {
-        let Self { steering, moves, following, ground_snap, velocity, .. } = self;
-        (steering, Walker { moves, following, ground_snap, velocity: *velocity })
+        let Self { steering, moves, following, ground_snap, velocity, passing, .. } = self;
+        (steering, Walker { moves, following, ground_snap, velocity: *velocity, is_waiting: passing.is_waiting() })
     }
 }
 
@@ -165,7 +175,8 @@ impl Locomotion {
 impl Locomotion {
     /// Whether a step would change anything.
     pub(crate) fn is_busy(&self, feet: Vec3, heading: Vec3, movement: Movement) -> bool {
-        let is_under_way = self.is_travelling() || self.link.is_some() || self.steering.is_shuffling();
+        let is_under_way =
+            self.is_travelling() || self.link.is_some() || self.steering.is_shuffling() || self.passing.is_busy();
         let is_driven = movement.is_driven();
         if is_under_way || self.velocity != Vec3::ZERO || (is_driven && self.steering.is_making_way()) {
             return true;
@@ -187,34 +198,39 @@ impl Locomotion {
         body: &MoveContext,
         contacts: &[Neighbour],
         world: &mut dyn WorldQueries,
+        requests: &mut Vec<NavRequest>,
         floor: impl FnOnce(&mut dyn WorldQueries, Vec3) -> Option<f32>,
     ) -> (Option<Motion>, Option<StepEvent>) {
         if self.link.as_mut().is_some_and(|link| link.has_lost(body.feet)) {
             self.drop_paths();
         }
-        let on_link = self.link.as_mut().and_then(|link| Some((link.step(body, world)?, link.is_leap())));
-        let was_turned_back = self.link.take_if(|_| on_link.is_none()).is_some_and(|link| link.was_turned_back());
+        let on_link = self.link.as_mut().and_then(|link| Some((link.step(body, world, requests)?, link.is_leap())));
+        if let Some((link, result)) = self.link.take_if(|_| on_link.is_none()).and_then(|link| link.turned_back()) {
+            self.turn_back(link, result, body.now);
+        }
+        let retreat = self.passing.take_retreat().filter(|_| body.can_walk());
         if body.graph.is_none() {
             self.steering.stop_shuffling();
         }
         let travel = match on_link {
-            Some((offset, _)) => {
-                Travel { offset: Some(offset), direction: body.level(offset).try_normalize(), event: None }
-            }
-            None if was_turned_back && self.is_travelling() => self.end_move(MoveResult::Stuck, body),
+            Some((offset, _)) => self.travel_on_link(offset, body),
             None if body.is_stunned => Travel::default(),
-            None => self.travel(body, world, floor),
+            None => self.travel(body, retreat, world, requests, floor),
         };
         let mut offset = travel.offset.unwrap_or_default();
         if !contacts.is_empty() && self.is_solid(body) {
             let (steering, mut walker) = self.split();
             offset = steering.keep_out_of(&mut walker, body, offset, contacts, world);
         }
+        if body.movement == Movement::Navmesh && on_link.is_none() && doors::is_shut_to(body, offset) {
+            offset = Vec3::ZERO;
+        }
         if !self.may_steer(body) {
             self.steering.stop(body, self.link.is_some());
         }
         let heading = self.facing.turn(body, &self.moves, travel.direction);
-        self.velocity = offset / body.delta;
+        let is_carried = self.link.as_ref().is_some_and(|link| link.is_carried());
+        self.velocity = if is_carried { Vec3::ZERO } else { offset / body.delta };
         if self.has_task_result() {
             self.changed.mark();
         }
@@ -230,7 +246,7 @@ impl Locomotion {
             (_, None) => Passes::Agents,
             (_, Some(_)) => Passes::Anyone,
         };
-        let is_held = self.link.as_ref().is_some_and(LinkTraversal::is_held);
+        let is_held = self.link.as_ref().is_some_and(|link| link.is_held());
         ((!is_held).then_some(Motion { offset, heading, gait, is_distant: self.is_distant, passes }), travel.event)
     }
 
@@ -241,6 +257,7 @@ impl Locomotion {
         let is_steady = body.movement.is_driven()
             && body.is_settled
             && self.link.is_none()
+            && !self.passing.is_busy()
             && body.graph.is_none()
             && self.facing.focus(&self.moves).is_none()
             && self.facing.desired() == Some(motion.heading)
@@ -266,25 +283,47 @@ impl Locomotion {
         ticks
     }
 
+    fn travel_on_link(&mut self, offset: Vec3, body: &MoveContext) -> Travel {
+        let link = self.link.as_ref();
+        let direction = body.level(offset).try_normalize().filter(|_| !link.is_some_and(|link| link.is_carried()));
+        let direction = link.and_then(|link| link.facing()).or(direction);
+        let is_trapped = link.is_some_and(|link| link.is_trapped(body)) && self.is_travelling();
+        let event = if is_trapped { self.end_move(MoveResult::Stuck, body).event } else { None };
+        Travel { offset: Some(offset), direction, event }
+    }
+
+    /// `retreat` is the way in which a door has asked the body to step.
     fn travel(
         &mut self,
         body: &MoveContext,
+        retreat: Option<Vec3>,
         world: &mut dyn WorldQueries,
+        requests: &mut Vec<NavRequest>,
         floor: impl FnOnce(&mut dyn WorldQueries, Vec3) -> Option<f32>,
     ) -> Travel {
         self.following.note_move(body, &mut self.moves);
         let steers = self.may_steer(body);
-        let detour = self.steering.detour().filter(|_| steers).map(|detour| body.accelerate(self.velocity, detour));
-        let sidestep = self.steering.sidestep().filter(|_| steers);
-        let is_off_path = sidestep.is_some() || (detour.is_none() && self.must_brake_to_turn_back(body));
+        let hold = self.passing.look_ahead(self.moves.active(body.now), body, world, requests);
+        let detour = self
+            .steering
+            .detour()
+            .filter(|_| steers && hold.is_none())
+            .map(|detour| body.accelerate(self.velocity, detour));
+        let sidestep = retreat.map(|way| way * body.speed).or(self.steering.sidestep().filter(|_| steers));
+        let is_off_path =
+            sidestep.is_some() || hold.is_some() || (detour.is_none() && self.must_brake_to_turn_back(body));
         let is_jammed = self.moves.active(body.now).is_some_and(|it| it.crowd_progress().headway.is_stuck());
-        let travel = match self.moves.active(body.now) {
-            Some(_) if is_jammed => self.end_move(MoveResult::Stuck, body),
-            Some(follower) if is_off_path => {
+        let travel = match (self.moves.active(body.now), hold) {
+            (Some(_), Some(Hold::End(result))) => self.end_move(result, body),
+            (Some(_), None) if is_jammed => self.end_move(MoveResult::Stuck, body),
+            (Some(follower), _) if is_off_path => {
                 follower.stuck_detector().pause();
+                if hold.is_some() {
+                    follower.crowd_progress().headway = Headway::default();
+                }
                 Travel::default()
             }
-            _ => self.follow_path(body, detour, world, floor),
+            _ => self.follow_path(body, detour, world, requests, floor),
         };
         if travel.offset.is_some() || self.link.is_some() {
             return travel;
@@ -303,6 +342,7 @@ impl Locomotion {
         body: &MoveContext,
         detour: Option<Vec3>,
         world: &mut dyn WorldQueries,
+        requests: &mut Vec<NavRequest>,
         floor: impl FnOnce(&mut dyn WorldQueries, Vec3) -> Option<f32>,
     ) -> Travel {
         let is_on_mesh = body.graph.is_none();
@@ -311,9 +351,20 @@ impl Locomotion {
             self.facing.focus(&self.moves).is_none() && body.movement != Movement::Manual && detour.is_none();
         let share = along_path.filter(|_| turns_first).map_or(1.0, |way| turning_pace(way.dot(body.heading)));
         let paced = MoveContext { speed: self.path_speed(body, share), ..*body };
+        let mut find_solid = |direction, effort| {
+            let (feet, shape, is_desperate) = (body.feet, body.shape, effort == Effort::Desperate);
+            let flies = body.graph.is_some() && body.profile.can_fly;
+            let step_height = if flies { 0.0 } else { body.profile.step_height };
+            let probe = SolidProbe { traveller: body.traveller(), feet, shape, step_height, is_desperate };
+            let solid = probe.find(direction, effort > Effort::Glance, world);
+            solid.map(|solid| requests.push(NavRequest::Solid(Box::new(solid)))).is_some()
+        };
         let step = match self.steering.shuffle(body, self.moves.is_travelling()) {
             Some(offset) => Step::By(offset),
-            None => self.moves.active(body.now).map_or(Step::Wait, |follower| follower.step(&paced, detour)),
+            None => self
+                .moves
+                .active(body.now)
+                .map_or(Step::Wait, |follower| follower.step(&paced, detour, &mut find_solid)),
         };
         let glides = body.movement == Movement::Navmesh;
         if is_on_mesh && !(glides && matches!(step, Step::To(_))) {
@@ -343,10 +394,11 @@ impl Locomotion {
                 // The mesh floats over its floor. Any more than that, and the body is above or below the link's start.
                 let level = end - Vec3::Y * (start.y - body.feet.y).clamp(-MAX_MESH_HEIGHT, MAX_MESH_HEIGHT);
                 let end = floor(world, level).map_or(level, |height| end.with_y(height));
-                self.enter_link(LinkTraversal::of_mesh(body, end, world), ObjectId(id as i64), body)
+                let gate = body.nav.gate_of(id, start);
+                self.enter_link(ObjectId(id as i64), end, body, || LinkTraversal::of_mesh(gate, body, end, world))
             }
             Step::GraphLink(link, end) => {
-                self.enter_link(LinkTraversal::of_graph(body.feet, end, link), link.waypoint, body)
+                self.enter_link(link.waypoint, end, body, || LinkTraversal::of_graph(body.feet, end, link))
             }
             Step::End(result) => self.end_move(result, body),
         };
@@ -354,9 +406,19 @@ impl Locomotion {
         travel
     }
 
-    fn enter_link(&mut self, traversal: LinkTraversal, link: ObjectId, body: &MoveContext) -> Travel {
+    /// `plain` makes the traversal of a link that is no ladder or lift.
+    fn enter_link(
+        &mut self,
+        link: ObjectId,
+        end: Vec3,
+        body: &MoveContext,
+        plain: impl FnOnce() -> LinkTraversal,
+    ) -> Travel {
+        let place = self.passing.leave_queue();
+        let ride = body.nav.passages.get(link).and_then(|passage| LinkTraversal::of_passage(passage, place, body, end));
+        let traversal = ride.unwrap_or_else(plain);
         let event = StepEvent::LinkReached { link, start: body.feet, end: traversal.end() };
-        self.link = Some(traversal);
+        self.link = Some(Box::new(traversal));
         Travel { event: Some(event), ..Travel::default() }
     }
 

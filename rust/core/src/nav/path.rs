@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::graph;
 use super::graph::Leap;
 use super::mesh::Corner;
-use crate::base::ObjectId;
+use crate::base::{ObjectId, Shift};
 use crate::save::{Persist, Reader, Writer, schema};
 
 /// A point at which a path bends or ends.
@@ -36,6 +36,13 @@ impl PathPoint {
     /// A point that is reached in a straight line.
     pub fn at(position: Vec3) -> Self {
         Self { position, link: None }
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        shift.apply([&mut self.position]);
+        if let Some(PathLink::Graph(link)) = &mut self.link {
+            shift.apply(link.leap.iter_mut().flat_map(|leap| [&mut leap.start, &mut leap.end]));
+        }
     }
 
     /// Its form in a saved mesh path. A mesh knows a link's object only as a number.

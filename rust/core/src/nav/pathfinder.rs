@@ -1,14 +1,11 @@
-//! A world's navigation map, and the one place where paths over it are found.
-
-use std::sync::Arc;
+//! The one place where agents' paths over a mesh are found.
 
 use glam::Vec3;
 
-use super::graph::StaticColliders;
-use super::mesh;
-use super::mesh::{Corner, Location, MeshScratch, NavMesh};
+use super::graph::{Hull, StaticColliders, SurfaceHit};
+use super::mesh::{Corner, Filter, Location, MeshScratch, NavMesh};
+use super::{NavMap, Traveller, mesh};
 use crate::base::Random;
-use crate::base::geometry::{flat_distance, is_level_with};
 
 /// How far off the mesh a goal still counts as reached: a bake stops short of walls.
 pub(crate) const GOAL_SLACK: f32 = 0.8;
@@ -21,55 +18,29 @@ const POLYGONS_PER_PATH: u32 = 64;
 /// Planning over a waypoint graph counts as one more path for each this many rays.
 const RAYS_PER_PATH: u32 = 8;
 
-/// The state of a world's navigation map.
-#[derive(Clone, Debug, Default)]
-pub enum NavMap {
-    /// There is a navmesh, but it is not ready. Moves wait.
-    #[default]
-    Pending,
-    /// There is none. Moves go straight.
-    Absent,
-    /// The core's copy of the navmesh.
-    Copy(Arc<NavMesh>),
-    /// The navmesh cannot be copied, so the engine finds the paths.
-    Foreign,
-}
-
-/// A world's navigation in one tick.
-#[derive(Clone, Debug, Default)]
-pub struct NavData {
-    /// The map.
-    pub map: NavMap,
-    /// Changes whenever the map does, and paths are then planned again.
-    pub revision: u32,
-    /// Whether a newer map is on its way. Until it comes, no goal is called unreachable.
-    pub is_outdated: bool,
-}
-
-impl NavData {
-    /// The copy, if there is one.
-    pub fn mesh(&self) -> Option<&NavMesh> {
-        if let NavMap::Copy(mesh) = &self.map { Some(mesh) } else { None }
-    }
-
-    /// Whether a body that is sent to a point could arrive there. True if there is no copy to ask.
-    pub fn is_walkable(&self, point: Vec3, layers: u32) -> bool {
-        let is_near = |at: Location| flat_distance(at.point, point) <= GOAL_SLACK && is_level_with(at.point, point);
-        self.mesh().is_none_or(|mesh| mesh.locate(point, layers).is_some_and(is_near))
-    }
-}
-
-/// Finds paths on a [`NavMap::Foreign`], and has the colliders that a waypoint graph needs.
+/// Finds paths on a [`NavMap::Foreign`], and has the colliders that waypoint graphs and obstacles need.
 pub trait EnginePaths: StaticColliders {
     /// Fills `path` with corners from the walkable point nearest `from` to the reachable point
     /// nearest `to`. Leaves it empty if there is nowhere to walk on these layers.
     fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Corner>);
+
+    /// The first hit of a ray on a solid, which is a fixed collider or a rigid body, and not a door or a character.
+    fn solid_ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<SurfaceHit> {
+        self.ray(ends, mask)
+    }
+
+    /// Whether a hull with its centre here overlaps a solid.
+    fn overlaps_solid(&mut self, _hull: Hull, _centre: Vec3, _mask: u32) -> bool {
+        false
+    }
 }
 
 /// The point of the mesh over something that stands at `feet`, or else the nearest to it.
-pub(crate) fn ground_at(mesh: &NavMesh, feet: Vec3, layers: u32) -> Option<Location> {
+pub(crate) fn ground_at<'a>(mesh: &NavMesh, feet: Vec3, filter: impl Into<Filter<'a>>) -> Option<Location> {
+    let filter = filter.into();
     // On a slope the nearest point is to one side.
-    mesh.locate(feet + Vec3::Y * MESH_HEIGHT, layers).map(|near| mesh.slide(near, feet.with_y(near.point.y), layers))
+    mesh.locate(feet + Vec3::Y * MESH_HEIGHT, filter)
+        .map(|near| mesh.slide(near, feet.with_y(near.point.y), filter.layers))
 }
 
 /// Working memory for paths, and a count of what they have cost.
@@ -79,12 +50,14 @@ pub(crate) struct Pathfinder {
     corners: Vec<Corner>,
     cost: u32,
     queries: u32,
+    has_fallen_short: bool,
 }
 
 impl Pathfinder {
     pub fn begin_tick(&mut self) {
         self.cost = 0;
         self.queries = 0;
+        self.has_fallen_short = false;
     }
 
     /// The work done in this tick, in ordinary paths.
@@ -97,44 +70,72 @@ impl Pathfinder {
         self.queries
     }
 
+    /// Whether any path of this tick has ended short of its goal.
+    pub fn has_fallen_short(&self) -> bool {
+        self.has_fallen_short
+    }
+
     /// Counts a path over a waypoint graph that took this many rays.
-    pub fn count_graph_path(&mut self, rays: u32) {
+    pub fn count_graph_path(&mut self, rays: u32, is_complete: bool) {
+        self.has_fallen_short |= !is_complete;
         self.cost += 1 + rays / RAYS_PER_PATH;
         self.queries += 1;
     }
 
-    pub fn find(
-        &mut self,
-        map: &NavMap,
-        engine: &mut dyn EnginePaths,
-        [from, to]: [Vec3; 2],
-        layers: u32,
-    ) -> &[Corner] {
-        self.corners.clear();
-        self.queries += 1;
-        self.cost += match map {
-            NavMap::Copy(mesh) => ground_at(mesh, from, layers).map_or(1, |start| {
-                let info = mesh::find_path(mesh, &mut self.scratch, start, to, layers, &mut self.corners);
-                1 + info.polygons_visited / POLYGONS_PER_PATH
-            }),
-            NavMap::Foreign => {
-                engine.find_path(from, to, layers, &mut self.corners);
-                FOREIGN_COST
-            }
-            NavMap::Absent | NavMap::Pending => {
-                self.corners.extend([from, to.with_y(from.y)].map(Corner::at));
-                1
-            }
-        };
+    /// The corners of the last path.
+    pub fn corners(&self) -> &[Corner] {
         &self.corners
     }
 
-    /// A place near `centre`. On the copy, it can be walked to without leaving the radius.
-    pub fn random_place(&mut self, nav: &NavData, centre: Vec3, radius: f32, layers: u32, mut random: Random) -> Vec3 {
+    /// Finds a path, and returns whether it leads to the walkable point nearest its goal.
+    pub fn find(
+        &mut self,
+        traveller: Traveller,
+        is_direct: bool,
+        engine: &mut dyn EnginePaths,
+        [from, to]: [Vec3; 2],
+    ) -> bool {
+        self.corners.clear();
+        self.queries += 1;
         self.cost += 1;
-        match nav.mesh().and_then(|mesh| Some((mesh, ground_at(mesh, centre, layers)?))) {
+        let mut is_complete = true;
+        if let Some(mesh) = traveller.mesh().filter(|_| !is_direct) {
+            let closed = traveller.closed_gates();
+            let filter = traveller.filter(&closed);
+            if let Some(start) = ground_at(mesh, from, filter) {
+                let info = mesh::find_path(mesh, &mut self.scratch, start, to, filter, &mut self.corners);
+                self.cost += info.polygons_visited / POLYGONS_PER_PATH;
+                is_complete = info.complete;
+            }
+            self.has_fallen_short |= self.corners.last().is_none_or(|end| end.position.distance(to) > GOAL_SLACK);
+        } else if matches!(traveller.nav.map(), NavMap::Foreign) && !is_direct {
+            engine.find_path(from, to, traveller.profile.navigation_layers, &mut self.corners);
+            self.cost += FOREIGN_COST - 1;
+        } else {
+            self.corners.extend([from, to.with_y(from.y)].map(Corner::at));
+        }
+        is_complete
+    }
+
+    /// Whether there would be a path if no obstacle were in the way.
+    pub fn is_cut_off(&mut self, traveller: Traveller, [from, to]: [Vec3; 2]) -> bool {
+        let Some(mesh) = traveller.nav.uncut_mesh().filter(|_| traveller.obstacles().next().is_some()) else {
+            return false;
+        };
+        let closed = traveller.closed_gates();
+        let filter = traveller.filter(&closed);
+        let ends = ground_at(mesh, from, filter).zip(mesh.locate(to, filter));
+        ends.is_some_and(|(from, to)| mesh::is_connected(mesh, &mut self.scratch, from, to, filter))
+    }
+
+    /// A place near `centre`. On the copy, it can be walked to without leaving the radius.
+    pub fn random_place(&mut self, traveller: Traveller, centre: Vec3, radius: f32, mut random: Random) -> Vec3 {
+        self.cost += 1;
+        let closed = traveller.closed_gates();
+        let filter = traveller.filter(&closed);
+        match traveller.mesh().and_then(|mesh| Some((mesh, ground_at(mesh, centre, filter)?))) {
             Some((mesh, from)) => {
-                mesh::random_reachable_point(mesh, &mut self.scratch, from, radius, layers, &mut || random.fraction())
+                mesh::random_reachable_point(mesh, &mut self.scratch, from, radius, filter, &mut || random.fraction())
                     .point
             }
             None => centre + random.in_disc(radius),

@@ -24,6 +24,8 @@ impl Coded for Option<LinkKind> {
         Some(LinkKind::Drop),
         Some(LinkKind::Fly),
         Some(LinkKind::Forced),
+        Some(LinkKind::Ladder),
+        Some(LinkKind::Lift),
     ];
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::base::geometry::flat;
-use crate::base::{BodyShape, Name, ObjectId};
+use crate::base::{BodyShape, Name, ObjectId, Shift};
 use crate::save::numbered;
 
 numbered! {
@@ -153,6 +153,10 @@ impl Target {
 
     pub(crate) fn motion(&self) -> TargetMotion {
         self.motion
+    }
+
+    pub(crate) fn shift(&mut self, shift: &Shift) {
+        shift.apply([&mut self.motion.position, &mut self.motion.start]);
     }
 
     pub(crate) fn restore_motion(&mut self, motion: TargetMotion) {

@@ -6,8 +6,8 @@ use super::Measure;
 use crate::base::geometry::{bearing, flat_distance, ground_distance};
 use crate::base::{AgentKey, ObjectId, Random};
 use crate::nav::graph::{BodyAbilities, GraphQuery, WaypointGraph};
-use crate::nav::mesh::{Corner, Location, MeshScratch, NavMesh};
-use crate::nav::{graph, ground_at, mesh};
+use crate::nav::mesh::{Corner, Filter, Location, MeshScratch, NavMesh};
+use crate::nav::{Traveller, graph, ground_at, mesh};
 use crate::perception::Volumes;
 use crate::world_queries::WorldQueries;
 
@@ -44,7 +44,8 @@ pub(crate) struct QueryEnvironment<'a> {
     pub heading: Vec3,
     /// How far to either side of a place some of the body may be, once it has gone there.
     pub margin: f32,
-    pub layers: u32,
+    pub traveller: Traveller<'a>,
+    pub filter: Filter<'a>,
     pub occlusion_mask: u32,
     /// How far the mesh floats over the floor.
     pub lift: f32,
@@ -57,7 +58,7 @@ impl QueryEnvironment<'_> {
     /// Runs a query on the agent's waypoint graph, if it has one, and counts its cost.
     fn with_graph<R>(&mut self, ask: impl FnOnce(&mut GraphQuery) -> R) -> Option<R> {
         let (graph, abilities) = self.graph?;
-        let mut query = GraphQuery::new(graph, abilities, self.world);
+        let mut query = GraphQuery::new(graph, abilities, self.world).for_traveller(self.traveller);
         let answer = ask(&mut query);
         (self.work, self.rays) = (self.work + query.cost(), self.rays + query.cost());
         Some(answer)
@@ -75,7 +76,7 @@ impl QueryEnvironment<'_> {
     /// Where a path from a point would start.
     pub fn path_start(&self, point: Vec3) -> Vec3 {
         self.mesh
-            .and_then(|mesh| ground_at(mesh, point, self.layers))
+            .and_then(|mesh| ground_at(mesh, point, self.filter))
             .map_or(point, |at| at.point - Vec3::Y * self.lift)
     }
 
@@ -83,7 +84,7 @@ impl QueryEnvironment<'_> {
         let is_near = |at: &Location| {
             flat_distance(at.point, point) <= MAX_OFF_MESH[0] && (at.point.y - point.y).abs() <= MAX_OFF_MESH[1]
         };
-        self.mesh?.locate(point + Vec3::Y * self.lift, self.layers).filter(is_near)
+        self.mesh?.locate(point + Vec3::Y * self.lift, self.filter).filter(is_near)
     }
 
     pub fn random_places(
@@ -98,10 +99,10 @@ impl QueryEnvironment<'_> {
         if let Some(places) = self.with_graph(|query| graph::places_near(query, centre, radius)) {
             return (0..count).filter_map(|_| places.get(random.below(places.len())).copied()).for_each(add);
         }
-        match self.mesh.and_then(|mesh| Some((mesh, ground_at(mesh, centre, self.layers)?))) {
+        match self.mesh.and_then(|mesh| Some((mesh, ground_at(mesh, centre, self.filter)?))) {
             Some((mesh, from)) => {
                 let mut share = || random.fraction();
-                let drawn = mesh::random_reachable_points(mesh, self.scratch, from, radius, self.layers, &mut share);
+                let drawn = mesh::random_reachable_points(mesh, self.scratch, from, radius, self.filter, &mut share);
                 drawn.take(count as usize).for_each(|at| add(at.point - Vec3::Y * self.lift));
             }
             None => (0..count).for_each(|_| add(centre + random.in_disc(radius))),
@@ -150,8 +151,8 @@ impl QueryEnvironment<'_> {
     fn ends(&mut self, from: ContextPoint, to: Vec3) -> Option<[Location; 2]> {
         self.work += 2;
         let (mesh, end) = (self.mesh?, self.locate(to)?);
-        let start = ground_at(mesh, from.ground, self.layers)?;
-        mesh::is_connected(mesh, self.scratch, start, end, self.layers).then_some([start, end])
+        let start = ground_at(mesh, from.ground, self.filter)?;
+        mesh::is_connected(mesh, self.scratch, start, end, self.filter).then_some([start, end])
     }
 
     fn path_length(&mut self, from: ContextPoint, to: Vec3) -> Option<f32> {
@@ -162,7 +163,7 @@ impl QueryEnvironment<'_> {
         };
         let [start, end] = self.ends(from, to)?;
         self.work += PATH_COST
-            + mesh::find_path(mesh, self.scratch, start, end.point, self.layers, self.corners).polygons_visited / 2;
+            + mesh::find_path(mesh, self.scratch, start, end.point, self.filter, self.corners).polygons_visited / 2;
         Some(self.corners.windows(2).map(|leg| leg[0].position.distance(leg[1].position)).sum())
     }
 

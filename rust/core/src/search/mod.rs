@@ -8,7 +8,7 @@ use glam::Vec3;
 pub(crate) use map::SearchMap;
 
 use crate::base::geometry::bearing;
-use crate::base::{AgentKey, ObjectId, Squad};
+use crate::base::{AgentKey, ObjectId, Shift, Squad};
 use crate::save::{Persist, Reader, Writer, numbered, schema};
 
 numbered! {
@@ -119,6 +119,12 @@ pub(crate) struct AreaSearch {
 }
 
 impl AreaSearch {
+    pub fn shift(&mut self, shift: &Shift) {
+        let cells = self.map.cells.iter_mut().map(|cell| &mut cell.position);
+        let starts = self.members.iter_mut().map(|member| &mut member.set_out_from);
+        shift.apply(cells.chain(starts).chain([&mut self.lead.centre]));
+    }
+
     pub fn new(id: u32, squad: Squad, lead: SearchLead, map: SearchMap, now: f64) -> Self {
         let (exits, light, seen_at) = (map.exits(), vec![None; map.cells.len()], now - lead.age);
         let pursuit = map.ahead((PURSUIT_TIME * lead.speed()).min(0.75 * lead.radius));

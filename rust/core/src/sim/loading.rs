@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use super::Simulation;
+use super::phases::navigation;
 use super::relocation::way_out;
 use super::restoring::has_behaviour;
 use crate::agent::Agent;
 use crate::base::AgentKey;
 use crate::nav::mesh::SharedSearchState;
-use crate::nav::{NavData, NavMap};
+use crate::nav::{NavData, NavMap, Navigation};
 use crate::save::schema;
 use crate::world::Agents;
 use crate::world_queries::WorldQueries;
@@ -55,13 +56,9 @@ pub struct Resumed {
     pub moves: Vec<(AgentKey, Vec3)>,
 }
 
-fn mesh_fingerprint(nav: &NavData) -> u32 {
-    nav.mesh().map_or(0, |mesh| mesh.fingerprint())
-}
-
 impl Waiting {
-    fn is_on_saved_ground(&self, agent: &Agent, nav: &NavData) -> bool {
-        let has_mesh = !matches!(nav.map, NavMap::Pending) && mesh_fingerprint(nav) == self.saved.mesh;
+    fn is_on_saved_ground(&self, agent: &Agent, nav: &Navigation) -> bool {
+        let has_mesh = !matches!(nav.map(), NavMap::Pending) && nav.fingerprint() == self.saved.mesh;
         match agent.config().graph_and_abilities() {
             Some((graph, _)) => !graph.is_pending && graph.serial == self.saved.graph,
             None => self.saved.graph == 0 && (has_mesh || !agent.config().needs_navmesh()),
@@ -69,21 +66,21 @@ impl Waiting {
     }
 
     /// While the world is frozen it costs nobody else to wait for the exact ground that was saved.
-    fn is_ready(&self, agent: &Agent, nav: &NavData, is_frozen: bool) -> bool {
+    fn is_ready(&self, agent: &Agent, nav: &Navigation, is_frozen: bool) -> bool {
         if self.is_on_saved_ground(agent, nav) || self.ticks >= MAX_WAIT {
             return true;
         }
         let is_coming = match agent.config().graph_and_abilities() {
             Some((graph, _)) => graph.is_pending,
-            None => nav.is_outdated || matches!(nav.map, NavMap::Pending),
+            None => nav.source().is_outdated || matches!(nav.map(), NavMap::Pending),
         };
         // A streamed world always has a newer map on its way, so it is enough that the agent's own part is there.
-        let is_walkable = |point| nav.is_walkable(point, agent.config().profile.navigation_layers);
+        let is_walkable = |point| nav.source().is_walkable(point, agent.config().profile.navigation_layers);
         let has_floor = agent.config().needs_navmesh()
-            && nav.mesh().is_some()
+            && nav.uncut_mesh().is_some()
             && (is_walkable(agent.feet()) || agent.post().home().is_some_and(is_walkable));
         if is_frozen {
-            self.ticks >= PATIENCE && (!is_coming || (has_floor && nav.revision != self.first_revision))
+            self.ticks >= PATIENCE && (!is_coming || (has_floor && nav.revision() != self.first_revision))
         } else {
             (has_floor && self.ticks >= SETTLING_TICKS) || (!is_coming && self.ticks >= PATIENCE)
         }
@@ -91,8 +88,8 @@ impl Waiting {
 }
 
 impl Loading {
-    pub fn await_level(&mut self, key: AgentKey, saved: schema::Navigation, nav: &NavData) {
-        self.waiting.insert(key, Waiting { saved, ticks: 0, first_revision: nav.revision });
+    pub fn await_level(&mut self, key: AgentKey, saved: schema::Navigation, nav: &Navigation) {
+        self.waiting.insert(key, Waiting { saved, ticks: 0, first_revision: nav.revision() });
     }
 
     pub fn keep_path_state(&mut self, state: PathState) {
@@ -100,12 +97,12 @@ impl Loading {
     }
 
     /// What an agent's paths were planned on.
-    pub fn navigation_of(&self, key: AgentKey, agent: &Agent, nav: &NavData) -> schema::Navigation {
+    pub fn navigation_of(&self, key: AgentKey, agent: &Agent, nav: &Navigation) -> schema::Navigation {
         self.waiting.get(&key).map(|waiting| waiting.saved.clone()).unwrap_or_else(|| schema::Navigation {
-            mesh: mesh_fingerprint(nav),
-            revision: nav.revision,
+            mesh: nav.fingerprint(),
+            revision: nav.revision(),
             graph: agent.config().graph.as_ref().map_or(0, |graph| graph.serial),
-            is_off_mesh: !nav.is_walkable(agent.feet(), agent.profile().navigation_layers),
+            is_off_mesh: !nav.source().is_walkable(agent.feet(), agent.profile().navigation_layers),
         })
     }
 }
@@ -114,7 +111,7 @@ impl Loading {
 pub(super) fn path_state(Simulation { nav, coordination, phases, loading, .. }: &Simulation) -> PathState {
     loading.path_state.clone().unwrap_or_else(|| PathState {
         searches: [phases.movement.path_scratch(), coordination.queries.path_scratch()]
-            .map(|it| it.shared_search_state(nav.mesh())),
+            .map(|it| it.shared_search_state(nav.first_mesh())),
         tick_length: phases.movement.tick_length(nav),
     })
 }
@@ -123,15 +120,17 @@ pub(super) fn path_state(Simulation { nav, coordination, phases, loading, .. }: 
 pub(super) fn resume(
     simulation: &mut Simulation,
     delta: f64,
-    nav: &NavData,
+    source: &NavData,
     has_colliders: bool,
     world: &mut dyn WorldQueries,
 ) -> Resumed {
-    let Simulation { now, agents, coordination, phases, loading, .. } = simulation;
+    let Simulation { now, nav, agents, crowd, targets, coordination, phases, loading, .. } = simulation;
     let mut waiting = std::mem::take(&mut loading.waiting);
     if waiting.is_empty() {
         return Resumed::default();
     }
+    navigation::update(nav, source, agents, crowd, targets, *now);
+    let nav = &*nav;
     waiting.retain(|&key, entry| {
         entry.ticks += 1;
         agents.contains(key)
@@ -149,10 +148,9 @@ pub(super) fn resume(
         agents.schedule_mut(key).postpone(delta);
     }
     loading.waiting = held;
-    simulation.nav = nav.clone();
     if let Some(PathState { searches, tick_length }) = loading.path_state.take().filter(|_| is_everyone) {
         phases.movement.set_tick_length(tick_length, nav);
-        if let Some(mesh) = nav.mesh().filter(|mesh| ready.values().all(|it| it.saved.mesh == mesh.fingerprint())) {
+        if let Some(mesh) = nav.first_mesh().filter(|_| ready.values().all(|it| it.saved.mesh == nav.fingerprint())) {
             phases.movement.path_scratch_mut().restore_shared_search(mesh, &searches[0]);
             coordination.queries.path_scratch_mut().restore_shared_search(mesh, &searches[1]);
         }
@@ -166,14 +164,14 @@ fn release(
     key: AgentKey,
     entry: &Waiting,
     agents: &mut Agents,
-    nav: &NavData,
+    nav: &Navigation,
     world: &mut dyn WorldQueries,
     now: f64,
 ) -> Option<Vec3> {
     let (agent, schedule) = agents.entry(key);
     schedule.release();
     let is_same = entry.is_on_saved_ground(agent, nav);
-    let offset = way_out(key, agent, nav, is_same, entry.saved.is_off_mesh, world);
+    let offset = way_out(key, agent, nav.source(), is_same, entry.saved.is_off_mesh, world);
     // On other ground it plans its paths again, as it does whenever the map changes.
     agent.locomotion_mut().renumber(Some(entry.saved.revision).filter(|_| is_same), nav);
     if let Some(offset) = offset {

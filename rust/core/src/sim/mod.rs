@@ -16,14 +16,15 @@ pub use restoring::check_world;
 
 use crate::agent::saving::LoadMismatch;
 use crate::agent::{Agent, AgentConfig, Component, Event, sensing};
-use crate::base::{AgentKey, Name, ObjectId, TargetKey};
+use crate::base::{AgentKey, Name, ObjectId, Shift, TargetKey};
 use crate::config::Rules;
 use crate::coordination::Coordination;
-use crate::nav::NavData;
+use crate::nav::passages::Passage;
+use crate::nav::{BodyClass, NavData, Navigation};
 use crate::perception::{Evidence, EvidenceKind, Noise, Sighting, Target, Volume};
 use crate::save::{Reader, Writer, schema};
 use crate::search::AreaSearch;
-use crate::world::{Agents, Crowd, EvidenceSet, Lighting, Noises, Targets, Tick};
+use crate::world::{Agents, Crowd, EvidenceSet, Lighting, Noises, Targets};
 pub use crate::world::{Budgets, Output};
 use crate::world_queries::WorldQueries;
 
@@ -33,8 +34,7 @@ pub struct Simulation {
     budgets: Budgets,
     now: f64,
     tick_number: u64,
-    /// As at the last step, for a save.
-    nav: NavData,
+    nav: Navigation,
 
     agents: Agents,
     crowd: Crowd,
@@ -170,6 +170,41 @@ impl Simulation {
         self.lighting.set_volume(id, volume);
     }
 
+    /// Adds a door, a ladder or a lift, changes it, or with none removes it.
+    pub fn set_passage(&mut self, id: ObjectId, passage: Option<Passage>) {
+        phases::navigation::set_passage(
+            &mut self.phases.navigation,
+            &mut self.nav,
+            &mut self.evidence,
+            (id, passage),
+            self.now,
+        );
+    }
+
+    /// The meshes, passages and obstacles, as at the last step.
+    pub fn navigation(&self) -> &Navigation {
+        &self.nav
+    }
+
+    /// The classes of body that need a mesh, narrowest first.
+    pub fn body_classes(&self) -> Vec<BodyClass> {
+        self.agents.body_classes().to_vec()
+    }
+
+    /// Moves posts, memories, paths and searches along with the parts of the level that they are on.
+    pub fn shift(&mut self, shift: &Shift) {
+        if shift.is_empty() {
+            return;
+        }
+        self.agents.for_each_mut(|agent, _| crate::agent::shifting::shift(agent, shift));
+        self.targets.update(|_, target| target.shift(shift));
+        self.crowd.shift(shift);
+        self.noises.shift(shift);
+        self.coordination.searches.shift(shift);
+        self.coordination.reservations.shift(shift);
+        self.nav.obstacles.shift(shift);
+    }
+
     /// The target that a body is.
     pub fn target(&self, body: ObjectId) -> Option<&Target> {
         self.targets.of_body(body)
@@ -220,12 +255,9 @@ impl Simulation {
             output.with_events.extend(self.agents.iter().filter(|(_, agent)| agent.has_events()).map(|(key, _)| key));
             return;
         }
-        self.nav.clone_from(nav);
         self.now += delta;
         self.tick_number += 1;
-        let tick =
-            Tick { now: self.now, number: self.tick_number, delta: delta as f32, rules, nav, budgets: self.budgets };
-        pipeline::run(self, &tick, world, output);
+        pipeline::run(self, delta as f32, rules, nav, world, output);
     }
 
     /// Saves these agents, which must be in the order of their keys, with all that they share.

@@ -1,14 +1,29 @@
 //! One tick, as a list of phases. Each phase's arguments say what it reads, and what it writes.
 
 use super::Simulation;
-use super::phases::{PhaseStates, coordinate, evidence, hearing, light, movement, read, sight, think};
+use super::phases::{PhaseStates, coordinate, evidence, hearing, light, movement, navigation, read, sight, think};
+use crate::config::Rules;
+use crate::coordination::passages::PassageScene;
+use crate::nav::NavData;
 use crate::world::{Output, Tick};
 use crate::world_queries::{Phase, WorldQueries};
 
 /// Runs one tick.
-pub(super) fn run(simulation: &mut Simulation, tick: &Tick, world: &mut dyn WorldQueries, output: &mut Output) {
-    let Simulation { agents, crowd, targets, lighting, noises, evidence, coordination, phases, .. } = simulation;
-    let PhaseStates { active, hearing, noticing, sight, movement } = phases;
+pub(super) fn run(
+    simulation: &mut Simulation,
+    delta: f32,
+    rules: &Rules,
+    source: &NavData,
+    world: &mut dyn WorldQueries,
+    output: &mut Output,
+) {
+    let (now, number, budgets) = (simulation.now, simulation.tick_number, simulation.budgets);
+    let Simulation { nav, agents, crowd, targets, lighting, noises, evidence, coordination, phases, .. } = simulation;
+    let PhaseStates { active, hearing, noticing, sight, movement, navigation: landings } = phases;
+
+    navigation::update(nav, source, agents, crowd, targets, now);
+    navigation::move_lifts(nav, targets, delta, output);
+    let tick = &Tick { now, number, delta, rules, nav, budgets };
 
     read::targets(tick, targets, agents, noises, world);
     read::agents(tick, active, agents, crowd, targets, world);
@@ -47,5 +62,14 @@ pub(super) fn run(simulation: &mut Simulation, tick: &Tick, world: &mut dyn Worl
     movement::find_paths(tick, movement, agents, world, output);
     world.end_phase(Phase::Paths);
     movement::step_the_rest(tick, movement, agents, crowd, world, output);
+
+    navigation::check_landings(landings, nav, agents, world, now, output);
+    if !nav.passages().is_empty() || !nav.obstacles.solids().is_empty() {
+        crowd.index();
+    }
+    let (has_fallen_short, scene) =
+        (movement.has_any_path_fallen_short(), &mut PassageScene { agents, crowd, targets, world, delta });
+    navigation::operate_passages(nav, movement.requests_mut(), evidence, scene, now, output);
+    navigation::review_solids(nav, movement.requests_mut().drain(..), has_fallen_short, number, scene);
     world.end_phase(Phase::Move);
 }

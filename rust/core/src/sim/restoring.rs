@@ -9,6 +9,7 @@ use crate::agent::{Agent, Component};
 use crate::assets::stock_config;
 use crate::base::{AgentKey, ObjectId};
 use crate::coordination::Coordination;
+use crate::nav::Solid;
 use crate::nav::avoidance::Neighbour;
 use crate::perception::TargetMotion;
 use crate::save::{Persist, Reader, schema};
@@ -24,6 +25,7 @@ struct LoadedWorld<'a> {
     noises: Noises,
     coordination: Coordination,
     paths: PathState,
+    solids: Vec<Solid>,
 }
 
 impl<'a> LoadedWorld<'a> {
@@ -38,6 +40,7 @@ impl<'a> LoadedWorld<'a> {
             targets: Persist::load(&saved.targets, reader)?,
             noises: Noises::load(saved, reader)?,
             coordination: Coordination::load(saved, reader)?,
+            solids: Persist::load(&saved.solids, reader)?,
             paths: PathState { searches: Persist::load(&saved.path_searches, reader)?, tick_length: saved.tick_length },
         })
     }
@@ -85,8 +88,12 @@ pub(super) fn restore(
     if is_whole {
         set_clock(simulation, saved);
         simulation.loading.keep_path_state(loaded.paths);
+        simulation.nav.obstacles.forget(|_| true);
     } else {
         loaded.coordination.reservations.drop_tokens();
+    }
+    for solid in loaded.solids {
+        simulation.nav.obstacles.remember(solid);
     }
     let Simulation { now, nav, agents, crowd, targets, noises, evidence, coordination, loading, .. } = simulation;
     let stays = |key| !restored.contains(&key) && agents.contains(key);

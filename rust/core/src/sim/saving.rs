@@ -14,6 +14,7 @@ pub(super) fn save(simulation: &Simulation, keys: &[AgentKey], writer: &mut Writ
         tick: *tick_number,
         path_searches: searches.save(writer),
         tick_length,
+        solids: simulation.nav.obstacles.solids().iter().map(|solid| solid.save(writer)).collect(),
         ..schema::World::default()
     };
     for &key in keys {

@@ -8,6 +8,7 @@ use super::schedule::Schedule;
 use crate::agent::inbox::Message;
 use crate::agent::{Agent, AgentConfig, Component, inbox};
 use crate::base::{AgentKey, ObjectId};
+use crate::nav::{BodyClass, BodyClasses};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Agents {
@@ -23,6 +24,9 @@ pub(crate) struct Agents {
     max_sight_range: f32,
     max_hearing_sensitivity: f32,
     keeps_journals: bool,
+    /// The class of each that walks on a mesh, and all those classes.
+    own_classes: SecondaryMap<AgentKey, BodyClass>,
+    classes: BodyClasses,
 }
 
 impl Agents {
@@ -48,6 +52,10 @@ impl Agents {
         self.unregister_body(key);
         if let Some(body) = config.body.filter(|_| config.components.has(Component::Agent)) {
             self.by_body.insert(body, key);
+        }
+        if config.needs_navmesh() && config.components.has(Component::Agent) && !config.is_proxy && !config.is_dead {
+            self.own_classes.insert(key, config.body_class());
+            self.classes.add(config.body_class());
         }
         self.dead.extend(config.body.filter(|_| config.is_dead));
         self.max_sight_range = self.max_sight_range.max(config.profile.sight_range);
@@ -142,6 +150,10 @@ impl Agents {
         !self.dead.is_empty() && self.dead.contains(&body)
     }
 
+    pub fn body_classes(&self) -> &[BodyClass] {
+        self.classes.listed()
+    }
+
     pub fn max_sight_range(&self) -> f32 {
         self.max_sight_range
     }
@@ -151,6 +163,9 @@ impl Agents {
     }
 
     fn unregister_body(&mut self, key: AgentKey) {
+        if let Some(class) = self.own_classes.remove(key) {
+            self.classes.remove(class);
+        }
         let config = self.agents[key].config();
         let Some(body) = config.body else { return };
         if config.is_dead {

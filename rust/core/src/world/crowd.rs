@@ -3,7 +3,7 @@
 use glam::Vec3;
 use slotmap::SecondaryMap;
 
-use crate::base::{AgentKey, Grid};
+use crate::base::{AgentKey, Grid, Shift};
 use crate::locomotion::MoveContext;
 use crate::nav::avoidance::Neighbour;
 
@@ -57,6 +57,11 @@ impl Crowd {
 
     pub fn body(&self, key: AgentKey) -> Neighbour {
         self.members.get(key).map(|member| member.body).unwrap_or_default()
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        shift.apply(self.members.values_mut().map(|member| &mut member.body.position));
+        self.is_indexed = false;
     }
 
     pub fn remove(&mut self, key: AgentKey) {

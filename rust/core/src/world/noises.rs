@@ -8,7 +8,7 @@ use super::agents::Agents;
 use super::crowd::Crowd;
 use super::targets::Targets;
 use crate::agent::Agent;
-use crate::base::{AgentKey, Name};
+use crate::base::{AgentKey, Name, Shift};
 use crate::config::{Relation, Rules};
 use crate::perception::{Noise, Sense};
 use crate::save::{Persist, Reader, Writer, schema};
@@ -34,6 +34,10 @@ pub(crate) struct Noises {
 impl Noises {
     pub fn add(&mut self, noise: Noise) {
         self.new.push(noise);
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        shift.apply(self.pending.iter_mut().map(|pending| &mut pending.noise.position));
     }
 
     pub fn new_noises(&self) -> &[Noise] {

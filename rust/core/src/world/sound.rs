@@ -5,8 +5,9 @@ use glam::Vec3;
 use crate::base::ObjectId;
 use crate::base::geometry::{flat, flat_distance};
 use crate::config::Rules;
-use crate::nav::mesh::{Corner, Location, NavMesh};
-use crate::nav::{ground_at, mesh};
+use crate::nav::mesh::{Corner, Filter, Location, NavMesh};
+use crate::nav::passages::{Passage, PassageKind};
+use crate::nav::{Navigation, ground_at, mesh};
 use crate::perception::Noise;
 use crate::world_queries::WorldQueries;
 
@@ -23,6 +24,8 @@ const SHORT: f32 = 0.05;
 const MAX_WAYS: usize = 3;
 /// About head height, over a mesh that floats.
 const OVERHEAD: f32 = 1.2;
+/// A door that is open by this share lets sound through.
+const AJAR: f32 = 0.2;
 const ALL_LAYERS: u32 = u32::MAX;
 
 /// Working memory.
@@ -36,6 +39,7 @@ pub(crate) struct SoundScratch {
 pub(crate) struct SoundPath<'a> {
     world: &'a mut dyn WorldQueries,
     rules: &'a Rules,
+    nav: &'a Navigation,
     scratch: &'a mut mesh::MeshScratch,
     corners: &'a mut Vec<Corner>,
     source: Option<ObjectId>,
@@ -50,11 +54,12 @@ impl<'a> SoundPath<'a> {
         noise: &Noise,
         sensitivity: f32,
         rules: &'a Rules,
+        nav: &'a Navigation,
         scratch: &'a mut SoundScratch,
         world: &'a mut dyn WorldQueries,
     ) -> Self {
         let (SoundScratch { mesh: scratch, corners }, reach) = (scratch, noise.radius() * sensitivity);
-        Self { world, rules, scratch, corners, source: noise.source, reach, rays: 0, polygons: 0 }
+        Self { world, rules, nav, scratch, corners, source: noise.source, reach, rays: 0, polygons: 0 }
     }
 
     /// How many rays it has cast.
@@ -68,13 +73,7 @@ impl<'a> SoundPath<'a> {
     }
 
     /// How far away the noise seems, and the opening that it comes through if it does not come straight.
-    pub fn find(
-        &mut self,
-        mesh: Option<&NavMesh>,
-        position: Vec3,
-        [feet, ear]: [Vec3; 2],
-        distance: f32,
-    ) -> (f32, Option<Vec3>) {
+    pub fn find(&mut self, position: Vec3, [feet, ear]: [Vec3; 2], distance: f32) -> (f32, Option<Vec3>) {
         let through_a_wall = distance / self.share_through_wall();
         if distance > NEAR && through_a_wall < self.reach {
             return (through_a_wall, None);
@@ -84,7 +83,9 @@ impl<'a> SoundPath<'a> {
         if self.wall(ear, source.move_towards(ear, SHORT)).is_none() {
             return (distance, None);
         }
-        let ends = mesh
+        let ends = self
+            .nav
+            .uncut_mesh()
             .and_then(|mesh| Some((mesh, [ground_at(mesh, feet, ALL_LAYERS)?, self.ground_beside(mesh, position)?])));
         let Some((mesh, ends)) = ends else { return (through_a_wall, None) };
         // Sound bends over a hedge or the edge of a terrace.
@@ -97,10 +98,17 @@ impl<'a> SoundPath<'a> {
         let mut best = (if is_another_storey { through_a_floor } else { through_a_wall }, None);
         let off_mesh = flat_distance(ends[0].point, feet) + flat_distance(ends[1].point, position);
         // A shut door on the shortest way may leave another way that is open.
-        let mut shut = Vec::new();
+        let (mut shut, filter) = (Vec::new(), Filter { layers: ALL_LAYERS, closed: self.nav.disabled_links() });
         for _ in 0..MAX_WAYS {
-            let (is_found, polygons) =
-                mesh::find_short_path(mesh, self.scratch, ends, best.0.min(self.reach) - off_mesh, &shut, self.corners);
+            let (is_found, polygons) = mesh::find_short_path(
+                mesh,
+                self.scratch,
+                ends,
+                best.0.min(self.reach) - off_mesh,
+                filter,
+                &shut,
+                self.corners,
+            );
             self.polygons += polygons;
             if !is_found {
                 break;
@@ -135,7 +143,14 @@ impl<'a> SoundPath<'a> {
 
     fn wall(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {
         self.rays += 1;
-        self.world.sound_blocker(self.source, from, to, self.rules.wall_mask)
+        let wall = self.world.sound_blocker(self.source, from, to, self.rules.wall_mask);
+        // A door muffles on any layer, and its open leaf does not. Nor does it muffle its own creak.
+        let is_shut = |door: &Passage| {
+            let is_source =
+                matches!(&door.kind, PassageKind::Door(it) if [Some(it.body), Some(door.id)].contains(&self.source));
+            door.state.position.abs() < AJAR && !is_source
+        };
+        self.nav.passages.first_door_on([from, wall.unwrap_or(to)], is_shut).or(wall)
     }
 
     /// Where something stands across the path. A ray that meets the ground itself, as over a ramp, finds none.

@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use crate::base::{AgentKey, TargetKey};
+use crate::base::{AgentKey, ObjectId, TargetKey};
 use crate::config::Rules;
 use crate::locomotion::Motion;
-use crate::nav::NavData;
+use crate::nav::Navigation;
+use crate::nav::passages::{PassageProblem, PassageState};
 use crate::perception::Noise;
 
 /// The most work that one tick does. They are counts, so that results never depend on a clock.
@@ -33,7 +34,7 @@ pub(crate) struct Tick<'a> {
     pub number: u64,
     pub delta: f32,
     pub rules: &'a Rules,
-    pub nav: &'a NavData,
+    pub nav: &'a Navigation,
     pub budgets: Budgets,
 }
 
@@ -52,6 +53,10 @@ pub struct Output {
     pub lit: Vec<(TargetKey, f32)>,
     /// The noises that were made, while journals are kept.
     pub noises: Vec<Noise>,
+    /// The doors, ladders and lifts whose states have changed. Of several states for one, the last holds.
+    pub passages: Vec<(ObjectId, PassageState)>,
+    /// The faults that have been found in ladders and lifts.
+    pub passage_problems: Vec<(ObjectId, PassageProblem)>,
     /// How many rays the tick cast.
     pub rays: u32,
     /// How many paths it found.
@@ -66,6 +71,8 @@ impl Output {
         self.with_events.clear();
         self.lit.clear();
         self.noises.clear();
+        self.passages.clear();
+        self.passage_problems.clear();
         self.rays = 0;
         self.paths = 0;
     }

@@ -3,10 +3,10 @@
 use glam::{Quat, Vec3};
 use proptest::prelude::*;
 use wary_core::nav::avoidance::{AvoidanceAgent, Avoider, Neighbour};
-use wary_core::nav::mesh::{MeshLink, MeshSource, NavMesh};
+use wary_core::nav::mesh::{MeshLink, NavMesh};
 
 use crate::crowd::{RADIUS, passage, run};
-use crate::levels::{at, mesh, repeatable, room, source};
+use crate::levels::{at, mesh, repeatable, room, source, with_links};
 
 const SPEEDS: [f32; 3] = [1.5, 3.0, 5.0];
 const APART: f32 = 2.0 * RADIUS;
@@ -95,7 +95,7 @@ fn twenty_meet_twenty_on_a_bridge() {
 fn a_crowd_gets_over_a_link() {
     let link = MeshLink { start: at(-1.0, 0.0), end: at(1.0, 0.0), ..MeshLink::default() };
     let halls = source([room(-9.0, -5.0, -1.0, 5.0), room(1.0, -5.0, 9.0, 5.0)]);
-    let mesh = NavMesh::build(&MeshSource { links: vec![link], ..halls });
+    let mesh = with_links(&halls, [link]);
     let rows = [-3.0, -1.0, 1.0, 3.0];
     let trips: Vec<_> = rows.into_iter().flat_map(|z| swap(at(-6.0, z), at(6.0, z))).collect();
     let outcome = run(mesh, &trips, 3.0);

@@ -66,7 +66,7 @@ fn a_slanted_line_crosses_a_gap_where_two_edges_meet() {
 
 #[test]
 fn links_attach_within_their_radius_and_keep_their_direction_and_layers() {
-    let linked = |link| NavMesh::build(&MeshSource { links: vec![link], ..rooms_apart(1.0) });
+    let linked = |link| with_links(&rooms_apart(1.0), [link]);
     let (start, end) = (at(3.0, 2.0), at(6.0, 2.0));
     let link =
         MeshLink { id: 7, start: start + Vec3::Y * 0.9, end, bidirectional: false, layers: 2, ..MeshLink::default() };

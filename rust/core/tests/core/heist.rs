@@ -18,8 +18,12 @@ use crate::yard::{WALL, Yard};
 pub fn yard(revision: u32) -> (Yard, Vec<AgentKey>) {
     let lines: Vec<f32> = (0..=20).map(|line| 2.0 * line as f32 - 31.0).collect();
     let mesh = mesh([grid(&lines, &lines, |column, row| column % 3 != 1 || row % 4 < 2)]);
-    let mut yard =
-        Yard { nav: NavData { map: NavMap::Copy(Arc::new(mesh)), revision, is_outdated: false }, ..Yard::new() };
+    let mut yard = Yard::new();
+    for earlier in (0..revision).map(|number| if number % 2 == 0 { NavMap::Absent } else { NavMap::Foreign }) {
+        let nav = NavData { map: earlier, ..NavData::default() };
+        yard.simulation.step(1e-9, &Default::default(), &nav, &mut yard.ground, &mut Default::default());
+    }
+    yard.nav.map = NavMap::Copy(Arc::new(mesh));
     yard.simulation.set_budgets(Budgets { samples: 40, ..Budgets::default() });
     let add = |index: u32| {
         yard.profile = Arc::new(Profile { attack_style: index % 3, reinforcement_range: 40.0, ..Profile::default() });
@@ -64,7 +68,7 @@ pub fn restored(original: &Yard, world: &World, mut reader: Reader) -> Option<(Y
     if !check_world(world, &reader) {
         return None;
     }
-    let (mut copy, keys) = yard(original.nav.revision + 5);
+    let (mut copy, keys) = yard(original.simulation.navigation().revision() % 3 + 5);
     copy.ground = original.ground.clone();
     let places = Vec::from_iter((0..world.agents.len()).map(|index| keys.get(index).copied()));
     let mismatches = copy.simulation.restore(world, &mut reader, &places, &|_| true);

@@ -2,7 +2,9 @@
 
 use glam::{Vec3, vec3};
 use proptest::test_runner::{Config, RngSeed};
-use wary_core::nav::mesh::{Corner, Location, MeshScratch, MeshSource, NavMesh, Region, find_path};
+use wary_core::nav::mesh::{
+    Corner, Location, MeshEdits, MeshLink, MeshScratch, MeshSource, NavMesh, Region, find_path,
+};
 
 pub const ALL: u32 = u32::MAX;
 
@@ -24,6 +26,10 @@ pub fn region(polygons: &[&[Vec3]]) -> Region {
         region.polygons.push((first..region.vertices.len() as u32).collect());
     }
     region
+}
+
+pub fn with_links(source: &MeshSource, links: impl Into<Vec<MeshLink>>) -> NavMesh {
+    NavMesh::build(source).edited(&MeshEdits { links: links.into(), ..MeshEdits::default() })
 }
 
 pub fn rectangle(x0: f32, z0: f32, x1: f32, z1: f32) -> [Vec3; 4] {

@@ -62,7 +62,7 @@ fn a_link_behind_the_start_is_taken_if_it_is_cheaper_than_walking() {
         let link =
             MeshLink { start: at(1.0, 1.0), end: at(49.0, 1.0), enter_cost, travel_cost: 0.0, ..MeshLink::default() };
         let hall = source([grid(&metres(50), &[0.0, 2.0], |_, _| true)]);
-        let mesh = NavMesh::build(&MeshSource { links: vec![link], ..hall });
+        let mesh = with_links(&hall, [link]);
         path(&mesh, at(10.0, 1.0), at(40.0, 1.0), ALL).0.iter().any(|corner| corner.link.is_some())
     };
     assert!(takes_it(11.0));
@@ -94,7 +94,7 @@ fn a_long_detour_over_a_large_mesh_arrives() {
 fn many_who_go_to_one_place_share_the_search_and_get_paths_as_short() {
     let pillars = grid(&metres(60), &metres(60), |column, row| (column * 7 + row * 13) % 5 != 0 || row % 3 == 0);
     let link = MeshLink { id: 7, start: at(10.5, 9.5), end: at(28.5, 30.5), travel_cost: 0.1, ..MeshLink::default() };
-    let mesh = NavMesh::build(&MeshSource { links: vec![link], ..source([pillars]) });
+    let mesh = with_links(&source([pillars]), [link]);
     let (goal, mut scratch, mut shared) = (at(30.5, 30.5), MeshScratch::default(), Vec::new());
     let (mut work_shared, mut work_alone, mut links_taken, mut ratios) = (0, 0, 0, Vec::new());
     for index in 0..3000 {

@@ -3,7 +3,8 @@
 use glam::{Quat, Vec3, Vec3Swizzles};
 use proptest::prelude::*;
 use wary_core::nav::mesh::{
-    Location, MeshLink, MeshScratch, MeshSettings, MeshSource, NavMesh, Region, find_path, random_reachable_point,
+    LinkReach, Location, MeshLink, MeshScratch, MeshSettings, MeshSource, NavMesh, Region, find_path,
+    random_reachable_point,
 };
 
 use crate::levels::*;
@@ -84,7 +85,7 @@ fn any_point() -> impl Strategy<Value = Vec3> {
     prop::array::uniform3(any_number()).prop_map(Vec3::from)
 }
 
-fn any_source() -> impl Strategy<Value = MeshSource> {
+fn any_source() -> impl Strategy<Value = (MeshSource, Vec<MeshLink>)> {
     use prop::collection::vec;
     let terms = || (0..4_u32, any_number(), any_number(), any::<bool>());
     let region = (vec(any_point(), 7), vec(vec(0..8_u32, 0..6), 0..24), terms()).prop_map(
@@ -97,29 +98,26 @@ fn any_source() -> impl Strategy<Value = MeshSource> {
             use_edge_connections,
         },
     );
-    let link = (any_point(), any_point(), terms()).prop_map(
-        |(start, end, (layers, enter_cost, travel_cost, bidirectional))| MeshLink {
-            id: 0,
+    let link = (any_point(), any_point(), any_number(), terms()).prop_map(
+        |(start, end, distance, (layers, enter_cost, travel_cost, bidirectional))| MeshLink {
+            reach: LinkReach { distance, height: distance },
             start,
             end,
             bidirectional,
             layers,
             enter_cost,
             travel_cost,
+            ..MeshLink::default()
         },
     );
-    let settings = prop::array::uniform4(any_number()).prop_map(|numbers| MeshSettings {
+    let settings = prop::array::uniform3(any_number()).prop_map(|numbers| MeshSettings {
         cell_size: numbers[0],
         cell_height: numbers[1],
         edge_connection_margin: numbers[2],
-        link_connection_radius: numbers[3],
         ..MeshSettings::default()
     });
-    (vec(region, 0..4), vec(link, 0..4), settings).prop_map(|(regions, links, settings)| MeshSource {
-        regions,
-        links,
-        settings,
-    })
+    (vec(region, 0..4), vec(link, 0..4), settings)
+        .prop_map(|(regions, links, settings)| (MeshSource { regions, settings }, links))
 }
 
 proptest! {
@@ -163,11 +161,11 @@ proptest! {
 
     #[test]
     fn any_input_gives_finite_answers(
-        source in any_source(),
+        (source, links) in any_source(),
         [from, to] in prop::array::uniform2(any_point()),
         (polygon, layers, radius) in (0..40_u32, 0..4_u32, any_number()),
     ) {
-        let mesh = NavMesh::build(&source);
+        let mesh = with_links(&source, links);
         let (mut scratch, mut corners) = (MeshScratch::default(), Vec::new());
         let stale = Location { polygon, point: from };
         for start in mesh.locate(from, layers).into_iter().chain([stale]) {

@@ -88,7 +88,12 @@ impl Scene {
         for pose in ground.poses.values_mut() {
             pose.position.x = pose.position.x.min(self.door);
             let is_on_mesh = |mesh| on(mesh, pose.position).point.distance(pose.position) < 1e-3;
-            assert!(nav.mesh().is_none_or(is_on_mesh), "seed {}: off the mesh at {}", self.seed, pose.position);
+            assert!(
+                nav.mesh().is_none_or(|mesh| is_on_mesh(mesh)),
+                "seed {}: off the mesh at {}",
+                self.seed,
+                pose.position
+            );
         }
         for &key in &output.with_events {
             while let Some(event) = simulation.next_event(key) {

@@ -6,9 +6,11 @@ use proptest::test_runner::RngSeed;
 use wary_core::base::{BodyShape, ObjectId};
 use wary_core::config::profile::Profile;
 use wary_core::nav::graph::{
-    BakedGraph, BakedWaypoint, BodyAbilities, BodySize, GraphLimits, LinkKind, LinkOverrides, StoredBake,
+    BakedGraph, BakedWaypoint, BodyAbilities, BodySize, GraphLimits, GraphQuery, LinkKind, LinkOverrides, StoredBake,
     WaypointGraph, WaypointLink,
 };
+
+use crate::yard::Ground;
 
 const COUNT: u32 = 40;
 
@@ -34,7 +36,7 @@ fn graphs() -> impl Strategy<Value = BakedGraph> {
     })
 }
 
-fn suits_a_person(link: &&WaypointLink) -> bool {
+fn suits_a_person(link: &WaypointLink) -> bool {
     link.kind == LinkKind::Walk && link.size.width >= 0.7
 }
 
@@ -44,7 +46,9 @@ fn dijkstra(baked: &BakedGraph) -> Vec<f32> {
     costs[0] = 0.0;
     while let Some(index) = (0..open.len()).min_by(|&a, &b| costs[open[a]].total_cmp(&costs[open[b]])) {
         let nearest = open.swap_remove(index);
-        for link in baked.links.iter().filter(suits_a_person).filter(|link| link.ends[0] as usize == nearest) {
+        for link in
+            baked.links.iter().filter(|link| suits_a_person(link)).filter(|link| link.ends[0] as usize == nearest)
+        {
             costs[link.ends[1] as usize] = costs[link.ends[1] as usize].min(costs[nearest] + link.cost);
         }
     }
@@ -72,10 +76,12 @@ proptest! {
     fn a_route_costs_what_dijkstra_says(baked in graphs()) {
         let graph = graph_of(&baked);
         for (goal, lowest) in (0..).zip(dijkstra(&baked)) {
-            let chain = graph.search([0, goal], person()).0;
+            let mut ground = Ground::default();
+            let query = GraphQuery::new(&graph, person(), &mut ground);
+            let chain = query.search([0, goal]);
             prop_assert_eq!(chain.is_some(), lowest.is_finite());
             let Some(chain) = chain else { continue };
-            let links: Vec<_> = chain.windows(2).filter_map(|pair| graph.link([pair[0], pair[1]], person())).collect();
+            let links: Vec<_> = chain.windows(2).filter_map(|pair| query.link([pair[0], pair[1]])).collect();
             prop_assert!(links.len() + 1 == chain.len() && links.iter().all(suits_a_person) && chain.ends_with(&[goal]));
             prop_assert!((links.iter().map(|link| link.cost).sum::<f32>() - lowest).abs() < 0.02);
         }
@@ -93,7 +99,7 @@ proptest! {
         let read = StoredBake::from_bytes(&bytes).ok();
         if let Some(baked) = read.and_then(|stored| stored.to_world(&limits, &points, &|point| point)) {
             baked.disconnected_pair(&[]);
-            graph_of(&baked).search([0, COUNT - 1], person());
+            GraphQuery::new(&graph_of(&baked), person(), &mut Ground::default()).search([0, COUNT - 1]);
         }
     }
 }

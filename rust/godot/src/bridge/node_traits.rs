@@ -7,8 +7,10 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use wary_core::nav::graph::WaypointGraph;
+use wary_core::nav::passages::PassageProblem;
 
 use super::component_link::ComponentLink;
+use super::passages::{PassageEffects, PassageRecord};
 use super::routes::PatrolSettings;
 use super::world_object::WorldObjectData;
 use crate::assets::WaryVariant;
@@ -79,6 +81,20 @@ pub trait WaypointGraphNode {
 pub trait WorldObjectNode {
     /// What the simulation should now hold for this node, which is in the tree.
     fn world_object(&mut self) -> WorldObjectData;
+}
+
+/// A door, a ladder or a lift.
+pub trait PassageNode {
+    /// Its state.
+    fn passage_mut(&mut self) -> &mut PassageRecord;
+    /// Whether it is locked or not enabled: now, and as the scene made it.
+    fn is_barred(&self) -> [bool; 2];
+    /// Locks or unlocks a door, or disables or enables a ladder or a lift.
+    fn set_barred(&mut self, is_barred: bool);
+    /// What its body and its signals must show of the changes to its state since the last call.
+    fn effects(&mut self) -> PassageEffects;
+    /// The warning for a problem that the simulation has found.
+    fn describe(&self, problem: PassageProblem) -> String;
 }
 
 /// A world object that has the `noticed` signal.

@@ -5,20 +5,26 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::nav::mesh::{self, Corner, MeshScratch, NavMesh};
-use wary_core::nav::{NavData, NavMap};
+use wary_core::base::ObjectId;
+use wary_core::nav::mesh::{self, Corner, Filter, MeshScratch, NavMesh};
 
 use crate::engine::{Dimension, ServerPaths, WorldRef};
 use crate::support::Guarded;
 
+/// A mesh, the gates that are closed on it, and working memory.
+type PublishedMesh = (Arc<NavMesh>, Vec<ObjectId>, MeshScratch);
+
 /// By world.
-static COPIES: Guarded<BTreeMap<InstanceId, (Arc<NavMesh>, MeshScratch)>> = Guarded::new(BTreeMap::new());
+static COPIES: Guarded<BTreeMap<InstanceId, PublishedMesh>> = Guarded::new(BTreeMap::new());
 
 /// Makes a world's mesh available to [`find_path`], or withdraws it if there is none.
-pub(super) fn publish_navmesh(world: InstanceId, nav: &NavData) {
-    COPIES.with(|copies| match &nav.map {
-        NavMap::Copy(mesh) => drop(copies.insert(world, (mesh.clone(), MeshScratch::default()))),
-        _ => drop(copies.remove(&world)),
+pub(super) fn publish_navmesh(world: InstanceId, mesh: Option<(Arc<NavMesh>, Vec<ObjectId>)>) {
+    COPIES.with(|copies| match mesh {
+        Some((mesh, closed)) => {
+            let scratch = copies.remove(&world).map(|(.., scratch)| scratch).unwrap_or_default();
+            copies.insert(world, (mesh, closed, scratch));
+        }
+        None => drop(copies.remove(&world)),
     });
 }
 
@@ -28,8 +34,9 @@ pub fn find_path(node: &Gd<Node>, dimension: Dimension, from: Vec3, to: Vec3, la
     let Some(world) = WorldRef::of(node, dimension) else { return corners };
     let id = world.id();
     let copied = COPIES.with(|copies| {
-        let (mesh, scratch) = copies.get_mut(&id)?;
-        Some(mesh.locate(from, layers).map(|from| mesh::find_path(mesh, scratch, from, to, layers, &mut corners)))
+        let (mesh, closed, scratch) = copies.get_mut(&id)?;
+        let filter = Filter { layers, closed };
+        Some(mesh.locate(from, filter).map(|from| mesh::find_path(mesh, scratch, from, to, filter, &mut corners)))
     });
     if copied.is_none() {
         ServerPaths::new(&world).find_path(from, to, layers, &mut corners);

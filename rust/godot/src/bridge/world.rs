@@ -9,7 +9,7 @@ use wary_core::base::TargetKey;
 use wary_core::config::Rules;
 use wary_core::locomotion::Movement;
 use wary_core::locomotion::patrol::Route;
-use wary_core::nav::{NavData, NavMap};
+use wary_core::nav::NavMap;
 use wary_core::perception::{Noise, Target};
 use wary_core::sim::{Output, Simulation};
 
@@ -19,7 +19,7 @@ use super::layout::AgentLayout;
 use super::stats::TickStats;
 use super::target_handle::{TargetHandle, TargetPlacement};
 use super::world_object::WorldObjectData;
-use super::{history, paths};
+use super::{history, passages, paths};
 use crate::assets::AssetEdits;
 use crate::engine;
 use crate::engine::{Body, Dimension, Lights, MapWatcher, Momentum, Spatial, WorldRef};
@@ -34,6 +34,8 @@ pub struct World {
     simulation: SharedSimulation,
     bindings: SceneBindings,
     map: MapWatcher,
+    /// The revision of the navigation that scripts find paths on.
+    published_revision: u32,
     /// Whether the navigation mesh appeared or disappeared in this tick.
     has_navmesh_changed: bool,
     has_warned_of_navmesh: bool,
@@ -42,6 +44,8 @@ pub struct World {
     /// For each target node, its key and its body.
     targets: HashMap<InstanceId, (TargetKey, InstanceId)>,
     world_objects: HashSet<InstanceId>,
+    /// The doors, ladders and lifts whose states may have changed since they were last shown.
+    unshown_passages: Vec<InstanceId>,
     output: Output,
     /// The ticks since the world was created.
     age: u32,
@@ -56,6 +60,7 @@ impl World {
         Self {
             bindings: SceneBindings::new(&reference),
             map: MapWatcher::new(&reference),
+            published_revision: 0,
             has_navmesh_changed: false,
             has_warned_of_navmesh: false,
             has_planned: false,
@@ -63,6 +68,7 @@ impl World {
             simulation: Arc::new(Guarded::new(simulation)),
             targets: HashMap::new(),
             world_objects: HashSet::new(),
+            unshown_passages: Vec::new(),
             output: Output::default(),
             age: 0,
             new_agents: Vec::new(),
@@ -165,6 +171,7 @@ impl World {
 
     /// Adds or updates a world object, or removes it if `data` is `None`.
     pub(super) fn set_world_object(&mut self, node: InstanceId, data: Option<WorldObjectData>) {
+        self.unshown_passages.extend(data.as_ref().is_some_and(|data| data.passage.is_some()).then_some(node));
         if data.is_some() {
             self.world_objects.insert(node);
         } else if !self.world_objects.remove(&node) {
@@ -207,11 +214,7 @@ impl World {
     pub fn begin_tick(&mut self, stats: &mut TickStats) {
         let had_navmesh = self.has_navmesh();
         if self.bindings.possessed_body_count() > 0 {
-            let revision = self.map.nav().revision;
             self.map.update();
-            if revision != self.map.nav().revision {
-                paths::publish_navmesh(self.reference.id(), self.map.nav());
-            }
         }
         self.has_navmesh_changed = had_navmesh != self.has_navmesh();
         // Whether there is a mesh decides whether a 2D body is top-down or side-on.
@@ -258,6 +261,16 @@ impl World {
             simulation.keep_journals(keeps_journals);
             simulation.step(delta, rules, self.map.nav(), &mut queries, &mut self.output);
         });
+        self.unshown_passages.extend(passages::hand_over(&self.output.passages));
+        let published = self.simulation.with(|it| {
+            Some(it.navigation())
+                .filter(|it| it.revision() != self.published_revision)
+                .map(|it| (it.revision(), it.public_mesh()))
+        });
+        if let Some((revision, mesh)) = published {
+            self.published_revision = revision;
+            paths::publish_navmesh(self.reference.id(), mesh);
+        }
     }
 
     /// The noises of the last step.
@@ -277,6 +290,12 @@ impl World {
             self.warn_of_missing_navmesh();
         }
         self.bindings.move_bodies(&self.output, self.map.nav(), delta as f32);
+        for passage in std::mem::take(&mut self.unshown_passages) {
+            passages::show_passage(passage);
+        }
+        for &(passage, problem) in &self.output.passage_problems {
+            passages::report_problem(passage, problem);
+        }
     }
 
     /// The agents that have events after the last step.
@@ -319,6 +338,6 @@ pub fn missing_navmesh_warning(dimension: Dimension) -> String {
 
 impl Drop for World {
     fn drop(&mut self) {
-        paths::publish_navmesh(self.reference.id(), &NavData::default());
+        paths::publish_navmesh(self.reference.id(), None);
     }
 }

@@ -1,6 +1,7 @@
 //! Copies world objects, such as volumes and evidence, into a simulation.
 
 use wary_core::base::ObjectId;
+use wary_core::nav::passages::Passage;
 use wary_core::perception::{Evidence, Volume};
 use wary_core::sim::Simulation;
 
@@ -9,6 +10,7 @@ use wary_core::sim::Simulation;
 pub struct WorldObjectData {
     pub volume: Option<Volume>,
     pub evidence: Option<Evidence>,
+    pub passage: Option<Passage>,
     /// Whether evidence that has already been noticed may be noticed again.
     pub was_reset: bool,
 }
@@ -16,6 +18,10 @@ pub struct WorldObjectData {
 impl WorldObjectData {
     /// Replaces whatever the simulation holds for this object.
     pub(super) fn apply(self, id: ObjectId, simulation: &mut Simulation) {
+        // A door is its own evidence.
+        if self.passage.is_some() || simulation.navigation().passages().get(id).is_some() {
+            return simulation.set_passage(id, self.passage);
+        }
         simulation.set_volume(id, self.volume);
         if self.was_reset {
             simulation.set_evidence(id, None);

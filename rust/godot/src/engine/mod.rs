@@ -11,8 +11,10 @@ mod dimension;
 mod direct;
 mod light;
 mod motor;
+mod moving_part;
 mod navigation;
 mod objects;
+mod optional_node;
 mod pivot;
 mod rigid;
 mod sendable;
@@ -34,14 +36,16 @@ pub use direct::{CallFailure, call_script, converts};
 pub use godot::classes::notify::{CanvasItemNotification as Notification2D, Node3DNotification as Notification3D};
 pub use light::Lights;
 pub use motor::{FloorCache, Momentum, MotionTester, MotorContext};
+pub use moving_part::{MovingPart, global_affine, set_door_body};
 pub use navigation::{MapWatcher, ServerPaths};
 pub use objects::{
     ancestry, animation_player_with, character_above, emit_signal, find, find_descendants, id_of, is_editor,
     is_physics_body, is_typed, locate, may_be_side_on, object, object_id, seed_of,
 };
+pub use optional_node::OptionalNode;
 pub use rigid::Rigid;
 pub use sendable::Sendable;
-pub use space::{Space, StaticGeometry, shot_hits};
+pub use space::{Space, StaticGeometry, SweepKind, shot_hits};
 pub use spatial::Spatial;
 pub use target_body::TargetBody;
 use world::gravity_on;

@@ -2,8 +2,8 @@
 
 use glam::{Mat3, Vec3};
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, ConvexPolygonShape3D, CylinderShape3D, SeparationRayShape3D, Shape2D, Shape3D,
-    SphereShape3D,
+    BoxShape3D, CapsuleShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D, SeparationRayShape3D,
+    Shape2D, Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
 use wary_core::base::BodyShape;
@@ -37,6 +37,17 @@ fn bounds<const N: usize>(node: &Spatial, frames: [Mat3; N]) -> [Option<[Vec3; 2
         }
     });
     totals
+}
+
+/// The lowest and highest corners of each of a body's collision shapes, in its own space. Disabled ones count, since
+/// a game may switch off the shape of an open door.
+pub(super) fn local_boxes(node: &Spatial) -> Vec<[Vec3; 2]> {
+    either!(&node.0, node => {
+        let Ok(body) = node.clone().try_cast::<CollisionObject>() else { return Vec::new() };
+        let owners = body.get_shape_owners();
+        let shapes = owners.as_slice().iter().flat_map(|&owner| (0..body.shape_owner_get_shape_count(owner as u32)).map(move |index| (owner as u32, index)));
+        shapes.filter_map(|(owner, index)| body.shape_owner_get_shape(owner, index)?.bounds(body.shape_owner_get_transform(owner), Mat3::IDENTITY)).collect()
+    })
 }
 
 pub(super) fn basis_of(node: &Spatial) -> Basis {
@@ -143,6 +154,7 @@ impl Bounded for Gd<Shape3D> {
             cuboid @ BoxShape3D => centred(&|way| vec3(cuboid.get_size()).dot(way.abs()) / 2.0),
             ray @ SeparationRayShape3D => around(&[Vector3::ZERO, Vector3::BACK * ray.get_length()]),
             hull @ ConvexPolygonShape3D => around(hull.get_points().as_slice()),
+            mesh @ ConcavePolygonShape3D => around(mesh.get_faces().as_slice()),
             _ => None,
         }
     }

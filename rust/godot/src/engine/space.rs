@@ -28,8 +28,32 @@ const FOOTSTEPS: &str = "wary_footsteps";
 enum ColliderKind {
     Static,
     Rigid,
+    /// It is the body of a door node, or a part of that. The core knows where doors stand.
+    Door,
     /// It is a character, or a part of one.
     Character,
+}
+
+/// What a sweep or a ray meets.
+#[derive(Clone, Copy)]
+pub enum SweepKind {
+    Static,
+    /// Static and rigid bodies.
+    Solid,
+    /// Characters and rigid bodies.
+    Loose,
+}
+
+impl SweepKind {
+    /// `bodies` are agents' bodies.
+    fn meets(self, kind: ColliderKind, ancestry: &[InstanceId], bodies: &HashSet<InstanceId>) -> bool {
+        let is_level = || !ancestry.iter().any(|node| bodies.contains(node));
+        match (self, kind) {
+            (Self::Static | Self::Solid, ColliderKind::Static) | (Self::Solid, ColliderKind::Rigid) => is_level(),
+            (Self::Loose, ColliderKind::Rigid | ColliderKind::Character) => true,
+            _ => false,
+        }
+    }
 }
 
 struct RayHit {
@@ -45,7 +69,8 @@ type RayCaster<State, Query> = (Option<Gd<State>>, Gd<Query>);
 
 /// A world's physics. It answers during a physics tick, or after [`WorldRef::await_physics`].
 pub struct Space {
-    sweeper: Option<Sweeper>,
+    /// One for each [`SweepKind`], since a sweeper remembers the colliders that it has passed through.
+    sweepers: [Option<Sweeper>; 3],
     world: WorldRef,
     caster: ByDimension<
         RayCaster<PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D>,
@@ -64,13 +89,22 @@ impl Space {
             ["collider_id", "position", "normal"].map(|key| key.to_variant());
         let caster = in_dimension!(world.dimension(), ThisDimension((world.space_state(), RayQuery::new_gd())));
         let mask = either!(&caster, (_, query) => query.get_collision_mask());
-        Self { sweeper: None, world, caster, mask, collider_key, position_key, normal_key, colliders: HashMap::new() }
+        Self {
+            sweepers: Default::default(),
+            world,
+            caster,
+            mask,
+            collider_key,
+            position_key,
+            normal_key,
+            colliders: HashMap::new(),
+        }
     }
 
     pub fn clear_collider_cache(&mut self) {
         self.colliders.clear();
-        if let Some(item) = &mut self.sweeper {
-            Sweeper::clear_collider_cache(item);
+        for sweeper in self.sweepers.iter_mut().flatten() {
+            sweeper.clear_collider_cache();
         }
     }
 
@@ -158,7 +192,7 @@ impl Space {
         marked.get_meta(FOOTSTEPS).try_to_relaxed().ok().filter(|factor| (0.0..1e3).contains(factor))
     }
 
-    /// Where a ray first meets something other than a character, one of `others`, or the `source` of a noise.
+    /// Where a ray first meets something other than a character, a door, one of `others`, or the `source` of a noise.
     pub fn sound_blocker(
         &mut self,
         from: Vec3,
@@ -168,7 +202,9 @@ impl Space {
         others: &HashSet<InstanceId>,
     ) -> Option<Vec3> {
         let hit = self.cast(from, to, mask, |kind, ancestry| {
-            kind == ColliderKind::Character || Some(ancestry[0]) == source || others.contains(&ancestry[0])
+            matches!(kind, ColliderKind::Character | ColliderKind::Door)
+                || Some(ancestry[0]) == source
+                || others.contains(&ancestry[0])
         })?;
         let point = self.position(&hit)?;
         // A flat world has no heights, and the caller's is kept.
@@ -216,18 +252,33 @@ impl Space {
 /// The static colliders of a space, other than these bodies.
 pub struct StaticGeometry<'a>(pub &'a mut Space, pub &'a HashSet<InstanceId>);
 
-fn is_static(kind: ColliderKind, ancestry: &[InstanceId], bodies: &HashSet<InstanceId>) -> bool {
-    kind == ColliderKind::Static && !ancestry.iter().any(|node| bodies.contains(node))
-}
-
 impl StaticGeometry<'_> {
     /// Where a ray first hits static geometry, and which collider it hits.
-    pub(super) fn raycast(&mut self, [from, to]: [Vec3; 2], mask: u32) -> Option<(SurfaceHit, Option<InstanceId>)> {
+    pub(super) fn raycast(&mut self, ends: [Vec3; 2], mask: u32) -> Option<(SurfaceHit, Option<InstanceId>)> {
+        self.raycast_for(SweepKind::Static, ends, mask)
+    }
+
+    /// Where a ray first hits a collider of some kind, and which that is.
+    pub fn raycast_for(
+        &mut self,
+        wanted: SweepKind,
+        [from, to]: [Vec3; 2],
+        mask: u32,
+    ) -> Option<(SurfaceHit, Option<InstanceId>)> {
         let Self(space, bodies) = self;
-        let hit = space.cast(from, to, mask, |kind, ancestry| !is_static(kind, ancestry, bodies))?;
+        let hit = space.cast(from, to, mask, |kind, ancestry| !wanted.meets(kind, ancestry, bodies))?;
         let normal = hit.details.get(&space.normal_key)?;
         let normal = in_dimension!(space.world.dimension(), normal.try_to::<Vector>().ok()?.to_axes());
         Some((SurfaceHit { point: space.position(&hit)?, normal }, hit.collider))
+    }
+
+    /// The fraction of the way that a hull can move among colliders of some kind.
+    pub fn sweep_for(&mut self, wanted: SweepKind, hull: Hull, ends: [Vec3; 2], mask: u32) -> f32 {
+        let Self(Space { sweepers, world, colliders, .. }, bodies) = self;
+        sweepers[wanted as usize].get_or_insert_with(|| Sweeper::new(world)).sweep(hull, ends, mask, |id| {
+            let (kind, ancestry) = colliders.entry(id).or_insert_with(|| classify(id));
+            !wanted.meets(*kind, ancestry, bodies)
+        })
     }
 }
 
@@ -237,11 +288,7 @@ impl StaticColliders for StaticGeometry<'_> {
     }
 
     fn sweep(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32) -> f32 {
-        let Self(Space { sweeper, world, colliders, .. }, bodies) = self;
-        sweeper.get_or_insert_with(|| Sweeper::new(world)).sweep(hull, ends, mask, |id| {
-            let (kind, ancestry) = colliders.entry(id).or_insert_with(|| classify(id));
-            !is_static(*kind, ancestry, bodies)
-        })
+        self.sweep_for(SweepKind::Static, hull, ends, mask)
     }
 }
 
@@ -261,10 +308,12 @@ pub fn shot_hits(shooter: &Gd<Node>, from: Vec3, to: Vec3, target: InstanceId) -
 
 fn classify(collider: InstanceId) -> (ColliderKind, Vec<InstanceId>) {
     let Some(node) = find::<Node>(collider) else { return (ColliderKind::Static, vec![collider]) };
+    let ids: Vec<_> = ancestry(node.clone()).map(|node| node.instance_id_unchecked()).collect();
     let kind = match ancestry(node.clone()).any(|node| Character::new(node).is_some()) {
+        _ if super::moving_part::has_door_body(&ids) => ColliderKind::Door,
         true => ColliderKind::Character,
-        false if Rigid::new(node.clone()).is_some() => ColliderKind::Rigid,
+        false if Rigid::new(node).is_some() => ColliderKind::Rigid,
         false => ColliderKind::Static,
     };
-    (kind, ancestry(node).map(|node| node.instance_id_unchecked()).collect())
+    (kind, ids)
 }

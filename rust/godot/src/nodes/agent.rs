@@ -146,7 +146,7 @@ impl WaryAgent3D {
     #[signal]
     fn patrol_stop_reached(index: i64);
 
-    /// The agent is about to take a navigation link, or a jump, drop or forced link of its graph, with its feet going from `start` to `end`.
+    /// The agent is about to take a navigation link, a ladder, a lift, or a jump, drop or forced link of its graph, with its feet going from `start` to `end`.
     ///
     /// It crosses by itself, unless a handler calls `hold_at_link()`. `link` is the link's node, if it has one, or the
     /// waypoint that it leads to.
@@ -461,6 +461,13 @@ impl WaryAgent3D {
     #[func]
     fn resume_link(&self) {
         self.link.handle().edit(|agent| agent.hold_at_link(false));
+    }
+
+    /// Backs out of the link that the agent is on, or is in the queue for, and looks for another way. With none, the
+    /// move ends as `Wary.MOVE_UNREACHABLE`. Returns false if there is no link, or the body is in the air or under way on a lift.
+    #[func]
+    fn cancel_link(&self) -> bool {
+        self.link.handle().edit(Agent::cancel_link)
     }
 
     /// The velocity that the agent wants in this physics tick. Apply it yourself in `Wary.MOVEMENT_MANUAL`.

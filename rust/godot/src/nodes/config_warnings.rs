@@ -3,12 +3,13 @@
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 use wary_core::nav::NavMap;
+use wary_core::nav::passages::{Passage, PassageKind, PassageState};
 
 use super::as_twin;
 use super::replicator::WaryReplicator;
 use crate::assets::{WaryProfile, compile_cache};
 use crate::bridge::AgentLayout;
-use crate::engine::MapWatcher;
+use crate::engine::{MapWatcher, WorldRef};
 use crate::support::{report, settings};
 use crate::{bridge, engine, net};
 
@@ -53,6 +54,14 @@ pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringAr
         problems.push(net::NO_AGENT.into());
     }
     report::sentences(problems)
+}
+
+/// The end of a ladder or a lift that is off the navigation mesh, if there is a mesh.
+pub(super) fn end_off_mesh(node: InstanceId, kind: PassageKind) -> Option<usize> {
+    let nav = MapWatcher::read_cached(&WorldRef::around(&engine::find(node)?)?);
+    let link = Passage { id: engine::object_id(node), kind, state: PassageState::default(), is_proxy: false }.link()?;
+    let mesh = nav.mesh()?;
+    [link.start, link.end].into_iter().position(|end| mesh.link_ends(&link, end).is_empty())
 }
 
 fn check_guard(layout: &AgentLayout) {

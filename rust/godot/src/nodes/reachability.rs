@@ -34,7 +34,20 @@ fn with_queries<R>(
     let who = BodyAbilities::new(&shape, &layout.tuning(), graph.limits.is_flat);
     let feet = shape.feet(body.pose()?.position);
     let own = HashSet::from([body.id()]);
-    Some(ask(&mut GraphQuery::new(&graph, who, &mut StaticGeometry(&mut Space::new(world), &own)), &graph, feet))
+    let (mut space, profile, class) =
+        (Space::new(world), layout.tuning(), link.read(|agent| agent.config().body_class()));
+    let mut geometry = StaticGeometry(&mut space, &own);
+    Some(match link.handle().simulation() {
+        Some((simulation, _)) => simulation.with_engine(|it| {
+            ask(
+                &mut GraphQuery::new(&graph, who, &mut geometry)
+                    .for_traveller(it.navigation().traveller(&profile, class)),
+                &graph,
+                feet,
+            )
+        }),
+        None => ask(&mut GraphQuery::new(&graph, who, &mut geometry), &graph, feet),
+    })
 }
 
 pub(super) fn is_directly_reachable(link: &ComponentLink, goal: Vec3) -> bool {
@@ -60,13 +73,15 @@ pub(super) fn find_path_toward(link: &ComponentLink, goal: Vec3) -> (Box<[Instan
     let find = |goal| {
         with_queries(link, "find_path_toward()", |query, graph, feet| {
             let route = query.find_path(feet, goal);
-            if route.has_no_anchor && !graph.is_empty() {
-                signals::warn_no_reachable_waypoint(&link.handle());
-            }
             let nodes =
                 route.waypoints.iter().filter_map(|&waypoint| InstanceId::try_from_i64(graph.object(waypoint).0));
-            (nodes.collect(), route.is_complete)
+            (nodes.collect(), route.is_complete, route.has_no_anchor && !graph.is_empty())
         })
     };
-    check::point(link.id(), "find_path_toward()'s location", goal).and_then(find).unwrap_or_default()
+    let (nodes, is_complete, has_no_anchor) =
+        check::point(link.id(), "find_path_toward()'s location", goal).and_then(find).unwrap_or_default();
+    if has_no_anchor {
+        signals::warn_no_reachable_waypoint(&link.handle());
+    }
+    (nodes, is_complete)
 }

@@ -15,7 +15,7 @@ use wary_core::save::{
 };
 
 use super::node_table::NodeTableBuilder;
-use super::{datum, merge, scene_walk, scripts, spawns};
+use super::{datum, merge, passages, scene_walk, scripts, spawns};
 use crate::bridge::{AgentHandle, AgentSettings, SharedSimulation, component_state};
 use crate::engine::{BodySnapshot, Dimension, values};
 use crate::support::report;
@@ -43,7 +43,8 @@ pub fn capture(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
             agent_nodes: agents.iter().map(|(_, handle)| capture_nodes(handle, root, &mut table)).collect(),
         });
     }
-    if scenes.is_empty() {
+    let passages = passages::save(root, &mut table);
+    if scenes.is_empty() && passages.is_empty() {
         let problem = format!(
             "it has no agents or components under it, so {caller} saves none. Give it a node above your guards."
         );
@@ -52,7 +53,7 @@ pub fn capture(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
     let objects = writer.objects.iter().map(|object| table.add(InstanceId::try_from_i64(object.0)?)).collect();
     let values = writer.values.into_iter().map(|value| values::to_variant(&Value::Foreign(value)));
     let values = values.map(|value| datum::to_datum(&value, &mut table)).collect();
-    let bytes = save::write(&schema::Save { nodes: table.into_nodes(), objects, values, scenes });
+    let bytes = save::write(&schema::Save { nodes: table.into_nodes(), objects, values, scenes, passages });
     if bytes.len() > save::MAX_BYTES {
         let problem =
             "its save is over 64 MiB, and could not be loaded, so none is made. Save its branches one by one.";

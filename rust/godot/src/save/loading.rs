@@ -19,7 +19,7 @@ use super::datum::from_datum;
 use super::matching::{ResolvedNodes, find_nodes};
 use super::merge::MergedAgent;
 use super::pairing::Ambiguity;
-use super::{merge, scripts};
+use super::{merge, passages, scripts};
 use crate::bridge::{AgentHandle, Registry};
 use crate::engine::{Dimension, values};
 use crate::support::report;
@@ -108,7 +108,7 @@ impl PendingLoad {
         let reader = Reader::new(objects, values.collect());
         let is_valid =
             |scene: &schema::Scene| check_world(&scene.world, &reader) && scene.agent_nodes.iter().all(merge::is_valid);
-        if !save.scenes.iter().all(is_valid) {
+        if !save.scenes.iter().all(is_valid) || !save.passages.iter().all(passages::is_valid) {
             return Err(explain(LoadError::Damaged));
         }
 
@@ -126,6 +126,11 @@ impl PendingLoad {
     pub fn apply(self, registry: &mut Registry, mut sync: impl FnMut(&mut Registry, &Arc<AgentHandle>)) {
         let Self { save, nodes, mut reader } = self;
         registry.record_start_states();
+        // First, so that the evidence of an open door is there for the agents' save to be restored into.
+        for passage in passages::load(&save.passages, &nodes) {
+            registry.sync_world_object(passage);
+            bridge::show_passage(passage);
+        }
         for scene in &save.scenes {
             let Some(root) = nodes.get(0).filter(|node| node.is_inside_tree()) else { return };
             let root_id = root.instance_id();

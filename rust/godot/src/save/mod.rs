@@ -8,6 +8,7 @@ mod matching;
 mod merge;
 mod node_table;
 mod pairing;
+mod passages;
 mod scene_walk;
 mod scripts;
 mod spawns;

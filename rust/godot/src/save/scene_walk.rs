@@ -9,13 +9,17 @@ use crate::bridge::AgentHandle;
 
 /// The agent of each agent node and component node at or under a node, in tree order. An agent may come more than once.
 pub(super) fn handles_under(node: &Gd<Node>) -> impl Iterator<Item = Arc<AgentHandle>> {
+    nodes_under(node).filter_map(|node| Some(bridge::any_link(&node)?.handle()))
+}
+
+/// A node and all that are under it, in tree order.
+pub(super) fn nodes_under(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
     let mut unvisited = vec![node.clone()];
-    let nodes = std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         let node = unvisited.pop()?;
         unvisited.extend(children(&node).into_iter().rev());
         Some(node)
-    });
-    nodes.filter_map(|node| Some(bridge::any_link(&node)?.handle()))
+    })
 }
 
 /// A node's children, including internal ones, but not those queued for deletion.

@@ -14,6 +14,7 @@ use wary_core::knowledge::Stage;
 use wary_core::locomotion::patrol::PatrolMode;
 use wary_core::locomotion::{Facing, MoveResult, Movement};
 use wary_core::nav::graph::LinkKind;
+use wary_core::nav::passages::DoorMotion;
 use wary_core::perception::{EvidenceKind, LightMode, Sense};
 use wary_core::query::{Context, Mode, TestPurpose};
 use wary_core::search::SearchRole;
@@ -111,6 +112,25 @@ impl Wary {
     /// A link from a waypoint's `forced_links`, along which any body glides.
     #[constant]
     const LINK_FORCED: i64 = LinkKind::Forced as i64;
+    /// Up or down a `WaryLadder3D` or a `WaryLadder2D`.
+    #[constant]
+    const LINK_LADDER: i64 = LinkKind::Ladder as i64;
+    /// On a `WaryLift3D` or a `WaryLift2D`.
+    #[constant]
+    const LINK_LIFT: i64 = LinkKind::Lift as i64;
+
+    /// A door swings about its body's origin.
+    #[constant]
+    const DOOR_SWING: i64 = DoorMotion::Swing as i64;
+    /// A door slides.
+    #[constant]
+    const DOOR_SLIDE: i64 = DoorMotion::Slide as i64;
+    /// A door is moved by an animation.
+    #[constant]
+    const DOOR_ANIMATION: i64 = DoorMotion::Animation as i64;
+    /// The game moves a door, when that emits `opened` and `closed`.
+    #[constant]
+    const DOOR_MANUAL: i64 = DoorMotion::Manual as i64;
 
     /// The move reached its goal.
     #[constant]

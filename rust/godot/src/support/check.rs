@@ -48,6 +48,15 @@ pub fn amount(subject: InstanceId, what: &str, value: f32) -> Option<f32> {
     is_valid.then_some(value)
 }
 
+/// A finite number that is above 0.
+pub fn positive(subject: InstanceId, what: &str, value: f32) -> Option<f32> {
+    let is_valid = value.is_finite() && value > 0.0;
+    if !is_valid {
+        report::error(subject, &format!("{what} is {value}, and is ignored. Give a finite number above 0."));
+    }
+    is_valid.then_some(value)
+}
+
 /// A number from 0 to 1. Games compute these by division, so a small overshoot is clamped without a message.
 pub fn fraction(subject: InstanceId, what: &str, value: f32) -> Option<f32> {
     let is_valid = value <= 2.0;

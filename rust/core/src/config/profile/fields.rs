@@ -103,6 +103,16 @@ macro_rules! profile_fields {
             /// The navigation layers that the agent may walk on.
             navigation_layers: u32 = 1u32, NAVIGATION_LAYERS;
 
+            @"Doors and Links"
+            /// Whether the agent opens the doors on its path. If not, it uses only those that stand open.
+            opens_doors: bool = true, PLAIN;
+            /// The names of the keys that the agent has. It opens a locked door whose `key` is one of them.
+            door_keys: Names = [], NAMES;
+            /// Whether the agent climbs a `WaryLadder3D` or `WaryLadder2D`.
+            uses_ladders: bool = true, PLAIN;
+            /// Whether the agent calls and rides a `WaryLift3D` or `WaryLift2D`.
+            uses_lifts: bool = true, PLAIN;
+
             @"Jumping and Flying"
             /// The highest ledge or hurdle that the agent jumps on a waypoint graph. 0 is never to jump.
             jump_height: f32 = 2.0f32, METRES;

@@ -5,6 +5,8 @@
 pub enum SettingKind {
     /// A switch or a name.
     Plain,
+    /// A list of names.
+    Names,
     /// A mask of physics layers.
     PhysicsLayers,
     /// A mask of navigation layers.
@@ -33,6 +35,7 @@ const fn number(min: f32, slider_max: f32, max: f32, unit: &'static str) -> Sett
 }
 
 pub(super) const PLAIN: SettingKind = SettingKind::Plain;
+pub(super) const NAMES: SettingKind = SettingKind::Names;
 pub(super) const PHYSICS_LAYERS: SettingKind = SettingKind::PhysicsLayers;
 pub(super) const NAVIGATION_LAYERS: SettingKind = SettingKind::NavigationLayers;
 pub(super) const METRES: SettingKind = number(0.0, 50.0, 1e6, "m");

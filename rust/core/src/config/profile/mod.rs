@@ -24,6 +24,29 @@ numbered! {
     }
 }
 
+/// A setting that is a list of names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Names(pub Vec<Name>);
+
+impl Names {
+    pub(crate) fn contains(&self, name: &Name) -> bool {
+        self.0.contains(name)
+    }
+}
+
+impl<const N: usize> From<[Name; N]> for Names {
+    fn from(names: [Name; N]) -> Self {
+        Self(names.into())
+    }
+}
+
+/// No key can hold a list, so a tree that reads such a setting gets its length.
+impl From<Names> for Value {
+    fn from(names: Names) -> Self {
+        Self::Int(names.0.len() as i64)
+    }
+}
+
 /// One setting of a [`Profile`].
 #[derive(Debug)]
 pub struct Setting {
@@ -81,6 +104,12 @@ impl Profile {
     /// Which stock tree Combat runs.
     pub fn style(&self) -> AttackStyle {
         AttackStyle::from_number(self.attack_style.into()).unwrap_or_default()
+    }
+
+    /// Whether both allow the same paths.
+    pub(crate) fn travels_like(&self, other: &Self) -> bool {
+        let switches = |it: &Self| (it.navigation_layers, it.opens_doors, it.uses_ladders, it.uses_lifts);
+        switches(self) == switches(other) && self.door_keys == other.door_keys
     }
 
     /// A copy with every setting in range, and a message for each setting that had to be changed.

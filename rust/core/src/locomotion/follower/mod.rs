@@ -21,10 +21,10 @@ use super::ground::Ground;
 use super::headway::Headway;
 use super::motion::MoveResult;
 use super::steering::Circling;
-use crate::base::Random;
 use crate::base::geometry::{bearing, flat_distance, ground_distance};
+use crate::base::{ObjectId, Random, Shift};
 use crate::nav::avoidance::{Course, MoveGoal};
-use crate::nav::{EnginePaths, GraphLink, NavMap, PathLink, PathPoint, Pathfinder};
+use crate::nav::{EnginePaths, GOAL_SLACK, GraphLink, NavMap, PathLink, PathPoint, Pathfinder, Traveller, go_round};
 use crate::save::{Persist, Reader, Writer, schema};
 
 /// A body that is off its line cuts a corner only from this near. A longer shortcut might cross costly ground.
@@ -35,6 +35,22 @@ const TREND_DISTANCE: f32 = 3.0;
 const REPLAN_INTERVAL: f64 = 0.25;
 /// Such a goal gets a new path once it has moved by this share of the way that is left.
 const REPLAN_DRIFT: f32 = 0.1;
+
+/// A body that others hold up feels for a solid this often, since the stuck detector does not judge it.
+const FEELING_INTERVAL: f64 = 0.5;
+
+/// How hard a body that is held up looks for a solid in its way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Effort {
+    /// Straight ahead.
+    Glance,
+    Thorough,
+    /// It is about to give up.
+    Desperate,
+}
+
+/// Looks for a solid in a level direction. Returns whether it has found one that paths will now go round.
+pub(super) type FindSolid<'a> = &'a mut dyn FnMut(Vec3, Effort) -> bool;
 
 /// What a follower wants of one tick.
 #[derive(Clone, Debug)]
@@ -73,6 +89,10 @@ pub(super) struct PathFollower {
     path: Path,
     stuck: StuckDetector,
     crowd: CrowdProgress,
+    /// How the move ends if there is no other way than a link that it has turned back from.
+    turned_back: Option<MoveResult>,
+    /// Whether its path falls short only because of obstacles.
+    is_cut_off: bool,
 }
 
 /// What steering keeps for the length of one move.
@@ -90,6 +110,8 @@ impl PathFollower {
         self.path.reset(false);
         self.stuck = StuckDetector::default();
         self.crowd = CrowdProgress::default();
+        self.turned_back = None;
+        self.is_cut_off = false;
     }
 
     /// Changes the goal, and keeps the path until it is worth planning again.
@@ -126,6 +148,92 @@ impl PathFollower {
 
     pub fn drop_path(&mut self) {
         self.path.clear();
+    }
+
+    /// Drops the path, and returns false if the move has had to start again too often.
+    pub fn plan_again(&mut self) -> bool {
+        self.path.restart()
+    }
+
+    /// For a body that has left a link where it entered it.
+    pub fn turn_back(&mut self, result: MoveResult) {
+        self.turned_back = Some(result);
+        self.path.clear();
+    }
+
+    /// Whether the move has turned back from a link, and must not be given that link again.
+    pub fn has_turned_back(&self) -> bool {
+        self.turned_back.is_some()
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        self.is_cut_off
+    }
+
+    /// Takes the rest of the path as walked.
+    pub fn skip_to_end(&mut self) {
+        while self.path.pass().is_some() {}
+    }
+
+    /// See [`go_round`].
+    pub fn go_round(
+        &mut self,
+        feet: Vec3,
+        count: usize,
+        is_inside: impl Fn(Vec3) -> bool,
+        is_blocked: impl Fn([Vec3; 2]) -> bool,
+        detour: impl FnMut([Vec3; 2]) -> Option<Vec<PathPoint>>,
+    ) {
+        go_round((feet, self.path.points_mut()), count, is_inside, is_blocked, detour);
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        shift.apply(self.via.iter_mut().chain([&mut self.goal]));
+        self.path.shift(shift);
+        self.stuck.shift(shift);
+        self.crowd.headway.shift(shift);
+    }
+
+    /// The end of the path, if that is the next point.
+    pub fn last_point(&self) -> Option<Vec3> {
+        self.path.end().filter(|_| self.path.len() == 1)
+    }
+
+    /// The first link within a distance along the path: its object, its ends, and how far off it starts.
+    pub fn next_link(&self, feet: Vec3, range: f32) -> Option<(ObjectId, [Vec3; 2], f32)> {
+        let (mut from, mut distance) = (feet, 0.0);
+        for (index, PathPoint { position, link }) in self.path.points().iter().enumerate() {
+            if let Some(PathLink::Graph(link)) = link {
+                return Some((link.waypoint, [from, *position], distance));
+            }
+            distance += flat_distance(std::mem::replace(&mut from, *position), *position);
+            match link {
+                _ if distance > range => break,
+                Some(PathLink::Mesh(id)) => {
+                    return Some((ObjectId(*id as i64), [from, self.path.get(index + 1)?.position], distance));
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// Whether the path ends short of where it was planned to.
+    pub fn falls_short(&self, body: &MoveContext) -> bool {
+        self.path.plan_for(body).is_some_and(|plan| match body.graph {
+            Some(_) => plan.ending == Ending::FallsShort,
+            None => self.path.end().is_none_or(|end| ground_distance(end, plan.via.unwrap_or(plan.goal)) > GOAL_SLACK),
+        })
+    }
+
+    /// Keeps the path if the latest change to the world's navigation has nothing to do with it.
+    pub fn follow_changes(&mut self, body: &MoveContext) {
+        let revision = body.nav.revision();
+        if let Some(plan) = self.path.plan_for(body).filter(|plan| plan.revision.wrapping_add(1) == revision)
+            && !body.nav.has_outdated([body.feet].into_iter().chain(self.path.positions()), self.falls_short(body))
+        {
+            self.path.set_plan(Plan { revision, ..plan });
+        }
     }
 
     /// See [`Path::renumber`].
@@ -187,15 +295,15 @@ impl PathFollower {
     }
 
     pub fn needs_path(&self, body: &MoveContext) -> bool {
-        let (revision, is_pending) = match body.graph {
+        let (serial, is_pending) = match body.graph {
             Some(graph) => (graph.serial, graph.is_pending),
-            None => (body.nav.revision, matches!(body.nav.map, NavMap::Pending)),
+            None => (0, matches!(body.nav.map(), NavMap::Pending)),
         };
         let is_outdated = self.path.plan_for(body).is_none_or(|plan| {
             let remaining = || self.path.remaining(body.feet);
             let has_drifted = || plan.goal.distance(self.goal) > REPLAN_DRIFT * remaining();
             match plan.ending {
-                _ if plan.revision != revision => true,
+                _ if (plan.revision, plan.serial) != (body.nav.revision(), serial) => true,
                 Ending::OnTheWay if body.graph.is_some() => self.path.is_empty(),
                 // A mesh path is extended before it runs out, so that the body does not stop.
                 Ending::OnTheWay => remaining() < 0.5 + 2.0 * body.speed * body.delta,
@@ -208,14 +316,20 @@ impl PathFollower {
 
     /// Finds one path: to the next point on the way, or else to the goal. Returns false if it needed a waypoint to
     /// start from, and the graph has none that the body can go straight to.
-    pub fn plan(&mut self, body: &MoveContext, pathfinder: &mut Pathfinder, engine: &mut dyn EnginePaths) -> bool {
+    pub fn plan(
+        &mut self,
+        body: &MoveContext,
+        traveller: Traveller,
+        pathfinder: &mut Pathfinder,
+        engine: &mut dyn EnginePaths,
+    ) -> bool {
         if self.path.is_on_graph() != body.graph.is_some() {
             self.path.reset(body.graph.is_some());
         }
         match body.graph {
-            Some(graph) => on_graph::plan(self, body, graph, pathfinder, engine),
+            Some(graph) => on_graph::plan(self, body, graph, traveller, pathfinder, engine),
             None => {
-                on_mesh::plan(self, body, pathfinder, engine);
+                on_mesh::plan(self, body, traveller, pathfinder, engine);
                 true
             }
         }
@@ -239,7 +353,7 @@ impl PathFollower {
     }
 
     /// With a `detour` the body goes at that velocity, and the stuck detector does not judge it.
-    pub fn step(&mut self, body: &MoveContext, detour: Option<Vec3>) -> Step {
+    pub fn step(&mut self, body: &MoveContext, detour: Option<Vec3>, find_solid: FindSolid) -> Step {
         if body.graph.is_none() && self.stuck.is_airborne(body) {
             // Nothing is reached or given up until the body has landed.
             let Some(next) = self.path.get(0) else { return Step::Wait };
@@ -260,10 +374,14 @@ impl PathFollower {
             };
             let next = point.position;
             match approach {
-                Approach::OnTheWay => return self.advance(body, next, detour, false),
-                Approach::OnAnotherLevel if body.graph.is_none() => return self.advance(body, next, None, true),
+                Approach::OnTheWay => return self.advance(body, next, detour, false, find_solid),
+                Approach::OnAnotherLevel if body.graph.is_none() => {
+                    return self.advance(body, next, None, true, find_solid);
+                }
                 Approach::OnAnotherLevel if body.now - plan.made_at < on_graph::LANDING_TIME => return Step::Wait,
                 Approach::OnAnotherLevel => return self.restart(),
+                // The link may have been switched off.
+                Approach::Reached if point.link.is_some() && plan.revision != body.nav.revision() => return Step::Wait,
                 Approach::Reached => {}
             }
             if let Some(link) = self.pass_point(body) {
@@ -283,7 +401,8 @@ impl PathFollower {
             Some(graph) => on_graph::distance_to(self.goal, body, graph),
             None => ground_distance(body.feet, self.goal),
         };
-        distance <= self.arrival_distance(body) && self.via.is_empty() && self.wander.is_none()
+        let is_near = distance <= self.arrival_distance(body) && self.via.is_empty() && self.wander.is_none();
+        is_near && (self.has_stopped_short() || !is_behind_door(self.goal, body))
     }
 
     /// Takes the next point off the path. Returns the step that starts its link, if it has one.
@@ -299,13 +418,28 @@ impl PathFollower {
     }
 
     /// One tick's move toward the `next` point, unless the body is stuck.
-    fn advance(&mut self, body: &MoveContext, next: Vec3, detour: Option<Vec3>, is_lost: bool) -> Step {
+    fn advance(
+        &mut self,
+        body: &MoveContext,
+        next: Vec3,
+        detour: Option<Vec3>,
+        is_lost: bool,
+        find_solid: FindSolid,
+    ) -> Step {
         let along_graph =
             body.graph.map(|graph| on_graph::offset_to(next, body, graph).clamp_length_max(body.speed * body.delta));
         if let Some(offset) = along_graph
             && self.stuck.is_airborne(body)
         {
             return Step::By(offset);
+        }
+        let is_feeling_due =
+            || (body.now / FEELING_INTERVAL).floor() != ((body.now - f64::from(body.delta)) / FEELING_INTERVAL).floor();
+        if self.crowd.headway.is_held_up()
+            && is_feeling_due()
+            && self.meets_solid(body, next, Effort::Glance, find_solid)
+        {
+            return Step::Wait;
         }
         if let Some(velocity) = detour {
             self.stuck.pause();
@@ -314,12 +448,21 @@ impl PathFollower {
                 None => Step::To((body.feet + velocity * body.delta).with_y(next.y)),
             };
         }
-        match (self.stuck.check(body, is_lost), along_graph) {
-            (StuckStatus::Moving, Some(offset)) => {
+        let status = self.stuck.check(body, is_lost);
+        let effort = match status {
+            StuckStatus::Sliding | StuckStatus::PlanAgain(Some(_)) => Some(Effort::Thorough),
+            StuckStatus::Stuck => Some(Effort::Desperate),
+            StuckStatus::Moving | StuckStatus::PlanAgain(None) => None,
+        };
+        if effort.is_some_and(|effort| !is_lost && self.meets_solid(body, next, effort, find_solid)) {
+            return Step::Wait;
+        }
+        match (status, along_graph) {
+            (StuckStatus::Moving | StuckStatus::Sliding, Some(offset)) => {
                 self.stuck.expect(offset);
                 Step::By(offset)
             }
-            (StuckStatus::Moving, None) => {
+            (StuckStatus::Moving | StuckStatus::Sliding, None) => {
                 let point = on_mesh::stride(&mut self.path, body);
                 self.stuck.expect(point - body.feet);
                 Step::To(point)
@@ -333,6 +476,18 @@ impl PathFollower {
             }
             (StuckStatus::Stuck, _) => Step::End(MoveResult::Stuck),
         }
+    }
+
+    /// Looks for a solid on the way to `next`, and if there is one, drops the path.
+    fn meets_solid(&mut self, body: &MoveContext, next: Vec3, effort: Effort, find_solid: FindSolid) -> bool {
+        let is_found =
+            !self.is_direct && body.level(next - body.feet).try_normalize().is_some_and(|way| find_solid(way, effort));
+        if is_found {
+            self.stuck = StuckDetector::default();
+            self.crowd.headway = Headway::default();
+            self.path.clear();
+        }
+        is_found
     }
 
     /// The point that lies `side` metres to the right of the way to `next`, and a little back.
@@ -358,22 +513,33 @@ impl PathFollower {
             Some(_) => plan.ending == Ending::Arrives,
             None => on_mesh::is_at_goal(self.goal, self.path.behind(), body),
         };
-        if is_at_goal {
+        if is_at_goal && !is_behind_door(self.goal, body) {
             return Step::End(MoveResult::Arrived);
         }
-        let may_find_a_way = match body.graph {
-            Some(_) => self.path.retry(),
-            None => body.nav.is_outdated || plan.revision != body.nav.revision,
-        };
-        if may_find_a_way { Step::Wait } else { Step::End(MoveResult::Unreachable) }
+        // Solids that have gone are forgotten at the end of a tick in which a path has fallen short.
+        let awaits_review = plan.made_at == body.now && !body.nav.obstacles.solids().is_empty();
+        let may_find_a_way = awaits_review
+            || plan.revision != body.nav.revision()
+            || match body.graph {
+                Some(_) => self.path.retry(),
+                None => body.nav.source().is_outdated,
+            };
+        let failure =
+            self.turned_back.unwrap_or(if self.is_cut_off { MoveResult::Stuck } else { MoveResult::Unreachable });
+        if may_find_a_way { Step::Wait } else { Step::End(failure) }
     }
+}
+
+/// A place that is within reach has not been reached if a closed door is between.
+fn is_behind_door(place: Vec3, body: &MoveContext) -> bool {
+    body.nav.passages.first_door_on([body.feet, place], |door| door.state.position == 0.0).is_some()
 }
 
 impl Persist for PathFollower {
     type Saved = schema::PathFollower;
 
     fn save(&self, writer: &mut Writer) -> Self::Saved {
-        let Self { goal, within, is_direct, wander, via, path, stuck, crowd } = self;
+        let Self { goal, within, is_direct, wander, via, path, stuck, crowd, turned_back, is_cut_off } = self;
         schema::PathFollower {
             goal: goal.save(writer),
             within: *within,
@@ -383,6 +549,8 @@ impl Persist for PathFollower {
             stuck: stuck.save(writer),
             headway: crowd.headway.save(writer),
             circling: crowd.circling.save(writer),
+            turned_back: turned_back.save(writer),
+            is_cut_off: *is_cut_off,
             ..path.save(writer)
         }
     }
@@ -396,6 +564,8 @@ impl Persist for PathFollower {
             via: Persist::load(&saved.via, reader)?,
             path: Path::load(saved, reader)?,
             stuck: Persist::load(&saved.stuck, reader)?,
+            turned_back: Persist::load(&saved.turned_back, reader)?,
+            is_cut_off: saved.is_cut_off,
             crowd: CrowdProgress {
                 headway: Persist::load(&saved.headway, reader)?,
                 circling: Persist::load(&saved.circling, reader)?,

@@ -8,7 +8,7 @@ use crate::base::geometry::flat_distance;
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::motion::Movement;
 use crate::nav::graph::{GraphQuery, StaticColliders, WaypointGraph, places_near};
-use crate::nav::{PathPoint, Pathfinder};
+use crate::nav::{PathPoint, Pathfinder, Traveller};
 
 /// A body that is this far from where a leap should end, or above or below a point, is not where its path expects.
 const MAX_DEVIATION: f32 = 1.0;
@@ -20,10 +20,11 @@ pub(super) fn plan(
     follower: &mut PathFollower,
     body: &MoveContext,
     graph: &WaypointGraph,
+    traveller: Traveller,
     pathfinder: &mut Pathfinder,
     colliders: &mut dyn StaticColliders,
 ) -> bool {
-    let mut query = body.graph_query(graph, colliders);
+    let mut query = GraphQuery::new(graph, body.abilities(graph), colliders).for_traveller(traveller);
     if let Some((radius, mut random)) = follower.wander.take() {
         let places = places_near(&mut query, follower.goal, radius);
         follower.goal = places.get(random.below(places.len())).copied().unwrap_or(follower.goal);
@@ -35,12 +36,20 @@ pub(super) fn plan(
         None if follower.is_direct => (vec![PathPoint::at(goal)], Ending::Arrives, true),
         None => {
             let route = query.route(body.feet, goal);
+            follower.is_cut_off = route.is_cut_off;
             (route.points, if route.is_complete { Ending::Arrives } else { Ending::FallsShort }, !route.has_no_anchor)
         }
     };
-    pathfinder.count_graph_path(query.cost());
+    pathfinder.count_graph_path(query.cost(), ending != Ending::FallsShort);
     follower.path.clear();
-    follower.path.set_plan(Plan { goal, made_at: body.now, revision: graph.serial, ending, via: None });
+    follower.path.set_plan(Plan {
+        goal,
+        made_at: body.now,
+        revision: body.nav.revision(),
+        serial: graph.serial,
+        ending,
+        via: None,
+    });
     follower.path.extend(body.feet, points);
     has_start || graph.is_empty()
 }

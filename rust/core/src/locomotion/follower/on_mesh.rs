@@ -8,7 +8,7 @@ use crate::base::geometry::{bearing, flat, flat_distance, is_level_with};
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::motion::Movement;
 use crate::nav::mesh::Corner;
-use crate::nav::{EnginePaths, GOAL_SLACK, NavMap, PathPoint, Pathfinder};
+use crate::nav::{EnginePaths, GOAL_SLACK, NavMap, PathPoint, Pathfinder, Traveller};
 
 /// A point on the way is skipped if it is further off the mesh than this.
 const VIA_SLACK: f32 = 0.3;
@@ -20,25 +20,27 @@ const STOREY: f32 = 1.5;
 pub(super) fn plan(
     follower: &mut PathFollower,
     body: &MoveContext,
+    traveller: Traveller,
     pathfinder: &mut Pathfinder,
     engine: &mut dyn EnginePaths,
 ) {
-    let (nav, layers) = (body.nav, body.profile.navigation_layers);
+    let revision = body.nav.revision();
     if let Some((radius, random)) = follower.wander.take() {
-        follower.goal = pathfinder.random_place(nav, follower.goal, radius, layers, random);
+        follower.goal = pathfinder.random_place(traveller, follower.goal, radius, random);
     }
     let (path, goal) = (&mut follower.path, follower.goal);
     let old = path.plan_for(body);
-    let current = old.filter(|plan| plan.revision == nav.revision);
+    let current = old.filter(|plan| plan.revision == revision);
     let is_extending = current.is_some_and(|plan| plan.via.is_some());
     let from = path.end().filter(|_| is_extending).unwrap_or(body.feet);
     let unreached = old.filter(|_| current.is_none() && !path.is_empty()).and_then(|plan| plan.via);
     let via = unreached.or_else(|| follower.via.pop_front());
     let to = via.unwrap_or(goal);
-    let map = if follower.is_direct { &NavMap::Absent } else { &nav.map };
-    let corners = pathfinder.find(map, engine, [from, to], layers);
+    let is_complete = pathfinder.find(traveller, follower.is_direct, engine, [from, to]);
+    follower.is_cut_off = !is_complete && pathfinder.is_cut_off(traveller, [from, to]);
+    let corners = pathfinder.corners();
     let ending = if via.is_some() { Ending::OnTheWay } else { Ending::Arrives };
-    path.set_plan(Plan { goal, made_at: body.now, revision: nav.revision, ending, via });
+    path.set_plan(Plan { goal, made_at: body.now, revision, serial: 0, ending, via });
 
     if current.is_some() && !is_extending && is_no_better(corners, path, body.feet, goal) {
         return;
@@ -97,7 +99,7 @@ pub(super) fn approach(
     let beyond = flat(body.feet - corner.position);
     let has_overshot = beyond.dot(corner.position - behind) > 0.0;
     let reach = if has_overshot { reach.max(0.5 + body.speed * body.delta) } else { reach };
-    let height_matters = (is_last || corner.link.is_some()) && !is_direct && !matches!(body.nav.map, NavMap::Absent);
+    let height_matters = (is_last || corner.link.is_some()) && !is_direct && !matches!(body.nav.map(), NavMap::Absent);
     if beyond.length() > reach {
         Approach::OnTheWay
     } else if height_matters && (corner.position.y - body.feet.y).abs() > STOREY {

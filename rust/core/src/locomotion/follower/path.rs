@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
+use crate::base::Shift;
 use crate::base::geometry::{bearing, flat_distance};
 use crate::locomotion::context::MoveContext;
 use crate::nav::PathPoint;
@@ -27,8 +28,10 @@ pub(super) enum Ending {
 pub(super) struct Plan {
     pub goal: Vec3,
     pub made_at: f64,
-    /// The revision of the mesh, or the serial number of the graph.
+    /// The revision of the world's navigation that it is known to suit.
     pub revision: u32,
+    /// The serial number of the graph, or 0 on a mesh.
+    pub serial: u32,
     pub ending: Ending,
     /// On a mesh, the point on the way that it was planned to. It is planned for again if the mesh changes.
     pub via: Option<Vec3>,
@@ -110,10 +113,20 @@ impl Path {
         self.landing.take()
     }
 
-    /// After a load: a mesh path that was up to date on the `old` revision is so on the `new`, and any other is not.
+    /// After a load: a path that was up to date on the `old` revision is so on the `new`, and any other is not.
     pub fn renumber(&mut self, old: Option<u32>, new: u32) {
-        if let Some(plan) = self.plan.as_mut().filter(|_| !self.is_on_graph) {
-            plan.revision = if Some(plan.revision) == old { new } else { new.wrapping_sub(1) };
+        if let Some(plan) = &mut self.plan {
+            // A save has no revision for a graph's path.
+            let is_current = if self.is_on_graph { old.is_some() } else { Some(plan.revision) == old };
+            plan.revision = if is_current { new } else { new.wrapping_sub(2) };
+        }
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        let plan = self.plan.iter_mut().flat_map(|plan| plan.via.iter_mut().chain([&mut plan.goal]));
+        shift.apply(plan.chain(&mut self.landing).chain([&mut self.behind]));
+        for point in &mut self.points {
+            point.shift(shift);
         }
     }
 
@@ -140,6 +153,14 @@ impl Path {
 
     pub fn get(&self, index: usize) -> Option<&PathPoint> {
         self.points.get(index)
+    }
+
+    pub fn points_mut(&mut self) -> &mut VecDeque<PathPoint> {
+        &mut self.points
+    }
+
+    pub fn points(&self) -> &VecDeque<PathPoint> {
+        &self.points
     }
 
     pub fn behind(&self) -> Vec3 {
@@ -193,7 +214,7 @@ impl Persist for Path {
 
     fn save(&self, writer: &mut Writer) -> Self::Saved {
         if !self.is_on_graph {
-            let plan = self.plan.map(|Plan { goal, made_at, revision, via, ending: _ }| schema::MeshPlan {
+            let plan = self.plan.map(|Plan { goal, made_at, revision, via, .. }| schema::MeshPlan {
                 goal: goal.save(writer),
                 made_at,
                 revision,
@@ -202,10 +223,10 @@ impl Persist for Path {
             let ahead = self.points.iter().map(|point| point.save_as_corner(writer)).collect();
             return schema::PathFollower { plan, ahead, behind: self.behind.save(writer), ..Default::default() };
         }
-        let plan = self.plan.map(|Plan { goal, made_at, revision, ending, via: _ }| schema::GraphPlan {
+        let plan = self.plan.map(|Plan { goal, made_at, serial, ending, .. }| schema::GraphPlan {
             goal: goal.save(writer),
             made_at,
-            serial: revision,
+            serial,
             ending: ending.save(writer),
         });
         let graph_path = schema::GraphPath {
@@ -224,6 +245,7 @@ impl Persist for Path {
                 goal: plan.goal.0.into(),
                 made_at: plan.made_at,
                 revision: plan.revision,
+                serial: 0,
                 ending: if plan.via.is_some() { Ending::OnTheWay } else { Ending::Arrives },
                 via: plan.via.map(|via| via.0.into()),
             });
@@ -233,7 +255,7 @@ impl Persist for Path {
         let plan = match path.plan {
             Some(schema::GraphPlan { goal, made_at, serial, ending }) => {
                 let ending = Ending::load(&ending, reader)?;
-                Some(Plan { goal: goal.0.into(), made_at, revision: serial, ending, via: None })
+                Some(Plan { goal: goal.0.into(), made_at, revision: 0, serial, ending, via: None })
             }
             None => None,
         };

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::base::Shift;
 use crate::base::geometry::{flat, flat_distance};
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::motion::Movement;
@@ -25,8 +26,11 @@ const RECOVERY: f32 = 0.25;
 /// One that has then gone this far has left the level.
 const OUT_OF_LEVEL: f32 = 50.0;
 
+#[derive(Clone, Copy)]
 pub(crate) enum StuckStatus {
     Moving,
+    /// It is scraping along something, which may yet take it round.
+    Sliding,
     /// Find a new path, by way of a point this many metres to the right if one is given.
     PlanAgain(Option<f32>),
     Stuck,
@@ -72,6 +76,15 @@ impl StuckDetector {
     pub fn is_still_obstructed(&self, feet: Vec3, goal: Vec3) -> bool {
         let is_past = feet.distance(goal) < self.place.distance(goal) - 1.0;
         self.tries > 0 && !is_past && feet.distance(self.place) <= 3.0 * CLEAR_DISTANCE
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        shift.apply(
+            [&mut self.window_start, &mut self.place]
+                .into_iter()
+                .chain(&mut self.last_feet)
+                .chain(&mut self.left_ground_at),
+        );
     }
 
     /// Counts a step that the body is about to be given.
@@ -133,7 +146,7 @@ impl StuckDetector {
         }
         if !is_halted && self.tries == 0 && self.slides < MAX_SLIDES {
             self.slides += 1;
-            return StuckStatus::Moving;
+            return StuckStatus::Sliding;
         }
         let Some(&side) = SIDESTEPS.get(usize::from(self.tries)) else { return StuckStatus::Stuck };
         self.tries += 1;

@@ -6,9 +6,9 @@ use super::*;
 use crate::base::BodyShape;
 use crate::config::profile::Profile;
 use crate::locomotion::Movement;
-use crate::nav::NavData;
 use crate::nav::graph::{GraphLimits, StaticColliders, WaypointGraph};
 use crate::nav::mesh::Corner;
+use crate::nav::{NavData, Navigation};
 
 fn at(x: f32, z: f32) -> Vec3 {
     vec3(x, 0.0, z)
@@ -36,13 +36,20 @@ struct Body {
     has_physics: bool,
     is_falling: bool,
     profile: Profile,
-    nav: NavData,
+    nav: Navigation,
     now: f64,
 }
 
 impl Body {
     fn on_mesh() -> Self {
-        Self { nav: NavData { map: NavMap::Foreign, ..NavData::default() }, ..Self::default() }
+        let mut body = Self::default();
+        body.set_map(NavMap::Foreign, false);
+        body
+    }
+
+    /// Any other kind of map than the last is a new revision.
+    fn set_map(&mut self, map: NavMap, is_outdated: bool) {
+        self.nav.update(&NavData { map, is_outdated, ..NavData::default() }, &[], |_| false, 0.0);
     }
 
     /// It has no height, so that a flyer's middle is at its feet.
@@ -78,6 +85,7 @@ impl Body {
         follower.start(*points.last().unwrap(), 0.0);
         follower.path.reset(self.graph.is_some());
         lay_path(&mut follower, points);
+        follower.renumber(Some(0), self.nav.revision());
         follower
     }
 
@@ -88,9 +96,9 @@ impl Body {
         follower.via_mut().extend(via);
         let result = (0..200).find_map(|_| {
             if follower.needs_path(&self.context()) {
-                follower.plan(&self.context(), &mut pathfinder, &mut Field::default());
+                follower.plan(&self.context(), self.context().traveller(), &mut pathfinder, &mut Field::default());
             }
-            match follower.step(&self.context(), None) {
+            match follower.step(&self.context(), None, &mut |_, _| false) {
                 Step::To(point) => self.feet = point,
                 Step::By(offset) => self.feet += offset,
                 Step::End(result) => return Some(result),
@@ -105,7 +113,14 @@ impl Body {
 }
 
 fn lay_path(follower: &mut PathFollower, points: &[Vec3]) {
-    follower.path.set_plan(Plan { goal: follower.goal, made_at: 0.0, revision: 0, ending: Ending::Arrives, via: None });
+    follower.path.set_plan(Plan {
+        goal: follower.goal,
+        made_at: 0.0,
+        revision: 0,
+        serial: 0,
+        ending: Ending::Arrives,
+        via: None,
+    });
     follower.path.extend(Vec3::ZERO, points.iter().copied().map(PathPoint::at));
 }
 
@@ -126,7 +141,7 @@ fn a_move_arrives_only_if_the_mesh_ends_near_its_goal_and_on_its_storey() {
         (at(10.9, 0.0), true, None),
     ] {
         let mut body = Body::on_mesh();
-        body.nav.is_outdated = is_outdated;
+        body.set_map(NavMap::Foreign, is_outdated);
         assert_eq!(body.travel(goal, &[]).0, expected, "{goal}");
         assert!(flat_distance(body.feet, at(goal.x.min(10.0), 0.0)) <= 0.3, "{}", body.feet);
     }
@@ -175,24 +190,25 @@ fn distances_are_along_the_path_less_the_margins_for_a_corner_and_for_arrival() 
 
 #[test]
 fn a_path_is_planned_again_for_a_new_mesh_or_a_goal_that_has_moved_far_and_not_too_soon() {
-    for (drift, now, revision, expected) in
-        [(1.1, 0.25, 0, true), (0.9, 9.0, 0, false), (1.1, 0.2, 0, false), (0.0, 0.0, 1, true)]
+    for (drift, now, is_new_mesh, expected) in
+        [(1.1, 0.25, false, true), (0.9, 9.0, false, false), (1.1, 0.2, false, false), (0.0, 0.0, true, true)]
     {
         let mut body = Body { now, ..Body::on_mesh() };
         let mut follower = body.following(&[at(10.0, 0.0)]);
         follower.move_goal(at(10.0, drift));
-        body.nav.revision = revision;
+        body.set_map(if is_new_mesh { NavMap::Absent } else { NavMap::Foreign }, false);
         assert_eq!(follower.needs_path(&body.context()), expected, "{drift} m after {now} s");
     }
 }
 
 #[test]
 fn a_loaded_path_is_kept_only_if_it_was_up_to_date_when_saved() {
-    for (saved_revision, needs_path) in [(Some(0), false), (Some(1), true), (None, true)] {
+    for (saved_revision, needs_path) in [(Some(1), false), (Some(0), true), (None, true)] {
         let mut body = Body::on_mesh();
         let mut follower = body.following(&[at(10.0, 0.0)]);
-        body.nav.revision = 7;
-        follower.renumber(saved_revision, 7);
+        body.set_map(NavMap::Absent, false);
+        follower.renumber(saved_revision, body.nav.revision());
+        follower.follow_changes(&body.context());
         assert_eq!(follower.needs_path(&body.context()), needs_path, "{saved_revision:?}");
     }
 }
@@ -203,7 +219,12 @@ fn a_new_path_turns_the_body_round_only_if_it_is_much_shorter() {
     // The old path is 10 m long, and these are 8.8, 8.2 and 9.2 m.
     for (bend, is_taken) in [(at(3.0, -3.2), false), (at(3.0, -2.8), true), (at(3.0, 3.5), true)] {
         let mut follower = body.following(&[old, at(6.0, 0.0)]);
-        follower.plan(&body.context(), &mut Pathfinder::default(), &mut Field { bend: Some(bend) });
+        follower.plan(
+            &body.context(),
+            body.context().traveller(),
+            &mut Pathfinder::default(),
+            &mut Field { bend: Some(bend) },
+        );
         assert_eq!(points_of(&follower), [if is_taken { bend } else { old }, at(6.0, 0.0)]);
     }
 }
@@ -212,7 +233,8 @@ fn a_new_path_turns_the_body_round_only_if_it_is_much_shorter() {
 fn a_stride_keeps_to_the_slope_and_does_not_go_back_to_an_overshot_corner() {
     for (feet, expected) in [(at(1.6, 0.0), vec3(1.85, 0.925, 0.0)), (at(2.4, 0.0), vec3(2.65, 1.0, 0.0))] {
         let body = Body { feet, ..Body::on_mesh() };
-        let step = body.following(&[vec3(2.0, 1.0, 0.0), vec3(6.0, 1.0, 0.0)]).step(&body.context(), None);
+        let step =
+            body.following(&[vec3(2.0, 1.0, 0.0), vec3(6.0, 1.0, 0.0)]).step(&body.context(), None, &mut |_, _| false);
         assert!(matches!(step, Step::To(point) if point.abs_diff_eq(expected, 1e-5)), "{step:?}");
     }
 }
@@ -233,7 +255,8 @@ fn a_body_that_has_strayed_cuts_only_a_near_corner() {
 fn a_falling_body_does_not_arrive_for_five_seconds() {
     let body = Body { is_falling: true, ..Body::on_mesh() };
     let mut follower = body.following(&[at(0.2, 0.0)]);
-    let end = (1..100).find_map(|tick| Some((tick, result_of(follower.step(&body.context(), None))?)));
+    let end =
+        (1..100).find_map(|tick| Some((tick, result_of(follower.step(&body.context(), None, &mut |_, _| false))?)));
     assert_eq!(end, Some((40, MoveResult::Arrived)));
 }
 
@@ -243,7 +266,7 @@ fn a_leap_that_lands_over_a_metre_off_drops_the_path() {
     for (miss, points_left) in [(0.9, 1), (1.1, 0)] {
         let mut follower = body.following(&[at(5.0, 0.0)]);
         follower.path.expect_landing(at(0.0, miss));
-        follower.step(&body.context(), None);
+        follower.step(&body.context(), None, &mut |_, _| false);
         assert_eq!(points_of(&follower).len(), points_left, "{miss} m");
     }
 }
@@ -252,10 +275,15 @@ fn a_leap_that_lands_over_a_metre_off_drops_the_path() {
 fn a_walker_under_its_waypoint_is_given_time_to_land_and_then_three_new_starts() {
     let (mut body, points) = (Body { now: 0.7, ..Body::on_graph(false) }, [Vec3::Y * 1.1, at(5.0, 0.0)]);
     let mut follower = body.following(&points);
-    assert!(matches!(follower.step(&body.context(), None), Step::Wait) && points_of(&follower) == points);
+    assert!(
+        matches!(follower.step(&body.context(), None, &mut |_, _| false), Step::Wait) && points_of(&follower) == points
+    );
     body.now = 0.8;
     for expected in [None, None, None, Some(MoveResult::Stuck)] {
-        assert_eq!((result_of(follower.step(&body.context(), None)), points_of(&follower)), (expected, vec![]));
+        assert_eq!(
+            (result_of(follower.step(&body.context(), None, &mut |_, _| false)), points_of(&follower)),
+            (expected, vec![])
+        );
         lay_path(&mut follower, &points);
     }
 }
@@ -266,7 +294,7 @@ fn a_body_that_is_held_up_steps_to_its_right_and_is_obstructed_until_it_is_past_
     let mut follower = body.following(&[goal]);
     for _ in 0..7 {
         assert!(follower.is_on_last_leg() && !follower.stuck.is_still_obstructed(body.feet, goal));
-        follower.step(&body.context(), None);
+        follower.step(&body.context(), None, &mut |_, _| false);
     }
     assert_eq!((Vec::from(follower.via.clone()), points_of(&follower)), (vec![at(1.0, 0.3)], vec![]));
     let obstructed = [-1.1, -0.9, 8.9, 9.1].map(|z| follower.stuck.is_still_obstructed(at(0.0, z), goal));
@@ -279,7 +307,7 @@ fn verdicts(has_physics: bool, ticks: u8, x_at: impl Fn(u8) -> f32) -> String {
     let verdicts = (1..=ticks).filter_map(|tick| {
         let body = Body { feet: at(x_at(tick), 0.0), has_physics, ..Body::on_mesh() };
         let verdict = match detector.check(&body.context(), false) {
-            StuckStatus::Moving => None,
+            StuckStatus::Moving | StuckStatus::Sliding => None,
             StuckStatus::PlanAgain(Some(side)) => Some(format!("{tick}:{side:+}")),
             StuckStatus::PlanAgain(None) => Some(format!("{tick}:plan")),
             StuckStatus::Stuck => Some(format!("{tick}:stuck")),

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{Situation, Steering};
+use crate::base::Shift;
 use crate::base::geometry::flat;
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::ground::Ground;
@@ -41,6 +42,10 @@ pub(super) struct Displacement {
 impl Displacement {
     fn from(place: Vec3) -> Self {
         Self { place, corners: [None; MAX_CORNERS], last_feet: place, waited: 0.0, nearest: None }
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        shift.apply(self.corners.iter_mut().flatten().chain([&mut self.place, &mut self.last_feet]));
     }
 
     /// Someone is passing, so the wait to go back starts again.

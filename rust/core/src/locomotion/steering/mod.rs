@@ -15,6 +15,7 @@ use super::ground::Ground;
 use super::ground_snap::GroundSnap;
 use super::motion::Movement;
 use super::moves::Moves;
+use crate::base::Shift;
 use crate::base::geometry::{flat, flat_distance};
 use crate::nav::avoidance::{Avoider, Intent, MoveGoal, Neighbour, Neighbourhood, Priority, free_share, slide_past};
 use crate::nav::graph::StaticColliders;
@@ -34,6 +35,8 @@ pub(super) struct Walker<'a> {
     pub ground_snap: &'a mut GroundSnap,
     /// The velocity of the last tick.
     pub velocity: Vec3,
+    /// Whether it stands at a door or in a queue, and so steers as if it had nowhere to go.
+    pub is_waiting: bool,
 }
 
 impl Walker<'_> {
@@ -126,6 +129,15 @@ impl Steering {
         self.arrival = Some(Arrival { feet, goal });
     }
 
+    pub fn shift(&mut self, shift: &Shift) {
+        if let Some(arrival) = &mut self.arrival {
+            shift.apply([&mut arrival.feet, &mut arrival.goal.place]);
+        }
+        if let Some(displacement) = &mut self.displacement {
+            displacement.shift(shift);
+        }
+    }
+
     pub fn drop_detour(&mut self) {
         self.detour = None;
     }
@@ -150,7 +162,7 @@ impl Steering {
         self.sidestep = None;
         self.is_passing_through = false;
         // A body may come off a link, or out of a stun, inside someone.
-        let awaits_map = matches!(body.nav.map, NavMap::Pending) && body.graph.is_none();
+        let awaits_map = matches!(body.nav.map(), NavMap::Pending) && body.graph.is_none();
         self.must_check_spacing = is_on_link || body.is_stunned || (self.must_check_spacing && awaits_map);
         if !body.is_stunned {
             self.displacement = None;
@@ -171,7 +183,7 @@ impl Steering {
         self.must_check_spacing = false;
         let is_inside = |other: &Neighbour| other.gap(body.feet, body.radius) < 0.1;
         self.is_passing_through &= walker.moves.is_travelling() && near.neighbours.iter().any(is_inside);
-        if walker.moves.active(body.now).is_some() {
+        if walker.moves.active(body.now).is_some() && !walker.is_waiting {
             on_path::steer(self, walker, body, near, colliders, old_detour, has_strayed);
         } else if !body.shape.is_side_on && body.movement != Movement::Manual {
             let rest = self.reached_goal(body.feet, walker.is_walking());

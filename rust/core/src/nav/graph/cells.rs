@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 
 use glam::{IVec3, Vec3};
 
+use super::barriers::is_link_open;
 use super::{GraphQuery, LinkKind};
 use crate::base::geometry::turned;
 use crate::nav::mesh::Cell;
@@ -66,7 +67,7 @@ pub(crate) fn cells_around(query: &mut GraphQuery, centre: Vec3, radius: f32, si
     let anchor = query.anchor_from(centre).filter(|&anchor| builder.line(centre, graph.point(anchor, abilities.flies)));
     let (mut seen, mut unvisited) = (HashSet::<u32>::from_iter(anchor), Vec::from_iter(anchor));
     while let Some(waypoint) = unvisited.pop() {
-        for link in graph.links_from(waypoint, abilities) {
+        for link in graph.links_from(waypoint, abilities).filter(|link| is_link_open(query, link)) {
             let [from, to] = link.ends.map(|end| graph.point(end, abilities.flies));
             let is_inside = match link.leap {
                 Some(leap) => {

@@ -3,9 +3,11 @@
 //! All of it is computed from the level's colliders, in 2D and 3D. A 2D world lies in `(x, z)`, with gravity along +Z.
 
 mod bake;
+mod barriers;
 mod caster;
 mod cells;
 mod ground_trace;
+mod landings;
 mod leap;
 mod query;
 mod route;
@@ -17,6 +19,7 @@ pub(crate) use caster::ShapeCaster;
 pub use caster::{Hull, StaticColliders, SurfaceHit};
 pub(crate) use cells::{cells_around, places_near};
 use glam::Vec3;
+pub(crate) use landings::has_landing;
 pub use leap::Leap;
 pub use query::GraphQuery;
 pub use route::GraphRoute;
@@ -49,6 +52,10 @@ pub enum LinkKind {
     Fly = 8,
     /// Straight, by anyone, whatever is in the way.
     Forced = 16,
+    /// Up or down a ladder. No bake has this kind or the next.
+    Ladder = 32,
+    /// On a lift.
+    Lift = 64,
 }
 
 /// A one-way link between two waypoints.
@@ -145,4 +152,4 @@ impl BodyAbilities {
     }
 }
 
-crate::save::persist_enum!(LinkKind { 1 Walk, 2 Jump, 4 Drop, 8 Fly, 16 Forced });
+crate::save::persist_enum!(LinkKind { 1 Walk, 2 Jump, 4 Drop, 8 Fly, 16 Forced, 32 Ladder, 64 Lift });

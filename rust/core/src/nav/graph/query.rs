@@ -3,8 +3,10 @@
 use glam::Vec3;
 
 use super::bake::HOVER_HEIGHT;
+use super::barriers::{is_barred, is_obstructed};
 use super::ground_trace::TraceEnd;
 use super::{BodyAbilities, BodySize, LinkKind, ShapeCaster, StaticColliders, WaypointGraph};
+use crate::nav::Traveller;
 use crate::nav::mesh::nearest_on_segment;
 
 /// A goal is on a floor if it is at most `HEAD_HEIGHT` above it, or at most `MAX_SINK` below it.
@@ -26,12 +28,28 @@ pub struct GraphQuery<'a> {
     pub(super) graph: &'a WaypointGraph,
     pub(super) abilities: BodyAbilities,
     pub(super) caster: ShapeCaster<'a>,
+    /// With none, it knows of no doors, ladders, lifts or obstacles.
+    pub(super) traveller: Option<Traveller<'a>>,
+    /// Whether obstacles close the lines that they are on. Otherwise a route is bent round them afterwards.
+    pub(super) avoids_obstacles: bool,
 }
 
 impl<'a> GraphQuery<'a> {
     /// Queries on `graph` for a body with these abilities, among these colliders.
     pub fn new(graph: &'a WaypointGraph, abilities: BodyAbilities, colliders: &'a mut dyn StaticColliders) -> Self {
-        Self { graph, abilities, caster: ShapeCaster::new(colliders, graph.limits) }
+        Self {
+            graph,
+            abilities,
+            caster: ShapeCaster::new(colliders, graph.limits),
+            traveller: None,
+            avoids_obstacles: false,
+        }
+    }
+
+    /// The same queries, among the doors, ladders, lifts and obstacles of the body's world.
+    #[must_use]
+    pub fn for_traveller(self, traveller: Traveller<'a>) -> Self {
+        Self { traveller: Some(traveller), ..self }
     }
 
     /// The work done so far, in rays.
@@ -46,8 +64,8 @@ impl<'a> GraphQuery<'a> {
 
     /// Where the body stops, if it can go straight from `feet` to `goal`.
     pub(crate) fn straight_to(&mut self, feet: Vec3, goal: Vec3) -> Option<Vec3> {
-        let from = self.start_point(feet)?;
-        if self.is_along_a_link([from, goal]) {
+        let from = self.start_point(feet).filter(|&from| !is_obstructed(self, [from, goal]))?;
+        if self.is_along_a_link([from, goal]) && !is_barred(self, [from, goal]) {
             return Some(goal);
         }
         let (to, _) = self.goal_point(goal).filter(|&(_, is_at)| is_at)?;
@@ -57,6 +75,7 @@ impl<'a> GraphQuery<'a> {
     /// Whether the body can go straight from `feet` to a point of its path.
     pub(crate) fn can_walk_to(&mut self, feet: Vec3, point: Vec3) -> bool {
         self.start_point(feet)
+            .filter(|&from| !is_obstructed(self, [from, point]))
             .and_then(|from| self.straight_end(from, point))
             .is_some_and(|end| end.distance(point) < 0.1)
     }
@@ -111,7 +130,7 @@ impl<'a> GraphQuery<'a> {
         self.fits(position).then_some(position)
     }
 
-    fn fits(&mut self, position: Vec3) -> bool {
+    pub(super) fn fits(&mut self, position: Vec3) -> bool {
         let (hull, lift) = if self.abilities.flies {
             (self.abilities.size, 0.0)
         } else {
@@ -136,6 +155,9 @@ impl<'a> GraphQuery<'a> {
     pub(crate) fn straight_end(&mut self, from: Vec3, to: Vec3) -> Option<Vec3> {
         let BodyAbilities { size, flies, .. } = self.abilities;
         let head = if flies { Vec3::ZERO } else { self.caster.up * size.height * 0.9 };
+        if is_barred(self, [from, to]) {
+            return None;
+        }
         if self.is_along_a_link([from, to]) {
             return Some(to);
         }
@@ -171,6 +193,8 @@ impl<'a> GraphQuery<'a> {
             let limit = trace.length() - if trace.end == TraceEnd::Complete { 0.0 } else { size.width / 2.0 };
             trace.at(self.caster.clear_distance(&trace, limit.max(0.0), size)).point
         };
+        let door = self.traveller.and_then(|traveller| traveller.barred_at([from, end]));
+        let end = door.map_or(end, |door| door.move_towards(from, size.width / 2.0 + 0.15));
         if self.graph.is_disabled([from, end], flies) { from } else { end }
     }
 

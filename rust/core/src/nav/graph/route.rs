@@ -1,14 +1,19 @@
 //! Plans a route from a body to a goal: straight if possible, and otherwise over the graph.
 
 use glam::Vec3;
+use pathfinding::directed::astar::astar;
 use pathfinding::directed::dijkstra::{build_path, dijkstra_all};
 
+use super::barriers::{go_round_obstacles, is_link_open};
+use super::landings::{PassageLink, passage_links};
 use super::query::MAX_TRIED;
-use super::{GraphQuery, LinkKind};
+use super::{GraphQuery, LinkKind, WaypointLink};
 use crate::nav::path::{GraphLink, PathLink, PathPoint};
 
 /// How many waypoints at each end of a route may be cut out.
 const MAX_CUT: usize = 3;
+/// Searches use integer costs, with this many units per metre.
+const COST_SCALE: f32 = 1024.0;
 
 /// A route to a goal, or to the nearest reachable point.
 #[derive(Debug, Default)]
@@ -19,20 +24,46 @@ pub struct GraphRoute {
     pub is_complete: bool,
     /// Whether the route needed the graph, and the body could reach no waypoint.
     pub has_no_anchor: bool,
+    /// Whether it falls short only because of obstacles.
+    pub(crate) is_cut_off: bool,
     pub(crate) points: Vec<PathPoint>,
 }
 
 impl GraphQuery<'_> {
+    /// The cheapest path of links between two waypoints (A*), including both.
+    pub fn search(&self, ends: [u32; 2]) -> Option<Vec<u32>> {
+        self.search_among(ends, &[]).0
+    }
+
+    /// The cheapest link between two waypoints that the body can take.
+    pub fn link(&self, [from, to]: [u32; 2]) -> Option<WaypointLink> {
+        let links =
+            self.graph.links_from(from, self.abilities).filter(|link| link.ends[1] == to && is_link_open(self, link));
+        links.min_by(|a, b| a.cost.total_cmp(&b.cost)).copied()
+    }
+
     /// The route that the body takes from `feet` to `goal`.
     pub(crate) fn route(&mut self, feet: Vec3, goal: Vec3) -> GraphRoute {
         let Some(from) = self.start_point(feet) else {
             return GraphRoute { has_no_anchor: true, ..GraphRoute::default() };
         };
+        let mut route = self.route_from(from, goal);
+        if go_round_obstacles(self, from, &mut route.points) {
+            return route;
+        }
+        self.avoids_obstacles = true;
+        let other = self.route_from(from, goal);
+        self.avoids_obstacles = false;
+        GraphRoute { is_cut_off: route.is_complete && !other.is_complete, has_no_anchor: route.has_no_anchor, ..other }
+    }
+
+    fn route_from(&mut self, from: Vec3, goal: Vec3) -> GraphRoute {
         let target = self.goal_point(goal);
         if let Some((end, is_complete)) = target.and_then(|(to, is_at)| Some((self.straight_end(from, to)?, is_at))) {
             return GraphRoute { points: vec![PathPoint::at(end)], is_complete, ..GraphRoute::default() };
         }
-        let (mut route, end) = self.search_waypoints(from, goal, target);
+        let passages = passage_links(self);
+        let (mut route, end) = self.search_waypoints(from, goal, target, &passages);
         let (graph, abilities) = (self.graph, self.abilities);
         let last = route.waypoints.last().map_or(from, |&last| graph.point(last, abilities.flies));
         let end = match end {
@@ -46,8 +77,23 @@ impl GraphQuery<'_> {
             }
         };
         route.points.push(PathPoint::at(graph.point(route.waypoints[0], abilities.flies)));
-        for link in route.waypoints.windows(2).filter_map(|pair| graph.link([pair[0], pair[1]], abilities)) {
-            let to = graph.point(link.ends[1], abilities.flies);
+        for pair in route.waypoints.windows(2) {
+            let to = graph.point(pair[1], abilities.flies);
+            let link = self.link([pair[0], pair[1]]);
+            let between = passages.iter().filter(|it| it.landings.map(|it| it.waypoint) == pair);
+            let cheaper = between.filter(|it| link.is_none_or(|link| it.cost < link.cost));
+            if let Some(&PassageLink { passage, kind, landings: [on, off], .. }) =
+                cheaper.min_by(|a, b| a.cost.total_cmp(&b.cost))
+            {
+                let link = Some(PathLink::Graph(Box::new(GraphLink { kind, leap: None, waypoint: passage })));
+                route.points.extend([
+                    PathPoint::at(on.point),
+                    PathPoint { position: off.point, link },
+                    PathPoint::at(to),
+                ]);
+                continue;
+            }
+            let Some(link) = link else { continue };
             let (kind, leap, waypoint) = (link.kind, link.leap, graph.object(link.ends[1]));
             let by_link = |position| PathPoint {
                 position,
@@ -70,7 +116,8 @@ impl GraphQuery<'_> {
             return GraphRoute { has_no_anchor: true, ..GraphRoute::default() };
         };
         let target = self.goal_point(goal);
-        let (mut route, _) = self.search_waypoints(from, goal, target);
+        let passages = passage_links(self);
+        let (mut route, _) = self.search_waypoints(from, goal, target, &passages);
         if !route.is_complete && self.is_directly_reachable(feet, goal) {
             route = GraphRoute { is_complete: true, ..GraphRoute::default() };
         }
@@ -78,7 +125,13 @@ impl GraphQuery<'_> {
     }
 
     /// The waypoints toward a goal, and the point at which the body stops if it can reach `target`.
-    fn search_waypoints(&mut self, from: Vec3, goal: Vec3, target: Option<(Vec3, bool)>) -> (GraphRoute, Option<Vec3>) {
+    fn search_waypoints(
+        &mut self,
+        from: Vec3,
+        goal: Vec3,
+        target: Option<(Vec3, bool)>,
+        passages: &[PassageLink],
+    ) -> (GraphRoute, Option<Vec3>) {
         let (graph, abilities) = (self.graph, self.abilities);
         let Some(anchor) = self.anchor_from(from) else {
             return (GraphRoute { has_no_anchor: true, ..GraphRoute::default() }, None);
@@ -89,19 +142,41 @@ impl GraphQuery<'_> {
         };
         let exit = target.and_then(|(to, _)| self.exit(to, |_| true));
         if let Some((last, end)) = exit {
-            let (chain, visited) = graph.search([anchor, last], abilities);
+            let (chain, visited) = self.search_among([anchor, last], passages);
             self.caster.cost += visited;
             if let Some(chain) = chain {
                 return found(chain, Some(end));
             }
         }
-        let reached = dijkstra_all(&anchor, |&waypoint| graph.successors(waypoint, abilities));
+        let reached = dijkstra_all(&anchor, |&waypoint| self.successors(waypoint, passages));
         self.caster.cost += reached.len() as u32;
         let is_reached = |waypoint: u32| waypoint == anchor || reached.contains_key(&waypoint);
         let exit = target.filter(|_| exit.is_some()).and_then(|(to, _)| self.exit(to, is_reached));
         let distance = |&waypoint: &u32| (graph.point(waypoint, abilities.flies).distance(goal).to_bits(), waypoint);
         let nearest = || reached.keys().copied().chain([anchor]).min_by_key(distance).unwrap_or(anchor);
         found(build_path(&exit.map_or_else(nearest, |(last, _)| last), &reached), exit.map(|(_, end)| end))
+    }
+
+    /// The waypoints that the body can go on to from another, each with its integer cost.
+    fn successors(&self, waypoint: u32, passages: &[PassageLink]) -> impl Iterator<Item = (u32, u64)> {
+        let links = self.graph.links_from(waypoint, self.abilities).filter(|link| is_link_open(self, link));
+        let passages = passages.iter().filter(move |it| it.landings[0].waypoint == waypoint);
+        let costs =
+            links.map(|link| (link.ends[1], link.cost)).chain(passages.map(|it| (it.landings[1].waypoint, it.cost)));
+        costs.map(|(waypoint, cost)| (waypoint, u64::from((cost * COST_SCALE).ceil() as u32)))
+    }
+
+    /// Also returns the number of waypoints visited.
+    fn search_among(&self, [from, to]: [u32; 2], passages: &[PassageLink]) -> (Option<Vec<u32>>, u32) {
+        let point = |waypoint| self.graph.point(waypoint, self.abilities.flies);
+        let mut visited = 0;
+        let steps = |&waypoint: &u32| {
+            visited += 1;
+            self.successors(waypoint, passages)
+        };
+        let estimate = |&waypoint: &u32| u64::from((point(waypoint).distance(point(to)) * COST_SCALE) as u32);
+        let chain = astar(&from, steps, estimate, |&waypoint| waypoint == to).map(|(chain, _)| chain);
+        (chain, visited)
     }
 
     /// The nearest allowed waypoint from which the body can go straight to `to`, and where it then stops.

@@ -1,17 +1,15 @@
 //! A baked graph with the designer's edits applied, indexed for searching.
 
 use glam::Vec3;
-use pathfinding::directed::astar::astar;
 
 use super::bake::MAX_SIZE;
+use super::landings::LandingCache;
 use super::{BakedGraph, BakedWaypoint, BodyAbilities, GraphLimits, Leap, LinkKind, WaypointLink};
 use crate::base::{Grid, ObjectId, fingerprint};
 use crate::nav::mesh::nearest_on_segment;
 
 /// A disabled link also blocks any other line that passes within this distance of its middle.
 const BARRIER_REACH: f32 = 0.75;
-/// Searches use integer costs, with this many units per metre.
-const COST_SCALE: f32 = 1024.0;
 
 /// A designer's changes to the baked links.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,6 +38,7 @@ pub struct WaypointGraph {
     links: Vec<WaypointLink>,
     shut: Vec<[u32; 2]>,
     grid: Grid<u32>,
+    pub(super) landings: LandingCache,
 }
 
 impl WaypointGraph {
@@ -146,29 +145,5 @@ impl WaypointGraph {
                 && (to - from).normalize_or_zero().dot(way) > 0.5
                 && nearest_on_segment(from, to, middle).distance(middle) < BARRIER_REACH
         })
-    }
-
-    /// The waypoints that a waypoint's links lead to, each with its integer cost.
-    pub(super) fn successors(&self, waypoint: u32, abilities: BodyAbilities) -> impl Iterator<Item = (u32, u64)> {
-        self.links_from(waypoint, abilities)
-            .map(|link| (link.ends[1], u64::from((link.cost * COST_SCALE).ceil() as u32)))
-    }
-
-    /// The cheapest path between two waypoints (A*), including both, and the number of waypoints visited.
-    pub fn search(&self, [from, to]: [u32; 2], abilities: BodyAbilities) -> (Option<Vec<u32>>, u32) {
-        let (goal, mut visited) = (self.point(to, abilities.flies), 0);
-        let steps = |&waypoint: &u32| {
-            visited += 1;
-            self.successors(waypoint, abilities)
-        };
-        let estimate =
-            |&waypoint: &u32| u64::from((self.point(waypoint, abilities.flies).distance(goal) * COST_SCALE) as u32);
-        let chain = astar(&from, steps, estimate, |&waypoint| waypoint == to).map(|(chain, _)| chain);
-        (chain, visited)
-    }
-
-    /// The cheapest link between two waypoints that a body can take.
-    pub fn link(&self, [from, to]: [u32; 2], abilities: BodyAbilities) -> Option<&WaypointLink> {
-        self.links_from(from, abilities).filter(|link| link.ends[1] == to).min_by(|a, b| a.cost.total_cmp(&b.cost))
     }
 }

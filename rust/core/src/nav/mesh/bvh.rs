@@ -1,36 +1,8 @@
 //! A bounding volume hierarchy, for nearest-point and overlap queries.
 
-use glam::{Vec3, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A};
 
-#[derive(Clone, Copy, Debug)]
-pub struct Bounds {
-    min: Vec3A,
-    max: Vec3A,
-}
-
-impl Bounds {
-    const EMPTY: Self = Self { min: Vec3A::MAX, max: Vec3A::MIN };
-
-    /// The box that holds `points` with `margin` to spare.
-    pub fn around(points: &[Vec3], margin: f32) -> Self {
-        points.iter().fold(Self::EMPTY, |bounds, &point| {
-            let point = Vec3A::from(point);
-            bounds.union(Self { min: point - margin, max: point + margin })
-        })
-    }
-
-    fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
-    }
-
-    fn distance_squared(&self, point: Vec3A) -> f32 {
-        (point.max(self.min).min(self.max) - point).length_squared()
-    }
-
-    fn touches(&self, other: &Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
-    }
-}
+use crate::base::Bounds;
 
 #[derive(Clone, Copy, Debug)]
 enum BvhChild {
@@ -38,14 +10,14 @@ enum BvhChild {
     Node(u32),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct BvhNode {
     bounds: [Bounds; 2],
     children: [BvhChild; 2],
 }
 
 /// Split at medians, so its depth is the logarithm of its size whatever the boxes are.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Bvh {
     nodes: Vec<BvhNode>,
     root: Option<BvhChild>,
@@ -58,6 +30,15 @@ impl Bvh {
         let mut tree = Self::default();
         if !items.is_empty() {
             tree.root = Some(tree.split(&mut items).1);
+        }
+        tree
+    }
+
+    /// The same tree, with boxes that hold its items after a transform.
+    pub fn transformed(&self, transform: &Affine3A) -> Self {
+        let mut tree = self.clone();
+        for node in &mut tree.nodes {
+            node.bounds = node.bounds.map(|bounds| bounds.transformed(transform));
         }
         tree
     }

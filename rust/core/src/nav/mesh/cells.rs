@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::geometry::nearest_on_segment;
-use super::{Location, MeshScratch, NavMesh};
+use super::{Filter, Location, MeshScratch, NavMesh};
 
 /// A grid square in XZ, on one storey and one side of any wall through it.
 #[derive(Clone, Debug)]
@@ -68,7 +68,7 @@ pub fn cells_around(
     from: Location,
     radius: f32,
     size: f32,
-    layers: u32,
+    filter: Filter,
 ) -> Vec<Cell> {
     let mut pieces = Pieces { origin: from.point.xz(), size, numbers: HashMap::new(), all: Vec::new() };
     let (mut joins, flood) = (Vec::new(), &mut scratch.flood);
@@ -91,13 +91,13 @@ pub fn cells_around(
                 pieces.at(index, point);
             }
         }
-        for portal in &mesh.portals[polygon.first_portal as usize..polygon.end_portal as usize] {
+        for portal in mesh.all_portals(polygon) {
             let nearest = nearest_on_segment(portal.left, portal.right, from.point);
-            if nearest.distance(from.point) > reach || mesh.polygon(portal.to).layers & layers == 0 {
+            if nearest.distance(from.point) > reach || !mesh.allows(mesh.polygon(portal.to), filter) {
                 continue;
             }
             match portal.jump.map(|jump| &mesh.jumps[jump as usize]) {
-                Some(jump) if jump.layers & layers == 0 => continue,
+                Some(jump) if !mesh.allows_jump(jump, filter) => continue,
                 Some(jump) => joins.push([pieces.at(index, jump.start), pieces.at(portal.to, jump.end)]),
                 None => {
                     let steps = (portal.left.distance(portal.right) / size).ceil().clamp(1.0, 1e3);

@@ -10,6 +10,8 @@ mod build;
 mod bvh;
 mod cells;
 mod corridor;
+mod edit;
+mod filter;
 mod geometry;
 mod islands;
 mod marks;
@@ -18,17 +20,26 @@ mod random;
 mod search;
 mod shared_search;
 mod source;
+mod survey;
 mod walk;
 
-use bvh::Bounds;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
 pub use cells::{Cell, cells_around};
+pub use edit::{Doorway, LinkReach, MeshEdits, MeshLink};
+pub use filter::Filter;
+use filter::Gates;
 pub use geometry::nearest_on_segment;
 use geometry::{Shape, Surface, in_world};
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 pub use path::{Corner, PathInfo, find_path, find_short_path, is_connected, portal_point_near};
 pub use random::{random_reachable_point, random_reachable_points};
 pub(crate) use shared_search::SharedSearchState;
-pub use source::{MeshLink, MeshSettings, MeshSource, Region};
+pub use source::{MeshSettings, MeshSource, Region};
+pub use survey::Survey;
+
+use crate::base::{Bounds, ObjectId};
 
 /// A baked mesh floats up to half a metre over the floor, so heights this close are on the same storey.
 const STOREY_SLACK: f32 = 0.55;
@@ -38,8 +49,9 @@ const STOREY_SLACK: f32 = 0.55;
 pub struct NavMesh {
     /// Unique among the meshes built in this process.
     serial: u64,
-    fingerprint: u32,
-    details_fingerprint: u32,
+    /// For each region of the source, its checksum and its bounds.
+    regions: Vec<(u32, Bounds)>,
+    settings: MeshSettings,
     vertices: Vec<Vec3>,
     polygons: Vec<Polygon>,
     portals: Vec<Portal>,
@@ -47,8 +59,11 @@ pub struct NavMesh {
     costs: Vec<Costs>,
     /// One for each direction in which a link can be taken.
     jumps: Vec<Jump>,
-    /// Holds every polygon but the bridges.
-    index: bvh::Bvh,
+    has_one_way_link: bool,
+    /// The lists that [`Gates`] stand for.
+    gates: Vec<Vec<ObjectId>>,
+    /// Holds every polygon of the source. Its pieces are found through it.
+    index: Arc<bvh::Bvh>,
     islands: islands::Islands,
     /// Points closer than this are the same. Grows with the coordinates, as rounding does.
     tolerance: f32,
@@ -87,6 +102,18 @@ struct Polygon {
     layers: u32,
     /// Spans the gap between two connected edges, and is no part of the source.
     bridge: bool,
+    gates: Gates,
+    parts: Parts,
+}
+
+/// What an edit has made of a polygon. One that is not whole has no layers and no portals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Parts {
+    Whole,
+    /// Into this polygon and the next.
+    Split(u32),
+    /// By this polygon, which covers it.
+    Replaced(u32),
 }
 
 /// An exit from a polygon. Left and right are as seen when leaving.
@@ -114,6 +141,7 @@ struct Jump {
     start: Vec3,
     end: Vec3,
     layers: u32,
+    gates: Gates,
     cost: f32,
 }
 
@@ -124,14 +152,64 @@ impl NavMesh {
         build::build(source)
     }
 
-    /// A checksum that is the same for the same level in any run.
+    /// A checksum of its regions, which is the same for the same level in any run.
     pub fn fingerprint(&self) -> u32 {
-        self.fingerprint
+        self.regions.iter().map(|&(sum, _)| sum).fold(0, u32::wrapping_add)
     }
 
     /// Whether both were built from the same source.
     pub fn has_same_source(&self, other: &Self) -> bool {
-        (self.fingerprint, self.details_fingerprint) == (other.fingerprint, other.details_fingerprint)
+        (self.fingerprint(), self.settings) == (other.fingerprint(), other.settings)
+    }
+
+    /// The bounds of its regions that another mesh does not have as they are here.
+    pub(crate) fn regions_missing_from(&self, other: &Self) -> impl Iterator<Item = Bounds> {
+        let others = other.regions.iter().filter(|_| self.settings == other.settings);
+        let others: std::collections::HashSet<u32> = others.map(|&(sum, _)| sum).collect();
+        self.regions.iter().filter(move |(sum, _)| !others.contains(sum)).map(|&(_, bounds)| bounds)
+    }
+
+    /// A copy that has been moved and turned. It keeps its checksums, since it is the same ground.
+    #[must_use]
+    pub fn transformed(&self, transform: &Affine3A) -> Self {
+        let (portals, islands) = (self.portals.clone(), self.islands.clone());
+        let mut mesh =
+            Self { portals, islands, index: Arc::new(self.index.transformed(transform)), ..self.without_portals() };
+        let ends = mesh.portals.iter_mut().flat_map(|portal| [&mut portal.left, &mut portal.right]);
+        let jumps = mesh.jumps.iter_mut().flat_map(|jump| [&mut jump.start, &mut jump.end]);
+        for point in mesh.vertices.iter_mut().chain(ends).chain(jumps) {
+            *point = transform.transform_point3(*point);
+        }
+        for index in 0..mesh.polygons.len() {
+            mesh.polygons[index].surface = Shape::new(mesh.shape(&mesh.polygons[index]).points).surface;
+        }
+        for (_, bounds) in &mut mesh.regions {
+            *bounds = bounds.transformed(transform);
+        }
+        mesh.fit_tolerance();
+        mesh
+    }
+
+    /// A new mesh with the same polygons.
+    fn without_portals(&self) -> Self {
+        Self {
+            serial: next_serial(),
+            regions: self.regions.clone(),
+            vertices: self.vertices.clone(),
+            polygons: self.polygons.clone(),
+            portals: Vec::new(),
+            costs: self.costs.clone(),
+            jumps: self.jumps.clone(),
+            gates: self.gates.clone(),
+            index: self.index.clone(),
+            islands: islands::Islands::default(),
+            ..*self
+        }
+    }
+
+    fn fit_tolerance(&mut self) {
+        let extents = self.vertices.iter().map(|vertex| vertex.xz().abs().max_element());
+        self.tolerance = (4.0 * f32::EPSILON * extents.fold(0.0, f32::max)).clamp(1e-3, 0.02);
     }
 
     /// Whether a loaded location names a polygon of this mesh.
@@ -144,11 +222,12 @@ impl NavMesh {
         self.polygons.len()
     }
 
-    /// The nearest point of the regions on `layers`, at any distance.
+    /// The nearest point that a filter allows, at any distance.
     ///
-    /// `None` if there is no such region, or `point` is not finite.
-    pub fn locate(&self, point: Vec3, layers: u32) -> Option<Location> {
-        self.nearest_among(point, |polygon| self.polygon(polygon).layers & layers != 0)
+    /// `None` if there is none, or `point` is not finite.
+    pub fn locate<'a>(&self, point: Vec3, filter: impl Into<Filter<'a>>) -> Option<Location> {
+        let filter = filter.into();
+        self.nearest_among(point, |polygon| self.allows(self.polygon(polygon), filter))
     }
 
     fn nearest_among(&self, point: Vec3, allowed: impl Fn(u32) -> bool) -> Option<Location> {
@@ -157,24 +236,26 @@ impl NavMesh {
         }
         let mut best = None;
         let mut lowest = f32::INFINITY;
-        self.index.nearest(point, |polygon| {
-            if allowed(polygon) {
-                let nearest = self.shape(self.polygon(polygon)).nearest(point);
-                let distance = nearest.distance_squared(point);
-                if distance < lowest {
-                    lowest = distance;
-                    best = Some(Location { polygon, point: nearest });
+        self.index.nearest(point, |indexed| {
+            self.visit_pieces(indexed, &mut |polygon| {
+                if allowed(polygon) {
+                    let nearest = self.shape(self.polygon(polygon)).nearest(point);
+                    let distance = nearest.distance_squared(point);
+                    if distance < lowest {
+                        lowest = distance;
+                        best = Some(Location { polygon, point: nearest });
+                    }
                 }
-            }
+            });
             lowest
         });
         best
     }
 
     /// The mesh point nearest to `point` in XZ, if there is one on the same storey within the distance `miss`.
-    fn surface_near(&self, point: Vec3, mut miss: f32, layers: u32) -> Option<Location> {
+    pub fn surface_near(&self, point: Vec3, mut miss: f32, layers: u32) -> Option<Location> {
         let mut found = None;
-        self.index.touching(&Bounds::around(&[point], STOREY_SLACK), &mut |index| {
+        self.visit_near(&Bounds::around(&[point], STOREY_SLACK.max(miss)), &mut |index| {
             let polygon = self.polygon(index);
             let nearest = self.shape(polygon).nearest_xz(point.xz());
             let distance = (nearest - point).xz().length();
@@ -186,11 +267,32 @@ impl NavMesh {
         found
     }
 
-    /// `from` if a query on `layers` can start there, or else the nearest location where it can.
-    fn valid_start(&self, from: Location, layers: u32) -> Option<Location> {
+    /// Visits every polygon that may touch a box, and perhaps more than once.
+    fn visit_near(&self, bounds: &Bounds, visit: &mut impl FnMut(u32)) {
+        self.index.touching(bounds, &mut |indexed| self.visit_pieces(indexed, visit));
+    }
+
+    /// Visits what is left of a polygon after all edits.
+    #[inline]
+    fn visit_pieces(&self, index: u32, visit: &mut impl FnMut(u32)) {
+        let polygon = self.polygon(index);
+        match polygon.parts {
+            Parts::Whole if polygon.layers == 0 => {}
+            Parts::Whole => visit(index),
+            Parts::Replaced(other) => self.visit_pieces(other, visit),
+            Parts::Split(first) => {
+                self.visit_pieces(first, visit);
+                self.visit_pieces(first + 1, visit);
+            }
+        }
+    }
+
+    /// `from` if a query can start there, or else the nearest location where it can.
+    fn valid_start<'a>(&self, from: Location, filter: impl Into<Filter<'a>>) -> Option<Location> {
+        let filter = filter.into();
         match self.polygons.get(from.polygon as usize) {
-            Some(polygon) if polygon.layers & layers != 0 && in_world(from.point) => Some(from),
-            _ => self.locate(from.point, layers),
+            Some(polygon) if self.allows(polygon, filter) && in_world(from.point) => Some(from),
+            _ => self.locate(from.point, filter),
         }
     }
 
@@ -210,9 +312,18 @@ impl NavMesh {
         &self.portals[polygon.first_portal as usize..polygon.first_jump as usize]
     }
 
+    fn all_portals(&self, polygon: &Polygon) -> &[Portal] {
+        &self.portals[polygon.first_portal as usize..polygon.end_portal as usize]
+    }
+
     fn travel_cost(&self, polygon: &Polygon) -> f32 {
         self.costs[polygon.region as usize].travel
     }
+}
+
+fn next_serial() -> u64 {
+    static BUILT: AtomicU64 = AtomicU64::new(0);
+    BUILT.fetch_add(1, Ordering::Relaxed)
 }
 
 crate::save::persist! {

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::geometry::nearest_on_segment;
 use super::search::PathGoal;
-use super::{Location, MeshScratch, NavMesh, Polygon};
+use super::{Filter, Location, MeshScratch, NavMesh, Polygon};
 
 /// A point at which a path starts, bends or ends. Between corners it follows the surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,29 +33,30 @@ pub struct PathInfo {
 }
 
 /// Replaces `out` with a cheap path whose first corner is `from` and whose last is as near to
-/// `goal` as can be reached. It is empty if nothing is on `layers` or a point is not finite.
+/// `goal` as can be reached. It is empty if the filter allows nothing or a point is not finite.
 ///
 /// A path costs its length times the travel costs, plus the enter costs of regions and links.
-pub fn find_path(
+pub fn find_path<'a>(
     mesh: &NavMesh,
     scratch: &mut MeshScratch,
     from: Location,
     goal: Vec3,
-    layers: u32,
+    filter: impl Into<Filter<'a>>,
     out: &mut Vec<Corner>,
 ) -> PathInfo {
+    let filter = filter.into();
     out.clear();
-    let (Some(from), Some(mut end)) = (mesh.valid_start(from, layers), mesh.locate(goal, layers)) else {
+    let (Some(from), Some(mut end)) = (mesh.valid_start(from, filter), mesh.locate(goal, filter)) else {
         return PathInfo::default();
     };
     let MeshScratch { flood, search, corridor, shared, .. } = scratch;
-    let complete = mesh.islands.connect(flood, from.polygon, end.polygon, layers);
+    let complete = mesh.islands.connect(mesh, flood, [from.polygon, end.polygon], filter);
     if !complete {
         let reachable = |polygon| flood.has_seen(mesh.islands.of(polygon));
         end = mesh.nearest_among(goal, reachable).unwrap_or(from);
     }
 
-    let goal = PathGoal::new(mesh, from.point, end, layers);
+    let goal = PathGoal::new(mesh, from.point, end, filter);
     if straight_is_cheapest(mesh, from, &goal) {
         out.extend([from.point, end.point].map(Corner::at));
         return PathInfo { complete, polygons_visited: 0 };
@@ -72,20 +73,21 @@ pub fn find_path(
     PathInfo { complete: complete && found, polygons_visited: grown + search.visited }
 }
 
-/// Replaces `out` with a path on any layers that is no longer than about `limit`, and avoids the portals near the
+/// Replaces `out` with a path that is no longer than about `limit`, and avoids the portals near the
 /// `closed` points. Returns whether there is one, and how many polygons were visited.
 pub fn find_short_path(
     mesh: &NavMesh,
     scratch: &mut MeshScratch,
     [from, to]: [Location; 2],
     limit: f32,
+    filter: Filter,
     closed: &[Vec3],
     out: &mut Vec<Corner>,
 ) -> (bool, u32) {
-    if from.point.distance(to.point) > limit || !is_connected(mesh, scratch, from, to, u32::MAX) {
+    if from.point.distance(to.point) > limit || !is_connected(mesh, scratch, from, to, filter) {
         return (false, 0);
     }
-    let mut goal = PathGoal::new(mesh, from.point, to, u32::MAX);
+    let mut goal = PathGoal::new(mesh, from.point, to, filter);
     goal.limit = limit * mesh.costs.iter().fold(0.0, |highest, costs| costs.travel.max(highest));
     goal.closed.extend(closed);
     let is_found = scratch.search.run(mesh, from, &goal, &mut scratch.corridor.portals);
@@ -105,15 +107,15 @@ pub fn portal_point_near(mesh: &NavMesh, scratch: &MeshScratch, door: Vec3) -> O
 }
 
 /// Whether a path leads from one place to another.
-pub fn is_connected(mesh: &NavMesh, scratch: &mut MeshScratch, from: Location, to: Location, layers: u32) -> bool {
-    mesh.islands.connect(&mut scratch.flood, from.polygon, to.polygon, layers)
+pub fn is_connected(mesh: &NavMesh, scratch: &mut MeshScratch, from: Location, to: Location, filter: Filter) -> bool {
+    mesh.islands.connect(mesh, &mut scratch.flood, [from.polygon, to.polygon], filter)
 }
 
 fn straight_is_cheapest(mesh: &NavMesh, from: Location, goal: &PathGoal) -> bool {
     let start = mesh.polygon(from.polygon);
     let cheapest = |polygon: &Polygon| {
         let costs = &mesh.costs[polygon.region as usize];
-        polygon.layers & goal.layers != 0
+        mesh.allows(polygon, goal.filter)
             && costs.travel == goal.rate
             && (costs.enter == 0.0 || polygon.region == start.region)
     };

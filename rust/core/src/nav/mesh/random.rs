@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::geometry::{edges, nearest_on_segment};
-use super::{Location, MeshScratch, NavMesh};
+use super::{Filter, Location, MeshScratch, NavMesh};
 
 /// Points are drawn from the square round the circle, so a few miss.
 const ATTEMPTS: usize = 32;
@@ -68,15 +68,15 @@ impl TriangleSampler {
 /// radius or taking a link; `from` if there is none.
 ///
 /// `random` returns numbers from 0 to 1.
-pub fn random_reachable_point(
+pub fn random_reachable_point<'a>(
     mesh: &NavMesh,
     scratch: &mut MeshScratch,
     from: Location,
     radius: f32,
-    layers: u32,
+    filter: impl Into<Filter<'a>>,
     random: &mut impl FnMut() -> f32,
 ) -> Location {
-    random_reachable_points(mesh, scratch, from, radius, layers, random).next().unwrap_or(from)
+    random_reachable_points(mesh, scratch, from, radius, filter.into(), random).next().unwrap_or(from)
 }
 
 /// Any number of such points, from one flood fill. The iterator ends if there is no walkable area.
@@ -85,13 +85,13 @@ pub fn random_reachable_points<'a>(
     scratch: &'a mut MeshScratch,
     from: Location,
     radius: f32,
-    layers: u32,
+    filter: Filter,
     random: &'a mut dyn FnMut() -> f32,
 ) -> impl Iterator<Item = Location> + use<'a> {
-    let start = mesh.valid_start(from, layers).filter(|_| radius > 0.0);
+    let start = mesh.valid_start(from, filter).filter(|_| radius > 0.0);
     scratch.sampler.triangles.clear();
     if let Some(start) = start {
-        gather_triangles(mesh, scratch, start, radius, layers);
+        gather_triangles(mesh, scratch, start, radius, filter);
     }
     let (sampler, centre) = (&scratch.sampler, start.unwrap_or(from).point);
     std::iter::from_fn(move || {
@@ -104,7 +104,7 @@ fn gather_triangles(
     MeshScratch { flood, sampler, .. }: &mut MeshScratch,
     from: Location,
     radius: f32,
-    layers: u32,
+    filter: Filter,
 ) {
     flood.start(from.polygon, mesh.polygons.len());
     while let Some(index) = flood.pop() {
@@ -114,7 +114,7 @@ fn gather_triangles(
         }
         for portal in mesh.edge_portals(polygon) {
             let nearest = nearest_on_segment(portal.left, portal.right, from.point);
-            if nearest.distance(from.point) <= radius && mesh.polygon(portal.to).layers & layers != 0 {
+            if nearest.distance(from.point) <= radius && mesh.allows(mesh.polygon(portal.to), filter) {
                 flood.push(portal.to);
             }
         }

@@ -11,12 +11,12 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::geometry::{fraction, nearest_on_segment, side};
 use super::marks::Marks;
-use super::{Location, NavMesh, Polygon, Portal};
+use super::{Filter, Location, NavMesh, Polygon, Portal};
 
 /// The goal and constraints of a search, with lower bounds for its heuristic.
-pub struct PathGoal {
+pub struct PathGoal<'a> {
     pub at: Location,
-    pub layers: u32,
+    pub filter: Filter<'a>,
     /// The lowest travel cost of any usable region.
     pub rate: f32,
     /// A lower bound on the remaining cost from the start of any link that is cheaper than walking.
@@ -29,20 +29,20 @@ pub struct PathGoal {
     pub closed: Vec<Vec3>,
 }
 
-impl PathGoal {
-    pub fn new(mesh: &NavMesh, from: Vec3, at: Location, layers: u32) -> Self {
-        let usable = mesh.costs.iter().filter(|costs| costs.layers & layers != 0);
+impl<'a> PathGoal<'a> {
+    pub fn new(mesh: &NavMesh, from: Vec3, at: Location, filter: Filter<'a>) -> Self {
+        let usable = mesh.costs.iter().filter(|costs| costs.layers & filter.layers != 0);
         let rate = usable.map(|costs| costs.travel).fold(f32::INFINITY, f32::min);
         let (mut to_shortcut, mut from_shortcut) = (f32::INFINITY, f32::INFINITY);
         for jump in &mesh.jumps {
-            if jump.layers & layers != 0 && jump.cost < rate * jump.start.distance(jump.end) {
+            if jump.cost < rate * jump.start.distance(jump.end) && mesh.allows_jump(jump, filter) {
                 to_shortcut = to_shortcut.min(rate * from.distance(jump.start));
                 from_shortcut = from_shortcut.min(jump.cost + rate * jump.end.distance(at.point));
             }
         }
         Self {
             at,
-            layers,
+            filter,
             rate,
             from_shortcut,
             by_shortcut: to_shortcut + from_shortcut,
@@ -255,12 +255,12 @@ impl PortalSearch {
             let next = mesh.polygon(portal.to);
             let jump = portal.jump.map(|jump| &mesh.jumps[jump as usize]);
             let usable = match jump {
-                Some(jump) => jump.layers & goal.layers != 0,
+                Some(jump) => mesh.allows_jump(jump, goal.filter),
                 None => Some(portal.to) != behind,
             };
             let is_closed =
                 |&closed: &Vec3| nearest_on_segment(portal.left, portal.right, closed).distance(closed) < CLOSED_RADIUS;
-            if !usable || next.layers & goal.layers == 0 || goal.closed.iter().any(is_closed) {
+            if !usable || !mesh.allows(next, goal.filter) || goal.closed.iter().any(is_closed) {
                 continue;
             }
 

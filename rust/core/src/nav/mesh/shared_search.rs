@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::marks::Marks;
 use super::search::{PathGoal, PortalSearch};
-use super::{Location, MeshScratch, NavMesh};
+use super::{Filter, Location, MeshScratch, NavMesh};
+use crate::base::ObjectId;
 
 /// A search that visits fewer polygons than this is not worth sharing.
 const LONG_SEARCH: u32 = 24;
@@ -20,6 +21,8 @@ pub struct SharedSearch {
     last: Option<SearchKey>,
     /// The key of this search, once it has started.
     key: Option<SearchKey>,
+    /// The gates that were closed to both.
+    closed: Vec<ObjectId>,
     origin: Option<Location>,
     search: PortalSearch,
     /// For each polygon, the newest entry of `arrivals` for it.
@@ -36,6 +39,7 @@ pub(crate) struct SharedSearchState {
     last: Option<(Vec3, u32)>,
     /// The origin, the layers, how many nodes have been expanded, and whether the search is exhausted.
     grown: Option<(Location, u32, usize, bool)>,
+    closed: Vec<ObjectId>,
 }
 
 impl MeshScratch {
@@ -47,14 +51,18 @@ impl MeshScratch {
         SharedSearchState {
             last: current(shared.last),
             grown: grown.map(|(at, (_, layers))| (at, layers, shared.arrivals.len(), shared.frontier.is_infinite())),
+            closed: shared.closed.clone(),
         }
     }
 
     pub(crate) fn restore_shared_search(&mut self, mesh: &NavMesh, state: &SharedSearchState) {
         let shared = &mut self.shared;
         (shared.last, shared.key) = (state.last.map(|(goal, layers)| (mesh.serial, goal, layers)), None);
+        let mut closed = state.closed.clone();
+        closed.sort_unstable();
+        shared.closed.clone_from(&closed);
         let Some((at, layers, count, is_whole)) = state.grown.filter(|&(at, ..)| mesh.has(at)) else { return };
-        let goal = PathGoal::new(mesh, at.point, at, layers);
+        let goal = PathGoal::new(mesh, at.point, at, Filter { layers, closed: &closed });
         shared.start(mesh, &goal);
         while shared.arrivals.len() < count
             && let Some(node) = shared.search.take_cheapest()
@@ -71,16 +79,24 @@ impl MeshScratch {
 impl SharedSearch {
     /// Records an A* search. A second long one in a row for the same goal starts a shared search from that goal.
     pub fn note_search(&mut self, mesh: &NavMesh, goal: &PathGoal, visited: u32) {
-        let key = Some((mesh.serial, goal.at.point, goal.layers));
+        let key = Some((mesh.serial, goal.at.point, goal.filter.layers));
         // Paths are found backward, which a one-way link would not allow.
-        let is_two_way = || mesh.jumps.chunk_by(|a, b| a.id == b.id).all(|directions| directions.len() == 2);
-        if visited >= LONG_SEARCH && std::mem::replace(&mut self.last, key) == key && self.key != key && is_two_way() {
+        if visited < LONG_SEARCH || mesh.has_one_way_link {
+            return;
+        }
+        if self.closed != goal.filter.closed {
+            goal.filter.closed.clone_into(&mut self.closed);
+            self.last = None;
+            self.key = None;
+        }
+        if std::mem::replace(&mut self.last, key) == key && self.key != key {
             self.start(mesh, goal);
         }
     }
 
     fn start(&mut self, mesh: &NavMesh, goal: &PathGoal) {
-        (self.key, self.origin, self.frontier) = (Some((mesh.serial, goal.at.point, goal.layers)), Some(goal.at), 0.0);
+        (self.key, self.origin, self.frontier) =
+            (Some((mesh.serial, goal.at.point, goal.filter.layers)), Some(goal.at), 0.0);
         self.newest.reset(mesh.polygons.len());
         self.arrivals.clear();
         self.search.start(mesh, goal.at);
@@ -96,7 +112,7 @@ impl SharedSearch {
         goal: &PathGoal,
         portals: &mut Vec<u32>,
     ) -> (bool, u32) {
-        if self.key != Some((mesh.serial, goal.at.point, goal.layers)) {
+        if self.key != Some((mesh.serial, goal.at.point, goal.filter.layers)) || self.closed != goal.filter.closed {
             return (false, 0);
         }
         let entries = std::iter::successors(self.newest.get(from.polygon), |&entry| self.arrivals[entry as usize].1);
@@ -132,5 +148,5 @@ impl SharedSearch {
 }
 
 crate::save::persist! {
-    SharedSearchState as SharedPathSearch { last, grown }
+    SharedSearchState as SharedPathSearch { last, grown, closed }
 }

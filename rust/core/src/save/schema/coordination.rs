@@ -122,6 +122,8 @@ records! {
         1 last: Option<(Vector, u32)>,
         /// The origin, the layers, how many nodes have been expanded, and whether the search is exhausted.
         2 grown: Option<(MeshLocation, u32, u32, bool)>,
+        /// The doors and links that were closed to it.
+        3 closed: Vec<Object>,
     }
 
     /// Where the target of a search may be.

@@ -41,6 +41,43 @@ records! {
         22 ground_snap: GroundSnap,
         23 desired_velocity: Vector,
         24 desired_facing: Option<Vector>,
+        25 passing: Passing,
+    }
+
+    /// What holds a body back on its way.
+    Passing {
+        1 queue: Option<LinkQueue>,
+        /// Whether it stood at a door or in a queue in the last tick.
+        2 is_waiting: bool,
+        /// The links that it has turned back from, and when it last did.
+        3 avoided: Vec<Object>,
+        4 turned_back_at: f64,
+        /// The way in which a door has asked it to step.
+        5 retreat: Option<Vector>,
+        /// Where it stood when the mesh under it was unloaded.
+        6 stranded_at: Option<Vector>,
+    }
+
+    /// A body's turn at a ladder or a lift.
+    LinkQueue {
+        1 link: Object,
+        2 waited: f32,
+        /// How far back it waits.
+        3 stand_off: f32,
+        /// Its place on the lift, or 0 for a ladder, once it may go.
+        4 place: Option<u32>,
+    }
+
+    /// A body's progress on a ladder or a lift.
+    Ride {
+        /// Whether it goes from the first end to the second.
+        1 is_forward: bool,
+        2 stage: u8,
+        3 place: u32,
+        /// For how many seconds the lift has been at its stop.
+        4 arrived_for: f32,
+        /// The way that a climber faces.
+        5 facing: Option<Vector>,
     }
 
     /// The game's `move_to()`.
@@ -76,6 +113,10 @@ records! {
         11 circling: Circling,
         /// Replaces the plan and the corners, for a body on a waypoint graph.
         12 graph_path: Option<GraphPath>,
+        /// How the move ends if there is no other way than a link that it has turned back from.
+        13 turned_back: Option<u8>,
+        /// Whether its path falls short only because of obstacles.
+        14 is_cut_off: bool,
     }
 
     /// What a navmesh path was planned for.
@@ -149,10 +190,17 @@ records! {
         5 nearest: Option<f32>,
         /// The points to pass on the way, last first.
         6 via: Vec<Vector>,
-        /// Where a swept body goes back to if the way is shut.
+        /// Where it set out from, while it can still go back there.
         7 start: Option<Vector>,
         /// For how many seconds the way has been shut.
         8 waited: f32,
+        /// The points that it has passed.
+        9 passed: Vec<Vector>,
+        /// The link, or the waypoint that it leads to.
+        10 link: Option<Object>,
+        11 ride: Option<Ride>,
+        /// Whether it is going back for another reason than that the way stayed shut.
+        12 is_cancelled: bool,
     }
 
     /// Detects a body that the level's geometry has stopped.

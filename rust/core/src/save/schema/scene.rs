@@ -17,6 +17,23 @@ records! {
         /// What each [`Value::Engine`] holds.
         3 values: Vec<Datum>,
         4 scenes: Vec<Scene>,
+        5 passages: Vec<Passage>,
+    }
+
+    /// A door, a ladder or a lift.
+    Passage {
+        1 node: NodeId,
+        /// For a door, 0 when closed, and 1 or -1 when open. For a lift, from 0 at its first stop to 1 at its second.
+        2 position: f32,
+        3 target: f32,
+        /// Who last opened or closed a door.
+        4 user: Option<NodeId>,
+        /// Whether a guard has opened a door, so that it closes behind them.
+        5 closes_itself: bool,
+        6 idle_time: f32,
+        7 blocked_time: f32,
+        /// Whether a door is locked, or a ladder or a lift is not enabled, if that is not as the scene made it.
+        8 is_barred: Option<bool>,
     }
 
     /// One step of a path from the node that was saved.

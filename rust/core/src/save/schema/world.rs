@@ -35,6 +35,36 @@ records! {
         18 path_searches: [SharedPathSearch; 2],
         /// The length of the last tick, if bodies may go on as they were without steering.
         19 tick_length: Option<f32>,
+        20 solids: Vec<Solid>,
+    }
+
+    /// A solid that has blocked a path, and that paths now go round.
+    Solid {
+        1 pieces: Vec<Prism>,
+        2 found_by: BodyClass,
+        /// Centres of cells that it filled.
+        3 samples: Vec<Vector>,
+        /// The height of those cells, or 0 in a flat world.
+        4 cell_height: f32,
+        /// Whether it has gone, though nobody has seen that.
+        5 is_gone: bool,
+    }
+
+    /// All that is within a radius of a convex outline in `(x, z)`, between two heights.
+    Prism {
+        1 points: Vec<[f32; 2]>,
+        2 radius: f32,
+        3 heights: [f32; 2],
+    }
+
+    /// The size of a body, and what stops it.
+    BodyClass {
+        /// In 64ths of a metre.
+        1 radius: u16,
+        /// In quarters of a metre.
+        2 height: u16,
+        3 solid_mask: u32,
+        4 is_on_graph: bool,
     }
 
     /// One agent, or the components of a body that has none.

@@ -4,7 +4,6 @@ use super::ActiveAgents;
 use crate::agent::outbox::Request;
 use crate::base::AgentKey;
 use crate::coordination::{Coordination, QueryScene};
-use crate::nav::NavMap;
 use crate::perception::Volumes;
 use crate::world::{Agents, Crowd, Output, Targets, Tick};
 use crate::world_queries::WorldQueries;
@@ -55,7 +54,7 @@ pub(crate) fn answer_queries(
     output: &mut Output,
 ) {
     let Coordination { queries, reservations, .. } = coordination;
-    if !queries.is_empty() && !matches!(tick.nav.map, NavMap::Pending) {
+    if !queries.is_empty() && !tick.nav.awaits_mesh() {
         crowd.index();
         queries.run(QueryScene { tick, crowd, targets, volumes }, reserved_rays, agents, reservations, world, output);
     }

@@ -44,8 +44,8 @@ pub(crate) fn hear(
         let Some(agent) = agents.get(key).filter(|agent| agent.can_sense(Sense::Hearing)) else { continue };
         let (feet, sensitivity) = (crowd.feet(key).unwrap_or(agent.feet()), agent.profile().hearing_sensitivity);
         let ear = feet + (agent.senses().eye().position - agent.feet());
-        let mut sound = SoundPath::new(&noise, sensitivity, tick.rules, scratch, world);
-        let (apparent_distance, opening) = sound.find(tick.nav.mesh(), noise.position, [feet, ear], distance);
+        let mut sound = SoundPath::new(&noise, sensitivity, tick.rules, tick.nav, scratch, world);
+        let (apparent_distance, opening) = sound.find(noise.position, [feet, ear], distance);
         work += LISTENER_WORK + sound.rays() + sound.polygons() / 4;
         output.rays += sound.rays();
         if let Some(stimulus) = noise.heard_at(apparent_distance, sensitivity) {

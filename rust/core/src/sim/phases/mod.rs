@@ -6,6 +6,7 @@ pub mod evidence;
 pub mod hearing;
 pub mod light;
 pub mod movement;
+pub mod navigation;
 pub mod read;
 pub mod sight;
 mod steering;
@@ -24,6 +25,7 @@ pub(crate) struct PhaseStates {
     pub noticing: Vec<(f32, AgentKey)>,
     pub sight: sight::SightPhase,
     pub movement: movement::MovementPhase,
+    pub navigation: navigation::NavigationPhase,
 }
 
 /// The agents that this tick attends to. Most are skipped in most ticks.

@@ -9,9 +9,9 @@ use crate::agent::movement;
 use crate::base::AgentKey;
 use crate::base::geometry::flat_distance;
 use crate::base::prefetch::AHEAD;
-use crate::locomotion::MoveConditions;
+use crate::locomotion::{MoveConditions, NavRequest};
 use crate::nav::avoidance::{MAX_NEIGHBOURS, Neighbour};
-use crate::nav::{NavData, Pathfinder, mesh};
+use crate::nav::{Navigation, Pathfinder, mesh};
 use crate::world::{Agents, Crowd, NearBody, Output, Tick, sort_by_urgency};
 use crate::world_queries::WorldQueries;
 
@@ -27,10 +27,27 @@ pub(crate) struct MovementPhase {
     last_conditions: Option<(u32, f32)>,
     /// The agents that need a path, with their urgency.
     queue: Vec<(f32, AgentKey)>,
+    scratch: StepScratch,
+}
+
+#[derive(Debug, Default)]
+struct StepScratch {
     neighbours: Vec<NearBody>,
+    /// One body's requests, and those of all the bodies that have stepped in this tick.
+    own_requests: Vec<NavRequest>,
+    requests: Vec<(AgentKey, NavRequest)>,
 }
 
 impl MovementPhase {
+    /// What the bodies have asked for in this tick. It must be left empty.
+    pub fn requests_mut(&mut self) -> &mut Vec<(AgentKey, NavRequest)> {
+        &mut self.scratch.requests
+    }
+
+    pub fn has_any_path_fallen_short(&self) -> bool {
+        self.pathfinder.has_fallen_short()
+    }
+
     pub fn path_scratch(&self) -> &mesh::MeshScratch {
         &self.pathfinder.scratch
     }
@@ -40,12 +57,12 @@ impl MovementPhase {
     }
 
     /// The length of the last tick, if motions that were found on this map may be extrapolated.
-    pub fn tick_length(&self, nav: &NavData) -> Option<f32> {
-        self.last_conditions.filter(|&(revision, _)| revision == nav.revision).map(|(_, delta)| delta)
+    pub fn tick_length(&self, nav: &Navigation) -> Option<f32> {
+        self.last_conditions.filter(|&(revision, _)| revision == nav.revision()).map(|(_, delta)| delta)
     }
 
-    pub fn set_tick_length(&mut self, length: Option<f32>, nav: &NavData) {
-        self.last_conditions = length.map(|length| (nav.revision, length));
+    pub fn set_tick_length(&mut self, length: Option<f32>, nav: &Navigation) {
+        self.last_conditions = length.map(|length| (nav.revision(), length));
     }
 }
 
@@ -108,7 +125,7 @@ pub(crate) fn step_those_with_paths(
             *wait = wait.saturating_add(1);
             phase.queue.push((10.0 * agent.awareness().level() + f32::from(*wait), key));
         } else {
-            step(tick, key, &mut phase.neighbours, agents, crowd, world, output);
+            step(tick, key, &mut phase.scratch, agents, crowd, world, output);
         }
     }
 }
@@ -142,14 +159,14 @@ pub(crate) fn step_the_rest(
     output: &mut Output,
 ) {
     for &(_, key) in &phase.queue {
-        step(tick, key, &mut phase.neighbours, agents, crowd, world, output);
+        step(tick, key, &mut phase.scratch, agents, crowd, world, output);
     }
 }
 
 fn step(
     tick: &Tick,
     key: AgentKey,
-    found: &mut Vec<NearBody>,
+    StepScratch { neighbours: found, own_requests, requests }: &mut StepScratch,
     agents: &mut Agents,
     crowd: &mut Crowd,
     world: &mut dyn WorldQueries,
@@ -168,10 +185,11 @@ fn step(
     let is_on_course = was_walking && crowd.feet(key).is_some_and(|meant| flat_distance(meant, body.feet) < ON_COURSE);
     // A disabled body is brought to a halt, and then left to the game.
     let is_driven = schedule.motion().is_driven || (body.movement.is_driven() && was_walking);
-    let (motion, event) = locomotion.step(&body, &contacts[..count], world, |world, near| {
+    let (motion, event) = locomotion.step(&body, &contacts[..count], world, own_requests, |world, near| {
         output.rays += 1;
         world.floor(key, near)
     });
+    requests.extend(own_requests.drain(..).map(|request| (key, request)));
     let is_in_contact = locomotion.is_solid(&body) && schedule.motion().clear_speed == 0.0;
     let max_ticks = if locomotion.orders().judge().is_some() || !is_on_course || is_in_contact {
         0

@@ -125,7 +125,7 @@ impl RecordBuilder<'_> {
                 super::curve::to_data(curve.as_ref())
             }
             Type::List(&holds) => {
-                let items = value.try_to::<AnyArray>().map_err(|_| refuse("an array"))?;
+                let items = value.try_to_relaxed::<AnyArray>().map_err(|_| refuse("an array"))?;
                 let place = |index| match path.strip_suffix("children") {
                     Some(parent) => format!("{parent}{index}"),
                     None => format!("{path}[{index}]"),

@@ -5,7 +5,7 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 use wary_core::agent::Agent;
 use wary_core::base::Name;
 use wary_core::behavior::chart::Chart;
-use wary_core::config::profile::{Profile, Range, Setting, SettingKind};
+use wary_core::config::profile::{Names, Profile, Range, Setting, SettingKind};
 
 use crate::assets::compile_cache::ChartSources;
 use crate::assets::{WaryStateChart, WaryTree, WaryVariant, compile_cache};
@@ -43,6 +43,18 @@ impl ExposedSetting for Name {
 
     fn store(value: StringName) -> Self {
         value.to_string().into()
+    }
+}
+
+impl ExposedSetting for Names {
+    type Exposed = PackedStringArray;
+
+    fn expose(&self) -> PackedStringArray {
+        self.0.iter().map(|name| GString::from(&**name)).collect()
+    }
+
+    fn store(value: PackedStringArray) -> Self {
+        Self(value.as_slice().iter().map(|name| name.to_string().into()).collect())
     }
 }
 
@@ -148,7 +160,7 @@ impl IResource for WaryProfile {
             Some(SettingKind::Plain) if property.variant_type == VariantType::INT => {
                 (PropertyHint::RANGE, "0,10,1,or_greater".into())
             }
-            Some(SettingKind::Plain) | None => return,
+            Some(SettingKind::Plain | SettingKind::Names) | None => return,
         };
         property.hint_info = PropertyHintInfo { hint, hint_string: GString::from(&text) };
     }

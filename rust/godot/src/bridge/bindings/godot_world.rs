@@ -13,7 +13,7 @@ use wary_core::world_queries::{Phase, WorldQueries};
 use super::SceneBindings;
 use crate::bridge::stats::TickStats;
 use crate::engine;
-use crate::engine::{Body, Lights, Spatial, StaticGeometry};
+use crate::engine::{Body, Lights, Spatial, StaticGeometry, SweepKind};
 
 /// A target's collision shapes are measured again after this many ticks.
 const MEASURE_EVERY: u64 = 12;
@@ -113,6 +113,10 @@ impl WorldQueries for GodotWorld<'_> {
         InstanceId::try_from_i64(body.0).and_then(|body| self.bindings.space.footstep_factor(feet, body)).unwrap_or(1.0)
     }
 
+    fn meets_loose_body(&mut self, hull: Hull, ends: [Vec3; 2]) -> bool {
+        self.static_geometry().sweep_for(SweepKind::Loose, hull, ends, u32::MAX) < 1.0
+    }
+
     fn end_phase(&mut self, phase: Phase) {
         self.stats.end_phase(phase);
     }
@@ -126,6 +130,14 @@ impl WorldQueries for GodotWorld<'_> {
 impl EnginePaths for GodotWorld<'_> {
     fn find_path(&mut self, from: Vec3, to: Vec3, layers: u32, path: &mut Vec<Corner>) {
         self.bindings.server.find_path(from, to, layers, path);
+    }
+
+    fn solid_ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<SurfaceHit> {
+        self.static_geometry().raycast_for(SweepKind::Solid, ends, mask).map(|(hit, _)| hit)
+    }
+
+    fn overlaps_solid(&mut self, hull: Hull, centre: Vec3, mask: u32) -> bool {
+        self.static_geometry().sweep_for(SweepKind::Solid, hull, [centre, centre + Vec3::X * 0.002], mask) < 1.0
     }
 }
 

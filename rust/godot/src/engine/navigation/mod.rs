@@ -94,6 +94,10 @@ impl MapWatcher {
                 self.last_read = self.rebuild(MapSnapshot::of(self.dimension, self.map, &now.1), &now).then_some(now);
             }
         }
+        let links = snapshot::read_links(self.dimension, self.map);
+        if *self.nav.links != links {
+            self.nav.links = links.into();
+        }
         self.nav.is_outdated = self.job.is_some() || self.last_read.is_none() || self.age <= LOADING_TICKS;
     }
 
@@ -131,7 +135,6 @@ impl MapWatcher {
             return;
         }
         self.nav.map = map;
-        self.nav.revision = self.nav.revision.wrapping_add(1);
     }
 }
 

@@ -2,7 +2,9 @@
 
 use godot::classes::{NavigationServer3D, TileMapLayer};
 use godot::prelude::*;
-use wary_core::nav::mesh::{MeshLink, MeshSettings, MeshSource, NavMesh, Region};
+use wary_core::base::ObjectId;
+use wary_core::nav::NavLink;
+use wary_core::nav::mesh::{LinkReach, MeshLink, MeshSettings, MeshSource, NavMesh, Region};
 
 use super::tiles::Tiles;
 use crate::engine::dimension::{either, in_dimension};
@@ -64,24 +66,11 @@ impl MapSnapshot {
                     });
                 }
             }
-            let links = server.map_get_links(map);
-            source.links.extend(links.iter_shared().filter(|&link| server.link_get_enabled(link)).map(|link| {
-                MeshLink {
-                    id: server.link_get_owner_id(link),
-                    start: vec3(server.link_get_start_position(link)),
-                    end: vec3(server.link_get_end_position(link)),
-                    bidirectional: server.link_is_bidirectional(link),
-                    layers: server.link_get_navigation_layers(link),
-                    enter_cost: server.link_get_enter_cost(link) / Vector::units(),
-                    travel_cost: server.link_get_travel_cost(link),
-                }
-            }));
             source.settings = MeshSettings {
                 cell_size: server.map_get_cell_size(map) / Vector::units(),
                 merge_rasterizer_cell_scale: server.map_get_merge_rasterizer_cell_scale(map),
                 use_edge_connections: server.map_get_use_edge_connections(map),
                 edge_connection_margin: server.map_get_edge_connection_margin(map) / Vector::units(),
-                link_connection_radius: (server.map_get_link_connection_radius(map) + tiles.margin()) / Vector::units(),
                 ..MeshSettings::default()
             };
         });
@@ -124,4 +113,28 @@ pub(super) fn read_polygons(mesh: &Gd<Resource>, placement: &Placement, region: 
     let polygons =
         polygons.iter().flat_map(AnyArray::iter_shared).filter_map(|polygon| polygon.try_to::<PackedInt32Array>().ok());
     region.polygons = polygons.map(|indices| indices.as_slice().iter().map(|&index| index as u32).collect()).collect();
+}
+
+pub(super) fn read_links(dimension: Dimension, map: Rid) -> Vec<NavLink> {
+    in_dimension!(dimension, {
+        let server = NavigationServer::singleton();
+        let radius = (server.map_get_link_connection_radius(map)
+            + if dimension == Dimension::Two { 12.0 } else { 0.0 })
+            / Vector::units();
+        let read = |link: Rid| NavLink {
+            link: MeshLink {
+                id: server.link_get_owner_id(link),
+                gate: ObjectId(-(link.to_u64() as i64)),
+                start: vec3(server.link_get_start_position(link)),
+                end: vec3(server.link_get_end_position(link)),
+                reach: LinkReach { distance: radius, height: radius },
+                bidirectional: server.link_is_bidirectional(link),
+                layers: server.link_get_navigation_layers(link),
+                enter_cost: server.link_get_enter_cost(link) / Vector::units(),
+                travel_cost: server.link_get_travel_cost(link),
+            },
+            is_enabled: server.link_get_enabled(link),
+        };
+        server.map_get_links(map).iter_shared().map(read).collect()
+    })
 }

@@ -58,11 +58,6 @@ impl Tiles {
         self.walkable.outlines.values().all(Vec::is_empty)
     }
 
-    /// In pixels.
-    pub fn margin(&self) -> f32 {
-        self.walkable.margin
-    }
-
     pub fn take_outlines(&mut self) -> TileOutlines {
         std::mem::take(&mut self.walkable)
     }

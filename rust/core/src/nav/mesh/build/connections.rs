@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use glam::Vec3;
 
 use super::faces::{Edge, Faces};
-use crate::nav::mesh::bvh::{Bounds, Bvh};
+use crate::base::Bounds;
+use crate::nav::mesh::bvh::Bvh;
 use crate::nav::mesh::geometry::nearest_on_segment;
 use crate::nav::mesh::source::{MeshSettings, MeshSource};
 
@@ -30,7 +31,9 @@ impl EdgeConnection {
 
 /// Records as shared the `candidates` whose ends fall in the same cells, and returns those left
 /// free. Only the first two in a place connect; any more are neither shared nor free.
-pub fn share_edges(faces: &mut Faces, candidates: &[usize], settings: &MeshSettings) -> Vec<usize> {
+///
+/// With `only_facing`, edges whose faces are on the same side of them stay free.
+pub fn share_edges(faces: &mut Faces, candidates: &[usize], settings: &MeshSettings, only_facing: bool) -> Vec<usize> {
     let cell =
         Vec3::new(settings.cell_size, settings.cell_height, settings.cell_size) * settings.merge_rasterizer_cell_scale;
     // The engine refuses cells that are not positive; here they would merge everything.
@@ -41,7 +44,8 @@ pub fn share_edges(faces: &mut Faces, candidates: &[usize], settings: &MeshSetti
     for (index, &edge) in candidates.iter().enumerate() {
         let [a, b] = faces.edges[edge].source_ends().map(cell_of);
         let first = *first_in_place.entry((a.min(b), a.max(b))).or_insert(index);
-        if first == index {
+        let [own, other] = [edge, candidates[first]].map(|edge| faces.edges[edge].to - faces.edges[edge].from);
+        if first == index || (only_facing && own.dot(other) > 0.0) {
             free[index] = true;
         } else if std::mem::take(&mut free[first]) {
             faces.shared.push([candidates[first], edge]);
@@ -63,7 +67,11 @@ pub fn across_margins(edges: &[Edge], mut free: Vec<usize>, source: &MeshSource)
     for &from in &free {
         index.touching(&bounds(from, margin * 1.01), &mut |other| {
             let to = free[other as usize];
-            if edges[from].region != edges[to].region
+            let [own, other] = [edges[from], edges[to]];
+            let overlaps = source.regions[own.region].layers & source.regions[other.region].layers == 0
+                && (own.to - own.from).normalize_or_zero().dot((other.to - other.from).normalize_or_zero()) > 0.99;
+            if own.region != other.region
+                && !overlaps
                 && let Some(ends) = facing_stretch(&edges[from], &edges[to], margin)
             {
                 connections.push(EdgeConnection { from, to, ends });

@@ -4,16 +4,19 @@ mod connections;
 mod faces;
 mod seams;
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use connections::EdgeConnection;
 use faces::Faces;
 use glam::{Vec3, Vec3Swizzles};
 
-use super::bvh::{Bounds, Bvh};
+use super::bvh::Bvh;
+use super::filter::Gates;
 use super::geometry::Shape;
 use super::islands::Islands;
-use super::{Costs, Jump, MeshLink, MeshSource, NavMesh, Polygon, Portal};
+use super::{Costs, MeshSource, NavMesh, Parts, Polygon, Portal, next_serial};
+use crate::base::{Bounds, fingerprint};
 
 /// The search tries one point on each portal at which the travel cost changes, so such portals are
 /// cut into pieces of about this length.
@@ -26,12 +29,21 @@ const MAX_COST: f32 = 1e12;
 
 pub(super) fn build(source: &MeshSource) -> NavMesh {
     let mut faces = Faces::default();
-    let mut free = Vec::new();
+    let mut free_by_layers = BTreeMap::<u32, Vec<usize>>::new();
     for (index, region) in source.regions.iter().enumerate() {
         let edges = faces.add_region(index, region);
-        free.extend(connections::share_edges(&mut faces, &edges, &source.settings));
+        let free = connections::share_edges(&mut faces, &edges, &source.settings, false);
+        free_by_layers.entry(region.layers).or_default().extend(free);
     }
-    let free = connections::share_edges(&mut faces, &free, &source.settings);
+    // Meshes for different bodies may overlap, so regions on the same layers have the first claim to each other's edges.
+    let mut free = Vec::new();
+    for edges in free_by_layers.values() {
+        free.extend(connections::share_edges(&mut faces, edges, &source.settings, false));
+    }
+    if free_by_layers.len() > 1 {
+        free.sort_unstable();
+        free = connections::share_edges(&mut faces, &free, &source.settings, true);
+    }
     faces.merge();
 
     let mut builder = Builder::new(source);
@@ -42,9 +54,6 @@ pub(super) fn build(source: &MeshSource) -> NavMesh {
         builder.add_connection(&faces, &polygon_of_face, connection);
     }
     builder.join_bridges();
-    for link in &source.links {
-        builder.add_link(link, source.settings.link_connection_radius);
-    }
     builder.finish()
 }
 
@@ -56,7 +65,7 @@ struct Builder {
 }
 
 /// NaN and negative costs, which the engine rejects, count as 0.
-fn sanitized_cost(cost: f32) -> f32 {
+pub(super) fn sanitized_cost(cost: f32) -> f32 {
     if cost > 0.0 { cost.min(MAX_COST) } else { 0.0 }
 }
 
@@ -68,11 +77,10 @@ impl Builder {
             enter: sanitized_cost(region.enter_cost),
             travel: sanitized_cost(region.travel_cost),
         });
-        static BUILT: AtomicU64 = AtomicU64::new(0);
         let mesh = NavMesh {
-            fingerprint: source.fingerprint(),
-            details_fingerprint: source.details_fingerprint(),
-            serial: BUILT.fetch_add(1, Ordering::Relaxed),
+            regions: source.regions.iter().map(|it| (fingerprint(it), Bounds::around(&it.vertices, 0.0))).collect(),
+            settings: source.settings,
+            serial: next_serial(),
             costs: costs.collect(),
             ..NavMesh::default()
         };
@@ -93,9 +101,8 @@ impl Builder {
         }
         let mesh = &self.mesh;
         let boxes = mesh.polygons.iter().map(|polygon| Bounds::around(mesh.shape(polygon).points, 0.0));
-        self.mesh.index = Bvh::new(boxes);
-        let extents = self.mesh.vertices.iter().map(|vertex| vertex.xz().abs().max_element());
-        self.mesh.tolerance = (4.0 * f32::EPSILON * extents.fold(0.0, f32::max)).clamp(1e-3, 0.02);
+        self.mesh.index = Arc::new(Bvh::new(boxes));
+        self.mesh.fit_tolerance();
         polygon_of_face
     }
 
@@ -112,6 +119,8 @@ impl Builder {
             region,
             layers: mesh.costs[region as usize].layers,
             bridge,
+            gates: Gates::default(),
+            parts: Parts::Whole,
         });
         mesh.polygons.len() as u32 - 1
     }
@@ -151,35 +160,14 @@ impl Builder {
         );
     }
 
-    fn add_link(&mut self, link: &MeshLink, radius: f32) {
-        let attach = |point: Vec3| {
-            let nearest = self.mesh.nearest_among(point, |_| true)?;
-            (nearest.point.distance_squared(point) < radius * radius).then_some(nearest)
-        };
-        let (Some(start), Some(end)) = (attach(link.start), attach(link.end)) else {
-            return;
-        };
-        let cost = sanitized_cost(link.enter_cost) + sanitized_cost(link.travel_cost) * start.point.distance(end.point);
-        let directions = if link.bidirectional { 2 } else { 1 };
-        for (from, to) in [(start, end), (end, start)].into_iter().take(directions) {
-            let (start, end) = (from.point, to.point);
-            let jump = Some(self.mesh.jumps.len() as u32);
-            self.mesh.jumps.push(Jump { id: link.id, start, end, layers: link.layers, cost });
-            let portal = Portal { left: start, right: start, to: to.polygon, overlap: 0.0, jump };
-            self.portals.push((from.polygon, portal));
-        }
-    }
-
     fn finish(self) -> NavMesh {
         let Self { mut mesh, mut portals, .. } = self;
-        // Stable, so that the links of a polygon stay after its doors.
         portals.sort_by_key(|&(from, _)| from);
         for group in portals.chunk_by(|a, b| a.0 == b.0) {
             let polygon = &mut mesh.polygons[group[0].0 as usize];
-            let edge_count = group.partition_point(|(_, portal)| portal.jump.is_none());
             polygon.first_portal = mesh.portals.len() as u32;
-            polygon.first_jump = polygon.first_portal + edge_count as u32;
             polygon.end_portal = polygon.first_portal + group.len() as u32;
+            polygon.first_jump = polygon.end_portal;
             mesh.portals.extend(group.iter().map(|&(_, portal)| portal));
         }
         mesh.islands = Islands::new(&mesh);

@@ -1,0 +1,81 @@
+//! The part of a traversal that is particular to a ladder or a lift.
+
+use glam::Vec3;
+
+use crate::base::geometry::flat;
+use crate::locomotion::context::MoveContext;
+use crate::locomotion::request::RideStage;
+use crate::nav::passages::{Ladder, Lift, Passage};
+
+/// The gap between a climber and the ladder.
+const RUNG_GAP: f32 = 0.05;
+/// The seconds between two riders' getting off a lift.
+const LEAVING_INTERVAL: f32 = 0.45;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ride {
+    /// Whether it goes from the first end to the second.
+    pub is_forward: bool,
+    pub stage: RideStage,
+    pub place: u32,
+    /// For how many seconds the lift has been at the rider's stop.
+    pub arrived_for: f32,
+    /// The level direction from a climber to the ladder, if the ladder has a front.
+    pub facing: Option<Vec3>,
+}
+
+/// What a rider does in one tick.
+pub(super) enum RideStep {
+    By(Vec3),
+    /// The lift has gone without it, or is not going to leave.
+    TurnBack,
+    /// It gets off.
+    Leave,
+}
+
+impl Ride {
+    pub fn new(is_forward: bool, stage: RideStage, place: u32) -> Self {
+        Self { is_forward, stage, place, arrived_for: 0.0, facing: None }
+    }
+
+    /// Where the feet get onto a ladder and off it, on the way between two points of the ground.
+    pub fn climb(&mut self, ladder: &Ladder, body: &MoveContext, ground: [Vec3; 2]) -> [Vec3; 2] {
+        let ends = if self.is_forward { ladder.ends } else { [ladder.ends[1], ladder.ends[0]] };
+        let up = body.shape.up();
+        let (low, high) = if ground[0].dot(up) < ground[1].dot(up) { (0, 1) } else { (1, 0) };
+        // The lower floor is in front of it, and the upper one behind.
+        let outward = [ground[low] - ends[low], ends[high] - ground[high]].map(|way| flat(way).clamp_length_max(0.3));
+        let has_front = body.shape.height > 0.0 && !body.shape.is_side_on;
+        self.facing = (-outward[0] - outward[1]).try_normalize().filter(|_| has_front);
+        let stand_off = self.facing.unwrap_or_default() * -(body.radius + RUNG_GAP);
+        [0, 1].map(|end| ends[end] + stand_off + up * (ground[end] - ends[end]).dot(up))
+    }
+
+    pub fn ride(&mut self, passage: &Passage, lift: &Lift, body: &MoveContext) -> RideStep {
+        let position = passage.state.position;
+        let to_place = lift.deck(position) + lift.place(self.place) - body.feet;
+        let [is_at_start, is_at_end] =
+            [!self.is_forward, self.is_forward].map(|stop| lift.stop_at(position) == Some(stop.into()));
+        match self.stage {
+            RideStage::Leaving => return RideStep::Leave,
+            _ if is_at_start && !passage.admits(body.profile) => return RideStep::TurnBack,
+            RideStage::Boarding if !is_at_start && !lift.footprint(position).contains(body.feet, 0.05) => {
+                return RideStep::TurnBack;
+            }
+            RideStage::Boarding if is_at_start && to_place.length() > body.speed * body.delta => {
+                return RideStep::By(to_place.clamp_length_max(body.speed * body.delta));
+            }
+            RideStage::Boarding => self.stage = RideStage::Aboard,
+            RideStage::Aboard if is_at_end && self.arrived_for >= LEAVING_INTERVAL * self.place as f32 => {
+                self.stage = RideStage::Leaving
+            }
+            RideStage::Aboard if is_at_end => self.arrived_for += body.delta,
+            RideStage::Aboard => {}
+        }
+        RideStep::By(to_place)
+    }
+}
+
+crate::save::persist! {
+    Ride as Ride { is_forward, stage, place, arrived_for, facing }
+}

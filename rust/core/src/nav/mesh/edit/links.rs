@@ -1,0 +1,113 @@
+//! Attaches links to the polygons at their ends.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::cutting::Cutter;
+use super::{Doorway, keep_one_for_each_layers, pair_by_layers};
+use crate::base::{Bounds, ObjectId};
+use crate::nav::mesh::build::sanitized_cost;
+use crate::nav::mesh::filter::Gates;
+use crate::nav::mesh::{Jump, Location, NavMesh, Portal};
+
+/// A navigation link.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MeshLink {
+    /// Handed back in [`Corner::link`](crate::nav::mesh::Corner::link).
+    pub id: u64,
+    /// The gate that closes it. Unlike `id`, no two links have the same.
+    pub gate: ObjectId,
+    /// In world space.
+    pub start: Vec3,
+    /// In world space.
+    pub end: Vec3,
+    /// How far from its ends the mesh may be.
+    pub reach: LinkReach,
+    /// Whether it can also be taken from `end` to `start`.
+    pub bidirectional: bool,
+    /// A query uses the link if its mask shares a bit with this one.
+    pub layers: u32,
+    /// The cost of entering the link.
+    pub enter_cost: f32,
+    /// The cost per metre between its ends.
+    pub travel_cost: f32,
+}
+
+/// The end of a link attaches to the nearest polygon that is within both of these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LinkReach {
+    /// In any direction.
+    pub distance: f32,
+    /// Up or down.
+    pub height: f32,
+}
+
+impl Default for MeshLink {
+    fn default() -> Self {
+        Self {
+            id: 0,
+            gate: ObjectId(0),
+            start: Vec3::ZERO,
+            end: Vec3::ZERO,
+            reach: LinkReach { distance: 1.0, height: 1.0 },
+            bidirectional: true,
+            layers: 1,
+            enter_cost: 0.0,
+            travel_cost: 1.0,
+        }
+    }
+}
+
+impl NavMesh {
+    /// Where one end of a link attaches: the nearest place on each set of layers, nearest first.
+    ///
+    /// Regions that share the link's layers shut out any others. A link may also have a layer to itself, which says
+    /// who can take it, and then it serves whatever it ends on.
+    pub fn link_ends(&self, link: &MeshLink, end: Vec3) -> Vec<Location> {
+        let LinkReach { distance, height } = link.reach;
+        let mut places = Vec::new();
+        self.visit_near(&Bounds::around(&[end], distance), &mut |polygon| {
+            let point = self.shape(self.polygon(polygon)).nearest(end);
+            if point.distance(end) < distance && (point.y - end.y).abs() <= height {
+                places.push(Location { polygon, point });
+            }
+        });
+        places.sort_by(|a, b| a.point.distance_squared(end).total_cmp(&b.point.distance_squared(end)));
+        keep_one_for_each_layers(self, &mut places);
+        // Ground that is only beside the nearest, and does not overlap it, is not at the link's end.
+        let overlaps = |at: &Location, nearest: &Location| {
+            let layers = self.polygon(nearest.polygon).layers;
+            let inner = at.point.xz() + (at.point - nearest.point).xz().normalize_or_zero() * 0.3;
+            let inner = Vec3::new(inner.x, at.point.y, inner.y);
+            [at.point, inner].into_iter().all(|point| self.surface_near(point, self.tolerance, layers).is_some())
+        };
+        if let Some(&nearest) = places.first() {
+            places.retain(|at| *at == nearest || overlaps(at, &nearest));
+        }
+        let shares = |at: &Location| self.polygon(at.polygon).layers & link.layers != 0;
+        if places.iter().any(shares) {
+            places.retain(shares);
+        }
+        places
+    }
+}
+
+pub(super) fn add(cutter: &mut Cutter, link: &MeshLink, doorways: &[Doorway]) {
+    let mesh = &mut cutter.mesh;
+    let ends = [link.start, link.end].map(|end| mesh.link_ends(link, end));
+    for [start, end] in pair_by_layers(mesh, [&ends[0], &ends[1]]) {
+        let line = [start.point, end.point];
+        let reach = Bounds::around(&line, 1.0);
+        let near = doorways.iter().filter(|doorway| Bounds::around(&doorway.ends, 0.0).touches(&reach));
+        let doors = near.filter(|doorway| doorway.threshold().meets(line, 0.0)).map(|doorway| doorway.gate);
+        let gates = doors.chain([link.gate]).fold(Gates::default(), |gates, gate| mesh.with_gate(gates, gate));
+        let cost = sanitized_cost(link.enter_cost) + sanitized_cost(link.travel_cost) * line[0].distance(line[1]);
+        mesh.has_one_way_link |= !link.bidirectional;
+        for (from, to) in [(start, end), (end, start)].into_iter().take(if link.bidirectional { 2 } else { 1 }) {
+            let (start, end, jump) = (from.point, to.point, Some(mesh.jumps.len() as u32));
+            mesh.jumps.push(Jump { id: link.id, start, end, layers: link.layers, gates, cost });
+            cutter
+                .new_portals
+                .push((from.polygon, Portal { left: start, right: start, to: to.polygon, overlap: 0.0, jump }));
+        }
+    }
+}

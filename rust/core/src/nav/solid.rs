@@ -1,0 +1,169 @@
+//! Measures a solid that has blocked a path, by testing the cells of a grid from where it was met.
+//!
+//! Its collider's shapes would not do: they may be concave, or be the whole level's.
+
+use std::collections::{BTreeSet, HashSet, VecDeque};
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::graph::{BodySize, Hull};
+use super::mesh::NavMesh;
+use super::{BodyClass, EnginePaths, Prism, Traveller, ground_at};
+use crate::base::geometry::{flat, turned};
+use crate::base::{BodyShape, Shift};
+
+const CELL: f32 = 0.2;
+/// The most cells that are tested at once. The rest of a larger solid is measured when it is met.
+const MAX_TESTS: usize = 3000;
+/// With no mesh to bound it, a solid is followed this far.
+const RANGE_ON_GRAPH: f32 = 6.0;
+/// A solid that is further than this from a mesh is taken to be baked into it.
+const ON_MESH: f32 = 0.1;
+/// How far beyond the body, and at what angles to its course, a solid is looked for.
+const FEELER: f32 = 0.35;
+const ANGLES: [f32; 5] = [0.0, 0.6, -0.6, 1.2, -1.2];
+/// How many cells are kept, to tell when the solid has gone.
+const SAMPLES: usize = 6;
+
+/// A solid that is remembered.
+#[derive(Clone, Debug)]
+pub(crate) struct Solid {
+    pub pieces: Vec<Prism>,
+    pub found_by: BodyClass,
+    /// Centres of cells that it filled, starting where it was met.
+    pub samples: Vec<Vec3>,
+    /// The height of the cells, or 0 in a flat world.
+    cell_height: f32,
+    /// Whether it has gone, though nobody has seen that.
+    pub is_gone: bool,
+}
+
+fn cell_hull(height: f32) -> Hull {
+    Hull { size: BodySize { width: CELL, height: if height > 0.0 { height } else { CELL } }, is_disc: height == 0.0 }
+}
+
+impl Solid {
+    /// Whether all of it is where it was.
+    pub fn is_there(&self, engine: &mut dyn EnginePaths) -> bool {
+        let (hull, mask) = (cell_hull(self.cell_height), self.found_by.solid_mask());
+        self.samples.iter().all(|&centre| engine.overlaps_solid(hull, centre, mask))
+    }
+
+    pub fn covers(&self, point: Vec3) -> bool {
+        self.pieces.iter().any(|piece| {
+            piece.planes(0.0).all(|plane| plane.distance(point) < 0.0) && (piece.centre().y - point.y).abs() < 2.0
+        })
+    }
+
+    pub fn shift(&mut self, shift: &Shift) {
+        shift.apply(&mut self.samples);
+        for piece in &mut self.pieces {
+            piece.shift(shift);
+        }
+    }
+}
+
+/// A body that has been held up.
+pub(crate) struct SolidProbe<'a> {
+    pub traveller: Traveller<'a>,
+    pub feet: Vec3,
+    pub shape: &'a BodyShape,
+    /// Anything lower than this is walked over.
+    pub step_height: f32,
+    /// Whether a solid that is only beside the mesh counts too. It is the last resort, since most such are baked walls.
+    pub is_desperate: bool,
+}
+
+impl SolidProbe<'_> {
+    /// The solid that is in the way in a level direction, unless it is remembered already or is no obstacle.
+    pub fn find(&self, direction: Vec3, is_thorough: bool, engine: &mut dyn EnginePaths) -> Option<Solid> {
+        let (class, shape) = (self.traveller.class, self.shape);
+        let mesh = self.traveller.nav.uncut_mesh().filter(|_| !class.is_on_graph());
+        if !class.is_solid() || (mesh.is_none() && !class.is_on_graph()) {
+            return None;
+        }
+        let legs = self.step_height.min(shape.height / 2.0);
+        let heights = [legs + 0.1, shape.height * 0.6, shape.height * 0.9].map(|height| height.min(shape.height));
+        let angles = &ANGLES[..if is_thorough && !shape.is_side_on { ANGLES.len() } else { 1 }];
+        let heights = &heights[..if is_thorough && shape.height > 0.0 { heights.len() } else { 1 }];
+        angles.iter().flat_map(|&angle| heights.iter().map(move |&height| (angle, height))).find_map(
+            |(angle, height)| {
+                let from = self.feet + shape.up() * height;
+                let hit = engine
+                    .solid_ray([from, from + turned(direction, angle) * (shape.radius + FEELER)], class.solid_mask())?;
+                let inward = if shape.is_side_on { direction } else { flat(-hit.normal).try_normalize()? };
+                let is_wall = hit.normal.dot(shape.up()) < 0.6;
+                let is_new = !self.traveller.solids().any(|solid| solid.covers(hit.point + inward * CELL / 2.0));
+                (is_wall && is_new)
+                    .then(|| self.measure(mesh, hit.point + inward * 0.45 * CELL, inward.xz(), engine))?
+            },
+        )
+    }
+
+    /// `origin` is the centre of a cell, and the grid is aligned with `inward`, so that a box becomes one piece.
+    fn measure(
+        &self,
+        mesh: Option<&NavMesh>,
+        origin: Vec3,
+        inward: Vec2,
+        engine: &mut dyn EnginePaths,
+    ) -> Option<Solid> {
+        let (shape, layers) = (self.shape, self.traveller.profile.navigation_layers);
+        let legs = self.step_height.min(shape.height / 2.0) + 0.05;
+        let cell_height = if shape.is_side_on { 0.0 } else { (shape.height - legs - 0.05).max(0.0) };
+        let lift = if cell_height > 0.0 { legs + cell_height / 2.0 } else { 0.0 };
+        let float = mesh.and_then(|mesh| ground_at(mesh, self.feet, layers)).map_or(0.0, |at| at.point.y - self.feet.y);
+        let place = |cell: Vec2| origin.xz() + inward.rotate(cell * CELL);
+        let slack = if self.is_desperate { shape.radius + CELL } else { ON_MESH };
+        // The floor of a cell that could be in anyone's way.
+        let floor = |cell: IVec2, near: f32| {
+            let point = Vec3::new(place(cell.as_vec2()).x, near, place(cell.as_vec2()).y);
+            let is_in_range = point.distance(origin) < RANGE_ON_GRAPH
+                && !(shape.is_side_on && self.feet.z - point.z < legs + CELL / 2.0);
+            match mesh {
+                Some(mesh) => {
+                    Some(point.with_y(mesh.surface_near(point + Vec3::Y * float, slack, layers)?.point.y - float))
+                }
+                None => (is_in_range || cell == IVec2::ZERO).then_some(point),
+            }
+        };
+        let (mut seen, mut queue) = (HashSet::from([IVec2::ZERO]), VecDeque::from([(IVec2::ZERO, self.feet.y)]));
+        let (mut filled, mut centres, mut heights) = (BTreeSet::new(), Vec::new(), [f32::MAX, f32::MIN]);
+        while let Some((cell, near)) = queue.pop_front().filter(|_| seen.len() < MAX_TESTS) {
+            let Some(point) = floor(cell, near) else { continue };
+            if engine.overlaps_solid(cell_hull(cell_height), point + Vec3::Y * lift, self.traveller.class.solid_mask())
+            {
+                filled.insert(cell.to_array());
+                centres.push(point + Vec3::Y * lift);
+                heights = [heights[0].min(point.y), heights[1].max(point.y)];
+                let around = (-1..=1).flat_map(|x| (-1..=1).map(move |y| cell + IVec2::new(x, y)));
+                queue.extend(around.filter(|&other| seen.insert(other)).map(|other| (other, point.y)));
+            }
+        }
+        let heights = [heights[0] - 0.5, heights[1] + 1.0f32.max(shape.height / 2.0 + 0.1)];
+        let piece = |[low, high]: [IVec2; 2]| {
+            // A cell counts if the solid only touches it, so the outermost are a little too large.
+            let half = ((high - low).as_vec2() + 0.7) * CELL / 2.0;
+            Prism::rectangle(place((low + high).as_vec2() / 2.0), [inward * half.x, inward.perp() * half.y], heights)
+        };
+        let samples: Vec<_> = centres.iter().copied().step_by(centres.len().div_ceil(SAMPLES).max(1)).collect();
+        let (pieces, found_by) = (rectangles(filled).into_iter().map(piece).collect(), self.traveller.class);
+        (!samples.is_empty()).then_some(Solid { pieces, found_by, samples, cell_height, is_gone: false })
+    }
+}
+
+/// Covers cells with rectangles, greedily. Each is given by its lowest and highest cell.
+fn rectangles(mut cells: BTreeSet<[i32; 2]>) -> Vec<[IVec2; 2]> {
+    let mut found = Vec::new();
+    while let Some(&[x, y]) = cells.first() {
+        let last_y = (y..).take_while(|&y| cells.contains(&[x, y])).last().unwrap_or(y);
+        let last_x = (x..).take_while(|&x| (y..=last_y).all(|y| cells.contains(&[x, y]))).last().unwrap_or(x);
+        cells.retain(|cell| !((x..=last_x).contains(&cell[0]) && (y..=last_y).contains(&cell[1])));
+        found.push([IVec2::new(x, y), IVec2::new(last_x, last_y)]);
+    }
+    found
+}
+
+crate::save::persist! {
+    Solid as Solid { pieces, found_by, samples, cell_height, is_gone }
+}

@@ -1,0 +1,149 @@
+//! What the nodes of doors, ladders and lifts have in common.
+
+use glam::{Affine3A, Vec3, Vec3Swizzles};
+use godot::classes::Engine;
+use godot::prelude::*;
+use wary_core::base::ObjectId;
+use wary_core::nav::passages::{PassageState, Swing};
+
+use crate::engine::{self, Dimension, MovingPart, Spatial};
+use crate::support::report;
+
+/// A body that has not been moved for this many seconds is at rest, wherever the game then puts it.
+const REST_TIME: f32 = 2.0;
+/// A door that the game turns by less than this many radians is taken not to swing.
+const MIN_SWING: f32 = 0.5;
+
+/// The body that a door's or a lift's node is the child of.
+#[derive(Default)]
+pub(super) struct ParentBody {
+    part: Option<MovingPart>,
+    /// The physics frame in which it was last known to move.
+    moved_at: Option<u64>,
+}
+
+impl ParentBody {
+    /// Measures the body if it never has been, or if it `is_home` and has been for a while.
+    pub fn measure(&mut self, node: InstanceId, is_home: bool, is_moved_by_game: bool) -> Option<&MovingPart> {
+        let engine = Engine::singleton();
+        let rest_frames = (REST_TIME * engine.get_physics_ticks_per_second() as f32) as u64;
+        let is_at_rest = is_home && self.moved_at.is_none_or(|frame| engine.get_physics_frames() > frame + rest_frames);
+        let body = parent_of(node);
+        if is_at_rest || self.part.as_ref().map(MovingPart::body) != body.as_ref().map(Spatial::id) {
+            self.part = body.and_then(|body| MovingPart::at_rest(&body, is_moved_by_game));
+        }
+        self.part.as_ref()
+    }
+
+    pub fn part(&self) -> Option<&MovingPart> {
+        self.part.as_ref()
+    }
+
+    pub fn note_motion(&mut self) {
+        self.moved_at = Some(Engine::singleton().get_physics_frames());
+    }
+}
+
+fn parent_of(node: InstanceId) -> Option<Spatial> {
+    let own = Spatial::find(node)?;
+    Spatial::new(own.node().get_parent()?).filter(|parent| parent.dimension() == own.dimension())
+}
+
+/// The warning for a door or a lift that is not the child of a body, if it is not.
+pub(super) fn missing_body(node: InstanceId, what: &str) -> Option<String> {
+    let suffix = Spatial::find(node)?.dimension().suffix();
+    parent_of(node).and_then(|body| MovingPart::at_rest(&body, false)).is_none().then(|| format!(
+        "its parent is not a body with a collision shape, so guards do not know of the {what}. Make it the child of an AnimatableBody{suffix} or a StaticBody{suffix} that has a CollisionShape{suffix}."
+    ))
+}
+
+/// Prints a node's configuration warnings in the game.
+pub(super) fn warn_of(node: InstanceId, problems: Vec<String>) {
+    for problem in problems {
+        report::warning(node, &problem);
+    }
+}
+
+/// The ends of the foot of a door's leaf at rest, its thickness and its height.
+pub(super) fn measure_leaf(part: &MovingPart) -> ([Vec3; 2], f32, f32) {
+    let (low, high) =
+        part.boxes().iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), it| (low.min(it[0]), high.max(it[1])));
+    let rest = part.rest();
+    let [height, mut along, mut across] = upright_first(&rest, [low, high]);
+    if along.length() < across.length() {
+        std::mem::swap(&mut along, &mut across);
+    }
+    let (height, along) = (height.y.abs(), along.with_y(0.0) / 2.0);
+    let foot = rest.transform_point3(low.midpoint(high)) - Vec3::Y * height / 2.0;
+    ([foot - along, foot + along], across.length(), height)
+}
+
+/// The middle of a lift's deck at rest, and the vectors from there to the middles of two of its sides.
+///
+/// The deck is the widest of its shapes, and of several such the lowest, since a cabin has walls and a roof.
+pub(super) fn measure_deck(part: &MovingPart, is_solid_in_2d: bool) -> (Vec3, [glam::Vec2; 2]) {
+    let rest = part.rest();
+    let decks = part.boxes().iter().map(|&[low, high]| {
+        let ([height, a, b], centre) = (upright_first(&rest, [low, high]), rest.transform_point3(low.midpoint(high)));
+        let [long, short] = if a.length() < b.length() { [b, a] } else { [a, b] };
+        // A thin solid bar is a platform that is seen from the side.
+        if is_solid_in_2d && short.length() <= (long.length() / 2.0).min(1.0) && long.x.abs() > long.z.abs() {
+            return (long.length(), centre - Vec3::Z * short.length() / 2.0, [long.xz() / 2.0, glam::Vec2::ZERO]);
+        }
+        (a.length() * b.length(), centre + Vec3::Y * height.y.abs() / 2.0, [a, b].map(|side| side.xz() / 2.0))
+    });
+    let widest = decks.clone().map(|(area, ..)| area).fold(0.0, f32::max);
+    let lowest =
+        decks.filter(|&(area, ..)| area >= 0.7 * widest).min_by(|a, b| (a.1.y - a.1.z).total_cmp(&(b.1.y - b.1.z)));
+    lowest.map(|(_, centre, sides)| (centre, sides)).unwrap_or_default()
+}
+
+/// The three sides of a box in the world, the most nearly upright first.
+fn upright_first(transform: &Affine3A, [low, high]: [Vec3; 2]) -> [Vec3; 3] {
+    let mut axes = [Vec3::Y, Vec3::X, Vec3::Z];
+    let steepness = |axis: &Vec3| transform.transform_vector3(*axis).normalize_or_zero().y.abs();
+    axes.sort_by(|a, b| steepness(b).total_cmp(&steepness(a)));
+    axes.map(|axis| transform.transform_vector3(axis * (high - low)))
+}
+
+/// The swing that a displacement is, if it turns enough about a vertical axis.
+pub(super) fn swing_of(displacement: Affine3A, near: Vec3) -> Option<Swing> {
+    let turned = displacement.transform_vector3(Vec3::X);
+    let radians = (-turned.z).atan2(turned.x);
+    let moved = displacement.transform_point3(near);
+    // The axis is on the perpendicular bisector of any point's move.
+    let hinge = near.midpoint(moved) + Vec3::Y.cross(moved - near) / (2.0 * (radians / 2.0).tan());
+    (radians.abs() > MIN_SWING && hinge.is_finite()).then_some(Swing { hinge, radians, is_two_way: false })
+}
+
+/// A turn to the left about the vertical through a point.
+pub(super) fn turn_about(hinge: Vec3, radians: f32) -> Affine3A {
+    Affine3A::from_translation(hinge) * Affine3A::from_rotation_y(radians) * Affine3A::from_translation(-hinge)
+}
+
+/// The riders that one state has and another has not, each as a body and whether it goes to the second end.
+pub(super) fn riders_only_in<'a>(
+    state: &'a PassageState,
+    other: &'a PassageState,
+) -> impl Iterator<Item = (Variant, bool)> {
+    let is_in_other = |body: ObjectId| other.riders.iter().any(|&(it, _)| it == body);
+    state
+        .riders
+        .iter()
+        .filter(move |(body, _)| !is_in_other(*body))
+        .map(|&(body, is_forward)| (node_variant(Some(body)), is_forward))
+}
+
+/// Null if there is none, or it has been freed.
+pub(super) fn node_variant(id: Option<ObjectId>) -> Variant {
+    id.and_then(engine::object::<Node>).to_variant()
+}
+
+/// The start of the warning for an end that guards cannot get to.
+pub(super) fn no_landing(end: &str, dimension: Dimension) -> String {
+    let reach =
+        dimension.pixels_per_meter().map_or("1.75 m".into(), |scale| format!("{} pixels", (1.75 * scale).round()));
+    format!(
+        "there is no navigation mesh or waypoint graph within {reach} of {end} and level with it, so guards do not use it."
+    )
+}
