@@ -49,6 +49,26 @@ func wall(area: Rect2) -> void:
 		put(_solid("StaticBody", "BoxShape", {size = size}), area.get_center())
 
 
+## Has a 2D bake leave out an area. A 3D one finds the colliders by itself.
+func mark_solid(area: Rect2) -> void:
+	_walls.append(area)
+
+
+## A floor, for 3D.
+func lay_ground(size: float) -> void:
+	var ground := _solid("StaticBody", "BoxShape", {size = Vector3(size, 1, size)})
+	put(ground, Vector2.ZERO).position.y = -0.5
+
+
+## A box 1.5 m high that no bake knows of.
+func crate(area: Rect2, kind := "StaticBody") -> Node:
+	var size = area.size * SCALE if is_flat else Vector3(area.size.x, 1.5, area.size.y)
+	var body := _solid(kind, "RectangleShape" if is_flat else "BoxShape", {size = size})
+	if not is_flat:
+		body.get_child(0).position.y = 0.75
+	return put(body, area.get_center())
+
+
 ## Lays ground under the walls so far, and bakes it.
 func bake(size := 80.0) -> void:
 	var region := make("NavigationRegion")
@@ -61,8 +81,7 @@ func bake(size := 80.0) -> void:
 		region.navigation_polygon.agent_radius = 0.5 * SCALE
 		NavigationServer2D.bake_from_source_geometry_data(region.navigation_polygon, geometry)
 	else:
-		var ground := _solid("StaticBody", "BoxShape", {size = Vector3(size, 1, size)})
-		put(ground, Vector2.ZERO).position.y = -0.5
+		lay_ground(size)
 		var mesh := NavigationMesh.new()
 		mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
 		var geometry := NavigationMeshSourceGeometryData3D.new()
