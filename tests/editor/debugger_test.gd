@@ -55,6 +55,7 @@ func test_a_running_game_is_shown_and_can_be_scrubbed_after_it_stops():
 	await ticks(3)
 	check(panel.heading.text.match("Sentry: Combat*target Thief"), panel.heading.text)
 	check("Thief=in sight" in rows(panel.knowledge.memory))
+	check_eq(rows(panel.knowledge.passages), ["Rungs, 4 m=disabled"])
 	check("mood=Game" in rows(panel.knowledge.blackboard))
 	check_eq(panel.branches.running[0].get_text(0), "Sequence")
 	var reasons := rows(panel.changes.get_root())

@@ -72,6 +72,7 @@ func lift() -> Node:
 	body.position = place(1, 0, 0)
 	var node := stage.make("WaryLift")
 	node.name = "Lift"
+	body.name = "Deck"
 	node.travel = place(5 if is_ferry else 1) - body.position
 	body.add_child(node)
 	stage.add_child(body)

@@ -10,6 +10,11 @@ func _ready():
 	var agent := fixed_guard()
 	agent.get_parent().name = "Sentry"
 	fixed_guard(Vector3(90, 0, 0)).get_parent().name = "Cook"
+	var ladder := WaryLadder3D.new()
+	ladder.name = "Rungs"
+	ladder.position = Vector3(4, 0, 0)
+	ladder.enabled = false
+	add_child(ladder)
 	agent.get_blackboard().set_value(&"mood", "bored")
 	while not Probe.is_recording():
 		await ticks(1)

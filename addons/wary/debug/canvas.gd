@@ -12,6 +12,8 @@ const Snapshot := preload("snapshot.gd")
 const MOST_DETAILED := 12
 const MOST_LABELS := 60
 const MOST_NOISES := 24
+const MOST_PASSAGES := 40
+const MOST_OBSTACLES := 200
 const TICKS_PER_CHOICE := 10
 ## In seconds.
 const NOISE_LIFE := 1.5
@@ -28,6 +30,9 @@ var _noises: Array[Dictionary] = []
 var _reasons: Dictionary[int, String] = {}
 # Untyped, as an agent may be freed while it is listed.
 var _chosen := []
+# Each is the instance ids of a world and of a passage in it.
+var _passages := []
+var _obstacles := []
 var _ticks := 0
 
 @onready var _overlay: WaryDebugOverlay = get_parent()
@@ -40,9 +45,16 @@ func _physics_process(delta: float) -> void:
 		var nearest := _list_nearest(lens, lens.screen.get_center())
 		_chosen = nearest.filter(_is_roused)
 		_chosen += nearest.filter(func(agent: Node) -> bool: return not _is_roused(agent))
+		_choose_scenery(lens)
 	_ticks += 1
 	sketch = Sketch.new(_overlay.shown)
 	labels.clear()
+	for obstacle: Dictionary in _obstacles:
+		sketch.add_obstacle(obstacle)
+	for ids: Array in _passages:
+		var passage := Probe.inspect_passage(ids[0], ids[1])
+		if passage:
+			sketch.add_passage(passage)
 	var focus := _find_focus()
 	for agent: Variant in [focus] if focus else _chosen:
 		if is_instance_valid(agent) and agent.is_inside_tree():
@@ -59,7 +71,7 @@ func _process(_delta: float) -> void:
 func _draw() -> void:
 	var lens := Lens.new(get_viewport())
 	var painter := Painter.new(self)
-	var rows := Legend.list_rows(_overlay.shown, _palette())
+	var rows := Legend.list_rows(_overlay.shown, _palette(), sketch)
 	var notes := _list_notes()
 	var legend := Legend.place(painter, lens.screen, rows, notes)
 	for shape: Dictionary in sketch.shapes:
@@ -67,7 +79,11 @@ func _draw() -> void:
 	if _overlay.shown & WaryDebugOverlay.SHOW_LABELS:
 		_draw_labels(painter, lens)
 	for shape: Dictionary in sketch.shapes:
-		if shape.text and lens.project(shape.points[0]).is_finite():
+		if shape.form == Sketch.Form.CAPTION:
+			var ends := lens.project_line(shape.points)
+			if ends:
+				painter.draw_line_caption(shape.text, ends, shape.color)
+		elif shape.text and lens.project(shape.points[0]).is_finite():
 			painter.draw_caption(shape.text, lens.project(shape.points[0]), shape.color)
 	Legend.draw(self, painter, legend, rows, notes)
 
@@ -89,6 +105,13 @@ static func _name_task(rows: Array) -> String:
 		if rows[i].running:
 			return rows[i].path.get_slice(":", rows[i].path.count(":"))
 	return ""
+
+
+# Each entry is a rank, an index that breaks ties, and an item.
+static func _take_best(entries: Array, count: int) -> Array:
+	var ranked := entries.filter(func(entry: Array) -> bool: return is_finite(entry[0]))
+	ranked.sort()
+	return ranked.slice(0, count).map(func(entry: Array) -> Variant: return entry[2])
 
 
 func _draw_labels(painter: Painter, lens: Lens) -> void:
@@ -128,6 +151,19 @@ func _list_nearest(lens: Lens, spot: Vector2) -> Array:
 			ranked.append([at.distance_squared_to(spot), ranked.size(), agent])
 	ranked.sort()
 	return ranked.map(func(entry: Array) -> Node: return entry[2])
+
+
+func _choose_scenery(lens: Lens) -> void:
+	var passages := []
+	var obstacles := []
+	for world: int in lens.list_worlds():
+		var ends := Probe.list_passages(world)
+		for id: int in ends:
+			passages.append([lens.rank(ends[id]), passages.size(), [world, id]])
+		for obstacle: Dictionary in Probe.list_obstacles(world):
+			obstacles.append([lens.rank(obstacle.outline), obstacles.size(), obstacle])
+	_passages = _take_best(passages, MOST_PASSAGES)
+	_obstacles = _take_best(obstacles, MOST_OBSTACLES)
 
 
 func _find_focus() -> Node:

@@ -5,8 +5,8 @@ const Painter := preload("painter.gd")
 const Sketch := preload("sketch.gd")
 
 
-## Gives each row's form, colour and text.
-static func list_rows(shown: int, palette: WaryPalette) -> Array:
+## Gives each row's form, colour and text. Passages and obstacles are listed only if sketched.
+static func list_rows(shown: int, palette: WaryPalette, sketch: Sketch) -> Array:
 	var rows := []
 	for row: Array in [
 		[WaryDebugOverlay.SHOW_CONES, Sketch.Form.FAN, palette.calm, "Sight, by state"],
@@ -21,6 +21,14 @@ static func list_rows(shown: int, palette: WaryPalette) -> Array:
 	]:
 		if shown & row[0]:
 			rows.append(row.slice(1))
+	for row: Array in [
+		[Sketch.Form.LINE, Sketch.PASSAGE, "Door, ladder or lift"],
+		[Sketch.Form.LINE, Sketch.BARRED, "Locked or out of use"],
+		[Sketch.Form.LINE, Sketch.MARKED, "Marked obstacle"],
+		[Sketch.Form.LINE, Sketch.REMEMBERED, "Remembered obstacle"],
+	]:
+		if row[1] in sketch.colors:
+			rows.append(row)
 	return rows
 
 

@@ -32,7 +32,14 @@ func locate(agent: Node) -> Variant:
 
 
 func shows_world(id: int) -> bool:
-	return instance_from_id(id) in [_viewport.find_world_3d(), _viewport.find_world_2d()]
+	return id in list_worlds()
+
+
+## The instance ids of its worlds, in both dimensions.
+func list_worlds() -> Array[int]:
+	return [
+		_viewport.find_world_3d().get_instance_id(), _viewport.find_world_2d().get_instance_id()
+	]
 
 
 ## It is not finite for a point behind the camera.
@@ -42,6 +49,19 @@ func project(point: Variant) -> Vector2:
 	if not _camera or _near.distance_to(point) < -0.01:
 		return Vector2.INF
 	return _camera.unproject_position(point)
+
+
+## Lower for points nearer the 3D camera, or the middle of a 2D screen. INF if all are out of view.
+func rank(points: Variant) -> float:
+	var box := Rect2(Vector2.INF, Vector2.ZERO)
+	var ends := project_line(Array(points))
+	for end: Vector2 in ends:
+		box = box.expand(end) if box.is_finite() else Rect2(end, Vector2.ZERO)
+	if not ends or not screen.intersects(box.grow(100.0)):
+		return INF
+	if points[0] is Vector3:
+		return _camera.global_position.distance_to(points[0])
+	return screen.get_center().distance_to(box.get_center())
 
 
 ## A line's visible pieces, as pairs of ends.

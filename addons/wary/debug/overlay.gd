@@ -12,7 +12,7 @@ const SHOW_CONES := 1
 const SHOW_RAYS := 2
 ## Recent noises, and how far they carry in the open.
 const SHOW_NOISES := 4
-## The path ahead.
+## The path ahead, and the doors, ladders, lifts and obstacles that paths depend on.
 const SHOW_PATHS := 8
 ## The last known locations of targets.
 const SHOW_MEMORY := 16

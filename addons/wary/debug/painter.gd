@@ -35,7 +35,7 @@ func draw_shape(shape: Dictionary, lens: Lens) -> void:
 		for i: int in range(1, points.size() - 1):
 			if (points[0] + points[i] + points[i + 1]).is_finite():
 				_item.draw_primitive([points[0], points[i], points[i + 1]], fade, [])
-	else:
+	elif shape.form != Sketch.Form.CAPTION:
 		for point: Variant in shape.points:
 			var at := lens.project(point)
 			if lens.screen.has_point(at) and at.is_finite():
@@ -62,10 +62,22 @@ func draw_mark(form: Sketch.Form, at: Vector2, color: Color, size: float) -> voi
 
 ## Writes beside a mark, unless other text is there.
 func draw_caption(text: String, at: Vector2, color: Color) -> void:
-	var area := Rect2(at + Vector2(9, -LINE_HEIGHT / 2.0), measure([text]))
-	if claim(area):
-		_item.draw_rect(area.grow_individual(2, 0, 2, 0), Color(BACKING, 0.7 * color.a))
-		write(text, area.position, _lift(color))
+	_write_caption(text, Rect2(at + Vector2(9, -LINE_HEIGHT / 2.0), measure([text])), color)
+
+
+## Writes by a line, on whichever side has room.
+func draw_line_caption(text: String, ends: PackedVector2Array, color: Color) -> void:
+	var box := Rect2(ends[0], Vector2.ZERO).expand(ends[1])
+	var size := measure([text])
+	var middle := box.get_center() - size / 2.0
+	var reach := (box.size + size) / 2.0 + Vector2(10, 8)
+	var sides: Array[Vector2] = [Vector2.DOWN, Vector2.UP, Vector2.RIGHT, Vector2.LEFT]
+	if box.size.y > box.size.x:
+		sides.reverse()
+	for side: Vector2 in sides:
+		var area := Rect2(middle + side * reach, size)
+		if _item.get_viewport_rect().encloses(area) and _write_caption(text, area, color):
+			return
 
 
 ## Draws lines of text on a card above a point, over a meter if `thresholds` has any.
@@ -112,6 +124,14 @@ func claim(area: Rect2) -> bool:
 	if _taken.size() >= MOST_TEXTS or _taken.any(area.intersects):
 		return false
 	_taken.append(area)
+	return true
+
+
+func _write_caption(text: String, area: Rect2, color: Color) -> bool:
+	if not claim(area):
+		return false
+	_item.draw_rect(area.grow_individual(2, 0, 2, 0), Color(BACKING, 0.7 * color.a))
+	write(text, area.position, _lift(color))
 	return true
 
 

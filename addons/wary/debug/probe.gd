@@ -30,3 +30,16 @@ static func find_end_of_log() -> int:
 
 static func inspect(agent: Node) -> Dictionary:
 	return ClassDB.class_call_static(PROBE, &"inspect", agent)
+
+
+## The ends of each door, ladder and lift, by instance id. `world` is an instance id too.
+static func list_passages(world: int) -> Dictionary:
+	return ClassDB.class_call_static(PROBE, &"list_passages", world)
+
+
+static func inspect_passage(world: int, passage: int) -> Dictionary:
+	return ClassDB.class_call_static(PROBE, &"inspect_passage", world, passage)
+
+
+static func list_obstacles(world: int) -> Array[Dictionary]:
+	return ClassDB.class_call_static(PROBE, &"list_obstacles", world)

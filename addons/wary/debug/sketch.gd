@@ -1,7 +1,9 @@
 extends RefCounted
 ## One tick's shapes for the overlay, in the world's coordinates, and what they mean.
 
-enum Form { LINE, DASHES, FAN, DOT, CROSS, DIAMOND, SQUARE }
+enum Form { LINE, DASHES, FAN, DOT, CROSS, DIAMOND, SQUARE, CAPTION }
+
+const PassageText := preload("passage_text.gd")
 
 const CLEAR := Color("7dff8a")
 const BLOCKED := Color("ff5a5a")
@@ -11,6 +13,10 @@ const MEMORY := Color("ffb347")
 const POOR := Color("4f7dff")
 const BEST := Color("f4ff5a")
 const SEARCH := Color("d98bff")
+const PASSAGE := Color("3fe0c5")
+const BARRED := Color("ff6f9c")
+const MARKED := Color("ffe066")
+const REMEMBERED := Color("ff8a3d")
 
 const CONE_RAYS := 32
 const RING_SIDES := 40
@@ -20,6 +26,8 @@ const MOST_PLACES := 400
 
 ## Each has `form`, `points`, `color`, `size` in pixels, `text`, and the `part` that it is of.
 var shapes: Array[Dictionary] = []
+## The set of the shapes' colours.
+var colors: Dictionary[Color, bool] = {}
 
 var _shown: int
 var _part: int
@@ -44,6 +52,8 @@ func add_agent(agent: Node, found: Dictionary, color: Color, is_focus: bool) -> 
 	if _begin(WaryDebugOverlay.SHOW_PATHS) and found.path:
 		_add(Form.LINE, [found.body.global_position] + Array(found.path), Color(PATH, 0.8), 1.5)
 		_add(Form.DOT, [found.path[-1]], PATH, 3.0)
+	if _begin(WaryDebugOverlay.SHOW_PATHS) and found.is_waiting and found.passage:
+		_add_wait(found.body.global_position, found.passage)
 	if _begin(WaryDebugOverlay.SHOW_RAYS):
 		_add_rays(found.rays)
 	if _begin(WaryDebugOverlay.SHOW_MEMORY):
@@ -66,6 +76,34 @@ func add_noise(noise: Dictionary, age: float) -> void:
 	_add(Form.DOT, [noise.position], color, 3.0, "%s, %.0f m" % [noise.kind, noise.radius])
 
 
+## A door, a ladder or a lift, from its inspection.
+func add_passage(passage: Dictionary) -> void:
+	if not _begin(WaryDebugOverlay.SHOW_PATHS):
+		return
+	var color := BARRED if passage.is_barred or passage.is_given_up else PASSAGE
+	var ends := Array(passage.ends)
+	var outline := Array(passage.outline)
+	var is_solid: bool = passage.kind == "ladder" or passage.kind == "door" and not passage.position
+	_add(Form.LINE if is_solid else Form.DASHES, ends, color, 3.0 if is_solid else 1.5)
+	if passage.kind == "lift":
+		_add(Form.LINE, outline + outline.slice(0, 1), color, 2.0)
+	elif outline and not is_solid:
+		_add(Form.LINE, outline, color, 3.0)
+	_add(Form.SQUARE, ends, color, 3.0)
+	for rider: Node in passage.riders:
+		if rider.is_inside_tree():
+			_add(Form.DIAMOND, [rider.global_position], color, 5.0)
+	var text := "%s: %s" % [PassageText.name_of(passage), PassageText.describe(passage)]
+	_add(Form.CAPTION, ends, color, 0.0, text)
+
+
+func add_obstacle(obstacle: Dictionary) -> void:
+	if _begin(WaryDebugOverlay.SHOW_PATHS):
+		var outline := Array(obstacle.outline)
+		var color := REMEMBERED if obstacle.is_remembered else MARKED
+		_add(Form.LINE, outline + outline.slice(0, 1), color, 2.0)
+
+
 static func _pixels() -> float:
 	return ProjectSettings.get_setting("wary/2d/pixels_per_meter")
 
@@ -76,6 +114,7 @@ func _begin(part: int) -> bool:
 
 
 func _add(form: Form, points: Array, color: Color, size: float, text := "") -> void:
+	colors[color] = true
 	shapes.append(
 		{"part": _part, "form": form, "points": points, "color": color, "size": size, "text": text}
 	)
@@ -150,6 +189,14 @@ func _add_memory(memory: Dictionary, from: Variant) -> void:
 	var who: String = memory.target.name if memory.target else "Someone"
 	_add(Form.DASHES, [from, memory.position], Color(MEMORY, 0.5), 1.0)
 	_add(Form.DIAMOND, [memory.position], MEMORY, 7.0, "%s? %d%%" % [who, memory.confidence * 100])
+
+
+func _add_wait(from: Variant, passage: Dictionary) -> void:
+	var ends: Variant = passage.ends
+	var to: Variant = ends[int(from.distance_to(ends[1]) < from.distance_to(ends[0]))]
+	if passage.kind == "door":
+		to = ends[0].lerp(ends[1], 0.5)
+	_add(Form.DASHES, [from, to], PASSAGE, 1.5)
 
 
 func _add_query(query: Dictionary, is_focus: bool) -> void:

@@ -1,6 +1,7 @@
 extends RefCounted
 ## Turns an agent into plain data of a bounded size, which is safe to send to the editor.
 
+const PassageText := preload("passage_text.gd")
 const Probe := preload("probe.gd")
 
 const MOST_KEYS := 128
@@ -37,10 +38,13 @@ static func describe(value: Variant, depth := 0) -> String:
 	return text if text.length() <= MOST_LETTERS else text.left(MOST_LETTERS - 1) + "…"
 
 
-## What keeps an agent from steering, or nothing.
+## What keeps an agent from steering or holds it up, or nothing.
 static func describe_condition(found: Dictionary) -> String:
 	if found.stun > 0.0:
 		return "stunned for %.1f s" % found.stun
+	var use := PassageText.describe_use(found)
+	if use:
+		return use
 	return "falling or thrown" if found.is_thrown else ""
 
 
@@ -65,8 +69,14 @@ func take(agent: Node) -> Dictionary:
 		"memories": memories,
 		"points": Array(found.points).slice(0, MOST_MEMORIES).map(describe),
 		"blackboard": keys,
+		"passages": found.passages.map(_describe_passage),
 		"trees": [_shorten(found.tree), _shorten(found.runner_tree)],
 	}
+
+
+static func _describe_passage(passage: Dictionary) -> PackedStringArray:
+	var title := "%s, %.0f m" % [PassageText.name_of(passage).left(MOST_LETTERS), passage.distance]
+	return [title, PassageText.describe(passage).left(MOST_LETTERS)]
 
 
 static func _describe_object(object: Object) -> String:

@@ -136,6 +136,7 @@ impl Runtime {
         }
         self.sync_handles(&changes.dirty);
         for node in changes.world_objects {
+            self.net.sync_world_object(node, &self.root);
             self.registry.sync_world_object(node);
         }
         for noise in changes.noises {

@@ -1,8 +1,9 @@
 @tool
 extends Tree
-## An agent's memory and blackboard. Rows are reused, so that scrolling and folding last.
+## An agent's memory, blackboard and surroundings. Rows are reused, so scrolling and folding last.
 
 var memory: TreeItem
+var passages: TreeItem
 var blackboard: TreeItem
 
 
@@ -16,6 +17,8 @@ func _init() -> void:
 	create_item()
 	memory = create_item()
 	memory.set_text(0, "Memory")
+	passages = create_item()
+	passages.set_text(0, "Doors, ladders and lifts")
 	blackboard = create_item()
 	blackboard.set_text(0, "Blackboard")
 
@@ -30,6 +33,8 @@ func show_snapshot(snapshot: Dictionary) -> void:
 	for point: String in snapshot.get("points", []):
 		rows.append(["Point of interest", point])
 	_fill(memory, rows)
+	_fill(passages, snapshot.get("passages", []))
+	passages.visible = passages.get_child_count() > 0
 	var keys: Dictionary = snapshot.get("blackboard", {})
 	_fill(blackboard, keys.keys().map(func(key: String) -> Array: return [key, keys[key]]))
 

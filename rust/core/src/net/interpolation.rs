@@ -8,7 +8,7 @@ use super::{Item, QuantizedPosition};
 use crate::base::geometry::turned_toward;
 
 /// Poses are shown this many intervals late, so that one lost packet leaves no gap.
-const INTERVALS_BEHIND: f64 = 2.5;
+pub const INTERVALS_BEHIND: f64 = 2.5;
 /// A move faster than this is a teleport, and is not interpolated.
 const TELEPORT_SPEED: f32 = 100.0;
 const MAX_POSES: usize = 64;

@@ -1,4 +1,4 @@
-//! The replication protocol: what an authority sends its peers about an agent, and how they show it.
+//! The replication protocol: what an authority sends its peers about an agent or a passage, and how they show it.
 //!
 //! After a greeting, a peer subscribes to an agent under a number of its own. Fast-changing state, such as a pose, is
 //! sent unreliably while it changes, and once reliably when it has settled, so that a lost packet never leaves a peer
@@ -10,6 +10,7 @@ mod event;
 pub mod first_protocol;
 mod interpolation;
 mod item;
+mod passage;
 mod proxy;
 mod snapshot;
 mod subscription;
@@ -17,10 +18,11 @@ mod wire;
 
 pub use delta::DeltaDecoder;
 pub use event::ReplicatedEvent;
-pub use interpolation::{PoseBuffer, RemoteClock};
+pub use interpolation::{INTERVALS_BEHIND, PoseBuffer, RemoteClock};
 pub use item::{
     Absence, ActivityUpdate, Item, PostUpdate, QuantizedPosition, RouteProgress, StateUpdate, Subject, VariantId,
 };
+pub use passage::PassageUpdate;
 pub use proxy::{show_item, show_post};
 pub use snapshot::{AgentSnapshot, BodyState, Viewer};
 pub use subscription::Subscription;

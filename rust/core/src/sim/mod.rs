@@ -19,7 +19,7 @@ use crate::agent::{Agent, AgentConfig, Component, Event, sensing};
 use crate::base::{AgentKey, Name, ObjectId, Shift, TargetKey};
 use crate::config::Rules;
 use crate::coordination::Coordination;
-use crate::nav::passages::Passage;
+use crate::nav::passages::{Passage, PassageUse};
 use crate::nav::{BodyClass, NavData, Navigation};
 use crate::perception::{Evidence, EvidenceKind, Noise, Sighting, Target, Volume};
 use crate::save::{Reader, Writer, schema};
@@ -179,6 +179,11 @@ impl Simulation {
             (id, passage),
             self.now,
         );
+    }
+
+    /// Says what a guard that another peer simulates wants of a passage. It holds for the next step.
+    pub fn use_passage(&mut self, key: AgentKey, passage: ObjectId, usage: PassageUse) {
+        self.phases.remote_uses.insert((key, passage), usage);
     }
 
     /// The meshes, passages and obstacles, as at the last step.

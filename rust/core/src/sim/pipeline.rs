@@ -1,7 +1,9 @@
 //! One tick, as a list of phases. Each phase's arguments say what it reads, and what it writes.
 
 use super::Simulation;
-use super::phases::{PhaseStates, coordinate, evidence, hearing, light, movement, navigation, read, sight, think};
+use super::phases::{
+    PhaseStates, coordinate, evidence, hearing, light, movement, navigation, read, remote_passages, sight, think,
+};
 use crate::config::Rules;
 use crate::coordination::passages::PassageScene;
 use crate::nav::NavData;
@@ -19,7 +21,7 @@ pub(super) fn run(
 ) {
     let (now, number, budgets) = (simulation.now, simulation.tick_number, simulation.budgets);
     let Simulation { nav, agents, crowd, targets, lighting, noises, evidence, coordination, phases, .. } = simulation;
-    let PhaseStates { active, hearing, noticing, sight, movement, navigation: landings } = phases;
+    let PhaseStates { active, hearing, noticing, sight, movement, navigation: landings, remote_uses } = phases;
 
     navigation::update(nav, source, agents, crowd, targets, now);
     navigation::move_lifts(nav, targets, delta, output);
@@ -69,6 +71,7 @@ pub(super) fn run(
     }
     let (has_fallen_short, scene) =
         (movement.has_any_path_fallen_short(), &mut PassageScene { agents, crowd, targets, world, delta });
+    remote_passages::exchange_requests(remote_uses, nav.passages(), scene.agents, movement.requests_mut(), output);
     navigation::operate_passages(nav, movement.requests_mut(), evidence, scene, now, output);
     navigation::review_solids(nav, movement.requests_mut().drain(..), has_fallen_short, number, scene);
     world.end_phase(Phase::Move);

@@ -6,7 +6,7 @@ use crate::base::{AgentKey, ObjectId, TargetKey};
 use crate::config::Rules;
 use crate::locomotion::Motion;
 use crate::nav::Navigation;
-use crate::nav::passages::{PassageProblem, PassageState};
+use crate::nav::passages::{PassageProblem, PassageState, PassageUse};
 use crate::perception::Noise;
 
 /// The most work that one tick does. They are counts, so that results never depend on a clock.
@@ -57,6 +57,8 @@ pub struct Output {
     pub passages: Vec<(ObjectId, PassageState)>,
     /// The faults that have been found in ladders and lifts.
     pub passage_problems: Vec<(ObjectId, PassageProblem)>,
+    /// What guards want of the passages that other peers own.
+    pub passage_uses: Vec<(AgentKey, ObjectId, PassageUse)>,
     /// How many rays the tick cast.
     pub rays: u32,
     /// How many paths it found.
@@ -73,6 +75,7 @@ impl Output {
         self.noises.clear();
         self.passages.clear();
         self.passage_problems.clear();
+        self.passage_uses.clear();
         self.rays = 0;
         self.paths = 0;
     }

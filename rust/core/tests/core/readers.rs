@@ -2,11 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use wary_core::assets::{compile, ron};
 use wary_core::base::{Foreign, ForeignValue, ObjectId, Pose};
 use wary_core::document::Role;
-use wary_core::net::{DeltaDecoder, Item, Packet, PoseBuffer, show_item, show_post};
+use wary_core::nav::mesh::Doorway;
+use wary_core::nav::passages::{Door, Ladder, Lift, Passage, PassageKind, PassageState, PassageUse, Swing};
+use wary_core::net::{DeltaDecoder, Item, Packet, PeerRequest, PoseBuffer, show_item, show_post};
 use wary_core::save;
 use wary_core::save::Reader;
 
@@ -99,7 +101,51 @@ pub fn read_packet(bytes: &[u8]) {
     assert!(LARGEST.get() <= (1 << 20) + 128 * bytes.len(), "{} bytes at once", LARGEST.get());
     let Some(packet) = packet else { return };
     assert_eq!(Packet::from_bytes(&packet.to_bytes()).as_ref(), Some(&packet));
-    let Packet::Updates { time, items, .. } = packet else { return };
+    match packet {
+        Packet::Updates { time, items, .. } => play_updates(time, items),
+        Packet::Passages(updates) => play_passages(true, |_, state| {
+            for (_, update) in &updates {
+                update.show(state, false, |path| Some(ObjectId(path.len() as i64)));
+            }
+        }),
+        Packet::Requests(requests) => play_passages(false, |(rig, passage), _| {
+            for request in &requests {
+                if let &PeerRequest::UsePassage(_, _, Some(usage)) = request {
+                    rig.yard.simulation.use_passage(rig.agent, passage, usage);
+                }
+            }
+        }),
+        _ => {}
+    }
+}
+
+/// Runs a door, a ladder and a lift beside a guard. `prepare` is called for each first.
+fn play_passages(is_proxy: bool, prepare: impl Fn((&mut Rig, ObjectId), &mut PassageState)) {
+    let (mut rig, ends) = (Rig::with_guard(), [Vec3::X, Vec3::new(1.0, 3.0, 0.0)]);
+    let door = Door {
+        body: ObjectId(900),
+        doorway: Doorway { gate: ObjectId(901), ends: [Vec3::Z, Vec3::new(1.0, 0.0, 1.0)], thickness: 0.1 },
+        height: 2.0,
+        swing: Some(Swing { hinge: Vec3::Z, radians: 1.5, is_two_way: true }),
+        duration: 0.5,
+        is_locked: false,
+        key: "".into(),
+        should_be_closed: true,
+    };
+    let ladder = Ladder { ends, speed: 1.5, is_enabled: true };
+    let half_sides = [Vec2::X, Vec2::Y];
+    let lift = Lift { stops: ends, half_sides, speed: 1.5, capacity: 0, is_enabled: true, is_moved_by_game: false };
+    let kinds = [PassageKind::Door(door), PassageKind::Ladder(ladder), PassageKind::Lift(lift)];
+    for (id, kind) in (901..).map(ObjectId).zip(kinds) {
+        let mut state = PassageState::default();
+        prepare((&mut rig, id), &mut state);
+        rig.yard.simulation.set_passage(id, Some(Passage { id, kind, state, is_proxy }));
+    }
+    rig.run(4);
+    assert!(rig.yard.simulation.navigation().passages().iter().all(|passage| passage.state.position.abs() <= 1.0));
+}
+
+fn play_updates(time: u64, items: Vec<(u32, Item)>) {
     let mut rig = Rig::with_guard();
     rig.agent = rig.yard.add_guard(Vec3::X, &[Vec3::X, Vec3::Z, Vec3::NEG_X]);
     rig.configure(|config| config.is_proxy = true);
@@ -132,7 +178,7 @@ pub fn pose_at(x: f32) -> Item {
 }
 
 /// Packets of every kind, with items of every kind.
-pub fn packets() -> [Packet; 6] {
+pub fn packets() -> [Packet; 7] {
     use wary_core::net::*;
     let place = QuantizedPosition::from(Vec3::new(3.0, 0.5, -8.0));
     let shot = ReplicatedEvent::AttackRequested {
@@ -186,8 +232,22 @@ pub fn packets() -> [Packet; 6] {
             PeerRequest::Forget(0),
             PeerRequest::MissingVariant(1),
             PeerRequest::Watch(path.clone(), Some(7)),
+            PeerRequest::FollowPassage(2, "Level/Gate/Door".into()),
+            PeerRequest::ForgetPassage(1),
+            PeerRequest::UsePassage(2, path.clone(), Some(PassageUse::Door { is_near: true })),
+            PeerRequest::UsePassage(3, path.clone(), Some(PassageUse::Queue { is_forward: true, is_near: true })),
+            PeerRequest::UsePassage(
+                3,
+                path.clone(),
+                Some(PassageUse::Ride { is_forward: false, is_boarding: true, place: 2 }),
+            ),
+            PeerRequest::UsePassage(2, path.clone(), None),
         ]),
         Packet::Hello(Hello { protocol: PROTOCOL, version: "1.2.3".into(), ..Hello::default() }),
+        Packet::Passages(vec![
+            (2, PassageUpdate { position: -0.3, target: -1, user: Some("Level/Guard".into()), ..Default::default() }),
+            (3, PassageUpdate { target: 1, riders: vec![("Level/Guard".into(), true)], ..Default::default() }),
+        ]),
         Packet::TakenOver(path, 7),
         Packet::Goodbye,
     ]

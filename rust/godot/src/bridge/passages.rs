@@ -68,6 +68,8 @@ pub struct PassageRecord {
     shown: PassageState,
     /// Whether the game has changed the state since the simulation last read it.
     is_edited: bool,
+    /// Whether another peer decides what it does.
+    pub is_proxy: bool,
 }
 
 impl PassageRecord {

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use godot::prelude::*;
 use wary_core::agent::{Agent, Component};
-use wary_core::base::TargetKey;
+use wary_core::base::{ObjectId, TargetKey};
 use wary_core::config::Rules;
 use wary_core::locomotion::Movement;
 use wary_core::locomotion::patrol::Route;
 use wary_core::nav::NavMap;
+use wary_core::nav::passages::PassageUse;
 use wary_core::perception::{Noise, Target};
 use wary_core::sim::{Output, Simulation};
 
@@ -19,7 +20,7 @@ use super::layout::AgentLayout;
 use super::stats::TickStats;
 use super::target_handle::{TargetHandle, TargetPlacement};
 use super::world_object::WorldObjectData;
-use super::{history, passages, paths};
+use super::{history, passages, paths, simulations};
 use crate::assets::AssetEdits;
 use crate::engine;
 use crate::engine::{Body, Dimension, Lights, MapWatcher, Momentum, Spatial, WorldRef};
@@ -46,6 +47,8 @@ pub struct World {
     world_objects: HashSet<InstanceId>,
     /// The doors, ladders and lifts whose states may have changed since they were last shown.
     unshown_passages: Vec<InstanceId>,
+    /// Those that were shown after the last step.
+    shown_passages: Vec<InstanceId>,
     output: Output,
     /// The ticks since the world was created.
     age: u32,
@@ -57,6 +60,8 @@ impl World {
     pub(super) fn new(reference: WorldRef) -> Self {
         let mut simulation = Simulation::default();
         simulation.set_budgets(settings::budgets());
+        let simulation = Arc::new(Guarded::new(simulation));
+        simulations::register(&reference, &simulation);
         Self {
             bindings: SceneBindings::new(&reference),
             map: MapWatcher::new(&reference),
@@ -65,10 +70,11 @@ impl World {
             has_warned_of_navmesh: false,
             has_planned: false,
             reference,
-            simulation: Arc::new(Guarded::new(simulation)),
+            simulation,
             targets: HashMap::new(),
             world_objects: HashSet::new(),
             unshown_passages: Vec::new(),
+            shown_passages: Vec::new(),
             output: Output::default(),
             age: 0,
             new_agents: Vec::new(),
@@ -290,12 +296,24 @@ impl World {
             self.warn_of_missing_navmesh();
         }
         self.bindings.move_bodies(&self.output, self.map.nav(), delta as f32);
-        for passage in std::mem::take(&mut self.unshown_passages) {
+        self.shown_passages = std::mem::take(&mut self.unshown_passages);
+        for &passage in &self.shown_passages {
             passages::show_passage(passage);
         }
         for &(passage, problem) in &self.output.passage_problems {
             passages::report_problem(passage, problem);
         }
+    }
+
+    /// The doors, ladders and lifts that may have changed in the last step, or just before it.
+    pub fn shown_passages(&self) -> &[InstanceId] {
+        &self.shown_passages
+    }
+
+    /// What guards wanted in the last step of the passages that other peers own.
+    pub fn passage_uses(&self) -> impl Iterator<Item = (&Arc<AgentHandle>, ObjectId, PassageUse)> {
+        let uses = self.output.passage_uses.iter();
+        uses.filter_map(|&(key, passage, usage)| Some((self.bindings.find_agent(key)?.handle(), passage, usage)))
     }
 
     /// The agents that have events after the last step.

@@ -59,6 +59,7 @@ pub(super) fn describe_agent(agent: &Agent, dimension: Dimension) -> VarDictiona
         "health" => agent.vitals().health,
         "stun" => agent.combat().stun_left(agent.now()),
         "is_thrown" => !agent.pose().settled,
+        "is_waiting" => agent.locomotion().is_waiting(),
         "role" => agent.role() as i64,
         "target" => &node(agent.target()),
         "memories" => &memories.collect::<Array<_>>(),

@@ -3,6 +3,7 @@
 mod event_log;
 mod inspect;
 mod monitors;
+mod navigation;
 mod probe;
 
 pub use event_log::{is_recording, log_noise, log_state_change};

@@ -2,7 +2,9 @@
 
 use godot::classes::EngineDebugger;
 use godot::prelude::*;
+use wary_core::base::ObjectId;
 
+use super::navigation::{self, Surroundings};
 use super::{event_log, inspect};
 use crate::bridge::owners;
 use crate::support::addon;
@@ -55,6 +57,44 @@ impl WaryProbe {
     #[func]
     fn inspect(agent: Gd<Node>) -> VarDictionary {
         let Some(handle) = bridge::agent_link(&agent).map(|link| link.handle()) else { return VarDictionary::new() };
-        inspect::describe_agent(&handle.read(Clone::clone), handle.dimension())
+        let mut found = inspect::describe_agent(&handle.read(Clone::clone), handle.dimension());
+        let near =
+            handle.read_simulation(|simulation, key| Surroundings::of(simulation.agent(key), simulation.navigation()));
+        near.unwrap_or_default().describe(&mut found, handle.dimension());
+        found
+    }
+
+    /// The ends of each door, ladder and lift in a `World3D` or a `World2D`, by instance id.
+    #[func]
+    fn list_passages(world: InstanceId) -> VarDictionary {
+        let Some((simulation, dimension)) = bridge::simulation_of(world) else { return VarDictionary::new() };
+        let all: Vec<_> =
+            simulation.with(|it| it.navigation().passages().iter().map(|it| (it.id.0, it.ends())).collect());
+        all.into_iter().map(|(id, ends)| (id.to_variant(), dimension.packed_points(&ends))).collect()
+    }
+
+    /// The state of one of those. Its `outline` is a door's swinging leaf or a lift's deck. Empty if it has gone.
+    #[func]
+    fn inspect_passage(world: InstanceId, passage: i64) -> VarDictionary {
+        let Some((simulation, dimension)) = bridge::simulation_of(world) else { return VarDictionary::new() };
+        let passage = simulation.with(|it| it.navigation().passages().get(ObjectId(passage)).cloned());
+        passage.map(|passage| navigation::describe_passage(&passage, dimension)).unwrap_or_default()
+    }
+
+    /// The convex pieces of what paths go round in a world. Each has an `outline`, and `is_remembered` if a guard met it.
+    #[func]
+    fn list_obstacles(world: InstanceId) -> Array<VarDictionary> {
+        let Some((simulation, dimension)) = bridge::simulation_of(world) else { return Array::new() };
+        let pieces: Vec<(Vec<_>, bool)> = simulation.with(|simulation| {
+            simulation
+                .navigation()
+                .obstacle_pieces()
+                .map(|(piece, is_met)| (piece.outline(0.0).collect(), is_met))
+                .collect()
+        });
+        let describe = |(outline, is_met): (Vec<_>, bool)| {
+            vdict! { "outline" => &dimension.packed_points(&outline), "is_remembered" => is_met }
+        };
+        pieces.into_iter().map(describe).collect()
     }
 }

@@ -35,6 +35,11 @@ impl Players {
         self.owners.get(&body).copied()
     }
 
+    /// Each target's body, and its peer.
+    pub fn owners(&self) -> impl Iterator<Item = (ObjectId, i32)> {
+        self.owners.iter().map(|(&body, &peer)| (body, peer))
+    }
+
     pub fn record_connected(&mut self, peer: i32) {
         self.ever_connected.insert(peer);
     }

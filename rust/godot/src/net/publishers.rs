@@ -155,6 +155,12 @@ impl Publishers {
         }
     }
 
+    /// Whether a peer is being sent updates of the agent at a path.
+    pub fn tells(&self, peer: i32, path: &str) -> bool {
+        let mut subscriptions = self.subscribers.get(&peer).into_iter().flat_map(|it| it.subscriptions.values());
+        subscriptions.any(|(other, subscription)| other == path && subscription.is_relevant())
+    }
+
     pub fn on_missing_variant(&mut self, peer: i32, number: u32) {
         if let Some(subscriber) = self.subscribers.get_mut(&peer)
             && let Some(source) = subscriber.subscriptions.get(&number).and_then(|(path, _)| self.by_path.get(path))

@@ -109,6 +109,10 @@ impl ReplicatedAgents {
         self.replicas.get(self.by_path.get(path)?)
     }
 
+    pub fn of(&self, handle: &Arc<AgentHandle>) -> Option<&ReplicatedAgent> {
+        self.replicas.get(&Arc::as_ptr(handle).addr())
+    }
+
     /// Why there is no agent at a path, if there is none.
     pub fn absence(&self, path: &str) -> Option<Absence> {
         let is_final = |it: &&RemovedAgent| is_in_tree(it.parent) && engine::find::<Node>(it.node).is_none();

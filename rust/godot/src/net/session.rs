@@ -9,6 +9,7 @@ use wary_core::net::{Packet, PeerRequest};
 use super::handshake::Handshakes;
 use super::hub::{NetMessage, WaryHub};
 use super::net_tick::NetTick;
+use super::passages::{PassageProxies, PassagePublishers, ReplicatedPassages, Secrecy};
 use super::peer::PeerIdentity;
 use super::players::Players;
 use super::proxies::Proxies;
@@ -47,6 +48,9 @@ pub(super) struct Session {
 struct ConnectionState {
     publishers: Publishers,
     proxies: Proxies,
+    passages: ReplicatedPassages,
+    passage_publishers: PassagePublishers,
+    passage_proxies: PassageProxies,
     players: Players,
     takeovers: Takeovers,
 }
@@ -79,6 +83,16 @@ impl Session {
         self.state.publishers.set(handle, path.clone().filter(|_| role == NetRole::Authority));
         let source = if let NetRole::Proxy(peer) = role { path.zip(Some(peer)) } else { None };
         self.state.proxies.set(handle, source);
+    }
+
+    /// Starts, changes or stops a passage's replication. `place` is its path and its authority.
+    pub fn set_passage(&mut self, node: InstanceId, place: Option<(String, i32)>) {
+        let own = self.identity.and_then(|(_, own)| own);
+        let path = place.as_ref().map(|(path, _)| path.clone());
+        self.state.passage_proxies.set(node, place.clone().filter(|&(_, authority)| Some(authority) != own));
+        if let Some(old) = self.state.passages.set(node, place).filter(|old| Some(old) != path.as_ref()) {
+            self.state.passage_publishers.on_removed(&old);
+        }
     }
 
     /// Whether the scene tree still uses the API.
@@ -147,13 +161,14 @@ impl Session {
         let mut net = NetTick { root, own, peers, handshakes, outgoing, worlds, now, delta, interval, is_due };
 
         let subject = hub.unwrap_or(main.instance_id());
-        let has_lost_peer = self.state.receive(&mut net, &self.replicas, subject, messages, !recorded.is_empty());
+        let has_events = !recorded.is_empty() || self.state.passage_publishers.has_changes(&net);
+        let has_lost_peer = self.state.receive(&mut net, &self.replicas, subject, messages, has_events);
         if own == SERVER && (is_poll_due || has_lost_peer) {
-            let ConnectionState { players, takeovers, .. } = &mut self.state;
+            let ConnectionState { players, takeovers, passages, .. } = &mut self.state;
             let peers = net.peers.clone();
-            takeovers.take_over(&mut net, &mut self.replicas, |peer| players.has_left(peer, &peers));
+            takeovers.take_over(&mut net, &mut self.replicas, passages, |peer| players.has_left(peer, &peers));
         } else if is_poll_due {
-            self.state.takeovers.watch(&mut net, &self.replicas);
+            self.state.takeovers.watch(&mut net, &self.replicas, &self.state.passages);
         }
         self.state.proxies.apply_state(&mut net);
         self.state.proxies.send_subscriptions(&mut net);
@@ -161,6 +176,7 @@ impl Session {
             net.handshakes.greet_again(now, &mut net.outgoing);
         }
         self.state.publishers.publish(&mut net, &self.state.players, &self.replicas, recorded);
+        self.state.replicate_passages(&mut net, &self.replicas);
 
         // A handler may have closed the peer, or freed the branch.
         let outgoing = net.outgoing;
@@ -231,6 +247,13 @@ impl ConnectionState {
                         PeerRequest::Follow(number, path) => self.publishers.subscribe(peer, number, path),
                         PeerRequest::Forget(number) => self.publishers.unsubscribe(peer, number),
                         PeerRequest::MissingVariant(number) => self.publishers.on_missing_variant(peer, number),
+                        PeerRequest::FollowPassage(number, path) => {
+                            self.passage_publishers.subscribe(peer, number, path)
+                        }
+                        PeerRequest::ForgetPassage(number) => self.passage_publishers.unsubscribe(peer, number),
+                        PeerRequest::UsePassage(number, guard, usage) => {
+                            self.passage_publishers.on_use(peer, number, guard, usage)
+                        }
                         PeerRequest::Watch(path, owner) => self.takeovers.on_watch_request(peer, path, owner),
                     }
                 }
@@ -238,9 +261,21 @@ impl ConnectionState {
             Packet::Updates { time, is_reliable, items } => {
                 self.proxies.receive(net, &self.players, (peer, is_reliable), time, items);
             }
-            Packet::TakenOver(path, owner) if peer == SERVER => self.takeovers.on_taken_over(replicas, &path, owner),
+            Packet::Passages(updates) => self.passage_proxies.receive(net, peer, updates),
+            Packet::TakenOver(path, owner) if peer == SERVER => {
+                self.takeovers.on_taken_over(replicas, &self.passages, &path, owner)
+            }
             Packet::TakenOver(..) | Packet::Hello(_) => {}
         }
+    }
+
+    /// It comes after the agents, which decide whom a peer may know of. It runs the game's code.
+    fn replicate_passages(&mut self, net: &mut NetTick, replicas: &ReplicatedAgents) {
+        self.passage_proxies.apply_state(net);
+        self.passage_proxies.send_requests(net, replicas);
+        self.passage_publishers.apply_uses(&self.passages, replicas);
+        let secrecy = Secrecy { players: &self.players, replicas, publishers: &self.publishers };
+        self.passage_publishers.publish(net, &self.passages, &secrecy);
     }
 
     /// Forgets all that was agreed with a peer.
@@ -248,5 +283,7 @@ impl ConnectionState {
         self.publishers.reset(peer);
         self.takeovers.reset(peer);
         self.proxies.reset(peer);
+        self.passage_publishers.reset(peer);
+        self.passage_proxies.reset(peer);
     }
 }

@@ -1,4 +1,4 @@
-//! The server takes over the agents of a peer that has left, and tells the other peers.
+//! The server takes over the agents and passages of a peer that has left, and tells the other peers.
 //!
 //! Only the server decides. In a mesh, a peer that has lost its own link to the owner cannot tell whether the owner has quit.
 
@@ -9,14 +9,15 @@ use wary_core::agent::Component;
 use wary_core::net::{Packet, PeerRequest};
 
 use super::net_tick::NetTick;
+use super::passages::ReplicatedPassages;
 use super::replicated::{ReplicatedAgent, ReplicatedAgents};
 use super::{MAX_PATH_LENGTH, MAX_SUBSCRIPTIONS, SERVER};
-use crate::engine;
+use crate::{bridge, engine};
 
 /// Seconds that the server waits for an owner that it has never seen, such as one that left before the level loaded.
 const OWNER_TIMEOUT: f64 = 10.0;
 
-/// The owners of agents, by the agents' paths.
+/// The owners of agents and passages, by their paths.
 type Owners = HashMap<String, i32>;
 
 #[derive(Default)]
@@ -44,23 +45,48 @@ impl Takeovers {
         }
     }
 
-    /// The server has taken an agent over.
-    pub fn on_taken_over(&mut self, replicas: &ReplicatedAgents, path: &str, owner: i32) {
+    /// The server has taken an agent or a passage over.
+    pub fn on_taken_over(
+        &mut self,
+        replicas: &ReplicatedAgents,
+        passages: &ReplicatedPassages,
+        path: &str,
+        owner: i32,
+    ) {
         self.watched.remove(path);
         if let Some(replica) = replicas.at(path) {
             give_to_server(replica, owner);
+        } else if let Some((node, _)) = passages.at(path) {
+            give_passage_to_server(node, owner);
         }
     }
 
-    /// On the server: takes over the agents whose owners have left, and tells the peers that watch them.
-    pub fn take_over(&mut self, net: &mut NetTick, replicas: &mut ReplicatedAgents, has_left: impl Fn(i32) -> bool) {
+    /// On the server: takes over what has lost its owner, and tells the peers that watch it.
+    pub fn take_over(
+        &mut self,
+        net: &mut NetTick,
+        replicas: &mut ReplicatedAgents,
+        passages: &mut ReplicatedPassages,
+        has_left: impl Fn(i32) -> bool,
+    ) {
+        let is_lost = |owner: i32, unowned_since: &mut Option<f64>| {
+            if owner == SERVER || net.peers.contains(&owner) {
+                *unowned_since = None;
+                return false;
+            }
+            has_left(owner) || net.now - *unowned_since.get_or_insert(net.now) >= OWNER_TIMEOUT
+        };
         for replica in replicas.iter_mut() {
             let owner = replica.authority();
-            if owner == SERVER || net.peers.contains(&owner) {
-                replica.unowned_since = None;
-            } else if has_left(owner) || net.now - *replica.unowned_since.get_or_insert(net.now) >= OWNER_TIMEOUT {
+            if is_lost(owner, &mut replica.unowned_since) {
                 give_to_server(replica, owner);
                 replica.taken_from = Some(owner);
+            }
+        }
+        for (node, passage) in passages.iter_mut() {
+            if is_lost(passage.authority, &mut passage.unowned_since) {
+                give_passage_to_server(node, passage.authority);
+                passage.taken_from = Some(passage.authority);
             }
         }
         for (&peer, watched) in &mut self.watchers {
@@ -68,7 +94,7 @@ impl Takeovers {
                 Some(replica) => {
                     replica.authority() == SERVER && (replica.taken_from == Some(owner) || has_left(owner))
                 }
-                None => has_left(owner),
+                None => has_left(owner) || passages.at(path).is_some_and(|(_, it)| it.taken_from == Some(owner)),
             };
             for (path, owner) in watched.extract_if(is_taken) {
                 net.send(peer, &Packet::TakenOver(path, owner));
@@ -76,11 +102,14 @@ impl Takeovers {
         }
     }
 
-    /// On a client: asks the server to watch each agent that the server does not own.
-    pub fn watch(&mut self, net: &mut NetTick, replicas: &ReplicatedAgents) {
-        let owners =
-            replicas.iter().map(|replica| (replica, replica.authority())).filter(|&(_, owner)| owner != SERVER);
-        let owners: Owners = owners.map(|(replica, owner)| (replica.path.clone(), owner)).collect();
+    /// On a client: asks the server to watch each agent and passage that the server does not own.
+    pub fn watch(&mut self, net: &mut NetTick, replicas: &ReplicatedAgents, passages: &ReplicatedPassages) {
+        let owners = replicas
+            .iter()
+            .map(|it| (&it.path, it.authority()))
+            .chain(passages.iter().map(|it| (&it.path, it.authority)));
+        let owners: Owners =
+            owners.filter(|&(_, owner)| owner != SERVER).map(|(path, owner)| (path.clone(), owner)).collect();
         if owners == self.watched || !net.ensure_handshake(SERVER, || None) {
             return;
         }
@@ -91,6 +120,13 @@ impl Takeovers {
         }
         net.send_requests(SERVER, requests);
         self.watched = owners;
+    }
+}
+
+fn give_passage_to_server(passage: InstanceId, owner: i32) {
+    if let Some(mut node) = engine::find::<Node>(passage).filter(|node| node.get_multiplayer_authority() == owner) {
+        node.set_multiplayer_authority_ex(SERVER).recursive(false).done();
+        bridge::mark_world_object_dirty(passage);
     }
 }
 

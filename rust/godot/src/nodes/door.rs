@@ -12,7 +12,7 @@ use crate::bridge::{PassageEffects, PassageNode, PassageRecord, WorldObjectData,
 use crate::engine::Notification3D;
 use crate::engine::{Dimension, EngineVector, OptionalNode, vec3};
 use crate::support::{check, report};
-use crate::{bridge, engine};
+use crate::{bridge, engine, net};
 
 #[twin]
 /// Makes its parent body a door, which guards open, go through and close behind them.
@@ -119,6 +119,9 @@ impl WaryDoor3D {
         if self.locked && !self.is_open() {
             return false;
         }
+        if !net::is_authority(&self.base()) {
+            return true;
+        }
         let user = user.0;
         let position = self.door.as_ref().map_or(1.0, |door| door.open_position(user.and_then(engine::locate)));
         let state = self.record.edit(self.id);
@@ -133,6 +136,9 @@ impl WaryDoor3D {
     /// Closes it, as soon as nobody is in the way. A guard who is about to go through opens it again.
     #[func]
     fn close(&mut self, #[opt(default = OptionalNode(None))] user: OptionalNode) {
+        if !net::is_authority(&self.base()) {
+            return;
+        }
         let state = self.record.edit(self.id);
         state.target = 0.0;
         state.closes_itself = false;
@@ -319,8 +325,12 @@ impl WorldObjectNode for WaryDoor3D {
             engine::set_door_body(self.id, self.body.part().map(|part| part.body()));
         }
         let (id, state) = (engine::object_id(self.id), self.record.read().clone());
-        let passage =
-            self.door.clone().map(|door| Passage { id, kind: PassageKind::Door(door), state, is_proxy: false });
+        let passage = self.door.clone().map(|door| Passage {
+            id,
+            kind: PassageKind::Door(door),
+            state,
+            is_proxy: self.record.is_proxy,
+        });
         WorldObjectData { passage, ..WorldObjectData::default() }
     }
 }

@@ -114,8 +114,12 @@ impl WorldObjectNode for WaryLadder3D {
         self.scene_enabled.get_or_insert(self.enabled);
         passage_parts::warn_of(self.id, self.problems());
         let (id, state) = (engine::object_id(self.id), self.record.read().clone());
-        let passage =
-            self.ladder().map(|ladder| Passage { id, kind: PassageKind::Ladder(ladder), state, is_proxy: false });
+        let passage = self.ladder().map(|ladder| Passage {
+            id,
+            kind: PassageKind::Ladder(ladder),
+            state,
+            is_proxy: self.record.is_proxy,
+        });
         WorldObjectData { passage, ..WorldObjectData::default() }
     }
 }

@@ -69,7 +69,7 @@ pub(super) fn notify_world_object_3d(node: InstanceId, what: Notification3D) -> 
     if what == N::ENTER_TREE {
         start_ticking(node);
     }
-    if matches!(what, N::ENTER_TREE | N::EXIT_TREE | N::TRANSFORM_CHANGED | N::VISIBILITY_CHANGED) {
+    if matches!(what, N::ENTER_TREE | N::EXIT_TREE | N::TRANSFORM_CHANGED | N::VISIBILITY_CHANGED | N::PATH_RENAMED) {
         bridge::mark_world_object_dirty(node);
     }
     what == N::ENTER_TREE

@@ -10,7 +10,7 @@ use crate::bridge::{PassageEffects, PassageNode, PassageRecord, WorldObjectData,
 use crate::engine::Notification3D;
 use crate::engine::{Dimension, EngineVector, MovingPart, vec3};
 use crate::support::{check, report};
-use crate::{bridge, engine};
+use crate::{bridge, engine, net};
 
 #[twin]
 /// Makes its parent body a lift between two stops, which guards call, queue for and ride.
@@ -103,6 +103,9 @@ impl WaryLift3D {
         if !(0..=1).contains(&stop) {
             return report::error(self.id, &format!("call_to()'s stop is {stop}, and is ignored. Give 0 or 1."));
         }
+        if !net::is_authority(&self.base()) {
+            return;
+        }
         let state = self.record.edit(self.id);
         state.target = stop as f32;
         state.idle_time = 0.0;
@@ -194,8 +197,12 @@ impl WorldObjectNode for WaryLift3D {
         if self.lift.is_none() {
             passage_parts::warn_of(self.id, self.problems());
         }
-        let passage =
-            self.lift.clone().map(|lift| Passage { id, kind: PassageKind::Lift(lift), state, is_proxy: false });
+        let passage = self.lift.clone().map(|lift| Passage {
+            id,
+            kind: PassageKind::Lift(lift),
+            state,
+            is_proxy: self.record.is_proxy,
+        });
         WorldObjectData { passage, ..WorldObjectData::default() }
     }
 }

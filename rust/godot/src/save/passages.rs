@@ -13,7 +13,7 @@ use crate::{bridge, engine};
 pub(super) fn save(root: &Gd<Node>, table: &mut NodeTableBuilder) -> Vec<schema::Passage> {
     let record = |node: Gd<Node>| {
         let mut passage = bridge::passage_node(node.instance_id())?;
-        let PassageState { position, target, user, closes_itself, idle_time, blocked_time, riders: _ } =
+        let PassageState { position, target, user, closes_itself, idle_time, blocked_time, riders: _, is_held: _ } =
             passage.dyn_bind_mut().passage_mut().state().clone();
         let [is_barred, was_barred] = passage.dyn_bind().is_barred();
         Some(schema::Passage {
@@ -39,7 +39,7 @@ pub(super) fn is_valid(record: &schema::Passage) -> bool {
         && is_time(record.blocked_time)
 }
 
-/// Restores the passages that are still there, and returns them. No game code runs.
+/// Restores the passages that are still there and are this peer's, and returns them. No game code runs.
 pub(super) fn load(records: &[schema::Passage], nodes: &ResolvedNodes) -> Vec<InstanceId> {
     let restore = |record: &schema::Passage| {
         let &schema::Passage { node, position, target, user, closes_itself, idle_time, blocked_time, is_barred } =
@@ -48,6 +48,9 @@ pub(super) fn load(records: &[schema::Passage], nodes: &ResolvedNodes) -> Vec<In
         let user = user.and_then(|user| nodes.get(user)).map(|user| engine::object_id(user.instance_id()));
         let mut passage = bridge::passage_node(id)?;
         let mut passage = passage.dyn_bind_mut();
+        if passage.passage_mut().is_proxy {
+            return None;
+        }
         let [_, scene_barred] = passage.is_barred();
         passage.set_barred(is_barred.unwrap_or(scene_barred));
         let state = passage.passage_mut().edit(id);
@@ -58,6 +61,7 @@ pub(super) fn load(records: &[schema::Passage], nodes: &ResolvedNodes) -> Vec<In
             closes_itself,
             idle_time,
             blocked_time,
+            is_held: false,
             riders: std::mem::take(&mut state.riders),
         };
         Some(id)

@@ -6,7 +6,7 @@ use super::{Demand, PassageScene};
 use crate::base::AgentKey;
 use crate::base::geometry::flat;
 use crate::nav::graph::{BodySize, Hull};
-use crate::nav::passages::{Door, Passage, PassageState};
+use crate::nav::passages::{Door, PassageState};
 
 /// A door closes once it has been on nobody's path for this many seconds.
 const LINGER_TIME: f32 = 0.5;
@@ -26,16 +26,7 @@ struct Bystander {
     radius: f32,
 }
 
-pub(super) fn operate(
-    passage: &Passage,
-    door: &Door,
-    state: &mut PassageState,
-    demand: &Demand,
-    scene: &mut PassageScene,
-) {
-    if passage.is_proxy {
-        return move_leaf(door, state, scene.delta);
-    }
+pub(super) fn operate(door: &Door, state: &mut PassageState, demand: &Demand, scene: &mut PassageScene) {
     let near = bystanders(door, scene);
     state.idle_time =
         if demand.passers.is_empty() && state.closes_itself { state.idle_time + scene.delta } else { 0.0 };
@@ -67,7 +58,7 @@ pub(super) fn operate(
     }
 }
 
-fn move_leaf(door: &Door, state: &mut PassageState, delta: f32) {
+pub(super) fn move_leaf(door: &Door, state: &mut PassageState, delta: f32) {
     let (step, left) = (delta / door.duration.max(1e-6), state.target - state.position);
     state.position = if left.abs() <= step { state.target } else { state.position + step.copysign(left) };
     if state.position == state.target {

@@ -3,6 +3,7 @@
 mod doors;
 mod ladders;
 mod lifts;
+mod proxies;
 
 use std::collections::BTreeMap;
 
@@ -15,7 +16,7 @@ use crate::world::{Agents, Crowd, Targets};
 use crate::world_queries::WorldQueries;
 
 /// A body is told to go once it is this near, so that one who is far off does not hold up the others.
-const CALL_DISTANCE: f32 = 3.0;
+pub(crate) const CALL_DISTANCE: f32 = 3.0;
 /// The next is told to go when the last is this far along.
 const HEADWAY: f32 = 1.2;
 /// How far back the first in a queue waits: while it is next, and while others will come out there.
@@ -67,18 +68,22 @@ pub(crate) fn is_active(Passage { state, .. }: &Passage) -> bool {
 /// One tick of a passage. Returns its new state.
 pub(crate) fn operate(passage: &Passage, demand: &Demand, scene: &mut PassageScene) -> PassageState {
     let mut state = passage.state.clone();
+    if passage.is_proxy {
+        proxies::operate(passage, &mut state, demand, scene);
+        return state;
+    }
     match &passage.kind {
-        PassageKind::Door(door) => doors::operate(passage, door, &mut state, demand, scene),
+        PassageKind::Door(door) => {
+            doors::operate(door, &mut state, demand, scene);
+            state.is_held = state.position == passage.state.position && state.position != state.target;
+        }
         PassageKind::Ladder(_) => ladders::operate(demand, scene.agents),
-        PassageKind::Lift(lift) if !passage.is_proxy => lifts::operate(lift, &mut state, demand, scene),
-        PassageKind::Lift(_) => {}
+        PassageKind::Lift(lift) => lifts::operate(lift, &mut state, demand, scene),
     }
-    if !passage.is_proxy {
-        let bodies =
-            demand.riders.iter().filter_map(|(key, rider)| Some((scene.agents[*key].config().body?, rider.is_forward)));
-        state.riders = bodies.collect();
-        state.riders.sort_unstable();
-    }
+    let bodies =
+        demand.riders.iter().filter_map(|(key, rider)| Some((scene.agents[*key].config().body?, rider.is_forward)));
+    state.riders = bodies.collect();
+    state.riders.sort_unstable();
     state
 }
 

@@ -2,14 +2,17 @@
 
 mod door;
 mod lift;
+mod usage;
 
 use std::collections::HashMap;
 
 pub use door::{Door, DoorMotion, Swing};
 use glam::Vec3;
 pub use lift::Lift;
+pub use usage::PassageUse;
 
 use super::mesh::{LinkReach, MeshLink};
+use crate::base::geometry::nearest_on_segment;
 use crate::base::{Bounds, Grid, ObjectId};
 use crate::config::profile::Profile;
 
@@ -46,13 +49,15 @@ pub struct PassageState {
     pub position: f32,
     /// The position that it is at, or is going to.
     pub target: f32,
+    /// Whether it has stopped short of its target, as it does for someone who is in the way.
+    pub is_held: bool,
     /// Who last opened or closed a door.
     pub user: Option<ObjectId>,
     /// Whether a guard has opened a door, so that it closes when they have all gone through.
     pub closes_itself: bool,
     /// The seconds since a door was last needed, or since a lift was called or last had a guard to wait for.
     pub idle_time: f32,
-    /// The seconds for which a door has been kept from opening, or for which a lift has been given up on.
+    /// The seconds for which a door has been kept from opening, or for which a lift or a proxy has been given up on.
     pub blocked_time: f32,
     /// The bodies that are on a ladder or a lift, each with whether it is going to the second end.
     pub riders: Vec<(ObjectId, bool)>,
@@ -84,10 +89,31 @@ impl Passage {
     /// Whether a body with this profile may plan a path through it.
     pub(crate) fn admits(&self, profile: &Profile) -> bool {
         match &self.kind {
+            _ if self.is_unanswered() => false,
             PassageKind::Door(door) => self.is_left_open() || door.opens_for(profile),
             PassageKind::Ladder(ladder) => ladder.is_enabled && profile.uses_ladders,
             PassageKind::Lift(lift) => lift.is_enabled && self.state.blocked_time == 0.0 && profile.uses_lifts,
         }
+    }
+
+    /// Whether guards have given up on it for now, because the peer that owns it did not answer them.
+    fn is_unanswered(&self) -> bool {
+        self.is_proxy && self.state.blocked_time > 0.0
+    }
+
+    /// The ends of its doorway, its foot and its top, or its stops.
+    pub fn ends(&self) -> [Vec3; 2] {
+        match &self.kind {
+            PassageKind::Door(door) => door.doorway.ends,
+            PassageKind::Ladder(ladder) => ladder.ends,
+            PassageKind::Lift(lift) => lift.stops,
+        }
+    }
+
+    /// From a point to the line between its ends.
+    pub fn distance_to(&self, point: Vec3) -> f32 {
+        let [start, end] = self.ends();
+        nearest_on_segment(start, end, point).distance(point)
     }
 
     /// Whether it is a door that will stay open.
@@ -135,6 +161,7 @@ impl Passage {
     /// All that decides whom it admits.
     fn access(&self) -> impl PartialEq + use<> {
         match &self.kind {
+            _ if self.is_unanswered() => (false, Some("".into())),
             PassageKind::Door(door) => (self.is_left_open(), door.is_locked.then(|| door.key.clone())),
             PassageKind::Ladder(ladder) => (ladder.is_enabled, None),
             PassageKind::Lift(lift) => (lift.is_enabled && self.state.blocked_time == 0.0, None),

@@ -8,6 +8,7 @@ pub mod light;
 pub mod movement;
 pub mod navigation;
 pub mod read;
+pub mod remote_passages;
 pub mod sight;
 mod steering;
 pub mod think;
@@ -26,6 +27,7 @@ pub(crate) struct PhaseStates {
     pub sight: sight::SightPhase,
     pub movement: movement::MovementPhase,
     pub navigation: navigation::NavigationPhase,
+    pub remote_uses: remote_passages::RemoteUses,
 }
 
 /// The agents that this tick attends to. Most are skipped in most ticks.

@@ -81,9 +81,12 @@ pub(crate) fn update(
 /// Moves the lifts, before their riders step.
 pub(crate) fn move_lifts(navigation: &mut Navigation, targets: &Targets, delta: f32, output: &mut Output) {
     for passage in navigation.passages.iter().filter(|passage| passage.state.position != passage.state.target) {
-        if let PassageKind::Lift(lift) = &passage.kind {
+        if let PassageKind::Lift(lift) = &passage.kind
+            && !(passage.is_proxy && passage.state.is_held)
+        {
             let mut state = passage.state.clone();
             passages::advance_lift(lift, &mut state, targets, delta);
+            state.is_held = !passage.is_proxy && !lift.is_moved_by_game && state.position == passage.state.position;
             output.passages.extend((state != passage.state).then_some((passage.id, state)));
         }
     }
@@ -107,7 +110,8 @@ pub(crate) fn operate_passages(
             continue;
         };
         let state = passages::operate(passage, demand, scene);
-        let is_given_up = |state: &PassageState| state.blocked_time > 0.0 && passage.link().is_some();
+        let is_given_up =
+            |state: &PassageState| state.blocked_time > 0.0 && passage.link().is_some() && !passage.is_proxy;
         if is_given_up(&state) && !is_given_up(&passage.state) {
             output.passage_problems.push((passage.id, PassageProblem::NeverCame));
         }

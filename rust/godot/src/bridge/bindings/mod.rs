@@ -181,6 +181,10 @@ impl SceneBindings {
         &self.agents[key]
     }
 
+    pub(super) fn find_agent(&self, key: AgentKey) -> Option<&AgentBinding> {
+        self.agents.get(key)
+    }
+
     pub(super) fn agents(&self) -> impl Iterator<Item = (AgentKey, &AgentBinding)> {
         self.agents.iter()
     }
