@@ -2,6 +2,7 @@
 
 use godot::classes::EngineDebugger;
 use godot::prelude::*;
+use wary_core::agent::Agent;
 use wary_core::base::ObjectId;
 
 use super::navigation::{self, Surroundings};
@@ -57,9 +58,9 @@ impl WaryProbe {
     #[func]
     fn inspect(agent: Gd<Node>) -> VarDictionary {
         let Some(handle) = bridge::agent_link(&agent).map(|link| link.handle()) else { return VarDictionary::new() };
-        let mut found = inspect::describe_agent(&handle.read(Clone::clone), handle.dimension());
-        let near =
-            handle.read_simulation(|simulation, key| Surroundings::of(simulation.agent(key), simulation.navigation()));
+        let agent = handle.read(Agent::clone);
+        let mut found = inspect::describe_agent(&agent, handle.dimension());
+        let near = handle.read_simulation(move |simulation, _| Surroundings::of(&agent, simulation.navigation()));
         near.unwrap_or_default().describe(&mut found, handle.dimension());
         found
     }
