@@ -138,7 +138,7 @@ func test_a_link_is_crossed_by_a_tween():
 	link.start_position = Vector3(3, 0.5, 0)
 	link.end_position = Vector3(9, 0.5, 0)
 	var agent := possess(character(Vector3.ZERO, 0.4, true))
-	var jumper := part(self, attach("movement.md: hold_at_link", Node.new(), {agent = agent}))
+	var jumper := part(self, attach("doors.md: hold_at_link", Node.new(), {agent = agent}))
 	agent.link_reached.connect(jumper._on_link_reached)
 	agent.move_to(Vector3(12, 0, 0))
 	await agent.link_reached

@@ -322,6 +322,52 @@ func test_a_door_that_the_game_leaves_open_is_evidence():
 	)
 
 
+func test_a_double_door_is_one_piece_of_evidence():
+	await on_each(
+		func():
+			partition([0], 2.4)
+			stage.bake(30)
+			var found := record(guard(Vector2(-6, 4)).evidence_found)
+			var doors := [door(-0.6, 1.2), door(0.6, 1.2)]
+			await ticks(10)
+			for node in doors:
+				node.open()
+			await seconds(3)
+			check_eq(found.size(), 1),
+		["3d", "2d"]
+	)
+
+
+func test_a_leaf_that_shuts_a_corridor_is_planned_round_while_it_stays_open():
+	await on_each(
+		func():
+			stage.wall(Rect2(-4, 2, 8, 0.3))
+			partition([0])
+			if ground_name().ends_with("graph"):
+				lay_graph([[-6, 1], [6, 1], [-6, 4], [6, 4]].map(func(it): return Vector2(it[0], it[1])))
+			else:
+				stage.bake(30)
+			var node := door(0)
+			node.should_be_closed = false
+			await ticks(10)
+			node.open(stage.put(stage.make("Node"), NORTH))
+			await seconds(1)
+			var agent := guard(Vector2(-6, 1))
+			for x in [6, -6]:
+				var results := record(agent.move_finished)
+				var furthest := [0.0]
+				agent.move_to(stage.at(Vector2(x, 1)))
+				var has_ended := func():
+					furthest[0] = maxf(furthest[0], stage.where(agent).y)
+					return results
+				await until(has_ended, 30)
+				check_eq([results, furthest[0] > 2.3], [[[ARRIVED]], x > 0], ground_name())
+				node.close()
+				await seconds(1),
+		["3d", "2d", "3d graph", "2d graph"]
+	)
+
+
 func test_a_locked_door_holds_a_chase():
 	await on_each(
 		func():
@@ -378,11 +424,11 @@ func test_a_door_with_no_body_or_no_animation_warns_once():
 	await on_each(
 		func():
 			var node: Node = (await rooms([0, 8], [8]))[0]
-			expect_message(["WaryDoor", "Lonely", "not a body", "AnimatableBody"])
+			expect_message(["WaryDoor" + ground_name().to_upper(), "Lonely", "not a body", "AnimatableBody"])
 			var lonely := stage.make("WaryDoor")
 			lonely.name = "Lonely"
 			stage.put(lonely, Vector2.ZERO)
-			expect_message(["WaryDoor", "no AnimationPlayer", '"open"'])
+			expect_message(["WaryDoor" + ground_name().to_upper(), "no AnimationPlayer", '"open"'])
 			node.motion = Wary.DOOR_ANIMATION
 			lonely.open()
 			check_eq(await walk(guard(SOUTH), NORTH), [ARRIVED, 0]),

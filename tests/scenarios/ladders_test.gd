@@ -63,7 +63,7 @@ func test_twenty_guards_take_turns_and_never_meet_on_it():
 			var node := await ladder()
 			var climbers := {}
 			node.climb_started.connect(func(user, is_up): climbers[user] = is_up)
-			node.climb_finished.connect(climbers.erase)
+			node.climb_finished.connect(func(user): climbers.erase(user))
 			var watch := func():
 				check(not (true in climbers.values() and false in climbers.values()))
 			check_eq(await cross(10, 120, watch), 20, ground_name()),
@@ -123,8 +123,9 @@ func test_a_ladder_that_ends_off_the_mesh_warns_once():
 		func():
 			var node := await ladder()
 			stage.name = ground_name()
-			expect_message(["WaryLadder", stage.name + "/Ladder", "its top", "Move top"])
+			expect_message(["WaryLadder", "/%s/Ladder" % stage.name, "its top", "Move top"])
 			node.top *= 3 if not stage.is_flat or is_side_on() else 40
+			stage.wall(Rect2(50, -5, 20, 10))
 			var agent := walker(-4)
 			check_eq(await go(agent, place(7)), Wary.MOVE_UNREACHABLE, ground_name())
 			await seconds(2),

@@ -90,7 +90,7 @@ func test_a_lift_that_never_comes_warns_once_and_the_order_ends():
 			var node := await lift()
 			node.manual = true
 			stage.name = ground_name()
-			expect_message(["WaryLift", stage.name, "has not come", "turn manual off"])
+			expect_message(["WaryLift", "/%s/" % stage.name, "has not come", "turn manual off"])
 			check_eq(await go(walker(9), place(-7), 40), Wary.MOVE_UNREACHABLE, ground_name())
 			await seconds(31)
 			var rider := walker(-5)
@@ -144,9 +144,10 @@ func test_a_lift_with_no_body_or_no_landing_warns_once():
 		func():
 			var node := await lift()
 			stage.name = ground_name()
-			expect_message(["WaryLift", stage.name, "its second stop", "Correct travel"])
+			expect_message(["WaryLift", "/%s/" % stage.name, "its second stop", "Correct travel"])
 			node.travel *= 10
-			expect_message(["WaryLift", stage.name, "not a body"])
+			stage.wall(Rect2(30, -5, 20, 10))
+			expect_message(["WaryLift", "/%s/" % stage.name, "not a body"])
 			stage.add_child(stage.make("WaryLift"))
 			check_eq(await go(walker(-4), place(9)), Wary.MOVE_UNREACHABLE, ground_name())
 			await seconds(2),

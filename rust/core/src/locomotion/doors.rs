@@ -8,7 +8,7 @@ use super::request::NavRequest;
 use crate::base::geometry::{flat, flat_distance};
 use crate::nav::graph::StaticColliders;
 use crate::nav::passages::{Door, Passage};
-use crate::nav::{Prism, ground_at, shortest_way};
+use crate::nav::{Prism, Solid, ground_at, shortest_way};
 
 /// A door is kept open for a body whose path goes through it within this distance.
 const LOOK_AHEAD: f32 = 3.5;
@@ -20,6 +20,8 @@ const LEAF_GAP: f32 = 0.08;
 const BLOCKING_SHARE: f32 = 0.6;
 /// How many of a path's points are looked at for a leaf.
 const LEAF_POINTS: usize = 4;
+/// A door that has been unable to close for this many seconds is taken to stay open.
+const STAYING_OPEN: f32 = 1.5;
 
 /// What the doors ahead let a body do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,8 +75,9 @@ pub(super) fn is_shut_to(body: &MoveContext, offset: Vec3) -> bool {
     body.nav.passages.first_door_on([body.feet, body.feet + ahead], |door| door.state.position.abs() < 0.5).is_some()
 }
 
-/// Bends a path round the leaves that have swung out across it. A mesh and a graph know nothing of those.
-pub(super) fn go_round_leaves(follower: &mut PathFollower, body: &MoveContext, colliders: &mut dyn StaticColliders) {
+/// Bends a path round the leaves that have swung out across it. A mesh and a graph know nothing of those, until
+/// one that stays open leaves no way nearby.
+pub(super) fn go_round_leaves(follower: &mut PathFollower, body: &MoveContext, colliders: &mut dyn StaticColliders, requests: &mut Vec<NavRequest>) {
     if body.shape.is_side_on {
         return;
     }
@@ -87,7 +90,7 @@ pub(super) fn go_round_leaves(follower: &mut PathFollower, body: &MoveContext, c
         let leaf = Prism::new(vec![a.xz(), b.xz()], half, [a.y - 0.8, a.y + door.height.max(1.0)]);
         let is_blocked = |ends| leaf.meets(ends, BLOCKING_SHARE * body.radius);
         let is_inside = |point| leaf.contains(point, (BLOCKING_SHARE + 0.1) * body.radius);
-        follower.go_round(body.feet, LEAF_POINTS, is_inside, is_blocked, |ends| {
+        let has_way = follower.go_round(body.feet, LEAF_POINTS, is_inside, is_blocked, |ends| {
             let along = (b - a).normalize_or_zero() * (body.radius + half + LEAF_GAP);
             let aside = along.cross(Vec3::Y);
             let mut corners = [a - along, a, b + along].map(|it| [it + aside, it - aside]).concat();
@@ -110,6 +113,9 @@ pub(super) fn go_round_leaves(follower: &mut PathFollower, body: &MoveContext, c
                 (None, None) => None,
             }
         });
+        if !has_way && (!passage.state.closes_itself || passage.state.idle_time > STAYING_OPEN) {
+            requests.push(NavRequest::Solid(Box::new(Solid::of_leaf(passage.id, leaf, body.traveller().class))));
+        }
     });
 }
 

@@ -181,7 +181,7 @@ fn pass_doors(
     if follower.last_point().is_some_and(|end| doors::is_at_closed_door(body, end)) {
         follower.skip_to_end();
     }
-    doors::go_round_leaves(follower, body, colliders);
+    doors::go_round_leaves(follower, body, colliders, requests);
     None
 }
 

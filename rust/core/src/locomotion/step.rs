@@ -304,6 +304,9 @@ impl Locomotion {
         self.following.note_move(body, &mut self.moves);
         let steers = self.may_steer(body);
         let hold = self.passing.look_ahead(self.moves.active(body.now), body, world, requests);
+        if let Some(follower) = self.moves.active(body.now) {
+            follower.feel_ahead(body, &mut solid_finder(body, world, requests));
+        }
         let detour = self
             .steering
             .detour()
@@ -351,20 +354,12 @@ impl Locomotion {
             self.facing.focus(&self.moves).is_none() && body.movement != Movement::Manual && detour.is_none();
         let share = along_path.filter(|_| turns_first).map_or(1.0, |way| turning_pace(way.dot(body.heading)));
         let paced = MoveContext { speed: self.path_speed(body, share), ..*body };
-        let mut find_solid = |direction, effort| {
-            let (feet, shape, is_desperate) = (body.feet, body.shape, effort == Effort::Desperate);
-            let flies = body.graph.is_some() && body.profile.can_fly;
-            let step_height = if flies { 0.0 } else { body.profile.step_height };
-            let probe = SolidProbe { traveller: body.traveller(), feet, shape, step_height, is_desperate };
-            let solid = probe.find(direction, effort > Effort::Glance, world);
-            solid.map(|solid| requests.push(NavRequest::Solid(Box::new(solid)))).is_some()
-        };
         let step = match self.steering.shuffle(body, self.moves.is_travelling()) {
             Some(offset) => Step::By(offset),
             None => self
                 .moves
                 .active(body.now)
-                .map_or(Step::Wait, |follower| follower.step(&paced, detour, &mut find_solid)),
+                .map_or(Step::Wait, |follower| follower.step(&paced, detour, &mut solid_finder(body, world, requests))),
         };
         let glides = body.movement == Movement::Navmesh;
         if is_on_mesh && !(glides && matches!(step, Step::To(_))) {
@@ -463,4 +458,16 @@ impl Locomotion {
         let offset = Ground::around(body, &mut self.ground_snap, colliders).allow(body.feet, velocity * body.delta);
         if body.movement == Movement::Navmesh { offset } else { flat(offset) }
     }
+}
+
+/// See [`FindSolid`](super::follower::FindSolid).
+fn solid_finder(body: &MoveContext, world: &mut dyn WorldQueries, requests: &mut Vec<NavRequest>) -> impl FnMut(Vec3, Effort) -> bool {
+        move |direction, effort| {
+            let (feet, shape, is_desperate) = (body.feet, body.shape, effort == Effort::Desperate);
+            let flies = body.graph.is_some() && body.profile.can_fly;
+            let step_height = if flies { 0.0 } else { body.profile.step_height };
+            let probe = SolidProbe { traveller: body.traveller(), feet, shape, step_height, is_desperate };
+            let solid = probe.find(direction, effort > Effort::Glance, world);
+            solid.map(|solid| requests.push(NavRequest::Solid(Box::new(solid)))).is_some()
+        }
 }

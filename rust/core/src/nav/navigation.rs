@@ -241,7 +241,7 @@ impl Navigation {
             let known = self.uncut.iter().position(|(other, _)| Arc::ptr_eq(other, base));
             let index = known.unwrap_or_else(|| {
                 self.uncut
-                    .push((base.clone(), if edits.is_empty() { base.clone() } else { Arc::new(base.edited(&edits)) }));
+                    .push((base.clone(), if edits.is_empty() { base.clone() } else { Arc::new(edits.apply(base)) }));
                 self.uncut.len() - 1
             });
             self.uncut[index].1.clone()
@@ -252,7 +252,7 @@ impl Navigation {
             let mut own = edits.clone();
             own.holes.extend(self.obstacles.pieces(class).map(|piece| (piece, class.radius() + CLEARANCE)));
             let mesh =
-                if own.holes.len() == edits.holes.len() { uncut_copy(base) } else { Arc::new(base.edited(&own)) };
+                if own.holes.len() == edits.holes.len() { uncut_copy(base) } else { Arc::new(own.apply(base)) };
             self.meshes.push((class, mesh));
         }
         old.iter().chain(&self.meshes).any(|(_, mesh)| !Arc::ptr_eq(mesh, &uncut))

@@ -62,10 +62,7 @@ impl Obstacles {
 
     pub fn remember(&mut self, solid: Solid) {
         // Several bodies may meet it in one tick.
-        let is_same = |old: &Solid| {
-            solid.found_by.is_stopped_like(old.found_by) && solid.samples.iter().all(|&it| old.covers(it))
-        };
-        if self.solids.iter().any(is_same) {
+        if self.solids.iter().any(|old| old.includes(&solid)) {
             return;
         }
         if self.solids.len() == MAX_SOLIDS {

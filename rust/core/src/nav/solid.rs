@@ -10,7 +10,7 @@ use super::graph::{BodySize, Hull};
 use super::mesh::NavMesh;
 use super::{BodyClass, EnginePaths, Prism, Traveller, ground_at};
 use crate::base::geometry::{flat, turned};
-use crate::base::{BodyShape, Shift};
+use crate::base::{BodyShape, ObjectId, Shift};
 
 const CELL: f32 = 0.2;
 /// The most cells that are tested at once. The rest of a larger solid is measured when it is met.
@@ -36,6 +36,8 @@ pub(crate) struct Solid {
     cell_height: f32,
     /// Whether it has gone, though nobody has seen that.
     pub is_gone: bool,
+    /// The door whose open leaf it is. It is forgotten as soon as that moves.
+    pub leaf_of: Option<ObjectId>,
 }
 
 fn cell_hull(height: f32) -> Hull {
@@ -43,10 +45,21 @@ fn cell_hull(height: f32) -> Hull {
 }
 
 impl Solid {
+    /// A door's leaf that stands open across a body's way.
+    pub fn of_leaf(door: ObjectId, leaf: Prism, found_by: BodyClass) -> Self {
+        let samples = vec![leaf.centre()];
+        Self { pieces: vec![leaf], found_by, samples, cell_height: 0.0, is_gone: false, leaf_of: Some(door) }
+    }
+
     /// Whether all of it is where it was.
     pub fn is_there(&self, engine: &mut dyn EnginePaths) -> bool {
         let (hull, mask) = (cell_hull(self.cell_height), self.found_by.solid_mask());
-        self.samples.iter().all(|&centre| engine.overlaps_solid(hull, centre, mask))
+        self.leaf_of.is_some() || self.samples.iter().all(|&centre| engine.overlaps_solid(hull, centre, mask))
+    }
+
+    /// Whether remembering another would add nothing.
+    pub fn includes(&self, other: &Self) -> bool {
+        other.found_by.is_stopped_like(self.found_by) && other.samples.iter().all(|&sample| self.covers(sample))
     }
 
     pub fn covers(&self, point: Vec3) -> bool {
@@ -94,8 +107,10 @@ impl SolidProbe<'_> {
                 let inward = if shape.is_side_on { direction } else { flat(-hit.normal).try_normalize()? };
                 let is_wall = hit.normal.dot(shape.up()) < 0.6;
                 let is_new = !self.traveller.solids().any(|solid| solid.covers(hit.point + inward * CELL / 2.0));
-                (is_wall && is_new)
-                    .then(|| self.measure(mesh, hit.point + inward * 0.45 * CELL, inward.xz(), engine))?
+                let solid = (is_wall && is_new)
+                    .then(|| self.measure(mesh, hit.point + inward * 0.45 * CELL, inward.xz(), engine))??;
+                // A corner may stick out of what is remembered.
+                (!self.traveller.solids().any(|old| old.includes(&solid))).then_some(solid)
             },
         )
     }
@@ -148,7 +163,7 @@ impl SolidProbe<'_> {
         };
         let samples: Vec<_> = centres.iter().copied().step_by(centres.len().div_ceil(SAMPLES).max(1)).collect();
         let (pieces, found_by) = (rectangles(filled).into_iter().map(piece).collect(), self.traveller.class);
-        (!samples.is_empty()).then_some(Solid { pieces, found_by, samples, cell_height, is_gone: false })
+        (!samples.is_empty()).then_some(Solid { pieces, found_by, samples, cell_height, is_gone: false, leaf_of: None })
     }
 }
 
@@ -165,5 +180,5 @@ fn rectangles(mut cells: BTreeSet<[i32; 2]>) -> Vec<[IVec2; 2]> {
 }
 
 crate::save::persist! {
-    Solid as Solid { pieces, found_by, samples, cell_height, is_gone }
+    Solid as Solid { pieces, found_by, samples, cell_height, is_gone, leaf_of }
 }

@@ -29,8 +29,10 @@ pub(super) fn way_out(
 ) -> Option<Vec3> {
     let (config, feet) = (agent.config(), agent.feet());
     let (mesh, layers) = (nav.mesh().filter(|_| config.needs_navmesh()), config.profile.navigation_layers);
-    // With no mesh, nothing says whether the level has changed. A glider may then be inside a wall legitimately.
-    let may_have_changed = !is_same_ground || (mesh.is_none() && agent.movement() == Movement::Physics);
+    // With no mesh, nothing says whether the level has changed. A glider may then be inside a wall legitimately, and so
+    // may a body on a link.
+    let is_solid = agent.movement() == Movement::Physics && !agent.locomotion().is_on_link();
+    let may_have_changed = !is_same_ground || (mesh.is_none() && is_solid);
     if !may_have_changed || agent.movement() == Movement::None {
         return None;
     }

@@ -1,13 +1,17 @@
 //! The evidence of one world, and who has noticed each piece.
 
+use glam::Vec3;
+
 use crate::base::{Name, ObjectId, is_due};
 use crate::config::{Relation, Rules};
-use crate::perception::Evidence;
+use crate::perception::{Evidence, EvidenceKind};
 use crate::save::{Persist, Reader, Writer, schema};
 use crate::world_queries::WorldQueries;
 
 /// How often each piece of evidence gives those near it a chance to notice.
 const INTERVAL: f64 = 0.25;
+/// Two leaves whose middles are this near are one door.
+const DOUBLE_DOOR: f32 = 1.6;
 
 #[derive(Clone, Debug)]
 pub(crate) struct EvidenceState {
@@ -67,6 +71,16 @@ impl EvidenceSet {
     /// The pieces whose turn it is.
     pub fn due(&mut self, now: f64) -> impl Iterator<Item = &mut EvidenceState> {
         self.pieces.iter_mut().filter(move |piece| is_due(piece.due, now))
+    }
+
+    /// Makes a double door one piece of evidence, once a faction has noticed the leaf at a position.
+    pub fn mark_other_leaves(&mut self, position: Vec3, faction: &Name) {
+        for piece in &mut self.pieces {
+            let Evidence { kind, position: other, .. } = piece.evidence;
+            if kind == EvidenceKind::Door && other.distance(position) < DOUBLE_DOOR && !piece.noticed_by.contains(faction) {
+                piece.mark_noticed(faction.clone());
+            }
+        }
     }
 
     pub fn postpone(&mut self, seconds: f64) {

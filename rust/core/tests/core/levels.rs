@@ -29,7 +29,7 @@ pub fn region(polygons: &[&[Vec3]]) -> Region {
 }
 
 pub fn with_links(source: &MeshSource, links: impl Into<Vec<MeshLink>>) -> NavMesh {
-    NavMesh::build(source).edited(&MeshEdits { links: links.into(), ..MeshEdits::default() })
+    MeshEdits { links: links.into(), ..MeshEdits::default() }.apply(&NavMesh::build(source))
 }
 
 pub fn rectangle(x0: f32, z0: f32, x1: f32, z1: f32) -> [Vec3; 4] {

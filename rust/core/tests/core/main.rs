@@ -8,6 +8,7 @@ mod charts;
 mod compiling;
 mod connections;
 mod crowd;
+mod edits;
 mod following;
 mod fuzzing;
 mod hearing;

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use godot::prelude::*;
 use wary_core::nav::graph::WaypointGraph;
 use wary_core::nav::passages::PassageProblem;
@@ -93,6 +94,10 @@ pub trait PassageNode {
     fn set_barred(&mut self, is_barred: bool);
     /// What its body and its signals must show of the changes to its state since the last call.
     fn effects(&mut self) -> PassageEffects;
+    /// The two places that it joins, if it is a ladder or a lift.
+    fn ends(&self) -> Option<[Vec3; 2]> {
+        None
+    }
     /// The warning for a problem that the simulation has found.
     fn describe(&self, problem: PassageProblem) -> String;
 }

@@ -61,7 +61,7 @@ pub(super) fn end_off_mesh(node: InstanceId, kind: PassageKind) -> Option<usize>
     let nav = MapWatcher::read_cached(&WorldRef::around(&engine::find(node)?)?);
     let link = Passage { id: engine::object_id(node), kind, state: PassageState::default(), is_proxy: false }.link()?;
     let mesh = nav.mesh()?;
-    [link.start, link.end].into_iter().position(|end| mesh.link_ends(&link, end).is_empty())
+    [link.start, link.end].into_iter().position(|end| link.landings(mesh, end).is_empty())
 }
 
 fn check_guard(layout: &AgentLayout) {

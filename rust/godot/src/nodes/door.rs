@@ -74,6 +74,8 @@ pub struct WaryDoor3D {
     door: Option<Door>,
     /// `locked`, as it was then for the first time.
     scene_locked: Option<bool>,
+    /// Whether a property has changed since the simulation last read it.
+    is_edited: bool,
     #[init(val = base.to_init_gd().instance_id())]
     id: InstanceId,
     base: Base<Node3D>,
@@ -225,6 +227,7 @@ impl WaryDoor3D {
     }
 
     fn on_edited(&mut self) {
+        self.is_edited = true;
         bridge::mark_world_object_dirty(self.id);
         if engine::is_editor() {
             self.base_mut().call_deferred("update_configuration_warnings", &[]);
@@ -314,7 +317,7 @@ impl WorldObjectNode for WaryDoor3D {
         }
         let old = self.door.as_ref().map(|door| door.body);
         self.door = self.read_door();
-        if old.is_none() || self.door.is_none() {
+        if std::mem::take(&mut self.is_edited) || old.is_none() || self.door.is_none() {
             passage_parts::warn_of(self.id, self.problems());
             engine::set_door_body(self.id, self.body.part().map(|part| part.body()));
         }

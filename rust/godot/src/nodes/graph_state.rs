@@ -102,7 +102,11 @@ impl WaypointScan {
                 name(first)
             )
         }));
-        problems.extend(baked.disconnected_pair(&self.edits.forced).map(|ends| {
+        let unjoined = baked.disconnected_pair(&self.edits.forced).and_then(|_| {
+            let passages = super::passage_parts::nearest_to_ends(&self.node.node(), &self.positions);
+            baked.disconnected_pair(&[self.edits.forced.clone(), passages].concat())
+        });
+        problems.extend(unjoined.map(|ends| {
             let [a, b] = ends.map(|end| name(self.waypoints[end as usize]));
             format!("no links join \"{a}\" to \"{b}\". Add waypoints between them or raise link_range, and bake; or force a link.")
         }));

@@ -143,6 +143,10 @@ impl PassageNode for WaryLadder3D {
         PassageEffects { signals: finished.chain(started).collect(), ..PassageEffects::default() }
     }
 
+    fn ends(&self) -> Option<[Vec3; 2]> {
+        Some(self.ladder()?.ends)
+    }
+
     fn describe(&self, problem: PassageProblem) -> String {
         let (end, remedy) = match problem {
             PassageProblem::NoLanding(0) => ("its foot", "Move the node onto the lower floor"),

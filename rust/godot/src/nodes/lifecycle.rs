@@ -72,6 +72,10 @@ pub(super) fn notify_world_object_3d(node: InstanceId, what: Notification3D) -> 
     if matches!(what, N::ENTER_TREE | N::EXIT_TREE | N::TRANSFORM_CHANGED | N::VISIBILITY_CHANGED) {
         bridge::mark_world_object_dirty(node);
     }
+    if what == N::TRANSFORM_CHANGED {
+        // A 2D node is told of its next move only if its global transform has been read since the last.
+        engine::locate(node);
+    }
     what == N::ENTER_TREE
 }
 

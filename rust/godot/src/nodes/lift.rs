@@ -63,11 +63,7 @@ impl INode3D for WaryLift3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let mut body = ParentBody::default();
-        let lift = body
-            .measure(self.id, true, false)
-            .filter(|_| self.base().get_owner().is_some())
-            .and_then(|part| self.read_lift(part));
+        let lift = self.lift_as_placed().filter(|_| self.base().get_owner().is_some());
         let off_mesh = lift.and_then(|lift| super::config_warnings::end_off_mesh(self.id, PassageKind::Lift(lift)));
         report::sentences(
             self.problems()
@@ -158,6 +154,11 @@ impl WaryLift3D {
             .collect()
     }
 
+    /// Taking the body to be at its first stop.
+    fn lift_as_placed(&self) -> Option<Lift> {
+        self.read_lift(ParentBody::default().measure(self.id, true, false)?)
+    }
+
     fn read_lift(&self, part: &MovingPart) -> Option<Lift> {
         let is_solid = self.base().get_parent().is_some_and(|body| engine::is_physics_body(&body));
         let (middle, half_sides) = passage_parts::measure_deck(part, is_solid && Vector3::DIMENSION == Dimension::Two);
@@ -234,6 +235,10 @@ impl PassageNode for WaryLift3D {
             effects.displacement = self.body.part().map(|part| (part.clone(), offset));
         }
         effects
+    }
+
+    fn ends(&self) -> Option<[Vec3; 2]> {
+        self.lift.clone().or_else(|| self.lift_as_placed()).map(|lift| lift.stops)
     }
 
     fn describe(&self, problem: PassageProblem) -> String {

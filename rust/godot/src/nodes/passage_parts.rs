@@ -6,6 +6,7 @@ use godot::prelude::*;
 use wary_core::base::ObjectId;
 use wary_core::nav::passages::{PassageState, Swing};
 
+use crate::bridge;
 use crate::engine::{self, Dimension, MovingPart, Spatial};
 use crate::support::report;
 
@@ -146,4 +147,14 @@ pub(super) fn no_landing(end: &str, dimension: Dimension) -> String {
     format!(
         "there is no navigation mesh or waypoint graph within {reach} of {end} and level with it, so guards do not use it."
     )
+}
+
+/// For each ladder and lift in a node's viewport, which of some points are nearest to its two ends.
+pub(super) fn nearest_to_ends(node: &Gd<Node>, points: &[Vec3]) -> Vec<[u32; 2]> {
+    let all = node.get_viewport().map(|viewport| engine::find_descendants::<Node>(&viewport.upcast()));
+    let nearest = |end: Vec3| {
+        (0..points.len()).min_by(|&a, &b| points[a].distance(end).total_cmp(&points[b].distance(end))).unwrap_or(0) as u32
+    };
+    let ends = all.into_iter().flatten().filter_map(|it| bridge::passage_node(it.instance_id())?.dyn_bind().ends());
+    ends.map(|ends| ends.map(nearest)).collect()
 }

@@ -21,9 +21,10 @@ use super::ground::Ground;
 use super::headway::Headway;
 use super::motion::MoveResult;
 use super::steering::Circling;
-use crate::base::geometry::{bearing, flat_distance, ground_distance};
+use crate::base::geometry::{bearing, flat_distance, ground_distance, nearest_on_segment};
 use crate::base::{ObjectId, Random, Shift};
 use crate::nav::avoidance::{Course, MoveGoal};
+use crate::nav::graph::LinkKind;
 use crate::nav::{EnginePaths, GOAL_SLACK, GraphLink, NavMap, PathLink, PathPoint, Pathfinder, Traveller, go_round};
 use crate::save::{Persist, Reader, Writer, schema};
 
@@ -36,7 +37,7 @@ const REPLAN_INTERVAL: f64 = 0.25;
 /// Such a goal gets a new path once it has moved by this share of the way that is left.
 const REPLAN_DRIFT: f32 = 0.1;
 
-/// A body that others hold up feels for a solid this often, since the stuck detector does not judge it.
+/// The seconds between two looks for a solid, by a body that others hold up.
 const FEELING_INTERVAL: f64 = 0.5;
 
 /// How hard a body that is held up looks for a solid in its way.
@@ -183,8 +184,8 @@ impl PathFollower {
         is_inside: impl Fn(Vec3) -> bool,
         is_blocked: impl Fn([Vec3; 2]) -> bool,
         detour: impl FnMut([Vec3; 2]) -> Option<Vec<PathPoint>>,
-    ) {
-        go_round((feet, self.path.points_mut()), count, is_inside, is_blocked, detour);
+    ) -> bool {
+        go_round((feet, self.path.points_mut()), count, is_inside, is_blocked, detour)
     }
 
     pub fn shift(&mut self, shift: &Shift) {
@@ -369,6 +370,7 @@ impl PathFollower {
         while let Some(point) = self.path.get(0) {
             let is_last = self.path.len() == 1 && plan.ending != Ending::OnTheWay;
             let approach = match body.graph {
+                Some(_) if self.is_at_landing(body) => Approach::Reached,
                 Some(graph) => on_graph::approach(point, is_last, self.is_direct, body, graph),
                 None => on_mesh::approach(point, self.path.behind(), is_last, self.is_direct, body),
             };
@@ -390,6 +392,13 @@ impl PathFollower {
             }
         }
         self.end_of_path(body, plan)
+    }
+
+    /// Whether the next point is where a graph's ladder or lift starts, and near. Others crowd round such a point.
+    fn is_at_landing(&self, body: &MoveContext) -> bool {
+        let is_passage = |link: &GraphLink| matches!(link.kind, LinkKind::Ladder | LinkKind::Lift);
+        matches!(self.path.get(1), Some(PathPoint { link: Some(PathLink::Graph(link)), .. }) if is_passage(link))
+            && self.path.get(0).is_some_and(|next| ground_distance(body.feet, next.position) < body.radius)
     }
 
     fn arrival_distance(&self, body: &MoveContext) -> f32 {
@@ -433,14 +442,6 @@ impl PathFollower {
         {
             return Step::By(offset);
         }
-        let is_feeling_due =
-            || (body.now / FEELING_INTERVAL).floor() != ((body.now - f64::from(body.delta)) / FEELING_INTERVAL).floor();
-        if self.crowd.headway.is_held_up()
-            && is_feeling_due()
-            && self.meets_solid(body, next, Effort::Glance, find_solid)
-        {
-            return Step::Wait;
-        }
         if let Some(velocity) = detour {
             self.stuck.pause();
             return match along_graph {
@@ -475,6 +476,23 @@ impl PathFollower {
                 Step::Wait
             }
             (StuckStatus::Stuck, _) => Step::End(MoveResult::Stuck),
+        }
+    }
+
+    /// Now and then, has a body that others hold up look for a solid ahead. The stuck detector does not judge it.
+    pub fn feel_ahead(&mut self, body: &MoveContext, find_solid: FindSolid) {
+        let is_due =
+            || (body.now / FEELING_INTERVAL).floor() != ((body.now - f64::from(body.delta)) / FEELING_INTERVAL).floor();
+        if let Some(next) = self.path.get(0).filter(|_| self.crowd.headway.is_held_up() && is_due()) {
+            let is_jammed = self.crowd.headway.is_jammed_for(3.0 * FEELING_INTERVAL as f32, f32::MAX);
+            let on_line = nearest_on_segment(self.path.behind(), next.position, body.feet);
+            let effort = match body.graph {
+                // A graph cannot tell a wall from a crate, but no wall is straight ahead of a body that is on its line.
+                Some(_) if flat_distance(on_line, body.feet) > body.radius / 2.0 => return,
+                None if is_jammed => Effort::Thorough,
+                _ => Effort::Glance,
+            };
+            self.meets_solid(body, next.position, effort, find_solid);
         }
     }
 

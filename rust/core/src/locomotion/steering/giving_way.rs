@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Situation, Steering};
 use crate::base::Shift;
-use crate::base::geometry::flat;
+use crate::base::geometry::{flat, turned};
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::ground::Ground;
 use crate::nav::avoidance::{
@@ -118,8 +118,10 @@ pub(super) fn give_way(
     let (side, room) = if crosses { (-own_side, other_room) } else { (own_side, own_room) };
     let backing = if room >= radii && !crosses { BACKING } else { 1.0 };
     let aside = right * side;
-    let ways = [(aside + back * backing).normalize_or_zero(), back, aside];
-    let mut tries = ways.into_iter().map(|way| (way, allowed_velocity(&steering.avoider, way * body.speed, situation)));
+    // A graph cannot turn a step along a wall, as a mesh does, so more ways are tried there.
+    let fan = [0.5, -0.5, 1.0, -1.0, 1.5].into_iter().map(|angle| turned(back, side * angle));
+    let ways = [(aside + back * backing).normalize_or_zero(), back, aside].into_iter().chain(fan);
+    let mut tries = ways.map(|way| (way, allowed_velocity(&steering.avoider, way * body.speed, situation)));
     let (way, velocity) = tries.find(|(_, velocity)| velocity.is_some()).unwrap_or((back, None));
     steering.sidestep = Some(velocity.unwrap_or_default());
     // Where a wall turns it, those in the way are the ones along that wall.
@@ -166,7 +168,7 @@ fn go_back(steering: &mut Steering, situation: &mut Situation) {
     steering.displacement = Some(displacement);
 }
 
-/// The velocity nearest to `wanted` that neighbours and the ground allow. None if a graph has no room for it.
+/// The velocity nearest to `wanted` that neighbours and the ground allow. None if there is no room for it.
 fn allowed_velocity(avoider: &Avoider, wanted: Vec3, situation: &mut Situation) -> Option<Vec3> {
     let slide = |point| situation.ground.slide(point);
     let velocity =

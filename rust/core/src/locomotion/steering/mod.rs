@@ -277,10 +277,12 @@ impl Situation<'_, '_> {
         avoidance::AvoidanceAgent { position: feet, velocity: flat(self.velocity), preferred, radius, max_speed: speed }
     }
 
-    /// Whether the ground has room for a velocity until the next turn. Only a graph can lack it.
+    /// Whether the ground has room for a velocity until the next turn. A mesh always has, but at a lift.
     fn has_room_for(&mut self, velocity: Vec3) -> bool {
         let step = velocity * (self.near.interval + LOOK_AHEAD);
-        !matches!(self.ground, Ground::Graph(_)) || self.ground.allow(self.body.feet, step) == step
+        let MoveContext { feet, radius, nav, .. } = *self.body;
+        !nav.passages.enters_shaft([feet, feet + step], radius)
+            && (!matches!(self.ground, Ground::Graph(_)) || self.ground.allow(feet, step) == step)
     }
 }
 

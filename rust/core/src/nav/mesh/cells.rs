@@ -93,11 +93,11 @@ pub fn cells_around(
         }
         for portal in mesh.all_portals(polygon) {
             let nearest = nearest_on_segment(portal.left, portal.right, from.point);
-            if nearest.distance(from.point) > reach || !mesh.allows(mesh.polygon(portal.to), filter) {
+            if nearest.distance(from.point) > reach || !mesh.gates.allows(mesh.polygon(portal.to), filter) {
                 continue;
             }
             match portal.jump.map(|jump| &mesh.jumps[jump as usize]) {
-                Some(jump) if !mesh.allows_jump(jump, filter) => continue,
+                Some(jump) if !mesh.gates.allows_jump(jump, filter) => continue,
                 Some(jump) => joins.push([pieces.at(index, jump.start), pieces.at(portal.to, jump.end)]),
                 None => {
                     let steps = (portal.left.distance(portal.right) / size).ceil().clamp(1.0, 1e3);

@@ -1,6 +1,6 @@
 //! Which parts of a mesh a query may use.
 
-use super::{Jump, NavMesh, Polygon};
+use super::{Jump, Polygon};
 use crate::base::ObjectId;
 
 /// Layers, and the gates that are closed. A gate is a door, a link or anything else that only some may pass, or only
@@ -23,9 +23,13 @@ impl From<u32> for Filter<'_> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Gates(u32);
 
-impl NavMesh {
+/// Each set of gates that a mesh has.
+#[derive(Clone, Debug, Default)]
+pub(super) struct GateLists(Vec<Vec<ObjectId>>);
+
+impl GateLists {
     pub(super) fn is_open(&self, gates: Gates, filter: Filter) -> bool {
-        gates.0 == 0 || self.gates[gates.0 as usize - 1].iter().all(|gate| filter.closed.binary_search(gate).is_err())
+        gates.0 == 0 || self.0[gates.0 as usize - 1].iter().all(|gate| filter.closed.binary_search(gate).is_err())
     }
 
     pub(super) fn allows(&self, polygon: &Polygon, filter: Filter) -> bool {
@@ -38,15 +42,15 @@ impl NavMesh {
 
     /// These gates and one more.
     pub(super) fn with_gate(&mut self, gates: Gates, gate: ObjectId) -> Gates {
-        let mut list = gates.0.checked_sub(1).map_or_else(Vec::new, |index| self.gates[index as usize].clone());
+        let mut list = gates.0.checked_sub(1).map_or_else(Vec::new, |index| self.0[index as usize].clone());
         if !list.contains(&gate) {
             list.push(gate);
         }
         // The lists that have a gate are made one after another, so only the latest can be the same.
-        let same = self.gates.iter().rev().take_while(|other| other.contains(&gate)).position(|other| *other == list);
+        let same = self.0.iter().rev().take_while(|other| other.contains(&gate)).position(|other| *other == list);
         if same.is_none() {
-            self.gates.push(list);
+            self.0.push(list);
         }
-        Gates((self.gates.len() - same.unwrap_or(0)) as u32)
+        Gates((self.0.len() - same.unwrap_or(0)) as u32)
     }
 }

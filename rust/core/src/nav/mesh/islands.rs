@@ -85,7 +85,7 @@ impl Islands {
             }
             for exit in &self.exits[island as usize] {
                 if exit.layers.iter().all(|needed| needed & filter.layers != 0)
-                    && exit.gates.iter().all(|&gates| mesh.is_open(gates, filter))
+                    && exit.gates.iter().all(|&gates| mesh.gates.is_open(gates, filter))
                 {
                     flood.push(exit.to);
                 }

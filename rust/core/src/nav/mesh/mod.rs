@@ -29,7 +29,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub use cells::{Cell, cells_around};
 pub use edit::{Doorway, LinkReach, MeshEdits, MeshLink};
 pub use filter::Filter;
-use filter::Gates;
+use filter::{GateLists, Gates};
 pub use geometry::nearest_on_segment;
 use geometry::{Shape, Surface, in_world};
 use glam::{Affine3A, Vec3, Vec3Swizzles};
@@ -39,7 +39,7 @@ pub(crate) use shared_search::SharedSearchState;
 pub use source::{MeshSettings, MeshSource, Region};
 pub use survey::Survey;
 
-use crate::base::{Bounds, ObjectId};
+use crate::base::Bounds;
 
 /// A baked mesh floats up to half a metre over the floor, so heights this close are on the same storey.
 const STOREY_SLACK: f32 = 0.55;
@@ -61,7 +61,7 @@ pub struct NavMesh {
     jumps: Vec<Jump>,
     has_one_way_link: bool,
     /// The lists that [`Gates`] stand for.
-    gates: Vec<Vec<ObjectId>>,
+    gates: GateLists,
     /// Holds every polygon of the source. Its pieces are found through it.
     index: Arc<bvh::Bvh>,
     islands: islands::Islands,
@@ -227,7 +227,7 @@ impl NavMesh {
     /// `None` if there is none, or `point` is not finite.
     pub fn locate<'a>(&self, point: Vec3, filter: impl Into<Filter<'a>>) -> Option<Location> {
         let filter = filter.into();
-        self.nearest_among(point, |polygon| self.allows(self.polygon(polygon), filter))
+        self.nearest_among(point, |polygon| self.gates.allows(self.polygon(polygon), filter))
     }
 
     fn nearest_among(&self, point: Vec3, allowed: impl Fn(u32) -> bool) -> Option<Location> {
@@ -291,7 +291,7 @@ impl NavMesh {
     fn valid_start<'a>(&self, from: Location, filter: impl Into<Filter<'a>>) -> Option<Location> {
         let filter = filter.into();
         match self.polygons.get(from.polygon as usize) {
-            Some(polygon) if self.allows(polygon, filter) && in_world(from.point) => Some(from),
+            Some(polygon) if self.gates.allows(polygon, filter) && in_world(from.point) => Some(from),
             _ => self.locate(from.point, filter),
         }
     }

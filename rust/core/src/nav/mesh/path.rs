@@ -115,7 +115,7 @@ fn straight_is_cheapest(mesh: &NavMesh, from: Location, goal: &PathGoal) -> bool
     let start = mesh.polygon(from.polygon);
     let cheapest = |polygon: &Polygon| {
         let costs = &mesh.costs[polygon.region as usize];
-        mesh.allows(polygon, goal.filter)
+        mesh.gates.allows(polygon, goal.filter)
             && costs.travel == goal.rate
             && (costs.enter == 0.0 || polygon.region == start.region)
     };

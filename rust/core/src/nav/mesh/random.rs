@@ -114,7 +114,7 @@ fn gather_triangles(
         }
         for portal in mesh.edge_portals(polygon) {
             let nearest = nearest_on_segment(portal.left, portal.right, from.point);
-            if nearest.distance(from.point) <= radius && mesh.allows(mesh.polygon(portal.to), filter) {
+            if nearest.distance(from.point) <= radius && mesh.gates.allows(mesh.polygon(portal.to), filter) {
                 flood.push(portal.to);
             }
         }

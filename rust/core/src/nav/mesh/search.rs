@@ -35,7 +35,7 @@ impl<'a> PathGoal<'a> {
         let rate = usable.map(|costs| costs.travel).fold(f32::INFINITY, f32::min);
         let (mut to_shortcut, mut from_shortcut) = (f32::INFINITY, f32::INFINITY);
         for jump in &mesh.jumps {
-            if jump.cost < rate * jump.start.distance(jump.end) && mesh.allows_jump(jump, filter) {
+            if jump.cost < rate * jump.start.distance(jump.end) && mesh.gates.allows_jump(jump, filter) {
                 to_shortcut = to_shortcut.min(rate * from.distance(jump.start));
                 from_shortcut = from_shortcut.min(jump.cost + rate * jump.end.distance(at.point));
             }
@@ -255,12 +255,12 @@ impl PortalSearch {
             let next = mesh.polygon(portal.to);
             let jump = portal.jump.map(|jump| &mesh.jumps[jump as usize]);
             let usable = match jump {
-                Some(jump) => mesh.allows_jump(jump, goal.filter),
+                Some(jump) => mesh.gates.allows_jump(jump, goal.filter),
                 None => Some(portal.to) != behind,
             };
             let is_closed =
                 |&closed: &Vec3| nearest_on_segment(portal.left, portal.right, closed).distance(closed) < CLOSED_RADIUS;
-            if !usable || !mesh.allows(next, goal.filter) || goal.closed.iter().any(is_closed) {
+            if !usable || !mesh.gates.allows(next, goal.filter) || goal.closed.iter().any(is_closed) {
                 continue;
             }
 

@@ -9,6 +9,7 @@ pub use door::{Door, DoorMotion, Swing};
 use glam::Vec3;
 pub use lift::Lift;
 
+use super::Prism;
 use super::mesh::{LinkReach, MeshLink};
 use crate::base::{Bounds, Grid, ObjectId};
 use crate::config::profile::Profile;
@@ -150,6 +151,8 @@ pub struct Passages {
     doors: Grid<u32>,
     /// No part of any door is further than this from its middle.
     door_reach: f32,
+    /// The ground that each lift's deck covers, at each of its stops.
+    shafts: Vec<Prism>,
     has_moved: bool,
     /// Where paths may have opened or closed since the last update.
     changes: Vec<Bounds>,
@@ -189,7 +192,7 @@ impl Passages {
                 self.indices.remove(&id);
                 self.all.swap_remove(index);
                 self.indices.extend(self.all.get(index).map(|moved| (moved.id, index)));
-                self.index_doors();
+                self.reindex();
             }
             (None, None) => {}
         }
@@ -215,6 +218,13 @@ impl Passages {
         }
     }
 
+    /// Whether a step takes a body to where a lift would carry it off or come down on it.
+    pub(crate) fn enters_shaft(&self, [from, to]: [Vec3; 2], radius: f32) -> bool {
+        self.shafts.iter().any(|shaft| {
+            shaft.contains(to, radius) && to.distance_squared(shaft.centre()) < from.distance_squared(shaft.centre())
+        })
+    }
+
     /// Where a segment first meets a door for which `counts` is true, as that would stand if it were closed.
     pub(crate) fn first_door_on(&self, ends: [Vec3; 2], counts: impl Fn(&Passage) -> bool) -> Option<Vec3> {
         let mut first: Option<f32> = None;
@@ -229,17 +239,19 @@ impl Passages {
     /// Returns whether meshes must be edited again, and where paths may have opened or closed.
     pub(super) fn take_changes(&mut self) -> (bool, impl Iterator<Item = Bounds>) {
         if self.has_moved {
-            self.index_doors();
+            self.reindex();
         }
         (std::mem::take(&mut self.has_moved), self.changes.drain(..))
     }
 
-    fn index_doors(&mut self) {
+    fn reindex(&mut self) {
         let doors = self.all.iter().zip(0..).filter_map(|(passage, index)| match &passage.kind {
             PassageKind::Door(door) => Some((door, index)),
             _ => None,
         });
         self.door_reach = doors.clone().map(|(door, _)| 1.5 * door.doorway.along().1 + door.height).fold(0.0, f32::max);
         self.doors.rebuild(doors.map(|(door, index)| (door.doorway.centre(), index)));
+        let lifts = self.all.iter().filter_map(|it| if let PassageKind::Lift(lift) = &it.kind { Some(lift) } else { None });
+        self.shafts = lifts.flat_map(|lift| [0.0, 1.0].map(|stop| lift.footprint(stop))).collect();
     }
 }

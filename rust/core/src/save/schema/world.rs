@@ -48,6 +48,8 @@ records! {
         4 cell_height: f32,
         /// Whether it has gone, though nobody has seen that.
         5 is_gone: bool,
+        /// The door whose open leaf it is.
+        6 leaf_of: Option<Object>,
     }
 
     /// All that is within a radius of a convex outline in `(x, z)`, between two heights.

@@ -33,6 +33,7 @@ pub(crate) fn notice(
     output: &mut Output,
 ) {
     let max_rays = output.rays + RAYS_PER_TICK;
+    let mut doors = Vec::new();
     for piece in evidence.due(tick.now) {
         if output.rays >= max_rays {
             break;
@@ -73,9 +74,17 @@ pub(crate) fn notice(
                 && is_clear(point.move_towards(eye.position, CLEARANCE))
             {
                 piece.mark_noticed(profile.faction.clone());
+                doors.extend((kind == EvidenceKind::Door).then(|| (position, profile.faction.clone())));
                 agents.deliver(key, Message::Evidence(piece.id(), kind, position), tick.now);
                 checkers.assign(key, agents);
             }
         }
+        // The other leaf has its turn once it has been marked.
+        if !doors.is_empty() {
+            break;
+        }
+    }
+    for (position, faction) in doors {
+        evidence.mark_other_leaves(position, &faction);
     }
 }

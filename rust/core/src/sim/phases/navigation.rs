@@ -134,7 +134,10 @@ pub(crate) fn review_solids(
     let mut indices = 0..;
     navigation.obstacles.forget(|solid| {
         let is_turn = indices.next().is_some_and(is_turn);
-        solid.is_gone && (has_fallen_short || (is_turn && is_seen(solid, scene)))
+        let has_moved = |door| {
+            navigation.passages.get(door).is_none_or(|it| it.state.position.abs() < 1.0)
+        };
+        solid.leaf_of.is_some_and(has_moved) || solid.is_gone && (has_fallen_short || (is_turn && is_seen(solid, scene)))
     });
     for (_, request) in requests {
         if let NavRequest::Solid(solid) = request {
@@ -162,7 +165,7 @@ pub(crate) fn check_landings(
         graphs.dedup_by_key(|(graph, _)| graph.id);
         let mesh = navigation.uncut_mesh();
         let is_missing = |&end: &usize| {
-            mesh.is_none_or(|mesh| mesh.link_ends(&link, [link.start, link.end][end]).is_empty())
+            mesh.is_none_or(|mesh| link.landings(mesh, [link.start, link.end][end]).is_empty())
                 && !graphs
                     .iter()
                     .any(|&(graph, abilities)| has_landing(&mut GraphQuery::new(graph, abilities, world), passage, end))

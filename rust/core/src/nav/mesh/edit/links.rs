@@ -57,33 +57,33 @@ impl Default for MeshLink {
     }
 }
 
-impl NavMesh {
-    /// Where one end of a link attaches: the nearest place on each set of layers, nearest first.
+impl MeshLink {
+    /// Where one of its ends attaches: the nearest place on each set of layers, nearest first.
     ///
     /// Regions that share the link's layers shut out any others. A link may also have a layer to itself, which says
     /// who can take it, and then it serves whatever it ends on.
-    pub fn link_ends(&self, link: &MeshLink, end: Vec3) -> Vec<Location> {
-        let LinkReach { distance, height } = link.reach;
+    pub fn landings(&self, mesh: &NavMesh, end: Vec3) -> Vec<Location> {
+        let LinkReach { distance, height } = self.reach;
         let mut places = Vec::new();
-        self.visit_near(&Bounds::around(&[end], distance), &mut |polygon| {
-            let point = self.shape(self.polygon(polygon)).nearest(end);
+        mesh.visit_near(&Bounds::around(&[end], distance), &mut |polygon| {
+            let point = mesh.shape(mesh.polygon(polygon)).nearest(end);
             if point.distance(end) < distance && (point.y - end.y).abs() <= height {
                 places.push(Location { polygon, point });
             }
         });
         places.sort_by(|a, b| a.point.distance_squared(end).total_cmp(&b.point.distance_squared(end)));
-        keep_one_for_each_layers(self, &mut places);
+        keep_one_for_each_layers(mesh, &mut places);
         // Ground that is only beside the nearest, and does not overlap it, is not at the link's end.
         let overlaps = |at: &Location, nearest: &Location| {
-            let layers = self.polygon(nearest.polygon).layers;
+            let layers = mesh.polygon(nearest.polygon).layers;
             let inner = at.point.xz() + (at.point - nearest.point).xz().normalize_or_zero() * 0.3;
             let inner = Vec3::new(inner.x, at.point.y, inner.y);
-            [at.point, inner].into_iter().all(|point| self.surface_near(point, self.tolerance, layers).is_some())
+            [at.point, inner].into_iter().all(|point| mesh.surface_near(point, mesh.tolerance, layers).is_some())
         };
         if let Some(&nearest) = places.first() {
             places.retain(|at| *at == nearest || overlaps(at, &nearest));
         }
-        let shares = |at: &Location| self.polygon(at.polygon).layers & link.layers != 0;
+        let shares = |at: &Location| mesh.polygon(at.polygon).layers & self.layers != 0;
         if places.iter().any(shares) {
             places.retain(shares);
         }
@@ -93,13 +93,13 @@ impl NavMesh {
 
 pub(super) fn add(cutter: &mut Cutter, link: &MeshLink, doorways: &[Doorway]) {
     let mesh = &mut cutter.mesh;
-    let ends = [link.start, link.end].map(|end| mesh.link_ends(link, end));
+    let ends = [link.start, link.end].map(|end| link.landings(mesh, end));
     for [start, end] in pair_by_layers(mesh, [&ends[0], &ends[1]]) {
         let line = [start.point, end.point];
         let reach = Bounds::around(&line, 1.0);
         let near = doorways.iter().filter(|doorway| Bounds::around(&doorway.ends, 0.0).touches(&reach));
         let doors = near.filter(|doorway| doorway.threshold().meets(line, 0.0)).map(|doorway| doorway.gate);
-        let gates = doors.chain([link.gate]).fold(Gates::default(), |gates, gate| mesh.with_gate(gates, gate));
+        let gates = doors.chain([link.gate]).fold(Gates::default(), |gates, gate| mesh.gates.with_gate(gates, gate));
         let cost = sanitized_cost(link.enter_cost) + sanitized_cost(link.travel_cost) * line[0].distance(line[1]);
         mesh.has_one_way_link |= !link.bidirectional;
         for (from, to) in [(start, end), (end, start)].into_iter().take(if link.bidirectional { 2 } else { 1 }) {

@@ -27,29 +27,27 @@ impl MeshEdits<'_> {
     pub fn is_empty(&self) -> bool {
         self.doorways.is_empty() && self.holes.is_empty() && self.links.is_empty()
     }
-}
 
-impl NavMesh {
-    /// A copy with these edits. It shares the index, and the polygons that no edit touches keep their numbers.
+    /// A copy of a mesh with these edits. It shares the index, and the polygons that no edit touches keep their numbers.
     #[must_use]
-    pub fn edited(&self, edits: &MeshEdits) -> Self {
-        let mut cutter = Cutter::new(self);
-        for doorway in &edits.doorways {
+    pub fn apply(&self, mesh: &NavMesh) -> NavMesh {
+        let mut cutter = Cutter::new(mesh);
+        for doorway in &self.doorways {
             doorways::bridge(&mut cutter, doorway);
         }
-        for doorway in &edits.doorways {
+        for doorway in &self.doorways {
             for piece in cutter.cut(&doorway.threshold(), 0.0, |_| true) {
-                let gates = cutter.mesh.with_gate(cutter.mesh.polygon(piece).gates, doorway.gate);
+                let gates = cutter.mesh.gates.with_gate(cutter.mesh.polygon(piece).gates, doorway.gate);
                 cutter.mesh.polygons[piece as usize].gates = gates;
             }
         }
-        for &(prism, margin) in &edits.holes {
+        for &(prism, margin) in &self.holes {
             for piece in cutter.cut(prism, margin, |_| true) {
                 cutter.mesh.polygons[piece as usize].layers = 0;
             }
         }
-        for link in &edits.links {
-            links::add(&mut cutter, link, &edits.doorways);
+        for link in &self.links {
+            links::add(&mut cutter, link, &self.doorways);
         }
         cutter.finish()
     }
