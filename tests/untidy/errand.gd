@@ -9,6 +9,9 @@ const RESULTS := {
 }
 ## The default profile's `patrol_speed`.
 const SPEED := 2.0
+const CROWD := "in a crowd"
+## The seconds that one of a crowd may spend in queues: all the others may ride a lift first.
+const QUEUEING := 180.0
 
 var number: int
 ## The figure, in 2D or 3D, that makes its body.
@@ -23,18 +26,25 @@ var finish
 var length: float
 ## The totals that it counts toward.
 var group := "alone"
+## The names of the keys that its body has.
+var keys := []
+## Whether it needs a key that its body lacks, so that it must end as `MOVE_UNREACHABLE`.
+var is_locked_out := false
 
 var outcome := "out of time"
-var has_arrived := false
+var has_ended := false
+var has_succeeded := false
 var seconds := 0.0
 var stopped_at
 ## Where the body was first found inside a solid or out of the level, if it was.
 var inside_at
+## Where it first passed a locked door or entered a navigation obstacle, if it did.
+var trespassed_at
 
 
 func time_limit() -> float:
-	return 20.0 + 3.0 * length / SPEED
+	return 20.0 + 3.0 * length / SPEED + (QUEUEING if group == CROWD else 0.0)
 
 
 func has_failed() -> bool:
-	return not has_arrived or inside_at != null
+	return not has_succeeded or inside_at != null or trespassed_at != null

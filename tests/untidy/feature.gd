@@ -11,6 +11,8 @@ var parameters := {}
 var place := Transform3D()
 ## The floor that it takes up, as polygons on its own X and Z.
 var footprints: Array[PackedVector2Array] = []
+## Its doors and the like. They are in its own space until it is given a place in the level.
+var props := []
 
 ## Each is a convex `outline` on X and Y, drawn out by `depth` about the Z of its `place`.
 var _solids: Array[Dictionary] = []
@@ -60,6 +62,11 @@ func terrain(side: int, height_at: Callable) -> void:
 	for z in side + 1:
 		for x in side + 1:
 			_heights.append(height_at.call(x - side / 2.0, z - side / 2.0))
+
+
+## Whether it only stands for the floor that its props take up.
+func is_empty() -> bool:
+	return _solids.is_empty() and _heights.is_empty()
 
 
 func distance_to(point: Vector3) -> float:

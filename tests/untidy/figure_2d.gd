@@ -10,6 +10,8 @@ const REACH := 0.5 * SCALE
 const SKIN := 0.03 * SCALE
 
 var size: Vector2
+## How wide a gap it needs on each side of its centre, in metres.
+var radius: float
 
 var _kind: String
 var _is_side_on: bool
@@ -19,21 +21,23 @@ var _origin := Vector2.ZERO
 var _probe := PhysicsShapeQueryParameters2D.new()
 
 
+## With no dice, a guard of the default 3D size.
 func _init(dice: Dice, is_side_on: bool) -> void:
 	_is_side_on = is_side_on
-	_kind = dice.pick(["circle", "rectangle", "capsule"])
-	var width := 2 * REACH * dice.between(0.5, 1.0)
+	_kind = dice.pick(["circle", "rectangle", "capsule"]) if dice else "capsule" if is_side_on else "circle"
+	var width := 2 * REACH * (dice.between(0.5, 1.0) if dice else 0.7)
+	radius = width / 2 / SCALE
 	if _kind == "circle":
 		size = Vector2.ONE * width
 	elif is_side_on:
-		size = Vector2(width, dice.between(1.1, 1.8) * SCALE)
+		size = Vector2(width, (dice.between(1.1, 1.8) if dice else 1.8) * SCALE)
 	elif _kind == "rectangle":
 		size = Vector2.from_angle(dice.between(0.55, 1.0)) * width
 	else:
 		size = Vector2(dice.between(0.55, 0.9), 1) * width
 	if is_side_on:
 		_centre = Vector2.UP * size.y / 2
-		_origin = _centre if dice.chance(0.5) else Vector2.ZERO
+		_origin = _centre if dice and dice.chance(0.5) else Vector2.ZERO
 	_probe.shape = _shape(size - Vector2.ONE * 2 * SKIN)
 
 
@@ -65,8 +69,8 @@ func feet_of(body: Node2D) -> Vector2:
 
 func is_inside_solid(body: CharacterBody2D) -> bool:
 	_probe.transform = body.global_transform.translated_local(_centre - _origin)
-	_probe.exclude = [body.get_rid()]
-	return not body.get_world_2d().direct_space_state.intersect_shape(_probe, 1).is_empty()
+	var hits := body.get_world_2d().direct_space_state.intersect_shape(_probe)
+	return hits.any(func(hit): return hit.collider is not CharacterBody2D)
 
 
 func _shape(of_size: Vector2) -> Shape2D:

@@ -1,14 +1,19 @@
 extends RefCounted
-## What stands about on a floor: kerbs, walls with doors, pillars, clutter and mounds.
+## What stands about on a floor: kerbs, walls with doors, rooms, pillars, clutter and mounds.
 
 const Dice := preload("dice.gd")
+const Door := preload("door.gd")
 const Feature := preload("feature.gd")
+const Obstacle := preload("obstacle.gd")
+const Venue := preload("venue.gd")
 
 var _dice: Dice
 var _is_low: bool
+var _has_props: bool
 
 
-func _init(dice: Dice, is_low: bool) -> void:
+func _init(dice: Dice, is_low: bool, has_props: bool) -> void:
+	_has_props = has_props
 	_dice = dice
 	_is_low = is_low
 
@@ -36,7 +41,33 @@ func doorway() -> Feature:
 	made.block(door, lintel, 2.45)
 	if sill:
 		made.block(door, -Feature.SINK, sill)
-	made.footprints.append(Feature.corners(door.grow_individual(0, 1.2, 0, 1.2)))
+	var approach := 1.2
+	if _has_props and _dice.chance(0.6):
+		var leaf := Door.new(_dice, width, size.y, door.position.x - wall.position.x, _dice.chance(0.25))
+		leaf.place.origin = Vector3(door.position.x, sill, 0)
+		leaf.height = lintel - sill
+		made.props.append(leaf)
+		approach = maxf(approach, leaf.clearance.end.y - 0.4)
+	made.footprints.append(Feature.corners(door.grow_individual(0, approach, 0, approach)))
+	return made
+
+
+func room(venue: Venue) -> Feature:
+	var made := _feature("room", venue.area.size, {})
+	made.footprints = [Feature.corners(venue.footprint())]
+	for wall in venue.walls:
+		made.block(wall, -Feature.SINK, 2.45)
+	for door in venue.doors:
+		var gap := Rect2(door.place.origin.x, door.place.origin.z - 0.06, door.width, 0.12)
+		made.block(gap, door.height, 2.45)
+	made.props = venue.props()
+	return made
+
+
+func obstacle() -> Feature:
+	var prop := Obstacle.any(_dice)
+	var made := _feature("floor of an obstacle", prop.clearance.size, {})
+	made.props.append(prop)
 	return made
 
 

@@ -37,6 +37,7 @@ func _add_copy(copy: int) -> Node2D:
 		for outline in feature.outlines:
 			body.add_child(_collider(outline, feature.collision))
 		level.add_child(body)
+	_add_props(level, true)
 	add_child(level)
 	return level
 

@@ -1,8 +1,12 @@
 extends RefCounted
-## Stairs and ramps. Each meets its upper floor over its own origin, and goes down along +Z.
+## Stairs, ramps, ladders and lifts.
+## Each meets its upper floor over its own origin, and goes down along +Z.
 
 const Dice := preload("dice.gd")
 const Feature := preload("feature.gd")
+const Ladder := preload("ladder.gd")
+const Lift := preload("lift.gd")
+const Obstacle := preload("obstacle.gd")
 
 ## The floor that is kept clear at the bottom.
 const APPROACH := 1.6
@@ -19,6 +23,39 @@ func _init(dice: Dice, is_low: bool) -> void:
 func any(height: float) -> Feature:
 	var kinds := [_straight, _straight, _l_shaped, _ramp]
 	return _dice.pick(kinds + [_spiral, _spiral] if height > 2.0 else kinds).call(height)
+
+
+## Straight stairs or a ramp, with a loose obstacle across the foot.
+func blocked(height: float) -> Feature:
+	var flight: Feature = _dice.pick([_straight, _ramp]).call(height)
+	var size := Vector2(flight.parameters.width, 1.0)
+	var prop := Obstacle.new(_dice, _dice.pick(["static crate", "obstacle with vertices"]), size)
+	prop.place.origin.z = flight.footprints[-1][2].y - APPROACH + 0.6
+	flight.props.append(prop)
+	return flight
+
+
+func ladder(height: float) -> Feature:
+	var made := Feature.new("foot of a ladder", "boxes")
+	made.parameters.width = 1.6
+	var lean: float = _dice.pick([0.0, 0.0, _dice.between(0.2, 0.8)])
+	made.props.append(Ladder.new(_dice, Vector3(0, height, -lean)))
+	made.props[0].place.origin.z = lean + 0.05
+	_claim(made, lean + APPROACH, Transform3D())
+	return made
+
+
+func lift(height: float) -> Feature:
+	var made := Feature.new("foot of a lift", "boxes")
+	var size := Vector2(_dice.between(1.4, 3.0), _dice.between(1.4, 2.4))
+	var lip := _dice.between(0.0, 0.1)
+	var prop := Lift.new(_dice, Rect2(-size / 2, size), Vector3.UP * (height - lip))
+	prop.place.origin = Vector3(0, lip, size.y / 2 + 0.05)
+	prop.is_baked = _dice.chance(0.5)
+	made.parameters.width = size.x
+	made.props.append(prop)
+	_claim(made, size.y + APPROACH, Transform3D())
+	return made
 
 
 func _straight(height: float) -> Feature:

@@ -1,20 +1,28 @@
 extends RefCounted
-## The plan of one 3D level: ground, a building of two or three storeys, terraces and fittings.
+## The plan of one 3D level: ground, a building of two or three storeys, rooms, towers,
+## terraces and fittings.
 
 const Dice := preload("dice.gd")
 const Feature := preload("feature.gd")
 const Fittings := preload("fittings.gd")
 const Flights := preload("flights.gd")
+const Prop := preload("prop.gd")
+const Venue := preload("venue.gd")
 
 const SIDE := 40
 const SLAB := 0.25
+## Levels with no props. In this one, GodotPhysics throws a cylinder along a ramp.
+const BARE_SEEDS := [99]
 ## Clear places on the ground. Any one of them may be walled off.
 const HOMES := [Vector3(-18, 0, -18), Vector3(18, 0, 18), Vector3(18, 0, -18)]
 
 var features: Array[Feature] = []
+var props := []
+var venues := []
 ## Whether it has headroom as low as the bake allows, and so is for bodies under 1.5 m.
 var is_low: bool
 
+var _has_props: bool
 var _dice: Dice
 var _flights: Flights
 var _fittings: Fittings
@@ -31,22 +39,26 @@ class Storey:
 		area = Rect2(-size / 2, size)
 
 	func outline() -> PackedVector2Array:
-		return flat(place) * Feature.corners(area)
-
-	static func flat(frame: Transform3D) -> Transform2D:
-		return Transform2D(-frame.basis.get_euler().y, Vector2(frame.origin.x, frame.origin.z))
+		return Prop.plan(place) * Feature.corners(area)
 
 
 func _init(level_seed: int) -> void:
 	_dice = Dice.new(level_seed, "layout")
 	is_low = level_seed % 3 == 0
+	_has_props = level_seed not in BARE_SEEDS
 	_flights = Flights.new(_dice, is_low)
-	_fittings = Fittings.new(_dice, is_low)
+	_fittings = Fittings.new(_dice, is_low, _has_props)
 	var ground := _ground()
 	_building(ground)
+	if _has_props:
+		_room(ground, true)
+		_room(ground, false)
+		_tower(ground, _flights.ladder, "by ladder")
+		_tower(ground, _flights.lift, "by lift")
 	for i in 3:
 		_terrace(ground)
 	_scatter(ground, _fittings.mound, 2)
+	_scatter(ground, _fittings.obstacle, 5 if _has_props else 0)
 	_furnish(ground, 5)
 
 
@@ -88,6 +100,9 @@ func _building(ground: Storey) -> void:
 		_join(second, first, 2)
 		_furnish(second, 1)
 	_join(first, ground, 3)
+	if _has_props:
+		_join(first, ground, 1, _dice.pick([_flights.ladder, _flights.lift, _flights.blocked]))
+		_scatter(first, _fittings.obstacle, 1)
 	_furnish(first, 1)
 
 
@@ -114,18 +129,40 @@ func _terrace(ground: Storey) -> void:
 		_join(Storey.new(terrace.place.translated(Vector3.UP * height), size), ground, 2)
 
 
+func _room(ground: Storey, is_locked: bool) -> void:
+	var venue: Venue = Venue.room(_dice, is_locked)
+	var room := _fittings.room(venue)
+	if _drop(room, ground, 200):
+		venue.place = room.place
+		venues.append(venue)
+
+
+## A floor with no stairs. `make` gives the way up.
+func _tower(ground: Storey, make: Callable, group: String) -> void:
+	var venue := Venue.new(Vector2(_dice.between(4.5, 6), _dice.between(4.5, 6)), group)
+	var height := _dice.between(2.5, 5.0)
+	var tower := Feature.new("tower", _dice.pick(Feature.COLLISIONS))
+	tower.parameters = {size = venue.area.size, height = height}
+	tower.block(venue.area, -Feature.SINK, height)
+	tower.footprints.append(Feature.corners(venue.area))
+	if _drop(tower, ground, 200):
+		venue.place = tower.place.translated(Vector3.UP * height)
+		venues.append(venue)
+		_join(Storey.new(venue.place, venue.area.size), ground, _dice.pick([1, 1, 2]), make)
+
+
 ## Sets up to `count` flights against the sides of the upper floor.
-func _join(upper: Storey, lower: Storey, count: int) -> void:
+func _join(upper: Storey, lower: Storey, count: int, make := _flights.any) -> void:
 	var height := snappedf(upper.place.origin.y - lower.place.origin.y, 0.001)
 	for attempt in 60:
-		var flight := _flights.any(height)
+		var flight: Feature = make.call(height)
 		var side := _dice.randi_range(0, 3)
 		var half := upper.area.size / 2
 		var slack: float = maxf(half[side % 2] - flight.parameters.width / 2 - 0.4, 0)
 		var edge := Vector3(_dice.between(-slack, slack), -height, half[1 - side % 2])
 		flight.place = upper.place.rotated_local(Vector3.UP, side * PI / 2).translated_local(edge)
 		var landing := Feature.corners(Rect2(-1, -1.6, 2, 1.6))
-		landing = Storey.flat(flight.place) * landing
+		landing = Prop.plan(flight.place) * landing
 		if _is_free(landing, upper, -0.01) and _claim(flight, lower, -0.01):
 			upper.taken.append(landing)
 			count -= 1
@@ -145,8 +182,8 @@ func _scatter(storey: Storey, make: Callable, count: int) -> void:
 		_drop(make.call(), storey)
 
 
-func _drop(feature: Feature, storey: Storey) -> bool:
-	for attempt in 20:
+func _drop(feature: Feature, storey: Storey, attempts := 20) -> bool:
+	for attempt in attempts:
 		var point := _dice.point_in(storey.area)
 		var place := Transform3D(Basis(Vector3.UP, _dice.angle()), Vector3(point.x, 0, point.y))
 		feature.place = storey.place * place
@@ -157,12 +194,16 @@ func _drop(feature: Feature, storey: Storey) -> bool:
 
 
 func _claim(feature: Feature, storey: Storey, gap: float) -> bool:
-	var outlines := feature.footprints.map(func(it): return Storey.flat(feature.place) * it)
+	var outlines := feature.footprints.map(func(it): return Prop.plan(feature.place) * it)
 	for outline in outlines:
 		if not _is_free(outline, storey, gap):
 			return false
 	storey.taken.append_array(outlines)
-	features.append(feature)
+	if not feature.is_empty():
+		features.append(feature)
+	for prop in feature.props:
+		prop.place = feature.place * prop.place
+		props.append(prop)
 	return true
 
 

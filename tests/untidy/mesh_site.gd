@@ -1,7 +1,8 @@
 extends "site.gd"
-## A 3D site with a navigation mesh. It chooses errands that the mesh promises to be possible.
+## A 3D site with a navigation mesh. It chooses errands that its oracle knows to be possible.
 
 const Figure := preload("figure_3d.gd")
+const Oracle := preload("oracle.gd")
 
 const SHORTEST := 5.0
 const TRIES := 400
@@ -11,6 +12,7 @@ var mask := 1
 
 var _bounds: AABB
 var _map: RID
+var _oracle: Oracle
 var _triangles: Array[PackedVector3Array] = []
 var _areas := PackedFloat32Array()
 
@@ -18,6 +20,15 @@ var _areas := PackedFloat32Array()
 func origin(copy: int):
 	var spacing := ceilf(maxf(_bounds.size.x, _bounds.size.z)) + 30.0
 	return Vector3([0, 1, -1][copy % 3], 0, floori(copy / 3.0)) * spacing
+
+
+func errand_between(from: Vector3, to: Vector3, of_figure: RefCounted, keys: Array) -> Errand:
+	var ends := []
+	for place in [from, to]:
+		ends.append(NavigationServer3D.map_get_closest_point(_map, place + Oracle.HOVER))
+		if ends[-1].distance_to(place) > 0.8:
+			return null
+	return _errand_on_mesh(ends, of_figure, keys)
 
 
 func is_at_goal(errand: Errand, feet) -> bool:
@@ -29,12 +40,16 @@ func is_out_of_level(feet) -> bool:
 	return not _bounds.grow(5.0).has_point(feet)
 
 
-## Bakes with Godot's defaults.
-func _bake(level: Node3D) -> NavigationMesh:
+## Bakes with Godot's defaults, and keeps the mesh away from the props in `avoided`.
+func _bake(level: Node3D, avoided := []) -> NavigationMesh:
 	var mesh := NavigationMesh.new()
 	mesh.geometry_parsed_geometry_type = NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
 	var geometry := NavigationMeshSourceGeometryData3D.new()
 	NavigationServer3D.parse_source_geometry_data(mesh, geometry, level)
+	for prop in avoided:
+		for outline in prop.outlines:
+			var corners := Array(outline).map(func(it): return prop.place * Vector3(it.x, 0, it.y))
+			geometry.add_projected_obstruction(corners, prop.place.origin.y - 0.5, 2.0, false)
 	NavigationServer3D.bake_from_source_geometry_data(mesh, geometry)
 	return mesh
 
@@ -64,35 +79,33 @@ func _is_on_map(region: NavigationRegion3D) -> bool:
 
 ## An errand with one end at `lowest` or above, if such a one can be found, and with both ends
 ## away from those of `others`. Null if there is none at all.
-func _errand(dice: Dice, figure: Figure, lowest := -INF, others := []) -> Errand:
+func _errand(dice: Dice, of_figure: Figure, lowest: float, keys: Array, others := []) -> Errand:
 	for attempt in TRIES:
 		var ends := [_point(dice, lowest if attempt < TRIES / 2.0 else -INF), _point(dice, -INF)]
 		if dice.chance(0.4):
 			ends.reverse()
-		var feet := ends.map(_footing.bind(figure))
-		if null in feet or others.any(_crowds.bind(feet)) or not _is_in_play(ends[0]):
-			continue
-		var path := _path(ends[0], ends[1])
-		if _length_of(path) >= SHORTEST:
-			var errand := Errand.new()
-			errand.figure = figure
-			errand.start = feet[0]
-			errand.goal = ends[1]
-			errand.finish = feet[1]
-			errand.length = _length_of(path)
+		var errand := _errand_on_mesh(ends, of_figure, keys)
+		if errand and not others.any(_crowds.bind([errand.start, errand.finish])):
 			return errand
 	return null
+
+
+func _errand_on_mesh(ends: Array, of_figure: Figure, keys: Array) -> Errand:
+	var feet := ends.map(_footing.bind(of_figure))
+	if null in feet or not _is_in_play(ends[0]):
+		return null
+	var errand := Errand.new()
+	errand.figure = of_figure
+	errand.keys = keys
+	errand.start = feet[0]
+	errand.goal = ends[1]
+	errand.finish = feet[1]
+	return errand if _oracle.judge(errand, ends[0], ends[1]) and errand.length >= SHORTEST else null
 
 
 ## The bake leaves islands inside large solids, where nobody belongs.
 func _is_in_play(_place: Vector3) -> bool:
 	return true
-
-
-## Empty unless it reaches the goal.
-func _path(from: Vector3, to: Vector3) -> PackedVector3Array:
-	var path := NavigationServer3D.map_get_path(_map, from, to, true)
-	return path if path and path[-1].distance_to(to) < 0.05 else PackedVector3Array()
 
 
 func _point(dice: Dice, lowest: float) -> Vector3:
@@ -104,9 +117,9 @@ func _point(dice: Dice, lowest: float) -> Vector3:
 
 
 ## Where the figure's feet rest at a point of the mesh, or null if it has no room to turn there.
-func _footing(point: Vector3, figure: Figure):
+func _footing(point: Vector3, of_figure: Figure):
 	var space := get_viewport().world_3d.direct_space_state
-	var width := 2.1 * figure.radius
+	var width := 2.1 * of_figure.radius
 	var query := PhysicsShapeQueryParameters3D.new()
 	query.collision_mask = mask
 	query.shape = Figure.prism(Vector3(width, 0.2, width), 12)
@@ -114,8 +127,8 @@ func _footing(point: Vector3, figure: Figure):
 	query.motion = Vector3.DOWN * 1.2
 	var share := space.cast_motion(query)[0]
 	var feet := query.transform.origin + query.motion * share + Vector3.DOWN * 0.08
-	query.shape = Figure.prism(Vector3(width, figure.height, width), 12)
-	query.transform.origin = feet + Vector3.UP * figure.height / 2
+	query.shape = Figure.prism(Vector3(width, of_figure.height, width), 12)
+	query.transform.origin = feet + Vector3.UP * of_figure.height / 2
 	query.motion = Vector3.ZERO
 	return feet if share < 1.0 and space.intersect_shape(query, 1).is_empty() else null
 

@@ -3,13 +3,22 @@ extends Node
 ## can walk at once with their default settings and never meet.
 
 const Dice := preload("dice.gd")
+const Door := preload("door.gd")
 const Errand := preload("errand.gd")
+const Prop := preload("prop.gd")
 
-const COPIES := 6
+## The last is for the crowd.
+const COPIES := 7
+## How many guards are in the crowd.
+const CROWD := 20
 ## How far from its goal a body may stop, in metres: `arrival_distance`, and a little more.
 const NEAR := 0.5
 
 var level_seed: int
+## Its doors, ladders, lifts and loose obstacles.
+var props := []
+## The places that only those lead to.
+var venues := []
 
 
 ## Makes the level and its copies. Await it.
@@ -22,6 +31,21 @@ func parties() -> Array[Array]:
 	return []
 
 
+## Errands for default guards who all share a copy, and cross its passages both ways.
+func crowd() -> Array:
+	return []
+
+
+## A kind of body that fits the level. With no dice, the default guard.
+func figure(_dice: Dice) -> RefCounted:
+	return null
+
+
+## An errand between two places in metres, or null unless its right result is known.
+func errand_between(_from: Vector3, _to: Vector3, _figure: RefCounted, _keys: Array) -> Errand:
+	return null
+
+
 ## Where a copy of the level is.
 func origin(_copy: int):
 	return null
@@ -31,7 +55,18 @@ func origin(_copy: int):
 func spawn(errand: Errand, copy: int) -> Node:
 	var agent: Node = errand.figure.spawn(self, errand.start + origin(copy))
 	agent.get_parent().name = "Errand%d" % errand.number
+	if errand.keys:
+		agent.profile = WaryProfile.new()
+		agent.profile.door_keys = errand.keys
 	return agent
+
+
+## Whether the errand's feet may not go from one place to the next, in metres.
+func forbids(errand: Errand, from: Vector3, to: Vector3) -> bool:
+	for prop in props:
+		if prop.forbids(errand, from, to):
+			return true
+	return false
 
 
 func is_at_goal(_errand: Errand, _feet) -> bool:
@@ -45,6 +80,26 @@ func is_out_of_level(_feet) -> bool:
 ## Names what is nearest to a place.
 func describe(_place) -> String:
 	return ""
+
+
+## Names the prop that is nearest to a place, if any is near.
+func describe_props(place) -> String:
+	var ranked := props.map(func(prop): return [prop.distance_to(Prop.in_metres(place)), str(prop)])
+	ranked.sort()
+	return "\n      and %s, %.2f m away" % [ranked[0][1], ranked[0][0]] if ranked and ranked[0][0] < 3 else ""
+
+
+## Adds the props that are baked in, or those that are left out.
+func _add_props(level: Node, are_baked: bool) -> void:
+	for prop in props:
+		if prop.is_baked == are_baked:
+			level.add_child(prop.instantiate(level is Node2D), true)
+
+
+## Some bodies have some keys.
+func _keys(number: int) -> Array:
+	var dice := Dice.new(level_seed, "keys", number)
+	return Door.KEYS.filter(func(_key): return dice.chance(0.4)) if props else []
 
 
 func _ticks(count: int) -> void:

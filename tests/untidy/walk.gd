@@ -2,6 +2,7 @@ extends RefCounted
 ## Watches one body on its errand, and writes down how it went.
 
 const Errand := preload("errand.gd")
+const Prop := preload("prop.gd")
 const Site := preload("site.gd")
 
 ## A body goes 10 cm in this many ticks, so it cannot pass through anything unnoticed.
@@ -17,12 +18,15 @@ var _origin
 var _agent: Node
 var _ticks := 0
 var _result := -1
+## Where its feet were at the last check, in metres.
+var _checked_at: Vector3
 
 
 func _init(errand: Errand, site: Site, copy: int) -> void:
 	_errand = errand
 	_site = site
 	_origin = site.origin(copy)
+	_checked_at = Prop.in_metres(errand.start)
 	_agent = site.spawn(errand, copy)
 	_agent.move_finished.connect(_on_move_finished)
 
@@ -37,9 +41,8 @@ func tick() -> bool:
 		_agent.move_to(_errand.goal + _origin)
 	var has_fallen := _site.is_out_of_level(feet)
 	var is_over := _result >= 0 or has_fallen or _errand.seconds > _errand.time_limit()
-	if _errand.inside_at == null and (is_over or _ticks % TICKS_BETWEEN_CHECKS == 0):
-		if has_fallen or _errand.figure.is_inside_solid(body):
-			_errand.inside_at = feet
+	if is_over or _ticks % TICKS_BETWEEN_CHECKS == 0:
+		_check(body, feet, has_fallen)
 	if is_traced:
 		_trace(body, feet)
 	if is_over:
@@ -52,15 +55,27 @@ func _on_move_finished(result: int) -> void:
 	_result = result
 
 
+func _check(body: Node, feet, has_fallen: bool) -> void:
+	if _errand.inside_at == null and (has_fallen or _errand.figure.is_inside_solid(body)):
+		_errand.inside_at = feet
+	var now := Prop.in_metres(feet)
+	if _errand.trespassed_at == null and _site.forbids(_errand, _checked_at, now):
+		_errand.trespassed_at = feet
+	_checked_at = now
+
+
 func _conclude(feet, has_fallen: bool) -> void:
+	_errand.has_ended = _result >= 0
 	_errand.stopped_at = feet
 	if has_fallen:
 		_errand.outcome = "fell out of the level"
 	elif _result >= 0:
 		_errand.outcome = Errand.RESULTS[_result]
-	if _result == Wary.MOVE_ARRIVED:
-		_errand.has_arrived = _site.is_at_goal(_errand, feet)
-		_errand.outcome += "" if _errand.has_arrived else " away from the goal"
+	if _errand.is_locked_out:
+		_errand.has_succeeded = _result == Wary.MOVE_UNREACHABLE
+	elif _result == Wary.MOVE_ARRIVED:
+		_errand.has_succeeded = _site.is_at_goal(_errand, feet)
+		_errand.outcome += "" if _errand.has_succeeded else " away from the goal"
 
 
 func _trace(body: Node, feet) -> void:
@@ -68,4 +83,5 @@ func _trace(body: Node, feet) -> void:
 	line += " velocity %.2v" % body.velocity
 	line += " floor" if body.is_on_floor() else ""
 	line += " wall" if body.is_on_wall() else ""
+	line += " link %d" % _agent.get_link_kind() if _agent.get_link_kind() else ""
 	print(line, " INSIDE" if _errand.figure.is_inside_solid(body) else "")
