@@ -24,7 +24,11 @@ var _probe := PhysicsShapeQueryParameters2D.new()
 ## With no dice, a guard of the default 3D size.
 func _init(dice: Dice, is_side_on: bool) -> void:
 	_is_side_on = is_side_on
-	_kind = dice.pick(["circle", "rectangle", "capsule"]) if dice else "capsule" if is_side_on else "circle"
+	_kind = (
+		dice.pick(["circle", "rectangle", "capsule"])
+		if dice
+		else "capsule" if is_side_on else "circle"
+	)
 	var width := 2 * REACH * (dice.between(0.5, 1.0) if dice else 0.7)
 	radius = width / 2 / SCALE
 	if _kind == "circle":

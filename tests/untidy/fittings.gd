@@ -43,7 +43,9 @@ func doorway() -> Feature:
 		made.block(door, -Feature.SINK, sill)
 	var approach := 1.2
 	if _has_props and _dice.chance(0.6):
-		var leaf := Door.new(_dice, width, size.y, door.position.x - wall.position.x, _dice.chance(0.25))
+		var leaf := Door.new(
+			_dice, width, size.y, door.position.x - wall.position.x, _dice.chance(0.25)
+		)
 		leaf.place.origin = Vector3(door.position.x, sill, 0)
 		leaf.height = lintel - sill
 		made.props.append(leaf)

@@ -25,7 +25,9 @@ func _init(site: Site) -> void:
 func lone() -> Array:
 	var made := []
 	for venue in _site.venues:
-		var keys: Array = venue.doors.map(func(door): return door.key).filter(func(it): return it != "")
+		var keys: Array = (
+			venue.doors.map(func(door): return door.key).filter(func(it): return it != "")
+		)
 		made.append(_first(_visit.bind(venue), venue.group, keys.slice(0, 1)))
 		if keys:
 			made.append(_first(_visit.bind(venue), venue.group, []))

@@ -96,4 +96,7 @@ func _on_mesh(point: Vector3):
 ## Two bakes of one floor differ a little in height.
 func _is_at(found, wanted) -> bool:
 	var offset := Prop.in_metres(found - wanted)
-	return Vector2(offset.x, offset.z).length() < (0.003 if _is_flat else 0.05) and absf(offset.y) < 0.3
+	return (
+		Vector2(offset.x, offset.z).length() < (0.003 if _is_flat else 0.05)
+		and absf(offset.y) < 0.3
+	)

@@ -23,7 +23,10 @@ func _initialize():
 	trial.is_traced = not found.get_string(5).is_empty()
 	var first := found.get_string(2).to_int()
 	# The default bake often overlaps a few edges, and each copy of a level would say so.
-	ProjectSettings.set_setting("navigation/3d/warnings/navmesh_edge_merge_errors", false)
+	for dimension in ["2d", "3d"]:
+		ProjectSettings.set_setting(
+			"navigation/%s/warnings/navmesh_edge_merge_errors" % dimension, false
+		)
 	await physics_frame
 	for level_seed in range(first, maxi(first, found.get_string(3).to_int()) + 1):
 		await trial.run(SITES[found.get_string(1)].new(level_seed), root)

@@ -37,7 +37,9 @@ func _init(of_seed: int) -> void:
 
 func build() -> void:
 	_level_stretch()
-	var parts := range(OBSTACLES).map(func(_i): return _dice.pick([_stairs, _stairs, _kerb, _slope]))
+	var parts := range(OBSTACLES).map(
+		func(_i): return _dice.pick([_stairs, _stairs, _kerb, _slope])
+	)
 	for part in [_door.bind(false), _door.bind(true), _ladder, _lift, _low_crate, _overpass]:
 		parts.insert(_dice.randi_range(0, parts.size()), part)
 	for part in parts:
@@ -82,7 +84,8 @@ func crowd() -> Array:
 	for attempt in 100 * CROWD:
 		var ends := [_dice.pick(places), _dice.pick(places)]
 		var there := _errand(ends[0], ends[1], Figure.new(null, true), [])
-		var is_between := func(first): return (ends[0].x < _middle(first)) != (ends[1].x < _middle(first))
+		var is_between := func(first):
+			return (ends[0].x < _middle(first)) != (ends[1].x < _middle(first))
 		if there.is_locked_out or there.length > 30 or not _groups.keys().any(is_between):
 			continue
 		party.append_array([there, _errand(ends[1], ends[0], there.figure, [])])
@@ -176,7 +179,9 @@ func _lift(way: float) -> void:
 	_apron()
 	var height := _dice.between(2.0, 4.0)
 	var width := _dice.between(1.4, 3.0)
-	var lift := Lift.new(_dice, Rect2(-width / 2, 0, width, Lift.THICKNESS), Vector3.FORWARD * height)
+	var lift := Lift.new(
+		_dice, Rect2(-width / 2, 0, width, Lift.THICKNESS), Vector3.FORWARD * height
+	)
 	lift.is_baked = _dice.chance(0.5)
 	var level := _end.y + way * height
 	_end.y = maxf(_end.y, level)

@@ -86,7 +86,11 @@ func describe(_place) -> String:
 func describe_props(place) -> String:
 	var ranked := props.map(func(prop): return [prop.distance_to(Prop.in_metres(place)), str(prop)])
 	ranked.sort()
-	return "\n      and %s, %.2f m away" % [ranked[0][1], ranked[0][0]] if ranked and ranked[0][0] < 3 else ""
+	return (
+		"\n      and %s, %.2f m away" % [ranked[0][1], ranked[0][0]]
+		if ranked and ranked[0][0] < 3
+		else ""
+	)
 
 
 ## Adds the props that are baked in, or those that are left out.

@@ -44,7 +44,9 @@ func parties() -> Array[Array]:
 	var made: Array[Array] = []
 	for number in LONE_ERRANDS:
 		var dice := Dice.new(level_seed, "errand", number)
-		made.append([_errand(dice, figure(dice), dice.pick([-INF, 0.7, 2.5, 2.5, 5.0]), _keys(number))])
+		made.append(
+			[_errand(dice, figure(dice), dice.pick([-INF, 0.7, 2.5, 2.5, 5.0]), _keys(number))]
+		)
 	if not _layout.is_low:
 		made.append(_sharers())
 	for errand in Missions.new(self).lone():

@@ -38,8 +38,10 @@ func build() -> void:
 	for i in 3:
 		_tiles()
 	for door in doors:
-		if _is_free(door.clearance.grow_individual(-0.02, 0.3, -0.02, 0.3), door.place):
-			_claims.append(_outline(door.clearance, door.place))
+		var reach := maxf(door.clearance.end.y, door.ends[1].z + 0.5)
+		var approach := Rect2(0.02, -reach, door.width - 0.04, 2 * reach)
+		if _is_free(approach, door.place):
+			_claims.append(_outline(approach, door.place))
 			props.append(door)
 	var is_first_locked := _dice.chance(0.5)
 	_room(Vector2(21, -6.5), is_first_locked)
@@ -65,7 +67,9 @@ func build() -> void:
 func parties() -> Array[Array]:
 	var made: Array[Array] = []
 	for attempt in 100 * ERRANDS:
-		var ends := [_dice.point_in(AREA), _dice.point_in(AREA)].map(func(it): return Vector3(it.x, 0, it.y))
+		var ends := [_dice.point_in(AREA), _dice.point_in(AREA)].map(
+			func(it): return Vector3(it.x, 0, it.y)
+		)
 		var errand := errand_between(ends[0], ends[1], figure(_dice), _keys(made.size()))
 		# A straight way meets nothing.
 		if errand and errand.length > ends[0].distance_to(ends[1]) + 0.001:

@@ -101,20 +101,29 @@ func _start(errand: Errand, site: Site, copy: int) -> Walk:
 func _report(errand: Errand, site: Site) -> String:
 	var title := [site.name, site.level_seed, errand.number, errand.group, errand.outcome]
 	var lines := ["%s seed %d errand %d (%s): %s" % title + " after %.1f s" % errand.seconds]
-	lines.append("body: %s%s" % [errand.figure, ", with keys %s" % [errand.keys] if errand.keys else ""])
+	lines.append(
+		"body: %s%s" % [errand.figure, ", with keys %s" % [errand.keys] if errand.keys else ""]
+	)
 	lines.append("from %.2v to %.2v, %.1f m" % [errand.start, errand.goal, errand.length])
-	var places := {stopped = errand.stopped_at, INSIDE = errand.inside_at, TRESPASSED = errand.trespassed_at}
+	var places := {
+		stopped = errand.stopped_at, INSIDE = errand.inside_at, TRESPASSED = errand.trespassed_at
+	}
 	for what in places:
 		var at = places[what]
 		if at != null:
-			lines.append("%s at %.2v by %s" % [what, at, site.describe(at) + site.describe_props(at)])
+			lines.append(
+				"%s at %.2v by %s" % [what, at, site.describe(at) + site.describe_props(at)]
+			)
 	return "\n    ".join(lines)
 
 
 func _total(title: String, some: Array) -> String:
 	var share := 100.0 * _successes(some) / maxi(some.size(), 1)
 	var figures := [title, _successes(some), some.size(), share, _insides(some), _trespasses(some)]
-	return "%s: %d of %d succeeded (%.1f %%), %d inside a solid or out of the level, %d trespassed" % figures
+	return (
+		"%s: %d of %d succeeded (%.1f %%), %d inside a solid or out of the level, %d trespassed"
+		% figures
+	)
 
 
 func _successes(some: Array) -> int:

@@ -35,8 +35,11 @@ static func room(dice: Dice, is_locked: bool) -> RefCounted:
 		return made
 	var back: Door = made._add_door(dice, half.y + wall / 2, wall, is_locked and dice.chance(0.6))
 	if back.slides and dice.chance(0.6):
-		made.blockade = Obstacle.new(dice, dice.pick(Obstacle.SOLIDS.slice(0, 2)), Vector2(2.4, 0.8))
+		made.blockade = Obstacle.new(
+			dice, dice.pick(Obstacle.SOLIDS.slice(0, 2)), Vector2(2.4, 0.8)
+		)
 		made.blockade.place = back.place.translated(Vector3(back.width / 2, 0, wall / 2 + 0.5))
+		back.ends.clear()
 	return made
 
 
