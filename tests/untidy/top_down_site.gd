@@ -30,33 +30,17 @@ func _init(of_seed: int) -> void:
 
 
 func build() -> void:
-	var doors := []
-	for i in 5:
-		doors.append(_doorway())
-		_rock()
-		_rock()
-	for i in 3:
-		_tiles()
-	for door in doors:
-		var reach := maxf(door.clearance.end.y, door.ends[1].z + 0.5)
-		var approach := Rect2(0.02, -reach, door.width - 0.04, 2 * reach)
-		if _is_free(approach, door.place):
-			_claims.append(_outline(approach, door.place))
-			props.append(door)
-	var is_first_locked := _dice.chance(0.5)
-	_room(Vector2(21, -6.5), is_first_locked)
-	_room(Vector2(21, 6.5), not is_first_locked)
-	_island(Vector2(35, -6.5), false)
-	_island(Vector2(35, 6.5), true)
-	for i in 6:
-		_obstacle()
-	var mesh := _bake(props.filter(func(prop): return prop.is_baked))
-	_oracle = Oracle.new(_bake(props), props, venues)
+	var meshes := []
+	# Godot cannot bake about one layout in a hundred.
+	while meshes.is_empty() or meshes.any(func(it): return it.get_polygon_count() == 0):
+		_lay_out()
+		meshes = [_bake(props.filter(func(prop): return prop.is_baked)), _bake(props)]
+	_oracle = Oracle.new(meshes[1], props, venues)
 	var levels := range(COPIES).map(_add_copy)
 	await _wait_for(func(): return not _has_copy(levels[0]), "the last level's mesh to go")
 	for level in levels:
 		var region := NavigationRegion2D.new()
-		region.navigation_polygon = mesh
+		region.navigation_polygon = meshes[0]
 		level.add_child(region)
 		_add_props(level, false)
 	await _ticks(4)
@@ -124,7 +108,32 @@ func _in_pixels() -> Rect2:
 	return Rect2(WHOLE.position * SCALE, WHOLE.size * SCALE)
 
 
-## A mesh that keeps away from the props in `avoided`.
+func _lay_out() -> void:
+	for list in [_features, _ditches, _claims, props, venues]:
+		list.clear()
+	var doors := []
+	for i in 5:
+		doors.append(_doorway())
+		_rock()
+		_rock()
+	for i in 3:
+		_tiles()
+	for door in doors:
+		var reach := maxf(door.clearance.end.y, door.ends[1].z + 0.5)
+		var approach := Rect2(0.02, -reach, door.width - 0.04, 2 * reach)
+		if _is_free(approach, door.place):
+			_claims.append(_outline(approach, door.place))
+			props.append(door)
+	var is_first_locked := _dice.chance(0.5)
+	_room(Vector2(21, -6.5), is_first_locked)
+	_room(Vector2(21, 6.5), not is_first_locked)
+	_island(Vector2(35, -6.5), false)
+	_island(Vector2(35, 6.5), true)
+	for i in 6:
+		_obstacle()
+
+
+## A mesh that keeps away from the props in `avoided`. It is empty if the bake fails.
 func _bake(avoided: Array) -> NavigationPolygon:
 	var mesh := NavigationPolygon.new()
 	mesh.agent_radius = Figure.REACH
@@ -138,7 +147,9 @@ func _bake(avoided: Array) -> NavigationPolygon:
 		# Outlines that wind opposite ways would cancel where they overlap.
 		assert(not Geometry2D.is_polygon_clockwise(outline))
 		geometry.add_obstruction_outline(outline)
+	Engine.print_error_messages = false
 	NavigationServer2D.bake_from_source_geometry_data(mesh, geometry)
+	Engine.print_error_messages = true
 	return mesh
 
 
@@ -192,8 +203,8 @@ func _island(near: Vector2, has_ferry: bool) -> void:
 	if not _settle(venue, outer, near):
 		return
 	for side in [
-		outer.grow_side(SIDE_RIGHT, -size.x - DITCH),
-		outer.grow_side(SIDE_LEFT, -size.x - DITCH),
+		outer.grow(-Venue.LAP).grow_side(SIDE_RIGHT, -size.x - DITCH + Venue.LAP),
+		outer.grow(-Venue.LAP).grow_side(SIDE_LEFT, -size.x - DITCH + Venue.LAP),
 		outer.grow_side(SIDE_BOTTOM, -size.y - span),
 		outer.grow_side(SIDE_TOP, -size.y - DITCH),
 	]:

@@ -6,6 +6,9 @@ const Door := preload("door.gd")
 const Errand := preload("errand.gd")
 const Obstacle := preload("obstacle.gd")
 
+## Walls overlap by this much, since Godot's 2D bake fails on edges that nearly coincide.
+const LAP := 0.1
+
 var place := Transform3D()
 var area: Rect2
 ## What the errands that go there are counted as.
@@ -28,10 +31,10 @@ static func room(dice: Dice, is_locked: bool) -> RefCounted:
 	var half: Vector2 = made.area.end
 	var wall := dice.between(0.12, 0.4)
 	for x in [-half.x - wall, half.x]:
-		made.walls.append(Rect2(x, -half.y - wall, wall, 2 * (half.y + wall)))
+		made.walls.append(Rect2(x, -half.y - wall - LAP, wall, 2 * (half.y + wall + LAP)))
 	made._add_door(dice, -half.y - wall / 2, wall, is_locked)
 	if dice.chance(0.35):
-		made.walls.append(Rect2(-half.x, half.y, 2 * half.x, wall))
+		made.walls.append(Rect2(-half.x - LAP, half.y, 2 * (half.x + LAP), wall))
 		return made
 	var back: Door = made._add_door(dice, half.y + wall / 2, wall, is_locked and dice.chance(0.6))
 	if back.slides and dice.chance(0.6):
@@ -73,7 +76,8 @@ func _add_door(dice: Dice, z: float, wall: float, is_locked: bool) -> Door:
 	var door := Door.new(dice, width, wall, hinge + area.end.x, is_locked)
 	door.place.origin = Vector3(hinge, 0, z)
 	door.height = 2.1
-	walls.append(Rect2(area.position.x, z - wall / 2, hinge + area.end.x, wall))
-	walls.append(Rect2(hinge + width, z - wall / 2, area.end.x - hinge - width, wall))
+	var half := area.end.x + LAP
+	walls.append(Rect2(-half, z - wall / 2, hinge + half, wall))
+	walls.append(Rect2(hinge + width, z - wall / 2, half - hinge - width, wall))
 	doors.append(door)
 	return door
