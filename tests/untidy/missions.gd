@@ -21,7 +21,7 @@ func _init(site: Site) -> void:
 	_dice = Dice.new(site.level_seed, "missions")
 
 
-## One errand to or from each venue, a second with no key if that is locked, and some past obstacles.
+## An errand for each venue, another with no key if it has a lock, and some past obstacles.
 func lone() -> Array:
 	var made := []
 	for venue in _site.venues:

@@ -64,7 +64,7 @@ func totals() -> String:
 	return "\n".join(lines + [_total("in all", errands)])
 
 
-## The parties that take turns in each copy. A replay keeps to its copy, so that rounding is the same.
+## The parties that take turns in each copy. A replay keeps its copy, and so its rounding.
 func _queues(site: Site) -> Array:
 	var queues := range(Site.COPIES).map(func(_copy): return [])
 	var parties := site.parties()

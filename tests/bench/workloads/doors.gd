@@ -6,23 +6,27 @@ const CELLS := 354
 const CELL := 2.0
 ## The share of every fourth cell that is a hole. That leaves just over 100,000 polygons.
 const HOLES := 0.8
-## The walkers who go to and fro through each of the link, the door and the obstacle.
+## The walkers who go to and fro through each thing that changes.
 const LOCALS := 10
 const ROUNDS := 6
 ## An even number, so that each turn leaves things as it found them.
 const SECONDS_IN_A_TURN := 4
 const TARGET := 1.2
-const LINK_CELL := Vector2i(171, 177)
-const DOOR_CELL := Vector2i(177, 176)
-const OBSTACLE_CELL := Vector2i(184, 176)
+const LINK_CELL := Vector2i(165, 176)
+const DOOR_CELL := Vector2i(173, 176)
+const LOCK_CELL := Vector2i(181, 176)
+const OBSTACLE_CELL := Vector2i(189, 176)
+## The cells of wall on each side of those.
+const WALL_REACH := 5
 
 var _random := RandomNumberGenerator.new()
 var _holder: Node3D
 var _agents: Array[WaryAgent3D] = []
 var _link := NavigationLink3D.new()
 var _door := WaryDoor3D.new()
+var _locked_door := WaryDoor3D.new()
 var _obstacle := NavigationObstacle3D.new()
-var _uses := {link = 0, door = 0}
+var _uses := {link = 0, door = 0, lock = 0}
 
 
 func _init():
@@ -42,7 +46,7 @@ func run():
 		calm = func(_is_changed): pass,
 		link = func(is_changed): _link.enabled = not is_changed,
 		door = _work_door,
-		lock = func(is_changed): _door.locked = is_changed,
+		lock = func(is_changed): _locked_door.locked = not is_changed,
 		obstacle = func(is_changed): _obstacle.position.x += CELL if is_changed else -CELL,
 	}
 	var times := {}
@@ -68,8 +72,8 @@ func _report_sides(times: Dictionary, speeds: Dictionary):
 		print("  %-10s %9.4f %9.4f %9.4f %9.2f" % figures)
 		if not require(mean(speeds[side]) > 1.5, "%s: the walkers stood about" % side):
 			return
-	print("  walkers took the link %d times, and opened the door %d times" % _uses.values())
-	if not require(_uses.link > 0 and _uses.door > 0, "the link or the door is on nobody's way"):
+	print("  times that walkers took the link or opened a door: %s" % _uses)
+	if not require(0 not in _uses.values(), "the link or a door is on nobody's way"):
 		return
 	for side in ["link", "door", "lock"]:
 		report_at_most("%s against calm" % side, mean(times[side]) / mean(times.calm), TARGET, "x")
@@ -86,11 +90,11 @@ func _time_second(change: Callable, second: int) -> Array[float]:
 	return times
 
 
-func _work_door(is_open: bool):
-	if is_open:
-		_door.open()
-	else:
+func _work_door(is_closed: bool):
+	if is_closed:
 		_door.close()
+	else:
+		_door.open()
 
 
 ## A grid of squares with holes in it. Returns the number of polygons.
@@ -101,11 +105,10 @@ func _add_mesh() -> int:
 		for x in CELLS + 1:
 			vertices.append(Vector3(x, 0, z) * CELL)
 	mesh.vertices = vertices
-	var has_holes_beside := func(cell): return cell.distance_to(DOOR_CELL) < 10
 	for z in CELLS:
 		for x in CELLS:
 			var is_odd := x % 2 == 1 and z % 2 == 1
-			if is_odd and (_random.randf() < HOLES or has_holes_beside.call(Vector2i(x, z))):
+			if (is_odd and _random.randf() < HOLES) or _is_in_wall(Vector2i(x, z)):
 				continue
 			var i := z * (CELLS + 1) + x
 			mesh.add_polygon([i, i + 1, i + CELLS + 2, i + CELLS + 1])
@@ -117,42 +120,51 @@ func _add_mesh() -> int:
 	return mesh.get_polygon_count()
 
 
-## The link goes over a hole, and the door stands between two. Each is the shortest way along X.
+## Each is in the only short way through a wall.
 func _add_changing_things():
 	_link.position = _centre(LINK_CELL)
 	_link.start_position = Vector3.LEFT * 0.75 * CELL
 	_link.end_position = Vector3.RIGHT * 0.75 * CELL
 	_holder.add_child(_link)
-	var collider := CollisionShape3D.new()
-	collider.shape = BoxShape3D.new()
-	collider.shape.size = Vector3(0.1, 2.2, CELL)
-	collider.position = Vector3(0, 1.1, CELL / 2)
-	var leaf := AnimatableBody3D.new()
-	leaf.position = _centre(DOOR_CELL) + Vector3.FORWARD * CELL / 2
-	leaf.add_child(collider)
-	leaf.add_child(_door)
-	_holder.add_child(leaf)
-	# Guards who went to look at it would be doing other work than walking.
-	_door.should_be_closed = false
-	_door.opened.connect(func(user): _uses.door += int(user != null))
+	# One stands open and the other locked, so that no door moves in a calm turn.
+	_door.starts_open = true
+	_locked_door.locked = true
+	_hang(_door, DOOR_CELL, "door")
+	_hang(_locked_door, LOCK_CELL, "lock")
 	_obstacle.radius = 0.4 * CELL
 	_obstacle.position = _centre(OBSTACLE_CELL)
 	_holder.add_child(_obstacle)
 
 
+func _hang(door: WaryDoor3D, cell: Vector2i, side: String):
+	var collider := CollisionShape3D.new()
+	collider.shape = BoxShape3D.new()
+	collider.shape.size = Vector3(0.1, 2.2, CELL)
+	collider.position = Vector3(0, 1.1, CELL / 2)
+	var leaf := AnimatableBody3D.new()
+	leaf.position = _centre(cell) + Vector3.FORWARD * CELL / 2
+	leaf.add_child(collider)
+	leaf.add_child(door)
+	_holder.add_child(leaf)
+	door.opened.connect(func(user): _uses[side] += int(user != null))
+
+
 func _add_walkers():
-	for cell in [LINK_CELL, DOOR_CELL, OBSTACLE_CELL]:
+	for cell in [LINK_CELL, DOOR_CELL, LOCK_CELL, OBSTACLE_CELL]:
 		for i in LOCALS:
-			# The link's ends are in a row that has holes, so only even columns are safe.
-			var column: int = cell.x - cell.x % 2
-			var ends := [
-				Vector2i(column - 2 - 2 * i, cell.y), Vector2i(column + 22 - 2 * i, cell.y)
-			]
+			var ends := [cell + Vector2i(-1, i / 2 - 2), cell + Vector2i(1, i / 2 - 2)]
 			if i % 2:
 				ends.reverse()
 			_add_walker(ends)
 	while _agents.size() < GUARDS:
 		_add_walker([_any_cell(), _any_cell()])
+
+
+func _is_in_wall(cell: Vector2i) -> bool:
+	for gap in [LINK_CELL, DOOR_CELL, LOCK_CELL, OBSTACLE_CELL]:
+		if cell.x == gap.x and absi(cell.y - gap.y) <= WALL_REACH:
+			return cell != gap or gap == LINK_CELL
+	return false
 
 
 ## It goes to and fro between two cells.
