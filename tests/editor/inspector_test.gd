@@ -74,7 +74,8 @@ func test_every_key_field_has_a_picker():
 	for type in ClassDB.get_inheriters_from_class("Resource"):
 		for property in ClassDB.class_get_property_list(type, true) if "Wary" in type else []:
 			if property.name in ["key", "keys"] or "_key" in property.name:
-				if type != "WaryBlackboardPlan":
+				# A door's keys are not a blackboard's.
+				if type != "WaryBlackboardPlan" and property.name != "door_keys":
 					await menu_of(ClassDB.instantiate(type), property.name)
 	check(true)
 

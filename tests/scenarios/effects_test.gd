@@ -5,6 +5,7 @@ const Documents := preload("res://effects/tables/documents.gd")
 const Feedback := preload("res://effects/tables/feedback.gd")
 const Network := preload("res://effects/tables/network.gd")
 const Nodes := preload("res://effects/tables/nodes.gd")
+const Passages := preload("res://effects/tables/passages.gd")
 const Profile := preload("res://effects/tables/profile.gd")
 const Queries := preload("res://effects/tables/queries.gd")
 const TreeFlow := preload("res://effects/tables/tree_flow.gd")
@@ -32,6 +33,14 @@ func test_nodes_3d():
 
 func test_nodes_2d():
 	await check_effects(Nodes, "2D")
+
+
+func test_passages_3d():
+	await check_effects(Passages, "3D")
+
+
+func test_passages_2d():
+	await check_effects(Passages, "2D")
 
 
 func test_profile_3d():

@@ -61,6 +61,10 @@ func make(parameter: Dictionary, subject: Object):
 			value = {[NAMES.pick_random(), "sight_range", 1].pick_random(): _any(subject)}
 		TYPE_PACKED_BYTE_ARRAY:
 			value = _bytes(subject, is_odd)
+		TYPE_PACKED_STRING_ARRAY:
+			value = PackedStringArray(
+				range(randi() % 3).map(func(_i): return _text(subject, is_odd))
+			)
 		TYPE_CALLABLE:
 			value = [Callable(), is_zero_approx, randi, subject.get_class].pick_random()
 		TYPE_NIL:
