@@ -2,30 +2,6 @@
 extends "res://support/levels.gd"
 
 
-## The warning beside a node in the scene dock.
-func shown(node: Node) -> String:
-	var dock := get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
-	var editors := dock.find_children("*", "SceneTreeEditor", true, false)
-	var editor: Node = editors.filter(func(it): return it.get_window() == get_tree().root)[0]
-	var item: TreeItem = editor.find_children("*", "Tree", true, false)[0].get_root()
-	while item and item.get_metadata(0) != node.get_path():
-		item = item.get_next_in_tree()
-	var words := ""
-	for index in item.get_button_count(0) if item else 0:
-		words += item.get_button_tooltip_text(0, index)
-	return " ".join(words.replace("\n", " ").split(" ", false))
-
-
-func appears(node: Node, words: String) -> void:
-	await until(func(): return words in shown(node), 2.0)
-	check(words in shown(node), '"%s" is in "%s"' % [words, shown(node)])
-
-
-func clears(node: Node) -> void:
-	await until(func(): return "warning" not in shown(node), 2.0)
-	check("warning" not in shown(node), shown(node))
-
-
 ## Opens a sound level, and returns its agent.
 func open_patrol() -> Node:
 	stage.bake(20.0)
@@ -34,13 +10,6 @@ func open_patrol() -> Node:
 	await seconds(1.0)
 	await clears(first("WaryAgent"))
 	return first("WaryAgent")
-
-
-func comes_and_goes(node: Node, words: String, object: Object, property: String, value) -> void:
-	await edit(object, property, value)
-	await appears(node, words)
-	await undo()
-	await clears(node)
 
 
 func test_no_navigation_mesh_until_it_is_baked():

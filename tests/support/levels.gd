@@ -83,13 +83,20 @@ func handles() -> Array:
 
 ## Drags a handle with the mouse to a point of the plan, at the handle's own height.
 func drag(title: String, to: Vector2, release := MOUSE_BUTTON_LEFT) -> void:
-	var found: Array = handles().filter(func(handle): return handle.title == title)
+	var end := Space.lift(stage.at(to))
+	for handle in [] if stage.is_flat else _handles_named(title).slice(0, 1):
+		end.y = handle.position.y
+	await drag_to(title, end, release)
+
+
+## Drags a handle with the mouse to a point of the tools' space.
+func drag_to(title: String, end: Vector3, release := MOUSE_BUTTON_LEFT) -> void:
+	var found := _handles_named(title)
 	check(found, "there is a handle for " + title)
 	if not found:
 		return
 	var camera: Camera3D = null if stage.is_flat else _camera_above()
 	var from: Vector3 = found[0].position
-	var end := Space.lift(stage.at(to)) + (Vector3.UP * from.y if camera else Vector3.ZERO)
 	_send(camera, from, MOUSE_BUTTON_LEFT, true)
 	for share in [0.5, 1.0]:
 		_send(camera, from.lerp(end, share))
@@ -97,6 +104,41 @@ func drag(title: String, to: Vector2, release := MOUSE_BUTTON_LEFT) -> void:
 		camera = _camera_above() if camera else null
 	_send(camera, end, release, release != MOUSE_BUTTON_LEFT)
 	await ticks(3)
+
+
+## The warning beside a node in the scene dock.
+func shown(node: Node) -> String:
+	var dock := get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
+	var editors := dock.find_children("*", "SceneTreeEditor", true, false)
+	var editor: Node = editors.filter(func(it): return it.get_window() == get_tree().root)[0]
+	var item: TreeItem = editor.find_children("*", "Tree", true, false)[0].get_root()
+	while item and item.get_metadata(0) != node.get_path():
+		item = item.get_next_in_tree()
+	var words := ""
+	for index in item.get_button_count(0) if item else 0:
+		words += item.get_button_tooltip_text(0, index)
+	return " ".join(words.replace("\n", " ").split(" ", false))
+
+
+func appears(node: Node, words: String) -> void:
+	await until(func(): return words in shown(node), 2.0)
+	check(words in shown(node), '"%s" is in "%s"' % [words, shown(node)])
+
+
+func clears(node: Node) -> void:
+	await until(func(): return "warning" not in shown(node), 2.0)
+	check("warning" not in shown(node), shown(node))
+
+
+func comes_and_goes(node: Node, words: String, object: Object, property: String, value) -> void:
+	await edit(object, property, value)
+	await appears(node, words)
+	await undo()
+	await clears(node)
+
+
+func _handles_named(title: String) -> Array:
+	return handles().filter(func(handle): return handle.title == title)
 
 
 func _camera_above() -> Camera3D:

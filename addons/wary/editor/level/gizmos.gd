@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## A sketch of each guard, route, graph and volume in the edited scene.
+## A sketch of each guard, route, graph, volume, door, ladder and lift in the edited scene.
 
 const Guard := preload("guard.gd")
 const Sketch := preload("sketch.gd")
@@ -8,6 +8,9 @@ const SensesSketch := preload("senses_sketch.gd")
 const RouteSketch := preload("route_sketch.gd")
 const GraphSketch := preload("graph_sketch.gd")
 const VolumeSketch := preload("volume_sketch.gd")
+const DoorSketch := preload("door_sketch.gd")
+const LadderSketch := preload("ladder_sketch.gd")
+const LiftSketch := preload("lift_sketch.gd")
 const Space := preload("space.gd")
 
 ## The layer of each class that is drawn, without its dimension.
@@ -18,6 +21,9 @@ const LAYERS: Dictionary[String, String] = {
 	"WaryPatrolPath": "Routes",
 	"WaryWaypointGraph": "Waypoints",
 	"WaryVolume": "Volumes",
+	"WaryDoor": "Doors",
+	"WaryLadder": "Ladders",
+	"WaryLift": "Lifts",
 }
 
 ## The layers that are drawn only for what is selected.
@@ -101,6 +107,8 @@ func _sketch(node: Node) -> void:
 		is_chosen = is_selected(guard)
 	elif layer == "Waypoints":
 		is_chosen = is_chosen or _selection.any(node.is_ancestor_of)
+	elif layer in ["Doors", "Lifts"]:
+		is_chosen = is_chosen or node.get_parent() in _selection
 	if not node.is_visible_in_tree() or layer in hidden and not is_chosen:
 		return
 	match layer:
@@ -112,3 +120,9 @@ func _sketch(node: Node) -> void:
 			sketches[node] = GraphSketch.new(node, _selection)
 		"Volumes":
 			sketches[node] = VolumeSketch.new(node, is_chosen)
+		"Doors":
+			sketches[node] = DoorSketch.new(node, is_chosen)
+		"Ladders":
+			sketches[node] = LadderSketch.new(node, is_chosen)
+		"Lifts":
+			sketches[node] = LiftSketch.new(node, is_chosen)

@@ -61,6 +61,15 @@ func handle(at: Vector2) -> void:
 	_canvas.draw_circle(at, 3.5 * _scale, HANDLE, true, -1.0, true)
 
 
+func padlock(at: Vector2, color: Color) -> void:
+	var case := Rect2(at + Vector2(-6, -2) * _scale, Vector2(12, 9) * _scale)
+	var shackle := at + Vector2(0, -4) * _scale
+	_canvas.draw_circle(at, 11.0 * _scale, PAPER, true, -1.0, true)
+	_canvas.draw_arc(shackle, 3.5 * _scale, 0.8 * PI, 2.2 * PI, 12, color, 1.5 * _scale, true)
+	_canvas.draw_rect(case, color)
+	_canvas.draw_circle(case.get_center(), 1.5 * _scale, INK, true, -1.0, true)
+
+
 ## Text to the right of a point.
 func label(at: Vector2, color: Color, text: String) -> void:
 	var box := Rect2(at + Vector2(12, -9) * _scale, Vector2(8, 18) * _scale)

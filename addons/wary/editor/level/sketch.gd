@@ -17,6 +17,8 @@ var fills: Array[Array] = []
 var arrows: Array[Array] = []
 ## Each is [point, color, radius, text].
 var dots: Array[Array] = []
+## Each is [point, color].
+var padlocks: Array[Array] = []
 ## Each is [point, color, text].
 var labels: Array[Array] = []
 ## The colour of each kind of thing that it shows, by name.
@@ -60,6 +62,10 @@ func dot(point: Vector3, color: Color, radius: float, text := "") -> void:
 	dots.append([point, color, radius, text])
 
 
+func padlock(point: Vector3, color: Color) -> void:
+	padlocks.append([point, color])
+
+
 func label(point: Vector3, color: Color, text: String) -> void:
 	labels.append([point, color, text])
 
@@ -85,6 +91,9 @@ func draw_marks(pen: Pen, lens: Lens) -> void:
 	for entry: Array in dots:
 		if not lens.is_behind(entry[0]):
 			pen.dot(lens.project(entry[0]), entry[1], entry[2], entry[3])
+	for entry: Array in padlocks:
+		if not lens.is_behind(entry[0]):
+			pen.padlock(lens.project(entry[0]), entry[1])
 	for entry: Array in labels:
 		if not lens.is_behind(entry[0]):
 			pen.label(lens.project(entry[0]), entry[1], entry[2])

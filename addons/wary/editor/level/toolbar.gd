@@ -4,7 +4,9 @@ extends HBoxContainer
 
 signal layers_changed
 
-const LAYERS: PackedStringArray = ["Cones", "Routes", "Waypoints", "Volumes"]
+const LAYERS: PackedStringArray = [
+	"Cones", "Routes", "Waypoints", "Volumes", "Doors", "Ladders", "Lifts"
+]
 
 var menu := MenuButton.new()
 var coverage := Button.new()
