@@ -1,6 +1,6 @@
 class_name Level
 extends Node3D
-## The rules of the heist: lift the key, take the gem, get back to the van.
+## The rules of the heist: lift the key, take the gem from the strongroom, get back to the van.
 ##
 ## Nothing here tells an enemy what to do. The level listens to their signals, reads their
 ## blackboards, and sends one event that their charts may take up.
@@ -10,6 +10,8 @@ signal finished(won: bool)
 
 enum Progress { NOTHING, KEY, GEM, AWAY }
 
+## As it is in the locked doors' [code]key[/code], and in one profile's [code]door_keys[/code].
+const KEY_NAME: String = "warden"
 const AUTOPLAY_SCENE: String = "res://stealth/autoplay/autoplay.tscn"
 const GUEST_SCRIPT: String = "res://stealth/autoplay/guest.gd"
 
@@ -28,8 +30,7 @@ func _ready() -> void:
 		# The camera can only call for help.
 		if agent != _camera_agent:
 			agent.attack_requested.connect(_on_attack_requested)
-		# Set in the inspector, in the Initial Values of one guard's WaryBlackboard.
-		if agent.get_blackboard().has_value(&"carries_key"):
+		if KEY_NAME in agent.profile.door_keys:
 			_key_carrier = agent
 	_key.reparent(_key_carrier.get_parent())
 	_key.transform = Transform3D.IDENTITY
@@ -48,18 +49,23 @@ func _unhandled_input(event: InputEvent) -> void:
 		get_tree().reload_current_scene()
 
 
-## Returns the state of the heist, the doors and the lamps, for a save or for the other player.
+## Returns whether the thieves have the key to the locked doors.
+func has_key() -> bool:
+	return _progress >= Progress.KEY
+
+
+## Returns the state of the heist and the lamps, for a save or for the other player.
 func capture() -> Dictionary:
-	var props: Array = _get_props().map(func(prop: Node) -> Array: return prop.capture())
-	return {"progress": _progress, "is_over": _is_over, "props": props}
+	var lamps: Array = _get_lamps().map(func(lamp: Lamp) -> Array: return lamp.capture())
+	return {"progress": _progress, "is_over": _is_over, "lamps": lamps}
 
 
 ## Takes on a state that [method capture] returned.
 func restore(state: Dictionary) -> void:
 	_set_progress(state["progress"], state["is_over"])
-	var props: Array[Node] = _get_props()
-	for index: int in props.size():
-		props[index].restore(state["props"][index])
+	var lamps: Array[Node] = _get_lamps()
+	for index: int in lamps.size():
+		(lamps[index] as Lamp).restore(state["lamps"][index])
 
 
 func _on_attack_requested(_target: Node, _attack: WaryAttack3D) -> void:
@@ -102,7 +108,9 @@ func _advance(progress: Progress, ends: bool = false) -> void:
 func _set_progress(progress: Progress, is_over: bool) -> void:
 	_progress = progress
 	_is_over = is_over
-	_key.visible = progress < Progress.KEY
+	_key.visible = not has_key()
+	# Without it, he goes round by the store.
+	_key_carrier.profile.door_keys = [] if has_key() else [KEY_NAME]
 	(_gem_case.get_node(^"Gem") as Node3D).visible = progress < Progress.GEM
 	for player: Node in get_tree().get_nodes_in_group(&"player"):
 		player.process_mode = PROCESS_MODE_DISABLED if is_over else PROCESS_MODE_INHERIT
@@ -111,5 +119,5 @@ func _set_progress(progress: Progress, is_over: bool) -> void:
 		_hud.show_result(progress == Progress.AWAY)
 
 
-func _get_props() -> Array[Node]:
-	return $Doors.get_children() + $Lamps.find_children("*", "Lamp")
+func _get_lamps() -> Array[Node]:
+	return $Lamps.find_children("*", "Lamp")

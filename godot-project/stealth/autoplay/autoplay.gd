@@ -20,6 +20,8 @@ const NEXT_SCENE: String = "res://arena/arena.tscn"
 @onready var _bell: AlarmBell = $"../AlarmBell"
 @onready var _lamp: Lamp = $"../Lamps/Hole/Lamp"
 @onready var _door: Door = $"../Doors/Store"
+@onready var _barracks: Door = $"../Doors/Barracks"
+@onready var _strongroom: Door = $"../Doors/Strongroom"
 @onready var _lift: Lift = $"../Lift"
 @onready var _target: WaryTarget3D = $"../Player/WaryTarget3D"
 
@@ -35,6 +37,8 @@ func _ready() -> void:
 	await _try_the_gardener()
 	await _try_a_lamp()
 	await _try_a_door()
+	await _try_the_ladder()
+	await _try_the_key()
 	await _try_the_stairs()
 	await _try_the_lift()
 	await _try_a_takedown()
@@ -87,7 +91,9 @@ func _rest_unseen_cones() -> void:
 
 func _try_the_dozy_guard() -> void:
 	var is_dozing: Callable = func() -> bool: return _dozer.get_state_name() == &"dozing"
-	await _intruder.until(is_dozing)
+	await _intruder.until(
+		func() -> bool: return is_dozing.call() and _warden.global_position.x < -8.0
+	)
 	_say("creeps past the dozing guard's nose")
 	_intruder.drop_in(_spot(^"AlleyMouth"))
 	await _go(^"BeforeDozer", Intruder.Pace.CROUCH)
@@ -154,12 +160,58 @@ func _try_a_door() -> void:
 	_expect(not _log.has_seen("found an open door"), _warden, "used a door without alarm")
 	await _intruder.until(_is_at_first_stop.bind(_warden))
 	_say("leaves a door open")
-	await _intruder.visit(_spot(^"BehindDoor"))
-	await _intruder.use()
+	await _use_at(^"BehindDoor")
 	_expect(_door.is_open(), _target, "opened a door")
-	_intruder.drop_in(_spot(^"Hideout"))
 	await _intruder.until(_log.has_seen.bind("found an open door"))
-	await _intruder.until(func() -> bool: return not _door.is_open() and _all_are_calm())
+	await _intruder.until(_all_are_calm)
+	await _intruder.until(_is_warden_aloft)
+	await _intruder.until(_is_at_first_stop.bind(_warden))
+	_expect(_door.is_open(), _warden, "left a door as it was found")
+	await _use_at(^"BehindDoor")
+	_expect(not _door.is_open(), _target, "shut a door")
+
+
+func _try_the_ladder() -> void:
+	_say("climbs to the lookout and back")
+	_intruder.drop_in(_spot(^"LadderFoot"))
+	await _go(^"LadderHead", Intruder.Pace.CROUCH)
+	var height: float = _target.global_position.y
+	await _go(^"LadderFoot", Intruder.Pace.CROUCH)
+	_expect(height > HeightLog.LOOKOUT_HEIGHT - HeightLog.TOLERANCE, _target, "took the ladder")
+	_intruder.drop_in(_spot(^"Hideout"))
+
+	var gait: Gait = _warden.get_node(^"../Model")
+	await _intruder.until(func() -> bool: return absf(_warden.global_position.y - 1.0) < 0.1)
+	_say("saves while the warden is on the ladder, and loads once he is off")
+	_trial.save()
+	await _intruder.until(func() -> bool: return not gait.is_climbing)
+	_trial.load_and_compare()
+	await _intruder.visit(_spot(^"Hideout"))
+	_expect(gait.is_climbing and not _is_warden_aloft(), _warden, "climbed on after a load")
+	await _intruder.until(_is_warden_aloft)
+
+
+func _try_the_key() -> void:
+	await _use_at(^"BehindLockedDoor")
+	_expect(not _barracks.is_open(), _target, "was locked out")
+	await _intruder.until(_barracks.is_open)
+	await _intruder.until(_is_at_first_stop.bind(_warden))
+	await _intruder.until(func() -> bool: return _warden.get_desired_velocity().is_zero_approx())
+	_expect(_barracks.is_locked() and not _barracks.is_open(), _warden, "opened a locked door")
+
+	_say("picks the warden's pocket")
+	await _intruder.visit(_warden.to_global(Vector3.BACK * 1.3))
+	_intruder.drop_in(_spot(^"Hideout"))
+	_expect((get_parent() as Level).has_key(), _target, "lifted the key")
+	await _intruder.until(_is_warden_aloft)
+	await _intruder.until(func() -> bool: return _barracks.is_open() or _is_at_first_stop(_warden))
+	_expect(not _barracks.is_open(), _warden, "went round a locked door")
+
+	await _intruder.until(func() -> bool: return _porter.global_position.y < HeightLog.TOLERANCE)
+	await _use_at(^"BeforeStrongroom")
+	_expect(_strongroom.is_open(), _target, "unlocked the strongroom")
+	await _use_at(^"BeforeStrongroom")
+	await _intruder.until(_all_are_calm)
 
 
 func _try_the_stairs() -> void:
@@ -230,6 +282,13 @@ func _go(marker: NodePath, pace: Intruder.Pace) -> void:
 	await _intruder.go(_spot(marker), pace)
 
 
+## Presses the key at a marker, and goes back into hiding.
+func _use_at(marker: NodePath) -> void:
+	await _intruder.visit(_spot(marker))
+	await _intruder.use()
+	_intruder.drop_in(_spot(^"Hideout"))
+
+
 func _spot(marker: NodePath) -> Vector3:
 	return (get_node(marker) as Marker3D).position
 
@@ -242,6 +301,10 @@ func _is_at_first_stop(agent: WaryAgent3D) -> bool:
 	var route: WaryPatrolPath3D = agent.patrol_path
 	var stop: Vector3 = route.to_global(route.curve.get_point_position(0))
 	return agent.global_position.distance_to(stop) < 1.5
+
+
+func _is_warden_aloft() -> bool:
+	return _warden.global_position.y > HeightLog.LOOKOUT_HEIGHT - HeightLog.TOLERANCE
 
 
 func _guard_is_near(spot: Vector3) -> bool:

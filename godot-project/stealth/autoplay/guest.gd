@@ -8,6 +8,8 @@ var _awaited: String = "the host"
 
 @onready var _coop: Coop = $"../Session/Coop"
 @onready var _lamp: Lamp = $"../Lamps/Garden/Lamp"
+@onready var _door: Door = $"../Doors/Alley"
+@onready var _strongroom: Door = $"../Doors/Strongroom"
 @onready var _deck: Node3D = $"../Lift/Deck"
 @onready var _guard: WaryAgent3D = $"../Enemies/YardGuard/WaryAgent3D"
 @onready var _health: WaryHealth = $"../Enemies/YardGuard/WaryHealth"
@@ -27,12 +29,16 @@ func _ready() -> void:
 	_awaited = "the host's lift to reach the terrace"
 	await intruder.until(func() -> bool: return _deck.position.y > HeightLog.TERRACE_HEIGHT - 0.01)
 
+	_awaited = "an open door and an unlocked one"
+	await intruder.until(func() -> bool: return _door.is_open() and not _strongroom.is_locked())
+
 	_awaited = "a fallen guard and a doused lamp"
 	await intruder.until(func() -> bool: return _health.is_dead() and not _lamp.is_lit())
 	await intruder.throw_at(_coop.guest.position + Vector3.RIGHT * 3.0)
 
 	_awaited = "the host's load"
 	await intruder.until(func() -> bool: return not _health.is_dead() and _lamp.is_lit())
+	await intruder.until(func() -> bool: return not _door.is_open())
 	await intruder.visit(_coop.guest.position)
 	await intruder.visit(_coop.guest.position)
 

@@ -1,10 +1,11 @@
 class_name HeightLog
 extends Node
-## Watches where the enemies' feet go, and tells a [GuardLog] who used the stairs and the lift.
+## Watches where the enemies' feet go, and tells a [GuardLog] who used stairs, lift and ladder.
 
 ## The flight, with a little room at each end.
 const STAIRS := AABB(Vector3(2.5, -0.1, -7.5), Vector3(3.5, 2.3, 6.5))
 const TERRACE_HEIGHT: float = 2.0
+const LOOKOUT_HEIGHT: float = 2.5
 ## Feet this near to a floor are on it.
 const TOLERANCE: float = 0.06
 
@@ -13,11 +14,16 @@ var _came_from_above: Dictionary[Node3D, bool] = {}
 var _riders: Dictionary[Node3D, bool] = {}
 
 @onready var _deck: Node3D = get_tree().current_scene.get_node(^"Lift/Deck")
+@onready var _ladder: WaryLadder3D = get_tree().current_scene.get_node(^"Lookout/WaryLadder3D")
 
 
 func _init(guard_log: GuardLog) -> void:
 	name = "HeightLog"
 	_log = guard_log
+
+
+func _ready() -> void:
+	_ladder.climb_finished.connect(_on_climb_finished)
 
 
 func _physics_process(_delta: float) -> void:
@@ -50,6 +56,13 @@ func _watch_lift(body: Node3D) -> void:
 			_note(body, "rode the lift")
 	elif body.global_position.y < 2.0 * TOLERANCE:
 		_riders[body] = true
+
+
+func _on_climb_finished(body: Node3D) -> void:
+	if absf(body.global_position.y - LOOKOUT_HEIGHT) < TOLERANCE:
+		_note(body, "climbed the ladder")
+	elif body.global_position.y < TOLERANCE and _log.has_seen("climbed the ladder"):
+		_note(body, "came down the ladder")
 
 
 func _is_at_top(body: Node3D) -> bool:

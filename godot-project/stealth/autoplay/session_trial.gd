@@ -79,6 +79,7 @@ func _try_loading() -> void:
 func _try_hosting() -> void:
 	(_guard.get_node(^"../Takedown") as Usable).use(_player)
 	(_level.get_node(^"Lamps/Garden/Lamp") as Lamp).use(_player)
+	(_level.get_node(^"Doors/Alley") as Door).use(_player)
 	_intruder.press(KEY_H)
 	var arguments: PackedStringArray = ["--headless", "--", "--autoplay-guest", str(_coop.port)]
 	if OS.has_feature("editor"):
@@ -115,6 +116,8 @@ func _observe() -> Array:
 	for agent: WaryAgent3D in get_tree().get_nodes_in_group(&"agents"):
 		seen.append([agent.get_state_name(), agent.global_position.snappedf(0.01)])
 		seen.append(agent.get_perception().sight_enabled)
+	for door: WaryDoor3D in _level.find_children("*", "WaryDoor3D"):
+		seen.append([door.is_open(), door.locked, door.get_open_ratio()])
 	return seen
 
 

@@ -18,10 +18,15 @@ const SNAP_DISTANCE: float = 1.5
 @export var walk_speed: float = 3.4
 ## Above the target's [code]run_noise_speed[/code], so heard as [code]run[/code].
 @export var run_speed: float = 6.0
+## Up or down a ladder.
+@export var climb_speed: float = 2.0
 ## Scales how fast a watcher's meter fills while the player crouches.
 @export_range(0.0, 1.0) var crouch_visibility: float = 0.35
 ## The longest throw, in metres.
 @export var throw_range: float = 12.0
+
+## The way to push to go up the ladder that he is at, or zero.
+var ladder_direction := Vector3.ZERO
 
 var _is_crouching: bool = false
 var _pointer: Vector2
@@ -85,6 +90,9 @@ func _move(delta: float) -> void:
 		speed = crouch_speed
 	var flat := Vector2(velocity.x, velocity.z).move_toward(input * speed, ACCELERATION * delta)
 	velocity = Vector3(flat.x, velocity.y, flat.y) + get_gravity() * delta
+	if ladder_direction != Vector3.ZERO:
+		var is_going_up: bool = ladder_direction.dot(Vector3(input.x, 0.0, input.y)) > 0.5
+		velocity.y = climb_speed if is_going_up else -climb_speed
 	move_and_slide()
 
 	if not input.is_zero_approx():

@@ -1,72 +1,47 @@
 class_name Door
 extends Usable
-## A double door. Guards open it and shut it behind them; one that the player leaves open is a clue.
+## The player's handle on a double door. Each leaf's WaryDoor3D does the rest.
 ##
-## Shut, it is an ordinary collider, which blocks sight and light and muffles sound. Keep it out of
-## the navigation mesh's bake, so that paths lead through it.
+## Guards open it and shut it behind them, and one that the player leaves open is a clue.
 
-const SWING_TIME: float = 0.3
-
-var _is_open: bool = false
-var _shuts_when_clear: bool = false
-
-@onready var _collider: CollisionShape3D = $Barrier/CollisionShape3D
-@onready var _doorway: Area3D = $Doorway
-@onready var _evidence: WaryEvidence3D = $WaryEvidence3D
+@onready var _left: WaryDoor3D = $LeftLeaf/WaryDoor3D
+@onready var _leaves: Array[WaryDoor3D] = [_left, $RightLeaf/WaryDoor3D]
+@onready var _lock: Node3D = $LeftLeaf/Lock
 
 
-func _physics_process(_delta: float) -> void:
-	if not is_multiplayer_authority():
-		return
-	var bodies: Array[Node3D] = _doorway.get_overlapping_bodies()
-	if bodies.any(func(body: Node3D) -> bool: return body is not Player):
-		_shuts_when_clear = true
-		_set_open(true)
-	elif _shuts_when_clear and not bodies.any(_is_in_the_way):
-		_shuts_when_clear = false
-		_set_open(false)
+func _process(_delta: float) -> void:
+	# A load changes the lock with no signal.
+	_lock.visible = is_locked()
 
 
-func get_prompt(user: Node3D) -> String:
-	if not _is_open:
+func get_prompt(_user: Node3D) -> String:
+	if is_open():
+		return "Shut the door"
+	if not is_locked():
 		return "Open the door"
-	return "" if _is_in_the_way(user) else "Shut the door"
+	return "Unlock the door" if _has_key() else "Locked: the warden has the key"
 
 
-func use(_user: Node3D) -> void:
-	_set_open(not _is_open)
-	_evidence.active = _is_open
+func use(user: Node3D) -> void:
+	var shuts: bool = is_open()
+	for leaf: WaryDoor3D in _leaves:
+		if _has_key():
+			leaf.locked = false
+		if shuts:
+			leaf.close(user)
+		else:
+			leaf.open(user)
 
 
-## Returns whether it stands open.
+## Returns whether either leaf is open.
 func is_open() -> bool:
-	return _is_open
+	return _leaves.any(func(leaf: WaryDoor3D) -> bool: return leaf.is_open())
 
 
-## Returns its state, for [method restore].
-func capture() -> Array:
-	return [_is_open, _shuts_when_clear, _evidence.active]
+## Returns whether it takes a key to open it.
+func is_locked() -> bool:
+	return _left.locked
 
 
-## Takes on a state that [method capture] returned.
-func restore(state: Array) -> void:
-	_set_open(state[0])
-	_shuts_when_clear = state[1]
-	_evidence.active = state[2]
-
-
-func _is_in_the_way(body: Node3D) -> bool:
-	return absf(to_local(body.global_position).z) < 0.4
-
-
-func _set_open(open: bool) -> void:
-	if open == _is_open:
-		return
-	_is_open = open
-	_collider.disabled = open
-	if not open:
-		_evidence.active = false
-	var angle: float = PI / 2.0 if open else 0.0
-	var swing: Tween = create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS).set_parallel()
-	swing.tween_property($LeftHinge, ^"rotation:y", angle, SWING_TIME)
-	swing.tween_property($RightHinge, ^"rotation:y", -angle, SWING_TIME)
+func _has_key() -> bool:
+	return (owner as Level).has_key()

@@ -6,7 +6,7 @@ extends Node
 signal reported(text: String)
 
 ## Raise it with any change to what is saved.
-const VERSION: int = 3
+const VERSION: int = 4
 
 ## The game's file. The guards' is beside it.
 @export var path: String = "user://quick.save"
@@ -45,7 +45,7 @@ func load_game() -> void:
 	if saved.is_empty():
 		reported.emit("There is no save")
 		return
-	# Guards must find the doors, the lamps, the lift and the player as they were.
+	# Guards must find the lamps, the lift and the player as they were. Wary restores the doors.
 	_level.restore(saved["level"])
 	_lift.restore(saved["lift"])
 	_player.restore(saved["player"])
