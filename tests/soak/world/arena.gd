@@ -120,6 +120,11 @@ func _build_yard():
 	_makers.Region = _bake
 	for index in 3:
 		_makers["Link%d" % index] = _link
+		_makers["Door%d" % index] = _embody.bind(
+			"WaryDoor", Vector3(2, 2.2, 0.1), Vector3(1, 1.1, 0)
+		)
+	_makers.Ladder = _ladder
+	_makers.Lift = _lift
 
 
 func _build_ledges():
@@ -151,6 +156,32 @@ func _link() -> Node:
 	link.end_position = stage.at(spot_near(start))
 	link.travel_cost = 0.1
 	return stage.put(link, Vector2.ZERO)
+
+
+# A node of a kind, on a body that has one box.
+func _embody(kind: String, size: Vector3, middle: Vector3) -> Node:
+	var body := stage.make("AnimatableBody")
+	var collider := stage.make("CollisionShape")
+	collider.shape = stage.make("RectangleShape" if plan.is_flat else "BoxShape")
+	collider.shape.size = stage.at(Vector2(size.x, size.z)) if plan.is_flat else size
+	collider.position = stage.at(Vector2(middle.x, middle.z)) if plan.is_flat else middle
+	body.add_child(collider)
+	body.add_child(stage.make(kind))
+	return stage.put(body, spot())
+
+
+# The yard is level, so the ladder and the lift lead across it.
+func _ladder() -> Node:
+	var ladder := _place("WaryLadder")
+	ladder.top = stage.at(spot_near(stage.plan(ladder.position))) - ladder.position
+	return ladder
+
+
+func _lift() -> Node:
+	var deck := _embody("WaryLift", Vector3(2, 0.2, 2), Vector3(0, -0.1, 0))
+	deck.collision_layer = 0
+	deck.get_child(1).travel = stage.at(spot_near(stage.plan(deck.position))) - deck.position
+	return deck
 
 
 func _place(kind: String) -> Node:
