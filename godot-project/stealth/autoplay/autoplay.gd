@@ -37,8 +37,9 @@ func _ready() -> void:
 	await _try_the_gardener()
 	await _try_a_lamp()
 	await _try_a_door()
-	await _try_the_ladder()
 	await _try_the_key()
+	await _try_the_ladder()
+	await _try_the_stolen_key()
 	await _try_the_stairs()
 	await _try_the_lift()
 	await _try_a_takedown()
@@ -165,8 +166,20 @@ func _try_a_door() -> void:
 	await _intruder.until(_log.has_seen.bind("found an open door"))
 	await _intruder.until(_all_are_calm)
 	await _intruder.until(_is_warden_aloft)
-	await _intruder.until(_is_at_first_stop.bind(_warden))
 	_expect(_door.is_open(), _warden, "left a door as it was found")
+
+
+func _try_the_key() -> void:
+	await _use_at(^"BehindLockedDoor")
+	_expect(not _barracks.is_open(), _target, "was locked out")
+	await _intruder.until(_barracks.is_open)
+	await _intruder.until(_is_at_first_stop.bind(_warden))
+	await _intruder.until(func() -> bool: return _warden.get_desired_velocity().is_zero_approx())
+	_expect(_barracks.is_locked() and not _barracks.is_open(), _warden, "opened a locked door")
+
+	_say("picks the warden's pocket")
+	await _intruder.visit(_warden.to_global(Vector3.BACK * 1.3))
+	_expect((get_parent() as Level).has_key(), _target, "lifted the key")
 	await _use_at(^"BehindDoor")
 	_expect(not _door.is_open(), _target, "shut a door")
 
@@ -188,29 +201,15 @@ func _try_the_ladder() -> void:
 	_trial.load_and_compare()
 	await _intruder.visit(_spot(^"Hideout"))
 	_expect(gait.is_climbing and not _is_warden_aloft(), _warden, "climbed on after a load")
-	await _intruder.until(_is_warden_aloft)
 
 
-func _try_the_key() -> void:
-	await _use_at(^"BehindLockedDoor")
-	_expect(not _barracks.is_open(), _target, "was locked out")
-	await _intruder.until(_barracks.is_open)
-	await _intruder.until(_is_at_first_stop.bind(_warden))
-	await _intruder.until(func() -> bool: return _warden.get_desired_velocity().is_zero_approx())
-	_expect(_barracks.is_locked() and not _barracks.is_open(), _warden, "opened a locked door")
-
-	_say("picks the warden's pocket")
-	await _intruder.visit(_warden.to_global(Vector3.BACK * 1.3))
-	_intruder.drop_in(_spot(^"Hideout"))
-	_expect((get_parent() as Level).has_key(), _target, "lifted the key")
-	await _intruder.until(_is_warden_aloft)
-	await _intruder.until(func() -> bool: return _barracks.is_open() or _is_at_first_stop(_warden))
-	_expect(not _barracks.is_open(), _warden, "went round a locked door")
-
+func _try_the_stolen_key() -> void:
 	await _intruder.until(func() -> bool: return _porter.global_position.y < HeightLog.TOLERANCE)
 	await _use_at(^"BeforeStrongroom")
 	_expect(_strongroom.is_open(), _target, "unlocked the strongroom")
 	await _use_at(^"BeforeStrongroom")
+	await _intruder.until(func() -> bool: return _barracks.is_open() or _is_at_first_stop(_warden))
+	_expect(not _barracks.is_open(), _warden, "went round a locked door")
 	await _intruder.until(_all_are_calm)
 
 
