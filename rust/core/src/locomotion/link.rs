@@ -95,6 +95,13 @@ impl LinkTraversal {
         self.leap.is_some()
     }
 
+    /// Whether the body is dropping through a one-way platform, which would still hold it up.
+    pub fn is_in_floor(&self, body: &MoveContext) -> bool {
+        self.leap.as_deref().zip(body.graph).is_some_and(|((leap, _), graph)| {
+            leap.drops_through(&graph.limits) && leap.start.distance(body.feet) < body.shape.height
+        })
+    }
+
     /// This tick's move, or none if the link is behind.
     pub fn step(&mut self, body: &MoveContext, colliders: &mut dyn StaticColliders) -> Option<Vec3> {
         if self.is_held {

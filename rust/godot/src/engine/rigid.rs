@@ -31,6 +31,14 @@ impl Rigid {
         either!(&mut self.0, body => body.set_sleeping(false));
     }
 
+    /// Lets it pass through everything, or makes it solid again. Does nothing if it has been freed.
+    pub(super) fn set_colliding(&self, is_colliding: bool) {
+        either!(&self.0, body => if body.is_instance_valid() {
+            let mask = if is_colliding { body.get_collision_mask() } else { 0 };
+            PhysicsServer::singleton().body_set_collision_mask(body.get_rid(), mask);
+        });
+    }
+
     /// Whether the engine applies gravity to it.
     pub(super) fn has_weight(&self) -> bool {
         either!(&self.0, body => body.get_gravity_scale() != 0.0 && !body.is_using_custom_integrator())

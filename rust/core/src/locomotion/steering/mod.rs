@@ -1,6 +1,7 @@
 //! Takes a body off its path, or away from where it stands, to let it and other agents get past each other.
 
 mod giving_way;
+mod ledge;
 mod on_path;
 mod queueing;
 mod spacing;

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Situation, Steering, Walker, giving_way, queueing};
+use super::{Situation, Steering, Walker, giving_way, ledge, queueing};
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::follower::{CrowdProgress, PathFollower};
 use crate::locomotion::following::Following;
@@ -60,7 +60,8 @@ pub(super) fn steer(
     {
         steering.detour = Some(old);
     }
-    steering.arrival = steering.arrival.filter(|_| follower.has_stopped_short());
+    steering.arrival =
+        steering.arrival.filter(|it| follower.has_stopped_short() || ledge::is_leaving(it, follower.goal(), body));
     steering.displacement = None;
 }
 
@@ -85,7 +86,12 @@ fn steer_along(
     let is_held_up = headway.is_held_up() || body.shape.is_side_on;
 
     if follower.is_on_last_leg() && !circling.is_under_way() {
-        let is_queued = queueing::is_queued(course.goal, rest, is_held_up, situation);
+        // A queue that reaches back to the last goal would count as both, and nobody would ever walk between them.
+        let skips_queue = course.goal.within == 0.0
+            && steering.arrival.is_some_and(|it| ledge::is_leaving(&it, course.goal, body))
+            && !near.neighbours.is_empty()
+            && ledge::is_single_file(course, situation);
+        let is_queued = !skips_queue && queueing::is_queued(course.goal, rest, is_held_up, situation);
         let may_circle = is_queued || (is_held_up && queueing::is_behind_crowd(body, course, near, situation.ground));
         let circles = may_circle && rest.is_none() && circling.start(body, course, near, situation.ground);
         if is_queued || circles {
@@ -101,6 +107,10 @@ fn steer_along(
         }
     }
     let way_round = circling.advance(body, course, near);
+    if !body.shape.is_side_on && !steering.is_passing_through && ledge::must_pass_through(course, is_held_up, situation)
+    {
+        pass_through(steering, &mut follower.crowd_progress().headway);
+    }
     if body.shape.is_side_on || steering.is_passing_through {
         return;
     }
@@ -177,8 +187,12 @@ fn check_for_jam(steering: &mut Steering, headway: &mut Headway, course: Course,
         && matches!(situation.ground, Ground::Graph(_))
         && situation.ground.walled_sides(body.feet, course.direction, 2.0 * body.radius) == 2
     {
-        steering.priority.release();
-        steering.is_passing_through = true;
-        *headway = Headway::default();
+        pass_through(steering, headway);
     }
+}
+
+fn pass_through(steering: &mut Steering, headway: &mut Headway) {
+    steering.priority.release();
+    steering.is_passing_through = true;
+    *headway = Headway::default();
 }

@@ -3,15 +3,21 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::ground_trace::{GroundTrace, TraceEnd};
-use super::leap::{has_clearance, leap_candidates};
-use super::{BodySize, GraphLimits, LinkKind, ShapeCaster, StaticColliders, WaypointLink};
+use super::crossing::{Crossing, Span};
+use super::ground_trace::TraceEnd;
+use super::{BodySize, GraphLimits, Leap, LinkKind, ShapeCaster, StaticColliders, WaypointLink};
 use crate::base::Grid;
 
 /// The smallest and largest bodies that are tried, and a human, whose proportions are tried first.
 const MIN_SIZE: BodySize = BodySize { width: 0.12, height: 0.2 };
 const HUMAN_SIZE: BodySize = BodySize { width: 0.8, height: 1.8 };
 pub(super) const MAX_SIZE: BodySize = BodySize { width: 3.0, height: 4.0 };
+/// A large animal. It and a human get leaps of their own, so that they do not take a giant's run-up.
+const BEAST_SIZE: BodySize = BodySize { width: 1.7, height: 1.8 };
+/// For each of these heights, the leap that admits the widest body is kept too.
+const HEIGHTS: [f32; 5] = [MAX_SIZE.height, 2.6, HUMAN_SIZE.height, 1.1, 0.5];
+/// Another leap is kept only if it admits a body that is this much wider.
+const MIN_GAIN: f32 = 0.1;
 /// The precision of a link's measured size, which is rounded down.
 const RESOLUTION: f32 = 0.04;
 /// How far a waypoint may be above its ground, and sunk into it.
@@ -117,9 +123,18 @@ fn add_links(caster: &mut ShapeCaster, [a, b]: [u32; 2], places: [BakedWaypoint;
             .then(|| largest_fit(|size| caster.clear_distance(&out, f32::MAX, size) == out.length()));
         links.extend(size.flatten().into_iter().flat_map(|size| both_ways(LinkKind::Walk, size, out.ground_length())));
     } else if is_enabled(caster, LinkKind::Jump) || is_enabled(caster, LinkKind::Drop) {
-        let back = caster.trace_ground(to, from);
-        add_leaps(caster, [a, b], [&out, &back], links);
-        add_leaps(caster, [b, a], [&back, &out], links);
+        let (way, length) = caster.limits.level(to - from).normalize_and_length();
+        let [near, far] = [Span::trace(caster, from, way, length), Span::trace(caster, to, -way, length)];
+        for (ends, points, spans) in [([a, b], [from, to], [&near, &far]), ([b, a], [to, from], [&far, &near])] {
+            let crossings = Crossing::all(caster, spans, length);
+            let mut leaps = Leaps { ends, points, crossings: &crossings, links: Vec::new() };
+            for kind in [LinkKind::Drop, LinkKind::Jump] {
+                if is_enabled(caster, kind) {
+                    leaps.add_all(caster, kind);
+                }
+            }
+            links.append(&mut leaps.links);
+        }
     }
 }
 
@@ -133,27 +148,65 @@ fn flight_clearance(caster: &mut ShapeCaster, from: Vec3, to: Vec3) -> Option<Bo
     fits(smallest).then(|| grow(smallest, largest, &mut fits))
 }
 
-/// Adds the drop and the jump with the most clearance. Stops at the first that fits a human.
-fn add_leaps(caster: &mut ShapeCaster, ends: [u32; 2], traces: [&GroundTrace; 2], links: &mut Vec<WaypointLink>) {
-    let (first, room) =
-        (links.len(), |size: BodySize| (size.width / HUMAN_SIZE.width).min(size.height / HUMAN_SIZE.height));
-    for candidate in leap_candidates(caster, traces) {
-        let leap = candidate.leap;
-        let (kind, extra) = if leap.apex == 0.0 { (LinkKind::Drop, DROP_COST) } else { (LinkKind::Jump, JUMP_COST) };
-        let size = is_enabled(caster, kind)
-            .then(|| largest_fit(|size| has_clearance(caster, &candidate, traces, size)))
-            .flatten();
-        let Some(size) = size.filter(|&size| links[first..].iter().all(|link| room(link.size) < room(size))) else {
-            continue;
-        };
-        let [from, to] = traces.map(|trace| trace.at(0.0).point);
-        let cost = from.distance(leap.start) + leap.start.distance(leap.end) + leap.end.distance(to) + extra;
-        let is_improved = links.len() > first && links[links.len() - 1].kind == kind;
-        links.truncate(links.len() - usize::from(is_improved));
-        links.push(WaypointLink { ends, kind, size, cost, leap: Some(leap) });
-        if room(size) >= 1.0 {
-            break;
+/// What it costs to go between two points by a leap.
+pub(super) fn leap_cost([from, to]: [Vec3; 2], leap: &Leap) -> f32 {
+    let extra = if leap.apex == 0.0 { DROP_COST } else { JUMP_COST };
+    from.distance(leap.start) + leap.start.distance(leap.end) + leap.end.distance(to) + extra
+}
+
+/// Collects the leaps from one waypoint to another. A wider body needs a longer run-up, so there may be several.
+struct Leaps<'a> {
+    ends: [u32; 2],
+    points: [Vec3; 2],
+    crossings: &'a [Crossing<'a>],
+    links: Vec<WaypointLink>,
+}
+
+impl Leaps<'_> {
+    fn add_all(&mut self, caster: &mut ShapeCaster, kind: LinkKind) {
+        if self.serve(caster, kind, HUMAN_SIZE) {
+            self.serve(caster, kind, BEAST_SIZE);
+        } else if !self.serve(caster, kind, MIN_SIZE) {
+            return;
         }
+        for height in HEIGHTS {
+            let known = BodySize { width: (self.widest(height) + MIN_GAIN).max(MIN_SIZE.width), height };
+            let crossings = self.crossings;
+            let mut fits = |size| crossings.iter().any(|it| it.fit(caster, size, kind == LinkKind::Drop).is_some());
+            if known.width <= MAX_SIZE.width && fits(known) {
+                let widest = grow(known, BodySize { height, ..MAX_SIZE }, &mut fits);
+                self.serve(caster, kind, widest);
+            }
+        }
+    }
+
+    /// The widest body of this height that has a link so far.
+    fn widest(&self, height: f32) -> f32 {
+        self.links.iter().filter(|link| link.size.height >= height).map(|link| link.size.width).fold(0.0, f32::max)
+    }
+
+    /// Adds a link for a body of this size, unless it has one. Returns whether it has one now.
+    fn serve(&mut self, caster: &mut ShapeCaster, kind: LinkKind, size: BodySize) -> bool {
+        if self.widest(size.height) >= size.width {
+            return true;
+        }
+        let Some(fit) = self.crossings.iter().find_map(|it| it.fit(caster, size, kind == LinkKind::Drop)) else {
+            return false;
+        };
+        let (leap, mut admits) = (fit.leap(), |size| fit.admits(caster, size));
+        let size = if admits(MAX_SIZE) {
+            MAX_SIZE
+        } else {
+            let tall = grow(size, BodySize { height: MAX_SIZE.height, ..size }, &mut admits);
+            grow(tall, BodySize { width: MAX_SIZE.width, ..tall }, &mut admits)
+        };
+        self.links
+            .retain(|link| link.leap != Some(leap) || link.size.width > size.width || link.size.height > size.height);
+        // A long run-up cuts the corner, and must not tempt a body that does not need it.
+        let least = self.links.iter().filter(|link| link.kind == kind).map(|link| link.cost + 0.01).fold(0.0, f32::max);
+        let cost = leap_cost(self.points, &leap).max(least);
+        self.links.push(WaypointLink { ends: self.ends, kind, size, cost, leap: Some(leap) });
+        true
     }
 }
 
@@ -169,7 +222,7 @@ fn largest_fit(mut fits: impl FnMut(BodySize) -> bool) -> Option<BodySize> {
 }
 
 /// Bisects for the largest size that fits, between `small`, which is known to fit, and `large`.
-fn grow(mut small: BodySize, mut large: BodySize, fits: &mut impl FnMut(BodySize) -> bool) -> BodySize {
+pub(super) fn grow(mut small: BodySize, mut large: BodySize, fits: &mut impl FnMut(BodySize) -> bool) -> BodySize {
     if fits(large) {
         return large;
     }

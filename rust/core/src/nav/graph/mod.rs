@@ -5,6 +5,7 @@
 mod bake;
 mod caster;
 mod cells;
+mod crossing;
 mod ground_trace;
 mod leap;
 mod query;

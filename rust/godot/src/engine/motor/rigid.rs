@@ -30,11 +30,21 @@ pub(super) struct RigidMotor {
     /// The floor under the sleeping body, and the ticks until that is checked again.
     floor: Option<FloorContact>,
     rest_ticks: u8,
+    /// Whether it is being placed, with its collisions off. A one-way platform would push it back up.
+    is_placed: bool,
+}
+
+impl Drop for RigidMotor {
+    fn drop(&mut self) {
+        if self.is_placed {
+            self.body.set_colliding(true);
+        }
+    }
 }
 
 impl RigidMotor {
     pub fn new(body: Rigid) -> Self {
-        Self { body, boost: Vec3::ZERO, floor: None, rest_ticks: 0 }
+        Self { body, boost: Vec3::ZERO, floor: None, rest_ticks: 0, is_placed: false }
     }
 
     /// Returns false while the body is frozen, and so must glide.
@@ -47,6 +57,10 @@ impl RigidMotor {
         context: &mut MotorContext,
     ) -> bool {
         let Some(mut transform) = node.transform_in_tree() else { return true };
+        let is_placed = input.gait == Gait::Place && config.is_on_graph;
+        if std::mem::replace(&mut self.is_placed, is_placed) != is_placed {
+            self.body.set_colliding(!is_placed);
+        }
         if self.body.is_frozen() {
             return false;
         }
