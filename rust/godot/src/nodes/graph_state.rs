@@ -1,6 +1,6 @@
 //! Bakes, validates and caches a waypoint graph, for its 2D and 3D classes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -8,6 +8,7 @@ use godot::prelude::*;
 use wary_core::nav::graph::{BakedGraph, GraphLimits, LinkOverrides, StoredBake, WaypointGraph};
 
 use super::as_twin;
+use super::graph_platforms::GraphPlatforms;
 use crate::engine::{Dimension, Space, Spatial, StaticGeometry, WorldRef};
 use crate::support::{report, settings};
 use crate::{assets, engine};
@@ -28,6 +29,9 @@ pub(super) struct GraphState {
     /// Whether the level may not have its colliders yet.
     is_loading: bool,
     wants_bake: bool,
+    platforms: GraphPlatforms,
+    /// Whether the waypoints may have changed since platforms were last looked for.
+    must_find_platforms: bool,
 }
 
 /// A graph's waypoints as they stand.
@@ -53,6 +57,15 @@ fn with<R>(graph: InstanceId, use_it: impl FnOnce(&mut GraphState) -> R) -> Opti
     as_twin!(engine::find::<Node>(graph)?, WaryWaypointGraph, mut node => use_it(&mut node.bind_mut().graph))
 }
 
+/// Where a waypoint is in its graph's space, if a platform below that graph is its parent and so will move it.
+pub(super) fn home_on_platform(waypoint: Gd<Node>, graph: InstanceId) -> Option<Vec3> {
+    let mut between = engine::ancestry(waypoint.clone()).take_while(|node| node.instance_id() != graph);
+    if engine::is_editor() || !between.any(|node| engine::is_platform(&node)) {
+        return None;
+    }
+    Some(Spatial::find(graph)?.converter(true)(Spatial::new(waypoint)?.position()?))
+}
+
 pub(super) fn mark_changed(graph: InstanceId) {
     with(graph, GraphState::mark_changed);
 }
@@ -64,11 +77,11 @@ impl WaypointScan {
         let mut unvisited = Vec::from_iter(node.node().get_children().iter_shared());
         unvisited.reverse();
         while let Some(child) = unvisited.pop() {
-            let lists = as_twin!(child, WaryWaypoint, waypoint => waypoint.bind().lists());
+            let own = as_twin!(child, WaryWaypoint, waypoint => (waypoint.bind().lists(), waypoint.bind().home()));
             let place = Spatial::find(child.instance_id()).filter(|place| place.dimension() == node.dimension());
-            found.extend(
-                lists.zip(place.and_then(|place| place.position())).map(|(lists, at)| (child.instance_id(), at, lists)),
-            );
+            if let Some(((lists, home), position)) = own.zip(place.and_then(|place| place.position())) {
+                found.push((child.instance_id(), home.map_or(position, node.converter(false)), lists));
+            }
             let below = Vec::from_iter(child.get_children().iter_shared().filter(|_| !is_graph(&child)));
             unvisited.extend(below.into_iter().rev());
         }
@@ -88,8 +101,8 @@ impl WaypointScan {
         Some(Self { node, waypoints, positions, edits, with_foreign_links })
     }
 
-    /// What is wrong with the graph as baked.
-    fn problems(&self, baked: &BakedGraph) -> Vec<String> {
+    /// What is wrong with the graph as baked. Moving platforms may join parts that the bake does not.
+    fn problems(&self, baked: &BakedGraph, has_platforms: bool) -> Vec<String> {
         let name = |id: InstanceId| {
             engine::find::<Node>(id).map(|node| self.node.node().get_path_to(&node)).unwrap_or_default()
         };
@@ -102,7 +115,7 @@ impl WaypointScan {
                 name(first)
             )
         }));
-        problems.extend(baked.disconnected_pair(&self.edits.forced).map(|ends| {
+        problems.extend(baked.disconnected_pair(&self.edits.forced).filter(|_| !has_platforms).map(|ends| {
             let [a, b] = ends.map(|end| name(self.waypoints[end as usize]));
             format!("no links join \"{a}\" to \"{b}\". Add waypoints between them or raise link_range, and bake; or force a link.")
         }));
@@ -128,6 +141,8 @@ impl GraphState {
             wait: 0,
             is_loading: true,
             wants_bake: false,
+            platforms: GraphPlatforms::default(),
+            must_find_platforms: true,
         }
     }
 
@@ -150,7 +165,13 @@ impl GraphState {
         self.mark_changed();
     }
 
+    pub fn leave_tree(&mut self) {
+        self.platforms.leave_world();
+        self.mark_changed();
+    }
+
     pub fn mark_changed(&mut self) {
+        self.must_find_platforms = true;
         if !std::mem::replace(&mut self.has_changed, true) || self.wait == 0 {
             assets::mark_edited(self.id);
             // Deferred, because the node is in use, and may not be whole yet.
@@ -184,12 +205,14 @@ impl GraphState {
     pub fn waypoint_graph(&mut self) -> Option<Arc<WaypointGraph>> {
         if std::mem::take(&mut self.has_changed) {
             let scan = WaypointScan::of(self.id);
-            self.graph = scan.map(|scan| match self.baked(&scan) {
-                Ok(baked) => {
+            let baked = self.platforms.apply(scan.as_ref().and_then(|scan| self.baked(scan).ok()));
+            self.graph = scan.map(|scan| match baked {
+                Some((baked, platforms)) => {
                     let objects = scan.waypoints.iter().copied().map(engine::object_id).collect();
-                    Arc::new(WaypointGraph::new(engine::object_id(self.id), self.limits, &baked, objects, &scan.edits))
+                    let graph = WaypointGraph::new(engine::object_id(self.id), self.limits, &baked, objects, &scan.edits);
+                    Arc::new(graph.with_platforms(platforms))
                 }
-                Err(_) => self.graph.take().unwrap_or_else(|| Arc::new(WaypointGraph::pending(self.limits))),
+                None => self.graph.take().unwrap_or_else(|| Arc::new(WaypointGraph::pending(self.limits))),
             });
         }
         self.graph.clone()
@@ -204,7 +227,7 @@ impl GraphState {
         let world = WorldRef::around(&node.node()).filter(WorldRef::can_be_queried)?;
         world.flush_tiles(&node.node().get_viewport()?.upcast());
         let mut space = Space::new(world);
-        let baked = BakedGraph::new(&mut StaticGeometry(&mut space, &HashSet::new()), self.limits, &positions);
+        let baked = BakedGraph::new(&mut StaticGeometry(&mut space, &self.platforms.displaced(&node)), self.limits, &positions);
         Some(StoredBake::new(baked, &self.limits, &positions, &node.converter(true)).to_bytes())
     }
 
@@ -214,6 +237,7 @@ impl GraphState {
         if let Some(bytes) = bytes {
             self.bytes = bytes;
         }
+        self.platforms.forget_level();
         self.mark_changed();
         if (!self.wants_bake || engine::is_editor())
             && let Some(mut node) = engine::find::<Node>(self.id)
@@ -222,8 +246,31 @@ impl GraphState {
         }
     }
 
+    /// Returns whether it needs more ticks.
+    pub fn tick(&mut self, delta: f32) -> bool {
+        if engine::is_editor() {
+            return false;
+        }
+        // This comes first, while the platforms are still where the level has them.
+        if let Some(scan) = std::mem::take(&mut self.must_find_platforms).then(|| WaypointScan::of(self.id)).flatten() {
+            self.platforms.find(&scan.node, &self.limits, &scan.waypoints, &scan.positions);
+        }
+        let is_waiting = self.wait > 0 && self.validate();
+        if let Some(node) = Spatial::find(self.id).filter(|_| self.platforms.needs_ticks()) {
+            // The survey gets its bake from this, whether or not any agent has asked yet.
+            if !is_waiting {
+                self.waypoint_graph();
+            }
+            if self.platforms.tick(&node, &self.limits, delta) {
+                self.has_changed = true;
+                assets::mark_edited(self.id);
+            }
+        }
+        is_waiting || self.platforms.needs_ticks()
+    }
+
     /// Validates the graph once it has stopped changing. Returns whether it needs more ticks.
-    pub fn tick(&mut self) -> bool {
+    fn validate(&mut self) -> bool {
         self.wait = self.wait.saturating_sub(1);
         let Some(scan) = (self.wait == 0).then(|| WaypointScan::of(self.id)).flatten() else { return self.wait > 0 };
         self.is_loading = false;
@@ -232,7 +279,7 @@ impl GraphState {
                 report::warning(self.id, &Self::empty_warning(&scan))
             }
             Ok(baked) if !self.wants_bake => {
-                for problem in scan.problems(&baked).iter() {
+                for problem in scan.problems(&baked, !self.platforms.is_empty()).iter() {
                     report::warning(self.id, problem);
                 }
             }
@@ -263,7 +310,11 @@ impl GraphState {
         let Some(scan) = WaypointScan::of(self.id) else { return Vec::new() };
         match self.baked(&scan) {
             _ if scan.waypoints.is_empty() => vec![Self::empty_warning(&scan)],
-            Ok(baked) => scan.problems(&baked),
+            Ok(baked) => {
+                let mut platforms = GraphPlatforms::default();
+                platforms.find(&scan.node, &self.limits, &scan.waypoints, &scan.positions);
+                scan.problems(&baked, !platforms.is_empty())
+            }
             Err(_) if self.bytes.is_empty() => {
                 vec!["it is not baked, so the game will bake it at each start. Press Bake.".into()]
             }

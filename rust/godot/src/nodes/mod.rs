@@ -12,6 +12,7 @@ mod config_warnings;
 mod enemy;
 mod enemy_state;
 mod evidence;
+mod graph_platforms;
 mod graph_state;
 mod health;
 mod lifecycle;

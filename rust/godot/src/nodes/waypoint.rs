@@ -1,3 +1,4 @@
+use glam::Vec3;
 use godot::prelude::*;
 use wary_twin::twin;
 
@@ -10,6 +11,7 @@ use crate::support::Coerced;
 /// A place that a `WaryWaypointGraph3D` above it links to others.
 ///
 /// For walkers, put it on the ground or up to 1.5 m over it. One that is higher serves flyers alone.
+/// One whose ground is an `AnimatableBody3D` rides it, and makes it a moving platform that guards use.
 /// To change a list while the game runs, assign it again; that needs no bake.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node3D)]
@@ -27,6 +29,8 @@ pub struct WaryWaypoint3D {
     #[var(set)]
     disabled_links: Coerced<Array<Option<Gd<WaryWaypoint3D>>>>,
     graph: Option<InstanceId>,
+    /// Its place in the graph's space, if it is the child of a platform, whose motion is no change to the graph.
+    home: Option<Vec3>,
     base: Base<Node3D>,
 }
 
@@ -36,7 +40,9 @@ impl INode3D for WaryWaypoint3D {
     fn on_notification(&mut self, what: Notification3D) {
         if what == Notification3D::ENTER_TREE {
             self.graph = graph_state::graph_above(self.to_gd().upcast());
-            self.base_mut().set_notify_transform(true);
+            self.home = self.graph.and_then(|graph| graph_state::home_on_platform(self.to_gd().upcast(), graph));
+            let is_fixed = self.home.is_none();
+            self.base_mut().set_notify_transform(is_fixed);
         }
         if matches!(what, Notification3D::ENTER_TREE | Notification3D::EXIT_TREE | Notification3D::TRANSFORM_CHANGED) {
             self.notify_graph();
@@ -74,6 +80,10 @@ impl WaryWaypoint3D {
         if let Some(item) = self.graph {
             graph_state::mark_changed(item);
         }
+    }
+
+    pub(super) fn home(&self) -> Option<Vec3> {
+        self.home
     }
 
     /// Its forced, one-way and disabled links, less any that have been freed.

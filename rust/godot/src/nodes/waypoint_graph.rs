@@ -56,9 +56,11 @@ pub struct WaryWaypointGraph3D {
 impl INode3D for WaryWaypointGraph3D {
     fn on_notification(&mut self, what: Notification3D) {
         match what {
-            Notification3D::ENTER_TREE | Notification3D::EXIT_TREE => self.graph.mark_changed(),
+            Notification3D::ENTER_TREE => self.graph.mark_changed(),
+            Notification3D::EXIT_TREE => self.graph.leave_tree(),
             Notification3D::INTERNAL_PHYSICS_PROCESS => {
-                let needs_ticks = self.graph.tick();
+                let delta = self.base().get_physics_process_delta_time();
+                let needs_ticks = self.graph.tick(delta as f32);
                 self.base_mut().set_physics_process_internal(needs_ticks);
             }
             _ => {}

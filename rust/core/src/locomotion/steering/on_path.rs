@@ -32,6 +32,10 @@ pub(super) fn steer(
 ) {
     let rest = steering.reached_goal(body.feet, walker.is_walking());
     let Some(follower) = walker.moves.active(body.now) else { return };
+    if follower.is_at_platform(body.feet) {
+        // There is one place to wait, and no time to take turns.
+        return pass_through(steering, &mut follower.crowd_progress().headway);
+    }
     if near.neighbours.is_empty() {
         follower.crowd_progress().headway = Headway::default();
         steering.priority.release();

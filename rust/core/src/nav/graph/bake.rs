@@ -20,9 +20,10 @@ const HEIGHTS: [f32; 5] = [MAX_SIZE.height, 2.6, HUMAN_SIZE.height, 1.1, 0.5];
 const MIN_GAIN: f32 = 0.1;
 /// The precision of a link's measured size, which is rounded down.
 const RESOLUTION: f32 = 0.04;
-/// How far a waypoint may be above its ground, and sunk into it.
-const MAX_ABOVE_GROUND: f32 = 1.5;
-const MAX_BELOW_GROUND: f32 = 0.2;
+/// How far a waypoint may be above its ground.
+pub const MAX_ABOVE_GROUND: f32 = 1.5;
+/// How far a waypoint may be sunk into its ground.
+pub const MAX_BELOW_GROUND: f32 = 0.2;
 /// How high flyers pass over what lies on the ground.
 pub(super) const HOVER_HEIGHT: f32 = 1.0;
 /// What a leap costs besides its length, so that a walk which is not much longer is preferred.
@@ -103,17 +104,26 @@ fn bake_waypoint(caster: &mut ShapeCaster, position: Vec3) -> BakedWaypoint {
     BakedWaypoint { ground, air, is_buried }
 }
 
-fn is_enabled(caster: &ShapeCaster, kind: LinkKind) -> bool {
+pub(super) fn is_enabled(caster: &ShapeCaster, kind: LinkKind) -> bool {
     caster.limits.kinds & kind as u32 != 0
 }
 
-fn add_links(caster: &mut ShapeCaster, [a, b]: [u32; 2], places: [BakedWaypoint; 2], links: &mut Vec<WaypointLink>) {
-    let both_ways = |kind, size, cost| [[a, b], [b, a]].map(|ends| WaypointLink { ends, kind, size, cost, leap: None });
+fn both_ways([a, b]: [u32; 2], kind: LinkKind, size: BodySize, cost: f32) -> [WaypointLink; 2] {
+    [[a, b], [b, a]].map(|ends| WaypointLink { ends, kind, size, cost, leap: None })
+}
+
+fn add_links(caster: &mut ShapeCaster, ends: [u32; 2], places: [BakedWaypoint; 2], links: &mut Vec<WaypointLink>) {
     let [from, to] = places.map(|place| place.air);
     if let Some(size) = is_enabled(caster, LinkKind::Fly).then(|| flight_clearance(caster, from, to)).flatten() {
-        links.extend(both_ways(LinkKind::Fly, size, from.distance(to)));
+        links.extend(both_ways(ends, LinkKind::Fly, size, from.distance(to)));
     }
-    let [Some(from), Some(to)] = places.map(|place| place.ground) else { return };
+    if let [Some(from), Some(to)] = places.map(|place| place.ground) {
+        add_ground_links(caster, ends, [from, to], links);
+    }
+}
+
+/// Adds the walks, jumps and drops between two waypoints, both ways.
+pub(super) fn add_ground_links(caster: &mut ShapeCaster, [a, b]: [u32; 2], [from, to]: [Vec3; 2], links: &mut Vec<WaypointLink>) {
     if ![LinkKind::Walk, LinkKind::Jump, LinkKind::Drop].into_iter().any(|kind| is_enabled(caster, kind)) {
         return;
     }
@@ -121,7 +131,7 @@ fn add_links(caster: &mut ShapeCaster, [a, b]: [u32; 2], places: [BakedWaypoint;
     if out.end == TraceEnd::Complete && (out.last() - to).dot(caster.up).abs() <= MAX_BELOW_GROUND {
         let size = is_enabled(caster, LinkKind::Walk)
             .then(|| largest_fit(|size| caster.clear_distance(&out, f32::MAX, size) == out.length()));
-        links.extend(size.flatten().into_iter().flat_map(|size| both_ways(LinkKind::Walk, size, out.ground_length())));
+        links.extend(size.flatten().into_iter().flat_map(|size| both_ways([a, b], LinkKind::Walk, size, out.ground_length())));
     } else if is_enabled(caster, LinkKind::Jump) || is_enabled(caster, LinkKind::Drop) {
         let (way, length) = caster.limits.level(to - from).normalize_and_length();
         let [near, far] = [Span::trace(caster, from, way, length), Span::trace(caster, to, -way, length)];
@@ -222,7 +232,7 @@ fn largest_fit(mut fits: impl FnMut(BodySize) -> bool) -> Option<BodySize> {
 }
 
 /// Bisects for the largest size that fits, between `small`, which is known to fit, and `large`.
-pub(super) fn grow(mut small: BodySize, mut large: BodySize, fits: &mut impl FnMut(BodySize) -> bool) -> BodySize {
+fn grow(mut small: BodySize, mut large: BodySize, fits: &mut impl FnMut(BodySize) -> bool) -> BodySize {
     if fits(large) {
         return large;
     }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{BodySize, GraphLimits};
+use crate::base::ObjectId;
 
 /// A body is tried this much smaller than it is, so that one which touches a wall still fits.
 const SKIN: f32 = 0.01;
@@ -36,6 +37,16 @@ pub trait StaticColliders {
     fn sweep(&mut self, _hull: Hull, _ends: [Vec3; 2], _mask: u32) -> f32 {
         1.0
     }
+
+    /// The first hit of a ray that passes through some bodies, and the body that it hits.
+    fn ray_past(&mut self, ends: [Vec3; 2], mask: u32, _bodies: &[ObjectId]) -> Option<(SurfaceHit, Option<ObjectId>)> {
+        self.ray(ends, mask).map(|hit| (hit, None))
+    }
+
+    /// A sweep that passes through some bodies.
+    fn sweep_past(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32, _bodies: &[ObjectId]) -> f32 {
+        self.sweep(hull, ends, mask)
+    }
 }
 
 /// A point of the ground.
@@ -53,21 +64,59 @@ pub(crate) struct ShapeCaster<'a> {
     pub up: Vec3,
     /// The work done so far, in rays.
     pub cost: u32,
+    /// The moving platforms, and those of them that it passes through, since they will soon be somewhere else.
+    platforms: &'a [ObjectId],
+    ignored: Vec<ObjectId>,
+    /// The platform that is the only ground, if any.
+    footing: Option<ObjectId>,
 }
 
 impl<'a> ShapeCaster<'a> {
     pub fn new(colliders: &'a mut dyn StaticColliders, limits: GraphLimits) -> Self {
-        Self { colliders, limits, up: limits.up(), cost: 0 }
+        Self { colliders, limits, up: limits.up(), cost: 0, platforms: &[], ignored: Vec::new(), footing: None }
+    }
+
+    /// The same caster, in a level where these bodies move.
+    pub fn among(self, platforms: &'a [ObjectId]) -> Self {
+        Self { platforms, ignored: platforms.to_vec(), ..self }
+    }
+
+    /// Makes these platforms solid, and no others.
+    pub(super) fn meet(&mut self, solid: &[ObjectId]) {
+        self.ignored.clear();
+        self.ignored.extend(self.platforms.iter().filter(|body| !solid.contains(body)));
+        self.footing = None;
+    }
+
+    /// Makes one platform the only ground, or with none, the fixed level.
+    pub(super) fn stand_on(&mut self, platform: Option<ObjectId>) {
+        self.meet(platform.as_slice());
+        self.footing = platform;
+    }
+
+    /// The first ground from `above` a point to `below` it, if that is a moving platform, and which.
+    pub(super) fn platform_at(&mut self, near: Vec3, above: f32, below: f32) -> Option<(ObjectId, Vec3)> {
+        if self.platforms.is_empty() {
+            return None;
+        }
+        self.cost += 1;
+        let (hit, body) = self.colliders.ray_past([near + self.up * above, near - self.up * below], self.limits.mask, &[])?;
+        Some((body.filter(|body| self.platforms.contains(body))?, hit.point))
     }
 
     pub(super) fn ray(&mut self, from: Vec3, to: Vec3) -> Option<SurfaceHit> {
+        self.ray_and_body(from, to).map(|(hit, _)| hit)
+    }
+
+    fn ray_and_body(&mut self, from: Vec3, to: Vec3) -> Option<(SurfaceHit, Option<ObjectId>)> {
         self.cost += 1;
-        self.colliders.ray([from, to], self.limits.mask)
+        self.colliders.ray_past([from, to], self.limits.mask, &self.ignored)
     }
 
     /// The first ground on the way down from `above` a point to `below` it.
     pub fn floor(&mut self, near: Vec3, above: f32, below: f32) -> Option<GroundPoint> {
-        let SurfaceHit { point, normal } = self.ray(near + self.up * above, near - self.up * below)?;
+        let hit = self.ray_and_body(near + self.up * above, near - self.up * below);
+        let (SurfaceHit { point, normal }, _) = hit.filter(|&(_, body)| self.footing.is_none() || body == self.footing)?;
         Some(GroundPoint { point, slope: self.limits.level(normal).length() / normal.dot(self.up).max(1e-3) })
     }
 
@@ -83,7 +132,7 @@ impl<'a> ShapeCaster<'a> {
         self.cost += 6;
         let [width, height] = [size.width, size.height].map(|length| (length - SKIN).max(SKIN));
         let hull = Hull { size: BodySize { width, height }, is_disc: flies && self.limits.is_flat };
-        self.colliders.sweep(hull, [from, to], self.limits.mask)
+        self.colliders.sweep_past(hull, [from, to], self.limits.mask, &self.ignored)
     }
 
     /// Whether there is room for a body with its centre here.

@@ -96,6 +96,8 @@ pub(super) struct Crossing<'a> {
     sides: [Side<'a>; 2],
     obstacle: Obstacle,
     up: Vec3,
+    /// Whether all of the body stays back from the edges, so that nothing that passes them sweeps it off.
+    is_inset: bool,
 }
 
 /// A leap, and where on each side its ends are.
@@ -133,7 +135,7 @@ impl<'a> Crossing<'a> {
         let middle = shared[0].midpoint(shared[1]);
         let climb = (far.at(middle).point - near.at(middle).point).dot(up);
         let is_storey = climb.abs() > caster.limits.step_height;
-        let through = Self { sides: [near, far], obstacle: Obstacle::Floor(shared), up };
+        let through = Self { sides: [near, far], obstacle: Obstacle::Floor(shared), up, is_inset: false };
         let round = [[near, far], [near.reversed(), far.reversed()]].map(|sides| Self::round_edge(sides, climb, up));
         (caster.limits.is_flat && is_storey).then_some(through).into_iter().chain(round.into_iter().flatten()).collect()
     }
@@ -148,7 +150,7 @@ impl<'a> Crossing<'a> {
             if walls[0] { corner(edges[0], top) } else { corner(edges[1], if walls[1] { top } else { end }) },
             if walls[1] { corner(edges[1], top) } else { corner(edges[0], if walls[0] { top } else { start }) },
         ];
-        Some(Self { sides, obstacle: Obstacle::Edges { edges, corners }, up })
+        Some(Self { sides, obstacle: Obstacle::Edges { edges, corners }, up, is_inset: false })
     }
 
     /// Round the edge of the upper side, which overhangs the lower.
@@ -156,8 +158,13 @@ impl<'a> Crossing<'a> {
         let (place, upper, lower) =
             if climb > 0.0 { (far.first(), far.behind, near) } else { (near.last(), near.ahead, far) };
         let corner = Corner { place, height: upper.last().dot(up) };
-        let is_open = upper.end == TraceEnd::Edge && (lower.first()..=lower.last()).contains(&place);
-        is_open.then_some(Self { sides, obstacle: Obstacle::Edges { edges: [place; 2], corners: [corner; 2] }, up })
+        let is_open = upper.end != TraceEnd::Complete && (lower.first()..=lower.last()).contains(&place);
+        is_open.then_some(Self { sides, obstacle: Obstacle::Edges { edges: [place; 2], corners: [corner; 2] }, up, is_inset: false })
+    }
+
+    /// The same way, on or off a moving platform.
+    pub fn inset(self) -> Self {
+        Self { is_inset: true, ..self }
     }
 
     /// The easiest drop, or the easiest jump, that a body of this size has room for.
@@ -165,10 +172,11 @@ impl<'a> Crossing<'a> {
         let radius = size.width / 2.0;
         let candidates = match self.obstacle {
             Obstacle::Floor(shared) => self.through_floor(shared, radius, is_drop),
+            Obstacle::Edges { .. } if is_drop && self.is_inset => Vec::new(),
             Obstacle::Edges { edges, .. } if is_drop => Vec::from_iter(self.drop_off(edges, radius)),
             Obstacle::Edges { edges, corners } => {
                 let usual = ((edges[1] - edges[0]) / 4.0 + 0.1).clamp(0.5, 1.0);
-                [usual, 0.25, 1.3].into_iter().filter_map(|arch| self.jump(edges, corners, radius, arch)).collect()
+                [usual, 0.25, if self.is_inset { 0.05 } else { 1.3 }].into_iter().filter_map(|arch| self.jump(edges, corners, radius, arch)).collect()
             }
         };
         let candidate = candidates.into_iter().find(|candidate| self.has_clearance(caster, candidate, size))?;
@@ -179,7 +187,7 @@ impl<'a> Crossing<'a> {
     fn candidate(&self, places: [f32; 2], top: f32, arch: Option<f32>, gap: f32) -> Candidate {
         let [start, end] = [0, 1].map(|side| self.sides[side].at(places[side]).point);
         let rise = (top.max(end.dot(self.up)) - start.dot(self.up)).max(0.0);
-        Candidate { leap: Leap { start, end, apex: arch.map_or(0.0, |arch| rise + arch), rise, gap }, places }
+        Candidate { leap: Leap { start, end, apex: arch.map_or(0.0, |arch| rise + arch), rise, gap, carriers: [None; 2] }, places }
     }
 
     fn is_downward(&self, candidate: &Candidate) -> bool {
@@ -208,7 +216,8 @@ impl<'a> Crossing<'a> {
 
     /// A jump that starts and ends as near to the edges as lets the body's sides clear the corners.
     fn jump(&self, edges: [f32; 2], corners: [Corner; 2], radius: f32, arch: f32) -> Option<Candidate> {
-        let nearest = [edges[0] - TAKEOFF_MARGIN, edges[1] + LANDING_MARGIN];
+        let inset = if self.is_inset { radius } else { 0.0 };
+        let nearest = [edges[0] - TAKEOFF_MARGIN - inset, edges[1] + LANDING_MARGIN.max(TAKEOFF_MARGIN + inset)];
         let (top, gap) = (corners[0].height.max(corners[1].height), edges[1] - edges[0]);
         let mut places = nearest;
         // A longer run takes longer to rise, and so needs a longer run still. That converges.

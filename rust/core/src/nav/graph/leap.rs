@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::GraphLimits;
+use super::{Carrier, GraphLimits};
 
 /// How far inside an edge a leap starts.
 pub(super) const TAKEOFF_MARGIN: f32 = 0.15;
@@ -23,9 +23,22 @@ pub struct Leap {
     pub rise: f32,
     /// The horizontal distance that has no ground.
     pub gap: f32,
+    /// The moving platforms that it starts and ends on. No stored bake has any.
+    #[serde(skip)]
+    pub carriers: [Option<Carrier>; 2],
 }
 
 impl Leap {
+    /// What stands for a walk between two points of a platform, whose ends move as those of a leap do.
+    pub(super) fn aboard([start, end]: [Vec3; 2], carriers: [Carrier; 2]) -> Self {
+        Self { start, end, apex: 0.0, rise: 0.0, gap: 0.0, carriers: carriers.map(Some) }
+    }
+
+    /// Whether either end is on a moving platform.
+    pub(crate) fn is_carried(&self) -> bool {
+        self.carriers != [None; 2]
+    }
+
     /// Whether it is a drop straight down through a one-way platform.
     pub(crate) fn drops_through(&self, limits: &GraphLimits) -> bool {
         limits.is_flat && self.apex == 0.0 && limits.level(self.end - self.start).length() < 0.01
@@ -63,5 +76,5 @@ impl Leap {
 }
 
 crate::save::persist! {
-    Leap as Leap { start, end, apex, rise, gap }
+    Leap as Leap { start, end, apex, rise, gap, carriers }
 }
