@@ -15,7 +15,7 @@ pub(super) const MAX_SIZE: BodySize = BodySize { width: 3.0, height: 4.0 };
 /// A large animal. It and a human get leaps of their own, so that they do not take a giant's run-up.
 const BEAST_SIZE: BodySize = BodySize { width: 1.7, height: 1.8 };
 /// For each of these heights, the leap that admits the widest body is kept too.
-const HEIGHTS: [f32; 5] = [MAX_SIZE.height, 2.6, HUMAN_SIZE.height, 1.1, 0.5];
+const HEIGHTS: [f32; 7] = [MAX_SIZE.height, 2.8, 2.05, 1.55, 1.25, 0.8, 0.4];
 /// Another leap is kept only if it admits a body that is this much wider.
 const MIN_GAIN: f32 = 0.1;
 /// The precision of a link's measured size, which is rounded down.
@@ -174,17 +174,17 @@ struct Leaps<'a> {
 
 impl Leaps<'_> {
     fn add_all(&mut self, caster: &mut ShapeCaster, kind: LinkKind) {
+        let crossings = self.crossings;
+        let fits = |caster: &mut ShapeCaster, size| crossings.iter().any(|it| it.fit(caster, size, kind == LinkKind::Drop).is_some());
         if self.serve(caster, kind, HUMAN_SIZE) {
             self.serve(caster, kind, BEAST_SIZE);
-        } else if !self.serve(caster, kind, MIN_SIZE) {
+        } else if !fits(caster, MIN_SIZE) {
             return;
         }
         for height in HEIGHTS {
             let known = BodySize { width: (self.widest(height) + MIN_GAIN).max(MIN_SIZE.width), height };
-            let crossings = self.crossings;
-            let mut fits = |size| crossings.iter().any(|it| it.fit(caster, size, kind == LinkKind::Drop).is_some());
-            if known.width <= MAX_SIZE.width && fits(known) {
-                let widest = grow(known, BodySize { height, ..MAX_SIZE }, &mut fits);
+            if known.width <= MAX_SIZE.width && fits(caster, known) {
+                let widest = grow(known, BodySize { height, ..MAX_SIZE }, &mut |size| fits(caster, size));
                 self.serve(caster, kind, widest);
             }
         }
@@ -207,8 +207,7 @@ impl Leaps<'_> {
         let size = if admits(MAX_SIZE) {
             MAX_SIZE
         } else {
-            let tall = grow(size, BodySize { height: MAX_SIZE.height, ..size }, &mut admits);
-            grow(tall, BodySize { width: MAX_SIZE.width, ..tall }, &mut admits)
+            grow(size, BodySize { height: MAX_SIZE.height, ..size }, &mut admits)
         };
         self.links
             .retain(|link| link.leap != Some(leap) || link.size.width > size.width || link.size.height > size.height);

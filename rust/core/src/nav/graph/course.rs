@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use super::platforms::PlatformMotion;
-use crate::base::Bounds;
 
 /// A waypoint that has been carried less than this has not moved.
 const STILL: f32 = 0.02;
@@ -63,8 +62,7 @@ impl Course {
         if is_new && self.places.len() < MAX_PLACES {
             self.places.push((offset, now));
             self.exploring_time += std::mem::take(&mut self.quiet_time).min(PAUSE);
-            let [low, high] = Bounds::around(&Vec::from_iter(self.places.iter().map(|it| it.0)), 0.0).corners();
-            self.motion.extent = low.distance(high);
+            self.motion.extent = self.places.iter().map(|it| it.0.distance(offset)).fold(self.motion.extent, f32::max);
         }
     }
 
