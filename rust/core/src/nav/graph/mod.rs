@@ -3,10 +3,12 @@
 //! All of it is computed from the level's colliders, in 2D and 3D. A 2D world lies in `(x, z)`, with gravity along +Z.
 
 mod bake;
+mod barriers;
 mod caster;
 mod cells;
 mod crossing;
 mod ground_trace;
+mod landings;
 mod leap;
 mod query;
 mod route;
@@ -18,6 +20,7 @@ pub(crate) use caster::ShapeCaster;
 pub use caster::{Hull, StaticColliders, SurfaceHit};
 pub(crate) use cells::{cells_around, places_near};
 use glam::Vec3;
+pub(crate) use landings::has_landing;
 pub use leap::Leap;
 pub use query::GraphQuery;
 pub use route::GraphRoute;
@@ -50,6 +53,10 @@ pub enum LinkKind {
     Fly = 8,
     /// Straight, by anyone, whatever is in the way.
     Forced = 16,
+    /// Up or down a ladder. No bake has this kind or the next.
+    Ladder = 32,
+    /// On a lift.
+    Lift = 64,
 }
 
 /// A one-way link between two waypoints.
@@ -146,4 +153,4 @@ impl BodyAbilities {
     }
 }
 
-crate::save::persist_enum!(LinkKind { 1 Walk, 2 Jump, 4 Drop, 8 Fly, 16 Forced });
+crate::save::persist_enum!(LinkKind { 1 Walk, 2 Jump, 4 Drop, 8 Fly, 16 Forced, 32 Ladder, 64 Lift });
