@@ -14,6 +14,7 @@ mod moves;
 mod orders;
 mod passing;
 pub mod patrol;
+mod platform;
 mod request;
 mod steering;
 mod step;

@@ -236,7 +236,7 @@ impl Locomotion {
         }
 
         let gait = match on_link {
-            Some((_, true)) if self.link.as_ref().is_some_and(|link| link.is_in_floor(body)) => Gait::Place,
+            Some((_, true)) if self.link.as_ref().is_some_and(|link| link.ignores_solids(body)) => Gait::Place,
             Some((_, true)) => Gait::Fly,
             Some((_, false)) => Gait::Place,
             None if !body.is_disabled && body.graph.is_some_and(|graph| body.abilities(graph).flies) => Gait::Fly,

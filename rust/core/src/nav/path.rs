@@ -45,6 +45,12 @@ impl PathPoint {
         }
     }
 
+    /// The leap that leads to it, and its kind, if that has an end on a moving platform.
+    pub fn platform_leap(&self) -> Option<(Leap, graph::LinkKind)> {
+        let Some(PathLink::Graph(link)) = &self.link else { return None };
+        link.leap.filter(Leap::is_carried).map(|leap| (leap, link.kind))
+    }
+
     /// Its form in a saved mesh path. A mesh knows a link's object only as a number.
     pub fn save_as_corner(&self, writer: &mut Writer) -> schema::Corner {
         let link = if let Some(PathLink::Mesh(id)) = self.link { Some(ObjectId(id as i64)) } else { None };

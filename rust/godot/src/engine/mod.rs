@@ -43,8 +43,8 @@ pub use objects::{
     ancestry, animation_player_with, character_above, emit_signal, find, find_descendants, id_of, is_editor,
     is_physics_body, is_typed, locate, may_be_side_on, object, object_id, seed_of,
 };
-pub use platform::{PlatformPoint, is_platform};
 pub use optional_node::OptionalNode;
+pub use platform::{PlatformPoint, is_platform};
 pub use rigid::Rigid;
 pub use sendable::Sendable;
 pub use space::{Space, StaticGeometry, SweepKind, shot_hits};

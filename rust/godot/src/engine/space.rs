@@ -8,11 +8,14 @@ use godot::classes::{
     PhysicsRayQueryParameters3D,
 };
 use godot::prelude::*;
+use wary_core::base::ObjectId;
 use wary_core::nav::graph::{Hull, StaticColliders, SurfaceHit};
 
 use super::dimension::{either, in_dimension};
 use super::sweep::Sweeper;
-use super::{ByDimension, Character, Dimension, EngineVector, Rigid, WorldRef, ancestry, direct, find, vector};
+use super::{
+    ByDimension, Character, Dimension, EngineVector, Rigid, WorldRef, ancestry, direct, find, object_id, vector,
+};
 use crate::support::check;
 
 /// A ray gives up after passing through this many colliders that it may ignore.
@@ -71,6 +74,8 @@ type RayCaster<State, Query> = (Option<Gd<State>>, Gd<Query>);
 pub struct Space {
     /// One for each [`SweepKind`], since a sweeper remembers the colliders that it has passed through.
     sweepers: [Option<Sweeper>; 3],
+    /// The one that passes through moving platforms, and which those were.
+    platform_sweeper: Option<(Sweeper, Vec<ObjectId>)>,
     world: WorldRef,
     caster: ByDimension<
         RayCaster<PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D>,
@@ -91,6 +96,7 @@ impl Space {
         let mask = either!(&caster, (_, query) => query.get_collision_mask());
         Self {
             sweepers: Default::default(),
+            platform_sweeper: None,
             world,
             caster,
             mask,
@@ -103,6 +109,9 @@ impl Space {
 
     pub fn clear_collider_cache(&mut self) {
         self.colliders.clear();
+        if let Some((sweeper, _)) = &mut self.platform_sweeper {
+            sweeper.clear_collider_cache();
+        }
         for sweeper in self.sweepers.iter_mut().flatten() {
             sweeper.clear_collider_cache();
         }
@@ -262,11 +271,23 @@ impl StaticGeometry<'_> {
     pub fn raycast_for(
         &mut self,
         wanted: SweepKind,
-        [from, to]: [Vec3; 2],
+        ends: [Vec3; 2],
         mask: u32,
     ) -> Option<(SurfaceHit, Option<InstanceId>)> {
+        self.raycast_past(wanted, ends, mask, &[])
+    }
+
+    fn raycast_past(
+        &mut self,
+        wanted: SweepKind,
+        [from, to]: [Vec3; 2],
+        mask: u32,
+        past: &[ObjectId],
+    ) -> Option<(SurfaceHit, Option<InstanceId>)> {
         let Self(space, bodies) = self;
-        let hit = space.cast(from, to, mask, |kind, ancestry| !wanted.meets(kind, ancestry, bodies))?;
+        let hit = space.cast(from, to, mask, |kind, ancestry| {
+            !wanted.meets(kind, ancestry, bodies) || past.contains(&object_id(ancestry[0]))
+        })?;
         let normal = hit.details.get(&space.normal_key)?;
         let normal = in_dimension!(space.world.dimension(), normal.try_to::<Vector>().ok()?.to_axes());
         Some((SurfaceHit { point: space.position(&hit)?, normal }, hit.collider))
@@ -283,6 +304,26 @@ impl StaticGeometry<'_> {
 }
 
 impl StaticColliders for StaticGeometry<'_> {
+    fn ray_past(&mut self, ends: [Vec3; 2], mask: u32, past: &[ObjectId]) -> Option<(SurfaceHit, Option<ObjectId>)> {
+        self.raycast_past(SweepKind::Static, ends, mask, past).map(|(hit, collider)| (hit, collider.map(object_id)))
+    }
+
+    fn sweep_past(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32, past: &[ObjectId]) -> f32 {
+        if past.is_empty() {
+            return self.sweep(hull, ends, mask);
+        }
+        let Self(Space { platform_sweeper, world, colliders, .. }, bodies) = self;
+        let (sweeper, passed) = platform_sweeper.get_or_insert_with(|| (Sweeper::new(world), Vec::new()));
+        if passed != past {
+            *passed = past.to_vec();
+            sweeper.clear_collider_cache();
+        }
+        sweeper.sweep(hull, ends, mask, |id| {
+            let (kind, ancestry) = colliders.entry(id).or_insert_with(|| classify(id));
+            past.contains(&object_id(id)) || !SweepKind::Static.meets(*kind, ancestry, bodies)
+        })
+    }
+
     fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<SurfaceHit> {
         self.raycast(ends, mask).map(|(contact, _)| contact)
     }

@@ -137,7 +137,8 @@ impl GraphPlatforms {
             let Some((place, ground)) = self.grounds.get_mut(&self.waypoints[index]) else { continue };
             let mut look = |side: Vec3| look_under(space, graph, limits, to_world(*place) + side);
             let found = look(Vec3::ZERO);
-            if matches!(found, Ground::Platform(..)) && sides.iter().all(|&it| matches!(look(it), Ground::Platform(..))) {
+            if matches!(found, Ground::Platform(..)) && sides.iter().all(|&it| matches!(look(it), Ground::Platform(..)))
+            {
                 *ground = found;
                 has_found = true;
             }
@@ -153,5 +154,7 @@ fn look_under(space: &mut Space, graph: &Spatial, limits: &GraphLimits, position
     let Some(found) = PlatformPoint::on_ray(space, ends, limits.mask) else { return Ground::Missing };
     // A body that carries the whole graph, as a ship does, is its level.
     let found = found.filter(|point| engine::ancestry(graph.node()).all(|node| node.instance_id() != point.body));
-    found.and_then(|point| Some(Ground::Platform(point, graph.converter(true)(point.position()?)))).unwrap_or(Ground::Fixed)
+    found
+        .and_then(|point| Some(Ground::Platform(point, graph.converter(true)(point.position()?))))
+        .unwrap_or(Ground::Fixed)
 }

@@ -209,7 +209,8 @@ impl GraphState {
             self.graph = scan.map(|scan| match baked {
                 Some((baked, platforms)) => {
                     let objects = scan.waypoints.iter().copied().map(engine::object_id).collect();
-                    let graph = WaypointGraph::new(engine::object_id(self.id), self.limits, &baked, objects, &scan.edits);
+                    let graph =
+                        WaypointGraph::new(engine::object_id(self.id), self.limits, &baked, objects, &scan.edits);
                     Arc::new(graph.with_platforms(platforms))
                 }
                 None => self.graph.take().unwrap_or_else(|| Arc::new(WaypointGraph::pending(self.limits))),
@@ -227,7 +228,8 @@ impl GraphState {
         let world = WorldRef::around(&node.node()).filter(WorldRef::can_be_queried)?;
         world.flush_tiles(&node.node().get_viewport()?.upcast());
         let mut space = Space::new(world);
-        let baked = BakedGraph::new(&mut StaticGeometry(&mut space, &self.platforms.displaced(&node)), self.limits, &positions);
+        let baked =
+            BakedGraph::new(&mut StaticGeometry(&mut space, &self.platforms.displaced(&node)), self.limits, &positions);
         Some(StoredBake::new(baked, &self.limits, &positions, &node.converter(true)).to_bytes())
     }
 

@@ -245,6 +245,11 @@ impl PathFollower {
         MoveGoal { place: self.goal, within: self.within }
     }
 
+    /// Whether the body is on a moving platform that its path uses, or near where it waits for one.
+    pub fn is_at_platform(&self, feet: Vec3) -> bool {
+        on_graph::is_at_platform(&self.path, feet)
+    }
+
     pub fn is_on_last_leg(&self) -> bool {
         self.via.is_empty()
     }
@@ -367,6 +372,12 @@ impl PathFollower {
             return self.restart();
         }
         while let Some(point) = self.path.get(0) {
+            if let Some((leap, graph)) = point.platform_leap().zip(body.graph) {
+                match on_graph::use_platform(self, leap, body, graph) {
+                    Some(step) => return step,
+                    None => continue,
+                }
+            }
             let is_last = self.path.len() == 1 && plan.ending != Ending::OnTheWay;
             let approach = match body.graph {
                 Some(graph) => on_graph::approach(point, is_last, self.is_direct, body, graph),
@@ -521,7 +532,7 @@ impl PathFollower {
         let may_find_a_way = awaits_review
             || plan.revision != body.nav.revision()
             || match body.graph {
-                Some(_) => self.path.retry(),
+                Some(graph) => graph.platforms.is_surveying || self.path.retry(),
                 None => body.nav.source().is_outdated,
             };
         let failure =

@@ -3,17 +3,21 @@
 use glam::Vec3;
 
 use super::path::{Ending, Path, Plan};
-use super::{Approach, CUTTING_DISTANCE, PathFollower};
+use super::stuck::StuckStatus;
+use super::{Approach, CUTTING_DISTANCE, PathFollower, Step};
 use crate::base::geometry::flat_distance;
 use crate::locomotion::context::MoveContext;
-use crate::locomotion::motion::Movement;
-use crate::nav::graph::{GraphQuery, StaticColliders, WaypointGraph, places_near};
+use crate::locomotion::motion::{MoveResult, Movement};
+use crate::locomotion::platform::{self, Boarding};
+use crate::nav::graph::{GraphQuery, Leap, LinkKind, StaticColliders, WaypointGraph, places_near};
 use crate::nav::{PathPoint, Pathfinder, Traveller};
 
 /// A body that is this far from where a leap should end, or above or below a point, is not where its path expects.
 const MAX_DEVIATION: f32 = 1.0;
 /// For this many seconds from the start of a path, such a body is given time to land.
 pub(super) const LANDING_TIME: f64 = 0.75;
+/// Those who are this near to where they board a platform are waiting for it.
+const WAITING_DISTANCE: f32 = 2.5;
 
 /// See [`PathFollower::plan`].
 pub(super) fn plan(
@@ -76,6 +80,40 @@ fn pass_near_waypoints(path: &mut Path, feet: Vec3, query: &mut GraphQuery) -> b
         path.pass();
     }
     false
+}
+
+/// The step toward, or onto, the next link, which has an end on a moving platform. None if it has been passed.
+pub(super) fn use_platform(
+    follower: &mut PathFollower,
+    (leap, kind): (Leap, LinkKind),
+    body: &MoveContext,
+    graph: &WaypointGraph,
+) -> Option<Step> {
+    let step = match platform::approach(&leap, kind, body, graph) {
+        Boarding::Walk([offset, carried]) => {
+            // Being carried along is no progress.
+            let status = follower.stuck.check(&MoveContext { feet: body.feet - carried, ..*body }, false);
+            return Some(if matches!(status, StuckStatus::Stuck) {
+                Step::End(MoveResult::Stuck)
+            } else {
+                Step::By(offset)
+            });
+        }
+        Boarding::Wait => Some(Step::By(Vec3::ZERO)),
+        Boarding::Lost => Some(follower.restart()),
+        Boarding::Go => follower.pass_point(body),
+        Boarding::Done => follower.path.pass().and(None),
+    };
+    // Such a leap ends wherever its platform has got to.
+    follower.path.take_landing();
+    follower.stuck.pause();
+    step
+}
+
+/// See [`PathFollower::is_at_platform`].
+pub(super) fn is_at_platform(path: &Path, feet: Vec3) -> bool {
+    let leap = |index| Some(path.get(index)?.platform_leap()?.0);
+    leap(0).is_some() || (1..3).filter_map(leap).any(|leap| leap.start.distance(feet) < WAITING_DISTANCE)
 }
 
 /// The point of the body that a graph's paths are for: its feet, or a flyer's middle.

@@ -8,6 +8,7 @@ use ride::{Ride, RideStep};
 use super::context::MoveContext;
 use super::doors::{self, DoorAhead};
 use super::motion::{MoveResult, Movement};
+use super::platform;
 use super::request::{NavRequest, RideStage, Rider};
 use crate::base::geometry::{flat, ground_distance};
 use crate::base::{ObjectId, Shift};
@@ -171,6 +172,14 @@ impl LinkTraversal {
         self.leap.is_some()
     }
 
+    /// Whether a platform could stop the leap, by moving into it or by holding up a body that drops through it.
+    pub fn ignores_solids(&self, body: &MoveContext) -> bool {
+        self.leap.as_deref().zip(body.graph).is_some_and(|((leap, _), graph)| {
+            let is_in_floor = leap.drops_through(&graph.limits) && leap.start.distance(body.feet) < body.shape.height;
+            is_in_floor || leap.is_carried()
+        })
+    }
+
     /// This tick's move, or none if the link is behind.
     pub fn step(
         &mut self,
@@ -192,6 +201,9 @@ impl LinkTraversal {
             self.cancel(body.feet);
         }
         if let Some(leap) = &mut self.leap {
+            if leap.0.is_carried() {
+                return platform::cross(leap, self.kind, body, body.graph?);
+            }
             return fly(leap, body, &body.graph?.limits);
         }
         let (passage, mut speed) = (self.passage(body), body.speed);

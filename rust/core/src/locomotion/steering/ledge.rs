@@ -12,6 +12,9 @@ use crate::nav::avoidance::{Course, MoveGoal, Neighbour};
 const CROWD_RADII: f32 = 12.0;
 /// How far along its course, ahead and behind, a body looks for a place to pass.
 const PASSING_PLACES: [f32; 7] = [0.0, 1.5, -1.5, 3.0, -3.0, 4.5, -4.5];
+/// The room, in widths of a body, that it needs to get past another, and past a queue.
+const ROOM_TO_PASS: f32 = 1.1;
+pub(super) const ROOM_TO_QUEUE: f32 = 2.2;
 /// A body has met one that comes toward it when the gap between them is less than this.
 const MEETING_GAP: f32 = 0.4;
 
@@ -22,9 +25,9 @@ pub(super) fn is_leaving(arrival: &Arrival, goal: MoveGoal, body: &MoveContext) 
         && flat_distance(arrival.goal.place, body.feet) < CROWD_RADII * body.radius
 }
 
-/// Whether there is no place nearby where two such bodies could pass.
-pub(super) fn is_single_file(course: Course, Situation { body, ground, .. }: &mut Situation) -> bool {
-    let aside = course.direction.cross(Vec3::Y) * 1.1 * body.radius;
+/// Whether there is no place nearby where the body could move across its course by this many of its widths.
+pub(super) fn is_narrow(course: Course, widths: f32, Situation { body, ground, .. }: &mut Situation) -> bool {
+    let aside = course.direction.cross(Vec3::Y) * widths * body.radius;
     let is_graph = matches!(ground, Ground::Graph(_));
     let is_passing_place = |distance: f32| {
         let place = body.feet + course.direction * distance;
@@ -47,5 +50,5 @@ pub(super) fn must_pass_through(course: Course, is_held_up: bool, situation: &mu
             && (other.position - body.feet).dot(course.direction) > 0.0
             && (is_held_up || other.velocity.dot(course.direction) <= 0.0)
     };
-    body.graph.is_some() && near.neighbours.iter().any(is_in_the_way) && is_single_file(course, situation)
+    body.graph.is_some() && near.neighbours.iter().any(is_in_the_way) && is_narrow(course, ROOM_TO_PASS, situation)
 }

@@ -94,7 +94,7 @@ fn steer_along(
         let skips_queue = course.goal.within == 0.0
             && steering.arrival.is_some_and(|it| ledge::is_leaving(&it, course.goal, body))
             && !near.neighbours.is_empty()
-            && ledge::is_single_file(course, situation);
+            && ledge::is_narrow(course, ledge::ROOM_TO_QUEUE, situation);
         let is_queued = !skips_queue && queueing::is_queued(course.goal, rest, is_held_up, situation);
         let may_circle = is_queued || (is_held_up && queueing::is_behind_crowd(body, course, near, situation.ground));
         let circles = may_circle && rest.is_none() && circling.start(body, course, near, situation.ground);

@@ -123,7 +123,12 @@ fn add_links(caster: &mut ShapeCaster, ends: [u32; 2], places: [BakedWaypoint; 2
 }
 
 /// Adds the walks, jumps and drops between two waypoints, both ways.
-pub(super) fn add_ground_links(caster: &mut ShapeCaster, [a, b]: [u32; 2], [from, to]: [Vec3; 2], links: &mut Vec<WaypointLink>) {
+pub(super) fn add_ground_links(
+    caster: &mut ShapeCaster,
+    [a, b]: [u32; 2],
+    [from, to]: [Vec3; 2],
+    links: &mut Vec<WaypointLink>,
+) {
     if ![LinkKind::Walk, LinkKind::Jump, LinkKind::Drop].into_iter().any(|kind| is_enabled(caster, kind)) {
         return;
     }
@@ -131,7 +136,9 @@ pub(super) fn add_ground_links(caster: &mut ShapeCaster, [a, b]: [u32; 2], [from
     if out.end == TraceEnd::Complete && (out.last() - to).dot(caster.up).abs() <= MAX_BELOW_GROUND {
         let size = is_enabled(caster, LinkKind::Walk)
             .then(|| largest_fit(|size| caster.clear_distance(&out, f32::MAX, size) == out.length()));
-        links.extend(size.flatten().into_iter().flat_map(|size| both_ways([a, b], LinkKind::Walk, size, out.ground_length())));
+        links.extend(
+            size.flatten().into_iter().flat_map(|size| both_ways([a, b], LinkKind::Walk, size, out.ground_length())),
+        );
     } else if is_enabled(caster, LinkKind::Jump) || is_enabled(caster, LinkKind::Drop) {
         let (way, length) = caster.limits.level(to - from).normalize_and_length();
         let [near, far] = [Span::trace(caster, from, way, length), Span::trace(caster, to, -way, length)];
@@ -175,7 +182,9 @@ struct Leaps<'a> {
 impl Leaps<'_> {
     fn add_all(&mut self, caster: &mut ShapeCaster, kind: LinkKind) {
         let crossings = self.crossings;
-        let fits = |caster: &mut ShapeCaster, size| crossings.iter().any(|it| it.fit(caster, size, kind == LinkKind::Drop).is_some());
+        let fits = |caster: &mut ShapeCaster, size| {
+            crossings.iter().any(|it| it.fit(caster, size, kind == LinkKind::Drop).is_some())
+        };
         if self.serve(caster, kind, HUMAN_SIZE) {
             self.serve(caster, kind, BEAST_SIZE);
         } else if !fits(caster, MIN_SIZE) {

@@ -116,7 +116,7 @@ fn jump_over(query: &mut GraphQuery, [from, to]: [Vec3; 2], pieces: &[&Prism]) -
         .map(|side| query.free_point_near(from.midpoint(to).with_x(low.x.midpoint(high.x) + side * reach), 2.0));
     let (start, end) = (start?, end?);
     let rise = (start.z - low.z).max(0.0);
-    let leap = Leap { start, end, apex: rise * 1.5 + HEADROOM, rise, gap: high.x - low.x };
+    let leap = Leap { start, end, apex: rise * 1.5 + HEADROOM, rise, gap: high.x - low.x, carriers: [None; 2] };
     let link =
         WaypointLink { ends: [0; 2], kind: LinkKind::Jump, size: query.abilities.size, cost: 0.0, leap: Some(leap) };
     let peak = leap.point(0.5, 0.0, &query.graph.limits);

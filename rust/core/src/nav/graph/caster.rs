@@ -100,7 +100,8 @@ impl<'a> ShapeCaster<'a> {
             return None;
         }
         self.cost += 1;
-        let (hit, body) = self.colliders.ray_past([near + self.up * above, near - self.up * below], self.limits.mask, &[])?;
+        let (hit, body) =
+            self.colliders.ray_past([near + self.up * above, near - self.up * below], self.limits.mask, &[])?;
         Some((body.filter(|body| self.platforms.contains(body))?, hit.point))
     }
 
@@ -116,7 +117,8 @@ impl<'a> ShapeCaster<'a> {
     /// The first ground on the way down from `above` a point to `below` it.
     pub fn floor(&mut self, near: Vec3, above: f32, below: f32) -> Option<GroundPoint> {
         let hit = self.ray_and_body(near + self.up * above, near - self.up * below);
-        let (SurfaceHit { point, normal }, _) = hit.filter(|&(_, body)| self.footing.is_none() || body == self.footing)?;
+        let (SurfaceHit { point, normal }, _) =
+            hit.filter(|&(_, body)| self.footing.is_none() || body == self.footing)?;
         Some(GroundPoint { point, slope: self.limits.level(normal).length() / normal.dot(self.up).max(1e-3) })
     }
 

@@ -68,6 +68,9 @@ pub(crate) fn cells_around(query: &mut GraphQuery, centre: Vec3, radius: f32, si
     let (mut seen, mut unvisited) = (HashSet::<u32>::from_iter(anchor), Vec::from_iter(anchor));
     while let Some(waypoint) = unvisited.pop() {
         for link in graph.links_from(waypoint, abilities).filter(|link| is_link_open(query, link)) {
+            if link.leap.is_some_and(|leap| leap.is_carried()) {
+                continue;
+            }
             let [from, to] = link.ends.map(|end| graph.point(end, abilities.flies));
             let is_inside = match link.leap {
                 Some(leap) => {

@@ -66,6 +66,11 @@ impl Course {
         }
     }
 
+    /// The offsets at which it has been seen, oldest first.
+    pub fn places(&self) -> impl ExactSizeIterator<Item = Vec3> {
+        self.places.iter().map(|&(place, _)| place)
+    }
+
     pub fn is_at_rest(&self) -> bool {
         self.motion.velocity.length() < REST_SPEED
     }

@@ -159,7 +159,12 @@ impl<'a> Crossing<'a> {
             if climb > 0.0 { (far.first(), far.behind, near) } else { (near.last(), near.ahead, far) };
         let corner = Corner { place, height: upper.last().dot(up) };
         let is_open = upper.end != TraceEnd::Complete && (lower.first()..=lower.last()).contains(&place);
-        is_open.then_some(Self { sides, obstacle: Obstacle::Edges { edges: [place; 2], corners: [corner; 2] }, up, is_inset: false })
+        is_open.then_some(Self {
+            sides,
+            obstacle: Obstacle::Edges { edges: [place; 2], corners: [corner; 2] },
+            up,
+            is_inset: false,
+        })
     }
 
     /// The same way, on or off a moving platform.
@@ -176,7 +181,10 @@ impl<'a> Crossing<'a> {
             Obstacle::Edges { edges, .. } if is_drop => Vec::from_iter(self.drop_off(edges, radius)),
             Obstacle::Edges { edges, corners } => {
                 let usual = ((edges[1] - edges[0]) / 4.0 + 0.1).clamp(0.5, 1.0);
-                [usual, 0.25, if self.is_inset { 0.05 } else { 1.3 }].into_iter().filter_map(|arch| self.jump(edges, corners, radius, arch)).collect()
+                [usual, 0.25, if self.is_inset { 0.05 } else { 1.3 }]
+                    .into_iter()
+                    .filter_map(|arch| self.jump(edges, corners, radius, arch))
+                    .collect()
             }
         };
         let candidate = candidates.into_iter().find(|candidate| self.has_clearance(caster, candidate, size))?;
@@ -187,7 +195,10 @@ impl<'a> Crossing<'a> {
     fn candidate(&self, places: [f32; 2], top: f32, arch: Option<f32>, gap: f32) -> Candidate {
         let [start, end] = [0, 1].map(|side| self.sides[side].at(places[side]).point);
         let rise = (top.max(end.dot(self.up)) - start.dot(self.up)).max(0.0);
-        Candidate { leap: Leap { start, end, apex: arch.map_or(0.0, |arch| rise + arch), rise, gap, carriers: [None; 2] }, places }
+        Candidate {
+            leap: Leap { start, end, apex: arch.map_or(0.0, |arch| rise + arch), rise, gap, carriers: [None; 2] },
+            places,
+        }
     }
 
     fn is_downward(&self, candidate: &Candidate) -> bool {

@@ -6,26 +6,32 @@ mod bake;
 mod barriers;
 mod caster;
 mod cells;
+mod course;
 mod crossing;
 mod ground_trace;
 mod landings;
 mod leap;
+mod platforms;
 mod query;
 mod route;
 mod stored;
+mod survey;
+mod transfer;
 mod waypoint_graph;
 
-pub use bake::{BakedGraph, BakedWaypoint};
+pub use bake::{BakedGraph, BakedWaypoint, MAX_ABOVE_GROUND, MAX_BELOW_GROUND};
 pub(crate) use caster::ShapeCaster;
 pub use caster::{Hull, StaticColliders, SurfaceHit};
 pub(crate) use cells::{cells_around, places_near};
 use glam::Vec3;
 pub(crate) use landings::has_landing;
 pub use leap::Leap;
+pub use platforms::{Carrier, Platforms};
 pub use query::GraphQuery;
 pub use route::GraphRoute;
 use serde::{Deserialize, Serialize};
 pub use stored::StoredBake;
+pub use survey::{PlatformSighting, PlatformSurvey};
 pub use waypoint_graph::{LinkOverrides, WaypointGraph};
 
 use crate::base::{BodyShape, up};
@@ -100,12 +106,13 @@ impl Default for GraphLimits {
 }
 
 impl GraphLimits {
-    pub(crate) fn up(&self) -> Vec3 {
+    /// The unit vector against gravity.
+    pub fn up(&self) -> Vec3 {
         up(self.is_flat)
     }
 
     /// The horizontal part of a vector, perpendicular to gravity.
-    pub(crate) fn level(&self, vector: Vec3) -> Vec3 {
+    pub fn level(&self, vector: Vec3) -> Vec3 {
         vector.reject_from_normalized(self.up())
     }
 }
@@ -146,7 +153,7 @@ impl BodyAbilities {
                     && leap.rise <= self.jump_height + TOLERANCE
                     && leap.gap <= self.jump_distance + TOLERANCE;
                 let fall = (leap.start - leap.end).dot(limits.up());
-                !self.flies && (kind == LinkKind::Drop || may_jump) && fall <= self.drop_height + TOLERANCE
+                !self.flies && (kind != LinkKind::Jump || may_jump) && fall <= self.drop_height + TOLERANCE
             }
         };
         is_able && self.size.width <= link.size.width && self.size.height <= link.size.height

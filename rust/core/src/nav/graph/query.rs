@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::bake::HOVER_HEIGHT;
 use super::barriers::{is_barred, is_obstructed};
 use super::ground_trace::TraceEnd;
+use super::platforms::waypoint_on;
 use super::{BodyAbilities, BodySize, LinkKind, ShapeCaster, StaticColliders, WaypointGraph};
 use crate::nav::Traveller;
 use crate::nav::mesh::nearest_on_segment;
@@ -28,6 +29,8 @@ pub struct GraphQuery<'a> {
     pub(super) graph: &'a WaypointGraph,
     pub(super) abilities: BodyAbilities,
     pub(super) caster: ShapeCaster<'a>,
+    /// The waypoints of the moving platforms that the body and the goal of its route are on, if any.
+    pub(super) aboard: [Option<u32>; 2],
     /// With none, it knows of no doors, ladders, lifts or obstacles.
     pub(super) traveller: Option<Traveller<'a>>,
     /// Whether obstacles close the lines that they are on. Otherwise a route is bent round them afterwards.
@@ -40,7 +43,8 @@ impl<'a> GraphQuery<'a> {
         Self {
             graph,
             abilities,
-            caster: ShapeCaster::new(colliders, graph.limits),
+            aboard: [None; 2],
+            caster: ShapeCaster::new(colliders, graph.limits).among(&graph.platforms.bodies),
             traveller: None,
             avoids_obstacles: false,
         }
@@ -102,6 +106,9 @@ impl<'a> GraphQuery<'a> {
         let rim = 0.45 * self.abilities.size.width;
         let sides = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
         let sides = &sides[..if self.caster.limits.is_flat { 3 } else { 5 }];
+        let platform = sides.iter().find_map(|&side| self.caster.platform_at(feet + side * rim, 0.3, 0.3 + rim));
+        self.caster.stand_on(platform.map(|(body, _)| body));
+        self.aboard = [platform.and_then(|(body, point)| waypoint_on(self, body, point)), None];
         let near = sides.iter().find_map(|&side| self.caster.floor(feet + side * rim, 0.3, 0.3 + rim));
         near.or_else(|| self.caster.floor(feet, 0.0, GROUND_SEARCH_DEPTH)).map(|floor| floor.point)
     }
@@ -119,6 +126,14 @@ impl<'a> GraphQuery<'a> {
         }
         let floor = self.caster.floor(goal, MAX_SINK, GROUND_SEARCH_DEPTH)?.point;
         Some((floor, (goal - floor).dot(up) <= HEAD_HEIGHT))
+    }
+
+    /// Like [`Self::goal_point`], for a route, which may end on a moving platform and is otherwise on the fixed level.
+    pub(super) fn route_target(&mut self, goal: Vec3) -> Option<(Vec3, bool)> {
+        self.caster.stand_on(None);
+        let platform = self.caster.platform_at(goal, 0.15, HEAD_HEIGHT).filter(|_| !self.abilities.flies);
+        self.aboard[1] = platform.and_then(|(body, point)| waypoint_on(self, body, point));
+        platform.map(|(_, point)| (point, true)).or_else(|| self.goal_point(goal))
     }
 
     /// A place near a point where there is room for the body, if there is one.
@@ -146,6 +161,7 @@ impl<'a> GraphQuery<'a> {
             let [a, b] = link.ends.map(|end| graph.point(end, abilities.flies));
             let slack = ON_LINK.min((link.size.width - abilities.size.width) / 2.0);
             matches!(link.kind, LinkKind::Walk | LinkKind::Fly)
+                && link.leap.is_none()
                 && (b - a).dot(ends[1] - ends[0]) >= 0.0
                 && ends.iter().all(|&end| nearest_on_segment(a, b, end).distance(end) <= slack)
         })
@@ -205,6 +221,9 @@ impl<'a> GraphQuery<'a> {
 
     pub(super) fn anchor_from(&mut self, from: Vec3) -> Option<u32> {
         let (graph, abilities) = (self.graph, self.abilities);
+        if self.aboard[0].is_some() {
+            return self.aboard[0];
+        }
         let mut candidates = self.candidates(from);
         candidates.truncate(4 * MAX_TRIED);
         // Waypoints with no usable link out are tried last.

@@ -6,6 +6,7 @@ use pathfinding::directed::dijkstra::{build_path, dijkstra_all};
 
 use super::barriers::{go_round_obstacles, is_link_open};
 use super::landings::{PassageLink, passage_links};
+use super::platforms::walk_aboard;
 use super::query::MAX_TRIED;
 use super::{GraphQuery, LinkKind, WaypointLink};
 use crate::nav::path::{GraphLink, PathLink, PathPoint};
@@ -58,8 +59,9 @@ impl GraphQuery<'_> {
     }
 
     fn route_from(&mut self, from: Vec3, goal: Vec3) -> GraphRoute {
-        let target = self.goal_point(goal);
-        if let Some((end, is_complete)) = target.and_then(|(to, is_at)| Some((self.straight_end(from, to)?, is_at))) {
+        let target = self.route_target(goal);
+        let straight = target.filter(|_| self.aboard == [None; 2]);
+        if let Some((end, is_complete)) = straight.and_then(|(to, is_at)| Some((self.straight_end(from, to)?, is_at))) {
             return GraphRoute { points: vec![PathPoint::at(end)], is_complete, ..GraphRoute::default() };
         }
         let passages = passage_links(self);
@@ -67,16 +69,19 @@ impl GraphQuery<'_> {
         let (graph, abilities) = (self.graph, self.abilities);
         let last = route.waypoints.last().map_or(from, |&last| graph.point(last, abilities.flies));
         let end = match end {
-            Some(end) => end,
+            Some(end) => Some(end),
+            None if route.waypoints.last().is_some_and(|&last| graph.platforms.carries(last)) => None,
             None => {
                 let (by_graph, direct) = (self.furthest_toward(last, goal), self.furthest_toward(from, goal));
-                if direct.distance(goal) <= by_graph.distance(goal) + 0.5 {
+                if self.aboard[0].is_none() && direct.distance(goal) <= by_graph.distance(goal) + 0.5 {
                     return GraphRoute { points: vec![PathPoint::at(direct)], ..route };
                 }
-                by_graph
+                Some(by_graph)
             }
         };
-        route.points.push(PathPoint::at(graph.point(route.waypoints[0], abilities.flies)));
+        if self.aboard[0].is_none() {
+            route.points.push(PathPoint::at(graph.point(route.waypoints[0], abilities.flies)));
+        }
         for pair in route.waypoints.windows(2) {
             let to = graph.point(pair[1], abilities.flies);
             let link = self.link([pair[0], pair[1]]);
@@ -100,12 +105,24 @@ impl GraphQuery<'_> {
                 link: Some(PathLink::Graph(Box::new(GraphLink { kind, leap, waypoint }))),
             };
             match link.leap {
-                Some(leap) => route.points.extend([PathPoint::at(leap.start), by_link(leap.end), PathPoint::at(to)]),
+                // Only the link itself knows where a point of a platform has got to.
+                Some(leap) => {
+                    route.points.extend(leap.carriers[0].is_none().then_some(PathPoint::at(leap.start)));
+                    route.points.push(by_link(leap.end));
+                    route.points.extend(leap.carriers[1].is_none().then_some(PathPoint::at(to)));
+                }
                 None if link.kind == LinkKind::Forced => route.points.push(by_link(to)),
                 None => route.points.push(PathPoint::at(to)),
             }
         }
-        route.points.push(PathPoint::at(end));
+        route.points.extend(end.map(|end| match self.aboard[1].filter(|_| route.is_complete) {
+            Some(waypoint) => walk_aboard(self, waypoint, end),
+            None => PathPoint::at(end),
+        }));
+        if !route.is_complete && graph.platforms.is_surveying {
+            // A platform may yet offer a way, so the body takes no leap that it might be unable to undo.
+            route.points.truncate(route.points.iter().take_while(|point| point.link.is_none()).count());
+        }
         self.cut_corners(from, &mut route.points);
         route
     }
@@ -115,7 +132,7 @@ impl GraphQuery<'_> {
         let Some(from) = self.start_point(feet) else {
             return GraphRoute { has_no_anchor: true, ..GraphRoute::default() };
         };
-        let target = self.goal_point(goal);
+        let target = self.route_target(goal);
         let passages = passage_links(self);
         let (mut route, _) = self.search_waypoints(from, goal, target, &passages);
         if !route.is_complete && self.is_directly_reachable(feet, goal) {
@@ -153,7 +170,9 @@ impl GraphQuery<'_> {
         let is_reached = |waypoint: u32| waypoint == anchor || reached.contains_key(&waypoint);
         let exit = target.filter(|_| exit.is_some()).and_then(|(to, _)| self.exit(to, is_reached));
         let distance = |&waypoint: &u32| (graph.point(waypoint, abilities.flies).distance(goal).to_bits(), waypoint);
-        let nearest = || reached.keys().copied().chain([anchor]).min_by_key(distance).unwrap_or(anchor);
+        let is_fixed = |&waypoint: &u32| abilities.flies || !graph.platforms.carries(waypoint);
+        let nearest =
+            || reached.keys().copied().chain([anchor]).filter(is_fixed).min_by_key(distance).unwrap_or(anchor);
         found(build_path(&exit.map_or_else(nearest, |(last, _)| last), &reached), exit.map(|(_, end)| end))
     }
 
@@ -181,6 +200,9 @@ impl GraphQuery<'_> {
 
     /// The nearest allowed waypoint from which the body can go straight to `to`, and where it then stops.
     fn exit(&mut self, to: Vec3, is_allowed: impl Fn(u32) -> bool) -> Option<(u32, Vec3)> {
+        if let Some(waypoint) = self.aboard[1] {
+            return is_allowed(waypoint).then_some((waypoint, to));
+        }
         let mut tried = self.candidates(to).into_iter().filter(|&waypoint| is_allowed(waypoint)).take(MAX_TRIED);
         tried.find_map(|waypoint| {
             Some((waypoint, self.straight_end(self.graph.point(waypoint, self.abilities.flies), to)?))

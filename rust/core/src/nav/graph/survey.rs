@@ -10,7 +10,7 @@ use glam::Vec3;
 use super::bake::{MAX_ABOVE_GROUND, add_ground_links};
 use super::course::Course;
 use super::platforms::MovingWaypoint;
-use super::transfer::{TransferEnd, is_as_good, links_aboard, transfers};
+use super::transfer::{Transfer, TransferEnd, is_as_good, links_aboard, transfers};
 use super::{BakedGraph, Carrier, GraphLimits, LinkKind, Platforms, ShapeCaster, StaticColliders, WaypointLink};
 use crate::base::{Grid, ObjectId};
 
@@ -56,7 +56,7 @@ struct Stop {
     /// From the first waypoint to the second.
     between: Vec3,
     seen_at: f64,
-    links: Vec<WaypointLink>,
+    transfers: Vec<Transfer>,
 }
 
 /// What has been learned about the platforms of one bake.
@@ -106,7 +106,8 @@ impl PlatformSurvey {
             return false;
         }
         self.published_at = self.now;
-        let (links, is_surveying) = (self.best_links(), self.watched.values().any(|it| it.course.is_unfinished()));
+        let (links, is_surveying) =
+            (self.best_links(caster), self.watched.values().any(|it| it.course.is_unfinished()));
         let has_changed = !started.is_empty() || links != self.links || is_surveying != self.is_surveying;
         self.links = links;
         self.is_surveying = is_surveying;
@@ -243,24 +244,30 @@ impl PlatformSurvey {
                 stops.sort_by(|a, b| b.seen_at.total_cmp(&a.seen_at));
                 stops.pop();
             }
-            stops.push(Stop { between: other.ground - own.ground, seen_at: self.now, links });
+            let transfers = links.into_iter().map(Transfer::new).collect();
+            stops.push(Stop { between: other.ground - own.ground, seen_at: self.now, transfers });
         }
     }
 
     /// The links at the stops that are still visited, less those that no body would choose.
-    fn best_links(&self) -> Vec<WaypointLink> {
+    fn best_links(&mut self, caster: &mut ShapeCaster) -> Vec<WaypointLink> {
         let mut all = Vec::new();
-        for (pair, stops) in &self.stops {
+        caster.stand_on(None);
+        for (pair, stops) in &mut self.stops {
             let platforms = || pair.iter().filter_map(|end| self.watched.get(end));
             if platforms().any(|it| it.is_gone) {
                 continue;
             }
             let patience = f64::from(platforms().map(|it| it.course.patience()).sum::<f32>());
             let mut best: Vec<WaypointLink> = Vec::new();
-            for link in stops.iter().filter(|stop| self.now - stop.seen_at < patience).flat_map(|stop| &stop.links) {
-                if !best.iter().any(|known| is_as_good(known, link, &self.limits)) {
-                    best.retain(|known| !is_as_good(link, known, &self.limits));
-                    best.push(*link);
+            let visited = stops.iter_mut().filter(|stop| self.now - stop.seen_at < patience);
+            let mut transfers: Vec<_> = visited.flat_map(|stop| &mut stop.transfers).collect();
+            transfers.sort_by(|a, b| a.link.cost.total_cmp(&b.link.cost));
+            for transfer in transfers {
+                let is_needed = |link: &_| !best.iter().any(|known| is_as_good(known, link, &self.limits));
+                if is_needed(&transfer.link) {
+                    transfer.check_ride(caster, |waypoint| &self.watched[&waypoint].course);
+                    best.extend(is_needed(&transfer.link).then_some(transfer.link));
                 }
             }
             // This stands for the wait and the ride.

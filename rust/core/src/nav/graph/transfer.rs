@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::bake::{add_ground_links, is_enabled, leap_cost};
+use super::course::Course;
 use super::crossing::{Crossing, Span};
 use super::{BodySize, Carrier, GraphLimits, Leap, LinkKind, ShapeCaster, WaypointLink};
 use crate::base::ObjectId;
@@ -15,6 +16,40 @@ const MAX_STEP_GAP: f32 = 0.35;
 const MAX_DROP_GAP: f32 = 0.6;
 /// What each metre of gap adds to the cost, so that a body waits for the platform to come near.
 const GAP_COST: f32 = 2.0;
+/// What it costs to stand where the level sweeps a rider off, on a part of the course that it may not need.
+const SWEPT_COST: f32 = 50.0;
+
+/// A link on or off a platform.
+#[derive(Debug)]
+pub(super) struct Transfer {
+    pub link: WaypointLink,
+    /// At how many places of each end's course a rider has been tried. None once it has not fitted.
+    checked: Option<[usize; 2]>,
+}
+
+impl Transfer {
+    pub fn new(link: WaypointLink) -> Self {
+        Self { link, checked: Some([0; 2]) }
+    }
+
+    /// Makes the link a last resort if a body that stands at an end of it would be carried into something.
+    pub fn check_ride<'a>(&mut self, caster: &mut ShapeCaster, course_of: impl Fn(u32) -> &'a Course) {
+        let (Some(leap), Some(checked)) = (self.link.leap, &mut self.checked) else { return };
+        let (hull, lift) = caster.hull_above_step(self.link.size);
+        let is_clear =
+            [leap.start, leap.end].into_iter().zip(leap.carriers).zip(checked).all(|((point, carrier), count)| {
+                let Some(carrier) = carrier else { return true };
+                let (places, centre) =
+                    (course_of(carrier.waypoint).places(), point - carrier.offset + caster.up * lift);
+                let known = std::mem::replace(count, places.len());
+                places.skip(known).all(|offset| caster.fits(hull, false, centre + offset))
+            });
+        if !is_clear {
+            self.checked = None;
+            self.link.cost += SWEPT_COST;
+        }
+    }
+}
 
 /// A waypoint, where it is now.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::bake::MAX_SIZE;
 use super::landings::LandingCache;
-use super::{BakedGraph, BakedWaypoint, BodyAbilities, GraphLimits, Leap, LinkKind, WaypointLink};
+use super::{BakedGraph, BakedWaypoint, BodyAbilities, GraphLimits, Leap, LinkKind, Platforms, WaypointLink};
 use crate::base::{Grid, ObjectId, fingerprint};
 use crate::nav::mesh::nearest_on_segment;
 
@@ -38,6 +38,7 @@ pub struct WaypointGraph {
     links: Vec<WaypointLink>,
     shut: Vec<[u32; 2]>,
     grid: Grid<u32>,
+    pub(crate) platforms: Platforms,
     pub(super) landings: LandingCache,
 }
 
@@ -88,6 +89,13 @@ impl WaypointGraph {
         Self { links, ..graph }
     }
 
+    /// The same graph, with some of its waypoints on moving platforms.
+    #[must_use]
+    pub fn with_platforms(self, platforms: Platforms) -> Self {
+        // A body that waits for the survey plans again when that ends.
+        Self { serial: self.serial ^ u32::from(platforms.is_surveying), platforms, ..self }
+    }
+
     /// Every link that is open.
     pub fn links(&self) -> &[WaypointLink] {
         &self.links
@@ -124,11 +132,11 @@ impl WaypointGraph {
             .filter(move |link| abilities.can_take(link, &self.limits))
     }
 
-    /// The waypoints within `radius` that a flyer or a walker can use, nearest first.
+    /// The waypoints within `radius` that a flyer or a walker can go to, nearest first.
     pub(super) fn near(&self, point: Vec3, radius: f32, flies: bool) -> Vec<u32> {
         let mut found = Vec::new();
         self.grid.within(point, radius, |index, _| {
-            let is_usable = flies || self.places[index as usize].ground.is_some();
+            let is_usable = flies || (self.places[index as usize].ground.is_some() && !self.platforms.carries(index));
             found.extend(is_usable.then(|| (self.point(index, flies).distance_squared(point), index)));
         });
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));

@@ -174,6 +174,16 @@ records! {
         4 rise: f32,
         /// The horizontal distance that has no ground.
         5 gap: f32,
+        /// The moving platforms that it starts and ends on.
+        6 carriers: [Option<Carrier>; 2],
+    }
+
+    /// The platform under one end of a leap.
+    Carrier {
+        /// The index of a waypoint that rides it.
+        1 waypoint: u32,
+        /// How far that waypoint was from its baked place when the leap was measured.
+        2 offset: Vector,
     }
 
     /// The link that a body is on.

@@ -149,4 +149,12 @@ impl StaticColliders for GodotWorld<'_> {
     fn sweep(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32) -> f32 {
         self.static_geometry().sweep(hull, ends, mask)
     }
+
+    fn ray_past(&mut self, ends: [Vec3; 2], mask: u32, bodies: &[ObjectId]) -> Option<(SurfaceHit, Option<ObjectId>)> {
+        self.static_geometry().ray_past(ends, mask, bodies)
+    }
+
+    fn sweep_past(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32, bodies: &[ObjectId]) -> f32 {
+        self.static_geometry().sweep_past(hull, ends, mask, bodies)
+    }
 }
