@@ -122,7 +122,7 @@ func test_a_guard_follows_someone_onto_a_platform_and_can_be_sent_back():
 		await until(func(): return results.size() > 0, 30)
 		check_eq(results, [[Wary.MOVE_ARRIVED]])
 		await seconds(4)
-		check_near(course.where(agent), course.plan(mark.global_position), 0.7, "it rides")
+		check_near(course.where(agent), course.plan(mark.global_position), 1.2, "at arm's length")
 		await errands(course, agent, [Vector2(-5, 0)])
 	await both(story)
 
@@ -175,5 +175,55 @@ func test_an_order_ends_when_its_platform_stops_or_is_freed():
 				level[0].free()
 			check_eq(await travel(course, agent, Vector2(22, 0), 45), Wary.MOVE_UNREACHABLE)
 			check_near(course.where(agent).y, 0.0, 0.1, "it has not fallen")
+			await clear(course)
+	await both(story)
+
+
+func test_a_rider_stands_clear_of_a_ledge_that_its_platform_passes():
+	var course := Course.new(true)
+	add_child(course)
+	course.block(-8, 8, 0)
+	course.block(1, 8, 6, 1)
+	var body := platform(course, Vector2(0, 0.8))
+	body.get_child(0).shape.size.x = 6 * Course.SCALE
+	body.get_child(0).one_way_collision = true
+	shuttle(course, body, Vector2(0, 9), 4, 0)
+	var graph := course.graph([Vector2(5, 0), Vector2(0, 0.8), Vector2(4, 6)])
+	var agent = await settled(course.guard(Vector2(6, 0)), graph)
+	await errands(course, agent, [Vector2(6, 6)])
+
+
+## The level of the chasm, with its platform `time` seconds into its course.
+func _saved_level(course: Node, time: float) -> Array:
+	var level := chasm(course)
+	var tween := shuttle(course, level[0], Vector2(14.4, 0), 5, 0)
+	var agent = course.guard(Vector2(-3, 0))
+	agent.waypoint_graph = level[1]
+	await ticks(2)
+	tween.custom_step(time)
+	await ticks(10)
+	return [agent, tween]
+
+
+func test_a_save_may_be_made_at_any_stage_of_a_ride():
+	var story := func(course):
+		for stage in ["waiting", "boarding", "riding", "leaving"]:
+			var level := await _saved_level(course, 0)
+			var agent = level[0]
+			var links := record(agent.link_reached)
+			await seconds(14)
+			agent.move_to(course.at(Vector2(22, 0)))
+			var count: int = {waiting = 0, boarding = 1, riding = 1, leaving = 2}[stage]
+			await until(func(): return links.size() == count, 30)
+			await ticks(120 if stage in ["waiting", "riding"] else 4)
+			var time: float = level[1].get_total_elapsed_time()
+			var bytes := Wary.save_state(course)
+			await clear(course)
+			level = await _saved_level(course, time - 10 / 60.0)
+			var results := record(level[0].move_finished)
+			check_eq(Wary.load_state(course, bytes), OK)
+			await until(func(): return results.size() > 0, 40)
+			check_eq(results, [[Wary.MOVE_ARRIVED]], stage)
+			check_near(course.where(level[0]), Vector2(22, 0), 0.45, stage)
 			await clear(course)
 	await both(story)
