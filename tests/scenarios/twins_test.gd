@@ -51,6 +51,8 @@ func _flattened(value):
 
 func test_every_class_has_a_twin_with_the_same_members():
 	var classes := Array(ClassDB.get_class_list()).filter(func(it): return it.begins_with("Wary"))
+	# Its grids and tile maps are only 2D.
+	classes.erase("WaryGridRegion2D")
 	var solid := classes.filter(func(it): return it.ends_with("3D"))
 	check(solid.size() >= 12, "found only %s" % [solid])
 	check_eq(classes.filter(func(it): return it.ends_with("2D")).size(), solid.size())

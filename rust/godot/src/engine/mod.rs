@@ -34,7 +34,7 @@ pub use direct::{CallFailure, call_script, converts};
 pub use godot::classes::notify::{CanvasItemNotification as Notification2D, Node3DNotification as Notification3D};
 pub use light::Lights;
 pub use motor::{FloorCache, Momentum, MotionTester, MotorContext};
-pub use navigation::{MapWatcher, ServerPaths};
+pub use navigation::{GridSettings, MapWatcher, Riders, ServerPaths, grid_region_problem, set_grid_region};
 pub use objects::{
     ancestry, animation_player_with, character_above, emit_signal, find, find_descendants, id_of, is_editor,
     is_physics_body, is_typed, locate, may_be_side_on, object, object_id, seed_of,

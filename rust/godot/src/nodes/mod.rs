@@ -13,6 +13,7 @@ mod enemy;
 mod enemy_state;
 mod evidence;
 mod graph_state;
+mod grid_region;
 mod health;
 mod lifecycle;
 mod memory;

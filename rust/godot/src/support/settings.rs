@@ -24,7 +24,8 @@ const SCALE: &str = "wary/2d/pixels_per_meter";
 const TILE_MARGIN: &str = "wary/2d/tile_margin";
 const SEND_RATE: &str = "wary/network/send_rate";
 const DEFAULT_SEND_RATE: u32 = 20;
-const DEFAULT_TILE_MARGIN: f32 = 12.0;
+/// Stands for a margin that is taken from each body.
+const DEFAULT_TILE_MARGIN: f32 = -1.0;
 /// The default 2D scale.
 pub const DEFAULT_PIXELS_PER_METER: f32 = 32.0;
 
@@ -79,9 +80,10 @@ pub fn pixels_per_meter() -> f32 {
     f32::from_bits(PIXELS_PER_METER.load(Ordering::Relaxed))
 }
 
-/// How many pixels paths keep from the rim of a tile map's walkable cells.
-pub fn tile_margin() -> f32 {
-    length(TILE_MARGIN, 0.0, DEFAULT_TILE_MARGIN)
+/// How many metres paths keep from the rim of a tile map's walkable cells. None if that is taken from each body.
+pub fn tile_margin() -> Option<f32> {
+    let pixels = length(TILE_MARGIN, DEFAULT_TILE_MARGIN, DEFAULT_TILE_MARGIN);
+    (pixels >= 0.0).then(|| pixels / pixels_per_meter())
 }
 
 fn length(name: &str, min: f32, default: f32) -> f32 {

@@ -1,134 +1,123 @@
-//! The navigation of tile maps.
-//!
-//! The engine gives each cell a region that runs right up to the walls, so paths on it would drag a
-//! body round every corner. The copy joins the cells and keeps a margin, as a baked region does.
+//! Reads the navigation polygons of a `TileMapLayer`, or of the older `TileMap`.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::Vec3;
-use godot::classes::{
-    NavigationMeshSourceGeometryData2D, NavigationPolygon, NavigationServer2D, TileData, TileMapLayer,
-};
+use godot::classes::{NavigationServer2D, TileData, TileMapLayer};
 use godot::prelude::*;
+use wary_core::base::Bounds;
 use wary_core::nav::mesh::Region;
 
-use super::snapshot::read_polygons;
-use crate::engine::{ByDimension, vec3, vector};
-use crate::support::settings;
+use super::outlines::{TileShape, outlines_in};
+use super::placement::{Placement, read_polygons, region_bounds};
+use crate::engine::{Dimension, vec3};
 
-/// The margin is at most this share of a tile, so that a passage one tile wide stays open.
-const MAX_MARGIN: f32 = 0.4;
+/// A script has changed a tile's polygon if the server's is this many pixels off it.
+const RUNTIME_SLACK: f32 = 0.1;
 
-type Outline = Vec<Vector2>;
+/// Whether a tile is flipped horizontally, flipped vertically, and transposed.
+pub(super) type Flips = [bool; 3];
 
-/// The walkable outlines of all tiles, by their navigation layers.
-#[derive(Default)]
-pub(super) struct TileOutlines {
-    outlines: BTreeMap<u32, Vec<Outline>>,
-    margin: f32,
+pub(super) fn flips_of(layer: &TileMapLayer, cell: Vector2i) -> Flips {
+    [layer.is_cell_flipped_h(cell), layer.is_cell_flipped_v(cell), layer.is_cell_transposed(cell)]
 }
 
-#[derive(Default)]
-pub(super) struct Tiles {
-    walkable: TileOutlines,
-    /// The outlines of each tile, by its data, its layers, and how it is flipped.
-    known: HashMap<(InstanceId, u32, [bool; 3]), Vec<Outline>>,
+/// Finds the tiles behind the regions that one node has on one map.
+pub(super) struct TileReader {
+    /// Never empty.
+    layers: Vec<Gd<TileMapLayer>>,
+    placement: Transform2D,
+    tile_size: Vector2,
+    /// Whether a script may change its tiles' data.
+    pub has_runtime_data: bool,
+    /// The shape of each tile, by its data, its navigation layers, and how it is flipped.
+    known: HashMap<(InstanceId, u32, Flips), Arc<TileShape>>,
 }
 
-impl Tiles {
-    /// Adds the cell of a layer that has a region here.
-    pub fn add(&mut self, layer: &Gd<TileMapLayer>, region: Transform2D, layers: u32) {
-        let cell = layer.local_to_map(layer.to_local(region.origin));
-        let Some((data, tile_set)) = layer.get_cell_tile_data(cell).zip(layer.get_tile_set()) else { return };
-        let flips = [layer.is_cell_flipped_h(cell), layer.is_cell_flipped_v(cell), layer.is_cell_transposed(cell)];
-        let is_first = self.known.is_empty();
-        let outlines = self.known.entry((data.instance_id(), layers, flips)).or_insert_with(|| {
-            let size = tile_set.get_tile_size().to_vector2() * region.scale().abs();
-            let widest = if is_first { settings::tile_margin() } else { self.walkable.margin };
-            self.walkable.margin = widest.min(MAX_MARGIN * size.x.min(size.y));
-            let indices = 0..tile_set.get_navigation_layers_count();
-            let own = indices.filter(|&index| tile_set.get_navigation_layer_layers(index) == layers);
-            own.flat_map(|index| outlines_of(&data, index, flips)).collect()
-        });
-        let placed = outlines.iter().map(|outline| outline.iter().map(|&point| region * point).collect());
-        self.walkable.outlines.entry(layers).or_default().extend(placed);
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.walkable.outlines.values().all(Vec::is_empty)
-    }
-
-    /// In pixels.
-    pub fn margin(&self) -> f32 {
-        self.walkable.margin
-    }
-
-    pub fn take_outlines(&mut self) -> TileOutlines {
-        std::mem::take(&mut self.walkable)
-    }
-}
-
-fn outlines_of(data: &Gd<TileData>, index: i32, [flip_h, flip_v, transpose]: [bool; 3]) -> Vec<Outline> {
-    let mut region = Region::default();
-    if let Some(polygon) =
-        data.get_navigation_polygon_ex(index).flip_h(flip_h).flip_v(flip_v).transpose(transpose).done()
-    {
-        read_polygons(&polygon.upcast(), &ByDimension::Two(Transform2D::IDENTITY), &mut region);
-    }
-    outlines_in(&region).collect()
-}
-
-fn outlines_in(region: &Region) -> impl Iterator<Item = Outline> {
-    let corner = |&index: &u32| region.vertices.get(index as usize).copied().map(vector);
-    region.polygons.iter().filter_map(move |polygon| polygon.iter().map(corner).collect())
-}
-
-impl TileOutlines {
-    /// Adds a region for each set of layers. Where other walkable ground adjoins it, there is no margin.
-    pub fn add_to(self, regions: &mut Vec<Region>) {
-        let count = regions.len();
-        for (&layers, own) in &self.outlines {
-            let other_tiles = self.outlines.iter().filter(|(other, _)| **other != layers);
-            let others = other_tiles.flat_map(|(_, outlines)| outlines.iter().cloned());
-            let others: Vec<_> = others.chain(regions[..count].iter().flat_map(outlines_in)).collect();
-            let mut region = Region { layers, ..Region::default() };
-            if self.margin > 0.0 {
-                read_polygons(
-                    &shrunk(own, &others, self.margin).upcast(),
-                    &ByDimension::Two(Transform2D::IDENTITY),
-                    &mut region,
-                );
+impl TileReader {
+    /// None unless the node is a tile map. It must be in the tree.
+    pub fn of(owner: &Gd<Node>, map: Rid) -> Option<Self> {
+        let layers = match owner.clone().try_cast::<TileMapLayer>() {
+            Ok(layer) => vec![layer],
+            Err(_) if owner.is_class("TileMap") => {
+                let children = owner.get_children_ex().include_internal(true).done();
+                let own = children.iter_shared().filter(|child| !owner.get_children().contains(child));
+                let layers = own.filter_map(|child| child.try_cast::<TileMapLayer>().ok());
+                layers.filter(|it| it.is_enabled() && it.is_navigation_enabled() && it.get_navigation_map() == map).collect()
             }
-            if region.polygons.is_empty() {
-                region.vertices = own.iter().flatten().copied().map(vec3).collect::<Vec<Vec3>>();
-                let mut indices = 0..;
-                region.polygons = own.iter().map(|outline| indices.by_ref().take(outline.len()).collect()).collect();
-            }
-            regions.push(region);
+            Err(_) => return None,
+        };
+        let first = layers.first()?;
+        Some(Self {
+            placement: first.get_global_transform(),
+            tile_size: first.get_tile_set()?.get_tile_size().to_vector2(),
+            has_runtime_data: owner.has_method("_use_tile_data_runtime_update"),
+            known: HashMap::new(),
+            layers,
+        })
+    }
+
+    /// The width of a cell in the world, in metres.
+    pub fn cell_width(&self) -> f32 {
+        vec3(self.tile_size * self.placement.scale().abs()).with_y(f32::INFINITY).min_element()
+    }
+
+    /// The cell that a region is for.
+    pub fn cell_of(&self, region: Rid) -> Vector2i {
+        let origin = NavigationServer2D::singleton().region_get_transform(region).origin;
+        let inverse = if self.placement.determinant() == 0.0 { self.placement } else { self.placement.affine_inverse() };
+        self.layers[0].local_to_map(inverse * origin)
+    }
+
+    /// A cell's place in the world, and its bounds in the node's space.
+    pub fn locate(&self, cell: Vector2i) -> (Transform2D, Bounds) {
+        let centre = self.layers[0].map_to_local(cell);
+        let corners: [Vec3; 2] = [centre - self.tile_size / 2.0, centre + self.tile_size / 2.0].map(vec3);
+        (self.placement * Transform2D::IDENTITY.translated(centre), Bounds::around(&corners, 0.0))
+    }
+
+    /// The shapes that the tile set gives a cell on these navigation layers.
+    pub fn shapes(&mut self, cell: Vector2i, layers: u32) -> Vec<Arc<TileShape>> {
+        let mut shapes = Vec::new();
+        for layer in &self.layers {
+            let Some(data) = layer.get_cell_tile_data(cell) else { continue };
+            let flips = flips_of(layer, cell);
+            let read = || Arc::new(shape_of(layer, &data, layers, flips, self.tile_size));
+            shapes.push(self.known.entry((data.instance_id(), layers, flips)).or_insert_with(read).clone());
+        }
+        shapes.retain(|shape| !shape.outlines.is_empty());
+        shapes
+    }
+
+    /// The shape of a cell whose polygons have come from the server.
+    pub fn surveyed_shape(&self, polygons: &Region) -> Arc<TileShape> {
+        Arc::new(TileShape { outlines: outlines_in(polygons).collect(), size: self.tile_size, has_collision: true })
+    }
+}
+
+/// Whether the server's polygon for a region is this shape, as far as its bounds and its corners show.
+pub(super) fn is_on_server(shape: &TileShape, region: Rid) -> bool {
+    let server = NavigationServer2D::singleton();
+    let placement = server.region_get_transform(region);
+    let corners: Vec<_> = shape.outlines.iter().flatten().map(|&corner| placement * corner).collect();
+    let expected = Bounds::around(&corners.iter().copied().map(vec3).collect::<Vec<_>>(), 0.0).corners();
+    let slack = vec3(Vector2::splat(RUNTIME_SLACK)).x;
+    let is_alike = |bounds: Bounds| bounds.corners().iter().zip(expected).all(|(a, b)| a.abs_diff_eq(b, slack));
+    region_bounds(Dimension::Two, region).is_some_and(is_alike)
+        && corners.iter().all(|&it| server.region_get_closest_point(region, it).distance_to(it) < RUNTIME_SLACK)
+}
+
+fn shape_of(layer: &TileMapLayer, data: &Gd<TileData>, layers: u32, flips: Flips, size: Vector2) -> TileShape {
+    let mut shape = TileShape { outlines: Vec::new(), size, has_collision: false };
+    let Some(tile_set) = layer.get_tile_set() else { return shape };
+    shape.has_collision = (0..tile_set.get_physics_layers_count()).any(|it| data.get_collision_polygons_count(it) > 0);
+    let [flip_h, flip_v, transpose] = flips;
+    for index in (0..tile_set.get_navigation_layers_count()).filter(|&it| tile_set.get_navigation_layer_layers(it) == layers) {
+        let polygon = data.get_navigation_polygon_ex(index).flip_h(flip_h).flip_v(flip_v).transpose(transpose).done();
+        if let Some(polygon) = polygon {
+            shape.outlines.extend(outlines_in(&read_polygons(&polygon.upcast(), &Placement::Two(Transform2D::IDENTITY))));
         }
     }
-}
-
-fn shrunk(own: &[Outline], others: &[Outline], margin: f32) -> Gd<NavigationPolygon> {
-    let mut polygon = NavigationPolygon::new_gd();
-    let mut geometry = NavigationMeshSourceGeometryData2D::new_gd();
-    let middle = |outline: &Outline| outline.iter().copied().sum::<Vector2>() / outline.len() as f32;
-    let square = |point: Vector2| point.round().to_vector2i();
-    let middles: std::collections::HashSet<_> = own.iter().map(middle).map(square).collect();
-    // Outlines that wind against each other would cancel where they overlap.
-    let wound = |outline: &Outline| {
-        let area: f32 = outline.iter().zip(outline.iter().cycle().skip(1)).map(|(a, b)| a.cross(*b)).sum();
-        if area < 0.0 { outline.iter().rev().copied().collect() } else { PackedVector2Array::from(&outline[..]) }
-    };
-    for outline in own.iter() {
-        geometry.add_traversable_outline(&wound(outline));
-    }
-    // A tile that is on several layers counts as this region's own, and not as a neighbour.
-    for outline in others.iter().filter(|outline| !middles.contains(&square(middle(outline)))).map(wound) {
-        geometry.add_traversable_outline(&outline);
-        geometry.add_projected_obstruction(&outline, true);
-    }
-    polygon.set_agent_radius(margin);
-    NavigationServer2D::singleton().bake_from_source_geometry_data(&polygon, &geometry);
-    polygon
+    shape
 }
