@@ -29,6 +29,7 @@ mod ron_writing;
 mod saving;
 mod stimuli;
 mod surface;
+mod surveying;
 mod tree_saves;
 mod trees;
 mod waypoints;

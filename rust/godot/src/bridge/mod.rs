@@ -18,6 +18,7 @@ pub mod owners;
 mod paths;
 mod pending;
 mod registry;
+mod riders;
 mod route_cache;
 mod routes;
 mod stats;

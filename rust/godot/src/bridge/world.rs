@@ -9,7 +9,7 @@ use wary_core::base::TargetKey;
 use wary_core::config::Rules;
 use wary_core::locomotion::Movement;
 use wary_core::locomotion::patrol::Route;
-use wary_core::nav::{NavData, NavMap};
+use wary_core::nav::NavMap;
 use wary_core::perception::{Noise, Target};
 use wary_core::sim::{Output, Simulation};
 
@@ -19,7 +19,8 @@ use super::layout::AgentLayout;
 use super::stats::TickStats;
 use super::target_handle::{TargetHandle, TargetPlacement};
 use super::world_object::WorldObjectData;
-use super::{history, paths};
+use super::history;
+use super::paths::PublicPaths;
 use crate::assets::AssetEdits;
 use crate::engine;
 use crate::engine::{Body, Dimension, Lights, MapWatcher, Momentum, Spatial, WorldRef};
@@ -34,6 +35,7 @@ pub struct World {
     simulation: SharedSimulation,
     bindings: SceneBindings,
     map: MapWatcher,
+    paths: PublicPaths,
     /// Whether the navigation mesh appeared or disappeared in this tick.
     has_navmesh_changed: bool,
     has_warned_of_navmesh: bool,
@@ -56,6 +58,7 @@ impl World {
         Self {
             bindings: SceneBindings::new(&reference),
             map: MapWatcher::new(&reference),
+            paths: PublicPaths::new(reference.id()),
             has_navmesh_changed: false,
             has_warned_of_navmesh: false,
             has_planned: false,
@@ -152,6 +155,9 @@ impl World {
         if !history::has_started(handle) {
             self.new_agents.push(handle.clone());
         }
+        if let Some(graph) = layout.graph() {
+            self.map.add_graph(graph);
+        }
         self.bindings.insert_agent(key, binding);
     }
 
@@ -206,12 +212,10 @@ impl World {
     /// Updates the copy of the navigation map, and prepares the bindings for a step.
     pub fn begin_tick(&mut self, stats: &mut TickStats) {
         let had_navmesh = self.has_navmesh();
-        if self.bindings.possessed_body_count() > 0 {
-            let revision = self.map.nav().revision;
-            self.map.update();
-            if revision != self.map.nav().revision {
-                paths::publish_navmesh(self.reference.id(), self.map.nav());
-            }
+        let classes = self.simulation.with(|simulation| simulation.body_classes());
+        let shift = self.map.update(classes, &self.bindings);
+        if !shift.is_empty() {
+            self.simulation.with(|simulation| simulation.shift(&shift));
         }
         self.has_navmesh_changed = had_navmesh != self.has_navmesh();
         // Whether there is a mesh decides whether a 2D body is top-down or side-on.
@@ -257,6 +261,7 @@ impl World {
         self.simulation.with_engine(|simulation| {
             simulation.keep_journals(keeps_journals);
             simulation.step(delta, rules, self.map.nav(), &mut queries, &mut self.output);
+            self.paths.update(simulation.navigation());
         });
     }
 
@@ -315,10 +320,4 @@ pub fn missing_navmesh_warning(dimension: Dimension) -> String {
     format!(
         "its world has no navigation mesh, so agents walk in straight lines. Add a NavigationRegion{suffix} and bake it, or give it a waypoint_graph."
     )
-}
-
-impl Drop for World {
-    fn drop(&mut self) {
-        paths::publish_navmesh(self.reference.id(), &NavData::default());
-    }
 }

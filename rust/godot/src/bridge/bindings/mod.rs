@@ -71,7 +71,7 @@ impl AgentBinding {
         self.has_documents
     }
 
-    fn possessed_body(&self) -> Option<InstanceId> {
+    pub(super) fn possessed_body(&self) -> Option<InstanceId> {
         self.body.as_ref().filter(|_| self.has_agent_node).map(Body::id)
     }
 
