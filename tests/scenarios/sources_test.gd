@@ -110,7 +110,7 @@ func test_a_second_map_over_the_same_ground_is_not_used():
 		stage.region(stage.sheet(Rect2(50, 0, 9, 9))).set_navigation_map(stage.own_map())
 		await ready_guard(Vector2(12, 7))
 		check(stage.joins(Vector2(51, 1), Vector2(58, 8)), source)
-		check(stage.path(Vector2(4, 11), Vector2(12, 11))[0].y != 11, source)
+		check(stage.path(Vector2(4, 10.1), Vector2(12, 7))[0].y < 9.9, source)
 
 
 func test_a_server_region_is_followed_as_it_changes():

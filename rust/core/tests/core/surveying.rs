@@ -1,6 +1,6 @@
 //! Meshes that are recovered from nearest-point queries, against the originals.
 
-use glam::{Affine3A, Quat, Vec3, Vec3Swizzles, vec3};
+use glam::{Affine3A, Quat, Vec3, vec3};
 use wary_core::base::Bounds;
 use wary_core::nav::mesh::{MeshScratch, MeshSource, NavMesh, Region, Survey, find_path};
 
@@ -40,8 +40,7 @@ fn check(level: &[Region]) {
         let copies: Vec<_> = originals.iter().map(surveyed).collect();
         let [original, copy] = [&originals, &copies].map(|regions| build(regions.clone()));
         for point in copies.iter().flat_map(middles) {
-            let miss = original.locate(point, ALL).unwrap().point - point;
-            assert!(miss.xz().length() < 0.12 && miss.y.abs() < 0.25, "step {step}: {point} is no ground");
+            assert!(original.surface_near(point, 0.03, ALL).is_some_and(|at| (at.point.y - point.y).abs() < 0.25), "step {step}: {point} is no ground");
         }
         let places: Vec<_> = originals.iter().flat_map(middles).collect();
         for &place in &places {

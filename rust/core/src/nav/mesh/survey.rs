@@ -311,23 +311,18 @@ impl Rim<'_> {
             return true;
         }
         let middle = from.midpoint(to);
-        let mut sample = Sample::at(middle.xz(), middle.y, self.nearest);
+        let sample = Sample::at(middle.xz(), middle.y, self.nearest);
         let is_off = sample.found.xz().distance(sample.place) > slack;
-        if !is_off {
-            // The mesh may have a corner beyond the straight line.
-            let beyond = middle.xz() + (from - to).xz().perp() / 2.0;
-            sample = Sample::at(beyond.clamp(low, high), middle.y, self.nearest);
-        }
         let is_usable = |bend: &Vec3| {
             let is_in_cell = bend.xz().clamp(low, high).distance(bend.xz()) < ON_MESH;
-            let is_new = [from, to].iter().all(|&end| flat_distance(end, *bend) > ON_MESH);
             let is_aside = side(from, to, *bend) * if is_off { 1.0 } else { -1.0 } > slack * length / 2.0;
-            is_in_cell && is_new && is_aside && (bend.y - middle.y).abs() <= STOREY
+            is_in_cell && is_aside && (bend.y - middle.y).abs() <= STOREY
         };
-        if depth == 0 || !is_usable(&sample.found) {
+        // If the straight line is on the mesh, the mesh may still have a corner beyond it.
+        let corner = (is_off || depth == MAX_BENDS).then(|| self.corner([from, to])).flatten();
+        let Some(bend) = corner.into_iter().chain([sample.found]).find(is_usable).filter(|_| depth > 0) else {
             return !is_off;
-        }
-        let bend = self.corner([from, to]).filter(is_usable).unwrap_or(sample.found);
+        };
         let count = bends.len();
         let is_joined = self.follow([from, bend], depth - 1, bends) && {
             bends.push(bend);

@@ -90,7 +90,8 @@ impl Obstacle {
             obstacle.height = NavigationServer3D::singleton().obstacle_get_height(rid);
         }
         let size = Vec3::new(obstacle.radius, obstacle.height, 0.0);
-        obstacle.outline.iter().chain([&obstacle.position, &size]).all(|&it| check::is_usable(it)).then_some(obstacle)
+        let is_usable = obstacle.outline.iter().chain([&obstacle.position, &size]).all(|&it| check::is_usable(it));
+        is_usable.then_some(obstacle)
     }
 
     fn prisms(&self) -> Vec<Prism> {

@@ -65,7 +65,7 @@ pub(super) fn read(layers: &[Gd<TileMapLayer>], settings: &GridSettings) -> Vec<
                 walls.push(polygon.iter().map(|&corner| centre + flipped(corner, flips)).collect());
             }
         }
-        let floor = Rect2::from_corners(low - state.tile_size / 2.0, high + state.tile_size / 2.0);
+        let floor = Rect2::from_position_end(low - state.tile_size / 2.0, high + state.tile_size / 2.0);
         Some(LayerWalls { layer: layer.clone(), state, tiles, floor, walls })
     };
     layers.iter().filter_map(read_layer).collect()
