@@ -50,13 +50,17 @@ func test_a_doorway_that_is_drawn_narrower_than_its_tile_stays_open():
 	for width in [24, 12]:
 		for radius in [0.0, 0.2, 0.4]:
 			await build("tile_layer", DOOR, 1.0)
-			var tile: TileData = stage.ground.tile_set.get_source(0).get_tile_data(Vector2i(2, 0), 0)
+			var tile: TileData = stage.ground.tile_set.get_source(0).get_tile_data(
+				Vector2i(2, 0), 0
+			)
 			var area := Rect2(-0.5, -width / 64.0, 1, width / 32.0)
 			tile.set_navigation_polygon(0, stage.sheet(area))
 			stage.ground.set_cell(Vector2i(4, 2), 0, Vector2i(2, 0))
 			if radius:
 				var agent := sized_guard(Vector2(1.5, 1.5), radius)
-				check_eq(await go(agent, Vector2(7.5, 1.5)), Wary.MOVE_ARRIVED, str([width, radius]))
+				check_eq(
+					await go(agent, Vector2(7.5, 1.5)), Wary.MOVE_ARRIVED, str([width, radius])
+				)
 			else:
 				stage.player(Vector2.ZERO)
 				await settle()

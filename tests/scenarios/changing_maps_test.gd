@@ -126,7 +126,8 @@ func test_an_obstacle_that_is_wound_inward_is_a_fence():
 		obstacle(Vector2(5, 5), [Vector2(0, 0), Vector2(0, 9), Vector2(9, 9), Vector2(9, 0)])
 		var agent := glider(Vector2(7, 7))
 		check_eq(await go(agent, Vector2(12, 12)), Wary.MOVE_ARRIVED, source)
-		check_eq(await go(agent, Vector2(18, 12)), Wary.MOVE_UNREACHABLE, source)
+		check_eq(await go(agent, Vector2(18, 12)), Wary.MOVE_STUCK, source)
+		check(stage.where(agent).x < 14, source)
 
 
 func test_paths_follow_the_map_after_the_last_agent_has_gone():
@@ -174,5 +175,7 @@ func test_a_large_level_is_copied_on_another_thread():
 	agent.move_to(Vector3(9, 0, 1))
 	await ticks(2)
 	var is_async := NavigationServer3D.map_get_use_async_iterations(stage.world_map())
-	check_eq(agent.get_desired_velocity() == Vector3.ZERO, is_async, "the first tick builds nothing")
+	check_eq(
+		agent.get_desired_velocity() == Vector3.ZERO, is_async, "the first tick builds nothing"
+	)
 	check_eq(await go(agent, Vector2(9, 1)), Wary.MOVE_ARRIVED)

@@ -36,6 +36,12 @@ func test_solid_points_are_followed():
 	await expect_way(false, "outside the area")
 
 
+func test_a_grid_is_found_in_a_variable_of_the_parent():
+	await build("astar_grid", DOOR)
+	stage.ground.grid = null
+	await expect_way(true, "through the door")
+
+
 func test_weights_are_travel_costs():
 	await build("astar_grid", [".....", ".....", "....."])
 	await expect(func(): return stage.path(Vector2.ONE, Vector2(9, 1)).size() == 2, 5, "straight")

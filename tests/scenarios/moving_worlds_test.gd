@@ -59,7 +59,9 @@ func test_the_origin_is_shifted():
 
 
 func test_the_origin_is_shifted_on_other_sources():
-	var kinds := ["grid_map", "tile_layer", "tile_collision", "astar_grid", "server_3d", "server_2d"]
+	var kinds := [
+		"grid_map", "tile_layer", "tile_collision", "astar_grid", "server_3d", "server_2d"
+	]
 	await on_sources(shift_the_origin.bind(Wary.MOVEMENT_PHYSICS), kinds)
 
 
@@ -81,7 +83,7 @@ func test_the_origin_is_shifted_on_a_waypoint_graph():
 		await expect(is_at.bind(sentry, Vector2(19, 15)), 20, "it is back at its post")
 
 
-func sail(mode: int, has_land: bool) -> void:
+func sail(mode: int, has_land: bool, is_child := false) -> void:
 	level = stage.make("AnimatableBody")
 	level.sync_to_physics = false
 	if not stage.is_flat:
@@ -100,13 +102,13 @@ func sail(mode: int, has_land: bool) -> void:
 	var agent := stage.guard(Vector2(-3, 0))
 	agent.movement = mode
 	# Seen from above, there is no floor to ride.
-	if stage.is_flat:
+	if stage.is_flat or is_child:
 		agent.get_parent().reparent(level)
 	await settle()
 	var move := func():
 		OS.delay_usec(200)
 		level.position += stage.at(Vector2(1.0 / 60, 0))
-		level.rotate(0.001) if stage.is_flat else level.rotate_y(0.001)
+		level.call("rotate" if stage.is_flat else "rotate_y", 0.001)
 	get_tree().physics_frame.connect(move)
 	await seconds(15)
 	source += " in mode %d%s" % [mode, ", with land" if has_land else ""]
@@ -127,6 +129,11 @@ func test_a_guard_keeps_its_post_on_a_ship():
 		for mode in MODES:
 			await clear(kind)
 			await sail(mode, false)
+
+
+func test_a_glider_under_a_ship_is_not_carried_twice():
+	await clear("region_3d")
+	await sail(Wary.MOVEMENT_NAVMESH, false, true)
 
 
 func test_a_ship_takes_nothing_from_the_land():

@@ -124,7 +124,7 @@ func test_a_server_region_is_followed_as_it_changes():
 		await settle()
 		stage.server.call(setter, rid, stage.sheet(Rect2(0, 0, 19, 9)))
 		await expect(stage.joins.bind(Vector2.ONE, Vector2(18, 8)), 9, "a new mesh")
-		var moved = (Transform2D() if stage.is_flat else Transform3D())
+		var moved = Transform2D() if stage.is_flat else Transform3D()
 		stage.server.region_set_transform(rid, moved.translated(stage.at(Vector2(0, 30))))
 		await expect(stage.joins.bind(Vector2(1, 31), Vector2(18, 38)), 9, "moved")
 		stage.server.region_set_navigation_layers(rid, 2)

@@ -248,4 +248,5 @@ func _build_astar_grid() -> void:
 	for it in cells_of("#"):
 		grid.set_point_solid(it)
 	ground = WaryGridRegion2D.new()
+	ground.grid = grid
 	add_child(ground)

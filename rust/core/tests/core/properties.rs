@@ -96,6 +96,7 @@ fn any_source() -> impl Strategy<Value = (MeshSource, Vec<MeshLink>)> {
             enter_cost,
             travel_cost,
             use_edge_connections,
+            is_exact: false,
         },
     );
     let link = (any_point(), any_point(), any_number(), terms()).prop_map(

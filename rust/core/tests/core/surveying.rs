@@ -18,7 +18,9 @@ fn surveyed(original: &Region) -> Region {
 }
 
 fn middles(region: &Region) -> impl Iterator<Item = Vec3> {
-    let middle = |polygon: &Vec<u32>| polygon.iter().map(|&it| region.vertices[it as usize]).sum::<Vec3>() / polygon.len() as f32;
+    let middle = |polygon: &Vec<u32>| {
+        polygon.iter().map(|&it| region.vertices[it as usize]).sum::<Vec3>() / polygon.len() as f32
+    };
     region.polygons.iter().map(middle)
 }
 
@@ -35,19 +37,28 @@ fn check(level: &[Region]) {
     for step in 0..24 {
         let offset = vec3(0.137, 0.0, 0.291) * step as f32;
         let turn = Affine3A::from_rotation_translation(Quat::from_rotation_y(0.19 * (step / 2) as f32), offset);
-        let turned = |it: &Region| Region { vertices: it.vertices.iter().map(|&it| turn.transform_point3(it)).collect(), ..it.clone() };
+        let turned = |it: &Region| Region {
+            vertices: it.vertices.iter().map(|&it| turn.transform_point3(it)).collect(),
+            ..it.clone()
+        };
         let originals: Vec<_> = level.iter().map(turned).collect();
         let copies: Vec<_> = originals.iter().map(surveyed).collect();
         let [original, copy] = [&originals, &copies].map(|regions| build(regions.clone()));
         for point in copies.iter().flat_map(middles) {
-            assert!(original.surface_near(point, 0.03, ALL).is_some_and(|at| (at.point.y - point.y).abs() < 0.25), "step {step}: {point} is no ground");
+            assert!(
+                original.surface_near(point, 0.03, ALL).is_some_and(|at| (at.point.y - point.y).abs() < 0.25),
+                "step {step}: {point} is no ground"
+            );
         }
         let places: Vec<_> = originals.iter().flat_map(middles).collect();
         for &place in &places {
             let [expected, found] = [&original, &copy].map(|mesh| distance(mesh, places[0], place));
             assert!(copy.locate(place, ALL).unwrap().point.distance(place) < 0.15, "step {step}: {place} is missing");
             let is_alike = expected.zip(found).is_none_or(|(expected, found)| found < 1.1 * expected + 0.5);
-            assert!(expected.is_some() == found.is_some() && is_alike, "step {step}: to {place}, {found:?} for {expected:?}");
+            assert!(
+                expected.is_some() == found.is_some() && is_alike,
+                "step {step}: to {place}, {found:?} for {expected:?}"
+            );
         }
     }
 }
@@ -65,7 +76,9 @@ fn a_long_and_narrow_passage_is_open() {
     for width in [0.5, 0.2, 0.05] {
         let lines = [0.0, 3.0, 9.0, 9.0 + width, 12.0];
         let rows = [0.0, 1.0, 1.0 + width, 7.0, 10.0];
-        check(&[grid(&lines, &rows, |x, z| (x == 0 && z < 3) || (z == 1 && x < 3) || (x == 2 && z > 0) || (z == 3 && x > 1))]);
+        check(&[grid(&lines, &rows, |x, z| {
+            (x == 0 && z < 3) || (z == 1 && x < 3) || (x == 2 && z > 0) || (z == 3 && x > 1)
+        })]);
     }
 }
 
@@ -75,7 +88,12 @@ fn a_ramp_joins_two_storeys() {
         let up = |points: [Vec3; 4]| points.map(|it| it + Vec3::Y * 3.0);
         let end = 4.0 + run;
         let ramp = [at(4.0, 0.0), vec3(end, 3.0, 0.0), vec3(end, 3.0, 2.0), at(4.0, 2.0)];
-        let lower = [rectangle(0.0, 0.0, 4.0, 2.0), rectangle(0.0, 2.0, 4.0, 3.0), rectangle(0.0, 3.0, 4.0, 9.0), rectangle(4.0, 3.0, 16.0, 9.0)];
+        let lower = [
+            rectangle(0.0, 0.0, 4.0, 2.0),
+            rectangle(0.0, 2.0, 4.0, 3.0),
+            rectangle(0.0, 3.0, 4.0, 9.0),
+            rectangle(4.0, 3.0, 16.0, 9.0),
+        ];
         let upper = [rectangle(end, 0.0, 16.0, 2.0), rectangle(end, 2.0, 16.0, 9.0)].map(up);
         let polygons: Vec<&[Vec3]> = lower.iter().chain(&upper).chain([&ramp]).map(|it| &it[..]).collect();
         check(&[region(&polygons)]);

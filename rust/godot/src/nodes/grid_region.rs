@@ -62,7 +62,10 @@ impl WaryGridRegion2D {
 
     #[func]
     fn set_area(&mut self, area: Rect2) {
-        if [area.position, area.end()].into_iter().all(|it| check::point(self.id, "a corner of area", vec3(it)).is_some()) {
+        if [area.position, area.end()]
+            .into_iter()
+            .all(|it| check::point(self.id, "a corner of area", vec3(it)).is_some())
+        {
             self.area = area;
             self.publish();
         }

@@ -26,6 +26,9 @@ pub struct Region {
     pub travel_cost: f32,
     /// Whether free edges connect to those of other regions within the margin.
     pub use_edge_connections: bool,
+    /// Whether its own polygons share only edges that have the very same ends, so that they may be finer than a cell.
+    #[serde(skip)]
+    pub is_exact: bool,
 }
 
 /// The settings of a navigation map. The defaults are those of a new 3D map.
@@ -52,6 +55,7 @@ impl Default for Region {
             enter_cost: 0.0,
             travel_cost: 1.0,
             use_edge_connections: true,
+            is_exact: false,
         }
     }
 }

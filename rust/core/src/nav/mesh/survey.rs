@@ -82,7 +82,7 @@ impl Survey {
             visited: ByStorey(HashMap::new()),
             corners: ByStorey(HashMap::new()),
             lines: ByStorey(HashMap::new()),
-            region: Region::default(),
+            region: Region { is_exact: true, ..Region::default() },
         }
     }
 
@@ -287,20 +287,23 @@ struct Rim<'a> {
 impl Rim<'_> {
     /// Takes the first run, and those that the rim leads to from it. Returns the outline that they make.
     fn close(&mut self, runs: &mut Vec<Vec<Vec3>>) -> Vec<Vec3> {
-        let mut outline = runs.remove(0);
-        let mut index = 0;
-        loop {
-            let (count, to) = (outline.len(), runs.get(index).map_or(outline[0], |run| run[0]));
-            let is_joined = self.follow([outline[count - 1], to], MAX_BENDS, &mut outline);
-            if !is_joined {
-                outline.truncate(count);
-            }
-            match (index == runs.len(), is_joined) {
-                (true, _) => return outline,
-                (false, true) => outline.extend(runs.remove(index)),
-                (false, false) => index += 1,
+        let first = runs.remove(0);
+        let (mut outline, mut others) = (first.clone(), Vec::new());
+        for run in runs.iter() {
+            if self.follow([outline[outline.len() - 1], run[0]], MAX_BENDS, &mut outline) {
+                outline.extend(run);
+            } else {
+                others.push(run.clone());
             }
         }
+        if self.follow([outline[outline.len() - 1], outline[0]], MAX_BENDS, &mut outline) {
+            *runs = others;
+        } else {
+            // The runs meet just outside the cell.
+            outline = first;
+            self.follow([outline[outline.len() - 1], outline[0]], MAX_BENDS, &mut outline);
+        }
+        outline
     }
 
     /// Adds the bends between two points of the rim that has the mesh on its left. Returns false if a gap parts them.

@@ -28,6 +28,8 @@ const STOREY: f32 = 1.5;
 #[derive(Default)]
 pub(super) struct Glider {
     floor: Option<FloorContact>,
+    /// Where its own steps have left its feet.
+    feet: Vec3,
     /// How far it has walked since the last ray, or none if one is due.
     walked: Option<f32>,
     rest_ticks: u8,
@@ -97,6 +99,11 @@ impl Glider {
         };
         let carried =
             match self.floor.as_mut().map(|floor| floor.update(&mut context.floors, || feet().unwrap_or_default())) {
+                // Its parent has moved with the floor, and has carried it already.
+                Some(FloorChange::Moved(carried)) if feet()?.distance(self.feet + carried) < carried.length() / 2.0 => {
+                    self.walked = None;
+                    Vec3::ZERO
+                }
                 Some(FloorChange::Moved(carried)) => carried,
                 Some(FloorChange::Gone) => {
                     self.walked = None;
@@ -122,8 +129,10 @@ impl Glider {
         // The first ray of a rest settles it exactly where it has stopped.
         let is_due = |walked: f32| walked > if is_resting { 0.0 } else { spacing } || self.rest_ticks > REST_TICKS;
         if self.walked.is_none_or(is_due) {
-            step += up * self.find_floor(feet()? + carried + step, config, momentum, context);
+            self.feet = feet()?;
+            step += up * self.find_floor(self.feet + carried + step, config, momentum, context);
         }
+        self.feet += carried + step;
         momentum.velocity = level / delta + up * rise / delta;
         Some(carried + step)
     }
@@ -197,6 +206,7 @@ impl Glider {
         momentum.is_falling = false;
         momentum.velocity = momentum.velocity.reject_from_normalized(up);
         self.walked = Some(0.0);
+        self.feet = end + up * rise;
         step + up * rise
     }
 

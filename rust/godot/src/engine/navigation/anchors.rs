@@ -105,7 +105,8 @@ impl Anchors {
             return self.poll_parent(riders);
         }
         self.parent = None;
-        let mut moved: Vec<_> = self.regions.iter_mut().filter_map(|it| it.poll().map(|step| (it.reach(), step))).collect();
+        let mut moved: Vec<_> =
+            self.regions.iter_mut().filter_map(|it| it.poll().map(|step| (it.reach(), step))).collect();
         let has_moved_regions = !moved.is_empty();
         for graph in &mut self.graphs {
             if let Some(step) = graph.poll() {
@@ -120,7 +121,8 @@ impl Anchors {
         result.is_jump = moved.iter().any(|&(_, step)| length_of(step) > JUMP);
         // A region also jumps when a game reuses it for another chunk, or moves it to bake somewhere else.
         let steps = if result.is_jump { riders.steps() } else { Vec::new() };
-        let took_anybody = |[old, new]: [Affine3A; 2]| steps.iter().any(|&step| is_carried(&(new * old.inverse()), step));
+        let took_anybody =
+            |[old, new]: [Affine3A; 2]| steps.iter().any(|&step| is_carried(&(new * old.inverse()), step));
         if is_whole && if result.is_jump { took_anybody(first) } else { !self.has_fixed_ground } {
             result.shift = Shift::of_everything(motion);
             return result;

@@ -44,7 +44,8 @@ impl GridMapCells {
                 let Some(mesh) = library.get_item_navigation_mesh(item) else { continue };
                 let offset = Placement::Three(library.get_item_navigation_mesh_transform(item));
                 let layers = library.get_item_navigation_layers(item);
-                let place = |cell| Transform3D::new(map.get_cell_item_basis(cell).scaled(scale), map.map_to_local(cell));
+                let place =
+                    |cell| Transform3D::new(map.get_cell_item_basis(cell).scaled(scale), map.map_to_local(cell));
                 let cells = map.get_used_cells_by_item(item);
                 let cells = cells.iter_shared().map(|cell| Placement::Three(place(cell)).to_affine()).collect();
                 items.push((Region { layers, ..read_polygons(&mesh.upcast(), &offset) }, cells));

@@ -93,8 +93,9 @@ impl Copies {
 
     /// Gives the meshes to the core, moved as the level has moved since they were read.
     pub fn publish(&self, motion: &Affine3A, nav: &mut NavData) {
-        let moved =
-            |mesh: &Arc<NavMesh>| if *motion == Affine3A::IDENTITY { mesh.clone() } else { Arc::new(mesh.transformed(motion)) };
+        let moved = |mesh: &Arc<NavMesh>| {
+            if *motion == Affine3A::IDENTITY { mesh.clone() } else { Arc::new(mesh.transformed(motion)) }
+        };
         let meshes: Vec<_> = self.meshes.iter().map(moved).collect();
         nav.sized = self.margins.classes.iter().map(|&(class, copy)| (class, meshes[copy].clone())).collect();
         nav.map = NavMap::Copy(meshes[0].clone());
@@ -108,7 +109,8 @@ impl Blueprint {
 
     /// The resources that it names must be kept alive meanwhile.
     pub fn build(self, margins: Margins) -> Copies {
-        let mut source = MeshSource { regions: self.meshes.into_iter().map(read_region).collect(), settings: self.settings };
+        let mut source =
+            MeshSource { regions: self.meshes.into_iter().map(read_region).collect(), settings: self.settings };
         let mut borders = Vec::new();
         for cells in &self.grid_maps {
             cells.add_to(&mut source.regions, &mut borders);
@@ -138,9 +140,9 @@ impl Blueprint {
 }
 
 fn read_region((properties, polygons): (Region, Polygons)) -> Region {
-    let Region { vertices, polygons, .. } = match polygons {
+    let Region { vertices, polygons, is_exact, .. } = match polygons {
         Polygons::Resource(id, placement) => find(id).map(|mesh| read_polygons(&mesh, &placement)).unwrap_or_default(),
         Polygons::Surveyed(region, placement) => placed(&region, &placement),
     };
-    Region { vertices, polygons, ..properties }
+    Region { vertices, polygons, is_exact, ..properties }
 }

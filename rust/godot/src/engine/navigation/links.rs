@@ -35,7 +35,13 @@ pub(super) struct LinkWatcher {
 
 impl LinkWatcher {
     /// Returns all the links if any has changed. `margin` is how far the copies have been shrunk, in metres.
-    pub fn poll(&mut self, dimension: Dimension, maps: &[Rid], margin: f32, is_thorough: bool) -> Option<Arc<[NavLink]>> {
+    pub fn poll(
+        &mut self,
+        dimension: Dimension,
+        maps: &[Rid],
+        margin: f32,
+        is_thorough: bool,
+    ) -> Option<Arc<[NavLink]>> {
         let list = |&map: &Rid| in_dimension!(dimension, NavigationServer::singleton().map_get_links(map));
         let listed: Vec<_> = maps.iter().map(list).collect();
         let is_thorough = is_thorough || listed != self.listed;
@@ -64,7 +70,8 @@ impl LinkWatcher {
 impl LinkSource {
     fn of(dimension: Dimension, link: Rid) -> Self {
         let owner = in_dimension!(dimension, NavigationServer::singleton().link_get_owner_id(link));
-        let node = InstanceId::try_from_i64(owner as i64).and_then(|id| in_dimension!(dimension, find(id).map(ThisDimension)));
+        let node =
+            InstanceId::try_from_i64(owner as i64).and_then(|id| in_dimension!(dimension, find(id).map(ThisDimension)));
         let node: Option<ByDimension<Gd<NavigationLink3D>, Gd<NavigationLink2D>>> = node;
         node.filter(|node| either!(node, node => node.get_rid() == link)).map_or(Self::Server(link), Self::Node)
     }
@@ -81,8 +88,10 @@ impl LinkSource {
 
     fn read(&self, dimension: Dimension, map: Rid, margin: f32) -> Option<NavLink> {
         let is_enabled = self.is_enabled(dimension)?;
-        let radius =
-            in_dimension!(dimension, NavigationServer::singleton().map_get_link_connection_radius(map) / Vector::units());
+        let radius = in_dimension!(
+            dimension,
+            NavigationServer::singleton().map_get_link_connection_radius(map) / Vector::units()
+        );
         // The corner of a shrunk mesh is furthest from where it was.
         let reach = LinkReach { distance: radius + margin * std::f32::consts::SQRT_2, height: radius };
         let link = match self {

@@ -71,9 +71,11 @@ impl Outlines {
             let tiles = ground.tiles.iter().flat_map(|(shape, at)| shape.placed(*at, pixels, margin.is_solid));
             tiles.chain(ground.floors.iter().cloned()).collect()
         };
-        let floors: Vec<_> = self.0.iter().map(|(&layers, ground)| (layers, floors_of(ground), &ground.walls)).collect();
+        let floors: Vec<_> =
+            self.0.iter().map(|(&layers, ground)| (layers, floors_of(ground), &ground.walls)).collect();
         let region_of = |(layers, own, walls): &(u32, Vec<Outline>, &Vec<Outline>)| {
-            let other_tiles = floors.iter().filter(|other| other.0 != *layers).flat_map(|other| other.1.iter().cloned());
+            let other_tiles =
+                floors.iter().filter(|other| other.0 != *layers).flat_map(|other| other.1.iter().cloned());
             let others: Vec<_> = other_tiles.chain(others.iter().flat_map(outlines_in)).collect();
             let mut region = Region::default();
             if pixels > 0.0 || !walls.is_empty() {
@@ -96,7 +98,8 @@ impl TileShape {
     /// so that its middle stays open, unless the tile's collision is what makes it narrow for this body.
     fn placed(&self, placement: Transform2D, margin: f32, is_solid: bool) -> impl Iterator<Item = Outline> {
         let corners = self.outlines.iter().flatten();
-        let (low, high) = corners.fold((Vector2::INF, -Vector2::INF), |(low, high), &it| (low.coord_min(it), high.coord_max(it)));
+        let (low, high) =
+            corners.fold((Vector2::INF, -Vector2::INF), |(low, high), &it| (low.coord_min(it), high.coord_max(it)));
         let middle = (low + high) / 2.0;
         let wanted = Vector2::splat(margin + PASSAGE_WIDTH / 2.0) / placement.scale().abs();
         let mut stretch = Vector2::ONE;
@@ -106,7 +109,9 @@ impl TileShape {
                 stretch[axis] = (wanted[axis].min(half - middle[axis].abs()) / own).max(1.0);
             }
         }
-        let place = move |&it: &Vector2| placement * if stretch == Vector2::ONE { it } else { middle + (it - middle) * stretch };
+        let place = move |&it: &Vector2| {
+            placement * if stretch == Vector2::ONE { it } else { middle + (it - middle) * stretch }
+        };
         self.outlines.iter().map(move |outline| outline.iter().map(place).collect())
     }
 }

@@ -25,7 +25,9 @@ impl Placement {
     /// The same transform, on the core's axes and in metres.
     pub(super) fn to_affine(&self) -> Affine3A {
         let [x, y, z, origin] = match *self {
-            Self::Three(Transform3D { basis, origin }) => [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(vec3),
+            Self::Three(Transform3D { basis, origin }) => {
+                [basis.col_a(), basis.col_b(), basis.col_c(), origin].map(vec3)
+            }
             Self::Two(Transform2D { a, b, origin }) => [a.to_axes(), Vec3::Y, b.to_axes(), vec3(origin)],
         };
         Affine3A::from_cols(x.into(), y.into(), z.into(), origin.into())

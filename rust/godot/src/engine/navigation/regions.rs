@@ -14,7 +14,7 @@ use super::listing::Listing;
 use super::snapshot::MapSnapshot;
 use super::surveys::Surveys;
 use crate::engine::dimension::in_dimension;
-use crate::engine::{Dimension, WorldRef};
+use crate::engine::{Dimension, WorldRef, is_editor};
 use crate::support::settings;
 
 /// New regions take a few ticks to join their map, so it must look empty this long to be empty.
@@ -106,7 +106,13 @@ impl RegionWatcher {
     /// Call it in every tick. Agents go on using the old copies while new ones are built.
     ///
     /// Returns whether the links may have changed too.
-    pub fn update(&mut self, classes: Vec<BodyClass>, motion: &LevelMotion, anchors: &mut Anchors, nav: &mut NavData) -> bool {
+    pub fn update(
+        &mut self,
+        classes: Vec<BodyClass>,
+        motion: &LevelMotion,
+        anchors: &mut Anchors,
+        nav: &mut NavData,
+    ) -> bool {
         self.age = self.age.saturating_add(1);
         let margin = self.margin();
         self.follow(motion, nav);
@@ -178,6 +184,11 @@ impl RegionWatcher {
         self.grids.add_to(&mut snapshot);
         let MapSnapshot { blueprint, resources, size, regions, is_incomplete, awaits_survey, .. } = snapshot;
         anchors.set_regions(snapshot.anchors, snapshot.has_fixed_ground);
+        // The editor's server, like an inactive map, reads no meshes.
+        let map = self.world.navigation_map();
+        let awaits_server = snapshot.awaits_server
+            && !is_editor()
+            && in_dimension!(self.world.dimension(), NavigationServer::singleton().map_is_active(map));
         let is_new_level = self.copies.is_none() || regions.is_disjoint(&self.last_read.regions);
         self.is_stale = false;
         self.last_read = LastRead {
@@ -185,7 +196,7 @@ impl RegionWatcher {
             maps: snapshot.maps,
             regions,
             has_cells: blueprint.cell_width.is_some(),
-            is_incomplete: (is_incomplete && blueprint.is_empty()) || awaits_survey,
+            is_incomplete: (is_incomplete && blueprint.is_empty()) || awaits_server || awaits_survey,
         };
         self.empty_ticks = if blueprint.is_empty() && !self.last_read.is_incomplete { self.empty_ticks + 1 } else { 0 };
         if awaits_survey && is_new_level {

@@ -1,9 +1,10 @@
 //! Reads the regions of a world into the plain data that the core's copies are built from.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use glam::Vec3;
-use godot::classes::GridMap;
+use godot::classes::{GridMap, NavigationServer2D};
 use godot::prelude::*;
 use wary_core::base::Bounds;
 use wary_core::nav::mesh::Region;
@@ -39,8 +40,10 @@ pub(super) struct MapSnapshot {
     pub maps: Vec<Rid>,
     /// The regions that have ground, or one for each tile map and `GridMap`.
     pub regions: HashSet<Rid>,
-    /// Whether a mesh is being baked, or the server has yet to say whether a region has one.
+    /// Whether a mesh is being baked, or a script has yet to set its grid up.
     pub is_incomplete: bool,
+    /// Whether the server has yet to say whether a new region has a mesh.
+    pub awaits_server: bool,
     /// Whether a region is left out until its first survey ends.
     pub awaits_survey: bool,
 }
@@ -68,7 +71,8 @@ impl MapSnapshot {
                     // A second map over the same ground is for some other kind of agent.
                     let (bounds, layers) = owned.extent(dimension);
                     let inner = bounds.grown(OVERLAP_SLACK);
-                    let overlaps = taken[..earlier].iter().any(|other| other.1 & layers != 0 && other.0.touches(&inner));
+                    let overlaps =
+                        taken[..earlier].iter().any(|other| other.1 & layers != 0 && other.0.touches(&inner));
                     if index > 0 && (overlaps || !owned.owner.is_some_and(|owner| is_in_world(owner, world))) {
                         continue;
                     }
@@ -163,7 +167,8 @@ impl Reader<'_> {
             self.snapshot.is_incomplete |= node.as_ref().is_some_and(|node| node.is_baking());
             node.map(Gd::upcast::<Node>)
         });
-        let placement = at.filter(|_| node.is_some()).cloned().unwrap_or_else(|| Placement::of_region(dimension, region));
+        let placement =
+            at.filter(|_| node.is_some()).cloned().unwrap_or_else(|| Placement::of_region(dimension, region));
         let affine = placement.to_affine();
         let mesh_name = if dimension == Dimension::Two { "navigation_polygon" } else { "navigation_mesh" };
         let mesh = node.and_then(|node| node.get(mesh_name).try_to::<Gd<Resource>>().ok());
@@ -184,8 +189,8 @@ impl Reader<'_> {
     }
 
     /// The polygons of a region whose mesh only the server has. None if it has none, or they are not known yet.
-    fn survey(&mut self, (region, iteration): Listed) -> Option<std::sync::Arc<Region>> {
-        self.snapshot.is_incomplete |= iteration == 0;
+    fn survey(&mut self, (region, iteration): Listed) -> Option<Arc<Region>> {
+        self.snapshot.awaits_server |= iteration == 0;
         region_bounds(self.dimension, region)?;
         let polygons = self.surveys.polygons(region, iteration);
         self.snapshot.awaits_survey |= polygons.is_none();
@@ -210,7 +215,7 @@ impl Reader<'_> {
     fn add_tiles(&mut self, mut tiles: TileReader, regions: &[Listed]) -> Bounds {
         let mut bounds = Bounds::EMPTY;
         for &(region, iteration) in regions {
-            let layers = godot::classes::NavigationServer2D::singleton().region_get_navigation_layers(region);
+            let layers = NavigationServer2D::singleton().region_get_navigation_layers(region);
             let cell = tiles.cell_of(region);
             let mut shapes = tiles.shapes(cell, layers);
             if tiles.has_runtime_data {
@@ -238,7 +243,9 @@ impl Reader<'_> {
 
 /// Whether a node is of a class that takes its regions off the map when it leaves the tree.
 fn makes_regions(node: &Gd<Node>) -> bool {
-    ["NavigationRegion3D", "NavigationRegion2D", "GridMap", "TileMapLayer", "TileMap"].iter().any(|it| node.is_class(*it))
+    ["NavigationRegion3D", "NavigationRegion2D", "GridMap", "TileMapLayer", "TileMap"]
+        .iter()
+        .any(|it| node.is_class(*it))
 }
 
 /// A region with no polygons.

@@ -44,7 +44,9 @@ impl TileReader {
                 let children = owner.get_children_ex().include_internal(true).done();
                 let own = children.iter_shared().filter(|child| !owner.get_children().contains(child));
                 let layers = own.filter_map(|child| child.try_cast::<TileMapLayer>().ok());
-                layers.filter(|it| it.is_enabled() && it.is_navigation_enabled() && it.get_navigation_map() == map).collect()
+                layers
+                    .filter(|it| it.is_enabled() && it.is_navigation_enabled() && it.get_navigation_map() == map)
+                    .collect()
             }
             Err(_) => return None,
         };
@@ -66,7 +68,8 @@ impl TileReader {
     /// The cell that a region is for.
     pub fn cell_of(&self, region: Rid) -> Vector2i {
         let origin = NavigationServer2D::singleton().region_get_transform(region).origin;
-        let inverse = if self.placement.determinant() == 0.0 { self.placement } else { self.placement.affine_inverse() };
+        let inverse =
+            if self.placement.determinant() == 0.0 { self.placement } else { self.placement.affine_inverse() };
         self.layers[0].local_to_map(inverse * origin)
     }
 
@@ -113,10 +116,14 @@ fn shape_of(layer: &TileMapLayer, data: &Gd<TileData>, layers: u32, flips: Flips
     let Some(tile_set) = layer.get_tile_set() else { return shape };
     shape.has_collision = (0..tile_set.get_physics_layers_count()).any(|it| data.get_collision_polygons_count(it) > 0);
     let [flip_h, flip_v, transpose] = flips;
-    for index in (0..tile_set.get_navigation_layers_count()).filter(|&it| tile_set.get_navigation_layer_layers(it) == layers) {
+    for index in
+        (0..tile_set.get_navigation_layers_count()).filter(|&it| tile_set.get_navigation_layer_layers(it) == layers)
+    {
         let polygon = data.get_navigation_polygon_ex(index).flip_h(flip_h).flip_v(flip_v).transpose(transpose).done();
         if let Some(polygon) = polygon {
-            shape.outlines.extend(outlines_in(&read_polygons(&polygon.upcast(), &Placement::Two(Transform2D::IDENTITY))));
+            shape
+                .outlines
+                .extend(outlines_in(&read_polygons(&polygon.upcast(), &Placement::Two(Transform2D::IDENTITY))));
         }
     }
     shape

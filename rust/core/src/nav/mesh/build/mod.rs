@@ -15,7 +15,7 @@ use super::bvh::Bvh;
 use super::filter::Gates;
 use super::geometry::Shape;
 use super::islands::Islands;
-use super::{Costs, MeshSource, NavMesh, Parts, Polygon, Portal, next_serial};
+use super::{Costs, MeshSettings, MeshSource, NavMesh, Parts, Polygon, Portal, next_serial};
 use crate::base::{Bounds, fingerprint};
 
 /// The search tries one point on each portal at which the travel cost changes, so such portals are
@@ -32,7 +32,9 @@ pub(super) fn build(source: &MeshSource) -> NavMesh {
     let mut free_by_layers = BTreeMap::<u32, Vec<usize>>::new();
     for (index, region) in source.regions.iter().enumerate() {
         let edges = faces.add_region(index, region);
-        let free = connections::share_edges(&mut faces, &edges, &source.settings, false);
+        let exact = MeshSettings { merge_rasterizer_cell_scale: 0.0, ..source.settings };
+        let settings = if region.is_exact { &exact } else { &source.settings };
+        let free = connections::share_edges(&mut faces, &edges, settings, false);
         free_by_layers.entry(region.layers).or_default().extend(free);
     }
     // Meshes for different bodies may overlap, so regions on the same layers have the first claim to each other's edges.

@@ -51,7 +51,12 @@ pub(super) struct GridScan {
 
 impl GridScan {
     /// A scan that has read no cells. None if the grid has none.
-    pub fn new(grid: Gd<AStarGrid2D>, node: &Gd<Node2D>, layers: &[Gd<TileMapLayer>], settings: &GridSettings) -> Option<Self> {
+    pub fn new(
+        grid: Gd<AStarGrid2D>,
+        node: &Gd<Node2D>,
+        layers: &[Gd<TileMapLayer>],
+        settings: &GridSettings,
+    ) -> Option<Self> {
         let region = Some(grid.get_region()).filter(|region| region.has_area())?;
         let size = grid.get_cell_size();
         // A game whose grid has a point for each tile places the points with `map_to_local()`.
@@ -74,7 +79,9 @@ impl GridScan {
     pub fn has_same_layout(&self, other: &Self) -> bool {
         let [own, theirs] = [self, other].map(|scan| scan.cells.layout);
         let is_same_area = own.area.zip(theirs.area).is_none_or(|(a, b)| a.1.origin.distance_to(b.1.origin) < 0.5);
-        (&self.grid, self.frame) == (&other.grid, other.frame) && is_same_area && GridLayout { area: theirs.area, ..own } == theirs
+        (&self.grid, self.frame) == (&other.grid, other.frame)
+            && is_same_area
+            && GridLayout { area: theirs.area, ..own } == theirs
     }
 
     /// Reads all the cells.

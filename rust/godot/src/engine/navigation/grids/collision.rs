@@ -37,14 +37,20 @@ impl LayerState {
     fn of(layer: &TileMapLayer, settings: &GridSettings) -> Option<Self> {
         let tile_set = layer.get_tile_set().filter(|_| layer.is_enabled() && layer.get_used_rect().has_area())?;
         let blocks = |&index: &i32| tile_set.get_physics_layer_collision_layer(index) & settings.collision_mask != 0;
-        let solid = (0..tile_set.get_physics_layers_count()).filter(|_| layer.is_collision_enabled()).filter(blocks).collect();
+        let solid =
+            (0..tile_set.get_physics_layers_count()).filter(|_| layer.is_collision_enabled()).filter(blocks).collect();
         let tile_size = tile_set.get_tile_size().to_vector2();
         Some(Self { cells: layer.get_tile_map_data_as_array(), tile_set, tile_size, solid })
     }
 
     fn polygons_of(&self, tile: &TileData) -> Vec<Outline> {
-        let all = self.solid.iter().flat_map(|&layer| (0..tile.get_collision_polygons_count(layer)).map(move |it| (layer, it)));
-        all.map(|(layer, index)| tile.get_collision_polygon_points(layer, index).to_vec()).filter(|it| it.len() > 2).collect()
+        let all = self
+            .solid
+            .iter()
+            .flat_map(|&layer| (0..tile.get_collision_polygons_count(layer)).map(move |it| (layer, it)));
+        all.map(|(layer, index)| tile.get_collision_polygon_points(layer, index).to_vec())
+            .filter(|it| it.len() > 2)
+            .collect()
     }
 }
 
@@ -59,7 +65,8 @@ pub(super) fn read(layers: &[Gd<TileMapLayer>], settings: &GridSettings) -> Vec<
             low = low.coord_min(centre);
             high = high.coord_max(centre);
             let Some(data) = layer.get_cell_tile_data(cell).filter(|_| !state.solid.is_empty()) else { continue };
-            let (_, polygons) = tiles.entry(data.instance_id()).or_insert_with(|| (data.clone(), state.polygons_of(&data)));
+            let (_, polygons) =
+                tiles.entry(data.instance_id()).or_insert_with(|| (data.clone(), state.polygons_of(&data)));
             for polygon in polygons {
                 let flips = flips_of(layer, cell);
                 walls.push(polygon.iter().map(|&corner| centre + flipped(corner, flips)).collect());
@@ -76,15 +83,20 @@ pub(super) fn is_current(known: &[LayerWalls], layers: &[Gd<TileMapLayer>], sett
     let now: Vec<_> = layers.iter().filter_map(|layer| Some((layer, LayerState::of(layer, settings)?))).collect();
     now.len() == known.len()
         && known.iter().zip(now).all(|(old, (layer, state))| {
-            let is_same = |(data, polygons): &(Gd<TileData>, _)| data.is_instance_valid() && state.polygons_of(data) == *polygons;
-            old.layer.is_instance_valid() && old.layer == *layer && old.state == state && old.tiles.values().all(is_same)
+            let is_same =
+                |(data, polygons): &(Gd<TileData>, _)| data.is_instance_valid() && state.polygons_of(data) == *polygons;
+            old.layer.is_instance_valid()
+                && old.layer == *layer
+                && old.state == state
+                && old.tiles.values().all(is_same)
         })
 }
 
 pub(super) fn add_to(layers: &[LayerWalls], node: &Gd<Node2D>, settings: &GridSettings, snapshot: &mut MapSnapshot) {
     let (mut floors, mut walls) = (Vec::new(), Vec::new());
     let mut add_floor = |node: &Gd<Node2D>, area: Rect2, snapshot: &mut MapSnapshot| {
-        let corners = [Vector2::ZERO, Vector2::RIGHT, Vector2::ONE, Vector2::DOWN].map(|it| area.position + it * area.size);
+        let corners =
+            [Vector2::ZERO, Vector2::RIGHT, Vector2::ONE, Vector2::DOWN].map(|it| area.position + it * area.size);
         snapshot.add_anchor(Some(node.instance_id()), Bounds::around(&corners.map(vec3), 0.0));
         floors.push(corners.map(|corner| node.get_global_transform() * corner).into());
     };

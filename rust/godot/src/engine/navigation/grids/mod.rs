@@ -5,8 +5,8 @@ mod collision;
 
 use std::collections::BTreeMap;
 
-use astar::GridScan;
 pub(super) use astar::GridCells;
+use astar::GridScan;
 use collision::LayerWalls;
 use godot::classes::{AStarGrid2D, Script, TileMapLayer};
 use godot::prelude::*;
@@ -161,7 +161,8 @@ fn layers_around(parent: &Gd<Node>) -> Vec<Gd<TileMapLayer>> {
 }
 
 fn script_variables(node: &Gd<Node>) -> Vec<VarDictionary> {
-    node.get_script().map_or_else(Vec::new, |script: Gd<Script>| script.get_script_property_list().iter_shared().collect())
+    node.get_script()
+        .map_or_else(Vec::new, |script: Gd<Script>| script.get_script_property_list().iter_shared().collect())
 }
 
 fn class_of(variable: &VarDictionary) -> String {
