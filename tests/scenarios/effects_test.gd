@@ -3,6 +3,7 @@ extends "res://effects/comparison.gd"
 
 const Documents := preload("res://effects/tables/documents.gd")
 const Feedback := preload("res://effects/tables/feedback.gd")
+const Grids := preload("res://effects/tables/grids.gd")
 const Network := preload("res://effects/tables/network.gd")
 const Nodes := preload("res://effects/tables/nodes.gd")
 const Profile := preload("res://effects/tables/profile.gd")
@@ -19,6 +20,10 @@ func test_documents():
 func test_feedback():
 	await check_effects(Feedback)
 	await check_effects(Feedback, "2D")
+
+
+func test_grids():
+	await check_effects(Grids, "2D")
 
 
 func test_network():

@@ -15,9 +15,11 @@ use crate::engine::find;
 
 /// The margin where there is no body to measure, in metres.
 const DEFAULT_MARGIN: f32 = 0.375;
-/// So that a passage one cell wide stays open, the margin is at most this share of a cell for a body that fits it…
-const MAX_SOLID_MARGIN: f32 = 0.48;
-/// …and this share when no collider can stop the body, or the project fixes the margin.
+/// A body that colliders stop keeps this much more than its radius, so that it does not brush them…
+const CLEARANCE: f32 = 0.1;
+/// …as long as this share of a cell is left of the narrowest passage of whole cells that it fits.
+const MIN_PASSAGE: f32 = 0.04;
+/// Any other margin is at most this share of a cell, so that a passage one cell wide stays open.
 const MAX_MARGIN: f32 = 0.4;
 
 /// Where a region's polygons come from.
@@ -51,17 +53,18 @@ pub(super) struct Margins {
 impl Margins {
     /// `fixed` is the project's margin, if it has one.
     pub fn new(cell_width: Option<f32>, classes: &[BodyClass], fixed: Option<f32>) -> Self {
-        let loose = |width: f32| Margin { width: width.min(MAX_MARGIN * cell_width.unwrap_or(0.0)), is_solid: false };
+        let loose = |width: f32| Margin { width: width.min(MAX_MARGIN * cell_width.unwrap_or(0.0)), body_radius: 0.0 };
         let Some(cell) = cell_width.filter(|_| fixed.is_none() && !classes.is_empty()) else {
             return Self { copies: vec![loose(fixed.unwrap_or(DEFAULT_MARGIN))], classes: Vec::new() };
         };
-        let margin_of = |class: &BodyClass| match class.radius() {
-            radius if !class.is_solid() => loose(radius),
-            radius if radius <= cell / 2.0 => Margin { width: radius.min(MAX_SOLID_MARGIN * cell), is_solid: true },
-            radius => Margin { width: radius, is_solid: true },
+        let margin_of = |class: &BodyClass| {
+            let radius = class.radius();
+            let passage = (2.0 * radius / cell - 1e-3).ceil().max(1.0) * cell;
+            let width = (radius + CLEARANCE).min((passage - MIN_PASSAGE * cell) / 2.0);
+            if class.is_solid() { Margin { width, body_radius: radius } } else { loose(radius) }
         };
         let mut copies: Vec<_> = classes.iter().map(margin_of).collect();
-        copies.sort_by(|a, b| a.width.total_cmp(&b.width).then(a.is_solid.cmp(&b.is_solid)));
+        copies.sort_by(|a, b| a.width.total_cmp(&b.width).then(a.body_radius.total_cmp(&b.body_radius)));
         copies.dedup();
         let copy_of = |class| copies.iter().position(|&margin| margin == margin_of(class)).unwrap_or(0);
         Self { classes: classes.iter().map(|class| (*class, copy_of(class))).collect(), copies }

@@ -12,6 +12,7 @@ use wary_core::nav::mesh::Region;
 
 use super::placement::{Placement, edges_of, polygons_of, read_polygons};
 use crate::engine::{vec3, vector};
+use crate::support::settings;
 
 /// What is left of a passage that the margin would shut, in pixels.
 const PASSAGE_WIDTH: f32 = 1.0;
@@ -32,8 +33,8 @@ pub(super) struct TileShape {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Margin {
     pub width: f32,
-    /// Whether it is for a body that colliders stop.
-    pub is_solid: bool,
+    /// Of the body that it is for, or 0 if colliders do not stop that.
+    pub body_radius: f32,
 }
 
 /// The ground on one set of navigation layers.
@@ -66,9 +67,9 @@ impl Outlines {
 
     /// A region for each set of layers. Where other walkable ground adjoins it, there is no margin.
     pub fn regions(&self, others: &[Region], margin: Margin) -> Vec<Region> {
-        let pixels = vector::<Vector2>(glam::Vec3::splat(margin.width)).x;
+        let [pixels, body_radius] = [margin.width, margin.body_radius].map(|it| it * settings::pixels_per_meter());
         let floors_of = |ground: &Ground| -> Vec<Outline> {
-            let tiles = ground.tiles.iter().flat_map(|(shape, at)| shape.placed(*at, pixels, margin.is_solid));
+            let tiles = ground.tiles.iter().flat_map(|(shape, at)| shape.placed(*at, pixels, body_radius));
             tiles.chain(ground.floors.iter().cloned()).collect()
         };
         let floors: Vec<_> =
@@ -95,17 +96,18 @@ impl Outlines {
 
 impl TileShape {
     /// Its outlines in the world. A passage that is drawn narrower than its tile has a margin of its own, and is widened
-    /// so that its middle stays open, unless the tile's collision is what makes it narrow for this body.
-    fn placed(&self, placement: Transform2D, margin: f32, is_solid: bool) -> impl Iterator<Item = Outline> {
+    /// so that its middle stays open, unless the tile's collision makes it too narrow for the body.
+    fn placed(&self, placement: Transform2D, margin: f32, body_radius: f32) -> impl Iterator<Item = Outline> {
         let corners = self.outlines.iter().flatten();
         let (low, high) =
             corners.fold((Vector2::INF, -Vector2::INF), |(low, high), &it| (low.coord_min(it), high.coord_max(it)));
         let middle = (low + high) / 2.0;
         let wanted = Vector2::splat(margin + PASSAGE_WIDTH / 2.0) / placement.scale().abs();
         let mut stretch = Vector2::ONE;
-        for axis in [Vector2Axis::X, Vector2Axis::Y].into_iter().filter(|_| !(is_solid && self.has_collision)) {
+        for axis in [Vector2Axis::X, Vector2Axis::Y] {
             let [half, own] = [self.size[axis] / 2.0, high[axis] - middle[axis]];
-            if own > 0.0 && middle[axis].abs() + own < half {
+            let fits = !self.has_collision || own * placement.scale()[axis].abs() >= body_radius;
+            if fits && own > 0.0 && middle[axis].abs() + own < half {
                 stretch[axis] = (wanted[axis].min(half - middle[axis].abs()) / own).max(1.0);
             }
         }

@@ -14,7 +14,7 @@ use super::listing::Listing;
 use super::snapshot::MapSnapshot;
 use super::surveys::Surveys;
 use crate::engine::dimension::in_dimension;
-use crate::engine::{Dimension, WorldRef, is_editor};
+use crate::engine::{Dimension, WorldRef};
 use crate::support::settings;
 
 /// New regions take a few ticks to join their map, so it must look empty this long to be empty.
@@ -184,10 +184,9 @@ impl RegionWatcher {
         self.grids.add_to(&mut snapshot);
         let MapSnapshot { blueprint, resources, size, regions, is_incomplete, awaits_survey, .. } = snapshot;
         anchors.set_regions(snapshot.anchors, snapshot.has_fixed_ground);
-        // The editor's server, like an inactive map, reads no meshes.
+        // An inactive map reads no meshes.
         let map = self.world.navigation_map();
         let awaits_server = snapshot.awaits_server
-            && !is_editor()
             && in_dimension!(self.world.dimension(), NavigationServer::singleton().map_is_active(map));
         let is_new_level = self.copies.is_none() || regions.is_disjoint(&self.last_read.regions);
         self.is_stale = false;

@@ -17,7 +17,7 @@ use super::placement::{Placement, mesh_bounds, region_bounds};
 use super::surveys::Surveys;
 use super::tiles::{self, TileReader};
 use crate::engine::dimension::in_dimension;
-use crate::engine::{Dimension, EngineVector, Spatial, WorldRef, find};
+use crate::engine::{Dimension, EngineVector, Spatial, WorldRef, find, is_editor};
 
 /// Regions of different maps overlap if their boxes do, when changed by this much on each side.
 const OVERLAP_SLACK: Vec3 = Vec3::new(-0.3, 0.5, -0.3);
@@ -190,6 +190,10 @@ impl Reader<'_> {
 
     /// The polygons of a region whose mesh only the server has. None if it has none, or they are not known yet.
     fn survey(&mut self, (region, iteration): Listed) -> Option<Arc<Region>> {
+        // The editor's server does not keep up with the scene.
+        if is_editor() {
+            return None;
+        }
         self.snapshot.awaits_server |= iteration == 0;
         region_bounds(self.dimension, region)?;
         let polygons = self.surveys.polygons(region, iteration);
@@ -218,7 +222,7 @@ impl Reader<'_> {
             let layers = NavigationServer2D::singleton().region_get_navigation_layers(region);
             let cell = tiles.cell_of(region);
             let mut shapes = tiles.shapes(cell, layers);
-            if tiles.has_runtime_data {
+            if tiles.has_runtime_data && !is_editor() {
                 shapes.retain(|shape| match self.is_moving || iteration == 0 {
                     true => !self.surveys.has(region),
                     false => tiles::is_on_server(shape, region),
