@@ -21,6 +21,7 @@ pub use node_traits::PassageNode;
 pub use passages::{PassageEffects, PassageRecord, passage_node, show_passage};
 mod pending;
 mod registry;
+mod riders;
 mod route_cache;
 mod routes;
 mod simulations;

@@ -15,6 +15,7 @@ mod enemy_state;
 mod evidence;
 mod graph_platforms;
 mod graph_state;
+mod grid_region;
 mod health;
 mod ladder;
 mod lifecycle;
