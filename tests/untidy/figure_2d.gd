@@ -71,8 +71,8 @@ func feet_of(body: Node2D) -> Vector2:
 	return body.global_position - _origin
 
 
-func is_inside_solid(body: CharacterBody2D) -> bool:
-	_probe.transform = body.global_transform.translated_local(_centre - _origin)
+func is_inside_solid(body: CharacterBody2D, offset := Vector2.ZERO) -> bool:
+	_probe.transform = body.global_transform.translated_local(_centre - _origin).translated(offset)
 	var hits := body.get_world_2d().direct_space_state.intersect_shape(_probe)
 	return hits.any(func(hit): return hit.collider is not CharacterBody2D)
 

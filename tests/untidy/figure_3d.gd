@@ -80,8 +80,8 @@ func feet_of(body: Node3D) -> Vector3:
 	return body.global_position + Vector3.DOWN * _origin_height
 
 
-func is_inside_solid(body: Node3D) -> bool:
-	var pose := Transform3D(body.global_basis.orthonormalized(), feet_of(body))
+func is_inside_solid(body: Node3D, offset := Vector3.ZERO) -> bool:
+	var pose := Transform3D(body.global_basis.orthonormalized(), feet_of(body) + offset)
 	for i in _parts.size():
 		_probes[i].transform = pose * _parts[i].place
 		_probes[i].collision_mask = mask

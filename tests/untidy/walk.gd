@@ -17,6 +17,7 @@ var _site: Site
 var _origin
 var _agent: Node
 var _ticks := 0
+var _last_feet
 var _result := -1
 ## Where its feet were at the last check, in metres.
 var _checked_at: Vector3
@@ -26,6 +27,7 @@ func _init(errand: Errand, site: Site, copy: int) -> void:
 	_errand = errand
 	_site = site
 	_origin = site.origin(copy)
+	_last_feet = errand.start
 	_checked_at = Prop.in_metres(errand.start)
 	_agent = site.spawn(errand, copy)
 	_agent.move_finished.connect(_on_move_finished)
@@ -45,6 +47,7 @@ func tick() -> bool:
 		_check(body, feet, has_fallen)
 	if is_traced:
 		_trace(body, feet)
+	_last_feet = feet
 	if is_over:
 		_conclude(feet, has_fallen)
 		body.get_parent().free()
@@ -56,7 +59,7 @@ func _on_move_finished(result: int) -> void:
 
 
 func _check(body: Node, feet, has_fallen: bool) -> void:
-	if _errand.inside_at == null and (has_fallen or _errand.figure.is_inside_solid(body)):
+	if _errand.inside_at == null and (has_fallen or _is_inside(body, feet)):
 		_errand.inside_at = feet
 	var now := Prop.in_metres(feet)
 	if _errand.trespassed_at == null and _site.forbids(_errand, _checked_at, now):
@@ -78,10 +81,18 @@ func _conclude(feet, has_fallen: bool) -> void:
 		_errand.outcome += "" if _errand.has_succeeded else " away from the goal"
 
 
+## The physics server has a lift's body a tick late, so one that is going down is compared with its rider as it was then.
+func _is_inside(body: Node, feet) -> bool:
+	var is_falling: bool = (feet - _last_feet).dot(body.up_direction) < 0
+	if is_falling and _agent.get_link_kind() == Wary.LINK_LIFT:
+		return _errand.figure.is_inside_solid(body, _last_feet - feet)
+	return _errand.figure.is_inside_solid(body)
+
+
 func _trace(body: Node, feet) -> void:
 	var line := "errand %d tick %d: %.3v" % [_errand.number, _ticks, feet]
 	line += " velocity %.2v" % body.velocity
 	line += " floor" if body.is_on_floor() else ""
 	line += " wall" if body.is_on_wall() else ""
 	line += " link %d" % _agent.get_link_kind() if _agent.get_link_kind() else ""
-	print(line, " INSIDE" if _errand.figure.is_inside_solid(body) else "")
+	print(line, " INSIDE" if _is_inside(body, feet) else "")

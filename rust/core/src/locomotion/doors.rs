@@ -122,9 +122,10 @@ pub(super) fn go_round_leaves(follower: &mut PathFollower, body: &MoveContext, c
 /// How far along some points the way goes through a door, if it does so soon.
 fn distance_to(door: &Door, body: &MoveContext, points: impl Iterator<Item = Vec3>, margin: f32) -> Option<f32> {
     let (mut from, mut passed) = (body.feet, 0.0);
+    let lift = if body.shape.is_side_on { body.shape.up() * body.shape.height / 2.0 } else { Vec3::ZERO };
     for to in points {
         let length = from.distance(to);
-        if let Some(share) = door.crossing([from, to], margin) {
+        if let Some(share) = door.crossing([from + lift, to + lift], margin) {
             return Some(passed + share * length).filter(|&distance| distance <= LOOK_AHEAD);
         }
         passed += length;

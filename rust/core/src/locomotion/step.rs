@@ -130,7 +130,8 @@ impl Locomotion {
     pub(crate) fn intent(&self, body: &MoveContext) -> Intent {
         let moves_itself = self.is_travelling() || body.movement != Movement::Manual;
         let is_fixed = !(self.is_solid(body) && moves_itself && body.speed > 0.0);
-        self.steering.intent(is_fixed, self.reached_goal(body.feet))
+        let is_waiting = self.passing.is_waiting() || self.passing.awaited().is_some() || self.link.is_some();
+        Intent { is_waiting, ..self.steering.intent(is_fixed, self.reached_goal(body.feet)) }
     }
 
     /// Has a standing body look at its neighbours in its next step.
@@ -391,10 +392,10 @@ impl Locomotion {
                 let level = end - Vec3::Y * (start.y - body.feet.y).clamp(-MAX_MESH_HEIGHT, MAX_MESH_HEIGHT);
                 let end = floor(world, level).map_or(level, |height| end.with_y(height));
                 let gate = body.nav.gate_of(id, start);
-                self.enter_link(ObjectId(id as i64), end, body, || LinkTraversal::of_mesh(gate, body, end, world))
+                self.enter_link(ObjectId(id as i64), end, body, world, |world| LinkTraversal::of_mesh(gate, body, end, world))
             }
             Step::GraphLink(link, end) => {
-                self.enter_link(link.waypoint, end, body, || LinkTraversal::of_graph(body.feet, end, link))
+                self.enter_link(link.waypoint, end, body, world, |_| LinkTraversal::of_graph(body.feet, end, link))
             }
             Step::End(result) => self.end_move(result, body),
         };
@@ -408,11 +409,12 @@ impl Locomotion {
         link: ObjectId,
         end: Vec3,
         body: &MoveContext,
-        plain: impl FnOnce() -> LinkTraversal,
+        world: &mut dyn WorldQueries,
+        plain: impl FnOnce(&mut dyn WorldQueries) -> LinkTraversal,
     ) -> Travel {
         let place = self.passing.leave_queue();
-        let ride = body.nav.passages.get(link).and_then(|passage| LinkTraversal::of_passage(passage, place, body, end));
-        let traversal = ride.unwrap_or_else(plain);
+        let ride = body.nav.passages.get(link).and_then(|passage| LinkTraversal::of_passage(passage, place, body, end, world));
+        let traversal = ride.unwrap_or_else(|| plain(world));
         let event = StepEvent::LinkReached { link, start: body.feet, end: traversal.end() };
         self.link = Some(Box::new(traversal));
         Travel { event: Some(event), ..Travel::default() }

@@ -13,6 +13,8 @@ use crate::base::geometry::{flat, turned};
 use crate::base::{BodyShape, ObjectId, Shift};
 
 const CELL: f32 = 0.2;
+/// How far in front of a solid the first cell's centre is.
+const IN_FRONT: f32 = 0.03;
 /// The most cells that are tested at once. The rest of a larger solid is measured when it is met.
 const MAX_TESTS: usize = 3000;
 /// With no mesh to bound it, a solid is followed this far.
@@ -30,7 +32,7 @@ const SAMPLES: usize = 6;
 pub(crate) struct Solid {
     pub pieces: Vec<Prism>,
     pub found_by: BodyClass,
-    /// Centres of cells that it filled, starting where it was met.
+    /// Centres of cells that it touched, starting where it was met.
     pub samples: Vec<Vec3>,
     /// The height of the cells, or 0 in a flat world.
     cell_height: f32,
@@ -40,8 +42,9 @@ pub(crate) struct Solid {
     pub leaf_of: Option<ObjectId>,
 }
 
+/// It reaches the centres of the next cells, because a face of a hollow solid is found only from in front.
 fn cell_hull(height: f32) -> Hull {
-    Hull { size: BodySize { width: CELL, height: if height > 0.0 { height } else { CELL } }, is_disc: height == 0.0 }
+    Hull { size: BodySize { width: 2.0 * CELL, height: if height > 0.0 { height } else { 2.0 * CELL } }, is_disc: height == 0.0 }
 }
 
 impl Solid {
@@ -59,12 +62,12 @@ impl Solid {
 
     /// Whether remembering another would add nothing.
     pub fn includes(&self, other: &Self) -> bool {
-        other.found_by.is_stopped_like(self.found_by) && other.samples.iter().all(|&sample| self.covers(sample))
+        other.found_by.is_stopped_like(self.found_by) && other.samples.iter().all(|&sample| self.covers(sample, 1.5 * CELL))
     }
 
-    pub fn covers(&self, point: Vec3) -> bool {
+    fn covers(&self, point: Vec3, margin: f32) -> bool {
         self.pieces.iter().any(|piece| {
-            piece.planes(0.0).all(|plane| plane.distance(point) < 0.0) && (piece.centre().y - point.y).abs() < 2.0
+            piece.planes(margin).all(|plane| plane.distance(point) < 0.0) && (piece.centre().y - point.y).abs() < 2.0
         })
     }
 
@@ -106,9 +109,9 @@ impl SolidProbe<'_> {
                     .solid_ray([from, from + turned(direction, angle) * (shape.radius + FEELER)], class.solid_mask())?;
                 let inward = if shape.is_side_on { direction } else { flat(-hit.normal).try_normalize()? };
                 let is_wall = hit.normal.dot(shape.up()) < 0.6;
-                let is_new = !self.traveller.solids().any(|solid| solid.covers(hit.point + inward * CELL / 2.0));
+                let is_new = !self.traveller.solids().any(|solid| solid.covers(hit.point, 2.0 * IN_FRONT));
                 let solid = (is_wall && is_new)
-                    .then(|| self.measure(mesh, hit.point + inward * 0.45 * CELL, inward.xz(), engine))??;
+                    .then(|| self.measure(mesh, hit.point - inward * IN_FRONT, inward.xz(), engine))??;
                 // A corner may stick out of what is remembered.
                 (!self.traveller.solids().any(|old| old.includes(&solid))).then_some(solid)
             },
@@ -134,7 +137,7 @@ impl SolidProbe<'_> {
         let floor = |cell: IVec2, near: f32| {
             let point = Vec3::new(place(cell.as_vec2()).x, near, place(cell.as_vec2()).y);
             let is_in_range = point.distance(origin) < RANGE_ON_GRAPH
-                && !(shape.is_side_on && self.feet.z - point.z < legs + CELL / 2.0);
+                && !(shape.is_side_on && self.feet.z - point.z < legs + CELL);
             match mesh {
                 Some(mesh) => {
                     Some(point.with_y(mesh.surface_near(point + Vec3::Y * float, slack, layers)?.point.y - float))
@@ -157,8 +160,8 @@ impl SolidProbe<'_> {
         }
         let heights = [heights[0] - 0.5, heights[1] + 1.0f32.max(shape.height / 2.0 + 0.1)];
         let piece = |[low, high]: [IVec2; 2]| {
-            // A cell counts if the solid only touches it, so the outermost are a little too large.
-            let half = ((high - low).as_vec2() + 0.7) * CELL / 2.0;
+            // The centres of the outermost cells are already outside the solid.
+            let half = ((high - low).as_vec2() + 0.1) * CELL / 2.0;
             Prism::rectangle(place((low + high).as_vec2() / 2.0), [inward * half.x, inward.perp() * half.y], heights)
         };
         let samples: Vec<_> = centres.iter().copied().step_by(centres.len().div_ceil(SAMPLES).max(1)).collect();

@@ -85,7 +85,7 @@ impl LinkTraversal {
     }
 
     /// `place` is where the body stands on a lift. None for a door, which is no link.
-    pub fn of_passage(passage: &Passage, place: u32, body: &MoveContext, end: Vec3) -> Option<Self> {
+    pub fn of_passage(passage: &Passage, place: u32, body: &MoveContext, end: Vec3, engine: &mut dyn EnginePaths) -> Option<Self> {
         let (link, straight) = (passage.link()?, Self::straight(passage.id, body.feet, end));
         let is_forward = (end - body.feet).dot(link.end - link.start) >= 0.0;
         let PassageKind::Ladder(ladder) = &passage.kind else {
@@ -93,7 +93,7 @@ impl LinkTraversal {
             return Some(Self { kind: Some(graph::LinkKind::Lift), ride, ..straight });
         };
         let mut ride = Ride::new(is_forward, RideStage::Aboard, 0);
-        let [on, off] = ride.climb(ladder, body, [body.feet, end]);
+        let [on, off] = ride.climb(ladder, body, [body.feet, end], engine);
         Some(Self { kind: Some(graph::LinkKind::Ladder), ride: Some(ride), via: vec![off, on], ..straight })
     }
 
@@ -248,6 +248,7 @@ impl LinkTraversal {
             return None;
         }
         let points = self.via.iter().rev().copied().chain([self.end]);
+        let is_climbing = self.kind == Some(graph::LinkKind::Ladder) && self.via.len() == 1;
         let may_be_shut = self.kind.is_none() && body.movement.is_driven();
         match doors::approach(body, points, requests) {
             DoorAhead::Opening => {}
@@ -257,6 +258,9 @@ impl LinkTraversal {
                 if self.waited >= PATIENCE {
                     self.turn_back();
                 }
+            }
+            _ if self.ride.is_some() && !is_climbing => {
+                return Some(ride::stepped(to_go, body).clamp_length_max(speed * body.delta));
             }
             _ => return Some(to_go.clamp_length_max(speed * body.delta)),
         }

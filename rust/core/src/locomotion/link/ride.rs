@@ -2,13 +2,15 @@
 
 use glam::Vec3;
 
-use crate::base::geometry::flat;
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::request::RideStage;
+use crate::nav::EnginePaths;
 use crate::nav::passages::{Ladder, Lift, Passage};
 
 /// The gap between a climber and the ladder.
 const RUNG_GAP: f32 = 0.05;
+/// How far below the upper floor its edge is looked for.
+const UNDER_EDGE: f32 = 0.1;
 /// The seconds between two riders' getting off a lift.
 const LEAVING_INTERVAL: f32 = 0.45;
 
@@ -39,16 +41,24 @@ impl Ride {
     }
 
     /// Where the feet get onto a ladder and off it, on the way between two points of the ground.
-    pub fn climb(&mut self, ladder: &Ladder, body: &MoveContext, ground: [Vec3; 2]) -> [Vec3; 2] {
+    pub fn climb(&mut self, ladder: &Ladder, body: &MoveContext, ground: [Vec3; 2], engine: &mut dyn EnginePaths) -> [Vec3; 2] {
         let ends = if self.is_forward { ladder.ends } else { [ladder.ends[1], ladder.ends[0]] };
         let up = body.shape.up();
+        let ends = [0, 1].map(|end| ends[end] + up * (ground[end] - ends[end]).dot(up));
         let (low, high) = if ground[0].dot(up) < ground[1].dot(up) { (0, 1) } else { (1, 0) };
         // The lower floor is in front of it, and the upper one behind.
-        let outward = [ground[low] - ends[low], ends[high] - ground[high]].map(|way| flat(way).clamp_length_max(0.3));
-        let has_front = body.shape.height > 0.0 && !body.shape.is_side_on;
-        self.facing = (-outward[0] - outward[1]).try_normalize().filter(|_| has_front);
-        let stand_off = self.facing.unwrap_or_default() * -(body.radius + RUNG_GAP);
-        [0, 1].map(|end| ends[end] + stand_off + up * (ground[end] - ends[end]).dot(up))
+        let inward = [ends[low] - ground[low], ground[high] - ends[high]].map(|way| body.level(way).clamp_length_max(0.3));
+        let inward = (inward[0] + inward[1]).try_normalize().filter(|_| body.shape.height > 0.0);
+        // The edge of the upper floor says exactly which way that is, and how far out the body must be.
+        let under_edge = ends[high] - up * UNDER_EDGE;
+        let edge = inward.and_then(|way| engine.solid_ray([under_edge - way, under_edge + way], body.solid_mask));
+        let edge = edge.and_then(|hit| Some((hit.point, body.level(hit.normal).try_normalize()?)));
+        self.facing = edge.map(|(_, normal)| -normal).or(inward).filter(|_| !body.shape.is_side_on);
+        let room = body.radius + RUNG_GAP;
+        ends.map(|end| {
+            let end = end - self.facing.unwrap_or_default() * room;
+            edge.map_or(end, |(point, normal)| end + normal * (room - (end - point).dot(normal)).max(0.0))
+        })
     }
 
     pub fn ride(&mut self, passage: &Passage, lift: &Lift, body: &MoveContext) -> RideStep {
@@ -63,7 +73,7 @@ impl Ride {
                 return RideStep::TurnBack;
             }
             RideStage::Boarding if is_at_start && to_place.length() > body.speed * body.delta => {
-                return RideStep::By(to_place.clamp_length_max(body.speed * body.delta));
+                return RideStep::By(stepped(to_place, body).clamp_length_max(body.speed * body.delta));
             }
             RideStage::Boarding => self.stage = RideStage::Aboard,
             RideStage::Aboard if is_at_end && self.arrived_for >= LEAVING_INTERVAL * self.place as f32 => {
@@ -73,6 +83,18 @@ impl Ride {
             RideStage::Aboard => {}
         }
         RideStep::By(to_place)
+    }
+}
+
+/// The first part of a way that goes up before it goes across, and down after, so as not to cut the lip of a deck.
+pub(super) fn stepped(way: Vec3, body: &MoveContext) -> Vec3 {
+    let level = body.level(way);
+    if (way - level).dot(body.shape.up()) > 0.005 {
+        way - level
+    } else if level.length() > 0.005 {
+        level
+    } else {
+        way
     }
 }
 

@@ -111,7 +111,7 @@ impl Steering {
 
     pub fn intent(&self, is_fixed: bool, rest: Option<MoveGoal>) -> Intent {
         let Priority { claim, flowed_at, passed_at, gave_up, .. } = self.priority;
-        Intent { is_fixed, claim, rest, flowed_at, passed_at, gave_up }
+        Intent { is_fixed, is_waiting: false, claim, rest, flowed_at, passed_at, gave_up }
     }
 
     pub fn seed(&mut self, seed: u16) {

@@ -125,7 +125,7 @@ pub(super) fn is_queued(goal: MoveGoal, rest: Option<MoveGoal>, is_held_up: bool
     };
     // Between two who stand, avoidance lets it creep on for many seconds before it is up against either.
     let is_stalled = velocity.length() < STALLED * body.speed;
-    near.iter().any(|(other, intent)| {
+    near.iter().filter(|(_, intent)| !intent.is_waiting).any(|(other, intent)| {
         let is_there = is_near_enough(other) || intent.rest.is_some_and(|rest| rest.serves(&goal));
         // Until it is held up, it slides round the others into a gap, which keeps the crowd compact.
         let is_stopped_by = if was_there || is_on_goal(other) {

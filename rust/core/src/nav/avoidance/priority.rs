@@ -135,6 +135,8 @@ fn from_lane(stride: Vec3, offset: Vec3) -> Option<Vec3> {
 pub(crate) struct Intent {
     /// Whether it cannot be asked to give way.
     pub is_fixed: bool,
+    /// Whether it only stands at a door or in a queue, and will go on.
+    pub is_waiting: bool,
     pub claim: Option<LaneClaim>,
     /// The goal at which it has arrived, while it still stands there.
     pub rest: Option<MoveGoal>,

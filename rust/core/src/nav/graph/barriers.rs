@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
+use super::bake::is_enabled;
 use super::{GraphQuery, Leap, LinkKind, WaypointLink};
+use crate::base::geometry::nearest_on_segment;
 use crate::base::{Bounds, ObjectId};
 use crate::nav::{GraphLink, PathLink, PathPoint, Prism, go_round, shortest_way};
 
@@ -18,10 +20,15 @@ const MAX_CORNERS: usize = 24;
 /// A body that jumps over an obstacle takes off and lands this far from it, and peaks this far over it.
 const RUN_UP: f32 = 0.5;
 const HEADROOM: f32 = 0.5;
+/// The arc is checked for room in this many parts.
+const ARC_POINTS: u32 = 12;
 
 /// Whether a door that the body may not pass is on a line, or an obstacle that it has found no way round.
 pub(super) fn is_barred(query: &GraphQuery, ends: [Vec3; 2]) -> bool {
-    query.traveller.is_some_and(|it| it.barred_at(ends).is_some())
+    // Seen from the side, feet pass the very end of a door.
+    let is_side_on = query.graph.limits.is_flat && !query.abilities.flies;
+    let lift = query.graph.limits.up() * if is_side_on { query.abilities.size.height / 2.0 } else { 0.0 };
+    query.traveller.is_some_and(|it| it.barred_at(ends.map(|end| end + lift)).is_some())
         || (query.avoids_obstacles && is_obstructed(query, ends))
 }
 
@@ -111,17 +118,23 @@ fn jump_over(query: &mut GraphQuery, [from, to]: [Vec3; 2], pieces: &[&Prism]) -
         return can_go(query, [from, to]).then(Vec::new);
     }
     let ([low, high], way) = (bounds.corners(), (to.x - from.x).signum());
-    let reach = (high.x - low.x + query.abilities.size.width) / 2.0 + RUN_UP;
+    let half = (high.x - low.x + query.abilities.size.width) / 2.0;
+    let apex_over = |ground: Vec3| (ground.z - low.z).max(0.0) * 1.5 + HEADROOM;
+    let beside = nearest_on_segment(from, to, low.midpoint(high));
+    // An arc is as high as the obstacle only over its middle part.
+    let reach = (half + RUN_UP).max(half / (1.0 - (beside.z - low.z).max(0.0) / apex_over(beside)).sqrt());
     let [start, end] = [-way, way]
         .map(|side| query.free_point_near(from.midpoint(to).with_x(low.x.midpoint(high.x) + side * reach), 2.0));
     let (start, end) = (start?, end?);
     let rise = (start.z - low.z).max(0.0);
-    let leap = Leap { start, end, apex: rise * 1.5 + HEADROOM, rise, gap: high.x - low.x, carriers: [None; 2] };
+    let leap = Leap { start, end, apex: apex_over(start), rise, gap: high.x - low.x, carriers: [None; 2] };
     let link =
         WaypointLink { ends: [0; 2], kind: LinkKind::Jump, size: query.abilities.size, cost: 0.0, leap: Some(leap) };
-    let peak = leap.point(0.5, 0.0, &query.graph.limits);
-    let is_possible =
-        query.abilities.can_take(&link, &query.graph.limits) && query.fits(peak) && can_go(query, [from, start]);
+    let limits = query.graph.limits;
+    let is_possible = is_enabled(&query.caster, link.kind)
+        && query.abilities.can_take(&link, &limits)
+        && (1..ARC_POINTS).all(|step| query.fits(leap.point(step as f32 / ARC_POINTS as f32, 0.0, &limits)))
+        && can_go(query, [from, start]);
     let jump = PathLink::Graph(Box::new(GraphLink { kind: link.kind, leap: link.leap, waypoint: ObjectId(0) }));
     is_possible.then(|| vec![PathPoint::at(start), PathPoint { position: end, link: Some(jump) }])
 }

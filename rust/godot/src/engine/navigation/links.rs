@@ -15,6 +15,8 @@ use crate::engine::{ByDimension, Dimension, EngineVector, find, object_id, vec3}
 const READS_PER_TICK: usize = 4;
 /// Sets a gate that is made from an RID apart from every instance id.
 const RID_GATE: i64 = 1 << 62;
+/// A save looks gates up as objects, and the engine prints an error unless these low bits name a slot that it has.
+const SLOT_BITS: u32 = 24;
 
 /// A link is read from its node if it has one, because the server hears of a change a tick later.
 enum LinkSource {
@@ -110,7 +112,7 @@ impl LinkSource {
                 let server = NavigationServer::singleton();
                 MeshLink {
                     id: server.link_get_owner_id(link),
-                    gate: ObjectId(link.to_u64() as i64 | RID_GATE),
+                    gate: ObjectId(i64::from(link.to_u64() as u32) << SLOT_BITS | RID_GATE),
                     start: vec3(server.link_get_start_position(link)),
                     end: vec3(server.link_get_end_position(link)),
                     reach,

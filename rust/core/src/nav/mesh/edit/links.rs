@@ -9,6 +9,9 @@ use crate::nav::mesh::build::sanitized_cost;
 use crate::nav::mesh::filter::Gates;
 use crate::nav::mesh::{Jump, Location, NavMesh, Portal};
 
+/// How much nearer than any other the ground beneath a ladder's or a lift's upper floor must be, to be its landing.
+const TOWER_PENALTY: f32 = 0.3;
+
 /// A navigation link.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MeshLink {
@@ -71,7 +74,13 @@ impl MeshLink {
                 places.push(Location { polygon, point });
             }
         });
-        places.sort_by(|a, b| a.point.distance_squared(end).total_cmp(&b.point.distance_squared(end)));
+        // A bake leaves an island inside a tower, as near to the foot of its ladder as the ground is.
+        let rise = self.start.y.max(self.end.y) - end.y;
+        let is_in_tower = |at: &Location| {
+            height < distance && rise > height && mesh.surface_near(at.point + Vec3::Y * rise, 0.4, u32::MAX).is_some()
+        };
+        let rank = |at: &Location| at.point.distance(end) + if is_in_tower(at) { TOWER_PENALTY } else { 0.0 };
+        places.sort_by_cached_key(|at| rank(at).to_bits());
         keep_one_for_each_layers(mesh, &mut places);
         // Ground that is only beside the nearest, and does not overlap it, is not at the link's end.
         let overlaps = |at: &Location, nearest: &Location| {
