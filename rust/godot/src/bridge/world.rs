@@ -164,6 +164,9 @@ impl World {
         if !history::has_started(handle) {
             self.new_agents.push(handle.clone());
         }
+        if let Some(graph) = layout.graph() {
+            self.map.add_graph(graph);
+        }
         self.bindings.insert_agent(key, binding);
     }
 
@@ -219,8 +222,10 @@ impl World {
     /// Updates the copy of the navigation map, and prepares the bindings for a step.
     pub fn begin_tick(&mut self, stats: &mut TickStats) {
         let had_navmesh = self.has_navmesh();
-        if self.bindings.possessed_body_count() > 0 {
-            self.map.update();
+        let classes = self.simulation.with(|simulation| simulation.body_classes());
+        let shift = self.map.update(classes, &self.bindings);
+        if !shift.is_empty() {
+            self.simulation.with(|simulation| simulation.shift(&shift));
         }
         self.has_navmesh_changed = had_navmesh != self.has_navmesh();
         // Whether there is a mesh decides whether a 2D body is top-down or side-on.

@@ -1,6 +1,7 @@
 //! Takes a body off its path, or away from where it stands, to let it and other agents get past each other.
 
 mod giving_way;
+mod ledge;
 mod on_path;
 mod queueing;
 mod spacing;
@@ -110,7 +111,7 @@ impl Steering {
 
     pub fn intent(&self, is_fixed: bool, rest: Option<MoveGoal>) -> Intent {
         let Priority { claim, flowed_at, passed_at, gave_up, .. } = self.priority;
-        Intent { is_fixed, claim, rest, flowed_at, passed_at, gave_up }
+        Intent { is_fixed, is_waiting: false, claim, rest, flowed_at, passed_at, gave_up }
     }
 
     pub fn seed(&mut self, seed: u16) {
@@ -277,10 +278,12 @@ impl Situation<'_, '_> {
         avoidance::AvoidanceAgent { position: feet, velocity: flat(self.velocity), preferred, radius, max_speed: speed }
     }
 
-    /// Whether the ground has room for a velocity until the next turn. Only a graph can lack it.
+    /// Whether the ground has room for a velocity until the next turn. A mesh always has, but at a lift.
     fn has_room_for(&mut self, velocity: Vec3) -> bool {
         let step = velocity * (self.near.interval + LOOK_AHEAD);
-        !matches!(self.ground, Ground::Graph(_)) || self.ground.allow(self.body.feet, step) == step
+        let MoveContext { feet, radius, nav, .. } = *self.body;
+        !nav.passages.enters_shaft([feet, feet + step], radius)
+            && (!matches!(self.ground, Ground::Graph(_)) || self.ground.allow(feet, step) == step)
     }
 }
 
