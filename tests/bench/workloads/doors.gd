@@ -6,16 +6,19 @@ const CELLS := 354
 const CELL := 2.0
 ## The share of every fourth cell that is a hole. That leaves just over 100,000 polygons.
 const HOLES := 0.8
-## The walkers who go to and fro through each thing that changes.
-const LOCALS := 10
+## The walkers who go to and fro through each thing that changes. More would hold a door open.
+const LOCALS := 3
 const ROUNDS := 6
 ## An even number, so that each turn leaves things as it found them.
 const SECONDS_IN_A_TURN := 4
 const TARGET := 1.2
-const LINK_CELL := Vector2i(165, 176)
-const DOOR_CELL := Vector2i(173, 176)
-const LOCK_CELL := Vector2i(181, 176)
-const OBSTACLE_CELL := Vector2i(189, 176)
+## Where each is: in the only short way through a wall.
+const GAPS := {
+	link = Vector2i(165, 176),
+	door = Vector2i(173, 176),
+	lock = Vector2i(181, 176),
+	obstacle = Vector2i(189, 176),
+}
 ## The cells of wall on each side of those.
 const WALL_REACH := 5
 
@@ -26,7 +29,8 @@ var _link := NavigationLink3D.new()
 var _door := WaryDoor3D.new()
 var _locked_door := WaryDoor3D.new()
 var _obstacle := NavigationObstacle3D.new()
-var _uses := {link = 0, door = 0, lock = 0}
+var _crossings := {link = 0, door = 0, lock = 0}
+var _has_door_moved := false
 
 
 func _init():
@@ -46,7 +50,7 @@ func run():
 		calm = func(_is_changed): pass,
 		link = func(is_changed): _link.enabled = not is_changed,
 		door = _work_door,
-		lock = func(is_changed): _locked_door.locked = not is_changed,
+		lock = func(is_changed): _locked_door.locked = is_changed,
 		obstacle = func(is_changed): _obstacle.position.x += CELL if is_changed else -CELL,
 	}
 	var times := {}
@@ -54,12 +58,16 @@ func run():
 	for turn in ROUNDS:
 		for i in changes.size():
 			var side: String = changes.keys()[(turn + i) % changes.size()]
+			if side == "lock":
+				await _unlock()
 			for second in SECONDS_IN_A_TURN:
 				var before := _places()
 				times.get_or_add(side, []).append_array(await _time_second(changes[side], second))
 				speeds.get_or_add(side, []).append(_mean_distance(before))
+				_count_work(before)
+			_locked_door.locked = true
 			# What the last change set going is not charged to the next side.
-			await ticks(Engine.physics_ticks_per_second)
+			await ticks(2 * Engine.physics_ticks_per_second)
 	print("  %d polygons; %d rounds of %d s" % [polygons, ROUNDS, SECONDS_IN_A_TURN])
 	_report_sides(times, speeds)
 
@@ -72,8 +80,12 @@ func _report_sides(times: Dictionary, speeds: Dictionary):
 		print("  %-10s %9.4f %9.4f %9.4f %9.2f" % figures)
 		if not require(mean(speeds[side]) > 1.5, "%s: the walkers stood about" % side):
 			return
-	print("  times that walkers took the link or opened a door: %s" % _uses)
-	if not require(0 not in _uses.values(), "the link or a door is on nobody's way"):
+	print(
+		"  crossings: %d of the link, %d of the door, %d of the locked door" % _crossings.values()
+	)
+	if not require(0 not in _crossings.values(), "the link or a door is on nobody's way"):
+		return
+	if not require(_has_door_moved, "the door never closed"):
 		return
 	for side in ["link", "door", "lock"]:
 		report_at_most("%s against calm" % side, mean(times[side]) / mean(times.calm), TARGET, "x")
@@ -88,6 +100,15 @@ func _time_second(change: Callable, second: int) -> Array[float]:
 	var times := await time_ticks(Engine.physics_ticks_per_second)
 	times[0] += call_time
 	return times
+
+
+## Waits until walkers use the locked door again, so that its lock is on their paths.
+func _unlock():
+	_locked_door.locked = false
+	for tick in 60 * Engine.physics_ticks_per_second:
+		if _locked_door.is_open():
+			return
+		await ticks(1)
 
 
 func _work_door(is_closed: bool):
@@ -120,23 +141,22 @@ func _add_mesh() -> int:
 	return mesh.get_polygon_count()
 
 
-## Each is in the only short way through a wall.
 func _add_changing_things():
-	_link.position = _centre(LINK_CELL)
+	_link.position = _centre(GAPS.link)
 	_link.start_position = Vector3.LEFT * 0.75 * CELL
 	_link.end_position = Vector3.RIGHT * 0.75 * CELL
 	_holder.add_child(_link)
 	# One stands open and the other locked, so that no door moves in a calm turn.
 	_door.starts_open = true
 	_locked_door.locked = true
-	_hang(_door, DOOR_CELL, "door")
-	_hang(_locked_door, LOCK_CELL, "lock")
+	_hang(_door, GAPS.door)
+	_hang(_locked_door, GAPS.lock)
 	_obstacle.radius = 0.4 * CELL
-	_obstacle.position = _centre(OBSTACLE_CELL)
+	_obstacle.position = _centre(GAPS.obstacle)
 	_holder.add_child(_obstacle)
 
 
-func _hang(door: WaryDoor3D, cell: Vector2i, side: String):
+func _hang(door: WaryDoor3D, cell: Vector2i):
 	var collider := CollisionShape3D.new()
 	collider.shape = BoxShape3D.new()
 	collider.shape.size = Vector3(0.1, 2.2, CELL)
@@ -146,13 +166,12 @@ func _hang(door: WaryDoor3D, cell: Vector2i, side: String):
 	leaf.add_child(collider)
 	leaf.add_child(door)
 	_holder.add_child(leaf)
-	door.opened.connect(func(user): _uses[side] += int(user != null))
 
 
 func _add_walkers():
-	for cell in [LINK_CELL, DOOR_CELL, LOCK_CELL, OBSTACLE_CELL]:
+	for cell in GAPS.values():
 		for i in LOCALS:
-			var ends := [cell + Vector2i(-1, i / 2 - 2), cell + Vector2i(1, i / 2 - 2)]
+			var ends := [cell + Vector2i(-3, i / 2 - 1), cell + Vector2i(3, i / 2 - 1)]
 			if i % 2:
 				ends.reverse()
 			_add_walker(ends)
@@ -161,9 +180,9 @@ func _add_walkers():
 
 
 func _is_in_wall(cell: Vector2i) -> bool:
-	for gap in [LINK_CELL, DOOR_CELL, LOCK_CELL, OBSTACLE_CELL]:
+	for gap in GAPS.values():
 		if cell.x == gap.x and absi(cell.y - gap.y) <= WALL_REACH:
-			return cell != gap or gap == LINK_CELL
+			return cell != gap or gap == GAPS.link
 	return false
 
 
@@ -177,7 +196,6 @@ func _add_walker(cells: Array):
 	_holder.add_child(route)
 	var agent := WaryAgent3D.new()
 	agent.patrol_path = route
-	agent.link_reached.connect(func(link, _from, _to): _uses.link += int(link == _link))
 	var body := Node3D.new()
 	body.position = _centre(cells[0])
 	body.add_child(agent)
@@ -189,9 +207,25 @@ func _add_walker(cells: Array):
 func _set_off() -> bool:
 	var starts := _places()
 	var has_moved := func(i): return _agents[i].get_parent().position.distance_to(starts[i]) > 0.5
-	var waits := await seconds_until(range(GUARDS), has_moved, 120)
+	var waiting := range(GUARDS)
+	for second in 120:
+		await ticks(Engine.physics_ticks_per_second)
+		waiting = waiting.filter(func(i): return not has_moved.call(i))
+		if waiting.is_empty():
+			break
 	await ticks(WARM_UP_TICKS)
-	return require(INF not in waits, "some walkers never set off")
+	return require(waiting.is_empty(), "some walkers never set off")
+
+
+## Notes who has gone through a gap since they were at `before`, and whether the door has moved.
+func _count_work(before: Array):
+	var now := _places()
+	for side in _crossings:
+		var gap := _centre(GAPS[side])
+		for i in GUARDS:
+			if (before[i].x < gap.x) != (now[i].x < gap.x) and now[i].distance_to(gap) < 2 * CELL:
+				_crossings[side] += 1
+	_has_door_moved = _has_door_moved or _door.get_open_ratio() < 1.0
 
 
 func _places() -> Array:
