@@ -3,8 +3,10 @@ extends "res://effects/comparison.gd"
 
 const Documents := preload("res://effects/tables/documents.gd")
 const Feedback := preload("res://effects/tables/feedback.gd")
+const Grids := preload("res://effects/tables/grids.gd")
 const Network := preload("res://effects/tables/network.gd")
 const Nodes := preload("res://effects/tables/nodes.gd")
+const Passages := preload("res://effects/tables/passages.gd")
 const Profile := preload("res://effects/tables/profile.gd")
 const Queries := preload("res://effects/tables/queries.gd")
 const TreeFlow := preload("res://effects/tables/tree_flow.gd")
@@ -21,6 +23,10 @@ func test_feedback():
 	await check_effects(Feedback, "2D")
 
 
+func test_grids():
+	await check_effects(Grids, "2D")
+
+
 func test_network():
 	await check_effects(Network)
 	await check_effects(Network, "2D")
@@ -32,6 +38,14 @@ func test_nodes_3d():
 
 func test_nodes_2d():
 	await check_effects(Nodes, "2D")
+
+
+func test_passages_3d():
+	await check_effects(Passages, "3D")
+
+
+func test_passages_2d():
+	await check_effects(Passages, "2D")
 
 
 func test_profile_3d():

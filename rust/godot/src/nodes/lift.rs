@@ -10,7 +10,7 @@ use crate::bridge::{PassageEffects, PassageNode, PassageRecord, WorldObjectData,
 use crate::engine::Notification3D;
 use crate::engine::{Dimension, EngineVector, MovingPart, vec3};
 use crate::support::{check, report};
-use crate::{bridge, engine};
+use crate::{bridge, engine, net};
 
 #[twin]
 /// Makes its parent body a lift between two stops, which guards call, queue for and ride.
@@ -63,11 +63,7 @@ impl INode3D for WaryLift3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let mut body = ParentBody::default();
-        let lift = body
-            .measure(self.id, true, false)
-            .filter(|_| self.base().get_owner().is_some())
-            .and_then(|part| self.read_lift(part));
+        let lift = self.lift_as_placed().filter(|_| self.base().get_owner().is_some());
         let off_mesh = lift.and_then(|lift| super::config_warnings::end_off_mesh(self.id, PassageKind::Lift(lift)));
         report::sentences(
             self.problems()
@@ -102,6 +98,9 @@ impl WaryLift3D {
     fn call_to(&mut self, stop: i64) {
         if !(0..=1).contains(&stop) {
             return report::error(self.id, &format!("call_to()'s stop is {stop}, and is ignored. Give 0 or 1."));
+        }
+        if !net::is_authority(&self.base()) {
+            return;
         }
         let state = self.record.edit(self.id);
         state.target = stop as f32;
@@ -158,6 +157,11 @@ impl WaryLift3D {
             .collect()
     }
 
+    /// Taking the body to be at its first stop.
+    fn lift_as_placed(&self) -> Option<Lift> {
+        self.read_lift(ParentBody::default().measure(self.id, true, false)?)
+    }
+
     fn read_lift(&self, part: &MovingPart) -> Option<Lift> {
         let is_solid = self.base().get_parent().is_some_and(|body| engine::is_physics_body(&body));
         let (middle, half_sides) = passage_parts::measure_deck(part, is_solid && Vector3::DIMENSION == Dimension::Two);
@@ -194,8 +198,12 @@ impl WorldObjectNode for WaryLift3D {
         if self.lift.is_none() {
             passage_parts::warn_of(self.id, self.problems());
         }
-        let passage =
-            self.lift.clone().map(|lift| Passage { id, kind: PassageKind::Lift(lift), state, is_proxy: false });
+        let passage = self.lift.clone().map(|lift| Passage {
+            id,
+            kind: PassageKind::Lift(lift),
+            state,
+            is_proxy: self.record.is_proxy,
+        });
         WorldObjectData { passage, ..WorldObjectData::default() }
     }
 }
@@ -234,6 +242,10 @@ impl PassageNode for WaryLift3D {
             effects.displacement = self.body.part().map(|part| (part.clone(), offset));
         }
         effects
+    }
+
+    fn ends(&self) -> Option<[Vec3; 2]> {
+        self.lift.clone().or_else(|| self.lift_as_placed()).map(|lift| lift.stops)
     }
 
     fn describe(&self, problem: PassageProblem) -> String {

@@ -71,7 +71,7 @@ impl AgentBinding {
         self.has_documents
     }
 
-    fn possessed_body(&self) -> Option<InstanceId> {
+    pub(super) fn possessed_body(&self) -> Option<InstanceId> {
         self.body.as_ref().filter(|_| self.has_agent_node).map(Body::id)
     }
 
@@ -179,6 +179,10 @@ impl SceneBindings {
 
     pub(super) fn agent(&self, key: AgentKey) -> &AgentBinding {
         &self.agents[key]
+    }
+
+    pub(super) fn find_agent(&self, key: AgentKey) -> Option<&AgentBinding> {
+        self.agents.get(key)
     }
 
     pub(super) fn agents(&self) -> impl Iterator<Item = (AgentKey, &AgentBinding)> {
