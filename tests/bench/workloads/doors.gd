@@ -105,10 +105,13 @@ func _time_second(change: Callable, second: int) -> Array[float]:
 ## Waits until walkers use the locked door again, so that its lock is on their paths.
 func _unlock():
 	_locked_door.locked = false
-	for tick in 60 * Engine.physics_ticks_per_second:
-		if _locked_door.is_open():
+	var crossings: int = _crossings.lock
+	for second in 60:
+		var before := _places()
+		await ticks(Engine.physics_ticks_per_second)
+		_count_work(before)
+		if _crossings.lock > crossings:
 			return
-		await ticks(1)
 
 
 func _work_door(is_closed: bool):
