@@ -30,7 +30,7 @@ var _door := WaryDoor3D.new()
 var _locked_door := WaryDoor3D.new()
 var _obstacle := NavigationObstacle3D.new()
 var _crossings := {link = 0, door = 0, lock = 0}
-var _has_door_moved := false
+var _closings := 0
 
 
 func _init():
@@ -85,7 +85,7 @@ func _report_sides(times: Dictionary, speeds: Dictionary):
 	)
 	if not require(0 not in _crossings.values(), "the link or a door is on nobody's way"):
 		return
-	if not require(_has_door_moved, "the door never closed"):
+	if not require(_closings >= ROUNDS, "the door closed only %d times" % _closings):
 		return
 	for side in ["link", "door", "lock"]:
 		report_at_most("%s against calm" % side, mean(times[side]) / mean(times.calm), TARGET, "x")
@@ -174,10 +174,14 @@ func _hang(door: WaryDoor3D, cell: Vector2i):
 func _add_walkers():
 	for cell in GAPS.values():
 		for i in LOCALS:
-			var ends := [cell + Vector2i(-3, i / 2 - 1), cell + Vector2i(3, i / 2 - 1)]
+			var ends := [cell + Vector2i(-7, i / 2 - 1), cell + Vector2i(7, i / 2 - 1)]
 			if i % 2:
 				ends.reverse()
 			_add_walker(ends)
+			# They would keep it open, and their paths would never change.
+			if cell == GAPS.door:
+				_agents[-1].profile = WaryProfile.new()
+				_agents[-1].profile.opens_doors = false
 	while _agents.size() < GUARDS:
 		_add_walker([_any_cell(), _any_cell()])
 
@@ -220,7 +224,7 @@ func _set_off() -> bool:
 	return require(waiting.is_empty(), "some walkers never set off")
 
 
-## Notes who has gone through a gap since they were at `before`, and whether the door has moved.
+## Notes who has gone through a gap since they were at `before`, and whether the door is shut.
 func _count_work(before: Array):
 	var now := _places()
 	for side in _crossings:
@@ -228,7 +232,7 @@ func _count_work(before: Array):
 		for i in GUARDS:
 			if (before[i].x < gap.x) != (now[i].x < gap.x) and now[i].distance_to(gap) < 2 * CELL:
 				_crossings[side] += 1
-	_has_door_moved = _has_door_moved or _door.get_open_ratio() < 1.0
+	_closings += int(_door.get_open_ratio() == 0.0)
 
 
 func _places() -> Array:
