@@ -43,6 +43,8 @@ func run():
 	var polygons := _add_mesh()
 	_add_changing_things()
 	await ticks(MAP_SYNC_TICKS)
+	# As in a new project. Otherwise the engine rebuilds its own map in the tick that a link changes.
+	NavigationServer3D.map_set_use_async_iterations(get_viewport().world_3d.navigation_map, true)
 	_add_walkers()
 	if not await _set_off():
 		return
