@@ -344,9 +344,7 @@ func test_a_leaf_that_shuts_a_corridor_is_planned_round_while_it_stays_open():
 			stage.wall(Rect2(-4, 2, 8, 0.3))
 			partition([0])
 			if ground_name().ends_with("graph"):
-				lay_graph(
-					[[-6, 1], [6, 1], [-6, 4], [6, 4]].map(func(it): return Vector2(it[0], it[1]))
-				)
+				lay_graph([[-6, 1], [6, 1], [-6, 4], [6, 4]].map(func(it): return Vector2(it[0], it[1])))
 			else:
 				stage.bake(30)
 			var node := door(0)
@@ -426,9 +424,7 @@ func test_a_door_with_no_body_or_no_animation_warns_once():
 	await on_each(
 		func():
 			var node: Node = (await rooms([0, 8], [8]))[0]
-			expect_message(
-				["WaryDoor" + ground_name().to_upper(), "Lonely", "not a body", "AnimatableBody"]
-			)
+			expect_message(["WaryDoor" + ground_name().to_upper(), "Lonely", "not a body", "AnimatableBody"])
 			var lonely := stage.make("WaryDoor")
 			lonely.name = "Lonely"
 			stage.put(lonely, Vector2.ZERO)

@@ -68,8 +68,7 @@ func run():
 				speeds.get_or_add(side, []).append(_mean_distance(before))
 				_count_work(before)
 			_locked_door.locked = true
-			# What the last change set going is not charged to the next side.
-			await ticks(2 * Engine.physics_ticks_per_second)
+			await _rest(side == "link")
 	print("  %d polygons; %d rounds of %d s" % [polygons, ROUNDS, SECONDS_IN_A_TURN])
 	_report_sides(times, speeds)
 
@@ -102,6 +101,16 @@ func _time_second(change: Callable, second: int) -> Array[float]:
 	var times := await time_ticks(Engine.physics_ticks_per_second)
 	times[0] += call_time
 	return times
+
+
+## Lets what the last change set going end, so that it is not charged to the next side.
+## The engine's rebuild is on a thread, which these ticks would outrun.
+func _rest(is_map_changed: bool):
+	var end := Time.get_ticks_msec() + (2000 if is_map_changed else 0)
+	await ticks(2 * Engine.physics_ticks_per_second)
+	while Time.get_ticks_msec() < end:
+		OS.delay_msec(15)
+		await ticks(1)
 
 
 ## Waits until walkers use the locked door again, so that its lock is on their paths.
