@@ -23,6 +23,8 @@ const HEIGHT_SLACK: Vec3 = Vec3::new(0.0, 2.0, 0.0);
 struct Change {
     bounds: Bounds,
     has_closed: bool,
+    /// False if it is nothing to those who open doors.
+    concerns_all: bool,
 }
 
 /// One world's meshes, passages and obstacles.
@@ -129,11 +131,15 @@ impl Navigation {
     }
 
     /// Whether the latest change calls for a new path in place of one through these points.
-    pub(crate) fn has_outdated(&self, points: impl Iterator<Item = Vec3> + Clone, falls_short: bool) -> bool {
+    pub(crate) fn has_outdated(&self, points: impl Iterator<Item = Vec3> + Clone, falls_short: bool, opens_doors: bool) -> bool {
+        let changes = self.changes.iter().filter(|change| change.concerns_all || !opens_doors);
+        if changes.clone().next().is_none() {
+            return false;
+        }
         let legs = points.clone().zip(points.clone().skip(1));
         let (Some(start), Some(end)) = (points.clone().next(), points.last()) else { return true };
         let length: f32 = legs.clone().map(|(from, to)| from.distance(to)).sum();
-        self.changes.iter().any(|&Change { bounds, has_closed }| match has_closed {
+        changes.copied().any(|Change { bounds, has_closed, .. }| match has_closed {
             true => legs.clone().any(|(from, to)| bounds.meets([from, to])),
             false => {
                 let [there, onward] = [start, end].map(|point| bounds.distance_squared(point.into()).sqrt());
@@ -158,13 +164,13 @@ impl Navigation {
             must_edit |= self.compare_links(&source.links, &mut changes);
         }
         let (have_passages_moved, passages) = self.passages.take_changes();
-        changes.extend(passages.flat_map(both_ways));
+        changes.extend(passages.flat_map(|(bounds, concerns_all)| both_ways(bounds).map(|it| Change { concerns_all, ..it })));
         must_edit |= have_passages_moved;
 
         self.obstacles.mark(&source.obstacles, is_on_a_body, source.mesh().map_or(0, |it| it.polygon_count()), now);
         let (count, widest) = (changes.len(), classes.last().map_or(0.5, |class| class.radius()));
         let obstacles = self.obstacles.take_changes(widest + CLEARANCE);
-        changes.extend(obstacles.map(|(bounds, has_closed)| Change { bounds, has_closed }));
+        changes.extend(obstacles.map(|(bounds, has_closed)| Change { bounds, has_closed, concerns_all: true }));
         let has_new_classes = source.mesh().is_some() && !self.meshes.iter().map(|(class, _)| class).eq(classes);
         let must_cut = must_edit || has_new_classes || changes.len() > count;
 
@@ -213,6 +219,7 @@ impl Navigation {
             changes.extend(differing.map(|(_, NavLink { link, .. })| Change {
                 bounds: Bounds::around(&[link.start, link.end], link.reach.distance),
                 has_closed,
+                concerns_all: true,
             }));
         }
         self.disabled_links = new.iter().filter(|it| !it.is_enabled).map(|it| it.link.gate).collect();
@@ -260,5 +267,5 @@ impl Navigation {
 }
 
 fn both_ways(bounds: Bounds) -> [Change; 2] {
-    [true, false].map(|has_closed| Change { bounds, has_closed })
+    [true, false].map(|has_closed| Change { bounds, has_closed, concerns_all: true })
 }

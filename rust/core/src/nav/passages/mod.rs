@@ -14,7 +14,7 @@ pub use usage::PassageUse;
 use super::Prism;
 use super::mesh::{LinkReach, MeshLink};
 use crate::base::geometry::nearest_on_segment;
-use crate::base::{Bounds, Grid, ObjectId};
+use crate::base::{Bounds, Grid, Name, ObjectId};
 use crate::config::profile::Profile;
 
 /// How far from the end of a ladder, or from the edge of a lift, the ground may be: in any direction, and in height.
@@ -160,14 +160,24 @@ impl Passage {
     }
 
     /// All that decides whom it admits.
-    fn access(&self) -> impl PartialEq + use<> {
-        match &self.kind {
-            _ if self.is_unanswered() => (false, Some("".into())),
-            PassageKind::Door(door) => (self.is_left_open(), door.is_locked.then(|| door.key.clone())),
-            PassageKind::Ladder(ladder) => (ladder.is_enabled, None),
-            PassageKind::Lift(lift) => (lift.is_enabled && self.state.blocked_time == 0.0, None),
-        }
+    fn access(&self) -> Access {
+        let (is_open, lock) = match &self.kind {
+            _ if self.is_unanswered() => (false, Some(None)),
+            PassageKind::Door(_) if self.is_left_open() => (true, None),
+            PassageKind::Door(door) => (false, door.is_locked.then(|| Some(door.key.clone()))),
+            PassageKind::Ladder(ladder) => (false, (!ladder.is_enabled).then_some(None)),
+            PassageKind::Lift(lift) => (false, (!lift.is_enabled || self.state.blocked_time != 0.0).then_some(None)),
+        };
+        Access { is_open, lock }
     }
+}
+
+#[derive(PartialEq)]
+struct Access {
+    /// Whether it lets even those through who open no doors.
+    is_open: bool,
+    /// If it is shut to everyone else too, the key that opens it.
+    lock: Option<Option<Name>>,
 }
 
 /// The passages of one world.
@@ -181,8 +191,8 @@ pub struct Passages {
     /// The ground that each lift's deck covers, at each of its stops.
     shafts: Vec<Prism>,
     has_moved: bool,
-    /// Where paths may have opened or closed since the last update.
-    changes: Vec<Bounds>,
+    /// Where paths may have opened or closed since the last update, and whether that concerns those who open doors.
+    changes: Vec<(Bounds, bool)>,
 }
 
 impl Passages {
@@ -205,8 +215,10 @@ impl Passages {
         let index = self.indices.get(&id).copied();
         let both = [index.map(|index| &self.all[index]), passage.as_ref()];
         let has_moved = both[0].map(Passage::footprint) != both[1].map(Passage::footprint);
-        if has_moved || both[0].map(Passage::access) != both[1].map(Passage::access) {
-            self.changes.extend(both.into_iter().flatten().map(Passage::bounds));
+        let [old, new] = both.map(|it| it.map(Passage::access));
+        if has_moved || old != new {
+            let concerns_all = has_moved || old.map(|it| it.lock) != new.map(|it| it.lock);
+            self.changes.extend(both.into_iter().flatten().map(|it| (it.bounds(), concerns_all)));
         }
         self.has_moved |= has_moved;
         match (index, passage) {
@@ -228,9 +240,10 @@ impl Passages {
 
     pub(crate) fn set_state(&mut self, id: ObjectId, state: PassageState) {
         let Some(passage) = self.indices.get(&id).map(|&index| &mut self.all[index]) else { return };
-        let access = passage.access();
+        let old = passage.access();
         passage.state = state;
-        self.changes.extend((access != passage.access()).then(|| passage.bounds()));
+        let new = passage.access();
+        self.changes.extend((old != new).then(|| (passage.bounds(), old.lock != new.lock)));
     }
 
     /// Visits the doors that may have a part within a distance of a point.
@@ -264,7 +277,7 @@ impl Passages {
     }
 
     /// Returns whether meshes must be edited again, and where paths may have opened or closed.
-    pub(super) fn take_changes(&mut self) -> (bool, impl Iterator<Item = Bounds>) {
+    pub(super) fn take_changes(&mut self) -> (bool, impl Iterator<Item = (Bounds, bool)>) {
         if self.has_moved {
             self.reindex();
         }
