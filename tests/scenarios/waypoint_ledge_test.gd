@@ -33,17 +33,31 @@ func share(course: Node, graph: Node, xs: Array, wait: float, about: String) -> 
 	route.free()
 
 
-func test_three_guards_keep_patrolling():
-	var story := func(course):
-		for depth in [6.0] if course.is_flat else [0.6, 1.2, 2.0]:
-			for half in [1.0, 2.0]:
-				var ledge = course.block(-half - 0.5, half + 0.5, 0)
-				if not course.is_flat:
-					ledge.get_child(0).shape.size.z = depth
-				var graph = course.graph([Vector2(0, 0)])
-				for wait in [0.0, 1.0]:
-					var about := "%s by %s m, wait %s" % [2 * half + 1, depth, wait]
-					await share(course, graph, [-half, half], wait, about)
-				graph.free()
-				ledge.free()
-	await both(story)
+func patrol_ledges(is_flat: bool, depth := Course.DEPTH) -> void:
+	var course := Course.new(is_flat)
+	add_child(course)
+	for half in [1.0, 2.0]:
+		var ledge := course.block(-half - 0.5, half + 0.5, 0)
+		if not is_flat:
+			ledge.get_child(0).shape.size.z = depth
+		var graph := course.graph([Vector2(0, 0)])
+		for wait in [0.0, 1.0]:
+			await share(course, graph, [-half, half], wait, "%s m, wait %s" % [2 * half + 1, wait])
+		graph.free()
+		ledge.free()
+
+
+func test_seen_from_the_side():
+	await patrol_ledges(true)
+
+
+func test_on_a_plank():
+	await patrol_ledges(false, 0.6)
+
+
+func test_with_no_room_to_pass():
+	await patrol_ledges(false, 1.2)
+
+
+func test_with_just_room_to_pass():
+	await patrol_ledges(false, 2.0)

@@ -1,7 +1,7 @@
 extends "res://support/courses.gd"
 ## Guards wait for moving platforms, ride them and leave them.
 
-const CONFIGURATIONS := ["jolt", "godot_physics"]
+const CONFIGURATIONS := ["jolt", "godot_physics", "jolt_threaded"]
 
 
 ## A platform 3 m long whose top's middle is at `point`.

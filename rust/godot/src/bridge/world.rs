@@ -139,8 +139,11 @@ impl World {
             let old = self.bindings.body_mut(key).filter(|old| old.id() == body.id());
             // Starting a new body's motor at rest makes any velocity that it was spawned with count as a push.
             let at_rest = || handle.read(Agent::is_new).then(Momentum::default);
-            let momentum = old.and_then(|old| old.momentum()).or_else(|| handle.momentum()).or_else(at_rest);
+            let momentum = old.as_ref().and_then(|old| old.momentum()).or_else(|| handle.momentum()).or_else(at_rest);
             body.start_motor(&config, momentum);
+            if let Some(old) = old {
+                body.take_over_motor(old);
+            }
         }
         let is_enabled = layout.is_enabled(body.as_ref());
         let plan = layout.plan();

@@ -220,6 +220,13 @@ impl Body {
         self.motor = Some(Motor::new(&self.node, config, self.pivot, momentum.unwrap_or_else(own)));
     }
 
+    /// Has its motor go on from that of an earlier record of the same body.
+    pub fn take_over_motor(&mut self, old: &mut Self) {
+        if let Some((new, old)) = self.motor.as_mut().zip(old.motor.as_mut()) {
+            new.take_over(old);
+        }
+    }
+
     /// None unless it has a motor.
     pub fn momentum(&self) -> Option<Momentum> {
         self.motor.as_ref().map(Motor::momentum)

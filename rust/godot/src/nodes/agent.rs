@@ -446,6 +446,8 @@ impl WaryAgent3D {
     }
 
     /// `Wary.LINK_JUMP`, `Wary.LINK_DROP` or `Wary.LINK_FORCED` while the body is on such a link of its graph, or else 0.
+    ///
+    /// It is `Wary.LINK_WALK` during a step on or off a moving platform.
     #[func]
     fn get_link_kind(&self) -> i64 {
         self.link.read(Agent::activity).link_kind.map_or(0, |kind| kind as i64)

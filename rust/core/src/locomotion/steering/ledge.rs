@@ -13,7 +13,7 @@ const CROWD_RADII: f32 = 12.0;
 /// How far along its course, ahead and behind, a body looks for a place to pass.
 const PASSING_PLACES: [f32; 7] = [0.0, 1.5, -1.5, 3.0, -3.0, 4.5, -4.5];
 /// The room, in widths of a body, that it needs to get past another, and past a queue.
-const ROOM_TO_PASS: f32 = 1.1;
+pub(super) const ROOM_TO_PASS: f32 = 1.1;
 pub(super) const ROOM_TO_QUEUE: f32 = 2.2;
 /// A body has met one that comes toward it when the gap between them is less than this.
 const MEETING_GAP: f32 = 0.4;
@@ -42,13 +42,13 @@ pub(super) fn is_narrow(course: Course, widths: f32, Situation { body, ground, .
     body.shape.is_side_on || (is_graph && !PASSING_PLACES.into_iter().any(is_passing_place))
 }
 
-/// Whether someone is in the way, and backing off would not help.
-pub(super) fn must_pass_through(course: Course, is_held_up: bool, situation: &mut Situation) -> bool {
+/// Whether someone is just ahead, and is not walking away.
+pub(super) fn meets_someone(course: Course, is_held_up: bool, situation: &Situation) -> bool {
     let (body, near) = (situation.body, situation.near);
     let is_in_the_way = |other: &Neighbour| {
         other.gap(body.feet, body.radius) < MEETING_GAP
             && (other.position - body.feet).dot(course.direction) > 0.0
             && (is_held_up || other.velocity.dot(course.direction) <= 0.0)
     };
-    body.graph.is_some() && near.neighbours.iter().any(is_in_the_way) && is_narrow(course, ROOM_TO_PASS, situation)
+    near.neighbours.iter().any(is_in_the_way)
 }

@@ -89,12 +89,12 @@ fn steer_along(
     // Seen from the side, nobody holds a body up, so it stops as it comes up to the others.
     let is_held_up = headway.is_held_up() || body.shape.is_side_on;
 
+    // A queue that reaches back to the last goal would count as both, and nobody would ever walk between them.
+    let skips_queue = course.goal.within == 0.0
+        && steering.arrival.is_some_and(|it| ledge::is_leaving(&it, course.goal, body))
+        && !near.neighbours.is_empty()
+        && ledge::is_narrow(course, ledge::ROOM_TO_QUEUE, situation);
     if follower.is_on_last_leg() && !circling.is_under_way() {
-        // A queue that reaches back to the last goal would count as both, and nobody would ever walk between them.
-        let skips_queue = course.goal.within == 0.0
-            && steering.arrival.is_some_and(|it| ledge::is_leaving(&it, course.goal, body))
-            && !near.neighbours.is_empty()
-            && ledge::is_narrow(course, ledge::ROOM_TO_QUEUE, situation);
         let is_queued = !skips_queue && queueing::is_queued(course.goal, rest, is_held_up, situation);
         let may_circle = is_queued || (is_held_up && queueing::is_behind_crowd(body, course, near, situation.ground));
         let circles = may_circle && rest.is_none() && circling.start(body, course, near, situation.ground);
@@ -111,7 +111,11 @@ fn steer_along(
         }
     }
     let way_round = circling.advance(body, course, near);
-    if !body.shape.is_side_on && !steering.is_passing_through && ledge::must_pass_through(course, is_held_up, situation)
+    let is_solid = body.graph.is_some() && !body.shape.is_side_on && !steering.is_passing_through;
+    // Backing off helps only if there is a place to pass.
+    if is_solid
+        && ledge::meets_someone(course, is_held_up, situation)
+        && (skips_queue || ledge::is_narrow(course, ledge::ROOM_TO_PASS, situation))
     {
         pass_through(steering, &mut follower.crowd_progress().headway);
     }

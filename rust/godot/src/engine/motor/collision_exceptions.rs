@@ -19,6 +19,11 @@ impl CollisionExceptions {
         Self { body, others: Vec::new() }
     }
 
+    /// Goes on passing through those that an earlier motor of the body did.
+    pub fn take_over(&mut self, old: &mut Self) {
+        self.others.append(&mut old.others);
+    }
+
     /// Starts to pass through those that the last slide met.
     pub fn begin(&mut self, passes: Passes, context: &MotorContext) {
         if passes == Passes::Nobody && context.corpses.is_empty() {

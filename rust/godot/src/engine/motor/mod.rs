@@ -140,6 +140,13 @@ impl Motor {
         Self { config, momentum, physics, glider: Glider::default(), character }
     }
 
+    /// Succeeds the body's earlier motor. A body that is passing through another would otherwise be thrown out of it.
+    pub(super) fn take_over(&mut self, old: &mut Self) {
+        if let (PhysicsMotor::Character(new), PhysicsMotor::Character(old)) = (&mut self.physics, &mut old.physics) {
+            new.take_over(old);
+        }
+    }
+
     /// Starts to fetch what [`Self::drive`] reads.
     pub fn prefetch(&self) {
         if let PhysicsMotor::Character(motor) = &self.physics {

@@ -71,6 +71,11 @@ impl CharacterMotor {
         }
     }
 
+    /// See [`super::Motor::take_over`].
+    pub fn take_over(&mut self, old: &mut Self) {
+        self.collision_exceptions.take_over(&mut old.collision_exceptions);
+    }
+
     /// Returns false if the body has no shape or layers to collide with, and so must glide.
     pub fn drive(
         &mut self,
