@@ -12,7 +12,7 @@ use crate::bridge::{PassageEffects, PassageNode, PassageRecord, WorldObjectData,
 use crate::engine::Notification3D;
 use crate::engine::{Dimension, EngineVector, OptionalNode, vec3};
 use crate::support::{check, report};
-use crate::{bridge, engine};
+use crate::{bridge, engine, net};
 
 #[twin]
 /// Makes its parent body a door, which guards open, go through and close behind them.
@@ -74,6 +74,8 @@ pub struct WaryDoor3D {
     door: Option<Door>,
     /// `locked`, as it was then for the first time.
     scene_locked: Option<bool>,
+    /// Whether a property has changed since the simulation last read it.
+    is_edited: bool,
     #[init(val = base.to_init_gd().instance_id())]
     id: InstanceId,
     base: Base<Node3D>,
@@ -119,6 +121,9 @@ impl WaryDoor3D {
         if self.locked && !self.is_open() {
             return false;
         }
+        if !net::is_authority(&self.base()) {
+            return true;
+        }
         let user = user.0;
         let position = self.door.as_ref().map_or(1.0, |door| door.open_position(user.and_then(engine::locate)));
         let state = self.record.edit(self.id);
@@ -133,6 +138,9 @@ impl WaryDoor3D {
     /// Closes it, as soon as nobody is in the way. A guard who is about to go through opens it again.
     #[func]
     fn close(&mut self, #[opt(default = OptionalNode(None))] user: OptionalNode) {
+        if !net::is_authority(&self.base()) {
+            return;
+        }
         let state = self.record.edit(self.id);
         state.target = 0.0;
         state.closes_itself = false;
@@ -225,6 +233,7 @@ impl WaryDoor3D {
     }
 
     fn on_edited(&mut self) {
+        self.is_edited = true;
         bridge::mark_world_object_dirty(self.id);
         if engine::is_editor() {
             self.base_mut().call_deferred("update_configuration_warnings", &[]);
@@ -314,13 +323,17 @@ impl WorldObjectNode for WaryDoor3D {
         }
         let old = self.door.as_ref().map(|door| door.body);
         self.door = self.read_door();
-        if old.is_none() || self.door.is_none() {
+        if std::mem::take(&mut self.is_edited) || old.is_none() || self.door.is_none() {
             passage_parts::warn_of(self.id, self.problems());
             engine::set_door_body(self.id, self.body.part().map(|part| part.body()));
         }
         let (id, state) = (engine::object_id(self.id), self.record.read().clone());
-        let passage =
-            self.door.clone().map(|door| Passage { id, kind: PassageKind::Door(door), state, is_proxy: false });
+        let passage = self.door.clone().map(|door| Passage {
+            id,
+            kind: PassageKind::Door(door),
+            state,
+            is_proxy: self.record.is_proxy,
+        });
         WorldObjectData { passage, ..WorldObjectData::default() }
     }
 }
