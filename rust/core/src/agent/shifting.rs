@@ -1,8 +1,12 @@
 //! Moves an agent's post, memories and plans along with the level.
 
-use super::{Agent, keys};
+use glam::Vec3;
+
+use super::Agent;
+use super::components::Component;
+use super::event::AgentSignal;
 use crate::base::Shift;
-use crate::blackboard::ValueType;
+use crate::blackboard::{Key, ValueType};
 
 pub(crate) fn shift(agent: &mut Agent, shift: &Shift) {
     // A vector in any other key may be a direction.
@@ -14,7 +18,7 @@ pub(crate) fn shift(agent: &mut Agent, shift: &Shift) {
         Some((declared.key, shift.at(place).filter(|_| is_place)?.transform_point3(place)))
     });
     for (key, place) in places.collect::<Vec<_>>() {
-        keys::write(agent, key, agent.config.value_at(place));
+        move_key(agent, key, place);
     }
     let mut eye = agent.senses.eye();
     shift.apply([&mut agent.pose.position, &mut eye.position]);
@@ -26,5 +30,25 @@ pub(crate) fn shift(agent: &mut Agent, shift: &Shift) {
     agent.search.shift(shift);
     agent.inbox.shift(shift);
     agent.locomotion.shift(shift);
-    keys::publish(agent);
+    let targeting = &agent.targeting;
+    let remembered = [
+        (Key::TARGET_LOCATION, targeting.target_location()),
+        (Key::LAST_KNOWN_LOCATION, targeting.last_known()),
+        (Key::STIMULUS_LOCATION, targeting.place()),
+        (Key::LOOK_LOCATION, targeting.look_location()),
+    ];
+    let is_published = agent.config.components.runs(Component::StateMachine);
+    let remembered = remembered.into_iter().filter(|_| is_published);
+    for (key, place) in remembered.chain([(Key::HOME_LOCATION, agent.post.home())]) {
+        if let Some(place) = place {
+            move_key(agent, key, place);
+        }
+    }
+}
+
+/// It is the same place as before, so no branch of a tree restarts for it.
+fn move_key(agent: &mut Agent, key: Key, place: Vec3) {
+    if agent.blackboard.set_unobserved(key, agent.config.value_at(place)) {
+        agent.emit(AgentSignal::ValueChanged(key));
+    }
 }

@@ -170,6 +170,15 @@ impl Blackboard {
         differs
     }
 
+    /// Like [`Self::set`], but the key's observers take it for the same value.
+    pub(crate) fn set_unobserved(&mut self, key: Key, value: Value) -> bool {
+        let slot =
+            if key.built_in_type().is_some() { &mut self.built_in[key.slot()] } else { &mut self.entry_mut(key).value };
+        let differs = *slot != value;
+        *slot = value;
+        differs
+    }
+
     fn replace(&mut self, key: Key, value: Value) {
         self.clock = self.clock.wrapping_add(1);
         let clock = self.clock;
