@@ -16,6 +16,7 @@ mod navigation;
 mod objects;
 mod optional_node;
 mod pivot;
+mod platform;
 mod rigid;
 mod sendable;
 mod shape;
@@ -43,6 +44,7 @@ pub use objects::{
     is_physics_body, is_typed, locate, may_be_side_on, object, object_id, seed_of,
 };
 pub use optional_node::OptionalNode;
+pub use platform::{PlatformPoint, is_platform};
 pub use rigid::Rigid;
 pub use sendable::Sendable;
 pub use space::{Space, StaticGeometry, SweepKind, shot_hits};

@@ -114,8 +114,12 @@ impl WorldObjectNode for WaryLadder3D {
         self.scene_enabled.get_or_insert(self.enabled);
         passage_parts::warn_of(self.id, self.problems());
         let (id, state) = (engine::object_id(self.id), self.record.read().clone());
-        let passage =
-            self.ladder().map(|ladder| Passage { id, kind: PassageKind::Ladder(ladder), state, is_proxy: false });
+        let passage = self.ladder().map(|ladder| Passage {
+            id,
+            kind: PassageKind::Ladder(ladder),
+            state,
+            is_proxy: self.record.is_proxy,
+        });
         WorldObjectData { passage, ..WorldObjectData::default() }
     }
 }
@@ -141,6 +145,10 @@ impl PassageNode for WaryLadder3D {
         let started = passage_parts::riders_only_in(&new, &old)
             .map(|(user, is_up)| ("climb_started", vec![user, is_up.to_variant()]));
         PassageEffects { signals: finished.chain(started).collect(), ..PassageEffects::default() }
+    }
+
+    fn ends(&self) -> Option<[Vec3; 2]> {
+        Some(self.ladder()?.ends)
     }
 
     fn describe(&self, problem: PassageProblem) -> String {

@@ -13,6 +13,7 @@ mod door;
 mod enemy;
 mod enemy_state;
 mod evidence;
+mod graph_platforms;
 mod graph_state;
 mod grid_region;
 mod health;

@@ -81,9 +81,12 @@ pub(crate) fn update(
 /// Moves the lifts, before their riders step.
 pub(crate) fn move_lifts(navigation: &mut Navigation, targets: &Targets, delta: f32, output: &mut Output) {
     for passage in navigation.passages.iter().filter(|passage| passage.state.position != passage.state.target) {
-        if let PassageKind::Lift(lift) = &passage.kind {
+        if let PassageKind::Lift(lift) = &passage.kind
+            && !(passage.is_proxy && passage.state.is_held)
+        {
             let mut state = passage.state.clone();
             passages::advance_lift(lift, &mut state, targets, delta);
+            state.is_held = !passage.is_proxy && !lift.is_moved_by_game && state.position == passage.state.position;
             output.passages.extend((state != passage.state).then_some((passage.id, state)));
         }
     }
@@ -107,7 +110,8 @@ pub(crate) fn operate_passages(
             continue;
         };
         let state = passages::operate(passage, demand, scene);
-        let is_given_up = |state: &PassageState| state.blocked_time > 0.0 && passage.link().is_some();
+        let is_given_up =
+            |state: &PassageState| state.blocked_time > 0.0 && passage.link().is_some() && !passage.is_proxy;
         if is_given_up(&state) && !is_given_up(&passage.state) {
             output.passage_problems.push((passage.id, PassageProblem::NeverCame));
         }
@@ -134,7 +138,10 @@ pub(crate) fn review_solids(
     let mut indices = 0..;
     navigation.obstacles.forget(|solid| {
         let is_turn = indices.next().is_some_and(is_turn);
-        solid.is_gone && (has_fallen_short || (is_turn && is_seen(solid, scene)))
+        let has_moved = |door| {
+            navigation.passages.get(door).is_none_or(|it| it.state.position.abs() < 1.0)
+        };
+        solid.leaf_of.is_some_and(has_moved) || solid.is_gone && (has_fallen_short || (is_turn && is_seen(solid, scene)))
     });
     for (_, request) in requests {
         if let NavRequest::Solid(solid) = request {
@@ -162,7 +169,7 @@ pub(crate) fn check_landings(
         graphs.dedup_by_key(|(graph, _)| graph.id);
         let mesh = navigation.uncut_mesh();
         let is_missing = |&end: &usize| {
-            mesh.is_none_or(|mesh| mesh.link_ends(&link, [link.start, link.end][end]).is_empty())
+            mesh.is_none_or(|mesh| link.landings(mesh, [link.start, link.end][end]).is_empty())
                 && !graphs
                     .iter()
                     .any(|&(graph, abilities)| has_landing(&mut GraphQuery::new(graph, abilities, world), passage, end))
