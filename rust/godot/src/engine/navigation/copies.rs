@@ -135,7 +135,7 @@ impl Blueprint {
             });
             let holes = rim.iter().filter(|_| margin.width > 0.0).map(|line| (line, margin.width)).collect();
             let edits = MeshEdits { holes, ..MeshEdits::default() };
-            meshes.push(if edits.is_empty() { mesh.clone() } else { Arc::new(mesh.edited(&edits)) });
+            meshes.push(if edits.is_empty() { mesh.clone() } else { Arc::new(edits.apply(&mesh)) });
             uncut = Some((mesh, rim));
         }
         Copies { margins, meshes }
