@@ -57,9 +57,9 @@ impl WaryProbe {
     #[func]
     fn inspect(agent: Gd<Node>) -> VarDictionary {
         let Some(handle) = bridge::agent_link(&agent).map(|link| link.handle()) else { return VarDictionary::new() };
-        let mut found = inspect::describe_agent(&handle.read(Clone::clone), handle.dimension());
-        let near =
-            handle.read_simulation(|simulation, key| Surroundings::of(simulation.agent(key), simulation.navigation()));
+        let agent = handle.read(Clone::clone);
+        let mut found = inspect::describe_agent(&agent, handle.dimension());
+        let near = handle.read_simulation(|simulation, _| Surroundings::of(&agent, simulation.navigation()));
         near.unwrap_or_default().describe(&mut found, handle.dimension());
         found
     }
