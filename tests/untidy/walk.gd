@@ -81,7 +81,7 @@ func _conclude(feet, has_fallen: bool) -> void:
 		_errand.outcome += "" if _errand.has_succeeded else " away from the goal"
 
 
-## The physics server has a lift's body a tick late, so one that is going down is compared with its rider as it was then.
+## The physics server has a lift a tick late, so on the way down its rider is taken as it was then.
 func _is_inside(body: Node, feet) -> bool:
 	var is_falling: bool = (feet - _last_feet).dot(body.up_direction) < 0
 	if is_falling and _agent.get_link_kind() == Wary.LINK_LIFT:
