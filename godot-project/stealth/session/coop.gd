@@ -1,7 +1,7 @@
 class_name Coop
 extends Node
-## Lets a second thief join. This carries the players, the doors, the lamps and the lift; each
-## guard's WaryReplicator does the rest, with share_targets on since the thieves are partners.
+## Lets a second thief join. This carries the players, the lamps and the lift. Doors replicate by
+## themselves, and guards by their WaryReplicators, which share targets between partners.
 
 ## A few words on what has happened, for the screen.
 signal reported(text: String)
@@ -18,13 +18,11 @@ var guest: Player
 
 var _partner: int = 0
 var _sent_state: Dictionary = {}
-var _sent_doors: Array = []
 
 @onready var _level: Level = owner.get_parent()
 @onready var _host: Player = _level.get_node(^"Player")
 @onready var _start: Vector3 = _host.position
 @onready var _lift: Lift = _level.get_node(^"Lift")
-@onready var _doors: Array[Node] = _level.find_children("*", "WaryDoor3D")
 @onready var _sweep: AnimationPlayer = _level.get_node(^"Enemies/SecurityCamera/AnimationPlayer")
 @onready var _dozer: WaryAgent3D = _level.get_node(^"Enemies/DozyGuard/WaryAgent3D")
 
@@ -52,12 +50,6 @@ func _physics_process(_delta: float) -> void:
 	if state != _sent_state:
 		_sent_state = state
 		_show_level.rpc_id(_partner, state)
-	var doors: Array = _doors.map(
-		func(door: WaryDoor3D) -> Array: return [door.is_open(), door.locked]
-	)
-	if doors != _sent_doors:
-		_sent_doors = doors
-		_show_doors.rpc_id(_partner, doors)
 
 
 ## Waits for a guest, while the game goes on.
@@ -89,7 +81,6 @@ func join() -> void:
 func _on_peer_connected(peer: int) -> void:
 	_partner = peer
 	_sent_state = {}
-	_sent_doors = []
 	guest = GUEST.instantiate()
 	guest.position = _start + Vector3.RIGHT
 	# This also tells Wary whose meter shows the guards' awareness of him.
@@ -146,12 +137,3 @@ func _show_host(state: Array, lift: Array, sweep: float) -> void:
 @rpc("reliable")
 func _show_level(state: Dictionary) -> void:
 	_level.restore(state)
-
-
-@rpc("reliable")
-func _show_doors(states: Array) -> void:
-	for index: int in _doors.size():
-		var door: WaryDoor3D = _doors[index]
-		door.locked = false
-		door.call(&"open" if states[index][0] else &"close")
-		door.locked = states[index][1]
