@@ -20,7 +20,7 @@ const MIN_CELLS: f32 = 8.0;
 /// The grid is moved by these shares of a cell, to keep its lines off the round numbers that rims lie on.
 const GRID_OFFSET: Vec2 = Vec2::new(0.263, 0.237);
 /// A grid line near the rim is first tested at the ends of this many parts.
-const LINE_PARTS: u32 = 4;
+const LINE_PARTS: u32 = 8;
 /// Parts of the mesh that are not joined are looked for this many cells apart, and this many metres above each other.
 const SEED_SPACING: f32 = 4.0;
 const SEED_HEIGHT: f32 = 1.5;
@@ -151,8 +151,9 @@ impl Survey {
             }
         }
         let area = [cell, cell + IVec2::ONE].map(|corner| self.place(corner));
+        let has_one_run = runs.len() == 1;
         while !runs.is_empty() {
-            let outline = Rim { area, nearest }.close(&mut runs);
+            let outline = Rim { area, has_one_run, nearest }.close(&mut runs);
             self.fill(outline);
         }
     }
@@ -281,6 +282,8 @@ fn crossing([mut on, mut off]: [Sample; 2], nearest: Nearest) -> Vec3 {
 struct Rim<'a> {
     /// The cell's lowest and highest corners.
     area: [Vec2; 2],
+    /// With more, a corner outside the cell may be where the rim leaves it.
+    has_one_run: bool,
     nearest: Nearest<'a>,
 }
 
@@ -314,8 +317,15 @@ impl Rim<'_> {
             return true;
         }
         let middle = from.midpoint(to);
-        let sample = Sample::at(middle.xz(), middle.y, self.nearest);
-        let is_off = sample.found.xz().distance(sample.place) > slack;
+        let miss = |sample: &Sample| sample.found.xz().distance(sample.place);
+        let mut sample = Sample::at(middle.xz(), middle.y, self.nearest);
+        for point in [from.midpoint(middle), middle.midpoint(to)] {
+            let other = Sample::at(point.xz(), point.y, self.nearest);
+            if miss(&other) > miss(&sample) {
+                sample = other;
+            }
+        }
+        let is_off = miss(&sample) > slack;
         let is_usable = |bend: &Vec3| {
             let is_in_cell = bend.xz().clamp(low, high).distance(bend.xz()) < ON_MESH;
             let is_aside = side(from, to, *bend) * if is_off { 1.0 } else { -1.0 } > slack * length / 2.0;
@@ -323,6 +333,12 @@ impl Rim<'_> {
         };
         // If the straight line is on the mesh, the mesh may still have a corner beyond it.
         let corner = (is_off || depth == MAX_BENDS).then(|| self.corner([from, to])).flatten();
+        if let Some(cut) =
+            corner.filter(|_| is_off && self.has_one_run).and_then(|corner| self.cut_off([from, to], corner))
+        {
+            bends.extend(cut);
+            return true;
+        }
         let Some(bend) = corner.into_iter().chain([sample.found]).find(is_usable).filter(|_| depth > 0) else {
             return !is_off;
         };
@@ -335,6 +351,18 @@ impl Rim<'_> {
             bends.truncate(count);
         }
         is_joined || !is_off
+    }
+
+    /// For a corner that pokes out of the cell between two tests of its side, where the rim comes just short of that side.
+    fn cut_off(&self, ends: [Vec3; 2], corner: Vec3) -> Option<[Vec3; 2]> {
+        let [low, high] = self.area;
+        let inside = corner.xz().clamp(low + 4.0 * ON_MESH, high - 4.0 * ON_MESH);
+        let over = corner.xz() - inside;
+        let back = |end: Vec3| {
+            let shares = Vec2::select(over.cmpeq(Vec2::ZERO), Vec2::ZERO, over / (corner - end).xz());
+            corner.lerp(end, shares.abs().max_element().min(1.0))
+        };
+        (over != Vec2::ZERO && over.length() < (high.x - low.x) / LINE_PARTS as f32).then(|| ends.map(back))
     }
 
     /// Where the rim's directions at two points meet, if that is on the mesh.
