@@ -34,6 +34,8 @@ func shift_the_origin(mode: int) -> void:
 		agent.movement = mode
 	gather()
 	await settle(60)
+	var ring := WaryQuery.from_ron("(generator: RingGenerator(radius: 1, count: 4))")
+	await expect(sentry.run_query(ring).is_finished, 20, "the mesh has been copied")
 	var stops := record(walker.patrol_stop_reached)
 	stage.noise(Vector2(12, 7), &"gunshot")
 	await seconds(1)

@@ -15,7 +15,7 @@ use crate::engine::find;
 
 /// The margin where there is no body to measure, in metres.
 const DEFAULT_MARGIN: f32 = 0.375;
-/// A body that colliders stop keeps this much more than its radius, so that it does not brush them…
+/// A body that colliders stop keeps this much more than its radius where there is room, so as not to brush them…
 const CLEARANCE: f32 = 0.1;
 /// …as long as this share of a cell is left of the narrowest passage of whole cells that it fits.
 const MIN_PASSAGE: f32 = 0.04;
@@ -60,7 +60,8 @@ impl Margins {
         let margin_of = |class: &BodyClass| {
             let radius = class.radius();
             let passage = (2.0 * radius / cell - 1e-3).ceil().max(1.0) * cell;
-            let width = (radius + CLEARANCE).min((passage - MIN_PASSAGE * cell) / 2.0);
+            let wanted = (radius + CLEARANCE).min(MAX_MARGIN * passage).max(radius);
+            let width = wanted.min((passage - MIN_PASSAGE * cell) / 2.0);
             if class.is_solid() { Margin { width, body_radius: radius } } else { loose(radius) }
         };
         let mut copies: Vec<_> = classes.iter().map(margin_of).collect();
