@@ -344,7 +344,9 @@ func test_a_leaf_that_shuts_a_corridor_is_planned_round_while_it_stays_open():
 			stage.wall(Rect2(-4, 2, 8, 0.3))
 			partition([0])
 			if ground_name().ends_with("graph"):
-				lay_graph([[-6, 1], [6, 1], [-6, 4], [6, 4]].map(func(it): return Vector2(it[0], it[1])))
+				lay_graph(
+					[[-6, 1], [6, 1], [-6, 4], [6, 4]].map(func(it): return Vector2(it[0], it[1]))
+				)
 			else:
 				stage.bake(30)
 			var node := door(0)
@@ -420,11 +422,43 @@ func test_a_save_has_a_door_as_it_was():
 	)
 
 
+func test_a_door_that_fills_a_square_faces_between_its_jambs():
+	await on_each(
+		func():
+			for depth in [1.4, 1.5, 1.6]:
+				var node: Node = (await rooms([0], [0]))[0] if depth == 1.4 else door(0)
+				var shape = node.get_parent().get_child(0).shape
+				shape.size[1 if stage.is_flat else 2] = (
+					depth * (Stage.SCALE if stage.is_flat else 1.0)
+				)
+				node.motion = Wary.DOOR_SLIDE
+				var agent := guard(SOUTH)
+				check_eq(
+					await walk(agent, NORTH, 12), [ARRIVED, 0], "%s on %s" % [depth, ground_name()]
+				)
+				agent.get_parent().free()
+				node.get_parent().free(),
+		["3d", "2d"]
+	)
+
+
+func test_a_door_that_is_hinged_in_the_middle_warns():
+	await on_each(
+		func():
+			expect_message(["WaryDoor" + ground_name().to_upper(), "middle of the leaf", "hinge"])
+			door(0).get_parent().get_child(0).position.x = 0
+			await ticks(5),
+		["3d", "2d"]
+	)
+
+
 func test_a_door_with_no_body_or_no_animation_warns_once():
 	await on_each(
 		func():
 			var node: Node = (await rooms([0, 8], [8]))[0]
-			expect_message(["WaryDoor" + ground_name().to_upper(), "Lonely", "not a body", "AnimatableBody"])
+			expect_message(
+				["WaryDoor" + ground_name().to_upper(), "Lonely", "not a body", "AnimatableBody"]
+			)
 			var lonely := stage.make("WaryDoor")
 			lonely.name = "Lonely"
 			stage.put(lonely, Vector2.ZERO)

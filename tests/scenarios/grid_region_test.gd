@@ -79,6 +79,9 @@ func test_a_grid_of_tile_coordinates_lies_on_its_tiles():
 	stage.add_child(layer)
 	await expect_way(true, "through the door")
 	check(stage.path(WEST, EAST).size() > 2)
+	layer.get_child(0).reparent(stage)
+	await settle()
+	check(stage.path(WEST, EAST).size() > 2, "beside the layer")
 
 
 func test_tiles_are_followed():

@@ -118,6 +118,43 @@ func test_a_climb_can_be_cancelled_and_survives_a_load():
 	)
 
 
+func test_a_climb_that_is_cancelled_as_it_starts_gives_no_signals():
+	await on_each(
+		func():
+			var news := record((await ladder()).climb_started)
+			var agent := walker(-4)
+			agent.link_reached.connect(func(..._all): agent.cancel_link())
+			check_eq([await go(agent, place(7)), news], [Wary.MOVE_UNREACHABLE, []], ground_name()),
+		GROUNDS
+	)
+
+
+func test_a_climber_goes_over_a_crate_at_either_end():
+	await on_each(
+		func():
+			await ladder()
+			var crates := [-0.5, 0.3].map(func(x): return stage.crate(Rect2(x - 0.3, -0.5, 0.6, 1)))
+			for i in 2:
+				var collider: CollisionShape3D = crates[i].get_child(0)
+				collider.shape.size.y = 0.8
+				collider.global_position.y = HEIGHT * i + 0.4
+			var agent := walker(-5)
+			var results := record(agent.move_finished)
+			var query := PhysicsPointQueryParameters3D.new()
+			var has_ended := func():
+				query.position = agent.get_parent().position + Vector3.UP * 0.1
+				var hits := stage.get_viewport().world_3d.direct_space_state.intersect_point(query)
+				check(not hits.any(func(hit): return hit.collider in crates), str(query.position))
+				return results
+			for x in [7, -7]:
+				results.clear()
+				agent.move_to(place(x))
+				await until(has_ended, 20)
+				check_eq(results, [[Wary.MOVE_ARRIVED]]),
+		["3d"]
+	)
+
+
 func test_a_ladder_that_ends_off_the_mesh_warns_once():
 	await on_each(
 		func():

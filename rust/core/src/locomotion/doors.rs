@@ -77,7 +77,12 @@ pub(super) fn is_shut_to(body: &MoveContext, offset: Vec3) -> bool {
 
 /// Bends a path round the leaves that have swung out across it. A mesh and a graph know nothing of those, until
 /// one that stays open leaves no way nearby.
-pub(super) fn go_round_leaves(follower: &mut PathFollower, body: &MoveContext, colliders: &mut dyn StaticColliders, requests: &mut Vec<NavRequest>) {
+pub(super) fn go_round_leaves(
+    follower: &mut PathFollower,
+    body: &MoveContext,
+    colliders: &mut dyn StaticColliders,
+    requests: &mut Vec<NavRequest>,
+) {
     if body.shape.is_side_on {
         return;
     }

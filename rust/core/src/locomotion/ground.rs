@@ -13,6 +13,7 @@ use crate::nav::{NavMap, ground_at};
 const BESIDE_MESH: f32 = 1.0;
 
 /// The ground round one body.
+#[expect(clippy::large_enum_variant, reason = "it lives on the stack for one call, and a box would allocate")]
 pub(super) enum Ground<'a> {
     /// There is no mesh, so any step will do.
     Open,

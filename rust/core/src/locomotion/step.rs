@@ -392,7 +392,9 @@ impl Locomotion {
                 let level = end - Vec3::Y * (start.y - body.feet.y).clamp(-MAX_MESH_HEIGHT, MAX_MESH_HEIGHT);
                 let end = floor(world, level).map_or(level, |height| end.with_y(height));
                 let gate = body.nav.gate_of(id, start);
-                self.enter_link(ObjectId(id as i64), end, body, world, |world| LinkTraversal::of_mesh(gate, body, end, world))
+                self.enter_link(ObjectId(id as i64), end, body, world, |world| {
+                    LinkTraversal::of_mesh(gate, body, end, world)
+                })
             }
             Step::GraphLink(link, end) => {
                 self.enter_link(link.waypoint, end, body, world, |_| LinkTraversal::of_graph(body.feet, end, link))
@@ -413,7 +415,8 @@ impl Locomotion {
         plain: impl FnOnce(&mut dyn WorldQueries) -> LinkTraversal,
     ) -> Travel {
         let place = self.passing.leave_queue();
-        let ride = body.nav.passages.get(link).and_then(|passage| LinkTraversal::of_passage(passage, place, body, end, world));
+        let ride =
+            body.nav.passages.get(link).and_then(|passage| LinkTraversal::of_passage(passage, place, body, end, world));
         let traversal = ride.unwrap_or_else(|| plain(world));
         let event = StepEvent::LinkReached { link, start: body.feet, end: traversal.end() };
         self.link = Some(Box::new(traversal));
@@ -464,13 +467,17 @@ impl Locomotion {
 }
 
 /// See [`FindSolid`](super::follower::FindSolid).
-fn solid_finder(body: &MoveContext, world: &mut dyn WorldQueries, requests: &mut Vec<NavRequest>) -> impl FnMut(Vec3, Effort) -> bool {
-        move |direction, effort| {
-            let (feet, shape, is_desperate) = (body.feet, body.shape, effort == Effort::Desperate);
-            let flies = body.graph.is_some() && body.profile.can_fly;
-            let step_height = if flies { 0.0 } else { body.profile.step_height };
-            let probe = SolidProbe { traveller: body.traveller(), feet, shape, step_height, is_desperate };
-            let solid = probe.find(direction, effort > Effort::Glance, world);
-            solid.map(|solid| requests.push(NavRequest::Solid(Box::new(solid)))).is_some()
-        }
+fn solid_finder(
+    body: &MoveContext,
+    world: &mut dyn WorldQueries,
+    requests: &mut Vec<NavRequest>,
+) -> impl FnMut(Vec3, Effort) -> bool {
+    move |direction, effort| {
+        let (feet, shape, is_desperate) = (body.feet, body.shape, effort == Effort::Desperate);
+        let flies = body.graph.is_some() && body.profile.can_fly;
+        let step_height = if flies { 0.0 } else { body.profile.step_height };
+        let probe = SolidProbe { traveller: body.traveller(), feet, shape, step_height, is_desperate };
+        let solid = probe.find(direction, effort > Effort::Glance, world);
+        solid.map(|solid| requests.push(NavRequest::Solid(Box::new(solid)))).is_some()
+    }
 }

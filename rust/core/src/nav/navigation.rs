@@ -131,7 +131,12 @@ impl Navigation {
     }
 
     /// Whether the latest change calls for a new path in place of one through these points.
-    pub(crate) fn has_outdated(&self, points: impl Iterator<Item = Vec3> + Clone, falls_short: bool, opens_doors: bool) -> bool {
+    pub(crate) fn has_outdated(
+        &self,
+        points: impl Iterator<Item = Vec3> + Clone,
+        falls_short: bool,
+        opens_doors: bool,
+    ) -> bool {
         let changes = self.changes.iter().filter(|change| change.concerns_all || !opens_doors);
         if changes.clone().next().is_none() {
             return false;
@@ -164,7 +169,9 @@ impl Navigation {
             must_edit |= self.compare_links(&source.links, &mut changes);
         }
         let (have_passages_moved, passages) = self.passages.take_changes();
-        changes.extend(passages.flat_map(|(bounds, concerns_all)| both_ways(bounds).map(|it| Change { concerns_all, ..it })));
+        changes.extend(
+            passages.flat_map(|(bounds, concerns_all)| both_ways(bounds).map(|it| Change { concerns_all, ..it })),
+        );
         must_edit |= have_passages_moved;
 
         self.obstacles.mark(&source.obstacles, is_on_a_body, source.mesh().map_or(0, |it| it.polygon_count()), now);
@@ -258,8 +265,7 @@ impl Navigation {
             let base = self.source.mesh_for(class).unwrap_or(default);
             let mut own = edits.clone();
             own.holes.extend(self.obstacles.pieces(class).map(|piece| (piece, class.radius() + CLEARANCE)));
-            let mesh =
-                if own.holes.len() == edits.holes.len() { uncut_copy(base) } else { Arc::new(own.apply(base)) };
+            let mesh = if own.holes.len() == edits.holes.len() { uncut_copy(base) } else { Arc::new(own.apply(base)) };
             self.meshes.push((class, mesh));
         }
         old.iter().chain(&self.meshes).any(|(_, mesh)| !Arc::ptr_eq(mesh, &uncut))

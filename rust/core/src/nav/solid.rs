@@ -44,7 +44,10 @@ pub(crate) struct Solid {
 
 /// It reaches the centres of the next cells, because a face of a hollow solid is found only from in front.
 fn cell_hull(height: f32) -> Hull {
-    Hull { size: BodySize { width: 2.0 * CELL, height: if height > 0.0 { height } else { 2.0 * CELL } }, is_disc: height == 0.0 }
+    Hull {
+        size: BodySize { width: 2.0 * CELL, height: if height > 0.0 { height } else { 2.0 * CELL } },
+        is_disc: height == 0.0,
+    }
 }
 
 impl Solid {
@@ -62,7 +65,8 @@ impl Solid {
 
     /// Whether remembering another would add nothing.
     pub fn includes(&self, other: &Self) -> bool {
-        other.found_by.is_stopped_like(self.found_by) && other.samples.iter().all(|&sample| self.covers(sample, 1.5 * CELL))
+        other.found_by.is_stopped_like(self.found_by)
+            && other.samples.iter().all(|&sample| self.covers(sample, 1.5 * CELL))
     }
 
     fn covers(&self, point: Vec3, margin: f32) -> bool {
@@ -136,8 +140,8 @@ impl SolidProbe<'_> {
         // The floor of a cell that could be in anyone's way.
         let floor = |cell: IVec2, near: f32| {
             let point = Vec3::new(place(cell.as_vec2()).x, near, place(cell.as_vec2()).y);
-            let is_in_range = point.distance(origin) < RANGE_ON_GRAPH
-                && !(shape.is_side_on && self.feet.z - point.z < legs + CELL);
+            let is_in_range =
+                point.distance(origin) < RANGE_ON_GRAPH && !(shape.is_side_on && self.feet.z - point.z < legs + CELL);
             match mesh {
                 Some(mesh) => {
                     Some(point.with_y(mesh.surface_near(point + Vec3::Y * float, slack, layers)?.point.y - float))

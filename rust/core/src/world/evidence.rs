@@ -77,7 +77,10 @@ impl EvidenceSet {
     pub fn mark_other_leaves(&mut self, position: Vec3, faction: &Name) {
         for piece in &mut self.pieces {
             let Evidence { kind, position: other, .. } = piece.evidence;
-            if kind == EvidenceKind::Door && other.distance(position) < DOUBLE_DOOR && !piece.noticed_by.contains(faction) {
+            if kind == EvidenceKind::Door
+                && other.distance(position) < DOUBLE_DOOR
+                && !piece.noticed_by.contains(faction)
+            {
                 piece.mark_noticed(faction.clone());
             }
         }

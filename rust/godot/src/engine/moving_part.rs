@@ -47,7 +47,7 @@ impl MovingPart {
         if boxes.is_empty() {
             boxes.extend(visible_box(body));
         }
-        let above = super::ancestry(body.node()).skip(1 + usize::from(is_moved_by_game)).next();
+        let above = super::ancestry(body.node()).nth(1 + usize::from(is_moved_by_game));
         let anchor =
             above.and_then(Spatial::new).filter(|it| it.dimension() == body.dimension() && !body.is_top_level());
         let rest = anchor.as_ref().and_then(global_affine).unwrap_or_default().inverse() * global_affine(body)?;

@@ -258,6 +258,10 @@ impl WaryDoor3D {
                 self.animation
             ));
         }
+        let is_swung = self.door_motion == DoorMotion::Swing;
+        if is_swung && passage_parts::is_hinged_in_the_middle(self.id) {
+            problems.push("its body's origin is in the middle of the leaf, so it leaves little room when it swings. Move the shapes so that the origin is at the hinge, or set motion to Slide.".into());
+        }
         problems
     }
 
@@ -267,7 +271,7 @@ impl WaryDoor3D {
         let is_moved_by_game = matches!(self.door_motion, DoorMotion::Animation | DoorMotion::Manual);
         let player = (self.door_motion == DoorMotion::Animation).then(|| self.player()).flatten();
         let part = self.body.measure(self.id, is_closed, is_moved_by_game)?;
-        let (ends, thickness, height) = passage_parts::measure_leaf(part);
+        let (ends, thickness, height) = passage_parts::measure_leaf(part, vec3(self.slide_offset));
         let swing = match self.door_motion {
             DoorMotion::Swing => {
                 // On the screen, a positive angle turns the other way.

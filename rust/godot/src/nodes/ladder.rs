@@ -51,8 +51,7 @@ impl INode3D for WaryLadder3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let ends =
-            self.ladder().filter(|_| self.base().get_owner().is_some()).map(|ladder| PassageKind::Ladder(ladder));
+        let ends = self.ladder().filter(|_| self.base().get_owner().is_some()).map(PassageKind::Ladder);
         let off_mesh = ends.and_then(|kind| super::config_warnings::end_off_mesh(self.id, kind));
         report::sentences(
             self.problems()

@@ -1,19 +1,28 @@
 //! What the nodes of doors, ladders and lifts have in common.
 
+use std::collections::HashSet;
+
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use godot::classes::Engine;
 use godot::prelude::*;
 use wary_core::base::ObjectId;
+use wary_core::nav::graph::StaticColliders;
 use wary_core::nav::passages::{PassageState, Swing};
 
 use crate::bridge;
-use crate::engine::{self, Dimension, MovingPart, Spatial};
+use crate::engine::{self, Dimension, MovingPart, Space, Spatial, StaticGeometry, WorldRef};
 use crate::support::report;
 
 /// A body that has not been moved for this many seconds is at rest, wherever the game then puts it.
 const REST_TIME: f32 = 2.0;
 /// A door that the game turns by less than this many radians is taken not to swing.
 const MIN_SWING: f32 = 0.5;
+/// A leaf whose thickness is over this share of its width may face either way.
+const SQUARE: f32 = 0.7;
+/// A wall this near to a leaf is its jamb.
+const JAMB_GAP: f32 = 0.3;
+/// A guard fits past a leaf of this width that turns about its middle.
+const REVOLVING_WIDTH: f32 = 2.2;
 
 /// The body that a door's or a lift's node is the child of.
 #[derive(Default)]
@@ -65,8 +74,9 @@ pub(super) fn warn_of(node: InstanceId, problems: Vec<String>) {
     }
 }
 
-/// The ends of the foot of a door's leaf at rest, its thickness and its height.
-pub(super) fn measure_leaf(part: &MovingPart) -> ([Vec3; 2], f32, f32) {
+/// The ends of the foot of a door's leaf at rest, its thickness and its height. `slide` is how the game says that
+/// it slides, in its own space.
+pub(super) fn measure_leaf(part: &MovingPart, slide: Vec3) -> ([Vec3; 2], f32, f32) {
     let (low, high) =
         part.boxes().iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), it| (low.min(it[0]), high.max(it[1])));
     let rest = part.rest();
@@ -74,9 +84,36 @@ pub(super) fn measure_leaf(part: &MovingPart) -> ([Vec3; 2], f32, f32) {
     if along.length() < across.length() {
         std::mem::swap(&mut along, &mut across);
     }
+    let middle = rest.transform_point3(low.midpoint(high));
+    // The sides of a block that fills a tile do not say which way it faces.
+    if across.length() > SQUARE * along.length() {
+        let slides_along = |side: Vec3| rest.transform_vector3(slide).dot(side.normalize_or_zero()).abs();
+        let [one, other] = [along, across].map(|side| (count_jambs(part, middle, side), slides_along(side)));
+        if other > one {
+            std::mem::swap(&mut along, &mut across);
+        }
+    }
     let (height, along) = (height.y.abs(), along.with_y(0.0) / 2.0);
-    let foot = rest.transform_point3(low.midpoint(high)) - Vec3::Y * height / 2.0;
+    let foot = middle - Vec3::Y * height / 2.0;
     ([foot - along, foot + along], across.length(), height)
+}
+
+/// How many of the two ends of a leaf's side have a wall against them.
+fn count_jambs(part: &MovingPart, middle: Vec3, side: Vec3) -> usize {
+    let world = engine::find(part.body()).as_ref().and_then(WorldRef::around).filter(WorldRef::can_be_queried);
+    let Some(mut space) = world.map(Space::new) else { return 0 };
+    let (reach, own) = (side / 2.0 + side.normalize_or_zero() * JAMB_GAP, HashSet::from([part.body()]));
+    let mut geometry = StaticGeometry(&mut space, &own);
+    [reach, -reach].into_iter().filter(|&way| geometry.ray([middle, middle + way], u32::MAX).is_some()).count()
+}
+
+/// Whether a door's body turns about the middle of a leaf that is too narrow for a revolving door.
+pub(super) fn is_hinged_in_the_middle(node: InstanceId) -> bool {
+    parent_of(node).and_then(|body| MovingPart::at_rest(&body, false)).is_some_and(|part| {
+        let ([a, b], ..) = measure_leaf(&part, Vec3::ZERO);
+        let from_middle = part.rest().translation.xz().distance(a.midpoint(b).xz());
+        a.distance(b) < REVOLVING_WIDTH && from_middle < a.distance(b) / 6.0
+    })
 }
 
 /// The middle of a lift's deck at rest, and the vectors from there to the middles of two of its sides.
@@ -153,7 +190,8 @@ pub(super) fn no_landing(end: &str, dimension: Dimension) -> String {
 pub(super) fn nearest_to_ends(node: &Gd<Node>, points: &[Vec3]) -> Vec<[u32; 2]> {
     let all = node.get_viewport().map(|viewport| engine::find_descendants::<Node>(&viewport.upcast()));
     let nearest = |end: Vec3| {
-        (0..points.len()).min_by(|&a, &b| points[a].distance(end).total_cmp(&points[b].distance(end))).unwrap_or(0) as u32
+        (0..points.len()).min_by(|&a, &b| points[a].distance(end).total_cmp(&points[b].distance(end))).unwrap_or(0)
+            as u32
     };
     let ends = all.into_iter().flatten().filter_map(|it| bridge::passage_node(it.instance_id())?.dyn_bind().ends());
     ends.map(|ends| ends.map(nearest)).collect()

@@ -37,7 +37,7 @@ pub(super) fn warn_stop_unreachable(handle: &AgentHandle, index: usize) {
     let advice = match handle.read(|agent| agent.config().graph.as_ref().map(|graph| graph.id.is_some())) {
         Some(true) => "Move it to where the body can go straight from a waypoint, or add waypoints on the way.",
         Some(false) => "The agent has no waypoint_graph, and so can only go straight. Give it one.",
-        None => "Move it onto the navigation mesh.",
+        None => "Move it onto the navigation mesh, or give the guard the key to any locked door on the way.",
     };
     warn_stop_skipped(handle, index, "cannot be reached", advice);
 }

@@ -231,7 +231,11 @@ impl PathFollower {
     pub fn follow_changes(&mut self, body: &MoveContext) {
         let revision = body.nav.revision();
         if let Some(plan) = self.path.plan_for(body).filter(|plan| plan.revision.wrapping_add(1) == revision)
-            && !body.nav.has_outdated([body.feet].into_iter().chain(self.path.positions()), self.falls_short(body), body.profile.opens_doors)
+            && !body.nav.has_outdated(
+                [body.feet].into_iter().chain(self.path.positions()),
+                self.falls_short(body),
+                body.profile.opens_doors,
+            )
         {
             self.path.set_plan(Plan { revision, ..plan });
         }

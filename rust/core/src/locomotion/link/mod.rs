@@ -85,7 +85,13 @@ impl LinkTraversal {
     }
 
     /// `place` is where the body stands on a lift. None for a door, which is no link.
-    pub fn of_passage(passage: &Passage, place: u32, body: &MoveContext, end: Vec3, engine: &mut dyn EnginePaths) -> Option<Self> {
+    pub fn of_passage(
+        passage: &Passage,
+        place: u32,
+        body: &MoveContext,
+        end: Vec3,
+        engine: &mut dyn EnginePaths,
+    ) -> Option<Self> {
         let (link, straight) = (passage.link()?, Self::straight(passage.id, body.feet, end));
         let is_forward = (end - body.feet).dot(link.end - link.start) >= 0.0;
         let PassageKind::Ladder(ladder) = &passage.kind else {
@@ -129,6 +135,8 @@ impl LinkTraversal {
         if self.turned_back().is_none() && self.start.is_some_and(|start| !has_left(start)) {
             self.is_held = false;
             self.is_cancelled = true;
+            // One that has not set out was never a rider.
+            self.ride = self.ride.filter(|_| self.start != Some(feet));
             self.turn_back();
         }
         self.turned_back().is_some()
@@ -208,7 +216,7 @@ impl LinkTraversal {
         }
         let (passage, mut speed) = (self.passage(body), body.speed);
         match (&mut self.ride, passage.zip(passage.map(|it| &it.kind))) {
-            (Some(ride), Some((passage, PassageKind::Lift(lift)))) => match ride.ride(passage, lift, body) {
+            (Some(ride), Some((passage, PassageKind::Lift(lift)))) => match ride.ride(passage, lift, body, engine) {
                 RideStep::By(offset) => return Some(offset),
                 RideStep::TurnBack => {
                     self.is_cancelled = true;
@@ -238,18 +246,21 @@ impl LinkTraversal {
         requests: &mut Vec<NavRequest>,
     ) -> Option<Vec3> {
         let reach = if body.movement == Movement::Manual { body.arrival() } else { 0.01 };
-        self.passed.extend(self.via.pop_if(|point| point.distance(body.feet) < reach));
+        let is_rider = self.ride.is_some();
+        let mut is_at =
+            |point: Vec3| point.distance(body.feet) < reach || (is_rider && ride::stands_over(point, body, engine));
+        self.passed.extend(self.via.pop_if(|point| is_at(*point)));
         let to_go = *self.via.last().unwrap_or(&self.end) - body.feet;
         let is_across = match body.movement {
             Movement::Manual => ground_distance(body.feet, self.end) <= body.arrival(),
-            _ => self.via.is_empty() && to_go.length() < 0.01,
+            _ => self.via.is_empty() && is_at(self.end),
         };
         if is_across {
             return None;
         }
         let points = self.via.iter().rev().copied().chain([self.end]);
         let is_climbing = self.kind == Some(graph::LinkKind::Ladder) && self.via.len() == 1;
-        let may_be_shut = self.kind.is_none() && body.movement.is_driven();
+        let may_be_shut = (self.kind.is_none() || (is_rider && !is_climbing)) && body.movement.is_driven();
         match doors::approach(body, points, requests) {
             DoorAhead::Opening => {}
             DoorAhead::Barred if self.start.is_some() => drop(self.cancel(body.feet)),
@@ -260,7 +271,7 @@ impl LinkTraversal {
                 }
             }
             _ if self.ride.is_some() && !is_climbing => {
-                return Some(ride::stepped(to_go, body).clamp_length_max(speed * body.delta));
+                return Some(ride::stepped(to_go, body, engine).clamp_length_max(speed * body.delta));
             }
             _ => return Some(to_go.clamp_length_max(speed * body.delta)),
         }

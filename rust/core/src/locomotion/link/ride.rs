@@ -11,6 +11,9 @@ use crate::nav::passages::{Ladder, Lift, Passage};
 const RUNG_GAP: f32 = 0.05;
 /// How far below the upper floor its edge is looked for.
 const UNDER_EDGE: f32 = 0.1;
+/// A body steps over anything between these heights, on its way on or off.
+const SOLE: f32 = 0.02;
+const MAX_STEP: f32 = 1.25;
 /// The seconds between two riders' getting off a lift.
 const LEAVING_INTERVAL: f32 = 0.45;
 
@@ -41,13 +44,20 @@ impl Ride {
     }
 
     /// Where the feet get onto a ladder and off it, on the way between two points of the ground.
-    pub fn climb(&mut self, ladder: &Ladder, body: &MoveContext, ground: [Vec3; 2], engine: &mut dyn EnginePaths) -> [Vec3; 2] {
+    pub fn climb(
+        &mut self,
+        ladder: &Ladder,
+        body: &MoveContext,
+        ground: [Vec3; 2],
+        engine: &mut dyn EnginePaths,
+    ) -> [Vec3; 2] {
         let ends = if self.is_forward { ladder.ends } else { [ladder.ends[1], ladder.ends[0]] };
         let up = body.shape.up();
         let ends = [0, 1].map(|end| ends[end] + up * (ground[end] - ends[end]).dot(up));
         let (low, high) = if ground[0].dot(up) < ground[1].dot(up) { (0, 1) } else { (1, 0) };
         // The lower floor is in front of it, and the upper one behind.
-        let inward = [ends[low] - ground[low], ground[high] - ends[high]].map(|way| body.level(way).clamp_length_max(0.3));
+        let inward =
+            [ends[low] - ground[low], ground[high] - ends[high]].map(|way| body.level(way).clamp_length_max(0.3));
         let inward = (inward[0] + inward[1]).try_normalize().filter(|_| body.shape.height > 0.0);
         // The edge of the upper floor says exactly which way that is, and how far out the body must be.
         let under_edge = ends[high] - up * UNDER_EDGE;
@@ -61,7 +71,13 @@ impl Ride {
         })
     }
 
-    pub fn ride(&mut self, passage: &Passage, lift: &Lift, body: &MoveContext) -> RideStep {
+    pub fn ride(
+        &mut self,
+        passage: &Passage,
+        lift: &Lift,
+        body: &MoveContext,
+        engine: &mut dyn EnginePaths,
+    ) -> RideStep {
         let position = passage.state.position;
         let to_place = lift.deck(position) + lift.place(self.place) - body.feet;
         let [is_at_start, is_at_end] =
@@ -73,7 +89,7 @@ impl Ride {
                 return RideStep::TurnBack;
             }
             RideStage::Boarding if is_at_start && to_place.length() > body.speed * body.delta => {
-                return RideStep::By(stepped(to_place, body).clamp_length_max(body.speed * body.delta));
+                return RideStep::By(stepped(to_place, body, engine).clamp_length_max(body.speed * body.delta));
             }
             RideStage::Boarding => self.stage = RideStage::Aboard,
             RideStage::Aboard if is_at_end && self.arrived_for >= LEAVING_INTERVAL * self.place as f32 => {
@@ -86,16 +102,30 @@ impl Ride {
     }
 }
 
-/// The first part of a way that goes up before it goes across, and down after, so as not to cut the lip of a deck.
-pub(super) fn stepped(way: Vec3, body: &MoveContext) -> Vec3 {
-    let level = body.level(way);
-    if (way - level).dot(body.shape.up()) > 0.005 {
-        way - level
+/// The first part of a way on or off that goes up before it goes across, and down after. So it cuts neither the lip
+/// of a deck nor a crate.
+pub(super) fn stepped(way: Vec3, body: &MoveContext, engine: &mut dyn EnginePaths) -> Vec3 {
+    let (level, up) = (body.level(way), body.shape.up());
+    let (rise, toes) = (way.dot(up), body.feet + up * SOLE);
+    let ahead = level.normalize_or_zero() * (body.radius + RUNG_GAP / 2.0);
+    let may_step = body.shape.height > 0.0 && rise > -MAX_STEP && level.length() > RUNG_GAP;
+    if rise > 0.005 {
+        up * rise
+    } else if may_step && engine.solid_ray([toes, toes + ahead], body.solid_mask).is_some() {
+        up
     } else if level.length() > 0.005 {
         level
     } else {
         way
     }
+}
+
+/// Whether a body cannot get down to a point, because it stands on something there.
+pub(super) fn stands_over(point: Vec3, body: &MoveContext, engine: &mut dyn EnginePaths) -> bool {
+    let (way, up) = (point - body.feet, body.shape.up());
+    (-MAX_STEP..-2.0 * SOLE).contains(&way.dot(up))
+        && body.level(way).length() < -0.3 * way.dot(up)
+        && engine.solid_ray([body.feet + up * 2.0 * SOLE, body.feet - up * SOLE], body.solid_mask).is_some()
 }
 
 crate::save::persist! {

@@ -184,14 +184,16 @@ fn find_right_of_way(
 fn check_for_jam(steering: &mut Steering, headway: &mut Headway, course: Course, situation: &mut Situation) {
     let (body, near) = (situation.body, situation.near);
     let still_for = (near.now - steering.priority.flowed_at) as f32;
-    headway.judge(still_for, (near.now - steering.priority.passed_at) as f32);
+    let blocked_for = (near.now - steering.priority.passed_at) as f32;
+    headway.judge(still_for, blocked_for);
     if near.has_given_up(course) {
         headway.give_up_too();
     }
     if headway.is_stuck() {
         steering.priority.gave_up = Some((near.now, course.trend));
     }
-    if headway.is_jammed_for(LEDGE_PATIENCE, still_for)
+    // Those behind may go on shuffling about a doorway that two have wedged.
+    if (headway.is_jammed_for(LEDGE_PATIENCE, still_for) || headway.is_jammed_for(2.0 * LEDGE_PATIENCE, blocked_for))
         && matches!(situation.ground, Ground::Graph(_))
         && situation.ground.walled_sides(body.feet, course.direction, 2.0 * body.radius) == 2
     {

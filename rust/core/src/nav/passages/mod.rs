@@ -291,7 +291,8 @@ impl Passages {
         });
         self.door_reach = doors.clone().map(|(door, _)| 1.5 * door.doorway.along().1 + door.height).fold(0.0, f32::max);
         self.doors.rebuild(doors.map(|(door, index)| (door.doorway.centre(), index)));
-        let lifts = self.all.iter().filter_map(|it| if let PassageKind::Lift(lift) = &it.kind { Some(lift) } else { None });
+        let lifts =
+            self.all.iter().filter_map(|it| if let PassageKind::Lift(lift) = &it.kind { Some(lift) } else { None });
         self.shafts = lifts.flat_map(|lift| [0.0, 1.0].map(|stop| lift.footprint(stop))).collect();
     }
 }

@@ -138,10 +138,9 @@ pub(crate) fn review_solids(
     let mut indices = 0..;
     navigation.obstacles.forget(|solid| {
         let is_turn = indices.next().is_some_and(is_turn);
-        let has_moved = |door| {
-            navigation.passages.get(door).is_none_or(|it| it.state.position.abs() < 1.0)
-        };
-        solid.leaf_of.is_some_and(has_moved) || solid.is_gone && (has_fallen_short || (is_turn && is_seen(solid, scene)))
+        let has_moved = |door| navigation.passages.get(door).is_none_or(|it| it.state.position.abs() < 1.0);
+        solid.leaf_of.is_some_and(has_moved)
+            || solid.is_gone && (has_fallen_short || (is_turn && is_seen(solid, scene)))
     });
     for (_, request) in requests {
         if let NavRequest::Solid(solid) = request {

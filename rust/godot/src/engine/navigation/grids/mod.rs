@@ -129,7 +129,12 @@ impl GridRegion {
         if may_search && std::mem::replace(&mut self.node_count, node_count) != node_count {
             self.layers = layers_around(&parent);
         }
-        let grid = self.settings.grid.and_then(find).or_else(|| grid_of(&parent));
+        let grid = self.settings.grid.and_then(find).or_else(|| grid_of(&parent)).or_else(|| {
+            self.layers
+                .iter()
+                .filter(|layer| layer.is_instance_valid())
+                .find_map(|layer| grid_of(&layer.clone().upcast()))
+        });
         // A variable's getter may have freed anything.
         if !node.is_instance_valid() || !parent.is_instance_valid() || !node.is_inside_tree() {
             return false;
