@@ -51,12 +51,12 @@ pub(super) fn go_round_obstacles(query: &mut GraphQuery, from: Vec3, points: &mu
     if pieces.is_empty() {
         return true;
     }
-    let (margin, mut bent) = (blocking_margin(query), VecDeque::from(std::mem::take(points)));
+    let (blocking, mut bent) = (Blocking::of(query), VecDeque::from(std::mem::take(points)));
     let is_clear = go_round(
         (from, &mut bent),
         usize::MAX,
-        |point| pieces.iter().any(|piece| piece.contains(point, margin + OVERLAP)),
-        |ends| pieces.iter().any(|piece| piece.meets(ends, margin)),
+        |point| pieces.iter().any(|piece| blocking.covers(piece, point)),
+        |ends| pieces.iter().any(|piece| blocking.blocks(piece, ends)),
         |ends| {
             let reach = Bounds::around(&ends, DETOUR_RANGE);
             let near: Vec<_> = pieces.iter().copied().filter(|piece| piece.bounds(0.0).touches(&reach)).collect();
@@ -75,18 +75,44 @@ fn obstacles<'a>(query: &GraphQuery<'a>) -> impl Iterator<Item = &'a Prism> + us
     query.traveller.into_iter().flat_map(|traveller| traveller.obstacles())
 }
 
-fn blocking_margin(query: &GraphQuery) -> f32 {
-    // Seen from the side, a solid starts a step above the line that the feet follow.
-    let is_side_on = query.graph.limits.is_flat && !query.abilities.flies;
-    if is_side_on {
-        query.graph.limits.step_height + 0.3
-    } else {
-        (query.abilities.size.width / 2.0 - OVERLAP).max(0.0)
+/// When an obstacle is in a body's way.
+#[derive(Clone, Copy)]
+struct Blocking {
+    margin: f32,
+    /// Seen from the side, a solid starts a step above the line that the feet follow, so lines above it count too.
+    spacing: Vec3,
+    lines: u32,
+}
+
+impl Blocking {
+    fn of(query: &GraphQuery) -> Self {
+        let (limits, width) = (query.graph.limits, query.abilities.size.width);
+        if !limits.is_flat || query.abilities.flies {
+            return Self { margin: (width / 2.0 - OVERLAP).max(0.0), spacing: Vec3::ZERO, lines: 1 };
+        }
+        let margin = (width / 4.0).clamp(0.05, OVERLAP);
+        let lines = ((limits.step_height + 0.5) / (2.0 * margin)).ceil().min(16.0) as u32;
+        Self { margin, spacing: limits.up() * 2.0 * margin, lines }
+    }
+
+    fn lifts(self) -> impl Iterator<Item = Vec3> {
+        (0..self.lines).map(move |line| self.spacing * (line as f32 + 0.5))
+    }
+
+    fn covers(self, piece: &Prism, point: Vec3) -> bool {
+        self.lifts().any(|lift| piece.contains(point + lift, self.margin + OVERLAP))
+    }
+
+    fn blocks(self, piece: &Prism, ends: [Vec3; 2]) -> bool {
+        self.lifts().map(|lift| ends.map(|end| end + lift)).any(|ends| {
+            // A body that is up against it may walk away.
+            piece.meets(ends, if piece.contains(ends[0], self.margin) { 0.0 } else { self.margin })
+        })
     }
 }
 
 pub(super) fn is_obstructed(query: &GraphQuery, ends: [Vec3; 2]) -> bool {
-    obstacles(query).any(|piece| piece.meets(ends, blocking_margin(query)))
+    obstacles(query).any(|piece| Blocking::of(query).blocks(piece, ends))
 }
 
 fn can_go(query: &mut GraphQuery, [from, to]: [Vec3; 2]) -> bool {
@@ -111,7 +137,7 @@ fn jump_over(query: &mut GraphQuery, [from, to]: [Vec3; 2], pieces: &[&Prism]) -
     let mut bounds = Bounds::EMPTY;
     // Crates may be stacked on those that are in the way.
     for _ in 0..pieces.len() {
-        let is_part = |it: &&&Prism| it.meets([from, to], blocking_margin(query)) || it.bounds(0.1).touches(&bounds);
+        let is_part = |it: &&&Prism| Blocking::of(query).blocks(it, [from, to]) || it.bounds(0.1).touches(&bounds);
         bounds = pieces.iter().filter(is_part).map(|piece| piece.bounds(0.0)).fold(bounds, Bounds::union);
     }
     if bounds.is_empty() {

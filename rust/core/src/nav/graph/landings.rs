@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 use parking_lot::Mutex;
 
+use super::barriers::is_obstructed;
 use super::{GraphQuery, LinkKind};
 use crate::base::{ObjectId, fingerprint};
 use crate::nav::passages::{LANDING_REACH, Passage, PassageKind};
@@ -61,15 +62,20 @@ fn landing(query: &mut GraphQuery, passage: &Passage, end: usize) -> Option<Land
     let (link, graph, abilities) = (passage.link()?, query.graph, query.abilities);
     let place = [link.start, link.end][end];
     let key = (passage.id, fingerprint(&(place, abilities.size, abilities.flies)));
-    if let Some(&known) = graph.landings.lock().get(&key) {
-        return Some(known);
+    let is_cut_off = |query: &GraphQuery, waypoint| {
+        query.avoids_obstacles && is_obstructed(query, [graph.point(waypoint, abilities.flies), place])
+    };
+    let known = graph.landings.lock().get(&key).copied();
+    if known.is_some_and(|known| !is_cut_off(query, known.waypoint)) {
+        return known;
     }
+    let mut candidates = query.candidates(place);
+    candidates.retain(|&waypoint| !is_cut_off(query, waypoint));
     // A body waits clear of a lift's deck, and of the wall that a ladder stands against.
     let deck = link.reach.distance - LANDING_REACH.distance;
     let stand_off = if deck > 0.0 || !graph.limits.is_flat { deck + abilities.size.width / 2.0 + 0.1 } else { 0.0 };
     let (cost, traveller) = (query.caster.cost, query.traveller.take());
     let rise = |point: Vec3| if abilities.flies { 0.0 } else { (point - place).dot(graph.limits.up()).abs() };
-    let mut candidates = query.candidates(place);
     candidates.sort_by_key(|&waypoint| rise(graph.point(waypoint, abilities.flies)) > link.reach.height);
     let found = candidates.into_iter().take(MAX_TRIED).find_map(|waypoint| {
         let from = graph.point(waypoint, abilities.flies);
@@ -85,6 +91,6 @@ fn landing(query: &mut GraphQuery, passage: &Passage, end: usize) -> Option<Land
     if cache.len() >= MAX_CACHED {
         cache.clear();
     }
-    cache.extend(found.map(|found| (key, found)));
+    cache.extend(found.filter(|_| !query.avoids_obstacles).map(|found| (key, found)));
     found
 }
