@@ -4,7 +4,9 @@ extends "res://support/examples.gd"
 
 func test_the_player_works_a_door_or_rattles_it():
 	var body := attach("doors.md: func use", AnimatableBody3D.new())
-	part(body, CollisionShape3D.new()).shape = BoxShape3D.new()
+	var collider := part(body, CollisionShape3D.new())
+	collider.shape = BoxShape3D.new()
+	collider.position.x = 0.5
 	var door := part(body, WaryDoor3D.new(), "Door")
 	var rattle := part(body, AudioStreamPlayer.new(), "Rattle")
 	rattle.stream = AudioStreamGenerator.new()

@@ -47,6 +47,14 @@ func test_scripts_that_define_ready_and_physics_process_stop_nothing():
 			check(type in _made, type + " was not tried")
 
 
+func _far_grid() -> AStarGrid2D:
+	var grid := AStarGrid2D.new()
+	grid.region = Rect2i(100, 100, 4, 4)
+	grid.cell_size = Vector2(32, 32)
+	grid.update()
+	return grid
+
+
 func _play() -> void:
 	var at := _stage.at
 	_stage.bake()
@@ -58,6 +66,16 @@ func _play() -> void:
 	var gate := extended("Evidence", _stage, {kind = Wary.EVIDENCE_DOOR, active = false})
 	gate.position = at.call(Vector2(12, 2))
 	extended("Volume", _stage, {position = at.call(Vector2(15, 0)), opacity = 0.05})
+
+	var moved := {}
+	for kind in ["Door", "Lift"]:
+		var body := _stage.crate(Rect2(-8, moved.size() * 4, 1, 0.2), "AnimatableBody")
+		body.get_child(0).position += at.call(Vector2(0.5, 0))
+		moved[kind] = extended(kind, body)
+	moved.Lift.travel = at.call(Vector2(-2, 0))
+	extended("Ladder", _stage, {position = at.call(Vector2(-8, -8)), top = at.call(Vector2(1, 0))})
+	if _stage.is_flat:
+		extended("GridRegion", _stage, {grid = _far_grid()})
 
 	var shelf := Node.new()
 	var enemy := extended("Enemy", shelf, {patrol_path = path, waypoint_graph = graph})
@@ -77,6 +95,11 @@ func _play() -> void:
 	check(graph.is_baked() and graph.get_links() and selector.get_variant())
 	check(parts.Blackboard.get_value(&"marked"))
 	check(cone.get_reaches())
+	moved.Door.should_be_closed = false
+	moved.Door.open()
+	moved.Lift.call_to(1)
+	await until(func(): return moved.Door.get_open_ratio() == 1 and moved.Lift.get_stop() == 1, 3)
+	moved.Door.close()
 
 	var noticed := record(gate.noticed)
 	gate.active = true

@@ -60,6 +60,7 @@ func other_value(property: Dictionary, usual):
 	var numbers := {TYPE_BOOL: not usual, TYPE_FLOAT: 0.375, TYPE_NIL: Vector2.ONE}
 	numbers[TYPE_INT] = 1 if usual is int and usual == 2 else 2
 	numbers[TYPE_DICTIONARY] = {"a": 1, "b": Vector3.UP}
+	numbers[TYPE_PACKED_STRING_ARRAY] = PackedStringArray(["a", "b"])
 	return numbers.get(property.type, "other")
 
 

@@ -102,6 +102,11 @@ impl SolidProbe<'_> {
         if !class.is_solid() || (mesh.is_none() && !class.is_on_graph()) {
             return None;
         }
+        // No path helps a body that is inside something.
+        let core = Hull { size: BodySize { width: shape.radius, height: shape.radius }, is_disc: true };
+        if is_thorough && engine.overlaps_solid(core, self.feet + shape.up() * shape.height * 0.6, class.solid_mask()) {
+            return None;
+        }
         let legs = self.step_height.min(shape.height / 2.0);
         let heights = [legs + 0.1, shape.height * 0.6, shape.height * 0.9].map(|height| height.min(shape.height));
         let angles = &ANGLES[..if is_thorough && !shape.is_side_on { ANGLES.len() } else { 1 }];

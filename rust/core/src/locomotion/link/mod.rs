@@ -10,7 +10,7 @@ use super::doors::{self, DoorAhead};
 use super::motion::{MoveResult, Movement};
 use super::platform;
 use super::request::{NavRequest, RideStage, Rider};
-use crate::base::geometry::{flat, ground_distance};
+use crate::base::geometry::ground_distance;
 use crate::base::{ObjectId, Shift};
 use crate::nav::graph::{BodySize, GraphLimits, Hull, Leap, StaticColliders};
 use crate::nav::passages::{Passage, PassageKind};
@@ -310,9 +310,10 @@ fn way_over(body: &MoveContext, end: Vec3, colliders: &mut dyn StaticColliders) 
 
 /// Whether the way just ahead is shut from head to foot. A window is not, and nor is the ledge that a link climbs.
 fn is_shut(body: &MoveContext, to_go: Vec3, engine: &mut dyn EnginePaths) -> bool {
-    let ahead = flat(to_go).clamp_length_max(body.radius + body.speed * body.delta + 0.02);
-    let mut heights = [0.15, 0.6, 0.9].into_iter().map(|share| body.feet + Vec3::Y * body.shape.height * share);
-    to_go.y.abs() < 0.5 * flat(to_go).length()
+    let (level, up) = (body.level(to_go), body.shape.up());
+    let ahead = level.clamp_length_max(body.radius + body.speed * body.delta + 0.02);
+    let mut heights = [0.15, 0.6, 0.9].into_iter().map(|share| body.feet + up * body.shape.height * share);
+    to_go.dot(up).abs() < 0.5 * level.length()
         && heights.all(|from| engine.solid_ray([from, from + ahead], body.solid_mask).is_some())
 }
 

@@ -326,9 +326,11 @@ impl Rim<'_> {
             }
         }
         let is_off = miss(&sample) > slack;
-        let is_usable = |bend: &Vec3| {
+        let is_usable = |&(bend, is_corner): &(Vec3, bool)| {
             let is_in_cell = bend.xz().clamp(low, high).distance(bend.xz()) < ON_MESH;
-            let is_aside = side(from, to, *bend) * if is_off { 1.0 } else { -1.0 } > slack * length / 2.0;
+            // Round the outside of a narrow bend, the straight line is off the mesh on the corner's other side.
+            let aside = side(from, to, bend) * if is_off { 1.0 } else { -1.0 };
+            let is_aside = (if is_corner && is_off { aside.abs() } else { aside }) > slack * length / 2.0;
             is_in_cell && is_aside && (bend.y - middle.y).abs() <= STOREY
         };
         // If the straight line is on the mesh, the mesh may still have a corner beyond it.
@@ -339,7 +341,8 @@ impl Rim<'_> {
             bends.extend(cut);
             return true;
         }
-        let Some(bend) = corner.into_iter().chain([sample.found]).find(is_usable).filter(|_| depth > 0) else {
+        let mut candidates = corner.map(|it| (it, true)).into_iter().chain([(sample.found, false)]);
+        let Some((bend, _)) = candidates.find(is_usable).filter(|_| depth > 0) else {
             return !is_off;
         };
         let count = bends.len();
