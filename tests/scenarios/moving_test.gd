@@ -141,7 +141,7 @@ func test_a_wall_that_is_not_baked_in_is_given_up_nearest_to_the_goal_at_any_sla
 	wall(0, -1, 80, 0.5)
 	for across in [0, 12, 24, 36]:
 		var agent := guard()
-		var limit: float = 10 + across / agent.profile.patrol_speed
+		var limit: float = 10 + across / WaryProfile.new().patrol_speed
 		check_eq(await walk(agent, Vector3(across, 0, -38), limit), Wary.MOVE_STUCK, str(across))
 		check_near(where(agent).x, float(across), 0.5)
 		agent.get_parent().free()

@@ -75,6 +75,34 @@ func test_a_shut_doorway_is_remembered_until_it_is_seen_to_be_open():
 	)
 
 
+func test_the_guards_of_the_next_level_know_nothing_of_a_solid_that_has_gone():
+	await on_each(
+		func():
+			await rooms([0, 8], [])
+			stage.player(Vector2(-14, 14))
+			var board := stage.crate(Rect2(-0.75, -0.1, 1.5, 0.2))
+			for doorway in [8, 0]:
+				var agent := guard(SOUTH, {sight_enabled = false})
+				await ticks(3)
+				check_eq(await walk(agent, NORTH), [ARRIVED, doorway], ground_name())
+				agent.get_parent().free()
+				if doorway:
+					board.free(),
+		GROUNDS
+	)
+
+
+func test_a_crate_behind_a_door_is_planned_round():
+	await on_each(
+		func():
+			await rooms([0, 8], [0])
+			stage.crate(Rect2(-1, -1, 2, 0.8))
+			stage.find_child("Door", true, false).motion = Wary.DOOR_SLIDE
+			check_eq(await walk(guard(SOUTH), NORTH), [ARRIVED, 8], ground_name()),
+		["3d", "2d", "3d baked in", "2d baked in"]
+	)
+
+
 func test_the_only_way_is_tried_again_once_it_is_clear():
 	await on_each(
 		func():

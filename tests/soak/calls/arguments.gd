@@ -51,6 +51,8 @@ func make(parameter: Dictionary, subject: Object):
 				value = "user://soak_" + value
 		TYPE_VECTOR2, TYPE_VECTOR3:
 			value = _vector(type == TYPE_VECTOR2, is_odd)
+		TYPE_RECT2:
+			value = Rect2(_vector(true, is_odd), _vector(true, is_odd))
 		TYPE_COLOR:
 			value = Color(FLOATS.pick_random(), 0, 0)
 		TYPE_OBJECT:

@@ -42,12 +42,8 @@ pub(crate) struct Solid {
     pub leaf_of: Option<ObjectId>,
 }
 
-/// It reaches the centres of the next cells, because a face of a hollow solid is found only from in front.
-fn cell_hull(height: f32) -> Hull {
-    Hull {
-        size: BodySize { width: 2.0 * CELL, height: if height > 0.0 { height } else { 2.0 * CELL } },
-        is_disc: height == 0.0,
-    }
+fn cell_hull(width: f32, height: f32) -> Hull {
+    Hull { size: BodySize { width, height: if height > 0.0 { height } else { width } }, is_disc: height == 0.0 }
 }
 
 impl Solid {
@@ -59,7 +55,7 @@ impl Solid {
 
     /// Whether all of it is where it was.
     pub fn is_there(&self, engine: &mut dyn EnginePaths) -> bool {
-        let (hull, mask) = (cell_hull(self.cell_height), self.found_by.solid_mask());
+        let (hull, mask) = (cell_hull(2.0 * CELL, self.cell_height), self.found_by.solid_mask());
         self.leaf_of.is_some() || self.samples.iter().all(|&centre| engine.overlaps_solid(hull, centre, mask))
     }
 
@@ -158,8 +154,15 @@ impl SolidProbe<'_> {
         let (mut filled, mut centres, mut heights) = (BTreeSet::new(), Vec::new(), [f32::MAX, f32::MIN]);
         while let Some((cell, near)) = queue.pop_front().filter(|_| seen.len() < MAX_TESTS) {
             let Some(point) = floor(cell, near) else { continue };
-            if engine.overlaps_solid(cell_hull(cell_height), point + Vec3::Y * lift, self.traveller.class.solid_mask())
-            {
+            // A face of a hollow solid is found only from in front, so a test reaches the centres of the next cells.
+            // At the rim of a mesh, that would find the walls too.
+            let is_on = |mesh: &NavMesh, way: Vec3| {
+                mesh.surface_near(point + way * CELL + Vec3::Y * float, 0.01, layers).is_some()
+            };
+            let is_inner =
+                mesh.is_none_or(|mesh| [Vec3::X, Vec3::Z].iter().all(|&way| is_on(mesh, way) && is_on(mesh, -way)));
+            let hull = cell_hull(if is_inner { 2.0 * CELL } else { CELL }, cell_height);
+            if engine.overlaps_solid(hull, point + Vec3::Y * lift, self.traveller.class.solid_mask()) {
                 filled.insert(cell.to_array());
                 centres.push(point + Vec3::Y * lift);
                 heights = [heights[0].min(point.y), heights[1].max(point.y)];

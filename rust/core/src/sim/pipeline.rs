@@ -23,6 +23,7 @@ pub(super) fn run(
     let Simulation { nav, agents, crowd, targets, lighting, noises, evidence, coordination, phases, .. } = simulation;
     let PhaseStates { active, hearing, noticing, sight, movement, navigation: landings, remote_uses } = phases;
 
+    let is_new_level = agents.iter().all(|(_, agent)| agent.is_new());
     navigation::update(nav, source, agents, crowd, targets, now);
     navigation::move_lifts(nav, targets, delta, output);
     let tick = &Tick { now, number, delta, rules, nav, budgets };
@@ -69,10 +70,11 @@ pub(super) fn run(
     if !nav.passages().is_empty() || !nav.obstacles.solids().is_empty() {
         crowd.index();
     }
-    let (has_fallen_short, scene) =
-        (movement.has_any_path_fallen_short(), &mut PassageScene { agents, crowd, targets, world, delta });
+    // A body whose path has fallen short would only go to look whether a solid is still there.
+    let doubts_solids = is_new_level || movement.has_any_path_fallen_short();
+    let scene = &mut PassageScene { agents, crowd, targets, world, delta };
     remote_passages::exchange_requests(remote_uses, nav.passages(), scene.agents, movement.requests_mut(), output);
     navigation::operate_passages(nav, movement.requests_mut(), evidence, scene, now, output);
-    navigation::review_solids(nav, movement.requests_mut().drain(..), has_fallen_short, number, scene);
+    navigation::review_solids(nav, movement.requests_mut().drain(..), doubts_solids, number, scene);
     world.end_phase(Phase::Move);
 }

@@ -115,10 +115,8 @@ impl WaypointScan {
                 name(first)
             )
         }));
-        let unjoined = baked.disconnected_pair(&self.edits.forced).filter(|_| !has_platforms).and_then(|_| {
-            let passages = super::passage_parts::nearest_to_ends(&self.node.node(), &self.positions);
-            baked.disconnected_pair(&[self.edits.forced.clone(), passages].concat())
-        });
+        let has_passages = || super::passage_parts::is_any_near(&self.node.node(), &self.positions, baked.limits.range);
+        let unjoined = baked.disconnected_pair(&self.edits.forced).filter(|_| !has_platforms && !has_passages());
         problems.extend(unjoined.map(|ends| {
             let [a, b] = ends.map(|end| name(self.waypoints[end as usize]));
             format!("no links join \"{a}\" to \"{b}\". Add waypoints between them or raise link_range, and bake; or force a link.")

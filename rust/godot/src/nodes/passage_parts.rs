@@ -186,13 +186,9 @@ pub(super) fn no_landing(end: &str, dimension: Dimension) -> String {
     )
 }
 
-/// For each ladder and lift in a node's viewport, which of some points are nearest to its two ends.
-pub(super) fn nearest_to_ends(node: &Gd<Node>, points: &[Vec3]) -> Vec<[u32; 2]> {
+/// Whether a ladder or a lift in a node's viewport has an end within a distance of any of some points.
+pub(super) fn is_any_near(node: &Gd<Node>, points: &[Vec3], distance: f32) -> bool {
     let all = node.get_viewport().map(|viewport| engine::find_descendants::<Node>(&viewport.upcast()));
-    let nearest = |end: Vec3| {
-        (0..points.len()).min_by(|&a, &b| points[a].distance(end).total_cmp(&points[b].distance(end))).unwrap_or(0)
-            as u32
-    };
     let ends = all.into_iter().flatten().filter_map(|it| bridge::passage_node(it.instance_id())?.dyn_bind().ends());
-    ends.map(|ends| ends.map(nearest)).collect()
+    ends.flatten().any(|end| points.iter().any(|point| point.distance(end) < distance))
 }

@@ -144,7 +144,7 @@ impl LinkTraversal {
 
     /// The way that a climber faces.
     pub fn facing(&self) -> Option<Vec3> {
-        self.ride?.facing.filter(|_| self.via.len() == 1)
+        self.ride?.facing.filter(|_| !self.via.is_empty())
     }
 
     /// Whether the body is on a lift, and is only carried.
@@ -224,6 +224,11 @@ impl LinkTraversal {
                 }
                 RideStep::Leave => {}
             },
+            // A body that is not round would sweep its corners through the wall.
+            (Some(ride), _) if self.via.len() == 2 && ride.is_turning(body) => {
+                ride.arrived_for += body.delta;
+                return Some(Vec3::ZERO);
+            }
             (Some(_), Some((_, PassageKind::Ladder(ladder)))) if self.via.len() == 1 => speed = ladder.speed,
             // The lift has been freed under it.
             (Some(Ride { stage: RideStage::Aboard, .. }), None) if self.kind == Some(graph::LinkKind::Lift) => {

@@ -14,6 +14,8 @@ const UNDER_EDGE: f32 = 0.1;
 /// A body steps over anything between these heights, on its way on or off.
 const SOLE: f32 = 0.02;
 const MAX_STEP: f32 = 1.25;
+/// The most seconds that a climber spends on turning to the ladder. It may have something else to face.
+const TURNING_TIME: f32 = 0.6;
 /// The seconds between two riders' getting off a lift.
 const LEAVING_INTERVAL: f32 = 0.45;
 
@@ -23,7 +25,7 @@ pub(super) struct Ride {
     pub is_forward: bool,
     pub stage: RideStage,
     pub place: u32,
-    /// For how many seconds the lift has been at the rider's stop.
+    /// For how many seconds the lift has been at the rider's stop, or a climber has stood at the ladder.
     pub arrived_for: f32,
     /// The level direction from a climber to the ladder, if the ladder has a front.
     pub facing: Option<Vec3>,
@@ -69,6 +71,11 @@ impl Ride {
             let end = end - self.facing.unwrap_or_default() * room;
             edge.map_or(end, |(point, normal)| end + normal * (room - (end - point).dot(normal)).max(0.0))
         })
+    }
+
+    /// Whether a climber has yet to face the ladder.
+    pub fn is_turning(&self, body: &MoveContext) -> bool {
+        self.facing.is_some_and(|facing| facing.dot(body.heading) < 0.999) && self.arrived_for < TURNING_TIME
     }
 
     pub fn ride(

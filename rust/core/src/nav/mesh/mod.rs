@@ -64,6 +64,8 @@ pub struct NavMesh {
     gates: GateLists,
     /// Holds every polygon of the source. Its pieces are found through it.
     index: Arc<bvh::Bvh>,
+    /// The polygons that edits have added, and their own index.
+    added: (Vec<u32>, bvh::Bvh),
     islands: islands::Islands,
     /// Points closer than this are the same. Grows with the coordinates, as rounding does.
     tolerance: f32,
@@ -186,6 +188,7 @@ impl NavMesh {
         for (_, bounds) in &mut mesh.regions {
             *bounds = bounds.transformed(transform);
         }
+        mesh.added.1 = self.added.1.transformed(transform);
         mesh.fit_tolerance();
         mesh
     }
@@ -202,6 +205,7 @@ impl NavMesh {
             jumps: self.jumps.clone(),
             gates: self.gates.clone(),
             index: self.index.clone(),
+            added: self.added.clone(),
             islands: islands::Islands::default(),
             ..*self
         }
@@ -270,6 +274,8 @@ impl NavMesh {
     /// Visits every polygon that may touch a box, and perhaps more than once.
     fn visit_near(&self, bounds: &Bounds, visit: &mut impl FnMut(u32)) {
         self.index.touching(bounds, &mut |indexed| self.visit_pieces(indexed, visit));
+        let (added, index) = &self.added;
+        index.touching(bounds, &mut |place| self.visit_pieces(added[place as usize], visit));
     }
 
     /// Visits what is left of a polygon after all edits.

@@ -125,22 +125,21 @@ pub(crate) fn operate_passages(
 
 /// Remembers the solids that bodies have met, and forgets those that someone sees to be gone.
 ///
-/// If a path has fallen short, any that has gone is forgotten at once. The body would only have gone to look.
+/// With `is_thorough`, any that has gone is forgotten, seen or not.
 pub(crate) fn review_solids(
     navigation: &mut Navigation,
     requests: impl Iterator<Item = (AgentKey, NavRequest)>,
-    has_fallen_short: bool,
+    is_thorough: bool,
     tick_number: u64,
     scene: &mut PassageScene,
 ) {
     let is_turn = |index: usize| (tick_number + index as u64).is_multiple_of(REVIEW_TICKS);
-    navigation.obstacles.review(|index| has_fallen_short || is_turn(index), scene.world);
+    navigation.obstacles.review(|index| is_thorough || is_turn(index), scene.world);
     let mut indices = 0..;
     navigation.obstacles.forget(|solid| {
         let is_turn = indices.next().is_some_and(is_turn);
         let has_moved = |door| navigation.passages.get(door).is_none_or(|it| it.state.position.abs() < 1.0);
-        solid.leaf_of.is_some_and(has_moved)
-            || solid.is_gone && (has_fallen_short || (is_turn && is_seen(solid, scene)))
+        solid.leaf_of.is_some_and(has_moved) || solid.is_gone && (is_thorough || (is_turn && is_seen(solid, scene)))
     });
     for (_, request) in requests {
         if let NavRequest::Solid(solid) = request {
@@ -173,7 +172,9 @@ pub(crate) fn check_landings(
                     .iter()
                     .any(|&(graph, abilities)| has_landing(&mut GraphQuery::new(graph, abilities, world), passage, end))
         };
-        let missing = (0..2).filter(|_| mesh.is_some() || !graphs.is_empty()).find(is_missing);
+        let missing: Vec<_> = (0..2).filter(is_missing).collect();
+        // With neither end on an agent's graph, it may be on one that has no agent yet.
+        let missing = missing.first().copied().filter(|_| mesh.is_some() || missing.len() == 1);
         output.passage_problems.extend(missing.map(|end| (id, PassageProblem::NoLanding(end))));
     }
 }

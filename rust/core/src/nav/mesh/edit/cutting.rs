@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
+use crate::base::Bounds;
 use crate::nav::Prism;
+use crate::nav::mesh::bvh::Bvh;
 use crate::nav::mesh::geometry::{Shape, edges};
 use crate::nav::mesh::islands::Islands;
 use crate::nav::mesh::{NavMesh, Parts, Polygon, Portal};
@@ -19,6 +21,8 @@ pub(super) struct Cutter<'a> {
     pub mesh: NavMesh,
     /// Each with the polygon that it leads out of, which may since have been split.
     pub new_portals: Vec<(u32, Portal)>,
+    /// The polygons that have been added, which the base's index does not have.
+    added: Vec<(u32, Bounds)>,
     /// The line that each polygon was split along.
     lines: HashMap<u32, HalfPlane>,
     /// The points that cuts have made, by grid square. The search for a path compares points exactly.
@@ -31,6 +35,7 @@ impl<'a> Cutter<'a> {
             base,
             mesh: base.without_portals(),
             new_portals: Vec::new(),
+            added: Vec::new(),
             lines: HashMap::new(),
             points: HashMap::new(),
         }
@@ -47,6 +52,10 @@ impl<'a> Cutter<'a> {
                 mesh.visit_pieces(index, &mut |piece| pieces.push(piece));
             }
         });
+        let reach = prism.bounds(margin);
+        for &(added, _) in self.added.iter().filter(|(_, bounds)| bounds.touches(&reach)) {
+            mesh.visit_pieces(added, &mut |piece| pieces.push(piece));
+        }
         pieces.sort_unstable();
         pieces.dedup();
         pieces.retain(|&piece| wanted(mesh.polygon(piece)) && self.overlaps(piece, prism, margin));
@@ -57,8 +66,14 @@ impl<'a> Cutter<'a> {
         pieces.into_iter().filter_map(inside).collect()
     }
 
-    /// Adds a polygon that has the properties of another.
-    pub fn add_polygon(&mut self, points: &[Vec3], like: Polygon) -> u32 {
+    /// Adds a polygon where there was no ground. It has the properties of another.
+    pub fn add_ground(&mut self, points: &[Vec3], like: Polygon) -> u32 {
+        let polygon = self.add_polygon(points, like);
+        self.added.push((polygon, Bounds::around(points, 0.0)));
+        polygon
+    }
+
+    fn add_polygon(&mut self, points: &[Vec3], like: Polygon) -> u32 {
         let first = self.mesh.vertices.len() as u32;
         self.mesh.vertices.extend(points);
         let vertices = first..self.mesh.vertices.len() as u32;
@@ -95,6 +110,7 @@ impl<'a> Cutter<'a> {
         added.sort_by_key(|(from, portal)| (*from, portal.jump.is_some()));
 
         let mut mesh = self.mesh;
+        mesh.added = (self.added.iter().map(|it| it.0).collect(), Bvh::new(self.added.iter().map(|it| it.1)));
         let mut portals = Vec::with_capacity(base.portals.len() + added.len());
         let mut added = added.into_iter().peekable();
         for index in 0..mesh.polygons.len() as u32 {

@@ -99,7 +99,7 @@ pub(super) fn bridge(cutter: &mut Cutter, doorway: &Doorway) {
         let corners = [(start - aside, from), (start + aside, from), (end + aside, to), (end - aside, to)];
         let corners = corners.map(|(place, at)| Vec3::new(place.x, at.point.y, place.y));
         let like = Polygon { layers: layers[0] | layers[1], ..base.polygon(from.polygon).clone() };
-        let ground = cutter.add_polygon(&corners, like);
+        let ground = cutter.add_ground(&corners, like);
         for piece in covered {
             cutter.replace(piece, Parts::Replaced(ground));
         }

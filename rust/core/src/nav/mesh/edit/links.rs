@@ -66,6 +66,18 @@ impl MeshLink {
     /// Regions that share the link's layers shut out any others. A link may also have a layer to itself, which says
     /// who can take it, and then it serves whatever it ends on.
     pub fn landings(&self, mesh: &NavMesh, end: Vec3) -> Vec<Location> {
+        self.landings_by(mesh, end, |point| if self.is_in_tower(mesh, end, point) { TOWER_PENALTY } else { 0.0 })
+    }
+
+    /// Whether a point near the foot of a ladder or a lift is beneath the upper floor. A bake leaves an island inside a
+    /// tower, as near to the foot as the ground is.
+    fn is_in_tower(&self, mesh: &NavMesh, end: Vec3, point: Vec3) -> bool {
+        let (LinkReach { distance, height }, rise) = (self.reach, self.start.y.max(self.end.y) - end.y);
+        height < distance && rise > height && mesh.surface_near(point + Vec3::Y * rise, 0.4, u32::MAX).is_some()
+    }
+
+    /// `penalty` is added to the distance of each place.
+    fn landings_by(&self, mesh: &NavMesh, end: Vec3, penalty: impl Fn(Vec3) -> f32) -> Vec<Location> {
         let LinkReach { distance, height } = self.reach;
         let mut places = Vec::new();
         mesh.visit_near(&Bounds::around(&[end], distance), &mut |polygon| {
@@ -74,12 +86,7 @@ impl MeshLink {
                 places.push(Location { polygon, point });
             }
         });
-        // A bake leaves an island inside a tower, as near to the foot of its ladder as the ground is.
-        let rise = self.start.y.max(self.end.y) - end.y;
-        let is_in_tower = |at: &Location| {
-            height < distance && rise > height && mesh.surface_near(at.point + Vec3::Y * rise, 0.4, u32::MAX).is_some()
-        };
-        let rank = |at: &Location| at.point.distance(end) + if is_in_tower(at) { TOWER_PENALTY } else { 0.0 };
+        let rank = |at: &Location| at.point.distance(end) + penalty(at.point);
         places.sort_by_cached_key(|at| rank(at).to_bits());
         keep_one_for_each_layers(mesh, &mut places);
         // Ground that is only beside the nearest, and does not overlap it, is not at the link's end.
@@ -101,8 +108,13 @@ impl MeshLink {
 }
 
 pub(super) fn add(cutter: &mut Cutter, link: &MeshLink, doorways: &[Doorway]) {
-    let mesh = &mut cutter.mesh;
-    let ends = [link.start, link.end].map(|end| link.landings(mesh, end));
+    let (base, mesh) = (cutter.base, &mut cutter.mesh);
+    let ends = [link.start, link.end].map(|end| {
+        // An obstacle on a landing must not move it into a tower, or out of one.
+        let side = link.landings(base, end).first().map(|at| link.is_in_tower(base, end, at.point));
+        let is_across = |point| side.is_some_and(|side| side != link.is_in_tower(base, end, point));
+        link.landings_by(mesh, end, |point| if is_across(point) { link.reach.distance } else { 0.0 })
+    });
     for [start, end] in pair_by_layers(mesh, [&ends[0], &ends[1]]) {
         let line = [start.point, end.point];
         let reach = Bounds::around(&line, 1.0);
