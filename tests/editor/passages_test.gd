@@ -142,7 +142,7 @@ func test_a_door_or_a_lift_with_no_shape_warns_and_draws_nothing():
 	for kind in ["WaryDoor", "WaryLift"]:
 		await in_both(
 			func():
-				embody(kind, Rect2(-1, -1, 2, 2), -0.2, 0)
+				embody(kind, Rect2(0, -1, 2, 2), -0.2, 0)
 				await open()
 				var node := first(kind)
 				await clears(node)

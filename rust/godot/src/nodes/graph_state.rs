@@ -102,7 +102,7 @@ impl WaypointScan {
     }
 
     /// What is wrong with the graph as baked. Moving platforms may join parts that the bake does not.
-    fn problems(&self, baked: &BakedGraph, has_platforms: bool) -> Vec<String> {
+    fn problems(&self, baked: &BakedGraph, range: f32, has_platforms: bool) -> Vec<String> {
         let name = |id: InstanceId| {
             engine::find::<Node>(id).map(|node| self.node.node().get_path_to(&node)).unwrap_or_default()
         };
@@ -115,7 +115,7 @@ impl WaypointScan {
                 name(first)
             )
         }));
-        let has_passages = || super::passage_parts::is_any_near(&self.node.node(), &self.positions, baked.limits.range);
+        let has_passages = || super::passage_parts::is_any_near(&self.node.node(), &self.positions, range);
         let unjoined = baked.disconnected_pair(&self.edits.forced).filter(|_| !has_platforms && !has_passages());
         problems.extend(unjoined.map(|ends| {
             let [a, b] = ends.map(|end| name(self.waypoints[end as usize]));
@@ -283,7 +283,7 @@ impl GraphState {
                 report::warning(self.id, &Self::empty_warning(&scan))
             }
             Ok(baked) if !self.wants_bake => {
-                for problem in scan.problems(&baked, !self.platforms.is_empty()).iter() {
+                for problem in scan.problems(&baked, self.limits.range, !self.platforms.is_empty()).iter() {
                     report::warning(self.id, problem);
                 }
             }
@@ -317,7 +317,7 @@ impl GraphState {
             Ok(baked) => {
                 let mut platforms = GraphPlatforms::default();
                 platforms.find(&scan.node, &self.limits, &scan.waypoints, &scan.positions);
-                scan.problems(&baked, !platforms.is_empty())
+                scan.problems(&baked, self.limits.range, !platforms.is_empty())
             }
             Err(_) if self.bytes.is_empty() => {
                 vec!["it is not baked, so the game will bake it at each start. Press Bake.".into()]

@@ -219,6 +219,8 @@ impl LinkTraversal {
             (Some(ride), Some((passage, PassageKind::Lift(lift)))) => match ride.ride(passage, lift, body, engine) {
                 RideStep::By(offset) => return Some(offset),
                 RideStep::TurnBack => {
+                    // One that has only missed it waits for it to come again.
+                    self.link = self.link.filter(|_| !passage.admits(body.profile));
                     self.is_cancelled = true;
                     self.turn_back();
                 }

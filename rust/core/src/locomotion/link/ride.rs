@@ -57,10 +57,10 @@ impl Ride {
         let up = body.shape.up();
         let ends = [0, 1].map(|end| ends[end] + up * (ground[end] - ends[end]).dot(up));
         let (low, high) = if ground[0].dot(up) < ground[1].dot(up) { (0, 1) } else { (1, 0) };
-        // The lower floor is in front of it, and the upper one behind.
+        // The upper floor is behind it. The lower one is in front, unless it runs on beneath a bridge.
+        let ways = [ground[high] - ends[high], ends[low] - ground[low]].map(|way| body.level(way));
         let inward =
-            [ends[low] - ground[low], ground[high] - ends[high]].map(|way| body.level(way).clamp_length_max(0.3));
-        let inward = (inward[0] + inward[1]).try_normalize().filter(|_| body.shape.height > 0.0);
+            ways.into_iter().find(|way| way.length() > RUNG_GAP && body.shape.height > 0.0).map(Vec3::normalize);
         // The edge of the upper floor says exactly which way that is, and how far out the body must be.
         let under_edge = ends[high] - up * UNDER_EDGE;
         let edge = inward.and_then(|way| engine.solid_ray([under_edge - way, under_edge + way], body.solid_mask));
