@@ -56,7 +56,7 @@ func door(x: float, width := 1.5) -> Node:
 	return node
 
 
-## Builds the wall, with doors in the doorways at `with_doors`, and the stage's navigation. Returns the doors.
+## Builds the wall and the navigation, and returns the doors, which are at `with_doors`.
 func rooms(doorways: Array, with_doors: Array, width := 1.5) -> Array:
 	partition(doorways, width)
 	var is_baked_in := ground_name().ends_with("baked in")
@@ -92,7 +92,7 @@ func guard(point: Vector2, settings := {}) -> Node:
 	return agent
 
 
-## Orders a move. Returns its result, or -1 if it does not end in time, and the x at which it crossed the wall.
+## Orders a move. Returns its result, or -1 if it takes too long, and where it crossed the wall.
 func walk(agent: Node, goal: Vector2, timeout := 30.0) -> Array:
 	var results := record(agent.move_finished)
 	var crossed := [null]

@@ -1,7 +1,7 @@
 extends "passages.gd"
 ## A scenario with two floors that only a ladder or a lift joins.
 ##
-## The lower floor is at x < 0 and the upper at x > GAP. From above they are level, with nothing between.
+## The lower floor is at x < 0 and the upper at x > GAP. From above they are level and apart.
 
 const GROUNDS := ["3d", "3d graph", "2d", "2d graph", "2d side-on graph"]
 const HEIGHT := 4.0
