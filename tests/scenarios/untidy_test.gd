@@ -23,6 +23,8 @@ func test_bodies_get_about_top_down_levels():
 
 
 func test_bodies_get_along_side_on_courses():
+	# Ladders and lifts that are left out of the bake are not there yet when the graph is checked.
+	allow_messages("no links join")
 	await _try(SideOnSite, [1, 2, 3])
 
 

@@ -98,11 +98,6 @@ impl SolidProbe<'_> {
         if !class.is_solid() || (mesh.is_none() && !class.is_on_graph()) {
             return None;
         }
-        // No path helps a body that is inside something.
-        let core = Hull { size: BodySize { width: shape.radius, height: shape.radius }, is_disc: true };
-        if is_thorough && engine.overlaps_solid(core, self.feet + shape.up() * shape.height * 0.6, class.solid_mask()) {
-            return None;
-        }
         let legs = self.step_height.min(shape.height / 2.0);
         let heights = [legs + 0.1, shape.height * 0.6, shape.height * 0.9].map(|height| height.min(shape.height));
         let angles = &ANGLES[..if is_thorough && !shape.is_side_on { ANGLES.len() } else { 1 }];
@@ -114,8 +109,10 @@ impl SolidProbe<'_> {
                     .solid_ray([from, from + turned(direction, angle) * (shape.radius + FEELER)], class.solid_mask())?;
                 let inward = if shape.is_side_on { direction } else { flat(-hit.normal).try_normalize()? };
                 let is_wall = hit.normal.dot(shape.up()) < 0.6;
+                // No path helps a body that is inside it.
+                let is_outside = (hit.point - from).dot(inward) > shape.radius / 3.0;
                 let is_new = !self.traveller.solids().any(|solid| solid.covers(hit.point, 2.0 * IN_FRONT));
-                let solid = (is_wall && is_new)
+                let solid = (is_wall && is_outside && is_new)
                     .then(|| self.measure(mesh, hit.point - inward * IN_FRONT, inward.xz(), engine))??;
                 // A corner may stick out of what is remembered.
                 (!self.traveller.solids().any(|old| old.includes(&solid))).then_some(solid)

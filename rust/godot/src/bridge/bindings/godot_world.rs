@@ -137,7 +137,7 @@ impl EnginePaths for GodotWorld<'_> {
     }
 
     fn overlaps_solid(&mut self, hull: Hull, centre: Vec3, mask: u32) -> bool {
-        self.static_geometry().sweep_for(SweepKind::Solid, hull, [centre, centre + Vec3::Y * 0.002], mask) < 1.0
+        self.static_geometry().sweep_for(SweepKind::Solid, hull, [centre, centre + Vec3::X * 0.002], mask) < 1.0
     }
 }
 

@@ -65,8 +65,6 @@ impl Sweeper2D {
         let Self { query, result, .. } = self;
         query.set_from(Transform2D::IDENTITY.translated(vector(from)));
         query.set_motion(vector(to - from));
-        // A motion along Y is none at all here, and tests for overlap. Otherwise a shallow one is only pushed out of.
-        query.set_recovery_as_collision_enabled(from != to && from.with_y(to.y) == to);
         if !PhysicsServer2D::singleton().body_test_motion_ex(self.body, &*query).result(&*result).done() {
             return (1.0, None);
         }
