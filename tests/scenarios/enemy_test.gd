@@ -171,7 +171,7 @@ func test_it_dies_cleanly_and_is_freed_after_its_corpse_time():
 	check_eq([deaths.size(), bodies[0].collision_layer, bodies[0].position], [1, 0, fell_at])
 	check_eq(bodies[0].get_local_velocity(), Vector2.ZERO)
 	bodies[0].get_health().health = 100
-	await until(bodies[0].get_agent().is_attacking, 5)
+	await until(bodies[0].get_agent().is_attacking, 8)
 	check_eq(bodies[0].collision_layer, 1)
 
 

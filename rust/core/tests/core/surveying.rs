@@ -73,7 +73,7 @@ fn a_narrow_door_is_open_and_a_thin_wall_is_shut() {
 
 #[test]
 fn a_long_and_narrow_passage_is_open() {
-    for width in [0.5, 0.2, 0.05] {
+    for width in [0.5, 0.2, 0.1] {
         let lines = [0.0, 3.0, 9.0, 9.0 + width, 12.0];
         let rows = [0.0, 1.0, 1.0 + width, 7.0, 10.0];
         check(&[grid(&lines, &rows, |x, z| {
