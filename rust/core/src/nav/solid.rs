@@ -151,6 +151,12 @@ impl SolidProbe<'_> {
         let (mut filled, mut centres, mut heights) = (BTreeSet::new(), Vec::new(), [f32::MAX, f32::MIN]);
         while let Some((cell, near)) = queue.pop_front().filter(|_| seen.len() < MAX_TESTS) {
             let Some(point) = floor(cell, near) else { continue };
+            // In 2D the body itself would push a test into the solid.
+            let from_body =
+                if shape.is_side_on { (point.x - self.feet.x).abs() } else { flat(point - self.feet).length() };
+            if cell.x < 0 && from_body < shape.radius {
+                continue;
+            }
             // A face of a hollow solid is found only from in front, so a test reaches the centres of the next cells.
             // At the rim of a mesh, that would find the walls too.
             let is_on = |mesh: &NavMesh, way: Vec3| {
