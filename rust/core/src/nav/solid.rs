@@ -151,10 +151,8 @@ impl SolidProbe<'_> {
         let (mut filled, mut centres, mut heights) = (BTreeSet::new(), Vec::new(), [f32::MAX, f32::MIN]);
         while let Some((cell, near)) = queue.pop_front().filter(|_| seen.len() < MAX_TESTS) {
             let Some(point) = floor(cell, near) else { continue };
-            // In 2D the body itself would push a test into the solid.
-            let from_body =
-                if shape.is_side_on { (point.x - self.feet.x).abs() } else { flat(point - self.feet).length() };
-            if cell.x < 0 && from_body < shape.radius {
+            // The body itself would push a test into the solid, and then seem to stand inside that with no way out.
+            if shape.is_side_on && cell.x < 0 && (point.x - self.feet.x).abs() < shape.radius {
                 continue;
             }
             // A face of a hollow solid is found only from in front, so a test reaches the centres of the next cells.
