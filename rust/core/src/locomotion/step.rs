@@ -466,7 +466,7 @@ impl Locomotion {
     }
 }
 
-/// See [`FindSolid`](super::follower::FindSolid).
+/// Looks for a solid in a level direction, and asks for one that it finds to be remembered.
 fn solid_finder(
     body: &MoveContext,
     world: &mut dyn WorldQueries,

@@ -240,16 +240,13 @@ impl Navigation {
         let Some(default) = self.source.mesh() else { return false };
         let mut edits =
             MeshEdits { links: self.source.links.iter().map(|it| it.link).collect(), ..MeshEdits::default() };
-        let mut shafts = Vec::new();
         for passage in self.passages.iter() {
             edits.links.extend(passage.link());
-            match &passage.kind {
-                PassageKind::Door(door) => edits.doorways.push(door.doorway),
-                PassageKind::Lift(lift) => shafts.extend([0.0, 1.0].map(|stop| lift.footprint(stop))),
-                PassageKind::Ladder(_) => {}
+            if let PassageKind::Door(door) = &passage.kind {
+                edits.doorways.push(door.doorway);
             }
         }
-        edits.holes.extend(shafts.iter().map(|shaft| (shaft, SHAFT_MARGIN)));
+        edits.holes.extend(self.passages.shafts().iter().map(|shaft| (shaft, SHAFT_MARGIN)));
 
         let mut uncut_copy = |base: &Arc<NavMesh>| {
             let known = self.uncut.iter().position(|(other, _)| Arc::ptr_eq(other, base));

@@ -128,58 +128,88 @@ impl SolidProbe<'_> {
         inward: Vec2,
         engine: &mut dyn EnginePaths,
     ) -> Option<Solid> {
-        let (shape, layers) = (self.shape, self.traveller.profile.navigation_layers);
-        let legs = self.step_height.min(shape.height / 2.0) + 0.05;
-        let cell_height = if shape.is_side_on { 0.0 } else { (shape.height - legs - 0.05).max(0.0) };
-        let lift = if cell_height > 0.0 { legs + cell_height / 2.0 } else { 0.0 };
-        let float = mesh.and_then(|mesh| ground_at(mesh, self.feet, layers)).map_or(0.0, |at| at.point.y - self.feet.y);
-        let place = |cell: Vec2| origin.xz() + inward.rotate(cell * CELL);
-        let slack = if self.is_desperate { shape.radius + CELL } else { ON_MESH };
-        // The floor of a cell that could be in anyone's way.
-        let floor = |cell: IVec2, near: f32| {
-            let point = Vec3::new(place(cell.as_vec2()).x, near, place(cell.as_vec2()).y);
-            let is_in_range =
-                point.distance(origin) < RANGE_ON_GRAPH && !(shape.is_side_on && self.feet.z - point.z < legs + CELL);
-            match mesh {
-                Some(mesh) => {
-                    Some(point.with_y(mesh.surface_near(point + Vec3::Y * float, slack, layers)?.point.y - float))
-                }
-                None => (is_in_range || cell == IVec2::ZERO).then_some(point),
-            }
-        };
+        let grid = ProbeGrid::new(self, mesh, origin, inward);
         let (mut seen, mut queue) = (HashSet::from([IVec2::ZERO]), VecDeque::from([(IVec2::ZERO, self.feet.y)]));
         let (mut filled, mut centres, mut heights) = (BTreeSet::new(), Vec::new(), [f32::MAX, f32::MIN]);
         while let Some((cell, near)) = queue.pop_front().filter(|_| seen.len() < MAX_TESTS) {
-            let Some(point) = floor(cell, near) else { continue };
-            // The body itself would push a test into the solid, and then seem to stand inside that with no way out.
-            if shape.is_side_on && cell.x < 0 && (point.x - self.feet.x).abs() < shape.radius {
-                continue;
-            }
-            // A face of a hollow solid is found only from in front, so a test reaches the centres of the next cells.
-            // At the rim of a mesh, that would find the walls too.
-            let is_on = |mesh: &NavMesh, way: Vec3| {
-                mesh.surface_near(point + way * CELL + Vec3::Y * float, 0.01, layers).is_some()
-            };
-            let is_inner =
-                mesh.is_none_or(|mesh| [Vec3::X, Vec3::Z].iter().all(|&way| is_on(mesh, way) && is_on(mesh, -way)));
-            let hull = cell_hull(if is_inner { 2.0 * CELL } else { CELL }, cell_height);
-            if engine.overlaps_solid(hull, point + Vec3::Y * lift, self.traveller.class.solid_mask()) {
+            let Some(floor) = grid.floor(cell, near) else { continue };
+            let (hull, centre) = grid.test_over(floor);
+            if engine.overlaps_solid(hull, centre, self.traveller.class.solid_mask()) {
                 filled.insert(cell.to_array());
-                centres.push(point + Vec3::Y * lift);
-                heights = [heights[0].min(point.y), heights[1].max(point.y)];
+                centres.push(centre);
+                heights = [heights[0].min(floor.y), heights[1].max(floor.y)];
                 let around = (-1..=1).flat_map(|x| (-1..=1).map(move |y| cell + IVec2::new(x, y)));
-                queue.extend(around.filter(|&other| seen.insert(other)).map(|other| (other, point.y)));
+                queue.extend(around.filter(|&other| seen.insert(other)).map(|other| (other, floor.y)));
             }
         }
-        let heights = [heights[0] - 0.5, heights[1] + 1.0f32.max(shape.height / 2.0 + 0.1)];
-        let piece = |[low, high]: [IVec2; 2]| {
-            // The centres of the outermost cells are already outside the solid.
-            let half = ((high - low).as_vec2() + 0.1) * CELL / 2.0;
-            Prism::rectangle(place((low + high).as_vec2() / 2.0), [inward * half.x, inward.perp() * half.y], heights)
-        };
+        let heights = [heights[0] - 0.5, heights[1] + 1.0f32.max(self.shape.height / 2.0 + 0.1)];
+        let pieces = rectangles(filled).into_iter().map(|corners| grid.piece(corners, heights)).collect();
         let samples: Vec<_> = centres.iter().copied().step_by(centres.len().div_ceil(SAMPLES).max(1)).collect();
-        let (pieces, found_by) = (rectangles(filled).into_iter().map(piece).collect(), self.traveller.class);
+        let (found_by, cell_height) = (self.traveller.class, grid.cell_height);
         (!samples.is_empty()).then_some(Solid { pieces, found_by, samples, cell_height, is_gone: false, leaf_of: None })
+    }
+}
+
+/// The cells that one solid is measured on.
+struct ProbeGrid<'a> {
+    probe: &'a SolidProbe<'a>,
+    mesh: Option<&'a NavMesh>,
+    origin: Vec3,
+    inward: Vec2,
+    /// How far over the floor a test starts.
+    legs: f32,
+    cell_height: f32,
+    /// From the floor up to the mesh.
+    float: Vec3,
+}
+
+impl<'a> ProbeGrid<'a> {
+    fn new(probe: &'a SolidProbe<'a>, mesh: Option<&'a NavMesh>, origin: Vec3, inward: Vec2) -> Self {
+        let SolidProbe { shape, feet, .. } = *probe;
+        let legs = probe.step_height.min(shape.height / 2.0) + 0.05;
+        let cell_height = if shape.is_side_on { 0.0 } else { (shape.height - legs - 0.05).max(0.0) };
+        let ground = mesh.and_then(|mesh| ground_at(mesh, feet, probe.traveller.profile.navigation_layers));
+        let float = Vec3::Y * ground.map_or(0.0, |at| at.point.y - feet.y);
+        Self { probe, mesh, origin, inward, legs, cell_height, float }
+    }
+
+    fn place(&self, cell: Vec2) -> Vec2 {
+        self.origin.xz() + self.inward.rotate(cell * CELL)
+    }
+
+    fn mesh_height(&self, mesh: &NavMesh, floor: Vec3, slack: f32) -> Option<f32> {
+        Some(mesh.surface_near(floor + self.float, slack, self.probe.traveller.profile.navigation_layers)?.point.y)
+    }
+
+    /// The floor of a cell, near a height, if anything there could be in a body's way.
+    fn floor(&self, cell: IVec2, near: f32) -> Option<Vec3> {
+        let (SolidProbe { shape, feet, is_desperate, .. }, place) = (self.probe, self.place(cell.as_vec2()));
+        let point = Vec3::new(place.x, near, place.y);
+        if let Some(mesh) = self.mesh {
+            let slack = if *is_desperate { shape.radius + CELL } else { ON_MESH };
+            return Some(point.with_y(self.mesh_height(mesh, point, slack)? - self.float.y));
+        }
+        let is_underfoot = shape.is_side_on && feet.z - point.z < self.legs + CELL;
+        let is_in_range = point.distance(self.origin) < RANGE_ON_GRAPH && !is_underfoot;
+        (is_in_range || cell == IVec2::ZERO).then_some(point)
+    }
+
+    /// The hull that tests a cell, and its centre.
+    ///
+    /// A face of a hollow solid is found only from in front, so a test reaches the centres of the next cells. At the
+    /// rim of a mesh it does not, since it would find the walls too.
+    fn test_over(&self, floor: Vec3) -> (Hull, Vec3) {
+        let mut neighbours = [Vec3::X, -Vec3::X, Vec3::Z, -Vec3::Z].into_iter().map(|way| floor + way * CELL);
+        let is_inner = self.mesh.is_none_or(|mesh| neighbours.all(|it| self.mesh_height(mesh, it, 0.01).is_some()));
+        let lift = if self.cell_height > 0.0 { self.legs + self.cell_height / 2.0 } else { 0.0 };
+        (cell_hull(if is_inner { 2.0 * CELL } else { CELL }, self.cell_height), floor + Vec3::Y * lift)
+    }
+
+    /// The prism between the centres of two cells. A test is wider than its cell, so that covers the solid.
+    fn piece(&self, [low, high]: [IVec2; 2], heights: [f32; 2]) -> Prism {
+        let half = ((high - low).as_vec2() + 0.1) * CELL / 2.0;
+        let sides = [self.inward * half.x, self.inward.perp() * half.y];
+        Prism::rectangle(self.place((low + high).as_vec2() / 2.0), sides, heights)
     }
 }
 

@@ -88,8 +88,8 @@ pub trait WorldObjectNode {
 pub trait PassageNode {
     /// Its state.
     fn passage_mut(&mut self) -> &mut PassageRecord;
-    /// Whether it is locked or not enabled: now, and as the scene made it.
-    fn is_barred(&self) -> [bool; 2];
+    /// Whether it is locked or not enabled.
+    fn is_barred(&self) -> bool;
     /// Locks or unlocks a door, or disables or enables a ladder or a lift.
     fn set_barred(&mut self, is_barred: bool);
     /// What its body and its signals must show of the changes to its state since the last call.

@@ -4,9 +4,10 @@ use glam::Affine3A;
 use godot::classes::AnimationPlayer;
 use godot::prelude::*;
 use wary_core::base::ObjectId;
-use wary_core::nav::passages::{PassageProblem, PassageState};
+use wary_core::nav::passages::{Passage, PassageKind, PassageProblem, PassageState};
 
 use super::node_traits::{self, PassageNode};
+use super::world_object::WorldObjectData;
 use crate::engine::{self, MovingPart};
 use crate::support::report;
 
@@ -70,6 +71,8 @@ pub struct PassageRecord {
     is_edited: bool,
     /// Whether another peer decides what it does.
     pub is_proxy: bool,
+    /// Whether it was locked or disabled when the simulation first read it, which is how its scene has it.
+    pub was_barred: Option<bool>,
 }
 
 impl PassageRecord {
@@ -84,10 +87,13 @@ impl PassageRecord {
         &mut self.state
     }
 
-    /// For the simulation.
-    pub fn read(&mut self) -> &mut PassageState {
+    /// For the simulation. `position` is where the game has put it, if the game moves it.
+    pub fn read(&mut self, node: InstanceId, kind: Option<PassageKind>, position: Option<f32>) -> WorldObjectData {
         self.is_edited = false;
-        &mut self.state
+        self.state.position = position.unwrap_or(self.state.position);
+        let (id, is_proxy) = (engine::object_id(node), self.is_proxy);
+        let passage = kind.map(|kind| Passage { id, kind, state: self.state.clone(), is_proxy });
+        WorldObjectData { passage, ..WorldObjectData::default() }
     }
 
     /// The state that was last shown, and the one to show now.

@@ -2,7 +2,7 @@ use glam::{Affine3A, Vec3};
 use godot::classes::AnimationPlayer;
 use godot::prelude::*;
 use wary_core::nav::mesh::Doorway;
-use wary_core::nav::passages::{Door, DoorMotion, Passage, PassageKind, PassageProblem, Swing};
+use wary_core::nav::passages::{Door, DoorMotion, PassageKind, PassageProblem, Swing};
 use wary_twin::twin;
 
 use super::lifecycle;
@@ -72,8 +72,6 @@ pub struct WaryDoor3D {
     body: ParentBody,
     /// As the simulation last read it.
     door: Option<Door>,
-    /// `locked`, as it was then for the first time.
-    scene_locked: Option<bool>,
     /// Whether a property has changed since the simulation last read it.
     is_edited: bool,
     #[init(val = base.to_init_gd().instance_id())]
@@ -174,7 +172,7 @@ impl WaryDoor3D {
     #[func]
     fn set_starts_open(&mut self, starts_open: bool) {
         self.starts_open = starts_open;
-        if self.scene_locked.is_none() {
+        if self.record.was_barred.is_none() {
             let state = self.record.edit(self.id);
             state.target = f32::from(starts_open);
             state.position = state.target;
@@ -318,8 +316,8 @@ impl WaryDoor3D {
 #[godot_dyn]
 impl WorldObjectNode for WaryDoor3D {
     fn world_object(&mut self) -> WorldObjectData {
-        if self.scene_locked.is_none() {
-            self.scene_locked = Some(self.locked);
+        if self.record.was_barred.is_none() {
+            self.record.was_barred = Some(self.locked);
             // The game's own code has to be told to open a door that starts so.
             if self.starts_open && self.door_motion != DoorMotion::Manual {
                 self.record.take_target_as_shown();
@@ -331,14 +329,7 @@ impl WorldObjectNode for WaryDoor3D {
             passage_parts::warn_of(self.id, self.problems());
             engine::set_door_body(self.id, self.body.part().map(|part| part.body()));
         }
-        let (id, state) = (engine::object_id(self.id), self.record.read().clone());
-        let passage = self.door.clone().map(|door| Passage {
-            id,
-            kind: PassageKind::Door(door),
-            state,
-            is_proxy: self.record.is_proxy,
-        });
-        WorldObjectData { passage, ..WorldObjectData::default() }
+        self.record.read(self.id, self.door.clone().map(PassageKind::Door), None)
     }
 }
 
@@ -349,8 +340,8 @@ impl PassageNode for WaryDoor3D {
         &mut self.record
     }
 
-    fn is_barred(&self) -> [bool; 2] {
-        [self.locked, self.scene_locked.unwrap_or(self.locked)]
+    fn is_barred(&self) -> bool {
+        self.locked
     }
 
     fn set_barred(&mut self, is_barred: bool) {

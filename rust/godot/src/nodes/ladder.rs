@@ -1,6 +1,6 @@
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::nav::passages::{Ladder, Passage, PassageKind, PassageProblem};
+use wary_core::nav::passages::{Ladder, PassageKind, PassageProblem};
 use wary_twin::twin;
 
 use super::{lifecycle, passage_parts};
@@ -34,8 +34,6 @@ pub struct WaryLadder3D {
     #[init(val = true)]
     enabled: bool,
     record: PassageRecord,
-    /// `enabled`, as the simulation first read it.
-    scene_enabled: Option<bool>,
     #[init(val = base.to_init_gd().instance_id())]
     id: InstanceId,
     base: Base<Node3D>,
@@ -110,16 +108,9 @@ impl WaryLadder3D {
 #[godot_dyn]
 impl WorldObjectNode for WaryLadder3D {
     fn world_object(&mut self) -> WorldObjectData {
-        self.scene_enabled.get_or_insert(self.enabled);
+        self.record.was_barred.get_or_insert(!self.enabled);
         passage_parts::warn_of(self.id, self.problems());
-        let (id, state) = (engine::object_id(self.id), self.record.read().clone());
-        let passage = self.ladder().map(|ladder| Passage {
-            id,
-            kind: PassageKind::Ladder(ladder),
-            state,
-            is_proxy: self.record.is_proxy,
-        });
-        WorldObjectData { passage, ..WorldObjectData::default() }
+        self.record.read(self.id, self.ladder().map(PassageKind::Ladder), None)
     }
 }
 
@@ -130,8 +121,8 @@ impl PassageNode for WaryLadder3D {
         &mut self.record
     }
 
-    fn is_barred(&self) -> [bool; 2] {
-        [!self.enabled, !self.scene_enabled.unwrap_or(self.enabled)]
+    fn is_barred(&self) -> bool {
+        !self.enabled
     }
 
     fn set_barred(&mut self, is_barred: bool) {

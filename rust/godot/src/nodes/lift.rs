@@ -1,6 +1,6 @@
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
-use wary_core::nav::passages::{Lift, Passage, PassageKind, PassageProblem};
+use wary_core::nav::passages::{Lift, PassageKind, PassageProblem};
 use wary_twin::twin;
 
 use super::lifecycle;
@@ -46,8 +46,6 @@ pub struct WaryLift3D {
     body: ParentBody,
     /// As the simulation last read it.
     lift: Option<Lift>,
-    /// `enabled`, as it was then for the first time.
-    scene_enabled: Option<bool>,
     #[init(val = base.to_init_gd().instance_id())]
     id: InstanceId,
     base: Base<Node3D>,
@@ -182,29 +180,18 @@ impl WaryLift3D {
 #[godot_dyn]
 impl WorldObjectNode for WaryLift3D {
     fn world_object(&mut self) -> WorldObjectData {
-        self.scene_enabled.get_or_insert(self.enabled);
+        self.record.was_barred.get_or_insert(!self.enabled);
         let is_home = !self.manual && self.record.state().position == 0.0 && self.record.state().target == 0.0;
         let part = self.body.measure(self.id, is_home, self.manual).cloned();
         self.lift = part.as_ref().and_then(|part| self.read_lift(part));
-        let state = self.record.read();
-        if let Some((lift, displacement)) =
-            self.lift.as_ref().filter(|_| self.manual).zip(part.and_then(|it| it.displacement()))
-        {
-            let [first, second] = lift.stops;
-            state.position = (displacement.transform_point3(first) - first).dot(second - first)
-                / first.distance_squared(second).max(1e-6);
-        }
-        let (id, state) = (engine::object_id(self.id), state.clone());
         if self.lift.is_none() {
             passage_parts::warn_of(self.id, self.problems());
         }
-        let passage = self.lift.clone().map(|lift| Passage {
-            id,
-            kind: PassageKind::Lift(lift),
-            state,
-            is_proxy: self.record.is_proxy,
+        let displacement = part.filter(|_| self.manual).and_then(|it| it.displacement());
+        let position = self.lift.as_ref().zip(displacement).map(|(&Lift { stops: [first, second], .. }, moved)| {
+            (moved.transform_point3(first) - first).dot(second - first) / first.distance_squared(second).max(1e-6)
         });
-        WorldObjectData { passage, ..WorldObjectData::default() }
+        self.record.read(self.id, self.lift.clone().map(PassageKind::Lift), position)
     }
 }
 
@@ -215,8 +202,8 @@ impl PassageNode for WaryLift3D {
         &mut self.record
     }
 
-    fn is_barred(&self) -> [bool; 2] {
-        [!self.enabled, !self.scene_enabled.unwrap_or(self.enabled)]
+    fn is_barred(&self) -> bool {
+        !self.enabled
     }
 
     fn set_barred(&mut self, is_barred: bool) {

@@ -15,12 +15,13 @@ pub(super) fn save(root: &Gd<Node>, table: &mut NodeTableBuilder) -> Vec<schema:
         let mut passage = bridge::passage_node(node.instance_id())?;
         let PassageState { position, target, user, closes_itself, idle_time, blocked_time, riders: _, is_held: _ } =
             passage.dyn_bind_mut().passage_mut().state().clone();
-        let [is_barred, was_barred] = passage.dyn_bind().is_barred();
+        let is_barred = passage.dyn_bind().is_barred();
+        let was_barred = passage.dyn_bind_mut().passage_mut().was_barred;
         Some(schema::Passage {
             node: table.add(node.instance_id())?,
             user: user.and_then(|user| table.add(InstanceId::try_from_i64(user.0)?)),
             // A lock that play has not changed is left to the scene, which a patch may change.
-            is_barred: (is_barred != was_barred).then_some(is_barred),
+            is_barred: (was_barred == Some(!is_barred)).then_some(is_barred),
             position,
             target,
             closes_itself,
@@ -51,8 +52,9 @@ pub(super) fn load(records: &[schema::Passage], nodes: &ResolvedNodes) -> Vec<In
         if passage.passage_mut().is_proxy {
             return None;
         }
-        let [_, scene_barred] = passage.is_barred();
-        passage.set_barred(is_barred.unwrap_or(scene_barred));
+        if let Some(is_barred) = is_barred.or(passage.passage_mut().was_barred) {
+            passage.set_barred(is_barred);
+        }
         let state = passage.passage_mut().edit(id);
         *state = PassageState {
             position,

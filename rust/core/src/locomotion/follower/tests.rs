@@ -2,6 +2,7 @@
 
 use glam::vec3;
 
+use super::stuck::StuckStatus;
 use super::*;
 use crate::base::BodyShape;
 use crate::config::profile::Profile;

@@ -215,6 +215,7 @@ impl LinkTraversal {
             return fly(leap, body, &body.graph?.limits);
         }
         let (passage, mut speed) = (self.passage(body), body.speed);
+        let (is_before_ladder, is_climbing) = (self.is_before_ladder(), self.is_climbing());
         match (&mut self.ride, passage.zip(passage.map(|it| &it.kind))) {
             (Some(ride), Some((passage, PassageKind::Lift(lift)))) => match ride.ride(passage, lift, body, engine) {
                 RideStep::By(offset) => return Some(offset),
@@ -227,11 +228,11 @@ impl LinkTraversal {
                 RideStep::Leave => {}
             },
             // A body that is not round would sweep its corners through the wall.
-            (Some(ride), _) if self.via.len() == 2 && ride.is_turning(body) => {
-                ride.arrived_for += body.delta;
+            (Some(ride), _) if is_before_ladder && ride.is_turning(body) => {
+                ride.stood_for += body.delta;
                 return Some(Vec3::ZERO);
             }
-            (Some(_), Some((_, PassageKind::Ladder(ladder)))) if self.via.len() == 1 => speed = ladder.speed,
+            (Some(_), Some((_, PassageKind::Ladder(ladder)))) if is_climbing => speed = ladder.speed,
             // The lift has been freed under it.
             (Some(Ride { stage: RideStage::Aboard, .. }), None) if self.kind == Some(graph::LinkKind::Lift) => {
                 return None;
@@ -239,6 +240,15 @@ impl LinkTraversal {
             _ => {}
         }
         self.glide(body, speed, engine, requests)
+    }
+
+    /// Whether the body has yet to get on its ladder. The points on a climber's way are the ladder's two ends.
+    fn is_before_ladder(&self) -> bool {
+        self.kind == Some(graph::LinkKind::Ladder) && self.via.len() == 2
+    }
+
+    fn is_climbing(&self) -> bool {
+        self.kind == Some(graph::LinkKind::Ladder) && self.via.len() == 1
     }
 
     fn passage<'a>(&self, body: &MoveContext<'a>) -> Option<&'a Passage> {
@@ -266,7 +276,7 @@ impl LinkTraversal {
             return None;
         }
         let points = self.via.iter().rev().copied().chain([self.end]);
-        let is_climbing = self.kind == Some(graph::LinkKind::Ladder) && self.via.len() == 1;
+        let is_climbing = self.is_climbing();
         let may_be_shut = (self.kind.is_none() || (is_rider && !is_climbing)) && body.movement.is_driven();
         match doors::approach(body, points, requests) {
             DoorAhead::Opening => {}

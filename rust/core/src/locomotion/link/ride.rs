@@ -25,8 +25,8 @@ pub(super) struct Ride {
     pub is_forward: bool,
     pub stage: RideStage,
     pub place: u32,
-    /// For how many seconds the lift has been at the rider's stop, or a climber has stood at the ladder.
-    pub arrived_for: f32,
+    /// For how many seconds the body has stood ready: to get off a lift at its stop, or to get on a ladder.
+    pub stood_for: f32,
     /// The level direction from a climber to the ladder, if the ladder has a front.
     pub facing: Option<Vec3>,
 }
@@ -42,7 +42,7 @@ pub(super) enum RideStep {
 
 impl Ride {
     pub fn new(is_forward: bool, stage: RideStage, place: u32) -> Self {
-        Self { is_forward, stage, place, arrived_for: 0.0, facing: None }
+        Self { is_forward, stage, place, stood_for: 0.0, facing: None }
     }
 
     /// Where the feet get onto a ladder and off it, on the way between two points of the ground.
@@ -75,7 +75,7 @@ impl Ride {
 
     /// Whether a climber has yet to face the ladder.
     pub fn is_turning(&self, body: &MoveContext) -> bool {
-        self.facing.is_some_and(|facing| facing.dot(body.heading) < 0.999) && self.arrived_for < TURNING_TIME
+        self.facing.is_some_and(|facing| facing.dot(body.heading) < 0.999) && self.stood_for < TURNING_TIME
     }
 
     pub fn ride(
@@ -99,10 +99,10 @@ impl Ride {
                 return RideStep::By(stepped(to_place, body, engine).clamp_length_max(body.speed * body.delta));
             }
             RideStage::Boarding => self.stage = RideStage::Aboard,
-            RideStage::Aboard if is_at_end && self.arrived_for >= LEAVING_INTERVAL * self.place as f32 => {
+            RideStage::Aboard if is_at_end && self.stood_for >= LEAVING_INTERVAL * self.place as f32 => {
                 self.stage = RideStage::Leaving
             }
-            RideStage::Aboard if is_at_end => self.arrived_for += body.delta,
+            RideStage::Aboard if is_at_end => self.stood_for += body.delta,
             RideStage::Aboard => {}
         }
         RideStep::By(to_place)
@@ -136,5 +136,5 @@ pub(super) fn stands_over(point: Vec3, body: &MoveContext, engine: &mut dyn Engi
 }
 
 crate::save::persist! {
-    Ride as Ride { is_forward, stage, place, arrived_for, facing }
+    Ride as Ride { is_forward, stage, place, stood_for, facing }
 }

@@ -23,11 +23,14 @@ const HEADROOM: f32 = 0.5;
 /// The arc is checked for room in this many parts.
 const ARC_POINTS: u32 = 12;
 
+fn is_side_on(query: &GraphQuery) -> bool {
+    query.graph.limits.is_flat && !query.abilities.flies
+}
+
 /// Whether a door that the body may not pass is on a line, or an obstacle that it has found no way round.
 pub(super) fn is_barred(query: &GraphQuery, ends: [Vec3; 2]) -> bool {
     // Seen from the side, feet pass the very end of a door.
-    let is_side_on = query.graph.limits.is_flat && !query.abilities.flies;
-    let lift = query.graph.limits.up() * if is_side_on { query.abilities.size.height / 2.0 } else { 0.0 };
+    let lift = query.graph.limits.up() * if is_side_on(query) { query.abilities.size.height / 2.0 } else { 0.0 };
     query.traveller.is_some_and(|it| it.barred_at(ends.map(|end| end + lift)).is_some())
         || (query.avoids_obstacles && is_obstructed(query, ends))
 }
@@ -60,11 +63,7 @@ pub(super) fn go_round_obstacles(query: &mut GraphQuery, from: Vec3, points: &mu
         |ends| {
             let reach = Bounds::around(&ends, DETOUR_RANGE);
             let near: Vec<_> = pieces.iter().copied().filter(|piece| piece.bounds(0.0).touches(&reach)).collect();
-            if query.graph.limits.is_flat && !query.abilities.flies {
-                jump_over(query, ends, &near)
-            } else {
-                walk_round(query, ends, &near)
-            }
+            if is_side_on(query) { jump_over(query, ends, &near) } else { walk_round(query, ends, &near) }
         },
     );
     *points = bent.into();
@@ -87,7 +86,7 @@ struct Blocking {
 impl Blocking {
     fn of(query: &GraphQuery) -> Self {
         let (limits, width) = (query.graph.limits, query.abilities.size.width);
-        if !limits.is_flat || query.abilities.flies {
+        if !is_side_on(query) {
             return Self { margin: (width / 2.0 - OVERLAP).max(0.0), spacing: Vec3::ZERO, lines: 1 };
         }
         let margin = (width / 4.0).clamp(0.05, OVERLAP);

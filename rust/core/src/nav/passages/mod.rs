@@ -258,6 +258,10 @@ impl Passages {
         }
     }
 
+    pub(super) fn shafts(&self) -> &[Prism] {
+        &self.shafts
+    }
+
     /// Whether a step takes a body to where a lift would carry it off or come down on it.
     pub(crate) fn enters_shaft(&self, [from, to]: [Vec3; 2], radius: f32) -> bool {
         self.shafts.iter().any(|shaft| {

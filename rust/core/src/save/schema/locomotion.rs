@@ -75,7 +75,7 @@ records! {
         2 stage: u8,
         3 place: u32,
         /// For how many seconds the lift has been at its stop.
-        4 arrived_for: f32,
+        4 stood_for: f32,
         /// The way that a climber faces.
         5 facing: Option<Vector>,
     }

@@ -38,14 +38,20 @@ impl Sweeper {
         either!(&mut self.0, sweeper => {
             sweeper.prepare(hull, mask);
             for _ in 0..MAX_IGNORED {
-                match sweeper.sweep(ends) {
-                    (_, Some((collider, rid))) if ignores(collider) => sweeper.ignore(Some(rid)),
-                    (share, _) => return share,
+                let (share, colliders) = sweeper.sweep(ends);
+                match colliders.into_iter().find(|&(collider, _)| ignores(collider)) {
+                    Some((_, rid)) => sweeper.ignore(Some(rid)),
+                    None => return share,
                 }
             }
             0.0
         })
     }
+}
+
+/// The collider of one of a shape query's results.
+fn collider_of(hit: VarDictionary) -> Option<(InstanceId, Rid)> {
+    Some((hit.get("collider_id")?.try_to().ok()?, hit.get("rid")?.try_to().ok()?))
 }
 
 /// Adds a collider to an exclusion list, or clears the list for `None`.

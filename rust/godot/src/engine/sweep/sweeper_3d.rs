@@ -5,6 +5,7 @@ use godot::classes::{CylinderShape3D, PhysicsDirectSpaceState3D, PhysicsServer3D
 use godot::prelude::*;
 use wary_core::nav::graph::Hull;
 
+use super::collider_of;
 use crate::engine::vector;
 
 /// How far past where it stopped a hull is put, to find out what stopped it.
@@ -45,8 +46,6 @@ impl Sweeper3D {
     /// The fraction of the motion that is free, and the collider that ends it.
     pub fn sweep(&mut self, [from, to]: [Vec3; 2]) -> (f32, Option<(InstanceId, Rid)>) {
         let Some(state) = &mut self.state else { return (0.0, None) };
-        let collider_of =
-            |hit: VarDictionary| Some((hit.get("collider_id")?.try_to().ok()?, hit.get("rid")?.try_to().ok()?));
         self.query.set_transform(Transform3D::IDENTITY.translated(vector(from)));
         self.query.set_motion(Vector3::ZERO);
         if let Some(hit) = state.intersect_shape_ex(&self.query).max_results(1).done().get(0) {

@@ -179,7 +179,7 @@ impl PassageProxy {
 
     fn show_barred(&self) {
         if let Some((mut node, is_barred)) = bridge::passage_node(self.node).zip(self.is_barred)
-            && node.dyn_bind().is_barred()[0] != is_barred
+            && node.dyn_bind().is_barred() != is_barred
         {
             node.dyn_bind_mut().set_barred(is_barred);
         }

@@ -126,7 +126,7 @@ impl Subscriber {
             let last = sent.take().filter(|last| !last.riders.is_empty())?;
             return Some(PassageUpdate { riders: Vec::new(), ..last });
         };
-        let [is_barred, _] = node.dyn_bind().is_barred();
+        let is_barred = node.dyn_bind().is_barred();
         let state = node.dyn_bind_mut().passage_mut().state().clone();
         let is_early = sent.is_none() && !net.is_due;
         if is_early || !state.riders.is_empty() {

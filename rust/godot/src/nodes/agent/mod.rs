@@ -1,3 +1,5 @@
+mod movement;
+
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use wary_core::agent::{Agent, Component};
@@ -8,14 +10,12 @@ use super::WaryPatrolPath3D;
 #[twin]
 use super::WaryPerception3D;
 #[twin]
-use super::WaryWaypoint3D;
-#[twin]
 use super::WaryWaypointGraph3D;
 use super::alert::WaryAlert;
 use super::blackboard::WaryBlackboard;
 use super::memory::WaryMemory;
 use super::state_machine::WaryStateMachine;
-use super::{commands, config_warnings, lifecycle, link_of, reachability};
+use super::{commands, config_warnings, lifecycle, link_of};
 #[twin]
 use crate::assets::WaryAttack3D;
 #[twin]
@@ -24,7 +24,7 @@ use crate::assets::{WaryProfile, WaryQuery};
 use crate::bridge::{ComponentLink, Possession};
 #[twin]
 use crate::engine::Notification3D;
-use crate::engine::{EngineVector, direction, id_of, vec3, vector};
+use crate::engine::{EngineVector, id_of, vec3, vector};
 use crate::scripting::WaryQueryResult;
 use crate::support::{check, report};
 use crate::{engine, signals};
@@ -357,131 +357,6 @@ impl WaryAgent3D {
     #[func(gd_self)]
     fn run_query(this: Gd<Self>, query: Option<Gd<WaryQuery>>) -> Gd<WaryQueryResult> {
         commands::run_query(&link_of(&this), id_of(query))
-    }
-
-    /// Keeps the body facing a place, even as it walks, until `clear_focal_point()`.
-    #[func(gd_self)]
-    fn set_focal_point(this: Gd<Self>, location: Vector3) {
-        commands::command_at(&link_of(&this), "set_focal_point()'s location", vec3(location), |agent, point| {
-            agent.set_focal_point(Some(point))
-        });
-    }
-
-    /// Lets the body face as its behaviour wants again.
-    #[func(gd_self)]
-    fn clear_focal_point(this: Gd<Self>) {
-        signals::command(&link_of(&this), |agent| agent.set_focal_point(None));
-    }
-
-    /// Walks to a place at the current state's speed, in place of the behaviour's own moves, until `move_finished`.
-    ///
-    /// Giving the same order again while it is under way changes nothing, and giving another cancels this one.
-    #[func(gd_self)]
-    fn move_to(this: Gd<Self>, location: Vector3) {
-        commands::move_to(&link_of(&this), vec3(location));
-    }
-
-    /// As `move_to()`, but follows a node, seen or not, until it is within arm's length.
-    ///
-    /// If the node has a method `_reached_by(body) -> bool`, that is asked in each tick, and the move arrives when it says so.
-    #[func(gd_self)]
-    fn move_toward_node(this: Gd<Self>, node: Option<Gd<Node3D>>) {
-        commands::move_toward_node(&link_of(&this), id_of(node));
-    }
-
-    /// Cancels the move that a script ordered, or else the behaviour's current move. The behaviour then goes on.
-    #[func(gd_self)]
-    fn stop(this: Gd<Self>) {
-        signals::command(&link_of(&this), Agent::stop);
-    }
-
-    /// Adds `velocity`«| in pixels a second» to the body's, whatever its mass, as for a blast or a shove. A corpse is thrown too.
-    ///
-    /// The agent cannot steer until the body has landed and slowed down, and then it carries on.
-    #[func(gd_self)]
-    fn apply_impulse(this: Gd<Self>, velocity: Vector3) {
-        commands::apply_impulse(&link_of(&this), vec3(velocity));
-    }
-
-    /// Keeps the agent from steering, turning and attacking for `seconds`, and cuts short any attack. It still sees and hears.
-    ///
-    /// Its move goes on afterwards. A shorter stun does not end a longer one.
-    #[func(gd_self)]
-    fn stun(this: Gd<Self>, seconds: f32) {
-        commands::stun(&link_of(&this), seconds);
-    }
-
-    /// Whether a `stun()` has yet to wear off.
-    #[func]
-    fn is_stunned(&self) -> bool {
-        self.link.read(Agent::activity).is_stunned
-    }
-
-    /// Finds the waypoints from the agent's anchor toward a place, for `get_route()`. Returns whether the place can be reached.
-    ///
-    /// It does not move the body. The route ends as near as it can, and may be empty if the way is straight.
-    #[func(gd_self)]
-    fn find_path_toward(mut this: Gd<Self>, location: Vector3) -> bool {
-        let (route, is_complete) = reachability::find_path_toward(&link_of(&this), vec3(location));
-        this.bind_mut().route = route;
-        is_complete
-    }
-
-    /// The waypoints that the last `find_path_toward()` found, in order.
-    #[func]
-    fn get_route(&self) -> Array<Gd<WaryWaypoint3D>> {
-        self.route.iter().copied().filter_map(engine::find).collect()
-    }
-
-    /// The nearest waypoint of `waypoint_graph` that the body can go straight to, or null.
-    #[func(gd_self)]
-    fn get_anchor(this: Gd<Self>) -> Option<Gd<WaryWaypoint3D>> {
-        reachability::anchor(&link_of(&this)).and_then(engine::object)
-    }
-
-    /// Whether the body has the room, and unless it flies the ground, to go straight to a place. It needs no graph.
-    #[func(gd_self)]
-    fn is_directly_reachable(this: Gd<Self>, location: Vector3) -> bool {
-        reachability::is_directly_reachable(&link_of(&this), vec3(location))
-    }
-
-    /// `Wary.LINK_JUMP`, `Wary.LINK_DROP` or `Wary.LINK_FORCED` while the body is on such a link of its graph, or else 0.
-    ///
-    /// It is `Wary.LINK_WALK` during a step on or off a moving platform.
-    #[func]
-    fn get_link_kind(&self) -> i64 {
-        self.link.read(Agent::activity).link_kind.map_or(0, |kind| kind as i64)
-    }
-
-    /// Leaves the body to the game until `resume_link()`, to open a door or play a jump. Call it from `link_reached`.
-    #[func]
-    fn hold_at_link(&self) {
-        commands::hold_at_link(&self.link);
-    }
-
-    /// Takes the body back, and crosses whatever is left of the link from where the body then is.
-    #[func]
-    fn resume_link(&self) {
-        self.link.handle().edit(|agent| agent.hold_at_link(false));
-    }
-
-    /// Backs out of the link that the agent is on, or is in the queue for, and looks for another way. With none, the
-    /// move ends as `Wary.MOVE_UNREACHABLE`. Returns false if there is no link, or the body is in the air or under way on a lift.
-    #[func]
-    fn cancel_link(&self) -> bool {
-        self.link.handle().edit(Agent::cancel_link)
-    }
-
-    /// The velocity that the agent wants in this physics tick. Apply it yourself in `Wary.MOVEMENT_MANUAL`.
-    #[func]
-    fn get_desired_velocity(&self) -> Vector3 {
-        vector(self.link.read(|agent| agent.locomotion().desired_velocity()))
-    }
-
-    /// The level unit vector that the agent wants to face along. With no wish, the body's heading.
-    #[func]
-    fn get_desired_facing(&self) -> Vector3 {
-        direction(self.link.read(|agent| agent.locomotion().desired_facing().unwrap_or(agent.pose().heading)))
     }
 
     /// The agent's keys.
