@@ -47,6 +47,22 @@ func test_a_guard_gets_round_a_solid_and_the_next_never_touches_it():
 	)
 
 
+func test_a_gap_beside_a_solid_is_used_if_the_body_just_fits():
+	# Where a guard meets a solid decides where the cells that measure it fall.
+	for start in [0.0, 0.05, 0.1, 0.15]:
+		await on_each(
+			func():
+				for x in [-3.5, 3.0]:
+					stage.wall(Rect2(x, -16, 0.5, 32))
+				await _field()
+				stage.crate(Rect2(-3, -1, 4.95, 2))
+				var aside := Vector2(start, 0)
+				var result: int = (await walk(guard(SOUTH + aside), NORTH + aside))[0]
+				check_eq(result, ARRIVED, "from %s on %s" % [start, ground_name()]),
+			["3d", "2d"]
+		)
+
+
 func test_a_guard_gets_out_of_a_concave_solid():
 	await on_each(
 		func():

@@ -29,9 +29,9 @@ pub trait EnginePaths: StaticColliders {
         self.ray(ends, mask)
     }
 
-    /// Whether a hull with its centre here overlaps a solid.
-    fn overlaps_solid(&mut self, _hull: Hull, _centre: Vec3, _mask: u32) -> bool {
-        false
+    /// The fraction of the way that a hull can move among solids. It is 0 if the hull starts in one.
+    fn solid_sweep(&mut self, _hull: Hull, _ends: [Vec3; 2], _mask: u32) -> f32 {
+        1.0
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Its collider's shapes would not do: they may be concave, or be the whole level's.
 
-use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -46,6 +46,10 @@ fn cell_hull(width: f32, height: f32) -> Hull {
     Hull { size: BodySize { width, height: if height > 0.0 { height } else { width } }, is_disc: height == 0.0 }
 }
 
+fn overlaps_solid(engine: &mut dyn EnginePaths, hull: Hull, centre: Vec3, mask: u32) -> bool {
+    engine.solid_sweep(hull, [centre, centre + Vec3::X * 0.002], mask) < 1.0
+}
+
 impl Solid {
     /// A door's leaf that stands open across a body's way.
     pub fn of_leaf(door: ObjectId, leaf: Prism, found_by: BodyClass) -> Self {
@@ -56,7 +60,7 @@ impl Solid {
     /// Whether all of it is where it was.
     pub fn is_there(&self, engine: &mut dyn EnginePaths) -> bool {
         let (hull, mask) = (cell_hull(2.0 * CELL, self.cell_height), self.found_by.solid_mask());
-        self.leaf_of.is_some() || self.samples.iter().all(|&centre| engine.overlaps_solid(hull, centre, mask))
+        self.leaf_of.is_some() || self.samples.iter().all(|&centre| overlaps_solid(engine, hull, centre, mask))
     }
 
     /// Whether remembering another would add nothing.
@@ -130,12 +134,12 @@ impl SolidProbe<'_> {
     ) -> Option<Solid> {
         let grid = ProbeGrid::new(self, mesh, origin, inward);
         let (mut seen, mut queue) = (HashSet::from([IVec2::ZERO]), VecDeque::from([(IVec2::ZERO, self.feet.y)]));
-        let (mut filled, mut centres, mut heights) = (BTreeSet::new(), Vec::new(), [f32::MAX, f32::MIN]);
+        let (mut filled, mut centres, mut heights) = (BTreeMap::new(), Vec::new(), [f32::MAX, f32::MIN]);
         while let Some((cell, near)) = queue.pop_front().filter(|_| seen.len() < MAX_TESTS) {
             let Some(floor) = grid.floor(cell, near) else { continue };
             let (hull, centre) = grid.test_over(floor);
-            if engine.overlaps_solid(hull, centre, self.traveller.class.solid_mask()) {
-                filled.insert(cell.to_array());
+            if overlaps_solid(engine, hull, centre, self.traveller.class.solid_mask()) {
+                filled.insert(cell.to_array(), centre);
                 centres.push(centre);
                 heights = [heights[0].min(floor.y), heights[1].max(floor.y)];
                 let around = (-1..=1).flat_map(|x| (-1..=1).map(move |y| cell + IVec2::new(x, y)));
@@ -143,7 +147,8 @@ impl SolidProbe<'_> {
             }
         }
         let heights = [heights[0] - 0.5, heights[1] + 1.0f32.max(self.shape.height / 2.0 + 0.1)];
-        let pieces = rectangles(filled).into_iter().map(|corners| grid.piece(corners, heights)).collect();
+        let rectangles = rectangles(filled.keys().copied().collect());
+        let pieces = rectangles.into_iter().map(|corners| grid.piece(corners, &filled, heights, engine)).collect();
         let samples: Vec<_> = centres.iter().copied().step_by(centres.len().div_ceil(SAMPLES).max(1)).collect();
         let (found_by, cell_height) = (self.traveller.class, grid.cell_height);
         (!samples.is_empty()).then_some(Solid { pieces, found_by, samples, cell_height, is_gone: false, leaf_of: None })
@@ -205,11 +210,38 @@ impl<'a> ProbeGrid<'a> {
         (cell_hull(if is_inner { 2.0 * CELL } else { CELL }, self.cell_height), floor + Vec3::Y * lift)
     }
 
-    /// The prism between the centres of two cells. A test is wider than its cell, so that covers the solid.
-    fn piece(&self, [low, high]: [IVec2; 2], heights: [f32; 2]) -> Prism {
-        let half = ((high - low).as_vec2() + 0.1) * CELL / 2.0;
+    /// The prism that a rectangle of filled cells stands for. `filled` has the centres of their tests.
+    ///
+    /// A test is wider than its cell, so the outermost centres are outside the solid. Each side is brought in from
+    /// there until it touches, or a gap that a body just fits would seem to be shut.
+    fn piece(
+        &self,
+        [low, high]: [IVec2; 2],
+        filled: &BTreeMap<[i32; 2], Vec3>,
+        heights: [f32; 2],
+        engine: &mut dyn EnginePaths,
+    ) -> Prism {
+        let mut inset = |from: IVec2, to: IVec2, outward: IVec2| {
+            let side = (from.x..=to.x).flat_map(|x| (from.y..=to.y).map(move |y| IVec2::new(x, y)));
+            let is_exposed = side.clone().all(|cell| !filled.contains_key(&(cell + outward).to_array()));
+            let gaps = side.filter(|_| is_exposed).map(|cell| self.gap(filled[&cell.to_array()], outward, engine));
+            gaps.reduce(f32::min).unwrap_or(0.0)
+        };
+        let at_low = Vec2::new(inset(low, high.with_x(low.x), -IVec2::X), inset(low, high.with_y(low.y), -IVec2::Y));
+        let at_high = Vec2::new(inset(low.with_x(high.x), high, IVec2::X), inset(low.with_y(high.y), high, IVec2::Y));
+        // A hollow solid's face is not met from behind, so two sides may be told to cross.
+        let share = ((high - low).as_vec2() / (at_low + at_high).max(Vec2::splat(1e-6))).min(Vec2::ONE);
+        let (low, high) = (low.as_vec2() + at_low * share, high.as_vec2() - at_high * share);
+        let half = (high - low + 0.1) * CELL / 2.0;
         let sides = [self.inward * half.x, self.inward.perp() * half.y];
-        Prism::rectangle(self.place((low + high).as_vec2() / 2.0), sides, heights)
+        Prism::rectangle(self.place(low.midpoint(high)), sides, heights)
+    }
+
+    /// How far inside a test's centre the solid starts, in cells and up to one, coming from the next cell.
+    fn gap(&self, centre: Vec3, outward: IVec2, engine: &mut dyn EnginePaths) -> f32 {
+        let way = self.inward.rotate(outward.as_vec2() * CELL);
+        let (hull, from) = (cell_hull(2.0 * CELL, self.cell_height), centre + Vec3::new(way.x, 0.0, way.y));
+        engine.solid_sweep(hull, [from, centre], self.probe.traveller.class.solid_mask())
     }
 }
 

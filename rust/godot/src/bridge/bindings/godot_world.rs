@@ -136,8 +136,8 @@ impl EnginePaths for GodotWorld<'_> {
         self.static_geometry().raycast_for(SweepKind::Solid, ends, mask).map(|(hit, _)| hit)
     }
 
-    fn overlaps_solid(&mut self, hull: Hull, centre: Vec3, mask: u32) -> bool {
-        self.static_geometry().sweep_for(SweepKind::Solid, hull, [centre, centre + Vec3::X * 0.002], mask) < 1.0
+    fn solid_sweep(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32) -> f32 {
+        self.static_geometry().sweep_for(SweepKind::Solid, hull, ends, mask)
     }
 }
 
