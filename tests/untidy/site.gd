@@ -54,7 +54,10 @@ func origin(_copy: int):
 ## Adds the errand's body to a copy, and returns its agent.
 func spawn(errand: Errand, copy: int) -> Node:
 	var agent: Node = errand.figure.spawn(self, errand.start + origin(copy))
-	agent.get_parent().name = "Errand%d" % errand.number
+	# An agent's path is its random seed, so automatic names would make a replay differ.
+	agent.name = "Agent"
+	agent.get_parent().name = "Body"
+	agent.get_parent().get_parent().name = "Errand%d" % errand.number
 	if errand.keys:
 		agent.profile = WaryProfile.new()
 		agent.profile.door_keys = errand.keys
