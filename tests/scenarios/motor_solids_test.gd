@@ -214,6 +214,19 @@ func test_a_body_that_starts_inside_a_solid_comes_out():
 	await from_above(story)
 
 
+func test_two_bodies_on_one_spot_step_apart_and_are_not_flung():
+	var story := func(stage):
+		stage.bake(40)
+		var agents := [stage.guard(Vector2.ZERO), stage.guard(Vector2.ZERO)]
+		for agent in agents:
+			agent.get_parent().collision_mask = 1 | CHARACTERS
+		await seconds(2)
+		var places := agents.map(stage.where)
+		check(places.all(func(place): return place.length() < 1), str(places))
+		check(places[0].distance_to(places[1]) > 0.75, str(places))
+	await from_above(story)
+
+
 func test_a_body_that_cannot_come_out_is_reported_and_its_order_ends():
 	field()
 	for side in [-1, 1]:

@@ -19,13 +19,16 @@ func test_bodies_get_about_3d_levels():
 
 func test_bodies_get_about_top_down_levels():
 	allow_messages("edge error(s)")
-	await _try(TopDownSite, [1, 2, 3])
+	# In the last, a door closes as a guard walks into its swing.
+	await _try(TopDownSite, [1, 2, 3, 38])
 
 
 func test_bodies_get_along_side_on_courses():
 	# Ladders and lifts that are left out of the bake are not there yet when the graph is checked.
 	allow_messages("no links join")
-	await _try(SideOnSite, [1, 2, 3])
+	# The later ones have, in turn: a crate before a locked door, that door beyond a slope, an
+	# obstacle beyond a slope, and a loose crate to step on.
+	await _try(SideOnSite, [1, 2, 3, 13, 20, 26, 84])
 
 
 func _try(site: GDScript, seeds: Array) -> void:

@@ -1,27 +1,17 @@
-//! Going through doors: asking for them to be opened, waiting for that, and keeping clear of their leaves.
+//! Going through doors: asking for them to be opened, and waiting for that.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::context::MoveContext;
-use super::follower::PathFollower;
+use super::leaves::LEAF_GAP;
 use super::request::NavRequest;
 use crate::base::geometry::{flat, flat_distance};
-use crate::nav::graph::StaticColliders;
 use crate::nav::passages::{Door, Passage};
-use crate::nav::{Prism, Solid, ground_at, shortest_way};
 
 /// A door is kept open for a body whose path goes through it within this distance.
 const LOOK_AHEAD: f32 = 3.5;
 /// A body opens a door from this gap.
 const ARM_REACH: f32 = 0.45;
-/// The gap that a body keeps to a leaf that is open, or is about to swing.
-const LEAF_GAP: f32 = 0.08;
-/// A line is blocked by a leaf that is nearer than this share of the body's radius. The body slides past any other.
-const BLOCKING_SHARE: f32 = 0.6;
-/// How many of a path's points are looked at for a leaf.
-const LEAF_POINTS: usize = 4;
-/// A door that has been unable to close for this many seconds is taken to stay open.
-const STAYING_OPEN: f32 = 1.5;
 
 /// What the doors ahead let a body do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,55 +63,6 @@ pub(super) fn is_at_closed_door(body: &MoveContext, end: Vec3) -> bool {
 pub(super) fn is_shut_to(body: &MoveContext, offset: Vec3) -> bool {
     let ahead = flat(offset) + flat(offset).normalize_or_zero() * body.radius;
     body.nav.passages.first_door_on([body.feet, body.feet + ahead], |door| door.state.position.abs() < 0.5).is_some()
-}
-
-/// Bends a path round the leaves that have swung out across it. A mesh and a graph know nothing of those, until
-/// one that stays open leaves no way nearby.
-pub(super) fn go_round_leaves(
-    follower: &mut PathFollower,
-    body: &MoveContext,
-    colliders: &mut dyn StaticColliders,
-    requests: &mut Vec<NavRequest>,
-) {
-    if body.shape.is_side_on {
-        return;
-    }
-    body.nav.passages.visit_doors(body.feet, LOOK_AHEAD / 2.0, |passage, door| {
-        if door.swing.is_none() || passage.state.target == 0.0 || passage.state.position != passage.state.target {
-            return;
-        }
-        let [a, b] = door.leaf(passage.state.target);
-        let half = door.doorway.thickness / 2.0;
-        let leaf = Prism::new(vec![a.xz(), b.xz()], half, [a.y - 0.8, a.y + door.height.max(1.0)]);
-        let is_blocked = |ends| leaf.meets(ends, BLOCKING_SHARE * body.radius);
-        let is_inside = |point| leaf.contains(point, (BLOCKING_SHARE + 0.1) * body.radius);
-        let has_way = follower.go_round(body.feet, LEAF_POINTS, is_inside, is_blocked, |ends| {
-            let along = (b - a).normalize_or_zero() * (body.radius + half + LEAF_GAP);
-            let aside = along.cross(Vec3::Y);
-            let mut corners = [a - along, a, b + along].map(|it| [it + aside, it - aside]).concat();
-            // The hinge may be at either end, and the way may lead through the doorway.
-            corners.extend([b + aside, b - aside, door.doorway.centre()]);
-            let layers = body.profile.navigation_layers;
-            match (body.graph, body.mesh()) {
-                (Some(graph), _) => {
-                    let mut query = body.graph_query(graph, colliders);
-                    shortest_way(ends, &corners, |ends| !is_blocked(ends) && query.can_walk_to(ends[0], ends[1]))
-                }
-                (None, Some(mesh)) => {
-                    let on_mesh = |&corner: &Vec3| mesh.surface_near(corner.with_y(ends[1].y), body.radius, layers);
-                    let corners: Vec<_> = corners.iter().filter_map(on_mesh).map(|at| at.point).collect();
-                    let is_walkable = |[from, to]: [Vec3; 2]| {
-                        ground_at(mesh, from, layers).is_some_and(|at| mesh.walkable_line(at, to, layers))
-                    };
-                    shortest_way(ends, &corners, |ends| !is_blocked(ends) && is_walkable(ends))
-                }
-                (None, None) => None,
-            }
-        });
-        if !has_way && (!passage.state.closes_itself || passage.state.idle_time > STAYING_OPEN) {
-            requests.push(NavRequest::Solid(Box::new(Solid::of_leaf(passage.id, leaf, body.traveller().class))));
-        }
-    });
 }
 
 /// How far along some points the way goes through a door, if it does so soon.

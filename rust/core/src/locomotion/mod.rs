@@ -8,6 +8,7 @@ mod following;
 mod ground;
 mod ground_snap;
 mod headway;
+mod leaves;
 mod link;
 mod motion;
 mod moves;

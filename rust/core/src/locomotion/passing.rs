@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::context::MoveContext;
 use super::doors::{self, DoorAhead};
 use super::follower::PathFollower;
+use super::leaves::go_round_leaves;
 use super::motion::MoveResult;
 use super::request::{Applicant, NavRequest, Turn};
 use crate::base::geometry::flat_distance;
@@ -181,7 +182,7 @@ fn pass_doors(
     if follower.last_point().is_some_and(|end| doors::is_at_closed_door(body, end)) {
         follower.skip_to_end();
     }
-    doors::go_round_leaves(follower, body, colliders, requests);
+    go_round_leaves(follower, body, colliders, requests);
     None
 }
 

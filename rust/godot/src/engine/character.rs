@@ -111,6 +111,19 @@ impl Character {
         either!(&mut self.0, body => body.move_and_slide())
     }
 
+    /// As [`Self::move_and_slide`], without taking on the velocity of the floor.
+    pub(super) fn slide_uncarried(&mut self) -> bool {
+        either!(&mut self.0, body => {
+            let layers = body.get_platform_floor_layers();
+            body.set_platform_floor_layers(0);
+            let has_hit = body.move_and_slide();
+            if body.is_instance_valid() {
+                body.set_platform_floor_layers(layers);
+            }
+            has_hit
+        })
+    }
+
     /// Snaps the body to any surface within `distance` below, however steep. Returns whether there was one.
     pub(super) fn snap_down(&mut self, distance: f32) -> bool {
         either!(&mut self.0, body => {

@@ -15,6 +15,10 @@ const PATIENCE: f32 = 1.5;
 /// A leaf stops this far short of a body, and looks this share of its swing ahead.
 const GAP: f32 = 0.03;
 const LOOK_AHEAD: f32 = 0.25;
+/// A sweep tests the leaf each time that its tip has gone this far.
+const SWEEP_STEP: f32 = 0.15;
+/// The physics engine has a leaf a tick or two late.
+const REACTION_TIME: f32 = 0.1;
 /// The room that a corpse is given, and that the widest body is taken to need.
 const CORPSE_RADIUS: f32 = 0.3;
 const MAX_RADIUS: f32 = 2.0;
@@ -24,6 +28,14 @@ struct Bystander {
     agent: Option<AgentKey>,
     feet: Vec3,
     radius: f32,
+    speed: f32,
+}
+
+impl Bystander {
+    /// The same, grown by how far it may walk before a leaf has stopped for it.
+    fn with_stride(&self) -> Self {
+        Self { radius: self.radius + self.speed * REACTION_TIME, ..*self }
+    }
 }
 
 pub(super) fn operate(door: &Door, state: &mut PassageState, demand: &Demand, scene: &mut PassageScene) {
@@ -74,10 +86,12 @@ fn bystanders(door: &Door, scene: &PassageScene) -> Vec<Bystander> {
             agent: Some(key),
             feet: body.position,
             radius: if body.radius > 0.0 { body.radius } else { CORPSE_RADIUS },
+            speed: body.velocity.length(),
         });
     });
     scene.targets.within(centre, reach, |_, target, _| {
-        near.push(Bystander { agent: None, feet: target.shape.feet(target.position()), radius: target.shape.radius });
+        let feet = target.shape.feet(target.position());
+        near.push(Bystander { agent: None, feet, radius: target.shape.radius, speed: 0.0 });
     });
     near.retain(|body| {
         door.is_level_with(body.feet) && body.agent.is_none_or(|key| scene.agents[key].movement().can_move())
@@ -87,7 +101,9 @@ fn bystanders(door: &Door, scene: &PassageScene) -> Vec<Bystander> {
 
 /// Whether the leaf would touch a body anywhere between two positions.
 fn sweeps(door: &Door, [from, to]: [f32; 2], body: &Bystander) -> bool {
-    (1..=6).any(|step| door.gap(from + (to - from) * step as f32 / 6.0, body.feet) < body.radius + GAP)
+    let arc = door.swing.map_or(0.0, |swing| (swing.radians * (to - from)).abs() * door.swing_radius());
+    let steps = (arc / SWEEP_STEP).ceil().clamp(1.0, 64.0);
+    (1..=steps as u32).any(|step| door.gap(from + (to - from) * step as f32 / steps, body.feet) < body.radius + GAP)
 }
 
 fn is_clear_to_close(door: &Door, position: f32, near: &[Bystander], scene: &mut PassageScene) -> bool {
@@ -95,7 +111,7 @@ fn is_clear_to_close(door: &Door, position: f32, near: &[Bystander], scene: &mut
     let width = door.doorway.thickness.max(0.05);
     let hull = Hull { size: BodySize { width, height: (0.8 * door.height).max(width) }, is_disc: door.height == 0.0 };
     let [a, b] = door.doorway.ends.map(|end| end + Vec3::Y * door.height / 2.0);
-    !near.iter().any(|body| sweeps(door, [position, 0.0], body))
+    !near.iter().map(Bystander::with_stride).any(|body| sweeps(door, [position, 0.0], &body))
         && !scene.world.meets_loose_body(hull, [a.lerp(b, 0.1), a.lerp(b, 0.9)])
 }
 

@@ -20,7 +20,7 @@ pub(super) use stepping::{Effort, Step};
 use stuck::StuckDetector;
 
 use super::context::MoveContext;
-use super::ground::Ground;
+use super::ground::{Ground, Surface};
 use super::headway::Headway;
 use super::motion::MoveResult;
 use super::steering::Circling;
@@ -311,11 +311,11 @@ impl PathFollower {
     /// Passes the points that a body no longer needs, and drops a path that it has strayed too far from. Returns
     /// whether it may leave its line, which it may not just before a leap.
     pub fn review(&mut self, feet: Vec3, has_strayed: bool, ground: &mut Ground) -> bool {
-        match ground {
-            Ground::Graph(query) if self.path.is_on_graph() => {
+        match &mut ground.surface {
+            Surface::Graph(query) if self.path.is_on_graph() => {
                 on_graph::review(&mut self.path, feet, has_strayed, query)
             }
-            Ground::Graph(_) => true,
+            Surface::Graph(_) => true,
             _ => {
                 if has_strayed {
                     on_mesh::review(&mut self.path, feet, |corner| ground.is_clear_to(corner));

@@ -97,7 +97,8 @@ pub(super) fn approach(
         _ => 0.1,
     };
     let beyond = flat(body.feet - corner.position);
-    let has_overshot = beyond.dot(corner.position - behind) > 0.0;
+    // One that Wary drives can always turn back to its goal, as it must after going round someone.
+    let has_overshot = beyond.dot(corner.position - behind) > 0.0 && !(is_last && body.movement.is_driven());
     let reach = if has_overshot { reach.max(0.5 + body.speed * body.delta) } else { reach };
     let height_matters = (is_last || corner.link.is_some()) && !is_direct && !matches!(body.nav.map(), NavMap::Absent);
     if beyond.length() > reach {

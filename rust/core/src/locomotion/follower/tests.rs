@@ -246,7 +246,11 @@ fn a_body_that_has_strayed_cuts_only_a_near_corner() {
         for (distance, points_left) in [(1.4, 1), (1.6, 2)] {
             let (mut follower, mut field) = (body.following(&[at(distance, 0.0), at(5.0, 5.0)]), Field::default());
             let ways = body.graph.as_ref().map(|graph| body.context().graph_query(graph, &mut field));
-            follower.review(body.feet, true, &mut ways.map_or(Ground::Open, Ground::Graph));
+            follower.review(
+                body.feet,
+                true,
+                &mut Ground { surface: ways.map_or(Surface::Open, Surface::Graph), leaves: Default::default() },
+            );
             assert_eq!(points_of(&follower).len(), points_left, "{distance} m");
         }
     }

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Arrival, Situation};
 use crate::base::geometry::flat_distance;
 use crate::locomotion::context::MoveContext;
-use crate::locomotion::ground::Ground;
+use crate::locomotion::ground::Surface;
 use crate::nav::avoidance::{Course, MoveGoal, Neighbour};
 
 /// A body is still among those at its last goal within this many radii of it.
@@ -28,7 +28,7 @@ pub(super) fn is_leaving(arrival: &Arrival, goal: MoveGoal, body: &MoveContext) 
 /// Whether there is no place nearby where the body could move across its course by this many of its widths.
 pub(super) fn is_narrow(course: Course, widths: f32, Situation { body, ground, .. }: &mut Situation) -> bool {
     let aside = course.direction.cross(Vec3::Y) * widths * body.radius;
-    let is_graph = matches!(ground, Ground::Graph(_));
+    let is_graph = matches!(ground.surface, Surface::Graph(_));
     let is_passing_place = |distance: f32| {
         let place = body.feet + course.direction * distance;
         let mut has_room = |step: Vec3| ground.can_walk_to(place, place + step);

@@ -12,7 +12,7 @@ pub(crate) use queueing::Circling;
 
 use super::context::MoveContext;
 use super::following::Following;
-use super::ground::Ground;
+use super::ground::{Ground, Surface};
 use super::ground_snap::GroundSnap;
 use super::motion::Movement;
 use super::moves::Moves;
@@ -224,7 +224,7 @@ impl Steering {
         }
         step *= share(step);
         // Part of a step that went round a corner of the mesh would cut that corner.
-        if matches!(ground, Ground::Mesh(..)) {
+        if matches!(ground.surface, Surface::Mesh(..)) {
             step = Some(flat(ground.allow(body.feet, step))).filter(|&step| share(step) > 0.99).unwrap_or_default();
         }
         step.with_y(offset.y)
@@ -283,7 +283,7 @@ impl Situation<'_, '_> {
         let step = velocity * (self.near.interval + LOOK_AHEAD);
         let MoveContext { feet, radius, nav, .. } = *self.body;
         !nav.passages.enters_shaft([feet, feet + step], radius)
-            && (!matches!(self.ground, Ground::Graph(_)) || self.ground.allow(feet, step) == step)
+            && (!matches!(self.ground.surface, Surface::Graph(_)) || self.ground.allow(feet, step) == step)
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Situation, Steering, Walker, giving_way, ledge, queueing};
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::follower::{CrowdProgress, PathFollower};
 use crate::locomotion::following::Following;
-use crate::locomotion::ground::Ground;
+use crate::locomotion::ground::{Ground, Surface};
 use crate::locomotion::headway::Headway;
 use crate::locomotion::motion::Movement;
 use crate::nav::avoidance::{Course, Intent, MoveGoal, Neighbourhood, Priority, PriorityAgent, PriorityDecision};
@@ -46,11 +46,12 @@ pub(super) fn steer(
         }
     }
     let ground = &mut Ground::around(body, walker.ground_snap, colliders);
-    let is_on_ground = !matches!(ground, Ground::Mesh(..) | Ground::Unknown) || walker.ground_snap.is_on_mesh();
+    let is_on_ground =
+        !matches!(ground.surface, Surface::Mesh(..) | Surface::Unknown) || walker.ground_snap.is_on_mesh();
     // It stands in for a path that the review drops, until the next tick finds another.
     let old_course = follower.course(body);
-    let has_leeway = match ground {
-        Ground::Graph(_) if body.shape.is_side_on => true,
+    let has_leeway = match ground.surface {
+        Surface::Graph(_) if body.shape.is_side_on => true,
         _ => is_on_ground && follower.review(body.feet, has_strayed, ground),
     };
     if let Some(course) = follower.course(body).or(old_course) {
@@ -157,7 +158,7 @@ fn steer_along(
         PriorityDecision::Free if has_leeway => steering.avoider.steer(&mover, near.neighbours, slide),
         PriorityDecision::Free => None,
     };
-    if has_leeway || matches!(situation.ground, Ground::Graph(_) | Ground::Open) {
+    if has_leeway || matches!(situation.ground.surface, Surface::Graph(_) | Surface::Open) {
         steering.detour = detour.filter(|&velocity| situation.has_room_for(velocity));
     } else {
         // Beside the mesh, only a sidestep is kept on safe ground.
@@ -194,7 +195,7 @@ fn check_for_jam(steering: &mut Steering, headway: &mut Headway, course: Course,
     }
     // Those behind may go on shuffling about a doorway that two have wedged.
     if (headway.is_jammed_for(LEDGE_PATIENCE, still_for) || headway.is_jammed_for(2.0 * LEDGE_PATIENCE, blocked_for))
-        && matches!(situation.ground, Ground::Graph(_))
+        && matches!(situation.ground.surface, Surface::Graph(_))
         && situation.ground.walled_sides(body.feet, course.direction, 2.0 * body.radius) == 2
     {
         pass_through(steering, headway);

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use glam::Vec3;
 
 use super::bake::is_enabled;
+use super::ground_trace::GroundTrace;
 use super::{GraphQuery, Leap, LinkKind, WaypointLink};
 use crate::base::geometry::nearest_on_segment;
 use crate::base::{Bounds, ObjectId};
@@ -29,10 +30,23 @@ fn is_side_on(query: &GraphQuery) -> bool {
 
 /// Whether a door that the body may not pass is on a line, or an obstacle that it has found no way round.
 pub(super) fn is_barred(query: &GraphQuery, ends: [Vec3; 2]) -> bool {
+    has_barred_door(query, ends) || (query.avoids_obstacles && is_obstructed(query, ends))
+}
+
+/// How far along a walk the body gets before a door that it may not pass, or an obstacle.
+pub(super) fn first_barrier(query: &GraphQuery, trace: &GroundTrace) -> Option<f32> {
+    let traveller = query.traveller?;
+    if traveller.nav.passages().is_empty() && traveller.obstacles().next().is_none() {
+        return None;
+    }
+    let mut strides = trace.strides();
+    strides.find(|&(_, ends)| has_barred_door(query, ends) || is_obstructed(query, ends)).map(|(distance, _)| distance)
+}
+
+fn has_barred_door(query: &GraphQuery, ends: [Vec3; 2]) -> bool {
     // Seen from the side, feet pass the very end of a door.
     let lift = query.graph.limits.up() * if is_side_on(query) { query.abilities.size.height / 2.0 } else { 0.0 };
     query.traveller.is_some_and(|it| it.barred_at(ends.map(|end| end + lift)).is_some())
-        || (query.avoids_obstacles && is_obstructed(query, ends))
 }
 
 pub(super) fn is_link_open(query: &GraphQuery, link: &WaypointLink) -> bool {

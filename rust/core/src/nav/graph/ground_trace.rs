@@ -48,6 +48,11 @@ impl GroundTrace {
         self.floors[self.floors.len() - 1].1.point
     }
 
+    /// Each stride, with the horizontal distance at which it starts.
+    pub fn strides(&self) -> impl Iterator<Item = (f32, [Vec3; 2])> {
+        self.floors.windows(2).map(|pair| (pair[0].0, [pair[0].1.point, pair[1].1.point]))
+    }
+
     /// Its length over the ground.
     pub fn ground_length(&self) -> f32 {
         self.floors.windows(2).map(|pair| pair[0].1.point.distance(pair[1].1.point)).sum()

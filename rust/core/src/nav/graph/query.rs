@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::bake::HOVER_HEIGHT;
-use super::barriers::{is_barred, is_obstructed};
+use super::barriers::{first_barrier, is_barred, is_obstructed};
 use super::ground_trace::TraceEnd;
 use super::platforms::waypoint_on;
 use super::{BodyAbilities, BodySize, LinkKind, ShapeCaster, StaticColliders, WaypointGraph};
@@ -17,6 +17,8 @@ const MAX_SINK: f32 = 0.5;
 const GROUND_SEARCH_DEPTH: f32 = 30.0;
 /// The longest walk that is simulated.
 const MAX_WALK: f32 = 100.0;
+/// A flight that an obstacle is on is shortened in this many parts.
+const PARTS: u32 = 32;
 /// A point this near to a link is on it.
 const ON_LINK: f32 = 0.15;
 /// An anchor, the waypoint at which a body joins the graph, is one of this many nearest waypoints, within
@@ -195,22 +197,30 @@ impl<'a> GraphQuery<'a> {
         if trace.end != TraceEnd::Complete || (trace.last() - to).dot(self.caster.up).abs() > 0.2 {
             return None;
         }
+        // Over uneven ground, the line between the ends may miss what the walk meets, and no detour would be added.
+        if first_barrier(self, &trace).is_some() && !is_obstructed(self, [from, to]) {
+            return None;
+        }
         let run = self.caster.clear_distance(&trace, f32::MAX, size);
         (run >= trace.length() - slack).then(|| trace.at(run).point)
     }
 
-    /// How far the body gets if it goes straight toward a point, keeping back from any edge.
+    /// How far the body gets if it goes straight toward a point, keeping back from any edge, barred door or obstacle.
     pub(super) fn furthest_toward(&mut self, from: Vec3, toward: Vec3) -> Vec3 {
         let (BodyAbilities { size, flies, .. }, toward) = (self.abilities, from.move_towards(toward, MAX_WALK));
         let end = if flies {
-            from.lerp(toward, self.caster.sweep(size, true, from, toward)).move_towards(from, 0.05)
+            let end = from.lerp(toward, self.caster.sweep(size, true, from, toward)).move_towards(from, 0.05);
+            let door = self.traveller.and_then(|traveller| traveller.barred_at([from, end]));
+            let end = door.map_or(end, |door| door.move_towards(from, size.width / 2.0 + 0.15));
+            let mut shorter = (0..=PARTS).map(|part| end.lerp(from, part as f32 / PARTS as f32));
+            shorter.find(|&end| !is_obstructed(self, [from, end])).unwrap_or(from)
         } else {
             let trace = self.caster.trace_ground(from, toward);
             let limit = trace.length() - if trace.end == TraceEnd::Complete { 0.0 } else { size.width / 2.0 };
+            let limit =
+                first_barrier(self, &trace).map_or(limit, |barrier| limit.min(barrier - size.width / 2.0 - 0.05));
             trace.at(self.caster.clear_distance(&trace, limit.max(0.0), size)).point
         };
-        let door = self.traveller.and_then(|traveller| traveller.barred_at([from, end]));
-        let end = door.map_or(end, |door| door.move_towards(from, size.width / 2.0 + 0.15));
         if self.graph.is_disabled([from, end], flies) { from } else { end }
     }
 

@@ -1,4 +1,4 @@
-//! Lets a body pass through corpses, and on a waypoint graph through characters where there is no room to go round.
+//! Lets a body pass through corpses, through an agent on the same spot, and on a waypoint graph through characters where there is no room to go round.
 
 use glam::Vec3;
 use godot::prelude::*;
@@ -40,6 +40,21 @@ impl CollisionExceptions {
                 self.others.push(other);
             }
         }
+    }
+
+    /// Starts to pass through the agents that the last slide met, and that stand within `distance` of where it began.
+    /// Returns whether there were any.
+    pub fn begin_inside(&mut self, start: Vec3, distance: f32, context: &MotorContext) -> bool {
+        let count = self.others.len();
+        for other in self.body.slide_colliders() {
+            let is_inside =
+                context.agents.contains(&other) && locate(other).is_some_and(|it| it.distance(start) < distance);
+            if is_inside && !self.others.contains(&other) {
+                self.body.set_solid(other, false);
+                self.others.push(other);
+            }
+        }
+        self.others.len() > count
     }
 
     /// Stops passing through those that it has left behind.

@@ -307,6 +307,7 @@ impl CharacterMotor {
         }
         self.body.set_velocity(velocity);
         let has_hit = self.body.move_and_slide();
+        let has_hit = self.redo_flung_slide(velocity, tick).unwrap_or(has_hit);
         let Some(left) = self.body.velocity() else { return };
         tick.momentum.velocity = left;
         let is_steady = !(has_hit && self.body.is_touching()) && self.body.platform_velocity() == Vec3::ZERO;

@@ -5,15 +5,46 @@ use godot::prelude::*;
 use wary_core::locomotion::Gait;
 
 use super::{CharacterMotor, Collider, HOVER, MotorStep};
-use crate::engine::{vec3, vector};
+use crate::engine::{Rigid, Spatial, shape, vec3, vector};
 use crate::support::report;
 
 /// A body that is deeper than this in a solid has not merely touched it.
 const STUCK_DEPTH: f32 = 0.02;
 /// A slide that goes this much further than it was asked to has been pushed, or has gone wrong.
 const JUMP_TOLERANCE: f32 = 0.1;
+/// A rigid body whose shapes are all smaller than this is a loose prop, and not a vehicle.
+const PROP_SIZE: f32 = 2.0;
 
 impl CharacterMotor {
+    /// Slides again if the last slide has flung the body, and returns whether it then met anything.
+    ///
+    /// The engine pushes two bodies on one spot the same way, for ever. And a character kicks a prop that it stands
+    /// on, takes on its velocity, and so kicks it harder.
+    pub(super) fn redo_flung_slide(&mut self, velocity: Vec3, tick: &mut MotorStep) -> Option<bool> {
+        let left = self.body.velocity()?;
+        let is_carried = self.body.platform_velocity() != Vec3::ZERO || left.length() > velocity.length() + 0.01;
+        let is_pushed = (self.body.real_velocity().length() - velocity.length()) * tick.context.delta > JUMP_TOLERANCE;
+        let (origin, radius) = (vec3(tick.transform.origin), tick.config.shape.radius);
+        let is_on_prop = is_carried && self.is_on_prop(tick);
+        if !(is_on_prop || (is_pushed && self.collision_exceptions.begin_inside(origin, radius, tick.context))) {
+            return None;
+        }
+        tick.node.set_transform(tick.transform);
+        self.body.set_velocity(velocity);
+        tick.node
+            .is_in_tree()
+            .then(|| if is_on_prop { self.body.slide_uncarried() } else { self.body.move_and_slide() })
+    }
+
+    fn is_on_prop(&self, tick: &mut MotorStep) -> bool {
+        let (from, down) = (vec3(tick.transform.origin) + self.up * HOVER, -self.up * tick.config.shape.radius);
+        let floor = tick.context.tester.sweep(self.collider(tick), from, down).1.and_then(|hit| hit.collider);
+        floor.and_then(Spatial::find).is_some_and(|floor| {
+            Rigid::new(floor.node()).is_some_and(|rigid| !rigid.is_frozen())
+                && shape::local_boxes(&floor).iter().all(|[low, high]| (high - low).max_element() < PROP_SIZE)
+        })
+    }
+
     /// Undoes a slide that started in free space and went much further than `step`.
     ///
     /// GodotPhysics can throw a cylinder metres along a slope that it only touches.
