@@ -13,14 +13,16 @@ func test_bodies_get_about_3d_levels():
 	# Godot says these of baking CSG in a game, and of some meshes that it baked itself.
 	allow_messages("had to parse RenderingServer meshes at runtime")
 	allow_messages("edge error(s)")
-	# In the last, GodotPhysics throws a cylinder along a ramp.
-	await _try(StoreysSite, [1, 2, 3, 4, 99])
+	# The later ones have, in turn: a scrap of mesh beside a lift, a long body on a ladder, a
+	# doorway that touches its room at a corner, and a ramp along which GodotPhysics throws a cylinder.
+	await _try(StoreysSite, [1, 2, 3, 4, 20, 43, 88, 99])
 
 
 func test_bodies_get_about_top_down_levels():
 	allow_messages("edge error(s)")
-	# In the last, a door closes as a guard walks into its swing.
-	await _try(TopDownSite, [1, 2, 3, 38])
+	# The later ones have, in turn: a door that closes as a guard walks into its swing, a wedge
+	# between a crate and a rock, and a crate that turns a guard toward an obstacle.
+	await _try(TopDownSite, [1, 2, 3, 38, 63, 95])
 
 
 func test_bodies_get_along_side_on_courses():

@@ -48,6 +48,10 @@ func _bake(level: Node3D, avoided := []) -> NavigationMesh:
 	NavigationServer3D.parse_source_geometry_data(mesh, geometry, level)
 	for prop in avoided:
 		for outline in prop.outlines:
+			if prop is Door:
+				# A leaf is thinner than a cell, and would often close none.
+				var half_cell := mesh.cell_size / 2
+				outline = Geometry2D.offset_polygon(outline, half_cell, Geometry2D.JOIN_MITER)[0]
 			var corners := Array(outline).map(func(it): return prop.place * Vector3(it.x, 0, it.y))
 			geometry.add_projected_obstruction(corners, prop.place.origin.y - 0.5, 2.0, false)
 	NavigationServer3D.bake_from_source_geometry_data(mesh, geometry)

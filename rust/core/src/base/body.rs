@@ -20,6 +20,8 @@ pub struct BodyShape {
     pub height: f32,
     /// Half the width.
     pub radius: f32,
+    /// How much further than `radius` it reaches along its longer level side, as a dog does.
+    pub overhang: f32,
     /// Whether it stands in a flat world that is seen from the side.
     pub is_side_on: bool,
 }
@@ -27,14 +29,14 @@ pub struct BodyShape {
 impl Default for BodyShape {
     /// A standing human with the origin at the feet.
     fn default() -> Self {
-        Self { sole: 0.0, height: 1.8, radius: 0.35, is_side_on: false }
+        Self { sole: 0.0, height: 1.8, radius: 0.35, overhang: 0.0, is_side_on: false }
     }
 }
 
 impl BodyShape {
     /// A body seen from above.
     pub fn disc(radius: f32) -> Self {
-        Self { sole: 0.0, height: 0.0, radius, is_side_on: false }
+        Self { sole: 0.0, height: 0.0, radius, overhang: 0.0, is_side_on: false }
     }
 
     /// From its soles toward its head.

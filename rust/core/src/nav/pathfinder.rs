@@ -1,11 +1,14 @@
 //! The one place where agents' paths over a mesh are found.
 
+use std::f32::consts::FRAC_PI_4;
+
 use glam::Vec3;
 
 use super::graph::{Hull, StaticColliders, SurfaceHit};
 use super::mesh::{Corner, Filter, Location, MeshScratch, NavMesh};
-use super::{NavMap, Traveller, mesh};
+use super::{NavMap, Solid, Traveller, mesh};
 use crate::base::Random;
+use crate::base::geometry::{flat_distance, turned};
 
 /// How far off the mesh a goal still counts as reached: a bake stops short of walls.
 pub(crate) const GOAL_SLACK: f32 = 0.8;
@@ -17,6 +20,9 @@ const FOREIGN_COST: u32 = 16;
 const POLYGONS_PER_PATH: u32 = 64;
 /// Planning over a waypoint graph counts as one more path for each this many rays.
 const RAYS_PER_PATH: u32 = 8;
+
+/// How far from a wedged body the mesh is looked for.
+const WAY_OUT: f32 = 1.0;
 
 /// Finds paths on a [`NavMap::Foreign`], and has the colliders that waypoint graphs and obstacles need.
 pub trait EnginePaths: StaticColliders {
@@ -41,6 +47,27 @@ pub(crate) fn ground_at<'a>(mesh: &NavMesh, feet: Vec3, filter: impl Into<Filter
     // On a slope the nearest point is to one side.
     mesh.locate(feet + Vec3::Y * MESH_HEIGHT, filter)
         .map(|near| mesh.slide(near, feet.with_y(near.point.y), filter.layers))
+}
+
+/// Where a body that has wedged itself beside a solid gets back onto the mesh, if it cannot get to the nearest point.
+fn way_out(
+    traveller: Traveller,
+    mesh: &NavMesh,
+    filter: Filter,
+    [feet, nearest]: [Vec3; 2],
+    engine: &mut dyn EnginePaths,
+) -> Option<Location> {
+    let radius = traveller.class.radius();
+    let is_beside = |solid: &&Solid| solid.pieces.iter().any(|piece| piece.contains(feet, 2.0 * radius));
+    let solid = traveller.solids().filter(|_| flat_distance(feet, nearest) > 0.01).find(is_beside)?;
+    let mut can_reach = |point: Vec3| solid.lets_by(radius, [feet, point], engine);
+    if can_reach(nearest) {
+        return None;
+    }
+    let around = (0..8).map(|eighth| feet + turned(Vec3::X, eighth as f32 * FRAC_PI_4) * WAY_OUT);
+    let mut places: Vec<_> = around.filter_map(|point| ground_at(mesh, point, filter)).collect();
+    places.sort_by(|a, b| a.point.distance(feet).total_cmp(&b.point.distance(feet)));
+    places.into_iter().find(|at| can_reach(at.point))
 }
 
 /// Working memory for paths, and a count of what they have cost.
@@ -103,6 +130,7 @@ impl Pathfinder {
             let closed = traveller.closed_gates();
             let filter = traveller.filter(&closed);
             if let Some(start) = ground_at(mesh, from, filter) {
+                let start = way_out(traveller, mesh, filter, [from, start.point], engine).unwrap_or(start);
                 let info = mesh::find_path(mesh, &mut self.scratch, start, to, filter, &mut self.corners);
                 self.cost += info.polygons_visited / POLYGONS_PER_PATH;
                 is_complete = info.complete;

@@ -63,6 +63,21 @@ impl Solid {
         self.leaf_of.is_some() || self.samples.iter().all(|&centre| overlaps_solid(engine, hull, centre, mask))
     }
 
+    /// Whether a body that is beside it can go straight between two points, at the height at which it was measured.
+    pub fn lets_by(&self, radius: f32, ends: [Vec3; 2], engine: &mut dyn EnginePaths) -> bool {
+        let (hull, mask) = (cell_hull(2.0 * (radius - IN_FRONT), self.cell_height), self.found_by.solid_mask());
+        let Some(sample) = self.samples.first().filter(|_| self.leaf_of.is_none()) else { return true };
+        // The body may be up against it, so its first step is not tested.
+        let [from, to] = ends.map(|end| end.with_y(sample.y));
+        engine.solid_sweep(hull, [from.move_towards(to, CELL / 2.0), to], mask) == 1.0
+    }
+
+    /// Whether the place where it was met is now inside something, as it may be in the walls of another level.
+    pub fn is_buried(&self, engine: &mut dyn EnginePaths) -> bool {
+        let (hull, mask) = (cell_hull(IN_FRONT, self.cell_height), self.found_by.solid_mask());
+        self.samples.first().is_some_and(|&centre| overlaps_solid(engine, hull, centre, mask))
+    }
+
     /// Whether remembering another would add nothing.
     pub fn includes(&self, other: &Self) -> bool {
         other.found_by.is_stopped_like(self.found_by)

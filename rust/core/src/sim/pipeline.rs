@@ -75,6 +75,9 @@ pub(super) fn run(
     let scene = &mut PassageScene { agents, crowd, targets, world, delta };
     remote_passages::exchange_requests(remote_uses, nav.passages(), scene.agents, movement.requests_mut(), output);
     navigation::operate_passages(nav, movement.requests_mut(), evidence, scene, now, output);
+    if is_new_level {
+        nav.obstacles.forget(|solid| solid.leaf_of.is_none() && solid.is_buried(scene.world));
+    }
     navigation::review_solids(nav, movement.requests_mut().drain(..), doubts_solids, number, scene);
     world.end_phase(Phase::Move);
 }

@@ -75,14 +75,15 @@ fn from_bounds(node: &Spatial, [low, high]: [Vec3; 2], is_side_on: bool) -> Opti
     let size = high - low;
     let shape = match node.0 {
         ByDimension::Three(_) => {
-            BodyShape { sole: low.y, height: size.y, radius: size.x.min(size.z) / 2.0, is_side_on: false }
+            let (radius, overhang) = (size.x.min(size.z) / 2.0, (size.x - size.z).abs() / 2.0);
+            BodyShape { sole: low.y, height: size.y, radius, overhang, is_side_on: false }
         }
         ByDimension::Two(_) if is_side_on => {
-            BodyShape { sole: -high.z, height: size.z, radius: size.x / 2.0, is_side_on }
+            BodyShape { sole: -high.z, height: size.z, radius: size.x / 2.0, overhang: 0.0, is_side_on }
         }
         ByDimension::Two(_) => BodyShape::disc(size.max_element() / 2.0),
     };
-    check::is_usable(Vec3::new(shape.sole, shape.height, shape.radius)).then_some(shape)
+    check::is_usable(Vec3::new(shape.sole, shape.height, shape.radius + shape.overhang)).then_some(shape)
 }
 
 /// Whether a body has one shape, which is round about the axis that the body turns on.

@@ -8,7 +8,7 @@ use super::{PathFollower, is_behind_door, on_graph, on_mesh};
 use crate::base::geometry::{flat_distance, ground_distance, nearest_on_segment};
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::headway::Headway;
-use crate::locomotion::motion::MoveResult;
+use crate::locomotion::motion::{MoveResult, Movement};
 use crate::nav::graph::LinkKind;
 use crate::nav::{GraphLink, PathLink, PathPoint};
 
@@ -145,6 +145,7 @@ impl PathFollower {
         let effort = match status {
             StuckStatus::Sliding | StuckStatus::PlanAgain(Some(_)) => Some(Effort::Thorough),
             StuckStatus::Stuck => Some(Effort::Desperate),
+            StuckStatus::Moving if self.is_sliding_into_obstacle(body, next) => Some(Effort::Thorough),
             StuckStatus::Moving | StuckStatus::PlanAgain(None) => None,
         };
         if effort.is_some_and(|effort| !is_lost && self.meets_solid(body, next, effort, find_solid)) {
@@ -171,16 +172,28 @@ impl PathFollower {
         }
     }
 
+    /// Whether something has turned the body off its line, and toward an obstacle that would not stop it.
+    fn is_sliding_into_obstacle(&self, body: &MoveContext, next: Vec3) -> bool {
+        let marked = body.nav.obstacles.marked();
+        !marked.is_empty()
+            && body.movement == Movement::Physics
+            && self.distance_from_line(body.feet, next) > body.radius / 2.0
+            && marked.iter().any(|obstacle| obstacle.contains(body.feet, body.radius))
+    }
+
+    fn distance_from_line(&self, feet: Vec3, next: Vec3) -> f32 {
+        flat_distance(nearest_on_segment(self.path.behind(), next, feet), feet)
+    }
+
     /// Now and then, has a body that others hold up look for a solid ahead. The stuck detector does not judge it.
     pub fn feel_ahead(&mut self, body: &MoveContext, find_solid: FindSolid) {
         let is_due =
             || (body.now / FEELING_INTERVAL).floor() != ((body.now - f64::from(body.delta)) / FEELING_INTERVAL).floor();
         if let Some(next) = self.path.get(0).filter(|_| self.crowd.headway.is_held_up() && is_due()) {
             let is_jammed = self.crowd.headway.is_jammed_for(3.0 * FEELING_INTERVAL as f32, f32::MAX);
-            let on_line = nearest_on_segment(self.path.behind(), next.position, body.feet);
             let effort = match body.graph {
                 // A graph cannot tell a wall from a crate, but no wall is straight ahead of a body that is on its line.
-                Some(_) if flat_distance(on_line, body.feet) > body.radius / 2.0 => return,
+                Some(_) if self.distance_from_line(body.feet, next.position) > body.radius / 2.0 => return,
                 None if is_jammed => Effort::Thorough,
                 _ => Effort::Glance,
             };

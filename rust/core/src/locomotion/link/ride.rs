@@ -5,12 +5,15 @@ use glam::Vec3;
 use crate::locomotion::context::MoveContext;
 use crate::locomotion::request::RideStage;
 use crate::nav::EnginePaths;
+use crate::nav::graph::{BodySize, Hull};
 use crate::nav::passages::{Ladder, Lift, Passage};
 
 /// The gap between a climber and the ladder.
 const RUNG_GAP: f32 = 0.05;
 /// How far below the upper floor its edge is looked for.
 const UNDER_EDGE: f32 = 0.1;
+/// How far above its landing the floor at the foot of a ladder may be.
+const UNEVEN: f32 = 0.3;
 /// A body steps over anything between these heights, on its way on or off.
 const SOLE: f32 = 0.02;
 const MAX_STEP: f32 = 1.25;
@@ -66,11 +69,15 @@ impl Ride {
         let edge = inward.and_then(|way| engine.solid_ray([under_edge - way, under_edge + way], body.solid_mask));
         let edge = edge.and_then(|hit| Some((hit.point, body.level(hit.normal).try_normalize()?)));
         self.facing = edge.map(|(_, normal)| -normal).or(inward).filter(|_| !body.shape.is_side_on);
-        let room = body.radius + RUNG_GAP;
-        ends.map(|end| {
+        let room = body.radius + body.shape.overhang + RUNG_GAP;
+        let mut ends = ends.map(|end| {
             let end = end - self.facing.unwrap_or_default() * room;
             edge.map_or(end, |(point, normal)| end + normal * (room - (end - point).dot(normal)).max(0.0))
-        })
+        });
+        if body.shape.height > 0.0 {
+            ends[low] += up * rise_of_floor(ends[low], body, engine);
+        }
+        ends
     }
 
     /// Whether a climber has yet to face the ladder.
@@ -107,6 +114,14 @@ impl Ride {
         }
         RideStep::By(to_place)
     }
+}
+
+/// How far above a point the floor would hold a body up. Beside a landing, it may be a little higher.
+fn rise_of_floor(point: Vec3, body: &MoveContext, engine: &mut dyn EnginePaths) -> f32 {
+    let hull = Hull { size: BodySize { width: 2.0 * body.radius, height: 2.0 * SOLE }, is_disc: false };
+    let ends = [UNEVEN + SOLE, SOLE].map(|height| point + body.shape.up() * height);
+    let share = engine.solid_sweep(hull, ends, body.solid_mask);
+    if share > 0.0 { (1.0 - share) * UNEVEN } else { 0.0 }
 }
 
 /// The first part of a way on or off that goes up before it goes across, and down after. So it cuts neither the lip

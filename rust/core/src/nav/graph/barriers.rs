@@ -33,14 +33,16 @@ pub(super) fn is_barred(query: &GraphQuery, ends: [Vec3; 2]) -> bool {
     has_barred_door(query, ends) || (query.avoids_obstacles && is_obstructed(query, ends))
 }
 
-/// How far along a walk the body gets before a door that it may not pass, or an obstacle.
-pub(super) fn first_barrier(query: &GraphQuery, trace: &GroundTrace) -> Option<f32> {
+/// How far along a walk the body gets before a door that it may not pass, or with `minds_obstacles` an obstacle.
+pub(super) fn first_barrier(query: &GraphQuery, trace: &GroundTrace, minds_obstacles: bool) -> Option<f32> {
     let traveller = query.traveller?;
     if traveller.nav.passages().is_empty() && traveller.obstacles().next().is_none() {
         return None;
     }
     let mut strides = trace.strides();
-    strides.find(|&(_, ends)| has_barred_door(query, ends) || is_obstructed(query, ends)).map(|(distance, _)| distance)
+    strides
+        .find(|&(_, ends)| has_barred_door(query, ends) || (minds_obstacles && is_obstructed(query, ends)))
+        .map(|(distance, _)| distance)
 }
 
 fn has_barred_door(query: &GraphQuery, ends: [Vec3; 2]) -> bool {

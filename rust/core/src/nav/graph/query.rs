@@ -198,7 +198,7 @@ impl<'a> GraphQuery<'a> {
             return None;
         }
         // Over uneven ground, the line between the ends may miss what the walk meets, and no detour would be added.
-        if first_barrier(self, &trace).is_some() && !is_obstructed(self, [from, to]) {
+        if first_barrier(self, &trace, !is_obstructed(self, [from, to])).is_some() {
             return None;
         }
         let run = self.caster.clear_distance(&trace, f32::MAX, size);
@@ -218,7 +218,7 @@ impl<'a> GraphQuery<'a> {
             let trace = self.caster.trace_ground(from, toward);
             let limit = trace.length() - if trace.end == TraceEnd::Complete { 0.0 } else { size.width / 2.0 };
             let limit =
-                first_barrier(self, &trace).map_or(limit, |barrier| limit.min(barrier - size.width / 2.0 - 0.05));
+                first_barrier(self, &trace, true).map_or(limit, |barrier| limit.min(barrier - size.width / 2.0 - 0.05));
             trace.at(self.caster.clear_distance(&trace, limit.max(0.0), size)).point
         };
         if self.graph.is_disabled([from, end], flies) { from } else { end }

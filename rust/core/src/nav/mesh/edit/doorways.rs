@@ -11,6 +11,9 @@ use crate::nav::mesh::{Location, NavMesh, Parts, Polygon};
 /// How far from the door's faces the mesh is looked for, and in what steps.
 const REACH: f32 = 1.5;
 const STEP: f32 = 0.05;
+/// Ground that leads no further than this from a door's face is joined to any other that starts within `MAX_PINCH` of it.
+const DEAD_END: f32 = 1.2;
+const MAX_PINCH: f32 = 0.2;
 /// How far the new ground runs into the mesh on each side.
 const OVERLAP: f32 = 0.15;
 /// The new ground keeps this far from each jamb, as a default bake does, but is never narrower than `MIN_WIDTH`.
@@ -72,20 +75,16 @@ pub(super) fn bridge(cutter: &mut Cutter, doorway: &Doorway) {
     let mut near = Vec::new();
     base.visit_near(&Bounds::around(&doorway.ends, reach), &mut |polygon| near.push(polygon));
 
-    // The layers on which it can be walked through already.
-    let samples = (width / STEP).clamp(1.0, 64.0) as u32;
-    let places = (0..=samples).map(|sample| centre + along * width * (sample as f32 / samples as f32 - 0.5));
-    let mut open = 0;
-    for at in places.flat_map(|place| doorway.surfaces_at(base, &near, place - across * STEP)) {
-        let (layers, beyond) = (base.polygon(at.polygon).layers, at.point.xz() + across * 2.0 * STEP);
-        if open & layers != layers && base.raycast(at, beyond, |_| true, |_| true).is_some() {
-            open |= layers;
-        }
-    }
-
     let sides = [-across, across].map(|way| {
         let places = (1..=(reach / STEP).min(256.0) as u32).map(|step| centre + way * STEP * step as f32);
         let mut found: Vec<_> = places.flat_map(|place| doorway.surfaces_at(base, &near, place)).collect();
+        let is_pinched =
+            skip_dead_end(base, &near, &mut found, |point| (point.xz() - centre).dot(way) - doorway.thickness / 2.0);
+        (found, is_pinched)
+    });
+    let is_pinched = sides.iter().any(|&(_, is_pinched)| is_pinched);
+    let open = if is_pinched { 0 } else { open_layers(base, &near, doorway) };
+    let sides = sides.map(|(mut found, _)| {
         found.retain(|at| base.polygon(at.polygon).layers & !open != 0);
         keep_one_for_each_layers(base, &mut found);
         found
@@ -104,4 +103,41 @@ pub(super) fn bridge(cutter: &mut Cutter, doorway: &Doorway) {
             cutter.replace(piece, Parts::Replaced(ground));
         }
     }
+}
+
+/// The layers on which a doorway can be walked through already.
+fn open_layers(mesh: &NavMesh, near: &[u32], doorway: &Doorway) -> u32 {
+    let (centre, (along, width)) = (doorway.centre().xz(), doorway.along());
+    let (across, samples) = (along.perp(), (width / STEP).clamp(1.0, 64.0) as u32);
+    let places = (0..=samples).map(|sample| centre + along * width * (sample as f32 / samples as f32 - 0.5));
+    let mut open = 0;
+    for at in places.flat_map(|place| doorway.surfaces_at(mesh, near, place - across * STEP)) {
+        let (layers, beyond) = (mesh.polygon(at.polygon).layers, at.point.xz() + across * 2.0 * STEP);
+        if open & layers != layers && mesh.raycast(at, beyond, |_| true, |_| true).is_some() {
+            open |= layers;
+        }
+    }
+    open
+}
+
+/// A bake may leave the ground in a doorway touching a room at a corner, and not joined to it. This drops such ground
+/// from `places`, which lead out of the doorway, and returns whether there was any.
+fn skip_dead_end(mesh: &NavMesh, near: &[u32], places: &mut Vec<Location>, depth_of: impl Fn(Vec3) -> f32) -> bool {
+    let Some(first) = places.first() else { return false };
+    let (layers, mut joined) = (mesh.polygon(first.polygon).layers, vec![first.polygon]);
+    let (mut visited, mut depth) = (0, f32::MIN);
+    while let Some(polygon) = joined.get(visited).map(|&index| mesh.polygon(index)).filter(|_| depth < DEAD_END) {
+        visited += 1;
+        depth = mesh.shape(polygon).points.iter().map(|&point| depth_of(point)).fold(depth, f32::max);
+        for portal in mesh.edge_portals(polygon) {
+            if !joined.contains(&portal.to) && (near.contains(&portal.to) || mesh.polygon(portal.to).bridge) {
+                joined.push(portal.to);
+            }
+        }
+    }
+    let is_beyond = |at: &Location| mesh.polygon(at.polygon).layers == layers && !joined.contains(&at.polygon);
+    let beyond = places.iter().find(|at| is_beyond(at));
+    let is_pinched = depth < DEAD_END && beyond.is_some_and(|at| depth_of(at.point) < depth + MAX_PINCH);
+    places.retain(|at| !(is_pinched && joined.contains(&at.polygon)));
+    is_pinched
 }

@@ -3,14 +3,19 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::cutting::Cutter;
-use super::{Doorway, keep_one_for_each_layers, pair_by_layers};
+use super::{MeshEdits, keep_one_for_each_layers, pair_by_layers};
 use crate::base::{Bounds, ObjectId};
 use crate::nav::mesh::build::sanitized_cost;
 use crate::nav::mesh::filter::Gates;
+use crate::nav::mesh::geometry::{area_normal, edges};
 use crate::nav::mesh::{Jump, Location, NavMesh, Portal};
 
 /// How much nearer than any other the ground beneath a ladder's or a lift's upper floor must be, to be its landing.
 const TOWER_PENALTY: f32 = 0.3;
+/// An island of less than this many square metres is a scrap.
+const SCRAP_AREA: f32 = 6.0;
+/// Polygons that are this near to each other are neighbours.
+const TOUCH: f32 = 0.01;
 
 /// A navigation link.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +71,7 @@ impl MeshLink {
     /// Regions that share the link's layers shut out any others. A link may also have a layer to itself, which says
     /// who can take it, and then it serves whatever it ends on.
     pub fn landings(&self, mesh: &NavMesh, end: Vec3) -> Vec<Location> {
-        self.landings_by(mesh, end, |point| if self.is_in_tower(mesh, end, point) { TOWER_PENALTY } else { 0.0 })
+        self.landings_by(mesh, end, |at| if self.is_in_tower(mesh, end, at.point) { TOWER_PENALTY } else { 0.0 })
     }
 
     /// Whether a point near the foot of a ladder or a lift is beneath the upper floor. A bake leaves an island inside a
@@ -77,7 +82,7 @@ impl MeshLink {
     }
 
     /// `penalty` is added to the distance of each place.
-    fn landings_by(&self, mesh: &NavMesh, end: Vec3, penalty: impl Fn(Vec3) -> f32) -> Vec<Location> {
+    fn landings_by(&self, mesh: &NavMesh, end: Vec3, penalty: impl Fn(&Location) -> f32) -> Vec<Location> {
         let LinkReach { distance, height } = self.reach;
         let mut places = Vec::new();
         mesh.visit_near(&Bounds::around(&[end], distance), &mut |polygon| {
@@ -86,7 +91,7 @@ impl MeshLink {
                 places.push(Location { polygon, point });
             }
         });
-        let rank = |at: &Location| at.point.distance(end) + penalty(at.point);
+        let rank = |at: &Location| at.point.distance(end) + penalty(at);
         places.sort_by_cached_key(|at| rank(at).to_bits());
         keep_one_for_each_layers(mesh, &mut places);
         // Ground that is only beside the nearest, and does not overlap it, is not at the link's end.
@@ -107,13 +112,19 @@ impl MeshLink {
     }
 }
 
-pub(super) fn add(cutter: &mut Cutter, link: &MeshLink, doorways: &[Doorway]) {
+pub(super) fn add(cutter: &mut Cutter, link: &MeshLink, MeshEdits { doorways, holes, .. }: &MeshEdits) {
     let (base, mesh) = (cutter.base, &mut cutter.mesh);
     let ends = [link.start, link.end].map(|end| {
         // An obstacle on a landing must not move it into a tower, or out of one.
         let side = link.landings(base, end).first().map(|at| link.is_in_tower(base, end, at.point));
         let is_across = |point| side.is_some_and(|side| side != link.is_in_tower(base, end, point));
-        link.landings_by(mesh, end, |point| if is_across(point) { link.reach.distance } else { 0.0 })
+        // Nor may a shaft or an obstacle leave it on a scrap of ground that leads nowhere.
+        let reach = Bounds::around(&[end], link.reach.distance);
+        let is_cut = holes.iter().any(|(hole, margin)| hole.bounds(*margin).touches(&reach));
+        let was_scrap = |point| base.surface_near(point, TOUCH, u32::MAX).is_none_or(|at| is_scrap(base, at.polygon));
+        let is_cut_off = |at: &Location| is_cut && is_scrap(mesh, at.polygon) && !was_scrap(at.point);
+        let faults = |at: &Location| 2.0 * f32::from(is_across(at.point)) + f32::from(is_cut_off(at));
+        link.landings_by(mesh, end, |at| faults(at) * link.reach.distance)
     });
     for [start, end] in pair_by_layers(mesh, [&ends[0], &ends[1]]) {
         let line = [start.point, end.point];
@@ -131,4 +142,25 @@ pub(super) fn add(cutter: &mut Cutter, link: &MeshLink, doorways: &[Doorway]) {
                 .push((from.polygon, Portal { left: start, right: start, to: to.polygon, overlap: 0.0, jump }));
         }
     }
+}
+
+/// Whether a polygon is on a small island. A mesh that is being cut has no portals, so this goes by what touches.
+fn is_scrap(mesh: &NavMesh, polygon: u32) -> bool {
+    let shape = |index| mesh.shape(mesh.polygon(index));
+    let leads_to = |from, to| {
+        let mut middles =
+            edges(shape(from).points).filter(|(a, b)| a.distance(*b) > 4.0 * TOUCH).map(|(a, b)| a.midpoint(b));
+        middles.any(|middle| shape(to).nearest(middle).distance(middle) < TOUCH)
+    };
+    let (mut island, mut visited, mut area) = (vec![polygon], 0, 0.0);
+    while let Some(&next) = island.get(visited).filter(|_| area < SCRAP_AREA) {
+        visited += 1;
+        area += area_normal(shape(next).points).length() / 2.0;
+        mesh.visit_near(&Bounds::around(shape(next).points, TOUCH), &mut |other| {
+            if !island.contains(&other) && (leads_to(next, other) || leads_to(other, next)) {
+                island.push(other);
+            }
+        });
+    }
+    area < SCRAP_AREA
 }

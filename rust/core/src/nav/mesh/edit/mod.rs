@@ -47,7 +47,7 @@ impl MeshEdits<'_> {
             }
         }
         for link in &self.links {
-            links::add(&mut cutter, link, &self.doorways);
+            links::add(&mut cutter, link, self);
         }
         cutter.finish()
     }
