@@ -71,6 +71,23 @@ func test_twenty_guards_take_turns_and_never_meet_on_it():
 	)
 
 
+func test_a_guard_at_the_foot_steps_out_from_under_a_climber():
+	await on_each(
+		func():
+			await ladder()
+			var below := walker(-0.6, 0).get_parent()
+			var agent := walker(7, 0)
+			var climber := agent.get_parent()
+			climber.position.z = 0
+			below.position.z = 0
+			agent.move_to(place(-7))
+			await until(func(): return climber.position.y < 1.7, 15)
+			var offset: Vector3 = below.position - climber.position
+			check(Vector2(offset.x, offset.z).length() > 0.7, "%s on %s" % [offset, ground_name()]),
+		["3d", "3d graph"]
+	)
+
+
 func test_a_guard_that_dies_or_is_freed_on_it_does_not_hold_it():
 	await on_each(
 		func():

@@ -132,15 +132,11 @@ fn clear_the_swing(door: &Door, state: &mut PassageState, near: &[Bystander], sc
             continue;
         }
         is_blocked |= sweeps(door, [position, ahead], body);
-        if let Some(key) = body.agent.filter(|&key| scene.agents.is_running(key)) {
+        if let Some(key) = body.agent {
             let out = flat(door.doorway.ends[1] - door.doorway.ends[0]).cross(Vec3::Y).normalize_or_zero();
             let out = out * out.dot(body.feet - swing.hinge).signum();
-            let (agent, schedule) = scene.agents.entry(key);
-            agent
-                .locomotion_mut()
-                .retreat((flat(body.feet - swing.hinge).normalize_or_zero() + 0.5 * out).normalize_or_zero());
-            schedule.motion_mut().is_moving = true;
-            schedule.motion_mut().extrapolated_ticks = 0;
+            let away = flat(body.feet - swing.hinge).normalize_or_zero();
+            scene.ask_to_retreat(key, (away + 0.5 * out).normalize_or_zero());
         }
     }
     if is_blocked {

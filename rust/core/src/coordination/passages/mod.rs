@@ -7,6 +7,7 @@ mod proxies;
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
 pub(crate) use lifts::advance as advance_lift;
 
 use crate::base::{AgentKey, ObjectId};
@@ -43,6 +44,18 @@ pub(crate) struct PassageScene<'a> {
     pub delta: f32,
 }
 
+impl PassageScene<'_> {
+    /// Has an agent step in a level direction in its next tick.
+    fn ask_to_retreat(&mut self, key: AgentKey, direction: Vec3) {
+        if self.agents.is_running(key) {
+            let (agent, schedule) = self.agents.entry(key);
+            agent.locomotion_mut().retreat(direction);
+            schedule.motion_mut().is_moving = true;
+            schedule.motion_mut().extrapolated_ticks = 0;
+        }
+    }
+}
+
 /// Sorts requests by their passages.
 pub(crate) fn gather(requests: &[(AgentKey, NavRequest)]) -> BTreeMap<ObjectId, Demand> {
     let mut demands = BTreeMap::<_, Demand>::new();
@@ -77,7 +90,7 @@ pub(crate) fn operate(passage: &Passage, demand: &Demand, scene: &mut PassageSce
             doors::operate(door, &mut state, demand, scene);
             state.is_held = state.position == passage.state.position && state.position != state.target;
         }
-        PassageKind::Ladder(_) => ladders::operate(demand, scene.agents),
+        PassageKind::Ladder(ladder) => ladders::operate(ladder, demand, scene),
         PassageKind::Lift(lift) => lifts::operate(lift, &mut state, demand, scene),
     }
     let bodies =

@@ -15,7 +15,7 @@ pub(super) fn operate(passage: &Passage, state: &mut PassageState, demand: &Dema
         PassageKind::Door(_) if state.is_held || state.position == state.target => {}
         PassageKind::Door(door) => doors::move_leaf(door, state, scene.delta),
         _ if is_taken => demand.answer(None, None, scene.agents),
-        PassageKind::Ladder(_) => ladders::operate(demand, scene.agents),
+        PassageKind::Ladder(ladder) => ladders::operate(ladder, demand, scene),
         // Only the authority sends it anywhere.
         PassageKind::Lift(lift) => lifts::operate(lift, &mut state.clone(), demand, scene),
     }

@@ -4,7 +4,7 @@
 //! older timestamp gives way, and claims the ground that it backs onto with that same timestamp. Agents that go the
 //! same way share their oldest timestamp, so that they pass as a platoon.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Neighbour;
 use crate::base::geometry::{flat, flat_distance};
@@ -41,6 +41,20 @@ const SAME_WAY: f32 = 0.3;
 struct PriorityTimestamp {
     taken_at: f64,
     taker: u32,
+    /// The angle of the taker's trend.
+    heading: f32,
+}
+
+impl PriorityTimestamp {
+    fn new(trend: Vec3, near: &Neighbourhood) -> Self {
+        Self { taken_at: near.now, taker: near.number, heading: trend.xz().to_angle() }
+    }
+
+    /// Whether an agent with this trend may share it. Neighbours alone would pass it round a bend to those who come
+    /// the other way, and then neither side would give way.
+    fn is_for(&self, trend: Vec3) -> bool {
+        Vec2::from_angle(self.heading).dot(trend.xz()) > 0.0
+    }
 }
 
 /// Where an agent is going.
@@ -305,7 +319,7 @@ impl Priority {
     /// Claims the ground in `direction` with the lowest priority, for an agent that overlaps another.
     pub fn ask_for_room(&mut self, feet: Vec3, direction: Vec3, near: &Neighbourhood) {
         self.claim = Some(LaneClaim {
-            timestamp: PriorityTimestamp { taken_at: near.now, taker: near.number },
+            timestamp: PriorityTimestamp::new(direction, near),
             depth: 0,
             origin: ClaimOrigin { number: near.number, feet, trend: direction },
             stride: direction * SHORT_REACH,
@@ -345,13 +359,13 @@ impl Priority {
         self.held_up_for = (self.held_up_for + change).clamp(0.0, 2.0 * OPEN_PATIENCE);
         let needs_timestamp = me.is_confined || self.held_up_for > OPEN_PATIENCE;
         if me.is_held_up && needs_timestamp && (self.timestamp.is_none() || self.stalled_for > STALL_TIME) {
-            self.timestamp = Some(PriorityTimestamp { taken_at: near.now, taker: near.number });
+            self.timestamp = Some(PriorityTimestamp::new(course.trend, near));
             self.stalled_for = 0.0;
         }
         // A timestamp that may have been given up for stalling is not taken back from a neighbour.
         let oldest = near.now - if is_flowing { SHARING_TIME } else { f64::from(STALL_TIME) };
         for (_, claim) in near.claims().filter(|(_, it)| it.agrees_with(me.course) && it.timestamp.taken_at > oldest) {
-            if self.timestamp.is_none_or(|own| claim.timestamp < own) {
+            if claim.timestamp.is_for(course.trend) && self.timestamp.is_none_or(|own| claim.timestamp < own) {
                 self.timestamp = Some(claim.timestamp);
             }
         }
@@ -361,7 +375,7 @@ impl Priority {
 crate::save::persist! {
     Priority as RightOfWay { timestamp, claim, stalled_for, unopposed_for, held_up_for }
         + world_times { flowed_at, passed_at, gave_up }
-    PriorityTimestamp as PriorityTimestamp { taker }
+    PriorityTimestamp as PriorityTimestamp { taker, heading }
         + world_times { taken_at }
     LaneClaim as WayClaim { timestamp, depth, origin, stride, course }
     ClaimOrigin as WayClaimOrigin { number, feet, trend }

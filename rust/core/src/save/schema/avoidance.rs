@@ -85,6 +85,7 @@ records! {
     PriorityTimestamp {
         1 taken_at: f64,
         2 taker: u32,
+        3 heading: f32,
     }
 
     /// A request that others keep off the ground ahead.

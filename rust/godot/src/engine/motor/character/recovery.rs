@@ -93,6 +93,12 @@ impl CharacterMotor {
                 depth = old_depth;
             }
         }
+        if push == Vec3::ZERO && tick.momentum.is_falling {
+            // GodotPhysics can let a tilted shape fall through an edge that only an overlap test finds.
+            let mut lifts = [HOVER, 2.0 * HOVER].into_iter().map(|lift| self.up * lift);
+            let lift = lifts.find(|&lift| !self.clearance.is_occupied(collider, origin + hover + lift, tick.context));
+            push = lift.map_or(push, |lift| lift + hover);
+        }
         if push != Vec3::ZERO || turned != transform {
             tick.node.set_transform(turned.translated(vector(push * self.free_axes)));
             self.transform = tick.node.transform();
