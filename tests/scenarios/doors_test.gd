@@ -442,6 +442,24 @@ func test_a_door_that_fills_a_square_faces_between_its_jambs():
 	)
 
 
+func test_a_square_door_faces_between_walls_that_have_no_colliders():
+	await on_each(
+		func():
+			for x in [-16.0, 0.75]:
+				stage.mark_solid(Rect2(x, -0.75, 15.25, 1.5))
+			stage.bake(30)
+			for depth in [1.4, 1.6]:
+				var node := door(0)
+				node.get_parent().get_child(0).shape.size.y = depth * Stage.SCALE
+				node.motion = Wary.DOOR_SLIDE
+				var agent := guard(SOUTH)
+				check_eq(await walk(agent, NORTH, 12), [ARRIVED, 0], str(depth))
+				agent.get_parent().free()
+				node.get_parent().free(),
+		["2d"]
+	)
+
+
 func test_a_door_that_is_hinged_in_the_middle_warns():
 	await on_each(
 		func():

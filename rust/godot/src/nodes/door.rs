@@ -5,8 +5,8 @@ use wary_core::nav::mesh::Doorway;
 use wary_core::nav::passages::{Door, DoorMotion, PassageKind, PassageProblem, Swing};
 use wary_twin::twin;
 
-use super::lifecycle;
 use super::passage_parts::{self, ParentBody};
+use super::{door_leaf, lifecycle};
 use crate::bridge::{PassageEffects, PassageNode, PassageRecord, WorldObjectData, WorldObjectNode};
 #[twin]
 use crate::engine::Notification3D;
@@ -72,6 +72,8 @@ pub struct WaryDoor3D {
     body: ParentBody,
     /// As the simulation last read it.
     door: Option<Door>,
+    /// See [`door_leaf::measure_leaf`].
+    mesh_verdict: Option<bool>,
     /// Whether a property has changed since the simulation last read it.
     is_edited: bool,
     #[init(val = base.to_init_gd().instance_id())]
@@ -257,7 +259,7 @@ impl WaryDoor3D {
             ));
         }
         let is_swung = self.door_motion == DoorMotion::Swing;
-        if is_swung && passage_parts::is_hinged_in_the_middle(self.id) {
+        if is_swung && door_leaf::is_hinged_in_the_middle(self.id) {
             problems.push("its body's origin is in the middle of the leaf, so it leaves little room when it swings. Move the shapes so that the origin is at the hinge, or set motion to Slide.".into());
         }
         problems
@@ -269,7 +271,7 @@ impl WaryDoor3D {
         let is_moved_by_game = matches!(self.door_motion, DoorMotion::Animation | DoorMotion::Manual);
         let player = (self.door_motion == DoorMotion::Animation).then(|| self.player()).flatten();
         let part = self.body.measure(self.id, is_closed, is_moved_by_game)?;
-        let (ends, thickness, height) = passage_parts::measure_leaf(part, vec3(self.slide_offset));
+        let (ends, thickness, height) = door_leaf::measure_leaf(part, vec3(self.slide_offset), &mut self.mesh_verdict);
         let swing = match self.door_motion {
             DoorMotion::Swing => {
                 // On the screen, a positive angle turns the other way.
@@ -279,7 +281,7 @@ impl WaryDoor3D {
             }
             DoorMotion::Slide => None,
             // Where the game has put the open body says how it swings.
-            _ if is_open => part.displacement().and_then(|it| passage_parts::swing_of(it, ends[0])),
+            _ if is_open => part.displacement().and_then(|it| door_leaf::swing_of(it, ends[0])),
             _ => self.door.as_ref().filter(|old| old.doorway.ends == ends).and_then(|old| old.swing),
         };
         let animation = player.and_then(|player| player.get_animation(&self.animation));
@@ -300,7 +302,7 @@ impl WaryDoor3D {
         let (door, part) = (self.door.as_ref()?, self.body.part()?);
         match (self.door_motion, door.swing) {
             (DoorMotion::Swing, Some(swing)) => {
-                Some(passage_parts::turn_about(part.rest().translation.into(), swing.radians * position))
+                Some(door_leaf::turn_about(part.rest().translation.into(), swing.radians * position))
             }
             (DoorMotion::Slide, _) => {
                 let own = part.rest().transform_vector3(vec3(self.slide_offset));

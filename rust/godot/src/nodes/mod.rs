@@ -10,6 +10,7 @@ mod blackboard;
 mod commands;
 mod config_warnings;
 mod door;
+mod door_leaf;
 mod enemy;
 mod enemy_state;
 mod evidence;

@@ -1,28 +1,17 @@
 //! What the nodes of doors, ladders and lifts have in common.
 
-use std::collections::HashSet;
-
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use godot::classes::Engine;
 use godot::prelude::*;
 use wary_core::base::ObjectId;
-use wary_core::nav::graph::StaticColliders;
-use wary_core::nav::passages::{PassageState, Swing};
+use wary_core::nav::passages::PassageState;
 
 use crate::bridge;
-use crate::engine::{self, Dimension, MovingPart, Space, Spatial, StaticGeometry, WorldRef};
+use crate::engine::{self, Dimension, MovingPart, Spatial};
 use crate::support::report;
 
 /// A body that has not been moved for this many seconds is at rest, wherever the game then puts it.
 const REST_TIME: f32 = 2.0;
-/// A door that the game turns by less than this many radians is taken not to swing.
-const MIN_SWING: f32 = 0.5;
-/// A leaf whose thickness is over this share of its width may face either way.
-const SQUARE: f32 = 0.7;
-/// A wall this near to a leaf is its jamb.
-const JAMB_GAP: f32 = 0.3;
-/// A guard fits past a leaf of this width that turns about its middle.
-const REVOLVING_WIDTH: f32 = 2.2;
 
 /// The body that a door's or a lift's node is the child of.
 #[derive(Default)]
@@ -54,7 +43,7 @@ impl ParentBody {
     }
 }
 
-fn parent_of(node: InstanceId) -> Option<Spatial> {
+pub(super) fn parent_of(node: InstanceId) -> Option<Spatial> {
     let own = Spatial::find(node)?;
     Spatial::new(own.node().get_parent()?).filter(|parent| parent.dimension() == own.dimension())
 }
@@ -72,48 +61,6 @@ pub(super) fn warn_of(node: InstanceId, problems: Vec<String>) {
     for problem in problems {
         report::warning(node, &problem);
     }
-}
-
-/// The ends of the foot of a door's leaf at rest, its thickness and its height. `slide` is how the game says that
-/// it slides, in its own space.
-pub(super) fn measure_leaf(part: &MovingPart, slide: Vec3) -> ([Vec3; 2], f32, f32) {
-    let (low, high) =
-        part.boxes().iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), it| (low.min(it[0]), high.max(it[1])));
-    let rest = part.rest();
-    let [height, mut along, mut across] = upright_first(&rest, [low, high]);
-    if along.length() < across.length() {
-        std::mem::swap(&mut along, &mut across);
-    }
-    let middle = rest.transform_point3(low.midpoint(high));
-    // The sides of a block that fills a tile do not say which way it faces.
-    if across.length() > SQUARE * along.length() {
-        let slides_along = |side: Vec3| rest.transform_vector3(slide).dot(side.normalize_or_zero()).abs();
-        let [one, other] = [along, across].map(|side| (count_jambs(part, middle, side), slides_along(side)));
-        if other > one {
-            std::mem::swap(&mut along, &mut across);
-        }
-    }
-    let (height, along) = (height.y.abs(), along.with_y(0.0) / 2.0);
-    let foot = middle - Vec3::Y * height / 2.0;
-    ([foot - along, foot + along], across.length(), height)
-}
-
-/// How many of the two ends of a leaf's side have a wall against them.
-fn count_jambs(part: &MovingPart, middle: Vec3, side: Vec3) -> usize {
-    let world = engine::find(part.body()).as_ref().and_then(WorldRef::around).filter(WorldRef::can_be_queried);
-    let Some(mut space) = world.map(Space::new) else { return 0 };
-    let (reach, own) = (side / 2.0 + side.normalize_or_zero() * JAMB_GAP, HashSet::from([part.body()]));
-    let mut geometry = StaticGeometry(&mut space, &own);
-    [reach, -reach].into_iter().filter(|&way| geometry.ray([middle, middle + way], u32::MAX).is_some()).count()
-}
-
-/// Whether a door's body turns about the middle of a leaf that is too narrow for a revolving door.
-pub(super) fn is_hinged_in_the_middle(node: InstanceId) -> bool {
-    parent_of(node).and_then(|body| MovingPart::at_rest(&body, false)).is_some_and(|part| {
-        let ([a, b], ..) = measure_leaf(&part, Vec3::ZERO);
-        let from_middle = part.rest().translation.xz().distance(a.midpoint(b).xz());
-        a.distance(b) < REVOLVING_WIDTH && from_middle < a.distance(b) / 6.0
-    })
 }
 
 /// The middle of a lift's deck at rest, and the vectors from there to the middles of two of its sides.
@@ -137,26 +84,11 @@ pub(super) fn measure_deck(part: &MovingPart, is_solid_in_2d: bool) -> (Vec3, [g
 }
 
 /// The three sides of a box in the world, the most nearly upright first.
-fn upright_first(transform: &Affine3A, [low, high]: [Vec3; 2]) -> [Vec3; 3] {
+pub(super) fn upright_first(transform: &Affine3A, [low, high]: [Vec3; 2]) -> [Vec3; 3] {
     let mut axes = [Vec3::Y, Vec3::X, Vec3::Z];
     let steepness = |axis: &Vec3| transform.transform_vector3(*axis).normalize_or_zero().y.abs();
     axes.sort_by(|a, b| steepness(b).total_cmp(&steepness(a)));
     axes.map(|axis| transform.transform_vector3(axis * (high - low)))
-}
-
-/// The swing that a displacement is, if it turns enough about a vertical axis.
-pub(super) fn swing_of(displacement: Affine3A, near: Vec3) -> Option<Swing> {
-    let turned = displacement.transform_vector3(Vec3::X);
-    let radians = (-turned.z).atan2(turned.x);
-    let moved = displacement.transform_point3(near);
-    // The axis is on the perpendicular bisector of any point's move.
-    let hinge = near.midpoint(moved) + Vec3::Y.cross(moved - near) / (2.0 * (radians / 2.0).tan());
-    (radians.abs() > MIN_SWING && hinge.is_finite()).then_some(Swing { hinge, radians, is_two_way: false })
-}
-
-/// A turn to the left about the vertical through a point.
-pub(super) fn turn_about(hinge: Vec3, radians: f32) -> Affine3A {
-    Affine3A::from_translation(hinge) * Affine3A::from_rotation_y(radians) * Affine3A::from_translation(-hinge)
 }
 
 /// The riders that one state has and another has not, each as a body and whether it goes to the second end.
