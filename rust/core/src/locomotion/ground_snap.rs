@@ -21,7 +21,7 @@ pub(super) struct GroundSnap {
 impl GroundSnap {
     pub fn renumber(&mut self, old: Option<u32>, nav: &Navigation) {
         let is_kept = |&(revision, _): &(u32, Location)| Some(revision) == old && nav.uncut_mesh().is_some();
-        self.location = self.location.filter(is_kept).map(|(_, at)| (nav.revision(), at));
+        self.location = self.location.filter(is_kept).map(|(_, at)| (nav.mesh_revision(), at));
     }
 
     /// How far the path has risen since the last step, for a glider with no floor to follow. None is no step.
@@ -38,14 +38,14 @@ impl GroundSnap {
     pub fn locate(&mut self, body: &MoveContext) -> Option<Location> {
         let (mesh, layers, feet) = (body.mesh()?, body.profile.navigation_layers, body.feet);
         let is_under = |at: &Location| flat_distance(at.point, feet) <= MESH_SLACK && (at.point.y - feet.y).abs() < 1.2;
-        let last = self.location.filter(|&(revision, _)| revision == body.nav.revision()).map(|(_, at)| at);
+        let last = self.location.filter(|&(revision, _)| revision == body.nav.mesh_revision()).map(|(_, at)| at);
         let followed =
             last.filter(|at| flat_distance(at.point, feet) < 1.0).map(|at| match flat_distance(at.point, feet) {
                 ..0.001 => at,
                 _ => mesh.slide(at, feet.with_y(at.point.y), layers),
             });
         let found = followed.filter(is_under).or_else(|| ground_at(mesh, feet, layers).filter(is_under));
-        self.location = found.map(|at| (body.nav.revision(), at));
+        self.location = found.map(|at| (body.nav.mesh_revision(), at));
         found
     }
 
@@ -54,7 +54,7 @@ impl GroundSnap {
         let (Some(from), Some(mesh)) = (self.locate(body), body.mesh()) else { return to };
         let layers = body.profile.navigation_layers;
         let end = if is_on_path { mesh.follow(from, to, layers) } else { mesh.slide(from, to, layers) };
-        self.location = Some((body.nav.revision(), end));
+        self.location = Some((body.nav.mesh_revision(), end));
         // A body beside the mesh is eased onto it.
         let (wanted, allowed) = (flat_distance(body.feet, end.point), 1.01 * body.speed * body.delta);
         if wanted > allowed && flat_distance(body.feet, from.point) > 0.001 {

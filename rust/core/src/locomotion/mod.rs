@@ -244,12 +244,13 @@ impl Locomotion {
         self.link = leap;
     }
 
-    /// After a load: takes what was true of the `old` revision of the map to be true of this one, and forgets the rest.
-    pub(crate) fn renumber(&mut self, old: Option<u32>, nav: &Navigation) {
+    /// After a load: takes what was true of the `old` revisions of the map and of its mesh to be true of these, and
+    /// forgets the rest.
+    pub(crate) fn renumber(&mut self, old: Option<[u32; 2]>, nav: &Navigation) {
         for follower in self.moves.followers() {
-            follower.renumber(old, nav.revision());
+            follower.renumber(old.map(|[map, _]| map), nav.revision());
         }
-        self.ground_snap.renumber(old, nav);
+        self.ground_snap.renumber(old.map(|[_, mesh]| mesh), nav);
     }
 
     /// The points that the task's move has yet to plan a path to.

@@ -40,6 +40,8 @@ pub struct Navigation {
     pub(crate) passages: Passages,
     pub(crate) obstacles: Obstacles,
     revision: u32,
+    /// The revision in which a mesh last changed. Places on the meshes outlast any later one.
+    mesh_revision: u32,
     /// What differs from the revision before.
     changes: Vec<Change>,
 }
@@ -48,6 +50,10 @@ impl Navigation {
     /// It goes up by one whenever a mesh changes, or a way opens or closes.
     pub fn revision(&self) -> u32 {
         self.revision
+    }
+
+    pub(crate) fn mesh_revision(&self) -> u32 {
+        self.mesh_revision
     }
 
     /// The doors, ladders and lifts.
@@ -193,6 +199,9 @@ impl Navigation {
             self.revision = self.revision.wrapping_add(1);
             self.changes =
                 changes.into_iter().map(|it| Change { bounds: it.bounds.grown(HEIGHT_SLACK), ..it }).collect();
+        }
+        if has_changed || must_edit {
+            self.mesh_revision = self.revision;
         }
         lost
     }

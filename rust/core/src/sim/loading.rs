@@ -101,6 +101,7 @@ impl Loading {
         self.waiting.get(&key).map(|waiting| waiting.saved.clone()).unwrap_or_else(|| schema::Navigation {
             mesh: nav.fingerprint(),
             revision: nav.revision(),
+            toggles: nav.revision().wrapping_sub(nav.mesh_revision()),
             graph: agent.config().graph.as_ref().map_or(0, |graph| graph.serial),
             is_off_mesh: !nav.source().is_walkable(agent.feet(), agent.profile().navigation_layers),
         })
@@ -173,7 +174,8 @@ fn release(
     let is_same = entry.is_on_saved_ground(agent, nav);
     let offset = way_out(key, agent, nav.source(), is_same, entry.saved.is_off_mesh, world);
     // On other ground it plans its paths again, as it does whenever the map changes.
-    agent.locomotion_mut().renumber(Some(entry.saved.revision).filter(|_| is_same), nav);
+    let schema::Navigation { revision, toggles, .. } = entry.saved;
+    agent.locomotion_mut().renumber(is_same.then_some([revision, revision.wrapping_sub(toggles)]), nav);
     if let Some(offset) = offset {
         agent.displace(offset);
     }

@@ -147,6 +147,7 @@ fn world(world: v1::World) -> schema::World {
                 revision,
                 graph: graphs.get(&id).copied().unwrap_or(0),
                 is_off_mesh: false,
+                toggles: 0,
             },
         }
     };

@@ -105,6 +105,8 @@ records! {
         3 graph: u32,
         /// Whether it stood off that mesh, and so may stay off another.
         4 is_off_mesh: bool,
+        /// How many revisions ago the mesh last changed. Those since have only opened or closed ways.
+        5 toggles: u32,
     }
 
     /// A key that a squad shares.
