@@ -8,7 +8,7 @@ const CELL := 2.0
 const HOLES := 0.8
 ## The walkers who go to and fro through each thing that changes. More would hold a door open.
 const LOCALS := 3
-const ROUNDS := 6
+const ROUNDS := 20
 ## An even number, so that each turn leaves things as it found them.
 const SECONDS_IN_A_TURN := 4
 const TARGET := 1.2
