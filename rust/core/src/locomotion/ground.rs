@@ -82,21 +82,15 @@ impl<'a> Ground<'a> {
 
     /// Whether the body could walk straight to a point.
     pub fn can_walk_to(&mut self, feet: Vec3, point: Vec3) -> bool {
-        self.is_clear_to(point)
-            && if let Surface::Graph(query) = &mut self.surface {
-                query.has_room(feet, flat(point - feet))
-            } else {
-                true
-            }
+        match &mut self.surface {
+            Surface::Graph(query) => !self.leaves.block([feet, point]) && query.has_room(feet, flat(point - feet)),
+            _ => self.is_clear_to(point),
+        }
     }
 
-    /// Whether no open door, and no wall or gap in a mesh, is between the body and a point.
+    /// Whether a mesh has no wall, gap or open door between the body and a point.
     pub fn is_clear_to(&self, point: Vec3) -> bool {
-        !self.leaves.block(point)
-            && if let Surface::Mesh(mesh, at, layers) = self.surface {
-                mesh.walkable_line(at, point, layers)
-            } else {
-                true
-            }
+        let Surface::Mesh(mesh, at, layers) = self.surface else { return true };
+        mesh.walkable_line(at, point, layers) && !self.leaves.block([at.point, point])
     }
 }

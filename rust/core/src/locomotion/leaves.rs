@@ -56,9 +56,9 @@ impl OpenLeaves {
         Self { leaves, feet: body.feet, radius: body.radius }
     }
 
-    /// Whether one is across the straight way to a point.
-    pub fn block(&self, point: Vec3) -> bool {
-        self.leaves.iter().any(|leaf| leaf.outline.meets([self.feet, point], BLOCKING_SHARE * self.radius))
+    /// Whether one is across the straight way between two points.
+    pub fn block(&self, ends: [Vec3; 2]) -> bool {
+        self.leaves.iter().any(|leaf| leaf.outline.meets(ends, BLOCKING_SHARE * self.radius))
     }
 
     /// Where a step to a point ends, if it slides along them.

@@ -61,7 +61,7 @@ pub(super) fn plan(
 /// See [`PathFollower::review`].
 pub(super) fn review(path: &mut Path, feet: Vec3, has_strayed: bool, query: &mut GraphQuery) -> bool {
     let may_leave_line = pass_near_waypoints(path, feet, query);
-    if has_strayed && path.get(0).is_some_and(|next| next.link.is_none() && !query.can_walk_to(feet, next.position)) {
+    if has_strayed && path.get(0).is_some_and(|next| next.link.is_none() && !query.can_go_on_to(feet, next.position)) {
         path.clear();
     }
     may_leave_line

@@ -19,6 +19,8 @@ const GROUND_SEARCH_DEPTH: f32 = 30.0;
 const MAX_WALK: f32 = 100.0;
 /// A flight that an obstacle is on is shortened in this many parts.
 const PARTS: u32 = 32;
+/// The share of its width that a body needs to keep to a way. It slides past what touches the rest.
+const GOING_ON: f32 = 0.75;
 /// A point this near to a link is on it.
 const ON_LINK: f32 = 0.15;
 /// An anchor, the waypoint at which a body joins the graph, is one of this many nearest waypoints, within
@@ -84,6 +86,16 @@ impl<'a> GraphQuery<'a> {
             .filter(|&from| !is_obstructed(self, [from, point]))
             .and_then(|from| self.straight_end(from, point))
             .is_some_and(|end| end.distance(point) < 0.1)
+    }
+
+    /// Whether a body that is on its way to a point can keep to it. That takes less room than setting out does, or a
+    /// way that only just fits would be taken and dropped by turns.
+    pub(crate) fn can_go_on_to(&mut self, feet: Vec3, point: Vec3) -> bool {
+        let abilities = self.abilities;
+        self.abilities.size.width *= GOING_ON;
+        let can_go_on = self.can_walk_to(feet, point);
+        self.abilities = abilities;
+        can_go_on
     }
 
     /// Whether the body can take a horizontal step from `feet` and stay clear of any edge.
