@@ -247,8 +247,9 @@ func _try_the_lift() -> void:
 
 func _try_a_takedown() -> void:
 	await _intruder.until(func() -> bool: return _log.is_everyone_back() and _all_are_calm())
-	await _guard_at_far_stop()
-	await _intruder.until(func() -> bool: return _guard.get_desired_velocity().is_zero_approx())
+	# At its other stops, a body would lie where nobody looks.
+	var is_standing := func() -> bool: return _guard.get_desired_velocity().is_zero_approx()
+	await _intruder.until(func() -> bool: return _is_at_first_stop(_guard) and is_standing.call())
 	_trial.save()
 	_say("creeps up behind a guard")
 	await _intruder.visit(_guard.to_global(Vector3.BACK * 1.2))
