@@ -92,7 +92,10 @@ impl<'a> GraphQuery<'a> {
     /// way that only just fits would be taken and dropped by turns.
     pub(crate) fn can_go_on_to(&mut self, feet: Vec3, point: Vec3) -> bool {
         let abilities = self.abilities;
-        self.abilities.size.width *= GOING_ON;
+        // Doors keep crowds at a doorway's edge. With none, the strict test keeps bodies from wedging a gap.
+        if self.traveller.is_some_and(|traveller| !traveller.nav.passages().is_empty()) {
+            self.abilities.size.width *= GOING_ON;
+        }
         let can_go_on = self.can_walk_to(feet, point);
         self.abilities = abilities;
         can_go_on
