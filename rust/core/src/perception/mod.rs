@@ -2,6 +2,7 @@
 
 mod evidence;
 pub mod light;
+pub mod occlusion;
 mod senses;
 mod sight;
 mod stimulus;

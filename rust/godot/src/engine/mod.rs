@@ -35,7 +35,7 @@ use dimension::{ByDimension, in_dimension};
 pub use dimension::{Dimension, EngineTransform, EngineVector, direction, vec3, vector};
 pub use direct::{CallFailure, call_script, converts};
 pub use godot::classes::notify::{CanvasItemNotification as Notification2D, Node3DNotification as Notification3D};
-pub use light::Lights;
+pub use light::{LightQuery, Lights};
 pub use motor::{FloorCache, Momentum, MotionTester, MotorContext};
 pub use moving_part::{MovingPart, global_affine, set_door_body};
 pub use navigation::{GridSettings, MapWatcher, Riders, ServerPaths, grid_region_problem, set_grid_region};

@@ -95,13 +95,9 @@ impl WorldQueries for GodotWorld<'_> {
 
     fn light(&mut self, body: Option<ObjectId>, point: Vec3) -> Option<(f32, u32)> {
         let SceneBindings { possessed_bodies, space, shadow_mask, .. } = &mut *self.bindings;
-        let own = [body.and_then(|body| InstanceId::try_from_i64(body.0)), None];
-        let mut rays = 0;
-        let level = self.lights.level(&space.world().clone(), point, |source| {
-            rays += 1;
-            space.obstacle(source, point, *shadow_mask, own, possessed_bodies).is_some()
-        });
-        level.map(|level| (level, rays))
+        let body = body.and_then(|body| InstanceId::try_from_i64(body.0));
+        let query = engine::LightQuery { point, body, shadow_mask: *shadow_mask, agent_bodies: possessed_bodies };
+        self.lights.level(space, &query)
     }
 
     fn sound_blocker(&mut self, source: Option<ObjectId>, from: Vec3, to: Vec3, mask: u32) -> Option<Vec3> {

@@ -1,31 +1,27 @@
-//! Estimates a world's ambient light.
+//! Estimates a 3D world's ambient light.
 
 use godot::classes::environment::{AmbientSource, BgMode};
-use godot::classes::{Environment, ProceduralSkyMaterial, ProjectSettings};
+use godot::classes::{Environment, ProceduralSkyMaterial, RenderingServer};
 use godot::prelude::*;
 
 use super::{luminance, report_stripped};
 use crate::engine::{ByDimension, WorldRef};
 
 pub(super) fn level(world: &WorldRef) -> f32 {
-    // A 2D world is fully lit until something tints it.
-    let ByDimension::Three(world) = &world.0 else { return 1.0 };
-    let clear = || {
-        let color = ProjectSettings::singleton().get_setting("rendering/environment/defaults/default_clear_color");
-        color.try_to().map_or(0.0, luminance)
-    };
+    let ByDimension::Three(world) = &world.0 else { return 0.0 };
+    let clear = || luminance(RenderingServer::singleton().get_default_clear_color());
     let Some(environment) = world.get_environment().or_else(|| world.get_fallback_environment()) else {
         return clear();
     };
     let own = luminance(environment.get_ambient_light_color()) * environment.get_ambient_light_energy();
     let background = environment.get_bg_energy_multiplier();
     let level = match (environment.get_ambient_source(), environment.get_background()) {
-        (AmbientSource::DISABLED, _) => 0.0,
+        (AmbientSource::COLOR, _) => own,
         (AmbientSource::BG, BgMode::COLOR) => luminance(environment.get_bg_color()) * background,
         (AmbientSource::BG, BgMode::CLEAR_COLOR) => clear() * background,
         (AmbientSource::SKY, _) | (AmbientSource::BG, BgMode::SKY) => sky(&environment)
             .map_or(own, |sky| own + (sky * background - own) * environment.get_ambient_light_sky_contribution()),
-        _ => own,
+        _ => 0.0,
     };
     if level.is_finite() { level } else { 0.0 }
 }

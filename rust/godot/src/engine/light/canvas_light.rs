@@ -1,118 +1,163 @@
-//! The light of a 2D scene: textures laid over a tint.
+//! Reads 2D lights, and blends them as the canvas renderer does.
 
-use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use glam::Vec3;
-use godot::classes::gradient_texture_2d::Fill;
 use godot::classes::light_2d::BlendMode;
-use godot::classes::{DirectionalLight2D, GradientTexture2D, Image, Light2D, PointLight2D, Texture2D};
+use godot::classes::{DirectionalLight2D, Light2D, PointLight2D, Texture2D};
 use godot::prelude::*;
 
-use crate::engine::{EngineVector, vec3, vector};
+use super::canvas::{Canvas, rgb};
+use super::index::Reach;
+use super::occluders::ShadowRay;
+use super::receiver::CanvasReceiver;
+use super::textures::TextureCache;
+use crate::engine::{WorldRef, vec3};
 
-/// The width and height at which a light's texture is cached.
-const SAMPLE_SIZE: i32 = 64;
+/// The furthest that a directional light's shadow is looked for, in pixels.
+const MAX_SHADOW_DISTANCE: f32 = 1e5;
 
 /// A 2D light as it is now.
-#[derive(Clone)]
 pub(super) struct CanvasLight {
-    color: Color,
-    /// Negative for one that takes light away.
+    shape: Shape,
+    color: Vec3,
+    /// Its energy, times the alpha of its colour.
     energy: f32,
-    /// Its texture, and the transform from world pixels to texture coordinates. None for a directional light.
-    patch: Option<(Gd<Texture2D>, Transform2D)>,
-    /// Its position, or for a directional light the offset to it from any point.
-    source: Vec3,
-    pub has_shadow: bool,
+    blend_mode: BlendMode,
+    layers: RangeInclusive<i32>,
+    /// The colour of its shadows, if it has any.
+    shadow: Option<Color>,
+    shadow_mask: u32,
 }
 
-/// The images of light textures, each read once. None for one that cannot be read, as on a server.
-#[derive(Default)]
-pub(super) struct TextureCache(HashMap<InstanceId, Option<Gd<Image>>>);
-
-/// A point light's texture, and the transform from texture coordinates to the world.
-fn placement(light: &Gd<PointLight2D>) -> Option<(Gd<Texture2D>, Transform2D)> {
-    let texture = light.get_texture()?;
-    let size = texture.get_size() * light.get_texture_scale();
-    let local = Transform2D::IDENTITY.scaled(size).translated(light.get_texture_offset() - size / 2.0);
-    Some((texture, light.get_global_transform() * local)).filter(|(_, it)| it.is_finite() && it.determinant() != 0.0)
+enum Shape {
+    Point(PointLight),
+    /// The offset toward the light over which shadows are looked for.
+    Directional(Vector2),
 }
 
-/// The centre of the area that a point light covers, and its range.
-pub(super) fn reach(light: &Gd<PointLight2D>) -> (Vec3, f32) {
-    placement(light).map_or((Vec3::ZERO, 0.0), |(_, patch)| {
-        (vec3(patch * Vector2::splat(0.5)), (vec3(patch.a).length() + vec3(patch.b).length()) / 2.0)
-    })
+struct PointLight {
+    frame: InstanceId,
+    transform: Transform2D,
+    texture: Gd<Texture2D>,
+    /// From the frame to texture coordinates.
+    to_texture: Transform2D,
+    item_mask: u32,
+    z_range: RangeInclusive<i32>,
+}
+
+impl PointLight {
+    /// None for one that covers no area.
+    fn read(light: &Gd<PointLight2D>) -> Option<Self> {
+        let canvas = Canvas::of(&light.clone().upcast())?;
+        let texture = light.get_texture()?;
+        let size = texture.get_size() * light.get_texture_scale();
+        let transform = canvas.transform * light.get_global_transform();
+        let patch = transform * Transform2D::IDENTITY.scaled(size).translated(light.get_texture_offset() - size / 2.0);
+        (patch.is_finite() && patch.determinant() != 0.0).then(|| Self {
+            frame: canvas.frame,
+            transform,
+            texture,
+            to_texture: patch.affine_inverse(),
+            item_mask: light.get_item_cull_mask() as u32,
+            z_range: light.get_z_range_min()..=light.get_z_range_max(),
+        })
+    }
+
+    /// The light masks of the receiver's sprites that it lights, combined.
+    fn lit_masks(&self, receiver: &CanvasReceiver) -> u32 {
+        let lit = receiver.sprites.iter().filter(|(mask, z)| mask & self.item_mask != 0 && self.z_range.contains(z));
+        lit.fold(0, |masks, (mask, _)| masks | mask)
+    }
+}
+
+/// The area that a light covers. None if it is outside the tree.
+pub(super) fn reach(light: &Gd<Light2D>, world: &WorldRef) -> Option<Reach> {
+    let Ok(light) = light.clone().try_cast::<PointLight2D>() else {
+        return Some(Reach { frame: world.id(), sphere: None });
+    };
+    let canvas = Canvas::of(&light.clone().upcast())?;
+    let transform = canvas.transform * light.get_global_transform();
+    let size = light.get_texture().map_or(Vector2::ZERO, |texture| texture.get_size()) * light.get_texture_scale();
+    let range = (vec3(transform.a * size.x).length() + vec3(transform.b * size.y).length()) / 2.0;
+    let centre = vec3(transform * light.get_texture_offset());
+    let sphere = if centre.is_finite() && range.is_finite() { (centre, range) } else { (Vec3::ZERO, 0.0) };
+    Some(Reach { frame: canvas.frame, sphere: Some(sphere) })
 }
 
 impl CanvasLight {
     /// None for a light that is off.
     pub fn read(light: &Gd<Light2D>) -> Option<Self> {
-        if !light.is_enabled() || light.is_editor_only() || !light.get_energy().is_finite() {
+        let color = light.get_color();
+        let energy = light.get_energy() * color.a;
+        if !light.is_visible_in_tree() || !light.is_enabled() || light.is_editor_only() || !energy.is_finite() {
             return None;
         }
-        let (patch, source) = match light.clone().try_cast::<DirectionalLight2D>() {
-            Ok(sun) => (
-                None,
-                -sun.get_global_transform().b.to_axes().normalize_or_zero() * sun.get_max_distance() / Vector2::units(),
-            ),
-            Err(light) => {
-                let (texture, patch) = placement(&light.clone().try_cast().ok()?)?;
-                (Some((texture, patch.affine_inverse())), vec3(light.get_global_position()))
+        let shape = match light.clone().try_cast::<DirectionalLight2D>() {
+            Ok(sun) => {
+                let transform = Canvas::of(&sun.clone().upcast())?.transform * sun.get_global_transform();
+                let distance = sun.get_max_distance().min(MAX_SHADOW_DISTANCE);
+                Shape::Directional(-transform.b.normalized_or_zero() * distance)
             }
+            Err(light) => Shape::Point(PointLight::read(&light.try_cast().ok()?)?),
         };
-        let energy = light.get_energy() * if light.get_blend_mode() == BlendMode::SUB { -1.0 } else { 1.0 };
-        Some(Self { color: light.get_color(), energy, patch, source, has_shadow: light.is_shadow_enabled() })
+        Some(Self {
+            shape,
+            color: rgb(color),
+            energy,
+            blend_mode: light.get_blend_mode(),
+            layers: light.get_layer_range_min()..=light.get_layer_range_max(),
+            shadow: light.is_shadow_enabled().then(|| light.get_shadow_color()),
+            shadow_mask: light.get_item_shadow_cull_mask() as u32,
+        })
     }
 
-    /// The light on a point that is in no shadow, and where a shadow ray to it starts.
-    pub fn illuminate(&self, point: Vec3, textures: &mut TextureCache) -> (f32, Vec3) {
-        let (color, source) = match &self.patch {
-            Some((texture, to_patch)) => {
-                (self.color * textures.sample(texture, *to_patch * vector::<Vector2>(point)), self.source)
+    pub fn is_directional(&self) -> bool {
+        matches!(self.shape, Shape::Directional(_))
+    }
+
+    /// Whether its ranges and masks take in a body. A directional light minds only the canvas layer.
+    pub fn reaches(&self, receiver: &CanvasReceiver) -> bool {
+        self.layers.contains(&receiver.canvas.layer)
+            && match &self.shape {
+                Shape::Point(light) => light.frame == receiver.canvas.frame && light.lit_masks(receiver) != 0,
+                Shape::Directional(_) => true,
             }
-            None => (self.color, point + self.source),
+    }
+
+    /// Whether its shadows fall on a body that it reaches.
+    pub fn shades(&self, receiver: &CanvasReceiver) -> bool {
+        self.shadow.is_some()
+            && match &self.shape {
+                Shape::Point(light) => light.lit_masks(receiver) & self.shadow_mask != 0,
+                Shape::Directional(_) => true,
+            }
+    }
+
+    /// What it makes of the light at a point, out of shadow and in shadow. None outside its texture.
+    pub fn blend(&self, under: Vec3, point: Vector2, textures: &mut TextureCache) -> Option<[Vec3; 2]> {
+        let (color, alpha) = match &self.shape {
+            Shape::Point(light) => {
+                let at = light.to_texture * point;
+                let is_inside = Rect2::new(Vector2::ZERO, Vector2::ONE).contains_point(at);
+                let texel = is_inside.then(|| textures.sample(&light.texture, at))?;
+                (rgb(texel) * self.color * self.energy, texel.a)
+            }
+            Shape::Directional(_) => (self.color, self.energy),
         };
-        (color.luminance() as f32 * color.a * self.energy, source)
+        let shadow = self.shadow.unwrap_or(Color::TRANSPARENT_BLACK);
+        Some([(color, alpha), (rgb(shadow), shadow.a * alpha)].map(|(color, alpha)| match self.blend_mode {
+            BlendMode::SUB => under - color * alpha,
+            BlendMode::MIX => under.lerp(color, alpha),
+            _ => under + color * alpha,
+        }))
     }
-}
 
-impl TextureCache {
-    fn sample(&mut self, texture: &Gd<Texture2D>, at: Vector2) -> Color {
-        if !Rect2::new(Vector2::ZERO, Vector2::ONE).contains_point(at) {
-            return Color::TRANSPARENT_BLACK;
-        }
-        // A gradient has no picture without a renderer.
-        if let Ok(texture) = texture.clone().try_cast::<GradientTexture2D>() {
-            let along = texture.get_fill_to() - texture.get_fill_from();
-            let offset = at - texture.get_fill_from();
-            let share = match texture.get_fill() {
-                Fill::LINEAR => offset.dot(along) / along.length_squared(),
-                Fill::SQUARE => offset.x.abs().max(offset.y.abs()) / along.x.abs().max(along.y.abs()),
-                _ => offset.length() / along.length(),
-            };
-            let share = if share.is_finite() { share.clamp(0.0, 1.0) } else { 0.0 };
-            return texture.get_gradient().map_or(Color::TRANSPARENT_BLACK, |mut gradient| gradient.sample(share));
-        }
-        if self.0.len() == self.0.capacity() {
-            self.0.retain(|texture, _| texture.lookup_validity());
-        }
-        let pixel = (at * SAMPLE_SIZE as f32).to_vector2i().clamp(Vector2i::ZERO, Vector2i::splat(SAMPLE_SIZE - 1));
-        match self.0.entry(texture.instance_id()).or_insert_with(|| image_of(texture)) {
-            Some(image) => image.get_pixelv(pixel),
-            None => Color::WHITE.with_alpha((1.0 - 2.0 * at.distance_to(Vector2::splat(0.5))).max(0.0)),
-        }
+    pub fn ray_to(&self, point: Vector2) -> ShadowRay {
+        let (from, is_mirrored) = match &self.shape {
+            Shape::Point(light) => (light.transform.origin, light.transform.determinant() < 0.0),
+            Shape::Directional(offset) => (point + *offset, false),
+        };
+        ShadowRay { ends: [from, point], mask: self.shadow_mask, is_mirrored }
     }
-}
-
-fn image_of(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
-    if texture.is_class("PlaceholderTexture2D") {
-        super::report_stripped(texture.instance_id(), "this texture, so its lights count as a round glow");
-    }
-    let mut image = texture.get_image().filter(|image| !image.is_empty())?.duplicate_resource();
-    if image.is_compressed() && image.decompress() != godot::global::Error::OK {
-        return None;
-    }
-    image.resize(SAMPLE_SIZE, SAMPLE_SIZE);
-    Some(image)
 }

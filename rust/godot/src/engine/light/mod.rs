@@ -1,62 +1,68 @@
 //! The scene's light at a point, worked out with no renderer.
 
 mod ambient;
+mod cache;
+mod canvas;
 mod canvas_light;
+mod casters;
+mod index;
 mod lamps;
+mod occluders;
+mod receiver;
+mod shadows;
+mod textures;
+mod tile_occluders;
+mod trimeshes;
 mod watch;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use canvas_light::TextureCache;
-use glam::{IVec3, Vec3};
+use canvas::Tints;
+use canvas_light::CanvasLight;
+use glam::Vec3;
 use godot::prelude::*;
-use lamps::LightSource;
+use index::{LightIndex, LightSource};
+use occluders::Occluders;
+use receiver::{CanvasReceiver, Receiver, Receivers};
+use shadows::ShadowRays;
+use textures::TextureCache;
+use watch::Change;
 
-use super::{WorldRef, find};
+use super::{Space, vec3, vector};
 
-/// The cell size of the spatial index, and the range above which a lamp is not put in cells.
-const CELL: f32 = 16.0;
-const MAX_INDEXED_RANGE: f32 = 4.0 * CELL;
-/// How many lamps each tick polls for a new range, which sends no notification.
-const POLLED_PER_TICK: usize = 8;
 /// A lamp that contributes less than this is not worth a shadow ray.
 const MIN_SHADOWED_LIGHT: f32 = 0.002;
 
-struct IndexedLight {
-    node: Gd<Node>,
-    /// Its world, and the first and last cells that it reaches. No cells if its range is too long.
-    indexed_at: Option<(InstanceId, Option<[IVec3; 2]>)>,
-    /// The tick in which it was last read, and the result.
-    cached: (u64, Option<LightSource>),
+/// A place whose light is wanted.
+pub struct LightQuery<'a> {
+    /// Where it is.
+    pub point: Vec3,
+    /// The body that is there. Lights are matched against its meshes or sprites, and it casts no shadow.
+    pub body: Option<InstanceId>,
+    /// The physics layers that cast shadows in 3D.
+    pub shadow_mask: u32,
+    /// Agents' bodies, which cast no shadows in 3D.
+    pub agent_bodies: &'a HashSet<InstanceId>,
 }
 
-/// A spatial index of every lamp in the scene tree. It does nothing until the first query.
+/// Every lamp in the scene tree, and all that casts shadows. It does nothing until the first query.
 #[derive(Default)]
 pub struct Lights {
     is_wanted: bool,
     is_ready: bool,
     tick: u64,
-    entries: HashMap<InstanceId, IndexedLight>,
-    /// By world and cell. Long-range lamps are under the cell `None`.
-    cells: HashMap<(InstanceId, Option<IVec3>), Vec<InstanceId>>,
-    unpolled: Vec<InstanceId>,
-    /// By world, in this tick.
+    index: LightIndex,
+    receivers: Receivers,
+    /// By 3D world, in this tick.
     ambient: HashMap<InstanceId, f32>,
+    shadows: ShadowRays,
+    tints: Tints,
     textures: TextureCache,
-}
-
-fn cell_of(point: Vec3) -> IVec3 {
-    (point / CELL).floor().as_ivec3()
-}
-
-fn cells_in(span: Option<[IVec3; 2]>) -> Vec<Option<IVec3>> {
-    let Some([low, high]) = span else { return vec![None] };
-    let columns = (low.x..=high.x).flat_map(|x| (low.z..=high.z).map(move |z| (x, z)));
-    columns.flat_map(|(x, z)| (low.y..=high.y).map(move |y| Some(IVec3::new(x, y, z)))).collect()
+    occluders: Occluders,
 }
 
 impl Lights {
-    /// Re-indexes the lamps that were added, removed or moved. It may run the game's code.
+    /// Re-indexes what was added, removed or moved. It may run the game's code.
     pub fn update(&mut self, root: &Gd<Node>) {
         if !self.is_wanted {
             return;
@@ -66,79 +72,77 @@ impl Lights {
         }
         self.tick += 1;
         self.ambient.clear();
-        if self.unpolled.is_empty() {
-            self.unpolled.extend(self.entries.keys());
+        for (change, id) in watch::take_changes() {
+            match change {
+                Change::Lamp => self.index.reindex(id),
+                Change::Tint => self.tints.add(id),
+                Change::Occluder => self.occluders.reindex(id, false),
+                Change::OccluderShape => self.occluders.reindex(id, true),
+                Change::Collider => self.shadows.trimeshes.check(id),
+            }
         }
-        let polled = self.unpolled.split_off(self.unpolled.len().saturating_sub(POLLED_PER_TICK));
-        for id in watch::take_changed().into_iter().chain(polled) {
-            self.reindex(id);
-        }
+        self.index.poll();
+        self.tints.begin_tick();
+        self.occluders.begin_tick();
+        self.shadows.begin_tick();
+        self.receivers.begin_tick();
     }
 
-    fn reindex(&mut self, id: InstanceId) {
-        let node = find::<Node>(id);
-        let place = node.as_ref().filter(|node| node.is_inside_tree()).and_then(|node| {
-            let reach = lamps::reach_of(node).filter(|&(_, range)| range <= MAX_INDEXED_RANGE);
-            let span = reach.map(|(centre, range)| [cell_of(centre - range), cell_of(centre + range)]);
-            Some((lamps::world_of(node)?.id(), span))
-        });
-        let old = match node {
-            Some(node) => {
-                let entry = self.entries.entry(id).or_insert_with(|| {
-                    watch::watch(&node);
-                    IndexedLight { node, indexed_at: None, cached: (0, None) }
-                });
-                std::mem::replace(&mut entry.indexed_at, place)
-            }
-            None => self.entries.remove(&id).and_then(|entry| entry.indexed_at),
-        };
-        if old == place {
-            return;
-        }
-        for key in old.into_iter().flat_map(|(world, span)| cells_in(span).into_iter().map(move |cell| (world, cell))) {
-            self.cells.entry(key).or_default().retain(|&other| other != id);
-            if self.cells[&key].is_empty() {
-                self.cells.remove(&key);
-            }
-        }
-        if let Some((world, span)) = place {
-            for cell in cells_in(span) {
-                self.cells.entry((world, cell)).or_default().push(id);
-            }
-        }
-    }
-
-    /// The light at a point, from 0 to 1. None until the tick after the first query.
-    ///
-    /// `is_blocked` says whether anything lies between a lamp and the point.
-    pub fn level(&mut self, world: &WorldRef, point: Vec3, mut is_blocked: impl FnMut(Vec3) -> bool) -> Option<f32> {
+    /// The light at a point from 0 to 1, and how many shadow rays that took. None until the tick after the first query.
+    pub fn level(&mut self, space: &mut Space, query: &LightQuery) -> Option<(f32, u32)> {
         self.is_wanted = true;
         if !self.is_ready {
             return None;
         }
-        let mut level = 0.0;
-        let mut ambient = *self.ambient.entry(world.id()).or_insert_with(|| ambient::level(world));
-        for id in [None, Some(cell_of(point))].iter().filter_map(|&cell| self.cells.get(&(world.id(), cell))).flatten()
-        {
-            let Some(entry) = self.entries.get_mut(id) else { continue };
-            if entry.cached.0 != self.tick {
-                entry.cached = (self.tick, LightSource::read(&entry.node));
+        let mut rays = 0;
+        let level = match &*self.receivers.get(space.world(), query.body) {
+            Receiver::Meshes(layers) => self.level_3d(space, query, *layers, &mut rays),
+            Receiver::Canvas(receiver) => self.level_2d(space.world().id(), query, receiver, &mut rays),
+        };
+        Some((if level.is_finite() { level.clamp(0.0, 1.0) } else { 0.0 }, rays))
+    }
+
+    fn level_3d(&mut self, space: &mut Space, query: &LightQuery, layers: u32, rays: &mut u32) -> f32 {
+        let world = space.world().id();
+        let mut level = *self.ambient.entry(world).or_insert_with(|| ambient::level(space.world()));
+        for (_, source) in self.index.near(world, world, query.point, self.tick) {
+            let LightSource::Lamp(source) = source else { continue };
+            if source.cull_mask & layers == 0 {
+                continue;
             }
-            let ((light, source), shadow) = match &entry.cached.1 {
-                Some(LightSource::Lamp(lamp)) => ((lamp.shed_on(point), lamp.source(point)), lamp.shadow),
-                Some(LightSource::CanvasLight(canvas_light)) => {
-                    (canvas_light.illuminate(point, &mut self.textures), f32::from(canvas_light.has_shadow))
-                }
-                Some(LightSource::Tint(tint)) => {
-                    ambient = *tint;
-                    continue;
-                }
-                None => continue,
-            };
-            let is_shaded = shadow > 0.0 && light.abs() > MIN_SHADOWED_LIGHT && is_blocked(source);
-            level += if is_shaded { light * (1.0 - shadow) } else { light };
+            let light = source.lamp.shed_on(query.point);
+            let is_shaded = source.lamp.shadow > 0.0
+                && light.abs() > MIN_SHADOWED_LIGHT
+                && self.shadows.is_shaded(space, source, query, rays);
+            level += if is_shaded { light * (1.0 - source.lamp.shadow) } else { light };
         }
-        Some(ambient + level).map(|level| if level.is_finite() { level.clamp(0.0, 1.0) } else { 0.0 })
+        level
+    }
+
+    fn level_2d(&mut self, world: InstanceId, query: &LightQuery, receiver: &CanvasReceiver, rays: &mut u32) -> f32 {
+        let canvas = &receiver.canvas;
+        let point = canvas.transform * vector::<Vector2>(query.point);
+        let mut lights: Vec<(u64, &CanvasLight)> = Vec::new();
+        for (order, source) in self.index.near(world, canvas.frame, vec3(point), self.tick) {
+            if let LightSource::CanvasLight(light) = source
+                && light.reaches(receiver)
+            {
+                lights.push((order, light));
+            }
+        }
+        // The renderer's order, which matters to Mix mode.
+        lights.sort_by_key(|&(order, light)| (!light.is_directional(), order));
+        let mut color = self.tints.of(canvas.rid);
+        for (_, light) in lights {
+            let Some([lit, shaded]) = light.blend(color, point, &mut self.textures) else { continue };
+            let is_shaded = light.shades(receiver) && !lit.abs_diff_eq(shaded, MIN_SHADOWED_LIGHT) && {
+                *rays += 1;
+                self.occluders.block(canvas.frame, &light.ray_to(point), query.body)
+            };
+            color = if is_shaded { shaded } else { lit };
+        }
+        let [red, green, blue] = color.max(Vec3::ZERO).to_array();
+        Color::from_rgb(red, green, blue).luminance() as f32
     }
 }
 
