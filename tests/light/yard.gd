@@ -1,5 +1,5 @@
 extends Node3D
-## A yard at night: walls, a roof, the moon, and omni and spot lights of several colours.
+## A yard at night: walls, roofs of several kinds, the moon, and omni and spot lights of several colours.
 
 const SOLIDS := [
 	AABB(Vector3(-14, -1, -14), Vector3(28, 1, 28)),
@@ -13,6 +13,7 @@ const SOLIDS := [
 func _init():
 	for solid in SOLIDS:
 		_add_solid(solid)
+	_add_roofs()
 	var sky := WorldEnvironment.new()
 	sky.environment = Environment.new()
 	sky.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
@@ -38,6 +39,8 @@ func _init():
 		spot.spot_range = 18.0
 		spot.spot_angle = row[2]
 		spot.spot_angle_attenuation = row[3]
+		spot.shadow_caster_mask = 1
+	_add_lamp(OmniLight3D.new(), Vector3(7, 2, 8), Color.WHITE, 4.0).light_cull_mask = 2
 
 
 ## Seeded places at the heights of a body, none of them in a wall.
@@ -54,7 +57,25 @@ func points() -> Array:
 	return found
 
 
-func _add_solid(solid: AABB) -> void:
+## Under the first spot: glass, a roof that it ignores, and two that face down, of which one casts.
+func _add_roofs() -> void:
+	var glass := StandardMaterial3D.new()
+	glass.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	_add_solid(AABB(Vector3(2, 4, -8), Vector3(3, 0.1, 3))).material_override = glass
+	_add_solid(AABB(Vector3(5, 4, -8), Vector3(3, 0.1, 3))).layers = 2
+	for x in [3.5, 6.5]:
+		var roof := MeshInstance3D.new()
+		roof.mesh = PlaneMesh.new()
+		roof.mesh.size = Vector2(3, 3)
+		roof.mesh.flip_faces = true
+		roof.position = Vector3(x, 4, -3.5)
+		if x < 5:
+			roof.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_DOUBLE_SIDED
+		roof.create_trimesh_collision()
+		add_child(roof)
+
+
+func _add_solid(solid: AABB) -> MeshInstance3D:
 	var body := StaticBody3D.new()
 	var collider := CollisionShape3D.new()
 	var look := MeshInstance3D.new()
@@ -66,6 +87,7 @@ func _add_solid(solid: AABB) -> void:
 	body.add_child(collider)
 	body.add_child(look)
 	add_child(body)
+	return look
 
 
 func _add_lamp(lamp: Light3D, at: Vector3, color: Color, energy: float) -> Light3D:

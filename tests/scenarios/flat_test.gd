@@ -249,7 +249,10 @@ func test_canvas_lights_light_a_target():
 	picture.fill(Color(1, 1, 1, 0.3))
 	lamp.texture = ImageTexture.create_from_image(picture)
 	await expect.call(0.4, "a picture")
-	stage.wall(Rect2(0.8, -1, 0.2, 2))
+	var wall := LightOccluder2D.new()
+	wall.occluder = OccluderPolygon2D.new()
+	wall.occluder.polygon = stage.outline(Rect2(0.8, -1, 0.2, 2))
+	add_child(wall)
 	await expect.call(0.4, "no shadows")
 	lamp.shadow_enabled = true
 	await expect.call(0.1, "a shadow")

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 const LIMIT: Duration = Duration::from_secs(180);
 
-/// Runs `tests/light/compare.gd`, which prints the rank correlation and fails if it is too low.
+/// Runs `tests/light/compare.gd`, which prints the rank correlation in 3D and in 2D, and fails if either is too low.
 pub fn run() -> Result<()> {
     ensure!(demo::has_display(), "this needs a display; without one, run `xvfb-run -a cargo xtask light`");
     let engine = Engine::find()?;

@@ -16,6 +16,8 @@ use crate::engine::{WorldRef, vec3};
 
 /// The furthest that a directional light's shadow is looked for, in pixels.
 const MAX_SHADOW_DISTANCE: f32 = 1e5;
+/// The near plane of a point light's shadow map, as a share of its texture's diagonal.
+const NEAR_PLANE: f32 = 1e-3;
 
 /// A 2D light as it is now.
 pub(super) struct CanvasLight {
@@ -42,6 +44,8 @@ struct PointLight {
     texture: Gd<Texture2D>,
     /// From the frame to texture coordinates.
     to_texture: Transform2D,
+    /// Half the width of the square round it in which nothing casts a shadow, in its own pixels.
+    near: f32,
     item_mask: u32,
     z_range: RangeInclusive<i32>,
 }
@@ -59,9 +63,16 @@ impl PointLight {
             transform,
             texture,
             to_texture: patch.affine_inverse(),
+            near: size.length() * NEAR_PLANE,
             item_mask: light.get_item_cull_mask() as u32,
             z_range: light.get_z_range_min()..=light.get_z_range_max(),
         })
+    }
+
+    /// Where a ray to a point leaves the near plane. That is why a torch on a wall's edge shines through the edge.
+    fn ray_start(&self, point: Vector2) -> Vector2 {
+        let local = (self.transform.affine_inverse() * point).abs();
+        self.transform.origin.lerp(point, (self.near / local.x.max(local.y)).min(1.0))
     }
 
     /// The light masks of the receiver's sprites that it lights, combined.
@@ -155,8 +166,9 @@ impl CanvasLight {
 
     pub fn ray_to(&self, point: Vector2) -> ShadowRay {
         let (from, is_mirrored) = match &self.shape {
-            Shape::Point(light) => (light.transform.origin, light.transform.determinant() < 0.0),
-            Shape::Directional(offset) => (point + *offset, false),
+            Shape::Point(light) => (light.ray_start(point), light.transform.determinant() < 0.0),
+            // The renderer draws a directional light's shadow map mirrored.
+            Shape::Directional(offset) => (point + *offset, true),
         };
         ShadowRay { ends: [from, point], mask: self.shadow_mask, is_mirrored }
     }

@@ -112,7 +112,8 @@ fn materials_of(node: &Gd<GeometryInstance3D>) -> Vec<Option<Option<Gd<Material>
 fn sides_of(material: Option<&Gd<Material>>) -> Option<[bool; 2]> {
     let Some(material) = material else { return Some([true, false]) };
     let material = material.clone().try_cast::<BaseMaterial3D>().ok()?;
-    let is_see_through = material.get_transparency() == Transparency::ALPHA || material.get_blend_mode() != BlendMode::MIX;
+    let is_see_through =
+        material.get_transparency() == Transparency::ALPHA || material.get_blend_mode() != BlendMode::MIX;
     let cull_mode = material.get_cull_mode();
     Some([CullMode::FRONT, CullMode::BACK].map(|culled| !is_see_through && cull_mode != culled))
 }

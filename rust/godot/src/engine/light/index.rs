@@ -135,7 +135,8 @@ impl LightIndex {
         point: Vec3,
         tick: u64,
     ) -> impl Iterator<Item = (u64, &LightSource)> {
-        let keys = [Some((frame, None)), Some((frame, Some(cell_of(point)))), (frame != world).then_some((world, None))];
+        let keys =
+            [Some((frame, None)), Some((frame, Some(cell_of(point)))), (frame != world).then_some((world, None))];
         let lists = keys.map(|key| self.cells.get(&key?));
         for id in lists.into_iter().flatten().flatten() {
             if let Some(entry) = self.entries.get_mut(id).filter(|entry| entry.cached.0 != tick) {

@@ -100,7 +100,7 @@ impl Occluders {
         let Some(entry) = self.entries.get_mut(&id) else { return };
         let node = find::<CanvasItem>(id);
         if let (Shape::Tiles(layer), Some(_)) = (&mut entry.shape, &node) {
-            layer.refresh(&mut self.tile_sets, is_edited, self.tick);
+            layer.refresh(&mut self.tile_sets, entry.watcher, is_edited, self.tick);
         }
         let placement = node.as_ref().and_then(|node| entry.shape.placement(node));
         if placement != entry.placement || is_edited {
@@ -136,7 +136,7 @@ impl Occluders {
         };
         let watcher = watch::watch(&node, Change::Occluder);
         if matches!(shape, Shape::Tiles(_)) && node.is_instance_valid() {
-            watch::watch_shape(watcher, node.upcast());
+            watch::watch_settings(watcher, node.upcast());
             self.layers.insert(id, ());
         }
         self.entries.insert(id, Occluder { watcher, shape, placement: None, boxes: Vec::new() });

@@ -11,6 +11,7 @@ use godot::prelude::*;
 use wary_core::perception::occlusion::{self, Segment};
 
 use super::occluders::{ShadowRay, edges_of, plane};
+use super::watch;
 use crate::engine::find;
 
 /// The bits of an alternative tile's id that flip it horizontally, flip it vertically, and transpose it.
@@ -176,10 +177,11 @@ impl TileLayer {
     }
 
     /// Reads the tile set if it is new, or may have been edited.
-    pub fn refresh(&mut self, tile_sets: &mut TileSets, is_edited: bool, tick: u64) {
+    pub fn refresh(&mut self, tile_sets: &mut TileSets, watcher: InstanceId, is_edited: bool, tick: u64) {
         let tile_set = self.node.get_tile_set();
         if is_edited || tile_set.as_ref().map(Gd::instance_id) != self.tile_set.as_ref().map(|(id, _)| *id) {
             self.tile_set = tile_set.map(|tile_set| {
+                watch::watch_shape(watcher, tile_set.clone().upcast());
                 let tiles = tile_sets.get(&tile_set, is_edited, tick);
                 (tile_set.instance_id(), Occluding { tiles, lattice: Lattice::of(&self.node) })
             });
@@ -212,8 +214,10 @@ impl TileLayer {
         let node = &self.node;
         if std::mem::replace(&mut self.read_at, tick) != tick {
             self.cells.clear();
-            self.is_casting =
-                node.is_instance_valid() && node.is_enabled() && node.is_occlusion_enabled() && node.is_visible_in_tree();
+            self.is_casting = node.is_instance_valid()
+                && node.is_enabled()
+                && node.is_occlusion_enabled()
+                && node.is_visible_in_tree();
         }
         let Some((_, Occluding { tiles, lattice })) = &self.tile_set else { return false };
         if !self.is_casting || transform.determinant() == 0.0 {

@@ -7,7 +7,7 @@ use godot::classes::{
 use godot::prelude::*;
 use wary_twin::twin;
 
-use crate::engine::{Dimension, Notification2D, Notification3D};
+use crate::engine::{Dimension, Notification2D, Notification3D, find};
 use crate::support::Guarded;
 
 static CHANGES: Guarded<Vec<(Change, InstanceId)>> = Guarded::new(Vec::new());
@@ -57,6 +57,14 @@ impl WaryLampWatcher2D {
     fn _on_shape_changed(&self) {
         if let Some((_, id)) = self.watched {
             mark(Change::OccluderShape, id);
+        }
+    }
+
+    /// Receives the `changed` signal of the watched layer.
+    #[func]
+    fn _on_settings_changed(&self) {
+        if let Some((change, id)) = self.watched {
+            mark(change, id);
         }
     }
 }
@@ -110,11 +118,21 @@ pub(super) fn watch(node: &Gd<Node>, change: Change) -> InstanceId {
     id
 }
 
-/// Has an occluder's watcher report an object's `changed` signal. The connection ends with the watcher.
-pub(super) fn watch_shape(watcher: InstanceId, mut shape: Gd<Object>) {
-    let Some(watcher) = crate::engine::find::<Node>(watcher) else { return };
-    let handler = watcher.callable("_on_shape_changed");
-    if !shape.is_connected("changed", &handler) {
-        shape.connect("changed", &handler);
+/// Has an occluder's watcher report edits to a polygon or a tile set.
+pub(super) fn watch_shape(watcher: InstanceId, shape: Gd<Object>) {
+    connect_changed(shape, watcher, "_on_shape_changed");
+}
+
+/// Has a tile map layer's watcher report changes to its properties.
+pub(super) fn watch_settings(watcher: InstanceId, layer: Gd<Object>) {
+    connect_changed(layer, watcher, "_on_settings_changed");
+}
+
+/// The connection ends with the watcher.
+fn connect_changed(mut object: Gd<Object>, watcher: InstanceId, method: &str) {
+    let Some(watcher) = find::<Node>(watcher) else { return };
+    let handler = watcher.callable(method);
+    if !object.is_connected("changed", &handler) {
+        object.connect("changed", &handler);
     }
 }
