@@ -11,7 +11,7 @@ use wary_core::perception::occlusion::{self, BoxIndex, Segment};
 use super::cache::Turns;
 use super::canvas::Canvas;
 use super::tile_occluders::{TileLayer, TileSets};
-use super::watch::{self, Change};
+use super::watch::{self, Change, Listener};
 use crate::engine::{ancestry, find};
 
 /// A ray from a 2D light to a point.
@@ -64,7 +64,8 @@ enum Shape {
 }
 
 struct Occluder {
-    watcher: InstanceId,
+    /// For edits to its polygon or its tile set.
+    edits: Listener,
     shape: Shape,
     placement: Option<Placement>,
     /// A polygon's edges, or a diagonal of a layer's bounds.
@@ -100,11 +101,11 @@ impl Occluders {
         let Some(entry) = self.entries.get_mut(&id) else { return };
         let node = find::<CanvasItem>(id);
         if let (Shape::Tiles(layer), Some(_)) = (&mut entry.shape, &node) {
-            layer.refresh(&mut self.tile_sets, entry.watcher, is_edited, self.tick);
+            layer.refresh(&mut self.tile_sets, &entry.edits, is_edited, self.tick);
         }
         let placement = node.as_ref().and_then(|node| entry.shape.placement(node));
         if placement != entry.placement || is_edited {
-            let boxes = placement.map_or_else(Vec::new, |placement| entry.shape.boxes(&placement, entry.watcher));
+            let boxes = placement.map_or_else(Vec::new, |placement| entry.shape.boxes(&placement, &entry.edits));
             let old_boxes = std::mem::replace(&mut entry.boxes, boxes);
             if let Some(old) = std::mem::replace(&mut entry.placement, placement) {
                 let index = self.frames.entry(old.frame).or_default();
@@ -136,10 +137,11 @@ impl Occluders {
         };
         let watcher = watch::watch(&node, Change::Occluder);
         if matches!(shape, Shape::Tiles(_)) && node.is_instance_valid() {
-            watch::watch_settings(watcher, node.upcast());
+            Listener::new(watcher, Change::Occluder, id).listen_to(node.upcast());
             self.layers.insert(id, ());
         }
-        self.entries.insert(id, Occluder { watcher, shape, placement: None, boxes: Vec::new() });
+        let edits = Listener::new(watcher, Change::OccluderShape, id);
+        self.entries.insert(id, Occluder { edits, shape, placement: None, boxes: Vec::new() });
     }
 
     /// Whether an occluder in a frame stops a ray. Those under `body` do not.
@@ -191,14 +193,14 @@ impl Shape {
         Some(Placement { frame: canvas.frame, transform, resource, used_cells })
     }
 
-    fn boxes(&self, placement: &Placement, watcher: InstanceId) -> Vec<Segment> {
+    fn boxes(&self, placement: &Placement, edits: &Listener) -> Vec<Segment> {
         match self {
             Self::Polygon(node, ..) => {
                 // With no polygon it is filed as a point, so that a ray that passes finds out when it is given one.
                 let Some(polygon) = node.get_occluder_polygon() else {
                     return vec![[plane(placement.transform.origin); 2]];
                 };
-                watch::watch_shape(watcher, polygon.clone().upcast());
+                edits.listen_to(polygon.clone().upcast());
                 edges_of(&polygon, placement.transform)
             }
             Self::Tiles(layer) => layer.bounds(placement.transform, placement.used_cells).into_iter().collect(),

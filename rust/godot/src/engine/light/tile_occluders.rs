@@ -11,7 +11,7 @@ use godot::prelude::*;
 use wary_core::perception::occlusion::{self, Segment};
 
 use super::occluders::{ShadowRay, edges_of, plane};
-use super::watch;
+use super::watch::Listener;
 use crate::engine::find;
 
 /// The bits of an alternative tile's id that flip it horizontally, flip it vertically, and transpose it.
@@ -177,11 +177,11 @@ impl TileLayer {
     }
 
     /// Reads the tile set if it is new, or may have been edited.
-    pub fn refresh(&mut self, tile_sets: &mut TileSets, watcher: InstanceId, is_edited: bool, tick: u64) {
+    pub fn refresh(&mut self, tile_sets: &mut TileSets, edits: &Listener, is_edited: bool, tick: u64) {
         let tile_set = self.node.get_tile_set();
         if is_edited || tile_set.as_ref().map(Gd::instance_id) != self.tile_set.as_ref().map(|(id, _)| *id) {
             self.tile_set = tile_set.map(|tile_set| {
-                watch::watch_shape(watcher, tile_set.clone().upcast());
+                edits.listen_to(tile_set.clone().upcast());
                 let tiles = tile_sets.get(&tile_set, is_edited, tick);
                 (tile_set.instance_id(), Occluding { tiles, lattice: Lattice::of(&self.node) })
             });

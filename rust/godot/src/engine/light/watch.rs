@@ -50,25 +50,6 @@ impl INode3D for WaryLampWatcher3D {
     }
 }
 
-#[godot_api]
-impl WaryLampWatcher2D {
-    /// Receives the `changed` signal of the watched occluder's shape.
-    #[func]
-    fn _on_shape_changed(&self) {
-        if let Some((_, id)) = self.watched {
-            mark(Change::OccluderShape, id);
-        }
-    }
-
-    /// Receives the `changed` signal of the watched layer.
-    #[func]
-    fn _on_settings_changed(&self) {
-        if let Some((change, id)) = self.watched {
-            mark(change, id);
-        }
-    }
-}
-
 pub(super) fn mark(change: Change, id: InstanceId) {
     CHANGES.with(|changes| changes.push((change, id)));
 }
@@ -118,21 +99,18 @@ pub(super) fn watch(node: &Gd<Node>, change: Change) -> InstanceId {
     id
 }
 
-/// Has an occluder's watcher report edits to a polygon or a tile set.
-pub(super) fn watch_shape(watcher: InstanceId, shape: Gd<Object>) {
-    connect_changed(shape, watcher, "_on_shape_changed");
-}
+/// Marks a node as changed when some objects emit `changed`. Its connections end with the node's watcher.
+pub(super) struct Listener(Option<Callable>);
 
-/// Has a tile map layer's watcher report changes to its properties.
-pub(super) fn watch_settings(watcher: InstanceId, layer: Gd<Object>) {
-    connect_changed(layer, watcher, "_on_settings_changed");
-}
+impl Listener {
+    pub fn new(watcher: InstanceId, change: Change, id: InstanceId) -> Self {
+        let link = |watcher| Callable::from_linked_fn("wary_changed", &watcher, move |_| mark(change, id));
+        Self(find::<Node>(watcher).map(link))
+    }
 
-/// The connection ends with the watcher.
-fn connect_changed(mut object: Gd<Object>, watcher: InstanceId, method: &str) {
-    let Some(watcher) = find::<Node>(watcher) else { return };
-    let handler = watcher.callable(method);
-    if !object.is_connected("changed", &handler) {
-        object.connect("changed", &handler);
+    pub fn listen_to(&self, mut object: Gd<Object>) {
+        if let Some(handler) = self.0.as_ref().filter(|it| it.is_valid() && !object.is_connected("changed", it)) {
+            object.connect("changed", handler);
+        }
     }
 }
