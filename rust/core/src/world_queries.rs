@@ -42,12 +42,23 @@ pub trait WorldQueries: EnginePaths {
     /// Where any object is; none if it is gone, or has no place.
     fn locate(&mut self, object: ObjectId) -> Option<Vec3>;
 
-    /// What lies between two points on these layers, other than the agent's and target's bodies.
+    /// What lies between an eye and a target's point on these layers, other than the agent's and target's bodies.
+    /// A one-sided wall counts from both sides, and so does a solid that the eye is in.
     fn blocker(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId>;
 
-    /// As [`Self::blocker`], but the ray passes through the target, and so reveals nothing about its position.
+    /// What a single ray meets. It passes through the target, and so reveals nothing about its position.
     fn obstacle(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
         self.blocker(agent, target, from, to, mask)
+    }
+
+    /// Whether there is no [`Self::obstacle`] either way, so that one-sided walls count from both sides.
+    fn is_clear(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> bool {
+        [(from, to), (to, from)].into_iter().all(|(from, to)| self.obstacle(agent, target, from, to, mask).is_none())
+    }
+
+    /// Whether something on these layers would stop an agent's shot. No character does.
+    fn stops_shot(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> bool {
+        !self.is_clear(agent, target, from, to, mask)
     }
 
     /// Whether the game has not hidden an object.

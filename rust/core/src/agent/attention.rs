@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::event::AgentSignal;
 use super::inbox::Reaction;
-use super::outbox::{AllyCall, Request};
-use super::{Agent, leash};
+use super::outbox::AllyCall;
+use super::{Agent, calls, leash};
 use crate::base::ObjectId;
 use crate::behavior::chart::{Fact, State};
 use crate::knowledge::LastKnown;
@@ -85,6 +85,7 @@ pub(super) fn forget(agent: &mut Agent, someone: ObjectId) -> Reaction {
     }
     agent.senses.forget(someone);
     agent.inbox.forget(someone);
+    agent.calls.forget(someone);
     agent.memory.forget(someone);
     agent.awareness.forget(someone);
     if agent.target() == Some(someone) {
@@ -103,13 +104,7 @@ pub(super) fn lose_sight(agent: &mut Agent) -> Reaction {
 /// Tells allies of a target that is in sight, now and then.
 pub(super) fn share_sighting(agent: &mut Agent) {
     if agent.sees_target() && agent.can_sense(Sense::Team) && agent.targeting.take_turn_to_share(agent.now) {
-        agent.outbox.request(Request::CallAllies(AllyCall {
-            is_urgent: false,
-            is_search: false,
-            target: agent.target(),
-            position: agent.targeting.last_known().unwrap_or(agent.pose.position),
-            velocity: agent.targeting.drift(),
-        }));
+        calls::begin(agent, AllyCall { is_urgent: false, ..calls::for_reinforcements(agent) });
     }
 }
 
@@ -124,6 +119,7 @@ pub(super) fn choose_role(agent: &mut Agent, is_covered: bool) {
 
 fn drop_target(agent: &mut Agent) {
     if agent.targeting.release() {
+        agent.engagement = None;
         agent.emit(AgentSignal::TargetLost);
     }
 }

@@ -1,4 +1,4 @@
-//! An agent's health, stance, attack, stun and healing.
+//! An agent's health, stance, attack, reload, stun and healing.
 
 use crate::base::{Changed, ObjectId, is_due};
 use crate::blackboard::Stance;
@@ -48,6 +48,9 @@ pub struct Combat {
     /// How many tasks are healing the body.
     healers: u16,
     stunned_until: Option<f64>,
+    /// Since it last reloaded.
+    shots_fired: u32,
+    is_reloading: bool,
     changed: Changed,
     stance_changed: Changed,
 }
@@ -120,7 +123,8 @@ impl Combat {
         is_free
     }
 
-    pub(super) fn note_strike(&mut self, has_hit: bool) {
+    pub(super) fn note_strike(&mut self, has_hit: bool, is_shot: bool) {
+        self.shots_fired = self.shots_fired.saturating_add(u32::from(has_hit && is_shot));
         if let Some(attack) = &mut self.attack {
             attack.has_hit = Some(has_hit);
         }
@@ -129,6 +133,31 @@ impl Combat {
     /// Ends the attack, if there is one, and returns whether it ran its whole length.
     pub(super) fn end_attack(&mut self, now: f64) -> Option<bool> {
         self.attack.take().map(|attack| !attack.is_cancelled && is_due(attack.ends_at(), now))
+    }
+
+    pub(super) fn shots_fired(&self) -> u32 {
+        self.shots_fired
+    }
+
+    pub(super) fn is_reloading(&self) -> bool {
+        self.is_reloading
+    }
+
+    pub(super) fn begin_reload(&mut self) {
+        self.is_reloading = true;
+    }
+
+    pub(super) fn fill_magazine(&mut self) {
+        self.shots_fired = 0;
+    }
+
+    /// Ends any reload, and returns whether the magazine has been filled.
+    pub(super) fn end_reload(&mut self, is_complete: bool) -> bool {
+        let is_filled = std::mem::take(&mut self.is_reloading) && is_complete;
+        if is_filled {
+            self.fill_magazine();
+        }
+        is_filled
     }
 
     pub(super) fn begin_healing(&mut self) {
@@ -143,6 +172,7 @@ impl Combat {
     pub(super) fn abandon_tasks(&mut self) {
         self.attack = None;
         self.healers = 0;
+        self.is_reloading = false;
     }
 
     /// Whether the attack or the stun has been changed from outside since the last call.
@@ -161,6 +191,7 @@ crate::save::persist! {
 }
 
 crate::save::persist_in_brain! {
-    Combat { stance => stance, attack => combat.attack, healers => combat.healers, stunned_until => stunned_until }
+    Combat { stance => stance, attack => combat.attack, healers => combat.healers, stunned_until => stunned_until,
+        shots_fired => combat.shots_fired, is_reloading => combat.is_reloading }
     - unsaved { changed, stance_changed }
 }

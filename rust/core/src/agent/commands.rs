@@ -10,10 +10,10 @@ use super::config::AgentConfig;
 use super::event::{AgentSignal, Event};
 use super::inbox::Message;
 use super::keys::WriteRefused;
-use super::outbox::{AllyCall, Request};
+use super::outbox::Request;
 use super::proxy::ProxyUpdate;
 use super::trees::TreeSlot;
-use super::{Agent, decision, inbox, keys, movement, proxy, trees};
+use super::{Agent, calls, decision, gaze, inbox, keys, movement, posture, proxy, trees};
 use crate::base::{Name, ObjectId, Pose, Random};
 use crate::behavior::chart::{Chart, Fact, State};
 use crate::blackboard::{Declaration, Key, Value};
@@ -38,8 +38,11 @@ impl Agent {
                 self.declare(tree.plan());
             }
         }
+        if self.config.is_dead {
+            posture::end_unconsciousness(self);
+        }
         if old.is_proxy != self.config.is_proxy {
-            self.reported_activity = None;
+            posture::change_authority(self);
             for slot in TreeSlot::ALL {
                 trees::restart(self, slot);
             }
@@ -109,6 +112,7 @@ impl Agent {
     /// Forgets everything, as if just spawned. The game's own keys go back to their first values.
     pub fn reset(&mut self, is_enabled: bool) {
         self.patrol = PatrolProgress::default();
+        posture::end_unconsciousness(self);
         if is_enabled {
             self.calm_down();
         }
@@ -144,6 +148,7 @@ impl Agent {
         self.machine.clear_input();
         self.post.set_spawn(None);
         self.combat.end_stun();
+        self.combat.fill_magazine();
         self.combat.set_stance(self.config.style.stance);
         self.holdings.set_place(None);
         self.outbox.cancel(|request| matches!(request, Request::Bark(_) | Request::CallAllies(_)));
@@ -196,6 +201,7 @@ impl Agent {
     /// Empties the meter, and goes back to the route or post.
     pub fn calm_down(&mut self) {
         self.awareness.clear();
+        self.calls = Default::default();
         movement::end_order(self, MoveResult::Cancelled);
         let rest = if self.has_stops_left() { State::Patrol } else { State::Idle };
         decision::force_state(self, rest as usize, "the game calmed it");
@@ -261,19 +267,10 @@ impl Agent {
         inbox::receive(self, Message::Damage { stimulus, is_friend });
     }
 
-    /// Calls nearby allies to the disturbance, or to this agent if it knows of none.
+    /// Calls nearby allies at once, to the disturbance, or to this agent if it knows of none.
     pub fn request_reinforcements(&mut self) {
         if self.state() != State::Disabled {
-            let position = self.targeting.target_location().or(self.targeting.place()).unwrap_or(self.pose.position);
-            let (target, velocity) = (self.target(), self.targeting.drift());
-            self.outbox.request(Request::CallAllies(AllyCall {
-                is_urgent: true,
-                is_search: false,
-                target,
-                position,
-                velocity,
-            }));
-            self.emit(AgentSignal::ReinforcementRequested(position));
+            calls::send_for_reinforcements(self);
         }
     }
 
@@ -348,6 +345,7 @@ impl Agent {
 impl Agent {
     /// Orders a move, which overrides any task's until it ends.
     pub fn move_to(&mut self, destination: Destination) -> OrderStatus {
+        posture::stand(self, false);
         let status = self.locomotion.order(destination, self.config.arms_length(), self.now);
         if status == OrderStatus::Replaced {
             self.emit(AgentSignal::MoveFinished(MoveResult::Cancelled));
@@ -413,7 +411,18 @@ impl Agent {
     pub fn stun(&mut self, seconds: f32) {
         if seconds > 0.0 && self.state() != State::Disabled {
             self.combat.stun(seconds, self.now);
+            self.calls.interrupt(self.now + self.combat.stun_left(self.now));
         }
+    }
+
+    /// Leaves it unconscious for this long, or for what is left of a longer time.
+    pub fn knock_out(&mut self, seconds: f32) {
+        posture::knock_out(self, seconds);
+    }
+
+    /// Wakes it from a knock-out, as soon as it is neither inactive nor being carried.
+    pub fn wake_up(&mut self) {
+        posture::wake_now(self);
     }
 
     /// Its attack, to time or to cancel.
@@ -466,7 +475,7 @@ impl Agent {
     }
 
     pub(crate) fn set_eye(&mut self, eye: Eye) {
-        self.senses.set_eye(eye);
+        self.senses.set_eye(gaze::adjust(self, eye));
     }
 
     /// Takes the spawn point, and starts the random stream.

@@ -10,8 +10,9 @@ use crate::base::{BodyShape, ObjectId};
 use crate::behavior::chart::Chart;
 use crate::behavior::tree::Tree;
 use crate::blackboard::Value;
-use crate::config::profile::Profile;
+use crate::config::profile::{AttackStyle, Profile};
 use crate::config::variant::VariantStyle;
+use crate::config::weapon::{Ballistics, Weapon};
 use crate::locomotion::Movement;
 use crate::locomotion::patrol::Route;
 use crate::nav::BodyClass;
@@ -40,12 +41,16 @@ pub struct AgentConfig {
     pub movement: Movement,
     /// The physics layers that stop its body.
     pub solid_mask: u32,
+    /// How its shots fly, if they are not rays.
+    pub projectile: Option<Ballistics>,
     /// If above 0, its motor checks less often while no hostile target is this near.
     pub physics_range: f32,
     /// The stance and patrol style of its variant.
     pub style: VariantStyle,
     /// Whether its health has run out, so that nobody fights it.
     pub is_dead: bool,
+    /// Whether it is inactive or being carried, so that it cannot wake from a knock-out.
+    pub is_held: bool,
     /// Whether its nodes do not make up a body that can move, so that no goal can be reached.
     pub is_stranded: bool,
     /// Whether another peer thinks for it.
@@ -72,9 +77,11 @@ impl AgentConfig {
             route: None,
             movement: Movement::default(),
             solid_mask: 0,
+            projectile: None,
             physics_range: 0.0,
             style: VariantStyle::default(),
             is_dead: false,
+            is_held: false,
             is_stranded: false,
             is_proxy: false,
             is_replicated: false,
@@ -96,6 +103,13 @@ impl AgentConfig {
     /// The size of the body, and what stops it.
     pub fn body_class(&self) -> BodyClass {
         self.movement.body_class(&self.shape, self.solid_mask, self.graph.is_some())
+    }
+
+    /// What it attacks with.
+    pub fn weapon(&self) -> Weapon {
+        let Profile { shot_mask, occlusion_mask, .. } = *self.profile;
+        let mask = if shot_mask == u32::MAX { occlusion_mask | self.solid_mask } else { shot_mask };
+        Weapon { mask, projectile: self.projectile.filter(|_| self.profile.style() != AttackStyle::Melee) }
     }
 
     /// Only an agent node moves a body.

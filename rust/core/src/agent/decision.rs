@@ -7,7 +7,7 @@ use super::inbox::Message;
 use super::journal::{Explanation, StateChange};
 use super::outbox::Request;
 use super::trees::TreeSlot;
-use super::{Agent, attention, bark, inbox, journal, keys, leash, movement, trees};
+use super::{Agent, attention, bark, calls, cover, engagement, inbox, journal, keys, leash, movement, posture, trees};
 use crate::base::is_due;
 use crate::behavior::chart::{Fact, Facts, State};
 use crate::locomotion::{MoveResult, Movement};
@@ -19,13 +19,18 @@ pub(crate) fn think(agent: &mut Agent) -> bool {
             inbox::receive(agent, Message::Sensed(stimulus));
         }
     }
+    if agent.posture.is_unconscious() {
+        agent.edit(posture::wake_if_due);
+    }
     // Most thoughts are a calm guard's, to whom nothing has happened.
     if !is_at_rest(agent) || agent.machine.has_input() {
         agent.awareness.decay(&agent.config.profile, agent.now);
         agent.memory.fade(&agent.config.profile, agent.now);
         agent.edit(decide);
     }
+    cover::review(agent);
     let has_run = trees::run_due(agent);
+    calls::finish_due(agent);
     attention::share_sighting(agent);
     if let Some(target) = agent.holdings.token_target(agent.target()) {
         agent.outbox.request(Request::AttackToken(target));
@@ -36,7 +41,8 @@ pub(crate) fn think(agent: &mut Agent) -> bool {
 /// When the agent must next think, on its own clock.
 pub(crate) fn next_thought(agent: &Agent) -> f64 {
     let next = agent.senses.next_look().min(trees::next_tick(agent)).min(keys::next_object_check(agent));
-    let next = next.min(agent.inbox.next_arrival());
+    let next = next.min(agent.inbox.next_arrival()).min(agent.calls.next_end(agent.profile().call_delay));
+    let next = next.min(posture::wakes_at(agent));
     if agent.state() == State::Combat { next.min(gives_up_at(agent)) } else { next }
 }
 
@@ -90,6 +96,7 @@ pub(super) fn force_state(agent: &mut Agent, index: usize, reason: &str) {
 /// Starts the current state's tree again.
 pub(super) fn restart_state(agent: &mut Agent) {
     trees::restart(agent, TreeSlot::State);
+    posture::stand(agent, false);
     agent.patrol.leave_route();
     agent.locomotion.facing_mut().stop_looking();
 }
@@ -120,7 +127,8 @@ fn facts(agent: &Agent) -> Facts {
     let (profile, sees_target) = (agent.profile(), agent.sees_target());
     let may_engage = sees_target
         && agent.target().is_some_and(|target| agent.awareness.awareness_of(target) >= profile.combat_threshold)
-        && agent.targeting.last_known().is_some_and(|at| agent.distance_to(at) <= profile.aggression_range);
+        && (agent.targeting.last_known().is_some_and(|at| agent.distance_to(at) <= profile.aggression_range)
+            || !engagement::can_reach(agent, true));
     // The tree gets its first tick before a flight, so that reinforcements are called.
     let must_flee = agent.vitals.health < profile.flee_health
         && agent.targeting.may_flee(agent.now)
@@ -142,7 +150,8 @@ fn gives_up_at(agent: &Agent) -> f64 {
     if agent.sees_target() {
         return f64::MAX;
     }
-    agent.targeting.contact_at().max(agent.machine.entered_at()) + f64::from(agent.profile().lost_target_timeout)
+    let unseen_since = agent.targeting.contact_at().max(agent.machine.entered_at());
+    (unseen_since + f64::from(agent.profile().lost_target_timeout)).max(cover::patient_until(agent))
 }
 
 /// Enters the state with this index in the chart. The reason is for a debugger.
@@ -167,6 +176,9 @@ fn enter(agent: &mut Agent, index: usize, reason: Option<Explanation>) {
         agent.emit(AgentSignal::StateChanged(old, new));
     }
     agent.emit(AgentSignal::StateEntered(agent.state_name()));
+    if new != State::Disabled {
+        posture::end_unconsciousness(agent);
+    }
 }
 
 /// Leaves one built-in state for another.
@@ -193,6 +205,7 @@ fn disable(agent: &mut Agent) {
     movement::end_order(agent, if agent.config.is_stranded { MoveResult::Unreachable } else { MoveResult::Cancelled });
     agent.awareness.clear();
     agent.inbox.clear();
+    agent.calls = Default::default();
     agent.locomotion.disable();
     agent.combat.end_stun();
     trees::restart(agent, TreeSlot::Services);

@@ -85,6 +85,12 @@ pub enum AgentSignal {
     },
     /// An attack has ended: in its own time if true, and cut short if false.
     AttackFinished(bool),
+    /// The agent has filled its magazine.
+    Reloaded,
+    /// The agent has been knocked out.
+    KnockedOut,
+    /// The agent has come round.
+    WokeUp,
     /// The agent should regain this share of its health.
     HealRequested(f32),
     /// The agent is the first of its side to notice this.
@@ -111,6 +117,8 @@ pub enum EngineWork {
     AskGoal(ObjectId),
     /// A patrol stop's animation should start, or end.
     Animate(Option<Name>),
+    /// The body has crouched, fallen or stood up, so its collision shapes need [`super::Agent::lowered_height`].
+    Reshape,
     /// The debugger should be told why the state is about to change.
     Explain(Box<StateChange>),
 }

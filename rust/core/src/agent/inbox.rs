@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::bark::Bark;
 use super::event::{AgentSignal, EngineWork, Warning};
 use super::outbox::AllyCall;
-use super::{Agent, attention, decision, keys, stimuli};
+use super::{Agent, attention, cover, decision, keys, posture, stimuli};
 use crate::base::{Name, ObjectId, Shift, is_due};
 use crate::behavior::chart::State;
 use crate::blackboard::{Key, Value};
@@ -34,6 +34,10 @@ pub(crate) enum Message {
     // From the world.
     Sensed(Stimulus),
     Evidence(ObjectId, EvidenceKind, Vec3),
+    /// It has seen someone being hurt at this place.
+    Witnessed(ObjectId, Vec3),
+    /// A friend is waking it.
+    Roused,
     /// An object in a key is now here, or has no place.
     ObjectMoved(Key, Option<Vec3>),
     /// A key has a new value: the squad's, or null for an object that is gone.
@@ -56,6 +60,7 @@ pub(crate) enum Message {
     },
     QueryTooLarge,
     BarkAllowed(Bark),
+    MayAdvance,
     SearchApplied,
     /// The number of the search that it is in, or none if there is no map to search.
     SearchJoined(Option<u32>),
@@ -154,6 +159,18 @@ fn handle(agent: &mut Agent, message: Message) -> Reaction {
         }
         Message::Evidence(id, kind, position) => {
             stimuli::find_evidence(agent, id, kind, position);
+            soon
+        }
+        Message::Witnessed(victim, position) => {
+            stimuli::witness(agent, victim, position);
+            soon
+        }
+        Message::Roused => {
+            posture::rouse(agent);
+            soon
+        }
+        Message::MayAdvance => {
+            cover::allow_advance(agent);
             soon
         }
         Message::ObjectMoved(key, place) => {

@@ -7,12 +7,16 @@
 
 mod attention;
 mod bark;
+mod calls;
 mod combat;
 mod commands;
 mod components;
 mod config;
+pub(crate) mod cover;
 pub(crate) mod decision;
+pub(crate) mod engagement;
 mod event;
+mod gaze;
 mod holdings;
 pub(crate) mod inbox;
 mod journal;
@@ -23,6 +27,7 @@ pub(crate) mod movement;
 pub mod nodes;
 pub(crate) mod outbox;
 mod post;
+mod posture;
 mod proxy;
 mod queries;
 pub(crate) mod saving;
@@ -37,10 +42,12 @@ pub(crate) mod trees;
 use std::sync::Arc;
 
 pub use bark::Bark;
+use calls::Calls;
 use combat::Combat;
 pub use combat::Vitals;
 pub use components::{Component, ComponentSet};
 pub use config::AgentConfig;
+use engagement::Engagement;
 pub use event::{AgentSignal, EngineWork, Event, Warning};
 use glam::Vec3;
 use holdings::Holdings;
@@ -51,6 +58,7 @@ pub use journal::{Ray, StateChange};
 pub use keys::WriteRefused;
 use outbox::Outbox;
 pub use post::Post;
+use posture::Posture;
 pub use proxy::Activity;
 pub(crate) use proxy::ProxyUpdate;
 use queries::QueryRequests;
@@ -96,6 +104,9 @@ pub struct Agent {
     patrol: PatrolProgress,
     post: Post,
     combat: Combat,
+    posture: Posture,
+    engagement: Option<Box<Engagement>>,
+    calls: Calls,
     holdings: Holdings,
     queries: QueryRequests,
     search: SearchProgress,
@@ -129,6 +140,9 @@ impl Agent {
             patrol: PatrolProgress::default(),
             post: Post::default(),
             combat: Combat::default(),
+            posture: Posture::default(),
+            engagement: None,
+            calls: Calls::default(),
             holdings: Holdings::default(),
             queries: QueryRequests::default(),
             search: SearchProgress::default(),
@@ -334,15 +348,42 @@ impl Agent {
             sees_target: self.sees_target(),
             is_attacking: self.combat.is_attacking(),
             is_healing: self.combat.is_healing(),
+            is_crouching: self.posture.is_crouching(),
+            is_reloading: self.combat.is_reloading(),
+            is_unconscious: self.posture.is_unconscious(),
             is_stunned: self.is_stunned(),
             role: self.role(),
             link_kind: self.locomotion.link_kind(),
         })
     }
 
-    /// Whether Wary moves the body. A disabled one is left to the game, unless it is dead and so must fall.
+    /// Whether Wary moves the body. A disabled one is left to the game, unless it is down and so must fall.
     pub fn is_driven(&self) -> bool {
-        self.movement().is_driven() && (self.state() != State::Disabled || self.config.is_dead)
+        self.movement().is_driven() && (self.state() != State::Disabled || self.is_down())
+    }
+
+    /// Whether it has been knocked out, and has yet to wake.
+    pub fn is_unconscious(&self) -> bool {
+        self.reported_activity.map_or(self.posture.is_unconscious(), |activity| activity.is_unconscious)
+    }
+
+    /// Whether it is dead or unconscious.
+    pub fn is_down(&self) -> bool {
+        self.config.is_dead || self.is_unconscious()
+    }
+
+    /// How tall the body should be, while it crouches or lies unconscious.
+    pub fn lowered_height(&self) -> Option<f32> {
+        match self.activity() {
+            Activity { is_unconscious: true, .. } => Some(2.0 * self.config.shape.radius),
+            Activity { is_crouching: true, .. } => Some(self.profile().crouch_height),
+            _ => None,
+        }
+    }
+
+    /// Where it has cover from its target, and whether it has a line of fire. For a debugger.
+    pub fn fight_summary(&self) -> (Option<Vec3>, bool) {
+        (cover::place(self), engagement::has_line_of_fire(self))
     }
 
     /// Whether it has yet to have its first tick.
@@ -404,6 +445,15 @@ impl Agent {
 
     pub(crate) fn movement(&self) -> Movement {
         self.config.effective_movement()
+    }
+
+    pub(crate) fn can_move(&self) -> bool {
+        self.movement() != Movement::None
+    }
+
+    /// Whether it is in the middle of telling its allies of a piece of evidence.
+    pub(crate) fn is_calling_about(&self, evidence: ObjectId) -> bool {
+        self.calls.is_about(evidence)
     }
 
     pub(crate) fn feet(&self) -> Vec3 {

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::Agent;
 use super::components::Component;
 use super::event::{AgentSignal, EngineWork, Warning};
+use super::{Agent, engagement, posture};
 use crate::base::ObjectId;
 use crate::base::prefetch::prefetch;
 use crate::behavior::chart::State;
@@ -105,6 +105,9 @@ pub(crate) fn find_paths(
         has_start &= locomotion.plan(&body, pathfinder, engine);
         has_planned = true;
     }
+    if let Some((goal, length)) = has_planned.then(|| locomotion.task_way(&body)).flatten() {
+        engagement::note_way(agent, goal, length);
+    }
     if !has_start {
         agent.emit(Warning::NoStartWaypoint);
     }
@@ -121,6 +124,9 @@ pub(crate) fn finish_step(agent: &mut Agent, event: Option<StepEvent>) -> bool {
     // A step changes nothing else that a task waits for, and most steps should not read the other components.
     let has_result = agent.locomotion.has_task_result();
     if has_result {
+        if let Some(goal) = agent.locomotion.failed_task_goal() {
+            engagement::note_way(agent, goal, None);
+        }
         agent.propagate_changes();
     }
     has_result
@@ -144,7 +150,11 @@ pub(super) fn finish_order(agent: &mut Agent, result: MoveResult) {
 
 /// Starts a task's move. If the body cannot move, the move has failed.
 pub(super) fn start_move(agent: &mut Agent, request: MoveRequest) -> MoveId {
-    if agent.movement() == Movement::None { MoveId::default() } else { agent.locomotion.start_move(request, agent.now) }
+    if !agent.can_move() {
+        return MoveId::default();
+    }
+    posture::stand(agent, false);
+    agent.locomotion.start_move(request, agent.now)
 }
 
 /// Starts a turn to a level direction, and returns when it will be over.

@@ -30,6 +30,10 @@ pub(crate) enum Request {
         is_written: bool,
     },
     CallAllies(AllyCall),
+    /// Give it a turn to leave its cover for a nearer one.
+    Advance,
+    /// Make its body evidence, or no longer.
+    UpdateBody,
 }
 
 impl Request {
@@ -39,14 +43,14 @@ impl Request {
         let place = place.cast_signed();
         match self {
             Self::AttackToken(_) => (0, place),
-            Self::Query(_) | Self::Bark(_) | Self::JoinSearch => (1, place),
+            Self::Query(_) | Self::Bark(_) | Self::JoinSearch | Self::Advance | Self::UpdateBody => (1, place),
             Self::ShareKey { .. } | Self::CallAllies(_) => (2, -place),
         }
     }
 }
 
 /// Something that an agent tells its allies.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct AllyCall {
     /// A call for reinforcements, and not just a shared detection.
     pub is_urgent: bool,
@@ -55,6 +59,10 @@ pub(crate) struct AllyCall {
     pub target: Option<ObjectId>,
     pub position: Vec3,
     pub velocity: Vec3,
+    /// The evidence that it reports.
+    pub evidence: Option<ObjectId>,
+    /// The seconds that it took to make.
+    pub age: f32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -133,7 +141,11 @@ impl PersistInBrain for Outbox {
                 Request::Bark(bark) => brain.bark = Some(bark.save(writer)),
                 Request::ShareKey { key, is_written } => brain.blackboard.outgoing.push((key.save(writer), is_written)),
                 Request::CallAllies(call) => brain.calls.push(call.save(writer)),
-                Request::AttackToken(_) | Request::Query(_) | Request::JoinSearch => {}
+                Request::AttackToken(_)
+                | Request::Query(_)
+                | Request::JoinSearch
+                | Request::Advance
+                | Request::UpdateBody => {}
             }
         }
     }
@@ -151,5 +163,5 @@ impl PersistInBrain for Outbox {
 }
 
 crate::save::persist! {
-    AllyCall as AllyCall { is_urgent, is_search, target, position, velocity }
+    AllyCall as AllyCall { is_urgent, is_search, target, position, velocity, evidence, age }
 }

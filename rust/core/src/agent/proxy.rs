@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::event::{AgentSignal, Event};
-use super::{Agent, keys};
+use super::{Agent, keys, posture};
 use crate::base::{Name, ObjectId, Pose};
 use crate::behavior::chart::State;
 use crate::knowledge::Stage;
@@ -20,6 +20,12 @@ pub struct Activity {
     pub is_attacking: bool,
     /// Whether a task is healing it.
     pub is_healing: bool,
+    /// Whether it is crouching behind cover.
+    pub is_crouching: bool,
+    /// Whether it is reloading.
+    pub is_reloading: bool,
+    /// Whether it has been knocked out.
+    pub is_unconscious: bool,
     /// Whether it is stunned.
     pub is_stunned: bool,
     /// Its part in a search, or in checking on a noise.
@@ -60,7 +66,11 @@ pub(super) fn show(agent: &mut Agent, update: ProxyUpdate) {
             let index = nested.and_then(|name| agent.config.chart.index_of(&name)).unwrap_or(state as usize);
             show_state(agent, index, stage, target, is_catching_up);
         }
-        ProxyUpdate::Activity(activity) => agent.reported_activity = Some(activity),
+        ProxyUpdate::Activity(activity) => {
+            let old = agent.activity();
+            agent.reported_activity = Some(activity);
+            posture::emit_changes(agent, old);
+        }
         ProxyUpdate::Event(event) => agent.emit(event),
         // Progress that does not fit this peer's copy of the route is ignored.
         ProxyUpdate::Patrol(progress) => {

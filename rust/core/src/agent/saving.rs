@@ -4,7 +4,7 @@ use super::config::AgentConfig;
 use super::event::AgentSignal;
 use super::tasks::run_query::RunQuery;
 use super::trees::TreeSlot;
-use super::{Agent, decision, keys, proxy, trees};
+use super::{Agent, decision, keys, posture, proxy, trees};
 use crate::base::fingerprint;
 use crate::behavior::chart::Fact;
 use crate::blackboard::{Blackboard, Key, Value};
@@ -58,8 +58,8 @@ macro_rules! map_brain {
 }
 
 map_brain! {
-    whole { now, pose, random, vitals, awareness, memory, targeting, false_alarms, blackboard, stage, patrol }
-    spread { senses, machine, trees, locomotion, post, combat, holdings, queries, search, inbox, outbox }
+    whole { now, pose, random, vitals, awareness, memory, targeting, false_alarms, blackboard, stage, patrol, posture, engagement }
+    spread { senses, machine, trees, locomotion, post, combat, holdings, queries, search, inbox, calls, outbox }
 }
 
 /// The agent's own part of its record.
@@ -90,6 +90,7 @@ pub(crate) fn restore(agent: &mut Agent, loaded: LoadedAgent) -> Option<LoadMism
     let LoadedAgent { agent: saved, built_in_keys, record } = loaded;
     let old = std::mem::replace(agent, *saved);
     let (old_state, old_name, had_order) = (old.state(), old.state_name(), old.locomotion.has_order());
+    let old_activity = old.activity();
     agent.config = old.config;
     agent.journal = old.journal;
     agent.senses.set_switches(old.senses.switches());
@@ -109,6 +110,7 @@ pub(crate) fn restore(agent: &mut Agent, loaded: LoadedAgent) -> Option<LoadMism
         agent.emit(AgentSignal::MoveFinished(MoveResult::Cancelled));
     }
     proxy::emit_state_changes(agent, old_state, old_name != agent.state_name(), old.stage);
+    posture::emit_changes(agent, old_activity);
     (!is_same_tree).then_some(LoadMismatch::Tree).or((!is_same_route).then_some(LoadMismatch::Route))
 }
 

@@ -6,7 +6,7 @@ use super::components::Component;
 use super::event::AgentSignal;
 use super::inbox::Message;
 use super::journal::Ray;
-use super::{Agent, inbox, leash};
+use super::{Agent, engagement, inbox, leash};
 use crate::base::ObjectId;
 use crate::behavior::chart::State;
 use crate::config::{Relation, Rules};
@@ -49,13 +49,15 @@ pub(crate) fn hunt<'a>(agent: &mut Agent, mut targets: impl Iterator<Item = &'a 
     }
 }
 
-/// Gives up on the current target if it is down, or has changed sides and dealt no damage.
+/// Gives up on the current target if it is down, or has changed sides and dealt no damage. Otherwise notes its size.
 pub(crate) fn review_target(agent: &mut Agent, target: &Target, rules: &Rules) {
     let profile = &agent.config.profile;
     let is_hostile = rules.relation(&profile.faction, target.faction()) == Relation::Hostile;
     let has_changed_sides = agent.targeting.note_hostility(is_hostile);
     if target.is_down() || (has_changed_sides && agent.memory.threat(target.id, profile, agent.now) == 0.0) {
         agent.forget(target.id);
+    } else {
+        engagement::measure_target(agent, target);
     }
 }
 

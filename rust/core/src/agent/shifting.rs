@@ -29,6 +29,10 @@ pub(crate) fn shift(agent: &mut Agent, shift: &Shift) {
     agent.holdings.shift(shift);
     agent.search.shift(shift);
     agent.inbox.shift(shift);
+    agent.calls.shift(shift);
+    if let Some(engagement) = &mut agent.engagement {
+        engagement.shift(shift);
+    }
     agent.locomotion.shift(shift);
     let targeting = &agent.targeting;
     let remembered = [

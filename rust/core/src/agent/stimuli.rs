@@ -6,8 +6,8 @@ use super::bark::Bark;
 use super::components::Component;
 use super::event::AgentSignal;
 use super::inbox::Reaction;
-use super::outbox::{AllyCall, Request};
-use super::{Agent, attention, journal, leash};
+use super::outbox::AllyCall;
+use super::{Agent, attention, calls, journal, leash};
 use crate::base::ObjectId;
 use crate::behavior::chart::{Fact, State};
 use crate::perception::{EvidenceKind, Sense, Stimulus};
@@ -76,7 +76,7 @@ pub(super) fn hear_ally(agent: &mut Agent, call: AllyCall) -> Reaction {
             return Reaction::None;
         }
         stimulus.position += agent.random.in_disc(agent.config.profile.team_error);
-        let arrives_at = agent.now + f64::from(agent.profile().team_delay);
+        let arrives_at = agent.now + f64::from(agent.profile().team_delay - call.age).max(0.0);
         agent.inbox.delay(stimulus, arrives_at);
         return Reaction::ThinkAt(arrives_at);
     }
@@ -113,9 +113,17 @@ pub(super) fn find_evidence(agent: &mut Agent, id: ObjectId, kind: EvidenceKind,
     absorb_disturbance(agent, &stimulus, is_body);
     agent.outbox.bark(if is_body { Bark::FoundBody } else { Bark::FoundEvidence });
     if is_body && agent.config.components.has(Component::Agent) {
-        let call = AllyCall { is_urgent: true, is_search: true, target: None, position, velocity: Vec3::ZERO };
-        agent.outbox.request(Request::CallAllies(call));
+        calls::begin(agent, calls::for_search(position, Some(id)));
     }
+}
+
+/// Takes in the sight of someone being hurt. That does not show who did it.
+pub(super) fn witness(agent: &mut Agent, victim: ObjectId, position: Vec3) {
+    let stimulus = Stimulus { sense: Sense::Sight, position, ..Stimulus::default() };
+    journal::note_stimulus(agent, &Stimulus { source: Some(victim), ..stimulus.clone() });
+    agent.awareness.decay(&agent.config.profile, agent.now);
+    agent.awareness.grow_wary(agent.now);
+    absorb_disturbance(agent, &stimulus, true);
 }
 
 fn absorb(agent: &mut Agent, stimulus: &Stimulus, in_sight_until: f64) {

@@ -102,6 +102,20 @@ macro_rules! other_classes {
                     /// How high its head would be. 0 is its own eye height; give less for crouching.
                     height: Metres = 0.0;
                 }
+                /// Whether the body, standing there, could see a context and has a clear shot at it.
+                LineOfFireTest {
+                    /// At what: a `Wary.CONTEXT_` constant.
+                    context: Context = 1;
+                    /// The key that holds a position or a node, if `context` is Key.
+                    context_key: PlaceKey = "";
+                }
+                /// Whether the body could hide there from a context, crouching if it must, and stand or step out to fire at it.
+                CoverTest {
+                    /// From what: a `Wary.CONTEXT_` constant.
+                    context: Context = 1;
+                    /// The key that holds a position or a node, if `context` is Key.
+                    context_key: PlaceKey = "";
+                }
                 /// The length of the path from a context. A place with no path is always ruled out.
                 PathLengthTest {
                     /// From what: a `Wary.CONTEXT_` constant.

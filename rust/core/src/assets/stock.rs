@@ -17,6 +17,8 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = files! {
     "chart.ron" "idle.ron" "patrol.ron" "suspicious.ron" "alerted.ron" "searching.ron" "fleeing.ron"
     "combat.ron" "melee.ron" "minion.ron" "chase.ron" "close_in.ron" "may_shoot.ron" "outflank.ron" "shot.ron" "swing.ron"
+    "cover.ron" "gunfight.ron" "blocked.ron" "cut_off.ron" "no_line.ron" "shelter.ron" "hold.ron"
+    "queries/cover.ron" "queries/advance.ron" "queries/lean.ron" "queries/shelter.ron" "queries/vantage.ron"
     "queries/firing_position.ron" "queries/flank.ron" "queries/hiding_spot.ron" "queries/step_back.ron"
 };
 
@@ -40,7 +42,8 @@ fn with_files(record: &Record) -> Record {
 
 pub(super) static CHART: LazyLock<Record> = LazyLock::new(|| load("chart.ron"));
 /// For each attack style.
-pub(super) static FIGHTS: LazyLock<[Record; 3]> = LazyLock::new(|| ["combat.ron", "melee.ron", "minion.ron"].map(load));
+pub(super) static FIGHTS: LazyLock<[Record; 4]> =
+    LazyLock::new(|| ["combat.ron", "melee.ron", "minion.ron", "cover.ron"].map(load));
 
 /// The chart of an agent that has been given no other.
 pub fn stock_chart(style: AttackStyle) -> Arc<Chart<Agent>> {

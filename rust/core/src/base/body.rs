@@ -68,17 +68,9 @@ impl BodyShape {
         self.up() * (self.sole + self.height * 0.9)
     }
 
-    /// Whether this body touches another whose origin is `offset` away.
-    pub fn touches(&self, other: &Self, offset: Vec3) -> bool {
-        const SKIN: f32 = 0.05;
-        let is_side_on = self.is_side_on || other.is_side_on;
-        let span = |shape: &Self| match is_side_on && !shape.is_side_on {
-            true => (-shape.radius, shape.radius),
-            false => (shape.sole, shape.sole + shape.height),
-        };
-        let (own, others, rise) = (span(self), span(other), offset.dot(up(is_side_on)));
-        offset.reject_from_normalized(up(is_side_on)).length() <= self.radius + other.radius + SKIN
-            && (own.0 - others.1 - SKIN..=own.1 - others.0 + SKIN).contains(&rise)
+    /// The chest, as an offset from the origin.
+    pub fn chest(&self) -> Vec3 {
+        self.up() * (self.sole + self.height * 0.6)
     }
 }
 

@@ -3,5 +3,6 @@
 pub mod profile;
 mod rules;
 pub mod variant;
+pub mod weapon;
 
 pub use rules::{NoiseKind, Relation, Rules};

@@ -49,6 +49,7 @@ impl Default for Rules {
             ("suppressed", 8.0, 0.4, 3, false),
             ("walk", 5.0, 0.15, 1, false),
             ("door", 4.0, 0.25, 1, false),
+            ("hurt", 6.0, 0.5, 3, true),
         ]
         .map(|(name, radius, strength, priority, loud)| (name.into(), NoiseKind { radius, strength, priority, loud }));
         Self { relations: Vec::new(), noises: noises.into(), wall_loss: 0.7, wall_mask: 1 }

@@ -23,7 +23,7 @@ pub(crate) use shared_keys::SharedKeys;
 use crate::agent::outbox::Request;
 use crate::base::AgentKey;
 use crate::save::{Reader, Writer, schema};
-use crate::world::{Agents, Crowd, Targets, Tick};
+use crate::world::{Agents, Crowd, EvidenceSet, Targets, Tick};
 
 #[derive(Debug, Default)]
 pub(crate) struct Coordination {
@@ -37,6 +37,7 @@ pub(crate) struct Coordination {
 
 impl Coordination {
     /// Serves those of an agent's requests that are wanted.
+    #[expect(clippy::too_many_arguments, reason = "a request may concern any part of the world")]
     pub fn serve(
         &mut self,
         key: AgentKey,
@@ -45,6 +46,7 @@ impl Coordination {
         agents: &mut Agents,
         crowd: &mut Crowd,
         targets: &Targets,
+        evidence: &mut EvidenceSet,
     ) {
         while let Some(request) = agents[key].take_request(&is_wanted) {
             match request {
@@ -55,7 +57,14 @@ impl Coordination {
                 Request::ShareKey { key: shared, is_written } => {
                     self.shared_keys.share(key, shared, is_written, agents, tick.now)
                 }
-                Request::CallAllies(call) => allies::call(key, call, tick, agents, crowd),
+                Request::CallAllies(call) => {
+                    let is_heard = allies::call(key, call, tick, agents, crowd);
+                    if let Some(piece) = call.evidence.filter(|_| is_heard) {
+                        evidence.mark_reported(piece, &agents[key].profile().faction);
+                    }
+                }
+                Request::Advance => allies::grant_advance(key, tick, agents, crowd),
+                Request::UpdateBody => evidence.update_body(&agents[key], tick.now),
             }
         }
     }

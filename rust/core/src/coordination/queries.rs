@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::reservations::Reservations;
 use crate::agent::inbox::Message;
-use crate::agent::{Agent, Reservable, inbox, saving};
+use crate::agent::{Agent, Reservable, cover, inbox, saving};
 use crate::base::AgentKey;
 use crate::base::geometry::ground_distance;
 use crate::behavior::chart::State;
@@ -18,11 +18,8 @@ use crate::nav::{ground_at, mesh};
 use crate::perception::Volumes;
 use crate::query::{ContextPoint, JobProgress, Mode, Query, QueryDebugInfo, QueryEnvironment, QueryJob, QueryStage};
 use crate::save::{Persist, Reader, Writer, schema};
-use crate::world::{Agents, Budgets, Crowd, Output, Targets, Tick};
+use crate::world::{Agents, Budgets, Crowd, Output, Targets, Tick, Work};
 use crate::world_queries::WorldQueries;
-
-/// Queries may use one in this many of a tick's rays, and sight has the rest.
-const SHARE_OF_RAYS: u32 = 4;
 
 #[derive(Clone, Debug)]
 struct QueuedQuery {
@@ -55,11 +52,7 @@ impl QueryQueue {
 
     /// The rays that sight must leave for queries from earlier ticks.
     pub fn reserved_rays(&self, budgets: Budgets, agents: &Agents) -> u32 {
-        if self.queue.iter().any(|queued| agents.is_running(queued.key)) {
-            budgets.rays.div_ceil(SHARE_OF_RAYS)
-        } else {
-            0
-        }
+        if self.queue.iter().any(|queued| agents.is_running(queued.key)) { budgets.rays_for(Work::Queries) } else { 0 }
     }
 
     pub fn path_scratch(&self) -> &mesh::MeshScratch {
@@ -89,7 +82,7 @@ impl QueryQueue {
         output: &mut Output,
     ) {
         let Budgets { rays, samples, .. } = scene.tick.budgets;
-        let spare_rays = rays.saturating_sub(output.rays).min(rays.div_ceil(SHARE_OF_RAYS));
+        let spare_rays = rays.saturating_sub(output.rays).min(scene.tick.budgets.rays_for(Work::Queries));
         let (limits, mut spent) = ([samples, spare_rays.max(reserved_rays)], [0, 0]);
         self.queue.retain_mut(|QueuedQuery { key, number, job }| {
             let (key, number) = (*key, *number);
@@ -144,6 +137,8 @@ impl QueryQueue {
             false
         });
         output.rays += spent[1];
+        let is_spent = spent[0] >= limits[0] || spent[1] >= limits[1];
+        output.waiting.extend((is_spent && !self.queue.is_empty()).then_some(Work::Queries));
     }
 
     pub(super) fn retain_agents(&mut self, is_kept: impl Fn(AgentKey) -> bool) {
@@ -234,6 +229,7 @@ impl Asker<'_> {
         let closed = traveller.closed_gates();
         let mesh = traveller.mesh().filter(|_| config.graph.is_none());
         let ground = mesh.and_then(|mesh| ground_at(mesh, feet, profile.navigation_layers));
+        let blown_cover = cover::blown(agent);
         let mut environment = QueryEnvironment {
             world,
             mesh,
@@ -244,7 +240,8 @@ impl Asker<'_> {
             corners,
             room: &|place, max| self.room_at(place, max),
             is_claimed: &|place, radius| {
-                self.reservations.places_near(place, radius, self.key, self.agents).next().is_some()
+                blown_cover.is_some_and(|cover| cover.distance(place) < radius)
+                    || self.reservations.places_near(place, radius, self.key, self.agents).next().is_some()
             },
             agent: self.key,
             own: own_context(agent),
@@ -253,6 +250,9 @@ impl Asker<'_> {
             traveller,
             filter: traveller.filter(&closed),
             occlusion_mask: profile.occlusion_mask,
+            weapon: config.weapon(),
+            shape: config.shape,
+            crouch_height: profile.crouch_height,
             lift: ground.map_or(0.0, |at| (at.point.y - feet.y).clamp(0.0, 0.6)),
             work: spent[0] + 1,
             rays: spent[1],

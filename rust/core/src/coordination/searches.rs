@@ -12,12 +12,11 @@ use crate::nav::mesh::{Filter, Location, NavMesh};
 use crate::nav::{graph, ground_at, mesh};
 use crate::save::{Persist, Reader, Writer, schema};
 use crate::search::{AreaSearch, LOOK_HEIGHT, SearchLead, SearchMap};
-use crate::world::{Agents, Lighting, Tick};
+use crate::world::{Agents, Lighting, Output, Tick, Work};
 use crate::world_queries::WorldQueries;
 
 /// How often one who cannot move asks whether there is a search to join.
 const FIXED_INTERVAL: f64 = 0.5;
-const RAYS_PER_TICK: u32 = 192;
 
 #[derive(Debug, Default)]
 pub(crate) struct Searches {
@@ -26,6 +25,8 @@ pub(crate) struct Searches {
     /// Those who wait to be put in a search, and when each next asks.
     applicants: Vec<(AgentKey, f64)>,
     scratch: mesh::MeshScratch,
+    /// The members whose looks are due: by how many ticks, and the indexes of their search and of themselves.
+    due: Vec<(u32, usize, usize)>,
 }
 
 /// Where a search of a place starts. If a locked door keeps the guard from that place, it searches its own side.
@@ -94,35 +95,46 @@ impl Searches {
         self.applicants = applicants;
     }
 
-    /// Has the members whose turn it is look, and gives them new orders if they need any.
+    /// Has the members whose looks are due look, the latest first, and gives them new orders if they need any.
     pub fn direct_members(
         &mut self,
-        now: f64,
+        tick: &Tick,
         agents: &mut Agents,
         lighting: &Lighting,
         world: &mut dyn WorldQueries,
-        rays: &mut u32,
+        output: &mut Output,
     ) {
-        let max_rays = *rays + RAYS_PER_TICK;
-        for search in &mut self.searches {
+        let now = tick.now;
+        self.due.clear();
+        for (number, search) in self.searches.iter_mut().enumerate() {
             search
                 .members
                 .retain(|member| agents.get(member.key).is_some_and(|it| it.search().id() == Some(search.id)));
             if !search.catch_up(now) {
                 continue;
             }
-            for index in 0..search.members.len() {
-                let (key, next_look) = (search.members[index].key, search.members[index].next_look);
-                if *rays >= max_rays || !is_due(next_look, now) || !agents.is_running(key) {
-                    continue;
+            for (index, member) in search.members.iter().enumerate() {
+                if is_due(member.next_look, now) && agents.is_running(member.key) {
+                    self.due.push((((now - member.next_look) as f32 / tick.delta - 0.01) as u32, number, index));
                 }
-                let agent = &agents[key];
-                search.members[index].next_look = now + search_sight::LOOK_INTERVAL;
-                *rays += search_sight::look(search, index, agent, lighting, world);
-                let is_done = agent.search().has_done_order(agent.now());
-                if let Some(order) = search.next_order(index, agent.feet(), agent.pose().heading, is_done) {
-                    agents.deliver(key, Message::SearchOrder(search.members[index].role, order), now);
-                }
+            }
+        }
+        self.due.sort_unstable_by_key(|&(ticks, search, member)| (std::cmp::Reverse(ticks), search, member));
+
+        let max_rays = output.rays + tick.budgets.rays_for(Work::Searches);
+        for &(_, search, index) in &self.due {
+            if output.rays >= max_rays {
+                output.waiting.push(Work::Searches);
+                break;
+            }
+            let search = &mut self.searches[search];
+            let key = search.members[index].key;
+            let agent = &agents[key];
+            search.members[index].next_look = now + search_sight::LOOK_INTERVAL;
+            output.rays += search_sight::look(search, index, agent, lighting, world);
+            let is_done = agent.search().has_done_order(agent.now());
+            if let Some(order) = search.next_order(index, agent.feet(), agent.pose().heading, is_done) {
+                agents.deliver(key, Message::SearchOrder(search.members[index].role, order), now);
             }
         }
         self.searches.retain(|search| !search.members.is_empty());
@@ -218,7 +230,7 @@ impl Searches {
             searches: Persist::load(&saved.searches, reader)?,
             last_id: saved.last_search.wrapping_add(reader.search_offset),
             applicants: applicants.into_iter().map(|(key, due)| (key, due + reader.time_offset)).collect(),
-            scratch: mesh::MeshScratch::default(),
+            ..Self::default()
         })
     }
 

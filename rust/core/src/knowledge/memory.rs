@@ -99,6 +99,11 @@ impl Memory {
         threat.map_or(0.0, |t| t.damage * freshness(t.hurt_at, now, profile.threat_memory_time))
     }
 
+    /// When an attacker last dealt damage.
+    pub(crate) fn hurt_at(&self, attacker: ObjectId) -> Option<f64> {
+        self.threats.iter().find(|threat| threat.attacker == attacker).map(|threat| threat.hurt_at)
+    }
+
     /// Adds to the damage that an attacker has dealt.
     pub fn add_threat(&mut self, attacker: ObjectId, damage: f32, profile: &Profile, now: f64) {
         let damage = (damage + self.threat(attacker, profile, now)).min(f32::MAX);

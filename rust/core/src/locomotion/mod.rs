@@ -184,6 +184,16 @@ impl Locomotion {
         self.moves.task_goal()
     }
 
+    /// The goal of the task's move, and how far its path goes before it arrives. None for that if it never does.
+    pub(crate) fn task_way(&self, body: &MoveContext) -> Option<(Vec3, Option<f32>)> {
+        self.moves.task_way(body)
+    }
+
+    /// The goal of the task's move, if that has ended for want of a way.
+    pub(crate) fn failed_task_goal(&self) -> Option<Vec3> {
+        self.moves.failed_goal()
+    }
+
     pub(crate) fn has_task_move(&self) -> bool {
         self.moves.status() == MoveStatus::UnderWay
     }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
+use super::context::MoveContext;
 use super::follower::PathFollower;
 use super::following::Followed;
 use super::motion::MoveResult;
@@ -125,6 +126,15 @@ impl Moves {
     /// The goal of the task's move, while that is under way.
     pub fn task_goal(&self) -> Option<Vec3> {
         (self.status == MoveStatus::UnderWay).then(|| self.follower.goal().place)
+    }
+
+    pub fn task_way(&self, body: &MoveContext) -> Option<(Vec3, Option<f32>)> {
+        self.is_task_in_control().then(|| (self.follower.goal().place, self.follower.length_to_arrival(body)))
+    }
+
+    pub fn failed_goal(&self) -> Option<Vec3> {
+        let has_failed = matches!(self.status, MoveStatus::Ended(MoveResult::Unreachable | MoveResult::Stuck));
+        has_failed.then(|| self.follower.goal().place)
     }
 
     pub fn corners(&self) -> Vec<Vec3> {

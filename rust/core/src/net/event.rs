@@ -46,6 +46,7 @@ pub enum ReplicatedEvent {
     },
     EvidenceFound(#[serde(with = "codes")] EvidenceKind),
     Barked(#[serde(with = "codes")] Bark),
+    Reloaded,
 }
 
 impl ReplicatedEvent {
@@ -92,6 +93,7 @@ impl ReplicatedEvent {
             }
             AgentSignal::EvidenceFound(_, kind) => Self::EvidenceFound(kind),
             AgentSignal::Barked(bark) => Self::Barked(bark),
+            AgentSignal::Reloaded => Self::Reloaded,
             _ => return None,
         };
         event.is_valid().then_some(event)
@@ -136,6 +138,7 @@ impl ReplicatedEvent {
             },
             Self::EvidenceFound(kind) => AgentSignal::EvidenceFound(object, kind),
             Self::Barked(bark) => AgentSignal::Barked(bark),
+            Self::Reloaded => AgentSignal::Reloaded,
         };
         signal.into()
     }

@@ -54,6 +54,9 @@ pub struct ActivityUpdate {
     pub sees_target: bool,
     pub is_attacking: bool,
     pub is_healing: bool,
+    pub is_crouching: bool,
+    pub is_reloading: bool,
+    pub is_unconscious: bool,
     pub is_stunned: bool,
     #[serde(with = "codes")]
     pub role: SearchRole,
@@ -62,15 +65,57 @@ pub struct ActivityUpdate {
 }
 
 impl From<Activity> for ActivityUpdate {
-    fn from(Activity { sees_target, is_attacking, is_healing, is_stunned, role, link_kind }: Activity) -> Self {
-        Self { sees_target, is_attacking, is_healing, is_stunned, role, link_kind }
+    fn from(
+        Activity {
+            sees_target,
+            is_attacking,
+            is_healing,
+            is_crouching,
+            is_reloading,
+            is_unconscious,
+            is_stunned,
+            role,
+            link_kind,
+        }: Activity,
+    ) -> Self {
+        Self {
+            sees_target,
+            is_attacking,
+            is_healing,
+            is_crouching,
+            is_reloading,
+            is_unconscious,
+            is_stunned,
+            role,
+            link_kind,
+        }
     }
 }
 
 impl From<ActivityUpdate> for Activity {
     fn from(update: ActivityUpdate) -> Self {
-        let ActivityUpdate { sees_target, is_attacking, is_healing, is_stunned, role, link_kind } = update;
-        Self { sees_target, is_attacking, is_healing, is_stunned, role, link_kind }
+        let ActivityUpdate {
+            sees_target,
+            is_attacking,
+            is_healing,
+            is_crouching,
+            is_reloading,
+            is_unconscious,
+            is_stunned,
+            role,
+            link_kind,
+        } = update;
+        Self {
+            sees_target,
+            is_attacking,
+            is_healing,
+            is_crouching,
+            is_reloading,
+            is_unconscious,
+            is_stunned,
+            role,
+            link_kind,
+        }
     }
 }
 

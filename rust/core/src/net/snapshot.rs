@@ -230,6 +230,7 @@ impl AgentSnapshot {
             | ReplicatedEvent::Animate(_)
             | ReplicatedEvent::AttackStarted(_)
             | ReplicatedEvent::AttackFinished(_)
+            | ReplicatedEvent::Reloaded
             | ReplicatedEvent::Barked(_) => event.clone(),
         };
         Some((redacted, None))

@@ -26,6 +26,6 @@ pub struct Evidence {
     pub position: Vec3,
     /// The collider that it is part of, which does not hide it.
     pub holder: ObjectId,
-    /// The side whose friends care about it. With none, everyone does.
+    /// The side that it belongs to, whose enemies do not care about it. With none, everyone does.
     pub side: Option<Name>,
 }

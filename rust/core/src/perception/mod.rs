@@ -3,6 +3,7 @@
 mod evidence;
 pub mod light;
 mod senses;
+mod shapes;
 mod sight;
 mod stimulus;
 mod target;
@@ -13,6 +14,8 @@ mod volume;
 pub use evidence::{Evidence, EvidenceKind};
 pub(crate) use senses::{LookResult, Observer};
 pub use senses::{Senses, Switches};
+pub(crate) use shapes::Extent;
+pub use shapes::{RoundedBox, sample_points};
 pub(crate) use sight::View;
 pub use sight::{Eye, SightReason, Sighting};
 pub use stimulus::{Noise, Sense, Stimulus};

@@ -196,11 +196,11 @@ impl Senses {
                 stimuli.push(stimulus(Sense::Sight, gain));
                 interval = interval.min(WATCHFUL_INTERVAL);
             }
-            let reach = shape.radius + target.shape.radius + CLOSING_SPEED * interval;
+            let reach = shape.radius + target.shape.radius + target.shape.overhang + CLOSING_SPEED * interval;
             if interval > WATCHFUL_INTERVAL && shape.reach_to(shape.feet(observer.position), position) <= reach {
                 interval = WATCHFUL_INTERVAL;
             }
-            if observer.can_touch && shape.touches(&target.shape, position - observer.position) {
+            if observer.can_touch && target.touches(shape, observer.position) {
                 stimuli.push(stimulus(Sense::Touch, 1.0));
             }
         }

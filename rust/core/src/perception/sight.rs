@@ -101,6 +101,11 @@ pub struct Sighting {
 }
 
 impl Sighting {
+    /// The sample points of a target that are seen, as offsets from its position.
+    pub(crate) fn seen_points(&self, target: &Target) -> impl Iterator<Item = Vec3> + Clone {
+        target.points.iter().enumerate().filter(|(index, _)| self.seen & 1 << index != 0).map(|(_, &point)| point)
+    }
+
     /// How many of the target's sample points are seen, and how many it has. Some must be seen.
     pub(crate) fn points(&self) -> [u32; 2] {
         [self.seen.count_ones(), (self.seen.count_ones() as f32 / self.exposure).round() as u32]

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::shapes::{Extent, RoundedBox};
 use crate::base::geometry::flat;
 use crate::base::{BodyShape, Name, ObjectId, Shift};
 use crate::save::numbered;
@@ -21,6 +22,8 @@ numbered! {
 /// The most points on one target that sight tests.
 pub const MAX_SAMPLE_POINTS: usize = 16;
 pub(crate) const DEFAULT_FACTION: &str = "player";
+/// Bodies whose surfaces are this near are touching.
+const SKIN: f32 = 0.05;
 const FOOTSTEP_INTERVAL: f32 = 0.45;
 /// A jump faster than this is a teleport, which says nothing of where the target is heading.
 const MAX_SPEED: f32 = 100.0;
@@ -89,6 +92,10 @@ pub struct Target {
     pub shape: BodyShape,
     /// The points that sight tests, as offsets from `position`; from 1 to [`MAX_SAMPLE_POINTS`].
     pub points: Vec<Vec3>,
+    /// Its collision shapes, as offsets from `position`. With none, it fills `shape`.
+    pub shapes: Vec<RoundedBox>,
+    /// From the body's origin to `position`, which is the centre of its shapes if they are well to one side.
+    pub pivot: Vec3,
     faction: Name,
     is_down: bool,
     motion: TargetMotion,
@@ -115,6 +122,8 @@ impl Target {
             is_down: false,
             shape,
             points: shape.sample_points().into(),
+            shapes: Vec::new(),
+            pivot: Vec3::ZERO,
             motion: TargetMotion { position, velocity: Vec3::ZERO, start: position, time: 0.0 },
         }
     }
@@ -165,6 +174,20 @@ impl Target {
 
     pub(crate) fn centre(&self) -> Vec3 {
         self.motion.position + self.points.iter().sum::<Vec3>() / self.points.len() as f32
+    }
+
+    /// How far it reaches toward a body whose origin is at a place.
+    pub(crate) fn extent_toward(&self, observer: &BodyShape, place: Vec3) -> Extent {
+        Extent::toward(&self.shapes, observer, place - self.position())
+            .unwrap_or_else(|| Extent::of_bounds(&self.shape, observer))
+    }
+
+    /// Whether it touches a body whose origin is at a place.
+    pub(crate) fn touches(&self, observer: &BodyShape, place: Vec3) -> bool {
+        let offset = place - self.position();
+        let size = |shape: &BodyShape| 2.0 * (shape.radius + shape.overhang) + shape.height + shape.sole.abs();
+        offset.length() <= size(observer) + size(&self.shape) + SKIN
+            && self.extent_toward(observer, place).gap(observer, offset) <= SKIN
     }
 
     /// Follows the body to its new position. Returns the kind of footstep that it made, if any.

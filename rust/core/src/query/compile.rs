@@ -68,6 +68,8 @@ fn test(node: &NodeSource) -> Result<Test, CompileError> {
         "DistanceTest" => Measure::Distance,
         "DirectionTest" => Measure::Direction(context(node, "toward")?),
         "SightTest" => Measure::Sight { is_wanted: node.switch("visible"), height: record.get("height").number() },
+        "LineOfFireTest" => Measure::LineOfFire,
+        "CoverTest" => Measure::Cover,
         "PathLengthTest" => Measure::PathLength,
         "ReachableTest" => Measure::Reachable,
         "LightTest" => Measure::Light,

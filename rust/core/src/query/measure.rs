@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
-use super::Measure;
+use super::{Measure, sight};
 use crate::base::geometry::{bearing, flat_distance, ground_distance};
-use crate::base::{AgentKey, ObjectId, Random};
+use crate::base::{AgentKey, BodyShape, ObjectId, Random};
+use crate::config::weapon::Weapon;
 use crate::nav::graph::{BodyAbilities, GraphQuery, WaypointGraph};
 use crate::nav::mesh::{Corner, Filter, Location, MeshScratch, NavMesh};
 use crate::nav::{Traveller, graph, ground_at, mesh};
@@ -14,7 +15,7 @@ use crate::world_queries::WorldQueries;
 /// A place further than this from the mesh, in XZ or in height, is not on it.
 pub(super) const MAX_OFF_MESH: [f32; 2] = [1.0, 2.5];
 /// The costs of a ray and of a path, in samples.
-const RAY_COST: u32 = 3;
+pub(super) const RAY_COST: u32 = 3;
 const PATH_COST: u32 = 6;
 
 /// Where the agent believes a context to be.
@@ -47,6 +48,9 @@ pub(crate) struct QueryEnvironment<'a> {
     pub traveller: Traveller<'a>,
     pub filter: Filter<'a>,
     pub occlusion_mask: u32,
+    pub weapon: Weapon,
+    pub shape: BodyShape,
+    pub crouch_height: f32,
     /// How far the mesh floats over the floor.
     pub lift: f32,
     /// The work done in this tick, in samples.
@@ -130,8 +134,10 @@ impl QueryEnvironment<'_> {
                 (self.room)(place, max)
             }
             Measure::Sight { is_wanted, height } => {
-                f32::from(self.is_in_sight_as_wanted(place, context, height, is_wanted))
+                f32::from(sight::is_as_wanted(self, place, context, height, is_wanted))
             }
+            Measure::LineOfFire => f32::from(sight::has_line_of_fire(self, place, context)),
+            Measure::Cover => f32::from(sight::is_cover(self, place, context)),
             Measure::Light => {
                 let waist = place.midpoint(place + self.own.eye - self.own.ground);
                 let (level, rays) = self
@@ -165,21 +171,6 @@ impl QueryEnvironment<'_> {
         self.work += PATH_COST
             + mesh::find_path(mesh, self.scratch, start, end.point, self.filter, self.corners).polygons_visited / 2;
         Some(self.corners.windows(2).map(|leg| leg[0].position.distance(leg[1].position)).sum())
-    }
-
-    /// The middle of the body and both its sides must agree, so that stopping a little short changes nothing.
-    fn is_in_sight_as_wanted(&mut self, place: Vec3, context: ContextPoint, height: f32, is_wanted: bool) -> bool {
-        let head = place + if height > 0.0 { self.up * height } else { self.own.eye - self.own.ground };
-        let aside = bearing(place, context.ground).unwrap_or(self.heading).cross(Vec3::Y) * self.margin;
-        let target = context.body.or(self.own.body).unwrap_or(ObjectId(-1));
-        // To count as hidden, the legs must be hidden too.
-        let low = (!is_wanted).then(|| place.lerp(head, 0.2));
-        [head, head + aside, head - aside].into_iter().chain(low).all(|from| {
-            (self.work, self.rays) = (self.work + RAY_COST, self.rays + 1);
-            // A ray that starts inside a wall misses it, so one that looks for cover ends at the place.
-            let [from, to] = if is_wanted { [from, context.eye] } else { [context.eye, from] };
-            self.world.obstacle(self.agent, target, from, to, self.occlusion_mask).is_none() == is_wanted
-        })
     }
 }
 

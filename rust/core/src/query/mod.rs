@@ -9,6 +9,7 @@ mod definition;
 mod generate;
 mod job;
 mod measure;
+mod sight;
 
 use std::sync::Arc;
 

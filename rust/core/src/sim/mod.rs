@@ -15,17 +15,17 @@ use phases::PhaseStates;
 pub use restoring::check_world;
 
 use crate::agent::saving::LoadMismatch;
-use crate::agent::{Agent, AgentConfig, Component, Event, sensing};
+use crate::agent::{Agent, AgentConfig, Event, sensing};
 use crate::base::{AgentKey, Name, ObjectId, Shift, TargetKey};
-use crate::config::Rules;
+use crate::config::{Relation, Rules};
 use crate::coordination::Coordination;
 use crate::nav::passages::{Passage, PassageUse};
 use crate::nav::{BodyClass, NavData, Navigation};
-use crate::perception::{Evidence, EvidenceKind, Noise, Sighting, Target, Volume};
+use crate::perception::{Evidence, Noise, Sighting, Target, Volume};
 use crate::save::{Reader, Writer, schema};
 use crate::search::AreaSearch;
-use crate::world::{Agents, Crowd, EvidenceSet, Lighting, Noises, Targets};
-pub use crate::world::{Budgets, Output};
+use crate::world::{Agents, Crowd, EvidenceSet, Injuries, Injury, Lighting, Noises, Targets};
+pub use crate::world::{Budgets, Output, Work};
 use crate::world_queries::WorldQueries;
 
 /// The agents and targets of one world.
@@ -41,6 +41,7 @@ pub struct Simulation {
     targets: Targets,
     lighting: Lighting,
     noises: Noises,
+    injuries: Injuries,
     evidence: EvidenceSet,
     coordination: Coordination,
 
@@ -57,8 +58,8 @@ impl Simulation {
 
     /// Takes an agent out, with all its state. Its key must not be used again.
     pub fn remove_agent(&mut self, key: AgentKey) -> Box<Agent> {
-        let config = self.agent(key).config();
-        if let Some(body) = config.body.filter(|_| config.is_dead) {
+        let agent = self.agent(key);
+        if let Some(body) = agent.config().body.filter(|_| agent.is_down()) {
             self.set_evidence(body, None);
         }
         self.crowd.remove(key);
@@ -88,23 +89,14 @@ impl Simulation {
 
     /// Applies what the game has configured for an agent, and stops or starts its clock.
     pub fn configure(&mut self, key: AgentKey, config: AgentConfig, is_paused: bool) {
-        let agent = self.agent(key);
-        let (position, was_dead) = (agent.pose().position, agent.config().is_dead);
+        let was_down = self.agent(key).is_down();
         self.agents.register(key, &config);
-        if let Some(body) =
-            config.body.filter(|_| config.components.has(Component::Agent) && (config.is_dead || was_dead))
-        {
-            let corpse = Evidence {
-                kind: EvidenceKind::Body,
-                position,
-                holder: body,
-                side: Some(config.profile.faction.clone()),
-            };
-            self.set_evidence(body, config.is_dead.then_some(corpse));
-        }
         let (agent, schedule) = self.agents.entry(key);
         schedule.set_paused(is_paused, agent, self.now);
         self.edit(key, |agent| agent.configure(config));
+        if was_down || self.agents[key].is_down() {
+            self.evidence.update_body(&self.agents[key], self.now);
+        }
     }
 
     /// Has every agent keep a journal, or stop.
@@ -160,6 +152,16 @@ impl Simulation {
         self.noises.add(noise);
     }
 
+    /// Says that a target or an agent's body has been hurt at a place, which others may see or hear in the next tick.
+    /// `loudness` multiplies the radius of its noise.
+    pub fn report_injury(&mut self, victim: ObjectId, position: Vec3, loudness: f32) {
+        let shape =
+            self.target(victim).map(|it| it.shape).or_else(|| Some(self.agents.of_body(victim)?.config().shape));
+        if let Some((shape, faction)) = shape.zip(self.faction_of(victim).cloned()) {
+            self.injuries.add(Injury { victim, faction, position, chest: shape.chest(), loudness });
+        }
+    }
+
     /// Adds evidence or changes it. With none it is removed, and can then be noticed afresh.
     pub fn set_evidence(&mut self, id: ObjectId, evidence: Option<Evidence>) {
         self.evidence.set(id, evidence, self.now);
@@ -205,6 +207,7 @@ impl Simulation {
         self.targets.update(|_, target| target.shift(shift));
         self.crowd.shift(shift);
         self.noises.shift(shift);
+        self.injuries.shift(shift);
         self.coordination.searches.shift(shift);
         self.coordination.reservations.shift(shift);
         self.nav.obstacles.shift(shift);
@@ -213,6 +216,28 @@ impl Simulation {
     /// The target that a body is.
     pub fn target(&self, body: ObjectId) -> Option<&Target> {
         self.targets.of_body(body)
+    }
+
+    /// The targets near a place that a faction's projectile may hurt: the one that it was fired at, and hostile ones.
+    /// Each comes with its chest.
+    pub fn victims_near(
+        &self,
+        place: Vec3,
+        radius: f32,
+        (faction, aimed_at): (&str, Option<ObjectId>),
+        rules: &Rules,
+    ) -> Vec<(ObjectId, Vec3)> {
+        let mut victims = Vec::new();
+        for (_, target) in self.targets.iter() {
+            let size = target.shape.radius + target.shape.overhang + target.shape.height + target.shape.sole.abs();
+            if target.position().distance(place) <= radius + size
+                && (aimed_at == Some(target.id)
+                    || (!target.is_down() && rules.relation(faction, target.faction()) == Relation::Hostile))
+            {
+                victims.push((target.id, target.centre()));
+            }
+        }
+        victims
     }
 
     /// The faction of a body that is a target or an agent.

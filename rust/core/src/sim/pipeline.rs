@@ -7,7 +7,7 @@ use super::phases::{
 use crate::config::Rules;
 use crate::coordination::passages::PassageScene;
 use crate::nav::NavData;
-use crate::world::{Output, Tick};
+use crate::world::{Output, Tick, Work};
 use crate::world_queries::{Phase, WorldQueries};
 
 /// Runs one tick.
@@ -20,8 +20,19 @@ pub(super) fn run(
     output: &mut Output,
 ) {
     let (now, number, budgets) = (simulation.now, simulation.tick_number, simulation.budgets);
-    let Simulation { nav, agents, crowd, targets, lighting, noises, evidence, coordination, phases, .. } = simulation;
-    let PhaseStates { active, hearing, noticing, sight, movement, navigation: landings, remote_uses } = phases;
+    let Simulation { nav, agents, crowd, targets, lighting, noises, injuries, evidence, coordination, phases, .. } =
+        simulation;
+    let PhaseStates {
+        active,
+        backlogs,
+        light,
+        hearing,
+        evidence: noticing,
+        sight,
+        movement,
+        navigation: landings,
+        remote_uses,
+    } = phases;
 
     let is_new_level = agents.iter().all(|(_, agent)| agent.is_new());
     navigation::update(nav, source, agents, crowd, targets, now);
@@ -32,20 +43,22 @@ pub(super) fn run(
     read::agents(tick, active, agents, crowd, targets, world);
     world.end_phase(Phase::Gather);
 
-    light::measure(tick, targets, lighting, world, output);
+    light::measure(tick, light, targets, lighting, world, output);
+    evidence::witness(tick, noticing, injuries, noises, agents, crowd, lighting, world, output);
     hearing::find_listeners(tick, noises, agents, crowd, targets, output);
     hearing::hear(tick, hearing, noises, agents, crowd, &mut coordination.checkers, world, output);
     evidence::notice(tick, noticing, evidence, agents, crowd, lighting, &mut coordination.checkers, world, output);
     coordination.searches.admit_applicants(tick, agents, world);
-    coordination.searches.direct_members(tick.now, agents, lighting, world, &mut output.rays);
+    coordination.searches.direct_members(tick, agents, lighting, world, output);
     let query_rays = coordination.queries.reserved_rays(tick.budgets, agents);
     sight::plan_looks(tick, sight, &active.thinkers, agents, targets);
-    sight::cast_rays(tick, sight, tick.budgets.rays - query_rays, agents, targets, lighting.volumes(), world, output);
+    let max_rays = (budgets.rays - query_rays).max(output.rays + budgets.rays_for(Work::Sight));
+    sight::cast_rays(tick, sight, max_rays, agents, targets, lighting.volumes(), world, output);
     world.end_phase(Phase::Sense);
 
     think::think(tick, active, agents, targets, &mut coordination.shared_keys, output);
-    coordinate::grant_tokens(tick, active, coordination, agents, crowd, targets);
-    coordinate::serve_requests(tick, &active.requesters, coordination, agents, crowd, targets, output);
+    coordinate::grant_tokens(tick, active, coordination, agents, crowd, targets, evidence);
+    coordinate::serve_requests(tick, &active.requesters, coordination, agents, crowd, targets, evidence, output);
     coordinate::answer_queries(
         tick,
         query_rays,
@@ -79,5 +92,6 @@ pub(super) fn run(
         nav.obstacles.forget(|solid| solid.leaf_of.is_none() && solid.is_buried(scene.world));
     }
     navigation::review_solids(nav, movement.requests_mut().drain(..), doubts_solids, number, scene);
+    backlogs.update(&output.waiting, delta, &mut output.overloaded);
     world.end_phase(Phase::Move);
 }

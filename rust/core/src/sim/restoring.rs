@@ -13,7 +13,7 @@ use crate::nav::Solid;
 use crate::nav::avoidance::Neighbour;
 use crate::perception::TargetMotion;
 use crate::save::{Persist, Reader, schema};
-use crate::world::{Noises, Schedule};
+use crate::world::{Injuries, Noises, Schedule};
 
 /// A clock beyond this has lost the precision of a tick.
 const MAX_TIME: f64 = 1e12;
@@ -23,6 +23,7 @@ struct LoadedWorld<'a> {
     agents: Vec<(LoadedAgent<'a>, Schedule, Neighbour)>,
     targets: Vec<(ObjectId, TargetMotion)>,
     noises: Noises,
+    injuries: Injuries,
     coordination: Coordination,
     paths: PathState,
     solids: Vec<Solid>,
@@ -39,6 +40,7 @@ impl<'a> LoadedWorld<'a> {
             agents: saved.agents.iter().map(agent).collect::<Option<_>>()?,
             targets: Persist::load(&saved.targets, reader)?,
             noises: Noises::load(saved, reader)?,
+            injuries: Persist::load(&saved.injuries, reader)?,
             coordination: Coordination::load(saved, reader)?,
             solids: Persist::load(&saved.solids, reader)?,
             paths: PathState { searches: Persist::load(&saved.path_searches, reader)?, tick_length: saved.tick_length },
@@ -87,6 +89,7 @@ pub(super) fn restore(
 
     if is_whole {
         set_clock(simulation, saved);
+        simulation.injuries = loaded.injuries;
         simulation.loading.keep_path_state(loaded.paths);
         simulation.nav.obstacles.forget(|_| true);
     } else {
@@ -111,6 +114,7 @@ pub(super) fn restore(
         }
         schedule.hold();
         loading.await_level(key, record.navigation.clone(), nav);
+        evidence.update_body(agent, *now);
         crowd.place(key, body);
         mismatches.extend(mismatch.map(|mismatch| (key, mismatch)));
     }

@@ -14,6 +14,7 @@ pub(super) fn save(simulation: &Simulation, keys: &[AgentKey], writer: &mut Writ
         tick: *tick_number,
         path_searches: searches.save(writer),
         tick_length,
+        injuries: simulation.injuries.save(writer),
         solids: simulation.nav.obstacles.solids().iter().map(|solid| solid.save(writer)).collect(),
         ..schema::World::default()
     };

@@ -142,8 +142,12 @@ impl Agents {
         self.seeds[key]
     }
 
+    pub fn key_of(&self, body: ObjectId) -> Option<AgentKey> {
+        self.by_body.get(&body).copied()
+    }
+
     pub fn of_body(&self, body: ObjectId) -> Option<&Agent> {
-        self.get(*self.by_body.get(&body)?)
+        self.get(self.key_of(body)?)
     }
 
     pub fn is_dead(&self, body: ObjectId) -> bool {

@@ -2,7 +2,10 @@
 
 use glam::Vec3;
 
+use super::agents::Agents;
+use crate::agent::{Agent, Component};
 use crate::base::{Name, ObjectId, is_due};
+use crate::behavior::chart::State;
 use crate::config::{Relation, Rules};
 use crate::perception::{Evidence, EvidenceKind};
 use crate::save::{Persist, Reader, Writer, schema};
@@ -17,8 +20,10 @@ const DOUBLE_DOOR: f32 = 1.6;
 pub(crate) struct EvidenceState {
     id: ObjectId,
     evidence: Evidence,
-    /// The factions that have noticed it.
+    /// The factions that know of it for good.
     noticed_by: Vec<Name>,
+    /// The bodies of the agents that have found it, with their factions.
+    finders: Vec<(ObjectId, Name)>,
     due: f64,
 }
 
@@ -39,14 +44,49 @@ impl EvidenceState {
         }
     }
 
-    /// Whether it concerns a faction, and no friend of that has noticed it yet.
-    pub fn is_news_to(&self, faction: &str, rules: &Rules) -> bool {
-        let is_friend = |other: &Name| rules.relation(faction, other) == Relation::Friendly;
-        !self.noticed_by.iter().any(is_friend) && self.evidence.side.as_ref().is_none_or(is_friend)
+    /// Lists the factions that need not notice it, because they know or because a finder is dealing with it.
+    ///
+    /// A body is known once an ally has been told, and anything else once its finder has checked it and calmed down.
+    pub fn list_informed(&mut self, agents: &Agents, informed: &mut Vec<Name>) {
+        informed.clear();
+        for (finder, faction) in &self.finders {
+            let Some(agent) = agents.of_body(*finder).filter(|agent| agent.state() != State::Disabled) else {
+                continue;
+            };
+            match self.evidence.kind {
+                EvidenceKind::Body if agent.target().is_none() && !agent.is_calling_about(self.id) => {}
+                EvidenceKind::Door | EvidenceKind::Light if agent.state().is_calm() => {
+                    if !self.noticed_by.contains(faction) {
+                        self.noticed_by.push(faction.clone());
+                    }
+                }
+                _ => informed.push(faction.clone()),
+            }
+        }
+        informed.extend_from_slice(&self.noticed_by);
     }
 
-    pub fn mark_noticed(&mut self, faction: Name) {
-        self.noticed_by.push(faction);
+    /// Whether it concerns an agent, who has not found it before and has no friend among the `informed`.
+    pub fn is_news_to(&self, agent: &Agent, informed: &[Name], rules: &Rules) -> bool {
+        let relation = |other: &Name| rules.relation(&agent.profile().faction, other);
+        !informed.iter().any(|other| relation(other) == Relation::Friendly)
+            && self.evidence.side.as_ref().is_none_or(|side| relation(side) != Relation::Hostile)
+            && !self.finders.iter().any(|&(finder, _)| agent.config().body == Some(finder))
+    }
+
+    /// Whether anyone has found it.
+    pub fn is_found(&self) -> bool {
+        !self.finders.is_empty() || !self.noticed_by.is_empty()
+    }
+
+    /// A finder with no agent node can tell nobody but the game, so its signal is the report.
+    pub fn mark_found(&mut self, finder: &Agent) {
+        let (config, faction) = (finder.config(), finder.profile().faction.clone());
+        match config.body.filter(|_| config.components.has(Component::Agent)) {
+            Some(body) if self.finders.iter().any(|&(known, _)| known == body) => {}
+            Some(body) => self.finders.push((body, faction)),
+            None => self.noticed_by.push(faction),
+        }
     }
 }
 
@@ -62,26 +102,48 @@ impl EvidenceSet {
             (Some(index), Some(evidence)) => self.pieces[index].evidence = evidence,
             (Some(index), None) => drop(self.pieces.remove(index)),
             (None, Some(evidence)) => {
-                self.pieces.push(EvidenceState { id, evidence, noticed_by: Vec::new(), due: now })
+                self.pieces.push(EvidenceState { id, evidence, noticed_by: Vec::new(), finders: Vec::new(), due: now })
             }
             (None, None) => {}
         }
     }
 
-    /// The pieces whose turn it is.
-    pub fn due(&mut self, now: f64) -> impl Iterator<Item = &mut EvidenceState> {
-        self.pieces.iter_mut().filter(move |piece| is_due(piece.due, now))
+    /// Makes an agent's body evidence while it is dead or unconscious.
+    pub fn update_body(&mut self, agent: &Agent, now: f64) {
+        let config = agent.config();
+        let Some(body) = config.body.filter(|_| config.components.has(Component::Agent)) else { return };
+        let side = Some(config.profile.faction.clone());
+        let evidence = Evidence { kind: EvidenceKind::Body, position: agent.pose().position, holder: body, side };
+        self.set(body, agent.is_down().then_some(evidence), now);
     }
 
-    /// Makes a double door one piece of evidence, once a faction has noticed the leaf at a position.
-    pub fn mark_other_leaves(&mut self, position: Vec3, faction: &Name) {
+    /// Lists the indexes of the pieces whose turn it is. Whichever has waited longest comes first.
+    pub fn list_due(&self, now: f64, due: &mut Vec<usize>) {
+        due.clear();
+        due.extend((0..self.pieces.len()).filter(|&index| is_due(self.pieces[index].due, now)));
+        due.sort_unstable_by(|&a, &b| self.pieces[a].due.total_cmp(&self.pieces[b].due).then(a.cmp(&b)));
+    }
+
+    pub fn piece_mut(&mut self, index: usize) -> &mut EvidenceState {
+        &mut self.pieces[index]
+    }
+
+    /// Notes that a faction has been told of a piece.
+    pub fn mark_reported(&mut self, id: ObjectId, faction: &Name) {
+        if let Some(piece) = self.pieces.iter_mut().find(|piece| piece.id == id && !piece.noticed_by.contains(faction))
+        {
+            piece.noticed_by.push(faction.clone());
+        }
+    }
+
+    /// Makes a double door one piece of evidence, once an agent has found the leaf at a position.
+    pub fn mark_other_leaves(&mut self, position: Vec3, finder: &Agent, now: f64) {
         for piece in &mut self.pieces {
             let Evidence { kind, position: other, .. } = piece.evidence;
-            if kind == EvidenceKind::Door
-                && other.distance(position) < DOUBLE_DOOR
-                && !piece.noticed_by.contains(faction)
-            {
-                piece.mark_noticed(faction.clone());
+            if kind == EvidenceKind::Door && other.distance(position) < DOUBLE_DOOR {
+                piece.mark_found(finder);
+                // The finder is calm until it next thinks, which would count as having checked.
+                piece.due = now + INTERVAL;
             }
         }
     }
@@ -94,10 +156,11 @@ impl EvidenceSet {
 
     /// Whether each piece is there, and where, is the game's to save.
     pub fn save_into(&self, saved: &mut schema::World, writer: &mut Writer) {
-        for EvidenceState { id, noticed_by, due, evidence: _ } in &self.pieces {
+        for EvidenceState { id, noticed_by, finders, due, evidence: _ } in &self.pieces {
             saved.evidence.push(schema::Evidence {
                 id: id.save(writer),
                 noticed_by: noticed_by.save(writer),
+                finders: finders.save(writer),
                 due: *due,
             });
         }
@@ -109,6 +172,7 @@ impl EvidenceSet {
             let id = ObjectId::load(&record.id, reader).filter(|&id| covers(id));
             if let Some(piece) = self.pieces.iter_mut().find(|piece| Some(piece.id) == id) {
                 piece.noticed_by = Persist::load(&record.noticed_by, reader).unwrap_or_default();
+                piece.finders = Persist::load(&record.finders, reader).unwrap_or_default();
                 piece.due = record.due + reader.time_offset;
             }
         }

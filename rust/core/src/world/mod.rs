@@ -1,8 +1,10 @@
 //! What one world holds: its agents, their bodies, its targets, noises, evidence and light. Each owns its state.
 
 mod agents;
+mod budgets;
 mod crowd;
 mod evidence;
+mod injuries;
 mod lighting;
 mod noises;
 mod schedule;
@@ -11,12 +13,15 @@ mod targets;
 mod tick;
 
 pub(crate) use agents::Agents;
+pub(crate) use budgets::Backlogs;
+pub use budgets::{Budgets, Work};
 pub(crate) use crowd::{Crowd, NearBody};
-pub(crate) use evidence::EvidenceSet;
+pub(crate) use evidence::{EvidenceSet, EvidenceState};
+pub(crate) use injuries::{Injuries, Injury};
 pub(crate) use lighting::Lighting;
 pub(crate) use noises::{Noises, PendingNoise};
 pub(crate) use schedule::Schedule;
 pub(crate) use sound::{SoundPath, SoundScratch};
 pub(crate) use targets::{TARGET_SPEED_LIMIT, Targets};
-pub use tick::{Budgets, Output};
+pub use tick::Output;
 pub(crate) use tick::{Tick, sort_by_urgency};

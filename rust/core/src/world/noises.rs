@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
+use slotmap::SecondaryMap;
 
 use super::agents::Agents;
 use super::crowd::Crowd;
@@ -15,6 +16,10 @@ use crate::save::{Persist, Reader, Writer, schema};
 
 /// How far an agent's origin may be from its feet, by which the crowd is indexed.
 const ORIGIN_MARGIN: f32 = 2.0;
+/// A noise repeats one of its kind and source that was made this near to it.
+const SAME_PLACE: f32 = 1.0;
+/// A listener waits for this many separate noises of one kind. Each further one is merged with the nearest of them.
+const MAX_OF_A_KIND: usize = 8;
 
 /// A noise that an agent is near enough to hear, unless walls are in the way.
 #[derive(Clone, Debug)]
@@ -22,13 +27,27 @@ pub(crate) struct PendingNoise {
     pub key: AgentKey,
     pub distance: f32,
     pub noise: Noise,
+    /// How many noises it stands for.
+    pub count: u32,
+}
+
+impl PendingNoise {
+    /// The share of its radius at which the listener is. The lower, the louder it seems.
+    fn faintness(&self) -> f32 {
+        self.distance / self.noise.radius()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Noises {
     /// Made since the last tick.
     new: Vec<Noise>,
-    pending: VecDeque<PendingNoise>,
+    /// For each listener, oldest first.
+    pending: SecondaryMap<AgentKey, VecDeque<PendingNoise>>,
+    /// The listeners that have noises pending. Each hears one in its turn, so no crowd can keep another from hearing.
+    turns: VecDeque<AgentKey>,
+    /// The listeners of one noise, with their distances.
+    in_range: Vec<(f32, AgentKey)>,
 }
 
 impl Noises {
@@ -37,7 +56,7 @@ impl Noises {
     }
 
     pub fn shift(&mut self, shift: &Shift) {
-        shift.apply(self.pending.iter_mut().map(|pending| &mut pending.noise.position));
+        shift.apply(self.pending.values_mut().flatten().map(|pending| &mut pending.noise.position));
     }
 
     pub fn new_noises(&self) -> &[Noise] {
@@ -46,8 +65,8 @@ impl Noises {
 
     /// Queues each new noise for the agents in its range that care about it, nearest first.
     pub fn find_listeners(&mut self, agents: &Agents, crowd: &mut Crowd, targets: &Targets, rules: &Rules) {
-        for noise in self.new.drain(..) {
-            let first = self.pending.len();
+        let (mut new, mut in_range) = (std::mem::take(&mut self.new), std::mem::take(&mut self.in_range));
+        for noise in new.drain(..) {
             let faction = noise.source.and_then(|source| targets.faction_of(source, agents));
             crowd.index();
             crowd.within(
@@ -58,38 +77,85 @@ impl Noises {
                     let distance = (body.position - agent.config().shape.feet(Vec3::ZERO)).distance(noise.position);
                     let is_near = distance < noise.radius() * agent.profile().hearing_sensitivity;
                     if is_near && agents.is_running(key) && listens_to(agent, &noise, faction, rules) {
-                        self.pending.push_back(PendingNoise { key, distance, noise: noise.clone() });
+                        in_range.push((distance, key));
                     }
                 },
             );
-            self.pending.make_contiguous()[first..]
-                .sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance).then(a.key.cmp(&b.key)));
-            // Noise that keeps coming faster than it can be heard is dropped, furthest first.
-            self.pending.truncate(2 * agents.len() + 64);
+            in_range.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            for (distance, key) in in_range.drain(..) {
+                self.enqueue(PendingNoise { key, distance, noise: noise.clone(), count: 1 });
+            }
+        }
+        self.new = new;
+        self.in_range = in_range;
+    }
+
+    /// Adds a noise to its listener's queue, or merges it with one there. The louder of the two is kept.
+    fn enqueue(&mut self, new: PendingNoise) {
+        let Some(queue) = self.pending.entry(new.key).map(|entry| entry.or_default()) else { return };
+        if queue.is_empty() {
+            self.turns.push_back(new.key);
+        }
+        let is_alike = |old: &PendingNoise| old.noise.kind.0 == new.noise.kind.0;
+        let is_full = queue.len() >= MAX_OF_A_KIND && queue.iter().filter(|old| is_alike(old)).count() >= MAX_OF_A_KIND;
+        let gap = |old: &PendingNoise| old.noise.position.distance(new.noise.position);
+        let is_repeat = |old: &PendingNoise| old.noise.source == new.noise.source && gap(old) < SAME_PLACE;
+        let merged = queue.iter_mut().filter(|old| is_alike(old) && (is_full || is_repeat(old)));
+        match merged.min_by(|a, b| gap(a).total_cmp(&gap(b))) {
+            Some(old) => {
+                let count = old.count.saturating_add(new.count);
+                if new.faintness() <= old.faintness() {
+                    *old = new;
+                }
+                old.count = count;
+            }
+            None => queue.push_back(new),
         }
     }
 
+    /// The oldest noise of the listener whose turn it is.
     pub fn take_pending(&mut self) -> Option<PendingNoise> {
-        self.pending.pop_front()
+        loop {
+            let key = self.turns.pop_front()?;
+            if let Some(queue) = self.pending.get_mut(key) {
+                self.turns.extend((queue.len() > 1).then_some(key));
+                return queue.pop_front();
+            }
+        }
+    }
+
+    pub fn has_pending(&self) -> bool {
+        !self.turns.is_empty()
     }
 
     /// Forgets every other agent.
     pub fn retain_agents(&mut self, is_kept: impl Fn(AgentKey) -> bool) {
-        self.pending.retain(|pending| is_kept(pending.key));
+        self.pending.retain(|key, _| is_kept(key));
+        self.turns.retain(|&key| is_kept(key));
+    }
+
+    fn in_turn(&self) -> impl Iterator<Item = &PendingNoise> {
+        self.turns.iter().filter_map(|&key| self.pending.get(key)).flatten()
     }
 
     pub fn save_into(&self, saved: &mut schema::World, has: impl Fn(AgentKey) -> bool, writer: &mut Writer) {
         saved.noises = self.new.save(writer);
-        saved.listeners = self.pending.iter().filter(|it| has(it.key)).map(|it| it.save(writer)).collect();
+        saved.listeners = self.in_turn().filter(|it| has(it.key)).map(|it| it.save(writer)).collect();
     }
 
     pub fn load(saved: &schema::World, reader: &Reader) -> Option<Self> {
-        Some(Self { new: Persist::load(&saved.noises, reader)?, pending: Persist::load(&saved.listeners, reader)? })
+        let mut loaded = Self { new: Persist::load(&saved.noises, reader)?, ..Self::default() };
+        for pending in Vec::load(&saved.listeners, reader)? {
+            loaded.enqueue(pending);
+        }
+        Some(loaded)
     }
 
     /// Adds what a save has. Its new noises are for every agent, so they count only if it `has_all_agents`.
     pub fn merge(&mut self, loaded: Self, has_all_agents: bool) {
-        self.pending.extend(loaded.pending);
+        for pending in loaded.in_turn() {
+            self.enqueue(pending.clone());
+        }
         if has_all_agents {
             self.new = loaded.new;
         }
@@ -106,5 +172,5 @@ fn listens_to(agent: &Agent, noise: &Noise, faction: Option<&Name>, rules: &Rule
 }
 
 crate::save::persist! {
-    PendingNoise as PendingNoise { key, distance, noise }
+    PendingNoise as PendingNoise { key, distance, noise, count }
 }

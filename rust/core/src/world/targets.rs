@@ -44,6 +44,10 @@ impl Targets {
         self.targets.is_empty()
     }
 
+    pub fn get(&self, key: TargetKey) -> Option<&Target> {
+        self.targets.get(key)
+    }
+
     pub fn of_body(&self, body: ObjectId) -> Option<&Target> {
         self.targets.get(*self.by_body.get(&body)?)
     }

@@ -2,29 +2,13 @@
 
 use glam::Vec3;
 
+use super::budgets::{Budgets, Work};
 use crate::base::{AgentKey, ObjectId, TargetKey};
 use crate::config::Rules;
 use crate::locomotion::Motion;
 use crate::nav::Navigation;
 use crate::nav::passages::{PassageProblem, PassageState, PassageUse};
 use crate::perception::Noise;
-
-/// The most work that one tick does. They are counts, so that results never depend on a clock.
-#[derive(Clone, Copy, Debug)]
-pub struct Budgets {
-    /// Sight rays. A look that has begun is finished.
-    pub rays: u32,
-    /// Paths. A long search counts as several, and a path from the engine as many.
-    pub paths: u32,
-    /// Work on queries, in places put on the mesh. A ray counts as three, and a path as more.
-    pub samples: u32,
-}
-
-impl Default for Budgets {
-    fn default() -> Self {
-        Self { rays: 2048, paths: 128, samples: 1024 }
-    }
-}
 
 /// What no phase changes.
 #[derive(Clone, Copy)]
@@ -59,6 +43,10 @@ pub struct Output {
     pub passage_problems: Vec<(ObjectId, PassageProblem)>,
     /// What guards want of the passages that other peers own.
     pub passage_uses: Vec<(AgentKey, ObjectId, PassageUse)>,
+    /// The kinds of work that the tick has left waiting.
+    pub waiting: Vec<Work>,
+    /// The kinds that have only now been left waiting for so long that the developer should be told.
+    pub overloaded: Vec<Work>,
     /// How many rays the tick cast.
     pub rays: u32,
     /// How many paths it found.
@@ -76,6 +64,8 @@ impl Output {
         self.passages.clear();
         self.passage_problems.clear();
         self.passage_uses.clear();
+        self.waiting.clear();
+        self.overloaded.clear();
         self.rays = 0;
         self.paths = 0;
     }

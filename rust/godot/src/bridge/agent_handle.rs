@@ -14,7 +14,7 @@ use super::components::{AgentProperties, ComponentInfo, Components, NetRole, Pos
 use super::history::SettingsHistory;
 use super::pending;
 use crate::engine;
-use crate::engine::{Dimension, Momentum};
+use crate::engine::{Dimension, Momentum, Spatial};
 use crate::support::{Extensions, Guarded};
 
 /// A world's simulation, shared by the world and the handles of its agents.
@@ -199,7 +199,20 @@ impl AgentHandle {
 
     pub(super) fn set_enabled(&self, is_enabled: bool) {
         if self.components.with(|components| components.set_disabled(!is_enabled)) && !self.is_proxy() {
-            self.edit(|agent| if is_enabled { agent.calm_down() } else { agent.set_state(State::Disabled) });
+            self.edit(|agent| match is_enabled {
+                true if agent.is_unconscious() => {}
+                true => agent.calm_down(),
+                false => agent.set_state(State::Disabled),
+            });
+        }
+    }
+
+    /// Gives the body's collision shapes the height of its posture, or with `stands` their full size.
+    pub fn reshape(&self, stands: bool) {
+        let (body, shape, height) =
+            self.read(|agent| (agent.config().body, agent.config().shape, agent.lowered_height()));
+        if let Some(body) = body.and_then(engine::object).and_then(Spatial::new) {
+            engine::lower_shapes(&body, shape, height.filter(|_| !stands));
         }
     }
 

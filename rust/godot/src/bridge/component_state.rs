@@ -18,7 +18,8 @@ fn component<D: ?Sized + 'static>(handle: &AgentHandle, component: Component) ->
     node_traits::with_trait(&engine::find(handle.node(component)?)?)
 }
 
-fn enemy(handle: &AgentHandle) -> Option<DynGd<Node, dyn EnemyNode>> {
+/// The agent's body, if that is a ready-made enemy.
+pub fn enemy(handle: &AgentHandle) -> Option<DynGd<Node, dyn EnemyNode>> {
     node_traits::with_trait(&engine::find(handle.body()?)?)
 }
 

@@ -36,6 +36,8 @@ pub struct AgentProperties {
     pub facing: Facing,
     pub use_model_front: bool,
     pub physics_range: f32,
+    /// The speed and the gravity of a ready-made enemy's projectile.
+    pub projectile: Option<[f32; 2]>,
 }
 
 impl Default for AgentProperties {
@@ -49,6 +51,7 @@ impl Default for AgentProperties {
             movement: Movement::default(),
             use_model_front: false,
             physics_range: 0.0,
+            projectile: None,
         }
     }
 }

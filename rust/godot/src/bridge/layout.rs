@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use godot::prelude::*;
-use wary_core::agent::{AgentConfig, Component};
+use wary_core::agent::{Agent, AgentConfig, Component};
 use wary_core::blackboard::Declaration;
 use wary_core::config::profile::Profile;
+use wary_core::config::weapon::Ballistics;
 use wary_core::locomotion::patrol::Route;
 use wary_core::locomotion::{Facing, Movement};
 use wary_core::nav::graph::{GraphLimits, WaypointGraph};
@@ -26,6 +28,7 @@ pub struct AgentLayout {
     host: Option<Gd<Node>>,
     /// Whether another agent node already possesses the body.
     is_duplicate: bool,
+    is_unconscious: bool,
 }
 
 impl AgentLayout {
@@ -40,7 +43,8 @@ impl AgentLayout {
         let host = if is_agent { handle.body().and_then(engine::find) } else { owners::host_of(&lead) };
         let is_taken =
             |host: &Gd<Node>| owners::handle_of(host.instance_id()).is_some_and(|holder| !Arc::ptr_eq(&holder, handle));
-        Some(Self { is_duplicate: is_agent && host.as_ref().is_some_and(is_taken), components, lead, host })
+        let is_duplicate = is_agent && host.as_ref().is_some_and(is_taken);
+        Some(Self { is_duplicate, is_unconscious: handle.read(Agent::is_unconscious), components, lead, host })
     }
 
     /// The layout that an agent node or a ready-made enemy will have when the game starts.
@@ -57,7 +61,13 @@ impl AgentLayout {
                 .map(|handle| handle.components(Components::clone))
                 .unwrap_or_default();
             components.insert(ComponentInfo::new(Component::Agent, enemy.instance_id()));
-            Self { components, lead: enemy.clone(), host: Some(enemy.clone()), is_duplicate: false }
+            Self {
+                components,
+                lead: enemy.clone(),
+                host: Some(enemy.clone()),
+                is_duplicate: false,
+                is_unconscious: false,
+            }
         });
         layout.components.apply_enemy_properties(&enemy);
         Some(layout)
@@ -81,6 +91,20 @@ impl AgentLayout {
     /// The agent node, or else the first component node.
     pub fn lead(&self) -> &Gd<Node> {
         &self.lead
+    }
+
+    pub(super) fn is_unconscious(&self) -> bool {
+        self.is_unconscious
+    }
+
+    fn is_down(&self) -> bool {
+        self.components.is_dead() || self.is_unconscious
+    }
+
+    /// Whether the body is under another character.
+    fn is_carried(&self) -> bool {
+        let parent = self.host.as_ref().and_then(|host| host.get_parent());
+        parent.is_some_and(|parent| engine::ancestry(parent).any(|node| Character::new(node).is_some()))
     }
 
     fn has_agent_node(&self) -> bool {
@@ -185,7 +209,7 @@ impl AgentLayout {
     /// overrides it.
     pub fn is_side_on(&self, has_navmesh: bool) -> bool {
         let is_grounded = self.host.as_ref().is_some_and(engine::may_be_side_on);
-        let flies = self.tuning().can_fly && !self.components.is_dead();
+        let flies = self.tuning().can_fly && !self.is_down();
         is_grounded && self.has_agent_node() && (self.graph().is_some() || !has_navmesh) && !flies
     }
 
@@ -275,7 +299,19 @@ impl AgentLayout {
         let needs_graph =
             |body: &&Body| self.has_agent_node() && (self.graph().is_some() || flies || body.shape().is_side_on);
         self.check_up_direction(body);
+        // Seen from above, nothing falls.
+        let down = match self.dimension() {
+            Dimension::Three => Vec3::NEG_Y,
+            Dimension::Two if flies || body.is_some_and(|body| body.shape().is_side_on) => Vec3::Z,
+            Dimension::Two => Vec3::ZERO,
+        };
+        let ballistics =
+            |[speed, gravity]: [f32; 2]| Ballistics { speed, gravity: down * gravity, lead: profile.aim_lead };
         AgentConfig {
+            projectile: self.components.properties().projectile.map(ballistics),
+            is_held: !self.components.properties().active
+                || body.is_none()
+                || (self.is_unconscious && self.is_carried()),
             solid_mask: body.and_then(Body::floor_mask).unwrap_or(profile.occlusion_mask),
             graph: body.filter(needs_graph).map(|body| self.waypoint_graph(body)),
             is_proxy: matches!(self.components.net_role(), NetRole::Proxy(_)),
@@ -312,14 +348,9 @@ impl AgentLayout {
     fn movement(&self, kind: BodyKind) -> Movement {
         let warn =
             |problem: &str| report::warning(self.lead.instance_id(), &problem.replace("3D", self.dimension().suffix()));
-        let is_carrier = |parent| engine::ancestry(parent).any(|node| Character::new(node).is_some());
         match (self.components.properties().movement, kind) {
             // A corpse that someone carries must not drop.
-            _ if self.components.is_dead()
-                && self.host.as_ref().and_then(|host| host.get_parent()).is_some_and(is_carrier) =>
-            {
-                Movement::None
-            }
+            _ if self.is_down() && self.is_carried() => Movement::None,
             (Movement::Physics | Movement::Navmesh, BodyKind::Plain) => {
                 if self.host.as_ref().and_then(engine::character_above).is_some() {
                     warn(
@@ -329,7 +360,7 @@ impl AgentLayout {
                 Movement::Navmesh
             }
             // A game may switch a corpse's shape off.
-            (Movement::Physics, BodyKind::ShapelessCharacter) if self.components.is_dead() => Movement::Navmesh,
+            (Movement::Physics, BodyKind::ShapelessCharacter) if self.is_down() => Movement::Navmesh,
             // A ready-made enemy gets its shape when the game starts.
             (Movement::Physics, BodyKind::ShapelessCharacter)
                 if engine::is_editor() && self.host.as_ref().is_some_and(node_traits::is_enemy) =>

@@ -37,9 +37,9 @@ pub use components::{Components, NetRole, Possession};
 pub use history::{AgentSettings, StartState};
 pub use layout::AgentLayout;
 pub use node_traits::{
-    AgentNode, ComponentNode, EnemyNode, EvidenceNode, HealthNode, Linked, PatrolPathNode, TreeRunnerNode,
-    VariantSelectorNode, WaypointGraphNode, WorldObjectNode, agent_link, any_link, component_link, is_enemy,
-    is_evidence, sync_enemy_authority, tree_runner_link, with_trait,
+    AgentNode, ComponentNode, EnemyNode, EvidenceNode, HealthNode, Linked, PatrolPathNode, ProjectileState,
+    TreeRunnerNode, VariantSelectorNode, WaypointGraphNode, WorldObjectNode, agent_link, any_link, component_link,
+    is_enemy, is_evidence, sync_enemy_authority, tree_runner_link, with_trait,
 };
 pub use noise::report_noise;
 pub use paths::find_path;

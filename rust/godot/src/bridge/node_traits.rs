@@ -64,6 +64,24 @@ pub trait EnemyNode {
     fn set_navigation_nodes(&mut self, route: Option<InstanceId>, graph: Option<InstanceId>);
     /// Gives the children that it supplied the body's multiplayer authority.
     fn sync_authority(&self);
+
+    /// The projectiles that it has in the air.
+    fn projectiles(&self) -> Vec<ProjectileState>;
+
+    /// Replaces those at the end of the frame.
+    fn set_projectiles(&mut self, projectiles: Vec<ProjectileState>);
+}
+
+/// A projectile in flight, as far as a save needs it.
+#[derive(Clone, Copy)]
+pub struct ProjectileState {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub damage: f32,
+    /// The seconds since it was fired.
+    pub age: f32,
+    /// Whom it was fired at.
+    pub target: Option<InstanceId>,
 }
 
 /// `WaryPatrolPath3D` or `WaryPatrolPath2D`.

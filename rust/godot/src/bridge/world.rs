@@ -132,6 +132,11 @@ impl World {
     pub(super) fn insert_agent(&mut self, handle: &Arc<AgentHandle>, layout: &AgentLayout, route: Option<Arc<Route>>) {
         let key =
             handle.key_in(&self.simulation).unwrap_or_else(|| handle.enter_simulation(&self.simulation, layout.seed()));
+        // The body is measured at its full height.
+        let is_lowered = handle.read(Agent::lowered_height).is_some();
+        if is_lowered {
+            handle.reshape(true);
+        }
         let mut body = layout.body(layout.is_side_on(self.has_navmesh()));
         if let Some(body) = &body {
             body.flip_sprites();
@@ -161,6 +166,9 @@ impl World {
             }
         });
         handle.set_enabled(is_enabled);
+        if is_lowered {
+            handle.reshape(false);
+        }
         if layout.awaits_body() {
             handle.mark_dirty();
         }
@@ -298,6 +306,9 @@ impl World {
             self.bindings.target(key).set_scene_light(level);
         }
         self.bindings.report_invalid_bodies();
+        for &work in &self.output.overloaded {
+            report::warning(self.reference.id(), &settings::overload_warning(work));
+        }
         self.has_planned |= self.output.paths > 0;
         // A 2D body that has just become side-on needs no mesh, but is not reconfigured until the next tick.
         if !self.has_navmesh_changed {

@@ -48,6 +48,7 @@ pub(super) fn describe_agent(agent: &Agent, dimension: Dimension) -> VarDictiona
     });
     let keys: VarDictionary =
         agent.keys().map(|(name, value)| ((&*name).to_variant(), values::to_variant(value))).collect();
+    let (cover, has_line_of_fire) = agent.fight_summary();
     let thresholds = [profile.suspicious_threshold, profile.alerted_threshold, profile.combat_threshold];
     vdict! {
         "body" => &node(agent.config().body),
@@ -58,6 +59,11 @@ pub(super) fn describe_agent(agent: &Agent, dimension: Dimension) -> VarDictiona
         "thresholds" => &PackedFloat32Array::from(thresholds),
         "health" => agent.vitals().health,
         "stun" => agent.combat().stun_left(agent.now()),
+        "is_unconscious" => agent.is_unconscious(),
+        "is_crouching" => agent.activity().is_crouching,
+        "is_reloading" => agent.activity().is_reloading,
+        "cover" => &cover.map(|place| dimension.variant(place)).unwrap_or_default(),
+        "has_line_of_fire" => has_line_of_fire,
         "is_thrown" => !agent.pose().settled,
         "is_waiting" => agent.locomotion().is_waiting(),
         "role" => agent.role() as i64,

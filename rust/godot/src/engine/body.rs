@@ -190,9 +190,22 @@ impl Body {
         check::is_usable(position).then_some(Pose { position, heading: self.heading, settled })
     }
 
+    /// Where the eye is unless a node puts it elsewhere, given the pose last read.
+    pub fn head(&self) -> Vec3 {
+        self.pivot.position(&self.transform) + self.shape.eye()
+    }
+
+    /// Whether a point is outside the collision shapes of a body that moves, and so may have been pushed into a wall.
+    pub fn may_poke_through(&self, point: Vec3) -> bool {
+        self.eye.is_some()
+            && self.has_shape
+            && self.motor.is_some()
+            && point.distance(self.head()) > 0.5 * self.shape.radius
+    }
+
     /// The eye, given the pose last read.
     pub fn eye(&mut self) -> Eye {
-        let at_head = vec3(self.transform.origin) + self.shape.eye();
+        let at_head = self.head();
         let view_of = |basis: Basis| {
             let forward = (vec3(basis.col_c()) * self.front).normalize_or(Vec3::NEG_Z);
             let up = vec3(basis.col_b()).reject_from_normalized(forward).try_normalize();

@@ -100,15 +100,20 @@ pub(super) fn is_round(node: &Spatial) -> bool {
     }))
 }
 
+/// A basis, for the core.
+pub(super) fn columns(basis: Basis) -> Mat3 {
+    Mat3::from_cols(vec3(basis.col_a()), vec3(basis.col_b()), vec3(basis.col_c()))
+}
+
 /// A body's scale and tilt. Its heading is left out, so that its size does not change as it turns.
 fn without_heading(basis: Basis) -> Mat3 {
-    let basis = Mat3::from_cols(vec3(basis.col_a()), vec3(basis.col_b()), vec3(basis.col_c()));
+    let basis = columns(basis);
     let back =
         basis.z_axis.with_y(0.0).try_normalize().or(basis.x_axis.cross(Vec3::Y).try_normalize()).unwrap_or(Vec3::Z);
     Mat3::from_cols(Vec3::Y.cross(back), Vec3::Y, back).transpose() * basis
 }
 
-trait Bounded {
+pub(super) trait Bounded {
     type Transform;
 
     /// The corners of its bounds from the body's origin, given its place in the body and the body's scale and tilt.
@@ -130,7 +135,7 @@ impl Bounded for Gd<Shape3D> {
     type Transform = Transform3D;
 
     fn bounds(self, Transform3D { basis, origin }: Transform3D, frame: Mat3) -> Option<[Vec3; 2]> {
-        let own = frame * Mat3::from_cols(vec3(basis.col_a()), vec3(basis.col_b()), vec3(basis.col_c()));
+        let own = frame * columns(basis);
         let origin = frame * vec3(origin);
         let rows = [0, 1, 2].map(|axis| own.row(axis));
         // `reach` is how far the shape goes along a direction of its own space.

@@ -16,7 +16,6 @@ use super::sweep::Sweeper;
 use super::{
     ByDimension, Character, Dimension, EngineVector, Rigid, WorldRef, ancestry, direct, find, object_id, vector,
 };
-use crate::support::check;
 
 /// A ray gives up after passing through this many colliders that it may ignore.
 const MAX_IGNORED: usize = 32;
@@ -28,7 +27,7 @@ const FOOTSTEPS: &str = "wary_footsteps";
 
 /// How a collider moves.
 #[derive(Clone, Copy, PartialEq)]
-enum ColliderKind {
+pub(super) enum ColliderKind {
     Static,
     Rigid,
     /// It is the body of a door node, or a part of that. The core knows where doors stand.
@@ -59,8 +58,8 @@ impl SweepKind {
     }
 }
 
-struct RayHit {
-    collider: Option<InstanceId>,
+pub(super) struct RayHit {
+    pub collider: Option<InstanceId>,
     details: VarDictionary,
 }
 
@@ -117,25 +116,7 @@ impl Space {
         }
     }
 
-    /// The first collider between two points that is not one of `own`, under one, or one of `others`.
-    pub fn sight_blocker(
-        &mut self,
-        from: Vec3,
-        to: Vec3,
-        mask: u32,
-        own: [InstanceId; 2],
-        others: &HashSet<InstanceId>,
-    ) -> Option<InstanceId> {
-        let mut is_target = false;
-        let hit = self.cast(from, to, mask, |_, ancestry| {
-            let owner = ancestry.iter().find(|id| own.contains(id));
-            is_target = owner == Some(&own[1]);
-            !is_target && (owner.is_some() || others.contains(&ancestry[0]))
-        })?;
-        (!is_target).then(|| hit.collider.unwrap_or_else(|| self.world.id()))
-    }
-
-    /// Like [`Self::sight_blocker`], but it goes on through all of `own`.
+    /// The first collider that a ray meets, other than the parts of `own` and `others`.
     pub fn obstacle(
         &mut self,
         from: Vec3,
@@ -145,7 +126,7 @@ impl Space {
         others: &HashSet<InstanceId>,
     ) -> Option<InstanceId> {
         let hit = self.cast(from, to, mask, |_, ancestry| {
-            others.contains(&ancestry[0]) || ancestry.iter().any(|&id| own.contains(&Some(id)))
+            ancestry.iter().any(|&id| own.contains(&Some(id)) || others.contains(&id))
         })?;
         Some(hit.collider.unwrap_or_else(|| self.world.id()))
     }
@@ -220,11 +201,19 @@ impl Space {
         Some(if self.world.dimension() == Dimension::Two { point.with_y(from.y.midpoint(to.y)) } else { point })
     }
 
-    fn position(&self, hit: &RayHit) -> Option<Vec3> {
+    pub(super) fn position(&self, hit: &RayHit) -> Option<Vec3> {
         self.world.dimension().point(&hit.details.get(&self.position_key)?)
     }
 
-    fn cast(
+    /// Has rays meet areas too, and the shapes that they start in, or stop.
+    pub(super) fn set_hits_everything(&mut self, is_on: bool) {
+        either!(&mut self.caster, (_, query) => {
+            query.set_collide_with_areas(is_on);
+            query.set_hit_from_inside(is_on);
+        });
+    }
+
+    pub(super) fn cast(
         &mut self,
         from: Vec3,
         to: Vec3,
@@ -331,20 +320,6 @@ impl StaticColliders for StaticGeometry<'_> {
     fn sweep(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32) -> f32 {
         self.sweep_for(SweepKind::Static, hull, ends, mask)
     }
-}
-
-/// Whether the first thing in a shot's way is the target. Other characters do not stop it.
-pub fn shot_hits(shooter: &Gd<Node>, from: Vec3, to: Vec3, target: InstanceId) -> bool {
-    let own = shooter.instance_id();
-    let mut is_target = false;
-    let Some(world) = WorldRef::around(shooter).filter(|_| check::is_usable(from) && check::is_usable(to)) else {
-        return false;
-    };
-    let hit = Space::new(world).cast(from, to, u32::MAX, |kind, ancestry| {
-        is_target = ancestry.contains(&target);
-        !is_target && (ancestry.contains(&own) || kind == ColliderKind::Character)
-    });
-    hit.is_some() && is_target
 }
 
 fn classify(collider: InstanceId) -> (ColliderKind, Vec<InstanceId>) {

@@ -74,6 +74,16 @@ impl Spatial {
         either!(&self.0, node => direct::set_global_transform(node, &EngineTransform::from_core(transform)));
     }
 
+    /// Puts a top-level node at a position, facing along a direction, and keeps its scale. It may run the game's code.
+    pub fn place(&self, (position, direction): (Vec3, Vec3)) {
+        let up = if self.dimension() == Dimension::Three && direction.y.abs() > 0.999 { Vec3::X } else { Vec3::Y };
+        let right = direction.cross(up).normalize_or(Vec3::X);
+        let scale = self.local_transform().basis.get_scale();
+        let [x, y, z] = [right * scale.x, right.cross(direction) * scale.y, -direction * scale.z].map(vector);
+        let transform = Transform3D::new(Basis::from_cols(x, y, z), vector(position));
+        either!(&self.0, node => node.clone().set_transform(EngineTransform::from_core(transform)));
+    }
+
     /// Keeps physics interpolation from smoothing a teleport.
     pub(super) fn reset_interpolation(&self) {
         if self.is_in_tree() {

@@ -6,7 +6,6 @@ use godot::obj::{Bounds, NewAlloc, bounds};
 use godot::prelude::*;
 use wary_core::agent::{Agent, Component, Vitals};
 use wary_core::behavior::chart::State;
-use wary_core::config::Relation;
 use wary_core::document::unknown;
 use wary_core::locomotion::{Destination, MoveResult, Movement};
 
@@ -14,7 +13,7 @@ use super::blackboard::WaryBlackboard;
 use super::health::WaryHealth;
 use crate::bridge::{ComponentLink, Possession};
 use crate::scripting::WaryQueryResult;
-use crate::support::{check, report, settings};
+use crate::support::{check, report};
 use crate::{bridge, engine, scripting, signals};
 
 /// Runs a command that takes a position, if the position is valid.
@@ -104,20 +103,6 @@ pub(super) fn clear_target(link: &ComponentLink) {
         if let Some(target) = agent.target() {
             agent.forget(target);
         }
-    });
-}
-
-pub(super) fn report_damage(link: &ComponentLink, amount: f32, instigator: Option<Gd<Node>>) {
-    let Some(amount) = check::amount(link.id(), "report_damage()'s amount", amount) else { return };
-    let attacker = link.resolve_body(instigator).and_then(|id| Some((engine::object_id(id), engine::locate(id)?)));
-    let faction = attacker
-        .and_then(|(id, _)| link.handle().read_simulation(|simulation, _| simulation.faction_of(id).cloned())?);
-    let rules = settings::rules();
-    signals::command(link, |agent| {
-        let config = agent.config();
-        let is_friend =
-            faction.is_some_and(|faction| rules.relation(&config.profile.faction, &faction) == Relation::Friendly);
-        agent.report_damage(amount, attacker, is_friend || attacker.is_some_and(|(id, _)| Some(id) == config.body));
     });
 }
 

@@ -5,11 +5,11 @@ use godot::prelude::*;
 use wary_core::nav::NavMap;
 use wary_core::nav::passages::{Passage, PassageKind, PassageState};
 
-use super::as_twin;
 use super::replicator::WaryReplicator;
+use super::{as_twin, weapon};
 use crate::assets::{WaryProfile, compile_cache};
 use crate::bridge::AgentLayout;
-use crate::engine::{MapWatcher, WorldRef};
+use crate::engine::{Dimension, MapWatcher, WorldRef};
 use crate::support::{report, settings};
 use crate::{bridge, engine, net};
 
@@ -22,6 +22,11 @@ pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringAr
     let caught = report::catch(|| {
         as_twin!(node, WaryTarget, target => target.bind().handle.placement());
         as_twin!(node, WaryPatrolPath, path => bridge::read_route(path.instance_id()));
+        if let (Ok(scene), Some(dimension)) = (node.get("projectile").try_to(), Dimension::of(&node))
+            && bridge::is_enemy(&node)
+        {
+            weapon::read_scene(&scene, node.instance_id(), dimension);
+        }
         let is_perception = as_twin!(node, WaryPerception, _ => ()).is_some();
         let is_guard = is_perception || bridge::agent_link(&node).is_some() || bridge::is_enemy(&node);
         if is_guard && let Some(layout) = AgentLayout::in_editor(&node) {

@@ -12,13 +12,16 @@ use super::WaryPatrolPath3D;
 #[twin]
 use super::WaryWaypointGraph3D;
 use super::animator::BodyAction;
-use super::enemy_state::{EnemyState, SuppliedChildren, connect_child, forward_signal, health_of};
+use super::enemy_state::{EnemyState, SuppliedChildren, connect_child, forward_signal};
 use super::health::WaryHealth;
-use super::{config_warnings, link_of};
+#[twin]
+use super::projectile::WaryProjectile3D;
+use super::weapon::{Shot, Weapon};
+use super::{config_warnings, link_of, weapon};
 #[twin]
 use crate::assets::WaryAttack3D;
 use crate::assets::WaryProfile;
-use crate::bridge::EnemyNode;
+use crate::bridge::{ComponentLink, EnemyNode, ProjectileState};
 #[twin]
 use crate::engine::Notification3D;
 use crate::engine::{EngineVector, vec3};
@@ -49,6 +52,10 @@ pub struct WaryEnemy3D {
     #[export]
     #[init(val = true)]
     deals_damage: bool,
+    /// A scene that it fires in place of a ray. Its root is a `WaryProjectile3D`; `addons/wary/projectiles` has some.
+    #[export]
+    #[var(set)]
+    projectile: Option<Gd<PackedScene>>,
     /// How long the body lies dead before it is freed. Below 0, it stays.
     #[export(range = (-1.0, 60.0, 0.1, or_greater, suffix = "s"))]
     #[init(val = -1.0)]
@@ -59,6 +66,7 @@ pub struct WaryEnemy3D {
     health: Option<InstanceId>,
     state: EnemyState,
     supplied: SuppliedChildren,
+    weapon: Weapon,
     /// The collision layers that it had while alive.
     layers: u32,
     base: Base<CharacterBody3D>,
@@ -91,6 +99,10 @@ impl WaryEnemy3D {
     /// The moment of a blow or a shot, as the agent's own signal gives it. Show the tracer here.
     #[signal]
     fn attack_requested(target: Option<Gd<Node3D>>, attack: Gd<WaryAttack3D>);
+
+    /// The enemy has fired its `projectile`, or a load has put one back in the air.
+    #[signal]
+    fn projectile_fired(projectile: Gd<WaryProjectile3D>);
 
     /// The enemy has been hurt. `instigator` may be null.
     #[signal]
@@ -136,6 +148,12 @@ impl WaryEnemy3D {
     fn set_profile(&mut self, profile: Option<Gd<WaryProfile>>) {
         self.profile = profile;
         self.set_agent_property("profile", &self.profile.to_variant());
+    }
+
+    #[func]
+    fn set_projectile(&mut self, scene: Option<Gd<PackedScene>>) {
+        self.projectile = scene;
+        self.load_projectile();
     }
 
     #[func]
@@ -195,6 +213,9 @@ impl WaryEnemy3D {
                 self.set_agent_property(property, &value);
             }
         }
+        if self.projectile.is_some() {
+            self.load_projectile();
+        }
         connect_child::<Self>(&agent_node, "attack_started", id, |mut this, _| {
             this.bind_mut().state.begin(BodyAction::Attack)
         });
@@ -211,17 +232,55 @@ impl WaryEnemy3D {
 
     fn attack(this: Gd<Self>, arguments: &[&Variant]) {
         let id = this.instance_id();
-        let deals_damage = this.bind().deals_damage && net::is_authority(&this.clone().upcast::<Node>());
         let target = arguments.first().and_then(|target| target.try_to::<Gd<Node>>().ok()).map(|it| it.instance_id());
         let attack = arguments.get(1).and_then(|attack| attack.try_to::<Gd<WaryAttack3D>>().ok());
         forward_signal(id, "attack_requested", arguments);
         // A handler may have changed the attack, or freed anyone.
-        let (Some(body), Some(target), Some(attack)) = (engine::find::<Node>(id), target, attack) else { return };
-        let Some(health) = health_of(target).filter(|_| deals_damage) else { return };
+        let (Some(this), Some(attack)) = (engine::find::<Self>(id), attack) else { return };
+        let Some(link) = this.bind().agent_link() else { return };
         let WaryAttack3D { origin, direction, aim_point, damage, is_melee } = *attack.bind();
-        let end = vec3(origin + direction * (2.0 * origin.distance_to(aim_point) + 1.0));
-        if is_melee || engine::shot_hits(&body, vec3(origin), end, target) {
-            WaryHealth::apply_damage(health, damage.into(), Some(body));
+        let shot = Shot {
+            target,
+            origin: vec3(origin),
+            direction: direction.to_axes(),
+            aim: vec3(aim_point),
+            damage,
+            is_melee,
+        };
+        let (is_thrown, deals_damage) =
+            (!is_melee && this.bind().weapon.scene().is_some(), this.bind().deals_damage_here());
+        if let Some(state) = weapon::muzzle_state(&link, &shot).filter(|_| is_thrown) {
+            Self::launch(id, state);
+        } else if deals_damage {
+            weapon::strike(&this.upcast(), &link, &shot);
+        }
+    }
+
+    /// It runs the game's code.
+    fn launch(id: InstanceId, state: ProjectileState) -> Option<()> {
+        let this = engine::find::<Self>(id)?;
+        let (scene, link, deals_damage) =
+            (this.bind().weapon.scene()?, this.bind().agent_link()?, this.bind().deals_damage_here());
+        let projectile = weapon::launch(&scene, &this.upcast(), &link, state, deals_damage)?;
+        engine::find::<Self>(id)?.bind_mut().weapon.note_fired(projectile);
+        engine::emit_signal(id, "projectile_fired", &[engine::find::<Node>(projectile)?.to_variant()]);
+        Some(())
+    }
+
+    fn deals_damage_here(&self) -> bool {
+        self.deals_damage && net::is_authority(&self.to_gd().upcast::<Node>())
+    }
+
+    fn agent_link(&self) -> Option<ComponentLink> {
+        Some(link_of(&engine::find::<WaryAgent3D>(self.agent_node?)?))
+    }
+
+    /// Tells the agent how its shots fly, so that it can aim them.
+    fn load_projectile(&mut self) {
+        if let Some(link) = self.agent_link() {
+            let id = self.base().instance_id();
+            let settings = self.weapon.load(self.projectile.as_ref(), id, Vector3::DIMENSION);
+            link.handle().edit_properties(|properties| properties.projectile = settings);
         }
     }
 
@@ -260,6 +319,18 @@ impl EnemyNode for WaryEnemy3D {
     fn set_navigation_nodes(&mut self, route: Option<InstanceId>, graph: Option<InstanceId>) {
         self.route = route;
         self.graph = graph;
+    }
+
+    fn projectiles(&self) -> Vec<ProjectileState> {
+        self.weapon.in_flight()
+    }
+
+    fn set_projectiles(&mut self, projectiles: Vec<ProjectileState>) {
+        self.weapon.recall();
+        let id = self.base().instance_id();
+        for state in projectiles {
+            Callable::from_sync_fn("wary_launch", move |_| Self::launch(id, state).is_some()).call_deferred(&[]);
+        }
     }
 
     fn sync_authority(&self) {

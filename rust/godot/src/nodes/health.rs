@@ -2,7 +2,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use wary_core::agent::Component;
 
-use super::{commands, lifecycle, link_of};
+use super::{injuries, lifecycle, link_of};
 use crate::bridge::{ComponentLink, HealthNode};
 use crate::support::report;
 use crate::{engine, signals};
@@ -61,9 +61,10 @@ impl WaryHealth {
         let left = this.bind().health - amount;
         let has_died = this.bind_mut().store(left);
         if has_died {
+            injuries::show_injury(&link, 1.0);
             signals::command(&link, |_| ());
         } else {
-            commands::report_damage(&link, amount.min(1e30) as f32, instigator.and_then(engine::find));
+            injuries::report_damage(&link, amount.min(1e30) as f32, instigator.and_then(engine::find));
         }
         engine::emit_signal(
             link.id(),
@@ -111,6 +112,7 @@ impl WaryHealth {
         if value.is_nan() {
             report::error(self.link.id(), "health is NaN, and is ignored. Give a number.");
         } else if !self.link.handle().is_proxy() && self.store(value) {
+            injuries::show_injury(&self.link, 1.0);
             // The signal is deferred, because a setter borrows its node and a handler may free that.
             let id = self.link.id();
             let tell = move |_: &[&Variant]| {

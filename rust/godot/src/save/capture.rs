@@ -15,7 +15,7 @@ use wary_core::save::{
 };
 
 use super::node_table::NodeTableBuilder;
-use super::{datum, merge, passages, scene_walk, scripts, spawns};
+use super::{datum, merge, passages, projectiles, scene_walk, scripts, spawns};
 use crate::bridge::{AgentHandle, AgentSettings, SharedSimulation, component_state};
 use crate::engine::{BodySnapshot, Dimension, values};
 use crate::support::report;
@@ -101,6 +101,7 @@ fn capture_nodes(handle: &AgentHandle, root: &Gd<Node>, table: &mut NodeTableBui
         settings: settings.to_saved(|node| table.add(node)),
         start_settings: (*start_settings != settings).then(|| start_settings.to_saved(|node| table.add(node))),
         scene_settings: (history.scene != *start_settings).then(|| history.scene.to_saved(|node| table.add(node))),
+        projectiles: projectiles::save(handle, table),
         keeps_settings: false,
         profile: spawns::profile_token(handle),
         start: start.map(merge::save_pose),

@@ -19,7 +19,7 @@ use super::datum::from_datum;
 use super::matching::{ResolvedNodes, find_nodes};
 use super::merge::MergedAgent;
 use super::pairing::Ambiguity;
-use super::{merge, passages, scripts};
+use super::{merge, passages, projectiles, scripts};
 use crate::bridge::{AgentHandle, Registry};
 use crate::engine::{Dimension, values};
 use crate::support::report;
@@ -167,6 +167,7 @@ impl PendingLoad {
             for (handle, record, merged) in &found {
                 let Some(key) = handle.key_in(&simulation) else { continue };
                 scripts::load(handle, &record.scripts, &nodes);
+                projectiles::load(handle, &record.projectiles, &nodes);
                 merged.apply_to_agent(handle);
                 if let Some(&mismatch) = mismatches.get(&key) {
                     report_mismatch(handle, mismatch);

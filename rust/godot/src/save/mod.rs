@@ -9,6 +9,7 @@ mod merge;
 mod node_table;
 mod pairing;
 mod passages;
+mod projectiles;
 mod scene_walk;
 mod scripts;
 mod spawns;

@@ -31,9 +31,12 @@ pub fn dispatch_events(handle: &Arc<AgentHandle>) {
     handle.end_dispatch(false);
 }
 
-fn emit_signal(handle: &AgentHandle, signal: &AgentSignal) {
-    if let AgentSignal::EvidenceFound(evidence, _) = *signal {
-        emit::emit_noticed(handle, evidence);
+fn emit_signal(handle: &Arc<AgentHandle>, signal: &AgentSignal) {
+    match *signal {
+        AgentSignal::EvidenceFound(evidence, _) => emit::emit_noticed(handle, evidence),
+        // Others walk through an unconscious body, and one that is carried does not fall.
+        AgentSignal::KnockedOut | AgentSignal::WokeUp => handle.mark_dirty(),
+        _ => {}
     }
     emit::emit_signal(handle, signal);
 }
@@ -43,6 +46,7 @@ fn do_work(handle: &Arc<AgentHandle>, work: EngineWork) {
         EngineWork::RunTree { slot, ticks } => scripting::run_tree(handle, slot, ticks),
         EngineWork::QueryAdvanced(number) => scripting::advance_query(handle, number),
         EngineWork::AskGoal(goal) => moves::ask_if_reached(handle, goal),
+        EngineWork::Reshape => handle.reshape(false),
         EngineWork::Explain(change) => debug::log_state_change(handle, &change),
         EngineWork::Animate(name) => match (agent_node(handle), name) {
             (Some(node), Some(name)) => drop(animation::start_animation(handle, node, &name, "a patrol stop")),

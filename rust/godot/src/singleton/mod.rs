@@ -226,6 +226,9 @@ impl Wary {
     /// A few shots, and then a move to a new place with a line of sight.
     #[constant]
     const ATTACK_BURST: i64 = AttackStyle::Burst as i64;
+    /// Bursts from behind cover, with reloads. A squad takes turns to fire and to advance.
+    #[constant]
+    const ATTACK_COVER: i64 = AttackStyle::Cover as i64;
 
     /// Walks its route as that is laid out.
     #[constant]

@@ -7,7 +7,7 @@ use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use wary_core::config::{NoiseKind, Relation, Rules};
-use wary_core::sim::Budgets;
+use wary_core::sim::{Budgets, Work};
 
 use crate::support::{Guarded, report};
 
@@ -17,6 +17,7 @@ const WALL_MASK: &str = "wary/noise/wall_mask";
 const FRIENDLY: &str = "wary/factions/friendly_pairs";
 const NEUTRAL: &str = "wary/factions/neutral_pairs";
 const RAYS: &str = "wary/budgets/rays_per_tick";
+const LISTENERS: &str = "wary/budgets/listeners_per_tick";
 const PATHS: &str = "wary/budgets/paths_per_tick";
 const SAMPLES: &str = "wary/budgets/query_samples_per_tick";
 const SHADOW_MASK: &str = "wary/light/shadow_mask";
@@ -50,6 +51,7 @@ pub fn register() {
         (FRIENDLY, PackedStringArray::new().to_variant()),
         (NEUTRAL, PackedStringArray::new().to_variant()),
         (RAYS, budgets.rays.to_variant()),
+        (LISTENERS, budgets.listeners.to_variant()),
         (PATHS, budgets.paths.to_variant()),
         (SAMPLES, budgets.samples.to_variant()),
         (SHADOW_MASK, 1.to_variant()),
@@ -124,14 +126,32 @@ pub fn send_rate() -> u32 {
     count(SEND_RATE, DEFAULT_SEND_RATE).min(1000)
 }
 
-/// The limits on rays, paths and query samples in one tick.
+/// The limits on rays, listeners, paths and query samples in one tick.
 pub fn budgets() -> Budgets {
     let defaults = Budgets::default();
     Budgets {
         rays: count(RAYS, defaults.rays),
+        listeners: count(LISTENERS, defaults.listeners),
         paths: count(PATHS, defaults.paths),
         samples: count(SAMPLES, defaults.samples),
     }
+}
+
+/// What to tell a developer whose budget for a kind of work is always full.
+pub fn overload_warning(work: Work) -> String {
+    let (what, setting, remedy) = match work {
+        Work::Sight => ("guards see", RAYS, "raise the profiles' look_interval"),
+        Work::Light => ("the light on targets is measured", RAYS, "have fewer lamps with shadows overlap"),
+        Work::Evidence => ("guards notice evidence", RAYS, "remove old bodies"),
+        Work::Injuries => ("guards see others being hurt", RAYS, "turn off evidence_enabled in a large battle"),
+        Work::Searches => ("searches go on", RAYS, "lower the profiles' reinforcement_range"),
+        Work::Queries => ("queries are answered", SAMPLES, "run fewer or smaller queries"),
+        Work::Hearing => ("guards hear noises", LISTENERS, "make fewer or quieter noises"),
+        Work::Paths => ("paths are found", PATHS, "give fewer orders"),
+    };
+    format!(
+        "a budget has been full for five seconds, so {what} late. Raise the project setting {setting}, or {remedy}."
+    )
 }
 
 /// The physics layers that cast shadows.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::node_classes;
-use crate::agent::{Agent, leash};
+use crate::agent::{Agent, cover, engagement, leash, movement};
 use crate::behavior::tree::{Check, Comparison, Predicate, ScriptKind};
 use crate::behavior::{CompileError, NodeSource, Operand};
 use crate::blackboard::{Key, Value, ValueType};
@@ -34,7 +34,7 @@ node_classes! {
     IsSuspicious {} => |_| Ok(is_suspicious());
 
     /// Whether the body is further from its route or post than the profile's `leash_range`.
-    OutsideLeash {} => |_| Ok(Predicate::Check(Arc::new(OutsideLeash)));
+    OutsideLeash {} => |_| Ok(polled(|agent| leash::is_beyond(agent, agent.pose.position)));
 
     /// Whether the agent should walk over to what it noticed: not if a squadmate does, or it is wise to the trick.
     MayInvestigate {} => |_| Ok(Predicate::Check(Arc::new(MayInvestigate)));
@@ -49,7 +49,27 @@ node_classes! {
         distance_key: NumberKey = "";
         /// Multiplies the distance.
         factor: Factor = 1.0;
+        /// Whether `distance` is the gap between the body's surface and the target's, if the place is the target's.
+        between_surfaces: Switch = false;
     } => in_range;
+
+    /// Whether the target is in sight, with nothing on the profile's `shot_mask` in the way.
+    HasLineOfFire {} => |_| Ok(polled(engagement::has_line_of_fire));
+
+    /// Whether there may be a way to the target. It is false for a few seconds once a move has found none.
+    CanReach {
+        /// Whether a way that takes too long in a fight counts as none.
+        quickly: Switch = false;
+    } => |node| Ok(polled(if node.switch("quickly") { can_reach_quickly } else { can_reach }));
+
+    /// Whether the target has hurt the agent in the last four seconds.
+    UnderFire {} => |_| Ok(polled(engagement::is_under_fire));
+
+    /// Whether the agent has taken cover, and has not since been flanked, seen or hurt there.
+    HasCover {} => |_| Ok(polled(cover::is_valid));
+
+    /// Whether it is the agent's turn to leave its cover for one nearer the target. Allies go one at a time, while another fires.
+    MayAdvance {} => |_| Ok(polled(cover::is_advancing));
 
     /// Whether a Godot `Expression` is true. It runs on the body, and may use `agent` and the keys listed.
     Expression {
@@ -87,12 +107,24 @@ fn is_suspicious() -> Predicate<Agent> {
 }
 
 #[derive(Debug)]
-struct OutsideLeash;
+struct Polled(fn(&Agent) -> bool);
 
-impl Check<Agent> for OutsideLeash {
+fn polled(check: fn(&Agent) -> bool) -> Predicate<Agent> {
+    Predicate::Check(Arc::new(Polled(check)))
+}
+
+impl Check<Agent> for Polled {
     fn holds(&self, agent: &Agent) -> bool {
-        leash::is_beyond(agent, agent.pose.position)
+        self.0(agent)
     }
+}
+
+fn can_reach(agent: &Agent) -> bool {
+    engagement::can_reach(agent, false)
+}
+
+fn can_reach_quickly(agent: &Agent) -> bool {
+    engagement::can_reach(agent, true)
 }
 
 #[derive(Debug)]
@@ -115,16 +147,27 @@ pub(super) struct InRange {
     pub key: Key,
     pub distance: Operand,
     pub factor: f32,
+    pub is_between_surfaces: bool,
 }
 
 fn in_range(node: &NodeSource) -> Result<Predicate<Agent>, CompileError> {
-    let check = InRange { key: node.key("key")?, distance: node.operand("distance")?, factor: node.number("factor") };
+    let check = InRange {
+        key: node.key("key")?,
+        distance: node.operand("distance")?,
+        factor: node.number("factor"),
+        is_between_surfaces: node.switch("between_surfaces"),
+    };
     Ok(Predicate::Check(Arc::new(check)))
 }
 
 impl Check<Agent> for InRange {
     fn holds(&self, agent: &Agent) -> bool {
-        let range = self.distance.number(agent).max(agent.config.arms_length()) * self.factor;
-        agent.place(self.key).is_some_and(|place| agent.distance_to(place) <= range)
+        let (Some(place), distance) = (agent.place(self.key), self.distance.number(agent)) else { return false };
+        if self.is_between_surfaces && movement::object_in(agent, self.key).is_some_and(|it| agent.target() == Some(it))
+        {
+            engagement::is_within_reach(agent, place, distance, self.factor)
+        } else {
+            agent.distance_to(place) <= distance.max(agent.config.arms_length()) * self.factor
+        }
     }
 }

@@ -79,7 +79,12 @@ struct AttackRange {
 
 fn attack_range(node: &NodeSource) -> Result<ServiceAction<Agent>, CompileError> {
     let key = node.output("key")?;
-    let range = InRange { key: Key::TARGET_LOCATION, distance: node.operand("distance")?, factor: 1.0 };
+    let range = InRange {
+        key: Key::TARGET_LOCATION,
+        distance: node.operand("distance")?,
+        factor: 1.0,
+        is_between_surfaces: false,
+    };
     Ok(ServiceAction::Update(Arc::new(AttackRange { key, range })))
 }
 

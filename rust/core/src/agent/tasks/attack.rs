@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::agent::event::AgentSignal;
 use crate::agent::nodes::decorators::attack_token;
 use crate::agent::nodes::{Compiled, node_classes};
-use crate::agent::{Agent, movement};
+use crate::agent::{Agent, engagement, movement, posture};
 use crate::base::geometry::bearing;
 use crate::base::{ObjectId, is_due};
 use crate::behavior::tree::{Branch, Outcome, Status, Task};
@@ -19,9 +19,9 @@ const AIM_INTERVAL: f64 = 0.1;
 
 node_classes! {
     Task:
-    /// Swings at the target, once it has an attack token. It fails if the target is out of reach at the blow.
+    /// Swings at the target, once it has an attack token. It fails if the target is out of reach or behind something at the blow.
     MeleeAttack {
-        /// The blow lands within a quarter more than this.
+        /// The blow lands while the gap between the two bodies is within a quarter more than this.
         reach: Metres = 1.5;
         /// A key to read `reach` from.
         reach_key: NumberKey = "";
@@ -43,7 +43,7 @@ node_classes! {
         animation_key: AnyKey = "";
     } => |node| compile(node, Some(node.operand("reach")?));
 
-    /// Shoots at where the target is believed to be, once it has an attack token.
+    /// Shoots at where the target is believed to be, once it has an attack token. It holds its fire, and fails, if it sees that the line is blocked.
     RangedAttack {
         /// The full width of the cone that the shot goes somewhere in.
         deviation: Angle = 4.0;
@@ -96,12 +96,13 @@ impl Task<Agent> for Attack {
     type State = bool;
 
     fn enter(&self, agent: &mut Agent) -> bool {
-        let Some(target) = agent.target() else { return false };
+        let Some(target) = agent.target().filter(|_| !engagement::is_blocked(agent)) else { return false };
         let animation = self.animation.value(agent).into_text().filter(|name| !name.is_empty());
         // The engine says how long an animation is, and when its blow falls, before this frame ends.
         let windup = self.windup.number(agent).max(if animation.is_some() { 0.001 } else { 0.0 });
         let has_begun = agent.combat.begin_attack(target, windup, self.duration.number(agent), agent.now);
         if has_begun {
+            posture::stand(agent, true);
             agent.emit(AgentSignal::AttackStarted { target, animation });
         }
         has_begun
@@ -133,20 +134,27 @@ impl Task<Agent> for Attack {
 }
 
 impl Attack {
-    /// Deals the blow or fires the shot. Returns false for a blow that falls short.
+    /// Deals the blow or fires the shot. Returns false for a blow that falls short, and for either if it is blocked.
     fn strike(&self, agent: &mut Agent, target: ObjectId, place: Vec3) -> bool {
-        let reach = self.reach.as_ref().map(|reach| LUNGE * reach.number(agent).max(agent.config.arms_length()));
-        let hits = reach.is_none_or(|reach| agent.distance_to(place) <= reach && agent.sees_target());
-        agent.combat.note_strike(hits);
+        let is_in_reach = |reach: &Operand| {
+            agent.sees_target() && engagement::is_within_reach(agent, place, reach.number(agent), LUNGE)
+        };
+        let hits = !engagement::is_blocked(agent) && self.reach.as_ref().is_none_or(is_in_reach);
+        agent.combat.note_strike(hits, self.reach.is_none());
         if hits {
-            let origin = agent.senses.eye().position;
-            let sighting = agent.senses.sighting(target).filter(|sighting| sighting.exposure > 0.0);
-            let aim = sighting.map_or(place, |sighting| sighting.seen_at);
-            let straight = (aim - origin).normalize_or(agent.pose.heading);
+            let (origin, (aim, trajectory)) = (agent.senses.eye().position, engagement::aim(agent, place));
+            let seen = agent.memory.last_known(target).filter(|known| known.in_sight(agent.now));
+            // A jump says nothing of where the target will be.
+            let velocity = seen.map_or(Vec3::ZERO, |known| known.velocity.reject_from(agent.config.shape.up()));
+            let way = match self.reach {
+                Some(_) => aim - origin,
+                None => agent.config.weapon().aim(aim - origin, velocity, trajectory),
+            };
+            let straight = way.normalize_or(agent.pose.heading);
             let spread = (self.deviation.number(agent).min(170.0) / 2.0).to_radians().tan();
             let (error, (right, up)) = (agent.random.in_disc(spread), straight.any_orthonormal_pair());
             let direction = (straight + right * error.x + up * error.z).normalize();
-            let (damage, is_melee) = (self.damage.number(agent), reach.is_some());
+            let (damage, is_melee) = (self.damage.number(agent), self.reach.is_some());
             agent.emit(AgentSignal::AttackRequested { target, origin, aim, direction, damage, is_melee });
         }
         hits

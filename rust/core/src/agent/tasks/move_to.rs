@@ -1,7 +1,7 @@
 //! `MoveTo` and `MoveDirectly`.
 
 use crate::agent::nodes::{Compiled, node_classes};
-use crate::agent::{Agent, movement};
+use crate::agent::{Agent, engagement, movement};
 use crate::behavior::tree::{Branch, Outcome, Status, Task};
 use crate::behavior::{NodeSource, Operand};
 use crate::blackboard::{Key, Value};
@@ -26,6 +26,8 @@ node_classes! {
         speed_key: NumberKey = "";
         /// A key that holds a place to keep facing on the way.
         face_key: PlaceKey = "";
+        /// Whether `distance` is the gap between the body's surface and the target's, if the place is the target's.
+        between_surfaces: Switch = false;
     } => |node| compile(node, false);
 
     /// Goes straight to a place, with no path. It fails if it does not arrive.
@@ -52,11 +54,19 @@ struct MoveTo {
     speed: Operand,
     face: Option<Key>,
     is_direct: bool,
+    is_between_surfaces: bool,
 }
 
 fn compile(node: &NodeSource, is_direct: bool) -> Compiled {
     let (goal, within, speed) = (node.key("key")?, node.operand("distance")?, node.operand("speed")?);
-    Ok(Branch::task(MoveTo { goal, within, speed, face: node.optional_key("face_key"), is_direct }))
+    Ok(Branch::task(MoveTo {
+        goal,
+        within,
+        speed,
+        face: node.optional_key("face_key"),
+        is_direct,
+        is_between_surfaces: !is_direct && node.switch("between_surfaces"),
+    }))
 }
 
 impl Task<Agent> for MoveTo {
@@ -66,12 +76,18 @@ impl Task<Agent> for MoveTo {
         let Some(goal) = agent.place(self.goal) else { return MoveId::default() };
         let (within, speed) = (self.within.number(agent), self.speed.number(agent));
         let object = movement::object_in(agent, self.goal);
+        let is_target = object.is_some() && object == agent.target();
+        let within = match within > 0.0 {
+            _ if self.is_between_surfaces && is_target => engagement::distance_for_gap(agent, goal, within),
+            true => within.max(agent.config.arms_length()),
+            false => 0.0,
+        };
         let request = MoveRequest {
             goal,
-            within: if within > 0.0 { within.max(agent.config.arms_length()) } else { 0.0 },
+            within,
             speed: (speed > 0.0).then_some(speed),
             is_direct: self.is_direct,
-            leader: object.map(|object| Followed { object, is_target: agent.target() == Some(object) }),
+            leader: object.map(|object| Followed { object, is_target }),
         };
         movement::start_move(agent, request)
     }

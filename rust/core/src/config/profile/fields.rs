@@ -30,7 +30,7 @@ macro_rules! profile_fields {
             proximity_range: f32 = 1.5f32, METRES;
             /// A target with less light on it than this is not seen, except within `proximity_range`.
             darkness_threshold: f32 = 0.05f32, SHARE;
-            /// Whether the agent notices bodies, and whatever has a `WaryEvidence3D` or `WaryEvidence2D`.
+            /// Whether the agent notices bodies, others being hurt, and whatever has a `WaryEvidence3D` or `WaryEvidence2D`.
             evidence_enabled: bool = true, PLAIN;
             /// The physics layers that block sight.
             occlusion_mask: u32 = 1u32, PHYSICS_LAYERS;
@@ -152,6 +152,8 @@ macro_rules! profile_fields {
             lost_target_timeout: f32 = 3.0f32, SECONDS;
             /// How far a call for reinforcements carries.
             reinforcement_range: f32 = 20.0f32, METRES;
+            /// How long a call to allies takes. Death, a knock-out or a stun cuts it off.
+            call_delay: f32 = 0.5f32, SECONDS;
             /// How far from its post or route the agent goes before it turns back. 0 is no limit.
             leash_range: f32 = 0.0f32, METRES;
 
@@ -168,14 +170,26 @@ macro_rules! profile_fields {
             attack_duration: f32 = 0.6f32, SECONDS;
             /// An animation of an `AnimationPlayer` on the body. An attack ends with it.
             attack_animation: Name = "", PLAIN;
-            /// The distance that a melee agent strikes from.
+            /// The distance that a melee agent strikes from, between its own surface and its target's.
             melee_range: f32 = 1.5f32, METRES;
             /// The full width of the cone that a shot goes somewhere in.
             aim_deviation: f32 = 4.0f32, HEIGHT;
+            /// The share of a moving target's motion that the aim of a projectile allows for. Lower it to make shots easier to dodge.
+            aim_lead: f32 = 1.0f32, SHARE;
             /// How many shots a burst has. 0 is no end.
             burst_shots: u32 = 3u32, PLAIN;
             /// The pause after a burst, in which the agent moves to a new place.
             burst_cooldown: f32 = 2.0f32, SECONDS;
+            /// The physics layers that stop a shot or a blow. With every layer on, they are those of `occlusion_mask` and the body's `collision_mask`.
+            shot_mask: u32 = 0xffff_ffffu32, PHYSICS_LAYERS;
+
+            @"Cover"
+            /// The height of the body while it crouches behind cover. At 0 it never does, and so needs cover as tall as itself.
+            crouch_height: f32 = 1.0f32, METRES;
+            /// How many shots an agent that fights from cover fires before it reloads. 0 is never to reload.
+            magazine_size: u32 = 9u32, PLAIN;
+            /// How long that takes.
+            reload_time: f32 = 2.0f32, SECONDS;
 
             @"Fleeing"
             /// The agent flees from Combat when its `health_ratio` is below this. 0 is never.

@@ -52,4 +52,4 @@ pub(super) const ACCELERATION: SettingKind = number(0.0, 50.0, 1e6, "m/s²");
 pub(super) const STEP: SettingKind = number(0.0, 1.0, 1e3, "m");
 pub(super) const TURN_RATE: SettingKind = number(1.0, 1080.0, 1e6, "°/s");
 pub(super) const DAMAGE: SettingKind = number(0.0, 100.0, 1e6, "");
-pub(super) const ATTACK_STYLE: SettingKind = SettingKind::Choice(&["Ranged", "Melee", "Burst"]);
+pub(super) const ATTACK_STYLE: SettingKind = SettingKind::Choice(&["Ranged", "Melee", "Burst", "Cover"]);

@@ -21,6 +21,8 @@ numbered! {
         Melee,
         /// A few shots, and then a change of position.
         Burst,
+        /// Bursts from behind cover.
+        Cover,
     }
 }
 
@@ -137,6 +139,12 @@ impl Profile {
             ));
         }
 
+        if profile.shot_mask == 0 {
+            profile.shot_mask = defaults.shot_mask;
+            problems.push(
+                "shot_mask is empty, so no wall would stop a shot. Choose its layers, or revert it; using the default meanwhile.".into(),
+            );
+        }
         // Raising only the sight range is no mistake.
         if profile.lose_sight_range == defaults.lose_sight_range {
             profile.lose_sight_range = profile.lose_sight_range.max(profile.sight_range);

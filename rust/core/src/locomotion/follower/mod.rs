@@ -190,6 +190,13 @@ impl PathFollower {
         })
     }
 
+    /// How far it is along the path until the body has arrived. None if the path ends too far from the goal for that.
+    pub fn length_to_arrival(&self, body: &MoveContext) -> Option<f32> {
+        let shortfall = body.shape.reach_to(self.path.end().unwrap_or(body.feet), self.goal);
+        let arrives = !self.falls_short(body) || shortfall <= self.within;
+        arrives.then(|| self.path.remaining(body.feet) + shortfall - self.within)
+    }
+
     /// Keeps the path if the latest change to the world's navigation has nothing to do with it.
     pub fn follow_changes(&mut self, body: &MoveContext) {
         let revision = body.nav.revision();

@@ -159,6 +159,7 @@ fn world(world: v1::World) -> schema::World {
     };
     schema::World {
         solids: Vec::new(),
+        injuries: schema::Injuries::default(),
         now: world.now,
         tick: world.tick,
         no_sleep_until: world.no_dozing_until,

@@ -51,6 +51,10 @@ records! {
         /// When its stun ends, if it has one.
         30 stunned_until: Option<f64>,
         31 calls: Vec<AllyCall>,
+        /// The calls that it is in the middle of, each with the time at which it began.
+        32 pending_calls: Vec<(f64, AllyCall)>,
+        33 posture: Posture,
+        34 engagement: Option<Engagement>,
     }
 
     /// Where a body was when it was last read.
@@ -119,6 +123,10 @@ records! {
         3 target: Option<Object>,
         4 position: Vector,
         5 velocity: Vector,
+        /// The evidence that it reports.
+        6 evidence: Option<Object>,
+        /// The seconds that it took to make.
+        7 age: f32,
     }
 
     /// The attack token and the attack.
@@ -129,6 +137,58 @@ records! {
         3 granted_at: Option<f64>,
         4 healers: u16,
         5 attack: Option<Attack>,
+        /// Since it last reloaded.
+        6 shots_fired: u32,
+        7 is_reloading: bool,
+    }
+
+    /// Whether the agent crouches or lies unconscious.
+    Posture {
+        1 is_crouching: bool,
+        /// When it wakes, if it is unconscious.
+        2 wakes_at: Option<f64>,
+    }
+
+    /// What the agent has learnt in the fight with one target.
+    Engagement {
+        1 target: Object,
+        2 extent: Option<Extent>,
+        /// From the target's position to the point to aim at.
+        3 aim: Vector,
+        /// The arc that hits that point, unless the line of fire is blocked.
+        4 trajectory: Option<u8>,
+        5 dead_end: Option<DeadEnd>,
+        6 cover: Option<Cover>,
+    }
+
+    /// How far a target's surface is from its position, on the side that faces the agent.
+    Extent {
+        1 radius: f32,
+        /// Its lowest and highest points.
+        2 heights: [f32; 2],
+    }
+
+    /// A place of the target's that the agent could not get to.
+    DeadEnd {
+        1 place: Vector,
+        2 found_at: f64,
+        /// Whether there is a way, which only takes too long.
+        3 is_only_far: bool,
+    }
+
+    /// A place that hides the agent from its target.
+    Cover {
+        1 place: Vector,
+        /// Where the target was when the place was chosen.
+        2 threat: Vector,
+        /// When the agent last set out for it.
+        3 taken_at: f64,
+        /// When it got there, unless it has since stood up or stepped out.
+        4 hidden_at: Option<f64>,
+        /// Whether it was seen or hurt there.
+        5 is_blown: bool,
+        6 has_fired: bool,
+        7 is_advancing: bool,
     }
 
     /// An attack that is under way.

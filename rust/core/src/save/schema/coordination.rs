@@ -88,6 +88,24 @@ records! {
         1 key: AgentId,
         2 distance: f32,
         3 noise: Noise,
+        /// How many noises it stands for.
+        4 count: u32 = 1,
+    }
+
+    /// The injuries that agents have yet to be shown.
+    Injuries {
+        1 queue: Vec<Injury>,
+    }
+
+    /// Someone being hurt, killed or knocked out.
+    Injury {
+        1 victim: Object,
+        2 faction: String,
+        3 position: Vector,
+        /// From there to its chest.
+        4 chest: Vector,
+        /// Multiplies the radius of its noise.
+        5 loudness: f32,
     }
 
     /// Which factions have noticed a piece of evidence.
@@ -95,6 +113,8 @@ records! {
         1 id: Object,
         2 noticed_by: Vec<String>,
         3 due: f64,
+        /// The bodies and factions of the agents that have found it, which may not have told anyone.
+        4 finders: Vec<(Object, String)>,
     }
 
     /// When an agent is next updated, on the world's clock.

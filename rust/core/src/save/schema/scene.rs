@@ -93,6 +93,19 @@ records! {
         14 profile: u32,
         /// Whether an earlier load found that it was spawned, so that its post does not come from the scene.
         15 is_spawned: bool,
+        /// Those that a ready-made enemy has in the air.
+        16 projectiles: Vec<Projectile>,
+    }
+
+    /// A projectile in flight.
+    Projectile {
+        1 position: Vector,
+        2 velocity: Vector,
+        3 damage: f32,
+        /// The seconds since it was fired.
+        4 age: f32,
+        /// Whom it was fired at.
+        5 target: Option<NodeId>,
     }
 
     /// The properties that both a designer and play may set.

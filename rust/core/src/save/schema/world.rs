@@ -36,6 +36,7 @@ records! {
         /// The length of the last tick, if bodies may go on as they were without steering.
         19 tick_length: Option<f32>,
         20 solids: Vec<Solid>,
+        21 injuries: Injuries,
     }
 
     /// A solid that has blocked a path, and that paths now go round.

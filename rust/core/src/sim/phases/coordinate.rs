@@ -5,7 +5,7 @@ use crate::agent::outbox::Request;
 use crate::base::AgentKey;
 use crate::coordination::{Coordination, QueryScene};
 use crate::perception::Volumes;
-use crate::world::{Agents, Crowd, Output, Targets, Tick};
+use crate::world::{Agents, Crowd, EvidenceSet, Output, Targets, Tick};
 use crate::world_queries::WorldQueries;
 
 /// Grants or refuses attack tokens. A tree goes on with the answer at once, and so may write shared keys.
@@ -16,10 +16,11 @@ pub(crate) fn grant_tokens(
     agents: &mut Agents,
     crowd: &mut Crowd,
     targets: &Targets,
+    evidence: &mut EvidenceSet,
 ) {
     for &key in &active.requesters {
         let is_wanted = |request: &Request| matches!(request, Request::AttackToken(_) | Request::ShareKey { .. });
-        coordination.serve(key, is_wanted, tick, agents, crowd, targets);
+        coordination.serve(key, is_wanted, tick, agents, crowd, targets, evidence);
         let (agent, schedule) = agents.entry(key);
         active.movers.extend(super::think::reschedule(agent, schedule, tick.now).then_some(key));
     }
@@ -33,10 +34,11 @@ pub(crate) fn serve_requests(
     agents: &mut Agents,
     crowd: &mut Crowd,
     targets: &Targets,
+    evidence: &mut EvidenceSet,
     output: &mut Output,
 ) {
     for &key in requesters {
-        coordination.serve(key, |_| true, tick, agents, crowd, targets);
+        coordination.serve(key, |_| true, tick, agents, crowd, targets, evidence);
         output.with_events.extend(agents[key].has_events().then_some(key));
     }
 }

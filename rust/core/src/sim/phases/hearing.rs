@@ -3,11 +3,9 @@
 use crate::agent::inbox::Message;
 use crate::coordination::Checkers;
 use crate::perception::{Sense, Stimulus};
-use crate::world::{Agents, Crowd, Noises, Output, PendingNoise, SoundPath, SoundScratch, Targets, Tick};
+use crate::world::{Agents, Crowd, Noises, Output, PendingNoise, SoundPath, SoundScratch, Targets, Tick, Work};
 use crate::world_queries::WorldQueries;
 
-/// The most work in one tick. A siren reaches the rest of a crowd in the next few, nearest first.
-const MAX_WORK: u32 = 512;
 /// What a listener costs, with the decision and the path that follow. Each ray and each few polygons cost one more.
 const LISTENER_WORK: u32 = 11;
 
@@ -37,9 +35,9 @@ pub(crate) fn hear(
     world: &mut dyn WorldQueries,
     output: &mut Output,
 ) {
-    let mut work = 0;
-    while work < MAX_WORK
-        && let Some(PendingNoise { key, distance, noise }) = noises.take_pending()
+    let (mut work, max_work) = (0, tick.budgets.listeners.saturating_mul(LISTENER_WORK));
+    while work < max_work
+        && let Some(PendingNoise { key, distance, noise, count }) = noises.take_pending()
     {
         let Some(agent) = agents.get(key).filter(|agent| agent.can_sense(Sense::Hearing)) else { continue };
         let (feet, sensitivity) = (crowd.feet(key).unwrap_or(agent.feet()), agent.profile().hearing_sensitivity);
@@ -49,8 +47,10 @@ pub(crate) fn hear(
         work += LISTENER_WORK + sound.rays() + sound.polygons() / 4;
         output.rays += sound.rays();
         if let Some(stimulus) = noise.heard_at(apparent_distance, sensitivity) {
-            agents.deliver(key, Message::Sensed(Stimulus { opening, ..stimulus }), tick.now);
+            let strength = stimulus.strength * count as f32;
+            agents.deliver(key, Message::Sensed(Stimulus { opening, strength, ..stimulus }), tick.now);
             checkers.assign(key, agents);
         }
     }
+    output.waiting.extend(noises.has_pending().then_some(Work::Hearing));
 }

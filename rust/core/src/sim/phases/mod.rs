@@ -13,17 +13,20 @@ pub mod sight;
 mod steering;
 pub mod think;
 
-use crate::base::{AgentKey, ObjectId};
+use std::collections::VecDeque;
+
+use crate::base::{AgentKey, ObjectId, TargetKey};
 use crate::blackboard::Key;
-use crate::world::SoundScratch;
+use crate::world::{Backlogs, SoundScratch};
 
 /// What the phases keep between ticks. Most of it is working memory, so that a steady tick allocates nothing.
 #[derive(Debug, Default)]
 pub(crate) struct PhaseStates {
     pub active: ActiveAgents,
     pub hearing: SoundScratch,
-    /// The agents near a piece of evidence.
-    pub noticing: Vec<(f32, AgentKey)>,
+    pub backlogs: Backlogs,
+    pub light: VecDeque<(TargetKey, u64)>,
+    pub evidence: evidence::EvidencePhase,
     pub sight: sight::SightPhase,
     pub movement: movement::MovementPhase,
     pub navigation: navigation::NavigationPhase,

@@ -12,7 +12,7 @@ use crate::base::prefetch::AHEAD;
 use crate::locomotion::{MoveConditions, NavRequest};
 use crate::nav::avoidance::{MAX_NEIGHBOURS, Neighbour};
 use crate::nav::{Navigation, Pathfinder, mesh};
-use crate::world::{Agents, Crowd, NearBody, Output, Tick, sort_by_urgency};
+use crate::world::{Agents, Crowd, NearBody, Output, Tick, Work, sort_by_urgency};
 use crate::world_queries::WorldQueries;
 
 /// How often a body chooses how to get past others.
@@ -147,6 +147,7 @@ pub(crate) fn find_paths(
         }
     }
     output.paths = phase.pathfinder.queries();
+    output.waiting.extend((phase.pathfinder.cost() >= tick.budgets.paths).then_some(Work::Paths));
 }
 
 /// Steps those that needed a path, whether or not they have got one.

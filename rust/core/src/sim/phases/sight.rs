@@ -1,9 +1,9 @@
 //! Looks for targets.
 
-use crate::agent::{Agent, decision, sensing};
+use crate::agent::{Agent, decision, engagement, sensing};
 use crate::base::{AgentKey, TargetKey, is_due};
 use crate::perception::{LookResult, Volumes};
-use crate::world::{Agents, Output, TARGET_SPEED_LIMIT, Targets, Tick, sort_by_urgency};
+use crate::world::{Agents, Output, TARGET_SPEED_LIMIT, Targets, Tick, Work, sort_by_urgency};
 use crate::world_queries::WorldQueries;
 
 #[derive(Clone, Debug, Default)]
@@ -77,6 +77,7 @@ pub(crate) fn cast_rays(
     let SightPhase { queue, nearby, result } = phase;
     for &(_, key) in queue.iter() {
         if output.rays >= max_rays {
+            output.waiting.push(Work::Sight);
             break;
         }
         let agent = &mut agents[key];
@@ -98,5 +99,11 @@ pub(crate) fn cast_rays(
                 world.blocker(key, target, from, to, mask)
             },
         );
+        if let Some(target) = agent.target().and_then(|body| targets.of_body(body)) {
+            engagement::study_target(agent, target, |from, to, mask| {
+                output.rays += 1;
+                world.stops_shot(key, target.id, from, to, mask)
+            });
+        }
     }
 }

@@ -14,10 +14,10 @@ pub struct WaryAttack3D {
     /// The global position that the attack starts from: the agent's eye.
     #[var]
     pub origin: Vector3,
-    /// The unit vector that it goes along. For a shot, that is toward `aim_point` with the deviation added.
+    /// The unit vector that it goes along. For a shot, that is toward `aim_point` with the deviation added, and for a projectile its lead and arc.
     #[var]
     pub direction: Vector3,
-    /// The global position aimed at: the middle of what the agent sees of its target.
+    /// The global position aimed at: the middle of what the agent sees of its target, or another part if that one is behind something.
     #[var]
     pub aim_point: Vector3,
     /// What it is worth if it hits.

@@ -17,6 +17,8 @@ use crate::engine::{Body, Lights, Spatial, StaticGeometry, SweepKind};
 
 /// A target's collision shapes are measured again after this many ticks.
 const MEASURE_EVERY: u64 = 12;
+/// An eye that would be in or beyond a wall is kept this far before it.
+const EYE_CLEARANCE: f32 = 0.1;
 
 /// The core's view of the engine during one step.
 pub struct GodotWorld<'a> {
@@ -39,7 +41,16 @@ impl<'a> GodotWorld<'a> {
 impl WorldQueries for GodotWorld<'_> {
     fn observe(&mut self, agent: AgentKey) -> Option<(Pose, Eye)> {
         let pose = self.bindings.read_pose(agent)?;
-        Some((pose, self.bindings.agents[agent].body.as_mut().map(Body::eye).unwrap_or_default()))
+        let binding = &mut self.bindings.agents[agent];
+        let Some(body) = &mut binding.body else { return Some((pose, Eye::default())) };
+        let mut eye = body.eye();
+        if body.may_poke_through(eye.position) {
+            let (head, mask) = (body.head(), binding.occlusion_mask);
+            if let Some((hit, _)) = self.static_geometry().raycast_for(SweepKind::Static, [head, eye.position], mask) {
+                eye.position = hit.point.move_towards(head, EYE_CLEARANCE);
+            }
+        }
+        Some((pose, eye))
     }
 
     fn pose(&mut self, agent: AgentKey) -> Option<Pose> {
@@ -54,15 +65,13 @@ impl WorldQueries for GodotWorld<'_> {
 
     fn refresh(&mut self, key: TargetKey, target: &mut Target) -> Option<Vec3> {
         let binding = &mut self.bindings.targets[key];
-        let position = binding.body.position()?;
         let revision = binding.handle.revision();
         let is_edited = binding.revision.replace(revision) != Some(revision);
         if is_edited {
             target.config = binding.handle.read(Clone::clone);
         }
         let is_due = self.bindings.tick.wrapping_add(key.data().as_ffi()).is_multiple_of(MEASURE_EVERY);
-        binding.body.update_target(target, position, is_edited || is_due);
-        Some(position)
+        binding.body.update_target(target, is_edited || is_due)
     }
 
     fn exists(&mut self, object: ObjectId) -> bool {
@@ -76,13 +85,20 @@ impl WorldQueries for GodotWorld<'_> {
     fn blocker(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
         let SceneBindings { agents, possessed_bodies, space, .. } = &mut *self.bindings;
         let own = [agents[agent].body.as_ref()?.id(), InstanceId::try_from_i64(target.0)?];
-        space.sight_blocker(from, to, mask, own, possessed_bodies).map(engine::object_id)
+        space.sight_blocker([from, to], mask, own, possessed_bodies).map(engine::object_id)
     }
 
     fn obstacle(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> Option<ObjectId> {
         let SceneBindings { agents, possessed_bodies, space, .. } = &mut *self.bindings;
         let own = [agents[agent].body.as_ref().map(Body::id), InstanceId::try_from_i64(target.0)];
         space.obstacle(from, to, mask, own, possessed_bodies).map(engine::object_id)
+    }
+
+    fn stops_shot(&mut self, agent: AgentKey, target: ObjectId, from: Vec3, to: Vec3, mask: u32) -> bool {
+        let SceneBindings { agents, possessed_bodies, space, .. } = &mut *self.bindings;
+        let own = agents[agent].body.as_ref().map(Body::id);
+        let is_passed = |id| Some(id) == own || engine::object_id(id) == target || possessed_bodies.contains(&id);
+        space.shot_blocker([from, to], mask, is_passed).is_some()
     }
 
     fn is_shown(&mut self, object: ObjectId) -> bool {

@@ -29,13 +29,15 @@ pub struct AgentBinding {
     handle: Arc<AgentHandle>,
     body: Option<Body>,
     has_agent_node: bool,
-    is_dead: bool,
+    /// Whether it is dead or unconscious.
+    is_down: bool,
     /// Whether the body is not an ancestor of the agent's nodes, and so can leave the tree with no notification.
     is_remote: bool,
     needs_navmesh: bool,
     /// Whether the handle has a copy of the body's momentum.
     has_shared_momentum: bool,
     floor_mask: u32,
+    occlusion_mask: u32,
     /// The agent's profile, variant, patrol path and waypoint graph.
     assets: [Option<InstanceId>; 4],
     has_documents: bool,
@@ -44,15 +46,17 @@ pub struct AgentBinding {
 impl AgentBinding {
     /// The binding for an agent that is about to be configured with `config`.
     pub fn new(handle: Arc<AgentHandle>, layout: &AgentLayout, config: &AgentConfig, body: Option<Body>) -> Self {
+        let is_down = config.is_dead || layout.is_unconscious();
         Self {
             handle,
             body,
             has_agent_node: config.components.has(Component::Agent),
-            is_dead: config.is_dead,
+            is_down,
             is_remote: layout.is_remote(),
             needs_navmesh: config.needs_navmesh(),
             has_shared_momentum: true,
             floor_mask: config.solid_mask,
+            occlusion_mask: config.profile.occlusion_mask,
             assets: [layout.profile(), layout.variant(), layout.route(), layout.graph()],
             has_documents: layout.has_documents(),
         }
@@ -103,7 +107,7 @@ pub struct SceneBindings {
     targets: SecondaryMap<TargetKey, TargetBinding>,
     /// The bodies that agent nodes possess. They do not block sight, or a squad would blind itself.
     possessed_bodies: HashSet<InstanceId>,
-    /// The possessed bodies that are dead, which others walk through.
+    /// The possessed bodies that are dead or unconscious, which others walk through.
     corpses: HashSet<InstanceId>,
     /// The agents whose bodies can leave the tree with no notification.
     remote: HashSet<AgentKey>,
@@ -154,7 +158,7 @@ impl SceneBindings {
         self.remove_agent(key);
         if let Some(body) = binding.possessed_body() {
             self.possessed_bodies.insert(body);
-            if binding.is_dead {
+            if binding.is_down {
                 self.corpses.insert(body);
             }
         }

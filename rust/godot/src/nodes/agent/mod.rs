@@ -1,3 +1,4 @@
+mod fighting;
 mod movement;
 
 use godot::prelude::*;
@@ -15,7 +16,7 @@ use super::alert::WaryAlert;
 use super::blackboard::WaryBlackboard;
 use super::memory::WaryMemory;
 use super::state_machine::WaryStateMachine;
-use super::{commands, config_warnings, lifecycle, link_of};
+use super::{commands, config_warnings, injuries, lifecycle, link_of};
 #[twin]
 use crate::assets::WaryAttack3D;
 #[twin]
@@ -153,7 +154,7 @@ impl WaryAgent3D {
     #[signal]
     fn link_reached(link: Option<Gd<Node3D>>, start: Vector3, end: Vector3);
 
-    /// This guard is the first of its side to notice `evidence`: a `WaryEvidence3D`, or the body of a dead agent.
+    /// This guard has noticed `evidence`, of which its side has not been told: a `WaryEvidence3D`, or the body of a dead or unconscious agent.
     /// `kind` is a `Wary.EVIDENCE_` constant.
     #[signal]
     fn evidence_found(evidence: Option<Gd<Node3D>>, kind: i64);
@@ -176,6 +177,18 @@ impl WaryAgent3D {
     /// An attack has ended, once for each `attack_started`. `completed` is false if it was cut short.
     #[signal]
     fn attack_finished(completed: bool);
+
+    /// The agent has finished reloading. Refill `ammo_ratio` here, if the game keeps it.
+    #[signal]
+    fn reloaded();
+
+    /// The agent has been knocked out. It is in `Wary.STATE_DISABLED` until it wakes.
+    #[signal]
+    fn knocked_out();
+
+    /// The agent has come round from a knock-out. One that dies meanwhile never does.
+    #[signal]
+    fn woke_up();
 
     /// The agent should regain `ratio` of its full health. A `WaryHealth` on the body has done so already.
     #[signal]
@@ -296,7 +309,7 @@ impl WaryAgent3D {
     /// This changes no health: set `health_ratio` for that, or use a `WaryHealth`.
     #[func(gd_self)]
     fn report_damage(this: Gd<Self>, amount: f32, instigator: Option<Gd<Node>>) {
-        commands::report_damage(&link_of(&this), amount, instigator);
+        injuries::report_damage(&link_of(&this), amount, instigator);
     }
 
     /// Sends the agent to check a place, as a quiet noise there would. An agent that has a target ignores it.
@@ -305,7 +318,7 @@ impl WaryAgent3D {
         commands::command_at(&link_of(&this), "start_investigation()'s location", vec3(location), Agent::investigate);
     }
 
-    /// Calls the allies within `reinforcement_range` to the target, or to the trouble, or to the agent itself.
+    /// Calls the allies within `reinforcement_range` at once, with no `call_delay`: to the target, or to the trouble, or to the agent itself.
     #[func(gd_self)]
     fn request_reinforcements(this: Gd<Self>) {
         signals::command(&link_of(&this), Agent::request_reinforcements);
@@ -333,24 +346,6 @@ impl WaryAgent3D {
     #[func]
     fn get_search_map(&self) -> VarDictionary {
         commands::search_map(&self.link)
-    }
-
-    /// Whether an attack is under way, from `attack_started` to `attack_finished`.
-    #[func]
-    fn is_attacking(&self) -> bool {
-        self.link.read(Agent::activity).is_attacking
-    }
-
-    /// Whether a `WaryHeal` task is running.
-    #[func]
-    fn is_healing(&self) -> bool {
-        self.link.read(Agent::activity).is_healing
-    }
-
-    /// Cuts short the attack that is under way, as for a parry or a stagger. If its blow has not fallen, it never does.
-    #[func(gd_self)]
-    fn cancel_attack(this: Gd<Self>) {
-        signals::command(&link_of(&this), |agent| agent.combat_mut().cancel_attack());
     }
 
     /// Starts a query for this agent. Await the result's `finished`, which comes in a later physics tick.
