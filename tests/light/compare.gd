@@ -44,7 +44,8 @@ func _compare_2d() -> bool:
 		targets.append(_add_target(WaryTarget2D.new(), body))
 		court.add_child(body)
 	root.add_child(court)
-	for tick in 12:
+	# So many targets take turns, within the budget of rays.
+	for tick in 120:
 		await physics_frame
 	await RenderingServer.frame_post_draw
 

@@ -49,8 +49,7 @@ impl ShadowRays {
         let mut casting = |collider: Option<InstanceId>| {
             let Some(collider) = collider else { return (true, true, true) };
             let caster = self.casters.get(collider, || Caster::read(collider));
-            let is_exempt =
-                query.agent_bodies.contains(&collider) || query.body.is_some_and(|it| caster.ancestry.contains(&it));
+            let is_exempt = caster.ancestry.iter().any(|id| query.body == Some(*id) || query.agent_bodies.contains(id));
             let [front, back] = caster.sides.map(|layers| !is_exempt && layers & lamp.caster_mask != 0);
             if lamp.reverses_faces { (back, front, caster.is_guessed) } else { (front, back, caster.is_guessed) }
         };
