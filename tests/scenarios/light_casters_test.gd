@@ -162,16 +162,17 @@ func test_a_light_must_take_in_the_layers_of_the_targets_meshes():
 	)
 
 
-func test_a_second_ray_is_cast_only_among_trimeshes_and_after_a_clear_one():
+func test_a_second_ray_is_cast_only_among_two_sided_trimeshes_and_after_a_clear_one():
 	lamplit()
 	var check_rays := func(expected: float, message: String):
 		await seconds(2.1)
 		check_near(Performance.get_custom_monitor("wary/rays"), expected, 0.01, message)
 	var crate := box(Vector3(50, 0, 0), Vector3.ONE)
-	await check_rays.call(1.0, "no trimesh")
+	model(cube(1, false), Vector3(60, 0, 0))
+	await check_rays.call(1.0, "a solid, and a one-sided mesh")
 	crate.get_child(0).shape = cube(1, false).create_trimesh_shape()
 	await ticks(2)
-	await check_rays.call(2.0, "a trimesh")
+	await check_rays.call(2.0, "a trimesh with no mesh")
 	var roof := slab().get_parent()
 	await check_rays.call(1.0, "in shadow")
 	roof.free()

@@ -78,7 +78,7 @@ impl Lights {
                 Change::Tint => self.tints.add(id),
                 Change::Occluder => self.occluders.reindex(id, false),
                 Change::OccluderShape => self.occluders.reindex(id, true),
-                Change::Collider => self.shadows.trimeshes.check(id),
+                Change::Collider => self.shadows.add_collider(id),
             }
         }
         self.index.poll();

@@ -9,7 +9,7 @@ use super::LightQuery;
 use super::cache::Expiring;
 use super::casters::Caster;
 use super::lamps::SceneLamp;
-use super::trimeshes::Trimeshes;
+use super::trimeshes::TwoSidedTrimeshes;
 use crate::engine::{ByDimension, Space, direct, vec3, vector};
 
 /// A ray counts as stopped after it has passed through this many colliders.
@@ -19,7 +19,7 @@ const LANTERN_RADIUS: f32 = 0.5;
 
 #[derive(Default)]
 pub(super) struct ShadowRays {
-    pub trimeshes: Trimeshes,
+    trimeshes: TwoSidedTrimeshes,
     casters: Expiring<Caster>,
     ray: Option<Ray>,
 }
@@ -34,16 +34,21 @@ struct Ray {
 
 impl ShadowRays {
     pub fn begin_tick(&mut self) {
-        self.trimeshes.begin_tick();
         self.casters.begin_tick();
+        self.trimeshes.begin_tick(&mut self.casters);
+    }
+
+    /// Takes note of a node that may give a body a trimesh.
+    pub fn add_collider(&mut self, id: InstanceId) {
+        self.trimeshes.check(id, &mut self.casters);
     }
 
     /// Whether a point is in a lamp's shadow. The rays that it takes are added to `rays`.
     pub fn is_shaded(&mut self, space: &mut Space, lamp: &SceneLamp, query: &LightQuery, rays: &mut u32) -> bool {
-        let has_trimeshes = self.trimeshes.are_in(space.world().id());
+        let backs_matter = lamp.reverses_faces || self.trimeshes.are_in(space.world().id());
         let ByDimension::Three(Some(state)) = space.state() else { return false };
         let ray = self.ray.get_or_insert_with(Ray::new);
-        ray.configure(query.shadow_mask, !has_trimeshes);
+        ray.configure(query.shadow_mask, !backs_matter);
         let source = lamp.lamp.source(query.point);
         // Whether a collider's faces cast if they are turned to the lamp, and if turned away, and whether that is a guess.
         let mut casting = |collider: Option<InstanceId>| {
@@ -58,9 +63,9 @@ impl ShadowRays {
         let meets_a_front = ray.is_stopped(state, [source, query.point], |collider, hit| {
             let (front, back, _) = casting(collider);
             // A ray that enters a solid also leaves it by a back face.
-            front || (back && !(has_trimeshes && is_trimesh(hit)))
+            front || (back && !(backs_matter && is_trimesh(hit)))
         });
-        if meets_a_front || !has_trimeshes {
+        if meets_a_front || !backs_matter {
             return meets_a_front;
         }
 
