@@ -104,6 +104,22 @@ func fight(point := Vector2(6, 0), seconds := 1.5) -> void:
 	after(0.1, agent.report_damage.bind(1, player))
 
 
+## A ready enemy that fires a projectile at a player who has health.
+func armed_enemy() -> Node:
+	duration = 1.5
+	field()
+	admit(Vector2(6, 0))
+	attach(WaryHealth.new(), player)
+	var enemy := stage.put(stage.make("WaryEnemy"), Vector2.ZERO)
+	if is_flat:
+		enemy.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+	enemy.projectile = load(
+		"res://addons/wary/projectiles/bullet_%s.tscn" % ("2d" if is_flat else "3d")
+	)
+	after(0.1, enemy.apply_damage.bind(1, player))
+	return enemy
+
+
 func patrol(seconds := 1.5, wait := 0.3) -> void:
 	post(seconds)
 	agent.patrol_path = stage.route(SQUARE, wait)

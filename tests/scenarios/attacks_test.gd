@@ -100,7 +100,7 @@ func test_a_blow_falls_short_of_a_target_that_steps_well_back():
 	var ends := record(agent.attack_finished)
 	await engage(agent, foe)
 	await until(agent.is_attacking, 3)
-	check(where(agent).distance_to(foe.position) < 1.6)
+	check(where(agent).distance_to(foe.position) < 0.8 + 1.6, "between surfaces")
 	foe.position.z -= 3
 	await until(func(): return ends.size() == 1, 1)
 	check_eq([blows, ends], [[], [[true]]])

@@ -2,6 +2,9 @@ extends "res://support/set.gd"
 ## What the handler of a signal may do.
 
 const AHEAD := Vector3(0, 0, -8)
+const NOISY := {
+	lost_target_timeout = 0.3, detection_time = 0.3, magazine_size = 1, reload_time = 0.0
+}
 
 
 ## Each is given the guard's agent, and the node to remove.
@@ -31,7 +34,7 @@ func signals_of(emitter: Object) -> Array:
 
 ## A guard whose every signal fires in the next few seconds, and those signals.
 func noisy_guard() -> Array:
-	var agent := guard(Vector3.ZERO, {lost_target_timeout = 0.3, detection_time = 0.3})
+	var agent := guard(Vector3.ZERO, NOISY)
 	agent.patrol_path = get_node("Route")
 	var signals := []
 	for node in [
@@ -63,10 +66,15 @@ func provoke(agent: WaryAgent3D, thief: Node3D) -> void:
 	await seconds(0.6)
 	if is_instance_valid(agent):
 		var healer := WaryTreeRunner.new()
-		healer.tree = WaryTree.from_ron("(root: Heal(duration: 0.0))")
+		healer.tree = WaryTree.from_ron(
+			"(root: Sequence(children: [Heal(duration: 0.0), Reload()]))"
+		)
 		healer.repeat = false
 		agent.add_child(healer)
 	await ticks(3)
+	if is_instance_valid(agent):
+		agent.knock_out(0.05)
+	await ticks(6)
 
 
 func test_every_handler_may_call_back_free_the_guard_or_spawn_another():
@@ -74,14 +82,14 @@ func test_every_handler_may_call_back_free_the_guard_or_spawn_another():
 	route([Vector3.ZERO, AHEAD], Wary.PATROL_LOOP, 9.0)
 	var thief := player(AHEAD)
 	for action in actions(thief):
-		for index in 21:
+		for index in 24:
 			var made := noisy_guard()
 			var source: Signal = made[1][index]
 			var handled := [0]
 			var handle := func(..._arguments):
 				handled[0] += 1
 				action.call(made[0], made[0])
-			check_eq(made[1].size(), 21)
+			check_eq(made[1].size(), 24)
 			source.connect(handle, CONNECT_ONE_SHOT)
 			await provoke(made[0], thief)
 			check_eq(handled[0], 1, source.get_name())
@@ -94,6 +102,7 @@ func busy_enemy() -> Array:
 	var enemy := WaryEnemy3D.new()
 	enemy.profile = profile({detection_time = 0.1, attack_windup = 0.05})
 	enemy.deals_damage = false
+	enemy.projectile = load("res://addons/wary/projectiles/bullet_3d.tscn")
 	var runner := WaryTreeRunner.new()
 	runner.tree = WaryTree.from_ron("(root: Wait(duration: 0.1))")
 	var selector := WaryVariantSelector.new()
@@ -146,7 +155,7 @@ func test_so_may_the_handlers_of_every_other_node():
 	box(Vector3(0, 0.4, -1), Vector3(40, 0.8, 0.2))
 	var thief := player(AHEAD)
 	for action in actions(thief):
-		for index in 12:
+		for index in 13:
 			var made := busy_enemy()
 			var source: Signal = made[1][index]
 			var handled := [0]
@@ -155,7 +164,7 @@ func test_so_may_the_handlers_of_every_other_node():
 				action.call(
 					made[0], source.get_object() if source.get_object() is Node else made[0]
 				)
-			check_eq(made[1].size(), 12)
+			check_eq(made[1].size(), 13)
 			source.connect(handle, CONNECT_ONE_SHOT)
 			await exercise(made[0], thief)
 			check_eq(handled[0], 1, str(source))

@@ -59,6 +59,8 @@ func test_a_level_unloaded_mid_action_leaves_nothing_behind():
 func test_instances_and_duplicates_have_their_own_state():
 	var scene := guard_scene()
 	var bodies := [scene.instantiate(), scene.instantiate()]
+	# Out of earshot of the first.
+	bodies[1].position.x = -9
 	for body in bodies:
 		add_child(body)
 	var first: WaryAgent3D = bodies[0].get_node("Agent")

@@ -142,6 +142,7 @@ func test_reinforcement_reaches_free_allies_and_does_not_chain():
 	disabled.active = false
 	var thief := player(AHEAD)
 	await until_state(caller, Wary.STATE_COMBAT, 2)
+	await seconds(WaryProfile.new().call_delay)
 	await ticks(3)
 	for called in [idle, suspicious, searching]:
 		check_state(called, Wary.STATE_ALERTED)

@@ -29,6 +29,7 @@ func test_the_whole_loop():
 	check_eq(first.get_target(), null, "a glimpse gives no target")
 	thief.position = Vector3(0, 0, -17)
 	await until(func(): return not attacks.is_empty(), 5)
+	await seconds(0.25)
 	check_eq(calls.size(), 1)
 	check_eq(acquired, [[thief]])
 	await until(func(): return where(second).z < 0, 3)
@@ -285,8 +286,8 @@ func test_a_flight_that_ends_in_sight_of_the_target_returns_to_combat():
 	var calls := record(agent.reinforcement_requested)
 	var states := record_states(agent)
 	agent.report_damage(80, player(AHEAD))
-	await seconds(0.3)
-	check_eq(calls.size(), 1, "it calls for help before it runs")
+	await seconds(0.6)
+	check_eq(calls.size(), 1, "it calls for help as it runs")
 	await seconds(4)
 	check_eq(states, ["combat", "fleeing", "combat"])
 

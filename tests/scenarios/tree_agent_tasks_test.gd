@@ -119,6 +119,7 @@ func test_conditions_and_tasks_about_the_target():
 	await until_state(agent, Wary.STATE_COMBAT, 3)
 	for root in roots + ["CallReinforcements()"]:
 		check(await holds(agent, root), root)
+	await seconds(0.5)
 	check_eq([attacks.size(), attacks[0][0], calls.size()], [1, thief, 1])
 	check(not await holds(agent, "InRange(distance: 9)"))
 	check(await holds(agent, "InRange(distance: 9, factor: 1.2)"))

@@ -23,6 +23,12 @@ func _list_agents() -> Array:
 		row("WaryAgent", _errand_with_a_body, body),
 		row("WaryAgent", _gradual_errand, {physics_range = 5.0}),
 		row("WaryEnemy", _enemy, {profile = blind, patrol_path = route}),
+		row("WaryEnemy", armed_enemy, {projectile = null}),
+		(
+			row("WaryProjectile", _projectile, {speed = 5.0, blast_radius = 3.0, lifetime = 0.1})
+			. at_spawn()
+		),
+		row("WaryProjectile", _projectile, {gravity = 9.0}).only("3D").at_spawn(),
 		row("WaryEnemy", _enemy_in_a_fight, {deals_damage = false, corpse_time = 0.1}),
 	]
 
@@ -134,6 +140,19 @@ func _enemy_in_a_fight() -> void:
 	attach(WaryHealth.new(), player)
 	after(0.1, enemy.apply_damage.bind(1, player))
 	after(1.0, enemy.apply_damage.bind(1000, player))
+
+
+## The root of the scene that an enemy fires, at one player who has another beside it.
+func _projectile() -> Node:
+	var enemy := armed_enemy()
+	var root := attach(stage.make("WaryProjectile"), stage)
+	attach(WaryHealth.new(), stage.player(Vector2(6, 2)))
+	var load_it := func():
+		var scene := PackedScene.new()
+		scene.pack(root)
+		enemy.projectile = scene
+	after(0.05, load_it)
+	return root
 
 
 func _wound() -> void:

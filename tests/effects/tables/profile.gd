@@ -12,7 +12,7 @@ const SIGHT := {
 	aggression_range = 3.0,
 }
 const CONE := {field_of_view = 60.0, focus_angle = 110.0, peripheral_factor = 1.0}
-const TEAM := {team_enabled = false, team_range = 3.0, team_delay = 0.1, team_error = 0.0}
+const TEAM := {team_enabled = false, team_range = 3.0, team_delay = 0.8, team_error = 0.0}
 const MEMORY := {target_memory_time = 1.0, threat_memory_time = 1.0, point_memory_time = 0.2}
 const NOISE := {
 	hearing_enabled = false,
@@ -39,6 +39,9 @@ const SHOTS := {
 	combat_range = 3.0,
 }
 const BURSTS := {attack_style = Wary.ATTACK_BURST, attack_duration = 0.3, burst_shots = 2}
+const COVER := {
+	attack_style = Wary.ATTACK_COVER, attack_interval = 0.1, burst_shots = 1, magazine_size = 1
+}
 const FLIGHT := {
 	flee_health = 0.1, flee_distance = 6.0, heal_amount = 0.1, heal_time = 1.0, flee_cooldown = 0.1
 }
@@ -92,7 +95,11 @@ func _list_fights() -> Array:
 		_row(fight.bind(Vector2(16, 0)), {combat_speed = 2.0, leash_range = 1.0}),
 		_row(fight, {melee_range = 4.0}, {attack_style = Wary.ATTACK_MELEE}),
 		_row(fight.bind(Vector2(6, 0), 3.0), {burst_shots = 1, burst_cooldown = 0.1}, BURSTS),
-		_row(_fight_near_an_ally, {reinforcement_range = 5.0}),
+		_row(_fight_near_an_ally, {reinforcement_range = 5.0, call_delay = 0.1}),
+		_row(_fight_through_a_pane, {shot_mask = 4}),
+		_row(_fight_with_a_projectile, {aim_lead = 0.0}),
+		_row(_fight_from_cover, {magazine_size = 2, reload_time = 0.1}, COVER),
+		_row(_fight_from_cover, {crouch_height = 0.0}, COVER).only("3D"),
 		_row(_escape, {lost_target_timeout = 0.3}),
 		_row(_rout, FLIGHT, {flee_distance = 3.0, heal_time = 0.3}),
 	]
@@ -172,6 +179,25 @@ func _fight_with_animations() -> void:
 func _fight_near_an_ally() -> void:
 	fight()
 	ally(Vector2(-15, 0))
+
+
+func _fight_through_a_pane() -> void:
+	fight()
+	stage.wall(Rect2(3, -2, 0.1, 4))
+	stage.get_child(-1).collision_layer = 4
+
+
+func _fight_with_a_projectile() -> WaryProfile:
+	var enemy := armed_enemy()
+	enemy.profile = WaryProfile.new()
+	throughout(func(time): player.position = stage.at(Vector2(6, 2 * time)))
+	return enemy.profile
+
+
+func _fight_from_cover() -> void:
+	fight(Vector2(6, 0), 5.0)
+	if not is_flat:
+		slab(Vector3(1, 0.6, 0), Vector3(0.2, 1.2, 4))
 
 
 func _escape() -> void:

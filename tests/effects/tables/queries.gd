@@ -58,6 +58,8 @@ func _list_tests() -> Array:
 		_test("DistanceTest", "", lengths)
 		+ _test("DirectionTest", "", angles)
 		+ _test("SightTest", "", own.merged({visible = false, height = 0.5}))
+		+ _test("LineOfFireTest", "", own)
+		+ _test("CoverTest", "", own)
 		+ _test("PathLengthTest", "", lengths)
 		+ _test("ReachableTest", "", foe)
 		+ _test("LightTest", "", shares)

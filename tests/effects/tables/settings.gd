@@ -17,6 +17,7 @@ func list_rows() -> Array:
 		_row(_noise_in_a_cell, {"wary/noise/wall_loss": 0.1, "wary/noise/wall_mask": 4}),
 		_row(sighting, RELATIONS),
 		_row(_crowd, {"wary/budgets/rays_per_tick": 1}),
+		_row(_noise_in_a_crowd, {"wary/budgets/listeners_per_tick": 1}),
 		_row(_march, {"wary/budgets/paths_per_tick": 1}),
 		_row(_survey, {"wary/budgets/query_samples_per_tick": 64}),
 		_row(_shade, {"wary/light/shadow_mask": 4}),
@@ -37,6 +38,12 @@ func _noise_in_a_cell() -> void:
 
 func _crowd() -> void:
 	sighting()
+	for index in 8:
+		stage.guard(Vector2(-1, index - 4))
+
+
+func _noise_in_a_crowd() -> void:
+	hearing()
 	for index in 8:
 		stage.guard(Vector2(-1, index - 4))
 

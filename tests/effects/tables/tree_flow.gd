@@ -58,6 +58,17 @@ func _list_conditions() -> Array:
 		_condition("OutsideLeash", "", {}, _stray),
 		_condition("MayInvestigate", "", {}, _noise_near_an_ally),
 		_condition("InRange", "distance: 8", near),
+		row("WaryInRange", act.bind("InRange(distance: 5.5)"), {between_surfaces = true}),
+		_condition("HasLineOfFire"),
+		_condition("UnderFire"),
+		_condition("CanReach", "", {}, _chase_to.bind(Vector2(6, 40))),
+		row(
+			"WaryCanReach",
+			act.bind("CanReach(abort: Self, child: Stay())", _chase_to.bind(Vector2(29, 20))),
+			{quickly = true}
+		),
+		_condition("HasCover", "", {}, _take_cover),
+		_condition("MayAdvance", "", {}, _fire_from_cover),
 		_condition("Expression", 'expression: "lit", keys: ["lit"]', worked_out),
 		row("WaryExpression", act.bind('Expression(expression: "visible")'), {keys = [&"visible"]}),
 		_condition("Condition", PROBE % "condition"),
@@ -97,6 +108,24 @@ func _turn_all_round() -> void:
 	agent.return_to_patrol()
 
 
+## The guard runs for the place that it is next shot from.
+func _chase_to(point: Vector2) -> void:
+	agent.profile.combat_tree = tree("Repeat(child: ForceResult(child: MoveTo(distance: 1.0)))")
+	after(UPSET, player.set_position.bind(stage.at(point)))
+	after(UPSET, agent.report_damage.bind(1, player))
+
+
+func _take_cover() -> void:
+	agent.profile.combat_tree = tree('Sequence(children: [TakeCover(key: "self_actor"), Stay()])')
+
+
+func _fire_from_cover() -> void:
+	var hide := 'TakeCover(key: "self_actor")'
+	var steps := [hide, "RangedAttack(windup: 0, duration: 0)", hide, "Wait(duration: 0.3)", hide]
+	agent.profile.combat_range = 1
+	agent.profile.combat_tree = tree("Sequence(children: [%s, Stay()])" % ", ".join(steps))
+
+
 func _stray() -> void:
 	agent.profile.leash_range = 10
 	agent.home_location = stage.at(Vector2(12, 0))
@@ -105,7 +134,9 @@ func _stray() -> void:
 
 func _noise_near_an_ally() -> void:
 	_upset()
-	ally(Vector2(0, 4)).profile = WaryProfile.new()
+	var other := ally(Vector2(0, 4))
+	other.profile = WaryProfile.new()
+	after(0.1, other.return_to_patrol)
 	agent.profile.team_enabled = false
 	agent.profile.reinforcement_range = 0
 	noise(UPSET + 0.1, Vector2(0, 6))

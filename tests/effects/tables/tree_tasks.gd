@@ -25,6 +25,7 @@ func _list_agent_tasks() -> Array:
 	var answers := {query = other_places, result_key = &"other", node_key = &"other"}
 	return [
 		node("MoveTo", "", MOVE),
+		row("WaryMoveTo", act.bind("MoveTo(distance: 4)"), {between_surfaces = true}),
 		node("MoveDirectly", "", MOVE),
 		node("Face", "", {key = &"left"}),
 		node("LookAround", "", {duration = 0.5}),
@@ -35,6 +36,9 @@ func _list_agent_tasks() -> Array:
 		node("CallReinforcements"),
 		node("MeleeAttack", "reach: 6", ATTACK.merged({reach = 1.5})),
 		node("RangedAttack", "", ATTACK.merged({deviation = 30.0})),
+		node("Aim", "", {duration = 0.1}, vanish.bind(0.1)),
+		node("TakeCover", 'key: "self_actor"', {key = &"left", crouch = false}),
+		node("Reload"),
 		node("Heal", "", {amount = 0.1, duration = 1.0}),
 		node("RunQuery", places, answers),
 	]

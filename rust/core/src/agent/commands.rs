@@ -13,7 +13,7 @@ use super::keys::WriteRefused;
 use super::outbox::Request;
 use super::proxy::ProxyUpdate;
 use super::trees::TreeSlot;
-use super::{Agent, calls, decision, gaze, inbox, keys, movement, posture, proxy, trees};
+use super::{Agent, calls, decision, inbox, keys, movement, posture, proxy, trees};
 use crate::base::{Name, ObjectId, Pose, Random};
 use crate::behavior::chart::{Chart, Fact, State};
 use crate::blackboard::{Declaration, Key, Value};
@@ -475,7 +475,7 @@ impl Agent {
     }
 
     pub(crate) fn set_eye(&mut self, eye: Eye) {
-        self.senses.set_eye(gaze::adjust(self, eye));
+        self.senses.set_eye(self.gaze(eye));
     }
 
     /// Takes the spawn point, and starts the random stream.

@@ -7,6 +7,7 @@ use super::cover::Cover;
 use crate::base::geometry::ground_distance;
 use crate::base::{BodyShape, ObjectId, Shift};
 use crate::config::weapon::Trajectory;
+use crate::locomotion::Way;
 use crate::perception::{Extent, Target};
 
 /// An agent is under fire for this many seconds after its target has hurt it.
@@ -19,6 +20,8 @@ const SAME_PLACE: [f32; 2] = [3.0, 1.0];
 const LONG_WAY_TIME: f32 = 5.0;
 /// A detour is this many times as long as the straight line.
 const DETOUR: f32 = 2.0;
+/// A target that has never been seen is aimed at at this share of its height.
+const UNSEEN_AIM: f32 = 0.8;
 /// The largest radius of a small body, as in pixel art. Such a body has no least melee range.
 const SMALL_RADIUS: f32 = 0.25;
 
@@ -69,13 +72,12 @@ pub(super) fn current_mut(agent: &mut Agent) -> Option<&mut Engagement> {
     agent.engagement.as_deref_mut()
 }
 
-/// Notes how far the target reaches toward the agent, if it is in sight or being touched.
+/// Notes how far the target reaches toward the agent. Of one that it has not seen, it takes only the size.
 pub(super) fn measure_target(agent: &mut Agent, target: &Target) {
-    if agent.sees_target() {
-        let extent = target.extent_toward(&agent.config.shape, agent.pose.position);
-        if let Some(engagement) = current_mut(agent) {
-            engagement.extent = Some(extent);
-        }
+    let shape = agent.config.shape;
+    let seen = agent.sees_target().then(|| target.extent_toward(&shape, agent.pose.position));
+    if let Some(engagement) = current_mut(agent) {
+        engagement.extent = seen.or(engagement.extent).or_else(|| Some(Extent::of_bounds(&target.shape, &shape)));
     }
 }
 
@@ -120,7 +122,8 @@ pub(super) fn aim(agent: &Agent, place: Vec3) -> (Vec3, Trajectory) {
         Some(engagement) => (place + engagement.aim, engagement.trajectory.unwrap_or_default()),
         None => {
             let seen = agent.target().and_then(|target| agent.senses.sighting(target)).filter(|it| it.exposure > 0.0);
-            (seen.map_or(place, |sighting| sighting.seen_at), Trajectory::Low)
+            let shoulders = place + agent.config.shape.up() * extent(agent).height_at(UNSEEN_AIM);
+            (seen.map_or(shoulders, |sighting| sighting.seen_at), Trajectory::Low)
         }
     }
 }
@@ -134,8 +137,8 @@ pub(super) fn is_under_fire(agent: &Agent) -> bool {
     hurt_at(agent).is_some_and(|time| agent.now - time < UNDER_FIRE_TIME)
 }
 
-/// Takes note of how a move toward the target is going: its `goal`, and the length of the way there if there is one.
-pub(super) fn note_way(agent: &mut Agent, goal: Vec3, length: Option<f32>) {
+/// Takes note of how a move toward the target is going: its `goal`, and the way there.
+pub(super) fn note_way(agent: &mut Agent, goal: Vec3, way: Way) {
     let Some(place) = agent.targeting.target_location().filter(|place| place.distance(goal) <= SAME_PLACE[1]) else {
         return;
     };
@@ -143,10 +146,17 @@ pub(super) fn note_way(agent: &mut Agent, goal: Vec3, length: Option<f32>) {
         length > LONG_WAY_TIME * agent.profile().combat_speed
             && (is_under_fire(agent) || length > DETOUR * ground_distance(agent.feet(), place))
     };
-    let dead_end = DeadEnd { place, found_at: agent.now, is_only_far: length.is_some() };
-    if length.is_none_or(is_far)
-        && let Some(engagement) = current_mut(agent)
-    {
+    // No path ends at the position of a giant, whose feet can still be reached.
+    let is_out_of_reach = |end: Vec3| {
+        let origin = end + agent.pose.position - agent.feet();
+        extent(agent).gap(&front(agent), origin - place) > 0.0
+    };
+    let is_dead_end = match way {
+        Way::Length(length) => is_far(length),
+        Way::EndsAt(end) => is_out_of_reach(end),
+    };
+    let dead_end = DeadEnd { place, found_at: agent.now, is_only_far: matches!(way, Way::Length(_)) };
+    if is_dead_end && let Some(engagement) = current_mut(agent) {
         engagement.dead_end = Some(dead_end);
     }
 }
@@ -164,7 +174,7 @@ pub(super) fn can_reach(agent: &Agent, is_urgent: bool) -> bool {
     !is_pinned && !current(agent).and_then(|engagement| engagement.dead_end).is_some_and(still_holds)
 }
 
-/// The target's size. Until it has been seen, it is taken to be the agent's own.
+/// The target's size. Unless it has a target node, it is taken to be the agent's own.
 fn extent(agent: &Agent) -> Extent {
     let shape = &agent.config.shape;
     current(agent).and_then(|engagement| engagement.extent).unwrap_or_else(|| Extent::of_bounds(shape, shape))

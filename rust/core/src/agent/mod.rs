@@ -332,6 +332,11 @@ impl Agent {
         move |point| view.as_ref().is_some_and(|view| view.detection_factor(point, 1.0) > 0.0)
     }
 
+    /// The eye that it sees with when its body has this one: lower in a crouch, and tilted toward what it attends to.
+    pub fn gaze(&self, eye: Eye) -> Eye {
+        gaze::adjust(self, eye)
+    }
+
     /// From 0 to 1: health, times a factor for ammunition and one for alertness.
     pub fn combat_readiness(&self) -> f32 {
         self.vitals.health * (0.5 + 0.5 * self.vitals.ammo) * (0.5 + 0.5 * self.awareness.level())

@@ -10,7 +10,7 @@ use crate::base::prefetch::prefetch;
 use crate::behavior::chart::State;
 use crate::blackboard::{Key, Stance, Value};
 use crate::locomotion::{
-    Locomotion, MoveConditions, MoveContext, MoveId, MoveRequest, MoveResult, Movement, StepEvent,
+    Locomotion, MoveConditions, MoveContext, MoveId, MoveRequest, MoveResult, Movement, StepEvent, Way,
 };
 use crate::nav::avoidance::Neighbour;
 use crate::nav::{EnginePaths, Pathfinder};
@@ -105,8 +105,8 @@ pub(crate) fn find_paths(
         has_start &= locomotion.plan(&body, pathfinder, engine);
         has_planned = true;
     }
-    if let Some((goal, length)) = has_planned.then(|| locomotion.task_way(&body)).flatten() {
-        engagement::note_way(agent, goal, length);
+    if let Some((goal, way)) = has_planned.then(|| locomotion.task_way(&body)).flatten() {
+        engagement::note_way(agent, goal, way);
     }
     if !has_start {
         agent.emit(Warning::NoStartWaypoint);
@@ -125,7 +125,7 @@ pub(crate) fn finish_step(agent: &mut Agent, event: Option<StepEvent>) -> bool {
     let has_result = agent.locomotion.has_task_result();
     if has_result {
         if let Some(goal) = agent.locomotion.failed_task_goal() {
-            engagement::note_way(agent, goal, None);
+            engagement::note_way(agent, goal, Way::EndsAt(agent.feet()));
         }
         agent.propagate_changes();
     }

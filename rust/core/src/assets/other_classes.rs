@@ -99,7 +99,7 @@ macro_rules! other_classes {
                     context_key: PlaceKey = "";
                     /// Whether it should be in plain view, or wholly hidden.
                     visible: Switch = true;
-                    /// How high its head would be. 0 is its own eye height; give less for crouching.
+                    /// How high its head would be. 0 is its own; give less for crouching.
                     height: Metres = 0.0;
                 }
                 /// Whether the body, standing there, could see a context and has a clear shot at it.

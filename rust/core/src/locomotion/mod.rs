@@ -31,7 +31,7 @@ use ground_snap::GroundSnap;
 use link::LinkTraversal;
 pub use motion::{Facing, Gait, Motion, MoveResult, Movement, Passes};
 use moves::Moves;
-pub(crate) use moves::{MoveId, MoveRequest, MoveStatus};
+pub(crate) use moves::{MoveId, MoveRequest, MoveStatus, Way};
 use orders::Orders;
 pub use orders::{Destination, OrderStatus};
 use passing::Passing;
@@ -184,8 +184,8 @@ impl Locomotion {
         self.moves.task_goal()
     }
 
-    /// The goal of the task's move, and how far its path goes before it arrives. None for that if it never does.
-    pub(crate) fn task_way(&self, body: &MoveContext) -> Option<(Vec3, Option<f32>)> {
+    /// The goal of the task's move, and where its path leads.
+    pub(crate) fn task_way(&self, body: &MoveContext) -> Option<(Vec3, Way)> {
         self.moves.task_way(body)
     }
 

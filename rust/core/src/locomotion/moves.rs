@@ -30,6 +30,15 @@ pub(crate) struct MoveRequest {
     pub leader: Option<Followed>,
 }
 
+/// Where the path of a move leads.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Way {
+    /// The move arrives after this distance.
+    Length(f32),
+    /// It ends here, too far from the goal to arrive.
+    EndsAt(Vec3),
+}
+
 /// Tells a task's move from any that replaces it. The default is no move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct MoveId(u32);
@@ -128,8 +137,8 @@ impl Moves {
         (self.status == MoveStatus::UnderWay).then(|| self.follower.goal().place)
     }
 
-    pub fn task_way(&self, body: &MoveContext) -> Option<(Vec3, Option<f32>)> {
-        self.is_task_in_control().then(|| (self.follower.goal().place, self.follower.length_to_arrival(body)))
+    pub fn task_way(&self, body: &MoveContext) -> Option<(Vec3, Way)> {
+        self.is_task_in_control().then(|| (self.follower.goal().place, self.follower.way(body)))
     }
 
     pub fn failed_goal(&self) -> Option<Vec3> {

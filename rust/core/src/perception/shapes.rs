@@ -145,6 +145,11 @@ impl Extent {
         self.radius
     }
 
+    /// How far above the target's position a share of its height is.
+    pub fn height_at(&self, share: f32) -> f32 {
+        self.heights[0] + share * (self.heights[1] - self.heights[0])
+    }
+
     /// The distance between the target's surface and that of an observer whose origin is `offset` from it.
     pub fn gap(&self, observer: &BodyShape, offset: Vec3) -> f32 {
         let level = offset.reject_from_normalized(observer.up()).length() - observer.radius - self.radius;

@@ -85,7 +85,7 @@ pub(crate) enum Measure {
     Direction(Key),
     Reachable,
     Spacing,
-    /// 1 if the place's visibility from the context equals `is_wanted`. A height of 0 means the body's eye height.
+    /// 1 if the place's visibility from the context equals `is_wanted`. A height of 0 means the body's own.
     Sight {
         is_wanted: bool,
         height: f32,

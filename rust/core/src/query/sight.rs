@@ -10,7 +10,7 @@ use crate::base::geometry::bearing;
 /// How far an agent steps out of cover to fire, beyond its own width.
 const LEAN_STEP: f32 = 0.7;
 
-/// Whether a place is in plain view of a context, or else wholly hidden from it. A `height` of 0 is the body's eye.
+/// Whether a place is in plain view of a context, or else wholly hidden from it. A `height` of 0 is the body's own.
 pub(super) fn is_as_wanted(
     environment: &mut QueryEnvironment,
     place: Vec3,
@@ -18,6 +18,7 @@ pub(super) fn is_as_wanted(
     height: f32,
     is_wanted: bool,
 ) -> bool {
+    let height = if height > 0.0 || is_wanted { height } else { environment.shape.height };
     let head = if height > 0.0 { place + environment.up * height } else { eye_at(environment, place) };
     let mask = environment.occlusion_mask;
     if is_wanted {

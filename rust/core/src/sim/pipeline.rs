@@ -46,8 +46,9 @@ pub(super) fn run(
     light::measure(tick, light, targets, lighting, world, output);
     evidence::witness(tick, noticing, injuries, noises, agents, crowd, lighting, world, output);
     hearing::find_listeners(tick, noises, agents, crowd, targets, output);
-    hearing::hear(tick, hearing, noises, agents, crowd, &mut coordination.checkers, world, output);
+    hearing::hear(tick, hearing, noises, agents, &mut coordination.checkers, world, output);
     evidence::notice(tick, noticing, evidence, agents, crowd, lighting, &mut coordination.checkers, world, output);
+    read::disturbed_agents(tick, active, agents, crowd, targets, world);
     coordination.searches.admit_applicants(tick, agents, world);
     coordination.searches.direct_members(tick, agents, lighting, world, output);
     let query_rays = coordination.queries.reserved_rays(tick.budgets, agents);

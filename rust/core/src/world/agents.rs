@@ -24,6 +24,7 @@ pub(crate) struct Agents {
     max_sight_range: f32,
     max_hearing_sensitivity: f32,
     keeps_journals: bool,
+    has_delivered: bool,
     /// The class of each that walks on a mesh, and all those classes.
     own_classes: SecondaryMap<AgentKey, BodyClass>,
     classes: BodyClasses,
@@ -135,7 +136,13 @@ impl Agents {
 
     /// Wakes an agent, and hands it a message.
     pub fn deliver(&mut self, key: AgentKey, message: Message, now: f64) {
+        self.has_delivered = true;
         inbox::receive(self.wake(key, now), message);
+    }
+
+    /// Whether any message has been delivered since the last call.
+    pub fn take_has_delivered(&mut self) -> bool {
+        std::mem::take(&mut self.has_delivered)
     }
 
     pub fn seed(&self, key: AgentKey) -> u64 {

@@ -4,6 +4,7 @@ mod allocation;
 mod allocator;
 mod avoidance;
 mod behaviour;
+mod budgets;
 mod charts;
 mod compiling;
 mod connections;

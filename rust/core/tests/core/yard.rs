@@ -30,6 +30,10 @@ pub struct Ground {
     pub paths: u32,
     pub rays: u32,
     pub thoughts: u32,
+    /// While there is a list, who has cast each ray and at what, and whose light has been measured.
+    pub log: Option<Vec<(Option<AgentKey>, ObjectId)>>,
+    /// The rays that the light at one point costs.
+    pub light_rays: u32,
 }
 
 impl Ground {
@@ -65,8 +69,18 @@ impl WorldQueries for Ground {
         Some(self.thief)
     }
 
-    fn blocker(&mut self, _: AgentKey, _: ObjectId, _: Vec3, to: Vec3, _: u32) -> Option<ObjectId> {
+    fn light(&mut self, body: Option<ObjectId>, _: Vec3) -> Option<(f32, u32)> {
+        if let Some(log) = &mut self.log {
+            log.extend(body.map(|body| (None, body)));
+        }
+        Some((1.0, self.light_rays))
+    }
+
+    fn blocker(&mut self, agent: AgentKey, target: ObjectId, _: Vec3, to: Vec3, _: u32) -> Option<ObjectId> {
         self.rays += 1;
+        if let Some(log) = &mut self.log {
+            log.push((Some(agent), target));
+        }
         (to.x > WALL).then_some(ObjectId(2))
     }
 

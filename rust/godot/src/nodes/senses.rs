@@ -64,5 +64,6 @@ pub(super) fn explain(link: &ComponentLink, target: Option<Gd<Node>>) -> VarDict
 pub(super) fn eye_transform(link: &ComponentLink) -> Transform3D {
     let is_side_on = link.read(|agent| agent.config().shape.is_side_on);
     let body = AgentLayout::of(&link.handle()).and_then(|layout| layout.body(is_side_on)).filter(Body::is_in_world);
-    engine::eye_transform(body.and_then(|mut body| body.pose().map(|_| body.eye())).unwrap_or_default())
+    let eye = body.and_then(|mut body| body.pose().map(|_| body.eye())).unwrap_or_default();
+    engine::eye_transform(link.read(|agent| agent.gaze(eye)))
 }

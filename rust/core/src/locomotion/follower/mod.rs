@@ -23,6 +23,7 @@ use super::context::MoveContext;
 use super::ground::{Ground, Surface};
 use super::headway::Headway;
 use super::motion::MoveResult;
+use super::moves::Way;
 use super::steering::Circling;
 use crate::base::geometry::{bearing, flat_distance, ground_distance};
 use crate::base::{ObjectId, Random, Shift};
@@ -190,11 +191,13 @@ impl PathFollower {
         })
     }
 
-    /// How far it is along the path until the body has arrived. None if the path ends too far from the goal for that.
-    pub fn length_to_arrival(&self, body: &MoveContext) -> Option<f32> {
-        let shortfall = body.shape.reach_to(self.path.end().unwrap_or(body.feet), self.goal);
-        let arrives = !self.falls_short(body) || shortfall <= self.within;
-        arrives.then(|| self.path.remaining(body.feet) + shortfall - self.within)
+    pub fn way(&self, body: &MoveContext) -> Way {
+        let end = self.path.end().unwrap_or(body.feet);
+        let shortfall = body.shape.reach_to(end, self.goal) - self.within;
+        match self.falls_short(body) && shortfall > 0.0 {
+            true => Way::EndsAt(end),
+            false => Way::Length(self.path.remaining(body.feet) + shortfall),
+        }
     }
 
     /// Keeps the path if the latest change to the world's navigation has nothing to do with it.

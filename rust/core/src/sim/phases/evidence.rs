@@ -54,7 +54,9 @@ impl Spectacle {
         world: &mut dyn WorldQueries,
         rays: &mut u32,
     ) -> bool {
-        let (eye, point) = (agent.senses().eye(), self.point);
+        // An agent that has put its looks off has an old eye, which would give away that no target is near.
+        let Some((_, eye)) = world.observe(key) else { return false };
+        let (eye, point) = (agent.gaze(eye), self.point);
         let Some(view) = sensing::view(agent, eye).filter(|view| view.detection_factor(point, 1.0) > 0.0) else {
             return false;
         };
@@ -189,16 +191,15 @@ fn wake_if_reached(
     let is_helping = |&(_, other): &(f32, AgentKey)| {
         let (friend, shape) = (&agents[other], agents[other].config().shape);
         let reach = WAKING_REACH + shape.radius + sleeper.config().shape.radius;
-        friend.state() != State::Disabled
+        let is_free = friend.state() != State::Disabled
             && friend.target().is_none()
             && friend.can_move()
-            && shape.reach_to(friend.feet(), place) <= reach
-            && tick.rules.relation(&friend.profile().faction, &sleeper.profile().faction) == Relation::Friendly
-            && {
-                *rays += 1;
-                let (eye, body) = (friend.senses().eye().position, place + shape.up() * BODY_HEIGHT);
-                world.is_clear(other, piece.id(), eye, body, friend.config().weapon().mask)
-            }
+            && tick.rules.relation(&friend.profile().faction, &sleeper.profile().faction) == Relation::Friendly;
+        let Some((pose, eye)) = is_free.then(|| world.observe(other)).flatten() else { return false };
+        let is_near = shape.reach_to(shape.feet(pose.position), place) <= reach;
+        *rays += u32::from(is_near);
+        let body = place + shape.up() * BODY_HEIGHT;
+        is_near && world.is_clear(other, piece.id(), eye.position, body, friend.config().weapon().mask)
     };
     if near.iter().any(is_helping) {
         agents.deliver(key, Message::Roused, tick.now);

@@ -30,7 +30,6 @@ pub(crate) fn hear(
     scratch: &mut SoundScratch,
     noises: &mut Noises,
     agents: &mut Agents,
-    crowd: &Crowd,
     checkers: &mut Checkers,
     world: &mut dyn WorldQueries,
     output: &mut Output,
@@ -40,8 +39,9 @@ pub(crate) fn hear(
         && let Some(PendingNoise { key, distance, noise, count }) = noises.take_pending()
     {
         let Some(agent) = agents.get(key).filter(|agent| agent.can_sense(Sense::Hearing)) else { continue };
-        let (feet, sensitivity) = (crowd.feet(key).unwrap_or(agent.feet()), agent.profile().hearing_sensitivity);
-        let ear = feet + (agent.senses().eye().position - agent.feet());
+        let Some((pose, eye)) = world.observe(key) else { continue };
+        let (feet, ear) = (agent.config().shape.feet(pose.position), eye.position);
+        let sensitivity = agent.profile().hearing_sensitivity;
         let mut sound = SoundPath::new(&noise, sensitivity, tick.rules, tick.nav, scratch, world);
         let (apparent_distance, opening) = sound.find(noise.position, [feet, ear], distance);
         work += LISTENER_WORK + sound.rays() + sound.polygons() / 4;

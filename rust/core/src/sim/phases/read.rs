@@ -44,15 +44,52 @@ pub(crate) fn agents(
     targets: &Targets,
     world: &mut dyn WorldQueries,
 ) {
-    let ActiveAgents { thinkers, movers, objects, .. } = active;
+    let ActiveAgents { thinkers, movers, .. } = active;
     thinkers.clear();
     movers.clear();
     for (key, schedule) in agents.running() {
         movers.extend(schedule.motion().is_moving.then_some(key));
         thinkers.extend(schedule.is_due(tick.now).then_some(key));
     }
-    let mut present = 0;
-    for index in 0..thinkers.len() {
+    agents.take_has_delivered();
+    read_thinkers(tick, active, 0, agents, crowd, targets, world);
+}
+
+/// Adds the agents that have sensed something since to the thinkers. Otherwise whether one reacted in this tick or the
+/// next would depend on whether it was putting off its looks, and so on where an unseen target is.
+pub(crate) fn disturbed_agents(
+    tick: &Tick,
+    active: &mut ActiveAgents,
+    agents: &mut Agents,
+    crowd: &mut Crowd,
+    targets: &Targets,
+    world: &mut dyn WorldQueries,
+) {
+    if !agents.take_has_delivered() {
+        return;
+    }
+    let listed = active.thinkers.len();
+    for (key, schedule) in agents.running() {
+        if schedule.is_due(tick.now) && active.thinkers[..listed].binary_search(&key).is_err() {
+            active.thinkers.push(key);
+        }
+    }
+    read_thinkers(tick, active, listed, agents, crowd, targets, world);
+    active.thinkers.sort_unstable();
+}
+
+/// Reads the thinkers from an index on, and drops those whose bodies are gone.
+fn read_thinkers(
+    tick: &Tick,
+    ActiveAgents { thinkers, objects, .. }: &mut ActiveAgents,
+    first: usize,
+    agents: &mut Agents,
+    crowd: &mut Crowd,
+    targets: &Targets,
+    world: &mut dyn WorldQueries,
+) {
+    let mut present = first;
+    for index in first..thinkers.len() {
         if let Some(&later) = thinkers.get(index + AHEAD) {
             prefetch(&agents[later]);
             world.prefetch(later);
