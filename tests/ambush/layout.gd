@@ -13,6 +13,8 @@ var perch: String
 ## Where the attacker stands.
 var post: Vector3
 var is_dark := false
+## The middle of the floor of each sealed room.
+var vaults: Array[Vector3] = []
 ## The layers that stop the attacker's shots.
 var attacker_mask := Yard.WALL | Yard.GLASS
 ## The layers that stop the guards' shots.
@@ -40,14 +42,16 @@ func _init(yard: Yard, dice: Dice, of_perch: String) -> void:
 	perch = of_perch
 
 
-## Builds and bakes the level. Await it.
-func build() -> void:
+## Builds and bakes the level, with so many sealed rooms. Await it.
+func build(vault_count := 0) -> void:
 	if perch == "storeys":
 		await _storeys()
 		return
 	_yard.ground(FLOOR)
 	post = _spot(14)
 	call("_" + perch)
+	for index in vault_count:
+		_vault()
 	is_dark = perch == "dark" or _dice.chance(0.1)
 	for index in _dice.pick([0, 2, 4, 6, 8] if _is_side_on() else [0, 4, 10, 20, 30]):
 		_clutter()
@@ -195,14 +199,35 @@ func _block(radius: float, half_width: float) -> void:
 	_span[0 if post.x < 0 else 1] = post.x - signf(post.x) * half_width
 
 
+## A room 2 m square with no way in, as near to the post as fits. From the side it is overhead.
+func _vault() -> void:
+	var places := range(40).map(func(_index): return _spot(17))
+	var is_free := func(place):
+		return _taken.all(func(it): return it[0].distance_to(place) > it[1] + 4)
+	places = places.filter(is_free)
+	places.sort_custom(func(a, b): return a.distance_to(post) < b.distance_to(post))
+	_taken.append([places[0], 2.0])
+	var middle: Vector3 = places[0] + Vector3.UP * (4.5 if _is_side_on() else 0.0)
+	for way in [-1.15, 1.15]:
+		_yard.box(middle + Vector3.RIGHT * way, Vector3(0.3, 2.5, 2.8))
+		if not _is_side_on():
+			_yard.box(middle + Vector3.BACK * way, Vector3(2.8, 2.5, 0.3))
+	for height in [] if _yard.view == Yard.View.TOP_DOWN else [-0.3, 2.5]:
+		_yard.box(middle + Vector3.UP * height, Vector3(2.6, 0.3, 2.6))
+	vaults.append(middle)
+
+
 func _clutter() -> void:
 	var place := _spot(18)
-	var size: Vector3 = _dice.pick(
-		[
-			Vector3(_dice.between(2, 6), _dice.between(2.2, 3.5), 0.4),
-			Vector3(_dice.between(1.5, 4), _dice.between(1.1, 1.3), 0.6),
-			Vector3(1, 0, 1) * _dice.between(0.9, 2.5) + Vector3.UP * _dice.between(1.1, 4),
-		]
+	var size: Vector3 = (
+		_dice
+		. pick(
+			[
+				Vector3(_dice.between(2, 6), _dice.between(2.2, 3.5), 0.4),
+				Vector3(_dice.between(1.5, 4), _dice.between(1.1, 1.3), 0.6),
+				Vector3(1, 0, 1) * _dice.between(0.9, 2.5) + Vector3.UP * _dice.between(1.1, 4),
+			]
+		)
 	)
 	var is_awning := _is_side_on() and _dice.chance(0.3)
 	if _is_side_on():

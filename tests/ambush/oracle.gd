@@ -104,7 +104,9 @@ func _on_mesh(near: Vector3) -> Array:
 		var counts := sides.map(func(side): return ceili(side.length() / STEP))
 		for i in counts[0] + 1:
 			for j in floori(counts[1] * (1.0 - float(i) / counts[0])) + 1:
-				var place: Vector3 = corners[0] + sides[0] * i / counts[0] + sides[1] * j / counts[1]
+				var place: Vector3 = (
+					corners[0] + sides[0] * i / counts[0] + sides[1] * j / counts[1]
+				)
 				if place.distance_to(near) <= RUN:
 					places[Vector3i((place / STEP).round())] = place
 	if _yard.view == Yard.View.TOP_DOWN:
@@ -124,7 +126,9 @@ func _along(from: Vector3, distance: float) -> Array:
 		var left := distance
 		while left > 0.0:
 			var over := Vector3(place.x, JUMP, 0)
-			var hit := _yard.ray(over + step, over + step + Vector3.DOWN * (JUMP + 0.1), Yard.SOLIDS)
+			var hit := _yard.ray(
+				over + step, over + step + Vector3.DOWN * (JUMP + 0.1), Yard.SOLIDS
+			)
 			if not hit or _yard.ray(over, over + step, Yard.SOLIDS):
 				break
 			var next := _yard.place_of(hit.position)

@@ -19,7 +19,9 @@ const LOOK_TICKS := 6
 const LOOKS_PER_SHOT := 5
 const STYLES := ["ranged", "melee", "burst", "cover"]
 const STANCES := ["aggressive", "defensive", "flanking"]
-const WEAPONS := {ray = {}, bullet = {speed = 20}, grenade = {speed = 15, gravity = 9.8, blast_radius = 2}}
+const WEAPONS := {
+	ray = {}, bullet = {speed = 20}, grenade = {speed = 15, gravity = 9.8, blast_radius = 2}
+}
 
 ## Whether to print what each guard is doing.
 var is_traced := false

@@ -115,14 +115,15 @@ func bake(waypoints: Array[Vector3]) -> void:
 		for corner in range(2, corners.size()):
 			triangles.append(PackedVector3Array([corners[0], corners[corner - 1], corners[corner]]))
 	await ticks(2)
-	# Wary copies the mesh on a thread, which ticks that take no time would outrun.
+	# Wary copies the mesh on a thread. However long that takes, a replay must have the same clock.
 	var find := "find_path_3d" if view == View.SOLID else "find_path_2d"
-	for attempt in 5000:
-		if Wary.call(find, level, at(triangles[0][0]), at(triangles[0][1])):
-			return
-		OS.delay_msec(2)
+	var is_ready := false
+	for attempt in 14:
+		is_ready = not Wary.call(find, level, at(triangles[0][0]), at(triangles[0][1])).is_empty()
+		OS.delay_msec(0 if is_ready else 1 << attempt)
 		await ticks(1)
-	push_error("gave up waiting for Wary's copy of the mesh")
+	if not is_ready:
+		push_error("gave up waiting for Wary's copy of the mesh")
 
 
 ## The navigation server's own path, which ends as near to `to` as it can.
@@ -190,7 +191,9 @@ func projectile(settings: Dictionary) -> PackedScene:
 
 
 func noise(source: Node, place: Vector3, kind: StringName) -> void:
-	Wary.call("report_noise_3d" if view == View.SOLID else "report_noise_2d", source, at(place), kind)
+	Wary.call(
+		"report_noise_3d" if view == View.SOLID else "report_noise_2d", source, at(place), kind
+	)
 
 
 func ticks(count: int) -> void:
