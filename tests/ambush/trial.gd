@@ -89,6 +89,8 @@ func _add_guards() -> void:
 		guard.get_agent().get_blackboard().set_value(&"combat_stance", STANCES.find(stance))
 		if WEAPONS[weapon]:
 			guard.set("projectile", _yard.projectile(WEAPONS[weapon]))
+		if is_traced:
+			guard.attack_requested.connect(_trace_attack.bind(guard))
 		_guards.append(guard)
 		await _yard.ticks(1)
 	var words := [_layout.perch, " (dark)" if _layout.is_dark else "", _layout.post, _guards.size()]
@@ -152,10 +154,13 @@ func _is_out_of_time(guard: Node, now: float) -> bool:
 	if now - clock.hit_at <= LIMIT:
 		return false
 	var way_out := _oracle.way_out(clock.place, _style == "melee")
-	was_hopeless = way_out.is_empty()
-	if way_out:
-		var words := [title, guard.name, clock.hit_at, clock.place, way_out, _describe(guard)]
-		failure = "%s\n    %s, shot since %.1f s at %.1v, could have %s\n    %s" % words
+	if not way_out:
+		# It is judged afresh from where it now is.
+		was_hopeless = true
+		_clocks.erase(guard)
+		return false
+	var words := [title, guard.name, clock.hit_at, clock.place, way_out, _describe(guard)]
+	failure = "%s\n    %s, shot since %.1f s at %.1v, could have %s\n    %s" % words
 	return true
 
 
@@ -163,6 +168,11 @@ func _trace(now: float) -> void:
 	for guard in _guards:
 		var clock := "%4.1f" % (now - _clocks[guard].hit_at) if guard in _clocks else "   -"
 		print("%4.1f %s %s %s" % [now, guard.name, clock, _describe(guard)])
+
+
+func _trace_attack(_target: Node, attack: Object, guard: Node) -> void:
+	var aim := _yard.place_of(attack.aim_point) - _layout.post
+	print("     %s attacks, aiming at %.2v from the post" % [guard.name, aim])
 
 
 func _describe(guard: Node) -> String:
