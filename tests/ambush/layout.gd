@@ -24,8 +24,8 @@ var _yard: Yard
 var _dice: Dice
 ## The middle and the radius of each thing that clutter keeps away from.
 var _taken := []
-## From the side: the middle of each crate's top.
-var _tops: Array[Vector3] = []
+## From the side: the waypoints on and beside each crate.
+var _waypoints: Array[Vector3] = []
 ## From the side: the stretch of floor that guards can get about.
 var _span := Vector2(FLOOR.position.x, FLOOR.end.x)
 
@@ -56,7 +56,7 @@ func build(vault_count := 0) -> void:
 	for index in _dice.pick([0, 2, 4, 6, 8] if _is_side_on() else [0, 4, 10, 20, 30]):
 		_clutter()
 	await _yard.ticks(2)
-	var waypoints := _tops.duplicate()
+	var waypoints := _waypoints.duplicate()
 	for x in range(ceili(_span.x) + 1, floori(_span.y), 2):
 		if _is_side_on() and _yard.has_room(Vector3(x, 0, 0)):
 			waypoints.append(Vector3(x, 0, 0))
@@ -133,7 +133,7 @@ func _crate() -> void:
 	_yard.box(post, size)
 	_taken.append([post, width * 0.7])
 	post.y = size.y
-	_tops.append(post + Vector3.LEFT * signf(post.x) * (width / 2 - 0.3))
+	_waypoints.append(post + Vector3.LEFT * signf(post.x) * (width / 2 - 0.3))
 
 
 ## Glass stops everyone's shots, but has a slit.
@@ -242,7 +242,9 @@ func _clutter() -> void:
 	_taken.append([place, radius])
 	_yard.box(place + Vector3.UP * (2.6 if is_awning else 0.0), size, Yard.WALL, _dice.angle())
 	if not is_awning:
-		_tops.append(place + Vector3.UP * size.y)
+		_waypoints.append(place + Vector3.UP * size.y)
+		for side in [Vector3.LEFT, Vector3.RIGHT]:
+			_waypoints.append(place + side * (size.x / 2 + 0.6))
 
 
 ## A level of `tests/untidy/`, with no doors, ladders or lifts. The post is anywhere on its mesh.

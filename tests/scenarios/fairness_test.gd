@@ -18,7 +18,9 @@ func test_patrols():
 		for index in 3:
 			replay.give_route(replay.add_guard())
 		await replay.run(8)
-		replay.yard.noise(null, replay.yard.where(replay.guards[0]) + Vector3.RIGHT, &"suppressed")
+		replay.yard.noise(
+			replay.yard.level, replay.yard.where(replay.guards[0]) + Vector3.RIGHT, &"suppressed"
+		)
 		await replay.run(8)
 	await _check_fair(play, ["patrol", "patrol_stop_reached", "suspicious"])
 
