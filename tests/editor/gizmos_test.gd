@@ -115,3 +115,30 @@ func test_a_handle_sizes_a_volume():
 			await undo()
 			check_eq(stage.plan(volume.size), Vector2(4, 4))
 	)
+
+
+func test_a_handle_sizes_a_blast():
+	await in_both(
+		func():
+			var made: Node = stage.put(stage.make("WaryProjectile"), Vector2(1, 0))
+			made.blast_radius = 2.0
+			made.scale *= 3.0
+			await open()
+			var projectile := first("WaryProjectile")
+			var reaches := func(radius: float) -> bool:
+				var center := Space.frame_of(projectile).origin
+				return Array(level.gizmos.sketches[projectile].lines[0][0]).all(
+					func(it):
+						return absf(it.distance_to(center) / Space.meter(scene) - radius) < 0.01
+				)
+			check(reaches.call(2.0), "whatever the node's scale")
+			check_eq(handles(), [], "nothing is selected")
+			await select(projectile)
+			await drag("Blast Radius", Vector2(-2.5, 0))
+			check_near(projectile.blast_radius, 3.5, 0.001)
+			check(reaches.call(3.5))
+			await undo()
+			check_eq(projectile.blast_radius, 2.0)
+			await edit(projectile, "blast_radius", 0.0)
+			check_eq([level.gizmos.sketches[projectile].lines, handles()], [[], []])
+	)

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## A sketch of each guard, route, graph, volume, door, ladder and lift in the edited scene.
+## A sketch of each guard, route, graph, volume, door, ladder, lift and blast in the edited scene.
 
 const Guard := preload("guard.gd")
 const Sketch := preload("sketch.gd")
@@ -11,6 +11,7 @@ const VolumeSketch := preload("volume_sketch.gd")
 const DoorSketch := preload("door_sketch.gd")
 const LadderSketch := preload("ladder_sketch.gd")
 const LiftSketch := preload("lift_sketch.gd")
+const BlastSketch := preload("blast_sketch.gd")
 const Space := preload("space.gd")
 
 ## The layer of each class that is drawn, without its dimension.
@@ -24,6 +25,7 @@ const LAYERS: Dictionary[String, String] = {
 	"WaryDoor": "Doors",
 	"WaryLadder": "Ladders",
 	"WaryLift": "Lifts",
+	"WaryProjectile": "Blasts",
 }
 
 ## The layers that are drawn only for what is selected.
@@ -126,3 +128,5 @@ func _sketch(node: Node) -> void:
 			sketches[node] = LadderSketch.new(node, is_chosen)
 		"Lifts":
 			sketches[node] = LiftSketch.new(node, is_chosen)
+		"Blasts":
+			sketches[node] = BlastSketch.new(node, is_chosen)

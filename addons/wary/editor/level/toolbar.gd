@@ -5,7 +5,7 @@ extends HBoxContainer
 signal layers_changed
 
 const LAYERS: PackedStringArray = [
-	"Cones", "Routes", "Waypoints", "Volumes", "Doors", "Ladders", "Lifts"
+	"Cones", "Routes", "Waypoints", "Volumes", "Doors", "Ladders", "Lifts", "Blasts"
 ]
 
 var menu := MenuButton.new()
