@@ -5,7 +5,7 @@ const Painter := preload("painter.gd")
 const Sketch := preload("sketch.gd")
 
 
-## Gives each row's form, colour and text. Passages and obstacles are listed only if sketched.
+## Gives each row's form, colour and text. Cover, passages and obstacles are listed only if sketched.
 static func list_rows(shown: int, palette: WaryPalette, sketch: Sketch) -> Array:
 	var rows := []
 	for row: Array in [
@@ -22,6 +22,7 @@ static func list_rows(shown: int, palette: WaryPalette, sketch: Sketch) -> Array
 		if shown & row[0]:
 			rows.append(row.slice(1))
 	for row: Array in [
+		[Sketch.Form.SQUARE, Sketch.COVER, "Cover"],
 		[Sketch.Form.LINE, Sketch.PASSAGE, "Door, ladder or lift"],
 		[Sketch.Form.LINE, Sketch.BARRED, "Locked or out of use"],
 		[Sketch.Form.LINE, Sketch.MARKED, "Marked obstacle"],

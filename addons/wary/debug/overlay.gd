@@ -14,7 +14,7 @@ const SHOW_RAYS := 2
 const SHOW_NOISES := 4
 ## The path ahead, and the doors, ladders, lifts and obstacles that paths depend on.
 const SHOW_PATHS := 8
-## The last known locations of targets.
+## The last known locations of targets, and the cover that each agent has taken.
 const SHOW_MEMORY := 16
 ## The places that a recent query scored.
 const SHOW_QUERIES := 32

@@ -10,6 +10,7 @@ const BLOCKED := Color("ff5a5a")
 const NOISE := Color("5fd0ff")
 const PATH := Color("f2f2f2")
 const MEMORY := Color("ffb347")
+const COVER := Color("a8c4ff")
 const POOR := Color("4f7dff")
 const BEST := Color("f4ff5a")
 const SEARCH := Color("d98bff")
@@ -60,6 +61,9 @@ func add_agent(agent: Node, found: Dictionary, color: Color, is_focus: bool) -> 
 		for memory: Dictionary in found.memories:
 			if not memory.in_sight:
 				_add_memory(memory, found.body.global_position)
+		if found.cover != null:
+			_add(Form.DASHES, [found.body.global_position, found.cover], COVER, 1.5)
+			_add(Form.SQUARE, [found.cover], COVER, 5.0, "Cover")
 
 
 ## `age` goes from 0 to 1 as the noise fades from the screen.

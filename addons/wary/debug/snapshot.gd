@@ -38,19 +38,24 @@ static func describe(value: Variant, depth := 0) -> String:
 	return text if text.length() <= MOST_LETTERS else text.left(MOST_LETTERS - 1) + "…"
 
 
-## What keeps an agent from steering or holds it up, or nothing.
+## What keeps an agent from steering or from firing, and how it stands, or nothing.
 static func describe_condition(found: Dictionary) -> String:
-	if found.stun > 0.0:
-		return "stunned for %.1f s" % found.stun
-	var use := PassageText.describe_use(found)
-	if use:
-		return use
-	return "falling or thrown" if found.is_thrown else ""
+	if found.is_unconscious:
+		return "unconscious"
+	var words: Array[String] = [
+		_describe_hindrance(found),
+		"crouching" if found.is_crouching else "",
+		"reloading" if found.is_reloading else "",
+		"line of fire blocked" if _is_fire_blocked(found) else "",
+	]
+	return ", ".join(words.filter(func(word: String) -> bool: return word != ""))
 
 
 func take(agent: Node) -> Dictionary:
 	var found := Probe.inspect(agent)
 	var body: Node = found.body
+	# Before the memories are turned into text.
+	var condition := describe_condition(found)
 	var memories: Array[Dictionary] = []
 	for memory: Dictionary in found.memories.slice(0, MOST_MEMORIES):
 		memory.target = describe(memory.target)
@@ -64,14 +69,33 @@ func take(agent: Node) -> Dictionary:
 		"level": found.level,
 		"thresholds": found.thresholds,
 		"health": found.health,
-		"condition": describe_condition(found),
+		"condition": condition,
 		"target": describe(found.target) if found.target else "",
 		"memories": memories,
 		"points": Array(found.points).slice(0, MOST_MEMORIES).map(describe),
+		"cover": "" if found.cover == null else describe(found.cover),
 		"blackboard": keys,
 		"passages": found.passages.map(_describe_passage),
 		"trees": [_shorten(found.tree), _shorten(found.runner_tree)],
 	}
+
+
+static func _describe_hindrance(found: Dictionary) -> String:
+	if found.stun > 0.0:
+		return "stunned for %.1f s" % found.stun
+	var use := PassageText.describe_use(found)
+	if use:
+		return use
+	return "falling or thrown" if found.is_thrown else ""
+
+
+# A target that is out of sight gives no line of fire either, but the memory already tells of that.
+static func _is_fire_blocked(found: Dictionary) -> bool:
+	if found.state != Wary.STATE_COMBAT or found.has_line_of_fire:
+		return false
+	return found.memories.any(
+		func(memory: Dictionary) -> bool: return memory.in_sight and memory.target == found.target
+	)
 
 
 static func _describe_passage(passage: Dictionary) -> PackedStringArray:

@@ -32,6 +32,8 @@ func show_snapshot(snapshot: Dictionary) -> void:
 			rows.append(["    " + field, "%.2f" % trace[field]])
 	for point: String in snapshot.get("points", []):
 		rows.append(["Point of interest", point])
+	if snapshot.get("cover"):
+		rows.append(["Cover", snapshot.cover])
 	_fill(memory, rows)
 	_fill(passages, snapshot.get("passages", []))
 	passages.visible = passages.get_child_count() > 0
