@@ -149,3 +149,34 @@ func test_the_overlays_cone_tilts_up_and_a_painted_one_stays_level():
 	var ahead: Vector3 = fan[0].direction_to(fan[1 + Sketch.CONE_RAYS / 2])
 	check_near(ahead, fan[0].direction_to(player.position + Vector3.UP * 0.9), 0.1)
 	check_near(cone.get_reaches()[MIDDLE], Vector2(20, 20), 0.01)
+
+
+func test_a_painted_cone_drops_with_an_eye_that_the_scene_has_placed():
+	build(false)
+	var agent := await gunman()
+	var eye := WaryPerception3D.new()
+	eye.position.y = 1.6
+	agent.get_parent().add_child(eye)
+	var cone := cone_on(agent)
+	await until(agent.is_crouching, 10.0)
+	await seconds(0.5)
+	check_near(eye.get_eye_transform().origin.y, 0.9, 0.1)
+	check(cone.get_reaches()[MIDDLE].y < 3.0, str(cone.get_reaches()[MIDDLE]))
+
+
+func test_a_side_on_cone_tilts_up_to_a_target():
+	build(true)
+	stage.wall(Rect2(-20, 0.4, 40, 1))
+	var body := stage.character()
+	body.motion_mode = CharacterBody2D.MOTION_MODE_GROUNDED
+	var agent := WaryAgent2D.new()
+	agent.facing = Wary.FACING_FLIP
+	body.add_child(agent)
+	stage.put(body, Vector2.ZERO)
+	await engage(agent, stage.player(Vector2(3, -8)))
+	await until(agent.can_see_target, 2.0)
+	await ticks(2)
+	var fan: Array = shapes(overlay.SHOW_CONES, Sketch.Form.FAN)[0].points
+	var ahead: Vector2 = fan[0].direction_to(fan[1 + Sketch.CONE_RAYS / 2])
+	check(ahead.y < -0.8, str(ahead))
+	check_near(agent.get_perception().get_eye_transform().x, ahead, 0.05)
