@@ -23,6 +23,7 @@ var _is_over: bool = false
 @onready var _key: Area3D = $Key
 @onready var _gem_case: Area3D = $GemCase
 @onready var _camera_agent: WaryAgent3D = $Enemies/SecurityCamera/WaryAgent3D
+@onready var _takedowns: Array[Node] = $Enemies.find_children("*", "Takedown")
 
 
 func _ready() -> void:
@@ -54,10 +55,13 @@ func has_key() -> bool:
 	return _progress >= Progress.KEY
 
 
-## Returns the state of the heist and the lamps, for a save or for the other player.
+## Returns the state of the heist, the lamps and who carries whom, for a save or for the other player.
 func capture() -> Dictionary:
 	var lamps: Array = _get_lamps().map(func(lamp: Lamp) -> Array: return lamp.capture())
-	return {"progress": _progress, "is_over": _is_over, "lamps": lamps}
+	var carriers: Array = _takedowns.map(
+		func(guard: Takedown) -> String: return guard.carrier.name if guard.carrier else &""
+	)
+	return {"progress": _progress, "is_over": _is_over, "lamps": lamps, "carriers": carriers}
 
 
 ## Takes on a state that [method capture] returned.
@@ -66,6 +70,13 @@ func restore(state: Dictionary) -> void:
 	var lamps: Array[Node] = _get_lamps()
 	for index: int in lamps.size():
 		(lamps[index] as Lamp).restore(state["lamps"][index])
+	# All who change hands go down first, since a player has room for only one.
+	var carriers: Array = state["carriers"].map(get_node_or_null)
+	for index: int in _takedowns.size():
+		if _takedowns[index].carrier != carriers[index]:
+			_takedowns[index].set_carrier(null)
+	for index: int in _takedowns.size():
+		_takedowns[index].set_carrier(carriers[index])
 
 
 func _on_attack_requested(_target: Node, _attack: WaryAttack3D) -> void:

@@ -42,10 +42,11 @@ func _ready() -> void:
 	await _try_the_stolen_key()
 	await _try_the_stairs()
 	await _try_the_lift()
-	await _try_a_takedown()
+	await _try_a_knock_out()
 	await _intruder.until(func() -> bool: return _all_are_calm() and _log.get_missing().is_empty())
 	var missing: PackedStringArray = _log.get_missing()
 	if missing.is_empty():
+		await _guard_stands_at_far_stop()
 		await _trial.load_and_host()
 	var passed: bool = missing.is_empty() and not _intruder.has_given_up
 	if passed:
@@ -245,19 +246,48 @@ func _try_the_lift() -> void:
 	await _intruder.until(_all_are_calm)
 
 
-func _try_a_takedown() -> void:
-	await _intruder.until(func() -> bool: return _log.is_everyone_back() and _all_are_calm())
-	# At its other stops, a body would lie where nobody looks.
-	var is_standing := func() -> bool: return _guard.get_desired_velocity().is_zero_approx()
-	await _intruder.until(func() -> bool: return _is_at_first_stop(_guard) and is_standing.call())
-	_trial.save()
+func _try_a_knock_out() -> void:
+	await _guard_stands_at_far_stop()
+	var body: Node3D = _guard.get_parent()
+	var place: Vector3 = body.position
 	_say("creeps up behind a guard")
 	await _intruder.visit(_guard.to_global(Vector3.BACK * 1.2))
 	await _intruder.use()
-	_expect(_guard_is(Wary.STATE_DISABLED), _guard, "went down")
-	_intruder.drop_in(_spot(^"Hideout"))
+	_expect(_guard.is_unconscious(), _guard, "was knocked out")
+	await _intruder.use()
+
+	_say("saves with the guard on his shoulders, and loads once he has put him down")
+	await _intruder.visit(_spot(^"Hideout"))
+	_trial.save()
+	await _intruder.use()
+	_trial.load_and_compare()
+	await _intruder.visit(place)
+	await _go(^"BodyDrop", Intruder.Pace.WALK)
+	var is_held: bool = body.get_parent() is Player and _guard_is_near(_spot(^"BodyDrop"))
+	_expect(is_held, _guard, "was carried")
+	await _intruder.use()
+	await _intruder.visit(_spot(^"Hideout"))
+	_expect(_guard.is_unconscious() and _guard_is_near(_spot(^"BodyDrop")), _guard, "was put down")
+
+	var since: float = _log.time
 	await _intruder.until(_log.has_seen.bind("found a body"))
 	await _intruder.until(_log.has_seen.bind("shouted about a body"))
+	await _intruder.until(func() -> bool: return not _guard.is_unconscious())
+	var is_early: bool = _log.time - since < body.get_node(^"Takedown").knock_out_time / 2.0
+	_expect(is_early and _has_company(_guard), _guard, "was woken by a friend")
+
+
+func _guard_stands_at_far_stop() -> void:
+	await _intruder.until(func() -> bool: return _log.is_everyone_back() and _all_are_calm())
+	var is_standing := func() -> bool: return _guard.get_desired_velocity().is_zero_approx()
+	await _intruder.until(func() -> bool: return _is_at_first_stop(_guard) and is_standing.call())
+
+
+func _has_company(guard: WaryAgent3D) -> bool:
+	return get_tree().get_nodes_in_group(&"agents").any(
+		func(other: WaryAgent3D) -> bool:
+			return other != guard and other.global_position.distance_to(guard.global_position) < 3.0
+	)
 
 
 func _get_searcher_at_bell() -> WaryAgent3D:

@@ -40,9 +40,12 @@ const EXPECTED: Array[String] = [
 	"came down the ladder",
 	"climbed on after a load",
 	"took the ladder",
-	"went down",
+	"was knocked out",
+	"was carried",
+	"was put down",
 	"found a body",
 	"shouted about a body",
+	"was woken by a friend",
 ]
 const FINDINGS: Dictionary[int, String] = {
 	Wary.EVIDENCE_BODY: "found a body",

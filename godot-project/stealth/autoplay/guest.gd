@@ -12,7 +12,7 @@ var _awaited: String = "the host"
 @onready var _strongroom: Door = $"../Doors/Strongroom"
 @onready var _deck: Node3D = $"../Lift/Deck"
 @onready var _guard: WaryAgent3D = $"../Enemies/YardGuard/WaryAgent3D"
-@onready var _health: WaryHealth = $"../Enemies/YardGuard/WaryHealth"
+@onready var _host: Player = $"../Player"
 @onready var _camera: Node3D = $"../Enemies/SecurityCamera"
 @onready var _meter: WaryDetectionMeter = $"../Hud/DetectionMeter"
 
@@ -32,26 +32,35 @@ func _ready() -> void:
 	_awaited = "an open door and an unlocked one"
 	await intruder.until(func() -> bool: return _door.is_open() and not _strongroom.is_locked())
 
-	_awaited = "a fallen guard and a doused lamp"
-	await intruder.until(func() -> bool: return _health.is_dead() and not _lamp.is_lit())
+	_awaited = "a guard on the host's shoulders and a doused lamp"
+	await intruder.until(func() -> bool: return _is_carried_by(_host) and not _lamp.is_lit())
 	await intruder.throw_at(_coop.guest.position + Vector3.RIGHT * 3.0)
 
 	_awaited = "the host's load"
-	await intruder.until(func() -> bool: return not _health.is_dead() and _lamp.is_lit())
+	await intruder.until(func() -> bool: return not _guard.is_unconscious() and _lamp.is_lit())
 	await intruder.until(func() -> bool: return not _door.is_open())
 	await intruder.visit(_coop.guest.position)
 	await intruder.visit(_coop.guest.position)
 
-	_awaited = "a takedown"
-	while not _health.is_dead():
+	_awaited = "a knock-out, and the guard on his own shoulders"
+	var start: Vector3 = _coop.guest.position
+	while _coop.guest.burden == null:
 		await intruder.visit(_guard.to_global(Vector3.BACK * 1.2))
 		await intruder.use()
+	await intruder.visit(start)
+	await intruder.until(_is_carried_by.bind(_coop.guest))
 
 	_awaited = "the camera's ring on his own meter"
 	await intruder.visit(BEFORE_CAMERA)
 	await intruder.until(func() -> bool: return _meter.get_markers().any(_is_cameras))
-	print("The guest joined, threw a stone, followed a load, took a guard down and was seen.")
+	print("The guest joined, threw a stone, followed a load, carried a guard off and was seen.")
 	get_tree().quit()
+
+
+func _is_carried_by(player: Player) -> bool:
+	var is_near: bool = _guard.global_position.distance_to(player.global_position) < 0.5
+	var is_shown: bool = _guard.is_visible_in_tree() and _guard.is_unconscious()
+	return player.is_ancestor_of(_guard) and is_near and is_shown
 
 
 func _is_cameras(marker: WaryDetectionMeter.Marker) -> bool:

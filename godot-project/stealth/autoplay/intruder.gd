@@ -38,7 +38,7 @@ func visit(spot: Vector3) -> void:
 	await _pause()
 
 
-## Presses the key that works lamps, doors and takedowns.
+## Presses the key that works lamps and doors, and knocks out, picks up and puts down guards.
 func use() -> void:
 	for strength: float in [1.0, 0.0]:
 		_hold(&"use", strength)

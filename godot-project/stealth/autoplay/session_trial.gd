@@ -17,6 +17,7 @@ var _guest_process: int = -1
 @onready var _player: Player = _level.get_node(^"Player")
 @onready var _lift: Lift = _level.get_node(^"Lift")
 @onready var _guard: WaryAgent3D = _level.get_node(^"Enemies/YardGuard/WaryAgent3D")
+@onready var _takedown: Takedown = _guard.get_node(^"../Takedown")
 
 
 func _init(intruder: Intruder) -> void:
@@ -55,15 +56,16 @@ func load_and_compare() -> void:
 	_expect(_observe() == _saved, "a load to bring back %s, not %s" % [_saved, _observe()])
 
 
-## Plays the rest. The yard guard must have just stopped at the last save, so that the guest can
-## get behind him, and have been taken down since.
+## Plays the rest. The yard guard must have just stopped, so that the guest can get behind him.
 func load_and_host() -> void:
+	save()
 	await _try_loading()
 	if not _intruder.has_given_up:
 		await _try_hosting()
 
 
 func _try_loading() -> void:
+	await _carry_off_the_guard()
 	(_level.get_node(^"Doors/Alley") as Door).use(_player)
 	(_level.get_node(^"Lamps/Hole/Lamp") as Lamp).use(_player)
 	for prize: String in ["Key", "GemCase", "Getaway"]:
@@ -77,7 +79,7 @@ func _try_loading() -> void:
 
 
 func _try_hosting() -> void:
-	(_guard.get_node(^"../Takedown") as Usable).use(_player)
+	await _carry_off_the_guard()
 	(_level.get_node(^"Lamps/Garden/Lamp") as Lamp).use(_player)
 	(_level.get_node(^"Doors/Alley") as Door).use(_player)
 	_intruder.press(KEY_H)
@@ -93,13 +95,23 @@ func _try_hosting() -> void:
 	await _await_guest(has_stone, "to throw a stone")
 	await _await_guest(func() -> bool: return not has_stone.call(), "to wait for it to land")
 	_intruder.press(KEY_L)
-	await _await_guest(_guard.get_node(^"../WaryHealth").is_dead, "to take a guard down")
+	await _await_guest(_guard.is_unconscious, "to knock a guard out")
+	await _await_guest(func() -> bool: return _takedown.carrier != null, "to pick him up")
 	var camera: WaryAgent3D = _level.get_node(^"Enemies/SecurityCamera/WaryAgent3D")
 	await _await_guest(func() -> bool: return camera.get_alert().get_level() > 0.0, "to be seen")
 	_expect(camera.get_alert().get_awareness_of(_player) == 0.0, "the host to be unseen")
 	await _intruder.until(func() -> bool: return not _is_guest_running())
 	_expect(OS.get_process_exit_code(_guest_process) == 0, "the guest's own checks to pass")
 	await _intruder.until(func() -> bool: return _coop.guest == null)
+	await _intruder.visit(_player.position)
+	_expect(is_instance_valid(_guard) and _guard.is_unconscious(), "the guest to leave the guard")
+
+
+func _carry_off_the_guard() -> void:
+	_takedown.use(_player)
+	_takedown.use(_player)
+	await _intruder.visit(_player.position)
+	_expect(_player.burden == _takedown, "the host to carry the guard")
 
 
 func _await_guest(condition: Callable, deed: String) -> void:

@@ -1,49 +1,93 @@
+class_name Takedown
 extends Usable
-## Lets the player fell a guard from behind. Wary treats an agent with no health as a body to find.
+## Lets the player knock a guard out from behind, carry him off and put him down.
+##
+## Wary does the rest: he is a body to find, and time or a friend who finds him wakes him. He does
+## not wake while he is the child of another character.
 
-var _is_down: bool = false
-var _fall: Tween
+## The model's place on the floor, and across a carrier's shoulders.
+const LYING := Transform3D(Basis(Vector3.RIGHT, -PI / 2.0), Vector3(0.0, 0.35, 0.7))
+const CARRIED := Transform3D(Vector3.FORWARD, Vector3.RIGHT, Vector3.DOWN, Vector3(-0.9, 1.65, 0.4))
+const FALL_TIME: float = 0.4
+
+## How long he lies if nobody finds him, in seconds.
+@export var knock_out_time: float = 90.0
+
+## Who has him on his shoulders, or null.
+var carrier: Player
+
+## From 0 while he stands to 1 while he lies.
+var _slump: float = 0.0
 
 @onready var _agent: WaryAgent3D = $"../WaryAgent3D"
-@onready var _health: WaryHealth = $"../WaryHealth"
 @onready var _body: CharacterBody3D = get_parent()
 @onready var _model: Node3D = $"../Model"
+@onready var _head: Node3D = $"../Model/Head"
+@onready var _stars: Node3D = $Stars
 @onready var _layer: int = _body.collision_layer
+@onready var _home: Node = _body.get_parent()
+@onready var _index: int = _body.get_index()
 
 
-func _physics_process(_delta: float) -> void:
-	# A load, or joining a game, changes health with no signal.
-	if _health.is_dead() != _is_down:
-		_set_down(not _is_down)
+func _physics_process(delta: float) -> void:
+	var is_down: bool = _agent.is_unconscious()
+	if not is_down and _slump == 0.0:
+		return
+	_body.collision_layer = 0 if is_down else _layer
+	_slump = move_toward(_slump, float(is_down), delta / FALL_TIME)
+	_set_limp(_slump > 0.0)
+	if carrier != null:
+		_model.global_transform = carrier.get_stance() * CARRIED
+	else:
+		_model.transform = Transform3D.IDENTITY.interpolate_with(LYING, _slump)
+	_stars.visible = is_down
+	_stars.global_position = _head.global_position + Vector3.UP * 0.5
+	_stars.rotate_y(4.0 * delta)
 
 
 func get_prompt(user: Node3D) -> String:
+	if user == carrier:
+		return "Put down"
+	if carrier != null or (user as Player).burden != null:
+		return ""
+	if _agent.is_unconscious():
+		return "Pick up"
 	var is_behind: bool = (
 		global_basis.z.dot(global_position.direction_to(user.global_position)) > 0.3
 	)
-	return (
-		"Take down" if is_behind and _agent.get_target() == null and not _health.is_dead() else ""
-	)
+	return "Knock out" if is_behind and _agent.get_target() == null else ""
 
 
 func use(user: Node3D) -> void:
-	_health.apply_damage(_health.health, user)
+	if _agent.is_unconscious():
+		set_carrier(null if user == carrier else user)
+	else:
+		_agent.knock_out(knock_out_time)
 
 
-func _set_down(down: bool) -> void:
-	_is_down = down
-	_body.collision_layer = 0 if down else _layer
-	_model.set_physics_process(not down)
+## Puts him on a player's shoulders or, with null, down at his carrier's feet.
+func set_carrier(player: Player) -> void:
+	if player == carrier:
+		return
+	if carrier != null:
+		carrier.burden = null
+		_body.global_transform = carrier.get_stance()
+		_body.reparent(_home)
+		_home.move_child(_body, mini(_index, _home.get_child_count() - 1))
+	carrier = player
+	if carrier != null:
+		carrier.burden = self
+		_body.reparent(carrier)
+		_body.position = Vector3.ZERO
+	_body.reset_physics_interpolation()
+
+
+func _set_limp(limp: bool) -> void:
+	if _model.is_physics_processing() != limp:
+		return
+	_model.set_physics_process(not limp)
 	# The dozy guard's waking animation would stand him up again.
 	for animations: AnimationPlayer in _body.find_children("*", "AnimationPlayer", false):
-		animations.active = not down
-	if _fall != null:
-		_fall.kill()
-	if not down:
-		_model.transform = Transform3D.IDENTITY
-		return
+		animations.active = not limp
 	for snore: Label3D in _body.find_children("Snore"):
 		snore.hide()
-	_fall = create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS).set_parallel()
-	_fall.tween_property(_model, ^"rotation:x", -PI / 2.0, 0.4)
-	_fall.tween_property(_model, ^"position", Vector3(0.0, 0.35, 0.7), 0.4)

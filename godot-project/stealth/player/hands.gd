@@ -1,6 +1,7 @@
 class_name Hands
 extends Node3D
-## Offers the nearest [Usable] in reach, and uses it at a key press.
+## Offers the nearest [Usable] in reach, and uses it at a key press. With none, the key puts
+## down whoever is being carried.
 
 ## How far the host's copy of a player may lag, in metres.
 const LAG_ALLOWANCE: float = 1.0
@@ -11,15 +12,17 @@ const LAG_ALLOWANCE: float = 1.0
 ## What the key would do now, or nothing.
 var prompt: String = ""
 
-@onready var _body: Node3D = get_parent()
+@onready var _body: Player = get_parent()
 
 
 func _physics_process(_delta: float) -> void:
 	if not is_multiplayer_authority():
 		return
-	var nearest: Usable = null
+	var nearest: Usable = _body.burden
 	var least: float = reach
 	for usable: Usable in get_tree().get_nodes_in_group(&"usables"):
+		if usable == _body.burden:
+			continue
 		var distance: float = global_position.distance_to(usable.global_position)
 		if distance < least and not usable.get_prompt(_body).is_empty() and _is_clear(usable):
 			nearest = usable
@@ -29,7 +32,7 @@ func _physics_process(_delta: float) -> void:
 		_use_on_host.rpc_id(1, get_path_to(nearest))
 
 
-## Only the host can hurt a guard. A game with no peer is its own host.
+## Only the host can knock a guard out. A game with no peer is its own host.
 @rpc("call_local", "reliable")
 func _use_on_host(path: NodePath) -> void:
 	var usable := get_node_or_null(path) as Usable

@@ -18,6 +18,8 @@ const SNAP_DISTANCE: float = 1.5
 @export var walk_speed: float = 3.4
 ## Above the target's [code]run_noise_speed[/code], so heard as [code]run[/code].
 @export var run_speed: float = 6.0
+## With a guard on his shoulders. He can neither run nor crouch then.
+@export var carry_speed: float = 2.4
 ## Up or down a ladder.
 @export var climb_speed: float = 2.0
 ## Scales how fast a watcher's meter fills while the player crouches.
@@ -27,6 +29,8 @@ const SNAP_DISTANCE: float = 1.5
 
 ## The way to push to go up the ladder that he is at, or zero.
 var ladder_direction := Vector3.ZERO
+## The guard whom he carries, or null.
+var burden: Takedown
 
 var _is_crouching: bool = false
 var _pointer: Vector2
@@ -51,12 +55,23 @@ func _physics_process(delta: float) -> void:
 	if not is_multiplayer_authority():
 		_catch_up(delta)
 		return
-	_set_crouching(Input.is_action_pressed(&"crouch") or not _has_headroom())
+	_set_crouching((Input.is_action_pressed(&"crouch") and burden == null) or not _has_headroom())
 	_move(delta)
 	# Aiming casts rays, which is only safe during the physics tick.
 	if _wants_to_throw:
 		_wants_to_throw = false
 		_throw_stone()
+
+
+## Returns the place of his feet, turned the way that he faces.
+func get_stance() -> Transform3D:
+	return Transform3D(Basis(Vector3.UP, _model.global_rotation.y), global_position)
+
+
+## Puts down the guard whom he carries, if there is one.
+func put_down() -> void:
+	if burden != null:
+		burden.set_carrier(null)
 
 
 ## Returns where and how he stands, for a save or for the other player.
@@ -88,6 +103,8 @@ func _move(delta: float) -> void:
 	var speed: float = run_speed if Input.is_action_pressed(&"run") else walk_speed
 	if _is_crouching:
 		speed = crouch_speed
+	elif burden != null:
+		speed = carry_speed
 	var flat := Vector2(velocity.x, velocity.z).move_toward(input * speed, ACCELERATION * delta)
 	velocity = Vector3(flat.x, velocity.y, flat.y) + get_gravity() * delta
 	if ladder_direction != Vector3.ZERO:

@@ -96,6 +96,7 @@ func _on_peer_connected(peer: int) -> void:
 
 func _on_peer_disconnected(peer: int) -> void:
 	if peer != 1:
+		guest.put_down()
 		guest.queue_free()
 		guest = null
 		reported.emit("The guest has left")

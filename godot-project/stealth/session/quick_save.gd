@@ -6,12 +6,13 @@ extends Node
 signal reported(text: String)
 
 ## Raise it with any change to what is saved.
-const VERSION: int = 4
+const VERSION: int = 5
 
 ## The game's file. The guards' is beside it.
 @export var path: String = "user://quick.save"
 
 @onready var _level: Level = owner.get_parent()
+@onready var _coop: Coop = $"../Coop"
 @onready var _player: Player = _level.get_node(^"Player")
 @onready var _lift: Lift = _level.get_node(^"Lift")
 @onready var _sweep: AnimationPlayer = _level.get_node(^"Enemies/SecurityCamera/AnimationPlayer")
@@ -22,6 +23,9 @@ func save_game() -> void:
 	if not is_multiplayer_authority():
 		reported.emit("Only the host can save")
 		return
+	# A guard is saved by his path, and the guest may be gone when the save is loaded.
+	if _coop.guest != null:
+		_coop.guest.put_down()
 	# The guards take turns between two files, so that the last save's is not overwritten.
 	var slot: int = 1 - _read().get("slot", 1)
 	var saved: Dictionary = {
@@ -45,7 +49,8 @@ func load_game() -> void:
 	if saved.is_empty():
 		reported.emit("There is no save")
 		return
-	# Guards must find the lamps, the lift and the player as they were. Wary restores the doors.
+	# Guards must find the lamps, the lift and the player as they were, and one who was being carried
+	# must be back at that path. Wary restores the doors.
 	_level.restore(saved["level"])
 	_lift.restore(saved["lift"])
 	_player.restore(saved["player"])
