@@ -5,6 +5,11 @@ extends Node
 const EXPECTED: PackedStringArray = [
 	"struck the player",
 	"shot the player",
+	"hit the player with a bullet",
+	"lobbed a grenade",
+	"hit the player with a grenade",
+	"crouched behind cover",
+	"reloaded behind cover",
 	"flanked",
 	"hid",
 	"healed",
@@ -14,11 +19,16 @@ const EXPECTED: PackedStringArray = [
 	"played hurt",
 	"played heal",
 	"played death",
+	"played crouch",
 	"lost",
 	"won",
 ]
 ## How far round the player an enemy must go, in degrees.
 const FLANK_ANGLE: float = 50.0
+## How steeply a lob starts, at least, in degrees.
+const LOB_ANGLE: float = 15.0
+## The height of a standing body's eyes.
+const EYE: float = 1.6
 
 var _first_tick: int = Engine.get_physics_frames()
 var _seen: PackedStringArray = []
@@ -36,8 +46,11 @@ func _physics_process(_delta: float) -> void:
 			&"parameters/playback"
 		)
 		_note(enemy.get_parent(), "played " + playback.get_current_node())
-		if enemy.get_agent().is_healing() and _is_behind_cover(enemy):
+		var agent: WaryAgent3D = enemy.get_agent()
+		if agent.is_healing() and _is_behind_cover(enemy):
 			_note(enemy.get_parent(), "hid")
+		if agent.is_crouching() and _is_behind_cover(enemy):
+			_note(enemy.get_parent(), "crouched behind cover")
 		_look_for_flanking(enemy)
 
 
@@ -70,9 +83,9 @@ func _look_for_flanking(enemy: ArenaEnemy) -> void:
 
 
 func _is_behind_cover(enemy: ArenaEnemy) -> bool:
-	var eye := Vector3(0.0, 1.6, 0.0)
+	var height: float = enemy.profile.crouch_height if enemy.get_agent().is_crouching() else EYE
 	var ray := PhysicsRayQueryParameters3D.create(
-		_player.global_position + eye, enemy.global_position + eye, 1
+		_player.global_position + Vector3.UP * EYE, enemy.global_position + Vector3.UP * height, 1
 	)
 	return not _player.get_world_3d().direct_space_state.intersect_ray(ray).is_empty()
 
@@ -80,11 +93,29 @@ func _is_behind_cover(enemy: ArenaEnemy) -> bool:
 func _on_enemy_spawned(enemy: ArenaEnemy) -> void:
 	enemy.died.connect(_note.bind(enemy.get_parent(), "died"))
 	enemy.get_health().healed.connect(_note.bind(enemy.get_parent(), "healed").unbind(1))
+	enemy.get_agent().reloaded.connect(_on_reloaded.bind(enemy))
+	enemy.projectile_fired.connect(_on_projectile_fired.bind(enemy.get_parent()))
+
+
+func _on_reloaded(enemy: ArenaEnemy) -> void:
+	if _is_behind_cover(enemy):
+		_note(enemy.get_parent(), "reloaded behind cover")
+
+
+func _on_projectile_fired(projectile: WaryProjectile3D, who: Node) -> void:
+	if projectile.get_velocity().angle_to(Vector3.UP) < deg_to_rad(90.0 - LOB_ANGLE):
+		_note(who, "lobbed a grenade")
 
 
 func _on_player_damaged(_amount: float, enemy: ArenaEnemy) -> void:
-	var is_melee: bool = enemy.profile.attack_style == Wary.ATTACK_MELEE
-	_note(enemy.get_parent(), "struck the player" if is_melee else "shot the player")
+	var event: String = "shot the player"
+	if enemy.profile.attack_style == Wary.ATTACK_MELEE:
+		event = "struck the player"
+	elif enemy.projectile != null:
+		event = (
+			"hit the player with a %s" % enemy.projectile.get_state().get_node_name(0).to_lower()
+		)
+	_note(enemy.get_parent(), event)
 
 
 func _note(who: Node, event: String) -> void:

@@ -2,16 +2,18 @@ class_name ArenaEnemy
 extends WaryEnemy3D
 ## The looks of an enemy: its colour, its caption and its tracers.
 ##
-## The WaryEnemy3D under this script fights, deals damage and drives the AnimationTree.
+## The WaryEnemy3D under this script fights, fires its projectiles, deals damage and drives
+## the AnimationTree.
 
 const TRACER_COLOR: Color = Color(1.0, 0.45, 0.25)
 const HEALING_COLOR: Color = Color(0.45, 1.0, 0.55)
+const RELOADING_COLOR: Color = Color(1.0, 0.85, 0.35)
 ## The world and the player.
 const SHOT_MASK: int = 0b011
 
 ## The material that takes the variant's colour. It is local to the scene.
 @export var cloth: StandardMaterial3D
-## Where tracers start. A melee enemy needs none.
+## Where tracers start. Only an enemy that shoots rays needs it.
 @export var muzzle: Marker3D
 
 @onready var variant: WaryVariant = ($WaryVariantSelector as WaryVariantSelector).get_variant()
@@ -33,7 +35,11 @@ func _process(_delta: float) -> void:
 	if agent.is_healing():
 		_show_caption("Healing", HEALING_COLOR)
 	elif agent.get_state() == Wary.STATE_FLEEING:
-		_show_caption("Taking cover", Color.WHITE)
+		_show_caption("Retreating", Color.WHITE)
+	elif agent.is_reloading():
+		_show_caption("Reloading", RELOADING_COLOR)
+	elif agent.is_crouching():
+		_show_caption("In cover", Color.WHITE)
 	else:
 		_show_caption(variant.resource_name, _tint.lightened(0.5))
 
@@ -44,7 +50,7 @@ func _show_caption(text: String, color: Color) -> void:
 
 
 func _on_attack_requested(_target: Node3D, attack: WaryAttack3D) -> void:
-	if attack.is_melee:
+	if attack.is_melee or projectile != null:
 		return
 	var end: Vector3 = attack.origin + attack.direction * Tracer.REACH
 	var ray := PhysicsRayQueryParameters3D.create(attack.origin, end, SHOT_MASK)

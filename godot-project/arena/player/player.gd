@@ -5,7 +5,10 @@ extends CharacterBody3D
 ## Enemies find it by its WaryTarget3D, and hurt it through its WaryHealth.
 
 const TRACER_COLOR: Color = Color(0.45, 0.95, 1.0)
-const GUN_HEIGHT: float = 1.1
+## Just over the sandbags.
+const GUN_HEIGHT: float = 1.25
+## Where a shot meets an enemy who crouches.
+const LOW_HEIGHT: float = 0.6
 ## The world and the enemies.
 const SHOT_MASK: int = 0b101
 
@@ -52,16 +55,24 @@ func _face_pointer() -> void:
 
 
 func _shoot() -> void:
-	# From the chest, because the muzzle can poke through a wall.
-	var start: Vector3 = global_position + Vector3.UP * GUN_HEIGHT
-	var end: Vector3 = start - _model.global_basis.z * Tracer.REACH
-	var ray := PhysicsRayQueryParameters3D.create(start, end, SHOT_MASK)
-	var hit: Dictionary = get_world_3d().direct_space_state.intersect_ray(ray)
-	Tracer.spawn(_muzzle, hit.get("position", end), TRACER_COLOR)
+	var hit: Dictionary = _cast(GUN_HEIGHT)
+	var low_hit: Dictionary = _cast(LOW_HEIGHT)
+	if low_hit.get("collider") is WaryEnemy3D and hit.get("collider") is not WaryEnemy3D:
+		hit = low_hit
+	Tracer.spawn(_muzzle, hit["position"], TRACER_COLOR)
 	Wary.report_noise_3d(self, global_position, &"gunshot")
 	var enemy := hit.get("collider") as WaryEnemy3D
 	if enemy != null:
 		enemy.apply_damage(damage, self)
+
+
+## Returns what a level shot meets, or only its [code]position[/code] if it meets nothing.
+func _cast(height: float) -> Dictionary:
+	# From the body, because the muzzle can poke through a wall.
+	var start: Vector3 = global_position + Vector3.UP * height
+	var end: Vector3 = start - _model.global_basis.z * Tracer.REACH
+	var ray := PhysicsRayQueryParameters3D.create(start, end, SHOT_MASK)
+	return get_world_3d().direct_space_state.intersect_ray(ray).merged({"position": end})
 
 
 func _on_died() -> void:
