@@ -36,7 +36,7 @@ func test_a_stock_tree_is_edited_only_as_a_copy():
 	check_eq(panel.document.resource.to_ron(), text)
 	check_eq(panel.bar.list.text, "Untitled (*)")
 	check_eq(panel.problems, {})
-	await select("root/1/child/0")
+	await select("root/0")
 	await command(["Delete"])
 	check(panel.document.resource.to_ron() != text)
 	check_eq(stock.to_ron(), text)

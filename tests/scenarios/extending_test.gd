@@ -81,6 +81,9 @@ func _play() -> void:
 	var enemy := extended("Enemy", shelf, {patrol_path = path, waypoint_graph = graph})
 	if _stage.is_flat:
 		enemy.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+	var bullet := extended("Projectile", _stage)
+	enemy.projectile = PackedScene.new()
+	enemy.projectile.pack(bullet)
 	var parts := {}
 	for kind in ["Agent", "Perception", "Alert", "Memory", "StateMachine", "Blackboard", "Health"]:
 		parts[kind] = extended(kind, enemy)

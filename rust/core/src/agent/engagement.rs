@@ -8,7 +8,7 @@ use crate::base::geometry::ground_distance;
 use crate::base::{BodyShape, ObjectId, Shift};
 use crate::config::weapon::Trajectory;
 use crate::locomotion::Way;
-use crate::perception::{Extent, Target};
+use crate::perception::{Extent, Sighting, Target};
 
 /// An agent is under fire for this many seconds after its target has hurt it.
 const UNDER_FIRE_TIME: f64 = 4.0;
@@ -22,6 +22,7 @@ const LONG_WAY_TIME: f32 = 5.0;
 const DETOUR: f32 = 2.0;
 /// A target that has never been seen is aimed at at this share of its height.
 const UNSEEN_AIM: f32 = 0.8;
+const MAX_POOR_SHOTS: u8 = 3;
 /// The largest radius of a small body, as in pixel art. Such a body has no least melee range.
 const SMALL_RADIUS: f32 = 0.25;
 
@@ -43,6 +44,8 @@ pub(super) struct Engagement {
     aim: Vec3,
     /// How to hit that point. None if every point that was last seen is behind something that stops a shot.
     trajectory: Option<Trajectory>,
+    /// The shots in a row that it has fired, under fire, at a target of which only one point shows, and when the last was.
+    poor_shots: (u8, f64),
     dead_end: Option<DeadEnd>,
     pub cover: Option<Cover>,
 }
@@ -66,7 +69,15 @@ pub(super) fn current_mut(agent: &mut Agent) -> Option<&mut Engagement> {
     let target = agent.target()?;
     if current(agent).is_none() {
         let trajectory = Some(Trajectory::Low);
-        let new = Engagement { target, extent: None, aim: Vec3::ZERO, trajectory, dead_end: None, cover: None };
+        let new = Engagement {
+            target,
+            extent: None,
+            aim: Vec3::ZERO,
+            trajectory,
+            poor_shots: (0, 0.0),
+            dead_end: None,
+            cover: None,
+        };
         agent.engagement = Some(Box::new(new));
     }
     agent.engagement.as_deref_mut()
@@ -101,10 +112,25 @@ pub(crate) fn study_target(agent: &mut Agent, target: &Target, mut is_stopped: i
         };
         Some((point, trajectory))
     });
+    let is_losing = |&(count, fired_at): &(u8, f64)| count >= MAX_POOR_SHOTS && agent.now - fired_at < UNDER_FIRE_TIME;
+    let found = found.filter(|_| !(is_sliver(sighting) && current(agent).is_some_and(|it| is_losing(&it.poor_shots))));
     if let Some(engagement) = current_mut(agent) {
         engagement.trajectory = found.map(|(_, trajectory)| trajectory);
         engagement.aim = found.map_or(engagement.aim, |(point, _)| point);
     }
+}
+
+/// Counts a shot. After a few at a sliver of a target that is shooting back, that no longer counts as a line of fire.
+pub(super) fn note_shot(agent: &mut Agent) {
+    let sighting = agent.target().and_then(|target| agent.senses.sighting(target));
+    let (is_poor, now) = (sighting.is_some_and(is_sliver) && is_under_fire(agent), agent.now);
+    if let Some(engagement) = current_mut(agent) {
+        engagement.poor_shots = (if is_poor { engagement.poor_shots.0 % MAX_POOR_SHOTS + 1 } else { 0 }, now);
+    }
+}
+
+fn is_sliver(sighting: &Sighting) -> bool {
+    sighting.exposure > 0.0 && matches!(sighting.points(), [1, 2..])
 }
 
 /// Whether the target is seen, and something that stops a shot is in the way.
@@ -209,6 +235,6 @@ pub(super) fn distance_for_gap(agent: &Agent, place: Vec3, range: f32) -> f32 {
 }
 
 crate::save::persist! {
-    Engagement as Engagement { target, extent, aim, trajectory, dead_end, cover }
+    Engagement as Engagement { target, extent, aim, trajectory, poor_shots, dead_end, cover }
     DeadEnd as DeadEnd { place, found_at, is_only_far }
 }

@@ -17,7 +17,8 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = files! {
     "chart.ron" "idle.ron" "patrol.ron" "suspicious.ron" "alerted.ron" "searching.ron" "fleeing.ron"
     "combat.ron" "melee.ron" "minion.ron" "chase.ron" "close_in.ron" "may_shoot.ron" "outflank.ron" "shot.ron" "swing.ron"
-    "cover.ron" "gunfight.ron" "blocked.ron" "cut_off.ron" "no_line.ron" "shelter.ron" "hold.ron"
+    "cover.ron" "gunfight.ron" "blocked.ron" "cut_off.ron" "no_line.ron" "shelter.ron" "hold.ron" "return_fire.ron"
+    "queries/shelter_far.ron" "queries/vantage_far.ron" "queries/sidestep.ron" "queries/strike.ron"
     "queries/cover.ron" "queries/advance.ron" "queries/lean.ron" "queries/shelter.ron" "queries/vantage.ron"
     "queries/firing_position.ron" "queries/flank.ron" "queries/hiding_spot.ron" "queries/step_back.ron"
 };

@@ -7,6 +7,8 @@ use super::{ContextPoint, QueryEnvironment};
 use crate::base::ObjectId;
 use crate::base::geometry::bearing;
 
+/// Cover is at most this far ahead of the body. A place deep in its shadow would look like the open.
+const COVER_DISTANCE: f32 = 1.6;
 /// How far an agent steps out of cover to fire, beyond its own width.
 const LEAN_STEP: f32 = 0.7;
 
@@ -47,12 +49,17 @@ pub(super) fn has_line_of_fire(environment: &mut QueryEnvironment, place: Vec3, 
     })
 }
 
-/// Whether a place hides the body, which has a line of fire from there when it stands, or from a step to one side.
+/// Whether something close by hides the body, which has a line of fire from there when it stands, or from a step to one side.
 pub(super) fn is_cover(environment: &mut QueryEnvironment, place: Vec3, context: ContextPoint) -> bool {
     let (shape, crouch_height) = (environment.shape, environment.crouch_height);
     let height = if crouch_height > 0.0 { crouch_height.min(shape.height) } else { shape.height };
     let mask = environment.occlusion_mask & environment.weapon.mask;
-    if !is_hidden(environment, [place, place + environment.up * height], context, mask) {
+    let head = place + environment.up * height;
+    let (ahead, body) =
+        (head.move_towards(context.eye, COVER_DISTANCE + shape.radius), begin_ray(environment, context));
+    if environment.world.is_clear(environment.agent, body, head, ahead, mask)
+        || !is_hidden(environment, [place, head], context, mask)
+    {
         return false;
     }
     if height < shape.height && has_line_of_fire(environment, place, context) {

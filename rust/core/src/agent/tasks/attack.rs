@@ -155,6 +155,9 @@ impl Attack {
             let (error, (right, up)) = (agent.random.in_disc(spread), straight.any_orthonormal_pair());
             let direction = (straight + right * error.x + up * error.z).normalize();
             let (damage, is_melee) = (self.damage.number(agent), self.reach.is_some());
+            if !is_melee {
+                engagement::note_shot(agent);
+            }
             agent.emit(AgentSignal::AttackRequested { target, origin, aim, direction, damage, is_melee });
         }
         hits

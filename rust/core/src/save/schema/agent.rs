@@ -159,6 +159,8 @@ records! {
         4 trajectory: Option<u8>,
         5 dead_end: Option<DeadEnd>,
         6 cover: Option<Cover>,
+        /// The shots in a row that it has fired at a sliver of the target, and when the last was.
+        7 poor_shots: (u8, f64),
     }
 
     /// How far a target's surface is from its position, on the side that faces the agent.

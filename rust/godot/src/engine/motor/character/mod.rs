@@ -6,6 +6,8 @@
 
 mod recovery;
 
+use recovery::Slide;
+
 use glam::Vec3;
 use godot::prelude::*;
 use wary_core::locomotion::Gait;
@@ -307,11 +309,11 @@ impl CharacterMotor {
         }
         self.body.set_velocity(velocity);
         let has_hit = self.body.move_and_slide();
-        let has_hit = self.redo_flung_slide(velocity, tick).unwrap_or(has_hit);
-        let Some(left) = self.body.velocity() else { return };
+        let slide = self.read_slide(has_hit).and_then(|slide| self.redo_flung_slide(slide, velocity, tick));
+        let Some(Slide { has_hit, left, real, is_on_platform }) = slide else { return };
         tick.momentum.velocity = left;
-        let is_steady = !(has_hit && self.body.is_touching()) && self.body.platform_velocity() == Vec3::ZERO;
-        self.real_velocity = Some(self.body.real_velocity()).filter(|&real| is_steady || real == Vec3::ZERO);
+        let is_steady = !(has_hit && self.body.is_touching()) && !is_on_platform;
+        self.real_velocity = Some(real).filter(|&real| is_steady || real == Vec3::ZERO);
         if has_hit {
             self.clearance.invalidate();
             self.collision_exceptions.begin(tick.input.passes, tick.context);

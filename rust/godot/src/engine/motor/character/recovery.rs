@@ -15,25 +15,41 @@ const JUMP_TOLERANCE: f32 = 0.1;
 /// A rigid body whose shapes are all smaller than this is a loose prop, and not a vehicle.
 const PROP_SIZE: f32 = 2.0;
 
+/// What `move_and_slide()` has done.
+#[derive(Clone, Copy)]
+pub(super) struct Slide {
+    pub has_hit: bool,
+    /// The velocity that the body has left.
+    pub left: Vec3,
+    /// The velocity that it has really moved at.
+    pub real: Vec3,
+    pub is_on_platform: bool,
+}
+
 impl CharacterMotor {
-    /// Slides again if the last slide has flung the body, and returns whether it then met anything.
+    /// None if the body has been freed.
+    pub(super) fn read_slide(&self, has_hit: bool) -> Option<Slide> {
+        let left = self.body.velocity()?;
+        let is_on_platform = self.body.platform_velocity() != Vec3::ZERO;
+        Some(Slide { has_hit, left, real: self.body.real_velocity(), is_on_platform })
+    }
+
+    /// Slides again if a slide has flung the body, and returns the one that stands.
     ///
     /// The engine pushes two bodies on one spot the same way, for ever. And a character kicks a prop that it stands
     /// on, takes on its velocity, and so kicks it harder.
-    pub(super) fn redo_flung_slide(&mut self, velocity: Vec3, tick: &mut MotorStep) -> Option<bool> {
-        let left = self.body.velocity()?;
-        let is_carried = self.body.platform_velocity() != Vec3::ZERO || left.length() > velocity.length() + 0.01;
-        let is_pushed = (self.body.real_velocity().length() - velocity.length()) * tick.context.delta > JUMP_TOLERANCE;
+    pub(super) fn redo_flung_slide(&mut self, slide: Slide, velocity: Vec3, tick: &mut MotorStep) -> Option<Slide> {
+        let is_carried = slide.is_on_platform || slide.left.length() > velocity.length() + 0.01;
+        let is_pushed = (slide.real.length() - velocity.length()) * tick.context.delta > JUMP_TOLERANCE;
         let (origin, radius) = (vec3(tick.transform.origin), tick.config.shape.radius);
         let is_on_prop = is_carried && self.is_on_prop(tick);
         if !(is_on_prop || (is_pushed && self.collision_exceptions.begin_inside(origin, radius, tick.context))) {
-            return None;
+            return Some(slide);
         }
         tick.node.set_transform(tick.transform);
         self.body.set_velocity(velocity);
-        tick.node
-            .is_in_tree()
-            .then(|| if is_on_prop { self.body.slide_uncarried() } else { self.body.move_and_slide() })
+        let again = || if is_on_prop { self.body.slide_uncarried() } else { self.body.move_and_slide() };
+        self.read_slide(tick.node.is_in_tree().then(again).unwrap_or(slide.has_hit))
     }
 
     fn is_on_prop(&self, tick: &mut MotorStep) -> bool {
