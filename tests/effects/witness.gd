@@ -4,7 +4,7 @@ extends RefCounted
 ## Numbers are rounded to this.
 const GRAIN := 0.02
 ## Signals that would only repeat a property.
-const ECHOES := ["evidence_found", "value_changed", "variant_changed"]
+const ECHOES := ["evidence_found", "projectile_fired", "value_changed", "variant_changed"]
 
 var _probes := {}
 var _news := {}

@@ -28,7 +28,7 @@ func _list_agents() -> Array:
 			row("WaryProjectile", _projectile, {speed = 5.0, blast_radius = 3.0, lifetime = 0.1})
 			. at_spawn()
 		),
-		row("WaryProjectile", _projectile, {gravity = 9.0}).only("3D").at_spawn(),
+		row("WaryProjectile", _projectile_of_a_flyer, {gravity = 9.0}).at_spawn(),
 		row("WaryEnemy", _enemy_in_a_fight, {deals_damage = false, corpse_time = 0.1}),
 	]
 
@@ -152,6 +152,16 @@ func _projectile() -> Node:
 		scene.pack(root)
 		enemy.projectile = scene
 	after(0.05, load_it)
+	return root
+
+
+## With no navigation mesh, a 2D flyer's world is seen from the side.
+func _projectile_of_a_flyer() -> Node:
+	var root := _projectile()
+	part("NavigationRegion2D" if is_flat else "NavigationRegion3D").free()
+	var enemy := part("WaryEnemy2D" if is_flat else "WaryEnemy3D")
+	enemy.profile = WaryProfile.new()
+	enemy.profile.can_fly = true
 	return root
 
 

@@ -136,7 +136,8 @@ func _noise_near_an_ally() -> void:
 	_upset()
 	var other := ally(Vector2(0, 4))
 	other.profile = WaryProfile.new()
-	after(0.1, other.return_to_patrol)
+	other.profile.hearing_enabled = false
+	after(UPSET, func(): other.profile.hearing_enabled = true)
 	agent.profile.team_enabled = false
 	agent.profile.reinforcement_range = 0
 	noise(UPSET + 0.1, Vector2(0, 6))

@@ -37,7 +37,7 @@ func _list_agent_tasks() -> Array:
 		node("MeleeAttack", "reach: 6", ATTACK.merged({reach = 1.5})),
 		node("RangedAttack", "", ATTACK.merged({deviation = 30.0})),
 		node("Aim", "", {duration = 0.1}, vanish.bind(0.1)),
-		node("TakeCover", 'key: "self_actor"', {key = &"left", crouch = false}),
+		node("TakeCover", 'key: "self_actor"', {key = &"left", crouch = false}, _watch_posture),
 		node("Reload"),
 		node("Heal", "", {amount = 0.1, duration = 1.0}),
 		node("RunQuery", places, answers),
@@ -75,6 +75,10 @@ func _list_other_tasks() -> Array:
 		node("PlayAnimation", 'animation: "wave"', played.merged(manner), _play.bind(&"bow")),
 		node("AwaitAnimation", 'animation: "wave"', played, _play.bind(&"wave")),
 	]
+
+
+func _watch_posture() -> void:
+	witness.watch("whether it crouches", agent.is_crouching)
 
 
 func _overhear() -> void:

@@ -130,7 +130,7 @@ pub(super) fn note_shot(agent: &mut Agent) {
 }
 
 fn is_sliver(sighting: &Sighting) -> bool {
-    sighting.exposure > 0.0 && matches!(sighting.points(), [1, 2..])
+    sighting.exposure > 0.0 && matches!(sighting.points(), [1, total] if total > 1)
 }
 
 /// Whether the target is seen, and something that stops a shot is in the way.
