@@ -49,7 +49,8 @@ impl CharacterMotor {
         tick.node.set_transform(tick.transform);
         self.body.set_velocity(velocity);
         let again = || if is_on_prop { self.body.slide_uncarried() } else { self.body.move_and_slide() };
-        self.read_slide(tick.node.is_in_tree().then(again).unwrap_or(slide.has_hit))
+        let has_hit = tick.node.is_in_tree().then(again).unwrap_or(slide.has_hit);
+        self.read_slide(has_hit)
     }
 
     fn is_on_prop(&self, tick: &mut MotorStep) -> bool {
