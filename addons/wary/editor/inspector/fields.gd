@@ -2,6 +2,7 @@
 extends EditorInspectorPlugin
 ## Chooses the fields that get a picker, or another editor of their own.
 
+const AnimationPicker := preload("animation_picker.gd")
 const HomeField := preload("home_field.gd")
 const Keys := preload("keys.gd")
 const NamePicker := preload("name_picker.gd")
@@ -55,6 +56,8 @@ func _parse_property(
 
 
 func _picker_for(object: Object, field: String, hint_text: String) -> NamePicker:
+	if object is WaryAnimationMap and object.get(field) is StringName:
+		return AnimationPicker.new(list_roots)
 	if hint_text == NOISE_HINT:
 		return NamePicker.new(_offer_noises)
 	var wanted: Variant = Keys.fields_of(object).get(field)

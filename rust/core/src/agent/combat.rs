@@ -48,6 +48,8 @@ pub struct Combat {
     /// How many tasks are healing the body.
     healers: u16,
     stunned_until: Option<f64>,
+    /// Whether the engine has an animation for attacks that name none.
+    is_animated: bool,
     changed: Changed,
     stance_changed: Changed,
 }
@@ -83,6 +85,16 @@ impl Combat {
             attack.windup = windup.unwrap_or(attack.windup);
             self.changed.mark();
         }
+    }
+
+    /// Whether [`Self::time_attack`] is expected for attacks that name no animation.
+    pub fn is_animated(&self) -> bool {
+        self.is_animated
+    }
+
+    /// Sets [`Self::is_animated`].
+    pub fn set_animated(&mut self, is_animated: bool) {
+        self.is_animated = is_animated;
     }
 
     pub(super) fn stance(&self) -> Stance {
@@ -162,5 +174,5 @@ crate::save::persist! {
 
 crate::save::persist_in_brain! {
     Combat { stance => stance, attack => combat.attack, healers => combat.healers, stunned_until => stunned_until }
-    - unsaved { changed, stance_changed }
+    - unsaved { is_animated, changed, stance_changed }
 }

@@ -11,6 +11,6 @@ pub use documents::classes::{
 pub use documents::{compile_cache, register_formats, reload_changed_files, script_variables, unregister_formats};
 pub use edits::{AssetEdits, mark_edited};
 pub use resources::{
-    WaryAttack2D, WaryAttack3D, WaryPatrolStop2D, WaryPatrolStop3D, WaryProfile, WaryStimulus2D, WaryStimulus3D,
-    WaryVariant, find_variant, new_attack, new_stimulus, variant_identity,
+    AnimationSlot, WaryAnimationMap, WaryAttack2D, WaryAttack3D, WaryPatrolStop2D, WaryPatrolStop3D, WaryProfile,
+    WaryStimulus2D, WaryStimulus3D, WaryVariant, find_variant, new_attack, new_stimulus, variant_identity,
 };

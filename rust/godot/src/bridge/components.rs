@@ -34,6 +34,7 @@ pub struct AgentProperties {
     pub active: bool,
     pub movement: Movement,
     pub facing: Facing,
+    pub flip_node: Option<InstanceId>,
     pub use_model_front: bool,
     pub physics_range: f32,
 }
@@ -45,11 +46,19 @@ impl Default for AgentProperties {
             route: None,
             graph: None,
             facing: Facing::default(),
+            flip_node: None,
             active: true,
             movement: Movement::default(),
             use_model_front: false,
             physics_range: 0.0,
         }
+    }
+}
+
+impl AgentProperties {
+    /// A body that is seen from the side, or that has a node to mirror, flips in place of turning.
+    pub fn facing_of(&self, is_side_on: bool) -> Facing {
+        if self.facing == Facing::Turn && (is_side_on || self.flip_node.is_some()) { Facing::Flip } else { self.facing }
     }
 }
 
@@ -185,5 +194,6 @@ impl Components {
         }
         self.properties.route = given("patrol_path").or(self.properties.route);
         self.properties.graph = given("waypoint_graph").or(self.properties.graph);
+        self.properties.flip_node = given("flip_node").or(self.properties.flip_node);
     }
 }

@@ -16,7 +16,7 @@ use super::node_traits::WaypointGraphNode;
 use super::{node_traits, owners};
 use crate::assets::{WaryProfile, WaryVariant, compile_cache};
 use crate::engine;
-use crate::engine::{Body, BodyKind, Character, Dimension, Spatial, WorldRef};
+use crate::engine::{Body, BodyKind, Character, Dimension, Mirror, Spatial, WorldRef};
 use crate::support::report;
 
 pub struct AgentLayout {
@@ -207,10 +207,39 @@ impl AgentLayout {
         body.set_child(&self.lead);
         if !self.has_agent_node() && !engine::is_physics_body(&host) {
             body.shrink_to_eye();
-        } else if properties.facing != Facing::Turn || is_side_on {
-            body.keep_upright(Spatial::new(self.lead.clone())?, properties.facing != Facing::Upright);
+        } else if properties.facing_of(is_side_on) != Facing::Turn {
+            body.keep_upright(Spatial::new(self.lead.clone())?, self.mirror(&host, properties));
         }
         Some(body)
+    }
+
+    /// What is mirrored on a body that stays upright.
+    fn mirror(&self, body: &Gd<Node>, properties: AgentProperties) -> Mirror {
+        let lead = self.lead.instance_id();
+        let sprites =
+            || Spatial::new(body.clone()).map_or(Mirror::Nothing, |body| Mirror::sprites_of(&body, &self.lead));
+        match (properties.flip_node.map(engine::find::<Node>), properties.facing) {
+            (Some(Some(_)), Facing::Upright) => {
+                report::warning(
+                    lead,
+                    "its facing is Upright, so its flip_node is not mirrored. Set facing to Flip, or clear flip_node.",
+                );
+                Mirror::Nothing
+            }
+            (Some(None), _) | (_, Facing::Upright) => Mirror::Nothing,
+            (None, _) => sprites(),
+            (Some(Some(node)), _) => {
+                let Some(objection) = Mirror::objection(&node, body, &self.lead) else {
+                    return Mirror::Branch(node.instance_id());
+                };
+                let problem = format!(
+                    "its flip_node {objection}, so its sprites are flipped instead. Put the art in a Node{} beside the agent, and choose that.",
+                    self.dimension().suffix()
+                );
+                report::error(lead, &problem);
+                sprites()
+            }
+        }
     }
 
     /// The agent's waypoint graph, or else an empty one that allows only straight moves.

@@ -133,8 +133,8 @@ impl World {
         let key =
             handle.key_in(&self.simulation).unwrap_or_else(|| handle.enter_simulation(&self.simulation, layout.seed()));
         let mut body = layout.body(layout.is_side_on(self.has_navmesh()));
-        if let Some(body) = &body {
-            body.flip_sprites();
+        if let Some(body) = &mut body {
+            body.take_over_mirror(self.bindings.body_mut(key).map(|old| &*old));
         }
         let config = layout.config(body.as_ref(), route, self.has_navmesh());
         let is_paused = layout.is_paused();

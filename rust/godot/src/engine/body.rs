@@ -11,7 +11,7 @@ use wary_core::perception::Eye;
 use super::dimension::in_dimension;
 use super::motor::{Motor, MoveInput};
 use super::pivot::Pivot;
-use super::{Character, Dimension, Momentum, MotorContext, Rigid, Spatial, find, shape, vec3, vector};
+use super::{Character, Dimension, Mirror, Momentum, MotorContext, Rigid, Spatial, shape, vec3, vector};
 use crate::support::check;
 
 /// How a body can be moved.
@@ -39,8 +39,8 @@ struct TurningNode {
     node: Spatial,
     /// Whether the eye is outside this node's branch, and so must take its direction from the heading.
     leaves_eye: bool,
-    /// The sprites that are mirrored while the heading is to the body's left.
-    sprites: Vec<InstanceId>,
+    /// What is mirrored while the heading is to the body's left.
+    mirror: Mirror,
 }
 
 pub struct Body {
@@ -107,19 +107,11 @@ impl Body {
         }
     }
 
-    /// Turns another node in place of the body. With `flips`, the body's sprites are mirrored to match.
-    pub fn keep_upright(&mut self, turning_node: Spatial, flips: bool) {
-        let body = self.node.node();
+    /// Turns another node in place of the body. `mirror` follows it to the left and the right.
+    pub fn keep_upright(&mut self, turning_node: Spatial, mirror: Mirror) {
         let turning = turning_node.node();
-        let suffix = self.node.dimension().suffix();
-        let classes = ["Sprite", "AnimatedSprite"].into_iter().filter(|_| flips);
-        let found =
-            classes.map(|class| body.find_children_ex("*").type_(&format!("{class}{suffix}")).owned(false).done());
-        let sprites = found.flat_map(|sprites| sprites.iter_shared().collect::<Vec<_>>());
-        let sprites =
-            sprites.filter(|sprite| !turning.is_ancestor_of(sprite)).map(|sprite| sprite.instance_id()).collect();
         let leaves_eye = self.eye.as_ref().is_some_and(|eye| !turning.is_ancestor_of(&eye.node.node()));
-        self.turning_node = Some(Box::new(TurningNode { node: turning_node, leaves_eye, sprites }));
+        self.turning_node = Some(Box::new(TurningNode { node: turning_node, leaves_eye, mirror }));
     }
 
     pub fn id(&self) -> InstanceId {
@@ -270,7 +262,7 @@ impl Body {
         self.view = None;
         let Some(turning_node) = &self.turning_node else { return Some(self.transform.basis) };
         turning_node.node.set_transform(Transform3D { basis: self.transform.basis, ..turning_node.node.transform()? });
-        self.flip_sprites();
+        self.flip();
         None
     }
 
@@ -295,20 +287,36 @@ impl Body {
         Some(velocity)
     }
 
-    /// Mirrors the sprites if the heading is to the left. It may run the game's code.
-    pub fn flip_sprites(&self) {
-        let Some((turning_node, Transform3D { basis, .. })) =
-            self.turning_node.as_ref().and_then(|it| Some((it, self.node.transform()?)))
-        else {
-            return;
-        };
+    /// Mirrors the art to match the heading. It may run the game's code.
+    fn flip(&self) {
+        if let Some((turning_node, is_left)) = self.turning_node.as_ref().zip(self.faces_left()) {
+            turning_node.mirror.set(is_left);
+        }
+    }
+
+    /// Whether the heading is to the back of the art. None straight up or down the screen, which keeps the side.
+    fn faces_left(&self) -> Option<bool> {
+        let basis = self.node.transform()?.basis;
         let right = if self.node.dimension() == Dimension::Two { basis.col_c() * self.front } else { basis.col_a() };
         let lean = vec3(right).normalize_or_zero().dot(self.heading);
-        // Going straight up or down the screen keeps the side.
-        for mut sprite in
-            turning_node.sprites.iter().filter(|_| lean.abs() > 0.1).filter_map(|&sprite| find::<Node>(sprite))
-        {
-            sprite.set("flip_h", &(lean < 0.0).to_variant());
+        (lean.abs() > 0.1).then_some(lean < 0.0)
+    }
+
+    /// Mirrors the art of a new record of a body, and puts back what only the old one mirrored. It may run the game's code.
+    pub fn take_over_mirror(&mut self, old: Option<&Self>) {
+        let mirror = self.turning_node.as_ref().map(|turning_node| &turning_node.mirror);
+        let is_branch = matches!(mirror, Some(Mirror::Branch(_)));
+        match old.and_then(|old| Some((old, &old.turning_node.as_ref()?.mirror))) {
+            Some((_, old @ Mirror::Branch(_))) if Some(old) != mirror => old.set(false),
+            Some((old, sprites @ Mirror::Sprites(_))) if is_branch && old.faces_left() == Some(true) => {
+                sprites.set(false)
+            }
+            _ => {}
+        }
+        // A sprite that was flipped by hand stays so until the body turns.
+        let has_pose = self.turning_node.is_some() && self.is_in_world() && self.pose().is_some();
+        if has_pose && (is_branch || self.faces_left() == Some(true)) {
+            self.flip();
         }
     }
 }

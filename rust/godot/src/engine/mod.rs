@@ -10,6 +10,7 @@ mod curve;
 mod dimension;
 mod direct;
 mod light;
+mod mirror;
 mod motor;
 mod moving_part;
 mod navigation;
@@ -36,6 +37,7 @@ pub use dimension::{Dimension, EngineTransform, EngineVector, direction, vec3, v
 pub use direct::{CallFailure, call_script, converts};
 pub use godot::classes::notify::{CanvasItemNotification as Notification2D, Node3DNotification as Notification3D};
 pub use light::Lights;
+pub use mirror::Mirror;
 pub use motor::{FloorCache, Momentum, MotionTester, MotorContext};
 pub use moving_part::{MovingPart, global_affine, set_door_body};
 pub use navigation::{GridSettings, MapWatcher, Riders, ServerPaths, grid_region_problem, set_grid_region};

@@ -11,25 +11,26 @@ use super::WaryAgent3D;
 use super::WaryPatrolPath3D;
 #[twin]
 use super::WaryWaypointGraph3D;
-use super::animator::BodyAction;
+use super::animation::{self, AnimationSetup, AnimatorInput};
 use super::enemy_state::{EnemyState, SuppliedChildren, connect_child, forward_signal, health_of};
 use super::health::WaryHealth;
 use super::{config_warnings, link_of};
 #[twin]
 use crate::assets::WaryAttack3D;
-use crate::assets::WaryProfile;
-use crate::bridge::EnemyNode;
+use crate::assets::{WaryAnimationMap, WaryProfile};
+use crate::bridge::{AgentLayout, EnemyNode};
 #[twin]
 use crate::engine::Notification3D;
 use crate::engine::{EngineVector, vec3};
+use crate::support::report;
 use crate::{engine, net};
 
 #[twin]
 /// A whole enemy: a body with an agent and health, that attacks, animates and dies. Add only a model.
 ///
 /// It uses the `WaryAgent3D`, `WaryHealth` and collision shapes among its children, and supplies what is missing.
-/// An `AnimationTree` under it is driven through its states or one-shots named `move`, `attack`, `hurt`, `heal` and
-/// `death`; a blend space named `move` is given the speed, or with two axes the velocity.
+/// It plays the animations of an `AnimationPlayer`, an `AnimationTree` or an `AnimatedSprite3D` under it, which it
+/// knows by their usual names, or by its `animation_map`.
 #[derive(GodotClass)]
 #[class(init, tool, base = CharacterBody3D)]
 pub struct WaryEnemy3D {
@@ -53,6 +54,26 @@ pub struct WaryEnemy3D {
     #[export(range = (-1.0, 60.0, 0.1, or_greater, suffix = "s"))]
     #[init(val = -1.0)]
     corpse_time: f64,
+    /// The node that is mirrored while it faces left, as `WaryAgent3D.flip_node` says. With none, that of a `WaryAgent3D` child.
+    #[export_group(name = "Model")]
+    #[export]
+    #[var(get, set)]
+    flip_node: PhantomVar<Option<Gd<Node3D>>>,
+    /// Whether it plays its model's animations. Those of patrol stops, and the profile's `attack_animation`, always play.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    animates: bool,
+    /// The `AnimationPlayer`, `AnimationTree` or `AnimatedSprite3D` to play. With none, the one under it whose names fit best.
+    #[export]
+    #[var(get, set)]
+    animation_node: PhantomVar<Option<Gd<Node>>>,
+    /// Which animation it plays for what. With none, it goes by usual names, and stops once the game plays one itself.
+    #[export]
+    #[var(set)]
+    animation_map: Option<Gd<WaryAnimationMap>>,
+    flipped: Option<InstanceId>,
+    animated: Option<InstanceId>,
     route: Option<InstanceId>,
     graph: Option<InstanceId>,
     agent_node: Option<InstanceId>,
@@ -68,17 +89,22 @@ pub struct WaryEnemy3D {
 #[godot_api]
 impl ICharacterBody3D for WaryEnemy3D {
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        config_warnings::of(self)
+        let mut warnings = config_warnings::of(self);
+        if self.animates && self.base().is_inside_tree() {
+            let problems = report::catch(|| self.animation_setup().check());
+            warnings.extend_array(&report::sentences(problems.into_iter().map(|(_, problem)| problem).collect()));
+        }
+        warnings
     }
 
     fn on_notification(&mut self, what: Notification3D) {
         match what {
             Notification3D::ENTER_TREE => self.supply_children(),
             Notification3D::READY if !engine::is_editor() => {
-                let body = self.to_gd().upcast();
-                self.state.find_animator(&body);
+                self.state.is_model_stale = true;
                 self.sync_death();
             }
+            Notification3D::CHILD_ORDER_CHANGED => self.review_model(),
             Notification3D::INTERNAL_PHYSICS_PROCESS => self.tick(),
             _ => {}
         }
@@ -129,7 +155,53 @@ impl WaryEnemy3D {
         let Some(agent_node) = self.agent_node.and_then(engine::find::<WaryAgent3D>) else { return Vector2::ZERO };
         let velocity = vec3(self.base().get_velocity());
         let ahead = link_of(&agent_node).read(|agent| agent.pose().heading);
-        Vector2::new(velocity.dot(ahead.cross(glam::Vec3::Y)), velocity.dot(ahead))
+        animation::local_velocity(velocity, ahead)
+    }
+
+    /// The names that the slots of its `animation_map` may have: its model's animations, or the nodes of its tree.
+    #[func]
+    fn get_animation_names(&self) -> PackedStringArray {
+        self.animation_setup().names()
+    }
+
+    /// The name that a slot of `WaryAnimationMap`, such as `&"run"`, is set to or is filled with. Empty if there is none.
+    #[func]
+    fn get_animation_for(&self, slot: StringName) -> StringName {
+        self.animation_setup().name_for(&slot)
+    }
+
+    #[func]
+    fn get_flip_node(&self) -> Option<Gd<Node3D>> {
+        self.flipped.and_then(engine::find)
+    }
+
+    #[func]
+    fn set_flip_node(&mut self, node: Option<Gd<Node3D>>) {
+        self.flipped = engine::id_of(node);
+        self.set_agent_property("flip_node", &self.get_flip_node().to_variant());
+    }
+
+    #[func]
+    fn set_animates(&mut self, animates: bool) {
+        self.animates = animates;
+        self.review_model();
+    }
+
+    #[func]
+    fn get_animation_node(&self) -> Option<Gd<Node>> {
+        self.animated.and_then(engine::find)
+    }
+
+    #[func]
+    fn set_animation_node(&mut self, node: Option<Gd<Node>>) {
+        self.animated = engine::id_of(node);
+        self.review_model();
+    }
+
+    #[func]
+    fn set_animation_map(&mut self, map: Option<Gd<WaryAnimationMap>>) {
+        self.animation_map = map;
+        self.review_model();
     }
 
     #[func]
@@ -190,20 +262,22 @@ impl WaryEnemy3D {
             ("profile", self.profile.to_variant()),
             ("patrol_path", self.get_patrol_path().to_variant()),
             ("waypoint_graph", self.get_waypoint_graph().to_variant()),
+            ("flip_node", self.get_flip_node().to_variant()),
         ] {
             if value.booleanize() {
                 self.set_agent_property(property, &value);
             }
         }
         connect_child::<Self>(&agent_node, "attack_started", id, |mut this, _| {
-            this.bind_mut().state.begin(BodyAction::Attack)
+            this.bind_mut().state.happenings.has_attacked = true
         });
         connect_child(&agent_node, "attack_requested", id, Self::attack);
         connect_child::<Self>(&health, "damaged", id, |mut this, arguments| {
-            this.bind_mut().state.begin(BodyAction::Hurt);
+            this.bind_mut().state.happenings.was_hurt = true;
             forward_signal(this.instance_id(), "damaged", arguments);
         });
         connect_child::<Self>(&health, "died", id, |mut this, _| {
+            this.bind_mut().state.happenings.has_died = true;
             this.bind_mut().set_dead(true);
             forward_signal(this.instance_id(), "died", &[]);
         });
@@ -241,11 +315,54 @@ impl WaryEnemy3D {
         if self.state.dead_for().is_some() {
             self.sync_death();
         }
-        let velocity = self.get_local_velocity();
         let delta = self.base().get_physics_process_delta_time();
-        self.state.tick(&link_of(&agent_node), velocity, delta);
+        self.state.tick(delta);
+        self.animate(&agent_node, delta);
         if self.corpse_time >= 0.0 && self.state.dead_for().is_some_and(|time| time >= self.corpse_time) {
             self.base_mut().queue_free();
+        }
+    }
+
+    fn animation_setup(&self) -> AnimationSetup {
+        let body = self.base().clone().upcast();
+        let is_melee = match self.agent_node.and_then(engine::find::<WaryAgent3D>) {
+            Some(agent_node) => link_of(&agent_node).read(|agent| animation::is_melee(agent.profile())),
+            None => AgentLayout::before_start(&body).is_some_and(|layout| animation::is_melee(&layout.tuning())),
+        };
+        AnimationSetup { body, node: self.animated, map: self.animation_map.clone(), is_melee }
+    }
+
+    /// Has the next tick look for the model again.
+    fn review_model(&mut self) {
+        if self.agent_node.is_some() {
+            // What happened while it had no ticks is over.
+            if !self.state.needs_ticks() {
+                self.state.happenings = Default::default();
+            }
+            self.state.is_model_stale = true;
+            self.base_mut().set_physics_process_internal(true);
+        }
+    }
+
+    fn animate(&mut self, agent_node: &Gd<WaryAgent3D>, delta: f64) {
+        let handle = link_of(agent_node).handle();
+        let input = AnimatorInput {
+            setup: self.animation_setup(),
+            is_stale: std::mem::take(&mut self.state.is_model_stale),
+            happenings: std::mem::take(&mut self.state.happenings),
+            is_dead: self.state.dead_for().is_some(),
+            velocity: vec3(self.base().get_velocity()),
+            delta,
+        };
+        let animates = self.animates;
+        let mut animator = std::mem::take(&mut self.state.animator);
+        {
+            let _reentrant = self.base_mut();
+            if animates { animator.tick(&handle, &input) } else { animator.stop(&handle) }
+        }
+        self.state.animator = animator;
+        if !self.state.needs_ticks() {
+            self.base_mut().set_physics_process_internal(false);
         }
     }
 }

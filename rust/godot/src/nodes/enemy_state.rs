@@ -2,43 +2,29 @@
 
 use std::cell::Cell;
 
-use godot::classes::AnimationTree;
 use godot::classes::node::InternalMode;
 use godot::obj::NewAlloc;
 use godot::prelude::*;
 use wary_core::agent::Component;
 
-use super::animator::{Animator, BodyAction};
+use super::animation::{Animator, Happenings};
 use super::health::WaryHealth;
-use crate::bridge::{ComponentLink, owners};
+use crate::bridge::owners;
 use crate::engine;
-
-/// How long a body flinches.
-const HURT_TIME: f64 = 0.3;
 
 /// What an enemy keeps from tick to tick.
 #[derive(Default)]
 pub(super) struct EnemyState {
-    animator: Option<Animator>,
-    hurt_left: f64,
-    /// An action that has started since the last tick.
-    started: Option<BodyAction>,
+    /// Taken out while it runs, since playing an animation runs the game's code, which may call the enemy.
+    pub animator: Animator,
+    /// Whether the animator must look for the model again.
+    pub is_model_stale: bool,
+    pub happenings: Happenings,
     /// How long it has been dead.
     dead_for: Option<f64>,
 }
 
 impl EnemyState {
-    pub fn find_animator(&mut self, body: &Gd<Node>) {
-        self.animator = engine::find_descendants::<AnimationTree>(body).into_iter().next().map(Animator::new);
-    }
-
-    pub fn begin(&mut self, action: BodyAction) {
-        self.started = Some(action);
-        if action == BodyAction::Hurt {
-            self.hurt_left = HURT_TIME;
-        }
-    }
-
     /// The seconds since it died. None while it is alive.
     pub fn dead_for(&self) -> Option<f64> {
         self.dead_for
@@ -49,23 +35,11 @@ impl EnemyState {
     }
 
     pub fn needs_ticks(&self) -> bool {
-        self.animator.is_some() || self.dead_for.is_some()
+        self.is_model_stale || self.animator.needs_ticks() || self.dead_for.is_some()
     }
 
-    pub fn tick(&mut self, link: &ComponentLink, velocity: Vector2, delta: f64) {
-        let action = match link.read(|agent| (agent.activity().is_attacking, agent.activity().is_healing)) {
-            _ if self.dead_for.is_some() => BodyAction::Death,
-            (true, _) => BodyAction::Attack,
-            _ if self.hurt_left > 0.0 => BodyAction::Hurt,
-            (_, true) => BodyAction::Heal,
-            _ => BodyAction::Move,
-        };
-        self.hurt_left -= delta;
+    pub fn tick(&mut self, delta: f64) {
         self.dead_for = self.dead_for.map(|time| time + delta);
-        let is_new = self.started.take() == Some(action);
-        if let Some(animator) = &mut self.animator {
-            animator.play(action, is_new, velocity);
-        }
     }
 }
 

@@ -5,7 +5,7 @@
 
 mod agent;
 mod alert;
-mod animator;
+mod animation;
 mod blackboard;
 mod commands;
 mod config_warnings;

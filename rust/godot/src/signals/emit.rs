@@ -60,9 +60,7 @@ fn emit_from(handle: &AgentHandle, mut node: Gd<Node>, signal: &AgentSignal) {
             ("attack_requested", vec![object(target), attack])
         }
         AgentSignal::AttackStarted { target, ref animation } => {
-            if let Some(name) = animation {
-                animation::start_attack_animation(handle, node.instance_id(), name);
-            }
+            animation::start_attack(handle, node.instance_id(), animation.as_deref());
             ("attack_started", vec![object(target)])
         }
         AgentSignal::AttackFinished(is_complete) => {

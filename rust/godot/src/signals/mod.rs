@@ -7,7 +7,7 @@ mod emit;
 mod moves;
 mod recording;
 
-pub use animation::end_animation;
+pub use animation::{attack_times, end_animation, is_attack_timed, playing_animation};
 pub use diagnostics::warn_no_reachable_waypoint;
 pub use dispatch::{command, dispatch_events, edit_and_dispatch};
 pub use moves::{REACHED_BY, move_to, reject_move, take_rejected_moves};

@@ -90,7 +90,7 @@ impl Wary {
     /// The body turns.
     #[constant]
     const FACING_TURN: i64 = Facing::Turn as i64;
-    /// The agent's node turns. The body stays upright, and its sprites get `flip_h` while it faces left.
+    /// The agent's node turns. The body stays upright, and while it faces left the agent's `flip_node` is mirrored, or else its sprites get `flip_h`.
     #[constant]
     const FACING_FLIP: i64 = Facing::Flip as i64;
     /// The agent's node turns, and the body and its sprites are left alone.

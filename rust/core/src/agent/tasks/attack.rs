@@ -99,7 +99,8 @@ impl Task<Agent> for Attack {
         let Some(target) = agent.target() else { return false };
         let animation = self.animation.value(agent).into_text().filter(|name| !name.is_empty());
         // The engine says how long an animation is, and when its blow falls, before this frame ends.
-        let windup = self.windup.number(agent).max(if animation.is_some() { 0.001 } else { 0.0 });
+        let is_animated = animation.is_some() || agent.combat.is_animated();
+        let windup = self.windup.number(agent).max(if is_animated { 0.001 } else { 0.0 });
         let has_begun = agent.combat.begin_attack(target, windup, self.duration.number(agent), agent.now);
         if has_begun {
             agent.emit(AgentSignal::AttackStarted { target, animation });

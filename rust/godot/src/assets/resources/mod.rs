@@ -1,5 +1,6 @@
 //! The classes that hold data.
 
+mod animation_map;
 mod attack;
 mod patrol_stop;
 mod profile;
@@ -7,6 +8,7 @@ mod stimulus;
 mod variant;
 mod variant_identity;
 
+pub use animation_map::{AnimationSlot, WaryAnimationMap};
 pub use attack::{WaryAttack2D, WaryAttack3D, new_attack};
 pub use patrol_stop::{WaryPatrolStop2D, WaryPatrolStop3D};
 pub use profile::WaryProfile;

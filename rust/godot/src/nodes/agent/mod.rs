@@ -67,6 +67,12 @@ pub struct WaryAgent3D {
     #[export(enum = (Turn, Flip, Upright))]
     #[var(get, set)]
     facing: PhantomVar<i64>,
+    /// A node under the body that is mirrored as a whole while the agent faces left, with the sprites, weapons and areas under it.
+    ///
+    /// With one, the body stays upright and nothing else is flipped. With none, `Wary.FACING_FLIP` sets `flip_h` on every sprite.
+    #[export]
+    #[var(get, set)]
+    flip_node: PhantomVar<Option<Gd<Node3D>>>,
     /// If true, the body faces along «+Z, as glTF models do, and not along -Z|-X, as art drawn facing left does, and not along +X».
     #[export]
     #[var(get, set)]
@@ -426,6 +432,17 @@ impl WaryAgent3D {
         if let Some(facing) = check::constant(self.link.id(), "facing", "FACING", facing) {
             self.link.handle().edit_properties(|properties| properties.facing = facing);
         }
+    }
+
+    #[func]
+    fn get_flip_node(&self) -> Option<Gd<Node3D>> {
+        self.link.handle().properties().flip_node.and_then(engine::find)
+    }
+
+    #[func]
+    fn set_flip_node(&mut self, node: Option<Gd<Node3D>>) {
+        let node = id_of(node);
+        self.link.handle().edit_properties(|properties| properties.flip_node = node);
     }
 
     #[func]
