@@ -95,9 +95,9 @@ declare_slots! {
     heal;
     /// While it is stunned.
     stunned;
-    /// Standing behind low cover.
+    /// Crouching behind low cover.
     crouch;
-    /// While it reloads.
+    /// While it stands and reloads.
     reload;
     /// While it is knocked out. The last pose is held. With none, `death`.
     unconscious;

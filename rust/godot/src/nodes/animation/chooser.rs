@@ -9,9 +9,6 @@ use super::driver::{Choice, Playback};
 use super::mapping::Mapping;
 use crate::assets::AnimationSlot as Slot;
 
-const UNCONSCIOUS: bool = false;
-const RELOADING: bool = false;
-const CROUCHING: bool = false;
 /// The least time for which a body flinches.
 const HURT_TIME: f64 = 0.3;
 /// The least time that a body takes to get up.
@@ -50,7 +47,7 @@ impl Situation {
     }
 
     pub fn is_down(&self) -> bool {
-        self.is_dead || UNCONSCIOUS
+        self.is_dead || self.activity.is_unconscious
     }
 }
 
@@ -124,8 +121,7 @@ impl Chooser {
         delta: f64,
         choices: &mut Vec<Choice>,
     ) {
-        let Activity { is_attacking, link_kind, .. } = now.activity;
-        let is_unconscious = UNCONSCIOUS;
+        let Activity { is_attacking, is_unconscious, link_kind, .. } = now.activity;
         let was_unconscious = self.was_unconscious.replace(is_unconscious);
         if happenings.was_hurt {
             self.hurt = Reaction { least: HURT_TIME, most: length_of(Slot::Hurt) };
@@ -161,7 +157,9 @@ impl Chooser {
         offer(is_hurt, &[Slot::Hurt], None);
         offer(now.activity.is_stunned, &[Slot::Stunned], None);
         offer(now.activity.is_healing, &[Slot::Heal], None);
-        offer(RELOADING && !is_moving, &[Slot::Reload], None);
+        // A model that stood up to reload would show above cover that its lowered shapes are behind.
+        offer(now.activity.is_crouching && !is_moving, &[Slot::Crouch], None);
+        offer(now.activity.is_reloading && !is_moving, &[Slot::Reload], None);
         let is_falling = now.rise < -FALL_SPEED - now.speed;
         match link_kind {
             Some(LinkKind::Ladder) => offer(true, &[Slot::Climb, Slot::Walk], None),
@@ -170,7 +168,6 @@ impl Chooser {
             Some(LinkKind::Jump | LinkKind::Drop) => offer(now.rise < 0.0, &[Slot::Fall, Slot::Jump], None),
             _ => offer(is_falling, &[Slot::Fall, Slot::Jump], None),
         }
-        offer(CROUCHING && !is_moving, &[Slot::Crouch], None);
         let of_state: &[Slot] = match (now.state, is_moving) {
             (State::Suspicious | State::Searching, true) => &[Slot::Investigating],
             (State::Fleeing, true) => &[Slot::Fleeing],
