@@ -133,6 +133,42 @@ func test_states_and_stuns_have_their_own_animations():
 	)
 
 
+func test_one_who_is_knocked_out_falls_as_if_dead_and_gets_up():
+	await with_each_model(
+		func(body, model):
+			await ticks(3)
+			body.get_agent().knock_out(1.0)
+			await until_shown(model, "Die")
+			check(progress(model) < 0.2)
+			await seconds(0.8)
+			check_eq([model.is_playing(), progress(model) > 0.99], [false, true])
+			await until(model.is_playing, 0.3)
+			await seconds(0.25)
+			check_near(progress(model), 0.5, 0.15, "it plays backward")
+			await until(func(): return shown(model) != "Die", 0.4)
+	)
+
+
+func test_a_knock_out_has_its_own_animations():
+	await with_each_model(
+		func(body, model):
+			await ticks(3)
+			body.get_agent().knock_out(0.5)
+			await until_shown(model, "Faint")
+			await until_shown(model, "GetUp", 0.6)
+			await seconds(1.0)
+			body.get_agent().knock_out(5.0)
+			await seconds(0.6)
+			body.apply_damage(100, null)
+			await seconds(0.2)
+			check_eq([shown(model), model.is_playing()], ["Faint", false], "it stood up to die")
+			body.get_agent().initialize(null)
+			await ticks(3)
+			check_eq(shown(model), "Idle"),
+		CLIPS.merged({Faint = 0.3, GetUp = 0.6})
+	)
+
+
 func test_it_jumps_and_falls():
 	for is_flat in [false, true]:
 		stage = Course.new(is_flat)
@@ -177,8 +213,8 @@ func test_attack_animation_and_patrol_stops_come_first():
 			var stop := stage.make("WaryPatrolStop")
 			stop.animation = &"smoke"
 			stop.wait_time = 1.0
-			var route := stage.route([Vector2(2, 0), Vector2(-6, 0)])
-			route.stops = [stop]
+			var route := stage.route([Vector2(3, 0), Vector2(-3, 0)])
+			route.stops = [stop, stop]
 			body.patrol_path = route
 			await until_shown(model, "smoke", 3.0)
 			await keeps_playing(model, "smoke", 0.9)
@@ -318,6 +354,7 @@ func test_art_drawn_from_four_sides():
 	var lengths := {}
 	for title in ["idle_down", "idle_up", "walk_down", "walk_up", "walk_left", "walk_right"]:
 		lengths[title] = 0.4
+	lengths.back_left_walk = 0.4
 	var model := new_sprite(lengths)
 	var body := enemy_with(model)
 	body.get_agent().facing = Wary.FACING_UPRIGHT
@@ -327,6 +364,9 @@ func test_art_drawn_from_four_sides():
 		await seconds(1.0)
 		await keeps_playing(model, "walk_" + way, 0.5)
 	await until_shown(model, "idle_up", 2.0)
+	body.get_agent().move_to(body.position + stage.at(Vector2(-4, -4)))
+	await seconds(1.0)
+	await keeps_playing(model, "back_left_walk", 0.5)
 	body.flip_node = model
 	body.get_agent().facing = Wary.FACING_FLIP
 	body.get_agent().move_to(body.position + stage.at(Vector2.LEFT * 4))

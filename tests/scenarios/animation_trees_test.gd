@@ -34,7 +34,13 @@ func one_shots(base_name: String, base: AnimationNode) -> AnimationNodeBlendTree
 func enemy_with_tree(root: AnimationRootNode) -> Node:
 	var model := Node.new()
 	model.name = "Rig"
-	model.add_child(new_player())
+	var clips := new_player()
+	# A tree does not advance what has no tracks.
+	for title in CLIPS:
+		var animation := clips.get_animation(title)
+		animation.track_set_path(animation.add_track(Animation.TYPE_VALUE), ^".:process_priority")
+		animation.track_insert_key(0, 0.0, 0)
+	model.add_child(clips)
 	var mixer := AnimationTree.new()
 	mixer.name = "Tree"
 	mixer.tree_root = root
@@ -43,7 +49,7 @@ func enemy_with_tree(root: AnimationRootNode) -> Node:
 	return enemy_with(model)
 
 
-func until_state(body: Node, title: String, timeout := 0.3, path := "parameters/playback") -> void:
+func until_node(body: Node, title: String, timeout := 0.3, path := "parameters/playback") -> void:
 	var playback = body.get_node("Rig/Tree")[path]
 	await until(func(): return playback.get_current_node() == title, timeout)
 	check_eq(playback.get_current_node(), title)
@@ -66,19 +72,19 @@ func test_a_state_machine_with_usual_names():
 		func():
 			var body := enemy_with_tree(machine())
 			body.get_node("Rig/Model").get_animation("Die").loop_mode = Animation.LOOP_LINEAR
-			await until_state(body, "Idle")
+			await until_node(body, "Idle")
 			body.get_agent().move_to(stage.at(Vector2(4, 0)))
-			await until_state(body, "Walk", 1.0)
+			await until_node(body, "Walk", 1.0)
 			check(await count_restarts(body, "parameters/Walk/current_position") >= 2)
 			check_near(await time_attack(body), Vector2(0.3, 0.9), 0.04)
-			await until_state(body, "Shoot", 2.0)
+			await until_node(body, "Shoot", 2.0)
 			body.apply_damage(100, null)
-			await until_state(body, "Die")
+			await until_node(body, "Die")
 			await seconds(1.2)
 			check_near(body.get_node("Rig/Tree")["parameters/Die/current_position"], 0.5, 0.02)
 			check(not body.get_node("Rig/Model").is_playing(), "the tree's player is left alone")
 			body.get_agent().initialize(null)
-			await until_state(body, "Idle")
+			await until_node(body, "Idle")
 	)
 
 
@@ -88,9 +94,9 @@ func test_a_map_names_states():
 			var body := enemy_with_tree(machine({a = "Idle", b = "Walk", attack = "Shoot"}))
 			body.animation_map = map_of({idle = "a", walk = "b"})
 			check_eq(Array(body.get_animation_names()), ["a", "attack", "b"])
-			await until_state(body, "a")
+			await until_node(body, "a")
 			body.get_agent().move_to(stage.at(Vector2(2, 0)))
-			await until_state(body, "b", 1.0)
+			await until_node(body, "b", 1.0)
 			check_near(await time_attack(body), Vector2(0.3, 0.9), 0.04)
 	)
 
@@ -124,8 +130,8 @@ func test_one_shots_over_a_state_machine_or_a_transition():
 		func():
 			var body := enemy_with_tree(one_shots("Legs", machine({Idle = "Idle", Walk = "Walk"})))
 			body.get_agent().move_to(stage.at(Vector2(2, 0)))
-			await until_state(body, "Walk", 1.0, "parameters/Legs/playback")
-			await until_state(body, "Idle", 2.0, "parameters/Legs/playback")
+			await until_node(body, "Walk", 1.0, "parameters/Legs/playback")
+			await until_node(body, "Idle", 2.0, "parameters/Legs/playback")
 			body.free()
 			var legs := AnimationNodeTransition.new()
 			legs.add_input("standing")
@@ -162,7 +168,7 @@ func test_a_tree_that_the_game_steers_is_driven_only_by_the_stock_names():
 				await seconds(1.0)
 				check_eq(playback.get_current_node(), &"sit", way)
 				body.apply_damage(100, null)
-				await until_state(body, "death")
+				await until_node(body, "death")
 				body.free()
 	)
 
@@ -185,7 +191,7 @@ func test_stock_names_keep_the_timers_and_add_no_others():
 	await in_both(
 		func():
 			var body := enemy_with_tree(machine({move = "Walk", attack = "Shoot", idle = "Idle"}))
-			await until_state(body, "move")
+			await until_node(body, "move")
 			check_near(await time_attack(body), Vector2(0.3, 0.6), 0.04)
-			await until_state(body, "move")
+			await until_node(body, "move")
 	)

@@ -1,6 +1,7 @@
 extends "res://effects/comparison.gd"
 ## Each property in the inspector changes what happens.
 
+const Animations := preload("res://effects/tables/animation.gd")
 const Documents := preload("res://effects/tables/documents.gd")
 const Feedback := preload("res://effects/tables/feedback.gd")
 const Grids := preload("res://effects/tables/grids.gd")
@@ -12,6 +13,14 @@ const Queries := preload("res://effects/tables/queries.gd")
 const TreeFlow := preload("res://effects/tables/tree_flow.gd")
 const TreeTasks := preload("res://effects/tables/tree_tasks.gd")
 const Waypoints := preload("res://effects/tables/waypoints.gd")
+
+
+func test_animation_3d():
+	await check_effects(Animations, "3D")
+
+
+func test_animation_2d():
+	await check_effects(Animations, "2D")
 
 
 func test_documents():

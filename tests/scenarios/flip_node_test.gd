@@ -7,7 +7,7 @@ const RIGHT := Vector2(3, 0)
 
 
 ## An upright guard with an icon, and with art that has a sprite and a hit box to its right.
-func guard() -> Node:
+func dressed_guard() -> Node:
 	var agent := stage.guard(Vector2.ZERO)
 	var body := agent.get_parent()
 	if not stage.is_flat:
@@ -38,6 +38,7 @@ func part(kind: String, title: String, parent: Node) -> Node:
 func go(agent: Node, point: Vector2) -> void:
 	agent.move_to(stage.at(point))
 	await agent.move_finished
+	await ticks(1)
 
 
 ## How far to the right of its body the hit box is.
@@ -48,7 +49,7 @@ func reach(body: Node) -> float:
 func test_only_that_node_is_mirrored_and_its_hit_box_works():
 	await in_both(
 		func():
-			var agent := guard()
+			var agent := dressed_guard()
 			var body := agent.get_parent()
 			var upright = body.rotation
 			await go(agent, LEFT)
@@ -75,8 +76,9 @@ func test_the_artists_transform_is_kept_also_in_a_copy():
 	await in_both(
 		func():
 			for width in [2.0, -2.0]:
-				var agent := guard()
+				var agent := dressed_guard()
 				var art: Node = agent.flip_node
+				art.scale *= 2
 				art.scale.x = width
 				art.position = stage.at(Vector2(0.5, 0))
 				art.call("rotate" if stage.is_flat else "rotate_z", 0.3)
@@ -99,7 +101,7 @@ func test_the_artists_transform_is_kept_also_in_a_copy():
 func test_an_eye_under_it_changes_sides():
 	await in_both(
 		func():
-			var agent := guard()
+			var agent := dressed_guard()
 			var eye := stage.make("WaryPerception")
 			eye.position = Vector2(10, 0) if stage.is_flat else Vector3(0.3, 1.5, 0)
 			agent.flip_node.add_child(eye)
@@ -116,7 +118,7 @@ func test_art_that_is_drawn_facing_left():
 	stage = Stage.new(true)
 	add_child(stage)
 	stage.bake()
-	var agent := guard()
+	var agent := dressed_guard()
 	agent.use_model_front = true
 	await go(agent, LEFT)
 	check_eq(agent.flip_node.scale.x, 1.0)
@@ -128,7 +130,7 @@ func test_a_billboard_is_flipped_too():
 	stage = Stage.new(false)
 	add_child(stage)
 	stage.bake()
-	var agent := guard()
+	var agent := dressed_guard()
 	var sprite: Sprite3D = agent.flip_node.get_node("Sprite")
 	sprite.billboard = BaseMaterial3D.BILLBOARD_ENABLED
 	await go(agent, LEFT)
@@ -140,7 +142,7 @@ func test_a_billboard_is_flipped_too():
 func test_it_starts_and_loads_on_the_right_side():
 	await in_both(
 		func():
-			var agent := guard()
+			var agent := dressed_guard()
 			agent.call("rotate" if stage.is_flat else "rotate_y", PI)
 			await ticks(3)
 			check_near(reach(agent.get_parent()), -1.0, 0.001)
@@ -157,7 +159,7 @@ func test_it_starts_and_loads_on_the_right_side():
 func test_sprites_start_on_the_right_side_and_it_may_be_set_cleared_or_freed():
 	await in_both(
 		func():
-			var agent := guard()
+			var agent := dressed_guard()
 			var body := agent.get_parent()
 			var art: Node = agent.flip_node
 			var flips := func(): return [body.get_node("Icon").flip_h, art.scale.x]
@@ -193,6 +195,7 @@ func test_a_ready_enemy_hands_it_to_its_agent():
 func test_a_node_that_cannot_be_mirrored_is_reported():
 	await in_both(
 		func():
+			var kind := "WaryAgent2D" if stage.is_flat else "WaryAgent3D"
 			var choices := {
 				"the body itself": func(agent): return agent.get_parent(),
 				"turns with the agent": func(agent): return agent,
@@ -200,14 +203,14 @@ func test_a_node_that_cannot_be_mirrored_is_reported():
 				"own collision shape": func(agent): return agent.get_parent().get_child(0),
 			}
 			for words in choices:
-				expect_message(["Agent", "flip_node", words, "Put the art"])
-				var agent := guard()
+				expect_message([kind, "flip_node", words, "Put the art"])
+				var agent := dressed_guard()
 				agent.flip_node = choices[words].call(agent)
 				await go(agent, LEFT)
 				check(agent.flip_node.scale.x > 0 and agent.get_node("../Art/Sprite").flip_h)
 				agent.get_parent().free()
-			expect_message(["Agent", "facing is Upright", "Set facing to Flip"])
-			var upright := guard()
+			expect_message([kind, "facing is Upright", "Set facing to Flip"])
+			var upright := dressed_guard()
 			upright.facing = Wary.FACING_UPRIGHT
 			await go(upright, LEFT)
 			check_near(reach(upright.get_parent()), 1.0, 0.001)

@@ -99,6 +99,7 @@ pub(super) struct Chooser {
     was_unconscious: Option<bool>,
     /// Whether the body fell where it could be seen to.
     has_fallen: bool,
+    was_dead: bool,
 }
 
 pub(super) fn playback_of(slot: Slot) -> Playback {
@@ -122,11 +123,18 @@ impl Chooser {
         choices: &mut Vec<Choice>,
     ) {
         let Activity { is_attacking, is_unconscious, link_kind, .. } = now.activity;
-        let was_unconscious = self.was_unconscious.replace(is_unconscious);
+        let was_unconscious = self.was_unconscious;
+        // One who dies while unconscious does not stand up to fall again.
+        let is_out = is_unconscious || (now.is_dead && was_unconscious == Some(true));
+        self.was_unconscious = Some(is_out);
         if happenings.was_hurt {
             self.hurt = Reaction { least: HURT_TIME, most: length_of(Slot::Hurt) };
         }
-        if was_unconscious == Some(true) && !now.is_down() {
+        let was_dead = std::mem::replace(&mut self.was_dead, now.is_dead);
+        if now.is_down() {
+            self.hurt = Reaction::default();
+        }
+        if was_unconscious == Some(true) && !was_dead && !now.is_down() {
             self.get_up = Reaction { least: GET_UP_TIME, most: length_of(Slot::GetUp) };
         }
         let is_falling_down = happenings.has_died || (is_unconscious && was_unconscious == Some(false));
@@ -147,8 +155,6 @@ impl Chooser {
             }));
         };
         let lying = (!self.has_fallen).then_some(Playback::LastFrame);
-        // One who dies while unconscious does not stand up to fall again.
-        let is_out = is_unconscious || (now.is_dead && was_unconscious == Some(true));
         offer(is_out, &[Slot::Unconscious, Slot::Death], lying);
         offer(now.is_dead, &[Slot::Death, Slot::Unconscious], lying);
         offer(is_attacking, &[Slot::Attack], None);
@@ -181,7 +187,6 @@ impl Chooser {
         offer(is_moving, &[Slot::Walk, Slot::Run], None);
         offer(true, &[Slot::Idle], None);
         offer(true, &[Slot::Walk, Slot::Run], Some(Playback::FirstFrame));
-        self.was_unconscious = Some(is_out);
     }
 
     fn follow_pace(&mut self, now: &Situation, delta: f64) {

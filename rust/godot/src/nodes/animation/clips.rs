@@ -8,7 +8,7 @@ use super::chooser::GET_UP_TIME;
 use super::clip_player::ClipPlayer;
 use super::driver::{Choice, Cue, Driver, Playback, Timing};
 use super::mapping::{Mapping, Source};
-use super::names::{Side, split_side};
+use super::names::split_side;
 use crate::assets::AnimationSlot as Slot;
 use crate::engine;
 use crate::support::Guarded;
@@ -18,7 +18,7 @@ const FINISHED: &str = "animation_finished";
 /// The animations of one action as seen from several sides, such as `walk_up` and `walk_down`.
 struct DirectionalSet {
     stem: StringName,
-    clips: Vec<(Side, StringName)>,
+    clips: Vec<(Vector2, StringName)>,
 }
 
 /// What the driver has started.
@@ -84,12 +84,10 @@ impl ClipDriver {
     /// The animation itself, or the one of its set that best faces this way.
     fn clip<'a>(&'a self, name: &'a StringName, facing: Option<Vector2>) -> &'a StringName {
         let Some((set, facing)) = self.sets.iter().find(|set| set.stem == *name).zip(facing) else { return name };
-        // A diagonal counts as level, so that it does not flicker between two clips.
-        let fit = |side| match side {
-            Side::Right => (facing.x * 1.2).max(-facing.x * 1.1),
-            Side::Left => (-facing.x * 1.2).max(facing.x * 1.1),
-            Side::Up => -facing.y,
-            Side::Down => facing.y,
+        // A view from the side wins on a diagonal, so that two clips do not flicker, and stands in for the other side.
+        let fit = |side: Vector2| {
+            let mirrored = Vector2::new(-side.x, side.y);
+            side.dot(facing).max(mirrored.dot(facing) - 0.3) * if side.y == 0.0 { 1.2 } else { 1.0 }
         };
         set.clips.iter().max_by(|a, b| fit(a.0).total_cmp(&fit(b.0))).map_or(name, |(_, clip)| clip)
     }
@@ -254,14 +252,14 @@ fn directional_sets(player: &ClipPlayer) -> Vec<DirectionalSet> {
     for name in player.names() {
         let Some((stem, side)) = split_side(&name) else { continue };
         let clip = (side, StringName::from(&name));
-        match sets.iter_mut().find(|set| set.stem == stem) {
+        match sets.iter_mut().find(|set| set.stem == stem.as_str()) {
             Some(set) => set.clips.push(clip),
-            None => sets.push(DirectionalSet { stem: stem.into(), clips: vec![clip] }),
+            None => sets.push(DirectionalSet { stem: StringName::from(&stem), clips: vec![clip] }),
         }
     }
     sets.retain(|set| set.clips.len() > 1);
     for set in sets.iter_mut().filter(|set| player.has(&set.stem)) {
-        set.clips.insert(0, (Side::Right, set.stem.clone()));
+        set.clips.insert(0, (Vector2::RIGHT, set.stem.clone()));
     }
     sets
 }

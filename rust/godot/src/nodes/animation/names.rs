@@ -1,6 +1,11 @@
 //! Guesses which of a model's animations fits a slot, from the names that artists usually give them.
 
+use std::collections::BTreeMap;
+
+use godot::builtin::Vector2;
+
 use crate::assets::AnimationSlot as Slot;
+use crate::support::Guarded;
 
 const MELEE: &str = "melee swing slash strike punch stab slice chop bite kick claw";
 const RANGED: &str = "shoot shooting fire firing shot ranged cast throw";
@@ -10,6 +15,14 @@ const SPECIAL: &str = "start begin enter end stop exit to pose turn land sit sit
 const SIDEWAYS: &str = "back backward backwards bwd left right strafe";
 /// Words that say nothing about what an animation shows.
 const FILLER: &str = "loop looping cycle anim animation action forward fwd a";
+
+/// How many models' guesses are kept.
+const MAX_REMEMBERED: usize = 256;
+
+type Guesses = Vec<Option<usize>>;
+
+/// Every enemy with the same model asks the same question as it spawns.
+static GUESSED: Guarded<BTreeMap<(Vec<String>, bool), Guesses>> = Guarded::new(BTreeMap::new());
 
 /// A slot's usual words, best first. One may stand for two words of a name, as `getup` does in `Get_Up`.
 fn usual_words(slot: Slot, is_melee: bool) -> impl Iterator<Item = &'static str> {
@@ -27,31 +40,36 @@ fn usual_words(slot: Slot, is_melee: bool) -> impl Iterator<Item = &'static str>
         Slot::Fleeing => &["fleeing flee runaway panic"],
         Slot::Attack if is_melee => &["attack attacking", MELEE, RANGED],
         Slot::Attack => &[RANGED, "attack attacking", MELEE],
-        Slot::Hurt => &["hurt hit hitreact hitreaction gethit takehit damage damaged takedamage flinch pain"],
+        Slot::Hurt => &["hurt hit hitreact hitreaction gethit takehit damage damaged takedamage flinch impact pain"],
         Slot::Heal => &["heal healing bandage"],
         Slot::Stunned => &["stunned stun dizzy dazed stagger"],
         Slot::Crouch => &["crouch crouching crouched duck cover"],
         Slot::Reload => &["reload reloading"],
         Slot::Unconscious => &["unconscious knockout knockedout knockdown ko faint"],
         Slot::GetUp => &["getup gettingup standup standingup wakeup wake"],
-        Slot::Death => &["death die dying dead defeat killed"],
+        Slot::Death => &["death die dying dead defeat killed destroy destroyed explode"],
     };
     lists.iter().flat_map(|list| list.split(' '))
 }
 
+/// Splits a name at its punctuation, and where a capital follows a small letter.
+fn split_words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut is_after_lower = false;
+    for letter in name.chars() {
+        if letter.is_uppercase() && is_after_lower {
+            spaced.push(' ');
+        }
+        is_after_lower = letter.is_lowercase();
+        spaced.push(if letter.is_alphanumeric() { letter } else { ' ' });
+    }
+    spaced.split_whitespace().map(String::from).collect()
+}
+
 /// The lower-case words of a name, without numbers, or the library and the armature that an importer puts before it.
 fn words_of(name: &str) -> Vec<String> {
-    let split = |part: &str| {
-        let mut spaced = String::new();
-        let mut is_after_lower = false;
-        for letter in part.chars() {
-            if letter.is_uppercase() && is_after_lower {
-                spaced.push(' ');
-            }
-            is_after_lower = letter.is_lowercase();
-            spaced.push(if letter.is_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
-        }
-        spaced.split_whitespace().map(String::from).collect::<Vec<_>>()
+    let split = |part: &str| -> Vec<String> {
+        split_words(&part.replace(char::is_numeric, " ")).iter().map(|word| word.to_lowercase()).collect()
     };
     // Mixamo gives every clip one name, so its library has the telling one.
     let is_telling = |words: &Vec<String>| {
@@ -96,7 +114,16 @@ fn misfit(slot: Slot, words: &[String], is_melee: bool) -> Option<[usize; 3]> {
 }
 
 /// For each slot, the index of the name that fits it best.
-pub(super) fn guess(names: &[String], is_melee: bool) -> Vec<Option<usize>> {
+pub(super) fn guess(names: &[String], is_melee: bool) -> Guesses {
+    GUESSED.with(|guessed| {
+        if guessed.len() >= MAX_REMEMBERED {
+            guessed.clear();
+        }
+        guessed.entry((names.to_vec(), is_melee)).or_insert_with(|| best_fits(names, is_melee)).clone()
+    })
+}
+
+fn best_fits(names: &[String], is_melee: bool) -> Guesses {
     let words: Vec<_> = names.iter().map(|name| words_of(name)).collect();
     let best = |&slot| {
         let fit = |index: usize| Some((misfit(slot, &words[index], is_melee)?, names[index].len(), index));
@@ -105,28 +132,21 @@ pub(super) fn guess(names: &[String], is_melee: bool) -> Vec<Option<usize>> {
     Slot::ALL.iter().map(best).collect()
 }
 
-/// A way that 2D art is drawn facing.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Side {
-    Right,
-    Left,
-    Up,
-    Down,
-}
-
-/// The stem and the side of a name such as `walk_down` or `WalkDown`.
-pub(super) fn split_side(name: &str) -> Option<(&str, Side)> {
-    let sides = [
-        ("right side east", Side::Right),
-        ("left west", Side::Left),
-        ("up back north", Side::Up),
-        ("down front south", Side::Down),
-    ];
-    let lower = name.to_ascii_lowercase();
-    let (word, side) =
-        sides.into_iter().find_map(|(list, side)| Some((list.split(' ').find(|word| lower.ends_with(word))?, side)))?;
-    let (start, end) = name.split_at(name.len() - word.len());
-    let stem = start.trim_end_matches(['_', '-', ' ', '.', '/']);
-    let is_own_word = stem.len() < start.len() || end.starts_with(char::is_uppercase);
-    (is_own_word && !stem.is_empty()).then_some((stem, side))
+/// The stem of a name such as `walk_down` or `BackLeftIdle`, and the way that it faces on the screen.
+pub(super) fn split_side(name: &str) -> Option<(String, Vector2)> {
+    let (library, title) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
+    let mut side = Vector2::ZERO;
+    let mut stem = Vec::new();
+    for word in split_words(title) {
+        match word.trim_start_matches(|letter: char| letter.is_ascii_digit()).to_ascii_lowercase().as_str() {
+            "right" | "east" => side.x = 1.0,
+            "left" | "west" => side.x = -1.0,
+            "side" if side.x == 0.0 => side.x = 1.0,
+            "side" => {}
+            "up" | "back" | "north" => side.y = -1.0,
+            "down" | "front" | "south" => side.y = 1.0,
+            _ => stem.push(word),
+        }
+    }
+    Some((format!("{library}{}", stem.join("_")), side.try_normalized()?)).filter(|_| !stem.is_empty())
 }

@@ -3,7 +3,7 @@
 use godot::classes::animation::LoopMode;
 use godot::classes::animation_mixer::AnimationCallbackModeProcess as ProcessMode;
 use godot::classes::animation_node_one_shot::OneShotRequest;
-use godot::classes::{Animation, AnimationNodeAnimation, AnimationNodeOneShot, AnimationTree};
+use godot::classes::{Animation, AnimationNodeAnimation, AnimationNodeOneShot, AnimationTree, Engine};
 use godot::prelude::*;
 
 use super::chooser::playback_of;
@@ -14,8 +14,6 @@ use super::tree_selector::Selector;
 use crate::assets::AnimationSlot as Slot;
 use crate::signals;
 
-/// The most ticks to wait for a tree's first frame, which shows whether the game has started it itself.
-const START_TICKS: u8 = 15;
 /// How long before its end a held animation is stopped.
 const HOLD_MARGIN: f64 = 0.005;
 
@@ -39,8 +37,6 @@ struct OneShot {
 struct Hold {
     part: Part,
     has_started: bool,
-    /// The tree's own mode.
-    mode: ProcessMode,
 }
 
 pub(super) struct TreeDriver {
@@ -51,12 +47,13 @@ pub(super) struct TreeDriver {
     selectors: Vec<Selector>,
     one_shots: Vec<OneShot>,
     blend_spaces: Vec<BlendSpace>,
-    /// Animations that must loop, and that the tree has no way to start again.
-    loops: Vec<Gd<Animation>>,
+    /// Clips that have yet to be set to loop, since the tree has no way to start them again.
+    loops: Vec<Placed>,
     has_conditions: bool,
     shown: Option<StringName>,
     hold: Option<Hold>,
-    ticks_waited: u8,
+    /// The frame in which the driver was first asked to show something.
+    first_frame: Option<u64>,
 }
 
 impl TreeDriver {
@@ -72,7 +69,7 @@ impl TreeDriver {
             has_conditions: false,
             shown: None,
             hold: None,
-            ticks_waited: 0,
+            first_frame: None,
         }
     }
 
@@ -107,18 +104,27 @@ impl TreeDriver {
         }
         let repeats = !slots.is_empty() && slots.iter().all(|&slot| playback_of(slot) == Playback::Repeat);
         if repeats && matches!(part.kind, PartKind::Input | PartKind::BlendSpace) {
-            let animations: Vec<_> = part.clips.iter().filter_map(|clip| self.animation(clip)).collect();
-            self.loops.extend(animations.into_iter().filter(|it| it.get_loop_mode() == LoopMode::NONE));
+            self.loops.extend_from_slice(&part.clips);
         }
     }
 
-    fn is_starting(&mut self) -> bool {
-        if self.source != Source::Guess || self.ticks_waited >= START_TICKS {
-            return false;
+    /// A tree takes its player's animations only at the end of its first frame.
+    fn set_loops(&mut self) {
+        if !self.loops.is_empty() && !self.tree.get_animation_list().is_empty() {
+            let clips = std::mem::take(&mut self.loops);
+            let animations = clips.iter().filter_map(|clip| self.animation(clip));
+            for mut animation in animations.filter(|it| it.get_loop_mode() == LoopMode::NONE) {
+                animation.set_loop_mode(LoopMode::LINEAR);
+            }
         }
-        let is_starting = self.selectors.iter().any(|selector| selector.current(&self.tree).is_empty());
-        self.ticks_waited = if is_starting { self.ticks_waited + 1 } else { START_TICKS };
-        is_starting
+    }
+
+    /// Whether the tree has yet to have a frame, which will show if the game has started it itself.
+    fn is_starting(&mut self) -> bool {
+        self.source == Source::Guess && {
+            let frame = Engine::singleton().get_process_frames();
+            *self.first_frame.get_or_insert(frame) == frame
+        }
     }
 
     fn request(&mut self, name: Option<&StringName>, request: OneShotRequest) {
@@ -130,16 +136,15 @@ impl TreeDriver {
 
     /// A state that ends by itself holds its last pose with no help.
     fn begin_hold(&mut self, name: &StringName) {
-        let mode = self.tree.get_callback_mode_process();
         let needs_help = |part: &&Part| {
             let animation = part.clips.first().and_then(|clip| self.animation(clip));
             let is_one_shot = matches!(part.kind, PartKind::OneShot);
             animation.is_some_and(|it| is_one_shot || it.get_loop_mode() != LoopMode::NONE)
         };
         let part = self.parts.iter().find(|part| part.name == *name).filter(needs_help);
-        if let Some(part) = part.filter(|_| mode != ProcessMode::MANUAL) {
-            self.hold = Some(Hold { part: part.clone(), has_started: false, mode });
-            self.tree.set_callback_mode_process(ProcessMode::MANUAL);
+        if let Some(part) = part.filter(|_| self.tree.get_callback_mode_process() != ProcessMode::MANUAL) {
+            self.hold = Some(Hold { part: part.clone(), has_started: false });
+            self.set_running(false);
         }
     }
 
@@ -157,9 +162,16 @@ impl TreeDriver {
     }
 
     fn end_hold(&mut self) {
-        if let Some(hold) = self.hold.take().filter(|_| self.tree.is_instance_valid()) {
-            self.tree.set_callback_mode_process(hold.mode);
+        if self.hold.take().is_some() && self.tree.is_instance_valid() {
+            self.set_running(self.tree.is_active());
         }
+    }
+
+    /// Changing the tree's `active` or its process mode would start all its nodes again.
+    fn set_running(&mut self, is_running: bool) {
+        let mode = self.tree.get_callback_mode_process();
+        self.tree.set_process_internal(is_running && mode == ProcessMode::IDLE);
+        self.tree.set_physics_process_internal(is_running && mode == ProcessMode::PHYSICS);
     }
 }
 
@@ -254,9 +266,7 @@ impl Driver for TreeDriver {
         if self.is_starting() {
             return;
         }
-        for mut animation in self.loops.drain(..) {
-            animation.set_loop_mode(LoopMode::LINEAR);
-        }
+        self.set_loops();
         let mut choices = cue.choices.iter().filter(|choice| choice.playback != Playback::Rewind);
         let first = choices.clone().next();
         let name = first.map(|choice| &choice.name);

@@ -31,7 +31,7 @@ impl Selector {
         self.last = old.last.clone();
     }
 
-    /// Empty until the tree has been processed.
+    /// The part that it is playing.
     pub fn current(&self, tree: &Gd<AnimationTree>) -> StringName {
         match &self.playback {
             Some(playback) => playback.get_current_node(),
