@@ -86,6 +86,8 @@ func test_the_artists_transform_is_kept_also_in_a_copy():
 				var ahead := reach(agent.get_parent())
 				await go(agent, LEFT)
 				check_near(reach(agent.get_parent()), -ahead, 0.001)
+				var mirror = Vector2(-1, 1) if stage.is_flat else Vector3(-1, 1, 1)
+				check(art.transform.is_equal_approx(drawn.scaled(mirror)))
 				var copy := stage.put(agent.get_parent().duplicate(), Vector2(-3, 3))
 				await ticks(3)
 				check_near(reach(copy), -ahead, 0.001)
