@@ -48,6 +48,8 @@ pub struct Combat {
     /// How many tasks are healing the body.
     healers: u16,
     stunned_until: Option<f64>,
+    /// Whether the engine has an animation for attacks that name none.
+    is_animated: bool,
     /// Since it last reloaded.
     shots_fired: u32,
     is_reloading: bool,
@@ -86,6 +88,16 @@ impl Combat {
             attack.windup = windup.unwrap_or(attack.windup);
             self.changed.mark();
         }
+    }
+
+    /// Whether [`Self::time_attack`] is expected for attacks that name no animation.
+    pub fn is_animated(&self) -> bool {
+        self.is_animated
+    }
+
+    /// Sets [`Self::is_animated`].
+    pub fn set_animated(&mut self, is_animated: bool) {
+        self.is_animated = is_animated;
     }
 
     pub(super) fn stance(&self) -> Stance {
@@ -193,5 +205,5 @@ crate::save::persist! {
 crate::save::persist_in_brain! {
     Combat { stance => stance, attack => combat.attack, healers => combat.healers, stunned_until => stunned_until,
         shots_fired => combat.shots_fired, is_reloading => combat.is_reloading }
-    - unsaved { changed, stance_changed }
+    - unsaved { is_animated, changed, stance_changed }
 }
