@@ -46,7 +46,7 @@ func _ready() -> void:
 	await _intruder.until(func() -> bool: return _all_are_calm() and _log.get_missing().is_empty())
 	var missing: PackedStringArray = _log.get_missing()
 	if missing.is_empty():
-		await _guard_stands_at_far_stop()
+		await _guard_stands_alone()
 		await _trial.load_and_host()
 	var passed: bool = missing.is_empty() and not _intruder.has_given_up
 	if passed:
@@ -247,7 +247,7 @@ func _try_the_lift() -> void:
 
 
 func _try_a_knock_out() -> void:
-	await _guard_stands_at_far_stop()
+	await _guard_stands_alone()
 	var body: Node3D = _guard.get_parent()
 	var place: Vector3 = body.position
 	_say("creeps up behind a guard")
@@ -261,6 +261,9 @@ func _try_a_knock_out() -> void:
 	_trial.save()
 	await _intruder.use()
 	_trial.load_and_compare()
+	_say("waits for the court guard to pass, and carries the body onto his route")
+	var friend: Node3D = $"../Enemies/CourtGuard"
+	await _intruder.until(func() -> bool: return friend.position.z > 7.0 and _all_are_calm())
 	await _intruder.visit(place)
 	await _go(^"BodyDrop", Intruder.Pace.WALK)
 	var is_held: bool = body.get_parent() is Player and _guard_is_near(_spot(^"BodyDrop"))
@@ -274,19 +277,25 @@ func _try_a_knock_out() -> void:
 	await _intruder.until(_log.has_seen.bind("shouted about a body"))
 	await _intruder.until(func() -> bool: return not _guard.is_unconscious())
 	var is_early: bool = _log.time - since < body.get_node(^"Takedown").knock_out_time / 2.0
-	_expect(is_early and _has_company(_guard), _guard, "was woken by a friend")
+	_expect(is_early and _guard_has_company(), _guard, "was woken by a friend")
 
 
-func _guard_stands_at_far_stop() -> void:
+func _guard_stands_alone() -> void:
 	await _intruder.until(func() -> bool: return _log.is_everyone_back() and _all_are_calm())
-	var is_standing := func() -> bool: return _guard.get_desired_velocity().is_zero_approx()
-	await _intruder.until(func() -> bool: return _is_at_first_stop(_guard) and is_standing.call())
+	await _intruder.until(
+		func() -> bool:
+			var is_standing: bool = _guard.get_desired_velocity().is_zero_approx()
+			return is_standing and _is_at_first_stop(_guard) and not _guard_has_company()
+	)
 
 
-func _has_company(guard: WaryAgent3D) -> bool:
+## Whether anyone is near enough to hear a knock-out, or nearly so.
+func _guard_has_company() -> bool:
 	return get_tree().get_nodes_in_group(&"agents").any(
 		func(other: WaryAgent3D) -> bool:
-			return other != guard and other.global_position.distance_to(guard.global_position) < 3.0
+			return (
+				other != _guard and other.global_position.distance_to(_guard.global_position) < 4.0
+			)
 	)
 
 

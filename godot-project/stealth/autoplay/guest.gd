@@ -44,8 +44,10 @@ func _ready() -> void:
 
 	_awaited = "a knock-out, and the guard on his own shoulders"
 	var start: Vector3 = _coop.guest.position
+	await intruder.go(start, Intruder.Pace.CROUCH)
 	while _coop.guest.burden == null:
-		await intruder.visit(_guard.to_global(Vector3.BACK * 1.2))
+		if not _guard.is_unconscious():
+			await intruder.visit(_guard.to_global(Vector3.BACK * 1.2))
 		await intruder.use()
 	await intruder.visit(start)
 	await intruder.until(_is_carried_by.bind(_coop.guest))
