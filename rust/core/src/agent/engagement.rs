@@ -7,7 +7,8 @@ use super::cover::Cover;
 use crate::base::geometry::ground_distance;
 use crate::base::{BodyShape, ObjectId, Shift};
 use crate::config::weapon::Trajectory;
-use crate::perception::{Extent, Target};
+use crate::locomotion::Way;
+use crate::perception::{Extent, Sighting, Target};
 
 /// An agent is under fire for this many seconds after its target has hurt it.
 const UNDER_FIRE_TIME: f64 = 4.0;
@@ -19,6 +20,9 @@ const SAME_PLACE: [f32; 2] = [3.0, 1.0];
 const LONG_WAY_TIME: f32 = 5.0;
 /// A detour is this many times as long as the straight line.
 const DETOUR: f32 = 2.0;
+/// A target that has never been seen is aimed at at this share of its height.
+const UNSEEN_AIM: f32 = 0.8;
+const MAX_POOR_SHOTS: u8 = 3;
 /// The largest radius of a small body, as in pixel art. Such a body has no least melee range.
 const SMALL_RADIUS: f32 = 0.25;
 
@@ -40,6 +44,8 @@ pub(super) struct Engagement {
     aim: Vec3,
     /// How to hit that point. None if every point that was last seen is behind something that stops a shot.
     trajectory: Option<Trajectory>,
+    /// The shots in a row that it has fired, under fire, at a target of which only one point shows, and when the last was.
+    poor_shots: (u8, f64),
     dead_end: Option<DeadEnd>,
     pub cover: Option<Cover>,
 }
@@ -63,19 +69,26 @@ pub(super) fn current_mut(agent: &mut Agent) -> Option<&mut Engagement> {
     let target = agent.target()?;
     if current(agent).is_none() {
         let trajectory = Some(Trajectory::Low);
-        let new = Engagement { target, extent: None, aim: Vec3::ZERO, trajectory, dead_end: None, cover: None };
+        let new = Engagement {
+            target,
+            extent: None,
+            aim: Vec3::ZERO,
+            trajectory,
+            poor_shots: (0, 0.0),
+            dead_end: None,
+            cover: None,
+        };
         agent.engagement = Some(Box::new(new));
     }
     agent.engagement.as_deref_mut()
 }
 
-/// Notes how far the target reaches toward the agent, if it is in sight or being touched.
+/// Notes how far the target reaches toward the agent. Of one that it has not seen, it takes only the size.
 pub(super) fn measure_target(agent: &mut Agent, target: &Target) {
-    if agent.sees_target() {
-        let extent = target.extent_toward(&agent.config.shape, agent.pose.position);
-        if let Some(engagement) = current_mut(agent) {
-            engagement.extent = Some(extent);
-        }
+    let shape = agent.config.shape;
+    let seen = agent.sees_target().then(|| target.extent_toward(&shape, agent.pose.position));
+    if let Some(engagement) = current_mut(agent) {
+        engagement.extent = seen.or(engagement.extent).or_else(|| Some(Extent::of_bounds(&target.shape, &shape)));
     }
 }
 
@@ -99,10 +112,25 @@ pub(crate) fn study_target(agent: &mut Agent, target: &Target, mut is_stopped: i
         };
         Some((point, trajectory))
     });
+    let is_losing = |&(count, fired_at): &(u8, f64)| count >= MAX_POOR_SHOTS && agent.now - fired_at < UNDER_FIRE_TIME;
+    let found = found.filter(|_| !(is_sliver(sighting) && current(agent).is_some_and(|it| is_losing(&it.poor_shots))));
     if let Some(engagement) = current_mut(agent) {
         engagement.trajectory = found.map(|(_, trajectory)| trajectory);
         engagement.aim = found.map_or(engagement.aim, |(point, _)| point);
     }
+}
+
+/// Counts a shot. After a few at a sliver of a target that is shooting back, that no longer counts as a line of fire.
+pub(super) fn note_shot(agent: &mut Agent) {
+    let sighting = agent.target().and_then(|target| agent.senses.sighting(target));
+    let (is_poor, now) = (sighting.is_some_and(is_sliver) && is_under_fire(agent), agent.now);
+    if let Some(engagement) = current_mut(agent) {
+        engagement.poor_shots = (if is_poor { engagement.poor_shots.0 % MAX_POOR_SHOTS + 1 } else { 0 }, now);
+    }
+}
+
+fn is_sliver(sighting: &Sighting) -> bool {
+    sighting.exposure > 0.0 && matches!(sighting.points(), [1, 2..])
 }
 
 /// Whether the target is seen, and something that stops a shot is in the way.
@@ -120,7 +148,8 @@ pub(super) fn aim(agent: &Agent, place: Vec3) -> (Vec3, Trajectory) {
         Some(engagement) => (place + engagement.aim, engagement.trajectory.unwrap_or_default()),
         None => {
             let seen = agent.target().and_then(|target| agent.senses.sighting(target)).filter(|it| it.exposure > 0.0);
-            (seen.map_or(place, |sighting| sighting.seen_at), Trajectory::Low)
+            let shoulders = place + agent.config.shape.up() * extent(agent).height_at(UNSEEN_AIM);
+            (seen.map_or(shoulders, |sighting| sighting.seen_at), Trajectory::Low)
         }
     }
 }
@@ -134,8 +163,8 @@ pub(super) fn is_under_fire(agent: &Agent) -> bool {
     hurt_at(agent).is_some_and(|time| agent.now - time < UNDER_FIRE_TIME)
 }
 
-/// Takes note of how a move toward the target is going: its `goal`, and the length of the way there if there is one.
-pub(super) fn note_way(agent: &mut Agent, goal: Vec3, length: Option<f32>) {
+/// Takes note of how a move toward the target is going: its `goal`, and the way there.
+pub(super) fn note_way(agent: &mut Agent, goal: Vec3, way: Way) {
     let Some(place) = agent.targeting.target_location().filter(|place| place.distance(goal) <= SAME_PLACE[1]) else {
         return;
     };
@@ -143,10 +172,17 @@ pub(super) fn note_way(agent: &mut Agent, goal: Vec3, length: Option<f32>) {
         length > LONG_WAY_TIME * agent.profile().combat_speed
             && (is_under_fire(agent) || length > DETOUR * ground_distance(agent.feet(), place))
     };
-    let dead_end = DeadEnd { place, found_at: agent.now, is_only_far: length.is_some() };
-    if length.is_none_or(is_far)
-        && let Some(engagement) = current_mut(agent)
-    {
+    // No path ends at the position of a giant, whose feet can still be reached.
+    let is_out_of_reach = |end: Vec3| {
+        let origin = end + agent.pose.position - agent.feet();
+        extent(agent).gap(&front(agent), origin - place) > 0.0
+    };
+    let is_dead_end = match way {
+        Way::Length(length) => is_far(length),
+        Way::EndsAt(end) => is_out_of_reach(end),
+    };
+    let dead_end = DeadEnd { place, found_at: agent.now, is_only_far: matches!(way, Way::Length(_)) };
+    if is_dead_end && let Some(engagement) = current_mut(agent) {
         engagement.dead_end = Some(dead_end);
     }
 }
@@ -164,7 +200,7 @@ pub(super) fn can_reach(agent: &Agent, is_urgent: bool) -> bool {
     !is_pinned && !current(agent).and_then(|engagement| engagement.dead_end).is_some_and(still_holds)
 }
 
-/// The target's size. Until it has been seen, it is taken to be the agent's own.
+/// The target's size. Unless it has a target node, it is taken to be the agent's own.
 fn extent(agent: &Agent) -> Extent {
     let shape = &agent.config.shape;
     current(agent).and_then(|engagement| engagement.extent).unwrap_or_else(|| Extent::of_bounds(shape, shape))
@@ -199,6 +235,6 @@ pub(super) fn distance_for_gap(agent: &Agent, place: Vec3, range: f32) -> f32 {
 }
 
 crate::save::persist! {
-    Engagement as Engagement { target, extent, aim, trajectory, dead_end, cover }
+    Engagement as Engagement { target, extent, aim, trajectory, poor_shots, dead_end, cover }
     DeadEnd as DeadEnd { place, found_at, is_only_far }
 }
