@@ -55,7 +55,8 @@ func has_key() -> bool:
 	return _progress >= Progress.KEY
 
 
-## Returns the state of the heist, the lamps and who carries whom, for a save or for the other player.
+## Returns the state of the heist and the lamps, and who carries whom, for a save or for the
+## other player.
 func capture() -> Dictionary:
 	var lamps: Array = _get_lamps().map(func(lamp: Lamp) -> Array: return lamp.capture())
 	var carriers: Array = _takedowns.map(

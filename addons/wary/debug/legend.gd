@@ -5,7 +5,7 @@ const Painter := preload("painter.gd")
 const Sketch := preload("sketch.gd")
 
 
-## Gives each row's form, colour and text. Cover, passages and obstacles are listed only if sketched.
+## Gives each row's form, colour and text. Cover, passages and obstacles are listed only if drawn.
 static func list_rows(shown: int, palette: WaryPalette, sketch: Sketch) -> Array:
 	var rows := []
 	for row: Array in [
