@@ -312,7 +312,7 @@ impl CharacterMotor {
         let slide = self.read_slide(has_hit).and_then(|slide| self.redo_flung_slide(slide, velocity, tick));
         let Some(Slide { has_hit, left, real, is_on_platform }) = slide else { return };
         tick.momentum.velocity = left;
-        let is_steady = !(has_hit && self.body.is_touching()) && !is_on_platform;
+        let is_steady = !(is_on_platform || (has_hit && self.body.is_touching()));
         self.real_velocity = Some(real).filter(|&real| is_steady || real == Vec3::ZERO);
         if has_hit {
             self.clearance.invalidate();
