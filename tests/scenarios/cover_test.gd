@@ -86,7 +86,10 @@ func test_it_moves_when_it_is_flanked():
 func test_it_searches_for_a_target_that_has_gone_while_it_hid():
 	var play := func():
 		var cast := await skirmish(3)
-		await until(func(): return not is_exposed(cast[0], cast[1]), 3)
+		# Until then it is under fire, and would shoot at where that came from.
+		await seconds(4)
+		await until(func(): return is_exposed(cast[0], cast[1]), 3)
+		await until(func(): return not is_exposed(cast[0], cast[1]), 4)
 		await seconds(0.3)
 		cast[1].position = stage.at(Vector2(-39, -39))
 		await until(func(): return state_of(cast[0]) == "searching", 7)

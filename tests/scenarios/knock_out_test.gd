@@ -77,6 +77,24 @@ func test_it_is_carried_and_does_not_wake_until_it_is_put_down():
 	await in_both(play)
 
 
+func test_a_reported_body_is_found_afresh_once_it_has_been_moved():
+	var play := func():
+		stage.bake()
+		var guard := await sleeper(INF, Vector2(10, 0))
+		var squad := [enemy(Vector2.ZERO), enemy(Vector2(0, 3))]
+		await seconds(1.2)
+		for body in squad:
+			body.free()
+		var found := record(enemy(Vector2.ZERO).get_agent().evidence_found)
+		await seconds(1)
+		check_eq(found, [])
+		guard.reparent(stage.put(stage.character(), Vector2(10, 1)))
+		await ticks(3)
+		guard.reparent(stage)
+		await until(func(): return found, 1)
+	await in_both(play)
+
+
 func test_a_body_that_is_put_down_falls_and_lies_low():
 	var play := func():
 		stage.bake()

@@ -49,7 +49,7 @@ pub struct AgentConfig {
     pub style: VariantStyle,
     /// Whether its health has run out, so that nobody fights it.
     pub is_dead: bool,
-    /// Whether it is inactive or being carried, so that it cannot wake from a knock-out.
+    /// Whether it is inactive, or down and being carried. It cannot then wake from a knock-out.
     pub is_held: bool,
     /// Whether its nodes do not make up a body that can move, so that no goal can be reached.
     pub is_stranded: bool,

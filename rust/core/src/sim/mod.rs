@@ -89,7 +89,11 @@ impl Simulation {
 
     /// Applies what the game has configured for an agent, and stops or starts its clock.
     pub fn configure(&mut self, key: AgentKey, config: AgentConfig, is_paused: bool) {
-        let was_down = self.agent(key).is_down();
+        let (was_down, was_held) = (self.agent(key).is_down(), self.agents[key].config().is_held);
+        // A body that has been picked up or put down can be found afresh.
+        if let Some(body) = config.body.filter(|_| was_down && was_held != config.is_held) {
+            self.set_evidence(body, None);
+        }
         self.agents.register(key, &config);
         let (agent, schedule) = self.agents.entry(key);
         schedule.set_paused(is_paused, agent, self.now);
