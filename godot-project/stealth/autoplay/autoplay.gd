@@ -285,7 +285,8 @@ func _guard_stands_alone() -> void:
 	await _intruder.until(
 		func() -> bool:
 			var is_standing: bool = _guard.get_desired_velocity().is_zero_approx()
-			return is_standing and _is_at_first_stop(_guard) and not _guard_has_company()
+			var is_alone: bool = not _guard_has_company() and not _guard_is_watched()
+			return is_standing and is_alone and _is_at_first_stop(_guard)
 	)
 
 
@@ -295,6 +296,19 @@ func _guard_has_company() -> bool:
 		func(other: WaryAgent3D) -> bool:
 			return (
 				other != _guard and other.global_position.distance_to(_guard.global_position) < 4.0
+			)
+	)
+
+
+## Whether anyone near enough to see him faces his way.
+func _guard_is_watched() -> bool:
+	return get_tree().get_nodes_in_group(&"agents").any(
+		func(other: WaryAgent3D) -> bool:
+			var way: Vector3 = other.to_local(_guard.global_position)
+			return (
+				other != _guard
+				and way.length() < other.profile.sight_range
+				and way.z < -absf(way.x)
 			)
 	)
 

@@ -26,14 +26,18 @@ func _ready() -> void:
 	var intruder := Intruder.new()
 	add_child(intruder)
 
+	# First, since a guard may soon light it again.
+	_awaited = "a doused lamp"
+	await intruder.until(func() -> bool: return not _lamp.is_lit())
+
 	_awaited = "the host's lift to reach the terrace"
 	await intruder.until(func() -> bool: return _deck.position.y > HeightLog.TERRACE_HEIGHT - 0.01)
 
 	_awaited = "an open door and an unlocked one"
 	await intruder.until(func() -> bool: return _door.is_open() and not _strongroom.is_locked())
 
-	_awaited = "a guard on the host's shoulders and a doused lamp"
-	await intruder.until(func() -> bool: return _is_carried_by(_host) and not _lamp.is_lit())
+	_awaited = "a guard on the host's shoulders"
+	await intruder.until(_is_carried_by.bind(_host))
 	await intruder.throw_at(_coop.guest.position + Vector3.RIGHT * 3.0)
 
 	_awaited = "the host's load"
