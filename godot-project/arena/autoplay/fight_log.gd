@@ -62,6 +62,10 @@ func watch(arena: Arena) -> void:
 	arena.finished.connect(func(won: bool) -> void: _note(_player, "won" if won else "lost"))
 
 
+func has_seen(event: String) -> bool:
+	return event in _seen
+
+
 func get_missing() -> PackedStringArray:
 	return Array(EXPECTED).filter(func(event: String) -> bool: return event not in _seen)
 

@@ -1,8 +1,13 @@
 class_name Fighter
 extends Node
-## Works the player's keys and mouse. It spares enemies that flee, so that they get to heal.
+## Works the player's keys and mouse. It spares enemies that flee, so that they get to heal,
+## and the grenadier until he has shown what he does.
+
+const GRENADIERS_DEEDS: Array[String] = ["lobbed a grenade", "hit the player with a grenade"]
 
 var _player: ArenaPlayer
+
+@onready var _log: FightLog = $"../FightLog"
 
 
 func _physics_process(_delta: float) -> void:
@@ -26,6 +31,8 @@ func _find_nearest() -> ArenaEnemy:
 	var nearest: ArenaEnemy = null
 	var least: float = INF
 	for enemy: ArenaEnemy in get_tree().get_nodes_in_group(&"enemies"):
+		if enemy.name == &"Grenadier" and not GRENADIERS_DEEDS.all(_log.has_seen):
+			continue
 		var distance: float = enemy.global_position.distance_to(_player.global_position)
 		var state: int = enemy.get_agent().get_state()
 		if distance < least and state not in [Wary.STATE_FLEEING, Wary.STATE_DISABLED]:
