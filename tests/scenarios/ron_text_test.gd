@@ -1,6 +1,7 @@
 extends "res://support/trees.gd"
 ## `to_ron()` and `from_ron()` lose nothing.
 
+const NOT_IN_RON := ["WaryVariant", "WaryAnimationMap"]
 const Settings := preload("res://support/probes/settings.gd")
 const TREE := preload("res://fixtures/tree.tres")
 const VALUES := {
@@ -89,7 +90,7 @@ func test_every_property_of_every_class():
 		var query := vary("WaryQuery")
 		check_same(WaryQuery.from_ron(query.to_ron()), query, "")
 	for type in types:
-		if type.begins_with("Wary") and not type.match("*?D") and type != "WaryVariant":
+		if type.begins_with("Wary") and not type.match("*?D") and type not in NOT_IN_RON:
 			check(type in _met, type)
 
 

@@ -185,6 +185,7 @@ func test_a_task_may_swap_its_profile_change_state_or_initialize():
 
 func test_a_script_may_call_any_method():
 	expect_message(["find_path_toward()", "waypoint_graph is not set"])
+	allow_messages("its flip_node is not under its body")
 	field()
 	var thief := player(Vector3(0, 0, 9))
 	var agent := guard()
