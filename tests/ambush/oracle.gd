@@ -1,5 +1,5 @@
 extends RefCounted
-## Says what the attacker can hit and what a guard could do about it, from the engine's servers alone.
+## Says what the attacker can hit and what a guard could do, from the engine's servers alone.
 
 const Layout := preload("layout.gd")
 const Yard := preload("yard.gd")

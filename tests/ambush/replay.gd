@@ -1,5 +1,5 @@
 extends RefCounted
-## Plays a seeded yard in which the target slips away to a hideout, and records all that the guards do.
+## Plays a seeded yard in which the target slips away to a hideout, and records what guards do.
 
 const Dice := preload("../untidy/dice.gd")
 const Layout := preload("layout.gd")

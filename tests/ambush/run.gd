@@ -6,7 +6,7 @@ const Trial := preload("trial.gd")
 
 const VIEWS := ["3d", "top_down", "side_on"]
 const FIGHTS := {ranged = "combat", melee = "melee", burst = "minion", cover = "cover"}
-const USAGE := "Give 3d, top_down or side_on, then seeds such as 7 or 1-100, and perhaps trace or files."
+const USAGE := "Give 3d, top_down or side_on, seeds such as 7 or 1-99, and perhaps trace or files."
 
 
 func _initialize():

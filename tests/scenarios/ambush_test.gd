@@ -1,5 +1,5 @@
 extends "res://runner/scenario.gd"
-## Wherever an attacker can shoot a guard, the guards hit back or get out of its line of fire in 10 s.
+## Wherever an attacker can shoot a guard, the guards hit back or leave its line of fire in 10 s.
 ## These are the first few of the seeds that `tests/ambush/run.gd` plays any number of.
 
 const Tally := preload("res://ambush/tally.gd")
