@@ -103,6 +103,9 @@ func _call(entry: Api.Entry, subject) -> bool:
 func _describe(value) -> String:
 	if typeof(value) == TYPE_ARRAY:
 		return "(%s)" % ", ".join(value.map(_describe))
+	# A save has the time and the process in it, and so differs between two runs.
+	if typeof(value) == TYPE_PACKED_BYTE_ARRAY:
+		return "some bytes"
 	if is_instance_valid(value):
 		return str(value.get_path()) if value is Node and value.is_inside_tree() else "an object"
 	return str(value).left(60).c_escape()
