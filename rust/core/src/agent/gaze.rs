@@ -10,7 +10,12 @@ const BODY_SPAN: [f32; 2] = [0.0, 1.8];
 /// Something this near on the level is looked at whichever way the body faces.
 const OVERHEAD: f32 = 1.0;
 
-pub(super) fn adjust(agent: &Agent, mut eye: Eye) -> Eye {
+#[inline]
+pub(super) fn adjust(agent: &Agent, eye: Eye) -> Eye {
+    if agent.state().is_calm() && !agent.posture.is_crouching() { eye } else { lower_and_tilt(agent, eye) }
+}
+
+fn lower_and_tilt(agent: &Agent, mut eye: Eye) -> Eye {
     let (shape, up) = (&agent.config.shape, agent.config.shape.up());
     if agent.posture.is_crouching() {
         let excess = (eye.position - agent.feet()).dot(up) - 0.9 * agent.profile().crouch_height;

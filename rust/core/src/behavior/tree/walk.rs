@@ -31,10 +31,7 @@ impl<O: Owner, H: Host<O>> TreeWalk<'_, O, H> {
         }
         let status = self.run(index, is_entering).by(next_service);
         if let Status::Done(outcome) = status {
-            // Whatever is still running below ends first.
-            for below in (index + 1..node.end as usize).rev() {
-                self.leave(below, Outcome::Aborted);
-            }
+            self.abort_below(index);
             self.leave(index, outcome);
             // A child that fails at once has not run, and a condition there must stay free to abort.
             if is_entering && outcome == Outcome::Failure && matches!(node.kind, NodeKind::Cooldown { .. }) {
@@ -73,9 +70,21 @@ impl<O: Owner, H: Host<O>> TreeWalk<'_, O, H> {
     /// Ends a branch, its last and deepest node first.
     pub fn abort(&mut self, index: usize) {
         if self.states[index].running {
-            for node in (index..self.nodes[index].end as usize).rev() {
-                self.leave(node, Outcome::Aborted);
-            }
+            self.abort_below(index);
+            self.leave(index, Outcome::Aborted);
+        }
+    }
+
+    /// Ends whatever is running under a node. Branches that are not running are skipped whole, since they may be large.
+    fn abort_below(&mut self, index: usize) {
+        let (mut next, mut last) = (self.nodes[index].first_child as usize, index);
+        while next < self.nodes[index].end as usize {
+            let (node, is_running) = (&self.nodes[next], self.states[next].running);
+            last = if is_running { next } else { last };
+            next = if is_running { node.first_child } else { node.end } as usize;
+        }
+        for below in (index + 1..=last).rev() {
+            self.leave(below, Outcome::Aborted);
         }
     }
 
