@@ -16,6 +16,8 @@ const UNDER_FIRE_TIME: f64 = 4.0;
 const RETRY_AFTER: f64 = 6.0;
 /// It is tried again at once if the target has moved this far from there, or this much up or down.
 const SAME_PLACE: [f32; 2] = [3.0, 1.0];
+/// A path that ends this near to a target that is neither seen nor shooting will do to look for it.
+const NEAR_ENOUGH: f32 = 1.0;
 /// A way that takes longer than this many seconds is too slow for one who is under fire, or if it is a detour.
 const LONG_WAY_TIME: f32 = 5.0;
 /// A detour is this many times as long as the straight line.
@@ -114,9 +116,11 @@ pub(crate) fn study_target(agent: &mut Agent, target: &Target, mut is_stopped: i
     });
     let is_losing = |&(count, fired_at): &(u8, f64)| count >= MAX_POOR_SHOTS && agent.now - fired_at < UNDER_FIRE_TIME;
     let found = found.filter(|_| !(is_sliver(sighting) && current(agent).is_some_and(|it| is_losing(&it.poor_shots))));
-    if let Some(engagement) = current_mut(agent) {
-        engagement.trajectory = found.map(|(_, trajectory)| trajectory);
-        engagement.aim = found.map_or(engagement.aim, |(point, _)| point);
+    let Some(engagement) = current_mut(agent) else { return };
+    let old = std::mem::replace(&mut engagement.trajectory, found.map(|(_, trajectory)| trajectory));
+    engagement.aim = found.map_or(engagement.aim, |(point, _)| point);
+    if old.is_some() != found.is_some() {
+        agent.trees.wake();
     }
 }
 
@@ -172,10 +176,11 @@ pub(super) fn note_way(agent: &mut Agent, goal: Vec3, way: Way) {
         length > LONG_WAY_TIME * agent.profile().combat_speed
             && (is_under_fire(agent) || length > DETOUR * ground_distance(agent.feet(), place))
     };
+    let is_quiet = !agent.sees_target() && !is_under_fire(agent);
     // No path ends at the position of a giant, whose feet can still be reached.
     let is_out_of_reach = |end: Vec3| {
         let origin = end + agent.pose.position - agent.feet();
-        extent(agent).gap(&front(agent), origin - place) > 0.0
+        extent(agent).gap(&front(agent), origin - place) > if is_quiet { NEAR_ENOUGH } else { 0.0 }
     };
     let is_dead_end = match way {
         Way::Length(length) => is_far(length),
@@ -184,7 +189,14 @@ pub(super) fn note_way(agent: &mut Agent, goal: Vec3, way: Way) {
     let dead_end = DeadEnd { place, found_at: agent.now, is_only_far: matches!(way, Way::Length(_)) };
     if is_dead_end && let Some(engagement) = current_mut(agent) {
         engagement.dead_end = Some(dead_end);
+        agent.trees.wake();
     }
+}
+
+/// Whether [`can_reach`] may change with nothing new being learnt.
+pub(super) fn is_in_doubt(agent: &Agent) -> bool {
+    let dead_end = current(agent).and_then(|engagement| engagement.dead_end);
+    dead_end.is_some_and(|dead_end| agent.now - dead_end.found_at < RETRY_AFTER) || is_under_fire(agent)
 }
 
 /// False once a move has found no way to the target, or with `is_urgent`, only a long one.

@@ -155,6 +155,8 @@ fn absorb_contact(agent: &mut Agent, attacker: ObjectId, stimulus: &Stimulus) {
     agent.awareness.raise(Some(attacker), 1.0, [0.0, 1.0], now);
     if stimulus.sense == Sense::Damage {
         agent.memory.add_threat(attacker, stimulus.strength, profile, now);
+        // It may now be under fire.
+        agent.trees.wake();
     } else if !agent.senses.sees(attacker) {
         // Someone within reach can be fought unseen.
         agent.memory.set_in_sight_until(attacker, now + REPORTED_SIGHT);

@@ -338,9 +338,7 @@ impl AgentLayout {
             |[speed, gravity]: [f32; 2]| Ballistics { speed, gravity: down * gravity, lead: profile.aim_lead };
         AgentConfig {
             projectile: self.components.properties().projectile.map(ballistics),
-            is_held: !self.components.properties().active
-                || body.is_none()
-                || (self.is_down() && self.is_carried()),
+            is_held: !self.components.properties().active || body.is_none() || (self.is_down() && self.is_carried()),
             solid_mask: body.and_then(Body::floor_mask).unwrap_or(profile.occlusion_mask),
             graph: body.filter(needs_graph).map(|body| self.waypoint_graph(body)),
             is_proxy: matches!(self.components.net_role(), NetRole::Proxy(_)),

@@ -54,16 +54,16 @@ node_classes! {
     } => in_range;
 
     /// Whether the target is in sight, with nothing on the profile's `shot_mask` in the way.
-    HasLineOfFire {} => |_| Ok(polled(engagement::has_line_of_fire));
+    HasLineOfFire {} => |_| Ok(of_fight(engagement::has_line_of_fire, |_| false));
 
     /// Whether there may be a way to the target. It is false for a few seconds once a move has found none.
     CanReach {
         /// Whether a way that takes too long in a fight counts as none.
         quickly: Switch = false;
-    } => |node| Ok(polled(if node.switch("quickly") { can_reach_quickly } else { can_reach }));
+    } => |node| Ok(of_fight(if node.switch("quickly") { can_reach_quickly } else { can_reach }, engagement::is_in_doubt));
 
     /// Whether the target has hurt the agent in the last four seconds.
-    UnderFire {} => |_| Ok(polled(engagement::is_under_fire));
+    UnderFire {} => |_| Ok(of_fight(engagement::is_under_fire, engagement::is_under_fire));
 
     /// Whether the agent has taken cover, and has not since been flanked, seen or hurt there.
     HasCover {} => |_| Ok(polled(cover::is_valid));
@@ -116,6 +116,31 @@ fn polled(check: fn(&Agent) -> bool) -> Predicate<Agent> {
 impl Check<Agent> for Polled {
     fn holds(&self, agent: &Agent) -> bool {
         self.0(agent)
+    }
+}
+
+/// A condition on the fight. What is learnt there wakes the trees, so it is polled only while its answer may expire.
+#[derive(Debug)]
+struct OfFight {
+    holds: fn(&Agent) -> bool,
+    may_expire: fn(&Agent) -> bool,
+}
+
+fn of_fight(holds: fn(&Agent) -> bool, may_expire: fn(&Agent) -> bool) -> Predicate<Agent> {
+    Predicate::Check(Arc::new(OfFight { holds, may_expire }))
+}
+
+impl Check<Agent> for OfFight {
+    fn holds(&self, agent: &Agent) -> bool {
+        (self.holds)(agent)
+    }
+
+    fn needs_polling(&self, agent: &Agent) -> bool {
+        (self.may_expire)(agent)
+    }
+
+    fn observed_keys(&self) -> Vec<Key> {
+        vec![Key::TARGET_ACTOR, Key::HAS_LOS]
     }
 }
 

@@ -122,6 +122,7 @@ fn observed_keys<O: Owner>(kind: &NodeKind<O>) -> Vec<Key> {
         NodeKind::If(Condition { predicate: Predicate::Compare(key, ..), .. }, _) | NodeKind::RestartOn(key) => {
             vec![*key]
         }
+        NodeKind::If(Condition { predicate: Predicate::Check(check), .. }, _) => check.observed_keys(),
         NodeKind::Task(task) => task.keys(),
         NodeKind::Gate(gate) => vec![gate.observed_key()],
         NodeKind::ScriptTask(node) if node.kind == ScriptKind::Subtree => {

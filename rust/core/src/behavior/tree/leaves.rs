@@ -78,6 +78,11 @@ pub(crate) trait Check<O>: Debug + Send + Sync {
     fn needs_polling(&self, _owner: &O) -> bool {
         true
     }
+
+    /// The keys whose changes must wake the tree, if it is an observer.
+    fn observed_keys(&self) -> Vec<Key> {
+        Vec::new()
+    }
 }
 
 /// What a built-in service does at each run.

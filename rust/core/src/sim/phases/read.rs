@@ -75,7 +75,9 @@ pub(crate) fn disturbed_agents(
         }
     }
     read_thinkers(tick, active, listed, agents, crowd, targets, world);
-    active.thinkers.sort_unstable();
+    if active.thinkers.len() > listed {
+        active.thinkers.sort_unstable();
+    }
 }
 
 /// Reads the thinkers from an index on, and drops those whose bodies are gone.
