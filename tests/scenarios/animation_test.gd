@@ -357,12 +357,12 @@ func test_art_drawn_from_four_sides():
 	lengths.back_left_walk = 0.4
 	var model := new_sprite(lengths)
 	var body := enemy_with(model)
-	body.get_agent().facing = Wary.FACING_UPRIGHT
 	var ways := {right = Vector2.RIGHT, down = Vector2.DOWN, left = Vector2.LEFT, up = Vector2.UP}
 	for way in ways:
 		body.get_agent().move_to(body.position + stage.at(ways[way] * 4))
 		await seconds(1.0)
 		await keeps_playing(model, "walk_" + way, 0.5)
+		check_eq([body.rotation, model.flip_h], [0.0, false])
 	await until_shown(model, "idle_up", 2.0)
 	body.get_agent().move_to(body.position + stage.at(Vector2(-4, -4)))
 	await seconds(1.0)
@@ -372,6 +372,17 @@ func test_art_drawn_from_four_sides():
 	body.get_agent().move_to(body.position + stage.at(Vector2.LEFT * 4))
 	await seconds(1.0)
 	check_eq([shown(model), model.scale.x], ["walk_right", -1.0])
+
+
+func test_art_with_a_front_a_back_and_one_side_is_flipped():
+	stage = Stage.new(true)
+	add_child(stage)
+	stage.bake()
+	var model := new_sprite({walk_down = 0.4, walk_up = 0.4, walk_side = 0.4})
+	var body := enemy_with(model)
+	body.get_agent().move_to(stage.at(Vector2.LEFT * 4))
+	await seconds(1.0)
+	check_eq([shown(model), body.rotation, model.flip_h], ["walk_side", 0.0, true])
 
 
 func test_bad_input_is_reported_once_and_the_enemy_fights_on():

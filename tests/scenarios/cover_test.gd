@@ -156,3 +156,19 @@ func test_a_save_in_cover_comes_back_crouching():
 		await ticks(2)
 		check(not is_exposed(cast[0], cast[1]))
 	await in_one(false, play)
+
+
+func test_it_fights_in_the_open_when_every_cover_fails_it():
+	var play := func():
+		for y in [-5.0, 4.2]:
+			stage.wall(Rect2(1, y, 0.5, 1.3))
+		stage.bake()
+		var guard := enemy(Vector2.ZERO, COVER.merged({flee_health = 0.0}))
+		var player := hero(Vector2(8, 0))
+		var shots := record(guard.attack_requested)
+		# As from a blast, which no wall keeps off.
+		for step in 100:
+			guard.apply_damage(0.1, player)
+			await seconds(0.3)
+		check(shots.size() >= 12, str(shots.size()))
+	await in_both(play)

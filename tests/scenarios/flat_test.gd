@@ -186,6 +186,29 @@ func test_a_grounded_body_with_no_graph_falls_flips_and_keeps_to_its_ledge():
 	check_near(course.plan(eye.origin).y, 1.62, 0.05)
 
 
+func test_a_body_with_no_graph_crosses_a_still_platform_and_not_a_passing_one():
+	for speed in [0.0, 1.0]:
+		var course := Course.new(true)
+		add_child(course)
+		course.block(-5, 5, 0)
+		var platform := AnimatableBody2D.new()
+		var model := course.block(5, 9, 0, 0.3)
+		platform.position = model.position + course.at(Vector2(0, -0.5 * speed))
+		platform.add_child(model.get_child(0).duplicate())
+		model.free()
+		course.add_child(platform)
+		var agent := course.guard(Vector2(0, 0))
+		var results := record(agent.move_finished)
+		for tick in 330:
+			if tick == 30:
+				agent.move_to(course.at(Vector2(7, 0)))
+			platform.position += course.at(Vector2(0, speed / 60))
+			await ticks(1)
+		check_eq(results, [[Wary.MOVE_UNREACHABLE if speed else Wary.MOVE_ARRIVED]])
+		check_near(course.where(agent), Vector2(4.6 if speed else 7.0, 0), 0.4)
+		course.free()
+
+
 func test_a_one_way_platform_is_jumped_through():
 	var course := Course.new(true)
 	add_child(course)

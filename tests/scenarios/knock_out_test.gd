@@ -77,6 +77,24 @@ func test_it_is_carried_and_does_not_wake_until_it_is_put_down():
 	await in_both(play)
 
 
+func test_its_carrier_does_not_collide_with_it():
+	var play := func():
+		stage.bake()
+		var guard := await sleeper(INF)
+		var carrier := stage.put(stage.character(), Vector2(2, 0))
+		carrier.collision_mask |= guard.collision_layer
+		guard.reparent(carrier)
+		guard.position = stage.at(Vector2(0.1, 0))
+		for tick in 60:
+			await ticks(1)
+			carrier.move_and_slide()
+		check_near(place_of(carrier), Vector2(2, 0), 0.01)
+		guard.reparent(stage)
+		await ticks(2)
+		check_eq(carrier.get_collision_exceptions(), [], "once it is put down")
+	await in_both(play)
+
+
 func test_a_reported_body_is_found_afresh_once_it_has_been_moved():
 	var play := func():
 		stage.bake()
@@ -108,6 +126,46 @@ func test_a_body_that_is_put_down_falls_and_lies_low():
 		await until(is_awake.bind(guard), 2)
 		await ticks(2)
 		check(is_exposed(guard, player))
+	await in_one(false, play)
+
+
+func test_those_who_walk_through_a_body_do_not_push_it():
+	for is_dead in [false, true]:
+		var play := func():
+			stage.bake()
+			var guard := await sleeper(INF)
+			if is_dead:
+				guard.apply_damage(1000, null)
+			var walker := stage.put(stage.character(), Vector2(-2, 0.2))
+			walker.collision_layer = 1
+			for tick in 200:
+				walker.position += stage.at(Vector2(0.02, 0))
+				await ticks(1)
+			check_near(place_of(guard), Vector2.ZERO, 0.01)
+		await in_both(play)
+
+
+func test_a_death_animation_that_calls_a_method_is_not_played_for_it():
+	var play := func():
+		stage.bake()
+		var library := AnimationLibrary.new()
+		for title in [&"idle", &"death"]:
+			library.add_animation(title, Animation.new())
+		var death := library.get_animation(&"death")
+		death.track_set_path(death.add_track(Animation.TYPE_METHOD), ^".")
+		death.track_insert_key(0, 0.5, {method = &"queue_free", args = []})
+		var model := AnimationPlayer.new()
+		model.add_animation_library(&"", library)
+		var guard := stage.make("WaryEnemy")
+		guard.add_child(model)
+		stage.put(guard, Vector2.ZERO)
+		await seconds(0.2)
+		guard.get_agent().knock_out(INF)
+		await seconds(1.5)
+		check(is_instance_valid(guard))
+		guard.apply_damage(1000, null)
+		await seconds(1)
+		check(not is_instance_valid(guard), "it is played once the guard dies")
 	await in_one(false, play)
 
 

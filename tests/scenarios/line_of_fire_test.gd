@@ -120,6 +120,24 @@ func test_a_melee_guard_that_is_shot_across_a_gap_hides():
 	await in_both(play)
 
 
+func test_a_gunman_that_is_too_wide_for_its_path_fires_from_where_it_is_stuck():
+	var play := func():
+		for y in [-30.0, 0.9]:
+			stage.wall(Rect2(2, y, 1, 29.1))
+		stage.bake(50)
+		var guard := stage.guard(Vector2.ZERO)
+		var body := guard.get_parent()
+		var collider := body.get_child(0)
+		collider.shape = stage.make("RectangleShape" if stage.is_flat else "BoxShape")
+		collider.shape.size = Vector2(64, 64) if stage.is_flat else Vector3(2, 1.8, 2)
+		guard.reparent(stage)
+		guard.reparent(body)
+		var shots := record(guard.attack_requested)
+		hero(Vector2(13, 0))
+		await until(func(): return shots, 5)
+	await in_both(play)
+
+
 func test_a_guard_under_a_high_roof_backs_off_to_fire():
 	var play := func():
 		block(Rect2(4, -5, 6, 10), 8)

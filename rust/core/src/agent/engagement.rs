@@ -6,6 +6,7 @@ use super::Agent;
 use super::cover::Cover;
 use crate::base::geometry::ground_distance;
 use crate::base::{BodyShape, ObjectId, Shift};
+use crate::config::profile::AttackStyle;
 use crate::config::weapon::Trajectory;
 use crate::locomotion::Way;
 use crate::perception::{Extent, Sighting, Target};
@@ -122,6 +123,14 @@ pub(crate) fn study_target(agent: &mut Agent, target: &Target, mut is_stopped: i
     if old.is_some() != found.is_some() {
         agent.trees.wake();
     }
+
+    // A gunman with a clear shot does not wait to learn whether it will work free.
+    if let Some(goal) = agent.locomotion.obstructed_task_goal(agent.feet())
+        && found.is_some()
+        && agent.profile().style() != AttackStyle::Melee
+    {
+        note_way(agent, goal, Way::Obstructed);
+    }
 }
 
 /// Counts a shot. After a few at a sliver of a target that is shooting back, that no longer counts as a line of fire.
@@ -185,8 +194,9 @@ pub(super) fn note_way(agent: &mut Agent, goal: Vec3, way: Way) {
     let is_dead_end = match way {
         Way::Length(length) => is_far(length),
         Way::EndsAt(end) => is_out_of_reach(end),
+        Way::Obstructed => true,
     };
-    let dead_end = DeadEnd { place, found_at: agent.now, is_only_far: matches!(way, Way::Length(_)) };
+    let dead_end = DeadEnd { place, found_at: agent.now, is_only_far: !matches!(way, Way::EndsAt(_)) };
     if is_dead_end && let Some(engagement) = current_mut(agent) {
         engagement.dead_end = Some(dead_end);
         agent.trees.wake();

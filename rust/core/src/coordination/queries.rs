@@ -247,6 +247,7 @@ impl Asker<'_> {
             own: own_context(agent),
             heading: agent.pose().heading,
             margin: profile.arrival_distance.min(0.5) + 0.5 * config.shape.radius,
+            arrival_distance: profile.arrival_distance,
             traveller,
             filter: traveller.filter(&closed),
             occlusion_mask: profile.occlusion_mask,

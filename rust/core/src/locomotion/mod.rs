@@ -189,6 +189,11 @@ impl Locomotion {
         self.moves.task_way(body)
     }
 
+    /// The goal of the task's move, while the body is trying to work free of something in its way.
+    pub(crate) fn obstructed_task_goal(&self, feet: Vec3) -> Option<Vec3> {
+        self.moves.obstructed_goal(feet)
+    }
+
     /// The goal of the task's move, if that has ended for want of a way.
     pub(crate) fn failed_task_goal(&self) -> Option<Vec3> {
         self.moves.failed_goal()

@@ -37,6 +37,8 @@ pub(crate) enum Way {
     Length(f32),
     /// It ends here, too far from the goal to arrive.
     EndsAt(Vec3),
+    /// The body has run into something, and is trying to work free.
+    Obstructed,
 }
 
 /// Tells a task's move from any that replaces it. The default is no move.
@@ -139,6 +141,10 @@ impl Moves {
 
     pub fn task_way(&self, body: &MoveContext) -> Option<(Vec3, Way)> {
         self.is_task_in_control().then(|| (self.follower.goal().place, self.follower.way(body)))
+    }
+
+    pub fn obstructed_goal(&self, feet: Vec3) -> Option<Vec3> {
+        (self.is_task_in_control() && self.follower.is_obstructed(feet)).then(|| self.follower.goal().place)
     }
 
     pub fn failed_goal(&self) -> Option<Vec3> {

@@ -8,6 +8,9 @@ use super::{ContextPoint, MAX_SAMPLES, Pattern, QueryEnvironment, QueryResult};
 use crate::base::Random;
 use crate::base::geometry::{bearing, turned};
 
+/// The share of the spacing by which each row is shifted. The golden section spreads any number of rows evenly.
+const ROW_STAGGER: f32 = 0.382;
+
 impl Pattern {
     /// About how many places it makes.
     pub fn count(&self, radius: f32) -> f32 {
@@ -40,8 +43,11 @@ impl Pattern {
         match *self {
             Self::Grid { spacing } => {
                 let half = (radius / spacing) as i32;
+                // Seen from the side, several rows fall to each floor, and would all give the same places.
+                let stagger = if environment.shape.is_side_on { ROW_STAGGER } else { 0.0 };
                 for (x, z) in (-half..=half).flat_map(|x| (-half..=half).map(move |z| (x, z))) {
-                    add(centre.ground + Vec3::new(x as f32, 0.0, z as f32) * spacing, None);
+                    let along = z as f32 * stagger;
+                    add(centre.ground + Vec3::new(x as f32 + along - along.round(), 0.0, z as f32) * spacing, None);
                 }
             }
             Self::Rings { inner, rings, count, angle, .. } => {

@@ -55,10 +55,13 @@ pub(super) fn is_cover(environment: &mut QueryEnvironment, place: Vec3, context:
     let height = if crouch_height > 0.0 { crouch_height.min(shape.height) } else { shape.height };
     let mask = environment.occlusion_mask & environment.weapon.mask;
     let head = place + environment.up * height;
+    // A mesh may have been baked for a thinner body, which leaves this one no room to arrive.
+    let (waist, room) = (place.midpoint(head), shape.radius - environment.arrival_distance);
     let (ahead, body) =
         (head.move_towards(context.eye, COVER_DISTANCE + shape.radius), begin_ray(environment, context));
     if environment.world.is_clear(environment.agent, body, head, ahead, mask)
         || !is_hidden(environment, [place, head], context, mask)
+        || (room > 0.0 && !is_in_view(environment, waist, waist.move_towards(context.eye, room), context))
     {
         return false;
     }
@@ -74,9 +77,9 @@ pub(super) fn is_cover(environment: &mut QueryEnvironment, place: Vec3, context:
     })
 }
 
-/// Whether the head, both sides and the legs are all hidden.
+/// Whether the head, both sides, the legs and the chest are all hidden.
 fn is_hidden(environment: &mut QueryEnvironment, [feet, head]: [Vec3; 2], context: ContextPoint, mask: u32) -> bool {
-    across(environment, head, context).into_iter().chain([feet.lerp(head, 0.2)]).all(|point| {
+    across(environment, head, context).into_iter().chain([0.2, 0.7].map(|share| feet.lerp(head, share))).all(|point| {
         // A ray that starts inside a wall misses it, so one that looks for cover ends at the place.
         let body = begin_ray(environment, context);
         environment.world.obstacle(environment.agent, body, context.eye, point, mask).is_some()

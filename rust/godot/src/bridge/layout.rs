@@ -93,18 +93,14 @@ impl AgentLayout {
         &self.lead
     }
 
-    pub(super) fn is_unconscious(&self) -> bool {
-        self.is_unconscious
-    }
-
-    fn is_down(&self) -> bool {
+    /// Whether the agent is dead or unconscious.
+    pub(super) fn is_down(&self) -> bool {
         self.components.is_dead() || self.is_unconscious
     }
 
     /// Whether the body is under another character.
     fn is_carried(&self) -> bool {
-        let parent = self.host.as_ref().and_then(|host| host.get_parent());
-        parent.is_some_and(|parent| engine::ancestry(parent).any(|node| Character::new(node).is_some()))
+        self.host.as_ref().and_then(engine::carrier_of).is_some()
     }
 
     fn has_agent_node(&self) -> bool {

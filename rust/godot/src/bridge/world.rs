@@ -151,7 +151,7 @@ impl World {
             // Starting a new body's motor at rest makes any velocity that it was spawned with count as a push.
             let at_rest = || handle.read(Agent::is_new).then(Momentum::default);
             let momentum = old.as_ref().and_then(|old| old.momentum()).or_else(|| handle.momentum()).or_else(at_rest);
-            body.start_motor(&config, momentum);
+            body.start_motor(&config, layout.is_down(), momentum);
             if let Some(old) = old {
                 body.take_over_motor(old);
             }

@@ -219,10 +219,10 @@ impl Body {
     }
 
     /// Creates the body's motor. With no `momentum`, the body keeps its current velocity.
-    pub fn start_motor(&mut self, config: &AgentConfig, momentum: Option<Momentum>) {
+    pub fn start_motor(&mut self, config: &AgentConfig, is_down: bool, momentum: Option<Momentum>) {
         let own =
             || Momentum::steady(Character::new(self.node.node()).and_then(|body| body.velocity()).unwrap_or_default());
-        self.motor = Some(Motor::new(&self.node, config, self.pivot, momentum.unwrap_or_else(own)));
+        self.motor = Some(Motor::new(&self.node, config, is_down, self.pivot, momentum.unwrap_or_else(own)));
     }
 
     /// Has its motor go on from that of an earlier record of the same body.

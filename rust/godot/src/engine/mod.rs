@@ -5,6 +5,7 @@
 
 mod body;
 mod body_snapshot;
+mod carrying;
 mod character;
 mod curve;
 mod dimension;
@@ -33,6 +34,7 @@ mod world;
 
 pub use body::{Body, BodyKind, eye_transform};
 pub use body_snapshot::BodySnapshot;
+pub use carrying::{CarriedBody, carrier_of};
 pub use character::{Character, default_collider};
 pub use curve::{stops_of_curve, world_direction};
 use dimension::{ByDimension, in_dimension};

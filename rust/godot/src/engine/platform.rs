@@ -48,3 +48,13 @@ fn transform_of(body: InstanceId) -> Option<Transform3D> {
         transform.try_to::<Transform>().ok().map(EngineTransform::to_core)
     })
 }
+
+/// Whether a body is such a one, and has moved in the last physics step.
+pub(super) fn is_in_motion(body: InstanceId) -> bool {
+    find::<Node>(body).and_then(as_platform).is_some_and(|body| {
+        either!(body, body => {
+            let velocity = PhysicsServer::singleton().body_get_state(body.get_rid(), BodyState::LINEAR_VELOCITY);
+            velocity.try_to::<Vector>().is_ok_and(|velocity| vec3(velocity).length() > 0.01)
+        })
+    })
+}

@@ -85,6 +85,8 @@ pub struct Space {
     position_key: Variant,
     normal_key: Variant,
     colliders: Colliders,
+    /// The platforms that have been in motion when a ray met them.
+    moving_platforms: HashSet<InstanceId>,
 }
 
 impl Space {
@@ -103,11 +105,13 @@ impl Space {
             position_key,
             normal_key,
             colliders: HashMap::new(),
+            moving_platforms: HashSet::new(),
         }
     }
 
     pub fn clear_collider_cache(&mut self) {
         self.colliders.clear();
+        self.moving_platforms.retain(|body| body.lookup_validity());
         if let Some((sweeper, _)) = &mut self.platform_sweeper {
             sweeper.clear_collider_cache();
         }
@@ -293,6 +297,12 @@ impl StaticGeometry<'_> {
 }
 
 impl StaticColliders for StaticGeometry<'_> {
+    fn is_moving_platform(&mut self, body: ObjectId) -> bool {
+        let known = &mut self.0.moving_platforms;
+        InstanceId::try_from_i64(body.0)
+            .is_some_and(|body| known.contains(&body) || (super::platform::is_in_motion(body) && known.insert(body)))
+    }
+
     fn ray_past(&mut self, ends: [Vec3; 2], mask: u32, past: &[ObjectId]) -> Option<(SurfaceHit, Option<ObjectId>)> {
         self.raycast_past(SweepKind::Static, ends, mask, past).map(|(hit, collider)| (hit, collider.map(object_id)))
     }

@@ -408,6 +408,7 @@ impl WaryEnemy3D {
         let input = AnimatorInput {
             setup: self.animation_setup(),
             is_stale: std::mem::take(&mut self.state.is_model_stale),
+            may_choose_facing: self.supplied.contains(agent_node.instance_id()),
             happenings: std::mem::take(&mut self.state.happenings),
             is_dead: self.state.dead_for().is_some(),
             velocity: vec3(self.base().get_velocity()),

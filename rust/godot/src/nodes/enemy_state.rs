@@ -72,6 +72,10 @@ impl SuppliedChildren {
         body.add_child_ex(&component).internal(InternalMode::BACK).done();
     }
 
+    pub fn contains(&self, node: InstanceId) -> bool {
+        self.components.contains(&node)
+    }
+
     /// Passes on a change of the body's authority, which the game may have made without its children.
     pub fn sync_authority(&self, body: &Gd<Node>) {
         let authority = body.get_multiplayer_authority();

@@ -191,6 +191,10 @@ impl PathFollower {
         })
     }
 
+    pub fn is_obstructed(&self, feet: Vec3) -> bool {
+        self.stuck.is_still_obstructed(feet, self.goal)
+    }
+
     pub fn way(&self, body: &MoveContext) -> Way {
         let end = self.path.end().unwrap_or(body.feet);
         let shortfall = body.shape.reach_to(end, self.goal) - self.within;

@@ -47,6 +47,11 @@ pub trait StaticColliders {
     fn sweep_past(&mut self, hull: Hull, ends: [Vec3; 2], mask: u32, _bodies: &[ObjectId]) -> f32 {
         self.sweep(hull, ends, mask)
     }
+
+    /// Whether a body is a platform that has been seen to move.
+    fn is_moving_platform(&mut self, _body: ObjectId) -> bool {
+        false
+    }
 }
 
 /// A point of the ground.
@@ -69,11 +74,22 @@ pub(crate) struct ShapeCaster<'a> {
     ignored: Vec<ObjectId>,
     /// The platform that is the only ground, if any.
     footing: Option<ObjectId>,
+    /// Whether a moving platform is no ground, even though no graph knows of it.
+    shuns_platforms: bool,
 }
 
 impl<'a> ShapeCaster<'a> {
     pub fn new(colliders: &'a mut dyn StaticColliders, limits: GraphLimits) -> Self {
-        Self { colliders, limits, up: limits.up(), cost: 0, platforms: &[], ignored: Vec::new(), footing: None }
+        Self {
+            colliders,
+            limits,
+            up: limits.up(),
+            cost: 0,
+            platforms: &[],
+            ignored: Vec::new(),
+            footing: None,
+            shuns_platforms: false,
+        }
     }
 
     /// The same caster, in a level where these bodies move.
@@ -92,6 +108,12 @@ impl<'a> ShapeCaster<'a> {
     pub(super) fn stand_on(&mut self, platform: Option<ObjectId>) {
         self.meet(platform.as_slice());
         self.footing = platform;
+    }
+
+    /// Keeps a body off moving platforms, unless its feet are on one. One that is level now may be gone when it gets there.
+    pub(super) fn shun_platforms(&mut self, feet: Vec3) {
+        let under = self.ray_and_body(feet + self.up * 0.3, feet - self.up * 0.5).and_then(|(_, body)| body);
+        self.shuns_platforms = under.is_some_and(|body| !self.colliders.is_moving_platform(body));
     }
 
     /// The first ground from `above` a point to `below` it, if that is a moving platform, and which.
@@ -116,7 +138,9 @@ impl<'a> ShapeCaster<'a> {
 
     /// The first ground on the way down from `above` a point to `below` it.
     pub fn floor(&mut self, near: Vec3, above: f32, below: f32) -> Option<GroundPoint> {
-        let hit = self.ray_and_body(near + self.up * above, near - self.up * below);
+        let hit = self.ray_and_body(near + self.up * above, near - self.up * below).filter(|&(_, body)| {
+            !(self.shuns_platforms && body.is_some_and(|body| self.colliders.is_moving_platform(body)))
+        });
         let (SurfaceHit { point, normal }, _) =
             hit.filter(|&(_, body)| self.footing.is_none() || body == self.footing)?;
         Some(GroundPoint { point, slope: self.limits.level(normal).length() / normal.dot(self.up).max(1e-3) })

@@ -126,6 +126,9 @@ impl<'a> GraphQuery<'a> {
         let platform = sides.iter().find_map(|&side| self.caster.platform_at(feet + side * rim, 0.3, 0.3 + rim));
         self.caster.stand_on(platform.map(|(body, _)| body));
         self.aboard = [platform.and_then(|(body, point)| waypoint_on(self, body, point)), None];
+        if self.graph.is_empty() {
+            self.caster.shun_platforms(feet);
+        }
         let near = sides.iter().find_map(|&side| self.caster.floor(feet + side * rim, 0.3, 0.3 + rim));
         near.or_else(|| self.caster.floor(feet, 0.0, GROUND_SEARCH_DEPTH)).map(|floor| floor.point)
     }

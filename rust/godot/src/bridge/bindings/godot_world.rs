@@ -154,6 +154,10 @@ impl EnginePaths for GodotWorld<'_> {
 }
 
 impl StaticColliders for GodotWorld<'_> {
+    fn is_moving_platform(&mut self, body: ObjectId) -> bool {
+        self.static_geometry().is_moving_platform(body)
+    }
+
     fn ray(&mut self, ends: [Vec3; 2], mask: u32) -> Option<SurfaceHit> {
         self.static_geometry().ray(ends, mask)
     }

@@ -18,7 +18,9 @@ use wary_core::sim::Output;
 use super::agent_handle::AgentHandle;
 use super::layout::AgentLayout;
 use super::target_handle::TargetHandle;
-use crate::engine::{Body, FloorCache, MotionTester, MotorContext, ServerPaths, Space, TargetBody, WorldRef};
+use crate::engine::{
+    Body, CarriedBody, FloorCache, MotionTester, MotorContext, ServerPaths, Space, TargetBody, WorldRef,
+};
 use crate::support::{report, settings};
 
 /// Colliders are classified again after this many ticks, in case one was re-parented.
@@ -31,6 +33,7 @@ pub struct AgentBinding {
     has_agent_node: bool,
     /// Whether it is dead or unconscious.
     is_down: bool,
+    carried: Option<Box<CarriedBody>>,
     /// Whether the body is not an ancestor of the agent's nodes, and so can leave the tree with no notification.
     is_remote: bool,
     needs_navmesh: bool,
@@ -46,12 +49,12 @@ pub struct AgentBinding {
 impl AgentBinding {
     /// The binding for an agent that is about to be configured with `config`.
     pub fn new(handle: Arc<AgentHandle>, layout: &AgentLayout, config: &AgentConfig, body: Option<Body>) -> Self {
-        let is_down = config.is_dead || layout.is_unconscious();
         Self {
             handle,
             body,
             has_agent_node: config.components.has(Component::Agent),
-            is_down,
+            is_down: layout.is_down(),
+            carried: None,
             is_remote: layout.is_remote(),
             needs_navmesh: config.needs_navmesh(),
             has_shared_momentum: true,
@@ -154,12 +157,13 @@ impl SceneBindings {
     }
 
     /// Adds an agent's binding, or replaces it.
-    pub fn insert_agent(&mut self, key: AgentKey, binding: AgentBinding) {
+    pub fn insert_agent(&mut self, key: AgentKey, mut binding: AgentBinding) {
         self.remove_agent(key);
         if let Some(body) = binding.possessed_body() {
             self.possessed_bodies.insert(body);
             if binding.is_down {
                 self.corpses.insert(body);
+                binding.carried = CarriedBody::new(body).map(Box::new);
             }
         }
         if binding.is_remote {

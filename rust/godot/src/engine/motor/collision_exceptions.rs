@@ -24,32 +24,28 @@ impl CollisionExceptions {
         self.others.append(&mut old.others);
     }
 
-    /// Starts to pass through those that the last slide met.
-    pub fn begin(&mut self, passes: Passes, context: &MotorContext) {
-        if passes == Passes::Nobody && context.corpses.is_empty() {
-            return;
-        }
-        for other in self.body.slide_colliders() {
-            let may_pass = match passes {
+    /// Starts to pass through those that the last slide met. Returns whether there were any.
+    pub fn begin(&mut self, passes: Passes, context: &MotorContext) -> bool {
+        (passes != Passes::Nobody || !context.corpses.is_empty())
+            && self.begin_with(|other| match passes {
                 Passes::Nobody => context.corpses.contains(&other),
                 Passes::Agents => context.agents.contains(&other),
                 Passes::Anyone => context.agents.contains(&other) || find(other).and_then(Character::new).is_some(),
-            };
-            if may_pass {
-                self.body.set_solid(other, false);
-                self.others.push(other);
-            }
-        }
+            })
     }
 
     /// Starts to pass through the agents that the last slide met, and that stand within `distance` of where it began.
     /// Returns whether there were any.
     pub fn begin_inside(&mut self, start: Vec3, distance: f32, context: &MotorContext) -> bool {
+        self.begin_with(|other| {
+            context.agents.contains(&other) && locate(other).is_some_and(|it| it.distance(start) < distance)
+        })
+    }
+
+    fn begin_with(&mut self, may_pass: impl Fn(InstanceId) -> bool) -> bool {
         let count = self.others.len();
         for other in self.body.slide_colliders() {
-            let is_inside =
-                context.agents.contains(&other) && locate(other).is_some_and(|it| it.distance(start) < distance);
-            if is_inside && !self.others.contains(&other) {
+            if may_pass(other) && !self.others.contains(&other) {
                 self.body.set_solid(other, false);
                 self.others.push(other);
             }

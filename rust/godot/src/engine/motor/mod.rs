@@ -81,12 +81,13 @@ struct MotorConfig {
     /// False for a flyer, and for a body that is seen from above.
     has_weight: bool,
     is_on_graph: bool,
-    is_dead: bool,
+    /// Whether the body is dead or unconscious.
+    is_down: bool,
 }
 
 impl MotorConfig {
-    fn new(config: &AgentConfig, pivot: Pivot, dimension: Dimension) -> Self {
-        let AgentConfig { shape, profile, graph, is_dead, .. } = config;
+    fn new(config: &AgentConfig, is_down: bool, pivot: Pivot, dimension: Dimension) -> Self {
+        let AgentConfig { shape, profile, graph, .. } = config;
         let has_heights = dimension == Dimension::Three || shape.is_side_on;
         let step_height = match graph {
             // The graph's links were baked for a body that climbs this much.
@@ -99,9 +100,9 @@ impl MotorConfig {
             step_height,
             solid_mask: config.solid_mask,
             navigation_layers: profile.navigation_layers,
-            has_weight: has_heights && (!profile.can_fly || *is_dead),
+            has_weight: has_heights && (!profile.can_fly || is_down),
             is_on_graph: graph.is_some(),
-            is_dead: *is_dead,
+            is_down,
         }
     }
 
@@ -127,8 +128,8 @@ pub struct Motor {
 }
 
 impl Motor {
-    pub(super) fn new(node: &Spatial, agent: &AgentConfig, pivot: Pivot, momentum: Momentum) -> Self {
-        let config = MotorConfig::new(agent, pivot, node.dimension());
+    pub(super) fn new(node: &Spatial, agent: &AgentConfig, is_down: bool, pivot: Pivot, momentum: Momentum) -> Self {
+        let config = MotorConfig::new(agent, is_down, pivot, node.dimension());
         let character = Character::new(node.node());
         let physics = match (character.clone(), Rigid::new(node.node())) {
             (Some(body), _) if agent.movement == Movement::Physics => {

@@ -69,13 +69,13 @@ impl RigidMotor {
         let up = config.shape.up();
         let wanted = input.offset / delta;
         let velocity = self.body.velocity();
-        let is_idle = config.is_dead || (input.offset == Vec3::ZERO && input.basis.is_none());
+        let is_idle = config.is_down || (input.offset == Vec3::ZERO && input.basis.is_none());
         if is_idle && self.body.is_sleeping() && self.may_sleep(transform, config, context) {
             *momentum = Momentum::default();
             return true;
         }
         let missing = self.missing_gravity(node, config, velocity - momentum.velocity, delta);
-        if config.is_dead {
+        if config.is_down {
             *momentum = Momentum::steady(velocity + missing);
             if missing != Vec3::ZERO {
                 self.body.add_velocity(missing);

@@ -155,11 +155,13 @@ impl Chooser {
             }));
         };
         let lying = (!self.has_fallen).then_some(Playback::LastFrame);
-        offer(is_out, &[Slot::Unconscious, Slot::Death], lying);
+        let knocked_out: &[Slot] =
+            if mapping.is_death_final { &[Slot::Unconscious] } else { &[Slot::Unconscious, Slot::Death] };
+        offer(is_out && !(now.is_dead && mapping.is_death_final), knocked_out, lying);
         offer(now.is_dead, &[Slot::Death, Slot::Unconscious], lying);
         offer(is_attacking, &[Slot::Attack], None);
         offer(is_getting_up, &[Slot::GetUp], None);
-        offer(is_getting_up, &[Slot::Unconscious, Slot::Death], Some(Playback::Rewind));
+        offer(is_getting_up, knocked_out, Some(Playback::Rewind));
         offer(is_hurt, &[Slot::Hurt], None);
         offer(now.activity.is_stunned, &[Slot::Stunned], None);
         offer(now.activity.is_healing, &[Slot::Heal], None);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
+use wary_core::locomotion::Facing;
 
 use super::chooser::GET_UP_TIME;
 use super::clip_player::ClipPlayer;
@@ -186,6 +187,14 @@ impl Driver for ClipDriver {
 
     fn timing(&self, name: &StringName, facing: Option<Vector2>) -> Option<Timing> {
         self.player.timing(self.clip(name, facing))
+    }
+
+    fn required_facing(&self, mapping: &Mapping) -> Option<Facing> {
+        let used = self.sets.iter().filter(|set| mapping.iter().any(|(_, name)| *name == set.stem));
+        let sides: Vec<_> = used.flat_map(|set| &set.clips).map(|(side, _)| *side).collect();
+        let has_both = sides.iter().any(|side| side.x < 0.0) && sides.iter().any(|side| side.x > 0.0);
+        // `walk_left` and `walk_right` alone may be strafes, seen from above.
+        sides.iter().any(|side| side.y != 0.0).then_some(if has_both { Facing::Upright } else { Facing::Flip })
     }
 
     fn was_played_by_game(&mut self, lent_for: Option<&StringName>) -> bool {

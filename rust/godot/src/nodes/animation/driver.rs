@@ -1,6 +1,7 @@
 //! What the animator asks of the node that plays a model's animations.
 
 use godot::prelude::*;
+use wary_core::locomotion::Facing;
 
 use super::mapping::Mapping;
 use crate::assets::AnimationSlot as Slot;
@@ -59,6 +60,10 @@ pub(super) trait Driver {
     /// Call it before the first [`Self::show`], and whenever the mapping has changed.
     fn prepare(&mut self, mapping: &Mapping);
     fn timing(&self, name: &StringName, facing: Option<Vector2>) -> Option<Timing>;
+    /// How a body must face for art that is drawn from several sides. None for art that may be turned.
+    fn required_facing(&self, _mapping: &Mapping) -> Option<Facing> {
+        None
+    }
     /// Whether the game has played something since the last call. `lent_for` is what the agent itself is playing on it.
     fn was_played_by_game(&mut self, lent_for: Option<&StringName>) -> bool;
     /// Whether what the game played has yet to end.

@@ -1,6 +1,7 @@
 //! Finds the node that animates an enemy, and an animation of it for each slot.
 
-use godot::classes::{AnimatedSprite2D, AnimatedSprite3D, AnimationPlayer, AnimationTree};
+use godot::classes::animation::TrackType;
+use godot::classes::{AnimatedSprite2D, AnimatedSprite3D, AnimationMixer, AnimationPlayer, AnimationTree};
 use godot::prelude::*;
 
 use super::clip_player::ClipPlayer;
@@ -35,6 +36,8 @@ pub(super) struct Mapping {
     pub source: Source,
     is_tree: bool,
     names: Vec<Option<StringName>>,
+    /// Whether the death animation calls methods. It may free the body, and so cannot stand in for a knock-out.
+    pub is_death_final: bool,
 }
 
 impl Mapping {
@@ -175,9 +178,17 @@ impl AnimationSetup {
                 Source::Map => find(&given).or(guesses[slot as usize].filter(|_| given != NONE)),
             }
         };
+        let is_death_final = index_for(Slot::Death).is_some_and(|index| calls_methods(driver.node(), &names[index]));
         let names = Slot::ALL.iter().map(|&slot| Some(StringName::from(&names[index_for(slot)?]))).collect();
-        Mapping { source, is_tree, names }
+        Mapping { source, is_tree, names, is_death_final }
     }
+}
+
+fn calls_methods(node: InstanceId, name: &str) -> bool {
+    let mixer = engine::find::<AnimationMixer>(node).filter(|mixer| mixer.has_animation(name));
+    mixer.and_then(|mixer| mixer.get_animation(name)).is_some_and(|animation| {
+        (0..animation.get_track_count()).any(|track| animation.track_get_type(track) == TrackType::METHOD)
+    })
 }
 
 fn descendants<T: Inherits<Node>>(body: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> {

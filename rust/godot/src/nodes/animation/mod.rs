@@ -13,6 +13,8 @@ mod tree;
 mod tree_parts;
 mod tree_selector;
 
+use std::sync::Arc;
+
 pub(super) use chooser::Happenings;
 use chooser::{Chooser, Situation};
 use driver::{Choice, Cue, Driver};
@@ -39,6 +41,8 @@ pub(super) struct AnimatorInput {
     pub setup: AnimationSetup,
     /// Whether the enemy's properties or children have changed.
     pub is_stale: bool,
+    /// Whether the agent node is one that the enemy supplied, and not the user's.
+    pub may_choose_facing: bool,
     pub happenings: Happenings,
     pub is_dead: bool,
     pub velocity: Vec3,
@@ -85,9 +89,11 @@ impl Animator {
     }
 
     /// It may run the game's code.
-    pub fn tick(&mut self, handle: &AgentHandle, input: &AnimatorInput) {
+    pub fn tick(&mut self, handle: &Arc<AgentHandle>, input: &AnimatorInput) {
         let &AnimatorInput { ref setup, happenings, is_dead, velocity, delta, .. } = input;
-        self.find_model(setup, input.is_stale);
+        if self.find_model(setup, input.is_stale) && input.may_choose_facing {
+            self.choose_facing(handle);
+        }
         let (now, heading, is_side_on, is_expected) = handle.read(|agent| {
             let is_side_on = agent.config().shape.is_side_on;
             (Situation::of(agent, velocity, is_dead), agent.pose().heading, is_side_on, agent.combat().is_animated())
@@ -133,12 +139,22 @@ impl Animator {
         }
     }
 
-    /// Looks again if anything has changed. A node that is found again goes on with what it is playing.
-    fn find_model(&mut self, setup: &AnimationSetup, is_stale: bool) {
+    /// Keeps the body upright if its art would be wrong when turned.
+    fn choose_facing(&self, handle: &Arc<AgentHandle>) {
+        if let Some(facing) = self.model.as_ref().and_then(|model| model.driver.required_facing(&model.mapping))
+            && handle.properties().facing_of(false) == Facing::Turn
+        {
+            handle.edit_properties(|properties| properties.facing = facing);
+        }
+    }
+
+    /// Looks again if anything has changed, and returns whether it then has a model. A node that is found again goes
+    /// on with what it is playing.
+    fn find_model(&mut self, setup: &AnimationSetup, is_stale: bool) -> bool {
         let is_freed = self.model.take_if(|model| !model.driver.node().lookup_validity()).is_some();
         let settings = (setup.map.as_ref().map(|map| map.bind().revision()), setup.is_melee);
         if self.found_with.replace(settings) == Some(settings) && !is_stale && !is_freed {
-            return;
+            return false;
         }
         let driver = setup.find_and_check();
         if let Some(mut old) =
@@ -146,10 +162,11 @@ impl Animator {
         {
             old.driver.release();
         }
-        let Some(driver) = driver else { return };
+        let Some(driver) = driver else { return false };
         let new =
             move || Model { mapping: setup.mapping(&*driver, false), driver, is_taken: false, interruption: None };
         self.model.get_or_insert_with(new).remap(setup);
+        true
     }
 }
 

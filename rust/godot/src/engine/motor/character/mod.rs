@@ -55,7 +55,7 @@ pub(super) struct CharacterMotor {
 impl CharacterMotor {
     pub fn new(node: &Spatial, body: Character, config: &MotorConfig) -> Self {
         // A dead flyer falls whatever its mode.
-        let falls = config.has_weight && (body.is_grounded() || config.is_dead);
+        let falls = config.has_weight && (body.is_grounded() || config.is_down);
         Self {
             rid: body.rid(),
             up: if falls { body.up() } else { config.shape.up() },
@@ -152,13 +152,13 @@ impl CharacterMotor {
     fn detect_teleport(&mut self, transform: Transform3D, config: &MotorConfig, momentum: &mut Momentum) -> bool {
         let old = self.transform.replace(transform);
         self.clearance.invalidate();
-        if old.is_some_and(|old| old.origin == transform.origin) && !config.is_dead {
+        if old.is_some_and(|old| old.origin == transform.origin) && !config.is_down {
             return false;
         }
         self.floor_tracker = None;
         self.real_velocity = None;
         self.slides_to_escape = SLIDES_TO_ESCAPE;
-        let is_carried = config.is_dead && old.is_some();
+        let is_carried = config.is_down && old.is_some();
         if is_carried {
             *momentum = Momentum::default();
         }
@@ -275,7 +275,7 @@ impl CharacterMotor {
                 && self.stepper(tick).descend(tick.context).is_some_and(|down| down.length() < SNAP / 2.0)
                 && self.body.snap_down(SNAP));
         self.update_floor(is_on_floor, tick);
-        if (FREE_FALL..FREE_FALL + 1.0).contains(&speed) && !self.has_stood && !tick.config.is_dead {
+        if (FREE_FALL..FREE_FALL + 1.0).contains(&speed) && !self.has_stood && !tick.config.is_down {
             self.report_fall(tick.node.id());
         }
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use wary_core::locomotion::Gait;
+use wary_core::locomotion::{Gait, Passes};
 
 use super::{CharacterMotor, Collider, HOVER, MotorStep};
 use crate::engine::{Rigid, Spatial, shape, vec3, vector};
@@ -37,13 +37,17 @@ impl CharacterMotor {
     /// Slides again if a slide has flung the body, and returns the one that stands.
     ///
     /// The engine pushes two bodies on one spot the same way, for ever. And a character kicks a prop that it stands
-    /// on, takes on its velocity, and so kicks it harder.
+    /// on, takes on its velocity, and so kicks it harder. A corpse is pushed out of whoever walks through it.
     pub(super) fn redo_flung_slide(&mut self, slide: Slide, velocity: Vec3, tick: &mut MotorStep) -> Option<Slide> {
         let is_carried = slide.is_on_platform || slide.left.length() > velocity.length() + 0.01;
         let is_pushed = (slide.real.length() - velocity.length()) * tick.context.delta > JUMP_TOLERANCE;
         let (origin, radius) = (vec3(tick.transform.origin), tick.config.shape.radius);
         let is_on_prop = is_carried && self.is_on_prop(tick);
-        if !(is_on_prop || (is_pushed && self.collision_exceptions.begin_inside(origin, radius, tick.context))) {
+        let is_trodden_on = tick.config.is_down && self.collision_exceptions.begin(Passes::Anyone, tick.context);
+        if !(is_on_prop
+            || is_trodden_on
+            || (is_pushed && self.collision_exceptions.begin_inside(origin, radius, tick.context)))
+        {
             return Some(slide);
         }
         tick.node.set_transform(tick.transform);
@@ -126,7 +130,7 @@ impl CharacterMotor {
                 self.slides_to_escape = 0;
             } else if self.slides_to_escape > 0 {
                 self.real_velocity = None;
-            } else if !tick.config.is_dead {
+            } else if !tick.config.is_down {
                 report::warning(
                     tick.node.id(),
                     "it is inside a solid, and cannot get out. Place it where its collision shape has room.",
