@@ -172,3 +172,15 @@ func test_it_fights_in_the_open_when_every_cover_fails_it():
 			await seconds(0.3)
 		check(shots.size() >= 12, str(shots.size()))
 	await in_both(play)
+
+
+func test_it_does_not_stop_short_of_its_cover():
+	var play := func():
+		var cast := await skirmish(3)
+		var path := []
+		for tick in 120:
+			await ticks(1)
+			if inspect(cast[0]).cover != null:
+				path.append(place_of(cast[0]).distance_to(stage.plan(inspect(cast[0]).cover)))
+		check(path.min() < 0.06, str(path.min()))
+	await in_both(play)

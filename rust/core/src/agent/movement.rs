@@ -32,6 +32,7 @@ pub(crate) fn split<'a>(
         graph: config.graph.as_deref(),
         movement: agent.movement(),
         speed: agent.locomotion.task_speed().unwrap_or_else(|| agent.state().speed(&config.profile)),
+        is_exact: agent.locomotion.is_task_exact(),
         profile: &config.profile,
         nav,
         solid_mask: config.solid_mask,

@@ -9,6 +9,9 @@ use crate::nav::graph::{BodyAbilities, GraphQuery, StaticColliders, WaypointGrap
 use crate::nav::mesh::NavMesh;
 use crate::nav::{BodyClass, NavMap, Navigation, Traveller};
 
+/// An exact move ends this near to its goal.
+const EXACT_ARRIVAL: f32 = 0.04;
+
 /// What holds for every body that moves in one tick.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MoveConditions<'a> {
@@ -27,6 +30,8 @@ pub(crate) struct MoveContext<'a> {
     pub graph: Option<&'a WaypointGraph>,
     pub movement: Movement,
     pub speed: f32,
+    /// Whether its move should end on the goal itself, and not within `arrival_distance`.
+    pub is_exact: bool,
     pub profile: &'a Profile,
     pub nav: &'a Navigation,
     /// The physics layers that stop the body.
@@ -55,7 +60,7 @@ impl<'a> MoveContext<'a> {
 
     /// How near to the end of its path a move is over.
     pub(super) fn arrival(&self) -> f32 {
-        self.profile.arrival_distance.max(0.01)
+        self.profile.arrival_distance.clamp(0.01, if self.is_exact { EXACT_ARRIVAL } else { f32::MAX })
     }
 
     pub(super) fn can_walk(&self) -> bool {

@@ -26,6 +26,8 @@ pub(crate) struct MoveRequest {
     pub speed: Option<f32>,
     /// Whether to go straight, with no path.
     pub is_direct: bool,
+    /// Whether to spend a moment more on ending exactly at the goal.
+    pub is_exact: bool,
     /// The object at the goal, to keep pace with.
     pub leader: Option<Followed>,
 }
@@ -130,6 +132,10 @@ impl Moves {
         self.speed.filter(|_| self.is_task_in_control())
     }
 
+    pub fn is_exact(&self) -> bool {
+        self.follower.is_exact() && self.is_task_in_control()
+    }
+
     pub fn focus(&self) -> Option<Vec3> {
         self.focus.filter(|_| self.is_task_in_control())
     }
@@ -161,6 +167,9 @@ impl Moves {
         self.start_along(|_| request.goal);
         self.follower.set_goal(request.goal, request.within);
         self.follower.set_direct(request.is_direct);
+        if request.is_exact {
+            self.follower.make_exact();
+        }
         self.speed = request.speed;
         if self.dead_end.is_some_and(|(goal, at)| now - at < RETRY_AFTER && goal.distance(request.goal) < 0.5) {
             self.status = MoveStatus::Ended(MoveResult::Unreachable);

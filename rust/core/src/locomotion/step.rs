@@ -63,6 +63,11 @@ impl Locomotion {
         self.moves.speed()
     }
 
+    /// Whether the current task's move is trying to end exactly on its goal.
+    pub(crate) fn is_task_exact(&self) -> bool {
+        self.moves.is_exact()
+    }
+
     /// Finds out where the object that the body follows is. Of a target, it learns only what memory holds.
     pub(crate) fn track_leader(&mut self, memory: &Memory, now: f64, locate: impl FnOnce(ObjectId) -> Option<Vec3>) {
         self.following.track(&self.moves, memory, now, locate);

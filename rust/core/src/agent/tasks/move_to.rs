@@ -87,6 +87,7 @@ impl Task<Agent> for MoveTo {
             within,
             speed: (speed > 0.0).then_some(speed),
             is_direct: self.is_direct,
+            is_exact: false,
             leader: object.map(|object| Followed { object, is_target }),
         };
         movement::start_move(agent, request)

@@ -34,7 +34,7 @@ impl Task<Agent> for TakeCover {
         if cover::is_hiding(agent) {
             return MoveId::default();
         }
-        movement::start_move(agent, MoveRequest { goal, ..MoveRequest::default() })
+        movement::start_move(agent, MoveRequest { goal, is_exact: true, ..MoveRequest::default() })
     }
 
     fn tick(&self, id: &mut MoveId, agent: &mut Agent) -> Status {

@@ -39,6 +39,8 @@ const TREND_DISTANCE: f32 = 3.0;
 const REPLAN_INTERVAL: f64 = 0.25;
 /// Such a goal gets a new path once it has moved by this share of the way that is left.
 const REPLAN_DRIFT: f32 = 0.1;
+/// An exact move gets this many seconds for the last of its way, since the body may not fit there.
+const SETTLING_TIME: f32 = 0.3;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PathFollower {
@@ -58,6 +60,8 @@ pub(super) struct PathFollower {
     turned_back: Option<MoveResult>,
     /// Whether its path falls short only because of obstacles.
     is_cut_off: bool,
+    /// For how many more seconds, once it is near, it tries to get exactly to the goal.
+    settling_time: f32,
 }
 
 /// What steering keeps for the length of one move.
@@ -77,6 +81,15 @@ impl PathFollower {
         self.crowd = CrowdProgress::default();
         self.turned_back = None;
         self.is_cut_off = false;
+        self.settling_time = 0.0;
+    }
+
+    pub fn make_exact(&mut self) {
+        self.settling_time = SETTLING_TIME;
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.settling_time > 0.0
     }
 
     /// Changes the goal, and keeps the path until it is worth planning again.
@@ -362,7 +375,7 @@ impl Persist for PathFollower {
     type Saved = schema::PathFollower;
 
     fn save(&self, writer: &mut Writer) -> Self::Saved {
-        let Self { goal, within, is_direct, wander, via, path, stuck, crowd, turned_back, is_cut_off } = self;
+        let Self { goal, within, is_direct, wander, via, path, stuck, crowd, turned_back, is_cut_off, settling_time } = self;
         schema::PathFollower {
             goal: goal.save(writer),
             within: *within,
@@ -374,6 +387,7 @@ impl Persist for PathFollower {
             circling: crowd.circling.save(writer),
             turned_back: turned_back.save(writer),
             is_cut_off: *is_cut_off,
+            settling_time: *settling_time,
             ..path.save(writer)
         }
     }
@@ -389,6 +403,7 @@ impl Persist for PathFollower {
             stuck: Persist::load(&saved.stuck, reader)?,
             turned_back: Persist::load(&saved.turned_back, reader)?,
             is_cut_off: saved.is_cut_off,
+            settling_time: saved.settling_time,
             crowd: CrowdProgress {
                 headway: Persist::load(&saved.headway, reader)?,
                 circling: Persist::load(&saved.circling, reader)?,

@@ -63,6 +63,9 @@ impl PathFollower {
             return Step::End(MoveResult::Arrived);
         }
         let Some(plan) = self.path.plan_for(body) else { return Step::Wait };
+        if self.is_exact() && self.path.remaining(body.feet) <= body.profile.arrival_distance {
+            self.settling_time -= body.delta;
+        }
         if body.graph.is_some_and(|graph| on_graph::has_missed_landing(&mut self.path, body, graph)) {
             return self.restart();
         }

@@ -69,6 +69,7 @@ impl Body {
             graph: self.graph.as_ref(),
             movement: if self.has_physics { Movement::Physics } else { Movement::Navmesh },
             speed: 2.0,
+            is_exact: false,
             profile: &self.profile,
             nav: &self.nav,
             solid_mask: 1,

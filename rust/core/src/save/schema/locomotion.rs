@@ -117,6 +117,8 @@ records! {
         13 turned_back: Option<u8>,
         /// Whether its path falls short only because of obstacles.
         14 is_cut_off: bool,
+        /// For how many more seconds, once it is near, it tries to get exactly to its goal.
+        15 settling_time: f32,
     }
 
     /// What a navmesh path was planned for.
