@@ -40,6 +40,9 @@ pub(crate) struct SearchMap {
     pub cells: Vec<Cell>,
     chances: Vec<CellState>,
     heading: Vec3,
+    /// Every cell's neighbours with their distances, in one list, and where each cell's begin and the last's end.
+    edges: Vec<(u32, f32)>,
+    first_edges: Vec<u32>,
 }
 
 impl SearchMap {
@@ -62,7 +65,12 @@ impl SearchMap {
     }
 
     fn with_heading(cells: Vec<Cell>, heading: Vec3) -> Self {
-        let mut map = Self { chances: vec![CellState::default(); cells.len()], cells, heading };
+        let (mut edges, mut first_edges) = (Vec::new(), vec![0]);
+        for cell in &cells {
+            edges.extend(cell.neighbours.iter().map(|&it| (it, cell.position.distance(cells[it as usize].position))));
+            first_edges.push(edges.len() as u32);
+        }
+        let mut map = Self { chances: vec![CellState::default(); cells.len()], cells, heading, edges, first_edges };
         for (index, depth) in map.distances(0).into_iter().enumerate() {
             map.chances[index].depth = depth;
         }
@@ -104,17 +112,27 @@ impl SearchMap {
 
     /// The walking distance from one cell to each.
     pub fn distances(&self, from: usize) -> Vec<f32> {
-        let (mut distances, mut open) = (vec![f32::INFINITY; self.cells.len()], BinaryHeap::from([Reverse((0, from))]));
+        self.distances_within(from, f32::INFINITY)
+    }
+
+    /// The same, but infinite for the cells that are not within a range.
+    pub fn distances_within(&self, from: usize, range: f32) -> Vec<f32> {
+        // One integer orders entries by distance, and compares faster than a pair.
+        let entry = |distance: f32, index: u32| Reverse(u64::from(distance.to_bits()) << 32 | u64::from(index));
+        let mut distances = vec![f32::INFINITY; self.cells.len()];
+        let mut open = BinaryHeap::from([entry(0.0, from as u32)]);
         distances[from] = 0.0;
-        while let Some(Reverse((bits, index))) = open.pop() {
-            if f32::from_bits(bits) > distances[index] {
+        while let Some(Reverse(next)) = open.pop() {
+            let (so_far, index) = (f32::from_bits((next >> 32) as u32), next as u32 as usize);
+            if so_far > distances[index] {
                 continue;
             }
-            for other in self.neighbours(index) {
-                let distance = distances[index] + self.cells[index].position.distance(self.cells[other].position);
-                if distance < distances[other] {
-                    distances[other] = distance;
-                    open.push(Reverse((distance.to_bits(), other)));
+            for &(other, length) in &self.edges[self.first_edges[index] as usize..self.first_edges[index + 1] as usize]
+            {
+                let distance = so_far + length;
+                if distance < distances[other as usize].min(range) {
+                    distances[other as usize] = distance;
+                    open.push(entry(distance, other));
                 }
             }
         }

@@ -255,7 +255,7 @@ impl AreaSearch {
             self.members.iter().enumerate().filter(|&(other, it)| other != index && it.role == SearchRole::Searcher);
         for (goal, _) in others.filter_map(|(_, member)| member.goal) {
             // Use walking distance, since a searcher in the next room cannot see into this one.
-            for (value, distance) in values.iter_mut().zip(self.map.distances(goal)) {
+            for (value, distance) in values.iter_mut().zip(self.map.distances_within(goal, GOAL_SEPARATION)) {
                 *value *= (distance / GOAL_SEPARATION).clamp(0.1, 1.0).powi(2);
             }
         }

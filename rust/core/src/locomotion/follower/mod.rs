@@ -375,7 +375,8 @@ impl Persist for PathFollower {
     type Saved = schema::PathFollower;
 
     fn save(&self, writer: &mut Writer) -> Self::Saved {
-        let Self { goal, within, is_direct, wander, via, path, stuck, crowd, turned_back, is_cut_off, settling_time } = self;
+        let Self { goal, within, is_direct, wander, via, path, stuck, crowd, turned_back, is_cut_off, settling_time } =
+            self;
         schema::PathFollower {
             goal: goal.save(writer),
             within: *within,
