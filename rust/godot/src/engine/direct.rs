@@ -139,6 +139,13 @@ unsafe impl DirectNode for Node2D {
     }
 }
 
+/// False if the node has been freed.
+pub fn is_inside_tree<T: Inherits<Node>>(node: &Gd<T>) -> bool {
+    static METHOD: LazyLock<Method> = LazyLock::new(|| Method::new("Node", "is_inside_tree", 36873697));
+    // SAFETY: the object is alive and is a node, and the result is a boolean of one byte.
+    alive(node.instance_id_unchecked()).is_some_and(|node| unsafe { METHOD.call::<_, u8>(node, &()) } != 0)
+}
+
 /// None if the node has been freed.
 pub fn global_transform<T: DirectNode>(node: &Gd<T>) -> Option<T::Transform> {
     // SAFETY: the object is alive, and the result is its transform.

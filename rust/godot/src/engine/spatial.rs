@@ -38,7 +38,7 @@ impl Spatial {
     }
 
     pub fn is_in_tree(&self) -> bool {
-        either!(&self.0, node => node.is_instance_valid() && node.is_inside_tree())
+        either!(&self.0, node => direct::is_inside_tree(node))
     }
 
     pub fn is_visible(&self) -> bool {

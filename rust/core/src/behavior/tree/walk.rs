@@ -31,7 +31,12 @@ impl<O: Owner, H: Host<O>> TreeWalk<'_, O, H> {
         }
         let status = self.run(index, is_entering).by(next_service);
         if let Status::Done(outcome) = status {
-            self.abort_below(index);
+            // These end only when their child has, or before it starts, so nothing below them is running.
+            let is_clean = matches!(node.kind, NodeKind::InOrder { .. } | NodeKind::Map(..) | NodeKind::Task(_))
+                || (is_entering && matches!(node.kind, NodeKind::If(..)));
+            if !is_clean {
+                self.abort_below(index);
+            }
             self.leave(index, outcome);
             // A child that fails at once has not run, and a condition there must stay free to abort.
             if is_entering && outcome == Outcome::Failure && matches!(node.kind, NodeKind::Cooldown { .. }) {
