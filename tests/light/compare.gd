@@ -5,7 +5,7 @@ const Court := preload("res://light/court.gd")
 const Yard := preload("res://light/yard.gd")
 const Meter := preload("res://light/meter.gd")
 const LEAST_CORRELATION := 0.9
-## In 2D a level is a pixel's brightness, so all but the points on a shadow's edge must be this close.
+## In 2D a level is a pixel's brightness, so all points but those on a shadow's edge are this close.
 const TOLERANCE := 0.02
 const LEAST_CLOSE := 0.97
 

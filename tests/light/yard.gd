@@ -1,5 +1,5 @@
 extends Node3D
-## A yard at night: walls, roofs of several kinds, the moon, and omni and spot lights of several colours.
+## A yard at night: walls, roofs of several kinds, the moon, and coloured omni and spot lights.
 
 const SOLIDS := [
 	AABB(Vector3(-14, -1, -14), Vector3(28, 1, 28)),

@@ -1,5 +1,4 @@
-mod fighting;
-mod movement;
+mod actions;
 
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
