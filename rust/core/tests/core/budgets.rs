@@ -73,7 +73,8 @@ proptest! {
             yard.simulation.set_evidence(id, Some(evidence));
         }
 
-        yard.run(10);
+        // A first look tries every point of the target, so the first round asks for several times `LOAD`.
+        yard.run(300);
         let waits = longest_waits(&mut yard, 400);
         let longest = |entries: &mut dyn Iterator<Item = (Option<AgentKey>, ObjectId)>| {
             entries.map(|entry| waits.get(&entry).copied().unwrap_or(u32::MAX)).max().unwrap()

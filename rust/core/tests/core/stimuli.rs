@@ -132,10 +132,14 @@ fn an_ally_is_alerted_by_a_sighting_half_a_second_late_and_up_to_two_metres_off(
 #[test]
 fn an_ally_that_sees_the_target_itself_is_not_told() {
     let (mut yard, guards) = Yard::with_guards([Vec3::ZERO, at(0.0, 5.0)]);
-    for guard in guards {
-        yard.simulation.edit(guard, |agent| agent.update_perception(of_thief(Sense::Sight, 0.75)));
+    // They go on seeing it for as long as their calls take.
+    for tick in 0..40 {
+        let strength = if tick == 0 { 0.75 } else { 0.001 };
+        for guard in guards {
+            yard.simulation.edit(guard, |agent| agent.update_perception(of_thief(Sense::Sight, strength)));
+        }
+        yard.run(1);
     }
-    yard.run(40);
     let is_late_report = |report: &Stimulus| report.position != AHEAD;
     assert!(!yard.take_perceived(Sense::Team).iter().any(is_late_report));
 }
