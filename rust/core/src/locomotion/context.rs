@@ -60,7 +60,12 @@ impl<'a> MoveContext<'a> {
 
     /// How near to the end of its path a move is over.
     pub(super) fn arrival(&self) -> f32 {
-        self.profile.arrival_distance.clamp(0.01, if self.is_exact { EXACT_ARRIVAL } else { f32::MAX })
+        if self.is_exact { self.waypoint_reach().min(EXACT_ARRIVAL) } else { self.waypoint_reach() }
+    }
+
+    /// How near a body that cannot be placed exactly, such as one that the game moves, must come to a point on its way.
+    pub(super) fn waypoint_reach(&self) -> f32 {
+        self.profile.arrival_distance.max(0.01)
     }
 
     pub(super) fn can_walk(&self) -> bool {

@@ -41,7 +41,7 @@ pub(super) fn approach(leap: &Leap, kind: LinkKind, body: &MoveContext, graph: &
     if body.is_settled && to_go.distance(level) > MAX_HEIGHT_ERROR {
         return Boarding::Lost;
     }
-    let reach = if is_walk_aboard || body.movement == Movement::Manual { body.arrival() } else { 0.1 };
+    let reach = if is_walk_aboard || body.movement == Movement::Manual { body.waypoint_reach() } else { 0.1 };
     if level.length() > reach + LAG_TICKS * from.velocity.length() * body.delta {
         return Boarding::Walk([level.clamp_length_max(body.speed * body.delta), from.offset]);
     }

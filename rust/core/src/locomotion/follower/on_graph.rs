@@ -150,7 +150,11 @@ pub(super) fn approach(
     if point.link.is_some() {
         return Approach::Reached;
     }
-    let reach = if is_last || body.movement == Movement::Manual { body.arrival() } else { 0.05 };
+    let reach = match body.movement {
+        _ if is_last => body.arrival(),
+        Movement::Manual => body.waypoint_reach(),
+        _ => 0.05,
+    };
     let height = (point.position - position(body, graph)).dot(graph.limits.up());
     if offset_to(point.position, body, graph).length() > reach {
         Approach::OnTheWay

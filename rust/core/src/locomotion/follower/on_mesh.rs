@@ -91,7 +91,7 @@ pub(super) fn approach(
 ) -> Approach {
     let reach = match body.movement {
         _ if is_last => body.arrival(),
-        Movement::Manual => body.arrival(),
+        Movement::Manual => body.waypoint_reach(),
         _ if corner.link.is_some() => LINK_REACH,
         Movement::Navmesh => 0.001,
         _ => 0.1,

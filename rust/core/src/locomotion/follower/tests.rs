@@ -345,3 +345,19 @@ fn a_body_that_is_moved_far_plans_again_and_has_all_its_tries_at_the_next_obstac
     let verdicts = [2.9, 3.1].map(|jump| verdicts(false, 15, |tick| if tick > 7 { jump } else { 0.0 }));
     assert_eq!(verdicts, ["7:+1 14:-1", "7:+1 8:plan 15:+1"]);
 }
+
+#[test]
+fn an_exact_move_is_exact_only_at_its_end() {
+    for body in [Body::on_mesh(), Body::on_graph(true)] {
+        let context = MoveContext { movement: Movement::Manual, is_exact: true, ..body.context() };
+        let point = PathPoint::at(at(0.2, 0.0));
+        let is_reached = [false, true].map(|is_last| {
+            let approach = match context.graph {
+                Some(graph) => on_graph::approach(&point, is_last, false, &context, graph),
+                None => on_mesh::approach(&point, at(-1.0, 0.0), is_last, false, &context),
+            };
+            matches!(approach, Approach::Reached)
+        });
+        assert_eq!(is_reached, [true, false]);
+    }
+}

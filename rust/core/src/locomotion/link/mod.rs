@@ -262,14 +262,14 @@ impl LinkTraversal {
         engine: &mut dyn EnginePaths,
         requests: &mut Vec<NavRequest>,
     ) -> Option<Vec3> {
-        let reach = if body.movement == Movement::Manual { body.arrival() } else { 0.01 };
+        let reach = if body.movement == Movement::Manual { body.waypoint_reach() } else { 0.01 };
         let is_rider = self.ride.is_some();
         let mut is_at =
             |point: Vec3| point.distance(body.feet) < reach || (is_rider && ride::stands_over(point, body, engine));
         self.passed.extend(self.via.pop_if(|point| is_at(*point)));
         let to_go = *self.via.last().unwrap_or(&self.end) - body.feet;
         let is_across = match body.movement {
-            Movement::Manual => ground_distance(body.feet, self.end) <= body.arrival(),
+            Movement::Manual => ground_distance(body.feet, self.end) <= body.waypoint_reach(),
             _ => self.via.is_empty() && is_at(self.end),
         };
         if is_across {
