@@ -73,18 +73,20 @@ proptest! {
             yard.simulation.set_evidence(id, Some(evidence));
         }
 
-        // A first look tries every point of the target, so the first round asks for several times `LOAD`.
-        yard.run(300);
-        let waits = longest_waits(&mut yard, 400);
-        let longest = |entries: &mut dyn Iterator<Item = (Option<AgentKey>, ObjectId)>| {
-            entries.map(|entry| waits.get(&entry).copied().unwrap_or(u32::MAX)).max().unwrap()
-        };
-        let sight = longest(&mut lookers.iter().map(|&key| (Some(key), THIEF)));
-        let light = longest(&mut lit.iter().map(|&id| (None, id)));
-        let evidence = longest(&mut clues.iter().map(|&id| (Some(finder), id)));
-        prop_assert!((2 * TICKS_PER_LOOK..=LOAD * TICKS_PER_LOOK + 12 + 1).contains(&sight), "sight {sight}");
-        prop_assert!((2 * TICKS_PER_LOOK..=(LOAD + 1) * TICKS_PER_LOOK + 1).contains(&light), "light {light}");
-        prop_assert!((2 * TICKS_PER_EVIDENCE..=LOAD * TICKS_PER_EVIDENCE + 1).contains(&evidence), "evidence {evidence}");
+        yard.run(10);
+        // A first look casts a ray at each of the target's three points, and a later one casts one.
+        for (ticks, sight_load) in [(290, 3 * LOAD), (400, LOAD)] {
+            let waits = longest_waits(&mut yard, ticks);
+            let longest = |entries: &mut dyn Iterator<Item = (Option<AgentKey>, ObjectId)>| {
+                entries.map(|entry| waits.get(&entry).copied().unwrap_or(u32::MAX)).max().unwrap()
+            };
+            let sight = longest(&mut lookers.iter().map(|&key| (Some(key), THIEF)));
+            let light = longest(&mut lit.iter().map(|&id| (None, id)));
+            let evidence = longest(&mut clues.iter().map(|&id| (Some(finder), id)));
+            prop_assert!((2 * TICKS_PER_LOOK..=sight_load * TICKS_PER_LOOK + 12 + 1).contains(&sight), "sight {sight}");
+            prop_assert!((2 * TICKS_PER_LOOK..=(LOAD + 1) * TICKS_PER_LOOK + 1).contains(&light), "light {light}");
+            prop_assert!((2 * TICKS_PER_EVIDENCE..=LOAD * TICKS_PER_EVIDENCE + 1).contains(&evidence), "evidence {evidence}");
+        }
     }
 
     #[test]
