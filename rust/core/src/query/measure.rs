@@ -45,6 +45,7 @@ pub(crate) struct QueryEnvironment<'a> {
     pub heading: Vec3,
     /// How far to either side of a place some of the body may be, once it has gone there.
     pub margin: f32,
+    /// How far short of a place the body may stop, and still have arrived.
     pub arrival_distance: f32,
     pub traveller: Traveller<'a>,
     pub filter: Filter<'a>,

@@ -49,7 +49,7 @@ fn transform_of(body: InstanceId) -> Option<Transform3D> {
     })
 }
 
-/// Whether a body is such a one, and has moved in the last physics step.
+/// Whether a body is a platform that has moved in the last physics step.
 pub(super) fn is_in_motion(body: InstanceId) -> bool {
     find::<Node>(body).and_then(as_platform).is_some_and(|body| {
         either!(body, body => {

@@ -75,7 +75,7 @@ pub(crate) struct ShapeCaster<'a> {
     /// The platform that is the only ground, if any.
     footing: Option<ObjectId>,
     /// Whether a moving platform is no ground, even though no graph knows of it.
-    shuns_platforms: bool,
+    avoids_platforms: bool,
 }
 
 impl<'a> ShapeCaster<'a> {
@@ -88,7 +88,7 @@ impl<'a> ShapeCaster<'a> {
             platforms: &[],
             ignored: Vec::new(),
             footing: None,
-            shuns_platforms: false,
+            avoids_platforms: false,
         }
     }
 
@@ -111,9 +111,9 @@ impl<'a> ShapeCaster<'a> {
     }
 
     /// Keeps a body off moving platforms, unless its feet are on one. One that is level now may be gone when it gets there.
-    pub(super) fn shun_platforms(&mut self, feet: Vec3) {
+    pub(super) fn avoid_platforms(&mut self, feet: Vec3) {
         let under = self.ray_and_body(feet + self.up * 0.3, feet - self.up * 0.5).and_then(|(_, body)| body);
-        self.shuns_platforms = under.is_some_and(|body| !self.colliders.is_moving_platform(body));
+        self.avoids_platforms = under.is_some_and(|body| !self.colliders.is_moving_platform(body));
     }
 
     /// The first ground from `above` a point to `below` it, if that is a moving platform, and which.
@@ -139,7 +139,7 @@ impl<'a> ShapeCaster<'a> {
     /// The first ground on the way down from `above` a point to `below` it.
     pub fn floor(&mut self, near: Vec3, above: f32, below: f32) -> Option<GroundPoint> {
         let hit = self.ray_and_body(near + self.up * above, near - self.up * below).filter(|&(_, body)| {
-            !(self.shuns_platforms && body.is_some_and(|body| self.colliders.is_moving_platform(body)))
+            !(self.avoids_platforms && body.is_some_and(|body| self.colliders.is_moving_platform(body)))
         });
         let (SurfaceHit { point, normal }, _) =
             hit.filter(|&(_, body)| self.footing.is_none() || body == self.footing)?;

@@ -127,7 +127,7 @@ impl<'a> GraphQuery<'a> {
         self.caster.stand_on(platform.map(|(body, _)| body));
         self.aboard = [platform.and_then(|(body, point)| waypoint_on(self, body, point)), None];
         if self.graph.is_empty() {
-            self.caster.shun_platforms(feet);
+            self.caster.avoid_platforms(feet);
         }
         let near = sides.iter().find_map(|&side| self.caster.floor(feet + side * rim, 0.3, 0.3 + rim));
         near.or_else(|| self.caster.floor(feet, 0.0, GROUND_SEARCH_DEPTH)).map(|floor| floor.point)

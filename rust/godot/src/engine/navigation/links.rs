@@ -9,7 +9,7 @@ use wary_core::nav::NavLink;
 use wary_core::nav::mesh::{LinkReach, MeshLink};
 
 use crate::engine::dimension::{either, in_dimension};
-use crate::engine::{ByDimension, Dimension, EngineVector, find, object_id, vec3};
+use crate::engine::{ByDimension, Dimension, EngineVector, direct, find, object_id, vec3};
 
 /// Every link's switch is read in every tick, and all else about this many of them.
 const READS_PER_TICK: usize = 4;
@@ -82,7 +82,7 @@ impl LinkSource {
     fn is_enabled(&self, dimension: Dimension) -> Option<bool> {
         match self {
             Self::Node(node) => {
-                either!(node, node => (node.is_instance_valid() && node.is_inside_tree()).then(|| node.is_enabled()))
+                either!(node, node => direct::is_inside_tree(node).then(|| node.is_enabled()))
             }
             Self::Server(link) => Some(in_dimension!(dimension, NavigationServer::singleton().link_get_enabled(*link))),
         }

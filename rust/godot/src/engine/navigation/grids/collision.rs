@@ -10,7 +10,7 @@ use super::GridSettings;
 use crate::engine::navigation::outlines::Outline;
 use crate::engine::navigation::snapshot::MapSnapshot;
 use crate::engine::navigation::tiles::{Flips, flips_of};
-use crate::engine::vec3;
+use crate::engine::{direct, vec3};
 
 /// One tile layer, in its own space.
 pub(super) struct LayerWalls {
@@ -103,7 +103,7 @@ pub(super) fn add_to(layers: &[LayerWalls], node: &Gd<Node2D>, settings: &GridSe
     if let Some(area) = settings.area {
         add_floor(node, area, snapshot);
     }
-    for read in layers.iter().filter(|read| read.layer.is_instance_valid() && read.layer.is_inside_tree()) {
+    for read in layers.iter().filter(|read| direct::is_inside_tree(&read.layer)) {
         if settings.area.is_none() {
             add_floor(&read.layer.clone().upcast(), read.floor, snapshot);
         }

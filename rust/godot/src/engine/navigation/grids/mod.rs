@@ -13,7 +13,7 @@ use godot::prelude::*;
 
 use super::listing::is_in_world;
 use super::snapshot::MapSnapshot;
-use crate::engine::{Dimension, WorldRef, find, find_descendants, is_editor};
+use crate::engine::{Dimension, WorldRef, direct, find, find_descendants, is_editor};
 use crate::support::{Guarded, report};
 
 /// The ticks between looks for another grid, and for changed tiles.
@@ -136,10 +136,10 @@ impl GridRegion {
                 .find_map(|layer| grid_of(&layer.clone().upcast()))
         });
         // A variable's getter may have freed anything.
-        if !node.is_instance_valid() || !parent.is_instance_valid() || !node.is_inside_tree() {
+        if !direct::is_inside_tree(node) || !parent.is_instance_valid() {
             return false;
         }
-        self.layers.retain(|layer| layer.is_instance_valid() && layer.is_inside_tree());
+        self.layers.retain(direct::is_inside_tree);
         let ground = match (grid, &mut self.ground) {
             // A grid that waits for `update()` cannot be read.
             (Some(grid), _) if grid.is_dirty() => return false,
