@@ -217,6 +217,9 @@ fn step_world(world: &mut World, delta: f64, rules: &Rules, lights: &mut Lights,
         debug::log_noise(noise, world.reference());
     }
     world.apply_output(delta);
+    for &object in world.shown_objects() {
+        signals::show_object(object);
+    }
     for handle in world.agents_with_events() {
         signals::dispatch_events(handle);
     }

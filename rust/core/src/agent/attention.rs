@@ -59,6 +59,12 @@ pub(super) fn glimpse(agent: &Agent) -> Option<&LastKnown> {
     in_sight(agent, agent.profile().suspicious_threshold).max_by(|a, b| awareness(a).total_cmp(&awareness(b)))
 }
 
+/// Whoever is in sight that the agent is sure of: its target, or else any.
+pub(super) fn intruder_in_sight(agent: &Agent) -> Option<LastKnown> {
+    let sure = in_sight(agent, agent.profile().alerted_threshold).filter(|_| agent.state() != State::Disabled);
+    sure.max_by_key(|known| agent.target() == Some(known.target)).copied()
+}
+
 pub(super) fn attend_to(agent: &mut Agent, place: Vec3) {
     agent.targeting.attend_to(place, agent.state().is_calm(), agent.now);
 }

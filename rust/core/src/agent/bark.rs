@@ -15,10 +15,13 @@ pub enum Bark {
     HeardSomething,
     NotFooled,
     FoundEvidence,
+    MissingAlly,
+    NotAgain,
     SawSomething,
     LostTarget,
     FoundBody,
     SpottedTarget,
+    RaisingAlarm,
     Fleeing,
 }
 
@@ -31,6 +34,9 @@ impl Bark {
             Self::HeardSomething => "heard_something",
             Self::NotFooled => "not_fooled",
             Self::FoundEvidence => "found_evidence",
+            Self::MissingAlly => "missing_ally",
+            Self::NotAgain => "not_again",
+            Self::RaisingAlarm => "raising_alarm",
             Self::SawSomething => "saw_something",
             Self::LostTarget => "lost_target",
             Self::FoundBody => "found_body",
@@ -72,4 +78,7 @@ crate::save::persist_enum!(Bark {
     7 FoundBody,
     8 SpottedTarget,
     9 Fleeing,
+    10 MissingAlly,
+    11 NotAgain,
+    12 RaisingAlarm,
 });

@@ -7,15 +7,16 @@ use glam::Vec3;
 use super::combat::{Combat, Vitals};
 use super::components::{Component, ComponentSet};
 use super::config::AgentConfig;
+use super::duty::RouteInForce;
 use super::event::{AgentSignal, Event};
 use super::inbox::Message;
 use super::keys::WriteRefused;
 use super::outbox::Request;
 use super::proxy::ProxyUpdate;
 use super::trees::TreeSlot;
-use super::{Agent, calls, decision, inbox, keys, movement, posture, proxy, trees};
+use super::{Agent, calls, decision, duty, inbox, interaction, keys, movement, posture, proxy, trees};
 use crate::base::{Name, ObjectId, Pose, Random};
-use crate::behavior::chart::{Chart, Fact, State};
+use crate::behavior::chart::{Chart, State};
 use crate::blackboard::{Declaration, Key, Value};
 use crate::config::profile::Profile;
 use crate::knowledge::Memory;
@@ -28,6 +29,7 @@ use crate::query::{Query, QueryStage};
 impl Agent {
     /// Applies what the game has configured.
     pub fn configure(&mut self, config: AgentConfig) {
+        let old_route = RouteInForce::of(self);
         let old = std::mem::replace(&mut self.config, config);
         if !Arc::ptr_eq(&old.chart, &self.config.chart) {
             self.change_chart(&old.chart);
@@ -43,6 +45,7 @@ impl Agent {
         }
         if old.is_proxy != self.config.is_proxy {
             posture::change_authority(self);
+            interaction::drop_use(self);
             for slot in TreeSlot::ALL {
                 trees::restart(self, slot);
             }
@@ -57,7 +60,10 @@ impl Agent {
         if !old.profile.travels_like(&self.config.profile) {
             self.locomotion.replan();
         }
-        self.change_route(&old);
+        old_route.note_change(self);
+        if old.routine != self.config.routine {
+            duty::review_routine(self, old.routine.as_deref());
+        }
         if old.style.stance != self.config.style.stance {
             self.combat.set_stance(self.config.style.stance);
         }
@@ -113,6 +119,7 @@ impl Agent {
     pub fn reset(&mut self, is_enabled: bool) {
         self.patrol = PatrolProgress::default();
         posture::end_unconsciousness(self);
+        interaction::drop_use(self);
         if is_enabled {
             self.calm_down();
         }
@@ -126,7 +133,20 @@ impl Agent {
         // A tree with scripts is aborted later, so what its tasks have yet to give up is kept.
         let old = std::mem::replace(self, Self::new(self.config.clone()));
         let Self {
-            now, pose, blackboard, machine, stage, trees, post, combat, holdings, queries, outbox, journal, ..
+            now,
+            pose,
+            blackboard,
+            machine,
+            stage,
+            trees,
+            post,
+            combat,
+            holdings,
+            queries,
+            duty,
+            outbox,
+            journal,
+            ..
         } = old;
         let kept = Self::new(old.config);
         *self = Self {
@@ -140,6 +160,7 @@ impl Agent {
             combat,
             holdings,
             queries,
+            duty,
             outbox,
             journal,
             ..kept
@@ -163,23 +184,6 @@ impl Agent {
         decision::restart_state(self);
         for state in chart.states() {
             self.declare(state.tree.plan());
-        }
-    }
-
-    fn change_route(&mut self, old: &AgentConfig) {
-        let outline = |config: &AgentConfig| {
-            let route = config.route.as_ref().map(|route| (route.id, route.mode, route.stops.len()));
-            (route, config.walkable_route().is_some())
-        };
-        let is_another = outline(old) != outline(&self.config);
-        if is_another {
-            self.patrol = PatrolProgress::default();
-            self.machine.raise(Fact::RouteChanged);
-        }
-        // A route that only moves must not cut short the wait at a stop.
-        let has_moved_under_agent = self.locomotion.has_task_move() && old.route != self.config.route;
-        if self.state() == State::Patrol && (is_another || has_moved_under_agent) {
-            decision::restart_state(self);
         }
     }
 }
@@ -458,6 +462,7 @@ impl Agent {
     /// Gives up all that it had of another simulation, and asks this one for it afresh.
     pub(crate) fn enter_simulation(&mut self) {
         self.locomotion.drop_paths();
+        self.object_search.clear();
         self.queries.restart(|_| false, &mut self.outbox);
         if self.search.is_involved() {
             self.search.join(None);

@@ -6,6 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::Agent;
 use super::components::{Component, ComponentSet};
+use super::routine::Routine;
 use crate::base::{BodyShape, ObjectId};
 use crate::behavior::chart::Chart;
 use crate::behavior::tree::Tree;
@@ -37,6 +38,8 @@ pub struct AgentConfig {
     pub repeats: bool,
     /// Its patrol route.
     pub route: Option<Arc<Route>>,
+    /// What it does at each time of day.
+    pub routine: Option<Arc<Routine>>,
     /// Who moves it.
     pub movement: Movement,
     /// The physics layers that stop its body.
@@ -75,6 +78,7 @@ impl AgentConfig {
             tree: None,
             repeats: false,
             route: None,
+            routine: None,
             movement: Movement::default(),
             solid_mask: 0,
             projectile: None,
@@ -117,10 +121,6 @@ impl AgentConfig {
         if self.components.has(Component::Agent) { self.movement } else { Movement::None }
     }
 
-    pub(super) fn walkable_route(&self) -> Option<&Route> {
-        self.route.as_deref().filter(|_| self.effective_movement() != Movement::None)
-    }
-
     /// How near this body can get to another of about its size.
     pub(super) fn arms_length(&self) -> f32 {
         self.shape.radius + self.shape.radius.max(0.5) + 0.2
@@ -148,6 +148,6 @@ impl AgentConfig {
                 (Arc::as_ptr(&config.profile), Arc::as_ptr(&config.chart), config.tree.as_ref().map(Arc::as_ptr));
             (shared, body, components, movement, style, is_dead, is_proxy)
         };
-        essentials(self) == essentials(other) && self.route == other.route
+        essentials(self) == essentials(other) && self.route == other.route && self.routine == other.routine
     }
 }

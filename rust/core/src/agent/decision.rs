@@ -7,13 +7,24 @@ use super::inbox::Message;
 use super::journal::{Explanation, StateChange};
 use super::outbox::Request;
 use super::trees::TreeSlot;
-use super::{Agent, attention, bark, calls, cover, engagement, inbox, journal, keys, leash, movement, posture, trees};
+use super::{
+    Agent, attention, bark, calls, chores, cover, duty, engagement, inbox, interaction, journal, keys, leash, movement,
+    posture, trees,
+};
 use crate::base::is_due;
 use crate::behavior::chart::{Fact, Facts, State};
 use crate::locomotion::{MoveResult, Movement};
 
-/// Brings the meter and memory up to now, decides, and runs the trees that are due. Returns whether any was.
-pub(crate) fn think(agent: &mut Agent) -> bool {
+/// What every agent of a world knows without sensing it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct CommonKnowledge {
+    /// In hours.
+    pub time_of_day: f32,
+    pub has_alarms: bool,
+}
+
+/// Brings the meter and memory up to now, decides, and runs the trees that are due. Returns whether its move may have changed.
+pub(crate) fn think(agent: &mut Agent, knowledge: CommonKnowledge) -> bool {
     while let Some(stimulus) = agent.inbox.take_due(agent.now) {
         if agent.can_sense(stimulus.sense) {
             inbox::receive(agent, Message::Sensed(stimulus));
@@ -21,6 +32,13 @@ pub(crate) fn think(agent: &mut Agent) -> bool {
     }
     if agent.posture.is_unconscious() {
         agent.edit(posture::wake_if_due);
+    }
+    if agent.config.routine.is_some() {
+        agent.edit(|agent| duty::follow_routine(agent, knowledge.time_of_day));
+    }
+    let stage = agent.interaction.stage();
+    if agent.interaction.is_busy() {
+        agent.edit(interaction::advance);
     }
     // Most thoughts are a calm guard's, to whom nothing has happened.
     if !is_at_rest(agent) || agent.machine.has_input() {
@@ -30,19 +48,21 @@ pub(crate) fn think(agent: &mut Agent) -> bool {
     }
     cover::review(agent);
     let has_run = trees::run_due(agent);
+    chores::review(agent, knowledge.has_alarms);
     calls::finish_due(agent);
     attention::share_sighting(agent);
     if let Some(target) = agent.holdings.token_target(agent.target()) {
         agent.outbox.request(Request::AttackToken(target));
     }
-    has_run
+    has_run || stage != agent.interaction.stage()
 }
 
 /// When the agent must next think, on its own clock.
 pub(crate) fn next_thought(agent: &Agent) -> f64 {
     let next = agent.senses.next_look().min(trees::next_tick(agent)).min(keys::next_object_check(agent));
     let next = next.min(agent.inbox.next_arrival()).min(agent.calls.next_end(agent.profile().call_delay));
-    let next = next.min(posture::wakes_at(agent));
+    let next = next.min(posture::wakes_at(agent)).min(agent.duty.next_check(&agent.config));
+    let next = next.min(agent.interaction.next_step()).min(chores::next_ask(agent));
     if agent.state() == State::Combat { next.min(gives_up_at(agent)) } else { next }
 }
 
@@ -95,6 +115,9 @@ pub(super) fn force_state(agent: &mut Agent, index: usize, reason: &str) {
 
 /// Starts the current state's tree again.
 pub(super) fn restart_state(agent: &mut Agent) {
+    if agent.interaction.purpose().is_chore() {
+        interaction::drop_use(agent);
+    }
     trees::restart(agent, TreeSlot::State);
     posture::stand(agent, false);
     agent.patrol.leave_route();
@@ -165,7 +188,9 @@ fn enter(agent: &mut Agent, index: usize, reason: Option<Explanation>) {
     if new != old {
         leave(agent, old, new);
     }
-    restart_state(agent);
+    if !chores::prepare_for_state(agent, old, new) {
+        restart_state(agent);
+    }
     agent.holdings.set_place(None);
     attention::prepare_for_state(agent, old, new);
     if new == State::Disabled {

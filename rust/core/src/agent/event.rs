@@ -97,6 +97,8 @@ pub enum AgentSignal {
     EvidenceFound(ObjectId, EvidenceKind),
     /// The agent has something to say.
     Barked(Bark),
+    /// The agent says its line of a conversation.
+    Said(Name),
     /// A key has a new value.
     ValueChanged(Key),
 }
@@ -124,7 +126,7 @@ pub enum EngineWork {
 }
 
 /// A fault in the game's level or resources that an agent has run into.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Warning {
     /// The agent could not get to this stop of its route, and skips it.
     StopUnreachable(usize),
@@ -134,6 +136,12 @@ pub enum Warning {
     NoStartWaypoint,
     /// A query has been given up, because it would make too many places.
     TooManySamples,
+    /// The agent has no way to any place from which this smart object could be used.
+    ObjectUnreachable(ObjectId),
+    /// The agent was held up at this place on its way to this smart object.
+    ObjectBlocked(ObjectId, Vec3),
+    /// The agent wants a smart object with this tag, and none in its world has it.
+    UnknownTag(Name),
 }
 
 impl Event {

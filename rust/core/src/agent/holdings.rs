@@ -15,6 +15,8 @@ pub(crate) enum Reservable {
     AttackToken(ObjectId),
     /// A place that a query has chosen.
     Place(Vec3),
+    /// A place at this smart object.
+    Object(ObjectId),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,12 +44,8 @@ impl Holdings {
         self.granted_at.map_or(f64::MAX, |time| now - time)
     }
 
-    /// A token is given up with the target that it is for.
-    pub(super) fn holds(&self, reserved: Reservable, current_target: Option<ObjectId>) -> bool {
-        match reserved {
-            Reservable::AttackToken(target) => self.token == Token::Held(target) && current_target == Some(target),
-            Reservable::Place(place) => self.place == Some(place),
-        }
+    pub(super) fn holds_token(&self, target: ObjectId) -> bool {
+        self.token == Token::Held(target)
     }
 
     /// The target whose token is wanted or held.

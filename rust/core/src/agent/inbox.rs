@@ -1,15 +1,22 @@
 //! All that reaches an agent from outside, whether the game or its simulation sends it.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use super::bark::Bark;
+use super::chores::SeenHiding;
+use super::duty::{AlarmOrders, Relief};
 use super::event::{AgentSignal, EngineWork, Warning};
+use super::interaction::Claim;
 use super::outbox::AllyCall;
-use super::{Agent, attention, cover, decision, keys, posture, stimuli};
+use super::smart_object::SmartObject;
+use super::stimuli::Discovery;
+use super::{Agent, attention, cover, decision, duty, interaction, keys, posture, stimuli};
 use crate::base::{Name, ObjectId, Shift, is_due};
 use crate::behavior::chart::State;
 use crate::blackboard::{Key, Value};
-use crate::perception::{EvidenceKind, Stimulus};
+use crate::perception::Stimulus;
 use crate::query::{QueryDebugInfo, QueryResult, QueryStage};
 use crate::search::{SearchOrder, SearchRole};
 
@@ -33,7 +40,7 @@ pub(crate) enum Message {
 
     // From the world.
     Sensed(Stimulus),
-    Evidence(ObjectId, EvidenceKind, Vec3),
+    Evidence(Discovery),
     /// It has seen someone being hurt at this place.
     Witnessed(ObjectId, Vec3),
     /// A friend is waking it.
@@ -65,6 +72,34 @@ pub(crate) enum Message {
     /// The number of the search that it is in, or none if there is no map to search.
     SearchJoined(Option<u32>),
     SearchOrder(SearchRole, SearchOrder),
+    Object(ObjectMessage),
+}
+
+/// Something that an agent is told about smart objects, alarms or shifts. It thinks about each at once.
+#[derive(Debug)]
+pub(crate) enum ObjectMessage {
+    /// The answer to its claim.
+    Claim(Option<Box<Claim>>),
+    /// The answer to its object search, and where that object is.
+    Found(Option<(ObjectId, Vec3)>),
+    /// It cannot get to this object.
+    OutOfReach(ObjectId),
+    /// The game has changed the object that it holds.
+    Changed(Arc<SmartObject>),
+    /// It no longer holds its object.
+    Revoked,
+    /// Someone will be waiting to talk to it at this object.
+    Invited(ObjectId),
+    /// Its partner should be coming from here.
+    PartnerComing(Vec3),
+    Begin,
+    Completed,
+    SawHiding(SeenHiding),
+    Orders(Option<Box<AlarmOrders>>),
+    Relief(Relief),
+    /// It may leave its post, at this time of day.
+    Relieved(f32),
+    Warning(Warning),
 }
 
 /// How soon an agent acts on a message.
@@ -157,8 +192,8 @@ fn handle(agent: &mut Agent, message: Message) -> Reaction {
             stimuli::perceive(agent, stimulus);
             soon
         }
-        Message::Evidence(id, kind, position) => {
-            stimuli::find_evidence(agent, id, kind, position);
+        Message::Evidence(discovery) => {
+            stimuli::find_evidence(agent, discovery);
             soon
         }
         Message::Witnessed(victim, position) => {
@@ -228,6 +263,29 @@ fn handle(agent: &mut Agent, message: Message) -> Reaction {
             agent.search.take_order(role, order);
             soon
         }
+        Message::Object(message) => {
+            handle_object_message(agent, message);
+            soon
+        }
+    }
+}
+
+fn handle_object_message(agent: &mut Agent, message: ObjectMessage) {
+    match message {
+        ObjectMessage::Claim(claim) => interaction::answer(agent, claim),
+        ObjectMessage::Found(found) => agent.object_search.set_answer(found),
+        ObjectMessage::OutOfReach(object) => agent.chores.avoid(object, agent.now),
+        ObjectMessage::Changed(object) => agent.interaction.refresh(&object),
+        ObjectMessage::Revoked => interaction::cancel(agent),
+        ObjectMessage::Invited(object) => agent.chores.take_invitation(object),
+        ObjectMessage::PartnerComing(from) => interaction::expect_partner(agent, from),
+        ObjectMessage::Begin => interaction::begin(agent),
+        ObjectMessage::Completed => interaction::complete(agent),
+        ObjectMessage::SawHiding(seen) => agent.chores.note_hiding(seen),
+        ObjectMessage::Orders(orders) => duty::take_orders(agent, orders),
+        ObjectMessage::Relief(relief) => duty::expect_relief(agent, relief),
+        ObjectMessage::Relieved(time) => duty::relieve(agent, time),
+        ObjectMessage::Warning(warning) => agent.emit(warning),
     }
 }
 

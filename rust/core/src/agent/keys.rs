@@ -53,7 +53,7 @@ pub(super) fn publish(agent: &mut Agent) {
     let object = |id: Option<_>| id.map_or(Value::Null, Value::Object);
     let point = |agent: &Agent, place: Option<_>| place.map_or(Value::Null, |place| agent.config.value_at(place));
     write(agent, Key::SELF_ACTOR, object(agent.config.body));
-    write(agent, Key::HOME_LOCATION, point(agent, agent.post.home()));
+    write(agent, Key::HOME_LOCATION, point(agent, agent.home()));
     write(agent, Key::COMBAT_STANCE, Value::Int(agent.combat.stance() as i64));
     if !agent.config.components.runs(Component::StateMachine) {
         return;
@@ -70,5 +70,5 @@ pub(super) fn publish(agent: &mut Agent) {
     write(agent, Key::HAS_LOS, Value::Bool(has_los));
     write(agent, Key::IS_INVESTIGATING, Value::Bool(matches!(state, State::Suspicious | State::Searching)));
     write(agent, Key::PATROL_INDEX, Value::Int(agent.patrol.next() as i64));
-    write(agent, Key::PATROL_PATH, object(agent.config.route.as_ref().map(|route| route.id)));
+    write(agent, Key::PATROL_PATH, object(agent.route().map(|route| route.id)));
 }

@@ -5,16 +5,16 @@ use glam::Vec3;
 use super::Agent;
 
 /// Where the body stands while Idle: at the end of a finished route, or else at home.
-pub(super) fn post_position(agent: &Agent) -> Vec3 {
-    match agent.config.walkable_route() {
+pub(crate) fn post_position(agent: &Agent) -> Vec3 {
+    match agent.walkable_route() {
         Some(route) if agent.patrol.is_finished() => route.stops[agent.patrol.next()].position,
-        _ => agent.post.home().unwrap_or(agent.pose.position),
+        _ => agent.home().unwrap_or(agent.pose.position),
     }
 }
 
 /// How far a place is from the route, or from the post.
 pub(super) fn distance(agent: &Agent, place: Vec3) -> f32 {
-    match agent.config.walkable_route() {
+    match agent.walkable_route() {
         Some(route) if !agent.patrol.is_finished() => route.distance_to(place),
         _ => post_position(agent).distance(place),
     }

@@ -8,33 +8,39 @@
 mod attention;
 mod bark;
 mod calls;
+pub(crate) mod chores;
 mod combat;
 mod commands;
 mod components;
 mod config;
 pub(crate) mod cover;
 pub(crate) mod decision;
+pub(crate) mod duty;
 pub(crate) mod engagement;
 mod event;
 mod gaze;
 mod holdings;
 pub(crate) mod inbox;
+pub(crate) mod interaction;
 mod journal;
 mod keys;
-mod leash;
+pub(crate) mod leash;
 pub(crate) mod movement;
 #[doc(hidden)]
 pub mod nodes;
+mod object_search;
 pub(crate) mod outbox;
 mod post;
 mod posture;
 mod proxy;
 mod queries;
+pub mod routine;
 pub(crate) mod saving;
 mod search_progress;
 pub(crate) mod sensing;
 pub(crate) mod shifting;
-mod stimuli;
+pub mod smart_object;
+pub(crate) mod stimuli;
 #[doc(hidden)]
 pub mod tasks;
 pub(crate) mod trees;
@@ -43,19 +49,23 @@ use std::sync::Arc;
 
 pub use bark::Bark;
 use calls::Calls;
+use chores::Chores;
 use combat::Combat;
 pub use combat::Vitals;
 pub use components::{Component, ComponentSet};
 pub use config::AgentConfig;
+use duty::Duty;
 use engagement::Engagement;
 pub use event::{AgentSignal, EngineWork, Event, Warning};
 use glam::Vec3;
 use holdings::Holdings;
 pub(crate) use holdings::Reservable;
 use inbox::Inbox;
+pub use interaction::{Claim, Interaction, Purpose, UseStage};
 use journal::Journal;
 pub use journal::{Ray, StateChange};
 pub use keys::WriteRefused;
+use object_search::ObjectSearch;
 use outbox::Outbox;
 pub use post::Post;
 use posture::Posture;
@@ -64,17 +74,18 @@ pub(crate) use proxy::ProxyUpdate;
 use queries::QueryRequests;
 pub use saving::LoadMismatch;
 use search_progress::SearchProgress;
+use smart_object::AlarmPhase;
 use trees::Trees;
 pub use trees::{TreeSlot, run_tree};
 
 use crate::base::{Name, ObjectId, Pose, Random, Squad};
 use crate::behavior::Owner;
 use crate::behavior::chart::{State, StateMachine};
-use crate::behavior::tree::{Host, Label, ScriptCall, ScriptNode, Status};
+use crate::behavior::tree::{Host, Label, Runner, ScriptCall, ScriptNode, Status};
 use crate::blackboard::{Blackboard, Key, Value};
 use crate::config::profile::Profile;
 use crate::knowledge::{Awareness, FalseAlarms, Memory, Stage, Targeting};
-use crate::locomotion::patrol::PatrolProgress;
+use crate::locomotion::patrol::{PatrolProgress, Route};
 use crate::locomotion::{Locomotion, Movement};
 use crate::perception::{Eye, Sense, Senses};
 use crate::search::SearchRole;
@@ -110,6 +121,10 @@ pub struct Agent {
     holdings: Holdings,
     queries: QueryRequests,
     search: SearchProgress,
+    duty: Duty,
+    chores: Chores,
+    interaction: Interaction,
+    object_search: ObjectSearch,
 
     inbox: Inbox,
     outbox: Outbox,
@@ -146,6 +161,10 @@ impl Agent {
             holdings: Holdings::default(),
             queries: QueryRequests::default(),
             search: SearchProgress::default(),
+            duty: Duty::default(),
+            chores: Chores::default(),
+            interaction: Interaction::default(),
+            object_search: ObjectSearch::default(),
             inbox: Inbox::default(),
             outbox: Outbox::default(),
             reported_activity: None,
@@ -169,6 +188,8 @@ impl Agent {
             | self.holdings.take_changed()
             | self.queries.take_changed()
             | self.search.take_changed()
+            | self.interaction.take_changed()
+            | self.object_search.take_changed()
             | self.false_alarms.take_changed();
         if affects_tasks {
             self.trees.wake();
@@ -256,6 +277,11 @@ impl Agent {
         &self.post
     }
 
+    /// Its use of a smart object.
+    pub fn interaction(&self) -> &Interaction {
+        &self.interaction
+    }
+
     /// Its notes for a debugger, while it keeps any.
     pub fn journal(&self) -> Option<&Journal> {
         self.journal.as_deref()
@@ -275,6 +301,18 @@ impl Agent {
 
     pub(crate) fn search(&self) -> &SearchProgress {
         &self.search
+    }
+
+    pub(crate) fn duty(&self) -> &Duty {
+        &self.duty
+    }
+
+    pub(crate) fn chores(&self) -> &Chores {
+        &self.chores
+    }
+
+    pub(crate) fn object_search(&self) -> &ObjectSearch {
+        &self.object_search
     }
 
     pub(crate) fn outbox(&self) -> &Outbox {
@@ -357,6 +395,7 @@ impl Agent {
             is_reloading: self.combat.is_reloading(),
             is_unconscious: self.posture.is_unconscious(),
             is_stunned: self.is_stunned(),
+            is_asleep: duty::is_asleep(self),
             role: self.role(),
             link_kind: self.locomotion.link_kind(),
         })
@@ -391,6 +430,22 @@ impl Agent {
         (cover::place(self), engagement::has_line_of_fire(self))
     }
 
+    /// The index of its routine's entry, whether it waits for its relief, and the phase of its alarm. For a debugger.
+    pub fn duty_summary(&self) -> (Option<usize>, bool, AlarmPhase) {
+        (self.duty.entry_index(), self.duty.is_waiting_for_relief(), self.duty.alarm_phase())
+    }
+
+    /// The route in force: an alarm's, its routine's or its own.
+    pub fn route(&self) -> Option<&Arc<Route>> {
+        self.duty.route(&self.config)
+    }
+
+    /// What multiplies the range of its sight and hearing, and its speed of detection. It is 1 unless it is asleep.
+    pub fn acuity(&self) -> f32 {
+        let is_asleep = self.reported_activity.map_or_else(|| duty::is_asleep(self), |activity| activity.is_asleep);
+        if is_asleep { self.profile().sleep_factor } else { 1.0 }
+    }
+
     /// Whether it has yet to have its first tick.
     pub fn is_new(&self) -> bool {
         self.post.spawn().is_none()
@@ -404,6 +459,11 @@ impl Agent {
     /// The nodes of a tree as its author wrote them, each with whether it is running.
     pub fn outline(&self, slot: TreeSlot) -> impl Iterator<Item = (&Label, bool)> {
         trees::tree_in(self, slot).into_iter().flat_map(move |tree| self.trees.runner(slot).outline(tree))
+    }
+
+    /// For each of those nodes, its utility score, if it has one.
+    pub fn scores(&self, slot: TreeSlot) -> impl Iterator<Item = Option<f32>> {
+        trees::tree_in(self, slot).into_iter().flat_map(|tree| Runner::scores(tree, &self.blackboard))
     }
 
     /// Every key, and what it holds.
@@ -433,7 +493,20 @@ impl Agent {
     }
 
     pub(crate) fn holds(&self, reserved: Reservable) -> bool {
-        self.holdings.holds(reserved, self.target())
+        match reserved {
+            Reservable::AttackToken(target) => self.holdings.holds_token(target) && self.target() == Some(target),
+            Reservable::Place(place) => self.holdings.place() == Some(place),
+            Reservable::Object(object) => self.interaction.object() == Some(object),
+        }
+    }
+
+    /// The post in force: its routine's, or else its own.
+    pub(crate) fn home(&self) -> Option<Vec3> {
+        self.duty.post(&self.config).map(|post| post.position).or(self.post.home())
+    }
+
+    pub(crate) fn hearing_sensitivity(&self) -> f32 {
+        self.profile().hearing_sensitivity * self.acuity()
     }
 
     pub(crate) fn squad(&self) -> Squad {
@@ -473,8 +546,12 @@ impl Agent {
         self.combat.stun_left(self.now) > 0.0
     }
 
-    fn has_stops_left(&self) -> bool {
-        self.config.walkable_route().is_some() && !self.patrol.is_finished()
+    fn walkable_route(&self) -> Option<&Route> {
+        self.route().filter(|_| self.can_move()).map(Arc::as_ref)
+    }
+
+    pub(crate) fn has_stops_left(&self) -> bool {
+        self.walkable_route().is_some() && !self.patrol.is_finished()
     }
 }
 

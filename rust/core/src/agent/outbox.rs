@@ -34,6 +34,24 @@ pub(crate) enum Request {
     Advance,
     /// Make its body evidence, or no longer.
     UpdateBody,
+    Object(ObjectRequest),
+}
+
+/// A request about smart objects, alarms or shifts. Its details are in the agent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ObjectRequest {
+    /// Answer the claim of its interaction.
+    Claim,
+    /// Answer its object search.
+    Find,
+    /// Start, complete or end the uses of this object, as far as its holders have got.
+    Update(ObjectId),
+    /// Tell the alarms that it can reach from where it is of its report.
+    Report,
+    /// Tell it who keeps its post next.
+    FindRelief,
+    /// Tell it if it may leave its post.
+    CheckRelief,
 }
 
 impl Request {
@@ -43,7 +61,9 @@ impl Request {
         let place = place.cast_signed();
         match self {
             Self::AttackToken(_) => (0, place),
-            Self::Query(_) | Self::Bark(_) | Self::JoinSearch | Self::Advance | Self::UpdateBody => (1, place),
+            Self::Query(_) | Self::Bark(_) | Self::JoinSearch | Self::Advance | Self::UpdateBody | Self::Object(_) => {
+                (1, place)
+            }
             Self::ShareKey { .. } | Self::CallAllies(_) => (2, -place),
         }
     }
@@ -133,7 +153,7 @@ impl Outbox {
     }
 }
 
-/// Events are not saved. Queries and searches ask again after a load, and a token is asked for at every thought.
+/// Events are not saved. Queries, searches and claims ask again after a load, and a token is asked for at every thought.
 impl PersistInBrain for Outbox {
     fn save_into(&self, brain: &mut schema::Brain, writer: &mut Writer) {
         for request in &self.requests {
@@ -145,7 +165,8 @@ impl PersistInBrain for Outbox {
                 | Request::Query(_)
                 | Request::JoinSearch
                 | Request::Advance
-                | Request::UpdateBody => {}
+                | Request::UpdateBody
+                | Request::Object(_) => {}
             }
         }
     }

@@ -40,11 +40,8 @@ impl Post {
     }
 
     pub(super) fn shift(&mut self, shift: &Shift) {
-        if let Some((spawn, motion)) =
-            self.spawn.as_mut().and_then(|spawn| shift.at(spawn.position).map(|it| (spawn, it)))
-        {
-            spawn.position = motion.transform_point3(spawn.position);
-            spawn.heading = motion.transform_vector3(spawn.heading).with_y(0.0).normalize_or(spawn.heading);
+        if let Some(spawn) = &mut self.spawn {
+            shift.apply_to_pose(spawn);
         }
         shift.apply(&mut self.chosen);
     }

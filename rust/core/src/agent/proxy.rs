@@ -28,6 +28,8 @@ pub struct Activity {
     pub is_unconscious: bool,
     /// Whether it is stunned.
     pub is_stunned: bool,
+    /// Whether its routine has it sleeping.
+    pub is_asleep: bool,
     /// Its part in a search, or in checking on a noise.
     pub role: SearchRole,
     /// The kind of waypoint link that it is on.
@@ -74,7 +76,7 @@ pub(super) fn show(agent: &mut Agent, update: ProxyUpdate) {
         ProxyUpdate::Event(event) => agent.emit(event),
         // Progress that does not fit this peer's copy of the route is ignored.
         ProxyUpdate::Patrol(progress) => {
-            if agent.config.walkable_route().is_some_and(|route| progress.fits(route.stops.len())) {
+            if agent.walkable_route().is_some_and(|route| progress.fits(route.stops.len())) {
                 agent.patrol = progress;
             }
         }

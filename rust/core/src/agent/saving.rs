@@ -1,11 +1,14 @@
 //! Saves an agent, and restores a saved one under the configuration that the game has given it now.
 
+use std::sync::Arc;
+
 use super::config::AgentConfig;
 use super::event::AgentSignal;
+use super::smart_object::SmartObject;
 use super::tasks::run_query::RunQuery;
 use super::trees::TreeSlot;
-use super::{Agent, decision, keys, posture, proxy, trees};
-use crate::base::fingerprint;
+use super::{Agent, decision, interaction, keys, posture, proxy, trees};
+use crate::base::{ObjectId, fingerprint};
 use crate::behavior::chart::Fact;
 use crate::blackboard::{Blackboard, Key, Value};
 use crate::locomotion::MoveResult;
@@ -50,6 +53,7 @@ macro_rules! map_brain {
                 config,
                 $($whole: Persist::load(&brain.$whole, reader)?,)+
                 $($spread: PersistInBrain::load_from(brain, reader)?,)+
+                object_search: Default::default(),
                 reported_activity: None,
                 journal: None,
             })
@@ -58,7 +62,7 @@ macro_rules! map_brain {
 }
 
 map_brain! {
-    whole { now, pose, random, vitals, awareness, memory, targeting, false_alarms, blackboard, stage, patrol, posture, engagement }
+    whole { now, pose, random, vitals, awareness, memory, targeting, false_alarms, blackboard, stage, patrol, posture, engagement, duty, chores, interaction }
     spread { senses, machine, trees, locomotion, post, combat, holdings, queries, search, inbox, calls, outbox }
 }
 
@@ -67,7 +71,7 @@ pub(crate) fn save(agent: &Agent, writer: &mut Writer) -> schema::Agent {
     let mut copy = agent.clone();
     copy.queries.keep_only_tasks();
     let via = copy.locomotion.via_mut();
-    let bends = agent.config.route.as_ref().and_then(|route| route.find_bends(via));
+    let bends = agent.route().and_then(|route| route.find_bends(via));
     via.truncate(via.len() - bends.as_ref().map_or(0, |bends| bends.count as usize));
     let brain = save_brain(&copy, writer);
     // Only the built-in keys that a load could not derive are saved.
@@ -86,7 +90,11 @@ pub(crate) fn save(agent: &Agent, writer: &mut Writer) -> schema::Agent {
 }
 
 /// Makes a live agent the saved one. It keeps its configuration, home, squad and switches, which its nodes give.
-pub(crate) fn restore(agent: &mut Agent, loaded: LoadedAgent) -> Option<LoadMismatch> {
+pub(crate) fn restore<'a>(
+    agent: &mut Agent,
+    loaded: LoadedAgent,
+    find_object: impl Fn(ObjectId) -> Option<&'a Arc<SmartObject>>,
+) -> Option<LoadMismatch> {
     let LoadedAgent { agent: saved, built_in_keys, record } = loaded;
     let old = std::mem::replace(agent, *saved);
     let (old_state, old_name, had_order) = (old.state(), old.state_name(), old.locomotion.has_order());
@@ -104,6 +112,10 @@ pub(crate) fn restore(agent: &mut Agent, loaded: LoadedAgent) -> Option<LoadMism
     agent.blackboard.restore(saved_keys, built_in_keys, old.blackboard);
     agent.outbox.inherit_events(old.outbox);
 
+    if let Some(object) = agent.interaction.object().and_then(&find_object) {
+        agent.interaction.refresh(object);
+    }
+    agent.duty.reattach(|orders| Some(find_object(orders.alarm)?.alarm()?.phase(orders.phase).routes.clone()));
     let is_same_tree = reattach_trees(agent) && has_state;
     let is_same_route = reattach_route(agent, record);
     if had_order && !agent.locomotion.has_order() {
@@ -129,14 +141,14 @@ pub(crate) fn swap_config(agent: &mut Agent, config: AgentConfig) -> Option<Agen
 }
 
 fn route_fingerprint(agent: &Agent) -> u32 {
-    agent.config.route.as_ref().map_or(0, |route| fingerprint(&(route.mode, &route.stops)))
+    agent.route().map_or(0, |route| fingerprint(&(route.mode, &route.stops)))
 }
 
 /// Returns false if the route has changed, and then starts it again.
 fn reattach_route(agent: &mut Agent, record: &schema::Agent) -> bool {
-    let stops = agent.config.route.as_ref().map_or(1, |route| route.stops.len());
+    let stops = agent.route().map_or(1, |route| route.stops.len());
     if record.route == route_fingerprint(agent) && agent.patrol.fits(stops) {
-        if let Some((route, bends)) = agent.config.route.as_ref().zip(record.bends.as_ref()) {
+        if let Some((route, bends)) = agent.duty.route(&agent.config).zip(record.bends.as_ref()) {
             agent.locomotion.via_mut().extend(route.bends(bends));
         }
         return true;
@@ -165,6 +177,7 @@ fn reattach_trees(agent: &mut Agent) -> bool {
         agent.combat.abandon_tasks();
         agent.holdings.abandon_token();
         agent.search.leave();
+        interaction::drop_use(agent);
         agent.locomotion.abandon_task_move();
         agent.patrol.leave_route();
         agent.trees.wake();

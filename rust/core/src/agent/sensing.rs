@@ -74,7 +74,7 @@ pub(crate) fn look_radius(agent: &Agent) -> f32 {
 
 /// The view from an eye, if the agent can see.
 pub(crate) fn view(agent: &Agent, eye: Eye) -> Option<View<'_>> {
-    agent.can_sense(Sense::Sight).then(|| View::new(eye, agent.profile(), wariness(agent)))
+    agent.can_sense(Sense::Sight).then(|| View::new(eye, agent.profile(), wariness(agent)).dulled(agent.acuity()))
 }
 
 /// Skips the looks of the next `time` seconds.
@@ -104,6 +104,7 @@ pub(crate) fn look<'t>(
         now: agent.now,
         target: agent.target(),
         wariness: wariness(agent),
+        acuity: agent.acuity(),
         can_see: agent.can_sense(Sense::Sight),
         can_touch: agent.can_sense(Sense::Touch),
         is_sure_of: &|target| agent.awareness.awareness_of(target) >= 1.0,
@@ -133,7 +134,9 @@ pub(crate) fn explain(agent: &Agent, target: &Target, rules: &Rules, volumes: &V
     if let Some(sighting) = agent.senses.sighting(target.id) {
         return *sighting;
     }
-    let mut sighting = View::new(agent.senses.eye(), agent.profile(), wariness(agent)).appraise(target, false, volumes);
+    let mut sighting = View::new(agent.senses.eye(), agent.profile(), wariness(agent))
+        .dulled(agent.acuity())
+        .appraise(target, false, volumes);
     if !agent.can_sense(Sense::Sight) {
         sighting.reason = SightReason::SightDisabled;
     } else if !looks_for(agent, target, rules) {
@@ -143,5 +146,6 @@ pub(crate) fn explain(agent: &Agent, target: &Target, rules: &Rules, volumes: &V
 }
 
 fn wariness(agent: &Agent) -> f32 {
-    agent.awareness.wariness(agent.profile(), agent.now)
+    let own = agent.awareness.wariness(agent.profile(), agent.now);
+    agent.duty.orders().map_or(own, |orders| own.max(orders.wariness))
 }

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::Agent;
 use super::components::Component;
 use super::event::AgentSignal;
+use super::{Agent, duty};
 use crate::base::Shift;
 use crate::blackboard::{Key, ValueType};
 
@@ -30,6 +30,9 @@ pub(crate) fn shift(agent: &mut Agent, shift: &Shift) {
     agent.search.shift(shift);
     agent.inbox.shift(shift);
     agent.calls.shift(shift);
+    agent.chores.shift(shift);
+    agent.interaction.shift(shift);
+    duty::shift(agent, shift);
     if let Some(engagement) = &mut agent.engagement {
         engagement.shift(shift);
     }
@@ -43,7 +46,7 @@ pub(crate) fn shift(agent: &mut Agent, shift: &Shift) {
     ];
     let is_published = agent.config.components.runs(Component::StateMachine);
     let remembered = remembered.into_iter().filter(|_| is_published);
-    for (key, place) in remembered.chain([(Key::HOME_LOCATION, agent.post.home())]) {
+    for (key, place) in remembered.chain([(Key::HOME_LOCATION, agent.home())]) {
         if let Some(place) = place {
             move_key(agent, key, place);
         }

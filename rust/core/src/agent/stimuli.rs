@@ -72,7 +72,7 @@ pub(super) fn hear_ally(agent: &mut Agent, call: AllyCall) -> Reaction {
     if !call.is_urgent {
         let is_known =
             source.is_some_and(|it| agent.memory.in_sight(it, agent.now)) || agent.inbox.has_any_about(source);
-        if is_known || !agent.can_sense(Sense::Team) {
+        if is_known || !agent.can_sense(Sense::Team) || agent.acuity() < 1.0 {
             return Reaction::None;
         }
         stimulus.position += agent.random.in_disc(agent.config.profile.team_error);
@@ -98,22 +98,55 @@ pub(super) fn hear_ally(agent: &mut Agent, call: AllyCall) -> Reaction {
     Reaction::Decide
 }
 
-/// Takes in a piece of evidence. A body brings the allies to search as well.
-pub(super) fn find_evidence(agent: &mut Agent, id: ObjectId, kind: EvidenceKind, position: Vec3) {
+/// A piece of evidence that an agent has found.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Discovery {
+    pub id: ObjectId,
+    pub kind: EvidenceKind,
+    pub position: Vec3,
+    /// The smart object that puts it right.
+    pub restorer: Option<ObjectId>,
+    /// Whether it has lately been put right too often for that to be chance.
+    pub is_repeated: bool,
+}
+
+/// Takes in a piece of evidence. A body brings the allies to search as well, and so does what keeps happening.
+pub(super) fn find_evidence(agent: &mut Agent, Discovery { id, kind, position, restorer, is_repeated }: Discovery) {
     agent.emit(AgentSignal::EvidenceFound(id, kind));
     let is_body = kind == EvidenceKind::Body;
-    if is_body {
+    let is_alarming = is_body || is_repeated;
+    if is_alarming {
         agent.awareness.grow_wary(agent.now);
+    }
+    if let Some(object) = restorer.filter(|_| agent.profile().restores_evidence && agent.can_move()) {
+        agent.chores.note_restorer(object);
     }
     if agent.target().is_some() {
         return;
     }
     let stimulus = Stimulus { sense: Sense::Sight, position, ..Stimulus::default() };
     journal::note_stimulus(agent, &Stimulus { source: Some(id), ..stimulus.clone() });
-    absorb_disturbance(agent, &stimulus, is_body);
-    agent.outbox.bark(if is_body { Bark::FoundBody } else { Bark::FoundEvidence });
-    if is_body && agent.config.components.has(Component::Agent) {
-        calls::begin(agent, calls::for_search(position, Some(id)));
+    absorb_disturbance(agent, &stimulus, is_alarming);
+    agent.outbox.bark(match kind {
+        EvidenceKind::Body => Bark::FoundBody,
+        _ if is_repeated => Bark::NotAgain,
+        _ => Bark::FoundEvidence,
+    });
+    if is_body {
+        agent.chores.note_body(position);
+    }
+    if is_alarming && agent.config.components.has(Component::Agent) {
+        calls::begin(agent, calls::for_search(position, is_body.then_some(id)));
+    }
+}
+
+/// Goes to look for someone who should have come from a place. Too far off for a suspicion, that takes a search.
+pub(super) fn miss_ally(agent: &mut Agent, place: Vec3) {
+    agent.outbox.bark(Bark::MissingAlly);
+    agent.awareness.decay(&agent.config.profile, agent.now);
+    investigate(agent, place);
+    if agent.distance_to(place) > agent.profile().suspicion_range {
+        agent.machine.raise(Fact::Alarmed);
     }
 }
 

@@ -8,10 +8,11 @@ use std::sync::Arc;
 use super::components::Component;
 use super::config::AgentConfig;
 use super::event::{AgentSignal, EngineWork};
-use super::{Agent, decision};
+use super::{Agent, chores, decision, interaction};
 use crate::base::is_due;
 use crate::behavior::chart::{Fact, State};
 use crate::behavior::tree::{Host, Runner, Status, Tree};
+use crate::save::{Persist, PersistInBrain, Reader, Writer, schema};
 
 /// One of an agent's trees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,11 +23,13 @@ pub enum TreeSlot {
     State,
     /// A tree runner's.
     Runner,
+    /// That of the smart object in use.
+    Object,
 }
 
 impl TreeSlot {
     /// In the order in which they run.
-    pub const ALL: [Self; 3] = [Self::Services, Self::State, Self::Runner];
+    pub const ALL: [Self; 4] = [Self::Services, Self::State, Self::Runner, Self::Object];
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,7 +43,7 @@ struct SlotState {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Trees {
-    slots: [SlotState; 3],
+    slots: [SlotState; TreeSlot::ALL.len()],
     /// Whether the tree runner's tree has ended for good.
     has_finished: bool,
 }
@@ -110,6 +113,7 @@ fn finish_run(agent: &mut Agent, slot: TreeSlot, runner: Runner<Agent>, status: 
             agent.trees.has_finished = !agent.config.repeats;
             agent.emit(AgentSignal::TreeFinished(outcome));
         }
+        (TreeSlot::Object, Some(Status::Done(outcome))) => interaction::note_tree_end(agent, outcome),
         _ => {}
     }
     if status.is_some() && agent.machine.has_input() {
@@ -123,6 +127,8 @@ pub(super) fn tree_in(agent: &Agent, slot: TreeSlot) -> Option<&Arc<Tree<Agent>>
     let has_states = components.runs(Component::StateMachine);
     match slot {
         TreeSlot::Services => chart.services().filter(|_| has_states && agent.state() != State::Disabled),
+        TreeSlot::State if agent.interaction.has_taken_over() => Some(chores::tree()),
+        TreeSlot::Object => agent.interaction.tree(),
         TreeSlot::State => has_states.then(|| &chart.state(agent.machine.index()).tree),
         TreeSlot::Runner => {
             tree.as_ref().filter(|_| components.has(Component::TreeRunner) && !agent.trees.has_finished)
@@ -177,6 +183,17 @@ crate::save::persist! {
     SlotState as TreeSlot { runner, must_restart, must_wake } - unsaved { is_out }
 }
 
-crate::save::persist_in_brain! {
-    Trees { slots => trees, has_finished => has_finished }
+impl PersistInBrain for Trees {
+    fn save_into(&self, brain: &mut schema::Brain, writer: &mut Writer) {
+        let [services, state, runner, object] = self.slots.save(writer);
+        brain.trees = [services, state, runner];
+        brain.object_tree = object;
+        brain.has_finished = self.has_finished;
+    }
+
+    fn load_from(brain: &schema::Brain, reader: &Reader) -> Option<Self> {
+        let [services, state, runner] = Persist::load(&brain.trees, reader)?;
+        let slots = [services, state, runner, Persist::load(&brain.object_tree, reader)?];
+        Some(Self { slots, has_finished: brain.has_finished })
+    }
 }

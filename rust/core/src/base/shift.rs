@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::Bounds;
+use super::{Bounds, Pose};
 
 /// How parts of a level have moved since the last tick: a ship's deck, or all of it when the game shifts its origin.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +39,13 @@ impl Shift {
         self.whole.or_else(|| {
             parts.find(|(to_own, bounds, _)| bounds.contains(to_own.transform_point3(point))).map(|it| it.2)
         })
+    }
+
+    pub(crate) fn apply_to_pose(&self, pose: &mut Pose) {
+        if let Some(motion) = self.at(pose.position) {
+            pose.position = motion.transform_point3(pose.position);
+            pose.heading = motion.transform_vector3(pose.heading).with_y(0.0).normalize_or(pose.heading);
+        }
     }
 
     pub(crate) fn apply<'a>(&self, points: impl IntoIterator<Item = &'a mut Vec3>) {

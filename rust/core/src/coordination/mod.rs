@@ -3,6 +3,7 @@
 mod allies;
 mod barks;
 mod checkers;
+mod objects;
 pub(crate) mod passages;
 mod queries;
 mod reservations;
@@ -14,6 +15,8 @@ use std::collections::HashSet;
 
 use barks::Barks;
 pub(crate) use checkers::Checkers;
+pub use objects::is_within_reach;
+pub(crate) use objects::{ObjectScene, ObjectUses};
 use queries::QueryQueue;
 pub(crate) use queries::QueryScene;
 use reservations::Reservations;
@@ -23,13 +26,14 @@ pub(crate) use shared_keys::SharedKeys;
 use crate::agent::outbox::Request;
 use crate::base::AgentKey;
 use crate::save::{Reader, Writer, schema};
-use crate::world::{Agents, Crowd, EvidenceSet, Targets, Tick};
+use crate::world::{Agents, Crowd, EvidenceSet, SmartObjects, Targets, Tick};
 
 #[derive(Debug, Default)]
 pub(crate) struct Coordination {
     pub reservations: Reservations,
     pub queries: QueryQueue,
     pub searches: Searches,
+    pub objects: ObjectUses,
     pub checkers: Checkers,
     pub barks: Barks,
     pub shared_keys: SharedKeys,
@@ -64,6 +68,7 @@ impl Coordination {
                     }
                 }
                 Request::Advance => allies::grant_advance(key, tick, agents, crowd),
+                Request::Object(request) => self.objects.take_request(key, request),
                 Request::UpdateBody => evidence.update_body(&agents[key], tick.now),
             }
         }
@@ -74,6 +79,7 @@ impl Coordination {
         self.reservations.retain_agents(&is_kept);
         self.queries.retain_agents(&is_kept);
         self.searches.retain_agents(&is_kept);
+        self.objects.retain_agents(&is_kept);
         self.checkers.retain_agents(&is_kept);
         self.barks.retain_agents(&is_kept);
     }
@@ -89,6 +95,7 @@ impl Coordination {
         self.shared_keys.save_into(saved, writer);
         self.reservations.save_into(saved, &has, targets, writer);
         self.searches.save_into(saved, &has, writer);
+        self.objects.save_into(saved, &has, writer);
         self.checkers.save_into(saved, &has, writer);
         self.barks.save_into(saved, &has, writer);
         self.queries.save_into(saved, &has, writer);
@@ -100,6 +107,7 @@ impl Coordination {
             reservations: Reservations::load(saved, reader)?,
             queries: QueryQueue::default(),
             searches: Searches::load(saved, reader)?,
+            objects: ObjectUses::load(saved, reader)?,
             checkers: Checkers::load(saved, reader)?,
             barks: Barks::load(saved, reader)?,
             shared_keys: SharedKeys::load(saved, reader)?,
@@ -112,6 +120,7 @@ impl Coordination {
         mut loaded: Self,
         restored: &HashSet<AgentKey>,
         outsiders: &[AgentKey],
+        objects: &SmartObjects,
         agents: &mut Agents,
         now: f64,
     ) {
@@ -119,6 +128,7 @@ impl Coordination {
         self.shared_keys.merge(loaded.shared_keys, restored, outsiders, agents, now);
         self.reservations.merge(loaded.reservations);
         self.searches.merge(loaded.searches);
+        self.objects.merge(loaded.objects, restored, objects, &mut self.reservations, agents);
         self.checkers.merge(loaded.checkers);
         self.barks.merge(loaded.barks);
     }

@@ -1,9 +1,10 @@
-//! Who holds each thing that only so many agents may use at once: attack tokens, and the places that queries choose.
+//! Who holds each thing that only so many agents may use at once: attack tokens, smart objects, and queries' places.
 //!
 //! An entry counts only while its agent still [holds](Agent::holds) it, so nothing has to be released here.
 
 use glam::Vec3;
 
+use crate::agent::chores::ASK_INTERVAL;
 use crate::agent::inbox::Message;
 use crate::agent::{Reservable, inbox, trees};
 use crate::base::{AgentKey, ObjectId, Shift};
@@ -11,15 +12,17 @@ use crate::perception::TargetConfig;
 use crate::save::{Persist, Reader, Writer, schema};
 use crate::world::{Agents, Targets};
 
-/// For this many seconds after it last asked, a waiter keeps its place in line.
-const KEPT_FOR: f64 = 0.25;
+/// For how many seconds after it last asked a waiter keeps its place in line.
+fn kept_for(awaited: Reservable) -> f64 {
+    if matches!(awaited, Reservable::Object(_)) { 2.5 * ASK_INTERVAL } else { 0.25 }
+}
 
 /// One who has been refused something, and is among the next in line for it.
 #[derive(Clone, Copy, Debug)]
-struct Waiter {
-    key: AgentKey,
-    waiting_for: f64,
-    asked_at: f64,
+pub(super) struct Waiter {
+    pub key: AgentKey,
+    pub waiting_for: f64,
+    pub asked_at: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,10 +33,10 @@ pub(crate) struct Reservations {
     waiting: Vec<(Reservable, Waiter)>,
 }
 
-/// An agent has at most one reservation in each group: one token of a target, and one place.
+/// An agent has at most one reservation in each group: one token of a target, one slot of an object, and one place.
 fn group(reserved: Reservable) -> Option<ObjectId> {
     match reserved {
-        Reservable::AttackToken(target) => Some(target),
+        Reservable::AttackToken(id) | Reservable::Object(id) => Some(id),
         Reservable::Place(_) => None,
     }
 }
@@ -52,19 +55,24 @@ impl Reservations {
         self.insert(wanted, key);
     }
 
-    /// Reserves something if fewer than `limit` hold it or have waited longer for it. Returns whether it did.
-    fn request(&mut self, wanted: Reservable, limit: usize, asker: Waiter, agents: &Agents) -> bool {
-        let now = asker.asked_at;
+    /// Whether fewer than `limit` others hold something or have waited longer for it.
+    pub(super) fn is_open_to(&self, wanted: Reservable, limit: usize, asker: Waiter, agents: &Agents) -> bool {
+        let holders = self.holders_now(wanted, agents).filter(|&key| key != asker.key).count();
+        holders < limit && holders + self.ahead_of(asker, wanted).count() < limit
+    }
+
+    /// Reserves something that is open to an agent, which leaves the line for it and for any like it.
+    pub(super) fn grant(&mut self, wanted: Reservable, key: AgentKey, agents: &Agents) {
+        self.leave_line(wanted, key);
         self.retain_in_group(wanted, |entry| is_held(agents, entry));
-        self.waiting.retain(|(_, waiter)| now - waiter.asked_at < KEPT_FOR);
-        let is_ahead =
-            |other: &Waiter| other.key != asker.key && other.waiting_for + now - other.asked_at >= asker.waiting_for;
-        let ahead = self.waiters(wanted).take_while(|(_, other)| is_ahead(other)).count();
-        self.waiting.retain(|&(awaited, other)| awaited != wanted || other.key != asker.key);
-        if self.holders(wanted).count() + ahead < limit {
-            self.take(wanted, asker.key, agents);
-            return true;
-        }
+        self.take(wanted, key, agents);
+    }
+
+    /// Puts an agent that has been refused something in the line for it.
+    pub(super) fn wait_for(&mut self, wanted: Reservable, limit: usize, asker: Waiter) {
+        self.waiting.retain(|&(awaited, waiter)| asker.asked_at - waiter.asked_at < kept_for(awaited));
+        self.leave_line(wanted, asker.key);
+        let ahead = self.ahead_of(asker, wanted).count();
         let place = self.waiters(wanted).nth(ahead).map_or(self.waiting.len(), |(index, _)| index);
         self.waiting.insert(place, (wanted, asker));
         // All turns may come free at once, so the line is as long as there are turns.
@@ -72,7 +80,11 @@ impl Reservations {
         if let Some((index, _)) = surplus {
             self.waiting.remove(index);
         }
-        false
+    }
+
+    /// Those who hold something, in the order in which they got it.
+    pub fn holders_now(&self, of: Reservable, agents: &Agents) -> impl Iterator<Item = AgentKey> {
+        self.holders(of).filter(move |&key| is_held(agents, &(of, key)))
     }
 
     /// Answers an agent that wants or holds an attack token.
@@ -92,7 +104,13 @@ impl Reservations {
         }
         let asker =
             Waiter { key, waiting_for: agents[key].holdings().time_since_token(agents[key].now()), asked_at: now };
-        let is_granted = limit == 0 || self.request(token, limit as usize, asker, agents);
+        let is_granted = limit == 0 || self.is_open_to(token, limit as usize, asker, agents);
+        if !is_granted {
+            self.retain_in_group(token, |entry| entry.1 != key && is_held(agents, entry));
+            self.wait_for(token, limit as usize, asker);
+        } else if limit > 0 {
+            self.grant(token, key, agents);
+        }
         inbox::receive(&mut agents[key], Message::AttackToken { is_granted });
         if limit > 0 {
             trees::resume(&mut agents[key]);
@@ -149,6 +167,12 @@ impl Reservations {
                 saved.claims.push((key, place).save(writer));
             }
         }
+        // An object's holders are in their agents' records.
+        for &(awaited, waiter) in self.waiting.iter().filter(|(_, waiter)| has(waiter.key)) {
+            if let Reservable::Object(object) = awaited {
+                saved.object_waiters.push((object, waiter).save(writer));
+            }
+        }
     }
 
     pub(super) fn load(saved: &schema::World, reader: &Reader) -> Option<Self> {
@@ -162,6 +186,9 @@ impl Reservations {
             for waiter in tokens.next.iter().chain(&tokens.after_next) {
                 loaded.waiting.push((token, Waiter::load(waiter, reader)?));
             }
+        }
+        for (object, waiter) in Vec::load(&saved.object_waiters, reader)? {
+            loaded.waiting.push((Reservable::Object(object), waiter));
         }
         loaded.held.sort_by_key(|&(reserved, _)| group(reserved));
         Some(loaded)
@@ -184,6 +211,20 @@ impl Reservations {
             .enumerate()
             .filter(move |(_, (awaited, _))| *awaited == of)
             .map(|(index, &(_, waiter))| (index, waiter))
+    }
+
+    /// Those in the line for something who have gone longer without it.
+    fn ahead_of(&self, asker: Waiter, wanted: Reservable) -> impl Iterator<Item = Waiter> {
+        let age = move |other: &Waiter| asker.asked_at - other.asked_at;
+        let line = self.waiters(wanted).map(|(_, other)| other).filter(move |other| age(other) < kept_for(wanted));
+        line.take_while(move |other| other.key != asker.key && other.waiting_for + age(other) >= asker.waiting_for)
+    }
+
+    /// An agent waits for one smart object at a time.
+    fn leave_line(&mut self, wanted: Reservable, key: AgentKey) {
+        let is_alike =
+            |awaited| matches!((awaited, wanted), (Reservable::Object(_), Reservable::Object(_))) || awaited == wanted;
+        self.waiting.retain(|&(awaited, other)| other.key != key || !is_alike(awaited));
     }
 
     fn insert(&mut self, reserved: Reservable, key: AgentKey) {

@@ -4,15 +4,16 @@ use glam::Vec3;
 
 use super::search_sight;
 use crate::agent::inbox::Message;
+use crate::agent::smart_object::ObjectKind;
 use crate::agent::{Agent, inbox};
-use crate::base::{AgentKey, Shift, is_due};
+use crate::base::{AgentKey, ObjectId, Shift, is_due};
 use crate::locomotion::Movement;
 use crate::nav::graph::GraphQuery;
 use crate::nav::mesh::{Filter, Location, NavMesh};
 use crate::nav::{graph, ground_at, mesh};
 use crate::save::{Persist, Reader, Writer, schema};
 use crate::search::{AreaSearch, LOOK_HEIGHT, SearchLead, SearchMap};
-use crate::world::{Agents, Lighting, Output, Tick, Work};
+use crate::world::{Agents, Lighting, ObjectEntry, Output, SmartObjects, Tick, Work};
 use crate::world_queries::WorldQueries;
 
 /// How often one who cannot move asks whether there is a search to join.
@@ -46,6 +47,24 @@ fn search_start(
     mesh.locate(corners.last()?.position, filter)
 }
 
+/// Whether an object is a hiding place that nobody has opened since a time.
+fn is_unopened(entry: &ObjectEntry, since: f64) -> bool {
+    matches!(entry.object.kind, ObjectKind::HidingPlace(_))
+        && entry.object.is_usable()
+        && entry.history.used_at.is_none_or(|time| time < since)
+}
+
+/// The hiding places that a lead's target may be in, each with its position.
+fn hiding_places(lead: SearchLead, objects: &mut SmartObjects, now: f64) -> Vec<(ObjectId, Vec3)> {
+    let mut places = Vec::new();
+    objects.index();
+    objects.within(lead.centre, lead.radius, |entry| {
+        places.extend(is_unopened(entry, now - lead.age).then_some((entry.object.id, entry.object.anchor(0).position)));
+    });
+    places.sort_unstable_by_key(|&(id, _)| id);
+    places
+}
+
 impl Searches {
     pub fn get(&self, id: u32) -> Option<&AreaSearch> {
         self.searches.iter().find(|search| search.id == id)
@@ -65,7 +84,13 @@ impl Searches {
     }
 
     /// Puts the applicants whose turn it is in searches.
-    pub fn admit_applicants(&mut self, tick: &Tick, agents: &mut Agents, world: &mut dyn WorldQueries) {
+    pub fn admit_applicants(
+        &mut self,
+        tick: &Tick,
+        agents: &mut Agents,
+        objects: &mut SmartObjects,
+        world: &mut dyn WorldQueries,
+    ) {
         // Making a map is the costly part, so one is made in a tick.
         let mut may_map = true;
         let mut applicants = std::mem::take(&mut self.applicants);
@@ -76,7 +101,7 @@ impl Searches {
             let Some(lead) = agents.get(*key).and_then(|agent| agent.search().application()) else { return false };
             let is_fixed = agents[*key].movement() == Movement::None;
             *due = tick.now + if is_fixed { FIXED_INTERVAL } else { 0.0 };
-            let search = match self.find_search(&agents[*key], lead, tick, world, &mut may_map) {
+            let search = match self.find_search(&agents[*key], lead, tick, objects, world, &mut may_map) {
                 SearchAssignment::Wait => return true,
                 SearchAssignment::NoGround => None,
                 SearchAssignment::In(index) => Some(&mut self.searches[index]),
@@ -100,6 +125,7 @@ impl Searches {
         &mut self,
         tick: &Tick,
         agents: &mut Agents,
+        objects: &SmartObjects,
         lighting: &Lighting,
         world: &mut dyn WorldQueries,
         output: &mut Output,
@@ -132,6 +158,11 @@ impl Searches {
             let agent = &agents[key];
             search.members[index].next_look = now + search_sight::LOOK_INTERVAL;
             output.rays += search_sight::look(search, index, agent, lighting, world);
+            let seen_at = search.seen_at;
+            search
+                .map
+                .hideouts
+                .retain(|hideout| objects.get(hideout.object).is_some_and(|it| is_unopened(it, seen_at)));
             let is_done = agent.search().has_done_order(agent.now());
             if let Some(order) = search.next_order(index, agent.feet(), agent.pose().heading, is_done) {
                 agents.deliver(key, Message::SearchOrder(search.members[index].role, order), now);
@@ -150,6 +181,7 @@ impl Searches {
         agent: &Agent,
         lead: SearchLead,
         tick: &Tick,
+        objects: &mut SmartObjects,
         world: &mut dyn WorldQueries,
         may_map: &mut bool,
     ) -> SearchAssignment {
@@ -193,7 +225,9 @@ impl Searches {
             return SearchAssignment::NoGround;
         }
         self.last_id = self.last_id.wrapping_add(1);
-        let mut search = AreaSearch::new(self.last_id, squad, lead, SearchMap::new(cells, lead.velocity), tick.now);
+        let mut map = SearchMap::new(cells, lead.velocity);
+        map.add_hideouts(&hiding_places(lead, objects, tick.now), size);
+        let mut search = AreaSearch::new(self.last_id, squad, lead, map, tick.now);
         if let Some((graph, abilities)) = waypoints {
             search.graph = kind;
             search.look_offset = graph.limits.up() * if abilities.flies { 0.0 } else { 2.0 * LOOK_HEIGHT };

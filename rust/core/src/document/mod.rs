@@ -1,10 +1,12 @@
 //! Profiles, plans, trees and charts as plain data: what RON files and the engine's resources both hold.
 
+mod curve;
 mod schema;
 mod spelling;
 
 use std::sync::Arc;
 
+pub use curve::Curve;
 pub use schema::{Class, Field, Role, SCRIPT_FIELDS, TREE_FIELDS, Type};
 pub(crate) use schema::{classes, types};
 pub use spelling::unknown;

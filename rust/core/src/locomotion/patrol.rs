@@ -39,6 +39,9 @@ pub struct Stop {
     pub look: Option<Vec3>,
     /// What the guard's body plays meanwhile.
     pub animation: Option<Name>,
+    /// The smart object that a guard uses in place of waiting. Its id differs between runs, so no checksum has it.
+    #[serde(skip)]
+    pub object: Option<ObjectId>,
 }
 
 /// A patrol route in world space.

@@ -41,6 +41,9 @@ impl Coded for Bark {
         Self::FoundBody,
         Self::SpottedTarget,
         Self::Fleeing,
+        Self::MissingAlly,
+        Self::NotAgain,
+        Self::RaisingAlarm,
     ];
 }
 

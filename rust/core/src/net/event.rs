@@ -47,6 +47,7 @@ pub enum ReplicatedEvent {
     EvidenceFound(#[serde(with = "codes")] EvidenceKind),
     Barked(#[serde(with = "codes")] Bark),
     Reloaded,
+    Said(Name),
 }
 
 impl ReplicatedEvent {
@@ -94,6 +95,7 @@ impl ReplicatedEvent {
             AgentSignal::EvidenceFound(_, kind) => Self::EvidenceFound(kind),
             AgentSignal::Barked(bark) => Self::Barked(bark),
             AgentSignal::Reloaded => Self::Reloaded,
+            AgentSignal::Said(ref line) => Self::Said(line.clone()),
             _ => return None,
         };
         event.is_valid().then_some(event)
@@ -139,6 +141,7 @@ impl ReplicatedEvent {
             Self::EvidenceFound(kind) => AgentSignal::EvidenceFound(object, kind),
             Self::Barked(bark) => AgentSignal::Barked(bark),
             Self::Reloaded => AgentSignal::Reloaded,
+            Self::Said(line) => AgentSignal::Said(line),
         };
         signal.into()
     }

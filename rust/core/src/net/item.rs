@@ -58,6 +58,7 @@ pub struct ActivityUpdate {
     pub is_reloading: bool,
     pub is_unconscious: bool,
     pub is_stunned: bool,
+    pub is_asleep: bool,
     #[serde(with = "codes")]
     pub role: SearchRole,
     #[serde(with = "codes")]
@@ -74,6 +75,7 @@ impl From<Activity> for ActivityUpdate {
             is_reloading,
             is_unconscious,
             is_stunned,
+            is_asleep,
             role,
             link_kind,
         }: Activity,
@@ -86,6 +88,7 @@ impl From<Activity> for ActivityUpdate {
             is_reloading,
             is_unconscious,
             is_stunned,
+            is_asleep,
             role,
             link_kind,
         }
@@ -102,6 +105,7 @@ impl From<ActivityUpdate> for Activity {
             is_reloading,
             is_unconscious,
             is_stunned,
+            is_asleep,
             role,
             link_kind,
         } = update;
@@ -113,6 +117,7 @@ impl From<ActivityUpdate> for Activity {
             is_reloading,
             is_unconscious,
             is_stunned,
+            is_asleep,
             role,
             link_kind,
         }

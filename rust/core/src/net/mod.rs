@@ -1,4 +1,4 @@
-//! The replication protocol: what an authority sends its peers about an agent or a passage, and how they show it.
+//! The replication protocol: what an authority sends its peers about an agent or a level's object, and how they show it.
 //!
 //! After a greeting, a peer subscribes to an agent under a number of its own. Fast-changing state, such as a pose, is
 //! sent unreliably while it changes, and once reliably when it has settled, so that a lost packet never leaves a peer
@@ -12,6 +12,7 @@ mod interpolation;
 mod item;
 mod passage;
 mod proxy;
+mod smart_object;
 mod snapshot;
 mod subscription;
 mod wire;
@@ -24,6 +25,7 @@ pub use item::{
 };
 pub use passage::PassageUpdate;
 pub use proxy::{show_item, show_post};
+pub use smart_object::{ObjectUpdate, SmartObjectUpdate};
 pub use snapshot::{AgentSnapshot, BodyState, Viewer};
 pub use subscription::Subscription;
 pub use wire::{Hello, PROTOCOL, Packet, PeerRequest};

@@ -231,6 +231,7 @@ impl AgentSnapshot {
             | ReplicatedEvent::AttackStarted(_)
             | ReplicatedEvent::AttackFinished(_)
             | ReplicatedEvent::Reloaded
+            | ReplicatedEvent::Said(_)
             | ReplicatedEvent::Barked(_) => event.clone(),
         };
         Some((redacted, None))

@@ -6,7 +6,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Item, PassageUpdate, first_protocol};
+use super::{Item, ObjectUpdate, first_protocol};
 use crate::nav::passages::PassageUse;
 
 /// Peers must agree on it. Raise it when the types in this folder first change after a release.
@@ -21,7 +21,7 @@ const RELIABLE_UPDATES: u8 = 1;
 const UNRELIABLE_UPDATES: u8 = 2;
 const TAKEN_OVER: u8 = 3;
 const GOODBYE: u8 = 4;
-const PASSAGES: u8 = 5;
+const OBJECTS: u8 = 5;
 const HELLO: u8 = 255;
 
 /// The first packet between two peers. Every protocol must keep its layout, so that any two can name their difference.
@@ -51,10 +51,10 @@ pub enum PeerRequest {
     MissingVariant(u32),
     /// Asks the server to report if it takes over what is at this path from this peer. With no peer, cancels that.
     Watch(String, Option<i32>),
-    /// Subscribe to the door, ladder or lift at this path, under this number.
-    FollowPassage(u32, String),
-    /// Unsubscribe from the passage with this number.
-    ForgetPassage(u32),
+    /// Subscribe to the passage or the smart object at this path, under this number.
+    FollowObject(u32, String),
+    /// Unsubscribe from the object with this number.
+    ForgetObject(u32),
     /// What the sender's guard at this path wants of the passage with this number, until further notice.
     UsePassage(u32, String, Option<PassageUse>),
 }
@@ -66,7 +66,7 @@ pub enum Packet {
     Hello(Hello),
     /// The sender's branch is leaving the tree. Send it nothing until it greets again.
     Goodbye,
-    /// From a peer that follows agents or passages.
+    /// From a peer that follows agents or objects.
     Requests(Vec<PeerRequest>),
     /// From an authority.
     Updates {
@@ -77,10 +77,10 @@ pub enum Packet {
         /// Each with the number that the peer gave to its agent.
         items: Vec<(u32, Item)>,
     },
-    /// From the server: it has taken the agent or the passage at this path over from this peer.
+    /// From the server: it has taken the agent or the object at this path over from this peer.
     TakenOver(String, i32),
-    /// From an authority: the states of passages, each with the number that the peer gave to it.
-    Passages(Vec<(u32, PassageUpdate)>),
+    /// From an authority: the states of passages and smart objects, each with the number that the peer gave to it.
+    Objects(Vec<(u32, ObjectUpdate)>),
 }
 
 impl Packet {
@@ -92,7 +92,7 @@ impl Packet {
             Self::Requests(requests) => postcard::to_extend(requests, vec![PROTOCOL, REQUESTS]),
             Self::Updates { time, is_reliable, items } => write_updates(*time, *is_reliable, items),
             Self::TakenOver(path, owner) => postcard::to_extend(&(path, owner), vec![PROTOCOL, TAKEN_OVER]),
-            Self::Passages(updates) => postcard::to_extend(updates, vec![PROTOCOL, PASSAGES]),
+            Self::Objects(updates) => postcard::to_extend(updates, vec![PROTOCOL, OBJECTS]),
         };
         bytes.unwrap_or_default()
     }
@@ -110,9 +110,9 @@ impl Packet {
             [PROTOCOL, TAKEN_OVER, ref contents @ ..] => {
                 read_whole(contents).map(|(path, owner)| Self::TakenOver(path, owner))
             }
-            [PROTOCOL, PASSAGES, ref contents @ ..] => read_whole::<Vec<(u32, PassageUpdate)>>(contents)
+            [PROTOCOL, OBJECTS, ref contents @ ..] => read_whole::<Vec<(u32, ObjectUpdate)>>(contents)
                 .filter(|updates| updates.iter().all(|(_, update)| update.is_valid()))
-                .map(Self::Passages),
+                .map(Self::Objects),
             _ => first_protocol::recognize(bytes).map(Self::Hello),
         }
     }

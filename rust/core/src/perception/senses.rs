@@ -32,6 +32,8 @@ pub(crate) struct Observer<'a> {
     pub target: Option<ObjectId>,
     /// Multiplies the speed of detection.
     pub wariness: f32,
+    /// Multiplies that too, and the range of sight.
+    pub acuity: f32,
     pub can_see: bool,
     pub can_touch: bool,
     /// Whether the meter for a target is full.
@@ -179,7 +181,7 @@ impl Senses {
         lost.extend(seen_before().map(|&(id, _)| id).filter(|&id| !self.sees(id)));
 
         let (shape, mut interval) = (observer.shape, observer.profile.look_interval);
-        for target in nearby {
+        for target in nearby.filter(|target| !target.is_hidden()) {
             let (position, velocity) = (target.position(), target.velocity());
             let stimulus = |sense, strength| Stimulus {
                 sense,
@@ -217,7 +219,7 @@ impl Senses {
         found: &mut Vec<(ObjectId, Sighting)>,
         mut cast: impl FnMut(ObjectId, Vec3, Vec3) -> Option<ObjectId>,
     ) {
-        let view = View::new(self.eye, observer.profile, observer.wariness);
+        let view = View::new(self.eye, observer.profile, observer.wariness).dulled(observer.acuity);
         let is_current = |target: &&Target| observer.target == Some(target.id);
         let current_first = nearby.clone().filter(is_current).chain(nearby.filter(|target| !is_current(target)));
         let round = (observer.now / f64::from(observer.profile.look_interval)) as usize;

@@ -63,6 +63,8 @@ pub enum SightReason {
     NotATarget,
     /// It has come into view since the last look.
     NotLookedYet,
+    /// It is in a hiding place.
+    Hidden,
 }
 
 /// The outcome of looking at a target, with each factor of the rate.
@@ -86,7 +88,7 @@ pub struct Sighting {
     pub distance_factor: f32,
     /// The share of sight that gets through the volumes in the way.
     pub clarity: f32,
-    /// Above 1 after a fight.
+    /// Above 1 after a fight or in an alarm, and below it in sleep.
     pub wariness: f32,
     /// What the meter gains each second.
     pub rate: f32,
@@ -118,6 +120,8 @@ pub(crate) struct View<'a> {
     right: Vec3,
     profile: &'a Profile,
     wariness: f32,
+    /// Multiplies the ranges of sight.
+    acuity: f32,
     cos_width: f32,
     cos_focus: f32,
     cos_height: f32,
@@ -132,10 +136,16 @@ impl<'a> View<'a> {
             right: eye.forward.cross(eye.up),
             profile,
             wariness,
+            acuity: 1.0,
             cos_width: half_cos(profile.field_of_view),
             cos_focus: half_cos(profile.focus_angle),
             cos_height: half_cos(profile.vertical_field_of_view),
         }
+    }
+
+    /// The view of a sleeper, which is this share as long and as quick.
+    pub fn dulled(self, acuity: f32) -> Self {
+        Self { acuity, wariness: self.wariness * acuity, ..self }
     }
 
     fn is_inside(&self, point: Vec3, cos_width: f32, cos_height: f32) -> bool {
@@ -149,7 +159,10 @@ impl<'a> View<'a> {
     pub fn detection_factor(&self, point: Vec3, light: f32) -> f32 {
         let distance = point.distance(self.eye.position);
         let close = distance <= self.profile.proximity_range;
-        if !close && (distance > self.profile.sight_range || !self.is_inside(point, self.cos_width, self.cos_height)) {
+        if !close
+            && (distance > self.profile.sight_range * self.acuity
+                || !self.is_inside(point, self.cos_width, self.cos_height))
+        {
             return 0.0;
         }
         self.usable_light(light, close) * self.angle_factor(point) * self.distance_factor(distance)
@@ -184,13 +197,14 @@ impl<'a> View<'a> {
         let angle_factor = self.angle_factor(centre);
         let (light, visibility) = (self.usable_light(target.config.light(), close), target.config.visibility);
         let clarity = if in_view == 0 { 1.0 } else { volumes.clarity(self.eye.position, centre) };
-        let range = if already_seen { profile.lose_sight_range } else { profile.sight_range };
+        let range = self.acuity * if already_seen { profile.lose_sight_range } else { profile.sight_range };
         let reason = match () {
+            () if target.is_hidden() => SightReason::Hidden,
             () if distance > range && !close => SightReason::OutOfRange,
             () if in_view == 0 => SightReason::OutsideCone,
             () if light <= 0.0 => SightReason::TooDark,
             () if clarity < MIN_CLARITY => SightReason::Obscured,
-            () if visibility * angle_factor <= 0.0 => SightReason::Invisible,
+            () if visibility * angle_factor * self.acuity <= 0.0 => SightReason::Invisible,
             () => SightReason::NotLookedYet,
         };
         Sighting {
@@ -277,4 +291,5 @@ crate::save::persist_enum!(SightReason {
     8 SightDisabled,
     9 NotATarget,
     10 NotLookedYet,
+    11 Hidden,
 });

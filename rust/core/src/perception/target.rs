@@ -98,6 +98,7 @@ pub struct Target {
     pub pivot: Vec3,
     faction: Name,
     is_down: bool,
+    is_hidden: bool,
     motion: TargetMotion,
 }
 
@@ -120,6 +121,7 @@ impl Target {
             config: TargetConfig::default(),
             faction: DEFAULT_FACTION.into(),
             is_down: false,
+            is_hidden: false,
             shape,
             points: shape.sample_points().into(),
             shapes: Vec::new(),
@@ -150,6 +152,15 @@ impl Target {
     /// Whether it is dead or the body of a disabled agent, so that nobody fights it.
     pub(crate) fn is_down(&self) -> bool {
         self.is_down
+    }
+
+    /// Whether it is in a hiding place that nobody saw it get into, so that it is neither seen nor felt.
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.is_hidden
+    }
+
+    pub(crate) fn set_hidden(&mut self, is_hidden: bool) {
+        self.is_hidden = is_hidden;
     }
 
     pub(crate) fn position(&self) -> Vec3 {

@@ -50,6 +50,7 @@ impl Watcher {
             now,
             target: self.target,
             wariness: 1.0,
+            acuity: 1.0,
             can_see: true,
             can_touch: self.profile.touch_enabled,
             is_sure_of: &|_| false,

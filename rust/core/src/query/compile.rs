@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::curve::Curve;
 use super::definition::{Context, Generator, MAX_SAMPLES, Measure, Pattern, Query, Test, TestPurpose};
 use crate::behavior::tree::ScriptKind;
 use crate::behavior::{CompileError, NodeSource};
 use crate::blackboard::Key;
+use crate::document::Curve;
 
 /// Compiles a `Query`.
 pub(crate) fn compile_query(node: &NodeSource) -> Result<Arc<Query>, CompileError> {

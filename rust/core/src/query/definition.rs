@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Curve;
 use crate::base::Name;
 use crate::behavior::Operand;
 use crate::behavior::tree::ScriptNode;
 use crate::blackboard::Key;
+use crate::document::Curve;
 use crate::save::numbered;
 
 /// The most places that one query may make.

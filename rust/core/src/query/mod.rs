@@ -4,7 +4,6 @@
 //! the best place casts rays and finds paths for few of its samples.
 
 mod compile;
-mod curve;
 mod definition;
 mod generate;
 mod job;
@@ -14,7 +13,6 @@ mod sight;
 use std::sync::Arc;
 
 pub(crate) use compile::compile_query;
-pub use curve::Curve;
 pub use definition::{Context, MAX_SAMPLES, Mode, Query, TestPurpose};
 pub(crate) use definition::{Measure, Pattern};
 use glam::Vec3;

@@ -8,6 +8,8 @@ use std::collections::BinaryHeap;
 
 use glam::Vec3;
 
+use super::hideouts::Hideout;
+use crate::base::ObjectId;
 use crate::base::geometry::flat;
 use crate::nav::mesh::Cell;
 use crate::save::{Persist, Reader, Writer, schema};
@@ -22,6 +24,11 @@ const HEADING_DISTANCE: f32 = 2.0;
 const MIN_HIDING_DISTANCE: f32 = 8.0;
 /// A gap in the rim that is more cells wide than this cannot be held by one guard.
 const MAX_EXIT_CELLS: usize = 5;
+
+/// A hiding place is as likely as this many square metres of the open ground round it.
+const HIDEOUT_AREA: f32 = 90.0;
+/// A hiding place that is further than this from a cell's edge is outside the area.
+const HIDEOUT_REACH: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct CellState {
@@ -38,6 +45,8 @@ struct CellState {
 #[derive(Clone, Debug)]
 pub(crate) struct SearchMap {
     pub cells: Vec<Cell>,
+    /// The hiding places that have yet to be opened. No look lowers their probability.
+    pub hideouts: Vec<Hideout>,
     chances: Vec<CellState>,
     heading: Vec3,
     /// Every cell's neighbours with their distances, in one list, and where each cell's begin and the last's end.
@@ -70,7 +79,14 @@ impl SearchMap {
             edges.extend(cell.neighbours.iter().map(|&it| (it, cell.position.distance(cells[it as usize].position))));
             first_edges.push(edges.len() as u32);
         }
-        let mut map = Self { chances: vec![CellState::default(); cells.len()], cells, heading, edges, first_edges };
+        let mut map = Self {
+            chances: vec![CellState::default(); cells.len()],
+            cells,
+            hideouts: Vec::new(),
+            heading,
+            edges,
+            first_edges,
+        };
         for (index, depth) in map.distances(0).into_iter().enumerate() {
             map.chances[index].depth = depth;
         }
@@ -92,6 +108,24 @@ impl SearchMap {
         }
         map.chances[0].running = 1.0;
         map
+    }
+
+    /// Gives those of some hiding places that are in the area their share of a new map's probability.
+    pub fn add_hideouts(&mut self, places: &[(ObjectId, Vec3)], cell_size: f32) {
+        for &(object, position) in places {
+            let cell = self.nearest(position);
+            if self.cells[cell].position.distance(position) <= cell_size + HIDEOUT_REACH {
+                let CellState { onward, depth, .. } = self.chances[cell];
+                let weight = HEADING_BIAS.powf(onward) * (depth / MIN_HIDING_DISTANCE).clamp(0.5, 1.0);
+                self.hideouts.push(Hideout { object, cell, chance: weight * HIDEOUT_AREA / cell_size.powi(2) });
+            }
+        }
+        let open: f32 = (0..self.cells.len()).map(|index| self.hiding_weight(index)).sum();
+        let total = open + self.hideouts.iter().map(|hideout| hideout.chance).sum::<f32>();
+        self.chances[0].running = open / total;
+        for hideout in &mut self.hideouts {
+            hideout.chance /= total;
+        }
     }
 
     fn neighbours(&self, index: usize) -> impl Iterator<Item = usize> + Clone {
@@ -178,7 +212,7 @@ impl SearchMap {
         self.chance(index) + 0.5 * self.neighbours(index).map(|other| self.chance(other)).sum::<f32>()
     }
 
-    /// The probability that the target is anywhere on the map.
+    /// The probability that the target is anywhere in the open.
     pub fn total(&self) -> f32 {
         (0..self.cells.len()).map(|index| self.chance(index)).sum()
     }
@@ -241,7 +275,11 @@ impl Persist for SearchMap {
             running: chance.running,
             hiding: chance.hiding,
         });
-        schema::SearchMap { cells: cells.collect(), heading: self.heading.save(writer) }
+        schema::SearchMap {
+            cells: cells.collect(),
+            heading: self.heading.save(writer),
+            hideouts: self.hideouts.save(writer),
+        }
     }
 
     fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
@@ -256,6 +294,7 @@ impl Persist for SearchMap {
             chance.running = cell.running;
             chance.hiding = cell.hiding;
         }
-        Some(map)
+        map.hideouts = Persist::load(&saved.hideouts, reader)?;
+        map.hideouts.iter().all(|hideout| hideout.cell < map.cells.len()).then_some(map)
     }
 }

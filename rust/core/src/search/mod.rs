@@ -2,6 +2,7 @@
 //!
 //! It is given only what its members believe and what they can see of the level, never a target.
 
+mod hideouts;
 mod map;
 
 use glam::Vec3;
@@ -80,6 +81,10 @@ pub(crate) struct SearchOrder {
     pub goal: Option<Vec3>,
     /// What to look toward once there.
     pub face: Option<Vec3>,
+    /// The hiding place to open, in place of a goal.
+    pub hideout: Option<ObjectId>,
+    /// Whether the search has hiding places left for this member.
+    pub has_hideouts_left: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -89,6 +94,8 @@ pub(crate) struct SearchMember {
     pub role: SearchRole,
     /// The goal cell, and the local probability below which the goal is abandoned.
     goal: Option<(usize, f32)>,
+    /// The hiding place that it has been sent to open, in that cell.
+    hideout: Option<ObjectId>,
     /// Where it was when it was given that goal.
     set_out_from: Vec3,
     pub next_look: f64,
@@ -179,6 +186,7 @@ impl AreaSearch {
             can_move,
             role: SearchRole::None,
             goal: None,
+            hideout: None,
             set_out_from: Vec3::ZERO,
             next_look: now,
             cursor: 0,
@@ -215,41 +223,52 @@ impl AreaSearch {
                 let is_spent = member.goal.is_none_or(|(cell, min)| {
                     // With other searchers present, the map already covers the target's heading, so the pursuit ends.
                     let is_relieved = self.pursuit == Some(cell) && searchers > 0;
-                    is_relieved || has_set_out && self.map.local_probability(cell) < min
+                    match member.hideout {
+                        Some(object) => self.map.hideouts.iter().all(|hideout| hideout.object != object),
+                        None => is_relieved || has_set_out && self.map.local_probability(cell) < min,
+                    }
                 });
                 if let Some((cell, _)) = member.goal.filter(|_| is_idle) {
                     // It has been there, or cannot get there.
                     self.map.clear(cell, 0.0);
+                    self.map.hideouts.retain(|hideout| Some(hideout.object) != member.hideout);
                 }
                 (is_new || is_idle || is_spent).then(|| Some(self.next_goal(index, feet, heading)))?
             }
             _ => is_new.then_some(exit.filter(|_| role == SearchRole::ExitGuard).map(|cell| (cell, 0.0)))?,
         };
         (self.members[index].goal, self.members[index].set_out_from) = (goal, feet);
+        self.members[index].hideout.take_if(|_| role != SearchRole::Searcher);
+        let hideout = self.members[index].hideout;
         Some(SearchOrder {
-            goal: goal.map(|(cell, _)| self.map.cells[cell].position),
+            goal: goal.filter(|_| hideout.is_none()).map(|(cell, _)| self.map.cells[cell].position),
+            hideout,
+            has_hideouts_left: role == SearchRole::Searcher && self.hideouts_for(index).next().is_some(),
             face: centre.filter(|_| role != SearchRole::Searcher),
         })
     }
 
     fn next_goal(&mut self, index: usize, feet: Vec3, heading: Vec3) -> (usize, f32) {
-        let goal = match self.pursuit.filter(|_| self.recent_goals.is_empty() && self.members.len() == 1) {
-            Some(cell) => (cell, 0.0),
-            None if self.map.total() < MIN_PROBABILITY => (self.least_visited(feet), 0.0),
+        let distances = self.map.distances(self.map.nearest(feet));
+        let (worth, open) = match self.pursuit.filter(|_| self.recent_goals.is_empty() && self.members.len() == 1) {
+            Some(cell) => (f32::INFINITY, (cell, 0.0)),
+            None if self.map.total() < MIN_PROBABILITY => (0.0, (self.least_visited(feet, &distances), 0.0)),
             None => {
-                let cell = self.likeliest(index, feet, heading);
-                (cell, ABANDON_SHARE * self.map.local_probability(cell))
+                let (worth, cell) = self.likeliest(index, feet, heading, &distances);
+                (worth, (cell, ABANDON_SHARE * self.map.local_probability(cell)))
             }
         };
+        let hideout = self.best_hideout(index, &distances).filter(|&(own, _)| own >= worth).map(|(_, hideout)| hideout);
+        self.members[index].hideout = hideout.map(|hideout| hideout.object);
+        let goal = hideout.map_or(open, |hideout| (hideout.cell, 0.0));
         self.pursuit = self.pursuit.filter(|&cell| self.recent_goals.is_empty() && cell == goal.0);
         self.recent_goals.insert(0, goal.0);
         self.recent_goals.truncate(RECENT_GOALS);
         goal
     }
 
-    /// The cell with the best ratio of probability to walking distance, away from other searchers' goals.
-    fn likeliest(&self, index: usize, feet: Vec3, heading: Vec3) -> usize {
-        let distances = self.map.distances(self.map.nearest(feet));
+    /// The cell with the best ratio of probability to walking distance, away from other searchers' goals, and that ratio.
+    fn likeliest(&self, index: usize, feet: Vec3, heading: Vec3, distances: &[f32]) -> (f32, usize) {
         let mut values: Vec<f32> = (0..distances.len()).map(|cell| self.map.local_probability(cell)).collect();
         let others =
             self.members.iter().enumerate().filter(|&(other, it)| other != index && it.role == SearchRole::Searcher);
@@ -265,27 +284,27 @@ impl AreaSearch {
     }
 
     /// A cell far from the squad's recent goals, preferring a short walk.
-    fn least_visited(&self, feet: Vec3) -> usize {
-        let distances = self.map.distances(self.map.nearest(feet));
-        self.best(|cell| {
+    fn least_visited(&self, feet: Vec3, distances: &[f32]) -> usize {
+        let (_, cell) = self.best(|cell| {
             let place = self.map.cells[cell].position;
             let gaps = self.recent_goals.iter().map(|&other| self.map.cells[other].position.distance(place));
             (gaps.fold(self.lead.radius, f32::min) + 0.1) * feet.distance(place).min(self.lead.radius)
                 / (distances[cell] + self.lead.radius)
-        })
+        });
+        cell
     }
 
-    fn best(&self, worth: impl Fn(usize) -> f32) -> usize {
+    fn best(&self, worth: impl Fn(usize) -> f32) -> (f32, usize) {
         let cells = (0..self.map.cells.len()).map(|cell| (worth(cell), cell));
-        cells.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, cell)| cell)
+        cells.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
     }
 }
 
 crate::save::persist! {
     SearchLead as SearchLead { centre, radius, velocity, age }
-    SearchMember as Searcher { key, can_move, role, goal, set_out_from, cursor }
+    SearchMember as Searcher { key, can_move, role, goal, hideout, set_out_from, cursor }
         + world_times { next_look }
-    SearchOrder as SearchOrder { goal, face }
+    SearchOrder as SearchOrder { goal, face, hideout, has_hideouts_left }
 }
 
 impl Persist for AreaSearch {

@@ -15,16 +15,18 @@ use phases::PhaseStates;
 pub use restoring::check_world;
 
 use crate::agent::saving::LoadMismatch;
-use crate::agent::{Agent, AgentConfig, Event, sensing};
+use crate::agent::smart_object::{ObjectState, SmartObject};
+use crate::agent::{Agent, AgentConfig, Event, Reservable, interaction, sensing};
 use crate::base::{AgentKey, Name, ObjectId, Shift, TargetKey};
 use crate::config::{Relation, Rules};
 use crate::coordination::Coordination;
+pub use crate::coordination::is_within_reach;
 use crate::nav::passages::{Passage, PassageUse};
 use crate::nav::{BodyClass, NavData, Navigation};
 use crate::perception::{Evidence, Noise, Sighting, Target, Volume};
 use crate::save::{Reader, Writer, schema};
 use crate::search::AreaSearch;
-use crate::world::{Agents, Crowd, EvidenceSet, Injuries, Injury, Lighting, Noises, Targets};
+use crate::world::{Agents, Crowd, EvidenceSet, Injuries, Injury, Lighting, Noises, SmartObjects, Targets};
 pub use crate::world::{Budgets, Output, Work};
 use crate::world_queries::WorldQueries;
 
@@ -34,6 +36,8 @@ pub struct Simulation {
     budgets: Budgets,
     now: f64,
     tick_number: u64,
+    /// In hours.
+    time_of_day: f32,
     nav: Navigation,
 
     agents: Agents,
@@ -43,6 +47,7 @@ pub struct Simulation {
     noises: Noises,
     injuries: Injuries,
     evidence: EvidenceSet,
+    objects: SmartObjects,
     coordination: Coordination,
 
     phases: PhaseStates,
@@ -61,6 +66,10 @@ impl Simulation {
         let agent = self.agent(key);
         if let Some(body) = agent.config().body.filter(|_| agent.is_down()) {
             self.set_evidence(body, None);
+        }
+        if let Some(object) = self.agents[key].interaction().object() {
+            self.coordination.objects.review(object);
+            self.agents[key].edit(interaction::cancel);
         }
         self.crowd.remove(key);
         let agent = self.agents.remove(key);
@@ -98,6 +107,9 @@ impl Simulation {
         let (agent, schedule) = self.agents.entry(key);
         schedule.set_paused(is_paused, agent, self.now);
         self.edit(key, |agent| agent.configure(config));
+        if is_paused && self.agents[key].interaction().object().is_some() {
+            self.coordination.objects.note_pause(key);
+        }
         if was_down || self.agents[key].is_down() {
             self.evidence.update_body(&self.agents[key], self.now);
         }
@@ -168,7 +180,28 @@ impl Simulation {
 
     /// Adds evidence or changes it. With none it is removed, and can then be noticed afresh.
     pub fn set_evidence(&mut self, id: ObjectId, evidence: Option<Evidence>) {
+        if let Some(restorer) = self.objects.restorer_of(id) {
+            self.coordination.objects.review(restorer.object.id);
+        }
         self.evidence.set(id, evidence, self.now);
+    }
+
+    /// Adds a smart object, changes it, or with none removes it. Its users are the simulation's, unless it is a proxy.
+    pub fn set_object(&mut self, id: ObjectId, object: Option<(SmartObject, ObjectState)>) {
+        self.coordination.objects.set(id, object, &mut self.objects);
+    }
+
+    /// Every smart object, with its state and the number of agents that hold it.
+    pub fn objects(&self) -> impl Iterator<Item = (&SmartObject, &ObjectState, usize)> {
+        self.objects.iter().map(|entry| {
+            let holders = self.coordination.reservations.holders_now(Reservable::Object(entry.object.id), &self.agents);
+            (&*entry.object, &entry.state, holders.count())
+        })
+    }
+
+    /// Sets the time that routines go by, in hours.
+    pub fn set_time_of_day(&mut self, hours: f32) {
+        self.time_of_day = hours.rem_euclid(crate::agent::routine::HOURS);
     }
 
     /// Adds smoke, leaves or a place with its own light, changes it, or with none removes it.
@@ -212,6 +245,7 @@ impl Simulation {
         self.crowd.shift(shift);
         self.noises.shift(shift);
         self.injuries.shift(shift);
+        self.objects.shift(shift);
         self.coordination.searches.shift(shift);
         self.coordination.reservations.shift(shift);
         self.nav.obstacles.shift(shift);
@@ -268,7 +302,11 @@ impl Simulation {
     pub fn search_map(&self, key: AgentKey) -> impl Iterator<Item = (Vec3, f32)> {
         let search = self.agents[key].search().id().and_then(|id| self.coordination.searches.get(id));
         search.into_iter().flat_map(|AreaSearch { map, .. }| {
-            map.cells.iter().enumerate().map(|(index, cell)| (cell.position, map.chance(index)))
+            let hidden = |index| map.hideouts.iter().filter(move |it| it.cell == index).map(|it| it.chance);
+            map.cells
+                .iter()
+                .enumerate()
+                .map(move |(index, cell)| (cell.position, hidden(index).fold(map.chance(index), |a, b| a + b)))
         })
     }
 }

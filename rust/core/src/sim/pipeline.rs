@@ -4,7 +4,9 @@ use super::Simulation;
 use super::phases::{
     PhaseStates, coordinate, evidence, hearing, light, movement, navigation, read, remote_passages, sight, think,
 };
+use crate::agent::decision::CommonKnowledge;
 use crate::config::Rules;
+use crate::coordination::ObjectScene;
 use crate::coordination::passages::PassageScene;
 use crate::nav::NavData;
 use crate::world::{Output, Tick, Work};
@@ -20,8 +22,22 @@ pub(super) fn run(
     output: &mut Output,
 ) {
     let (now, number, budgets) = (simulation.now, simulation.tick_number, simulation.budgets);
-    let Simulation { nav, agents, crowd, targets, lighting, noises, injuries, evidence, coordination, phases, .. } =
-        simulation;
+    let knowledge =
+        CommonKnowledge { time_of_day: simulation.time_of_day, has_alarms: simulation.objects.has_alarms() };
+    let Simulation {
+        nav,
+        agents,
+        crowd,
+        targets,
+        lighting,
+        noises,
+        injuries,
+        evidence,
+        objects,
+        coordination,
+        phases,
+        ..
+    } = simulation;
     let PhaseStates {
         active,
         backlogs,
@@ -39,7 +55,8 @@ pub(super) fn run(
     navigation::move_lifts(nav, targets, delta, output);
     let tick = &Tick { now, number, delta, rules, nav, budgets };
 
-    read::targets(tick, targets, agents, noises, world);
+    coordination.objects.watch_hiding_places(objects, agents, now);
+    read::targets(tick, targets, agents, noises, |body| coordination.objects.is_hidden(body, objects), world);
     read::agents(tick, active, agents, crowd, targets, world);
     world.end_phase(Phase::Gather);
 
@@ -47,19 +64,34 @@ pub(super) fn run(
     evidence::witness(tick, noticing, injuries, noises, agents, crowd, lighting, world, output);
     hearing::find_listeners(tick, noises, agents, crowd, targets, output);
     hearing::hear(tick, hearing, noises, agents, &mut coordination.checkers, world, output);
-    evidence::notice(tick, noticing, evidence, agents, crowd, lighting, &mut coordination.checkers, world, output);
+    evidence::notice(
+        tick,
+        noticing,
+        evidence,
+        objects,
+        agents,
+        crowd,
+        lighting,
+        &mut coordination.checkers,
+        world,
+        output,
+    );
     read::disturbed_agents(tick, active, agents, crowd, targets, world);
-    coordination.searches.admit_applicants(tick, agents, world);
-    coordination.searches.direct_members(tick, agents, lighting, world, output);
+    coordination.searches.admit_applicants(tick, agents, objects, world);
+    coordination.searches.direct_members(tick, agents, objects, lighting, world, output);
     let query_rays = coordination.queries.reserved_rays(tick.budgets, agents);
     sight::plan_looks(tick, sight, &active.thinkers, agents, targets);
     let max_rays = (budgets.rays - query_rays).max(output.rays + budgets.rays_for(Work::Sight));
     sight::cast_rays(tick, sight, max_rays, agents, targets, lighting.volumes(), world, output);
     world.end_phase(Phase::Sense);
 
-    think::think(tick, active, agents, targets, &mut coordination.shared_keys, output);
+    think::think(tick, knowledge, active, agents, targets, &mut coordination.shared_keys, output);
     coordinate::grant_tokens(tick, active, coordination, agents, crowd, targets, evidence);
     coordinate::serve_requests(tick, &active.requesters, coordination, agents, crowd, targets, evidence, output);
+    let reservations = &mut coordination.reservations;
+    let scene = &mut ObjectScene { tick, objects, reservations, agents, crowd, targets, evidence, world };
+    coordination.objects.run(scene, knowledge.time_of_day);
+    objects.take_changes(&mut output.objects);
     coordinate::answer_queries(
         tick,
         query_rays,

@@ -98,7 +98,8 @@ pub(super) fn restore(
     for solid in loaded.solids {
         simulation.nav.obstacles.remember(solid);
     }
-    let Simulation { now, nav, agents, crowd, targets, noises, evidence, coordination, loading, .. } = simulation;
+    let Simulation { now, nav, agents, crowd, targets, noises, evidence, objects, coordination, loading, .. } =
+        simulation;
     let stays = |key| !restored.contains(&key) && agents.contains(key);
     noises.retain_agents(stays);
     coordination.retain_agents(stays);
@@ -107,7 +108,7 @@ pub(super) fn restore(
     for (((loaded, saved_schedule, body), record), key) in loaded.agents.into_iter().zip(&saved.agents).zip(keys) {
         let Some(key) = *key else { continue };
         let (agent, schedule) = agents.entry(key);
-        let mismatch = crate::agent::saving::restore(agent, loaded);
+        let mismatch = crate::agent::saving::restore(agent, loaded, |id| objects.get(id).map(|entry| &entry.object));
         schedule.restore(saved_schedule, agent, !is_whole, *now);
         if mismatch.is_some() || !is_whole {
             schedule.wake(agent, *now);
@@ -125,9 +126,10 @@ pub(super) fn restore(
         targets.restore_motion(body, motion);
     }
     evidence.restore(saved, covers, reader);
+    objects.restore(saved, covers, reader);
     loaded.noises.retain_agents(|key| restored.contains(&key));
     noises.merge(loaded.noises, outsiders.is_empty());
-    coordination.merge(loaded.coordination, &restored, &outsiders, agents, *now);
+    coordination.merge(loaded.coordination, &restored, &outsiders, objects, agents, *now);
     coordination.queries.restore(saved, &restored, agents, reader);
     mismatches
 }

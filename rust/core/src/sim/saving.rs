@@ -30,6 +30,7 @@ pub(super) fn save(simulation: &Simulation, keys: &[AgentKey], writer: &mut Writ
     targets.save_into(&mut saved, writer);
     noises.save_into(&mut saved, has, writer);
     evidence.save_into(&mut saved, writer);
+    simulation.objects.save_into(&mut saved, writer);
     coordination.save_into(&mut saved, has, targets, writer);
     saved
 }

@@ -124,6 +124,20 @@ impl EvidenceSet {
         due.sort_unstable_by(|&a, &b| self.pieces[a].due.total_cmp(&self.pieces[b].due).then(a.cmp(&b)));
     }
 
+    pub fn contains(&self, id: ObjectId) -> bool {
+        self.pieces.iter().any(|piece| piece.id == id)
+    }
+
+    /// Has an agent find a piece without seeing it from afar. Returns the piece, if it is news.
+    pub fn show(&mut self, id: ObjectId, agent: &Agent, agents: &Agents, rules: &Rules) -> Option<Evidence> {
+        let (piece, mut informed) = (self.pieces.iter_mut().find(|piece| piece.id == id)?, Vec::new());
+        piece.list_informed(agents, &mut informed);
+        (agent.profile().evidence_enabled && piece.is_news_to(agent, &informed, rules)).then(|| {
+            piece.mark_found(agent);
+            piece.evidence.clone()
+        })
+    }
+
     pub fn piece_mut(&mut self, index: usize) -> &mut EvidenceState {
         &mut self.pieces[index]
     }

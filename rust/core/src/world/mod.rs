@@ -1,4 +1,4 @@
-//! What one world holds: its agents, their bodies, its targets, noises, evidence and light. Each owns its state.
+//! What one world holds: its agents, their bodies, its targets, noises, evidence, smart objects and light. Each owns its state.
 
 mod agents;
 mod budgets;
@@ -7,6 +7,7 @@ mod evidence;
 mod injuries;
 mod lighting;
 mod noises;
+mod objects;
 mod schedule;
 mod sound;
 mod targets;
@@ -20,6 +21,7 @@ pub(crate) use evidence::{EvidenceSet, EvidenceState};
 pub(crate) use injuries::{Injuries, Injury};
 pub(crate) use lighting::Lighting;
 pub(crate) use noises::{Noises, PendingNoise};
+pub(crate) use objects::{ObjectEntry, SmartObjects};
 pub(crate) use schedule::Schedule;
 pub(crate) use sound::{SoundPath, SoundScratch};
 pub(crate) use targets::{TARGET_SPEED_LIMIT, Targets};

@@ -75,7 +75,7 @@ impl Noises {
                 |key, body, _| {
                     let agent = &agents[key];
                     let distance = (body.position - agent.config().shape.feet(Vec3::ZERO)).distance(noise.position);
-                    let is_near = distance < noise.radius() * agent.profile().hearing_sensitivity;
+                    let is_near = distance < noise.radius() * agent.hearing_sensitivity();
                     if is_near && agents.is_running(key) && listens_to(agent, &noise, faction, rules) {
                         in_range.push((distance, key));
                     }

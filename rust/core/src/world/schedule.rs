@@ -141,7 +141,7 @@ impl Schedule {
         };
     }
 
-    fn is_paused_by_game(&self) -> bool {
+    pub fn is_paused_by_game(&self) -> bool {
         self.paused_after_load.unwrap_or(self.paused)
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::budgets::{Budgets, Work};
+use crate::agent::smart_object::ObjectState;
 use crate::base::{AgentKey, ObjectId, TargetKey};
 use crate::config::Rules;
 use crate::locomotion::Motion;
@@ -43,6 +44,8 @@ pub struct Output {
     pub passage_problems: Vec<(ObjectId, PassageProblem)>,
     /// What guards want of the passages that other peers own.
     pub passage_uses: Vec<(AgentKey, ObjectId, PassageUse)>,
+    /// The smart objects whose states have changed.
+    pub objects: Vec<(ObjectId, ObjectState)>,
     /// The kinds of work that the tick has left waiting.
     pub waiting: Vec<Work>,
     /// The kinds that have only now been left waiting for so long that the developer should be told.
@@ -64,6 +67,7 @@ impl Output {
         self.passages.clear();
         self.passage_problems.clear();
         self.passage_uses.clear();
+        self.objects.clear();
         self.waiting.clear();
         self.overloaded.clear();
         self.rays = 0;

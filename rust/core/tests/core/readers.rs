@@ -103,7 +103,7 @@ pub fn read_packet(bytes: &[u8]) {
     assert_eq!(Packet::from_bytes(&packet.to_bytes()).as_ref(), Some(&packet));
     match packet {
         Packet::Updates { time, items, .. } => play_updates(time, items),
-        Packet::Passages(updates) => play_passages(true, |_, state| {
+        Packet::Objects(updates) => play_passages(true, |_, state| {
             for (_, update) in &updates {
                 update.show(state, false, |path| Some(ObjectId(path.len() as i64)));
             }
@@ -232,8 +232,8 @@ pub fn packets() -> [Packet; 7] {
             PeerRequest::Forget(0),
             PeerRequest::MissingVariant(1),
             PeerRequest::Watch(path.clone(), Some(7)),
-            PeerRequest::FollowPassage(2, "Level/Gate/Door".into()),
-            PeerRequest::ForgetPassage(1),
+            PeerRequest::FollowObject(2, "Level/Gate/Door".into()),
+            PeerRequest::ForgetObject(1),
             PeerRequest::UsePassage(2, path.clone(), Some(PassageUse::Door { is_near: true })),
             PeerRequest::UsePassage(3, path.clone(), Some(PassageUse::Queue { is_forward: true, is_near: true })),
             PeerRequest::UsePassage(
@@ -244,7 +244,7 @@ pub fn packets() -> [Packet; 7] {
             PeerRequest::UsePassage(2, path.clone(), None),
         ]),
         Packet::Hello(Hello { protocol: PROTOCOL, version: "1.2.3".into(), ..Hello::default() }),
-        Packet::Passages(vec![
+        Packet::Objects(vec![
             (2, PassageUpdate { position: -0.3, target: -1, user: Some("Level/Guard".into()), ..Default::default() }),
             (3, PassageUpdate { target: 1, riders: vec![("Level/Guard".into(), true)], ..Default::default() }),
         ]),

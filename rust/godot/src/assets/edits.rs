@@ -9,7 +9,7 @@ use crate::support::TickQueue;
 static EDITED: TickQueue<InstanceId> = TickQueue::new();
 static BEHAVIOR_EDITS: TickQueue<()> = TickQueue::new();
 
-/// Records an edit of a profile, a variant, a patrol path or a waypoint graph.
+/// Records an edit of a profile, a variant, a routine, a patrol path or a waypoint graph.
 pub fn mark_edited(asset: InstanceId) {
     EDITED.push(asset);
 }
@@ -21,7 +21,7 @@ pub(super) fn mark_behavior_edited() {
 
 /// The edits since the last tick.
 pub struct AssetEdits {
-    /// The profiles, variants, patrol paths and waypoint graphs that were edited.
+    /// The profiles, variants, routines, patrol paths and waypoint graphs that were edited.
     pub assets: HashSet<InstanceId>,
     /// Whether any tree, chart or blackboard plan was edited.
     pub has_behavior_changed: bool,

@@ -12,5 +12,6 @@ pub use documents::{compile_cache, register_formats, reload_changed_files, scrip
 pub use edits::{AssetEdits, mark_edited};
 pub use resources::{
     AnimationSlot, WaryAnimationMap, WaryAttack2D, WaryAttack3D, WaryPatrolStop2D, WaryPatrolStop3D, WaryProfile,
-    WaryStimulus2D, WaryStimulus3D, WaryVariant, find_variant, new_attack, new_stimulus, variant_identity,
+    WaryRoutine, WaryRoutineEntry, WaryStimulus2D, WaryStimulus3D, WaryVariant, find_variant, new_attack, new_stimulus,
+    variant_identity,
 };

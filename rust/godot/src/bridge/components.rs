@@ -30,6 +30,7 @@ pub enum NetRole {
 pub struct AgentProperties {
     pub possession: Possession,
     pub route: Option<InstanceId>,
+    pub routine: Option<InstanceId>,
     pub graph: Option<InstanceId>,
     pub active: bool,
     pub movement: Movement,
@@ -46,6 +47,7 @@ impl Default for AgentProperties {
         Self {
             possession: Possession::Parent,
             route: None,
+            routine: None,
             graph: None,
             facing: Facing::default(),
             flip_node: None,
@@ -196,6 +198,7 @@ impl Components {
             lead.profile = given("profile").or(lead.profile);
         }
         self.properties.route = given("patrol_path").or(self.properties.route);
+        self.properties.routine = given("routine").or(self.properties.routine);
         self.properties.graph = given("waypoint_graph").or(self.properties.graph);
         self.properties.flip_node = given("flip_node").or(self.properties.flip_node);
     }

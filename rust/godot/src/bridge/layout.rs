@@ -15,7 +15,8 @@ use wary_core::nav::graph::{GraphLimits, WaypointGraph};
 use super::agent_handle::AgentHandle;
 use super::components::{AgentProperties, ComponentInfo, Components, NetRole, Possession};
 use super::node_traits::WaypointGraphNode;
-use super::{node_traits, owners};
+use super::routines::GuardRoutine;
+use super::{node_traits, owners, routines};
 use crate::assets::{WaryProfile, WaryVariant, compile_cache};
 use crate::engine;
 use crate::engine::{Body, BodyKind, Character, Dimension, Mirror, Spatial, WorldRef};
@@ -136,6 +137,16 @@ impl AgentLayout {
     /// The agent's patrol path, if it has a usable one.
     pub fn route(&self) -> Option<InstanceId> {
         self.unless_under_body("patrol_path", self.components.properties().route?)
+    }
+
+    /// The agent's routine. `read_route` reads the patrol paths that it names.
+    pub fn routine(&self, mut read_route: impl FnMut(InstanceId) -> Option<Arc<Route>>) -> Option<GuardRoutine> {
+        let resource = engine::find(self.components.properties().routine.filter(|_| self.has_agent_node())?)?;
+        // A ready-made enemy passes its own routine on to its agent node.
+        let is_enemys = |host: &Gd<Node>| node_traits::is_enemy(host) && host.get("routine").booleanize();
+        let holder = self.host.clone().filter(is_enemys).unwrap_or_else(|| self.lead.clone());
+        let style = WaryVariant::style(self.variant()).patrol;
+        Some(routines::read(&resource, &holder, |path| read_route(path)?.styled(style)))
     }
 
     fn unless_under_body(&self, property: &str, node: InstanceId) -> Option<InstanceId> {
@@ -349,6 +360,7 @@ impl AgentLayout {
             tree: runner.and_then(|runner| runner.document).and_then(compile_cache::tree),
             repeats: runner.is_some_and(|runner| runner.repeats),
             route: route.and_then(|route| route.styled(style.patrol)),
+            routine: None,
             style,
             is_dead: self.components.is_dead(),
             movement: body.filter(|_| self.has_agent_node()).map_or(Movement::None, |body| self.movement(body.kind())),

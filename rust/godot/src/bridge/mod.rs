@@ -5,6 +5,7 @@
 
 mod agent_handle;
 mod bindings;
+pub mod clocks;
 mod component_link;
 pub mod component_state;
 mod components;
@@ -17,14 +18,14 @@ mod noise;
 pub mod owners;
 mod passages;
 mod paths;
-pub use node_traits::PassageNode;
-pub use passages::{PassageEffects, PassageRecord, passage_node, show_passage};
 mod pending;
 mod registry;
 mod riders;
 mod route_cache;
 mod routes;
+mod routines;
 mod simulations;
+mod smart_objects;
 mod stats;
 mod target_handle;
 mod world;
@@ -37,16 +38,19 @@ pub use components::{Components, NetRole, Possession};
 pub use history::{AgentSettings, StartState};
 pub use layout::AgentLayout;
 pub use node_traits::{
-    AgentNode, ComponentNode, EnemyNode, EvidenceNode, HealthNode, Linked, PatrolPathNode, ProjectileState,
-    TreeRunnerNode, VariantSelectorNode, WaypointGraphNode, WorldObjectNode, agent_link, any_link, component_link,
-    is_enemy, is_evidence, sync_enemy_authority, tree_runner_link, with_trait,
+    AgentNode, ComponentNode, EnemyNode, EvidenceNode, HealthNode, Linked, PassageNode, PatrolPathNode, PhaseEffects,
+    ProjectileState, RestorableNode, SmartObjectNode, TreeRunnerNode, VariantSelectorNode, WaypointGraphNode,
+    WorldObjectNode, agent_link, any_link, component_link, is_enemy, is_evidence, is_restorable, sync_enemy_authority,
+    tree_runner_link, with_trait,
 };
 pub use noise::report_noise;
+pub use passages::{PassageEffects, PassageRecord, passage_node, show_passage};
 pub use paths::find_path;
 pub use pending::{DirtyHandles, PendingChanges, mark_world_object_dirty, queue_impulse};
 pub use registry::Registry;
 pub use routes::{CURVE_CHANGED, PatrolSettings, StopOverride, read_route};
 pub use simulations::simulation_of;
+pub use smart_objects::{ObjectChange, ObjectRecord, SmartObjectData, smart_object_node};
 pub use stats::{STAT_NAMES, TickStats};
 pub use target_handle::TargetHandle;
 pub use world::{World, missing_navmesh_warning};

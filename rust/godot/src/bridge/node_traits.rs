@@ -7,12 +7,14 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use godot::prelude::*;
+use wary_core::agent::smart_object::{AlarmPhase, SmartObject};
 use wary_core::nav::graph::WaypointGraph;
 use wary_core::nav::passages::PassageProblem;
 
 use super::component_link::ComponentLink;
 use super::passages::{PassageEffects, PassageRecord};
 use super::routes::PatrolSettings;
+use super::smart_objects::ObjectRecord;
 use super::world_object::WorldObjectData;
 use crate::assets::WaryVariant;
 use crate::support::Guarded;
@@ -120,6 +122,38 @@ pub trait PassageNode {
     fn describe(&self, problem: PassageProblem) -> String;
 }
 
+/// A smart object, a hiding place or an alarm.
+pub trait SmartObjectNode {
+    /// Its state.
+    fn record_mut(&mut self) -> &mut ObjectRecord;
+    /// Its `enabled` property.
+    fn is_enabled(&self) -> bool;
+    /// Sets that.
+    fn enable(&mut self, is_enabled: bool);
+    /// What its users play, which may be empty.
+    fn animation(&self) -> StringName;
+    /// Its settings, without its tree and its routes. None outside the tree.
+    fn describe(&self) -> Option<SmartObject>;
+    /// What a phase does to the level, if it is an alarm.
+    fn phase_effects(&self, _phase: AlarmPhase) -> PhaseEffects {
+        PhaseEffects::default()
+    }
+}
+
+/// What a phase of an alarm does to the level.
+#[derive(Default)]
+pub struct PhaseEffects {
+    /// The doors that it locks.
+    pub doors: Vec<InstanceId>,
+    pub reinforcements: i64,
+}
+
+/// Evidence or a door, which a smart object under it puts right.
+pub trait RestorableNode {
+    /// Puts it right, unless the use that did so is not `is_first_hand`. Returns the signal to emit with the user, if any.
+    fn restore(&mut self, user: Option<InstanceId>, is_first_hand: bool) -> Option<&'static str>;
+}
+
 /// A world object that has the `noticed` signal.
 pub trait EvidenceNode {}
 
@@ -162,6 +196,11 @@ pub fn is_enemy(node: &Gd<Node>) -> bool {
 /// Whether a node is an evidence node.
 pub fn is_evidence(node: &Gd<Node>) -> bool {
     with_trait::<dyn EvidenceNode>(node).is_some()
+}
+
+/// Whether a node is evidence or a door.
+pub fn is_restorable(node: &Gd<Node>) -> bool {
+    with_trait::<dyn RestorableNode>(node).is_some()
 }
 
 /// If the node's parent is a ready-made enemy, gives the children that the enemy supplied its multiplayer authority.

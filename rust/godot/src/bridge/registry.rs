@@ -47,6 +47,9 @@ impl Registry {
     /// Drops the cached forms of edited assets, and returns the agents that use them.
     pub fn invalidate(&mut self, edits: &AssetEdits) -> Vec<Arc<AgentHandle>> {
         self.routes.invalidate(&edits.assets);
+        for node in self.worlds.iter().flat_map(|world| world.objects_using(edits)) {
+            super::mark_world_object_dirty(node);
+        }
         self.worlds.iter().flat_map(|world| world.users_of(edits)).collect()
     }
 
@@ -59,7 +62,8 @@ impl Registry {
         if let (Some(mut layout), Some(destination)) = (layout, destination) {
             layout.refresh_net_role(handle);
             let route = layout.route().and_then(|path| self.routes.get(path));
-            self.world_for(destination).insert_agent(handle, &layout, route);
+            let routine = layout.routine(|path| self.routes.get(path));
+            self.world_for(destination).insert_agent(handle, &layout, route, routine);
         }
     }
 
@@ -85,7 +89,10 @@ impl Registry {
         if let Some((mut node, destination)) =
             node.as_ref().and_then(node_traits::with_trait::<dyn WorldObjectNode>).zip(destination)
         {
-            let data = node.dyn_bind_mut().world_object();
+            let mut data = node.dyn_bind_mut().world_object();
+            if let Some(object) = &mut data.smart_object {
+                object.read_assets(&mut self.routes);
+            }
             self.world_for(destination).set_world_object(id, Some(data));
         }
     }

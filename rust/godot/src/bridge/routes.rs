@@ -7,7 +7,7 @@ use godot::prelude::*;
 use wary_core::locomotion::patrol::{PatrolMode, Route, Stop};
 
 use super::node_traits;
-use super::node_traits::PatrolPathNode;
+use super::node_traits::{PatrolPathNode, SmartObjectNode};
 use crate::engine;
 use crate::engine::Spatial;
 use crate::support::{check, report};
@@ -20,6 +20,7 @@ pub struct StopOverride {
     pub wait: f32,
     pub look: Vec3,
     pub animation: StringName,
+    pub smart_object: NodePath,
 }
 
 /// A patrol path's properties, apart from its curve.
@@ -31,6 +32,11 @@ pub struct PatrolSettings {
 
 fn settings_of(path: &Gd<Node>) -> Option<PatrolSettings> {
     Some(node_traits::with_trait::<dyn PatrolPathNode>(path)?.dyn_bind().patrol_settings())
+}
+
+fn object_of(path: &Gd<Node>, stop: &StopOverride) -> Option<InstanceId> {
+    let node = (!stop.smart_object.is_empty()).then(|| path.get_node_or_null(&stop.smart_object))??;
+    node_traits::with_trait::<dyn SmartObjectNode>(&node).map(|_| node.instance_id())
 }
 
 /// A path as the core walks it; none if it is out of the tree or has no usable points.
@@ -49,6 +55,14 @@ pub fn read_route(id: InstanceId) -> Option<Route> {
             }
             stop.look = engine::world_direction(&path, custom.look);
             stop.animation = (!custom.animation.is_empty()).then(|| custom.animation.to_string().into());
+            stop.object = object_of(&path.node(), custom).map(engine::object_id);
+            if stop.object.is_none() && !custom.smart_object.is_empty() {
+                let problem = format!(
+                    "the smart_object of stop {index}, \"{}\", is not a smart object, so guards only wait there. Give a path from this node.",
+                    custom.smart_object
+                );
+                report::warning(id, &problem);
+            }
         }
     }
     validated(id, mode, stops)
@@ -59,7 +73,9 @@ pub fn stops_fingerprint(id: InstanceId) -> Option<u64> {
     let path = engine::find::<Node>(id)?;
     let mut hasher = DefaultHasher::new();
     for custom in settings_of(&path)?.overrides {
-        custom.map(|it| ([it.wait, it.look.x, it.look.z].map(f32::to_bits), it.animation)).hash(&mut hasher);
+        custom
+            .map(|it| ([it.wait, it.look.x, it.look.z].map(f32::to_bits), object_of(&path, &it), it.animation))
+            .hash(&mut hasher);
     }
     if !path.has_signal(CURVE_CHANGED) {
         path.get("curve").try_to::<Gd<Resource>>().ok().map(|curve| curve.get("_data").hash_u32()).hash(&mut hasher);

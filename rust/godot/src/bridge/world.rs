@@ -1,10 +1,10 @@
 //! One world's simulation, and the nodes that it drives.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use godot::prelude::*;
-use wary_core::agent::{Agent, Component};
+use wary_core::agent::{Agent, AgentConfig, Component};
 use wary_core::base::{ObjectId, TargetKey};
 use wary_core::config::Rules;
 use wary_core::locomotion::Movement;
@@ -17,10 +17,12 @@ use wary_core::sim::{Output, Simulation};
 use super::agent_handle::{AgentHandle, SharedSimulation};
 use super::bindings::{AgentBinding, GodotWorld, SceneBindings};
 use super::layout::AgentLayout;
+use super::routines::GuardRoutine;
+use super::smart_objects::SmartObjectData;
 use super::stats::TickStats;
 use super::target_handle::{TargetHandle, TargetPlacement};
 use super::world_object::WorldObjectData;
-use super::{history, passages, paths, simulations};
+use super::{clocks, history, passages, paths, routines, simulations, smart_objects};
 use crate::assets::AssetEdits;
 use crate::engine;
 use crate::engine::{Body, Dimension, Lights, MapWatcher, Momentum, Spatial, WorldRef};
@@ -45,10 +47,12 @@ pub struct World {
     /// For each target node, its key and its body.
     targets: HashMap<InstanceId, (TargetKey, InstanceId)>,
     world_objects: HashSet<InstanceId>,
-    /// The doors, ladders and lifts whose states may have changed since they were last shown.
-    unshown_passages: Vec<InstanceId>,
+    /// The trees and patrol paths of each smart object that has any.
+    object_assets: BTreeMap<InstanceId, Vec<InstanceId>>,
+    /// The passages and smart objects whose states may have changed since they were last shown.
+    unshown_objects: Vec<InstanceId>,
     /// Those that were shown after the last step.
-    shown_passages: Vec<InstanceId>,
+    shown_objects: Vec<InstanceId>,
     output: Output,
     /// The ticks since the world was created.
     age: u32,
@@ -73,8 +77,9 @@ impl World {
             simulation,
             targets: HashMap::new(),
             world_objects: HashSet::new(),
-            unshown_passages: Vec::new(),
-            shown_passages: Vec::new(),
+            object_assets: BTreeMap::new(),
+            unshown_objects: Vec::new(),
+            shown_objects: Vec::new(),
             output: Output::default(),
             age: 0,
             new_agents: Vec::new(),
@@ -104,6 +109,13 @@ impl World {
         users.into_iter().map(|key| self.bindings.agent(key).handle().clone())
     }
 
+    /// The smart objects that may use any of them.
+    pub(super) fn objects_using(&self, edits: &AssetEdits) -> impl Iterator<Item = InstanceId> {
+        let is_edited =
+            |assets: &[InstanceId]| edits.has_behavior_changed || assets.iter().any(|it| edits.assets.contains(it));
+        self.object_assets.iter().filter(move |(_, assets)| is_edited(assets)).map(|(&node, _)| node)
+    }
+
     /// Every agent in the world.
     pub fn agents(&self) -> impl Iterator<Item = &Arc<AgentHandle>> {
         self.bindings.agents().map(|(_, binding)| binding.handle())
@@ -129,7 +141,13 @@ impl World {
     }
 
     /// Adds an agent, or configures it again.
-    pub(super) fn insert_agent(&mut self, handle: &Arc<AgentHandle>, layout: &AgentLayout, route: Option<Arc<Route>>) {
+    pub(super) fn insert_agent(
+        &mut self,
+        handle: &Arc<AgentHandle>,
+        layout: &AgentLayout,
+        route: Option<Arc<Route>>,
+        routine: Option<GuardRoutine>,
+    ) {
         let key =
             handle.key_in(&self.simulation).unwrap_or_else(|| handle.enter_simulation(&self.simulation, layout.seed()));
         // The body is measured at its full height.
@@ -141,7 +159,15 @@ impl World {
         if let Some(body) = &mut body {
             body.take_over_mirror(self.bindings.body_mut(key).map(|old| &*old));
         }
-        let config = layout.config(body.as_ref(), route, self.has_navmesh());
+        let (routine, routine_assets) = routine.map(|it| (Arc::new(it.routine), it.assets)).unzip();
+        if routine.as_deref().is_some_and(|it| !routines::is_timeless(it))
+            && clocks::time_in(self.reference.id()).is_none()
+        {
+            let problem =
+                "it has a routine, but there is no WaryClock, so it is always midnight. Add a WaryClock to the level.";
+            report::warning(layout.lead().instance_id(), problem);
+        }
+        let config = AgentConfig { routine, ..layout.config(body.as_ref(), route, self.has_navmesh()) };
         let is_paused = layout.is_paused();
         if let Some(body) = &mut body
             && matches!(config.movement, Movement::Physics | Movement::Navmesh)
@@ -158,7 +184,8 @@ impl World {
         }
         let is_enabled = layout.is_enabled(body.as_ref());
         let plan = layout.plan();
-        let binding = AgentBinding::new(handle.clone(), layout, &config, body);
+        let binding =
+            AgentBinding::new(handle.clone(), layout, &config, body).with_assets(routine_assets.unwrap_or_default());
         self.simulation.with(|simulation| {
             if let Some(config) = simulation.configure_quietly(key, config, is_paused) {
                 simulation.edit(key, |agent| agent.declare(&plan));
@@ -191,7 +218,13 @@ impl World {
 
     /// Adds or updates a world object, or removes it if `data` is `None`.
     pub(super) fn set_world_object(&mut self, node: InstanceId, data: Option<WorldObjectData>) {
-        self.unshown_passages.extend(data.as_ref().is_some_and(|data| data.passage.is_some()).then_some(node));
+        let object = data.as_ref().and_then(|data| data.smart_object.as_ref());
+        match object.map(SmartObjectData::assets).filter(|assets| !assets.is_empty()) {
+            Some(assets) => self.object_assets.insert(node, assets),
+            None => self.object_assets.remove(&node),
+        };
+        let has_state = object.is_some() || data.as_ref().is_some_and(|data| data.passage.is_some());
+        self.unshown_objects.extend(has_state.then_some(node));
         if data.is_some() {
             self.world_objects.insert(node);
         } else if !self.world_objects.remove(&node) {
@@ -279,11 +312,14 @@ impl World {
         stats: &mut TickStats,
     ) {
         let mut queries = GodotWorld::new(&mut self.bindings, lights, stats);
+        let hours = clocks::time_in(self.reference.id()).unwrap_or(0.0);
         self.simulation.with_engine(|simulation| {
+            simulation.set_time_of_day(hours as f32);
             simulation.keep_journals(keeps_journals);
             simulation.step(delta, rules, self.map.nav(), &mut queries, &mut self.output);
         });
-        self.unshown_passages.extend(passages::hand_over(&self.output.passages));
+        self.unshown_objects.extend(passages::hand_over(&self.output.passages));
+        self.unshown_objects.extend(smart_objects::hand_over(&self.output.objects));
         let published = self.simulation.with(|it| {
             Some(it.navigation())
                 .filter(|it| it.revision() != self.published_revision)
@@ -315,8 +351,8 @@ impl World {
             self.warn_of_missing_navmesh();
         }
         self.bindings.move_bodies(&self.output, self.map.nav(), delta as f32);
-        self.shown_passages = std::mem::take(&mut self.unshown_passages);
-        for &passage in &self.shown_passages {
+        self.shown_objects = std::mem::take(&mut self.unshown_objects);
+        for &passage in &self.shown_objects {
             passages::show_passage(passage);
         }
         for &(passage, problem) in &self.output.passage_problems {
@@ -324,9 +360,9 @@ impl World {
         }
     }
 
-    /// The doors, ladders and lifts that may have changed in the last step, or just before it.
-    pub fn shown_passages(&self) -> &[InstanceId] {
-        &self.shown_passages
+    /// The passages and smart objects that may have changed in the last step, or just before it.
+    pub fn shown_objects(&self) -> &[InstanceId] {
+        &self.shown_objects
     }
 
     /// What guards wanted in the last step of the passages that other peers own.

@@ -5,12 +5,15 @@ use wary_core::nav::passages::Passage;
 use wary_core::perception::{Evidence, Volume};
 use wary_core::sim::Simulation;
 
+use super::smart_objects::SmartObjectData;
+
 /// What one world-object node contributes to its world. The default contributes nothing.
 #[derive(Default)]
 pub struct WorldObjectData {
     pub volume: Option<Volume>,
     pub evidence: Option<Evidence>,
     pub passage: Option<Passage>,
+    pub smart_object: Option<SmartObjectData>,
     /// Whether evidence that has already been noticed may be noticed again.
     pub was_reset: bool,
 }
@@ -22,6 +25,7 @@ impl WorldObjectData {
         if self.passage.is_some() || simulation.navigation().passages().get(id).is_some() {
             return simulation.set_passage(id, self.passage);
         }
+        simulation.set_object(id, self.smart_object.map(|data| (data.object, data.state)));
         simulation.set_volume(id, self.volume);
         if self.was_reset {
             simulation.set_evidence(id, None);

@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use wary_core::agent::{Agent, TreeSlot};
 use wary_core::base::ObjectId;
+use wary_core::behavior::tree::Label;
 use wary_core::perception::Sense;
 use wary_core::query::QueryDebugInfo;
 
@@ -35,8 +36,14 @@ pub(super) fn describe_agent(agent: &Agent, dimension: Dimension) -> VarDictiona
         }
     });
     let outline = |slot| -> Array<VarDictionary> {
-        let rows = agent.outline(slot);
-        rows.map(|(label, is_running)| vdict! { "path" => &*label.path, "settings" => &*label.settings, "running" => is_running }).collect()
+        let describe = |((label, is_running), score): ((&Label, bool), Option<f32>)| {
+            let mut row = vdict! { "path" => &*label.path, "settings" => &*label.settings, "running" => is_running };
+            if let Some(score) = score {
+                row.set("score", score);
+            }
+            row
+        };
+        agent.outline(slot).zip(agent.scores(slot)).map(describe).collect()
     };
     let rays = agent.journal().into_iter().flat_map(|journal| journal.rays());
     let rays =
@@ -73,9 +80,10 @@ pub(super) fn describe_agent(agent: &Agent, dimension: Dimension) -> VarDictiona
         "keys" => &keys,
         "tree" => &outline(TreeSlot::State),
         "runner_tree" => &outline(TreeSlot::Runner),
+        "object_tree" => &outline(TreeSlot::Object),
         "eye" => &dimension.transform_variant(engine::eye_transform(agent.senses().eye())),
         "sees" => agent.can_sense(Sense::Sight),
-        "sight_range" => profile.sight_range,
+        "sight_range" => profile.sight_range * agent.acuity(),
         "field_of_view" => profile.field_of_view,
         "focus_angle" => profile.focus_angle,
         "occlusion_mask" => profile.occlusion_mask,

@@ -5,6 +5,7 @@ mod inspect;
 mod monitors;
 mod navigation;
 mod probe;
+mod smart_objects;
 
 pub use event_log::{is_recording, log_noise, log_state_change};
 pub use inspect::describe_query;

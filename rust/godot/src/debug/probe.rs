@@ -6,7 +6,7 @@ use wary_core::agent::Agent;
 use wary_core::base::ObjectId;
 
 use super::navigation::{self, Surroundings};
-use super::{event_log, inspect};
+use super::{event_log, inspect, smart_objects};
 use crate::bridge::owners;
 use crate::support::addon;
 use crate::{bridge, engine};
@@ -60,6 +60,7 @@ impl WaryProbe {
         let Some(handle) = bridge::agent_link(&agent).map(|link| link.handle()) else { return VarDictionary::new() };
         let agent = handle.read(Agent::clone);
         let mut found = inspect::describe_agent(&agent, handle.dimension());
+        smart_objects::describe_duties(&agent, &mut found, handle.dimension());
         let near = handle.read_simulation(move |simulation, _| Surroundings::of(&agent, simulation.navigation()));
         near.unwrap_or_default().describe(&mut found, handle.dimension());
         found
@@ -80,6 +81,26 @@ impl WaryProbe {
         let Some((simulation, dimension)) = bridge::simulation_of(world) else { return VarDictionary::new() };
         let passage = simulation.with(|it| it.navigation().passages().get(ObjectId(passage)).cloned());
         passage.map(|passage| navigation::describe_passage(&passage, dimension)).unwrap_or_default()
+    }
+
+    /// The state of each smart object, hiding place and alarm in a world that is within `radius` of a point, and of any
+    /// alarm that is on. At most `limit` are listed, the nearest first.
+    #[func]
+    fn list_smart_objects(world: InstanceId, point: Variant, radius: f32, limit: u32) -> Array<VarDictionary> {
+        let Some((simulation, dimension)) = bridge::simulation_of(world) else { return Array::new() };
+        let centre = dimension.point(&point).unwrap_or_default();
+        let mut near: Vec<_> = simulation.with(|simulation| {
+            let all = simulation
+                .objects()
+                .map(|it| (if it.1.alarm.time_left > 0.0 { 0.0 } else { it.0.origin.position.distance(centre) }, it));
+            let near = all.filter(|&(distance, _)| distance <= radius);
+            near.map(|(distance, (object, state, holders))| (distance, object.clone(), state.clone(), holders))
+                .collect()
+        });
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let near = near.iter().take(limit as usize);
+        near.map(|(_, object, state, holders)| smart_objects::describe_object(object, state, *holders, dimension))
+            .collect()
     }
 
     /// The convex pieces of what paths go round in a world. Each has an `outline`, and `is_remembered` if a guard met it.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use wary_core::locomotion::patrol::Stop;
 
 use super::dimension::in_dimension;
-use super::{Spatial, vec3};
+use super::{Dimension, Spatial, vec3};
 
 /// The length of the segments that approximate a bend, and the most segments between two stops.
 const SEGMENT_LENGTH: f32 = 1.0;
@@ -45,4 +45,9 @@ pub fn stops_of_curve(path: &Spatial) -> Vec<Stop> {
 pub fn world_direction(path: &Spatial, local: Vec3) -> Option<Vec3> {
     let to_world = path.converter(false);
     (to_world(local.try_normalize()?) - to_world(Vec3::ZERO)).with_y(0.0).try_normalize()
+}
+
+/// The level unit vector that a node faces along: its -Z, or in 2D its +X.
+pub fn forward_of(node: &Spatial) -> Option<Vec3> {
+    world_direction(node, if node.dimension() == Dimension::Two { Vec3::X } else { Vec3::NEG_Z })
 }

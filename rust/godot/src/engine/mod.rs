@@ -36,7 +36,7 @@ pub use body::{Body, BodyKind, eye_transform};
 pub use body_snapshot::BodySnapshot;
 pub use carrying::{CarriedBody, carrier_of};
 pub use character::{Character, default_collider};
-pub use curve::{stops_of_curve, world_direction};
+pub use curve::{forward_of, stops_of_curve, world_direction};
 use dimension::{ByDimension, in_dimension};
 pub use dimension::{Dimension, EngineTransform, EngineVector, direction, vec3, vector};
 pub use direct::{CallFailure, call_script, converts};

@@ -1,11 +1,11 @@
-//! Multiplayer: which peer simulates each agent and passage, and the updates that the other peers get.
+//! Multiplayer: which peer simulates each agent and object, and the updates that the other peers get.
 
 mod handshake;
 mod hidden_body;
 mod hub;
 mod net_tick;
-mod passage_roles;
-mod passages;
+mod object_roles;
+mod objects;
 mod peer;
 mod players;
 mod proxies;

@@ -9,7 +9,7 @@ use wary_core::net::{Packet, PeerRequest};
 use super::handshake::Handshakes;
 use super::hub::{NetMessage, WaryHub};
 use super::net_tick::NetTick;
-use super::passages::{PassageProxies, PassagePublishers, ReplicatedPassages, Secrecy};
+use super::objects::{ObjectProxies, ObjectPublishers, ReplicatedObjects, Secrecy};
 use super::peer::PeerIdentity;
 use super::players::Players;
 use super::proxies::Proxies;
@@ -48,9 +48,9 @@ pub(super) struct Session {
 struct ConnectionState {
     publishers: Publishers,
     proxies: Proxies,
-    passages: ReplicatedPassages,
-    passage_publishers: PassagePublishers,
-    passage_proxies: PassageProxies,
+    objects: ReplicatedObjects,
+    object_publishers: ObjectPublishers,
+    object_proxies: ObjectProxies,
     players: Players,
     takeovers: Takeovers,
 }
@@ -85,13 +85,13 @@ impl Session {
         self.state.proxies.set(handle, source);
     }
 
-    /// Starts, changes or stops a passage's replication. `place` is its path and its authority.
-    pub fn set_passage(&mut self, node: InstanceId, place: Option<(String, i32)>) {
+    /// Starts, changes or stops an object's replication. `place` is its path and its authority.
+    pub fn set_object(&mut self, node: InstanceId, place: Option<(String, i32)>) {
         let own = self.identity.and_then(|(_, own)| own);
         let path = place.as_ref().map(|(path, _)| path.clone());
-        self.state.passage_proxies.set(node, place.clone().filter(|&(_, authority)| Some(authority) != own));
-        if let Some(old) = self.state.passages.set(node, place).filter(|old| Some(old) != path.as_ref()) {
-            self.state.passage_publishers.on_removed(&old);
+        self.state.object_proxies.set(node, place.clone().filter(|&(_, authority)| Some(authority) != own));
+        if let Some(old) = self.state.objects.set(node, place).filter(|old| Some(old) != path.as_ref()) {
+            self.state.object_publishers.on_removed(&old);
         }
     }
 
@@ -161,14 +161,14 @@ impl Session {
         let mut net = NetTick { root, own, peers, handshakes, outgoing, worlds, now, delta, interval, is_due };
 
         let subject = hub.unwrap_or(main.instance_id());
-        let has_events = !recorded.is_empty() || self.state.passage_publishers.has_changes(&net);
+        let has_events = !recorded.is_empty() || self.state.object_publishers.has_changes(&net);
         let has_lost_peer = self.state.receive(&mut net, &self.replicas, subject, messages, has_events);
         if own == SERVER && (is_poll_due || has_lost_peer) {
-            let ConnectionState { players, takeovers, passages, .. } = &mut self.state;
+            let ConnectionState { players, takeovers, objects, .. } = &mut self.state;
             let peers = net.peers.clone();
-            takeovers.take_over(&mut net, &mut self.replicas, passages, |peer| players.has_left(peer, &peers));
+            takeovers.take_over(&mut net, &mut self.replicas, objects, |peer| players.has_left(peer, &peers));
         } else if is_poll_due {
-            self.state.takeovers.watch(&mut net, &self.replicas, &self.state.passages);
+            self.state.takeovers.watch(&mut net, &self.replicas, &self.state.objects);
         }
         self.state.proxies.apply_state(&mut net);
         self.state.proxies.send_subscriptions(&mut net);
@@ -176,7 +176,7 @@ impl Session {
             net.handshakes.greet_again(now, &mut net.outgoing);
         }
         self.state.publishers.publish(&mut net, &self.state.players, &self.replicas, recorded);
-        self.state.replicate_passages(&mut net, &self.replicas);
+        self.state.replicate_objects(&mut net, &self.replicas);
 
         // A handler may have closed the peer, or freed the branch.
         let outgoing = net.outgoing;
@@ -247,12 +247,10 @@ impl ConnectionState {
                         PeerRequest::Follow(number, path) => self.publishers.subscribe(peer, number, path),
                         PeerRequest::Forget(number) => self.publishers.unsubscribe(peer, number),
                         PeerRequest::MissingVariant(number) => self.publishers.on_missing_variant(peer, number),
-                        PeerRequest::FollowPassage(number, path) => {
-                            self.passage_publishers.subscribe(peer, number, path)
-                        }
-                        PeerRequest::ForgetPassage(number) => self.passage_publishers.unsubscribe(peer, number),
+                        PeerRequest::FollowObject(number, path) => self.object_publishers.subscribe(peer, number, path),
+                        PeerRequest::ForgetObject(number) => self.object_publishers.unsubscribe(peer, number),
                         PeerRequest::UsePassage(number, guard, usage) => {
-                            self.passage_publishers.on_use(peer, number, guard, usage)
+                            self.object_publishers.on_use(peer, number, guard, usage)
                         }
                         PeerRequest::Watch(path, owner) => self.takeovers.on_watch_request(peer, path, owner),
                     }
@@ -261,21 +259,21 @@ impl ConnectionState {
             Packet::Updates { time, is_reliable, items } => {
                 self.proxies.receive(net, &self.players, (peer, is_reliable), time, items);
             }
-            Packet::Passages(updates) => self.passage_proxies.receive(net, peer, updates),
+            Packet::Objects(updates) => self.object_proxies.receive(net, peer, updates),
             Packet::TakenOver(path, owner) if peer == SERVER => {
-                self.takeovers.on_taken_over(replicas, &self.passages, &path, owner)
+                self.takeovers.on_taken_over(replicas, &self.objects, &path, owner)
             }
             Packet::TakenOver(..) | Packet::Hello(_) => {}
         }
     }
 
     /// It comes after the agents, which decide whom a peer may know of. It runs the game's code.
-    fn replicate_passages(&mut self, net: &mut NetTick, replicas: &ReplicatedAgents) {
-        self.passage_proxies.apply_state(net);
-        self.passage_proxies.send_requests(net, replicas);
-        self.passage_publishers.apply_uses(&self.passages, replicas);
+    fn replicate_objects(&mut self, net: &mut NetTick, replicas: &ReplicatedAgents) {
+        self.object_proxies.apply_state(net);
+        self.object_proxies.send_requests(net, replicas);
+        self.object_publishers.apply_uses(&self.objects, replicas);
         let secrecy = Secrecy { players: &self.players, replicas, publishers: &self.publishers };
-        self.passage_publishers.publish(net, &self.passages, &secrecy);
+        self.object_publishers.publish(net, &self.objects, &secrecy);
     }
 
     /// Forgets all that was agreed with a peer.
@@ -283,7 +281,7 @@ impl ConnectionState {
         self.publishers.reset(peer);
         self.takeovers.reset(peer);
         self.proxies.reset(peer);
-        self.passage_publishers.reset(peer);
-        self.passage_proxies.reset(peer);
+        self.object_publishers.reset(peer);
+        self.object_proxies.reset(peer);
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps a session for each `MultiplayerAPI`, and assigns each agent and passage its multiplayer role.
+//! Keeps a session for each `MultiplayerAPI`, and assigns each agent and object its multiplayer role.
 
 use std::sync::Arc;
 
@@ -6,11 +6,11 @@ use godot::classes::{Engine, MultiplayerApi};
 use godot::prelude::*;
 use wary_core::agent::Component;
 
-use super::passage_roles::PassageRoles;
+use super::object_roles::ObjectRoles;
 use super::replicated::ReplicatedAgent;
 use super::replicator::Replicator;
 use super::session::{NetTiming, Session};
-use super::{SERVER, hub, net_tick, passages, replicated};
+use super::{SERVER, hub, net_tick, objects, replicated};
 use crate::bridge::{AgentHandle, AgentLayout, NetRole, World};
 use crate::support::{report, settings};
 use crate::{bridge, engine, signals};
@@ -23,7 +23,7 @@ pub struct NetSessions {
     sessions: Vec<Session>,
     /// Replicators whose role may have changed. They react later in the tick, when the game may free their bodies.
     changed_replicators: Vec<InstanceId>,
-    passages: PassageRoles,
+    objects: ObjectRoles,
     now: f64,
     ticks: u64,
     send_rate: u32,
@@ -34,7 +34,7 @@ impl NetSessions {
         Self {
             sessions: Vec::new(),
             changed_replicators: Vec::new(),
-            passages: PassageRoles::default(),
+            objects: ObjectRoles::default(),
             now: 0.0,
             ticks: 0,
             send_rate: settings::send_rate(),
@@ -72,47 +72,47 @@ impl NetSessions {
             }
         }
         let is_poll_due = self.ticks.is_multiple_of(POLL_EVERY);
-        let passages = if has_changed || (is_poll_due && self.passages.has_new_api()) {
-            self.passages.all()
+        let objects = if has_changed || (is_poll_due && self.objects.has_new_api()) {
+            self.objects.all()
         } else if is_poll_due && self.is_online() {
-            self.passages.with_new_authority()
+            self.objects.with_new_authority()
         } else {
             return;
         };
-        for passage in passages {
-            self.sync_passage(passage, main);
+        for object in objects {
+            self.sync_object(object, main);
         }
     }
 
-    /// Follows a world object that has changed, if it is a door, a ladder or a lift.
+    /// Follows a world object that has changed, if it is a passage or a smart object.
     pub fn sync_world_object(&mut self, id: InstanceId, main: &Gd<Node>) {
-        let is_affected = if self.passages.contains(id) {
+        let is_affected = if self.objects.contains(id) {
             self.is_online() || engine::find::<Node>(id).is_none_or(|node| !node.is_inside_tree())
         } else {
-            bridge::passage_node(id).is_some()
+            bridge::passage_node(id).is_some() || bridge::smart_object_node(id).is_some()
         };
         if is_affected {
-            self.sync_passage(id, main);
+            self.sync_object(id, main);
         }
     }
 
-    /// Works out a passage's multiplayer role, and starts or stops its replication.
-    fn sync_passage(&mut self, id: InstanceId, main: &Gd<Node>) {
+    /// Works out an object's multiplayer role, and starts or stops its replication.
+    fn sync_object(&mut self, id: InstanceId, main: &Gd<Node>) {
         let node = engine::find::<Node>(id).filter(|node| node.is_inside_tree());
         let api = node.as_ref().and_then(|node| node.get_multiplayer());
         let api_id = engine::id_of(api.clone());
-        self.passages.set(id, node.as_ref().map(|node| (api_id, node.get_multiplayer_authority())));
+        self.objects.set(id, node.as_ref().map(|node| (api_id, node.get_multiplayer_authority())));
         let mut place = None;
         if let Some((node, api)) = node.zip(api) {
             let (session, authority) = (self.session(&api, main), node.get_multiplayer_authority());
             if session.identity().is_some() {
                 session.locate(&node, main);
-                place = session.root(main).and_then(|root| passages::path_of(&root, &node)).zip(Some(authority));
+                place = session.root(main).and_then(|root| objects::path_of(&root, &node)).zip(Some(authority));
             }
-            passages::set_proxy(id, session.identity().is_some_and(|(_, own)| own != Some(authority)));
+            objects::set_proxy(id, session.identity().is_some_and(|(_, own)| own != Some(authority)));
         }
         for session in &mut self.sessions {
-            session.set_passage(id, place.take_if(|_| api_id == Some(session.api())));
+            session.set_object(id, place.take_if(|_| api_id == Some(session.api())));
         }
     }
 

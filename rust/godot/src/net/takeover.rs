@@ -1,4 +1,4 @@
-//! The server takes over the agents and passages of a peer that has left, and tells the other peers.
+//! The server takes over the agents and objects of a peer that has left, and tells the other peers.
 //!
 //! Only the server decides. In a mesh, a peer that has lost its own link to the owner cannot tell whether the owner has quit.
 
@@ -9,7 +9,7 @@ use wary_core::agent::Component;
 use wary_core::net::{Packet, PeerRequest};
 
 use super::net_tick::NetTick;
-use super::passages::ReplicatedPassages;
+use super::objects::ReplicatedObjects;
 use super::replicated::{ReplicatedAgent, ReplicatedAgents};
 use super::{MAX_PATH_LENGTH, MAX_SUBSCRIPTIONS, SERVER};
 use crate::{bridge, engine};
@@ -17,7 +17,7 @@ use crate::{bridge, engine};
 /// Seconds that the server waits for an owner that it has never seen, such as one that left before the level loaded.
 const OWNER_TIMEOUT: f64 = 10.0;
 
-/// The owners of agents and passages, by their paths.
+/// The owners of agents and objects, by their paths.
 type Owners = HashMap<String, i32>;
 
 #[derive(Default)]
@@ -45,19 +45,13 @@ impl Takeovers {
         }
     }
 
-    /// The server has taken an agent or a passage over.
-    pub fn on_taken_over(
-        &mut self,
-        replicas: &ReplicatedAgents,
-        passages: &ReplicatedPassages,
-        path: &str,
-        owner: i32,
-    ) {
+    /// The server has taken an agent or an object over.
+    pub fn on_taken_over(&mut self, replicas: &ReplicatedAgents, objects: &ReplicatedObjects, path: &str, owner: i32) {
         self.watched.remove(path);
         if let Some(replica) = replicas.at(path) {
             give_to_server(replica, owner);
-        } else if let Some((node, _)) = passages.at(path) {
-            give_passage_to_server(node, owner);
+        } else if let Some((node, _)) = objects.at(path) {
+            give_object_to_server(node, owner);
         }
     }
 
@@ -66,7 +60,7 @@ impl Takeovers {
         &mut self,
         net: &mut NetTick,
         replicas: &mut ReplicatedAgents,
-        passages: &mut ReplicatedPassages,
+        objects: &mut ReplicatedObjects,
         has_left: impl Fn(i32) -> bool,
     ) {
         let is_lost = |owner: i32, unowned_since: &mut Option<f64>| {
@@ -83,10 +77,10 @@ impl Takeovers {
                 replica.taken_from = Some(owner);
             }
         }
-        for (node, passage) in passages.iter_mut() {
-            if is_lost(passage.authority, &mut passage.unowned_since) {
-                give_passage_to_server(node, passage.authority);
-                passage.taken_from = Some(passage.authority);
+        for (node, object) in objects.iter_mut() {
+            if is_lost(object.authority, &mut object.unowned_since) {
+                give_object_to_server(node, object.authority);
+                object.taken_from = Some(object.authority);
             }
         }
         for (&peer, watched) in &mut self.watchers {
@@ -94,7 +88,7 @@ impl Takeovers {
                 Some(replica) => {
                     replica.authority() == SERVER && (replica.taken_from == Some(owner) || has_left(owner))
                 }
-                None => has_left(owner) || passages.at(path).is_some_and(|(_, it)| it.taken_from == Some(owner)),
+                None => has_left(owner) || objects.at(path).is_some_and(|(_, it)| it.taken_from == Some(owner)),
             };
             for (path, owner) in watched.extract_if(is_taken) {
                 net.send(peer, &Packet::TakenOver(path, owner));
@@ -102,12 +96,12 @@ impl Takeovers {
         }
     }
 
-    /// On a client: asks the server to watch each agent and passage that the server does not own.
-    pub fn watch(&mut self, net: &mut NetTick, replicas: &ReplicatedAgents, passages: &ReplicatedPassages) {
+    /// On a client: asks the server to watch each agent and object that the server does not own.
+    pub fn watch(&mut self, net: &mut NetTick, replicas: &ReplicatedAgents, objects: &ReplicatedObjects) {
         let owners = replicas
             .iter()
             .map(|it| (&it.path, it.authority()))
-            .chain(passages.iter().map(|it| (&it.path, it.authority)));
+            .chain(objects.iter().map(|it| (&it.path, it.authority)));
         let owners: Owners =
             owners.filter(|&(_, owner)| owner != SERVER).map(|(path, owner)| (path.clone(), owner)).collect();
         if owners == self.watched || !net.ensure_handshake(SERVER, || None) {
@@ -123,10 +117,10 @@ impl Takeovers {
     }
 }
 
-fn give_passage_to_server(passage: InstanceId, owner: i32) {
-    if let Some(mut node) = engine::find::<Node>(passage).filter(|node| node.get_multiplayer_authority() == owner) {
+fn give_object_to_server(object: InstanceId, owner: i32) {
+    if let Some(mut node) = engine::find::<Node>(object).filter(|node| node.get_multiplayer_authority() == owner) {
         node.set_multiplayer_authority_ex(SERVER).recursive(false).done();
-        bridge::mark_world_object_dirty(passage);
+        bridge::mark_world_object_dirty(object);
     }
 }
 

@@ -6,12 +6,12 @@ use wary_core::nav::NavMap;
 use wary_core::nav::passages::{Passage, PassageKind, PassageState};
 
 use super::replicator::WaryReplicator;
-use super::{as_twin, weapon};
+use super::{as_twin, objects, weapon};
 use crate::assets::{WaryProfile, compile_cache};
 use crate::bridge::AgentLayout;
 use crate::engine::{Dimension, MapWatcher, WorldRef};
 use crate::support::{report, settings};
-use crate::{bridge, engine, net};
+use crate::{bridge, engine, net, signals};
 
 pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringArray {
     let node = class.to_gd().upcast::<Node>();
@@ -86,6 +86,16 @@ fn check_guard(layout: &AgentLayout) {
     }
     // A guard that is a scene of its own is given its level later.
     let is_in_a_level = body.and_then(|body| engine::find::<Node>(body.id())?.get_owner()).is_some();
+    let routine = layout.routine(|path| bridge::read_route(path).map(Into::into));
+    if is_in_a_level {
+        let of_routine = routine.into_iter().flat_map(|it| it.routine.entries).filter_map(|entry| entry.activity);
+        for tag in objects::warnings::missing_tags(
+            lead,
+            config.profile.activities.0.iter().cloned().chain(of_routine).collect(),
+        ) {
+            warn(&signals::unknown_tag_warning(&tag));
+        }
+    }
     if is_in_a_level && config.needs_navmesh() {
         if !has_navmesh {
             warn(&bridge::missing_navmesh_warning(world.dimension()));

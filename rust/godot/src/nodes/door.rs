@@ -7,7 +7,7 @@ use wary_twin::twin;
 
 use super::passage_parts::{self, ParentBody};
 use super::{door_leaf, lifecycle};
-use crate::bridge::{PassageEffects, PassageNode, PassageRecord, WorldObjectData, WorldObjectNode};
+use crate::bridge::{PassageEffects, PassageNode, PassageRecord, RestorableNode, WorldObjectData, WorldObjectNode};
 #[twin]
 use crate::engine::Notification3D;
 use crate::engine::{Dimension, EngineVector, OptionalNode, vec3};
@@ -18,6 +18,7 @@ use crate::{bridge, engine, net};
 /// Makes its parent body a door, which guards open, go through and close behind them.
 ///
 /// Place the body closed, with its origin at the hinge. It may be baked into the navigation mesh or left out.
+/// With a `WarySmartObject3D` as its child, a guard who finds it left open closes it.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node3D)]
 pub struct WaryDoor3D {
@@ -369,5 +370,16 @@ impl PassageNode for WaryDoor3D {
 
     fn describe(&self, _: PassageProblem) -> String {
         String::new()
+    }
+}
+
+#[twin]
+#[godot_dyn]
+impl RestorableNode for WaryDoor3D {
+    fn restore(&mut self, user: Option<InstanceId>, is_first_hand: bool) -> Option<&'static str> {
+        if is_first_hand && self.is_open() {
+            self.close(OptionalNode(user));
+        }
+        None
     }
 }

@@ -20,7 +20,7 @@ use super::weapon::{Shot, Weapon};
 use super::{config_warnings, link_of, weapon};
 #[twin]
 use crate::assets::WaryAttack3D;
-use crate::assets::{WaryAnimationMap, WaryProfile};
+use crate::assets::{WaryAnimationMap, WaryProfile, WaryRoutine};
 use crate::bridge::{AgentLayout, ComponentLink, EnemyNode, ProjectileState};
 #[twin]
 use crate::engine::Notification3D;
@@ -45,6 +45,10 @@ pub struct WaryEnemy3D {
     #[export]
     #[var(get, set)]
     patrol_path: PhantomVar<Option<Gd<WaryPatrolPath3D>>>,
+    /// What it does at each time of day, in place of that route and its post. With none, that of a `WaryAgent3D` child.
+    #[export]
+    #[var(set)]
+    routine: Option<Gd<WaryRoutine>>,
     /// The graph that it travels in place of the navigation mesh. With none, that of a `WaryAgent3D` child, if it has one.
     #[export]
     #[var(get, set)]
@@ -240,6 +244,12 @@ impl WaryEnemy3D {
     }
 
     #[func]
+    fn set_routine(&mut self, routine: Option<Gd<WaryRoutine>>) {
+        self.routine = routine;
+        self.set_agent_property("routine", &self.routine.to_variant());
+    }
+
+    #[func]
     fn get_waypoint_graph(&self) -> Option<Gd<WaryWaypointGraph3D>> {
         self.graph.and_then(engine::find)
     }
@@ -279,6 +289,7 @@ impl WaryEnemy3D {
         for (property, value) in [
             ("profile", self.profile.to_variant()),
             ("patrol_path", self.get_patrol_path().to_variant()),
+            ("routine", self.routine.to_variant()),
             ("waypoint_graph", self.get_waypoint_graph().to_variant()),
             ("flip_node", self.get_flip_node().to_variant()),
         ] {

@@ -3,7 +3,7 @@ use wary_core::perception::{Evidence, EvidenceKind};
 use wary_twin::twin;
 
 use super::lifecycle;
-use crate::bridge::{EvidenceNode, WorldObjectData, WorldObjectNode};
+use crate::bridge::{EvidenceNode, RestorableNode, WorldObjectData, WorldObjectNode};
 #[twin]
 use crate::engine::Notification3D;
 use crate::support::check;
@@ -13,7 +13,8 @@ use crate::{bridge, engine};
 /// Marks something that is not as it should be, such as an open door. Each side notices it once.
 ///
 /// Put it where a guard must be able to see. An agent that dies through its `WaryHealth` is a body already.
-/// A body is not noticed while it is hidden; the other kinds are.
+/// A body is not noticed while it is hidden; the other kinds are. With a `WarySmartObject3D` as its child, the guard
+/// who finds it puts it right.
 #[derive(GodotClass)]
 #[class(init, base = Node3D)]
 pub struct WaryEvidence3D {
@@ -50,6 +51,10 @@ impl WaryEvidence3D {
     /// The first guard of a side has noticed it. `observer` is that guard's body.
     #[signal]
     fn noticed(observer: Option<Gd<Node3D>>);
+
+    /// A guard has put it right, through its smart object, and `active` is now false. Light the lamp or shut the chest here.
+    #[signal]
+    fn restored(by: Option<Gd<Node3D>>);
 
     #[func]
     fn get_kind(&self) -> i64 {
@@ -92,3 +97,14 @@ impl WorldObjectNode for WaryEvidence3D {
 #[twin]
 #[godot_dyn]
 impl EvidenceNode for WaryEvidence3D {}
+
+#[twin]
+#[godot_dyn]
+impl RestorableNode for WaryEvidence3D {
+    /// Nothing else replicates evidence, so every peer puts its own right.
+    fn restore(&mut self, _: Option<InstanceId>, _: bool) -> Option<&'static str> {
+        let was_active = self.active;
+        self.set_active(false);
+        was_active.then_some("restored")
+    }
+}

@@ -105,6 +105,7 @@ impl PatrolPathNode for WaryPatrolPath3D {
                 wait: stop.wait_time,
                 look: stop.look_direction.to_axes(),
                 animation: stop.animation.clone(),
+                smart_object: stop.smart_object.clone(),
             }
         };
         PatrolSettings {

@@ -42,6 +42,7 @@ pub(super) fn explain(link: &ComponentLink, target: Option<Gd<Node>>) -> VarDict
         SightReason::NotHostile => "not_hostile",
         SightReason::SightDisabled => "sight_disabled",
         SightReason::NotATarget => "not_a_target",
+        SightReason::Hidden => "hidden",
         SightReason::NotLookedYet => "not_looked_yet",
     };
     vdict! {

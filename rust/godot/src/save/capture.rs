@@ -15,7 +15,7 @@ use wary_core::save::{
 };
 
 use super::node_table::NodeTableBuilder;
-use super::{datum, merge, passages, projectiles, scene_walk, scripts, spawns};
+use super::{datum, merge, passages, projectiles, scene_walk, scripts, smart_objects, spawns};
 use crate::bridge::{AgentHandle, AgentSettings, SharedSimulation, component_state};
 use crate::engine::{BodySnapshot, Dimension, values};
 use crate::support::report;
@@ -44,7 +44,8 @@ pub fn capture(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
         });
     }
     let passages = passages::save(root, &mut table);
-    if scenes.is_empty() && passages.is_empty() {
+    let (clocks, smart_objects) = (smart_objects::save_clocks(root, &mut table), smart_objects::save(root, &mut table));
+    if scenes.is_empty() && passages.is_empty() && clocks.is_empty() && smart_objects.is_empty() {
         let problem = format!(
             "it has no agents or components under it, so {caller} saves none. Give it a node above your guards."
         );
@@ -53,7 +54,15 @@ pub fn capture(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
     let objects = writer.objects.iter().map(|object| table.add(InstanceId::try_from_i64(object.0)?)).collect();
     let values = writer.values.into_iter().map(|value| values::to_variant(&Value::Foreign(value)));
     let values = values.map(|value| datum::to_datum(&value, &mut table)).collect();
-    let bytes = save::write(&schema::Save { nodes: table.into_nodes(), objects, values, scenes, passages });
+    let bytes = save::write(&schema::Save {
+        nodes: table.into_nodes(),
+        objects,
+        values,
+        scenes,
+        passages,
+        smart_objects,
+        clocks,
+    });
     if bytes.len() > save::MAX_BYTES {
         let problem =
             "its save is over 64 MiB, and could not be loaded, so none is made. Save its branches one by one.";

@@ -19,7 +19,7 @@ use super::datum::from_datum;
 use super::matching::{ResolvedNodes, find_nodes};
 use super::merge::MergedAgent;
 use super::pairing::Ambiguity;
-use super::{merge, passages, projectiles, scripts};
+use super::{merge, passages, projectiles, scripts, smart_objects};
 use crate::bridge::{AgentHandle, Registry};
 use crate::engine::{Dimension, values};
 use crate::support::report;
@@ -108,7 +108,10 @@ impl PendingLoad {
         let reader = Reader::new(objects, values.collect());
         let is_valid =
             |scene: &schema::Scene| check_world(&scene.world, &reader) && scene.agent_nodes.iter().all(merge::is_valid);
-        if !save.scenes.iter().all(is_valid) || !save.passages.iter().all(passages::is_valid) {
+        if !save.scenes.iter().all(is_valid)
+            || !save.passages.iter().all(passages::is_valid)
+            || !smart_objects::is_valid(&save)
+        {
             return Err(explain(LoadError::Damaged));
         }
 
@@ -130,6 +133,10 @@ impl PendingLoad {
         for passage in passages::load(&save.passages, &nodes) {
             registry.sync_world_object(passage);
             bridge::show_passage(passage);
+        }
+        for object in smart_objects::load(&save, &nodes) {
+            registry.sync_world_object(object);
+            signals::show_object(object);
         }
         for scene in &save.scenes {
             let Some(root) = nodes.get(0).filter(|node| node.is_inside_tree()) else { return };

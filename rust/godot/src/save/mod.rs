@@ -12,6 +12,7 @@ mod passages;
 mod projectiles;
 mod scene_walk;
 mod scripts;
+mod smart_objects;
 mod spawns;
 
 pub use capture::capture;

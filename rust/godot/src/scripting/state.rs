@@ -58,7 +58,7 @@ pub fn scoped_key(handle: &AgentHandle, name: &str) -> Option<Key> {
 pub fn run_tree(handle: &Arc<AgentHandle>, slot: TreeSlot, ticks: bool) {
     let owner = handle.components(|components| match slot {
         TreeSlot::Runner => components.node(Component::TreeRunner),
-        TreeSlot::Services | TreeSlot::State => {
+        TreeSlot::Services | TreeSlot::State | TreeSlot::Object => {
             components.node(Component::Agent).or(components.node(Component::StateMachine))
         }
     });

@@ -1,12 +1,17 @@
 //! Turns the core's events about a faulty level into messages for the developer.
 
 use glam::Vec3;
+use godot::obj::InstanceId;
 use wary_core::agent::Component;
+use wary_core::base::ObjectId;
 use wary_core::query::MAX_SAMPLES;
 
 use crate::bridge::AgentHandle;
 use crate::engine::Dimension;
 use crate::support::report;
+
+/// The remedy for a smart object that cannot be reached.
+pub const REACH_ADVICE: &str = "Move it to within 1.5 m of ground that guards walk on, with no wall between, or add a marker child where its user stands.";
 
 /// Warns that the agent cannot get onto its waypoint graph.
 pub fn warn_no_reachable_waypoint(handle: &AgentHandle) {
@@ -60,5 +65,31 @@ fn warn_stop_skipped(handle: &AgentHandle, index: usize, what: &str, advice: &st
     if let (Some(route), Some(node)) = (handle.properties().route, handle.node(Component::Agent)) {
         let problem = format!("point {index} {what} by {}, so it is skipped. {advice}", report::describe(node));
         report::warning(route, &problem);
+    }
+}
+
+/// With `stuck_at`, the agent had a path. The message names no guard, so that it is printed once however many try.
+pub(super) fn warn_object_unused(handle: &AgentHandle, object: ObjectId, stuck_at: Option<Vec3>) {
+    let problem = match stuck_at.map(|position| handle.dimension().variant(position.round())) {
+        Some(place) => format!(
+            "a guard got stuck at {place} on its way here, and does something else. Clear what is in its way there, or bake again."
+        ),
+        None => format!("a guard cannot get to it, and does something else. {REACH_ADVICE}"),
+    };
+    if let Some(object) = InstanceId::try_from_i64(object.0) {
+        report::warning(object, &problem);
+    }
+}
+
+/// The warning for a guard that wants a tag which no smart object has.
+pub fn unknown_tag_warning(tag: &str) -> String {
+    format!(
+        "no smart object has the tag \"{tag}\", so it does something else. Add that to an object's tags, or correct the spelling."
+    )
+}
+
+pub(super) fn warn_unknown_tag(handle: &AgentHandle, tag: &str) {
+    if let Some(lead) = handle.lead_node() {
+        report::warning(lead, &unknown_tag_warning(tag));
     }
 }

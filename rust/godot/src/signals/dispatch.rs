@@ -49,7 +49,7 @@ fn do_work(handle: &Arc<AgentHandle>, work: EngineWork) {
         EngineWork::Reshape => handle.reshape(false),
         EngineWork::Explain(change) => debug::log_state_change(handle, &change),
         EngineWork::Animate(name) => match (agent_node(handle), name) {
-            (Some(node), Some(name)) => drop(animation::start_animation(handle, node, &name, "a patrol stop")),
+            (Some(node), Some(name)) => animation::start_stop_animation(handle, node, &name),
             (Some(_), None) => animation::end_animation(handle),
             (None, _) => {}
         },
@@ -60,6 +60,9 @@ fn warn(handle: &AgentHandle, warning: Warning) {
     match warning {
         Warning::TooManySamples => diagnostics::report_oversized_query(handle),
         Warning::NoStartWaypoint => diagnostics::warn_no_reachable_waypoint(handle),
+        Warning::ObjectUnreachable(object) => diagnostics::warn_object_unused(handle, object, None),
+        Warning::ObjectBlocked(object, position) => diagnostics::warn_object_unused(handle, object, Some(position)),
+        Warning::UnknownTag(tag) => diagnostics::warn_unknown_tag(handle, &tag),
         Warning::StopUnreachable(_) | Warning::StopBlocked(..) if agent_node(handle).is_none() => {}
         Warning::StopUnreachable(index) => diagnostics::warn_stop_unreachable(handle, index),
         Warning::StopBlocked(index, position) => diagnostics::warn_stop_blocked(handle, index, position),

@@ -40,6 +40,7 @@ fn emit_from(handle: &AgentHandle, mut node: Gd<Node>, signal: &AgentSignal) {
         AgentSignal::AlertRaised(level) => ("alert_raised", vec![level.to_variant()]),
         AgentSignal::TargetAcquired(target) => ("target_acquired", vec![object(target)]),
         AgentSignal::Barked(bark) => ("barked", vec![StringName::from(bark.name()).to_variant()]),
+        AgentSignal::Said(ref bark) => ("barked", vec![StringName::from(&**bark).to_variant()]),
         AgentSignal::EvidenceFound(id, kind) => ("evidence_found", vec![object(id), (kind as i64).to_variant()]),
         AgentSignal::Reloaded => ("reloaded", vec![]),
         AgentSignal::KnockedOut => ("knocked_out", vec![]),

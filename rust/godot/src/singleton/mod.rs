@@ -4,6 +4,7 @@ mod functions;
 mod saves;
 
 use godot::prelude::*;
+use wary_core::agent::smart_object::AlarmPhase;
 use wary_core::behavior::chart::State;
 use wary_core::behavior::tree::{Abort, Comparison};
 use wary_core::blackboard::{Stance, ValueType};
@@ -131,6 +132,19 @@ impl Wary {
     /// The game moves a door, when that emits `opened` and `closed`.
     #[constant]
     const DOOR_MANUAL: i64 = DoorMotion::Manual as i64;
+
+    /// An alarm has not been raised.
+    #[constant]
+    const ALARM_CALM: i64 = AlarmPhase::Calm as i64;
+    /// The search is over, and guards are still wary.
+    #[constant]
+    const ALARM_CAUTION: i64 = AlarmPhase::Caution as i64;
+    /// An intruder has just been seen.
+    #[constant]
+    const ALARM_ALERT: i64 = AlarmPhase::Alert as i64;
+    /// Guards are looking for an intruder.
+    #[constant]
+    const ALARM_EVASION: i64 = AlarmPhase::Evasion as i64;
 
     /// The move reached its goal.
     #[constant]

@@ -32,6 +32,14 @@ node_classes! {
         weights: Numbers = ();
     } => |node| shuffled(node, Outcome::Failure);
 
+    /// Runs the child that scores best, and changes to another when a key makes that better. If one fails, it tries the next.
+    ///
+    /// A child's score is the product of the `WaryScore`s above its task. A child with none runs only when no other can.
+    UtilitySelector {
+        /// By how much another child must beat the one that it has chosen.
+        hysteresis: Factor = 0.1;
+    } => |node| checked(node, NodeKind::Utility { hysteresis: node.number("hysteresis") });
+
     /// Runs all its children at once. When it ends, it aborts those still running.
     Parallel {
         /// It succeeds when this many children have, and fails when that can no longer happen. 0 is all.

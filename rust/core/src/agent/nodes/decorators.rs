@@ -6,8 +6,9 @@ use super::{Compiled, node_classes};
 use crate::agent::Agent;
 use crate::agent::tasks::wait::Wait;
 use crate::behavior::NodeSource;
-use crate::behavior::tree::{Branch, Gate, NodeKind, Outcome, ScriptKind, Status};
+use crate::behavior::tree::{Branch, Consideration, Gate, NodeKind, Outcome, ScriptKind, Status};
 use crate::blackboard::Key;
+use crate::document::Curve;
 
 node_classes! {
     Decorator:
@@ -72,6 +73,20 @@ node_classes! {
         probability_key: NumberKey = "";
     } => |node| Ok(NodeKind::Chance(node.operand("probability")?).into());
 
+    /// Scores its child for a `WaryUtilitySelector`, from a key. It fails while the score is 0.
+    Score {
+        /// The key. A number counts as it is, and any other value as 1 if it is true. With none, the score is `weight`.
+        key: AnyKey = "";
+        /// The value of the key at the left end of the curve.
+        minimum: Signed = 0.0;
+        /// The value at its right end. It may be below `minimum`, to score low values highest.
+        maximum: Signed = 1.0;
+        /// Shapes the score, from 0 to 1. With none, a straight line.
+        curve: Curve = ();
+        /// Multiplies the score.
+        weight: Factor = 1.0;
+    } => score;
+
     /// Succeeds when its child fails, and fails when it succeeds.
     Invert {} => |_| Ok(NodeKind::Map(Outcome::Failure, Outcome::Success).into());
 
@@ -101,6 +116,18 @@ node_classes! {
 
 fn cooldown(node: &NodeSource) -> Compiled {
     Ok(NodeKind::Cooldown { duration: node.operand("duration")?, from_start: node.switch("from_start") }.into())
+}
+
+fn score(node: &NodeSource) -> Compiled {
+    let range = ["minimum", "maximum"].map(|field| node.number(field));
+    if range[0] == range[1] {
+        return node.refuse(format!("minimum and maximum are both {}. Make them differ.", range[0]));
+    }
+    let Some(curve) = Curve::new(node.record.get("curve")) else {
+        return node.refuse("curve has a bad point. Give a list of [x, y], from left to right.");
+    };
+    let consideration = Consideration { key: node.optional_key("key"), range, curve, weight: node.number("weight") };
+    Ok(NodeKind::Score(consideration).into())
 }
 
 fn force_result(node: &NodeSource) -> Compiled {

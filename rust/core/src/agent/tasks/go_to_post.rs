@@ -43,7 +43,7 @@ impl Task<Agent> for FaceAsPosted {
     fn enter(&self, agent: &mut Agent) -> f64 {
         let heading = match agent.patrol.is_finished() {
             true => last_stop(agent).and_then(|stop| stop.look),
-            false => agent.post.spawn().map(|spawn| spawn.heading),
+            false => agent.duty.post(&agent.config).or(agent.post.spawn()).map(|post| post.heading),
         };
         movement::turn_to(agent, heading)
     }

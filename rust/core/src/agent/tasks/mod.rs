@@ -31,6 +31,7 @@ register! {
     look_around,
     patrol,
     go_to_post,
+    objects,
     search_area,
     run_away,
     call_reinforcements,

@@ -2,8 +2,9 @@
 
 use super::wait::Wait;
 use crate::agent::event::{AgentSignal, EngineWork, Warning};
+use crate::agent::interaction::{Purpose, UseStage};
 use crate::agent::nodes::{Compiled, node_classes};
-use crate::agent::{Agent, movement};
+use crate::agent::{Agent, interaction, movement};
 use crate::behavior::tree::{Branch, Outcome, Status, Task};
 use crate::behavior::{NodeSource, Operand};
 use crate::config::variant::PatrolStyle;
@@ -24,7 +25,7 @@ fn compile(_: &NodeSource) -> Compiled {
 
 /// The last stop reached or skipped.
 pub(super) fn last_stop(agent: &Agent) -> Option<&Stop> {
-    agent.config.walkable_route()?.stops.get(agent.patrol.last()?)
+    agent.walkable_route()?.stops.get(agent.patrol.last()?)
 }
 
 #[derive(Debug)]
@@ -45,7 +46,7 @@ impl Task<Agent> for GoToStop {
     type State = MoveId;
 
     fn enter(&self, agent: &mut Agent) -> MoveId {
-        let Some(route) = &agent.config.route else { return MoveId::default() };
+        let Some(route) = agent.duty.route(&agent.config) else { return MoveId::default() };
         let feet = agent.feet();
         agent.locomotion.start_move_along(|via| agent.patrol.begin_leg(route, feet, via))
     }
@@ -65,12 +66,13 @@ impl Task<Agent> for GoToStop {
             MoveStatus::Ended(MoveResult::Stuck) => agent.emit(Warning::StopBlocked(stop, agent.feet())),
             _ => return agent.patrol.leave_route(),
         }
-        if let Some(route) = &agent.config.route {
+        if let Some(route) = agent.duty.route(&agent.config) {
             agent.patrol.advance(route, &mut agent.random);
         }
     }
 }
 
+/// Uses the stop's smart object. With none, or if that is taken, it waits.
 #[derive(Debug)]
 struct WaitAtStop;
 
@@ -79,20 +81,26 @@ impl Task<Agent> for WaitAtStop {
     type State = f64;
 
     fn enter(&self, agent: &mut Agent) -> f64 {
-        let Some(&Stop { wait, look, ref animation, .. }) = last_stop(agent) else { return agent.now };
-        if animation.is_some() {
-            agent.emit(EngineWork::Animate(animation.clone()));
-        }
-        movement::turn_to(agent, look);
-        let is_random = agent.config.style.patrol == PatrolStyle::Random;
-        agent.now + f64::from(if is_random { 2.0 * wait * agent.random.fraction() } else { wait })
+        let Some(object) = last_stop(agent).and_then(|stop| stop.object) else { return begin_wait(agent) };
+        interaction::ask(agent, Purpose::PatrolStop, Some(object), true);
+        agent.now
     }
 
     fn tick(&self, ends_at: &mut f64, agent: &mut Agent) -> Status {
+        if agent.interaction.is_for(Purpose::PatrolStop) {
+            if agent.interaction.is_busy() {
+                return Status::ASLEEP;
+            }
+            if agent.interaction.stage() == UseStage::Failed {
+                *ends_at = begin_wait(agent);
+            }
+            interaction::end(agent, Purpose::PatrolStop);
+        }
         Status::until(*ends_at, agent.now)
     }
 
     fn exit(&self, _: &f64, agent: &mut Agent, outcome: Outcome) {
+        interaction::end(agent, Purpose::PatrolStop);
         if outcome == Outcome::Aborted {
             agent.patrol.leave_route();
         }
@@ -100,4 +108,15 @@ impl Task<Agent> for WaitAtStop {
             agent.emit(EngineWork::Animate(None));
         }
     }
+}
+
+/// Returns when the wait ends.
+fn begin_wait(agent: &mut Agent) -> f64 {
+    let Some(&Stop { wait, look, ref animation, .. }) = last_stop(agent) else { return agent.now };
+    if animation.is_some() {
+        agent.emit(EngineWork::Animate(animation.clone()));
+    }
+    movement::turn_to(agent, look);
+    let is_random = agent.config.style.patrol == PatrolStyle::Random;
+    agent.now + f64::from(if is_random { 2.0 * wait * agent.random.fraction() } else { wait })
 }

@@ -1,12 +1,15 @@
 //! `SearchArea`: with the squad if there is a map to search, and otherwise alone.
 
+use std::sync::Arc;
+
 use super::look_around::LookAround;
+use crate::agent::interaction::Purpose;
 use crate::agent::nodes::{Compiled, node_classes};
 use crate::agent::search_progress::{Assignment, SearchStatus};
-use crate::agent::{Agent, movement};
+use crate::agent::{Agent, interaction, movement};
 use crate::base::Pose;
 use crate::base::geometry::{bearing, flat};
-use crate::behavior::tree::{Branch, NodeKind, Outcome, Status, Task, task_state};
+use crate::behavior::tree::{Branch, Check, NodeKind, Outcome, Status, Task, task_state};
 use crate::behavior::{NodeSource, Operand};
 use crate::blackboard::Key;
 use crate::locomotion::{MoveId, MoveRequest, MoveStatus, Movement};
@@ -16,10 +19,12 @@ use crate::search::SearchLead;
 const GLANCE_TIME: f64 = 1.5;
 /// Where it looks, in turn, in radians from what it faces.
 const GLANCES: [f32; 4] = [0.0, 0.7, 0.0, -0.7];
+/// A search goes on for at most this many more seconds while it has hiding places left to open.
+const MAX_OVERTIME: f64 = 30.0;
 
 node_classes! {
     Task:
-    /// Searches round a centre together with any squadmates who do, and succeeds when time is up.
+    /// Searches round a centre together with any squadmates who do, opens the hiding places there, and succeeds when time is up.
     SearchArea {
         /// The key that holds the centre.
         key: PlaceKey = "stimulus_location";
@@ -39,7 +44,17 @@ fn compile(node: &NodeSource) -> Compiled {
     let go = Branch::task(GoToSearchPoint { centre, radius: radius.clone() }).ignoring_failure();
     let alone = Branch::sequence([go, Branch::task(LookAround { duration: Operand::constant(1.5) })]).repeated();
     let either = Branch::selector([Branch::task(SearchWithSquad { centre, radius }), alone]);
-    Ok(either.under(NodeKind::TimeLimit(node.operand("duration")?)).ignoring_failure())
+    let limit = NodeKind::ExtendedTimeLimit(node.operand("duration")?, MAX_OVERTIME, Arc::new(HasHideoutsLeft));
+    Ok(either.under(limit).ignoring_failure())
+}
+
+#[derive(Debug)]
+struct HasHideoutsLeft;
+
+impl Check<Agent> for HasHideoutsLeft {
+    fn holds(&self, agent: &Agent) -> bool {
+        matches!(agent.search.status(), SearchStatus::Joined(Assignment { order: Some(order), .. }) if order.has_hideouts_left)
+    }
 }
 
 /// Does as its squad's search says, for ever. It fails if there is no ground to make a map of.
@@ -81,11 +96,21 @@ impl Task<Agent> for SearchWithSquad {
             _ if agent.movement() == Movement::None => return glance_about(agent, state.began_at, 0),
             _ => return Status::ASLEEP,
         };
-        if !is_begun && let Some(goal) = order.goal {
-            let request = MoveRequest { goal, within: 0.6, ..MoveRequest::default() };
-            state.move_id = agent.locomotion.start_move(request, agent.now);
+        if !is_begun {
+            interaction::end(agent, Purpose::Search);
+            if let Some(goal) = order.goal {
+                let request = MoveRequest { goal, within: 0.6, ..MoveRequest::default() };
+                state.move_id = agent.locomotion.start_move(request, agent.now);
+            }
+            if order.hideout.is_some() {
+                interaction::ask(agent, Purpose::Search, order.hideout, true);
+            }
         }
-        if arrived_at.is_none() && agent.locomotion.move_status(state.move_id) != MoveStatus::UnderWay {
+        let is_under_way = match order.hideout {
+            Some(_) => agent.interaction.status(Purpose::Search) == Status::ASLEEP,
+            None => agent.locomotion.move_status(state.move_id) == MoveStatus::UnderWay,
+        };
+        if arrived_at.is_none() && !is_under_way {
             arrived_at = Some(agent.now);
             let Pose { position, heading, .. } = agent.pose;
             let facing = order.face.and_then(|place| bearing(position, place)).unwrap_or(heading);
@@ -98,6 +123,7 @@ impl Task<Agent> for SearchWithSquad {
     }
 
     fn exit(&self, state: &Self::State, agent: &mut Agent, _: Outcome) {
+        interaction::end(agent, Purpose::Search);
         agent.search.leave();
         agent.search.clear_role();
         agent.locomotion.release_move(state.move_id);

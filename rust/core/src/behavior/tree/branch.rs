@@ -123,6 +123,7 @@ fn observed_keys<O: Owner>(kind: &NodeKind<O>) -> Vec<Key> {
             vec![*key]
         }
         NodeKind::If(Condition { predicate: Predicate::Check(check), .. }, _) => check.observed_keys(),
+        NodeKind::Score(consideration) => Vec::from_iter(consideration.key),
         NodeKind::Task(task) => task.keys(),
         NodeKind::Gate(gate) => vec![gate.observed_key()],
         NodeKind::ScriptTask(node) if node.kind == ScriptKind::Subtree => {

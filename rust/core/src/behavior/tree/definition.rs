@@ -7,6 +7,7 @@ use super::Outcome;
 use super::leaves::{AnyTask, Check, Gate, Update};
 use super::script::ScriptNode;
 use super::task_state::Cursor;
+use super::utility::Consideration;
 use crate::behavior::Owner;
 use crate::behavior::operand::Operand;
 use crate::blackboard::{Declaration, Key, Value};
@@ -127,6 +128,10 @@ pub(crate) enum NodeKind<O> {
         required: u16,
     },
     Background,
+    Utility {
+        hysteresis: f32,
+    },
+    Score(Consideration),
     If(Condition<O>, Abort),
     /// Repeat or retry: it runs its child again for as long as that ends with `onward`.
     Loop {
@@ -141,6 +146,8 @@ pub(crate) enum NodeKind<O> {
     },
     Gate(Arc<dyn Gate<O>>),
     TimeLimit(Operand),
+    /// A time limit that is extended, by at most these seconds, for as long as a check holds.
+    ExtendedTimeLimit(Operand, f64, Arc<dyn Check<O>>),
     RunLimit(Operand),
     Chance(Operand),
     RestartOn(Key),
@@ -148,6 +155,20 @@ pub(crate) enum NodeKind<O> {
     Task(Arc<dyn AnyTask<O>>),
     ScriptTask(Arc<ScriptNode>),
     Service(Service<O>),
+}
+
+impl<O> NodeKind<O> {
+    pub(super) fn is_composite(&self) -> bool {
+        matches!(
+            self,
+            Self::InOrder { .. }
+                | Self::Reactive { .. }
+                | Self::Shuffled { .. }
+                | Self::Parallel { .. }
+                | Self::Background
+                | Self::Utility { .. }
+        )
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -11,6 +11,7 @@ mod script;
 mod task_state;
 #[cfg(test)]
 mod tests;
+mod utility;
 mod walk;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ pub use runner::Runner;
 pub(crate) use script::resolve_key;
 pub use script::{ScriptCall, ScriptKind, ScriptNode};
 pub(crate) use task_state::{Cursor, TaskState, task_state};
+pub(crate) use utility::Consideration;
 
 use crate::base::is_due;
 

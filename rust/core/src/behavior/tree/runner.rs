@@ -8,8 +8,8 @@ use super::definition::{Label, NodeKind, Tree, TreeNode, cursor};
 use super::leaves::Task;
 use super::memory::NodeState;
 use super::task_state::TaskState;
-use super::walk::TreeWalk;
-use super::{Host, Status};
+use super::walk::{TreeWalk, children};
+use super::{Host, Status, utility};
 use crate::behavior::Owner;
 use crate::blackboard::Blackboard;
 use crate::save::{Persist, Reader, Writer, schema};
@@ -105,6 +105,20 @@ impl<O: Owner> Runner<O> {
     /// The labels of a tree's nodes, each with whether the node is running.
     pub(crate) fn outline<'a>(&'a self, tree: &'a Arc<Tree<O>>) -> impl Iterator<Item = (&'a Label, bool)> {
         tree.labels.iter().map(|(node, label)| (label, self.is_for(tree) && self.states[*node as usize].running))
+    }
+
+    /// For each of those labels, the score of its node, if that is a `Score` or a child of a utility selector.
+    pub(crate) fn scores<'a>(tree: &'a Tree<O>, blackboard: &'a Blackboard) -> impl Iterator<Item = Option<f32>> {
+        let is_choice = |index: usize| {
+            let mut selectors = (0..index).filter(|&it| matches!(tree.nodes[it].kind, NodeKind::Utility { .. }));
+            selectors.any(|selector| children(&tree.nodes, selector).any(|child| child == index))
+        };
+        let has_scores = tree.nodes.iter().any(|node| matches!(node.kind, NodeKind::Score(_)));
+        tree.labels.iter().map(move |&(index, _)| match &tree.nodes[index as usize].kind {
+            _ if has_scores && is_choice(index as usize) => utility::score_of(&tree.nodes, index as usize, blackboard),
+            NodeKind::Score(consideration) => Some(consideration.score(blackboard)),
+            _ => None,
+        })
     }
 
     /// The running tasks of one type, with their states.

@@ -5,7 +5,7 @@ use std::iter::successors;
 use super::definition::{Condition, NodeKind, Predicate, ServiceAction, TreeNode, cursor};
 use super::memory::{NodeMemory, NodeState};
 use super::script::ScriptCall;
-use super::{Host, Outcome, Status, composites, observers};
+use super::{Host, Outcome, Status, composites, observers, utility};
 use crate::base::is_due;
 use crate::behavior::Owner;
 use crate::behavior::operand::Operand;
@@ -101,18 +101,22 @@ impl<O: Owner, H: Host<O>> TreeWalk<'_, O, H> {
             NodeKind::Shuffled { onward, weights } => composites::shuffled(self, index, is_entering, *onward, weights),
             NodeKind::Parallel { required } => composites::parallel(self, index, is_entering, *required),
             NodeKind::Background => composites::background(self, index),
+            NodeKind::Utility { hysteresis } => utility::run_best(self, index, is_entering, *hysteresis),
+            NodeKind::Score(consideration)
+                if self.host.read(|owner| consideration.score(owner.blackboard())) <= 0.0 =>
+            {
+                Status::FAILURE
+            }
             NodeKind::If(condition, abort) => observers::guard(self, index, is_entering, condition, *abort),
             NodeKind::Loop { onward, count } => self.run_loop(index, is_entering, *onward, count),
             NodeKind::Map(success, failure) => match self.tick_child(index) {
                 Status::Done(outcome) => Status::Done(if outcome == Outcome::Success { *success } else { *failure }),
                 running => running,
             },
-            NodeKind::TimeLimit(limit) => {
-                if is_entering {
-                    self.states[index].memory.time = now + f64::from(self.number(limit));
-                }
-                let deadline = self.states[index].memory.time;
-                if is_due(deadline, now) { Status::FAILURE } else { self.tick_child(index).by(deadline) }
+            NodeKind::TimeLimit(limit) => self.run_limited(index, is_entering, limit, 0.0),
+            NodeKind::ExtendedTimeLimit(limit, extension, check) => {
+                let extension = if self.host.read(|owner| check.holds(owner)) { *extension } else { 0.0 };
+                self.run_limited(index, is_entering, limit, extension)
             }
             NodeKind::Chance(chance) if is_entering && self.host.edit(|owner| owner.draw() >= chance.number(owner)) => {
                 Status::FAILURE
@@ -128,7 +132,9 @@ impl<O: Owner, H: Host<O>> TreeWalk<'_, O, H> {
             NodeKind::Gate(gate) => {
                 self.host.edit(|owner| gate.acquire(owner, is_entering)).unwrap_or_else(|| self.tick_child(index))
             }
-            NodeKind::Cooldown { .. } | NodeKind::Chance(_) | NodeKind::Service(_) => self.tick_child(index),
+            NodeKind::Cooldown { .. } | NodeKind::Chance(_) | NodeKind::Score(_) | NodeKind::Service(_) => {
+                self.tick_child(index)
+            }
             NodeKind::RestartOn(key) => {
                 let stamp = self.host.read(|owner| owner.blackboard().stamp(*key));
                 if std::mem::replace(&mut self.states[index].memory.step, stamp) != stamp {
@@ -155,6 +161,14 @@ impl<O: Owner, H: Host<O>> TreeWalk<'_, O, H> {
                 self.host.edit(|owner| task.run(slots, cursor, owner, is_entering))
             }
         }
+    }
+
+    fn run_limited(&mut self, index: usize, is_entering: bool, limit: &Operand, extension: f64) -> Status {
+        if is_entering {
+            self.states[index].memory.time = self.now + f64::from(self.number(limit));
+        }
+        let deadline = self.states[index].memory.time + extension;
+        if is_due(deadline, self.now) { Status::FAILURE } else { self.tick_child(index).by(deadline) }
     }
 
     fn run_loop(&mut self, index: usize, is_entering: bool, onward: Outcome, count: &Operand) -> Status {

@@ -141,6 +141,28 @@ macro_rules! profile_fields {
             /// How long after one of the agent's barks its squad does not make the same one.
             bark_interval: f32 = 6.0f32, SECONDS;
 
+            @"Activities and Alarms"
+            /// The tags of the smart objects that the agent passes the time with while it is calm.
+            activities: Names = [], NAMES;
+            /// How far from its post, or from where it is on its route, those objects may be.
+            activity_range: f32 = 20.0f32, METRES;
+            /// How long after an activity the agent keeps to its route, and leaves that object to others.
+            activity_interval: f32 = 15.0f32, SECONDS;
+            /// How long it waits for a relief or a partner, besides the time for their walk, before it goes to look.
+            patience: f32 = 10.0f32, SECONDS;
+            /// While it is asleep, this multiplies how far it sees and hears, and how fast it detects.
+            sleep_factor: f32 = 0.2f32, SHARE;
+            /// Whether it puts right the evidence that it finds, if that has a smart object.
+            restores_evidence: bool = true, PLAIN;
+            /// Evidence that has been put right this many times starts a search when the agent finds it again. 0 is never.
+            restore_limit: u32 = 2u32, PLAIN;
+            /// How long after the last of those times they still count.
+            restore_memory_time: f32 = 300.0f32, SECONDS;
+            /// Whether it raises a `WaryAlarm3D` or `WaryAlarm2D` over an intruder or a body. One that cannot move does so from afar.
+            raises_alarms: bool = true, PLAIN;
+            /// How far off an alarm may be for the agent to run to it.
+            alarm_range: f32 = 30.0f32, METRES;
+
             @"Combat"
             /// A target that is seen starts Combat only within this distance.
             aggression_range: f32 = 15.0f32, METRES;

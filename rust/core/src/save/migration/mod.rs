@@ -17,7 +17,7 @@ pub(super) fn from_v1(contents: &[u8]) -> Result<schema::Save, LoadError> {
     let values = envelope.values.into_iter().map(|datum| table.datum(datum)).collect();
     let scenes = scenes.into_iter().map(|scene| table.scene(scene)).collect::<Option<_>>().ok_or(LoadError::Damaged)?;
     table.mark_spawned_nodes();
-    Ok(schema::Save { nodes: table.nodes, objects: table.objects, values, scenes, passages: Vec::new() })
+    Ok(schema::Save { nodes: table.nodes, objects: table.objects, values, scenes, ..schema::Save::default() })
 }
 
 /// Version 1 names each node by its whole path.
@@ -158,8 +158,6 @@ fn world(world: v1::World) -> schema::World {
         written_at: 1,
     };
     schema::World {
-        solids: Vec::new(),
-        injuries: schema::Injuries::default(),
         now: world.now,
         tick: world.tick,
         no_sleep_until: world.no_dozing_until,
@@ -179,5 +177,6 @@ fn world(world: v1::World) -> schema::World {
         jobs: world.jobs.upgrade(),
         path_searches: fans.upgrade(),
         tick_length: delta,
+        ..schema::World::default()
     }
 }

@@ -233,7 +233,7 @@ impl Upgrade<schema::SearchMap> for v1::SearchMap {
             running: chance.running,
             hiding: chance.hiding,
         });
-        schema::SearchMap { cells: cells.collect(), heading: self.heading.upgrade() }
+        schema::SearchMap { cells: cells.collect(), heading: self.heading.upgrade(), hideouts: Vec::new() }
     }
 }
 

@@ -55,6 +55,11 @@ records! {
         32 pending_calls: Vec<(f64, AllyCall)>,
         33 posture: Posture,
         34 engagement: Option<Engagement>,
+        35 interaction: Interaction,
+        36 chores: Chores,
+        37 duty: Duty,
+        /// The tree of the smart object that it is using.
+        38 object_tree: TreeSlot,
     }
 
     /// Where a body was when it was last read.

@@ -45,6 +45,8 @@ records! {
         6 next_look: f64,
         /// The cell that its next look starts from.
         7 cursor: u32,
+        /// The hiding place that it has been sent to open.
+        8 hideout: Option<Object>,
     }
 
     /// What a search has told a member to do.
@@ -53,6 +55,10 @@ records! {
         1 goal: Option<Vector>,
         /// What to look toward once there.
         2 face: Option<Vector>,
+        /// The hiding place to open there.
+        3 hideout: Option<Object>,
+        /// Whether the search had hiding places left to open.
+        4 has_hideouts_left: bool,
     }
 
     /// Who holds one target's attack tokens.
@@ -65,7 +71,7 @@ records! {
         3 after_next: Vec<TokenWaiter>,
     }
 
-    /// The next in line for an attack token.
+    /// The next in line for an attack token or a smart object.
     TokenWaiter {
         1 key: AgentId,
         2 waiting_for: f64,
@@ -152,6 +158,7 @@ records! {
         1 cells: Vec<SearchCell>,
         /// The way that it was going, or zero.
         2 heading: Vector,
+        3 hideouts: Vec<Hideout>,
     }
 
     /// One square of a search's map.

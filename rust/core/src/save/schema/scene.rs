@@ -18,6 +18,9 @@ records! {
         3 values: Vec<Datum>,
         4 scenes: Vec<Scene>,
         5 passages: Vec<Passage>,
+        6 smart_objects: Vec<SmartObject>,
+        /// The time of day on each clock, in hours.
+        7 clocks: Vec<(NodeId, f64)>,
     }
 
     /// A door, a ladder or a lift.

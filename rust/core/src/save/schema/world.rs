@@ -37,6 +37,12 @@ records! {
         19 tick_length: Option<f32>,
         20 solids: Vec<Solid>,
         21 injuries: Injuries,
+        /// The smart objects that have been used.
+        22 objects: Vec<ObjectHistory>,
+        /// Who is next in line for each smart object.
+        23 object_waiters: Vec<(Object, TokenWaiter)>,
+        /// The agents that wait for the answer to a claim, in order.
+        24 claimants: Vec<AgentId>,
     }
 
     /// A solid that has blocked a path, and that paths now go round.

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::agent::inbox::Message;
+use crate::agent::stimuli::Discovery;
 use crate::agent::{Agent, sensing};
 use crate::base::{AgentKey, Name, ObjectId};
 use crate::behavior::chart::State;
@@ -10,7 +11,8 @@ use crate::config::Relation;
 use crate::coordination::Checkers;
 use crate::perception::{DEFAULT_FACTION, Evidence, EvidenceKind, Noise};
 use crate::world::{
-    Agents, Crowd, EvidenceSet, EvidenceState, Injuries, Injury, Lighting, Noises, Output, Tick, Work, sort_by_urgency,
+    Agents, Crowd, EvidenceSet, EvidenceState, Injuries, Injury, Lighting, Noises, Output, SmartObjects, Tick, Work,
+    sort_by_urgency,
 };
 use crate::world_queries::WorldQueries;
 
@@ -126,6 +128,7 @@ pub(crate) fn notice(
     tick: &Tick,
     phase: &mut EvidencePhase,
     evidence: &mut EvidenceSet,
+    objects: &SmartObjects,
     agents: &mut Agents,
     crowd: &mut Crowd,
     lighting: &Lighting,
@@ -146,7 +149,7 @@ pub(crate) fn notice(
         piece.begin_turn(tick.now, world);
         let Evidence { kind, holder, position, .. } = *piece.evidence();
         let is_body = kind == EvidenceKind::Body;
-        if is_body && !world.is_shown(piece.id()) {
+        if objects.hiding_place_of(piece.id()).is_some() || (is_body && !world.is_shown(piece.id())) {
             continue;
         }
         let point = position + Vec3::Y * if is_body { BODY_HEIGHT } else { CLEARANCE };
@@ -160,7 +163,11 @@ pub(crate) fn notice(
                 piece.mark_found(agent);
                 informed.push(agent.profile().faction.clone());
                 door_finders.extend((kind == EvidenceKind::Door).then_some(key));
-                agents.deliver(key, Message::Evidence(piece.id(), kind, position), tick.now);
+                let (restorer, limit) = (objects.restorer_of(piece.id()), agent.profile().restore_limit);
+                let count = restorer.map_or(0, |it| it.history.recent_restorations(agent.profile(), tick.now));
+                let (restorer, is_repeated) = (restorer.map(|it| it.object.id), limit > 0 && count >= limit);
+                let discovery = Discovery { id: piece.id(), kind, position, restorer, is_repeated };
+                agents.deliver(key, Message::Evidence(discovery), tick.now);
                 checkers.assign(key, agents);
             }
         }

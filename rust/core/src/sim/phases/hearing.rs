@@ -41,7 +41,7 @@ pub(crate) fn hear(
         let Some(agent) = agents.get(key).filter(|agent| agent.can_sense(Sense::Hearing)) else { continue };
         let Some((pose, eye)) = world.observe(key) else { continue };
         let (feet, ear) = (agent.config().shape.feet(pose.position), eye.position);
-        let sensitivity = agent.profile().hearing_sensitivity;
+        let sensitivity = agent.hearing_sensitivity();
         let mut sound = SoundPath::new(&noise, sensitivity, tick.rules, tick.nav, scratch, world);
         let (apparent_distance, opening) = sound.find(noise.position, [feet, ear], distance);
         work += LISTENER_WORK + sound.rays() + sound.polygons() / 4;

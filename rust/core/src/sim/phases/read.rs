@@ -17,6 +17,7 @@ pub(crate) fn targets(
     targets: &mut Targets,
     agents: &mut Agents,
     noises: &mut Noises,
+    is_hidden: impl Fn(ObjectId) -> bool,
     world: &mut dyn WorldQueries,
 ) {
     let mut is_any_too_fast = false;
@@ -24,6 +25,7 @@ pub(crate) fn targets(
         let position = world.refresh(key, target).unwrap_or(target.position());
         let agent = agents.of_body(target.id).map(|agent| (&agent.profile().faction, agent.state() == State::Disabled));
         target.follow_agent(agent, agents.is_dead(target.id));
+        target.set_hidden(is_hidden(target.id));
         is_any_too_fast |= position.distance(target.position()) > TARGET_SPEED_LIMIT * tick.delta;
         if let Some(kind) = target.move_to(position, tick.delta).and_then(|footstep| tick.rules.noise(footstep)) {
             let loudness = world.surface(target.id, target.shape.feet(position));

@@ -1,6 +1,7 @@
 //! Has each agent that is due decide, and run its trees.
 
 use super::ActiveAgents;
+use crate::agent::decision::CommonKnowledge;
 use crate::agent::{Agent, decision, sensing};
 use crate::base::prefetch::{AHEAD, prefetch};
 use crate::coordination::SharedKeys;
@@ -15,6 +16,7 @@ const CACHED: usize = 200;
 /// counter in one tick would otherwise lose one of the additions.
 pub(crate) fn think(
     tick: &Tick,
+    knowledge: CommonKnowledge,
     active: &mut ActiveAgents,
     agents: &mut Agents,
     targets: &Targets,
@@ -28,7 +30,7 @@ pub(crate) fn think(
             prefetch(&agents[later]);
         }
         let (agent, schedule) = agents.entry(key);
-        think_one(tick, agent, schedule, targets);
+        think_one(tick, knowledge, agent, schedule, targets);
         shared_keys.serve(key, agents, tick.now);
         let (agent, schedule) = agents.entry(key);
         movers.extend(reschedule(agent, schedule, tick.now).then_some(key));
@@ -37,12 +39,12 @@ pub(crate) fn think(
     }
 }
 
-fn think_one(tick: &Tick, agent: &mut Agent, schedule: &mut Schedule, targets: &Targets) {
+fn think_one(tick: &Tick, knowledge: CommonKnowledge, agent: &mut Agent, schedule: &mut Schedule, targets: &Targets) {
     sensing::hunt(agent, targets.iter().map(|(_, target)| target), tick.rules);
     if let Some(target) = agent.target().and_then(|body| targets.of_body(body)) {
         sensing::review_target(agent, target, tick.rules);
     }
-    if decision::think(agent) {
+    if decision::think(agent, knowledge) {
         schedule.motion_mut().extrapolated_ticks = 0;
     }
 }

@@ -23,7 +23,7 @@ pub(super) fn to_data(curve: Option<&Gd<Curve>>) -> Data {
 }
 
 pub(super) fn from_data(data: &Data) -> Result<Variant, CompileError> {
-    let points = wary_core::query::Curve::new(data).ok_or("points: give a list of [x, y], from left to right.")?;
+    let points = wary_core::document::Curve::new(data).ok_or("points: give a list of [x, y], from left to right.")?;
     let mut curve = Curve::new_gd();
     // A curve moves any point that is outside its ranges.
     let range =

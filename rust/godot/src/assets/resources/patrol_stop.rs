@@ -13,7 +13,11 @@ pub struct WaryPatrolStop3D {
     /// The way that a guard turns while it waits, in the path's own space. At zero, it keeps its heading.
     #[export]
     pub look_direction: Vector3,
-    /// An animation to play meanwhile, from an `AnimationPlayer` on the guard's body.
+    /// An animation to play meanwhile, from an `AnimationPlayer` or an `AnimatedSprite3D` on the guard's body.
     #[export]
     pub animation: StringName,
+    /// A smart object that a guard uses in place of waiting, as a path from the `WaryPatrolPath3D`. If that is taken, it waits.
+    #[export]
+    #[var(hint = NODE_PATH_VALID_TYPES, hint_string = "WarySmartObject3D,WaryHidingPlace3D,WaryAlarm3D")]
+    pub smart_object: NodePath,
 }

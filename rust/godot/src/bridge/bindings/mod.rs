@@ -41,8 +41,8 @@ pub struct AgentBinding {
     has_shared_momentum: bool,
     floor_mask: u32,
     occlusion_mask: u32,
-    /// The agent's profile, variant, patrol path and waypoint graph.
-    assets: [Option<InstanceId>; 4],
+    /// The agent's profile, variant, patrol path and waypoint graph, and the parts of its routine.
+    assets: Vec<InstanceId>,
     has_documents: bool,
 }
 
@@ -60,9 +60,18 @@ impl AgentBinding {
             has_shared_momentum: true,
             floor_mask: config.solid_mask,
             occlusion_mask: config.profile.occlusion_mask,
-            assets: [layout.profile(), layout.variant(), layout.route(), layout.graph()],
+            assets: [layout.profile(), layout.variant(), layout.route(), layout.graph()]
+                .into_iter()
+                .flatten()
+                .collect(),
             has_documents: layout.has_documents(),
         }
+    }
+
+    #[must_use]
+    pub(super) fn with_assets(mut self, assets: Vec<InstanceId>) -> Self {
+        self.assets.extend(assets);
+        self
     }
 
     pub(super) fn handle(&self) -> &Arc<AgentHandle> {
@@ -169,7 +178,7 @@ impl SceneBindings {
         if binding.is_remote {
             self.remote.insert(key);
         }
-        self.asset_users.extend(binding.assets.iter().flatten().map(|&asset| (asset, Some(key))));
+        self.asset_users.extend(binding.assets.iter().map(|&asset| (asset, Some(key))));
         self.agents.insert(key, binding);
     }
 
@@ -180,7 +189,7 @@ impl SceneBindings {
             self.corpses.remove(&body);
         }
         self.remote.remove(&key);
-        for &asset in old.assets.iter().flatten() {
+        for &asset in &old.assets {
             self.asset_users.remove(&(asset, Some(key)));
         }
     }

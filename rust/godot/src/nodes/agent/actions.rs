@@ -189,4 +189,16 @@ impl WaryAgent3D {
     fn is_unconscious(&self) -> bool {
         self.link.read(Agent::is_unconscious)
     }
+
+    /// Whether its routine has it asleep. Anything that makes it suspicious wakes it.
+    #[func]
+    fn is_asleep(&self) -> bool {
+        self.link.read(Agent::activity).is_asleep
+    }
+
+    /// The smart object, hiding place or alarm that it is using or on its way to, or null. It is null on a proxy.
+    #[func]
+    fn get_smart_object(&self) -> Option<Gd<Node3D>> {
+        self.link.read(|agent| agent.interaction().object()).and_then(crate::engine::object)
+    }
 }

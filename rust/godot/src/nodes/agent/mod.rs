@@ -20,7 +20,7 @@ use super::{commands, config_warnings, injuries, lifecycle, link_of};
 use crate::assets::WaryAttack3D;
 #[twin]
 use crate::assets::WaryStimulus3D;
-use crate::assets::{WaryProfile, WaryQuery};
+use crate::assets::{WaryProfile, WaryQuery, WaryRoutine};
 use crate::bridge::{ComponentLink, Possession};
 #[twin]
 use crate::engine::Notification3D;
@@ -46,6 +46,10 @@ pub struct WaryAgent3D {
     #[export]
     #[var(get, set)]
     patrol_path: PhantomVar<Option<Gd<WaryPatrolPath3D>>>,
+    /// What it does at each time of day, in place of that route and its post.
+    #[export]
+    #[var(set)]
+    routine: Option<Gd<WaryRoutine>>,
     /// The graph that it travels in place of the navigation mesh.
     #[export]
     #[var(get, set)]
@@ -165,7 +169,8 @@ impl WaryAgent3D {
     fn evidence_found(evidence: Option<Gd<Node3D>>, kind: i64);
 
     /// The agent has something to say, which its squad has not just said: `heard_something`, `saw_something`,
-    /// `not_fooled`, `false_alarm`, `found_evidence`, `found_body`, `spotted_target`, `lost_target`, `fleeing` or `all_clear`.
+    /// `not_fooled`, `false_alarm`, `found_evidence`, `missing_ally`, `not_again`, `found_body`, `spotted_target`,
+    /// `raising_alarm`, `lost_target`, `fleeing` or `all_clear`. In a conversation, it is one of that object's `barks`.
     #[signal]
     fn barked(bark: StringName);
 
@@ -403,6 +408,13 @@ impl WaryAgent3D {
     fn set_patrol_path(&mut self, path: Option<Gd<WaryPatrolPath3D>>) {
         let path = id_of(path);
         self.link.handle().edit_properties(|properties| properties.route = path);
+    }
+
+    #[func]
+    fn set_routine(&mut self, routine: Option<Gd<WaryRoutine>>) {
+        let id = id_of(routine.clone());
+        self.routine = routine;
+        self.link.handle().edit_properties(|properties| properties.routine = id);
     }
 
     #[func]

@@ -1,4 +1,4 @@
-//! Decides whether a peer may learn who has used a passage.
+//! Decides whether a peer may learn who has used an object.
 
 use godot::prelude::*;
 use wary_core::agent::Component;

@@ -1,11 +1,11 @@
-//! The sending side: tells peers of changes to passages, and takes the requests of those peers' guards.
+//! The sending side: tells peers of changes to objects, and takes the requests of those peers' guards.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use wary_core::nav::passages::PassageUse;
-use wary_core::net::{Packet, PassageUpdate};
+use wary_core::net::{ObjectUpdate, Packet, PassageUpdate, SmartObjectUpdate};
 
-use super::{ReplicatedPassages, Secrecy};
+use super::{ReplicatedObjects, Secrecy};
 use crate::net::net_tick::NetTick;
 use crate::net::replicated::ReplicatedAgents;
 use crate::net::{MAX_PATH_LENGTH, MAX_PAYLOAD_BYTES, MAX_SUBSCRIPTIONS};
@@ -18,7 +18,7 @@ const MAX_USES: usize = 2048;
 #[derive(Default)]
 struct Subscriber {
     /// By the peer's own numbers: each path, and what was last sent for it.
-    subscriptions: HashMap<u32, (String, Option<PassageUpdate>)>,
+    subscriptions: HashMap<u32, (String, Option<ObjectUpdate>)>,
     numbers: HashMap<String, u32>,
     /// Those to look at when guards are next sent, since that decides which guards the peer knows of.
     deferred: BTreeSet<u32>,
@@ -27,11 +27,11 @@ struct Subscriber {
 }
 
 #[derive(Default)]
-pub struct PassagePublishers {
+pub struct ObjectPublishers {
     subscribers: BTreeMap<i32, Subscriber>,
 }
 
-impl PassagePublishers {
+impl ObjectPublishers {
     /// Drops a peer's subscriptions and requests.
     pub fn reset(&mut self, peer: i32) {
         self.subscribers.remove(&peer);
@@ -66,7 +66,7 @@ impl PassagePublishers {
         }
     }
 
-    /// The passage at a path has gone.
+    /// The object at a path has gone.
     pub fn on_removed(&mut self, path: &str) {
         for subscriber in self.subscribers.values_mut() {
             subscriber.deferred.extend(subscriber.numbers.get(path));
@@ -79,10 +79,10 @@ impl PassagePublishers {
     }
 
     /// Hands the next step the requests of the guards that each peer really owns.
-    pub fn apply_uses(&self, passages: &ReplicatedPassages, replicas: &ReplicatedAgents) {
+    pub fn apply_uses(&self, objects: &ReplicatedObjects, replicas: &ReplicatedAgents) {
         for (&peer, subscriber) in &self.subscribers {
             for ((number, guard), &usage) in &subscriber.uses {
-                if let Some((node, _)) = subscriber.subscriptions.get(number).and_then(|(path, _)| passages.at(path))
+                if let Some((node, _)) = subscriber.subscriptions.get(number).and_then(|(path, _)| objects.at(path))
                     && let Some(guard) = replicas.at(guard).filter(|guard| guard.authority() == peer)
                     && let Some((simulation, key)) = guard.handle.simulation()
                 {
@@ -92,52 +92,74 @@ impl PassagePublishers {
         }
     }
 
-    pub fn publish(&mut self, net: &mut NetTick, passages: &ReplicatedPassages, secrecy: &Secrecy) {
+    pub fn publish(&mut self, net: &mut NetTick, objects: &ReplicatedObjects, secrecy: &Secrecy) {
         for (&peer, subscriber) in &mut self.subscribers {
             let changed =
-                super::changed(net).filter_map(|node| subscriber.numbers.get(&passages.by_node.get(&node)?.path));
+                super::changed(net).filter_map(|node| subscriber.numbers.get(&objects.by_node.get(&node)?.path));
             let mut numbers: BTreeSet<u32> = changed.copied().collect();
             if net.is_due {
                 numbers.append(&mut subscriber.deferred);
             }
             let updates = numbers
                 .into_iter()
-                .filter_map(|number| Some((number, subscriber.next_update(number, (&*net, peer), passages, secrecy)?)));
+                .filter_map(|number| Some((number, subscriber.next_update(number, (&*net, peer), objects, secrecy)?)));
             for updates in Packet::batches(updates.collect(), MAX_PAYLOAD_BYTES) {
-                net.send(peer, &Packet::Passages(updates));
+                net.send(peer, &Packet::Objects(updates));
             }
         }
     }
 }
 
 impl Subscriber {
-    /// What the peer must be sent of one passage now, if anything.
+    /// What the peer must be sent of one object now, if anything.
     fn next_update(
         &mut self,
         number: u32,
         (net, peer): (&NetTick, i32),
-        passages: &ReplicatedPassages,
+        objects: &ReplicatedObjects,
         secrecy: &Secrecy,
-    ) -> Option<PassageUpdate> {
+    ) -> Option<ObjectUpdate> {
         let (path, sent) = self.subscriptions.get_mut(&number)?;
-        let own = passages.at(path).filter(|(_, passage)| passage.authority == net.own);
-        let Some(mut node) = own.and_then(|(node, _)| bridge::passage_node(node)) else {
-            // The peer's copy stays as it is, with nobody on it.
-            let last = sent.take().filter(|last| !last.riders.is_empty())?;
-            return Some(PassageUpdate { riders: Vec::new(), ..last });
+        let Some((node, _)) = objects.at(path).filter(|(node, it)| it.authority == net.own && node.lookup_validity())
+        else {
+            return without_anyone(sent.take()?);
         };
-        let is_barred = node.dyn_bind().is_barred();
-        let state = node.dyn_bind_mut().passage_mut().state().clone();
+        let path_of = |object| secrecy.path_for(net, peer, object);
+        let (update, is_in_use, is_news) = if let Some(mut node) = bridge::passage_node(node) {
+            let is_barred = node.dyn_bind().is_barred();
+            let state = node.dyn_bind_mut().passage_mut().state().clone();
+            let mut update = PassageUpdate::of(&state, is_barred, path_of);
+            let is_news = !matches!(sent, Some(ObjectUpdate::Passage(sent)) if !update.is_news_after(sent));
+            update.user = state.user.filter(|_| is_news).and_then(path_of);
+            (ObjectUpdate::Passage(update), !state.riders.is_empty(), is_news)
+        } else {
+            let mut node = bridge::smart_object_node(node)?;
+            let is_enabled = node.dyn_bind().is_enabled();
+            let state = node.dyn_bind_mut().record_mut().state().clone();
+            let update = SmartObjectUpdate::of(&state, is_enabled, path_of);
+            let is_news = !matches!(sent, Some(ObjectUpdate::SmartObject(sent)) if !update.is_news_after(sent));
+            if let Some(ObjectUpdate::SmartObject(sent)) = sent {
+                sent.time_left = update.time_left;
+            }
+            (ObjectUpdate::SmartObject(update), !state.users.is_empty() || !state.occupants.is_empty(), is_news)
+        };
         let is_early = sent.is_none() && !net.is_due;
-        if is_early || !state.riders.is_empty() {
+        if is_early || is_in_use {
             self.deferred.insert(number);
         }
-        let path_of = |object| secrecy.path_for(net, peer, object);
-        let mut update = PassageUpdate::of(&state, is_barred, path_of);
-        if is_early || sent.as_ref().is_some_and(|sent| !update.is_news_after(sent)) {
-            return None;
+        (is_news && !is_early).then(|| sent.insert(update).clone())
+    }
+}
+
+/// When an object has gone, the peer's copy stays as it is, with nobody using it. None if nobody was.
+fn without_anyone(last: ObjectUpdate) -> Option<ObjectUpdate> {
+    match last {
+        ObjectUpdate::Passage(last) if !last.riders.is_empty() => {
+            Some(ObjectUpdate::Passage(PassageUpdate { riders: Vec::new(), ..last }))
         }
-        update.user = state.user.and_then(path_of);
-        Some(sent.insert(update).clone())
+        ObjectUpdate::SmartObject(last) if !last.users.is_empty() => {
+            Some(ObjectUpdate::SmartObject(SmartObjectUpdate { users: Vec::new(), ..last }))
+        }
+        _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! A curve that shapes a score, as Godot's `Curve` draws it.
 
-use crate::document::Data;
+use super::Data;
 
 /// Points from left to right, each `[x, y, slope before, slope after]`. With none, `y` is `x`.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,4 +1,4 @@
-//! Keeps track of each door's, ladder's and lift's `MultiplayerAPI` and authority, whose changes send no notification.
+//! Keeps track of each passage's and smart object's `MultiplayerAPI` and authority, whose changes send no notification.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -7,16 +7,16 @@ use godot::prelude::*;
 
 use crate::engine;
 
-/// The passages that are in the tree.
+/// The objects that are in the tree.
 #[derive(Default)]
-pub(super) struct PassageRoles {
+pub(super) struct ObjectRoles {
     /// The API and the authority that each was last known to have.
     known: BTreeMap<InstanceId, (Option<InstanceId>, i32)>,
     /// The one whose API was last looked at.
     cursor: Option<InstanceId>,
 }
 
-impl PassageRoles {
+impl ObjectRoles {
     pub fn contains(&self, node: InstanceId) -> bool {
         self.known.contains_key(&node)
     }
@@ -32,7 +32,7 @@ impl PassageRoles {
         self.known.keys().copied().collect()
     }
 
-    /// Whether another API has been installed over the passages. Each call looks at one of them.
+    /// Whether another API has been installed over the objects. Each call looks at one of them.
     pub fn has_new_api(&mut self) -> bool {
         let later = self.known.range((self.cursor.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded));
         let Some((&node, &(api, _))) = later.chain(&self.known).next() else { return false };

@@ -1,28 +1,28 @@
-//! The receiving side: shows what passages' authorities send, and tells them what this peer's guards want.
+//! The receiving side: shows what objects' authorities send, and tells them what this peer's guards want.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use godot::prelude::*;
 use wary_core::nav::passages::{PassageKind, PassageUse};
-use wary_core::net::{INTERVALS_BEHIND, PassageUpdate, PeerRequest};
+use wary_core::net::{INTERVALS_BEHIND, ObjectUpdate, PassageUpdate, PeerRequest};
 
 use crate::net::net_tick::NetTick;
 use crate::net::replicated::ReplicatedAgents;
 use crate::support::report;
-use crate::{bridge, engine};
+use crate::{bridge, engine, signals};
 
 /// A guard's request stands for this many seconds after it was last made, since a body skips some ticks.
 const USE_LIFE: f64 = 0.15;
-/// More updates than this for one passage are not held back.
+/// More updates than this for one object are not held back.
 const MAX_WAITING: usize = 64;
 const UNNAMED: &str = "its path has a name that the engine made up, so its authority may not find it. Name each node the same on every peer, or add it with add_child(node, true).";
 
-struct PassageProxy {
+struct ObjectProxy {
     node: InstanceId,
     path: String,
     authority: i32,
     /// The updates that have yet to be shown, and when each is due.
-    waiting: VecDeque<(f64, PassageUpdate)>,
+    waiting: VecDeque<(f64, ObjectUpdate)>,
     /// What the last update that was shown said.
     is_barred: Option<bool>,
     has_riders: bool,
@@ -36,9 +36,9 @@ struct Unsent {
 }
 
 #[derive(Default)]
-pub struct PassageProxies {
+pub struct ObjectProxies {
     /// Numbers are never reused, so a late packet cannot reach the wrong proxy.
-    by_number: HashMap<u32, PassageProxy>,
+    by_number: HashMap<u32, ObjectProxy>,
     numbers: HashMap<InstanceId, u32>,
     next_number: u32,
     unsent: BTreeMap<i32, Unsent>,
@@ -48,8 +48,8 @@ pub struct PassageProxies {
     uses: BTreeMap<(u32, String), (PassageUse, f64)>,
 }
 
-impl PassageProxies {
-    /// Makes a passage the proxy of the one at a path on an authority, or stops that for `None`.
+impl ObjectProxies {
+    /// Makes an object the proxy of the one at a path on an authority, or stops that for `None`.
     pub fn set(&mut self, node: InstanceId, source: Option<(String, i32)>) {
         let old = self.numbers.get(&node).and_then(|number| self.by_number.get(number));
         if old.map(|old| (&old.path, old.authority)) == source.as_ref().map(|(path, authority)| (path, *authority)) {
@@ -59,7 +59,7 @@ impl PassageProxies {
         {
             let unsent = self.unsent.entry(old.authority).or_default();
             if !unsent.subscriptions.remove(&number) {
-                unsent.requests.push(PeerRequest::ForgetPassage(number));
+                unsent.requests.push(PeerRequest::ForgetObject(number));
             }
         }
         if let Some((path, authority)) = source {
@@ -72,7 +72,7 @@ impl PassageProxies {
             self.numbers.insert(node, number);
             let waiting = VecDeque::new();
             self.by_number
-                .insert(number, PassageProxy { node, path, authority, waiting, is_barred: None, has_riders: false });
+                .insert(number, ObjectProxy { node, path, authority, waiting, is_barred: None, has_riders: false });
         }
     }
 
@@ -85,19 +85,24 @@ impl PassageProxies {
             proxy.has_riders = false;
             if let Some(mut node) = bridge::passage_node(proxy.node) {
                 node.dyn_bind_mut().passage_mut().edit(proxy.node).riders.clear();
+            } else if let Some(mut node) = bridge::smart_object_node(proxy.node) {
+                node.dyn_bind_mut().record_mut().edit(proxy.node).users.clear();
             }
         }
         self.uses.retain(|(number, _), _| self.by_number.get(number).is_some_and(|proxy| proxy.authority != peer));
     }
 
-    pub fn receive(&mut self, net: &NetTick, sender: i32, updates: Vec<(u32, PassageUpdate)>) {
+    pub fn receive(&mut self, net: &NetTick, sender: i32, updates: Vec<(u32, ObjectUpdate)>) {
         for (number, update) in updates {
             let Some(proxy) = self.by_number.get_mut(&number).filter(|proxy| proxy.authority == sender) else {
                 continue;
             };
-            // Bodies are shown late, and a lift must stay under its riders' feet.
-            let is_with_riders =
-                std::mem::replace(&mut proxy.has_riders, !update.riders.is_empty()) || proxy.has_riders;
+            // Bodies are shown late, and a lift must stay under its riders' feet. A user must have arrived.
+            let has_riders = match &update {
+                ObjectUpdate::Passage(update) => !update.riders.is_empty(),
+                ObjectUpdate::SmartObject(update) => !update.users.is_empty(),
+            };
+            let is_with_riders = std::mem::replace(&mut proxy.has_riders, has_riders) || has_riders;
             let delay = if is_with_riders { INTERVALS_BEHIND * net.interval } else { 0.0 };
             proxy.waiting.push_back((net.now + delay, update));
             self.behind.insert(number);
@@ -132,7 +137,7 @@ impl PassageProxies {
                 return true;
             }
             let follow =
-                |&number: &u32| Some(PeerRequest::FollowPassage(number, self.by_number.get(&number)?.path.clone()));
+                |&number: &u32| Some(PeerRequest::FollowObject(number, self.by_number.get(&number)?.path.clone()));
             net.send_requests(peer, subscriptions.iter().filter_map(follow).chain(requests.drain(..)).collect());
             false
         });
@@ -160,9 +165,23 @@ impl PassageProxies {
     }
 }
 
-impl PassageProxy {
+impl ObjectProxy {
     /// It runs the game's code.
-    fn show(&mut self, net: &NetTick, update: &PassageUpdate) {
+    fn show(&mut self, net: &NetTick, update: &ObjectUpdate) {
+        match update {
+            ObjectUpdate::Passage(update) => self.show_passage(net, update),
+            ObjectUpdate::SmartObject(update) => {
+                let Some(mut node) = bridge::smart_object_node(self.node) else { return };
+                let state = update.to_state(engine::locate(self.node).unwrap_or_default(), |path| net.object_at(path));
+                *node.dyn_bind_mut().record_mut().edit(self.node) = state;
+                self.is_barred = Some(!update.is_enabled);
+                self.show_barred();
+                signals::show_object(self.node);
+            }
+        }
+    }
+
+    fn show_passage(&mut self, net: &NetTick, update: &PassageUpdate) {
         let Some(mut node) = bridge::passage_node(self.node) else { return };
         let id = engine::object_id(self.node);
         let is_moved_by_game = net.worlds.iter().any(|world| {
@@ -182,6 +201,10 @@ impl PassageProxy {
             && node.dyn_bind().is_barred() != is_barred
         {
             node.dyn_bind_mut().set_barred(is_barred);
+        } else if let Some((mut node, is_barred)) = bridge::smart_object_node(self.node).zip(self.is_barred)
+            && node.dyn_bind().is_enabled() == is_barred
+        {
+            node.dyn_bind_mut().enable(!is_barred);
         }
     }
 }
