@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## A sketch of each guard, route, graph, volume, door, ladder, lift and blast in the edited scene.
+## A sketch of each guard, route, graph, volume, passage, blast and smart object in the scene.
 
 const Guard := preload("guard.gd")
 const Sketch := preload("sketch.gd")
@@ -12,6 +12,9 @@ const DoorSketch := preload("door_sketch.gd")
 const LadderSketch := preload("ladder_sketch.gd")
 const LiftSketch := preload("lift_sketch.gd")
 const BlastSketch := preload("blast_sketch.gd")
+const ObjectSketch := preload("object_sketch.gd")
+const AlarmSketch := preload("alarm_sketch.gd")
+const RoutineSketch := preload("routine_sketch.gd")
 const Space := preload("space.gd")
 
 ## The layer of each class that is drawn, without its dimension.
@@ -26,6 +29,9 @@ const LAYERS: Dictionary[String, String] = {
 	"WaryLadder": "Ladders",
 	"WaryLift": "Lifts",
 	"WaryProjectile": "Blasts",
+	"WarySmartObject": "Objects",
+	"WaryHidingPlace": "Objects",
+	"WaryAlarm": "Alarms",
 }
 
 ## The layers that are drawn only for what is selected.
@@ -61,15 +67,9 @@ func follow() -> bool:
 	for node: Variant in subjects:
 		if not is_instance_valid(node) or not node.is_inside_tree():
 			continue
-		var pose := [node.global_transform, node.is_visible_in_tree()]
-		if layer_of(node) == "Routes" and node.curve:
-			pose.append(node.curve.get(&"_data"))
-		elif layer_of(node) == "Waypoints":
-			for other: Variant in _selection:
-				pose.append(other.get(&"transform") if is_instance_valid(other) else null)
-		if _poses.get(node) != pose:
-			_poses[node] = pose
+		if _poses.get(node) != _pose_of(node):
 			_sketch(node)
+			_poses[node] = _pose_of(node)
 			has_moved = true
 	return has_moved
 
@@ -87,11 +87,34 @@ func is_selected(guard: Guard) -> bool:
 	return false
 
 
-# Whether a selected guard has this route.
+func _pose_of(node: Node) -> Array:
+	var pose := [node.global_transform, node.is_visible_in_tree()]
+	if layer_of(node) == "Routes" and node.curve:
+		pose.append(node.curve.get(&"_data"))
+	elif layer_of(node) == "Waypoints":
+		for other: Variant in _selection:
+			pose.append(other.get(&"transform") if is_instance_valid(other) else null)
+	for other: Variant in sketches[node].anchors if node in sketches else []:
+		var is_there: bool = is_instance_valid(other) and other.is_inside_tree()
+		pose.append(other.global_transform if is_there else null)
+	return pose
+
+
+# Whether a slot of an object is selected, or its prop. A level's root is no prop.
+func _is_part_selected(object: Node) -> bool:
+	var prop := object.get_parent()
+	if prop in _selection and prop != EditorInterface.get_edited_scene_root():
+		return true
+	return object.get_children().any(func(child: Node) -> bool: return child in _selection)
+
+
+# Whether a selected guard has this route, as its own or in its routine.
 func _is_walked(path: Node) -> bool:
 	for node: Variant in _selection:
 		for part: Node in [node] + node.get_children() if is_instance_valid(node) else []:
-			if layer_of(part) == "Cones" and part.get(&"patrol_path") == path:
+			if layer_of(part) != "Cones":
+				continue
+			if part.get(&"patrol_path") == path or path in RoutineSketch.list_routes(part):
 				return true
 	return false
 
@@ -111,11 +134,15 @@ func _sketch(node: Node) -> void:
 		is_chosen = is_chosen or _selection.any(node.is_ancestor_of)
 	elif layer in ["Doors", "Lifts"]:
 		is_chosen = is_chosen or node.get_parent() in _selection
+	elif layer in ["Objects", "Alarms"]:
+		is_chosen = is_chosen or _is_part_selected(node)
 	if not node.is_visible_in_tree() or layer in hidden and not is_chosen:
 		return
 	match layer:
 		"Cones":
 			sketches[node] = SensesSketch.new(guards[node], is_chosen)
+			if is_chosen:
+				sketches[node].include(RoutineSketch.new(guards[node]))
 		"Routes":
 			sketches[node] = RouteSketch.new(node, is_chosen, is_chosen or _is_walked(node))
 		"Waypoints":
@@ -130,3 +157,7 @@ func _sketch(node: Node) -> void:
 			sketches[node] = LiftSketch.new(node, is_chosen)
 		"Blasts":
 			sketches[node] = BlastSketch.new(node, is_chosen)
+		"Objects":
+			sketches[node] = ObjectSketch.new(node, is_chosen)
+		"Alarms":
+			sketches[node] = AlarmSketch.new(node, is_chosen)

@@ -6,6 +6,8 @@ const INK := Color(0.06, 0.07, 0.09)
 const PAPER := Color(INK, 0.85)
 const HANDLE := Color(1.0, 0.45, 0.3)
 const DASH := 6.0
+## How many lines a caption may move to get clear of others.
+const MOST_SHIFTS := 3
 
 var _canvas: Control
 var _scale := EditorInterface.get_editor_scale()
@@ -13,6 +15,7 @@ var _font := EditorInterface.get_editor_theme().get_font(&"bold", &"EditorFonts"
 var _font_size := roundi(12.0 * _scale)
 ## How far up from the bottom the legends so far reach.
 var _legends_height := 0.0
+var _captions: Array[Rect2] = []
 
 
 func _init(canvas: Control) -> void:
@@ -72,10 +75,24 @@ func padlock(at: Vector2, color: Color) -> void:
 
 ## Text to the right of a point.
 func label(at: Vector2, color: Color, text: String) -> void:
-	var box := Rect2(at + Vector2(12, -9) * _scale, Vector2(8, 18) * _scale)
-	box.size.x += _width_of(text)
-	_canvas.draw_rect(box, PAPER)
-	_write(at + Vector2(16.0 * _scale, 0.0), text, color)
+	_draw_label(_box_of(text, at + Vector2(12, -9) * _scale), color, text)
+
+
+## Lines of text above a point. One that would cover an earlier caption goes above that.
+func caption(at: Vector2, color: Color, text: String) -> void:
+	var rows := text.split("\n")
+	rows.reverse()
+	at.y -= 8.0 * _scale
+	for row: String in rows:
+		var box := _box_of(row, at)
+		box.position -= box.size * Vector2(0.5, 1.0)
+		if box.intersects(Rect2(Vector2.ZERO, _canvas.size)):
+			for shift: int in MOST_SHIFTS:
+				if _captions.any(box.grow(-1.0).intersects):
+					box.position.y -= box.size.y
+			_captions.append(box)
+			_draw_label(box, color, row)
+		at.y = box.position.y
 
 
 ## A row of named colours in the bottom left corner, above any drawn before.
@@ -94,6 +111,15 @@ func legend(title: String, entries: Dictionary[String, Color]) -> void:
 		_canvas.draw_rect(Rect2(at - Vector2(0.0, gap / 2.0), Vector2(gap, gap)), entries[text])
 		_write(at + Vector2(1.5 * gap, 0.0), text, Color.LIGHT_GRAY)
 		at.x += _width_of(text) + 2.5 * gap
+
+
+func _box_of(text: String, corner: Vector2) -> Rect2:
+	return Rect2(corner, Vector2(8.0 * _scale + _width_of(text), 18.0 * _scale))
+
+
+func _draw_label(box: Rect2, color: Color, text: String) -> void:
+	_canvas.draw_rect(box, PAPER)
+	_write(Vector2(box.position.x + 4.0 * _scale, box.get_center().y), text, color)
 
 
 func _width_of(text: String) -> float:

@@ -1,8 +1,9 @@
 @tool
 extends "sketch.gd"
-## A patrol path: its direction, and each stop's number, wait and look.
+## A patrol path: its direction, and each stop's number, wait, look and smart object.
 
 const Edit := preload("edit.gd")
+const ObjectSketch := preload("object_sketch.gd")
 const Space := preload("space.gd")
 
 const ROUTE := Color(0.4, 0.8, 1.0)
@@ -40,6 +41,14 @@ func _init(path: Node, is_selected: bool, is_in_focus: bool) -> void:
 		_draw_stop(index, stops[index], is_in_focus, is_selected and Edit.is_saved(path))
 
 
+## A point of a path for a caption, clear of the stops and of the arrows between them.
+static func find_caption_place(path: Node) -> Vector3:
+	var curve: Resource = path.curve
+	if not curve or curve.point_count == 0:
+		return Space.frame_of(path).origin
+	return Space.frame_of(path) * Space.lift(curve.sample(0, 0.3))
+
+
 func _draw_leg(curve: Resource, index: int, is_bold: bool) -> void:
 	var next: int = (index + 1) % curve.point_count
 	var from := Space.lift(curve.get_point_position(index))
@@ -70,7 +79,10 @@ func _draw_stop(index: int, at: Vector3, has_wait: bool, has_handle: bool) -> vo
 		arrow(tip + look.normalized() * reach * 0.2, look.normalized() * reach, LOOK)
 	dot(at, ROUTE, 8.0, str(index))
 	var wait: float = stop.wait_time if stop and stop.wait_time >= 0.0 else _path.wait_time
-	if has_wait and wait > 0.0:
+	var object := _find_object(stop)
+	if object:
+		line([at, anchor(object)], ObjectSketch.OBJECT, 1.5, true)
+	elif has_wait and wait > 0.0:
 		label(at, ROUTE, "%s s" % String.num(wait, 1).trim_suffix(".0"))
 	if not has_handle:
 		return
@@ -83,6 +95,14 @@ func _draw_stop(index: int, at: Vector3, has_wait: bool, has_handle: bool) -> vo
 
 func _stop(index: int) -> Resource:
 	return _path.stops[index] if index < _path.stops.size() else null
+
+
+func _find_object(stop: Resource) -> Node:
+	for type: String in ["WarySmartObject", "WaryHidingPlace", "WaryAlarm"] if stop else []:
+		var object := Space.find(_path, stop.smart_object, type)
+		if object:
+			return object
+	return null
 
 
 func _drag_look(point: Vector3, edit: Edit, index: int, at: Vector3) -> String:

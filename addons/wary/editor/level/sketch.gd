@@ -5,6 +5,7 @@ extends RefCounted
 const Handle := preload("handle.gd")
 const Lens := preload("lens.gd")
 const Pen := preload("pen.gd")
+const _Space := preload("space.gd")
 
 const DEGREES_PER_SEGMENT := 6.0
 
@@ -21,8 +22,12 @@ var dots: Array[Array] = []
 var padlocks: Array[Array] = []
 ## Each is [point, color, text].
 var labels: Array[Array] = []
+## Each is [point, color, text, points to keep clear of].
+var captions: Array[Array] = []
 ## The colour of each kind of thing that it shows, by name.
 var legend: Dictionary[String, Color] = {}
+## The other nodes whose moves make it out of date.
+var anchors: Array[Node] = []
 
 
 ## An arc about a frame's origin and its Y, from -Z to both sides.
@@ -58,6 +63,13 @@ func arrow_along(points: PackedVector3Array, color: Color) -> void:
 	arrow(points[middle] - step / 2.0, step, color)
 
 
+## A line with an arrowhead.
+func pointer(from: Vector3, way: Vector3, color: Color, width: float) -> void:
+	if way:
+		line([from, from + way * 0.85], color, width)
+		arrow(from + way, way, color)
+
+
 func dot(point: Vector3, color: Color, radius: float, text := "") -> void:
 	dots.append([point, color, radius, text])
 
@@ -70,9 +82,26 @@ func label(point: Vector3, color: Color, text: String) -> void:
 	labels.append([point, color, text])
 
 
+## Text above a point, and above other points that it must not hide.
+func caption(point: Vector3, color: Color, text: String, clear: PackedVector3Array = []) -> void:
+	captions.append([point, color, text, clear])
+
+
 func handle(title: String, at: Vector3, drag: Callable) -> Handle:
 	handles.append(Handle.new(title, at, drag))
 	return handles[-1]
+
+
+## Where another node is. The sketch is made again when that moves.
+func anchor(node: Node) -> Vector3:
+	anchors.append(node)
+	return _Space.frame_of(node).origin
+
+
+## Adds another sketch's shapes and captions.
+func include(other: RefCounted) -> void:
+	for list: StringName in [&"lines", &"fills", &"arrows", &"dots", &"captions", &"anchors"]:
+		get(list).append_array(other.get(list))
 
 
 func draw_shapes(pen: Pen, lens: Lens) -> void:
@@ -97,6 +126,12 @@ func draw_marks(pen: Pen, lens: Lens) -> void:
 	for entry: Array in labels:
 		if not lens.is_behind(entry[0]):
 			pen.label(lens.project(entry[0]), entry[1], entry[2])
+	for entry: Array in captions:
+		if not lens.is_behind(entry[0]):
+			var at := lens.project(entry[0])
+			for point: Vector3 in entry[3]:
+				at.y = at.y if lens.is_behind(point) else minf(at.y, lens.project(point).y)
+			pen.caption(at, entry[1], entry[2])
 	for entry: Handle in handles:
 		if not lens.is_behind(entry.position):
 			pen.handle(lens.project(entry.position))

@@ -53,6 +53,22 @@ static func frame_of(node: Node) -> Transform3D:
 	return lift_frame(node.get(&"global_transform"))
 
 
+## A frame at a point, whose arcs lie level in a node's world.
+static func ground_at(point: Vector3, node: Node) -> Transform3D:
+	return Transform3D(FLAT_EYE if is_flat(node) else Basis.IDENTITY, point)
+
+
+## The level direction in which a guard faces when it stands as a node does.
+static func facing(node: Node) -> Vector3:
+	return (-lift_eye(node.get(&"global_transform")).basis.z).slide(up(node)).normalized()
+
+
+## The node at a path, if it is of a class and in the same dimension.
+static func find(from: Node, path: NodePath, type: String) -> Node:
+	var node := from.get_node_or_null(path)
+	return node if node and node.is_class(type + ("2D" if is_flat(from) else "3D")) else null
+
+
 ## Where a ray in a node's world ends. It passes through that node.
 static func cast(node: Node, from: Vector3, to: Vector3, mask: int) -> Vector3:
 	var own: Array[RID] = []

@@ -5,7 +5,16 @@ extends HBoxContainer
 signal layers_changed
 
 const LAYERS: PackedStringArray = [
-	"Cones", "Routes", "Waypoints", "Volumes", "Doors", "Ladders", "Lifts", "Blasts"
+	"Cones",
+	"Routes",
+	"Waypoints",
+	"Volumes",
+	"Doors",
+	"Ladders",
+	"Lifts",
+	"Blasts",
+	"Objects",
+	"Alarms"
 ]
 
 var menu := MenuButton.new()
