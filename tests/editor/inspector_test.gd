@@ -147,3 +147,26 @@ func test_a_home_that_is_not_set_shows_as_a_switch():
 			await ticks(3)
 			check(not agent.home_location.is_finite() and not row.place.visible)
 	)
+
+
+func test_tag_fields_offer_the_scenes_tags():
+	await in_both(
+		func():
+			stage.put(stage.make("WarySmartObject"), Vector2.ZERO).tags = ["seat", "bed", ""]
+			stage.put(stage.make("WarySmartObject"), Vector2.ZERO).tags = ["seat"]
+			stage.guard(Vector2.ZERO, {activities = ["seat"]})
+			await open()
+			var entry := WaryRoutineEntry.new()
+			check_eq(names_in(await menu_of(entry, "activity")), ["bed", "seat"])
+			await choose(await menu_of(entry, "activity"), "bed")
+			check_eq(entry.activity, &"bed")
+			var profile: WaryProfile = first("WaryAgent").profile
+			check_eq(names_in(await menu_of(profile, "activities")), ["bed"])
+			await choose(await menu_of(profile, "activities"), "bed")
+			check_eq(Array(profile.activities), ["seat", "bed"])
+			await undo()
+			check_eq(Array(profile.activities), ["seat"])
+			var find := WaryFindObject.new()
+			await choose(await menu_of(find, "tags"), "hiding_place")
+			check_eq(find.tags, ["hiding_place"])
+	)

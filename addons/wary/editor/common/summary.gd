@@ -10,7 +10,16 @@ const COMPARISONS: PackedStringArray = ["", "is set", "==", "!=", "<", "<=", ">"
 const SHOWN_ELSEWHERE: PackedStringArray = ["children", "child", "services", "negate"]
 ## Fields whose values need no label.
 const PLAIN: PackedStringArray = [
-	"key", "tree", "query", "event", "message", "expression", "method", "signal_name", "animation"
+	"key",
+	"tree",
+	"query",
+	"event",
+	"message",
+	"expression",
+	"method",
+	"signal_name",
+	"animation",
+	"tags"
 ]
 
 
@@ -84,6 +93,8 @@ static func _label(field: Dictionary) -> String:
 
 
 static func _text(value: Variant, quotes := false) -> String:
+	if value is Curve and value.is_built_in():
+		return "of %d point%s" % [value.point_count, "" if value.point_count == 1 else "s"]
 	if value is Resource:
 		return "built-in" if value.is_built_in() else value.resource_path.get_file()
 	if value is float:

@@ -7,6 +7,7 @@ const HomeField := preload("home_field.gd")
 const Keys := preload("keys.gd")
 const NamePicker := preload("name_picker.gd")
 const ProfileMenu := preload("profile_menu.gd")
+const Tags := preload("tags.gd")
 
 const KEY_HINT := "wary_key"
 const NOISE_HINT := "wary_noise"
@@ -44,6 +45,12 @@ func _parse_property(
 	elif is_ours and field == "home_location" and object is Node:
 		add_property_editor(field, HomeField.new(object, type))
 		return true
+	elif Tags.is_field(object, field):
+		var is_list := type != TYPE_STRING_NAME
+		var picker := NamePicker.new(Tags.offer.bind(object, field), Callable(), is_list)
+		picker.empty_text = Tags.NONE
+		add_property_editor(field, picker, is_list, "Add Tag" if is_list else "")
+		return not is_list
 	elif type == TYPE_ARRAY and is_ours and Keys.is_listed(Keys.LISTS, object, field):
 		var offer := _offer_keys.bind(object, field, Wary.VALUE_ANY)
 		add_property_editor(field, NamePicker.new(offer, Callable(), true), true, "Add Key")

@@ -1,6 +1,6 @@
 @tool
 extends "../tool.gd"
-## Adds pickers of keys, noise kinds, animations and ready profiles to the inspector.
+## Adds pickers of keys, tags, noise kinds, animations and ready profiles to the inspector.
 
 const DockTool := preload("../common/dock_tool.gd")
 const Fields := preload("fields.gd")

@@ -4,6 +4,8 @@ extends EditorProperty
 
 var text := LineEdit.new()
 var button := MenuButton.new()
+## What the menu says when it has no names.
+var empty_text := "No key fits. Type a name, or declare one in a plan."
 
 var _offer: Callable
 var _offer_nested: Callable
@@ -67,7 +69,7 @@ func _fill() -> void:
 		submenu.index_pressed.connect(_on_pressed.bind(submenu))
 		menu.add_submenu_node_item(title, submenu)
 	if menu.item_count == 0:
-		menu.add_item("No key fits. Type a name, or declare one in a plan.")
+		menu.add_item(empty_text)
 		menu.set_item_disabled(0, true)
 
 
@@ -82,7 +84,9 @@ func _on_pressed(index: int, menu: PopupMenu) -> void:
 	if text.visible:
 		_choose(chosen)
 	else:
-		emit_changed(get_edited_property(), _value() + [chosen])
+		var names: Variant = _value().duplicate()
+		names.append(chosen)
+		emit_changed(get_edited_property(), names)
 
 
 func _choose(chosen: String) -> void:
