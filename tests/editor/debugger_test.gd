@@ -2,13 +2,13 @@
 extends "res://runner/editor_test.gd"
 
 const GAME := """[gd_scene format=3]
-[ext_resource type="Script" path="res://support/watched_game.gd" id="1"]
+[ext_resource type="Script" path="%s" id="1"]
 [node name="Game" type="Node3D"]
 script = ExtResource("1")
 """
 
 
-func play() -> Control:
+func play(script := "res://support/watched_game.gd") -> Control:
 	var finder := TCPServer.new()
 	finder.listen(0, "127.0.0.1")
 	var settings := EditorInterface.get_editor_settings()
@@ -19,7 +19,9 @@ func play() -> Control:
 	var panel: Control = tool("debugger").sessions.panels[0]
 	panel.record_button.button_pressed = true
 	await ticks(2)
-	EditorInterface.play_custom_scene(write("game.tscn", GAME))
+	EditorInterface.play_custom_scene(
+		write(script.get_file().get_basename() + ".tscn", GAME % script)
+	)
 	return panel
 
 
@@ -37,6 +39,10 @@ func rows(parent: TreeItem) -> Array:
 
 func listed(panel: Control) -> Array:
 	return range(panel.agents.items.item_count).map(panel.agents.items.get_item_text)
+
+
+func scored(panel: Control) -> Array:
+	return rows(panel.branches.get_root().get_child(0).get_child(0))
 
 
 func test_a_running_game_is_shown_and_can_be_scrubbed_after_it_stops():
@@ -84,3 +90,26 @@ func test_a_running_game_is_shown_and_can_be_scrubbed_after_it_stops():
 	await ticks(2)
 	check_eq(listed(panel), ["Sentry: Suspicious"])
 	panel.agents.filter.clear()
+
+
+func test_scores_and_an_objects_use_are_shown_and_recorded():
+	var panel := await play("res://editor/needs_game.gd")
+	reveal(panel)
+	await wait_for(func(): return "using Stove" in panel.heading.text, "the use")
+	check_eq(scored(panel), ['Score   key: "hunger"=0.90', "Score   weight: 0.4=0.40"])
+	check_eq(rows(panel.knowledge.duties), ["Object=using Stove", "Reason=a task of its tree"])
+	var lit: TreeItem = panel.branches.running[-1]
+	check_eq([lit.get_parent().get_text(0), lit.get_text(0)], ["Smart object's tree", "Stay"])
+	panel.record_button.button_pressed = false
+	await wait_for(func(): return not EditorInterface.is_playing_scene(), "the game stops")
+	EditorInterface.stop_playing_scene()
+	panel.record_button.button_pressed = true
+	reveal(panel)
+	panel.scrub(0.6)
+	await ticks(3)
+	check_eq(scored(panel), ['Score   key: "hunger"=0.10', "Score   weight: 0.4=0.40"])
+	check(not panel.knowledge.duties.visible)
+	var lines: Array = panel.timeline.score_lines
+	check_eq(lines.size(), 2)
+	check_near(Vector2(lines[0].points[0].y, lines[0].points[-1].y), Vector2(0.1, 0.9), 0.001)
+	check(lines[0].color != lines[1].color)

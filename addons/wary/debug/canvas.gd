@@ -3,6 +3,7 @@ extends Node2D
 
 const Legend := preload("legend.gd")
 const Lens := preload("lens.gd")
+const ObjectText := preload("object_text.gd")
 const Painter := preload("painter.gd")
 const Probe := preload("probe.gd")
 const Sketch := preload("sketch.gd")
@@ -14,6 +15,9 @@ const MOST_LABELS := 60
 const MOST_NOISES := 24
 const MOST_PASSAGES := 40
 const MOST_OBSTACLES := 200
+const MOST_OBJECTS := 40
+## How many of the nearest objects are tested for being in view.
+const MOST_CANDIDATES := 200
 const TICKS_PER_CHOICE := 10
 ## In seconds.
 const NOISE_LIFE := 1.5
@@ -33,6 +37,7 @@ var _chosen := []
 # Each is the instance ids of a world and of a passage in it.
 var _passages := []
 var _obstacles := []
+var _objects := []
 var _ticks := 0
 
 @onready var _overlay: WaryDebugOverlay = get_parent()
@@ -46,6 +51,7 @@ func _physics_process(delta: float) -> void:
 		_chosen = nearest.filter(_is_roused)
 		_chosen += nearest.filter(func(agent: Node) -> bool: return not _is_roused(agent))
 		_choose_scenery(lens)
+		_choose_objects(lens)
 	_ticks += 1
 	sketch = Sketch.new(_overlay.shown)
 	labels.clear()
@@ -55,6 +61,8 @@ func _physics_process(delta: float) -> void:
 		var passage := Probe.inspect_passage(ids[0], ids[1])
 		if passage:
 			sketch.add_passage(passage)
+	for object: Dictionary in _objects:
+		sketch.add_object(object)
 	var focus := _find_focus()
 	for agent: Variant in [focus] if focus else _chosen:
 		if is_instance_valid(agent) and agent.is_inside_tree():
@@ -166,6 +174,22 @@ func _choose_scenery(lens: Lens) -> void:
 	_obstacles = _take_best(obstacles, MOST_OBSTACLES)
 
 
+func _choose_objects(lens: Lens) -> void:
+	var ranked := []
+	var worlds := lens.list_worlds()
+	var centers := lens.list_centers()
+	for i: int in worlds.size():
+		for object: Dictionary in Probe.list_smart_objects(worlds[i], centers[i], MOST_CANDIDATES):
+			# A raised alarm's ring may be in view though the alarm is not.
+			var is_raised: bool = object.phase != Wary.ALARM_CALM
+			var rank := 0.0 if is_raised else lens.rank([object.position, object.position])
+			ranked.append([rank, ranked.size(), object])
+	_objects = _take_best(ranked, MOST_OBJECTS)
+	# Now, since its nodes may be freed before the next choice.
+	for object: Dictionary in _objects:
+		object.text = "%s: %s" % [ObjectText.name_of(object.node), ObjectText.describe(object)]
+
+
 func _find_focus() -> Node:
 	if not is_instance_valid(_overlay.focus) or not _overlay.focus.is_inside_tree():
 		return null
@@ -198,11 +222,13 @@ func _add_agent(agent: Node, lens: Lens, is_focus: bool) -> void:
 	label.thresholds = Array(found.thresholds)
 	label.lines = ["%s: %s" % [found.body.name, title]]
 	var condition := Snapshot.describe_condition(found)
-	var more := [_name_task(found.tree + found.runner_tree)]
+	var more := [_name_task(found.tree + found.runner_tree + found.object_tree)]
 	more.append(condition.left(1).to_upper() + condition.substr(1))
 	if is_focus:
 		more.append("Meter %.2f, health %d%%" % [found.level, found.health * 100])
 		more.append("Target: %s" % found.target.name if found.target else "")
+		for row: PackedStringArray in ObjectText.list_duties(agent, found):
+			more.append(": ".join(row) if row[0] in ["Reason", "Routine"] else "")
 		var reason: String = _reasons.get(agent.get_instance_id(), "")
 		more.append("%.0f s ago: %s" % [found.time_in_state, reason] if reason else "")
 	label.lines += more.filter(func(line: String) -> bool: return line not in ["", title])

@@ -5,7 +5,7 @@ const Painter := preload("painter.gd")
 const Sketch := preload("sketch.gd")
 
 
-## Gives each row's form, colour and text. Cover, passages and obstacles are listed only if drawn.
+## Gives each row's form, colour and text. Cover and scenery are listed only if drawn.
 static func list_rows(shown: int, palette: WaryPalette, sketch: Sketch) -> Array:
 	var rows := []
 	for row: Array in [
@@ -24,6 +24,8 @@ static func list_rows(shown: int, palette: WaryPalette, sketch: Sketch) -> Array
 	for row: Array in [
 		[Sketch.Form.SQUARE, Sketch.COVER, "Cover"],
 		[Sketch.Form.LINE, Sketch.PASSAGE, "Door, ladder or lift"],
+		[Sketch.Form.RING, Sketch.OBJECT, "Smart object"],
+		[Sketch.Form.RING, Sketch.ALARM, "Raised alarm"],
 		[Sketch.Form.LINE, Sketch.BARRED, "Locked or out of use"],
 		[Sketch.Form.LINE, Sketch.MARKED, "Marked obstacle"],
 		[Sketch.Form.LINE, Sketch.REMEMBERED, "Remembered obstacle"],

@@ -42,6 +42,12 @@ func list_worlds() -> Array[int]:
 	]
 
 
+## Where the view is in each of those worlds.
+func list_centers() -> Array:
+	var eye := _camera.global_position if _camera else Vector3.ZERO
+	return [eye, _canvas.affine_inverse() * screen.get_center()]
+
+
 ## It is not finite for a point behind the camera.
 func project(point: Variant) -> Vector2:
 	if point is Vector2:

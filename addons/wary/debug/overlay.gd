@@ -12,7 +12,7 @@ const SHOW_CONES := 1
 const SHOW_RAYS := 2
 ## Recent noises, and how far they carry in the open.
 const SHOW_NOISES := 4
-## The path ahead, and the doors, ladders, lifts and obstacles that paths depend on.
+## The path ahead, the doors, ladders, lifts and obstacles that paths depend on, and smart objects.
 const SHOW_PATHS := 8
 ## The last known locations of targets, and the cover that each agent has taken.
 const SHOW_MEMORY := 16

@@ -48,6 +48,8 @@ func draw_mark(form: Sketch.Form, at: Vector2, color: Color, size: float) -> voi
 	match form:
 		Sketch.Form.DOT:
 			_item.draw_circle(at, size, color)
+		Sketch.Form.RING:
+			_item.draw_circle(at, size, color, false, 1.5, true)
 		Sketch.Form.SQUARE:
 			_item.draw_rect(Rect2(at - x - y, (x + y) * 2.0), color)
 		Sketch.Form.CROSS:

@@ -41,5 +41,10 @@ static func inspect_passage(world: int, passage: int) -> Dictionary:
 	return ClassDB.class_call_static(PROBE, &"inspect_passage", world, passage)
 
 
+## The objects nearest to a point, and every alarm that is on.
+static func list_smart_objects(world: int, point: Variant, limit: int) -> Array[Dictionary]:
+	return ClassDB.class_call_static(PROBE, &"list_smart_objects", world, point, INF, limit)
+
+
 static func list_obstacles(world: int) -> Array[Dictionary]:
 	return ClassDB.class_call_static(PROBE, &"list_obstacles", world)

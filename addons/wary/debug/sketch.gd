@@ -1,7 +1,7 @@
 extends RefCounted
 ## One tick's shapes for the overlay, in the world's coordinates, and what they mean.
 
-enum Form { LINE, DASHES, FAN, DOT, CROSS, DIAMOND, SQUARE, CAPTION }
+enum Form { LINE, DASHES, FAN, DOT, CROSS, DIAMOND, SQUARE, CAPTION, RING }
 
 const PassageText := preload("passage_text.gd")
 
@@ -18,6 +18,8 @@ const PASSAGE := Color("3fe0c5")
 const BARRED := Color("ff6f9c")
 const MARKED := Color("ffe066")
 const REMEMBERED := Color("ff8a3d")
+const OBJECT := Color("b5e86b")
+const ALARM := Color("ff7a59")
 
 const CONE_RAYS := 32
 const RING_SIDES := 40
@@ -55,6 +57,8 @@ func add_agent(agent: Node, found: Dictionary, color: Color, is_focus: bool) -> 
 		_add(Form.DOT, [found.path[-1]], PATH, 3.0)
 	if _begin(WaryDebugOverlay.SHOW_PATHS) and found.is_waiting and found.passage:
 		_add_wait(found.body.global_position, found.passage)
+	if _begin(WaryDebugOverlay.SHOW_PATHS) and found.object and found.object.stage != "using":
+		_add(Form.DASHES, [found.body.global_position, found.object.place], OBJECT, 1.5)
 	if _begin(WaryDebugOverlay.SHOW_RAYS):
 		_add_rays(found.rays)
 	if _begin(WaryDebugOverlay.SHOW_MEMORY):
@@ -70,13 +74,8 @@ func add_agent(agent: Node, found: Dictionary, color: Color, is_focus: bool) -> 
 func add_noise(noise: Dictionary, age: float) -> void:
 	if not _begin(WaryDebugOverlay.SHOW_NOISES):
 		return
-	var ring := []
-	for i: int in RING_SIDES + 1:
-		var out: Vector2 = Vector2.from_angle(TAU * i / RING_SIDES) * noise.radius
-		var is_flat := noise.position is Vector2
-		ring.append(noise.position + (out * _pixels() if is_flat else Vector3(out.x, 0, out.y)))
 	var color := Color(NOISE, 1.0 - age * age)
-	_add(Form.LINE, ring, color, 1.5)
+	_add(Form.LINE, _ring(noise.position, noise.radius), color, 1.5)
 	_add(Form.DOT, [noise.position], color, 3.0, "%s, %.0f m" % [noise.kind, noise.radius])
 
 
@@ -101,11 +100,33 @@ func add_passage(passage: Dictionary) -> void:
 	_add(Form.CAPTION, ends, color, 0.0, text)
 
 
+## A smart object, a hiding place or an alarm, from the probe's list, and the `text` for it.
+func add_object(object: Dictionary) -> void:
+	if not _begin(WaryDebugOverlay.SHOW_PATHS):
+		return
+	var color := OBJECT if object.is_enabled else BARRED
+	if object.phase != Wary.ALARM_CALM:
+		color = ALARM
+		_add(Form.LINE, _ring(object.position, object.radius), color, 2.0)
+	_add(Form.RING, [object.position], color, 6.0)
+	_add(Form.CAPTION, [object.position, object.position], color, 0.0, object.text)
+	if object.holders or object.occupants:
+		_add(Form.DOT, [object.position], color, 3.0)
+
+
 func add_obstacle(obstacle: Dictionary) -> void:
 	if _begin(WaryDebugOverlay.SHOW_PATHS):
 		var outline := Array(obstacle.outline)
 		var color := REMEMBERED if obstacle.is_remembered else MARKED
 		_add(Form.LINE, outline + outline.slice(0, 1), color, 2.0)
+
+
+static func _ring(center: Variant, meters: float) -> Array:
+	var ring := []
+	for i: int in RING_SIDES + 1:
+		var out := Vector2.from_angle(TAU * i / RING_SIDES) * meters
+		ring.append(center + (out * _pixels() if center is Vector2 else Vector3(out.x, 0, out.y)))
+	return ring
 
 
 static func _pixels() -> float:

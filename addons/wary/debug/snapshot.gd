@@ -1,6 +1,7 @@
 extends RefCounted
 ## Turns an agent into plain data of a bounded size, which is safe to send to the editor.
 
+const ObjectText := preload("object_text.gd")
 const PassageText := preload("passage_text.gd")
 const Probe := preload("probe.gd")
 
@@ -38,7 +39,7 @@ static func describe(value: Variant, depth := 0) -> String:
 	return text if text.length() <= MOST_LETTERS else text.left(MOST_LETTERS - 1) + "…"
 
 
-## What keeps an agent from steering or from firing, and how it stands, or nothing.
+## What keeps an agent from steering or from firing, how it stands and what it uses, or nothing.
 static func describe_condition(found: Dictionary) -> String:
 	if found.is_unconscious:
 		return "unconscious"
@@ -48,6 +49,7 @@ static func describe_condition(found: Dictionary) -> String:
 		"reloading" if found.is_reloading else "",
 		"line of fire blocked" if _is_fire_blocked(found) else "",
 	]
+	words.append_array(ObjectText.list_conditions(found))
 	return ", ".join(words.filter(func(word: String) -> bool: return word != ""))
 
 
@@ -64,19 +66,22 @@ func take(agent: Node) -> Dictionary:
 	var keys: Dictionary[String, String] = {}
 	for key: Variant in found["keys"].keys().slice(0, MOST_KEYS):
 		keys[str(key).left(MOST_LETTERS)] = describe(found["keys"][key])
+	var trees := [found.tree, found.runner_tree, found.object_tree]
 	return {
 		"path": str((body if body and body.is_inside_tree() else agent).get_path()),
 		"level": found.level,
 		"thresholds": found.thresholds,
 		"health": found.health,
-		"condition": condition,
+		"condition": condition.left(MOST_LETTERS),
 		"target": describe(found.target) if found.target else "",
 		"memories": memories,
 		"points": Array(found.points).slice(0, MOST_MEMORIES).map(describe),
 		"cover": "" if found.cover == null else describe(found.cover),
 		"blackboard": keys,
 		"passages": found.passages.map(_describe_passage),
-		"trees": [_shorten(found.tree), _shorten(found.runner_tree)],
+		"duties": ObjectText.list_duties(agent, found).map(_cut),
+		"trees": trees.map(_shorten),
+		"scores": trees.map(_list_scores),
 	}
 
 
@@ -101,6 +106,19 @@ static func _is_fire_blocked(found: Dictionary) -> bool:
 static func _describe_passage(passage: Dictionary) -> PackedStringArray:
 	var title := "%s, %.0f m" % [PassageText.name_of(passage).left(MOST_LETTERS), passage.distance]
 	return [title, PassageText.describe(passage).left(MOST_LETTERS)]
+
+
+static func _cut(row: PackedStringArray) -> PackedStringArray:
+	return [row[0], row[1].left(MOST_LETTERS)]
+
+
+# By the index of each row that has one.
+static func _list_scores(rows: Array) -> Dictionary:
+	var scores := {}
+	for index: int in rows.size():
+		if "score" in rows[index]:
+			scores[index] = rows[index].score
+	return scores
 
 
 static func _describe_object(object: Object) -> String:

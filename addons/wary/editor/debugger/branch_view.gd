@@ -4,8 +4,11 @@ extends Tree
 ## because a tree that was made by a script, or is built in, has no file to show.
 
 const Classes := preload("../common/classes.gd")
+const Scores := preload("scores.gd")
 
-const TITLES: PackedStringArray = ["State's tree", "WaryTreeRunner"]
+const TITLES: PackedStringArray = ["State's tree", "WaryTreeRunner", "Smart object's tree"]
+## Of the column of scores, in unscaled pixels.
+const SCORE_WIDTH := 104
 
 ## The rows that are lit, from the top.
 var running: Array[TreeItem] = []
@@ -30,6 +33,7 @@ func show_trees(trees: Array, outlines: Dictionary[int, Array]) -> void:
 		running.clear()
 		_rows.clear()
 		clear()
+		_make_columns(ids.any(func(id: int) -> bool: return _has_scores(outlines.get(id, []))))
 		create_item()
 		for lane: int in ids.size():
 			_rows.append(_add_outline(TITLES[lane], outlines.get(ids[lane], [])))
@@ -41,13 +45,45 @@ func show_trees(trees: Array, outlines: Dictionary[int, Array]) -> void:
 	if lit == running:
 		return
 	for row: TreeItem in running:
-		row.clear_custom_bg_color(0)
+		for column: int in columns:
+			row.clear_custom_bg_color(column)
 	running = lit
+	var color := Color(get_theme_color(&"success_color", &"Editor"), 0.18)
 	for row: TreeItem in running:
-		row.set_custom_bg_color(0, Color(get_theme_color(&"success_color", &"Editor"), 0.18))
+		for column: int in columns:
+			row.set_custom_bg_color(column, color)
 	_fold_idle_subtrees()
 	if running:
 		scroll_to_item(running[-1])
+
+
+## For each of the trees that are shown, the scores by the indices of their rows.
+func show_scores(scores: Array) -> void:
+	for lane: int in scores.size() if columns > 1 else 0:
+		for index: int in scores[lane]:
+			if index < _rows[lane].size():
+				_rows[lane][index].set_text(1, "%.2f" % scores[lane][index])
+
+
+static func _has_scores(outline: Array) -> bool:
+	return outline.any(func(node: PackedStringArray) -> bool: return node[0].ends_with(":Score"))
+
+
+func _make_columns(has_scores: bool) -> void:
+	columns = 2 if has_scores else 1
+	if has_scores:
+		set_column_expand(1, false)
+		set_column_custom_minimum_width(1, roundi(SCORE_WIDTH * EditorInterface.get_editor_scale()))
+
+
+func _draw_bar(row: TreeItem, cell: Rect2, color: Color) -> void:
+	if row.get_text(1):
+		var unit := EditorInterface.get_editor_scale()
+		var size := Vector2(cell.size.x - 48.0 * unit, 8.0 * unit)
+		var corner := Vector2(cell.position.x + 2.0 * unit, cell.get_center().y - size.y / 2.0)
+		draw_rect(Rect2(corner, size), Color(get_theme_color(&"font_color"), 0.15))
+		size.x *= clampf(row.get_text(1).to_float(), 0.0, 1.0)
+		draw_rect(Rect2(corner, size), color)
 
 
 func _add_outline(title: String, outline: Array) -> Array[TreeItem]:
@@ -57,6 +93,7 @@ func _add_outline(title: String, outline: Array) -> Array[TreeItem]:
 	var heading := create_item()
 	heading.set_text(0, title)
 	heading.set_custom_font(0, get_theme_font(&"bold", &"EditorFonts"))
+	var colors := Scores.color_choices(outline)
 	var by_path: Dictionary[String, TreeItem] = {}
 	for node: PackedStringArray in outline:
 		var above := node[0]
@@ -68,6 +105,10 @@ func _add_outline(title: String, outline: Array) -> Array[TreeItem]:
 		row.set_metadata(0, type)
 		row.set_icon(0, Classes.icon_of("Wary" + type))
 		row.set_icon_max_width(0, get_theme_constant(&"class_icon_size", &"Editor"))
+		if columns > 1:
+			row.set_cell_mode(1, TreeItem.CELL_MODE_CUSTOM)
+			row.set_text_alignment(1, HORIZONTAL_ALIGNMENT_RIGHT)
+			row.set_custom_draw_callback(1, _draw_bar.bind(colors.get(rows.size(), Color.GRAY)))
 		by_path[node[0]] = row
 		rows.append(row)
 	return rows

@@ -186,6 +186,7 @@ func _refresh() -> void:
 	changes.show_changes(track, time)
 	knowledge.show_snapshot(snapshot)
 	branches.show_trees(snapshot.get("trees", []), recording.outlines)
+	branches.show_scores(snapshot.get("scores", []))
 	_status.text = _describe_status(snapshot)
 
 

@@ -1,7 +1,8 @@
 @tool
 extends Tree
-## An agent's memory, blackboard and surroundings. Rows are reused, so scrolling and folding last.
+## An agent's duties, memory, surroundings and keys. Rows are reused, so scrolling and folding last.
 
+var duties: TreeItem
 var memory: TreeItem
 var passages: TreeItem
 var blackboard: TreeItem
@@ -15,6 +16,8 @@ func _init() -> void:
 	size_flags_horizontal = SIZE_EXPAND_FILL
 	theme_type_variation = &"TreeSecondary"
 	create_item()
+	duties = create_item()
+	duties.set_text(0, "Duties")
 	memory = create_item()
 	memory.set_text(0, "Memory")
 	passages = create_item()
@@ -24,6 +27,8 @@ func _init() -> void:
 
 
 func show_snapshot(snapshot: Dictionary) -> void:
+	_fill(duties, snapshot.get("duties", []))
+	duties.visible = duties.get_child_count() > 0
 	var rows := []
 	for trace: Dictionary in snapshot.get("memories", []):
 		rows.append([trace.target, "in sight" if trace.in_sight else "out of sight"])

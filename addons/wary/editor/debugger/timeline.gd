@@ -1,14 +1,22 @@
 @tool
 extends Control
-## An agent's states as bands of colour, under a graph of its meter. Dragging picks a time.
+## An agent's states as bands of colour, under a graph of its meter and of any utility scores.
+## Dragging picks a time.
 
 signal scrubbed(time: float)
 
 const Recording := preload("recording.gd")
+const Scores := preload("scores.gd")
 const Track := preload("track.gd")
 
 ## A short recording is stretched over no less than this many seconds.
 const LEAST_SPAN := 10.0
+## In unscaled pixels: its own height, and what scores add.
+const HEIGHT := 68.0
+const SCORES_HEIGHT := 40.0
+
+## As `Scores.list_lines()` gives them.
+var score_lines := []
 
 var _recording := Recording.new()
 var _track: Track
@@ -16,7 +24,7 @@ var _time := 0.0
 
 
 func _init() -> void:
-	custom_minimum_size.y = 68 * EditorInterface.get_editor_scale()
+	custom_minimum_size.y = HEIGHT * EditorInterface.get_editor_scale()
 	focus_mode = FOCUS_ALL
 	clip_contents = true
 	mouse_default_cursor_shape = CURSOR_HSIZE
@@ -59,6 +67,7 @@ func _draw() -> void:
 	if _track:
 		_draw_states(bands, ruler, font, height)
 		_draw_meter(bands - 2.0, ink)
+		_draw_scores(bands - 2.0)
 	var cursor := clampf(_x_of(_time), 1.0, size.x - 1.0)
 	var accent := get_theme_color(&"accent_color", &"Editor")
 	draw_line(Vector2(cursor, 0), Vector2(cursor, size.y), accent, 3.0)
@@ -68,6 +77,9 @@ func show_track(recording: Recording, track: Track, time: float) -> void:
 	_recording = recording
 	_track = track
 	_time = time
+	score_lines = Scores.list_lines(track.snapshots, recording.outlines) if track else []
+	var height := HEIGHT + (SCORES_HEIGHT if score_lines else 0.0)
+	custom_minimum_size.y = height * EditorInterface.get_editor_scale()
 	queue_redraw()
 
 
@@ -104,3 +116,17 @@ func _draw_meter(bottom: float, ink: Color) -> void:
 		points.append(Vector2(_x_of(snapshot.time), lerpf(bottom, 3.0, snapshot.level)))
 	if points.size() > 1:
 		draw_polyline(points, ink, 1.0, true)
+
+
+func _draw_scores(bottom: float) -> void:
+	# A weight can take a score above 1.
+	var highest := 1.0
+	for line: Dictionary in score_lines:
+		for point: Vector2 in line.points:
+			highest = maxf(highest, point.y)
+	for line: Dictionary in score_lines:
+		var points := PackedVector2Array()
+		for point: Vector2 in line.points:
+			points.append(Vector2(_x_of(point.x), lerpf(bottom, 3.0, point.y / highest)))
+		if points.size() > 1:
+			draw_polyline(points, line.color, 1.0, true)
