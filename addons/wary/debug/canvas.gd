@@ -227,7 +227,7 @@ func _add_agent(agent: Node, lens: Lens, is_focus: bool) -> void:
 	if is_focus:
 		more.append("Meter %.2f, health %d%%" % [found.level, found.health * 100])
 		more.append("Target: %s" % found.target.name if found.target else "")
-		for row: PackedStringArray in ObjectText.list_duties(agent, found):
+		for row: PackedStringArray in ObjectText.list_duties(found):
 			more.append(": ".join(row) if row[0] in ["Reason", "Routine"] else "")
 		var reason: String = _reasons.get(agent.get_instance_id(), "")
 		more.append("%.0f s ago: %s" % [found.time_in_state, reason] if reason else "")

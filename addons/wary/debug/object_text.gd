@@ -61,12 +61,12 @@ static func list_conditions(found: Dictionary) -> Array[String]:
 
 
 ## The same in full, with its reason and its routine. Each row has a title and a text.
-static func list_duties(agent: Node, found: Dictionary) -> Array[PackedStringArray]:
+static func list_duties(found: Dictionary) -> Array[PackedStringArray]:
 	var rows: Array[PackedStringArray] = []
 	if found.object:
 		rows.append(PackedStringArray(["Object", _describe_use(found.object)]))
 		rows.append(PackedStringArray(["Reason", PURPOSES[found.object.purpose]]))
-	var entries := RoutineText.list_entries([found.body, agent])
+	var entries: Array = found.routine_entries
 	if entries:
 		var text := "no entry at this time"
 		if found.routine_entry >= 0 and found.routine_entry < entries.size():

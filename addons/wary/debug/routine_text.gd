@@ -3,22 +3,6 @@ extends RefCounted
 ## Words for the entries of a routine, for the debugger and the gizmos.
 
 
-## The routine of the first of these nodes that has one, without its empty entries.
-static func list_entries(holders: Array) -> Array:
-	var holder := find_holder(holders)
-	if not holder:
-		return []
-	return holder.routine.entries.filter(func(entry: Resource) -> bool: return entry != null)
-
-
-## The node at which the routine's paths start, or null.
-static func find_holder(holders: Array) -> Node:
-	for node: Node in holders:
-		if node and node.get_class().begins_with("Wary") and node.get(&"routine") is WaryRoutine:
-			return node
-	return null
-
-
 ## As in "22:00–06:30 bed, sleeps".
 static func describe(entry: WaryRoutineEntry) -> String:
 	var words := PackedStringArray()

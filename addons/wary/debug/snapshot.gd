@@ -79,7 +79,7 @@ func take(agent: Node) -> Dictionary:
 		"cover": "" if found.cover == null else describe(found.cover),
 		"blackboard": keys,
 		"passages": found.passages.map(_describe_passage),
-		"duties": ObjectText.list_duties(agent, found).map(_cut),
+		"duties": ObjectText.list_duties(found).map(_cut),
 		"trees": trees.map(_shorten),
 		"scores": trees.map(_list_scores),
 	}

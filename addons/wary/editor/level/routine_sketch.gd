@@ -15,11 +15,16 @@ var _tips: Dictionary[Vector3, Vector3] = {}
 
 
 func _init(guard: Guard) -> void:
-	var holder := RoutineText.find_holder(guard.holders())
+	var holders := guard.holders().filter(
+		func(node: Node) -> bool: return node.get(&"routine") != null
+	)
+	if holders.is_empty():
+		return
+	var holder: Node = holders[0]
 	var home := Space.frame_of(guard.body).origin
 	# Entries that share a place share a caption.
 	var texts: Dictionary[Vector3, Array] = {}
-	for entry: WaryRoutineEntry in RoutineText.list_entries([holder]):
+	for entry: WaryRoutineEntry in _list_entries(holder):
 		var places := _draw_places(holder, entry)
 		for at: Vector3 in places if places else [home]:
 			texts.get_or_add(at, []).append(RoutineText.describe(entry))
@@ -31,10 +36,16 @@ func _init(guard: Guard) -> void:
 
 ## The patrol paths of a node's routine.
 static func list_routes(holder: Node) -> Array:
-	return RoutineText.list_entries([holder]).map(
+	return _list_entries(holder).map(
 		func(entry: WaryRoutineEntry) -> Node:
 			return Space.find(holder, entry.route, "WaryPatrolPath")
 	)
+
+
+static func _list_entries(holder: Node) -> Array:
+	var routine := holder.get(&"routine") as WaryRoutine
+	var entries: Array = routine.entries if routine else []
+	return entries.filter(func(entry: Resource) -> bool: return entry != null)
 
 
 func _draw_places(holder: Node, entry: WaryRoutineEntry) -> Array:
