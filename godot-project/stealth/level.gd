@@ -2,8 +2,8 @@ class_name Level
 extends Node3D
 ## The rules of the heist: lift the key, take the gem from the strongroom, get back to the van.
 ##
-## Nothing here tells an enemy what to do. The level listens to their signals, reads their
-## blackboards, and sends one event that their charts may take up.
+## Nothing here tells an enemy what to do. The level listens to their signals and to the
+## alarms', and sends one event that their charts may take up.
 
 ## Emitted once, when the player gets away with the gem or is caught.
 signal finished(won: bool)
@@ -23,6 +23,7 @@ var _is_over: bool = false
 @onready var _key: Area3D = $Key
 @onready var _gem_case: Area3D = $GemCase
 @onready var _camera_agent: WaryAgent3D = $Enemies/SecurityCamera/WaryAgent3D
+@onready var _bells: Array[AlarmBell] = [$AlarmBell, $Guardroom/AlarmBell]
 @onready var _takedowns: Array[Node] = $Enemies.find_children("*", "Takedown")
 
 
@@ -35,7 +36,9 @@ func _ready() -> void:
 			_key_carrier = agent
 	_key.reparent(_key_carrier.get_parent())
 	_key.transform = Transform3D.IDENTITY
-	_camera_agent.get_blackboard().value_changed.connect(_on_camera_value_changed)
+	for bell: AlarmBell in _bells:
+		bell.alarm.phase_changed.connect(_on_alarm_phase_changed.unbind(2))
+		bell.alarm.raised.connect(_on_alarm_raised.unbind(1))
 
 	if "--autoplay" in OS.get_cmdline_user_args():
 		var autoplay: PackedScene = load(AUTOPLAY_SCENE)
@@ -58,7 +61,7 @@ func has_key() -> bool:
 ## Returns the state of the heist and the lamps, and who carries whom, for a save or for the
 ## other player.
 func capture() -> Dictionary:
-	var lamps: Array = _get_lamps().map(func(lamp: Lamp) -> Array: return lamp.capture())
+	var lamps: Array = _get_lamps().map(func(lamp: Lamp) -> bool: return lamp.is_lit())
 	var carriers: Array = _takedowns.map(
 		func(guard: Takedown) -> String: return guard.carrier.name if guard.carrier else &""
 	)
@@ -70,7 +73,7 @@ func restore(state: Dictionary) -> void:
 	_set_progress(state["progress"], state["is_over"])
 	var lamps: Array[Node] = _get_lamps()
 	for index: int in lamps.size():
-		(lamps[index] as Lamp).restore(state["lamps"][index])
+		(lamps[index] as Lamp).set_lit(state["lamps"][index])
 	# All who change hands go down first, since a player has room for only one.
 	var carriers: Array = state["carriers"].map(get_node_or_null)
 	for index: int in _takedowns.size():
@@ -84,12 +87,13 @@ func _on_attack_requested(_target: Node, _attack: WaryAttack3D) -> void:
 	_advance(_progress, true)
 
 
-func _on_camera_value_changed(key: StringName) -> void:
-	if key == &"has_los":
-		var sees_player: bool = _camera_agent.get_blackboard().get_value(key)
-		get_tree().call_group(&"alarm_lamps", &"set_lit", sees_player)
-		if sees_player:
-			get_tree().call_group(&"agents", &"send_event", &"beacons_lit")
+func _on_alarm_phase_changed() -> void:
+	var is_raised: bool = _bells.any(func(bell: AlarmBell) -> bool: return bell.is_raised())
+	get_tree().call_group(&"alarm_lamps", &"set_lit", is_raised)
+
+
+func _on_alarm_raised() -> void:
+	get_tree().call_group(&"agents", &"send_event", &"beacons_lit")
 
 
 func _on_key_body_entered(_body: Node3D) -> void:

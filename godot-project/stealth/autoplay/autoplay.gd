@@ -11,6 +11,7 @@ const NEXT_SCENE: String = "res://arena/arena.tscn"
 @onready var _intruder: Intruder = $Intruder
 @onready var _trial := SessionTrial.new(_intruder)
 @onready var _heights := HeightLog.new(_log)
+@onready var _guardroom := GuardroomTrial.new(_log, _intruder, _trial)
 @onready var _guard: WaryAgent3D = $"../Enemies/YardGuard/WaryAgent3D"
 @onready var _warden: WaryAgent3D = $"../Enemies/Warden/WaryAgent3D"
 @onready var _dozer: WaryAgent3D = $"../Enemies/DozyGuard/WaryAgent3D"
@@ -29,7 +30,9 @@ const NEXT_SCENE: String = "res://arena/arena.tscn"
 func _ready() -> void:
 	(get_parent() as Level).finished.connect(_on_finished)
 	_trial.failed.connect(_give_up)
+	_guardroom.failed.connect(_give_up)
 	add_child(_trial)
+	add_child(_guardroom)
 	add_child(_heights)
 	await _play()
 	_rest_unseen_cones()
@@ -43,6 +46,7 @@ func _ready() -> void:
 	await _try_the_stairs()
 	await _try_the_lift()
 	await _try_a_knock_out()
+	await _guardroom.play()
 	await _intruder.until(func() -> bool: return _all_are_calm() and _log.get_missing().is_empty())
 	var missing: PackedStringArray = _log.get_missing()
 	if missing.is_empty():
@@ -116,13 +120,14 @@ func _try_the_dozy_guard() -> void:
 	_say("steps before the camera")
 	_intruder.drop_in(_spot(^"BeforeCamera"))
 	await _intruder.until(_camera.can_see_target)
+	await _intruder.until(_bell.is_raised)
 	_expect(
 		_dozer.get_state_name() == &"idle" and _dozer.get_perception().sight_enabled,
 		_dozer,
 		"woke at an event"
 	)
 	_intruder.drop_in(_spot(^"Hideout"))
-	await _intruder.until(_all_are_calm)
+	await _intruder.until(func() -> bool: return _all_are_calm() and not _bell.is_raised())
 
 
 func _try_the_gardener() -> void:
@@ -130,9 +135,7 @@ func _try_the_gardener() -> void:
 	_intruder.drop_in(_spot(^"BeforeGardener"))
 	await _intruder.until(func() -> bool: return _gardener.get_state_name() == &"raising_alarm")
 	_intruder.drop_in(_spot(^"Hideout"))
-	var strokes: Array[bool] = []
-	_bell.rung.connect(strokes.append.bind(true))
-	await _intruder.until(func() -> bool: return not strokes.is_empty())
+	await _intruder.until(_bell.is_raised)
 	_expect(_is_at_bell(_gardener), _gardener, "rang the bell")
 	await _intruder.until(func() -> bool: return _get_searcher_at_bell() != null)
 	if not _intruder.has_given_up:
@@ -263,7 +266,11 @@ func _try_a_knock_out() -> void:
 	_trial.load_and_compare()
 	_say("waits for the court guard to pass, and carries the body onto his route")
 	var friend: Node3D = $"../Enemies/CourtGuard"
-	await _intruder.until(func() -> bool: return friend.position.z > 7.0 and _all_are_calm())
+	await _intruder.until(
+		func() -> bool:
+			var is_warden_indoors: bool = _warden.global_position.z < -5.0
+			return friend.position.z > 7.0 and is_warden_indoors and _all_are_calm()
+	)
 	await _intruder.visit(place)
 	await _go(^"BodyDrop", Intruder.Pace.WALK)
 	var is_held: bool = body.get_parent() is Player and _guard_is_near(_spot(^"BodyDrop"))
@@ -300,16 +307,14 @@ func _guard_has_company() -> bool:
 	)
 
 
-## Whether anyone near enough to see him faces his way.
+## Whether anyone near enough to see him faces his way, or a hound is within earshot.
 func _guard_is_watched() -> bool:
 	return get_tree().get_nodes_in_group(&"agents").any(
 		func(other: WaryAgent3D) -> bool:
 			var way: Vector3 = other.to_local(_guard.global_position)
-			return (
-				other != _guard
-				and way.length() < other.profile.sight_range
-				and way.z < -absf(way.x)
-			)
+			var sees: bool = way.length() < other.profile.sight_range and way.z < -absf(way.x)
+			var hears: bool = way.length() < 4.0 * other.profile.hearing_sensitivity
+			return other != _guard and (sees or hears)
 	)
 
 
@@ -321,7 +326,8 @@ func _get_searcher_at_bell() -> WaryAgent3D:
 
 
 func _is_at_bell(agent: WaryAgent3D) -> bool:
-	return agent.global_position.distance_to(_bell.global_position) < 3.5
+	var way: Vector3 = agent.global_position - _bell.global_position
+	return way.length() < 3.5 and absf(way.y) < 0.5
 
 
 func _expect(has_happened: bool, part: Node, event: String) -> void:

@@ -10,6 +10,7 @@ var _awaited: String = "the host"
 @onready var _lamp: Lamp = $"../Lamps/Garden/Lamp"
 @onready var _door: Door = $"../Doors/Alley"
 @onready var _strongroom: Door = $"../Doors/Strongroom"
+@onready var _locker: Locker = $"../Compound/Guardroom/Locker3"
 @onready var _deck: Node3D = $"../Lift/Deck"
 @onready var _guard: WaryAgent3D = $"../Enemies/YardGuard/WaryAgent3D"
 @onready var _host: Player = $"../Player"
@@ -38,6 +39,15 @@ func _ready() -> void:
 
 	_awaited = "a guard on the host's shoulders"
 	await intruder.until(_is_carried_by.bind(_host))
+
+	_awaited = "a locker to take him in and let him out"
+	var start: Vector3 = _coop.guest.position
+	await intruder.visit(_locker.global_position + Vector3.BACK)
+	await intruder.use()
+	await intruder.until(func() -> bool: return _coop.guest.is_hidden)
+	await intruder.use()
+	await intruder.until(func() -> bool: return not _coop.guest.is_hidden)
+	await intruder.visit(start)
 	await intruder.throw_at(_coop.guest.position + Vector3.RIGHT * 3.0)
 
 	_awaited = "the host's load"
@@ -47,7 +57,6 @@ func _ready() -> void:
 	await intruder.visit(_coop.guest.position)
 
 	_awaited = "a knock-out, and the guard on his own shoulders"
-	var start: Vector3 = _coop.guest.position
 	await intruder.go(start, Intruder.Pace.CROUCH)
 	while _coop.guest.burden == null:
 		if not _guard.is_unconscious():
@@ -59,7 +68,7 @@ func _ready() -> void:
 	_awaited = "the camera's ring on his own meter"
 	await intruder.visit(BEFORE_CAMERA)
 	await intruder.until(func() -> bool: return _meter.get_markers().any(_is_cameras))
-	print("The guest joined, threw a stone, followed a load, carried a guard off and was seen.")
+	print("The guest joined, hid, threw a stone, followed a load, carried a guard and was seen.")
 	get_tree().quit()
 
 

@@ -90,6 +90,9 @@ func _try_hosting() -> void:
 	_guest_process = OS.create_process(OS.get_executable_path(), arguments)
 	await _await_guest(func() -> bool: return _coop.guest != null, "to join")
 	_lift.send_up()
+	await _await_guest(
+		func() -> bool: return _coop.guest != null and _coop.guest.is_hidden, "to hide"
+	)
 	var has_stone: Callable = func() -> bool:
 		return _level.get_children().any(func(child: Node) -> bool: return child is Stone)
 	await _await_guest(has_stone, "to throw a stone")
@@ -130,6 +133,11 @@ func _observe() -> Array:
 		seen.append(agent.get_perception().sight_enabled)
 	for door: WaryDoor3D in _level.find_children("*", "WaryDoor3D"):
 		seen.append([door.is_open(), door.locked, door.get_open_ratio()])
+	for place: WaryHidingPlace3D in _level.find_children("*", "WaryHidingPlace3D"):
+		seen.append(place.get_occupants())
+	for alarm: WaryAlarm3D in _level.find_children("*", "WaryAlarm3D"):
+		seen.append([alarm.enabled, alarm.get_phase()])
+	seen.append((_level.get_node(^"Guardroom/WaryClock") as WaryClock).time)
 	return seen
 
 

@@ -15,6 +15,8 @@ const FALL_TIME: float = 0.4
 
 ## Who has him on his shoulders, or null.
 var carrier: Player
+## The locker that he is shut in, or null.
+var locker: Locker
 
 ## From 0 while he stands to 1 while he lies.
 var _slump: float = 0.0
@@ -22,7 +24,8 @@ var _slump: float = 0.0
 @onready var _agent: WaryAgent3D = $"../WaryAgent3D"
 @onready var _body: CharacterBody3D = get_parent()
 @onready var _model: Node3D = $"../Model"
-@onready var _head: Node3D = $"../Model/Head"
+@onready var _head: Node3D = $"../Model/Pose/Head"
+@onready var _poses: AnimationPlayer = $"../Poses"
 @onready var _stars: Node3D = $Stars
 @onready var _layer: int = _body.collision_layer
 @onready var _home: Node = _body.get_parent()
@@ -40,7 +43,8 @@ func _physics_process(delta: float) -> void:
 		_model.global_transform = carrier.get_stance() * CARRIED
 	else:
 		_model.transform = Transform3D.IDENTITY.interpolate_with(LYING, _slump)
-	_stars.visible = is_down
+	_model.visible = locker == null or not is_down
+	_stars.visible = is_down and locker == null
 	_stars.global_position = _head.global_position + Vector3.UP * 0.5
 	_stars.rotate_y(4.0 * delta)
 
@@ -48,7 +52,7 @@ func _physics_process(delta: float) -> void:
 func get_prompt(user: Node3D) -> String:
 	if user == carrier:
 		return "Put down"
-	if carrier != null or (user as Player).burden != null:
+	if carrier != null or locker != null or (user as Player).burden != null:
 		return ""
 	if _agent.is_unconscious():
 		return "Pick up"
@@ -86,6 +90,10 @@ func _set_limp(limp: bool) -> void:
 	if _model.is_physics_processing() != limp:
 		return
 	_model.set_physics_process(not limp)
+	if limp:
+		# He may have been sitting or lying.
+		_poses.play(&"stand", 0.0)
+		_poses.advance(0.0)
 	# The dozy guard's waking animation would stand him up again.
 	for animations: AnimationPlayer in _body.find_children("*", "AnimationPlayer", false):
 		animations.active = not limp

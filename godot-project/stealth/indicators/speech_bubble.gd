@@ -14,6 +14,13 @@ extends Node3D
 	&"spotted_target": "There! Stop, thief!",
 	&"lost_target": "Where did he go?",
 	&"all_clear": "All clear.",
+	&"raising_alarm": "To the bell!",
+	&"missing_ally": "Where has he got to?",
+	&"not_again": "Again? Someone is here!",
+	&"gossip_1": "Ever seen that gem?",
+	&"gossip_2": "Only the warden has the key.",
+	&"gossip_3": "And where does he keep it?",
+	&"gossip_4": "In his back pocket, the fool.",
 }
 
 @onready var _bubble: Node2D = $Bubble

@@ -21,7 +21,7 @@ func _physics_process(_delta: float) -> void:
 	var nearest: Usable = _body.burden
 	var least: float = reach
 	for usable: Usable in get_tree().get_nodes_in_group(&"usables"):
-		if usable == _body.burden:
+		if usable == _body.burden or (_body.is_hidden and usable is not Locker):
 			continue
 		var distance: float = global_position.distance_to(usable.global_position)
 		if distance < least and not usable.get_prompt(_body).is_empty() and _is_clear(usable):
@@ -43,6 +43,8 @@ func _use_on_host(path: NodePath) -> void:
 
 
 func _is_clear(usable: Usable) -> bool:
+	if _body.is_hidden:
+		return true
 	var ray := PhysicsRayQueryParameters3D.create(global_position, usable.global_position, 1)
 	var wall: Node = get_world_3d().direct_space_state.intersect_ray(ray).get("collider")
 	return wall == null or usable.is_ancestor_of(wall)

@@ -31,6 +31,11 @@ const SNAP_DISTANCE: float = 1.5
 var ladder_direction := Vector3.ZERO
 ## The guard whom he carries, or null.
 var burden: Takedown
+## Whether he is in a locker, with his elbows in.
+var is_hidden: bool = false:
+	set(value):
+		is_hidden = value
+		_model.scale.x = 0.8 if value else 1.0
 
 var _is_crouching: bool = false
 var _pointer: Vector2
@@ -47,11 +52,13 @@ var _told_speed: float = 0.0
 func _unhandled_input(event: InputEvent) -> void:
 	if event is InputEventMouse:
 		_pointer = (event as InputEventMouse).position
-	if event.is_action_pressed(&"throw") and _throw_cooldown.is_stopped():
+	if event.is_action_pressed(&"throw") and _throw_cooldown.is_stopped() and not is_hidden:
 		_wants_to_throw = true
 
 
 func _physics_process(delta: float) -> void:
+	if is_hidden:
+		return
 	if not is_multiplayer_authority():
 		_catch_up(delta)
 		return
@@ -74,9 +81,19 @@ func put_down() -> void:
 		burden.set_carrier(null)
 
 
+## Puts him at [param spot], in a locker or out of one, turned to [param heading].
+func set_hidden(hidden: bool, spot: Vector3, heading: float) -> void:
+	_model.rotation.y = heading
+	is_hidden = hidden
+	global_position = spot
+	_told_position = position
+	velocity = Vector3.ZERO
+	reset_physics_interpolation()
+
+
 ## Returns where and how he stands, for a save or for the other player.
 func capture() -> Array:
-	return [position, velocity, _model.rotation.y, _is_crouching]
+	return [position, velocity, _model.rotation.y, _is_crouching, is_hidden]
 
 
 ## Takes on a state that [method capture] returned. The other player walks there, if it is near.
@@ -86,7 +103,11 @@ func restore(state: Array) -> void:
 	_told_speed = velocity.length()
 	_model.rotation.y = state[2]
 	_set_crouching(state[3])
-	if is_multiplayer_authority() or position.distance_to(_told_position) > SNAP_DISTANCE:
+	var is_far: bool = position.distance_to(_told_position) > SNAP_DISTANCE
+	# He cannot walk through a locker's door.
+	var is_put: bool = is_hidden or state[4]
+	is_hidden = state[4]
+	if is_multiplayer_authority() or is_far or is_put:
 		position = _told_position
 		reset_physics_interpolation()
 
@@ -162,7 +183,7 @@ func _cast(from: Vector3, to: Vector3) -> Vector3:
 ## The WaryTarget3D makes the footstep noise itself; this only shows how far it carries.
 func _on_footstep_timer_timeout() -> void:
 	var speed: float = get_real_velocity().slide(Vector3.UP).length()
-	if speed >= _target.walk_noise_speed:
+	if speed >= _target.walk_noise_speed and not is_hidden:
 		var kind: StringName = &"run" if speed >= _target.run_noise_speed else &"walk"
 		NoiseRing.spawn(self, kind, _get_floor_loudness())
 

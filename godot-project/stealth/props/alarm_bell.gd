@@ -1,23 +1,22 @@
 class_name AlarmBell
 extends Node3D
-## A bell whose noise brings the guards.
+## Swings a bell while its WaryAlarm3D is raised. Guards run for it and answer it by themselves.
 
-## Emitted at each stroke.
-signal rung
-
+## The alarm itself.
+@onready var alarm: WaryAlarm3D = $WaryAlarm3D
 @onready var _animations: AnimationPlayer = $AnimationPlayer
 
 
-## Strikes the bell once.
-func ring() -> void:
-	_strike.rpc()
+## Returns whether the hunt is on.
+func is_raised() -> bool:
+	return alarm.get_phase() in [Wary.ALARM_ALERT, Wary.ALARM_EVASION]
 
 
-@rpc("call_local", "reliable")
-func _strike() -> void:
-	# "bell" is a loud kind in the project settings, so those who hear it come and search.
-	Wary.report_noise_3d(null, global_position, &"bell")
-	NoiseRing.spawn(self, &"bell")
+func _on_phase_changed(old_phase: int, _new_phase: int) -> void:
+	if is_raised() and old_phase != Wary.ALARM_ALERT:
+		_swing()
+
+
+func _swing() -> void:
 	_animations.stop()
 	_animations.play(&"swing")
-	rung.emit()

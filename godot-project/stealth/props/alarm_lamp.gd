@@ -1,5 +1,5 @@
 extends Node3D
-## A red beacon. The level lights it while the security camera sees the player.
+## A red beacon. The level lights it while an alarm is raised.
 
 @onready var _glow: Node3D = $Glow
 

@@ -1,33 +1,23 @@
 class_name Lamp
 extends Usable
-## A lamp that the player can put out. The guard who notices comes over and lights it again.
+## A lamp or a torch that the player can put out.
 ##
 ## Wary reads the OmniLight3D by itself, so hiding the light is all that it takes to make darkness.
+## The WarySmartObject3D under the evidence has the guard who notices light it again.
 
-const RELIGHT_DISTANCE: float = 2.2
-
-var _lamplighter: Node3D
+## What the prompt calls it.
+@export var noun: String = "lamp"
 
 @onready var _flame: Node3D = $Flame
 @onready var _evidence: WaryEvidence3D = $WaryEvidence3D
 
 
-func _physics_process(_delta: float) -> void:
-	if _lamplighter == null or not is_multiplayer_authority():
-		return
-	if (
-		(_lamplighter.global_position - global_position).slide(Vector3.UP).length()
-		< RELIGHT_DISTANCE
-	):
-		_set_lit(true)
-
-
 func get_prompt(_user: Node3D) -> String:
-	return "Put out the lamp" if is_lit() else "Light the lamp"
+	return ("Put out the " if is_lit() else "Light the ") + noun
 
 
 func use(_user: Node3D) -> void:
-	_set_lit(not is_lit())
+	set_lit(not is_lit())
 
 
 ## Returns whether it burns.
@@ -35,22 +25,11 @@ func is_lit() -> bool:
 	return _flame.visible
 
 
-## Returns its state, for [method restore].
-func capture() -> Array:
-	return [is_lit(), get_path_to(_lamplighter) if _lamplighter != null else ^""]
-
-
-## Takes on a state that [method capture] returned.
-func restore(state: Array) -> void:
-	_set_lit(state[0])
-	_lamplighter = get_node_or_null(state[1])
-
-
-func _set_lit(lit: bool) -> void:
+## Lights it or puts it out.
+func set_lit(lit: bool) -> void:
 	_flame.visible = lit
 	_evidence.active = not lit
-	_lamplighter = null
 
 
-func _on_noticed(observer: Node3D) -> void:
-	_lamplighter = observer
+func _on_restored(_by: Node3D) -> void:
+	set_lit(true)

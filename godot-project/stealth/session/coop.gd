@@ -1,7 +1,8 @@
 class_name Coop
 extends Node
-## Lets a second thief join. This carries the players, the lamps and the lift. Doors replicate by
-## themselves, and guards by their WaryReplicators, which share targets between partners.
+## Lets a second thief join. This carries the players, the lamps and the lift. Doors, lockers and
+## bells replicate by themselves, and guards by their WaryReplicators, which share targets between
+## partners.
 
 ## A few words on what has happened, for the screen.
 signal reported(text: String)

@@ -6,7 +6,7 @@ extends Node
 signal reported(text: String)
 
 ## Raise it with any change to what is saved.
-const VERSION: int = 5
+const VERSION: int = 6
 
 ## The game's file. The guards' is beside it.
 @export var path: String = "user://quick.save"
@@ -50,7 +50,7 @@ func load_game() -> void:
 		reported.emit("There is no save")
 		return
 	# Guards must find the lamps, the lift and the player as they were, and one who was being carried
-	# must be back at that path. Wary restores the doors.
+	# must be back at that path. Wary restores the doors, the lockers, the bells and the clock.
 	_level.restore(saved["level"])
 	_lift.restore(saved["lift"])
 	_player.restore(saved["player"])
