@@ -179,6 +179,10 @@ func _lock_down():
 	check_eq(locks.call(), [false, true, true])
 	await seconds(3)
 	check_eq(locks.call(), [false, true, false])
+	longer.set_phase(Wary.ALARM_ALERT)
+	check_eq(locks.call(), [false, true, true])
+	longer.free()
+	check_eq(locks.call(), [false, true, false])
 
 
 func test_an_alert_wakes_sleepers_and_ends_activities():

@@ -7,6 +7,7 @@ const Feedback := preload("res://effects/tables/feedback.gd")
 const Grids := preload("res://effects/tables/grids.gd")
 const Network := preload("res://effects/tables/network.gd")
 const Nodes := preload("res://effects/tables/nodes.gd")
+const Objects := preload("res://effects/tables/objects.gd")
 const Passages := preload("res://effects/tables/passages.gd")
 const Profile := preload("res://effects/tables/profile.gd")
 const Queries := preload("res://effects/tables/queries.gd")
@@ -63,6 +64,14 @@ func test_profile_3d():
 
 func test_profile_2d():
 	await check_effects(Profile, "2D")
+
+
+func test_objects():
+	await check_effects(Objects)
+
+
+func test_objects_in_2d():
+	await check_effects(Objects, "2D")
 
 
 func test_queries():

@@ -75,13 +75,14 @@ func test_a_guard_keeps_its_post_until_its_relief_has_come():
 func _change_shift():
 	var parts := await _shifts()
 	var changes := record(parts[0].state_changed)
+	var barks := record(parts[0].barked)
 	check(parts[1].is_asleep() and not parts[0].is_asleep())
 	parts[2].time = 12.5
 	await until(func(): return stage.where(parts[0]).distance_to(GATE) > 0.5, 20)
 	check_at(parts[1], GATE, 2.6)
 	await until(parts[0].is_asleep, 20)
 	check_at(parts[1], GATE, 0.6)
-	check_eq(changes, [])
+	check_eq([changes, barks], [[], [[&"relieved"]]])
 
 
 func test_a_guard_whose_relief_does_not_come_goes_to_look():

@@ -38,6 +38,22 @@ func _use_slot():
 	check(heading(agent).dot(Vector2.UP) > 0.98, ground_name())
 
 
+func test_nobody_sits_beside_a_slot_that_a_guard_is_standing_on():
+	await on_each(_crowd_slot, MESHES)
+
+
+func _crowd_slot():
+	await lay_out()
+	var bench := seat(Vector2(4, 0))
+	marker(Vector2.ZERO, Vector2.UP, bench)
+	guard(Vector2(4, 0)).movement = Wary.MOVEMENT_NONE
+	var other := seat(Vector2(-6, 0))
+	var started := record(bench.use_started)
+	guard(Vector2.ZERO, SITTER)
+	await until_used(other, 25)
+	check_eq(started, [])
+
+
 func test_an_object_inside_a_collider_is_used_from_beside_that():
 	await on_each(_use_inside, GROUNDS + ["3d not baked", "2d not baked"])
 

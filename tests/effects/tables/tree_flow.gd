@@ -14,7 +14,11 @@ func list_rows() -> Array:
 func _list_composites() -> Array:
 	var pair := "children: [%s, Wait(duration: 0.3)]" % PAUSE
 	var draw := "children: [Stay(), %s], weights: [1, 0]" % PAUSE
+	var rivals := (
+		'children: [Score(key: "patience", child: Stay()), Score(weight: 0.05, child: %s)]' % MARK
+	)
 	return [
+		node("UtilitySelector", rivals, {hysteresis = 0.0}, _tire),
 		node("Sequence", pair),
 		node("Selector", pair),
 		node("ReactiveSequence", pair),
@@ -26,7 +30,13 @@ func _list_composites() -> Array:
 	]
 
 
+func _tire() -> void:
+	after(UPSET, func(): runner.get_blackboard().set_value(&"patience", 0.02))
+
+
 func _list_decorators() -> Array:
+	var flat := func(): return tree("Score(curve: [[0, 0], [1, 0]], child: Stay())").root.curve
+	var scored := {key = &"zero", minimum = 0.5, maximum = -1.0, curve = flat, weight = 0.0}
 	var child := "child: " + PAUSE
 	var each := 'array_key: "pair", item_key: "item", ' + child
 	return [
@@ -38,6 +48,7 @@ func _list_decorators() -> Array:
 		node("Retry", "child: " + FAIL, {count = 2}),
 		node("RunLimit", child, {count = 2}),
 		node("Chance", "probability: 1, " + child, {probability = 0.0}),
+		node("Score", 'key: "patience", ' + child, scored),
 		node("Invert", child),
 		node("ForceResult", child, {succeeds = false}),
 		node("RestartOnChange", 'key: "pair", child: Wait(duration: 0.5)', {key = &"lit"}, _upset),

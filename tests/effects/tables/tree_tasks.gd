@@ -15,7 +15,7 @@ class Printout:
 
 
 func list_rows() -> Array:
-	return _list_agent_tasks() + _list_other_tasks()
+	return _list_agent_tasks() + _list_object_tasks() + _list_other_tasks()
 
 
 func _list_agent_tasks() -> Array:
@@ -42,6 +42,24 @@ func _list_agent_tasks() -> Array:
 		node("Heal", "", {amount = 0.1, duration = 1.0}),
 		node("RunQuery", places, answers),
 	]
+
+
+func _list_object_tasks() -> Array:
+	var found := {tags = PackedStringArray(["stove"]), distance = 1.0, result_key = &"other"}
+	return [
+		node("FindObject", 'tags: ["seat"]', found, _furnish_level),
+		node("ClaimObject", 'key: "seat"', {key = &"stove"}, _furnish_level),
+		node("UseObject", 'key: "seat"', {key = &"stove", speed = 1.0}, _furnish_level),
+	]
+
+
+func _furnish_level() -> void:
+	for tag in ["seat", "stove"]:
+		var object := stage.put(WarySmartObject3D.new(), Vector2(tag.length(), -3))
+		object.name = tag
+		object.tags = [tag]
+		after(0.1, func(): runner.get_blackboard().set_value(tag, object))
+	witness.watch("the object", agent.get_smart_object)
 
 
 func _list_other_tasks() -> Array:

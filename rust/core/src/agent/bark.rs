@@ -10,6 +10,7 @@ use crate::search::SearchRole;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each is what its name says")]
 pub enum Bark {
+    Relieved,
     FalseAlarm,
     AllClear,
     HeardSomething,
@@ -32,6 +33,7 @@ impl Bark {
             Self::FalseAlarm => "false_alarm",
             Self::AllClear => "all_clear",
             Self::HeardSomething => "heard_something",
+            Self::Relieved => "relieved",
             Self::NotFooled => "not_fooled",
             Self::FoundEvidence => "found_evidence",
             Self::MissingAlly => "missing_ally",
@@ -81,4 +83,5 @@ crate::save::persist_enum!(Bark {
     10 MissingAlly,
     11 NotAgain,
     12 RaisingAlarm,
+    13 Relieved,
 });

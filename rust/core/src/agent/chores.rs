@@ -211,7 +211,9 @@ fn calm_chore(agent: &Agent) -> Option<(Purpose, Option<ObjectId>)> {
 }
 
 fn urgent_chore(agent: &Agent, has_alarms: bool) -> Option<(Purpose, Option<ObjectId>)> {
-    if let Some(seen) = agent.chores.seen_hiding.filter(|seen| !agent.senses.sees(seen.body)) {
+    if let Some(seen) =
+        agent.chores.seen_hiding.filter(|seen| agent.profile().opens_hiding_places && !agent.senses.sees(seen.body))
+    {
         return Some((Purpose::Uncover, Some(seen.place)));
     }
     let report = agent.chores.report.filter(|_| has_alarms && agent.profile().raises_alarms)?;

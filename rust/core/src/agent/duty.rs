@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::bark::Bark;
 use super::config::AgentConfig;
 use super::interaction::Purpose;
 use super::outbox::{ObjectRequest, Request};
@@ -213,7 +214,10 @@ pub(super) fn expect_relief(agent: &mut Agent, relief: Relief) {
 }
 
 /// Its relief has come, or none is due.
-pub(super) fn relieve(agent: &mut Agent, time: f32) {
+pub(super) fn relieve(agent: &mut Agent, time: f32, has_relief_come: bool) {
+    if has_relief_come {
+        agent.outbox.bark(Bark::Relieved);
+    }
     take_up(agent, agent.config.routine.as_ref().and_then(|routine| routine.index_at(time)));
 }
 

@@ -98,7 +98,10 @@ pub(crate) enum ObjectMessage {
     Orders(Option<Box<AlarmOrders>>),
     Relief(Relief),
     /// It may leave its post, at this time of day.
-    Relieved(f32),
+    Relieved {
+        time: f32,
+        has_relief_come: bool,
+    },
     Warning(Warning),
 }
 
@@ -284,7 +287,7 @@ fn handle_object_message(agent: &mut Agent, message: ObjectMessage) {
         ObjectMessage::SawHiding(seen) => agent.chores.note_hiding(seen),
         ObjectMessage::Orders(orders) => duty::take_orders(agent, orders),
         ObjectMessage::Relief(relief) => duty::expect_relief(agent, relief),
-        ObjectMessage::Relieved(time) => duty::relieve(agent, time),
+        ObjectMessage::Relieved { time, has_relief_come } => duty::relieve(agent, time, has_relief_come),
         ObjectMessage::Warning(warning) => agent.emit(warning),
     }
 }

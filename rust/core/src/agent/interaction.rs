@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::event::{AgentSignal, Warning};
 use super::outbox::{ObjectRequest, Request};
-use super::smart_object::SmartObject;
+use super::smart_object::{ObjectKind, SmartObject};
 use super::trees::TreeSlot;
 use super::{Agent, chores, duty, keys, movement, stimuli, trees};
 use crate::base::{Changed, ObjectId, Shift, is_due};
@@ -314,6 +314,7 @@ pub(super) fn advance(agent: &mut Agent) {
     let Some(claim) = agent.interaction.claim() else { return };
     let (object, facing, partner_from) = (claim.object.id, claim.facing, claim.partner_from);
     let distance = agent.distance_to(claim.place);
+    let is_seat = !claim.object.slots.is_empty() && matches!(claim.object.kind, ObjectKind::Activity);
     // An object's tree may move its user.
     let has_left = stage > UseStage::Going && distance > 2.0 * NEAR_ENOUGH && claim.object.tree.is_none();
     if goes && (has_left || agent.is_stunned() || agent.locomotion.has_order() || !agent.can_move()) {
@@ -324,6 +325,11 @@ pub(super) fn advance(agent: &mut Agent) {
         (UseStage::Claimed, _) if goes => start_walk(agent),
         (UseStage::Claimed, _) if is_late => cancel(agent),
         (UseStage::Going, MoveStatus::UnderWay) if !is_late => {}
+        // A move also arrives beside someone who stands on its goal, which is no place to sit.
+        (UseStage::Going, MoveStatus::Ended(MoveResult::Arrived)) if is_seat && distance > NEAR_ENOUGH => {
+            agent.chores.avoid(object, agent.now);
+            cancel(agent);
+        }
         (UseStage::Going, status) if status == MoveStatus::Ended(MoveResult::Arrived) || distance <= NEAR_ENOUGH => {
             agent.locomotion.release_move(move_id);
             let turned_at = movement::turn_to(agent, facing);

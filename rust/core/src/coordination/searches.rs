@@ -157,6 +157,7 @@ impl Searches {
             let key = search.members[index].key;
             let agent = &agents[key];
             search.members[index].next_look = now + search_sight::LOOK_INTERVAL;
+            search.members[index].opens_hideouts = agent.profile().opens_hiding_places;
             output.rays += search_sight::look(search, index, agent, lighting, world);
             let seen_at = search.seen_at;
             search

@@ -44,6 +44,7 @@ impl Coded for Bark {
         Self::MissingAlly,
         Self::NotAgain,
         Self::RaisingAlarm,
+        Self::Relieved,
     ];
 }
 

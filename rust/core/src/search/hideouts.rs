@@ -3,8 +3,8 @@
 use super::AreaSearch;
 use crate::base::ObjectId;
 
-/// What opening a hiding place costs, besides the walk, in metres.
-const OPENING_COST: f32 = 6.0;
+/// A visit to a cell clears more than its local probability, so only this share of a hiding place's is set against that.
+const LOCAL_SHARE: f32 = 0.5;
 
 /// A hiding place that has yet to be opened.
 #[derive(Clone, Copy, Debug)]
@@ -16,18 +16,19 @@ pub(crate) struct Hideout {
 }
 
 impl AreaSearch {
-    /// The hiding places that nobody else has been sent to.
+    /// The hiding places that nobody else has been sent to, if a member opens any.
     pub(super) fn hideouts_for(&self, index: usize) -> impl Iterator<Item = &Hideout> {
         let is_taken = move |object| {
             self.members.iter().enumerate().any(|(other, it)| other != index && it.hideout == Some(object))
         };
-        self.map.hideouts.iter().filter(move |hideout| !is_taken(hideout.object))
+        self.map.hideouts.iter().filter(move |hideout| self.members[index].opens_hideouts && !is_taken(hideout.object))
     }
 
-    /// The one with the best ratio of probability to cost, and that ratio. `distances` are the searcher's to each cell.
-    pub(super) fn best_hideout(&self, index: usize, distances: &[f32]) -> Option<(f32, Hideout)> {
-        let worth = |hideout: &Hideout| hideout.chance / (distances[hideout.cell].min(1e3) + OPENING_COST);
-        self.hideouts_for(index).map(|hideout| (worth(hideout), *hideout)).max_by(|a, b| a.0.total_cmp(&b.0))
+    /// The one that is worth most, and its worth. `worth` is that of a visit to a cell that also clears some more probability.
+    pub(super) fn best_hideout(&self, index: usize, worth: impl Fn(usize, f32) -> f32) -> Option<(f32, Hideout)> {
+        let rated =
+            self.hideouts_for(index).map(|hideout| (worth(hideout.cell, LOCAL_SHARE * hideout.chance), *hideout));
+        rated.max_by(|a, b| a.0.total_cmp(&b.0))
     }
 }
 

@@ -91,6 +91,8 @@ pub(crate) struct SearchOrder {
 pub(crate) struct SearchMember {
     pub key: AgentKey,
     pub can_move: bool,
+    /// As its profile was at its last look.
+    pub opens_hideouts: bool,
     pub role: SearchRole,
     /// The goal cell, and the local probability below which the goal is abandoned.
     goal: Option<(usize, f32)>,
@@ -184,6 +186,7 @@ impl AreaSearch {
         self.members.push(SearchMember {
             key,
             can_move,
+            opens_hideouts: false,
             role: SearchRole::None,
             goal: None,
             hideout: None,
@@ -250,15 +253,19 @@ impl AreaSearch {
 
     fn next_goal(&mut self, index: usize, feet: Vec3, heading: Vec3) -> (usize, f32) {
         let distances = self.map.distances(self.map.nearest(feet));
-        let (worth, open) = match self.pursuit.filter(|_| self.recent_goals.is_empty() && self.members.len() == 1) {
+        let values = self.values_for(index);
+        // Turning back takes time, and looks like dithering.
+        let turn = |cell: usize| bearing(feet, self.map.cells[cell].position).map_or(0.0, |way| 1.0 - way.dot(heading));
+        let worth = |cell: usize, extra: f32| (values[cell] + extra) / (distances[cell] + turn(cell) + GOAL_COST);
+        let (best, open) = match self.pursuit.filter(|_| self.recent_goals.is_empty() && self.members.len() == 1) {
             Some(cell) => (f32::INFINITY, (cell, 0.0)),
             None if self.map.total() < MIN_PROBABILITY => (0.0, (self.least_visited(feet, &distances), 0.0)),
             None => {
-                let (worth, cell) = self.likeliest(index, feet, heading, &distances);
-                (worth, (cell, ABANDON_SHARE * self.map.local_probability(cell)))
+                let (best, cell) = self.best(|cell| worth(cell, 0.0));
+                (best, (cell, ABANDON_SHARE * self.map.local_probability(cell)))
             }
         };
-        let hideout = self.best_hideout(index, &distances).filter(|&(own, _)| own >= worth).map(|(_, hideout)| hideout);
+        let hideout = self.best_hideout(index, worth).filter(|&(own, _)| own >= best).map(|(_, hideout)| hideout);
         self.members[index].hideout = hideout.map(|hideout| hideout.object);
         let goal = hideout.map_or(open, |hideout| (hideout.cell, 0.0));
         self.pursuit = self.pursuit.filter(|&cell| self.recent_goals.is_empty() && cell == goal.0);
@@ -267,9 +274,9 @@ impl AreaSearch {
         goal
     }
 
-    /// The cell with the best ratio of probability to walking distance, away from other searchers' goals, and that ratio.
-    fn likeliest(&self, index: usize, feet: Vec3, heading: Vec3, distances: &[f32]) -> (f32, usize) {
-        let mut values: Vec<f32> = (0..distances.len()).map(|cell| self.map.local_probability(cell)).collect();
+    /// Each cell's local probability, lowered near other searchers' goals.
+    fn values_for(&self, index: usize) -> Vec<f32> {
+        let mut values: Vec<f32> = (0..self.map.cells.len()).map(|cell| self.map.local_probability(cell)).collect();
         let others =
             self.members.iter().enumerate().filter(|&(other, it)| other != index && it.role == SearchRole::Searcher);
         for (goal, _) in others.filter_map(|(_, member)| member.goal) {
@@ -278,9 +285,7 @@ impl AreaSearch {
                 *value *= (distance / GOAL_SEPARATION).clamp(0.1, 1.0).powi(2);
             }
         }
-        // Turning back takes time, and looks like dithering.
-        let turn = |cell: usize| bearing(feet, self.map.cells[cell].position).map_or(0.0, |way| 1.0 - way.dot(heading));
-        self.best(|cell| values[cell] / (distances[cell] + turn(cell) + GOAL_COST))
+        values
     }
 
     /// A cell far from the squad's recent goals, preferring a short walk.
@@ -303,7 +308,7 @@ impl AreaSearch {
 crate::save::persist! {
     SearchLead as SearchLead { centre, radius, velocity, age }
     SearchMember as Searcher { key, can_move, role, goal, hideout, set_out_from, cursor }
-        + world_times { next_look }
+        + world_times { next_look } - unsaved { opens_hideouts }
     SearchOrder as SearchOrder { goal, face, hideout, has_hideouts_left }
 }
 

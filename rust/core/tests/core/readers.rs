@@ -8,7 +8,7 @@ use wary_core::base::{Foreign, ForeignValue, ObjectId, Pose};
 use wary_core::document::Role;
 use wary_core::nav::mesh::Doorway;
 use wary_core::nav::passages::{Door, Ladder, Lift, Passage, PassageKind, PassageState, PassageUse, Swing};
-use wary_core::net::{DeltaDecoder, Item, Packet, PeerRequest, PoseBuffer, show_item, show_post};
+use wary_core::net::{DeltaDecoder, Item, ObjectUpdate, Packet, PeerRequest, PoseBuffer, show_item, show_post};
 use wary_core::save;
 use wary_core::save::Reader;
 
@@ -105,7 +105,13 @@ pub fn read_packet(bytes: &[u8]) {
         Packet::Updates { time, items, .. } => play_updates(time, items),
         Packet::Objects(updates) => play_passages(true, |_, state| {
             for (_, update) in &updates {
-                update.show(state, false, |path| Some(ObjectId(path.len() as i64)));
+                let object_at = |path: &str| Some(ObjectId(path.len() as i64));
+                match update {
+                    ObjectUpdate::Passage(update) => update.show(state, false, object_at),
+                    ObjectUpdate::SmartObject(update) => {
+                        assert!(update.to_state(Default::default(), object_at).alarm.time_left >= 0.0)
+                    }
+                }
             }
         }),
         Packet::Requests(requests) => play_passages(false, |(rig, passage), _| {
@@ -245,8 +251,31 @@ pub fn packets() -> [Packet; 7] {
         ]),
         Packet::Hello(Hello { protocol: PROTOCOL, version: "1.2.3".into(), ..Hello::default() }),
         Packet::Objects(vec![
-            (2, PassageUpdate { position: -0.3, target: -1, user: Some("Level/Guard".into()), ..Default::default() }),
-            (3, PassageUpdate { target: 1, riders: vec![("Level/Guard".into(), true)], ..Default::default() }),
+            (
+                2,
+                ObjectUpdate::Passage(PassageUpdate {
+                    position: -0.3,
+                    target: -1,
+                    user: Some("Level/Guard".into()),
+                    ..Default::default()
+                }),
+            ),
+            (
+                3,
+                ObjectUpdate::Passage(PassageUpdate {
+                    target: 1,
+                    riders: vec![("Level/Guard".into(), true)],
+                    ..Default::default()
+                }),
+            ),
+            (
+                4,
+                ObjectUpdate::SmartObject(SmartObjectUpdate {
+                    users: vec!["Level/Guard".into()],
+                    time_left: 3.0,
+                    ..Default::default()
+                }),
+            ),
         ]),
         Packet::TakenOver(path, 7),
         Packet::Goodbye,

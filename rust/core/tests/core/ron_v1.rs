@@ -4,8 +4,9 @@ use glam::Vec3;
 use wary_core::assets::compile;
 use wary_core::behavior::tree::{Abort, Comparison};
 use wary_core::blackboard::{Value, ValueType};
+use wary_core::document::Curve;
 use wary_core::document::{Data, Record};
-use wary_core::query::{Context, Curve, Mode, TestPurpose};
+use wary_core::query::{Context, Mode, TestPurpose};
 
 use crate::rig::record;
 

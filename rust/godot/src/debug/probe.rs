@@ -7,6 +7,7 @@ use wary_core::base::ObjectId;
 
 use super::navigation::{self, Surroundings};
 use super::{event_log, inspect, smart_objects};
+use crate::assets::WaryRoutine;
 use crate::bridge::owners;
 use crate::support::addon;
 use crate::{bridge, engine};
@@ -61,6 +62,8 @@ impl WaryProbe {
         let agent = handle.read(Agent::clone);
         let mut found = inspect::describe_agent(&agent, handle.dimension());
         smart_objects::describe_duties(&agent, &mut found, handle.dimension());
+        let routine = handle.properties().routine.and_then(engine::find::<WaryRoutine>).map(|it| it.bind().entries());
+        found.set("routine_entries", &routine.unwrap_or_default().iter_shared().flatten().collect::<Array<_>>());
         let near = handle.read_simulation(move |simulation, _| Surroundings::of(&agent, simulation.navigation()));
         near.unwrap_or_default().describe(&mut found, handle.dimension());
         found

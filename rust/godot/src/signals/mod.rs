@@ -12,5 +12,5 @@ pub use animation::{attack_times, end_animation, is_attack_timed, playing_animat
 pub use diagnostics::{REACH_ADVICE, unknown_tag_warning, warn_no_reachable_waypoint};
 pub use dispatch::{command, dispatch_events, edit_and_dispatch};
 pub use moves::{REACHED_BY, move_to, reject_move, take_rejected_moves};
-pub use objects::show_object;
+pub use objects::{hold_doors, show_object};
 pub use recording::{RecordedEvents, take_recorded_events};

@@ -6,7 +6,7 @@ use wary_core::base::ObjectId;
 
 use super::animation;
 use crate::bridge::{ObjectChange, PhaseEffects, RestorableNode, owners};
-use crate::engine::Dimension;
+use crate::engine::{Dimension, WorldRef};
 use crate::{bridge, engine};
 
 fn body(id: ObjectId) -> Variant {
@@ -72,12 +72,11 @@ fn show_completion(node: InstanceId, user: ObjectId, [old, new]: [&ObjectState; 
 }
 
 fn show_phase(node: InstanceId, [old, new]: [AlarmState; 2], is_first_hand: bool) {
-    let Some(mut alarm) = bridge::smart_object_node(node) else { return };
+    let Some(alarm) = bridge::smart_object_node(node) else { return };
     let PhaseEffects { doors, reinforcements } = alarm.dyn_bind().phase_effects(new.phase);
     let dimension = Dimension::of(&alarm).unwrap_or_default();
     if is_first_hand {
-        let held = std::mem::take(&mut alarm.dyn_bind_mut().record_mut().locked_doors);
-        alarm.dyn_bind_mut().record_mut().locked_doors = hold_doors(node, &held, doors);
+        hold_doors(node, doors);
     }
     engine::emit_signal(node, "phase_changed", &[(old.phase as i64).to_variant(), (new.phase as i64).to_variant()]);
     if new.phase.is_pursuit() && !old.phase.is_pursuit() {
@@ -92,23 +91,16 @@ fn show_phase(node: InstanceId, [old, new]: [AlarmState; 2], is_first_hand: bool
     }
 }
 
-/// Closes and locks the `wanted` doors, and unlocks the rest of those that an alarm `held`. Returns those that it now holds.
+/// Has an alarm close and lock the `wanted` doors, and unlock any others that it has locked.
 ///
 /// A door that several alarms hold stays locked until the last lets go, and one that the game has locked is left to the game.
-fn hold_doors(alarm: InstanceId, held: &[InstanceId], mut wanted: Vec<InstanceId>) -> Vec<InstanceId> {
-    let root = engine::find::<Node>(alarm)
-        .and_then(|node| node.get_viewport())
-        .filter(|_| !held.is_empty() || !wanted.is_empty());
-    let alarms = ["WaryAlarm3D", "WaryAlarm2D"]
-        .into_iter()
-        .filter_map(|class| Some(root.as_ref()?.find_children_ex("*").type_(class).owned(false).done()));
-    let others = alarms
-        .flat_map(|found| Vec::from_iter(found.iter_shared()))
-        .filter_map(|it| bridge::smart_object_node(it.instance_id()));
-    let shared: Vec<_> = others.flat_map(|mut other| other.dyn_bind_mut().record_mut().locked_doors.clone()).collect();
-    for mut door in
-        held.iter().filter(|it| !wanted.contains(it) && !shared.contains(it)).filter_map(|&it| bridge::passage_node(it))
-    {
+pub fn hold_doors(node: InstanceId, mut wanted: Vec<InstanceId>) {
+    let Some(mut alarm) = bridge::smart_object_node(node) else { return };
+    let held = std::mem::take(&mut alarm.dyn_bind_mut().record_mut().locked_doors);
+    let Some(first) = held.iter().chain(&wanted).find_map(|&door| engine::find::<Node>(door)) else { return };
+    let shared = doors_held_near(&first);
+    let released = held.iter().filter(|door| !wanted.contains(door) && !shared.contains(door));
+    for mut door in released.filter_map(|&door| bridge::passage_node(door)) {
         door.dyn_bind_mut().set_barred(false);
     }
     wanted.retain(|&id| {
@@ -120,5 +112,16 @@ fn hold_doors(alarm: InstanceId, held: &[InstanceId], mut wanted: Vec<InstanceId
         }
         is_own
     });
-    wanted
+    alarm.dyn_bind_mut().record_mut().locked_doors = wanted;
+}
+
+/// The doors that the alarms in a door's world have locked.
+fn doors_held_near(door: &Gd<Node>) -> Vec<InstanceId> {
+    let Some((simulation, _)) = WorldRef::around(door).and_then(|world| bridge::simulation_of(world.id())) else {
+        return Vec::new();
+    };
+    let alarms: Vec<_> =
+        simulation.with(|it| it.objects().filter(|it| it.0.alarm().is_some()).map(|it| it.0.id).collect());
+    let nodes = alarms.into_iter().filter_map(|id| bridge::smart_object_node(InstanceId::try_from_i64(id.0)?));
+    nodes.flat_map(|mut alarm| alarm.dyn_bind_mut().record_mut().locked_doors.clone()).collect()
 }

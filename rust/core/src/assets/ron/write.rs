@@ -17,11 +17,15 @@ pub fn write(record: &Record) -> Result<String, &'static str> {
     Ok(format!("{}\n", spread(["(", ")"], &fields, 0)))
 }
 
-/// A record's plain fields that are not at their defaults, on one line.
+/// A record's plain fields and tags that are not at their defaults, on one line. Saves have a checksum of it.
 pub fn summary(record: &Record) -> String {
     let is_plain = |given: &Data| matches!(given, Data::Value(value) if !matches!(value, Value::Foreign(_)));
-    let changed =
-        record.class.fields.iter().zip(&record.fields).filter(|(own, given)| own.default != **given && is_plain(given));
+    let changed = record
+        .class
+        .fields
+        .iter()
+        .zip(&record.fields)
+        .filter(|(own, given)| own.default != **given && (is_plain(given) || own.name == "tags"));
     changed.filter_map(|(own, given)| field(own, given, 0).ok()).collect::<Vec<_>>().join(", ")
 }
 

@@ -70,7 +70,7 @@ pub(super) fn run_best<O: Owner>(
         let mut best: Option<(f32, usize)> = None;
         for child in children.clone() {
             let own = if walk.states[child].ended.is_some() { 0.0 } else { score(walk, child) };
-            let favoured = own + if child == chosen { hysteresis } else { 0.0 };
+            let favoured = own + if child == chosen && own > FALLBACK_SCORE { hysteresis } else { 0.0 };
             if own > 0.0 && best.is_none_or(|(highest, _)| favoured > highest) {
                 best = Some((favoured, child));
             }

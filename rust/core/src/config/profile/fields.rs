@@ -152,6 +152,8 @@ macro_rules! profile_fields {
             patience: f32 = 10.0f32, SECONDS;
             /// While it is asleep, this multiplies how far it sees and hears, and how fast it detects.
             sleep_factor: f32 = 0.2f32, SHARE;
+            /// Whether it opens hiding places. Turn it off for one that has no hands.
+            opens_hiding_places: bool = true, PLAIN;
             /// Whether it puts right the evidence that it finds, if that has a smart object.
             restores_evidence: bool = true, PLAIN;
             /// Evidence that has been put right this many times starts a search when the agent finds it again. 0 is never.

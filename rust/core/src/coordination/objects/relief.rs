@@ -27,7 +27,7 @@ pub(super) fn check(key: AgentKey, time_of_day: f32, scene: &mut ObjectScene) {
     let Some(agent) = scene.agents.get(key) else { return };
     let Some((marker, post)) = agent.duty().entry(agent.config()).and_then(|entry| entry.post) else { return };
     let Some(relief) = agent.duty().relief().or_else(|| find(key, scene)) else {
-        return scene.tell(key, ObjectMessage::Relieved(time_of_day));
+        return scene.tell(key, ObjectMessage::Relieved { time: time_of_day, has_relief_come: false });
     };
     let mut has_come = false;
     scene.crowd.index();
@@ -42,7 +42,7 @@ pub(super) fn check(key: AgentKey, time_of_day: f32, scene: &mut ObjectScene) {
     // The game may have set the clock past the relief's shift.
     let is_due = scene.agents.of_body(relief.body).is_none_or(|other| post_at(other, time_of_day) == Some(marker));
     if has_come || is_cycle || !is_due {
-        scene.tell(key, ObjectMessage::Relieved(time_of_day));
+        scene.tell(key, ObjectMessage::Relieved { time: time_of_day, has_relief_come: has_come });
     } else if agent.duty().relief().is_none() || waiting(relief.body).is_some() {
         scene.tell(key, ObjectMessage::Relief(relief));
     }

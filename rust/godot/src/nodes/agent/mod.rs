@@ -169,7 +169,7 @@ impl WaryAgent3D {
     fn evidence_found(evidence: Option<Gd<Node3D>>, kind: i64);
 
     /// The agent has something to say, which its squad has not just said: `heard_something`, `saw_something`,
-    /// `not_fooled`, `false_alarm`, `found_evidence`, `missing_ally`, `not_again`, `found_body`, `spotted_target`,
+    /// `not_fooled`, `false_alarm`, `found_evidence`, `relieved`, `missing_ally`, `not_again`, `found_body`, `spotted_target`,
     /// `raising_alarm`, `lost_target`, `fleeing` or `all_clear`. In a conversation, it is one of that object's `barks`.
     #[signal]
     fn barked(bark: StringName);

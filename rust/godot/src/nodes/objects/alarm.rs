@@ -22,7 +22,7 @@ type Paths = Coerced<Array<NodePath>>;
 macro_rules! declare_alarm {
     (
         $(#[$($meta:tt)+])+ $class:ident { $($fields:tt)+ }
-        phases { $($phase:ident, $group:tt, $time_help:literal, $time:tt, $wariness:tt, $locks:tt;)+ }
+        phases { $($phase:ident, $group:tt, $prefix:tt, $time_help:literal, $time:tt, $wariness:tt, $locks:tt;)+ }
         methods { $($methods:tt)+ }
     ) => {
         pastey::paste! {
@@ -31,7 +31,7 @@ macro_rules! declare_alarm {
                 $($fields)+
                 $(
                     #[doc = $time_help]
-                    #[export_group(name = $group)]
+                    #[export_group(name = $group, prefix = $prefix)]
                     #[export(range = (0.0, 300.0, 0.1, or_greater, suffix = "s"))]
                     #[var(set)]
                     #[init(val = $time)]
@@ -201,9 +201,9 @@ declare_alarm! {
         doors: Paths,
     }
     phases {
-        alert, "Alert", " How long the alert lasts after the last sighting. Guards run to where the intruder was seen.", 10.0, 2.0, true;
-        evasion, "Evasion", " How long evasion lasts. Guards search where the intruder was last seen, or where a body was found.", 30.0, 2.0, true;
-        caution, "Caution", " How long caution lasts. Guards go back to their duties, and are still wary.", 60.0, 1.5, false;
+        alert, "Alert", "alert_", " How long the alert lasts after the last sighting. Guards run to where the intruder was seen.", 10.0, 2.0, true;
+        evasion, "Evasion", "evasion_", " How long evasion lasts. Guards search where the intruder was last seen, or where a body was found.", 30.0, 2.0, true;
+        caution, "Caution", "caution_", " How long caution lasts. Guards go back to their duties, and are still wary.", 60.0, 1.5, false;
     }
     methods {
         /// The phase has changed. Both are `Wary.ALARM_` constants.

@@ -11,7 +11,7 @@ use godot::prelude::*;
 use wary_core::agent::smart_object::{MAX_CAPACITY, Slot, SmartObject};
 use wary_core::base::{Name, ObjectId};
 
-use crate::bridge::{SmartObjectData, WorldObjectData};
+use crate::bridge::{SmartObjectData, SmartObjectNode, WorldObjectData};
 use crate::engine::{self, Spatial};
 use crate::support::{check, report};
 use crate::{bridge, signals};
@@ -20,7 +20,7 @@ use crate::{bridge, signals};
 const HOLDER_DEPTH: usize = 4;
 
 /// Reacts to what is particular to these nodes. The game's code may run meanwhile, and call the node.
-fn notify<T: WithBaseField>(object: &mut T, node: InstanceId, what: impl Into<i32>) {
+fn notify<T: WithBaseField + SmartObjectNode>(object: &mut T, node: InstanceId, what: impl Into<i32>) {
     match NodeNotification::from(what.into()) {
         NodeNotification::CHILD_ORDER_CHANGED => on_edited(node),
         NodeNotification::EXIT_TREE if !engine::is_editor() => {
@@ -29,6 +29,10 @@ fn notify<T: WithBaseField>(object: &mut T, node: InstanceId, what: impl Into<i3
                 object.dyn_bind_mut().record_mut().drop_users();
             }
             signals::show_object(node);
+        }
+        NodeNotification::PREDELETE if !object.record_mut().locked_doors.is_empty() => {
+            let _reentrant = object.base_mut();
+            signals::hold_doors(node, Vec::new());
         }
         _ => {}
     }
