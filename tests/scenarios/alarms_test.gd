@@ -233,3 +233,59 @@ func _misconfigure():
 	marker(Vector2.ZERO, Vector2.UP, chat)
 	await ticks(3)
 	check_eq([alarm.alert_time, alarm.get_phase()], [10.0, Wary.ALARM_CALM])
+
+
+func test_the_ready_camera_stays_put_and_one_sighting_raises_one_alert():
+	await on_each(_sight_once, MESHES)
+
+
+func _sight_once():
+	await lay_out()
+	var alarm := place("WaryAlarm", PANEL, {alert_time = 3.0})
+	var camera := guard(Vector2.ZERO)
+	camera.profile = load("res://addons/wary/profiles/camera.ron")
+	var agent := guard(Vector2(0, 3), {lost_target_timeout = 8.0})
+	var player := stage.player(Vector2(5, 0))
+	var changes := record(alarm.phase_changed)
+	await until(func(): return changes.size() and agent.can_see_target(), 5)
+	await seconds(2)
+	player.get_child(1).visibility = 0
+	player.position = stage.at(Vector2(28, 28))
+	await seconds(20)
+	check_at(camera, Vector2.ZERO, 0.05)
+	check_eq(changes.map(func(it): return it[1]), [Wary.ALARM_ALERT, Wary.ALARM_EVASION])
+
+
+func test_a_guard_that_is_locked_in_neither_flips_between_states_nor_blames_its_route():
+	await on_each(_stay_locked_in, MESHES)
+
+
+func _stay_locked_in():
+	var doors := await rooms([0], [0])
+	var alarm := place("WaryAlarm", NORTH, {evasion_time = 40.0})
+	alarm.doors = [alarm.get_path_to(doors[0])]
+	var agent := guard(NORTH + Vector2(-6, 0), {patrol_speed = 0.5})
+	agent.patrol_path = stage.route([NORTH + Vector2(-6, 0), SOUTH])
+	var camera := guard(SOUTH, DEAF)
+	camera.movement = Wary.MOVEMENT_NONE
+	var player := stage.player(SOUTH + Vector2(5, 0))
+	var changes := record(agent.state_changed)
+	await seconds(30)
+	check(changes.size() in range(1, 5), str(changes))
+	player.free()
+	await seconds(45)
+	check_eq([agent.get_state(), alarm.get_phase()], [Wary.STATE_PATROL, Wary.ALARM_EVASION])
+
+
+func test_a_guard_fights_an_intruder_who_bars_its_way_to_the_alarm():
+	await on_each(_bar_way, MESHES)
+
+
+func _bar_way():
+	await lay_out()
+	var alarm := place("WaryAlarm", Vector2(12, 0))
+	var agent := guard(Vector2.ZERO)
+	stage.player(Vector2(5, 0))
+	var attacks := record(agent.attack_started)
+	await until(func(): return attacks.size(), 4)
+	check_eq(alarm.get_phase(), Wary.ALARM_CALM)

@@ -23,7 +23,7 @@ func test_a_guard_sees_to_its_greatest_need():
 	var uses := [_object("stove", Vector3(3, 0, 0)), _object("bed", Vector3(-3, 0, 0))]
 	var keys := guard(Vector3.ZERO, {idle_tree = load(scratch("needs.ron"))}).get_blackboard()
 	await seconds(1)
-	keys.set_value(&"hunger", 0.6)
+	keys.set_value(&"hunger", 0.7)
 	keys.set_value(&"energy", 0.2)
 	await until(func(): return uses[1].size(), 5)
 	check_eq(uses[0], [])

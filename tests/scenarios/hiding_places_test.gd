@@ -139,6 +139,7 @@ func _hide_body(is_ragdoll: bool):
 		await ticks(2)
 		kill(victim)
 	hide_in(bush, body)
+	await ticks(5)
 	var agent := guard(Vector2.ZERO)
 	var evidence := record(agent.evidence_found)
 	var found := record(bush.found)
@@ -167,3 +168,20 @@ func _fill():
 	await until(func(): return crate.get_occupants().is_empty(), 8)
 	expect_message([suffix(), "enter()", "null"])
 	check(not crate.enter(null))
+
+
+func test_leaving_one_of_two_bushes_that_overlap_shows_nobody():
+	await on_each(_step_back, MESHES)
+
+
+func _step_back():
+	var bushes := [place("WaryHidingPlace", Vector2(3, 0)), place("WaryHidingPlace", Vector2(4, 0))]
+	var player := stage.player(Vector2(3, 0))
+	for bush in bushes:
+		bush.enter(player)
+		await ticks(2)
+	bushes[1].leave(player)
+	var agent := guard(Vector2.ZERO)
+	agent.movement = Wary.MOVEMENT_NONE
+	await seconds(2)
+	check_eq(agent.get_perception().explain(player).reason, "hidden")

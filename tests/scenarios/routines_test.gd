@@ -218,3 +218,24 @@ func _close_door():
 	await until(func(): return closed.size(), 30)
 	check_eq(closed, [[agent.get_parent()]])
 	await until(func(): return doors[0].get_open_ratio() == 0, 10)
+
+
+func test_a_relief_who_has_a_long_way_round_is_waited_for_and_steps_up_to_the_post():
+	await on_each(_come_round, MESHES)
+
+
+func _come_round():
+	stage.wall(Rect2(3, -20, 0.3, 40))
+	await lay_out()
+	var time := clock(11)
+	var gate := marker(GATE)
+	var first := guard(GATE, {patience = 2.0, reaction_time = 0.0})
+	var second := guard(Vector2(5, 0), {patrol_speed = 4.0})
+	give_routine(first, [{end_time = 12, post = gate}, {start_time = 12, post = marker(BUNK)}])
+	give_routine(second, [{start_time = 12, post = gate}])
+	var changes := record(first.state_changed)
+	await seconds(1)
+	time.time = 12.5
+	await seconds(25)
+	check_eq(changes, [])
+	check_at(second, GATE, 0.6)

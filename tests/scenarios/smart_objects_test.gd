@@ -422,3 +422,62 @@ func _animate(is_sprite: bool):
 	check_eq(playing.call(), &"sit")
 	await seconds(1.3)
 	check_eq(playing.call(), &"walk")
+
+
+func test_a_body_seen_from_the_side_never_faces_up_at_an_object():
+	stage = Stage.new(true)
+	add_child(stage)
+	stage.wall(Rect2(-15, 0, 30, 1))
+	var window := seat(Vector2(5, -0.8), {duration = 9.0})
+	var agent := guard(Vector2(0, -0.5), SITTER)
+	agent.get_parent().motion_mode = CharacterBody2D.MOTION_MODE_GROUNDED
+	await until_used(window)
+	stage.player(Vector2(9, -0.5))
+	await until(agent.can_see_target, 3)
+
+
+func test_nobody_climbs_onto_a_low_bench_and_a_wide_table_is_used_from_its_edge():
+	for size in [Vector3(2.4, 0.4, 1.2), Vector3(3.4, 0.9, 3.4)]:
+		await on_each(_use_prop.bind(size), ["3d"])
+
+
+func _use_prop(size: Vector3):
+	var prop := stage.crate(Rect2(4 - size.x / 2, -size.z / 2, size.x, size.z))
+	prop.get_child(0).shape.size = size
+	prop.get_child(0).position.y = size.y / 2
+	await lay_out()
+	var object := place("WarySmartObject", Vector2.ZERO, {tags = ["seat"]}, prop)
+	object.position.y = size.y + 0.02
+	var agent := guard(Vector2(4, -6), SITTER)
+	await until_used(object)
+	check_near(agent.get_parent().position.y, 0, 0.05, str(size))
+
+
+func test_a_partner_who_has_a_long_way_round_is_waited_for():
+	await on_each(_wait_for_partner, MESHES)
+
+
+func _wait_for_partner():
+	stage.wall(Rect2(2, -20, 0.3, 40))
+	await lay_out()
+	var chat := seat(Vector2.ZERO, {barks = ["a", "b"]})
+	var first := guard(Vector2(-1, 0), SITTER.merged({patience = 2.0}))
+	guard(Vector2(4, 0), SITTER)
+	var changes := record(first.state_changed)
+	await until_used(chat, 40)
+	check_eq(changes, [])
+
+
+func test_a_partner_who_cannot_come_is_not_missed():
+	await on_each(_do_without_partner, MESHES)
+
+
+func _do_without_partner():
+	stage.wall(Rect2(3, -40, 0.3, 80))
+	await lay_out()
+	seat(Vector2.ZERO, {barks = ["a", "b"]})
+	var changes := record(guard(Vector2(-1, 0), SITTER.merged({patience = 2.0})).state_changed)
+	await ticks(3)
+	guard(Vector2(5, 0), SITTER)
+	await seconds(40)
+	check_eq(changes, [])

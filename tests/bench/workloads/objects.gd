@@ -1,5 +1,6 @@
 extends "res://bench/race.gd"
-## The same guards on patrol, on patrol among objects that they ignore, and using those objects.
+## The same guards on patrol, on patrol among objects that they ignore, and going from one object
+## to the next.
 
 const OBJECTS := 2000
 const TAGS := ["seat", "stove", "window"]
@@ -19,19 +20,26 @@ func _init():
 
 func run():
 	_squad = Squad.new(Level.new(), GUARDS)
-	_squad.has_bodies = true
+	# An intruder would draw guards off both their routes and their objects.
+	_squad.intruder_count = 0
 	for index in OBJECTS:
 		_places.append(_squad.level.random_place())
 	await enter(_squad.level)
-	var sides := {
-		patrol = _build.bind(0, []),
-		ignored = _build.bind(OBJECTS, []),
-		using = _build.bind(OBJECTS, TAGS)
-	}
+	for has_bodies in [true, false]:
+		print("  With CharacterBody3Ds:" if has_bodies else "  With no bodies:")
+		_squad.has_bodies = has_bodies
+		await _compare()
+
+
+func _compare():
+	_uses = 0
+	var sides := {patrol = _build.bind(0, [])}
+	sides.ignored = _build.bind(OBJECTS, [])
+	sides.using = _build.bind(OBJECTS, TAGS)
 	var means := await race(sides)
 	var uses := float(_uses) / (rounds + 1)
 	print("  %d uses completed in a round" % uses)
-	if require(uses >= GUARDS / 4.0, "the guards hardly used the objects"):
+	if require(uses >= GUARDS / 2.0, "the guards hardly used the objects"):
 		report_at_most("using against patrol", means.using / means.patrol, TARGET, "x")
 		print("  ignored against patrol: %.2fx" % (means.ignored / means.patrol))
 
@@ -45,6 +53,7 @@ func _build(holder: Node3D, count: int, activities: Array) -> Tally:
 		holder.add_child(objects[-1])
 	_squad.profile = WaryProfile.new()
 	_squad.profile.activities = activities
+	_squad.profile.activity_interval = 0
 	var tally := _squad.build_wary(holder)
 	await ticks(SETTLING_TICKS)
 	for object in objects:

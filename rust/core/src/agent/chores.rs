@@ -28,7 +28,9 @@ const REPORT_INTERVAL: f64 = 0.5;
 /// For how many seconds an object that it could not get to is left alone.
 const AVOID_TIME: f64 = 30.0;
 /// How many objects it remembers having used, and how many it has yet to put right.
-const MAX_REMEMBERED: usize = 6;
+const MAX_REMEMBERED: usize = 16;
+/// An intruder who is this far beyond arm's length is fought, and not run from.
+const CONFRONTED: f32 = 0.5;
 /// Someone who is seen this far from where they hid has come out.
 const HIDING_RANGE: f32 = 3.0;
 
@@ -217,16 +219,49 @@ fn urgent_chore(agent: &Agent, has_alarms: bool) -> Option<(Purpose, Option<Obje
         return Some((Purpose::Uncover, Some(seen.place)));
     }
     let report = agent.chores.report.filter(|_| has_alarms && agent.profile().raises_alarms)?;
-    (agent.duty.alarm_phase().urgency() < report.phase().urgency()).then_some((Purpose::Alarm, None))
+    let is_needed = !is_known(report, agent) && !reports_directly(agent) && !is_confronted(agent);
+    is_needed.then_some((Purpose::Alarm, None))
 }
 
-/// Notes whoever it is sure of. A camera tells the alarm at once, and so does any guard while the hunt is on.
+/// Whether it raises alarms from where it is, as a camera does.
+pub(crate) fn raises_from_afar(agent: &Agent) -> bool {
+    !agent.can_move() || agent.profile().alarm_range == 0.0
+}
+
+/// While the hunt is on, no guard has to run for the alarm.
+fn reports_directly(agent: &Agent) -> bool {
+    raises_from_afar(agent) || agent.duty.alarm_phase().is_pursuit()
+}
+
+fn is_known(report: Report, agent: &Agent) -> bool {
+    agent.duty.alarm_phase().urgency() >= report.phase().urgency()
+}
+
+fn is_confronted(agent: &Agent) -> bool {
+    let reach = agent.config.arms_length() + CONFRONTED;
+    attention::intruder_in_sight(agent).is_some_and(|known| agent.distance_to(known.position) <= reach)
+}
+
+/// Drops a report that its alarm has no need of, or the end of the alert would make it news again.
+pub(super) fn drop_known_report(agent: &mut Agent) {
+    agent.chores.report = agent.chores.report.filter(|&report| !is_known(report, agent));
+}
+
+/// Notes whoever it is sure of, and passes its report on if it need not run to do so.
 fn watch_for_intruders(agent: &mut Agent) {
-    let Some(known) = attention::intruder_in_sight(agent) else { return };
-    agent.chores.report = Some(Report { intruder: Some(known.target), position: known.position });
-    if (!agent.can_move() || agent.duty.alarm_phase().is_pursuit()) && is_due(agent.chores.next_report, agent.now) {
+    drop_known_report(agent);
+    if let Some(known) = attention::intruder_in_sight(agent) {
+        agent.chores.report = Some(Report { intruder: Some(known.target), position: known.position });
+    }
+    if agent.chores.report.is_some() && reports_directly(agent) && is_due(agent.chores.next_report, agent.now) {
         agent.chores.next_report = agent.now + REPORT_INTERVAL;
         agent.outbox.request(Request::Object(ObjectRequest::Report));
+    }
+    let is_running_for_it =
+        agent.interaction.purpose() == Purpose::Alarm && agent.interaction.stage() == UseStage::Going;
+    if is_running_for_it && (agent.duty.alarm_phase() == AlarmPhase::Alert || is_confronted(agent)) {
+        interaction::drop_use(agent);
+        agent.chores.next_ask = agent.now + ASK_INTERVAL;
     }
 }
 

@@ -10,7 +10,7 @@ use super::interaction::Purpose;
 use super::outbox::{ObjectRequest, Request};
 use super::routine::{Routine, RoutineEntry};
 use super::smart_object::AlarmPhase;
-use super::{Agent, decision, interaction, keys, stimuli};
+use super::{Agent, chores, decision, interaction, keys, stimuli};
 use crate::base::{Name, ObjectId, Pose, Shift, is_due};
 use crate::behavior::chart::{Fact, State};
 use crate::locomotion::patrol::{PatrolProgress, Route};
@@ -21,6 +21,8 @@ const CLOCK_INTERVAL: f64 = 0.5;
 pub(crate) const AT_POST: f32 = 2.5;
 /// Someone who is expected is given the time for a walk this many times as long as a straight one.
 const DETOUR_FACTOR: f32 = 2.0;
+/// The seconds that one who is relieved is given to leave the post.
+const HANDOVER_TIME: f64 = 3.0;
 
 /// What an alarm that has been raised asks of an agent.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +50,8 @@ pub(crate) struct Duty {
     relief: Option<Relief>,
     /// Until when it waits for its relief, once it has begun to.
     waits_until: Option<f64>,
+    /// When it steps up to a post that it has taken over, and that was occupied as it came.
+    steps_up_at: Option<f64>,
     next_check: f64,
     orders: Option<Box<AlarmOrders>>,
 }
@@ -165,6 +169,11 @@ pub(super) fn follow_routine(agent: &mut Agent, time: f32) {
     if is_check_due {
         agent.duty.next_check = agent.now + CLOCK_INTERVAL;
     }
+    let steps_up = agent.duty.steps_up_at.take_if(|time| is_due(*time, agent.now)).is_some();
+    if steps_up && agent.state() == State::Idle && !agent.interaction.is_busy() && !agent.locomotion.is_travelling() {
+        decision::restart_state(agent);
+    }
+    let Some(routine) = &agent.config.routine else { return };
     if due == agent.duty.entry {
         agent.duty.waits_until = None;
         return;
@@ -207,10 +216,15 @@ pub(super) fn review_routine(agent: &mut Agent, old: Option<&Routine>) {
     }
 }
 
-/// Learns who its relief is. If it is waiting already, that one has only now been able to set out.
+/// Learns who its relief is. If it is waiting already, that one is on its way, and gets more time.
 pub(super) fn expect_relief(agent: &mut Agent, relief: Relief) {
     agent.duty.relief = Some(relief);
     agent.duty.waits_until = agent.duty.waits_until.map(|_| patient_until(agent, Some(relief.from)));
+}
+
+/// It has relieved another agent, who is now leaving.
+pub(super) fn take_over_post(agent: &mut Agent) {
+    agent.duty.steps_up_at = Some(agent.now + HANDOVER_TIME);
 }
 
 /// Its relief has come, or none is due.
@@ -235,6 +249,7 @@ fn take_up(agent: &mut Agent, entry: Option<usize>) {
 
 /// Takes an alarm's orders, or with none goes back to its own duties.
 pub(super) fn take_orders(agent: &mut Agent, orders: Option<Box<AlarmOrders>>) {
+    chores::drop_known_report(agent);
     let was_called_out = agent.duty.is_called_out();
     change(agent, |duty| duty.orders = orders);
     if agent.duty.is_called_out() != was_called_out {
@@ -298,7 +313,7 @@ pub(super) fn shift(agent: &mut Agent, shift: &Shift) {
 }
 
 crate::save::persist! {
-    Duty as Duty { entry, relief, waits_until, next_check, orders }
+    Duty as Duty { entry, relief, waits_until, steps_up_at, next_check, orders }
     Relief as Relief { body, from }
     AlarmOrders as AlarmOrders { alarm, phase, wariness, route_id } - unsaved { route }
 }

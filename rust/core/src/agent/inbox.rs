@@ -92,6 +92,8 @@ pub(crate) enum ObjectMessage {
     Invited(ObjectId),
     /// Its partner should be coming from here.
     PartnerComing(Vec3),
+    /// Its time to wait is up, and nobody is coming.
+    NoPartner,
     Begin,
     Completed,
     SawHiding(SeenHiding),
@@ -102,6 +104,8 @@ pub(crate) enum ObjectMessage {
         time: f32,
         has_relief_come: bool,
     },
+    /// It has come to a post, and the last to keep that is leaving.
+    TookOverPost,
     Warning(Warning),
 }
 
@@ -282,6 +286,8 @@ fn handle_object_message(agent: &mut Agent, message: ObjectMessage) {
         ObjectMessage::Revoked => interaction::cancel(agent),
         ObjectMessage::Invited(object) => agent.chores.take_invitation(object),
         ObjectMessage::PartnerComing(from) => interaction::expect_partner(agent, from),
+        ObjectMessage::NoPartner => interaction::give_up_on_partner(agent),
+        ObjectMessage::TookOverPost => duty::take_over_post(agent),
         ObjectMessage::Begin => interaction::begin(agent),
         ObjectMessage::Completed => interaction::complete(agent),
         ObjectMessage::SawHiding(seen) => agent.chores.note_hiding(seen),

@@ -152,6 +152,11 @@ impl Interaction {
         self.claim.as_ref().map(|claim| claim.object.id).or(self.wanted)
     }
 
+    /// Whether it has waited its time for a partner, and has asked whether to wait on.
+    pub(crate) fn is_out_of_patience(&self) -> bool {
+        self.stage == UseStage::Waiting && self.deadline == f64::MAX
+    }
+
     /// When the use under way will end.
     pub(crate) fn ends_at(&self) -> Option<f64> {
         self.is_using().then_some(self.deadline)
@@ -272,6 +277,18 @@ pub(super) fn expect_partner(agent: &mut Agent, from: Vec3) {
     }
 }
 
+/// Leaves a conversation that nobody has come to, and goes to look for whoever should have.
+pub(super) fn give_up_on_partner(agent: &mut Agent) {
+    let Some((object, from)) = agent.interaction.claim().map(|claim| (claim.object.id, claim.partner_from)) else {
+        return;
+    };
+    agent.chores.avoid(object, agent.now);
+    cancel(agent);
+    if let Some(place) = from {
+        stimuli::miss_ally(agent, place);
+    }
+}
+
 /// Starts the use.
 pub(super) fn begin(agent: &mut Agent) {
     let Some(object) = agent.interaction.claim().map(|claim| claim.object.clone()) else { return };
@@ -349,11 +366,8 @@ pub(super) fn advance(agent: &mut Agent) {
             agent.outbox.request(Request::Object(ObjectRequest::Update(object)));
         }
         (UseStage::Waiting, _) if is_late => {
-            agent.chores.avoid(object, agent.now);
-            cancel(agent);
-            if let Some(place) = partner_from {
-                stimuli::miss_ally(agent, place);
-            }
+            agent.interaction.deadline = f64::MAX;
+            agent.outbox.request(Request::Object(ObjectRequest::Update(object)));
         }
         (UseStage::Using, _) => {
             say_due_barks(agent);

@@ -53,8 +53,8 @@ pub(crate) struct SmartObjects {
     tags: HashMap<Name, usize>,
     /// For each piece of evidence, the object that puts it right.
     restorers: HashMap<ObjectId, ObjectId>,
-    /// For each hidden body or piece of evidence, its hiding place.
-    hidden: HashMap<ObjectId, ObjectId>,
+    /// Each hidden body or piece of evidence, with a hiding place that it is in. Bushes may overlap.
+    hidden: BTreeSet<(ObjectId, ObjectId)>,
     alarms: BTreeSet<ObjectId>,
     /// Those whose states have changed since the game was last told.
     changed: BTreeSet<ObjectId>,
@@ -141,14 +141,18 @@ impl SmartObjects {
         self.get(*self.restorers.get(&evidence)?)
     }
 
-    /// The hiding place that a body or a piece of evidence is in.
-    pub fn hiding_place_of(&self, hidden: ObjectId) -> Option<ObjectId> {
-        if self.hidden.is_empty() { None } else { self.hidden.get(&hidden).copied() }
+    /// The hiding places that a body or a piece of evidence is in.
+    pub fn hiding_places_of(&self, hidden: ObjectId) -> impl Iterator<Item = ObjectId> {
+        self.hidden.range((hidden, ObjectId(i64::MIN))..=(hidden, ObjectId(i64::MAX))).map(|&(_, place)| place)
     }
 
-    /// Each hidden body or piece of evidence, with its hiding place, in no set order.
+    pub fn hides(&self, hidden: ObjectId) -> bool {
+        !self.hidden.is_empty() && self.hiding_places_of(hidden).next().is_some()
+    }
+
+    /// Each hidden body or piece of evidence, with a hiding place that it is in.
     pub fn hidden(&self) -> impl Iterator<Item = (ObjectId, ObjectId)> {
-        self.hidden.iter().map(|(&hidden, &place)| (hidden, place))
+        self.hidden.iter().copied()
     }
 
     pub fn has_alarms(&self) -> bool {
@@ -233,7 +237,7 @@ impl SmartObjects {
                 self.restorers.remove(evidence);
             }
             ObjectKind::HidingPlace(_) if !entry.state.occupants.is_empty() => {
-                self.hidden.retain(|_, place| *place != id)
+                self.hidden.retain(|&(_, place)| place != id)
             }
             ObjectKind::Alarm(_) => drop(self.alarms.remove(&id)),
             _ => {}

@@ -83,7 +83,7 @@ impl Game {
         });
         let add = |index: u32| {
             let start = at(-28.0 + 5.0 * (index % 6) as f32, -27.0 + 8.0 * (index / 6) as f32);
-            yard.add_guard(start, &[start, start + at(0.0, 7.0)][..if index % 3 == 0 { 2 } else { 0 }])
+            yard.add_guard(start, &[start, start + at(0.0, 7.0)][..if index.is_multiple_of(3) { 2 } else { 0 }])
         };
         let mut game = Self { keys: (0..GUARDS).map(add).collect(), yard, paused: HashSet::new() };
         for index in 0..4 {

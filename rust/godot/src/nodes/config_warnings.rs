@@ -89,10 +89,8 @@ fn check_guard(layout: &AgentLayout) {
     let routine = layout.routine(|path| bridge::read_route(path).map(Into::into));
     if is_in_a_level {
         let of_routine = routine.into_iter().flat_map(|it| it.routine.entries).filter_map(|entry| entry.activity);
-        for tag in objects::warnings::missing_tags(
-            lead,
-            config.profile.activities.0.iter().cloned().chain(of_routine).collect(),
-        ) {
+        let tags = config.profile.activities.0.iter().cloned().chain(of_routine).collect();
+        for tag in objects::warnings::missing_tags(lead, &world, tags) {
             warn(&signals::unknown_tag_warning(&tag));
         }
     }

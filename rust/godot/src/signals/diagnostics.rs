@@ -62,7 +62,8 @@ pub(super) fn warn_stop_blocked(handle: &AgentHandle, index: usize, position: Ve
 }
 
 fn warn_stop_skipped(handle: &AgentHandle, index: usize, what: &str, advice: &str) {
-    if let (Some(route), Some(node)) = (handle.properties().route, handle.node(Component::Agent)) {
+    let route = handle.read(|agent| agent.route().map(|route| route.id.0)).and_then(InstanceId::try_from_i64);
+    if let (Some(route), Some(node)) = (route, handle.node(Component::Agent)) {
         let problem = format!("point {index} {what} by {}, so it is skipped. {advice}", report::describe(node));
         report::warning(route, &problem);
     }

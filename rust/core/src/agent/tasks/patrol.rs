@@ -4,6 +4,7 @@ use super::wait::Wait;
 use crate::agent::event::{AgentSignal, EngineWork, Warning};
 use crate::agent::interaction::{Purpose, UseStage};
 use crate::agent::nodes::{Compiled, node_classes};
+use crate::agent::smart_object::AlarmPhase;
 use crate::agent::{Agent, interaction, movement};
 use crate::behavior::tree::{Branch, Outcome, Status, Task};
 use crate::behavior::{NodeSource, Operand};
@@ -62,6 +63,8 @@ impl Task<Agent> for GoToStop {
         match status {
             _ if outcome == Outcome::Aborted => return agent.patrol.leave_route(),
             MoveStatus::Ended(MoveResult::Arrived) => agent.emit(AgentSignal::StopReached(stop)),
+            // An alarm may have locked a door on the way.
+            MoveStatus::Ended(MoveResult::Unreachable) if agent.duty.alarm_phase() != AlarmPhase::Calm => {}
             MoveStatus::Ended(MoveResult::Unreachable) => agent.emit(Warning::StopUnreachable(stop)),
             MoveStatus::Ended(MoveResult::Stuck) => agent.emit(Warning::StopBlocked(stop, agent.feet())),
             _ => return agent.patrol.leave_route(),

@@ -160,9 +160,9 @@ macro_rules! profile_fields {
             restore_limit: u32 = 2u32, PLAIN;
             /// How long after the last of those times they still count.
             restore_memory_time: f32 = 300.0f32, SECONDS;
-            /// Whether it raises a `WaryAlarm3D` or `WaryAlarm2D` over an intruder or a body. One that cannot move does so from afar.
+            /// Whether it raises a `WaryAlarm3D` or `WaryAlarm2D` over an intruder or a body.
             raises_alarms: bool = true, PLAIN;
-            /// How far off an alarm may be for the agent to run to it.
+            /// How far off an alarm may be for the agent to run to it. At 0, or if it cannot move, it raises alarms from where it is.
             alarm_range: f32 = 30.0f32, METRES;
 
             @"Combat"

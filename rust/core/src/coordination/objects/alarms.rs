@@ -8,7 +8,7 @@ use crate::agent::duty::{self, AlarmOrders};
 use crate::agent::inbox::{Message, ObjectMessage};
 use crate::agent::outbox::AllyCall;
 use crate::agent::smart_object::{AlarmPhase, AlarmState, SmartObject};
-use crate::agent::{Agent, Component};
+use crate::agent::{Agent, Component, chores};
 use crate::base::{AgentKey, ObjectId};
 use crate::config::Relation;
 use crate::world::ObjectEntry;
@@ -67,8 +67,9 @@ impl Alarms {
             let is_fresh =
                 entry.object.alarm().is_some_and(|alarm| time_left > alarm.phase(phase).duration - REPORT_INTERVAL);
             entry.object.is_usable()
-                && (is_own || (!agent.can_move() && covers(entry, agent, scene)))
-                && !(phase == state.phase && is_fresh)
+                && (is_own || (chores::raises_from_afar(agent) && covers(entry, agent, scene)))
+                && (phase.urgency() < state.phase.urgency()
+                    || (phase == AlarmPhase::Alert && phase == state.phase && !is_fresh))
         };
         for id in Vec::from_iter(scene.objects.alarms().filter(is_told).map(|entry| entry.object.id)) {
             self.set(id, state, scene);
@@ -142,8 +143,8 @@ impl Alarms {
             }
             let news = entry.filter(|entry| is_new_phase || self.calling.contains(&entry.object.id));
             let call = news
-                .filter(|_| scene.agents.is_running(key) && agent.can_move())
-                .and_then(|entry| call_of(&entry.state.alarm));
+                .filter(|_| scene.agents.is_running(key) && !chores::raises_from_afar(agent))
+                .and_then(|entry| call_of(&entry.state.alarm, is_new_phase || agent.state().is_calm()));
             messages.extend(call.map(|call| (key, Message::AllyCall(call))));
         }
         self.calling.clear();
@@ -190,10 +191,12 @@ fn orders_for(entry: &ObjectEntry, agent: &Agent) -> Option<AlarmOrders> {
 }
 
 /// An alert sends agents after its intruder. With none, or in evasion, they search where the trouble was.
-fn call_of(state: &AlarmState) -> Option<AllyCall> {
+///
+/// Unless the call `is_first`, it is only a shared sighting, or an agent that cannot get there would change state at each.
+fn call_of(state: &AlarmState, is_first: bool) -> Option<AllyCall> {
     let target = state.intruder.filter(|_| state.phase == AlarmPhase::Alert);
     let call = AllyCall {
-        is_urgent: true,
+        is_urgent: is_first || target.is_none(),
         is_search: target.is_none(),
         target,
         position: state.location,

@@ -8,7 +8,7 @@ use super::{ObjectScene, ObjectSearches, uses};
 use crate::agent::inbox::ObjectMessage;
 use crate::agent::smart_object::SmartObject;
 use crate::agent::{Agent, Claim, Purpose, Reservable, UseStage, Warning, chores, duty};
-use crate::base::{AgentKey, Name, is_due};
+use crate::base::{AgentKey, Name, ObjectId, is_due};
 use crate::config::Relation;
 use crate::coordination::reservations::Waiter;
 
@@ -56,7 +56,8 @@ fn claim(key: AgentKey, search: &mut ObjectSearches, scene: &mut ObjectScene) {
         (None, Purpose::Alarm) => choice::alarms(key, scene),
         (None, _) if scene.agents[key].chores().is_invited() => Vec::new(),
         (None, _) => {
-            report_missing(&duty::activities(&scene.agents[key]).to_vec(), key, search, scene);
+            let tags = duty::activities(&scene.agents[key]).to_vec();
+            report_missing(&tags, key, search, scene);
             choice::activities(key, scene)
         }
     };
@@ -66,6 +67,9 @@ fn claim(key: AgentKey, search: &mut ObjectSearches, scene: &mut ObjectScene) {
             if let Some(object) = awaited.filter(|_| purpose == Purpose::Activity) {
                 let asker = as_waiter(key, purpose, scene);
                 scene.reservations.wait_for(Reservable::Object(object.id), object.limit(), asker);
+            }
+            if let Some(object) = scene.agents[key].interaction().wanted().filter(|_| purpose == Purpose::Activity) {
+                call_off(object, scene);
             }
             return scene.tell(key, ObjectMessage::Claim(None));
         }
@@ -176,6 +180,14 @@ fn find_partner(key: AgentKey, object: &SmartObject, scene: &mut ObjectScene) ->
         }
     });
     best.map(|(_, key)| key)
+}
+
+/// An agent that cannot come to a conversation is not missed there.
+fn call_off(object: ObjectId, scene: &mut ObjectScene) {
+    let holders: Vec<_> = scene.reservations.holders_now(Reservable::Object(object), scene.agents).collect();
+    if let [inviter] = holders[..] {
+        scene.tell(inviter, ObjectMessage::Revoked);
+    }
 }
 
 /// Tells each side of a conversation where the other is coming from. The first to claim it invites a partner.

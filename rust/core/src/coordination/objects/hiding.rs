@@ -28,9 +28,13 @@ impl Witnesses {
     }
 
     /// A loaded occupant has not just got in, and each agent's own record says what it saw.
-    pub fn note_load(&mut self, agents: &Agents) {
+    pub fn note_load(&mut self, objects: &SmartObjects, agents: &Agents) {
+        let is_there = |seen: &SeenHiding| objects.hiding_places_of(seen.body).any(|place| place == seen.place);
         self.entries.clear();
-        self.seen = agents.iter().filter_map(|(key, agent)| Some((agent.chores().seen_hiding()?.body, key))).collect();
+        self.seen = agents
+            .iter()
+            .filter_map(|(key, it)| Some((it.chores().seen_hiding().filter(is_there)?.body, key)))
+            .collect();
     }
 
     pub fn have_seen(&self, body: ObjectId) -> bool {
@@ -58,18 +62,19 @@ impl Witnesses {
         }
         self.seen.retain(|&(body, key)| {
             let seen = agents.get(key).and_then(|agent| agent.chores().seen_hiding());
-            seen.is_some_and(|seen| seen.body == body && objects.hiding_place_of(body) == Some(seen.place))
+            seen.is_some_and(|seen| seen.body == body && objects.hides(body))
         });
     }
 }
 
 /// Puts the occupants out, and shows them to the agent that has opened the place.
 pub(super) fn open(place: ObjectId, key: AgentKey, scene: &mut ObjectScene) {
-    let mut hidden: Vec<_> = scene.objects.hidden().filter(|&(_, it)| it == place).map(|(hidden, _)| hidden).collect();
-    hidden.sort_unstable();
+    let hidden: Vec<_> = scene.objects.hidden().filter(|&(_, it)| it == place).map(|(hidden, _)| hidden).collect();
     let Some(state) = scene.objects.edit_state(place) else { return };
     state.found.clone_from(&state.occupants);
-    scene.objects.put_out(place, &hidden);
+    for other in Vec::from_iter(hidden.iter().flat_map(|&id| scene.objects.hiding_places_of(id))) {
+        scene.objects.put_out(other, &hidden);
+    }
     for id in hidden {
         let agent = &scene.agents[key];
         let message = match scene

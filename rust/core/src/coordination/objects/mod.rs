@@ -120,7 +120,7 @@ impl ObjectUses {
 
     /// Whether a body is in a hiding place, and nobody is left who saw it get in.
     pub fn is_hidden(&self, body: ObjectId, objects: &SmartObjects) -> bool {
-        objects.hiding_place_of(body).is_some() && !self.witnesses.have_seen(body)
+        objects.hides(body) && !self.witnesses.have_seen(body)
     }
 
     /// Serves the requests. `time_of_day` is in hours.
@@ -187,7 +187,7 @@ impl ObjectUses {
         self.unsettled
             .extend(objects.iter().filter(|entry| !entry.state.users.is_empty()).map(|entry| entry.object.id));
         self.alarms.note_load();
-        self.witnesses.note_load(agents);
+        self.witnesses.note_load(objects, agents);
         for (key, agent) in agents.iter().filter(|(key, _)| restored.contains(key)) {
             if agent.interaction().stage() == UseStage::Asking {
                 self.take_request(key, ObjectRequest::Claim);

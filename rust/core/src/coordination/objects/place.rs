@@ -1,6 +1,7 @@
 //! Finds where an agent stands to use an object: the nearest walkable place that it can get to, with no wall between.
 
 use std::f32::consts::TAU;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -9,7 +10,7 @@ use super::ObjectScene;
 use crate::agent::smart_object::{ObjectKind, Slot, SmartObject};
 use crate::agent::{AgentConfig, Claim, Reservable};
 use crate::base::geometry::{bearing, turned};
-use crate::base::{AgentKey, BodyShape};
+use crate::base::{AgentKey, BodyShape, ObjectId};
 use crate::nav::graph::{BodySize, GraphQuery, Hull, StaticColliders};
 use crate::nav::mesh::{self, MeshScratch};
 use crate::nav::{NavData, Navigation, Traveller, ground_at};
@@ -26,6 +27,10 @@ const UNDERFOOT: f32 = 1.0;
 const OPENING_DISTANCE: f32 = 0.6;
 /// The room that is left between two users.
 const ELBOW_ROOM: f32 = 0.25;
+/// The heights of a prop that a body could step onto, and should not.
+const LOW_PROP: Range<f32> = 0.2..0.6;
+/// How far under an object the side of what it stands on is looked for.
+const UNDER_TOP: f32 = 0.2;
 /// The most routes that one search plans over a waypoint graph.
 const MAX_ROUTES: u32 = 3;
 /// An object that is nearer than this to its user does not say which way to face.
@@ -71,7 +76,7 @@ pub(super) fn find(
     for slot in slots {
         let anchor = object.anchor(slot);
         if let Some(place) = finder.near(anchor.position, &taken) {
-            let (facing, gap) = (facing(object, anchor, place), place.distance(anchor.position));
+            let (facing, gap) = (facing(object, anchor, place, agent.config().shape), place.distance(anchor.position));
             return Ok(Claim { object: object.clone(), slot, place, facing, gap, partner_from: None });
         }
     }
@@ -104,9 +109,13 @@ pub fn is_within_reach(
     (0..object.slots.len().max(1) as u32).any(|slot| finder.near(object.anchor(slot).position, &[]).is_some())
 }
 
-fn facing(object: &SmartObject, anchor: Slot, place: Vec3) -> Option<Vec3> {
-    let is_apart = object.slots.is_empty() && (anchor.position - place).with_y(0.0).length() > FACING_DISTANCE;
-    if is_apart { bearing(place, anchor.position) } else { anchor.facing }
+fn facing(object: &SmartObject, anchor: Slot, place: Vec3, shape: BodyShape) -> Option<Vec3> {
+    // Seen from the side, a body faces only left or right.
+    let level = if shape.is_side_on { Vec3::X } else { Vec3::new(1.0, 0.0, 1.0) };
+    let offset = (anchor.position - place) * level;
+    let way =
+        if object.slots.is_empty() && offset.length() > FACING_DISTANCE { offset } else { anchor.facing? * level };
+    bearing(Vec3::ZERO, way)
 }
 
 struct PlaceFinder<'a> {
@@ -137,29 +146,55 @@ impl PlaceFinder<'_> {
             shape.reach_to(*place, anchor) >= least
                 && taken.iter().all(|other| other.distance(*place) >= 2.0 * shape.radius + ELBOW_ROOM)
         };
-        // Most objects stand on open ground or at the edge of it.
-        if let Some(place) = self.ground(anchor).filter(has_room).filter(|&place| self.suits(place, anchor)) {
-            return Some(place);
-        }
         // A partner stands across from the first speaker.
         let toward =
             taken.first().filter(|_| self.object.is_conversation()).map_or(self.feet, |&first| 2.0 * anchor - first);
-        let (first, spokes) = match shape.is_side_on {
+        // Most objects stand on open ground or at the edge of it.
+        let Some(nearest) = self.ground(anchor).filter(has_room).filter(|&place| self.suits(place, anchor)) else {
+            return self.in_rings(&RINGS, [anchor, toward], |_, place| has_room(&place));
+        };
+        let Some(top) = self.prop_under(nearest, anchor) else { return Some(nearest) };
+        let is_beside = |finder: &mut Self, place: Vec3| {
+            let is_floor =
+                |point| finder.floor_under(point).is_some_and(|(height, _)| LOW_PROP.contains(&(top - height)));
+            has_room(&place)
+                && [place, place.move_towards(anchor.with_y(place.y), shape.radius)].into_iter().all(is_floor)
+        };
+        self.in_rings(&RINGS[..2], [anchor, toward], is_beside).or(Some(nearest))
+    }
+
+    /// The nearest place that suits, on the side of the anchor that is `toward` a point.
+    fn in_rings(
+        &mut self,
+        rings: &[f32],
+        [anchor, toward]: [Vec3; 2],
+        accepts: impl Fn(&mut Self, Vec3) -> bool,
+    ) -> Option<Vec3> {
+        let (first, spokes) = match self.config.shape.is_side_on {
             true => (Vec3::X, 2),
             false => (bearing(anchor, toward).unwrap_or(Vec3::X), SPOKES),
         };
-        for radius in RINGS {
+        rings.iter().find_map(|&radius| {
             let ways = (0..spokes).map(|spoke| turned(first, TAU * f32::from(spoke) / f32::from(spokes)));
-            let mut places: Vec<_> =
-                ways.filter_map(|way| self.ground(anchor + way * radius)).filter(has_room).collect();
+            let mut places: Vec<_> = ways.filter_map(|way| self.ground(anchor + way * radius)).collect();
             let cost = |place: &Vec3| place.distance(anchor) + 0.1 * place.distance(toward);
             places.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
             places.dedup_by(|a, b| a.distance(*b) < 0.05);
-            if let Some(place) = places.into_iter().find(|&place| self.suits(place, anchor)) {
-                return Some(place);
-            }
-        }
-        None
+            places.into_iter().find(|&place| accepts(self, place) && self.suits(place, anchor))
+        })
+    }
+
+    /// The height of the surface under a place, if that is the top of the object's own prop. A bake walks over a low bench.
+    fn prop_under(&mut self, place: Vec3, anchor: Vec3) -> Option<f32> {
+        let (height, body) = self.floor_under(place)?;
+        (body.is_some_and(|body| self.object.holders.contains(&body)) || anchor.y < height - 0.05).then_some(height)
+    }
+
+    /// None in a flat world.
+    fn floor_under(&mut self, place: Vec3) -> Option<(f32, Option<ObjectId>)> {
+        let shape = Some(self.config.shape).filter(|shape| shape.height > 0.0 && !shape.is_side_on)?;
+        let ends = [place + shape.up() * LOW_PROP.end, place - shape.up() * (UNDERFOOT + LOW_PROP.end)];
+        self.world.ray_past(ends, self.config.solid_mask, &[]).map(|(hit, body)| (hit.point.y, body))
     }
 
     /// Where the feet of a body that is sent to a point would end.
@@ -193,7 +228,7 @@ impl PlaceFinder<'_> {
             || self.world.sweep(hull, [centre, centre + Vec3::X * 0.002], self.config.solid_mask) > 0.0
     }
 
-    /// A ray out of the object meets no wall, and one toward it soon meets the object or the solid that it is in.
+    /// A ray out of the object meets no wall, and one toward it soon meets the object, or the solid that it is in or on.
     fn is_within_reach(&mut self, place: Vec3, anchor: Vec3, rise: f32) -> bool {
         let (shape, mask) = (self.config.shape, self.config.solid_mask);
         let low = 0.15 * shape.height;
@@ -203,9 +238,14 @@ impl PlaceFinder<'_> {
         if outer.distance(inner) < shape.radius {
             return true;
         }
-        self.world.ray_past([inner.move_towards(outer, 0.02), outer], mask, &self.object.holders).is_none()
-            && (outer.distance(inner) <= reach
-                || self.world.ray([outer, inner], mask).is_some_and(|hit| hit.point.distance(outer) <= reach))
+        if self.world.ray_past([inner.move_towards(outer, 0.02), outer], mask, &self.object.holders).is_some() {
+            return false;
+        }
+        let mut is_near = |drop: Vec3| {
+            let hit = self.world.ray([outer - drop, inner - drop], mask);
+            hit.is_some_and(|hit| hit.point.distance(outer - drop) <= reach)
+        };
+        outer.distance(inner) <= reach || is_near(Vec3::ZERO) || (rise > UNDER_TOP && is_near(shape.up() * UNDER_TOP))
     }
 
     fn has_way_to(&mut self, place: Vec3) -> bool {

@@ -29,12 +29,20 @@ pub(super) fn check(key: AgentKey, time_of_day: f32, scene: &mut ObjectScene) {
     let Some(relief) = agent.duty().relief().or_else(|| find(key, scene)) else {
         return scene.tell(key, ObjectMessage::Relieved { time: time_of_day, has_relief_come: false });
     };
-    let mut has_come = false;
+    let mut keepers = Vec::new();
     scene.crowd.index();
     scene.crowd.within(post.position, AT_POST, |other, _, _| {
         let keeper = &scene.agents[other];
-        has_come |= other != key && keeper.state() != State::Disabled && post_at(keeper, time_of_day) == Some(marker);
+        let has_come =
+            other != key && keeper.state() != State::Disabled && post_at(keeper, time_of_day) == Some(marker);
+        keepers.extend(has_come.then_some(other));
     });
+    let has_come = !keepers.is_empty();
+    let is_walking = |other: &Agent| {
+        other.state() == State::Idle && other.locomotion().is_travelling() && !other.interaction().is_busy()
+    };
+    let is_coming =
+        scene.agents.key_of(relief.body).is_some_and(|it| scene.agents.is_running(it) && is_walking(&scene.agents[it]));
     let waiting =
         |body| scene.agents.of_body(body).filter(|it| it.duty().is_waiting_for_relief() && it.state() == State::Idle);
     let chain = std::iter::successors(waiting(relief.body), |other| waiting(other.duty().relief()?.body));
@@ -43,7 +51,10 @@ pub(super) fn check(key: AgentKey, time_of_day: f32, scene: &mut ObjectScene) {
     let is_due = scene.agents.of_body(relief.body).is_none_or(|other| post_at(other, time_of_day) == Some(marker));
     if has_come || is_cycle || !is_due {
         scene.tell(key, ObjectMessage::Relieved { time: time_of_day, has_relief_come: has_come });
-    } else if agent.duty().relief().is_none() || waiting(relief.body).is_some() {
+        for keeper in keepers {
+            scene.tell(keeper, ObjectMessage::TookOverPost);
+        }
+    } else if agent.duty().relief().is_none() || is_coming || waiting(relief.body).is_some() {
         scene.tell(key, ObjectMessage::Relief(relief));
     }
 }

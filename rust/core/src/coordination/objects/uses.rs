@@ -51,6 +51,11 @@ pub(super) fn settle(id: ObjectId, alarms: &mut Alarms, scene: &mut ObjectScene)
                 complete(key, &object, alarms, scene);
             } else if is_broken {
                 scene.tell(key, ObjectMessage::Revoked);
+            } else if scene.agents[key].interaction().is_out_of_patience() {
+                // A partner who still holds its slot is on its way, however long that is.
+                let from = scene.agents[key].interaction().claim().and_then(|claim| claim.partner_from);
+                let from = from.filter(|_| group.len() == party);
+                scene.tell(key, from.map_or(ObjectMessage::NoPartner, ObjectMessage::PartnerComing));
             }
         }
     }

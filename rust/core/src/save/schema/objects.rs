@@ -70,6 +70,8 @@ records! {
         3 waits_until: Option<f64>,
         4 next_check: f64,
         5 orders: Option<AlarmOrders>,
+        /// When it steps up to a post that it has taken over.
+        6 steps_up_at: Option<f64>,
     }
 
     /// The next to keep an agent's post, and where it comes from.

@@ -149,7 +149,7 @@ pub(crate) fn notice(
         piece.begin_turn(tick.now, world);
         let Evidence { kind, holder, position, .. } = *piece.evidence();
         let is_body = kind == EvidenceKind::Body;
-        if objects.hiding_place_of(piece.id()).is_some() || (is_body && !world.is_shown(piece.id())) {
+        if objects.hides(piece.id()) || (is_body && !world.is_shown(piece.id())) {
             continue;
         }
         let point = position + Vec3::Y * if is_body { BODY_HEIGHT } else { CLEARANCE };
