@@ -118,3 +118,18 @@ func _play() -> void:
 	check_eq([parts.Memory.get_known_targets(), parts.Alert.get_level()], [[thief], 1.0])
 	enemy.apply_damage(999, thief)
 	await until_state(parts.Agent, Wary.STATE_DISABLED, 0.1)
+	await _play_with_objects(thief)
+
+
+func _play_with_objects(thief: Node) -> void:
+	var clock := extended("Clock", _stage, {day_length = 24.0})
+	var bench := extended("SmartObject", _stage, {tags = ["seat"]})
+	bench.position = _stage.at(Vector2(0, -20))
+	var alarm := extended("Alarm", _stage, {alert_time = 1.0, radius = 0.0})
+	var bush := extended("HidingPlace", _stage)
+	var agent := _stage.guard(Vector2(-2, -20), {activities = ["seat"]})
+	bush.enter(thief)
+	alarm.raise(thief.position)
+	await until(func(): return bench.get_users() and alarm.get_phase() == Wary.ALARM_EVASION, 5)
+	check_eq(agent.get_perception().explain(thief).reason, "hidden")
+	check(clock.time > 1)

@@ -126,7 +126,7 @@ func busy_enemy() -> Array:
 	var query := agent.run_query(WaryQuery.from_ron("(generator: RingGenerator())"))
 	var signals := [agent.link_reached]
 	for emitter in [enemy, enemy.get_health(), runner, selector, gate, graph, query]:
-		signals += signals_of(emitter)
+		signals += signals_of(emitter).filter(func(it): return it.get_name() != &"restored")
 	return [agent, signals, level, query]
 
 

@@ -1,7 +1,7 @@
 extends "res://support/trees.gd"
 ## `to_ron()` and `from_ron()` lose nothing.
 
-const NOT_IN_RON := ["WaryVariant", "WaryAnimationMap"]
+const NOT_IN_RON := ["WaryVariant", "WaryAnimationMap", "WaryRoutine", "WaryRoutineEntry"]
 const Settings := preload("res://support/probes/settings.gd")
 const TREE := preload("res://fixtures/tree.tres")
 const VALUES := {

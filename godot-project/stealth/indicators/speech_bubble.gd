@@ -15,6 +15,7 @@ extends Node3D
 	&"lost_target": "Where did he go?",
 	&"all_clear": "All clear.",
 	&"raising_alarm": "To the bell!",
+	&"relieved": "About time.",
 	&"missing_ally": "Where has he got to?",
 	&"not_again": "Again? Someone is here!",
 	&"gossip_1": "Ever seen that gem?",

@@ -160,7 +160,7 @@ impl PlaceFinder<'_> {
             has_room(&place)
                 && [place, place.move_towards(anchor.with_y(place.y), shape.radius)].into_iter().all(is_floor)
         };
-        self.in_rings(&RINGS[..2], [anchor, toward], is_beside).or(Some(nearest))
+        self.in_rings(&RINGS[..3], [anchor, toward], is_beside).or(Some(nearest))
     }
 
     /// The nearest place that suits, on the side of the anchor that is `toward` a point.
