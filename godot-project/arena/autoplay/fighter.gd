@@ -1,9 +1,12 @@
 class_name Fighter
 extends Node
 ## Works the player's keys and mouse. It spares enemies that flee, so that they get to heal,
-## and the grenadier until he has shown what he does.
+## and the gunners and the grenadier until they have shown what they do.
 
-const GRENADIERS_DEEDS: Array[String] = ["lobbed a grenade", "hit the player with a grenade"]
+const DEEDS: Dictionary[StringName, Array] = {
+	&"Gunner": ["shot the player"],
+	&"Grenadier": ["lobbed a grenade", "hit the player with a grenade"],
+}
 
 var _player: ArenaPlayer
 
@@ -31,7 +34,7 @@ func _find_nearest() -> ArenaEnemy:
 	var nearest: ArenaEnemy = null
 	var least: float = INF
 	for enemy: ArenaEnemy in get_tree().get_nodes_in_group(&"enemies"):
-		if enemy.name == &"Grenadier" and not GRENADIERS_DEEDS.all(_log.has_seen):
+		if DEEDS.has(enemy.name) and not DEEDS[enemy.name].all(_log.has_seen):
 			continue
 		var distance: float = enemy.global_position.distance_to(_player.global_position)
 		var state: int = enemy.get_agent().get_state()

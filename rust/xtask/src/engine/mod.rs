@@ -149,7 +149,7 @@ pub fn run_quietly(command: Command, limit: Duration) -> Result<()> {
     run(command, limit, |line| log.push(line)).map_err(|error| anyhow!("{error}\n{log}"))
 }
 
-/// Output kept for a failure's report. An error on every tick would bury the first, so it is capped.
+/// Output kept for a failure's report. An error on every tick would bury the first, so only both ends are kept.
 #[derive(Default)]
 pub struct Log {
     lines: Vec<String>,
@@ -157,23 +157,28 @@ pub struct Log {
 }
 
 impl Log {
+    const HEAD: usize = 70;
+    const TAIL: usize = 30;
+
     /// Adds a line.
     pub fn push(&mut self, line: &str) {
-        if self.lines.len() >= 100 {
+        self.lines.extend((!line.is_empty()).then(|| line.to_owned()));
+        if self.lines.len() > Self::HEAD + Self::TAIL {
+            self.lines.remove(Self::HEAD);
             self.omitted += 1;
-        } else if !line.is_empty() {
-            self.lines.push(line.to_owned());
         }
     }
 }
 
 impl std::fmt::Display for Log {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.lines.iter().try_for_each(|line| writeln!(f, "{line}"))?;
-        match self.omitted {
-            0 => Ok(()),
-            count => writeln!(f, "({count} more lines)"),
+        for (index, line) in self.lines.iter().enumerate() {
+            if index == Self::HEAD && self.omitted > 0 {
+                writeln!(f, "({} more lines)", self.omitted)?;
+            }
+            writeln!(f, "{line}")?;
         }
+        Ok(())
     }
 }
 
