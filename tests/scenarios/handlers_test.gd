@@ -125,6 +125,7 @@ func busy_enemy() -> Array:
 	var agent := enemy.get_agent()
 	var query := agent.run_query(WaryQuery.from_ron("(generator: RingGenerator())"))
 	var signals := [agent.link_reached]
+	# `restored` needs a smart object, so object_handlers_test.gd has it.
 	for emitter in [enemy, enemy.get_health(), runner, selector, gate, graph, query]:
 		signals += signals_of(emitter).filter(func(it): return it.get_name() != &"restored")
 	return [agent, signals, level, query]

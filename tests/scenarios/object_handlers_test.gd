@@ -53,12 +53,12 @@ func _play(index: int, action: Callable):
 		thief = stage.player(Vector2(-9, -9)),
 	}
 	place("WarySmartObject", Vector2.ZERO, {duration = 0.1}, level.lamp)
-	var signals := [level.lamp.restored]
+	var signals := [level.lamp.restored, level.lamp.noticed]
 	for node in [level.bench, level.bush, level.alarm, level.clock]:
 		for entry in ClassDB.class_get_signal_list(node.get_class(), true):
 			signals.append(Signal(node, entry.name))
-	check_eq(signals.size(), SIGNALS - 1)
-	var source: Signal = (signals + [level.lamp.noticed])[index]
+	check_eq(signals.size(), SIGNALS)
+	var source: Signal = signals[index]
 	var handled := []
 	var handle := func(..._arguments):
 		action.call(source.get_object(), level)

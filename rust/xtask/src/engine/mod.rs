@@ -162,7 +162,9 @@ impl Log {
 
     /// Adds a line.
     pub fn push(&mut self, line: &str) {
-        self.lines.extend((!line.is_empty()).then(|| line.to_owned()));
+        if !line.is_empty() {
+            self.lines.push(line.to_owned());
+        }
         if self.lines.len() > Self::HEAD + Self::TAIL {
             self.lines.remove(Self::HEAD);
             self.omitted += 1;

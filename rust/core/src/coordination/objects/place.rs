@@ -18,6 +18,8 @@ use crate::nav::{NavData, Navigation, Traveller, ground_at};
 /// The distances from an object at which places are tried, and how many at each.
 const RINGS: [f32; 6] = [0.6, 1.1, 1.7, 2.5, 3.5, 5.0];
 const SPOKES: u8 = 12;
+/// How many of those are tried for floor beside a low prop. They clear a bed, and anything wider is stood on.
+const RINGS_BESIDE_PROP: usize = 3;
 /// How far a user's body may be from the object, or from the solid that it is in.
 const REACH: f32 = 1.5;
 /// How far over a user's head an object may be, and how far under its feet.
@@ -160,7 +162,7 @@ impl PlaceFinder<'_> {
             has_room(&place)
                 && [place, place.move_towards(anchor.with_y(place.y), shape.radius)].into_iter().all(is_floor)
         };
-        self.in_rings(&RINGS[..3], [anchor, toward], is_beside).or(Some(nearest))
+        self.in_rings(&RINGS[..RINGS_BESIDE_PROP], [anchor, toward], is_beside).or(Some(nearest))
     }
 
     /// The nearest place that suits, on the side of the anchor that is `toward` a point.
