@@ -142,6 +142,9 @@ impl Runtime {
         for noise in changes.noises {
             noise.deliver(self.registry.worlds(), &self.root);
         }
+        for crime in changes.crimes {
+            crime.deliver();
+        }
         for (handle, velocity) in changes.impulses {
             self.registry.apply_impulse(&handle, velocity);
         }
@@ -223,5 +226,6 @@ fn step_world(world: &mut World, delta: f64, rules: &Rules, lights: &mut Lights,
     for handle in world.agents_with_events() {
         signals::dispatch_events(handle);
     }
+    world.show_statuses();
     world.end_tick(stats);
 }

@@ -117,6 +117,7 @@ pub(super) fn share_sighting(agent: &mut Agent) {
 /// A lured agent goes to check, unless a squadmate does or it cannot. Then it only watches.
 pub(super) fn choose_role(agent: &mut Agent, is_covered: bool) {
     let goes = !is_covered
+        && !agent.profile().is_civilian
         && agent.lure().is_some_and(|place| agent.distance_to(place) <= agent.profile().suspicion_range)
         && !agent.false_alarms.is_over_limit(agent.profile(), agent.now)
         && agent.movement() != Movement::None;

@@ -19,11 +19,16 @@ pub enum Bark {
     MissingAlly,
     NotAgain,
     SawSomething,
+    EscortedOut,
+    TrespassWarning,
+    FinalWarning,
     LostTarget,
     FoundBody,
     SpottedTarget,
     RaisingAlarm,
     Fleeing,
+    SawCrime,
+    Reporting,
 }
 
 impl Bark {
@@ -42,6 +47,11 @@ impl Bark {
             Self::SawSomething => "saw_something",
             Self::LostTarget => "lost_target",
             Self::FoundBody => "found_body",
+            Self::EscortedOut => "escorted_out",
+            Self::TrespassWarning => "trespass_warning",
+            Self::FinalWarning => "final_warning",
+            Self::SawCrime => "saw_crime",
+            Self::Reporting => "reporting",
             Self::Fleeing => "fleeing",
             Self::SpottedTarget => "spotted_target",
         }
@@ -84,4 +94,9 @@ crate::save::persist_enum!(Bark {
     11 NotAgain,
     12 RaisingAlarm,
     13 Relieved,
+    14 TrespassWarning,
+    15 FinalWarning,
+    16 EscortedOut,
+    17 SawCrime,
+    18 Reporting,
 });

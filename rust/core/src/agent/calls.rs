@@ -40,8 +40,11 @@ impl Calls {
     }
 }
 
-/// Starts a call, once any stun is over.
+/// Starts a call, once any stun is over. A civilian makes none, and has to reach a guard.
 pub(super) fn begin(agent: &mut Agent, call: AllyCall) {
+    if agent.profile().is_civilian {
+        return;
+    }
     let stun = agent.combat.stun_left(agent.now);
     let is_repeat = agent.calls.pending.iter().any(|(_, other)| is_for_reinforcements(other));
     if (call.is_urgent || stun == 0.0) && !(is_repeat && is_for_reinforcements(&call)) {

@@ -14,7 +14,7 @@ use super::outbox::{ObjectRequest, Request};
 use super::smart_object::AlarmPhase;
 use super::tasks::stay::Stay;
 use super::trees::TreeSlot;
-use super::{Agent, attention, duty, interaction, trees};
+use super::{Agent, attention, duty, interaction, social, trees};
 use crate::base::{ObjectId, Shift, is_due};
 use crate::behavior::chart::State;
 use crate::behavior::tree::{Branch, Label, Tree};
@@ -168,13 +168,14 @@ pub(super) fn review(agent: &mut Agent, has_alarms: bool) {
     if agent.interaction.purpose().is_chore() && !agent.interaction.is_busy() {
         interaction::drop_use(agent);
     }
-    if has_alarms && agent.profile().raises_alarms {
+    if has_alarms && agent.profile().raises_alarms && !agent.profile().is_civilian {
         watch_for_intruders(agent);
     }
     review_hiding(agent);
     let chore = match agent.state() {
         State::Idle | State::Patrol => calm_chore(agent).filter(|_| is_due(next_ask(agent), agent.now)),
         State::Fleeing | State::Disabled => None,
+        _ if agent.profile().is_civilian => None,
         _ => urgent_chore(agent, has_alarms).filter(|_| may_start(agent) && is_due(agent.chores.next_ask, agent.now)),
     };
     if let Some((purpose, object)) = chore {
@@ -200,6 +201,7 @@ fn is_at_liberty(agent: &Agent) -> bool {
         && agent.config.components.has(Component::Agent)
         && !agent.locomotion.has_order()
         && !agent.is_stunned()
+        && social::tree(agent).is_none()
 }
 
 fn calm_chore(agent: &Agent) -> Option<(Purpose, Option<ObjectId>)> {

@@ -13,8 +13,9 @@ use super::inbox::Message;
 use super::keys::WriteRefused;
 use super::outbox::Request;
 use super::proxy::ProxyUpdate;
+use super::social::{follower, witnessing};
 use super::trees::TreeSlot;
-use super::{Agent, calls, decision, duty, inbox, interaction, keys, movement, posture, proxy, trees};
+use super::{Agent, calls, decision, duty, inbox, interaction, keys, movement, posture, proxy, social, trees};
 use crate::base::{Name, ObjectId, Pose, Random};
 use crate::behavior::chart::{Chart, State};
 use crate::blackboard::{Declaration, Key, Value};
@@ -42,6 +43,7 @@ impl Agent {
         }
         if self.config.is_dead {
             posture::end_unconsciousness(self);
+            follower::stop(self);
         }
         if old.is_proxy != self.config.is_proxy {
             posture::change_authority(self);
@@ -148,7 +150,7 @@ impl Agent {
             journal,
             ..
         } = old;
-        let kept = Self::new(old.config);
+        let kept = Self { social: old.social.and_then(|social| social.renewed()), ..Self::new(old.config) };
         *self = Self {
             now,
             pose,
@@ -233,10 +235,16 @@ impl Agent {
 
     /// Empties the memory.
     pub fn forget_everything(&mut self) {
+        witnessing::pardon(self, None);
         let memory = std::mem::take(&mut self.memory);
         for someone in memory.targets().iter().map(|known| known.target).chain(self.target()) {
             self.forget(someone);
         }
+    }
+
+    /// Takes its outfit, if it has one and is dead or unconscious, and returns that.
+    pub fn strip(&mut self) -> Option<Name> {
+        social::strip(self)
     }
 
     /// Ends a sighting of the target, until the next one.
@@ -349,6 +357,7 @@ impl Agent {
 impl Agent {
     /// Orders a move, which overrides any task's until it ends.
     pub fn move_to(&mut self, destination: Destination) -> OrderStatus {
+        follower::stop(self);
         posture::stand(self, false);
         let status = self.locomotion.order(destination, self.config.arms_length(), self.now);
         if status == OrderStatus::Replaced {
@@ -357,9 +366,17 @@ impl Agent {
         status
     }
 
-    /// Cancels the game's move, or else the current task's.
+    /// Keeps near a leader, at a distance or else at the profile's. With no leader, stops following.
+    pub fn follow(&mut self, leader: Option<ObjectId>, distance: Option<f32>) {
+        match leader {
+            Some(leader) => follower::start(self, leader, distance),
+            None => drop(follower::stop(self)),
+        }
+    }
+
+    /// Cancels the game's order to move or to follow, or else the current task's move.
     pub fn stop(&mut self) {
-        if !movement::end_order(self, MoveResult::Cancelled) {
+        if !follower::stop(self) && !movement::end_order(self, MoveResult::Cancelled) {
             self.locomotion.cancel_task_move();
         }
     }

@@ -122,7 +122,7 @@ impl AgentConfig {
     }
 
     /// How near this body can get to another of about its size.
-    pub(super) fn arms_length(&self) -> f32 {
+    pub(crate) fn arms_length(&self) -> f32 {
         self.shape.radius + self.shape.radius.max(0.5) + 0.2
     }
 

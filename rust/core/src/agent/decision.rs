@@ -9,7 +9,7 @@ use super::outbox::Request;
 use super::trees::TreeSlot;
 use super::{
     Agent, attention, bark, calls, chores, cover, duty, engagement, inbox, interaction, journal, keys, leash, movement,
-    posture, trees,
+    posture, social, trees,
 };
 use crate::base::is_due;
 use crate::behavior::chart::{Fact, Facts, State};
@@ -49,6 +49,7 @@ pub(crate) fn think(agent: &mut Agent, knowledge: CommonKnowledge) -> bool {
     cover::review(agent);
     let has_run = trees::run_due(agent);
     chores::review(agent, knowledge.has_alarms);
+    social::review(agent);
     calls::finish_due(agent);
     attention::share_sighting(agent);
     if let Some(target) = agent.holdings.token_target(agent.target()) {
@@ -62,7 +63,7 @@ pub(crate) fn next_thought(agent: &Agent) -> f64 {
     let next = agent.senses.next_look().min(trees::next_tick(agent)).min(keys::next_object_check(agent));
     let next = next.min(agent.inbox.next_arrival()).min(agent.calls.next_end(agent.profile().call_delay));
     let next = next.min(posture::wakes_at(agent)).min(agent.duty.next_check(&agent.config));
-    let next = next.min(agent.interaction.next_step()).min(chores::next_ask(agent));
+    let next = next.min(agent.interaction.next_step()).min(chores::next_ask(agent)).min(social::next_review(agent));
     if agent.state() == State::Combat { next.min(gives_up_at(agent)) } else { next }
 }
 
@@ -119,6 +120,7 @@ pub(super) fn restart_state(agent: &mut Agent) {
         interaction::drop_use(agent);
     }
     trees::restart(agent, TreeSlot::State);
+    social::station::leave(agent);
     posture::stand(agent, false);
     agent.patrol.leave_route();
     agent.locomotion.facing_mut().stop_looking();
@@ -192,6 +194,7 @@ fn enter(agent: &mut Agent, index: usize, reason: Option<Explanation>) {
         restart_state(agent);
     }
     agent.holdings.set_place(None);
+    social::prepare_for_state(agent, old, new);
     attention::prepare_for_state(agent, old, new);
     if new == State::Disabled {
         disable(agent);

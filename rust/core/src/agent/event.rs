@@ -95,6 +95,15 @@ pub enum AgentSignal {
     HealRequested(f32),
     /// The agent is the first of its side to notice this.
     EvidenceFound(ObjectId, EvidenceKind),
+    /// The agent has perceived a crime, or been told of one.
+    CrimeLearned {
+        /// None for a body that was found without its clothes.
+        culprit: Option<ObjectId>,
+        /// Its name.
+        kind: Name,
+        /// Who told of it.
+        informant: Option<ObjectId>,
+    },
     /// The agent has something to say.
     Barked(Bark),
     /// The agent says its line of a conversation.
@@ -177,6 +186,7 @@ impl AgentSignal {
             Self::TargetAcquired(subject) | Self::SightLost(subject) | Self::EvidenceFound(subject, _) => Some(subject),
             Self::AttackStarted { target, .. } | Self::AttackRequested { target, .. } => Some(target),
             Self::Perceived(ref stimulus) => stimulus.source,
+            Self::CrimeLearned { culprit, .. } => culprit,
             _ => None,
         }
     }

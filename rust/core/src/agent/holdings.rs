@@ -17,6 +17,8 @@ pub(crate) enum Reservable {
     Place(Vec3),
     /// A place at this smart object.
     Object(ObjectId),
+    /// The escort of this trespasser, or the ear of this guard.
+    Person(ObjectId),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

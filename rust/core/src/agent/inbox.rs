@@ -11,8 +11,9 @@ use super::event::{AgentSignal, EngineWork, Warning};
 use super::interaction::Claim;
 use super::outbox::AllyCall;
 use super::smart_object::SmartObject;
+use super::social::SocialMessage;
 use super::stimuli::Discovery;
-use super::{Agent, attention, cover, decision, duty, interaction, keys, posture, stimuli};
+use super::{Agent, attention, cover, decision, duty, interaction, keys, posture, social, stimuli};
 use crate::base::{Name, ObjectId, Shift, is_due};
 use crate::behavior::chart::State;
 use crate::blackboard::{Key, Value};
@@ -73,6 +74,7 @@ pub(crate) enum Message {
     SearchJoined(Option<u32>),
     SearchOrder(SearchRole, SearchOrder),
     Object(ObjectMessage),
+    Social(SocialMessage),
 }
 
 /// Something that an agent is told about smart objects, alarms or shifts. It thinks about each at once.
@@ -187,7 +189,10 @@ fn handle(agent: &mut Agent, message: Message) -> Reaction {
             agent.machine.send(event);
             Reaction::Decide
         }
-        Message::SetTarget(target, position) => attention::set_target(agent, target, position),
+        Message::SetTarget(target, position) => {
+            social::witnessing::expect(agent, target);
+            attention::set_target(agent, target, position)
+        }
         Message::Forget(someone) => attention::forget(agent, someone),
         Message::LoseSight => attention::lose_sight(agent),
         Message::RaiseAlert(amount) => stimuli::raise_alert(agent, amount),
@@ -272,6 +277,10 @@ fn handle(agent: &mut Agent, message: Message) -> Reaction {
         }
         Message::Object(message) => {
             handle_object_message(agent, message);
+            soon
+        }
+        Message::Social(message) => {
+            social::handle(agent, message);
             soon
         }
     }

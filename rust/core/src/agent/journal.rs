@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::{Agent, attention};
 use crate::base::{Name, ObjectId};
 use crate::behavior::chart::{Fact, Transition};
+use crate::knowledge::KnownCrime;
 use crate::perception::{Sense, Stimulus};
 use crate::query::QueryDebugInfo;
 
@@ -27,6 +28,8 @@ pub struct Journal {
     queries: Vec<(u32, f64, QueryDebugInfo)>,
     /// Since the last decision.
     stimuli: Vec<Stimulus>,
+    /// The kind of crime that it has seen since then.
+    crime: Option<Name>,
 }
 
 impl Journal {
@@ -50,6 +53,7 @@ impl Journal {
 
     pub(super) fn clear_stimuli(&mut self) {
         self.stimuli.clear();
+        self.crime = None;
     }
 
     pub(super) fn note_query(&mut self, number: u32, debug_info: QueryDebugInfo, now: f64) {
@@ -78,6 +82,12 @@ pub(super) fn note_stimulus(agent: &mut Agent, stimulus: &Stimulus) {
     }
 }
 
+pub(super) fn note_crime(agent: &mut Agent, kind: &Name) {
+    if let Some(journal) = &mut agent.journal {
+        journal.crime = Some(kind.clone());
+    }
+}
+
 /// With no transition, a nested state has ended.
 pub(super) fn reason_for(agent: &Agent, transition: Option<&Transition<Agent>>) -> Explanation {
     let Some(Transition { all_of, event, condition, .. }) = transition else { return ("its tree ended".into(), None) };
@@ -101,7 +111,19 @@ fn describe_fact(agent: &Agent, fact: Fact) -> Explanation {
         Some((describe(agent, stimulus), stimulus.source))
     };
     let by_script = || plain("a script, or its hunt, alerted it");
+    let crime = agent.journal.as_ref().and_then(|journal| journal.crime.as_ref());
+    let is_by_sight =
+        matches!(fact, Fact::Alarmed | Fact::Attacked | Fact::Glimpsing | Fact::SeesTarget | Fact::MayEngage);
+    if let Some(kind) = crime.filter(|_| is_by_sight) {
+        let culprit = target.or_else(|| attention::glimpse(agent).map(|known| known.target));
+        return (format!("saw {{}} commit \"{kind}\""), culprit);
+    }
+    let refusal = agent.social().known_crimes().last().filter(|it| &*it.kind == KnownCrime::REFUSAL);
     match fact {
+        Fact::Attacked if refusal.is_some_and(|it| it.happened_at + 0.5 > agent.now) => plain("{} would not leave"),
+        Fact::Alarmed if profile.is_civilian => {
+            felt(&[Sense::Hearing, Sense::Sight, Sense::Damage]).unwrap_or_else(|| plain("was frightened"))
+        }
         Fact::Disturbed | Fact::Alarmed => {
             felt(&[Sense::Hearing, Sense::Sight, Sense::Damage, Sense::Team]).unwrap_or_else(by_script)
         }
@@ -126,8 +148,13 @@ fn describe_sight(agent: &Agent, target: Option<ObjectId>) -> Explanation {
     let [points, all] = seen.points();
     let factor =
         |name, value: f32| if (value - 1.0).abs() > 0.005 { format!(", {name} {value:.2}") } else { String::new() };
-    let rest = [("visibility", seen.visibility), ("clarity", seen.clarity), ("angle", seen.angle_factor)]
-        .map(|(name, value)| factor(name, value));
+    let rest = [
+        ("visibility", seen.visibility),
+        ("clarity", seen.clarity),
+        ("angle", seen.angle_factor),
+        ("crowd", seen.crowd_factor),
+    ]
+    .map(|(name, value)| factor(name, value));
     (
         format!(
             "saw {{}} at {:.1} m, {points} of {all} points, light {:.1}{}",

@@ -1,4 +1,4 @@
-//! The leash, which keeps an agent near its route or post.
+//! The leash, which keeps an agent near its leader, route or post.
 
 use glam::Vec3;
 
@@ -12,15 +12,18 @@ pub(crate) fn post_position(agent: &Agent) -> Vec3 {
     }
 }
 
-/// How far a place is from the route, or from the post.
+/// How far a place is from the leader, from the route, or from the post.
 pub(super) fn distance(agent: &Agent, place: Vec3) -> f32 {
+    if let Some(leader) = agent.social().follower().and_then(|follower| follower.leader_place()) {
+        return leader.distance(place);
+    }
     match agent.walkable_route() {
         Some(route) if !agent.patrol.is_finished() => route.distance_to(place),
         _ => post_position(agent).distance(place),
     }
 }
 
-pub(super) fn is_beyond(agent: &Agent, place: Vec3) -> bool {
+pub(crate) fn is_beyond(agent: &Agent, place: Vec3) -> bool {
     let range = agent.profile().leash_range;
     range > 0.0 && distance(agent, place) > range
 }

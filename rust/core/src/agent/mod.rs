@@ -40,6 +40,7 @@ mod search_progress;
 pub(crate) mod sensing;
 pub(crate) mod shifting;
 pub mod smart_object;
+pub(crate) mod social;
 pub(crate) mod stimuli;
 #[doc(hidden)]
 pub mod tasks;
@@ -75,6 +76,7 @@ use queries::QueryRequests;
 pub use saving::LoadMismatch;
 use search_progress::SearchProgress;
 use smart_object::AlarmPhase;
+pub use social::{Attitude, Social};
 use trees::Trees;
 pub use trees::{TreeSlot, run_tree};
 
@@ -125,6 +127,7 @@ pub struct Agent {
     chores: Chores,
     interaction: Interaction,
     object_search: ObjectSearch,
+    social: Option<Box<Social>>,
 
     inbox: Inbox,
     outbox: Outbox,
@@ -165,6 +168,7 @@ impl Agent {
             chores: Chores::default(),
             interaction: Interaction::default(),
             object_search: ObjectSearch::default(),
+            social: None,
             inbox: Inbox::default(),
             outbox: Outbox::default(),
             reported_activity: None,
@@ -190,6 +194,7 @@ impl Agent {
             | self.search.take_changed()
             | self.interaction.take_changed()
             | self.object_search.take_changed()
+            | self.social.as_mut().is_some_and(|social| social.take_changed())
             | self.false_alarms.take_changed();
         if affects_tasks {
             self.trees.wake();
@@ -280,6 +285,11 @@ impl Agent {
     /// Its use of a smart object.
     pub fn interaction(&self) -> &Interaction {
         &self.interaction
+    }
+
+    /// What it knows of crimes, and whom it follows or escorts.
+    pub fn social(&self) -> &Social {
+        self.social.as_deref().unwrap_or_else(|| Social::none())
     }
 
     /// Its notes for a debugger, while it keeps any.
@@ -396,6 +406,8 @@ impl Agent {
             is_unconscious: self.posture.is_unconscious(),
             is_stunned: self.is_stunned(),
             is_asleep: duty::is_asleep(self),
+            is_panicking: self.social().civilian().is_panicking(),
+            is_stripped: self.social().is_stripped(),
             role: self.role(),
             link_kind: self.locomotion.link_kind(),
         })
@@ -496,6 +508,7 @@ impl Agent {
         match reserved {
             Reservable::AttackToken(target) => self.holdings.holds_token(target) && self.target() == Some(target),
             Reservable::Place(place) => self.holdings.place() == Some(place),
+            Reservable::Person(person) => self.social().reserved_person() == Some(person),
             Reservable::Object(object) => self.interaction.object() == Some(object),
         }
     }
@@ -534,15 +547,22 @@ impl Agent {
         self.calls.is_about(evidence)
     }
 
+    /// Whether it could bear on any target's status.
+    pub(crate) fn has_concerns(&self) -> bool {
+        self.awareness.level() > 0.0
+            || !(self.state().is_calm() || self.state() == State::Disabled)
+            || self.social.as_ref().is_some_and(|social| !social.known_crimes().is_empty())
+    }
+
     pub(crate) fn feet(&self) -> Vec3 {
         self.config.shape.feet(self.pose.position)
     }
 
-    fn distance_to(&self, point: Vec3) -> f32 {
+    pub(crate) fn distance_to(&self, point: Vec3) -> f32 {
         self.config.shape.reach_to(self.feet(), point)
     }
 
-    fn is_stunned(&self) -> bool {
+    pub(crate) fn is_stunned(&self) -> bool {
         self.combat.stun_left(self.now) > 0.0
     }
 

@@ -35,6 +35,8 @@ pub(crate) enum Request {
     /// Make its body evidence, or no longer.
     UpdateBody,
     Object(ObjectRequest),
+    /// Do whatever its dealings with other people need.
+    Social,
 }
 
 /// A request about smart objects, alarms or shifts. Its details are in the agent.
@@ -61,9 +63,13 @@ impl Request {
         let place = place.cast_signed();
         match self {
             Self::AttackToken(_) => (0, place),
-            Self::Query(_) | Self::Bark(_) | Self::JoinSearch | Self::Advance | Self::UpdateBody | Self::Object(_) => {
-                (1, place)
-            }
+            Self::Query(_)
+            | Self::Bark(_)
+            | Self::JoinSearch
+            | Self::Advance
+            | Self::UpdateBody
+            | Self::Object(_)
+            | Self::Social => (1, place),
             Self::ShareKey { .. } | Self::CallAllies(_) => (2, -place),
         }
     }
@@ -166,7 +172,8 @@ impl PersistInBrain for Outbox {
                 | Request::JoinSearch
                 | Request::Advance
                 | Request::UpdateBody
-                | Request::Object(_) => {}
+                | Request::Object(_)
+                | Request::Social => {}
             }
         }
     }

@@ -30,6 +30,10 @@ pub struct Activity {
     pub is_stunned: bool,
     /// Whether its routine has it sleeping.
     pub is_asleep: bool,
+    /// Whether it is a civilian who is running from violence.
+    pub is_panicking: bool,
+    /// Whether its outfit has been taken.
+    pub is_stripped: bool,
     /// Its part in a search, or in checking on a noise.
     pub role: SearchRole,
     /// The kind of waypoint link that it is on.

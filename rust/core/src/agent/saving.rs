@@ -62,7 +62,7 @@ macro_rules! map_brain {
 }
 
 map_brain! {
-    whole { now, pose, random, vitals, awareness, memory, targeting, false_alarms, blackboard, stage, patrol, posture, engagement, duty, chores, interaction }
+    whole { now, pose, random, vitals, awareness, memory, targeting, false_alarms, blackboard, stage, patrol, posture, engagement, duty, chores, interaction, social }
     spread { senses, machine, trees, locomotion, post, combat, holdings, queries, search, inbox, calls, outbox }
 }
 
@@ -97,7 +97,7 @@ pub(crate) fn restore<'a>(
 ) -> Option<LoadMismatch> {
     let LoadedAgent { agent: saved, built_in_keys, record } = loaded;
     let old = std::mem::replace(agent, *saved);
-    let (old_state, old_name, had_order) = (old.state(), old.state_name(), old.locomotion.has_order());
+    let (old_state, old_name, had_order) = (old.state(), old.state_name(), has_order(&old));
     let old_activity = old.activity();
     agent.config = old.config;
     agent.journal = old.journal;
@@ -118,7 +118,7 @@ pub(crate) fn restore<'a>(
     agent.duty.reattach(|orders| Some(find_object(orders.alarm)?.alarm()?.phase(orders.phase).routes.clone()));
     let is_same_tree = reattach_trees(agent) && has_state;
     let is_same_route = reattach_route(agent, record);
-    if had_order && !agent.locomotion.has_order() {
+    if had_order && !has_order(agent) {
         agent.emit(AgentSignal::MoveFinished(MoveResult::Cancelled));
     }
     proxy::emit_state_changes(agent, old_state, old_name != agent.state_name(), old.stage);
@@ -138,6 +138,10 @@ pub(crate) fn swap_config(agent: &mut Agent, config: AgentConfig) -> Option<Agen
     }
     agent.config = config;
     None
+}
+
+fn has_order(agent: &Agent) -> bool {
+    agent.locomotion.has_order() || agent.social().leader().is_some()
 }
 
 fn route_fingerprint(agent: &Agent) -> u32 {

@@ -6,6 +6,7 @@ use super::components::Component;
 use super::event::AgentSignal;
 use super::inbox::Message;
 use super::journal::Ray;
+use super::social::{attitude, witnessing};
 use super::{Agent, engagement, inbox, leash};
 use crate::base::ObjectId;
 use crate::behavior::chart::State;
@@ -17,14 +18,14 @@ use crate::perception::{
 /// Allows for a target's middle not being at its origin.
 const LOOK_MARGIN: f32 = 3.0;
 
-/// Whether the agent looks out for a target: a hostile one, its current one, or one that has hurt it.
+/// Whether the agent looks out for a target: one that it minds, and that is not down.
 pub(crate) fn looks_for(agent: &Agent, target: &Target, rules: &Rules) -> bool {
-    let profile = agent.profile();
-    Some(target.id) != agent.config.body
-        && !target.is_down()
-        && (rules.relation(&profile.faction, target.faction()) == Relation::Hostile
-            || agent.target() == Some(target.id)
-            || agent.memory.threat(target.id, profile, agent.now) > 0.0)
+    Some(target.id) != agent.config.body && !target.is_down() && attitude(agent, target, rules).minds()
+}
+
+/// The same, and it would fight that target.
+pub(crate) fn is_hostile_to(agent: &Agent, target: &Target, rules: &Rules) -> bool {
+    Some(target.id) != agent.config.body && !target.is_down() && attitude(agent, target, rules).is_hostile()
 }
 
 /// Whether forgetting someone would drop anything.
@@ -42,7 +43,7 @@ pub(crate) fn hunt<'a>(agent: &mut Agent, mut targets: impl Iterator<Item = &'a 
         && agent.config.components.has(Component::Agent)
         && !matches!(agent.state(), State::Fleeing | State::Disabled);
     if wants_target
-        && let Some(player) = targets.find(|it| &**it.faction() == DEFAULT_FACTION && looks_for(agent, it, rules))
+        && let Some(player) = targets.find(|it| &**it.faction() == DEFAULT_FACTION && is_hostile_to(agent, it, rules))
         && !leash::is_beyond(agent, player.position())
     {
         agent.set_target(player.id, player.position());
@@ -55,8 +56,10 @@ pub(crate) fn review_target(agent: &mut Agent, target: &Target, rules: &Rules) {
     let is_hostile = rules.relation(&profile.faction, target.faction()) == Relation::Hostile;
     let has_changed_sides = agent.targeting.note_hostility(is_hostile);
     if target.is_down() || (has_changed_sides && agent.memory.threat(target.id, profile, agent.now) == 0.0) {
+        witnessing::pardon(agent, Some(target.id));
         agent.forget(target.id);
     } else {
+        witnessing::review_target(agent, target);
         engagement::measure_target(agent, target);
     }
 }
@@ -93,7 +96,7 @@ pub(crate) fn wake(agent: &mut Agent) {
 pub(crate) fn look<'t>(
     agent: &mut Agent,
     nearby: impl Iterator<Item = &'t Target> + Clone,
-    volumes: &Volumes,
+    (volumes, rules): (&Volumes, &Rules),
     result: &mut LookResult,
     mut cast: impl FnMut(ObjectId, Vec3, Vec3) -> Option<ObjectId>,
 ) {
@@ -113,7 +116,7 @@ pub(crate) fn look<'t>(
     if let Some(journal) = journal {
         journal.clear_rays();
     }
-    agent.senses.look(&observer, nearby, volumes, result, |target, from, to| {
+    agent.senses.look(&observer, nearby.clone(), volumes, result, |target, from, to| {
         let blocker = cast(target, from, to);
         if let Some(journal) = journal {
             journal.note_ray(Ray { ends: [from, to], blocker });
@@ -125,8 +128,32 @@ pub(crate) fn look<'t>(
         agent.emit(AgentSignal::SightLost(target));
     }
     for stimulus in result.stimuli.drain(..) {
-        inbox::receive(agent, Message::Sensed(stimulus));
+        let is_plain = |target: &Target| !target.is_social() && !agent.profile().is_civilian;
+        match nearby.clone().find(|target| Some(target.id) == stimulus.source).filter(|target| !is_plain(target)) {
+            Some(target) => {
+                agent.edit(|agent| witnessing::observe(agent, target, attitude(agent, target, rules), stimulus))
+            }
+            None => drop(inbox::receive(agent, Message::Sensed(stimulus))),
+        }
     }
+}
+
+/// Whether the agent would see a target from an eye, whether or not it minds that target.
+///
+/// `cast` returns what lies between two points.
+pub(crate) fn perceives(
+    agent: &Agent,
+    eye: Eye,
+    target: &Target,
+    volumes: &Volumes,
+    cast: impl FnMut(Vec3, Vec3) -> Option<ObjectId>,
+) -> bool {
+    let Some(view) = view(agent, eye) else { return false };
+    let mut sighting = view.appraise(target, agent.senses.sees(target.id), volumes);
+    if sighting.reason == SightReason::NotLookedYet {
+        view.cast_rays(&mut sighting, target, None, false, cast);
+    }
+    sighting.reason == SightReason::Visible
 }
 
 /// Why a target is or is not seen. It casts no rays, and gives the outcome of the last look's.

@@ -36,6 +36,9 @@ pub(crate) fn shift(agent: &mut Agent, shift: &Shift) {
     if let Some(engagement) = &mut agent.engagement {
         engagement.shift(shift);
     }
+    if let Some(social) = &mut agent.social {
+        social.shift(shift);
+    }
     agent.locomotion.shift(shift);
     let targeting = &agent.targeting;
     let remembered = [

@@ -7,8 +7,9 @@ use super::components::Component;
 use super::event::AgentSignal;
 use super::inbox::Reaction;
 use super::outbox::AllyCall;
+use super::social::{civilian, witnessing};
 use super::{Agent, attention, calls, journal, leash};
-use crate::base::ObjectId;
+use crate::base::{Name, ObjectId};
 use crate::behavior::chart::{Fact, State};
 use crate::perception::{EvidenceKind, Sense, Stimulus};
 
@@ -36,6 +37,9 @@ pub(super) fn take_damage(agent: &mut Agent, stimulus: Stimulus, is_friend: bool
         agent.emit(AgentSignal::Perceived(stimulus));
         Reaction::None
     } else {
+        if agent.profile().is_civilian {
+            civilian::take_fright(agent, stimulus.position, true, true);
+        }
         perceive(agent, stimulus);
         Reaction::Decide
     }
@@ -69,6 +73,9 @@ pub(super) fn investigate(agent: &mut Agent, place: Vec3) -> Reaction {
 pub(super) fn hear_ally(agent: &mut Agent, call: AllyCall) -> Reaction {
     let AllyCall { target: source, position, velocity, .. } = call;
     let mut stimulus = Stimulus { sense: Sense::Team, source, position, velocity, ..Stimulus::default() };
+    if agent.profile().is_civilian || (source.is_some() && source == agent.social().leader()) {
+        return Reaction::None;
+    }
     if !call.is_urgent {
         let is_known =
             source.is_some_and(|it| agent.memory.in_sight(it, agent.now)) || agent.inbox.has_any_about(source);
@@ -99,7 +106,7 @@ pub(super) fn hear_ally(agent: &mut Agent, call: AllyCall) -> Reaction {
 }
 
 /// A piece of evidence that an agent has found.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Discovery {
     pub id: ObjectId,
     pub kind: EvidenceKind,
@@ -108,12 +115,21 @@ pub(crate) struct Discovery {
     pub restorer: Option<ObjectId>,
     /// Whether it has lately been put right too often for that to be chance.
     pub is_repeated: bool,
+    pub missing_disguise: Option<Name>,
 }
 
 /// Takes in a piece of evidence. A body brings the allies to search as well, and so does what keeps happening.
-pub(super) fn find_evidence(agent: &mut Agent, Discovery { id, kind, position, restorer, is_repeated }: Discovery) {
+pub(super) fn find_evidence(agent: &mut Agent, discovery: Discovery) {
+    let Discovery { id, kind, position, restorer, is_repeated, missing_disguise } = discovery;
     agent.emit(AgentSignal::EvidenceFound(id, kind));
-    let is_body = kind == EvidenceKind::Body;
+    if let Some(disguise) = &missing_disguise {
+        witnessing::find_stripped_body(agent, disguise, position);
+    }
+    let (is_body, is_civilian) = (kind == EvidenceKind::Body, agent.profile().is_civilian);
+    if is_body && is_civilian {
+        civilian::take_fright(agent, position, true, true);
+    }
+    let (restorer, is_repeated) = (restorer.filter(|_| !is_civilian), is_repeated && !is_civilian);
     let is_alarming = is_body || is_repeated;
     if is_alarming {
         agent.awareness.grow_wary(agent.now);
@@ -154,6 +170,18 @@ pub(super) fn miss_ally(agent: &mut Agent, place: Vec3) {
 pub(super) fn witness(agent: &mut Agent, victim: ObjectId, position: Vec3) {
     let stimulus = Stimulus { sense: Sense::Sight, position, ..Stimulus::default() };
     journal::note_stimulus(agent, &Stimulus { source: Some(victim), ..stimulus.clone() });
+    if agent.profile().is_civilian {
+        civilian::take_fright(agent, position, true, agent.state() != State::Fleeing);
+    }
+    agent.awareness.decay(&agent.config.profile, agent.now);
+    agent.awareness.grow_wary(agent.now);
+    absorb_disturbance(agent, &stimulus, true);
+}
+
+/// Takes in a civilian's word that there is trouble at a place.
+pub(super) fn take_alarming_report(agent: &mut Agent, position: Vec3) {
+    let stimulus = Stimulus { sense: Sense::Team, position, ..Stimulus::default() };
+    journal::note_stimulus(agent, &stimulus);
     agent.awareness.decay(&agent.config.profile, agent.now);
     agent.awareness.grow_wary(agent.now);
     absorb_disturbance(agent, &stimulus, true);
@@ -229,6 +257,9 @@ fn absorb_ally_report(agent: &mut Agent, &Stimulus { source, position, velocity,
 
 /// A noise, or anything else with a place but no culprit.
 fn absorb_disturbance(agent: &mut Agent, stimulus: &Stimulus, is_alarming: bool) {
+    if is_alarming && agent.profile().is_civilian {
+        civilian::take_fright(agent, stimulus.position, true, false);
+    }
     let (now, profile) = (agent.now, &agent.config.profile);
     // However many there are, noises alone never make a guard sure enough to attack.
     let max = match is_alarming {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::components::Component;
 use super::config::AgentConfig;
 use super::event::{AgentSignal, EngineWork};
-use super::{Agent, chores, decision, interaction};
+use super::{Agent, chores, decision, interaction, social};
 use crate::base::is_due;
 use crate::behavior::chart::{Fact, State};
 use crate::behavior::tree::{Host, Runner, Status, Tree};
@@ -129,7 +129,7 @@ pub(super) fn tree_in(agent: &Agent, slot: TreeSlot) -> Option<&Arc<Tree<Agent>>
         TreeSlot::Services => chart.services().filter(|_| has_states && agent.state() != State::Disabled),
         TreeSlot::State if agent.interaction.has_taken_over() => Some(chores::tree()),
         TreeSlot::Object => agent.interaction.tree(),
-        TreeSlot::State => has_states.then(|| &chart.state(agent.machine.index()).tree),
+        TreeSlot::State => has_states.then(|| social::tree(agent).unwrap_or(&chart.state(agent.machine.index()).tree)),
         TreeSlot::Runner => {
             tree.as_ref().filter(|_| components.has(Component::TreeRunner) && !agent.trees.has_finished)
         }

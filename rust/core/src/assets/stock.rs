@@ -6,7 +6,7 @@ use super::ron::read;
 use crate::agent::{Agent, AgentConfig};
 use crate::base::Numbered;
 use crate::behavior::chart::Chart;
-use crate::config::profile::AttackStyle;
+use crate::config::profile::{AttackStyle, StockBehavior};
 use crate::document::{Data, Record, Role};
 
 macro_rules! files {
@@ -16,6 +16,7 @@ macro_rules! files {
 }
 const FILES: &[(&str, &str)] = files! {
     "chart.ron" "idle.ron" "patrol.ron" "suspicious.ron" "alerted.ron" "searching.ron" "fleeing.ron"
+    "civilian_chart.ron" "stare.ron" "panic.ron"
     "combat.ron" "melee.ron" "minion.ron" "chase.ron" "close_in.ron" "may_shoot.ron" "outflank.ron" "shot.ron" "swing.ron"
     "cover.ron" "gunfight.ron" "blocked.ron" "cut_off.ron" "no_line.ron" "shelter.ron" "hold.ron" "return_fire.ron"
     "queries/shelter_far.ron" "queries/vantage_far.ron" "queries/sidestep.ron" "queries/strike.ron"
@@ -42,22 +43,26 @@ fn with_files(record: &Record) -> Record {
 }
 
 pub(super) static CHART: LazyLock<Record> = LazyLock::new(|| load("chart.ron"));
+pub(super) static CIVILIAN_CHART: LazyLock<Record> = LazyLock::new(|| load("civilian_chart.ron"));
 /// For each attack style.
 pub(super) static FIGHTS: LazyLock<[Record; 4]> =
     LazyLock::new(|| ["combat.ron", "melee.ron", "minion.ron", "cover.ron"].map(load));
 
 /// The chart of an agent that has been given no other.
-pub fn stock_chart(style: AttackStyle) -> Arc<Chart<Agent>> {
-    static CHARTS: LazyLock<Vec<Arc<Chart<Agent>>>> = LazyLock::new(|| {
-        AttackStyle::ALL
-            .iter()
-            .map(|&style| super::compile::chart(None, &[], style).expect("the stock chart compiles"))
-            .collect()
-    });
-    CHARTS[style as usize].clone()
+pub fn stock_chart(behavior: StockBehavior) -> Arc<Chart<Agent>> {
+    fn compile(behavior: StockBehavior) -> Arc<Chart<Agent>> {
+        super::compile::chart(None, &[], behavior).expect("the stock chart compiles")
+    }
+    static GUARDS: LazyLock<Vec<Arc<Chart<Agent>>>> =
+        LazyLock::new(|| AttackStyle::ALL.iter().map(|&style| compile(StockBehavior::Guard(style))).collect());
+    static CIVILIAN: LazyLock<Arc<Chart<Agent>>> = LazyLock::new(|| compile(StockBehavior::Civilian));
+    match behavior {
+        StockBehavior::Guard(style) => GUARDS[style as usize].clone(),
+        StockBehavior::Civilian => CIVILIAN.clone(),
+    }
 }
 
 /// The configuration of an agent that the game has not configured yet.
 pub fn stock_config() -> AgentConfig {
-    AgentConfig::new(stock_chart(AttackStyle::default()))
+    AgentConfig::new(stock_chart(StockBehavior::default()))
 }

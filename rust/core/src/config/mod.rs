@@ -5,4 +5,4 @@ mod rules;
 pub mod variant;
 pub mod weapon;
 
-pub use rules::{NoiseKind, Relation, Rules};
+pub use rules::{ASSAULT, CrimeKind, NoiseKind, Relation, Rules};

@@ -1,4 +1,4 @@
-//! The tables that hold for a whole game: who is whose enemy, and what each noise is like.
+//! The tables that hold for a whole game: who is whose enemy, and what each noise and each crime is like.
 
 use serde::{Deserialize, Serialize};
 
@@ -30,11 +30,26 @@ pub struct NoiseKind {
     pub loud: bool,
 }
 
+/// One row of the table of crimes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CrimeKind {
+    /// The level that it raises a witness's meter to.
+    pub strength: f32,
+    /// Whether civilians panic at it.
+    pub violent: bool,
+    /// Whether a witness remembers it, and knows the culprit by that disguise from then on.
+    pub compromises: bool,
+}
+
+/// The kind of crime that damage reports.
+pub const ASSAULT: &str = "assault";
+
 /// The game's tables.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Rules {
     relations: Vec<(Name, Name, Relation)>,
     noises: Vec<(Name, NoiseKind)>,
+    crimes: Vec<(Name, CrimeKind)>,
     /// The share of a noise's radius that a wall or a shut door takes.
     pub wall_loss: f32,
     /// The physics layers that muffle noise.
@@ -52,7 +67,9 @@ impl Default for Rules {
             ("hurt", 6.0, 0.5, 3, true),
         ]
         .map(|(name, radius, strength, priority, loud)| (name.into(), NoiseKind { radius, strength, priority, loud }));
-        Self { relations: Vec::new(), noises: noises.into(), wall_loss: 0.7, wall_mask: 1 }
+        let crimes = [(ASSAULT, 1.0, true), ("weapon", 0.8, true), ("theft", 0.6, false), ("tampering", 0.4, false)]
+            .map(|(name, strength, violent)| (name.into(), CrimeKind { strength, violent, compromises: true }));
+        Self { relations: Vec::new(), noises: noises.into(), crimes: crimes.into(), wall_loss: 0.7, wall_mask: 1 }
     }
 }
 
@@ -93,8 +110,25 @@ impl Rules {
         self.noises.retain(|(known, _)| **known != *name);
         self.noises.push((name.into(), kind));
     }
+
+    /// The kind of crime with this name.
+    pub fn crime(&self, name: &str) -> Option<&(Name, CrimeKind)> {
+        self.crimes.iter().find(|(known, _)| **known == *name)
+    }
+
+    /// Every kind of crime.
+    pub fn crimes(&self) -> &[(Name, CrimeKind)] {
+        &self.crimes
+    }
+
+    /// Adds a kind of crime, or replaces the one with that name.
+    pub fn set_crime(&mut self, name: &str, kind: CrimeKind) {
+        self.crimes.retain(|(known, _)| **known != *name);
+        self.crimes.push((name.into(), kind));
+    }
 }
 
 crate::save::persist! {
     NoiseKind as NoiseKind { radius, strength, priority, loud }
+    CrimeKind as CrimeKind { strength, violent, compromises }
 }

@@ -1,27 +1,34 @@
 //! Carries an agent's calls to its allies, and has them take turns to advance.
 
+use super::social::telling;
 use crate::agent::inbox::Message;
 use crate::agent::outbox::AllyCall;
+use crate::agent::social::witnessing::Briefing;
 use crate::agent::{Component, Reservable, cover, inbox};
 use crate::base::AgentKey;
 use crate::behavior::chart::State;
 use crate::config::Relation;
 use crate::world::{Agents, Crowd, Tick};
 
-/// Tells the allies in range, and returns whether there were any. Each thinks about it in a later tick.
+/// Tells the guards in range, with all that the caller knows of crimes, and returns whether there were any.
+/// Each thinks about it in a later tick.
 pub(super) fn call(caller: AgentKey, call: AllyCall, tick: &Tick, agents: &mut Agents, crowd: &mut Crowd) -> bool {
     let (centre, profile) = (agents[caller].feet(), agents[caller].config().profile.clone());
     let range = if call.is_urgent { profile.reinforcement_range } else { profile.team_range };
-    let mut is_heard = false;
+    let (mut is_heard, crimes) = (false, Briefing::by(&agents[caller]).crimes);
     crowd.index();
     crowd.within(centre, range, |key, _, _| {
         let (other, schedule) = agents.entry(key);
         let is_ally = || tick.rules.relation(&profile.faction, &other.profile().faction) == Relation::Friendly;
-        if key != caller && range > 0.0 && !schedule.is_paused() && is_ally() {
+        if key != caller && range > 0.0 && !schedule.is_paused() && is_ally() && !other.profile().is_civilian {
             is_heard |= other.state() != State::Disabled && other.config().components.runs(Component::StateMachine);
             schedule.sync_clock(other, tick.now);
-            if let Some(time) = inbox::receive(other, Message::AllyCall(call)) {
-                schedule.think_by(time);
+            let briefing =
+                telling::briefing_for(other, &crimes).filter(|_| call.is_urgent || telling::is_listening(other));
+            for message in briefing.into_iter().chain([Message::AllyCall(call)]) {
+                if let Some(time) = inbox::receive(other, message) {
+                    schedule.think_by(time);
+                }
             }
         }
     });

@@ -10,6 +10,7 @@ mod reservations;
 mod search_sight;
 mod searches;
 mod shared_keys;
+mod social;
 
 use std::collections::HashSet;
 
@@ -22,6 +23,8 @@ pub(crate) use queries::QueryScene;
 use reservations::Reservations;
 use searches::Searches;
 pub(crate) use shared_keys::SharedKeys;
+use social::SocialRequests;
+pub(crate) use social::SocialScene;
 
 use crate::agent::outbox::Request;
 use crate::base::AgentKey;
@@ -37,6 +40,7 @@ pub(crate) struct Coordination {
     pub checkers: Checkers,
     pub barks: Barks,
     pub shared_keys: SharedKeys,
+    pub social: SocialRequests,
 }
 
 impl Coordination {
@@ -69,6 +73,7 @@ impl Coordination {
                 }
                 Request::Advance => allies::grant_advance(key, tick, agents, crowd),
                 Request::Object(request) => self.objects.take_request(key, request),
+                Request::Social => self.social.take_request(key),
                 Request::UpdateBody => evidence.update_body(&agents[key], tick.now),
             }
         }
@@ -111,6 +116,7 @@ impl Coordination {
             checkers: Checkers::load(saved, reader)?,
             barks: Barks::load(saved, reader)?,
             shared_keys: SharedKeys::load(saved, reader)?,
+            social: SocialRequests::default(),
         })
     }
 
@@ -129,6 +135,7 @@ impl Coordination {
         self.reservations.merge(loaded.reservations);
         self.searches.merge(loaded.searches);
         self.objects.merge(loaded.objects, restored, objects, &mut self.reservations, agents);
+        self.social.note_load(restored, &mut self.reservations, agents);
         self.checkers.merge(loaded.checkers);
         self.barks.merge(loaded.barks);
     }

@@ -1,4 +1,4 @@
-//! Who holds each thing that only so many agents may use at once: attack tokens, smart objects, and queries' places.
+//! Who holds each thing that only so many agents may use at once: attack tokens, smart objects, people, and queries' places.
 //!
 //! An entry counts only while its agent still [holds](Agent::holds) it, so nothing has to be released here.
 
@@ -33,10 +33,12 @@ pub(crate) struct Reservations {
     waiting: Vec<(Reservable, Waiter)>,
 }
 
-/// An agent has at most one reservation in each group: one token of a target, one slot of an object, and one place.
-fn group(reserved: Reservable) -> Option<ObjectId> {
+/// An agent has at most one reservation in each group: one token of a target, one slot of an object, one
+/// person, and one place.
+fn group(reserved: Reservable) -> Option<(ObjectId, bool)> {
     match reserved {
-        Reservable::AttackToken(id) | Reservable::Object(id) => Some(id),
+        Reservable::AttackToken(id) | Reservable::Object(id) => Some((id, false)),
+        Reservable::Person(id) => Some((id, true)),
         Reservable::Place(_) => None,
     }
 }

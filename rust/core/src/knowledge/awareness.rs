@@ -84,6 +84,13 @@ impl Awareness {
         *meter = Meter { level: (before + amount).min(max).max(min).max(before), raised_at: now };
     }
 
+    /// Brings a target's meter down to a level.
+    pub(crate) fn limit(&mut self, target: ObjectId, level: f32) {
+        if let Some((_, meter)) = self.targets.iter_mut().find(|(id, _)| *id == target) {
+            meter.level = meter.level.min(level);
+        }
+    }
+
     /// Keeps a target's meter from falling, and leaves the agent warier afterwards.
     pub(crate) fn note_fight(&mut self, target: Option<ObjectId>, now: f64) {
         self.raise(target, 0.0, [0.0, 1.0], now);

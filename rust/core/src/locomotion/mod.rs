@@ -170,6 +170,11 @@ impl Locomotion {
         self.moves.redirect(goal, focus);
     }
 
+    /// Changes all that a request says of the current move, and the place that it keeps facing. It keeps its path.
+    pub(crate) fn revise_move(&mut self, request: &MoveRequest, focus: Option<Vec3>) {
+        self.moves.revise(request, focus);
+    }
+
     /// How a move is going. One that another has replaced is [`MoveStatus::None`].
     pub(crate) fn move_status(&self, id: MoveId) -> MoveStatus {
         self.moves.status_of(id)

@@ -201,6 +201,12 @@ impl Moves {
         self.focus = focus;
     }
 
+    pub fn revise(&mut self, request: &MoveRequest, focus: Option<Vec3>) {
+        self.follower.set_goal(request.goal, request.within);
+        self.speed = request.speed;
+        self.focus = focus;
+    }
+
     pub fn release(&mut self, id: MoveId) {
         if self.is_current(id) {
             self.abandon();

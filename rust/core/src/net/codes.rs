@@ -45,6 +45,11 @@ impl Coded for Bark {
         Self::NotAgain,
         Self::RaisingAlarm,
         Self::Relieved,
+        Self::TrespassWarning,
+        Self::FinalWarning,
+        Self::EscortedOut,
+        Self::SawCrime,
+        Self::Reporting,
     ];
 }
 

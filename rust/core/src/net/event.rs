@@ -48,6 +48,7 @@ pub enum ReplicatedEvent {
     Barked(#[serde(with = "codes")] Bark),
     Reloaded,
     Said(Name),
+    CrimeLearned(Name),
 }
 
 impl ReplicatedEvent {
@@ -96,6 +97,7 @@ impl ReplicatedEvent {
             AgentSignal::Barked(bark) => Self::Barked(bark),
             AgentSignal::Reloaded => Self::Reloaded,
             AgentSignal::Said(ref line) => Self::Said(line.clone()),
+            AgentSignal::CrimeLearned { ref kind, .. } => Self::CrimeLearned(kind.clone()),
             _ => return None,
         };
         event.is_valid().then_some(event)
@@ -142,6 +144,7 @@ impl ReplicatedEvent {
             Self::Barked(bark) => AgentSignal::Barked(bark),
             Self::Reloaded => AgentSignal::Reloaded,
             Self::Said(line) => AgentSignal::Said(line),
+            Self::CrimeLearned(kind) => AgentSignal::CrimeLearned { culprit: subject, kind, informant: None },
         };
         signal.into()
     }

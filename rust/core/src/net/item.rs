@@ -59,6 +59,8 @@ pub struct ActivityUpdate {
     pub is_unconscious: bool,
     pub is_stunned: bool,
     pub is_asleep: bool,
+    pub is_panicking: bool,
+    pub is_stripped: bool,
     #[serde(with = "codes")]
     pub role: SearchRole,
     #[serde(with = "codes")]
@@ -76,6 +78,8 @@ impl From<Activity> for ActivityUpdate {
             is_unconscious,
             is_stunned,
             is_asleep,
+            is_panicking,
+            is_stripped,
             role,
             link_kind,
         }: Activity,
@@ -89,6 +93,8 @@ impl From<Activity> for ActivityUpdate {
             is_unconscious,
             is_stunned,
             is_asleep,
+            is_panicking,
+            is_stripped,
             role,
             link_kind,
         }
@@ -106,6 +112,8 @@ impl From<ActivityUpdate> for Activity {
             is_unconscious,
             is_stunned,
             is_asleep,
+            is_panicking,
+            is_stripped,
             role,
             link_kind,
         } = update;
@@ -118,6 +126,8 @@ impl From<ActivityUpdate> for Activity {
             is_unconscious,
             is_stunned,
             is_asleep,
+            is_panicking,
+            is_stripped,
             role,
             link_kind,
         }

@@ -14,6 +14,7 @@ mod passage;
 mod proxy;
 mod smart_object;
 mod snapshot;
+mod social;
 mod subscription;
 mod wire;
 
@@ -27,5 +28,6 @@ pub use passage::PassageUpdate;
 pub use proxy::{show_item, show_post};
 pub use smart_object::{ObjectUpdate, SmartObjectUpdate};
 pub use snapshot::{AgentSnapshot, BodyState, Viewer};
+pub use social::{StatusUpdate, ZoneUpdate};
 pub use subscription::Subscription;
 pub use wire::{Hello, PROTOCOL, Packet, PeerRequest};

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{PassageUpdate, codes};
+use super::{PassageUpdate, ZoneUpdate, codes};
 use crate::agent::smart_object::{AlarmPhase, AlarmState, MAX_CAPACITY, ObjectState};
 use crate::base::{Name, ObjectId};
 
@@ -14,6 +14,8 @@ pub enum ObjectUpdate {
     Passage(PassageUpdate),
     /// A smart object's, a hiding place's or an alarm's.
     SmartObject(SmartObjectUpdate),
+    /// A zone's.
+    Zone(ZoneUpdate),
 }
 
 impl ObjectUpdate {
@@ -21,6 +23,7 @@ impl ObjectUpdate {
         match self {
             Self::Passage(update) => update.is_valid(),
             Self::SmartObject(update) => update.is_valid(),
+            Self::Zone(update) => update.is_valid(),
         }
     }
 }

@@ -212,7 +212,9 @@ impl AgentSnapshot {
             ReplicatedEvent::EvidenceFound(_) => return viewer.path_of(subject?).map(|_| (event.clone(), subject)),
             ReplicatedEvent::ReinforcementRequested(_) if is_known => event.clone(),
             _ if is_known => return Some((event.clone(), subject)),
-            ReplicatedEvent::Perceived { .. } | ReplicatedEvent::SightLost => return None,
+            ReplicatedEvent::Perceived { .. } | ReplicatedEvent::SightLost | ReplicatedEvent::CrimeLearned(_) => {
+                return None;
+            }
             ReplicatedEvent::TargetAcquired => ReplicatedEvent::TargetLost,
             ReplicatedEvent::ReinforcementRequested(_) => ReplicatedEvent::ReinforcementRequested(position.into()),
             // The shot can still be shown, straight ahead. The peer knows the heading already.

@@ -6,7 +6,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Item, ObjectUpdate, first_protocol};
+use super::{Item, ObjectUpdate, StatusUpdate, first_protocol};
 use crate::nav::passages::PassageUse;
 
 /// Peers must agree on it. Raise it when the types in this folder first change after a release.
@@ -22,6 +22,7 @@ const UNRELIABLE_UPDATES: u8 = 2;
 const TAKEN_OVER: u8 = 3;
 const GOODBYE: u8 = 4;
 const OBJECTS: u8 = 5;
+const STATUS: u8 = 6;
 const HELLO: u8 = 255;
 
 /// The first packet between two peers. Every protocol must keep its layout, so that any two can name their difference.
@@ -81,6 +82,8 @@ pub enum Packet {
     TakenOver(String, i32),
     /// From an authority: the states of passages and smart objects, each with the number that the peer gave to it.
     Objects(Vec<(u32, ObjectUpdate)>),
+    /// From an authority, to the peer whose player has its body at this path.
+    Status(String, StatusUpdate),
 }
 
 impl Packet {
@@ -93,6 +96,7 @@ impl Packet {
             Self::Updates { time, is_reliable, items } => write_updates(*time, *is_reliable, items),
             Self::TakenOver(path, owner) => postcard::to_extend(&(path, owner), vec![PROTOCOL, TAKEN_OVER]),
             Self::Objects(updates) => postcard::to_extend(updates, vec![PROTOCOL, OBJECTS]),
+            Self::Status(path, update) => postcard::to_extend(&(path, update), vec![PROTOCOL, STATUS]),
         };
         bytes.unwrap_or_default()
     }
@@ -113,6 +117,7 @@ impl Packet {
             [PROTOCOL, OBJECTS, ref contents @ ..] => read_whole::<Vec<(u32, ObjectUpdate)>>(contents)
                 .filter(|updates| updates.iter().all(|(_, update)| update.is_valid()))
                 .map(Self::Objects),
+            [PROTOCOL, STATUS, ref contents @ ..] => read_whole(contents).map(|(path, it)| Self::Status(path, it)),
             _ => first_protocol::recognize(bytes).map(Self::Hello),
         }
     }

@@ -28,4 +28,6 @@ pub struct Evidence {
     pub holder: ObjectId,
     /// The side that it belongs to, whose enemies do not care about it. With none, everyone does.
     pub side: Option<Name>,
+    /// The disguise that has been taken from it, which its finder suspects from then on.
+    pub missing_disguise: Option<Name>,
 }

@@ -1,5 +1,6 @@
 //! The senses, which turn the world into stimuli. No other code reads where a target really is.
 
+mod crime;
 mod evidence;
 pub mod light;
 pub mod occlusion;
@@ -11,7 +12,9 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod volume;
+mod zone;
 
+pub use crime::Crime;
 pub use evidence::{Evidence, EvidenceKind};
 pub(crate) use senses::{LookResult, Observer};
 pub use senses::{Senses, Switches};
@@ -21,5 +24,7 @@ pub(crate) use sight::View;
 pub use sight::{Eye, SightReason, Sighting};
 pub use stimulus::{Noise, Sense, Stimulus};
 pub(crate) use target::{DEFAULT_FACTION, TargetMotion};
-pub use target::{LightMode, MAX_SAMPLE_POINTS, Target, TargetConfig};
+pub use target::{LightMode, MAX_SAMPLE_POINTS, Target, TargetConfig, TargetStatus};
 pub use volume::{Volume, Volumes};
+pub(crate) use zone::Zones;
+pub use zone::{Access, Zone, ZoneKind, ZoneRules, ZoneShape};

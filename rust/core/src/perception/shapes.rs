@@ -50,6 +50,17 @@ impl RoundedBox {
         self.center + self.core().map(along).into_iter().sum::<Vec3>()
     }
 
+    pub(super) fn contains(&self, point: Vec3) -> bool {
+        self.nearest_in_core(point).distance(point) <= self.rounding() + 1e-3
+    }
+
+    /// A flat shape counts as 2 m high.
+    pub(super) fn volume(&self) -> f32 {
+        // The share of its box that a ball or a disc fills.
+        let round = if self.lengths().count() == 3 { TAU / 12.0 } else { TAU / 8.0 };
+        8.0 * self.lengths().product::<f32>() * (1.0 - self.roundness * (1.0 - round))
+    }
+
     /// Its lowest and highest coordinates along a direction.
     fn span(&self, direction: Vec3) -> [f32; 2] {
         let reach =

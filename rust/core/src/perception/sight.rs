@@ -54,7 +54,7 @@ pub enum SightReason {
     TooDark,
     /// Its visibility, or the peripheral factor where it stands, is zero.
     Invisible,
-    /// The agent does not look for its faction.
+    /// The agent does not look for it, because of its faction or its disguise.
     NotHostile,
     /// The agent's sight is off.
     SightDisabled,
@@ -90,6 +90,8 @@ pub struct Sighting {
     pub clarity: f32,
     /// Above 1 after a fight or in an alarm, and below it in sleep.
     pub wariness: f32,
+    /// Below 1 while the target stands in a calm crowd.
+    pub crowd_factor: f32,
     /// What the meter gains each second.
     pub rate: f32,
     /// The middle of the points that are seen.
@@ -168,6 +170,11 @@ impl<'a> View<'a> {
         self.usable_light(light, close) * self.angle_factor(point) * self.distance_factor(distance)
     }
 
+    /// Whether something that draws the eye would be seen at a point, with nothing solid in the way.
+    pub fn notices(&self, point: Vec3, light: f32, clarity: impl FnOnce() -> f32) -> bool {
+        self.detection_factor(point, light) > 0.0 && clarity() >= MIN_CLARITY
+    }
+
     fn usable_light(&self, light: f32, close: bool) -> f32 {
         match () {
             () if close && light > 0.0 => light.max(CLOSE_LIGHT),
@@ -216,6 +223,7 @@ impl<'a> View<'a> {
             distance_factor: self.distance_factor(distance),
             clarity,
             wariness: self.wariness,
+            crowd_factor: target.crowd_factor(),
             in_view,
             ..Sighting::default()
         }
@@ -266,8 +274,9 @@ impl<'a> View<'a> {
         sighting.reason = if seen > 0 { SightReason::Visible } else { SightReason::Occluded };
         sighting.exposure = seen as f32 / target.points.len() as f32;
         let Sighting { exposure, light, visibility, angle_factor, distance_factor, clarity, wariness, .. } = *sighting;
-        sighting.rate = exposure * light * visibility * angle_factor * distance_factor * clarity * wariness
-            / self.profile.detection_time;
+        sighting.rate =
+            exposure * light * visibility * angle_factor * distance_factor * clarity * wariness * sighting.crowd_factor
+                / self.profile.detection_time;
     }
 }
 
@@ -275,7 +284,7 @@ crate::save::persist! {
     Eye as Eye { position, forward, up }
     Sighting as Sighting {
         reason, blocker, distance, exposure, light, visibility, angle_factor, distance_factor, clarity, wariness,
-        rate, seen_at, in_view, seen, looks,
+        crowd_factor, rate, seen_at, in_view, seen, looks,
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::shapes::{Extent, RoundedBox};
+use super::zone::{Access, Zones};
 use crate::base::geometry::flat;
 use crate::base::{BodyShape, Name, ObjectId, Shift};
 use crate::save::numbered;
@@ -19,6 +20,22 @@ numbered! {
     }
 }
 
+numbered! {
+    /// How things stand for a target, from the best to the worst.
+    TargetStatus {
+        /// Nobody minds it.
+        Unnoticed,
+        /// It is in a zone that does not allow its disguise.
+        Trespassing,
+        /// Someone is suspicious of it.
+        Suspicious,
+        /// Someone knows it by its disguise.
+        Compromised,
+        /// A guard is after it.
+        Hunted,
+    }
+}
+
 /// The most points on one target that sight tests.
 pub const MAX_SAMPLE_POINTS: usize = 16;
 pub(crate) const DEFAULT_FACTION: &str = "player";
@@ -28,6 +45,9 @@ const FOOTSTEP_INTERVAL: f32 = 0.45;
 /// A jump faster than this is a teleport, which says nothing of where the target is heading.
 const MAX_SPEED: f32 = 100.0;
 
+/// How far over its soles a body is in a zone that is too low to hold its chest.
+const ANKLE: f32 = 0.15;
+
 /// How a game has set a target up.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TargetConfig {
@@ -35,6 +55,10 @@ pub struct TargetConfig {
     pub faction: Name,
     /// Multiplies how fast it is detected.
     pub visibility: f32,
+    /// What it wears. Empty is its own clothes.
+    pub disguise: Name,
+    /// The level that its conduct raises the meters of those near it to, though they would leave it alone.
+    pub suspicion: f32,
     /// Where its light level comes from.
     pub light_mode: LightMode,
     /// The light on it, for [`LightMode::Manual`].
@@ -56,6 +80,8 @@ impl Default for TargetConfig {
         Self {
             faction: DEFAULT_FACTION.into(),
             visibility: 1.0,
+            disguise: Name::default(),
+            suspicion: 0.0,
             light_mode: LightMode::Full,
             light_level: 1.0,
             scene_light: 0.0,
@@ -99,7 +125,30 @@ pub struct Target {
     faction: Name,
     is_down: bool,
     is_hidden: bool,
+    is_npc: bool,
     motion: TargetMotion,
+    standing: Standing,
+    crowd_factor: f32,
+    status: TargetStatus,
+}
+
+/// A target's zone and disguise, as of the last tick.
+#[derive(Clone, Debug, Default)]
+struct Standing {
+    /// Where it was. None before its first tick.
+    position: Option<Vec3>,
+    disguise: Name,
+    zone: Option<ObjectId>,
+    access: Access,
+    has_zones: bool,
+}
+
+/// How a target's standing has changed in a tick.
+#[derive(Debug, Default)]
+pub(crate) struct StandingChange {
+    pub has_new_access: bool,
+    /// The disguise that it has taken off.
+    pub old_disguise: Option<Name>,
 }
 
 /// How a target is moving.
@@ -122,6 +171,10 @@ impl Target {
             faction: DEFAULT_FACTION.into(),
             is_down: false,
             is_hidden: false,
+            is_npc: false,
+            standing: Standing::default(),
+            crowd_factor: 1.0,
+            status: TargetStatus::default(),
             shape,
             points: shape.sample_points().into(),
             shapes: Vec::new(),
@@ -139,6 +192,7 @@ impl Target {
         let own = &self.config.faction;
         let faction = agent.filter(|_| &**own == DEFAULT_FACTION).map_or(own, |(faction, _)| faction);
         self.is_down = is_dead || (agent.is_some_and(|(_, is_disabled)| is_disabled) && &**faction != DEFAULT_FACTION);
+        self.is_npc = agent.is_some() && &**faction != DEFAULT_FACTION;
         if self.faction != *faction {
             self.faction = faction.clone();
         }
@@ -163,7 +217,83 @@ impl Target {
         self.is_hidden = is_hidden;
     }
 
-    pub(crate) fn position(&self) -> Vec3 {
+    /// Whether it is the body of an agent that is not on the players' side. No zone makes an intruder of such a one.
+    pub(crate) fn is_npc(&self) -> bool {
+        self.is_npc
+    }
+
+    /// Finds its zone again if it has moved or changed clothes, or if the zones `have_changed`.
+    pub(crate) fn update_standing(&mut self, zones: &Zones, have_changed: bool) -> StandingChange {
+        let (old, disguise) = (&self.standing, &self.config.disguise);
+        let has_changed_clothes = old.disguise != *disguise;
+        let has_moved = old.position.is_none_or(|at| !zones.is_empty() && at != self.motion.position);
+        if !(has_moved || have_changed || has_changed_clothes) {
+            return StandingChange::default();
+        }
+        let (zone, access) = zones.at(self.zone_points(self.feet()), disguise);
+        let position = Some(self.motion.position);
+        let new = Standing { position, disguise: disguise.clone(), zone, access, has_zones: !zones.is_empty() };
+        let old = std::mem::replace(&mut self.standing, new);
+        StandingChange {
+            has_new_access: old.access != access && old.position.is_some(),
+            old_disguise: (has_changed_clothes && old.position.is_some()).then_some(old.disguise),
+        }
+    }
+
+    /// Takes its next disguise as one that it has had all along, as after a load.
+    pub(crate) fn forget_standing(&mut self) {
+        self.standing.position = None;
+    }
+
+    /// Whether it could stand at a place in its disguise.
+    pub(crate) fn access_at(&self, feet: Vec3, zones: &Zones) -> Access {
+        zones.at(self.zone_points(feet), &self.config.disguise).1
+    }
+
+    fn zone_points(&self, feet: Vec3) -> [Vec3; 2] {
+        [0.5 * self.shape.height, ANKLE.min(self.shape.height)].map(|height| feet + self.shape.up() * height)
+    }
+
+    /// The zone that it is in.
+    pub fn zone(&self) -> Option<ObjectId> {
+        self.standing.zone
+    }
+
+    /// Whether that allows its disguise.
+    pub fn access(&self) -> Access {
+        self.standing.access
+    }
+
+    /// Whether the game uses zones or disguises with it. If not, factions alone decide who minds it.
+    pub(crate) fn is_social(&self) -> bool {
+        self.standing.has_zones || !self.config.disguise.is_empty() || self.config.suspicion > 0.0
+    }
+
+    /// What the calm crowd round it multiplies the speed of detection by.
+    pub(crate) fn crowd_factor(&self) -> f32 {
+        self.crowd_factor
+    }
+
+    pub(crate) fn set_crowd_factor(&mut self, factor: f32) {
+        self.crowd_factor = factor;
+    }
+
+    /// How things stand for it.
+    pub fn status(&self) -> TargetStatus {
+        self.status
+    }
+
+    /// Returns whether that is a change.
+    pub(crate) fn set_status(&mut self, status: TargetStatus) -> bool {
+        std::mem::replace(&mut self.status, status) != status
+    }
+
+    pub(crate) fn feet(&self) -> Vec3 {
+        self.shape.feet(self.motion.position)
+    }
+
+    /// Where it is.
+    pub fn position(&self) -> Vec3 {
         self.motion.position
     }
 

@@ -16,14 +16,16 @@ pub use restoring::check_world;
 
 use crate::agent::saving::LoadMismatch;
 use crate::agent::smart_object::{ObjectState, SmartObject};
-use crate::agent::{Agent, AgentConfig, Event, Reservable, interaction, sensing};
+use crate::agent::social::{attitude, witnessing};
+use crate::agent::{Agent, AgentConfig, Attitude, Event, Reservable, interaction, sensing};
 use crate::base::{AgentKey, Name, ObjectId, Shift, TargetKey};
 use crate::config::{Relation, Rules};
 use crate::coordination::Coordination;
 pub use crate::coordination::is_within_reach;
+use crate::knowledge::KnownCrime;
 use crate::nav::passages::{Passage, PassageUse};
 use crate::nav::{BodyClass, NavData, Navigation};
-use crate::perception::{Evidence, Noise, Sighting, Target, Volume};
+use crate::perception::{Crime, Evidence, Noise, Sighting, Target, Volume, Zone};
 use crate::save::{Reader, Writer, schema};
 use crate::search::AreaSearch;
 use crate::world::{Agents, Crowd, EvidenceSet, Injuries, Injury, Lighting, Noises, SmartObjects, Targets};
@@ -46,6 +48,8 @@ pub struct Simulation {
     lighting: Lighting,
     noises: Noises,
     injuries: Injuries,
+    /// Those that have been reported since the last tick.
+    crimes: Vec<Crime>,
     evidence: EvidenceSet,
     objects: SmartObjects,
     coordination: Coordination,
@@ -178,6 +182,31 @@ impl Simulation {
         }
     }
 
+    /// Shows a crime to all who perceive its culprit in the next tick.
+    pub fn report_crime(&mut self, crime: Crime) {
+        if !self.crimes.contains(&crime) {
+            self.crimes.push(crime);
+        }
+    }
+
+    /// Has every agent and alarm forget a target and its crimes.
+    pub fn pardon(&mut self, body: ObjectId) {
+        self.crimes.retain(|crime| crime.culprit != body);
+        self.coordination.objects.pardon(body);
+        self.agents.for_each_mut(|agent, schedule| {
+            if sensing::knows_of(agent, body) || agent.social().crimes().of(body).next().is_some() {
+                schedule.wake(agent, self.now);
+                witnessing::pardon(agent, Some(body));
+                agent.forget(body);
+            }
+        });
+    }
+
+    /// Adds a zone, changes it, or with none removes it.
+    pub fn set_zone(&mut self, id: ObjectId, zone: Option<Zone>) {
+        self.targets.set_zone(id, zone);
+    }
+
     /// Adds evidence or changes it. With none it is removed, and can then be noticed afresh.
     pub fn set_evidence(&mut self, id: ObjectId, evidence: Option<Evidence>) {
         if let Some(restorer) = self.objects.restorer_of(id) {
@@ -248,6 +277,7 @@ impl Simulation {
         self.objects.shift(shift);
         self.coordination.searches.shift(shift);
         self.coordination.reservations.shift(shift);
+        self.coordination.social.forget_places();
         self.nav.obstacles.shift(shift);
     }
 
@@ -287,6 +317,27 @@ impl Simulation {
     pub fn explain(&self, key: AgentKey, body: ObjectId, rules: &Rules) -> Sighting {
         let both = self.agents.get(key).zip(self.target(body));
         both.map(|(agent, target)| sensing::explain(agent, target, rules, self.lighting.volumes())).unwrap_or_default()
+    }
+
+    /// What an agent makes of a body, if that is a target.
+    pub fn attitude(&self, key: AgentKey, body: ObjectId, rules: &Rules) -> Option<Attitude> {
+        Some(attitude(self.agents.get(key)?, self.target(body)?, rules))
+    }
+
+    /// The crime that an agent holds against a target in the disguise that it wears, or else against that disguise.
+    pub fn crime_against(&self, key: AgentKey, body: ObjectId) -> Option<&KnownCrime> {
+        let (crimes, disguise) = (self.agents.get(key)?.social().crimes(), &self.target(body)?.config.disguise);
+        crimes.find(Some(body), disguise).or_else(|| crimes.find(None, disguise))
+    }
+
+    /// Every zone that is enabled, the smallest first.
+    pub fn zones(&self) -> impl Iterator<Item = ObjectId> {
+        self.targets.zones().ids()
+    }
+
+    /// Every target.
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.targets.iter().map(|(_, target)| target)
     }
 
     /// Each body that is aware of a target, with its meter for that target.

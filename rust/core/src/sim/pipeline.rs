@@ -2,12 +2,13 @@
 
 use super::Simulation;
 use super::phases::{
-    PhaseStates, coordinate, evidence, hearing, light, movement, navigation, read, remote_passages, sight, think,
+    PhaseStates, coordinate, crimes, evidence, hearing, light, movement, navigation, read, remote_passages, sight,
+    standing, think,
 };
 use crate::agent::decision::CommonKnowledge;
 use crate::config::Rules;
-use crate::coordination::ObjectScene;
 use crate::coordination::passages::PassageScene;
+use crate::coordination::{ObjectScene, SocialScene};
 use crate::nav::NavData;
 use crate::world::{Output, Tick, Work};
 use crate::world_queries::{Phase, WorldQueries};
@@ -32,6 +33,7 @@ pub(super) fn run(
         lighting,
         noises,
         injuries,
+        crimes,
         evidence,
         objects,
         coordination,
@@ -43,6 +45,8 @@ pub(super) fn run(
         backlogs,
         light,
         hearing,
+        crimes: witnessing,
+        standing,
         evidence: noticing,
         sight,
         movement,
@@ -57,10 +61,17 @@ pub(super) fn run(
 
     coordination.objects.watch_hiding_places(objects, agents, now);
     read::targets(tick, targets, agents, noises, |body| coordination.objects.is_hidden(body, objects), world);
+    if targets.update_standings(&mut witnessing.changed_clothes) {
+        standing.is_stale = true;
+        targets.forbid_sleep(agents, now);
+    }
     read::agents(tick, active, agents, crowd, targets, world);
     world.end_phase(Phase::Gather);
 
     light::measure(tick, light, targets, lighting, world, output);
+    standing::blend(targets, agents, crowd);
+    standing.is_stale |= !crimes.is_empty();
+    crimes::witness(tick, witnessing, crimes, agents, crowd, targets, lighting.volumes(), world, output);
     evidence::witness(tick, noticing, injuries, noises, agents, crowd, lighting, world, output);
     hearing::find_listeners(tick, noises, agents, crowd, targets, output);
     hearing::hear(tick, hearing, noises, agents, &mut coordination.checkers, world, output);
@@ -88,7 +99,9 @@ pub(super) fn run(
     think::think(tick, knowledge, active, agents, targets, &mut coordination.shared_keys, output);
     coordinate::grant_tokens(tick, active, coordination, agents, crowd, targets, evidence);
     coordinate::serve_requests(tick, &active.requesters, coordination, agents, crowd, targets, evidence, output);
+    standing::update_statuses(tick, standing, &active.thinkers, agents, crowd, targets, output);
     let reservations = &mut coordination.reservations;
+    coordination.social.serve(&mut SocialScene { tick, reservations, agents, crowd, targets, lighting, world, output });
     let scene = &mut ObjectScene { tick, objects, reservations, agents, crowd, targets, evidence, world };
     coordination.objects.run(scene, knowledge.time_of_day);
     objects.take_changes(&mut output.objects);

@@ -11,9 +11,9 @@ use crate::base::{AgentKey, ObjectId};
 use crate::coordination::Coordination;
 use crate::nav::Solid;
 use crate::nav::avoidance::Neighbour;
-use crate::perception::TargetMotion;
+use crate::perception::{Crime, TargetMotion};
 use crate::save::{Persist, Reader, schema};
-use crate::world::{Injuries, Noises, Schedule};
+use crate::world::{CrowdRole, Injuries, Noises, Schedule};
 
 /// A clock beyond this has lost the precision of a tick.
 const MAX_TIME: f64 = 1e12;
@@ -24,6 +24,7 @@ struct LoadedWorld<'a> {
     targets: Vec<(ObjectId, TargetMotion)>,
     noises: Noises,
     injuries: Injuries,
+    crimes: Vec<Crime>,
     coordination: Coordination,
     paths: PathState,
     solids: Vec<Solid>,
@@ -41,6 +42,7 @@ impl<'a> LoadedWorld<'a> {
             targets: Persist::load(&saved.targets, reader)?,
             noises: Noises::load(saved, reader)?,
             injuries: Persist::load(&saved.injuries, reader)?,
+            crimes: Persist::load(&saved.crimes, reader)?,
             coordination: Coordination::load(saved, reader)?,
             solids: Persist::load(&saved.solids, reader)?,
             paths: PathState { searches: Persist::load(&saved.path_searches, reader)?, tick_length: saved.tick_length },
@@ -90,6 +92,7 @@ pub(super) fn restore(
     if is_whole {
         set_clock(simulation, saved);
         simulation.injuries = loaded.injuries;
+        simulation.crimes = loaded.crimes;
         simulation.loading.keep_path_state(loaded.paths);
         simulation.nav.obstacles.forget(|_| true);
     } else {
@@ -98,8 +101,9 @@ pub(super) fn restore(
     for solid in loaded.solids {
         simulation.nav.obstacles.remember(solid);
     }
-    let Simulation { now, nav, agents, crowd, targets, noises, evidence, objects, coordination, loading, .. } =
-        simulation;
+    let Simulation {
+        now, nav, agents, crowd, targets, noises, evidence, objects, coordination, loading, phases, ..
+    } = simulation;
     let stays = |key| !restored.contains(&key) && agents.contains(key);
     noises.retain_agents(stays);
     coordination.retain_agents(stays);
@@ -117,8 +121,12 @@ pub(super) fn restore(
         loading.await_level(key, record.navigation.clone(), nav);
         evidence.update_body(agent, *now);
         crowd.place(key, body);
+        crowd.set_role(key, CrowdRole::of(agent));
+        phases.standing.note(key, agent);
         mismatches.extend(mismatch.map(|mismatch| (key, mismatch)));
     }
+
+    phases.standing.is_stale = true;
 
     // What lies outside the branch belongs to the agents there, if there are any.
     let covers = |object| outsiders.is_empty() || is_in_branch(object);

@@ -15,6 +15,7 @@ pub(super) fn save(simulation: &Simulation, keys: &[AgentKey], writer: &mut Writ
         path_searches: searches.save(writer),
         tick_length,
         injuries: simulation.injuries.save(writer),
+        crimes: simulation.crimes.save(writer),
         solids: simulation.nav.obstacles.solids().iter().map(|solid| solid.save(writer)).collect(),
         ..schema::World::default()
     };

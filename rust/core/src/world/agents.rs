@@ -23,6 +23,8 @@ pub(crate) struct Agents {
     /// The longest sight range and the highest hearing sensitivity that any has had.
     max_sight_range: f32,
     max_hearing_sensitivity: f32,
+    /// The same for civilians' panic. None if there has been no civilian.
+    max_panic_range: Option<f32>,
     keeps_journals: bool,
     has_delivered: bool,
     /// The class of each that walks on a mesh, and all those classes.
@@ -59,6 +61,9 @@ impl Agents {
             self.classes.add(config.body_class());
         }
         self.dead.extend(config.body.filter(|_| config.is_dead));
+        if config.profile.is_civilian {
+            self.max_panic_range = Some(self.max_panic_range().max(config.profile.panic_range));
+        }
         self.max_sight_range = self.max_sight_range.max(config.profile.sight_range);
         self.max_hearing_sensitivity = self.max_hearing_sensitivity.max(config.profile.hearing_sensitivity);
     }
@@ -167,6 +172,14 @@ impl Agents {
 
     pub fn max_sight_range(&self) -> f32 {
         self.max_sight_range
+    }
+
+    pub fn has_civilians(&self) -> bool {
+        self.max_panic_range.is_some()
+    }
+
+    pub fn max_panic_range(&self) -> f32 {
+        self.max_panic_range.unwrap_or(0.0)
     }
 
     pub fn max_hearing_sensitivity(&self) -> f32 {

@@ -3,7 +3,9 @@
 use glam::Vec3;
 use slotmap::SecondaryMap;
 
+use crate::agent::Agent;
 use crate::base::{AgentKey, Grid, Shift};
+use crate::behavior::chart::State;
 use crate::locomotion::MoveContext;
 use crate::nav::avoidance::Neighbour;
 
@@ -15,11 +17,35 @@ const STOREY: f32 = 1.5;
 /// A body near another: the gap between them, its agent, and the body.
 pub(crate) type NearBody = (f32, AgentKey, Neighbour);
 
+/// What an agent is to a crowd, so that a scan need read only the agents that it wants.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum CrowdRole {
+    /// It is no civilian.
+    #[default]
+    Other,
+    CalmCivilian,
+    StaringCivilian,
+    /// It is fleeing or disabled.
+    OtherCivilian,
+}
+
+impl CrowdRole {
+    pub fn of(agent: &Agent) -> Self {
+        match agent.state() {
+            _ if !agent.profile().is_civilian => Self::Other,
+            State::Idle | State::Patrol => Self::CalmCivilian,
+            State::Suspicious => Self::StaringCivilian,
+            _ => Self::OtherCivilian,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct CrowdMember {
     /// With no radius if nobody need walk round it.
     body: Neighbour,
     indexed_at: Vec3,
+    role: CrowdRole,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -85,6 +111,27 @@ impl Crowd {
             let body = &self.members[key].body;
             let squared = body.position.distance_squared(centre);
             if squared <= radius * radius {
+                visit(key, body, squared);
+            }
+        });
+    }
+
+    pub fn set_role(&mut self, key: AgentKey, role: CrowdRole) {
+        if let Some(member) = self.members.get_mut(key) {
+            member.role = role;
+        }
+    }
+
+    /// As [`Self::within`], for those that had a role when they last thought.
+    pub fn within_role(
+        &self,
+        centre: Vec3,
+        radius: f32,
+        role: CrowdRole,
+        mut visit: impl FnMut(AgentKey, &Neighbour, f32),
+    ) {
+        self.within(centre, radius, |key, body, squared| {
+            if self.members[key].role == role {
                 visit(key, body, squared);
             }
         });

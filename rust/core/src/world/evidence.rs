@@ -24,6 +24,8 @@ pub(crate) struct EvidenceState {
     noticed_by: Vec<Name>,
     /// The bodies of the agents that have found it, with their factions.
     finders: Vec<(ObjectId, Name)>,
+    /// The bodies of the civilians that have noticed it, in order. Their side knows nothing until they tell it.
+    onlookers: Vec<ObjectId>,
     due: f64,
 }
 
@@ -69,6 +71,9 @@ impl EvidenceState {
     /// Whether it concerns an agent, who has not found it before and has no friend among the `informed`.
     pub fn is_news_to(&self, agent: &Agent, informed: &[Name], rules: &Rules) -> bool {
         let relation = |other: &Name| rules.relation(&agent.profile().faction, other);
+        if agent.profile().is_civilian {
+            return agent.config().body.is_some_and(|body| self.onlookers.binary_search(&body).is_err());
+        }
         !informed.iter().any(|other| relation(other) == Relation::Friendly)
             && self.evidence.side.as_ref().is_none_or(|side| relation(side) != Relation::Hostile)
             && !self.finders.iter().any(|&(finder, _)| agent.config().body == Some(finder))
@@ -83,6 +88,10 @@ impl EvidenceState {
     pub fn mark_found(&mut self, finder: &Agent) {
         let (config, faction) = (finder.config(), finder.profile().faction.clone());
         match config.body.filter(|_| config.components.has(Component::Agent)) {
+            _ if config.profile.is_civilian => {
+                self.onlookers.extend(config.body.filter(|body| self.onlookers.binary_search(body).is_err()));
+                self.onlookers.sort_unstable();
+            }
             Some(body) if self.finders.iter().any(|&(known, _)| known == body) => {}
             Some(body) => self.finders.push((body, faction)),
             None => self.noticed_by.push(faction),
@@ -99,10 +108,18 @@ impl EvidenceSet {
     /// Adds evidence or changes it. With none it is removed, and can then be noticed afresh.
     pub fn set(&mut self, id: ObjectId, evidence: Option<Evidence>, now: f64) {
         match (self.pieces.iter().position(|piece| piece.id == id), evidence) {
+            // A body that has lost its clothes since it was found is news again.
+            (Some(index), Some(evidence))
+                if self.pieces[index].evidence.missing_disguise < evidence.missing_disguise =>
+            {
+                self.pieces.remove(index);
+                self.set(id, Some(evidence), now);
+            }
             (Some(index), Some(evidence)) => self.pieces[index].evidence = evidence,
             (Some(index), None) => drop(self.pieces.remove(index)),
             (None, Some(evidence)) => {
-                self.pieces.push(EvidenceState { id, evidence, noticed_by: Vec::new(), finders: Vec::new(), due: now })
+                let (noticed_by, finders, onlookers) = Default::default();
+                self.pieces.push(EvidenceState { id, evidence, noticed_by, finders, onlookers, due: now })
             }
             (None, None) => {}
         }
@@ -113,7 +130,14 @@ impl EvidenceSet {
         let config = agent.config();
         let Some(body) = config.body.filter(|_| config.components.has(Component::Agent)) else { return };
         let side = Some(config.profile.faction.clone());
-        let evidence = Evidence { kind: EvidenceKind::Body, position: agent.pose().position, holder: body, side };
+        let missing_disguise = agent.social().is_stripped().then(|| config.profile.outfit.clone());
+        let evidence = Evidence {
+            kind: EvidenceKind::Body,
+            position: agent.pose().position,
+            holder: body,
+            side,
+            missing_disguise,
+        };
         self.set(body, agent.is_down().then_some(evidence), now);
     }
 
@@ -170,11 +194,12 @@ impl EvidenceSet {
 
     /// Whether each piece is there, and where, is the game's to save.
     pub fn save_into(&self, saved: &mut schema::World, writer: &mut Writer) {
-        for EvidenceState { id, noticed_by, finders, due, evidence: _ } in &self.pieces {
+        for EvidenceState { id, noticed_by, finders, onlookers, due, evidence: _ } in &self.pieces {
             saved.evidence.push(schema::Evidence {
                 id: id.save(writer),
                 noticed_by: noticed_by.save(writer),
                 finders: finders.save(writer),
+                onlookers: onlookers.save(writer),
                 due: *due,
             });
         }
@@ -187,6 +212,8 @@ impl EvidenceSet {
             if let Some(piece) = self.pieces.iter_mut().find(|piece| Some(piece.id) == id) {
                 piece.noticed_by = Persist::load(&record.noticed_by, reader).unwrap_or_default();
                 piece.finders = Persist::load(&record.finders, reader).unwrap_or_default();
+                piece.onlookers = Persist::load(&record.onlookers, reader).unwrap_or_default();
+                piece.onlookers.sort_unstable();
                 piece.due = record.due + reader.time_offset;
             }
         }

@@ -16,7 +16,7 @@ mod tick;
 pub(crate) use agents::Agents;
 pub(crate) use budgets::Backlogs;
 pub use budgets::{Budgets, Work};
-pub(crate) use crowd::{Crowd, NearBody};
+pub(crate) use crowd::{Crowd, CrowdRole, NearBody};
 pub(crate) use evidence::{EvidenceSet, EvidenceState};
 pub(crate) use injuries::{Injuries, Injury};
 pub(crate) use lighting::Lighting;

@@ -8,14 +8,16 @@ use slotmap::SecondaryMap;
 use super::agents::Agents;
 use super::crowd::Crowd;
 use super::targets::Targets;
-use crate::agent::Agent;
+use crate::agent::{Agent, sensing};
 use crate::base::{AgentKey, Name, Shift};
 use crate::config::{Relation, Rules};
-use crate::perception::{Noise, Sense};
+use crate::perception::{Noise, Sense, Target};
 use crate::save::{Persist, Reader, Writer, schema};
 
 /// How far an agent's origin may be from its feet, by which the crowd is indexed.
 const ORIGIN_MARGIN: f32 = 2.0;
+/// A noise that is this near to its source was made by the body itself.
+const WALKER_REACH: f32 = 2.5;
 /// A noise repeats one of its kind and source that was made this near to it.
 const SAME_PLACE: f32 = 1.0;
 /// A listener waits for this many separate noises of one kind. Each further one is merged with the nearest of them.
@@ -68,6 +70,7 @@ impl Noises {
         let (mut new, mut in_range) = (std::mem::take(&mut self.new), std::mem::take(&mut self.in_range));
         for noise in new.drain(..) {
             let faction = noise.source.and_then(|source| targets.faction_of(source, agents));
+            let walker = noise.source.and_then(|source| targets.of_body(source)).filter(|_| is_of_walking(&noise));
             crowd.index();
             crowd.within(
                 noise.position,
@@ -76,7 +79,7 @@ impl Noises {
                     let agent = &agents[key];
                     let distance = (body.position - agent.config().shape.feet(Vec3::ZERO)).distance(noise.position);
                     let is_near = distance < noise.radius() * agent.hearing_sensitivity();
-                    if is_near && agents.is_running(key) && listens_to(agent, &noise, faction, rules) {
+                    if is_near && agents.is_running(key) && listens_to(agent, &noise, (faction, walker), rules) {
                         in_range.push((distance, key));
                     }
                 },
@@ -162,8 +165,24 @@ impl Noises {
     }
 }
 
-/// An agent ignores its own noises, and the quiet ones of those who are neither hostile nor its target.
-fn listens_to(agent: &Agent, noise: &Noise, faction: Option<&Name>, rules: &Rules) -> bool {
+/// Whether a noise is one that anyone makes in getting about.
+fn is_of_walking(noise: &Noise) -> bool {
+    !noise.kind.1.loud && matches!(&*noise.kind.0, "walk" | "run" | "door")
+}
+
+/// An agent ignores its own noises, and the quiet ones of those who are neither hostile nor its target. Where disguises
+/// count, it hears a `walker` only if it would mind the sight of it, and a thrown coin whoever threw that.
+fn listens_to(
+    agent: &Agent,
+    noise: &Noise,
+    (faction, walker): (Option<&Name>, Option<&Target>),
+    rules: &Rules,
+) -> bool {
+    // A game may well give a thrown thing the noise of a footstep.
+    let is_own_step = |target: &&Target| target.position().distance(noise.position) <= WALKER_REACH;
+    if let Some(target) = walker.filter(is_own_step).filter(|it| it.is_social() || agent.profile().is_civilian) {
+        return sensing::looks_for(agent, target, rules) && agent.can_sense(Sense::Hearing);
+    }
     let is_own = noise.source.is_some() && noise.source == agent.config().body;
     let is_harmless = !noise.kind.1.loud
         && faction.is_some_and(|other| rules.relation(&agent.profile().faction, other) != Relation::Hostile)

@@ -1,4 +1,4 @@
-//! The targets of one world.
+//! The targets of one world, and the zones that they may be in.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use slotmap::SlotMap;
 use super::agents::Agents;
 use crate::agent::sensing;
 use crate::base::{Grid, Name, ObjectId, TargetKey};
-use crate::perception::{Target, TargetMotion};
+use crate::perception::{Target, TargetMotion, Zone, Zones};
 use crate::save::{Persist, Writer, schema};
 
 /// The most seconds that a calm agent with no target near goes without a look.
@@ -21,6 +21,7 @@ pub(crate) struct Targets {
     targets: SlotMap<TargetKey, Target>,
     by_body: HashMap<ObjectId, TargetKey>,
     grid: Grid<TargetKey>,
+    zones: Zones,
     /// Until when no agent may put off its looks.
     no_sleep_until: f64,
 }
@@ -64,6 +65,35 @@ impl Targets {
         self.grid.rebuild(self.targets.iter().map(|(key, target)| (target.position(), key)));
     }
 
+    pub fn zones(&self) -> &Zones {
+        &self.zones
+    }
+
+    pub fn set_zone(&mut self, id: ObjectId, zone: Option<Zone>) {
+        self.zones.set(id, zone);
+    }
+
+    /// Finds each target's zone, and lists those that have changed clothes, with their old disguises. Returns whether
+    /// any target may now be minded differently.
+    pub fn update_standings(&mut self, changed_clothes: &mut Vec<(TargetKey, Name)>) -> bool {
+        let (have_zones_changed, mut has_changed) = (self.zones.take_changed(), false);
+        for (key, target) in &mut self.targets {
+            let change = target.update_standing(&self.zones, have_zones_changed);
+            has_changed |= change.has_new_access || change.old_disguise.is_some();
+            changed_clothes.extend(change.old_disguise.map(|old| (key, old)));
+        }
+        has_changed
+    }
+
+    /// For changes that leave each target where it is.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (TargetKey, &mut Target)> {
+        self.targets.iter_mut()
+    }
+
+    pub fn key_of(&self, body: ObjectId) -> Option<TargetKey> {
+        self.by_body.get(&body).copied()
+    }
+
     pub fn set_scene_light(&mut self, key: TargetKey, level: f32) {
         self.targets[key].config.scene_light = level;
     }
@@ -103,6 +133,7 @@ impl Targets {
     pub fn restore_motion(&mut self, body: ObjectId, motion: TargetMotion) {
         if let Some(&key) = self.by_body.get(&body) {
             self.targets[key].restore_motion(motion);
+            self.targets[key].forget_standing();
         }
     }
 

@@ -9,7 +9,7 @@ use crate::config::Rules;
 use crate::locomotion::Motion;
 use crate::nav::Navigation;
 use crate::nav::passages::{PassageProblem, PassageState, PassageUse};
-use crate::perception::Noise;
+use crate::perception::{Noise, TargetStatus};
 
 /// What no phase changes.
 #[derive(Clone, Copy)]
@@ -36,6 +36,8 @@ pub struct Output {
     pub with_events: Vec<AgentKey>,
     /// The targets whose light has been measured, and that light.
     pub lit: Vec<(TargetKey, f32)>,
+    /// The targets whose statuses have changed.
+    pub statuses: Vec<(TargetKey, TargetStatus)>,
     /// The noises that were made, while journals are kept.
     pub noises: Vec<Noise>,
     /// The doors, ladders and lifts whose states have changed. Of several states for one, the last holds.
@@ -63,6 +65,7 @@ impl Output {
         self.standing.clear();
         self.with_events.clear();
         self.lit.clear();
+        self.statuses.clear();
         self.noises.clear();
         self.passages.clear();
         self.passage_problems.clear();

@@ -69,7 +69,7 @@ proptest! {
         let finder = add_watchers(&mut yard, 1, 100.0, 0.0)[0];
         let clues = Vec::from_iter((0..LOAD * share(rays, 2) * TICKS_PER_EVIDENCE).map(|index| ObjectId(20_000 + i64::from(index))));
         for &id in &clues {
-            let evidence = Evidence { kind: EvidenceKind::Light, position: at(WALL + 2.0, 100.0), holder: id, side: None };
+            let evidence = Evidence { kind: EvidenceKind::Light, position: at(WALL + 2.0, 100.0), holder: id, side: None, missing_disguise: None };
             yard.simulation.set_evidence(id, Some(evidence));
         }
 

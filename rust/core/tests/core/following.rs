@@ -17,7 +17,7 @@ const TICK: f32 = 1.0 / 60.0;
 fn yard_with(profile: Profile, start: Vec3) -> (Yard, AgentKey) {
     let mut yard = Yard::new();
     yard.nav.map = NavMap::Copy(Arc::new(mesh([room(-9.0, -90.0, 9.0, 9.0)])));
-    let chart = stock_chart(profile.style());
+    let chart = stock_chart(profile.stock_behavior());
     yard.profile = Arc::new(profile);
     let key = yard.add_guard(start, &[]);
     let mut config = yard.simulation.agent(key).config().clone();

@@ -9,6 +9,7 @@ use wary_core::document::Role;
 use wary_core::nav::mesh::Doorway;
 use wary_core::nav::passages::{Door, Ladder, Lift, Passage, PassageKind, PassageState, PassageUse, Swing};
 use wary_core::net::{DeltaDecoder, Item, ObjectUpdate, Packet, PeerRequest, PoseBuffer, show_item, show_post};
+use wary_core::perception::{TargetStatus, ZoneKind, ZoneRules};
 use wary_core::save;
 use wary_core::save::Reader;
 
@@ -111,6 +112,9 @@ pub fn read_packet(bytes: &[u8]) {
                     ObjectUpdate::SmartObject(update) => {
                         assert!(update.to_state(Default::default(), object_at).alarm.time_left >= 0.0)
                     }
+                    ObjectUpdate::Zone(update) => {
+                        assert!(ZoneRules::from(update.clone()).allowed_disguises.len() <= 128)
+                    }
                 }
             }
         }),
@@ -184,7 +188,7 @@ pub fn pose_at(x: f32) -> Item {
 }
 
 /// Packets of every kind, with items of every kind.
-pub fn packets() -> [Packet; 7] {
+pub fn packets() -> [Packet; 8] {
     use wary_core::net::*;
     let place = QuantizedPosition::from(Vec3::new(3.0, 0.5, -8.0));
     let shot = ReplicatedEvent::AttackRequested {
@@ -276,7 +280,19 @@ pub fn packets() -> [Packet; 7] {
                     ..Default::default()
                 }),
             ),
+            (
+                5,
+                ObjectUpdate::Zone(
+                    ZoneRules {
+                        is_enabled: true,
+                        allowed_disguises: vec!["waiter".into()],
+                        kind: ZoneKind::Trespassing,
+                    }
+                    .into(),
+                ),
+            ),
         ]),
+        Packet::Status("Level/Player".into(), StatusUpdate { status: TargetStatus::Hunted, disguise: "waiter".into() }),
         Packet::TakenOver(path, 7),
         Packet::Goodbye,
     ]

@@ -172,7 +172,8 @@ fn a_body_starts_a_search_and_a_door_a_check_unless_the_finder_has_a_target() {
             yard.simulation.edit(guard, |agent| agent.set_target(THIEF, 3.0 * AHEAD));
         }
         let holder = ObjectId(7);
-        yard.simulation.set_evidence(holder, Some(Evidence { kind, position: AHEAD, holder, side: None }));
+        yard.simulation
+            .set_evidence(holder, Some(Evidence { kind, position: AHEAD, holder, side: None, missing_disguise: None }));
         yard.run(20);
         assert!(yard.trace.iter().any(|line| line.contains("EvidenceFound")));
         let guard = yard.simulation.agent(guard);

@@ -9,6 +9,7 @@ pub mod clocks;
 mod component_link;
 pub mod component_state;
 mod components;
+mod crime;
 pub mod history;
 pub mod keys;
 mod layout;
@@ -28,6 +29,7 @@ mod simulations;
 mod smart_objects;
 mod stats;
 mod target_handle;
+mod target_status;
 mod world;
 mod world_object;
 
@@ -35,13 +37,14 @@ pub use agent_handle::{AgentHandle, SharedSimulation};
 pub use bindings::{AgentBinding, GodotWorld, SceneBindings};
 pub use component_link::ComponentLink;
 pub use components::{Components, NetRole, Possession};
+pub use crime::report_crime;
 pub use history::{AgentSettings, StartState};
 pub use layout::AgentLayout;
 pub use node_traits::{
     AgentNode, ComponentNode, EnemyNode, EvidenceNode, HealthNode, Linked, PassageNode, PatrolPathNode, PhaseEffects,
-    ProjectileState, RestorableNode, SmartObjectNode, TreeRunnerNode, VariantSelectorNode, WaypointGraphNode,
-    WorldObjectNode, agent_link, any_link, component_link, is_enemy, is_evidence, is_restorable, sync_enemy_authority,
-    tree_runner_link, with_trait,
+    ProjectileState, RestorableNode, SmartObjectNode, TargetNode, TreeRunnerNode, VariantSelectorNode,
+    WaypointGraphNode, WorldObjectNode, ZoneNode, agent_link, any_link, component_link, is_enemy, is_evidence,
+    is_restorable, sync_enemy_authority, target_handle, tree_runner_link, with_trait, zone_node,
 };
 pub use noise::report_noise;
 pub use passages::{PassageEffects, PassageRecord, passage_node, show_passage};

@@ -10,11 +10,13 @@ use godot::prelude::*;
 use wary_core::agent::smart_object::{AlarmPhase, SmartObject};
 use wary_core::nav::graph::WaypointGraph;
 use wary_core::nav::passages::PassageProblem;
+use wary_core::perception::ZoneRules;
 
 use super::component_link::ComponentLink;
 use super::passages::{PassageEffects, PassageRecord};
 use super::routes::PatrolSettings;
 use super::smart_objects::ObjectRecord;
+use super::target_handle::TargetHandle;
 use super::world_object::WorldObjectData;
 use crate::assets::WaryVariant;
 use crate::support::Guarded;
@@ -148,6 +150,22 @@ pub struct PhaseEffects {
     pub reinforcements: i64,
 }
 
+/// `WaryZone3D` or `WaryZone2D`.
+pub trait ZoneNode {
+    /// Who may be in it.
+    fn rules(&self) -> ZoneRules;
+    /// The same at its first tick, if it has had one.
+    fn first_rules(&self) -> Option<ZoneRules>;
+    /// Sets its properties.
+    fn set_rules(&mut self, rules: ZoneRules);
+}
+
+/// `WaryTarget3D` or `WaryTarget2D`.
+pub trait TargetNode {
+    /// The handle through which it reaches its world.
+    fn handle(&self) -> Arc<TargetHandle>;
+}
+
 /// Evidence or a door, which a smart object under it puts right.
 pub trait RestorableNode {
     /// Puts it right, unless the use that did so is not `is_first_hand`. Returns the signal to emit with the user, if any.
@@ -186,6 +204,16 @@ pub fn tree_runner_link(node: &Gd<Node>) -> Option<ComponentLink> {
 /// The link of an agent node or a component node.
 pub fn any_link(node: &Gd<Node>) -> Option<ComponentLink> {
     agent_link(node).or_else(|| component_link(node))
+}
+
+/// The handle of a target node.
+pub fn target_handle(node: &Gd<Node>) -> Option<Arc<TargetHandle>> {
+    Some(with_trait::<dyn TargetNode>(node)?.dyn_bind().handle())
+}
+
+/// The node with this id, if it is a zone.
+pub fn zone_node(id: InstanceId) -> Option<DynGd<Node, dyn ZoneNode>> {
+    with_trait(&crate::engine::find(id)?)
 }
 
 /// Whether a node is a ready-made enemy.

@@ -19,7 +19,7 @@ pub fn handle_of(node: InstanceId) -> Option<Arc<AgentHandle>> {
 }
 
 /// Like [`handle_of`], but only for an agent that has an agent node.
-pub(super) fn possessor_of(node: InstanceId) -> Option<Arc<AgentHandle>> {
+pub fn possessor_of(node: InstanceId) -> Option<Arc<AgentHandle>> {
     handle_of(node).filter(|handle| handle.node(Component::Agent).is_some())
 }
 

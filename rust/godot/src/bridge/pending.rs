@@ -6,6 +6,7 @@ use glam::Vec3;
 use godot::prelude::*;
 
 use super::agent_handle::AgentHandle;
+use super::crime::ReportedCrime;
 use super::noise::ReportedNoise;
 use super::target_handle::TargetHandle;
 use crate::support::TickQueue;
@@ -14,6 +15,7 @@ static AGENTS: TickQueue<Arc<AgentHandle>> = TickQueue::new();
 static TARGETS: TickQueue<Arc<TargetHandle>> = TickQueue::new();
 static WORLD_OBJECTS: TickQueue<InstanceId> = TickQueue::new();
 static NOISES: TickQueue<ReportedNoise> = TickQueue::new();
+static CRIMES: TickQueue<ReportedCrime> = TickQueue::new();
 static IMPULSES: TickQueue<(Arc<AgentHandle>, Vec3)> = TickQueue::new();
 
 /// The agents and targets whose nodes must be read again.
@@ -35,6 +37,7 @@ pub struct PendingChanges {
     /// The world objects whose nodes must be read again.
     pub world_objects: Vec<InstanceId>,
     pub noises: Vec<ReportedNoise>,
+    pub crimes: Vec<ReportedCrime>,
     /// Velocities to add to agents' bodies.
     pub impulses: Vec<(Arc<AgentHandle>, Vec3)>,
 }
@@ -46,6 +49,7 @@ impl PendingChanges {
             dirty: DirtyHandles::take(),
             world_objects: WORLD_OBJECTS.take(),
             noises: NOISES.take(),
+            crimes: CRIMES.take(),
             impulses: IMPULSES.take(),
         }
     }
@@ -62,6 +66,10 @@ pub(super) fn queue_target(handle: Arc<TargetHandle>) {
 
 pub(super) fn queue_noise(noise: ReportedNoise) {
     NOISES.push(noise);
+}
+
+pub(super) fn queue_crime(crime: ReportedCrime) {
+    CRIMES.push(crime);
 }
 
 /// Makes the next tick read a world object's node again.

@@ -1,14 +1,15 @@
 //! The shared handle through which a target node reaches its world.
 
 use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, Ordering};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 
 use godot::prelude::*;
-use wary_core::base::ObjectId;
+use wary_core::base::{Name, ObjectId};
 use wary_core::perception::{MAX_SAMPLE_POINTS, TargetConfig};
 use wary_core::sim::Simulation;
 
 use super::pending;
+use super::target_status::StatusRecord;
 use crate::engine;
 use crate::engine::{Dimension, TargetBody, WorldRef};
 use crate::support::{Guarded, report};
@@ -19,6 +20,9 @@ pub struct TargetHandle {
     dimension: Dimension,
     config: Guarded<TargetConfig>,
     revision: AtomicU32,
+    status: Guarded<StatusRecord>,
+    /// Its disguise at its first tick.
+    first_disguise: OnceLock<Name>,
     peer_id: AtomicI32,
     /// Whether the peer that owns the target has disconnected.
     is_abandoned: AtomicBool,
@@ -46,6 +50,8 @@ impl TargetHandle {
             dimension,
             config: Guarded::default(),
             revision: AtomicU32::new(0),
+            status: Guarded::default(),
+            first_disguise: OnceLock::new(),
             peer_id: AtomicI32::new(0),
             is_abandoned: AtomicBool::new(false),
             location: Guarded::default(),
@@ -86,15 +92,54 @@ impl TargetHandle {
 
     pub(super) fn set_simulation(&self, simulation: &Arc<Guarded<Simulation>>, body: ObjectId) {
         self.location.with(|location| *location = Some((Arc::downgrade(simulation), body)));
+        self.first_disguise.get_or_init(|| self.disguise());
+    }
+
+    /// Uses the simulation that it was last in, with its body.
+    pub fn in_simulation<R>(&self, use_it: impl FnOnce(&mut Simulation, ObjectId) -> R + Send) -> Option<R> {
+        let (simulation, body) = self.location.with(|location| location.clone())?;
+        Some(simulation.upgrade()?.with(|simulation| use_it(simulation, body)))
+    }
+
+    /// The `disguise` property.
+    pub fn disguise(&self) -> Name {
+        self.read(|config| config.disguise.clone())
+    }
+
+    /// What that was at its first tick, or is now if it has had none.
+    pub fn first_disguise(&self) -> Name {
+        self.first_disguise.get().cloned().unwrap_or_else(|| self.disguise())
+    }
+
+    /// Sets the `disguise` property. `disguise_changed` is deferred, because a setter borrows its node.
+    pub fn set_disguise(&self, disguise: Name) {
+        if self.disguise() != disguise {
+            let (node, name) = (self.node, disguise.clone());
+            self.set(|config| &mut config.disguise, Some(disguise));
+            let tell = move |_: &[&Variant]| {
+                engine::emit_signal(node, "disguise_changed", &[StringName::from(&*name).to_variant()])
+            };
+            if !engine::is_editor() {
+                Callable::from_sync_fn("wary_disguise_changed", tell).call_deferred(&[]);
+            }
+        }
+    }
+
+    /// Reads or changes what makes up its status. [`Self::show_status`] signals any change.
+    pub fn status<R>(&self, use_it: impl FnOnce(&mut StatusRecord) -> R + Send) -> R {
+        self.status.with(use_it)
+    }
+
+    /// Emits `status_changed` if the status has changed. It runs the game's code.
+    pub fn show_status(&self) {
+        if let Some(statuses) = self.status(StatusRecord::show) {
+            engine::emit_signal(self.node, "status_changed", &statuses.map(|status| (status as i64).to_variant()));
+        }
     }
 
     /// The bodies that are aware of the target, each with its meter.
     pub fn observers(&self) -> VarDictionary {
-        let location = self
-            .location
-            .with(|location| location.as_ref().and_then(|(simulation, body)| Some((simulation.upgrade()?, *body))));
-        let found = location
-            .map(|(simulation, body)| simulation.with(|simulation| simulation.observers(body).collect::<Vec<_>>()));
+        let found = self.in_simulation(|simulation, body| simulation.observers(body).collect::<Vec<_>>());
         let entry =
             |(body, level): (ObjectId, f32)| Some((engine::object::<Node>(body)?.to_variant(), level.to_variant()));
         found.into_iter().flatten().filter_map(entry).collect()

@@ -11,7 +11,7 @@ use wary_core::locomotion::Movement;
 use wary_core::locomotion::patrol::Route;
 use wary_core::nav::NavMap;
 use wary_core::nav::passages::PassageUse;
-use wary_core::perception::{Noise, Target};
+use wary_core::perception::{Noise, Target, TargetStatus};
 use wary_core::sim::{Output, Simulation};
 
 use super::agent_handle::{AgentHandle, SharedSimulation};
@@ -53,6 +53,8 @@ pub struct World {
     unshown_objects: Vec<InstanceId>,
     /// Those that were shown after the last step.
     shown_objects: Vec<InstanceId>,
+    /// The targets whose statuses may have changed since they were last shown.
+    unshown_targets: Vec<Arc<TargetHandle>>,
     output: Output,
     /// The ticks since the world was created.
     age: u32,
@@ -80,6 +82,7 @@ impl World {
             object_assets: BTreeMap::new(),
             unshown_objects: Vec::new(),
             shown_objects: Vec::new(),
+            unshown_targets: Vec::new(),
             output: Output::default(),
             age: 0,
             new_agents: Vec::new(),
@@ -223,7 +226,8 @@ impl World {
             Some(assets) => self.object_assets.insert(node, assets),
             None => self.object_assets.remove(&node),
         };
-        let has_state = object.is_some() || data.as_ref().is_some_and(|data| data.passage.is_some());
+        let has_state =
+            object.is_some() || data.as_ref().is_some_and(|data| data.passage.is_some() || data.zone.is_some());
         self.unshown_objects.extend(has_state.then_some(node));
         if data.is_some() {
             self.world_objects.insert(node);
@@ -248,6 +252,10 @@ impl World {
                 "its body already has a target node, so this one is ignored. Remove one of them.",
             );
         };
+        if known.is_none() {
+            handle.status(|status| status.local = TargetStatus::default());
+            self.unshown_targets.push(handle.clone());
+        }
         self.targets.insert(handle.node(), (key, placement.body_id));
         handle.set_simulation(&self.simulation, id);
         self.bindings.insert_target(key, handle.clone(), placement.body);
@@ -341,6 +349,11 @@ impl World {
         for &(key, level) in &self.output.lit {
             self.bindings.target(key).set_scene_light(level);
         }
+        for &(key, new) in &self.output.statuses {
+            let handle = self.bindings.target(key);
+            handle.status(|status| status.local = new);
+            self.unshown_targets.push(handle.clone());
+        }
         self.bindings.report_invalid_bodies();
         for &work in &self.output.overloaded {
             report::warning(self.reference.id(), &settings::overload_warning(work));
@@ -363,6 +376,13 @@ impl World {
     /// The passages and smart objects that may have changed in the last step, or just before it.
     pub fn shown_objects(&self) -> &[InstanceId] {
         &self.shown_objects
+    }
+
+    /// Signals the statuses that have changed. It runs the game's code.
+    pub fn show_statuses(&mut self) {
+        for handle in self.unshown_targets.drain(..) {
+            handle.show_status();
+        }
     }
 
     /// What guards wanted in the last step of the passages that other peers own.

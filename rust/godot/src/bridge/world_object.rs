@@ -2,7 +2,7 @@
 
 use wary_core::base::ObjectId;
 use wary_core::nav::passages::Passage;
-use wary_core::perception::{Evidence, Volume};
+use wary_core::perception::{Evidence, Volume, Zone};
 use wary_core::sim::Simulation;
 
 use super::smart_objects::SmartObjectData;
@@ -11,6 +11,7 @@ use super::smart_objects::SmartObjectData;
 #[derive(Default)]
 pub struct WorldObjectData {
     pub volume: Option<Volume>,
+    pub zone: Option<Zone>,
     pub evidence: Option<Evidence>,
     pub passage: Option<Passage>,
     pub smart_object: Option<SmartObjectData>,
@@ -27,6 +28,7 @@ impl WorldObjectData {
         }
         simulation.set_object(id, self.smart_object.map(|data| (data.object, data.state)));
         simulation.set_volume(id, self.volume);
+        simulation.set_zone(id, self.zone);
         if self.was_reset {
             simulation.set_evidence(id, None);
         }

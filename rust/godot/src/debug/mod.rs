@@ -6,8 +6,10 @@ mod monitors;
 mod navigation;
 mod probe;
 mod smart_objects;
+mod social;
 
 pub use event_log::{is_recording, log_noise, log_state_change};
 pub use inspect::describe_query;
 pub use monitors::Monitors;
 pub use probe::start_reporter;
+pub use social::{Opinion, describe_crimes};

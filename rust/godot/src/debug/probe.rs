@@ -6,10 +6,11 @@ use wary_core::agent::Agent;
 use wary_core::base::ObjectId;
 
 use super::navigation::{self, Surroundings};
-use super::{event_log, inspect, smart_objects};
+use super::social::Opinion;
+use super::{event_log, inspect, smart_objects, social};
 use crate::assets::WaryRoutine;
 use crate::bridge::owners;
-use crate::support::addon;
+use crate::support::{addon, settings};
 use crate::{bridge, engine};
 
 const REPORTER: &str = "debug/reporter.gd";
@@ -62,6 +63,9 @@ impl WaryProbe {
         let agent = handle.read(Agent::clone);
         let mut found = inspect::describe_agent(&agent, handle.dimension());
         smart_objects::describe_duties(&agent, &mut found, handle.dimension());
+        let rules = settings::rules();
+        let opinions = handle.read_simulation(|simulation, key| Opinion::of_nearest(simulation, (key, &agent), &rules));
+        social::describe_dealings(&agent, &opinions.unwrap_or_default(), &mut found, handle.dimension());
         let routine = handle.properties().routine.and_then(engine::find::<WaryRoutine>).map(|it| it.bind().entries());
         found.set("routine_entries", &routine.unwrap_or_default().iter_shared().flatten().collect::<Array<_>>());
         let near = handle.read_simulation(move |simulation, _| Surroundings::of(&agent, simulation.navigation()));
@@ -104,6 +108,13 @@ impl WaryProbe {
         let near = near.iter().take(limit as usize);
         near.map(|(_, object, state, holders)| smart_objects::describe_object(object, state, *holders, dimension))
             .collect()
+    }
+
+    /// The instance ids of a world's zones that are enabled, the smallest first.
+    #[func]
+    fn list_zones(world: InstanceId) -> PackedInt64Array {
+        let ids = bridge::simulation_of(world).map(|(simulation, _)| simulation.with(|it| Vec::from_iter(it.zones())));
+        ids.into_iter().flatten().map(|id| id.0).collect()
     }
 
     /// The convex pieces of what paths go round in a world. Each has an `outline`, and `is_remembered` if a guard met it.

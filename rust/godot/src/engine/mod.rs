@@ -31,6 +31,7 @@ mod target_body;
 mod target_shapes;
 pub mod values;
 mod world;
+mod zone_shapes;
 
 pub use body::{Body, BodyKind, eye_transform};
 pub use body_snapshot::BodySnapshot;
@@ -60,3 +61,4 @@ pub use spatial::Spatial;
 pub use target_body::TargetBody;
 use world::gravity_on;
 pub use world::{WorldRef, default_limits};
+pub use zone_shapes::{box_around, zone_shape, zone_shape_nodes};

@@ -15,6 +15,7 @@ mod replicated;
 mod replicator;
 mod session;
 mod sessions;
+mod statuses;
 mod takeover;
 mod transport;
 mod variants;

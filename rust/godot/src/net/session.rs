@@ -15,6 +15,7 @@ use super::players::Players;
 use super::proxies::Proxies;
 use super::publishers::Publishers;
 use super::replicated::{ReplicatedAgent, ReplicatedAgents};
+use super::statuses::Statuses;
 use super::takeover::Takeovers;
 use super::transport::{Channel, PacketQueue};
 use super::{SERVER, peer, transport};
@@ -52,6 +53,7 @@ struct ConnectionState {
     object_publishers: ObjectPublishers,
     object_proxies: ObjectProxies,
     players: Players,
+    statuses: Statuses,
     takeovers: Takeovers,
 }
 
@@ -123,6 +125,7 @@ impl Session {
         if has_changed {
             let mut proxies = std::mem::take(&mut self.state.proxies);
             proxies.clear();
+            std::mem::take(&mut self.state.statuses).withdraw();
             self.state = ConnectionState { proxies, ..ConnectionState::default() };
             self.handshakes = Handshakes::default();
         }
@@ -177,6 +180,9 @@ impl Session {
         }
         self.state.publishers.publish(&mut net, &self.state.players, &self.replicas, recorded);
         self.state.replicate_objects(&mut net, &self.replicas);
+        if is_due {
+            self.state.statuses.update(&mut net);
+        }
 
         // A handler may have closed the peer, or freed the branch.
         let outgoing = net.outgoing;
@@ -260,6 +266,7 @@ impl ConnectionState {
                 self.proxies.receive(net, &self.players, (peer, is_reliable), time, items);
             }
             Packet::Objects(updates) => self.object_proxies.receive(net, peer, updates),
+            Packet::Status(path, update) => self.statuses.receive(peer, path, update, replicas),
             Packet::TakenOver(path, owner) if peer == SERVER => {
                 self.takeovers.on_taken_over(replicas, &self.objects, &path, owner)
             }
@@ -280,6 +287,7 @@ impl ConnectionState {
     fn reset(&mut self, peer: i32) {
         self.publishers.reset(peer);
         self.takeovers.reset(peer);
+        self.statuses.reset(peer);
         self.proxies.reset(peer);
         self.object_publishers.reset(peer);
         self.object_proxies.reset(peer);

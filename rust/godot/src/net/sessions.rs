@@ -84,12 +84,14 @@ impl NetSessions {
         }
     }
 
-    /// Follows a world object that has changed, if it is a passage or a smart object.
+    /// Follows a world object that has changed, if it is a passage, a smart object or a zone.
     pub fn sync_world_object(&mut self, id: InstanceId, main: &Gd<Node>) {
         let is_affected = if self.objects.contains(id) {
             self.is_online() || engine::find::<Node>(id).is_none_or(|node| !node.is_inside_tree())
         } else {
-            bridge::passage_node(id).is_some() || bridge::smart_object_node(id).is_some()
+            bridge::passage_node(id).is_some()
+                || bridge::smart_object_node(id).is_some()
+                || bridge::zone_node(id).is_some()
         };
         if is_affected {
             self.sync_object(id, main);

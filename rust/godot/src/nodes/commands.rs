@@ -129,6 +129,37 @@ pub(super) fn move_toward_node(link: &ComponentLink, node: Option<InstanceId>) {
     );
 }
 
+pub(super) fn follow(link: &ComponentLink, leader: Option<InstanceId>, distance: f32) {
+    let handle = link.handle();
+    if leader.is_none() {
+        report::error(link.id(), "follow()'s node is null or freed, and is ignored. Give a node, or call stop().");
+    }
+    let distance = check::amount(link.id(), "follow()'s distance", distance);
+    match leader.filter(|&leader| may_follow(link, leader) && !handle.is_proxy()).zip(distance) {
+        Some((leader, distance)) => {
+            signals::command(link, |agent| {
+                agent.follow(Some(engine::object_id(leader)), (distance > 0.0).then_some(distance))
+            });
+        }
+        None => signals::reject_move(&handle, MoveResult::Cancelled),
+    }
+}
+
+/// For the property's setter, which borrows its node. Any signal waits for the next tick.
+pub(super) fn set_leader(link: &ComponentLink, leader: Option<InstanceId>) {
+    if leader.is_none_or(|leader| may_follow(link, leader)) {
+        link.handle().edit(|agent| agent.follow(leader.map(engine::object_id), None));
+    }
+}
+
+fn may_follow(link: &ComponentLink, leader: InstanceId) -> bool {
+    let is_own = leader == link.id() || link.handle().body() == Some(leader);
+    if is_own {
+        report::error(link.id(), "it cannot follow itself, so that is ignored. Give another node as its leader.");
+    }
+    !is_own
+}
+
 pub(super) fn apply_impulse(link: &ComponentLink, velocity: Vec3) {
     let handle = link.handle();
     let is_movable = handle.properties().movement != Movement::None

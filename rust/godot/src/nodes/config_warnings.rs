@@ -6,7 +6,7 @@ use wary_core::nav::NavMap;
 use wary_core::nav::passages::{Passage, PassageKind, PassageState};
 
 use super::replicator::WaryReplicator;
-use super::{as_twin, objects, weapon};
+use super::{as_twin, disguises, objects, weapon};
 use crate::assets::{WaryProfile, compile_cache};
 use crate::bridge::AgentLayout;
 use crate::engine::{Dimension, MapWatcher, WorldRef};
@@ -35,6 +35,7 @@ pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringAr
     });
     let mut problems: Vec<_> =
         caught.into_iter().filter(|(subject, _)| *subject == node.instance_id()).map(|(_, it)| it).collect();
+    problems.extend(disguises::problem(&node));
     if let Ok(profile) = node.get("profile").try_to::<Gd<WaryProfile>>() {
         problems.extend(profile.bind().problems().iter().map(|problem| format!("in its profile, {problem}")));
     }

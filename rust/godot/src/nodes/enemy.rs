@@ -49,6 +49,10 @@ pub struct WaryEnemy3D {
     #[export]
     #[var(set)]
     routine: Option<Gd<WaryRoutine>>,
+    /// Whom it follows, in place of any route or post. With none, whom a `WaryAgent3D` child does.
+    #[export]
+    #[var(get, set)]
+    leader: PhantomVar<Option<Gd<Node3D>>>,
     /// The graph that it travels in place of the navigation mesh. With none, that of a `WaryAgent3D` child, if it has one.
     #[export]
     #[var(get, set)]
@@ -86,6 +90,8 @@ pub struct WaryEnemy3D {
     flipped: Option<InstanceId>,
     animated: Option<InstanceId>,
     route: Option<InstanceId>,
+    /// Its `leader`, until it has an agent node to ask.
+    first_leader: Option<InstanceId>,
     graph: Option<InstanceId>,
     agent_node: Option<InstanceId>,
     health: Option<InstanceId>,
@@ -250,6 +256,20 @@ impl WaryEnemy3D {
     }
 
     #[func]
+    fn get_leader(&self) -> Option<Gd<Node3D>> {
+        match self.agent_link() {
+            Some(link) => link.read(|agent| agent.social().leader()).and_then(engine::object),
+            None => self.first_leader.and_then(engine::find),
+        }
+    }
+
+    #[func]
+    fn set_leader(&mut self, leader: Option<Gd<Node3D>>) {
+        self.set_agent_property("leader", &leader.to_variant());
+        self.first_leader = engine::id_of(leader);
+    }
+
+    #[func]
     fn get_waypoint_graph(&self) -> Option<Gd<WaryWaypointGraph3D>> {
         self.graph.and_then(engine::find)
     }
@@ -289,6 +309,7 @@ impl WaryEnemy3D {
         for (property, value) in [
             ("profile", self.profile.to_variant()),
             ("patrol_path", self.get_patrol_path().to_variant()),
+            ("leader", self.first_leader.and_then(engine::find::<Node>).to_variant()),
             ("routine", self.routine.to_variant()),
             ("waypoint_graph", self.get_waypoint_graph().to_variant()),
             ("flip_node", self.get_flip_node().to_variant()),

@@ -27,6 +27,10 @@ pub struct WaryEvidence3D {
     #[var(set)]
     #[init(val = true)]
     active: bool,
+    /// For a body, the disguise that has been taken from it. Whoever finds it suspects that disguise from then on.
+    #[export]
+    #[var(set)]
+    missing_disguise: StringName,
     evidence_kind: EvidenceKind,
     /// Whether `active` has been false since the simulation last read the node.
     was_reset: bool,
@@ -74,11 +78,24 @@ impl WaryEvidence3D {
         bridge::mark_world_object_dirty(self.id);
     }
 
+    #[func]
+    fn set_missing_disguise(&mut self, disguise: StringName) {
+        self.missing_disguise = disguise;
+        bridge::mark_world_object_dirty(self.id);
+    }
+
     fn to_core(&self) -> Option<Evidence> {
         let position = engine::locate(self.id).filter(|_| self.active)?;
         let holder =
             self.base().get_parent().filter(engine::is_physics_body).map_or(self.id, |parent| parent.instance_id());
-        Some(Evidence { kind: self.evidence_kind, position, holder: engine::object_id(holder), side: None })
+        let missing_disguise = (!self.missing_disguise.is_empty()).then(|| self.missing_disguise.to_string().into());
+        Some(Evidence {
+            kind: self.evidence_kind,
+            position,
+            holder: engine::object_id(holder),
+            side: None,
+            missing_disguise,
+        })
     }
 }
 

@@ -62,6 +62,7 @@ impl WaryHealth {
         let has_died = this.bind_mut().store(left);
         if has_died {
             injuries::show_injury(&link, 1.0);
+            injuries::report_assault(&link, instigator.and_then(engine::find));
             signals::command(&link, |_| ());
         } else {
             injuries::report_damage(&link, amount.min(1e30) as f32, instigator.and_then(engine::find));

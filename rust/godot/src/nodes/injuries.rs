@@ -3,7 +3,8 @@
 use godot::prelude::*;
 use wary_core::agent::Agent;
 use wary_core::behavior::chart::State;
-use wary_core::config::Relation;
+use wary_core::config::{ASSAULT, Relation};
+use wary_core::perception::Crime;
 
 use crate::bridge::ComponentLink;
 use crate::support::{check, settings};
@@ -14,7 +15,8 @@ const KNOCK_OUT_LOUDNESS: f32 = 0.5;
 
 pub(super) fn report_damage(link: &ComponentLink, amount: f32, instigator: Option<Gd<Node>>) {
     let Some(amount) = check::amount(link.id(), "report_damage()'s amount", amount) else { return };
-    let attacker = link.resolve_body(instigator).and_then(|id| Some((engine::object_id(id), engine::locate(id)?)));
+    let attacker =
+        link.resolve_body(instigator.clone()).and_then(|id| Some((engine::object_id(id), engine::locate(id)?)));
     let known = attacker.and_then(|(id, _)| {
         link.handle().read_simulation(|it, _| (it.faction_of(id).cloned(), it.target(id).map(|target| target.pivot)))
     });
@@ -27,6 +29,7 @@ pub(super) fn report_damage(link: &ComponentLink, amount: f32, instigator: Optio
     });
     if !is_friend && amount > 0.0 {
         show_injury(link, 1.0);
+        report_assault(link, instigator);
     }
     signals::command(link, |agent| agent.report_damage(amount, attacker, is_friend));
 }
@@ -54,5 +57,22 @@ pub(super) fn show_injury(link: &ComponentLink, loudness: f32) {
     {
         let loudness = if is_unconscious { 0.0 } else { loudness };
         simulation.with(|simulation| simulation.report_injury(body, position, loudness));
+    }
+}
+
+/// Shows those who can see whoever has hurt a body that it was them, if that is a target.
+pub(super) fn report_assault(link: &ComponentLink, instigator: Option<Gd<Node>>) {
+    let (handle, rules) = (link.handle(), settings::rules());
+    let (victim, culprit) =
+        (handle.read(|agent| agent.config().body), link.resolve_body(instigator).map(engine::object_id));
+    if let (Some(culprit), Some(kind), Some((simulation, _))) = (culprit, rules.crime(ASSAULT), handle.simulation())
+        && victim.is_some_and(|victim| victim != culprit)
+        && !handle.is_proxy()
+    {
+        simulation.with(|simulation| {
+            if let Some(disguise) = simulation.target(culprit).map(|target| target.config.disguise.clone()) {
+                simulation.report_crime(Crime { culprit, disguise, kind: kind.clone(), victim });
+            }
+        });
     }
 }

@@ -10,6 +10,7 @@ mod blackboard;
 mod clock;
 mod commands;
 mod config_warnings;
+mod disguises;
 mod door;
 mod door_leaf;
 mod enemy;
@@ -43,6 +44,7 @@ mod volume;
 mod waypoint;
 mod waypoint_graph;
 mod weapon;
+mod zone;
 
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;

@@ -91,10 +91,15 @@ impl WaryPerception3D {
     ///
     /// `visible` is a bool. `reason` is `"visible"`, `"out_of_range"`, `"outside_cone"`, `"occluded"`, `"obscured"`,
     /// `"too_dark"`,
-    /// `"invisible"`, `"not_hostile"`, `"sight_disabled"`, `"not_a_target"` or `"not_looked_yet"`. `collider` is what
+    /// `"invisible"`, `"hidden"`, `"not_hostile"`, `"sight_disabled"`, `"not_a_target"` or `"not_looked_yet"`. `collider` is what
     /// blocked a ray, or null, and `distance` is from the eye. `rate`, the meter's gain each second, is the product of
-    /// `exposure`, `light`, `visibility`, `angle_factor`, `distance_factor`, `clarity` and `wariness`, over
+    /// `exposure`, `light`, `visibility`, `angle_factor`, `distance_factor`, `clarity`, `wariness` and `crowd_factor`, over
     /// `detection_time`.
+    ///
+    /// `minds` says whether the sight of the target raises the meter, and `attitude` why: `"not_hostile"`, `"indifferent"`,
+    /// `"allowed"`, `"leader"` or `"holding_fire"` if not, and otherwise `"conduct"`, `"trespassing"`, `"hostile"`, `"intruder"`,
+    /// `"seen_through"`, `"suspect_disguise"`, `"pursued"` or `"compromised"`. `zone` is the target's. `crime` is the kind that the
+    /// agent holds against its disguise, or empty, and `informant` is who told it of that, or null if it perceived that itself.
     #[func]
     fn explain(&self, target: Option<Gd<Node3D>>) -> VarDictionary {
         senses::explain(&self.link, target.map(Gd::upcast))

@@ -4,6 +4,7 @@ use godot::prelude::*;
 use wary_core::perception::{Sense, SightReason};
 
 use crate::bridge::{AgentLayout, ComponentLink};
+use crate::debug::Opinion;
 use crate::engine;
 use crate::engine::Body;
 use crate::support::settings;
@@ -28,9 +29,10 @@ pub(super) fn can_see(link: &ComponentLink, target: Option<Gd<Node>>) -> bool {
 pub(super) fn explain(link: &ComponentLink, target: Option<Gd<Node>>) -> VarDictionary {
     let target = link.resolve_body(target).map(engine::object_id);
     let rules = settings::rules();
-    let sighting =
-        link.handle().read_simulation(|simulation, key| Some(simulation.explain(key, target?, &rules))).flatten();
-    let sighting = sighting.unwrap_or_default();
+    let found = link.handle().read_simulation(|simulation, key| {
+        Some((simulation.explain(key, target?, &rules), Opinion::of(simulation, key, target?, &rules)))
+    });
+    let (sighting, opinion) = found.flatten().unwrap_or_default();
     let reason = match sighting.reason {
         SightReason::Visible => "visible",
         SightReason::OutOfRange => "out_of_range",
@@ -45,7 +47,7 @@ pub(super) fn explain(link: &ComponentLink, target: Option<Gd<Node>>) -> VarDict
         SightReason::Hidden => "hidden",
         SightReason::NotLookedYet => "not_looked_yet",
     };
-    vdict! {
+    let mut explanation = vdict! {
         "visible" => sighting.reason == SightReason::Visible,
         "reason" => reason,
         "collider" => &sighting.blocker.and_then(engine::object::<Node>).to_variant(),
@@ -57,8 +59,11 @@ pub(super) fn explain(link: &ComponentLink, target: Option<Gd<Node>>) -> VarDict
         "distance_factor" => sighting.distance_factor,
         "clarity" => sighting.clarity,
         "wariness" => sighting.wariness,
+        "crowd_factor" => sighting.crowd_factor,
         "rate" => sighting.rate,
-    }
+    };
+    opinion.describe(&mut explanation);
+    explanation
 }
 
 /// The eye as the nodes stand now, which may be later than the last look.

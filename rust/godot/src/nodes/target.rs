@@ -4,8 +4,11 @@ use godot::prelude::*;
 use wary_core::perception::TargetConfig;
 use wary_twin::twin;
 
-use super::{config_warnings, lifecycle};
-use crate::bridge::TargetHandle;
+#[twin]
+use super::zone::WaryZone3D;
+use super::{config_warnings, disguises, lifecycle};
+use crate::bridge::{TargetHandle, TargetNode};
+use crate::engine;
 use crate::engine::EngineVector;
 #[twin]
 use crate::engine::Notification3D;
@@ -22,7 +25,7 @@ pub struct WaryTarget3D {
     #[export]
     #[var(get, set)]
     faction: PhantomVar<StringName>,
-    /// Multiplies how fast the body is detected. Lower it for crouching or a disguise; at 0 it is never seen.
+    /// Multiplies how fast the body is detected. Lower it for crouching or camouflage; at 0 it is never seen.
     #[export(range = (0.0, 1.0, 0.01, or_greater))]
     #[var(get, set)]
     visibility: PhantomVar<f32>,
@@ -39,6 +42,17 @@ pub struct WaryTarget3D {
     #[export(range = (0.0, 1.0, 1.0, or_greater, hide_slider))]
     #[var(get, set)]
     peer_id: PhantomVar<i32>,
+    /// What the body wears, for zones and witnesses. Empty is its own clothes. Whoever is watching sees it change.
+    #[export_group(name = "Disguise")]
+    #[export]
+    #[var(get, set)]
+    disguise: PhantomVar<StringName>,
+    /// How odd its conduct looks. Raise it while the player runs, crouches or loiters.
+    ///
+    /// It is the level that the meters of those within their `scrutiny_range` rise to, though they would leave the disguise alone.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(get, set)]
+    suspicion: PhantomVar<f32>,
     /// Where the body's light level comes from: a `Wary.LIGHT_` constant.
     #[export_group(name = "Light")]
     #[export(enum = (Full, Manual, Scene))]
@@ -82,6 +96,61 @@ impl INode3D for WaryTarget3D {
 #[twin]
 #[godot_api]
 impl WaryTarget3D {
+    /// The status has changed. Both are `Wary.STATUS_` constants.
+    #[signal]
+    fn status_changed(old_status: i64, new_status: i64);
+
+    /// `disguise` has changed, through a script, a load or the server. It comes at the end of that frame.
+    #[signal]
+    fn disguise_changed(disguise: StringName);
+
+    /// How things stand for the body: the worst `Wary.STATUS_` constant that applies. It is at most a tenth of a second old.
+    #[func]
+    fn get_status(&self) -> i64 {
+        self.handle.status(|status| status.shown()) as i64
+    }
+
+    /// The zone that the body was in at the last physics tick, or null. Of several, it is the smallest.
+    #[func]
+    fn get_zone(&self) -> Option<Gd<WaryZone3D>> {
+        self.handle.in_simulation(|simulation, body| simulation.target(body)?.zone()).flatten().and_then(engine::object)
+    }
+
+    /// Puts on the `outfit` of a dead or unconscious agent's body. Returns false if that has none left, or is up.
+    ///
+    /// Whoever finds the body suspects that disguise from then on, and so does the agent if it comes round.
+    #[func(gd_self)]
+    fn take_disguise(this: Gd<Self>, body: Option<Gd<Node3D>>) -> bool {
+        let handle = this.bind().handle.clone();
+        disguises::take(&handle, body.map(Gd::upcast))
+    }
+
+    /// Has every agent and alarm forget the body and its crimes, as after a respawn or a bribe.
+    #[func]
+    fn pardon(&self) {
+        self.handle.in_simulation(|simulation, body| simulation.pardon(body));
+    }
+
+    #[func]
+    fn get_disguise(&self) -> StringName {
+        StringName::from(&*self.handle.disguise())
+    }
+
+    #[func]
+    fn set_disguise(&mut self, value: StringName) {
+        self.handle.set_disguise(value.to_string().into());
+    }
+
+    #[func]
+    fn get_suspicion(&self) -> f32 {
+        self.handle.read(|config| config.suspicion)
+    }
+
+    #[func]
+    fn set_suspicion(&mut self, value: f32) {
+        self.handle.set(|config| &mut config.suspicion, check::fraction(self.handle.node(), "suspicion", value));
+    }
+
     /// The light on the body as guards see it, from 0 to 1. Drive a light gem with it.
     #[func]
     fn get_light_level(&self) -> f32 {
@@ -192,5 +261,13 @@ impl WaryTarget3D {
     fn set_run_noise_speed(&mut self, value: f32) {
         self.handle
             .set(|config| &mut config.run_noise_speed, check::amount(self.handle.node(), "run_noise_speed", value));
+    }
+}
+
+#[twin]
+#[godot_dyn]
+impl TargetNode for WaryTarget3D {
+    fn handle(&self) -> Arc<TargetHandle> {
+        self.handle.clone()
     }
 }

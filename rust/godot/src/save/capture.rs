@@ -15,7 +15,7 @@ use wary_core::save::{
 };
 
 use super::node_table::NodeTableBuilder;
-use super::{datum, merge, passages, projectiles, scene_walk, scripts, smart_objects, spawns};
+use super::{datum, merge, passages, projectiles, scene_walk, scripts, smart_objects, social, spawns};
 use crate::bridge::{AgentHandle, AgentSettings, SharedSimulation, component_state};
 use crate::engine::{BodySnapshot, Dimension, values};
 use crate::support::report;
@@ -45,7 +45,14 @@ pub fn capture(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
     }
     let passages = passages::save(root, &mut table);
     let (clocks, smart_objects) = (smart_objects::save_clocks(root, &mut table), smart_objects::save(root, &mut table));
-    if scenes.is_empty() && passages.is_empty() && clocks.is_empty() && smart_objects.is_empty() {
+    let (zones, disguises) = social::save(root, &mut table);
+    if scenes.is_empty()
+        && zones.is_empty()
+        && disguises.is_empty()
+        && passages.is_empty()
+        && clocks.is_empty()
+        && smart_objects.is_empty()
+    {
         let problem = format!(
             "it has no agents or components under it, so {caller} saves none. Give it a node above your guards."
         );
@@ -62,6 +69,8 @@ pub fn capture(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
         passages,
         smart_objects,
         clocks,
+        zones,
+        disguises,
     });
     if bytes.len() > save::MAX_BYTES {
         let problem =

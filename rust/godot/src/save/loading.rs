@@ -19,7 +19,7 @@ use super::datum::from_datum;
 use super::matching::{ResolvedNodes, find_nodes};
 use super::merge::MergedAgent;
 use super::pairing::Ambiguity;
-use super::{merge, passages, projectiles, scripts, smart_objects};
+use super::{merge, passages, projectiles, scripts, smart_objects, social};
 use crate::bridge::{AgentHandle, Registry};
 use crate::engine::{Dimension, values};
 use crate::support::report;
@@ -111,6 +111,7 @@ impl PendingLoad {
         if !save.scenes.iter().all(is_valid)
             || !save.passages.iter().all(passages::is_valid)
             || !smart_objects::is_valid(&save)
+            || !social::is_valid(&save)
         {
             return Err(explain(LoadError::Damaged));
         }
@@ -137,6 +138,9 @@ impl PendingLoad {
         for object in smart_objects::load(&save, &nodes) {
             registry.sync_world_object(object);
             signals::show_object(object);
+        }
+        for zone in social::load(&save, &nodes) {
+            registry.sync_world_object(zone);
         }
         for scene in &save.scenes {
             let Some(root) = nodes.get(0).filter(|node| node.is_inside_tree()) else { return };

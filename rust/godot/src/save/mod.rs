@@ -13,6 +13,7 @@ mod projectiles;
 mod scene_walk;
 mod scripts;
 mod smart_objects;
+mod social;
 mod spawns;
 
 pub use capture::capture;

@@ -42,6 +42,10 @@ fn emit_from(handle: &AgentHandle, mut node: Gd<Node>, signal: &AgentSignal) {
         AgentSignal::Barked(bark) => ("barked", vec![StringName::from(bark.name()).to_variant()]),
         AgentSignal::Said(ref bark) => ("barked", vec![StringName::from(&**bark).to_variant()]),
         AgentSignal::EvidenceFound(id, kind) => ("evidence_found", vec![object(id), (kind as i64).to_variant()]),
+        AgentSignal::CrimeLearned { culprit, ref kind, informant } => {
+            let [culprit, informant] = [culprit, informant].map(|id| id.map(object).unwrap_or_default());
+            ("crime_learned", vec![culprit, StringName::from(&**kind).to_variant(), informant])
+        }
         AgentSignal::Reloaded => ("reloaded", vec![]),
         AgentSignal::KnockedOut => ("knocked_out", vec![]),
         AgentSignal::WokeUp => ("woke_up", vec![]),

@@ -2,7 +2,7 @@
 
 use godot::global::Error;
 use godot::prelude::*;
-use wary_core::config::NoiseKind;
+use wary_core::config::{CrimeKind, NoiseKind};
 use wary_twin::twin;
 
 use super::{Wary, saves};
@@ -23,6 +23,28 @@ impl Wary {
         if let (Some(radius), Some(strength)) = (radius, strength) {
             settings::edit_rules(|rules| {
                 rules.set_noise(&kind.to_string(), NoiseKind { radius, strength, priority, loud })
+            });
+        }
+    }
+
+    /// Shows a crime to every agent that can see `target`, a body with a target node. They take it in at the next physics tick.
+    ///
+    /// `kind` is a row of the project setting `wary/crime/kinds`: `assault`, `weapon`, `theft`, `tampering` or one of your own.
+    /// A witness knows the target by the disguise that it wears at this call. Damage reports an `assault` by itself.
+    #[func]
+    fn report_crime(&self, target: Option<Gd<Node>>, kind: StringName) {
+        bridge::report_crime(self.id(), target, &kind.to_string());
+    }
+
+    /// Adds a kind of crime, or changes one, for the rest of the game.
+    ///
+    /// A witness's meter rises to `strength`, from 0 to 1. Civilians panic at one that is `violent`. One that
+    /// `compromises` is remembered and passed on, and any other only draws attention.
+    #[func]
+    fn set_crime_kind(&self, kind: StringName, strength: f32, violent: bool, compromises: bool) {
+        if let Some(strength) = check::fraction(self.id(), "set_crime_kind()'s strength", strength) {
+            settings::edit_rules(|rules| {
+                rules.set_crime(&kind.to_string(), CrimeKind { strength, violent, compromises })
             });
         }
     }

@@ -16,13 +16,13 @@ use wary_core::locomotion::patrol::PatrolMode;
 use wary_core::locomotion::{Facing, MoveResult, Movement};
 use wary_core::nav::graph::LinkKind;
 use wary_core::nav::passages::DoorMotion;
-use wary_core::perception::{EvidenceKind, LightMode, Sense};
+use wary_core::perception::{EvidenceKind, LightMode, Sense, TargetStatus, ZoneKind};
 use wary_core::query::{Context, Mode, TestPurpose};
 use wary_core::search::SearchRole;
 
 use crate::scripting::status;
 
-/// Wary's constants, noises, faction relations, paths and saves.
+/// Wary's constants, noises, crimes, faction relations, paths and saves.
 #[derive(GodotClass)]
 #[class(init, singleton)]
 pub struct Wary {
@@ -145,6 +145,32 @@ impl Wary {
     /// Guards are looking for an intruder.
     #[constant]
     const ALARM_EVASION: i64 = AlarmPhase::Evasion as i64;
+
+    /// A target whose disguise a zone does not allow is attacked.
+    #[constant]
+    const ZONE_HOSTILE: i64 = ZoneKind::Hostile as i64;
+    /// Such a target is warned and escorted out, and attacked only if it refuses.
+    #[constant]
+    const ZONE_TRESPASSING: i64 = ZoneKind::Trespassing as i64;
+    /// A zone allows everyone.
+    #[constant]
+    const ZONE_PUBLIC: i64 = ZoneKind::Public as i64;
+
+    /// Nobody minds the target.
+    #[constant]
+    const STATUS_UNNOTICED: i64 = TargetStatus::Unnoticed as i64;
+    /// It is in a zone that does not allow its disguise.
+    #[constant]
+    const STATUS_TRESPASSING: i64 = TargetStatus::Trespassing as i64;
+    /// Someone is suspicious of it, or of its disguise.
+    #[constant]
+    const STATUS_SUSPICIOUS: i64 = TargetStatus::Suspicious as i64;
+    /// Someone knows of a crime that it did in the disguise that it wears.
+    #[constant]
+    const STATUS_COMPROMISED: i64 = TargetStatus::Compromised as i64;
+    /// A guard is chasing it or searching for it, and would know it on sight.
+    #[constant]
+    const STATUS_HUNTED: i64 = TargetStatus::Hunted as i64;
 
     /// The move reached its goal.
     #[constant]

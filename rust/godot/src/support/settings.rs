@@ -6,12 +6,14 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
-use wary_core::config::{NoiseKind, Relation, Rules};
+use wary_core::config::{CrimeKind, NoiseKind, Relation, Rules};
 use wary_core::sim::{Budgets, Work};
 
 use crate::support::{Guarded, report};
 
 const NOISE_KINDS: &str = "wary/noise/kinds";
+/// The table of crimes.
+pub const CRIME_KINDS: &str = "wary/crime/kinds";
 const WALL_LOSS: &str = "wary/noise/wall_loss";
 const WALL_MASK: &str = "wary/noise/wall_mask";
 const FRIENDLY: &str = "wary/factions/friendly_pairs";
@@ -43,11 +45,19 @@ pub fn register() {
         let row = vdict! { "radius" => kind.radius, "strength" => kind.strength, "priority" => kind.priority, "loud" => kind.loud };
         kinds.set(&**name, &row);
     }
+    let mut crimes = VarDictionary::new();
+    for (name, kind) in rules.crimes() {
+        crimes.set(
+            &**name,
+            &vdict! { "strength" => kind.strength, "violent" => kind.violent, "compromises" => kind.compromises },
+        );
+    }
     let mut settings = ProjectSettings::singleton();
     for (name, default) in [
         (NOISE_KINDS, kinds.to_variant()),
         (WALL_LOSS, rules.wall_loss.to_variant()),
         (WALL_MASK, rules.wall_mask.to_variant()),
+        (CRIME_KINDS, crimes.to_variant()),
         (FRIENDLY, PackedStringArray::new().to_variant()),
         (NEUTRAL, PackedStringArray::new().to_variant()),
         (RAYS, budgets.rays.to_variant()),
@@ -98,7 +108,7 @@ fn length(name: &str, min: f32, default: f32) -> f32 {
     })
 }
 
-/// The current noise kinds and faction relations. The settings are read once, at first use.
+/// The current kinds of noise and crime, and faction relations. The settings are read once, at first use.
 pub fn rules() -> Arc<Rules> {
     RULES.with(|rules| rules.clone()).unwrap_or_else(|| {
         let read = Arc::new(read_rules());
@@ -106,7 +116,7 @@ pub fn rules() -> Arc<Rules> {
     })
 }
 
-/// Changes the noise kinds or faction relations for the rest of the game.
+/// Changes those for the rest of the game.
 pub fn edit_rules(edit: impl FnOnce(&mut Rules)) {
     let mut edited = rules();
     edit(Arc::make_mut(&mut edited));
@@ -187,6 +197,15 @@ fn read_rules() -> Rules {
             )),
         }
     }
+    for (name, row) in get(CRIME_KINDS).try_to::<AnyDictionary>().iter().flat_map(|kinds| kinds.iter_shared()) {
+        let name = name.to_string();
+        match read_crime(&row, rules.crime(&name).map(|&(_, kind)| kind)) {
+            Some(kind) => rules.set_crime(&name, kind),
+            None => report_problem(&format!(
+                "\"{name}\" in {CRIME_KINDS} is {row}, and is ignored. Give a Dictionary with a strength from 0 to 1, and if you like violent and compromises."
+            )),
+        }
+    }
     for (setting, relation) in [(FRIENDLY, Relation::Friendly), (NEUTRAL, Relation::Neutral)] {
         for pair in get(setting).try_to_relaxed::<PackedStringArray>().unwrap_or_default().as_slice() {
             match pair.to_string().split(',').map(str::trim).collect::<Vec<_>>()[..] {
@@ -213,4 +232,18 @@ fn read_noise(row: &Variant, stock: Option<NoiseKind>) -> Option<NoiseKind> {
         }
     }
     [kind.radius, kind.strength].iter().all(|number| number.is_finite() && *number >= 0.0).then_some(kind)
+}
+
+/// What a row leaves out comes from the stock kind of that name, if there is one.
+fn read_crime(row: &Variant, stock: Option<CrimeKind>) -> Option<CrimeKind> {
+    let mut kind = stock.unwrap_or(CrimeKind { strength: f32::NAN, violent: false, compromises: true });
+    for (field, value) in row.try_to::<AnyDictionary>().ok()?.iter_shared() {
+        match field.to_string().as_str() {
+            "strength" => kind.strength = value.try_to_relaxed().ok()?,
+            "violent" => kind.violent = value.try_to_relaxed().ok()?,
+            "compromises" => kind.compromises = value.try_to_relaxed().ok()?,
+            _ => return None,
+        }
+    }
+    (0.0..=1.0).contains(&kind.strength).then_some(kind)
 }

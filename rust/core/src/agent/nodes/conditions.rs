@@ -33,6 +33,9 @@ node_classes! {
     /// Whether the meter is at or above the profile's `suspicious_threshold`.
     IsSuspicious {} => |_| Ok(is_suspicious());
 
+    /// Whether the agent is a civilian who is running from violence.
+    IsPanicking {} => |_| Ok(polled(|agent| agent.social().civilian().is_panicking()));
+
     /// Whether the body is further from its route or post than the profile's `leash_range`.
     OutsideLeash {} => |_| Ok(polled(|agent| leash::is_beyond(agent, agent.pose.position)));
 

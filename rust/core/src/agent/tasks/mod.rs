@@ -34,6 +34,7 @@ register! {
     objects,
     search_area,
     run_away,
+    civilian,
     call_reinforcements,
     attack,
     aim,

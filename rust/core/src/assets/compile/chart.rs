@@ -13,7 +13,7 @@ use crate::base::Numbered;
 use crate::behavior::chart::{Chart, ChartState, Fact, Facts, State, Transition, TransitionCondition};
 use crate::behavior::tree::{Branch, Predicate, Service, ServiceAction};
 use crate::behavior::{CompileError, NodeSource};
-use crate::config::profile::AttackStyle;
+use crate::config::profile::StockBehavior;
 use crate::document::{Data, Record, unknown};
 
 const MAX_STATES: usize = 64;
@@ -44,11 +44,15 @@ fn listed<'a>(
 pub fn chart(
     record: Option<&Record>,
     trees: &[Option<&Record>],
-    style: AttackStyle,
+    behavior: StockBehavior,
 ) -> Result<Arc<Chart<Agent>>, CompileError> {
     let count = Cell::default();
-    let mut drafts = draft_states(record, &count)?;
-    drafts[State::Combat as usize].tree.get_or_insert(&stock::FIGHTS[style as usize]);
+    let (stock_chart, fight) = match behavior {
+        StockBehavior::Guard(style) => (&*stock::CHART, Some(&stock::FIGHTS[style as usize])),
+        StockBehavior::Civilian => (&*stock::CIVILIAN_CHART, None),
+    };
+    let mut drafts = draft_states(stock_chart, record, &count)?;
+    drafts[State::Combat as usize].tree = drafts[State::Combat as usize].tree.or(fight);
     for (draft, &tree) in drafts.iter_mut().zip(trees) {
         draft.tree = tree.or(draft.tree);
     }
@@ -58,7 +62,7 @@ pub fn chart(
         None => Vec::new(),
     };
     let has_stock = record.is_none_or(|record| record.get("stock_transitions").value().is_true());
-    let charts = record.into_iter().chain(has_stock.then_some(&*stock::CHART));
+    let charts = record.into_iter().chain(has_stock.then_some(stock_chart));
     let mut transitions = Vec::new();
     for source in charts.flat_map(|chart| listed(chart, "transitions", &count)) {
         transitions.push(transition(&source?, &drafts, &mut services)?);
@@ -88,14 +92,18 @@ fn find(drafts: &[Draft], source: &NodeSource, name: &str) -> Result<usize, Comp
 }
 
 /// The eight built-in states in their order, and then the chart's own.
-fn draft_states<'a>(record: Option<&'a Record>, count: &'a Cell<usize>) -> Result<Vec<Draft<'a>>, CompileError> {
+fn draft_states<'a>(
+    stock_chart: &'a Record,
+    record: Option<&'a Record>,
+    count: &'a Cell<usize>,
+) -> Result<Vec<Draft<'a>>, CompileError> {
     let new = |record: &'a Record| Draft {
         name: record.get("name").text(),
         parent: None,
         tree: record.get("tree").record(),
         services: Vec::new(),
     };
-    let mut drafts: Vec<Draft> = stock::CHART.get("states").items().iter().filter_map(Data::record).map(new).collect();
+    let mut drafts: Vec<Draft> = stock_chart.get("states").items().iter().filter_map(Data::record).map(new).collect();
     let sources =
         record.into_iter().flat_map(|record| listed(record, "states", count)).collect::<Result<Vec<_>, _>>()?;
     for (index, source) in sources.iter().enumerate() {

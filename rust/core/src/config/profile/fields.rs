@@ -165,6 +165,36 @@ macro_rules! profile_fields {
             /// How far off an alarm may be for the agent to run to it. At 0, or if it cannot move, it raises alarms from where it is.
             alarm_range: f32 = 30.0f32, METRES;
 
+            @"Disguises and Crimes"
+            /// Whether the agent goes by zones. Turn it off for one that no disguise fools, such as a monster.
+            zones_enabled: bool = true, PLAIN;
+            /// The disguises that make its meter rise even where they are allowed.
+            sees_through: Names = [], NAMES;
+            /// The disguise that a player can take from its body, with the target's `take_disguise()`.
+            outfit: Name = "", PLAIN;
+            /// Within this distance it notices the `suspicion` of a target that it would otherwise leave alone.
+            scrutiny_range: f32 = 6.0f32, METRES;
+            /// How long a trespasser who has been warned may go without getting any nearer to the way out.
+            trespass_time: f32 = 10.0f32, PERIOD;
+            /// How long after a crime it still knows of it. 0 is for ever.
+            crime_memory_time: f32 = 0.0f32, SECONDS;
+
+            @"Civilian"
+            /// Whether the agent is a civilian, who never fights or searches, but stares, flees and tells the guards of its faction.
+            is_civilian: bool = false, PLAIN;
+            /// How far off a guard may be for a civilian to run to it. At 0, it tells only one that it passes.
+            report_range: f32 = 50.0f32, METRES;
+            /// How long a civilian stays frightened.
+            panic_time: f32 = 20.0f32, PERIOD;
+            /// A civilian panics when it sees another do so within this distance. 0 is never.
+            panic_range: f32 = 8.0f32, METRES;
+
+            @"Following"
+            /// How far behind its `leader` the agent keeps.
+            follow_distance: f32 = 2.0f32, METRES;
+            /// Whether a follower starts no fight until its leader has been found out.
+            holds_fire: bool = false, PLAIN;
+
             @"Combat"
             /// A target that is seen starts Combat only within this distance.
             aggression_range: f32 = 15.0f32, METRES;
@@ -178,7 +208,7 @@ macro_rules! profile_fields {
             reinforcement_range: f32 = 20.0f32, METRES;
             /// How long a call to allies takes. Death, a knock-out or a stun cuts it off.
             call_delay: f32 = 0.5f32, SECONDS;
-            /// How far from its post or route the agent goes before it turns back. 0 is no limit.
+            /// How far from its post, route or leader the agent goes before it turns back. 0 is no limit.
             leash_range: f32 = 0.0f32, METRES;
 
             @"Attacks"

@@ -26,6 +26,21 @@ numbered! {
     }
 }
 
+/// Which stock chart and trees an agent has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum StockBehavior {
+    /// It investigates, fights in this style, and searches.
+    Guard(AttackStyle),
+    /// It stares, flees and tells guards.
+    Civilian,
+}
+
+impl Default for StockBehavior {
+    fn default() -> Self {
+        Self::Guard(AttackStyle::default())
+    }
+}
+
 /// A setting that is a list of names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Names(pub Vec<Name>);
@@ -106,6 +121,11 @@ impl Profile {
     /// Which stock tree Combat runs.
     pub fn style(&self) -> AttackStyle {
         AttackStyle::from_number(self.attack_style.into()).unwrap_or_default()
+    }
+
+    /// Which stock chart and trees it has.
+    pub fn stock_behavior(&self) -> StockBehavior {
+        if self.is_civilian { StockBehavior::Civilian } else { StockBehavior::Guard(self.style()) }
     }
 
     /// Whether both allow the same paths.

@@ -1,6 +1,6 @@
 //! Takes alarms through their phases, and gives the agents in their areas their orders.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::ObjectScene;
@@ -8,9 +8,16 @@ use crate::agent::duty::{self, AlarmOrders};
 use crate::agent::inbox::{Message, ObjectMessage};
 use crate::agent::outbox::AllyCall;
 use crate::agent::smart_object::{AlarmPhase, AlarmState, SmartObject};
+use crate::agent::social::SocialMessage;
+use crate::agent::social::civilian::Fright;
+use crate::agent::social::witnessing::Briefing;
 use crate::agent::{Agent, Component, chores};
 use crate::base::{AgentKey, ObjectId};
+use crate::behavior::chart::State;
 use crate::config::Relation;
+use crate::coordination::social::telling;
+use crate::knowledge::{KnownCrime, KnownCrimes};
+use crate::save::{Persist, Reader, Writer, schema};
 use crate::world::ObjectEntry;
 
 /// While an alarm is on, the agents that have come into its area are found once in this many ticks.
@@ -28,6 +35,8 @@ pub(super) struct Alarms {
     are_orders_stale: bool,
     /// False only while no alarm is on and no agent has orders.
     is_active: bool,
+    /// What each alarm that is on has been told of crimes, which it tells its agents. The times are the world's.
+    crimes: BTreeMap<ObjectId, KnownCrimes>,
 }
 
 impl Alarms {
@@ -37,8 +46,37 @@ impl Alarms {
     }
 
     /// Loaded agents have had their calls.
-    pub fn note_load(&mut self) {
-        *self = Self { is_active: true, ..Self::default() };
+    pub fn merge(&mut self, mut loaded: Self) {
+        self.crimes.append(&mut loaded.crimes);
+        *self = Self { is_active: true, crimes: std::mem::take(&mut self.crimes), ..Self::default() };
+    }
+
+    pub fn save_into(&self, saved: &mut schema::World, writer: &mut Writer) {
+        saved.alarm_crimes = self.crimes.iter().map(|(id, it)| (id.save(writer), it.save(writer).crimes)).collect();
+    }
+
+    pub fn load(saved: &schema::World, reader: &Reader) -> Option<Self> {
+        let mut loaded = Self::default();
+        for (id, crimes) in Vec::<(ObjectId, Vec<KnownCrime>)>::load(&saved.alarm_crimes, reader)? {
+            loaded.record([id], &crimes, reader.time_offset);
+        }
+        Some(loaded)
+    }
+
+    pub fn pardon(&mut self, culprit: ObjectId) {
+        for crimes in self.crimes.values_mut() {
+            crimes.retain(|crime| crime.culprit != Some(culprit));
+        }
+    }
+
+    /// Tells alarms of crimes whose times are counted from `now`.
+    fn record(&mut self, alarms: impl IntoIterator<Item = ObjectId>, crimes: &[KnownCrime], now: f64) {
+        for id in alarms.into_iter().filter(|_| !crimes.is_empty()) {
+            for crime in crimes {
+                let crime = KnownCrime { happened_at: now + crime.happened_at, ..crime.clone() };
+                self.are_orders_stale |= self.crimes.entry(id).or_default().add(crime);
+            }
+        }
     }
 
     /// An agent has used an alarm. With nothing to report, it was told to by a tree.
@@ -54,6 +92,7 @@ impl Alarms {
         {
             self.set(object.id, state, scene);
         }
+        self.record(members(object.id, scene), &Briefing::by(&scene.agents[key]).crimes, scene.tick.now);
     }
 
     /// A camera raises every alarm whose area it is in. A guard keeps the one that has called it out informed.
@@ -73,6 +112,7 @@ impl Alarms {
         };
         for id in Vec::from_iter(scene.objects.alarms().filter(is_told).map(|entry| entry.object.id)) {
             self.set(id, state, scene);
+            self.record(members(id, scene), &Briefing::by(&scene.agents[key]).crimes, scene.tick.now);
         }
     }
 
@@ -80,6 +120,16 @@ impl Alarms {
         while let Some(id) = self.edited.pop_first() {
             if let Some(state) = scene.objects.get(id).map(|entry| entry.state.alarm) {
                 self.share(id, state, scene);
+                // An intruder that the game names is known by what it wears now.
+                if let Some(target) = state.intruder.and_then(|body| scene.targets.of_body(body))
+                    && target.is_social()
+                    && state.phase == AlarmPhase::Alert
+                {
+                    let disguise = &target.config.disguise;
+                    let crime =
+                        KnownCrime::perceived(KnownCrime::INTRUSION, Some(target.id), disguise, state.location, 0.0);
+                    self.record(members(id, scene), &[KnownCrime { informant: Some(id), ..crime }], scene.tick.now);
+                }
             }
         }
         if !self.is_active && !self.are_orders_stale {
@@ -107,14 +157,10 @@ impl Alarms {
 
     /// Gives a state to an alarm, and to the others of its area.
     fn share(&mut self, id: ObjectId, state: AlarmState, scene: &mut ObjectScene) {
-        let Some(area) = scene.objects.get(id).and_then(|entry| Some(entry.object.alarm()?.area.clone())) else {
-            return;
-        };
-        let is_linked = |object: &SmartObject| {
-            !object.is_proxy && object.alarm().is_some_and(|it| !area.is_empty() && it.area == area)
-        };
-        let members = scene.objects.alarms().map(|entry| &entry.object).filter(|it| it.id == id || is_linked(it));
-        for member in Vec::from_iter(members.map(|object| object.id)) {
+        for member in members(id, scene) {
+            if state.phase == AlarmPhase::Calm {
+                self.crimes.remove(&member);
+            }
             if let Some(own) = scene.objects.edit_state(member) {
                 own.alarm = state;
             }
@@ -136,6 +182,23 @@ impl Alarms {
             let is_own = |entry: &ObjectEntry| old.is_some_and(|old| old.alarm == entry.object.id);
             let heard = raised.iter().filter(|entry| is_own(entry) || (!agent.is_new() && covers(entry, agent, scene)));
             let entry = heard.max_by_key(|entry| (entry.state.alarm.phase.urgency(), is_own(entry)));
+            if agent.profile().is_civilian {
+                let alert = entry
+                    .filter(|it| it.state.alarm.phase == AlarmPhase::Alert && self.calling.contains(&it.object.id));
+                let fright = alert.map(|it| Fright { place: it.state.alarm.location, until: f64::MAX, is_panic: true });
+                let is_open = scene.agents.is_running(key) && agent.state() <= State::Suspicious;
+                messages
+                    .extend(fright.filter(|_| is_open).map(|it| (key, Message::Social(SocialMessage::Frightened(it)))));
+                continue;
+            }
+            if let Some(crimes) =
+                entry.and_then(|it| self.crimes.get(&it.object.id)).filter(|_| scene.agents.is_running(key))
+            {
+                let retell =
+                    |it: &KnownCrime| KnownCrime { happened_at: it.happened_at - scene.tick.now, ..it.clone() };
+                let crimes = Vec::from_iter(crimes.all().iter().map(retell));
+                messages.extend(telling::briefing_for(agent, &crimes).map(|message| (key, message)));
+            }
             let new = entry.and_then(|entry| orders_for(entry, agent));
             let is_new_phase = new.as_ref().map(|it| it.phase) != old.map(|it| it.phase);
             if new.as_ref() != old {
@@ -152,6 +215,23 @@ impl Alarms {
             scene.agents.deliver(key, message, scene.tick.now);
         }
     }
+}
+
+/// An alarm, and the others of its area.
+fn members(id: ObjectId, scene: &ObjectScene) -> Vec<ObjectId> {
+    let Some(area) = scene.objects.get(id).and_then(|entry| Some(&entry.object.alarm()?.area)) else {
+        return Vec::new();
+    };
+    let is_linked = |object: &SmartObject| {
+        !object.is_proxy && object.alarm().is_some_and(|it| !area.is_empty() && it.area == *area)
+    };
+    scene
+        .objects
+        .alarms()
+        .map(|entry| &entry.object)
+        .filter(|it| it.id == id || is_linked(it))
+        .map(|it| it.id)
+        .collect()
 }
 
 fn report_of(agent: &Agent) -> Option<AlarmState> {

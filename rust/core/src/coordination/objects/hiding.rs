@@ -7,7 +7,7 @@ use crate::agent::smart_object::ObjectState;
 use crate::agent::stimuli::Discovery;
 use crate::agent::{Agent, sensing};
 use crate::base::{AgentKey, ObjectId};
-use crate::perception::{Sense, Stimulus};
+use crate::perception::{Evidence, Sense, Stimulus};
 use crate::world::{Agents, SmartObjects};
 
 /// Occupants are checked once in this many ticks.
@@ -77,11 +77,7 @@ pub(super) fn open(place: ObjectId, key: AgentKey, scene: &mut ObjectScene) {
     }
     for id in hidden {
         let agent = &scene.agents[key];
-        let message = match scene
-            .targets
-            .of_body(id)
-            .filter(|it| !it.is_down() && sensing::looks_for(agent, it, scene.tick.rules))
-        {
+        let message = match scene.targets.of_body(id).filter(|it| sensing::is_hostile_to(agent, it, scene.tick.rules)) {
             Some(target) => {
                 let (source, position) = (Some(id), target.position());
                 Some(Message::Sensed(Stimulus {
@@ -93,8 +89,15 @@ pub(super) fn open(place: ObjectId, key: AgentKey, scene: &mut ObjectScene) {
                 }))
             }
             None => scene.evidence.show(id, agent, scene.agents, scene.tick.rules).map(|evidence| {
-                let (kind, position) = (evidence.kind, evidence.position);
-                Message::Evidence(Discovery { id, kind, position, restorer: None, is_repeated: false })
+                let Evidence { kind, position, missing_disguise, .. } = evidence;
+                Message::Evidence(Discovery {
+                    id,
+                    kind,
+                    position,
+                    restorer: None,
+                    is_repeated: false,
+                    missing_disguise,
+                })
             }),
         };
         if let Some(message) = message {

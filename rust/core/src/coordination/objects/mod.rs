@@ -118,6 +118,11 @@ impl ObjectUses {
         self.witnesses.update(objects, agents, now);
     }
 
+    /// Has the alarms forget a culprit's crimes.
+    pub fn pardon(&mut self, culprit: ObjectId) {
+        self.alarms.pardon(culprit);
+    }
+
     /// Whether a body is in a hiding place, and nobody is left who saw it get in.
     pub fn is_hidden(&self, body: ObjectId, objects: &SmartObjects) -> bool {
         objects.hides(body) && !self.witnesses.have_seen(body)
@@ -168,10 +173,15 @@ impl ObjectUses {
 
     pub(super) fn save_into(&self, saved: &mut schema::World, has: impl Fn(AgentKey) -> bool, writer: &mut Writer) {
         saved.claimants = self.claimants.iter().filter(|&&key| has(key)).map(|key| key.save(writer)).collect();
+        self.alarms.save_into(saved, writer);
     }
 
     pub(super) fn load(saved: &schema::World, reader: &Reader) -> Option<Self> {
-        Some(Self { claimants: Vec::load(&saved.claimants, reader)?.into(), ..Self::default() })
+        Some(Self {
+            claimants: Vec::load(&saved.claimants, reader)?.into(),
+            alarms: Alarms::load(saved, reader)?,
+            ..Self::default()
+        })
     }
 
     /// Takes up what the restored agents hold, want and have seen. Whoever holds an object now keeps it from them.
@@ -186,7 +196,7 @@ impl ObjectUses {
         self.claimants.extend(loaded.claimants);
         self.unsettled
             .extend(objects.iter().filter(|entry| !entry.state.users.is_empty()).map(|entry| entry.object.id));
-        self.alarms.note_load();
+        self.alarms.merge(loaded.alarms);
         self.witnesses.note_load(objects, agents);
         for (key, agent) in agents.iter().filter(|(key, _)| restored.contains(key)) {
             if agent.interaction().stage() == UseStage::Asking {

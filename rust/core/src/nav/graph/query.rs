@@ -224,7 +224,7 @@ impl<'a> GraphQuery<'a> {
     }
 
     /// How far the body gets if it goes straight toward a point, keeping back from any edge, barred door or obstacle.
-    pub(super) fn furthest_toward(&mut self, from: Vec3, toward: Vec3) -> Vec3 {
+    pub(crate) fn furthest_toward(&mut self, from: Vec3, toward: Vec3) -> Vec3 {
         let (BodyAbilities { size, flies, .. }, toward) = (self.abilities, from.move_towards(toward, MAX_WALK));
         let end = if flies {
             let end = from.lerp(toward, self.caster.sweep(size, true, from, toward)).move_towards(from, 0.05);

@@ -60,6 +60,7 @@ records! {
         37 duty: Duty,
         /// The tree of the smart object that it is using.
         38 object_tree: TreeSlot,
+        39 social: Option<Social>,
     }
 
     /// Where a body was when it was last read.

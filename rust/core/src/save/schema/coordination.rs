@@ -121,6 +121,8 @@ records! {
         3 due: f64,
         /// The bodies and factions of the agents that have found it, which may not have told anyone.
         4 finders: Vec<(Object, String)>,
+        /// The bodies of the civilians that have noticed it.
+        5 onlookers: Vec<Object>,
     }
 
     /// When an agent is next updated, on the world's clock.

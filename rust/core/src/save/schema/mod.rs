@@ -12,6 +12,7 @@ mod locomotion;
 mod objects;
 mod perception;
 mod scene;
+mod social;
 mod world;
 
 pub use agent::*;
@@ -23,6 +24,7 @@ pub use objects::*;
 pub use perception::*;
 pub use scene::*;
 use serde::{Deserialize, Serialize, Serializer};
+pub use social::*;
 pub use world::*;
 
 use super::record::records;

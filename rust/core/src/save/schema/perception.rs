@@ -60,6 +60,8 @@ records! {
         14 seen: u16,
         /// Counts the looks in a row that have cast rays at the target.
         15 looks: u8,
+        /// Below 1 in a calm crowd.
+        16 crowd_factor: f32 = 1.0,
     }
 
     /// Something that a sense has picked up.

@@ -21,6 +21,9 @@ records! {
         6 smart_objects: Vec<SmartObject>,
         /// The time of day on each clock, in hours.
         7 clocks: Vec<(NodeId, f64)>,
+        8 zones: Vec<Zone>,
+        /// The body of each target that has a disguise, or began with one, and what it wears.
+        9 disguises: Vec<(NodeId, String)>,
     }
 
     /// A door, a ladder or a lift.

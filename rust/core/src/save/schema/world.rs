@@ -43,6 +43,9 @@ records! {
         23 object_waiters: Vec<(Object, TokenWaiter)>,
         /// The agents that wait for the answer to a claim, in order.
         24 claimants: Vec<AgentId>,
+        25 crimes: Vec<Crime>,
+        /// What each alarm that is on has been told of culprits. Its times are on the world's clock.
+        26 alarm_crimes: Vec<(Object, Vec<KnownCrime>)>,
     }
 
     /// A solid that has blocked a path, and that paths now go round.

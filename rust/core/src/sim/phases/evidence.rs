@@ -78,7 +78,7 @@ impl Spectacle {
 }
 
 /// Lists the running agents that may be near enough to see a place, nearest first.
-fn list_near(place: Vec3, agents: &Agents, crowd: &mut Crowd, near: &mut Vec<(f32, AgentKey)>) {
+pub(super) fn list_near(place: Vec3, agents: &Agents, crowd: &mut Crowd, near: &mut Vec<(f32, AgentKey)>) {
     near.clear();
     crowd.index();
     crowd.within(place, agents.max_sight_range(), |key, _, squared| {
@@ -88,6 +88,7 @@ fn list_near(place: Vec3, agents: &Agents, crowd: &mut Crowd, near: &mut Vec<(f3
 }
 
 /// Makes each injury's noise, and tells the agents that see it, unless they have a target or are the victim's enemies.
+/// Civilians take fright whoever it is.
 pub(crate) fn witness(
     tick: &Tick,
     phase: &mut EvidencePhase,
@@ -114,7 +115,10 @@ pub(crate) fn witness(
             let cares = agent.target().is_none()
                 && agent.profile().evidence_enabled
                 && agent.config().body != Some(victim)
-                && tick.rules.relation(&agent.profile().faction, &faction) != Relation::Hostile;
+                && match agent.profile().is_civilian {
+                    true => !agent.social().civilian().is_panicking(),
+                    false => tick.rules.relation(&agent.profile().faction, &faction) != Relation::Hostile,
+                };
             if cares && spectacle.is_seen_by((key, agent), lighting, world, &mut output.rays) {
                 agents.deliver(key, Message::Witnessed(victim, position), tick.now);
             }
@@ -147,7 +151,7 @@ pub(crate) fn notice(
         }
         let piece = evidence.piece_mut(index);
         piece.begin_turn(tick.now, world);
-        let Evidence { kind, holder, position, .. } = *piece.evidence();
+        let Evidence { kind, holder, position, missing_disguise, .. } = piece.evidence().clone();
         let is_body = kind == EvidenceKind::Body;
         if objects.hides(piece.id()) || (is_body && !world.is_shown(piece.id())) {
             continue;
@@ -161,12 +165,13 @@ pub(crate) fn notice(
             let cares = agent.profile().evidence_enabled && piece.is_news_to(agent, informed, tick.rules);
             if cares && spectacle.is_seen_by((key, agent), lighting, world, &mut output.rays) {
                 piece.mark_found(agent);
-                informed.push(agent.profile().faction.clone());
+                informed.extend((!agent.profile().is_civilian).then(|| agent.profile().faction.clone()));
                 door_finders.extend((kind == EvidenceKind::Door).then_some(key));
                 let (restorer, limit) = (objects.restorer_of(piece.id()), agent.profile().restore_limit);
                 let count = restorer.map_or(0, |it| it.history.recent_restorations(agent.profile(), tick.now));
                 let (restorer, is_repeated) = (restorer.map(|it| it.object.id), limit > 0 && count >= limit);
-                let discovery = Discovery { id: piece.id(), kind, position, restorer, is_repeated };
+                let missing_disguise = missing_disguise.clone();
+                let discovery = Discovery { id: piece.id(), kind, position, restorer, is_repeated, missing_disguise };
                 agents.deliver(key, Message::Evidence(discovery), tick.now);
                 checkers.assign(key, agents);
             }
@@ -201,6 +206,7 @@ fn wake_if_reached(
         let is_free = friend.state() != State::Disabled
             && friend.target().is_none()
             && friend.can_move()
+            && !friend.profile().is_civilian
             && tick.rules.relation(&friend.profile().faction, &sleeper.profile().faction) == Relation::Friendly;
         let Some((pose, eye)) = is_free.then(|| world.observe(other)).flatten() else { return false };
         let is_near = shape.reach_to(shape.feet(pose.position), place) <= reach;

@@ -2,6 +2,7 @@
 #![expect(clippy::too_many_arguments, reason = "a phase's signature names all that it reads and writes")]
 
 pub mod coordinate;
+pub mod crimes;
 pub mod evidence;
 pub mod hearing;
 pub mod light;
@@ -10,6 +11,7 @@ pub mod navigation;
 pub mod read;
 pub mod remote_passages;
 pub mod sight;
+pub mod standing;
 mod steering;
 pub mod think;
 
@@ -27,6 +29,8 @@ pub(crate) struct PhaseStates {
     pub backlogs: Backlogs,
     pub light: VecDeque<(TargetKey, u64)>,
     pub evidence: evidence::EvidencePhase,
+    pub crimes: crimes::CrimePhase,
+    pub standing: standing::StandingPhase,
     pub sight: sight::SightPhase,
     pub movement: movement::MovementPhase,
     pub navigation: navigation::NavigationPhase,

@@ -187,6 +187,7 @@ fn as_evidence(passage: &Passage) -> Option<Evidence> {
         position,
         holder: door.body,
         side: None,
+        missing_disguise: None,
     })
 }
 

@@ -58,7 +58,7 @@ fn plan_look(tick: &Tick, agent: &mut Agent, targets: &Targets, result: &mut Loo
             agent.awareness().level() - nearest / radius + 10.0 * (agent.now() - agent.senses().next_look()) as f32,
         );
     }
-    sensing::look(agent, std::iter::empty(), &Volumes::default(), result, |_, _, _| None);
+    sensing::look(agent, std::iter::empty(), (&Volumes::default(), tick.rules), result, |_, _, _| None);
     sensing::sleep(agent, (nearest.min(horizon) - radius.max(physics_range)) / closing_speed);
     None
 }
@@ -92,7 +92,7 @@ pub(crate) fn cast_rays(
         sensing::look(
             agent,
             nearby.iter().map(|&(_, target)| &targets[target]),
-            volumes,
+            (volumes, tick.rules),
             result,
             |target, from, to| {
                 output.rays += 1;

@@ -12,7 +12,7 @@ use wary_core::behavior::CompileError;
 use wary_core::behavior::chart::Chart;
 use wary_core::behavior::tree::{ScriptNode, Tree};
 use wary_core::blackboard::Declaration;
-use wary_core::config::profile::AttackStyle;
+use wary_core::config::profile::StockBehavior;
 use wary_core::document::Record;
 use wary_core::query::Query;
 
@@ -27,7 +27,7 @@ pub type ChartSources = [Option<InstanceId>; 8];
 /// What something is compiled from.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum CacheKey {
-    Chart(ChartSources, AttackStyle),
+    Chart(ChartSources, StockBehavior),
     Query(InstanceId),
     Tree(InstanceId),
     /// The address of a `Subtree` node, and the tree in its key.
@@ -55,7 +55,7 @@ static CACHE: Guarded<CompileCache> =
     Guarded::new(CompileCache { entries: BTreeMap::new(), watched: BTreeSet::new(), prune_at: 0 });
 
 /// The compiled chart. If it has errors, the last good version, or else the stock chart.
-pub fn chart(sources: ChartSources, style: AttackStyle) -> Arc<Chart<Agent>> {
+pub fn chart(sources: ChartSources, behavior: StockBehavior) -> Arc<Chart<Agent>> {
     let build = |reader: &mut WatchingReader| {
         let records = sources.iter().map(|id| id.map(|id| reader.record(id)).transpose());
         let records = records.collect::<Result<Vec<_>, _>>()?;
@@ -66,10 +66,10 @@ pub fn chart(sources: ChartSources, style: AttackStyle) -> Arc<Chart<Agent>> {
         }
         reader.subject = sources[0].or(reader.subject);
         let records: Vec<_> = records.iter().map(Option::as_deref).collect();
-        compile::chart(records[0], &records[1..], style)
+        compile::chart(records[0], &records[1..], behavior)
     };
-    let own = (sources != [None; 8]).then(|| compiled(CacheKey::Chart(sources, style), None, build));
-    own.flatten().unwrap_or_else(|| stock_chart(style))
+    let own = (sources != [None; 8]).then(|| compiled(CacheKey::Chart(sources, behavior), None, build));
+    own.flatten().unwrap_or_else(|| stock_chart(behavior))
 }
 
 /// The compiled tree, or its last good version.
@@ -102,7 +102,7 @@ pub fn plan(id: InstanceId) -> Vec<Declaration> {
 pub fn check(document: &Gd<Resource>) -> Result<(), CompileError> {
     let record = to_record(document, RecordUse::Compile, &mut |_| ())?;
     match record.class.role {
-        wary_core::document::Role::Chart => compile::chart(Some(&record), &[], AttackStyle::Ranged).map(drop),
+        wary_core::document::Role::Chart => compile::chart(Some(&record), &[], StockBehavior::default()).map(drop),
         wary_core::document::Role::Plan => compile::plan(&record).map(drop),
         _ => compile::tree(&record).map(drop),
     }

@@ -174,7 +174,7 @@ impl WaryProfile {
         if let Some(variant) = variant.and_then(engine::find) {
             (tuning, sources) = WaryVariant::apply(variant, profile, tuning);
         }
-        let chart = compile_cache::chart(sources, tuning.style());
+        let chart = compile_cache::chart(sources, tuning.stock_behavior());
         (tuning, chart)
     }
 

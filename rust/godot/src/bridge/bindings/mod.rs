@@ -227,7 +227,7 @@ impl SceneBindings {
         self.targets.remove(key);
     }
 
-    pub(super) fn target(&self, key: TargetKey) -> &TargetHandle {
+    pub(super) fn target(&self, key: TargetKey) -> &Arc<TargetHandle> {
         &self.targets[key].handle
     }
 

@@ -1,4 +1,4 @@
-//! Replicates passages and smart objects. They need no replicator, and every peer is told of each one that it has.
+//! Replicates passages, smart objects and zones. They need no replicator, and every peer is told of each one that it has.
 
 mod proxies;
 mod publishers;

@@ -101,6 +101,7 @@ impl ObjectProxies {
             let has_riders = match &update {
                 ObjectUpdate::Passage(update) => !update.riders.is_empty(),
                 ObjectUpdate::SmartObject(update) => !update.users.is_empty(),
+                ObjectUpdate::Zone(_) => false,
             };
             let is_with_riders = std::mem::replace(&mut proxy.has_riders, has_riders) || has_riders;
             let delay = if is_with_riders { INTERVALS_BEHIND * net.interval } else { 0.0 };
@@ -170,6 +171,11 @@ impl ObjectProxy {
     fn show(&mut self, net: &NetTick, update: &ObjectUpdate) {
         match update {
             ObjectUpdate::Passage(update) => self.show_passage(net, update),
+            ObjectUpdate::Zone(update) => {
+                if let Some(mut zone) = bridge::zone_node(self.node) {
+                    zone.dyn_bind_mut().set_rules(update.clone().into());
+                }
+            }
             ObjectUpdate::SmartObject(update) => {
                 let Some(mut node) = bridge::smart_object_node(self.node) else { return };
                 let state = update.to_state(engine::locate(self.node).unwrap_or_default(), |path| net.object_at(path));

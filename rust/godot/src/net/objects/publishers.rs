@@ -132,6 +132,10 @@ impl Subscriber {
             let is_news = !matches!(sent, Some(ObjectUpdate::Passage(sent)) if !update.is_news_after(sent));
             update.user = state.user.filter(|_| is_news).and_then(path_of);
             (ObjectUpdate::Passage(update), !state.riders.is_empty(), is_news)
+        } else if let Some(zone) = bridge::zone_node(node) {
+            let update = ObjectUpdate::Zone(zone.dyn_bind().rules().into());
+            let is_news = sent.as_ref() != Some(&update);
+            (update, false, is_news)
         } else {
             let mut node = bridge::smart_object_node(node)?;
             let is_enabled = node.dyn_bind().is_enabled();

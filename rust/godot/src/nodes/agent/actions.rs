@@ -45,7 +45,16 @@ impl WaryAgent3D {
         commands::move_toward_node(&link_of(&this), id_of(node));
     }
 
-    /// Cancels the move that a script ordered, or else the behaviour's current move. The behaviour then goes on.
+    /// Keeps near `node` at its pace, `distance` metres behind, until `stop()` or another order. At 0, that is the profile's `follow_distance`.
+    ///
+    /// The agent steps out of its leader's way, fights its leader's enemies, and comes back. Several followers keep a formation.
+    /// The order ends with `move_finished`, as `Wary.MOVE_CANCELLED`, and so it does if the leader is freed or the agent dies.
+    #[func(gd_self)]
+    fn follow(this: Gd<Self>, node: Option<Gd<Node3D>>, #[opt(default = 0.0)] distance: f32) {
+        commands::follow(&link_of(&this), id_of(node), distance);
+    }
+
+    /// Cancels the move or the `follow()` that a script ordered, or else the behaviour's current move. The behaviour then goes on.
     #[func(gd_self)]
     fn stop(this: Gd<Self>) {
         signals::command(&link_of(&this), Agent::stop);
@@ -158,7 +167,7 @@ impl WaryAgent3D {
         signals::command(&link_of(&this), |agent| agent.combat_mut().cancel_attack());
     }
 
-    /// Whether the agent is crouching behind cover. Its collision shapes are lowered to the profile's `crouch_height` meanwhile.
+    /// Whether the agent is crouching behind cover, or cowering. Its collision shapes are lowered to the profile's `crouch_height` meanwhile.
     #[func]
     fn is_crouching(&self) -> bool {
         self.link.read(Agent::activity).is_crouching
@@ -194,6 +203,18 @@ impl WaryAgent3D {
     #[func]
     fn is_asleep(&self) -> bool {
         self.link.read(Agent::activity).is_asleep
+    }
+
+    /// Whether it is a civilian who is running or cowering from violence.
+    #[func]
+    fn is_panicking(&self) -> bool {
+        self.link.read(Agent::activity).is_panicking
+    }
+
+    /// Whether a target has taken its profile's `outfit`, with `take_disguise()`.
+    #[func]
+    fn is_stripped(&self) -> bool {
+        self.link.read(Agent::activity).is_stripped
     }
 
     /// The smart object, hiding place or alarm that it is using or on its way to, or null. It is null on a proxy.

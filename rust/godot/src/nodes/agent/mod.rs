@@ -27,7 +27,7 @@ use crate::engine::Notification3D;
 use crate::engine::{EngineVector, id_of, vec3, vector};
 use crate::scripting::WaryQueryResult;
 use crate::support::{check, report};
-use crate::{engine, signals};
+use crate::{debug, engine, signals};
 
 #[twin]
 /// Makes its parent a guard that patrols, notices, investigates, fights, calls friends and searches.
@@ -50,6 +50,10 @@ pub struct WaryAgent3D {
     #[export]
     #[var(set)]
     routine: Option<Gd<WaryRoutine>>,
+    /// Whom it follows, at the profile's `follow_distance`, in place of any route or post. `follow()` and `stop()` set it too.
+    #[export]
+    #[var(get, set)]
+    leader: PhantomVar<Option<Gd<Node3D>>>,
     /// The graph that it travels in place of the navigation mesh.
     #[export]
     #[var(get, set)]
@@ -148,7 +152,7 @@ impl WaryAgent3D {
     #[signal]
     fn reinforcement_requested(location: Vector3);
 
-    /// A `move_to()` or `move_toward_node()` has ended, with a `Wary.MOVE_` constant. Each ends exactly once.
+    /// A `move_to()`, a `move_toward_node()` or a `follow()` has ended, with a `Wary.MOVE_` constant. Each ends exactly once.
     #[signal]
     fn move_finished(result: i64);
 
@@ -170,9 +174,17 @@ impl WaryAgent3D {
 
     /// The agent has something to say, which its squad has not just said: `heard_something`, `saw_something`,
     /// `not_fooled`, `false_alarm`, `found_evidence`, `relieved`, `missing_ally`, `not_again`, `found_body`, `spotted_target`,
-    /// `raising_alarm`, `lost_target`, `fleeing` or `all_clear`. In a conversation, it is one of that object's `barks`.
+    /// `raising_alarm`, `lost_target`, `fleeing`, `all_clear`, `trespass_warning`, `final_warning`, `escorted_out`, `saw_crime`
+    /// or `reporting`. In a conversation, it is one of that object's `barks`.
     #[signal]
     fn barked(bark: StringName);
+
+    /// The agent has seen a crime, or been told of it by `informant`, which is null if it perceived the crime itself.
+    ///
+    /// `kind` is a row of `wary/crime/kinds`, or `intrusion` for a target that it has become sure of, `refusal` for a trespasser
+    /// who would not leave, or `stolen_disguise` for a body without its clothes. For the last, `target` is null.
+    #[signal]
+    fn crime_learned(target: Option<Gd<Node3D>>, kind: StringName, informant: Option<Gd<Node3D>>);
 
     /// The agent has begun to wind up an attack.
     #[signal]
@@ -358,6 +370,14 @@ impl WaryAgent3D {
         commands::search_map(&self.link)
     }
 
+    /// The crimes that the agent knows of, the oldest first. Each has the `kind`, `target` and `informant` that `crime_learned`
+    /// gave, the `disguise` that it gives away, its `location`, and its `age` in seconds.
+    #[func]
+    fn get_known_crimes(&self) -> Array<VarDictionary> {
+        let (crimes, now) = self.link.read(|agent| (agent.social().known_crimes().to_vec(), agent.now()));
+        debug::describe_crimes(&crimes, now, Vector3::DIMENSION)
+    }
+
     /// Starts a query for this agent. Await the result's `finished`, which comes in a later physics tick.
     #[func(gd_self)]
     fn run_query(this: Gd<Self>, query: Option<Gd<WaryQuery>>) -> Gd<WaryQueryResult> {
@@ -415,6 +435,16 @@ impl WaryAgent3D {
         let id = id_of(routine.clone());
         self.routine = routine;
         self.link.handle().edit_properties(|properties| properties.routine = id);
+    }
+
+    #[func]
+    fn get_leader(&self) -> Option<Gd<Node3D>> {
+        self.link.read(|agent| agent.social().leader()).and_then(engine::object)
+    }
+
+    #[func]
+    fn set_leader(&mut self, leader: Option<Gd<Node3D>>) {
+        commands::set_leader(&self.link, id_of(leader));
     }
 
     #[func]

@@ -1,0 +1,117 @@
+//! Gives each trespasser one escort, finds the way out, and keeps that escort a few steps along it.
+
+use glam::Vec3;
+
+use super::SocialScene;
+use super::walkable::{CostField, Walkable};
+use crate::agent::social::escort::EscortUpdate;
+use crate::agent::social::station::Station;
+use crate::agent::social::{SocialMessage, attitude};
+use crate::agent::{Agent, Attitude, Reservable};
+use crate::base::AgentKey;
+use crate::config::Relation;
+use crate::knowledge::LastKnown;
+use crate::nav::mesh::MeshScratch;
+use crate::perception::{Access, Target};
+
+/// The radii in which a way out is looked for, each with its size of cell.
+const SEARCHES: [(f32, f32); 3] = [(8.0, 0.8), (20.0, 1.5), (60.0, 3.5)];
+/// What each metre costs through a zone where the trespasser would be attacked.
+const FORBIDDEN_COST: f32 = 20.0;
+/// The way out is found again when the trespasser has moved this far.
+const MOVED: f32 = 0.8;
+/// How far ahead of the trespasser the escort keeps, and how far to one side where there is room.
+const LEAD: f32 = 2.4;
+const ASIDE: f32 = 1.0;
+/// A target that was in sight this many seconds ago was seen to leave.
+const JUST_SEEN: f64 = 0.6;
+
+pub(super) fn serve(key: AgentKey, scratch: &mut MeshScratch, scene: &mut SocialScene) {
+    let agent = &scene.agents[key];
+    let Some(escort) = agent.social().escort() else { return };
+    let (id, update) = (escort.target(), |update| SocialMessage::Escort(Box::new(update)));
+    let age = |known: &LastKnown| agent.now() - known.noted_at();
+    let known = agent
+        .memory()
+        .last_known(id)
+        .filter(|&it| age(it) <= f64::from(agent.profile().lost_target_timeout) + JUST_SEEN);
+    let Some((&known, target)) = known.zip(scene.targets.of_body(id).filter(|target| !target.is_down())) else {
+        return scene.tell(key, update(EscortUpdate::Lost));
+    };
+    // Only what it has just seen says where the target really is.
+    let is_seen = age(&known) < JUST_SEEN;
+    if is_seen && !target.is_hidden() && attitude(agent, target, scene.tick.rules) < Attitude::Trespassing {
+        return scene.tell(key, update(EscortUpdate::Left));
+    }
+    let (person, focus) = (Reservable::Person(id), Some(known.position));
+    if scene.reservations.holders_now(person, scene.agents).any(|holder| holder != key) {
+        scene.tell(key, update(EscortUpdate::Watching));
+        return scene.tell(key, SocialMessage::Station(Station { focus, ..Station::default() }));
+    }
+    let feet = target.shape.feet(known.position);
+    let has_moved = escort.route().first().is_none_or(|start| start.distance(feet) > MOVED);
+    let route = (is_seen && has_moved).then(|| way_out(key, target, feet, scratch, scene));
+    let disguise = target.config.disguise.clone();
+    scene.tell(key, update(EscortUpdate::InCharge { disguise, route }));
+    scene.reservations.take(person, key, scene.agents);
+
+    let agent = &scene.agents[key];
+    let Some(escort) = agent.social().escort() else { return };
+    let mut ground = Walkable::new(agent, scene.tick.nav, scene.world);
+    let ahead = is_seen.then(|| place_ahead(agent, escort.route(), &mut ground)).flatten();
+    let (goal, within) = ahead.map_or((feet, if is_seen { LEAD } else { 0.0 }), |place| (place, 0.0));
+    let (profile, pace) = (agent.profile(), known.velocity.length());
+    let top_speed = profile.investigate_speed.max((pace + 1.0).min(profile.combat_speed));
+    let speed = (pace + 1.5 * agent.distance_to(goal)).max(profile.patrol_speed).min(top_speed);
+    scene.tell(key, SocialMessage::Station(Station { goal: Some(goal), within, speed, focus }));
+}
+
+/// The way from some feet to the nearest place where a target would be left alone, or else to where no zone minds it.
+/// With neither, it is only those feet.
+fn way_out(
+    key: AgentKey,
+    target: &Target,
+    feet: Vec3,
+    scratch: &mut MeshScratch,
+    scene: &mut SocialScene,
+) -> Vec<Vec3> {
+    let agent = &scene.agents[key];
+    let is_enemy = scene.tick.rules.relation(&agent.profile().faction, target.faction()) == Relation::Hostile;
+    let mut ground = Walkable::new(agent, scene.tick.nav, scene.world);
+    let mut second_best = None;
+    for (radius, size) in SEARCHES {
+        let cells = ground.cells_around(scratch, feet, radius, size);
+        let access = Vec::from_iter(cells.iter().map(|cell| target.access_at(cell.position, scene.targets.zones())));
+        let is_deadly =
+            |index: usize| access[index] == Access::Forbidden || (is_enemy && access[index] == Access::Unzoned);
+        let field = CostField::from_centre(&cells, |index| if is_deadly(index) { FORBIDDEN_COST } else { 1.0 });
+        let way_to = |is_exit: &dyn Fn(Access) -> bool| {
+            let exits = (1..cells.len()).filter(|&index| is_exit(access[index]));
+            let exit = exits.min_by(|&a, &b| field.costs[a].total_cmp(&field.costs[b]))?;
+            let mut route = Vec::from_iter(field.way_from(exit).map(|index| cells[index].position));
+            route.reverse();
+            // The cells of a mesh float over its floor.
+            let drop = Vec3::Y * (route[0].y - feet.y);
+            Some(Vec::from_iter(route.into_iter().map(|point| point - drop)))
+        };
+        if let Some(route) = way_to(&|access| access == Access::Allowed || (access == Access::Unzoned && !is_enemy)) {
+            return route;
+        }
+        second_best = second_best.or_else(|| way_to(&|access| access == Access::Unzoned));
+    }
+    second_best.unwrap_or_else(|| vec![feet])
+}
+
+/// A place beside a route, a few steps along it or past its end.
+fn place_ahead(agent: &Agent, route: &[Vec3], ground: &mut Walkable) -> Option<Vec3> {
+    let (start, end) = (*route.first()?, *route.last()?);
+    let point = route.iter().copied().find(|point| point.distance(start) >= LEAD).unwrap_or(end);
+    let way = ground.level(point - start).try_normalize()?;
+    let further = LEAD - point.distance(start);
+    let point = match further > 0.0 {
+        true => ground.furthest_toward(point, point + way * further),
+        false => ground.furthest_toward(point, point.move_towards(start, -further)),
+    };
+    let aside = ground.level(way.cross(Vec3::Y));
+    Some(ground.furthest_toward(point, point + aside * ASIDE.copysign(aside.dot(agent.feet() - start))))
+}
