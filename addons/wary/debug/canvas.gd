@@ -8,6 +8,8 @@ const Painter := preload("painter.gd")
 const Probe := preload("probe.gd")
 const Sketch := preload("sketch.gd")
 const Snapshot := preload("snapshot.gd")
+const SocialText := preload("social_text.gd")
+const ZoneSurvey := preload("zone_survey.gd")
 
 ## How many agents get everything, and how many get a label. The rest get a dot.
 const MOST_DETAILED := 12
@@ -16,6 +18,8 @@ const MOST_NOISES := 24
 const MOST_PASSAGES := 40
 const MOST_OBSTACLES := 200
 const MOST_OBJECTS := 40
+## How many opinions, and how many crimes, the label in focus has.
+const MOST_SENTENCES := 3
 ## How many of the nearest objects are tested for being in view.
 const MOST_CANDIDATES := 200
 const TICKS_PER_CHOICE := 10
@@ -38,9 +42,14 @@ var _chosen := []
 var _passages := []
 var _obstacles := []
 var _objects := []
+var _survey := ZoneSurvey.new()
 var _ticks := 0
 
 @onready var _overlay: WaryDebugOverlay = get_parent()
+
+
+func _init() -> void:
+	add_child(_survey)
 
 
 func _physics_process(delta: float) -> void:
@@ -52,9 +61,15 @@ func _physics_process(delta: float) -> void:
 		_chosen += nearest.filter(func(agent: Node) -> bool: return not _is_roused(agent))
 		_choose_scenery(lens)
 		_choose_objects(lens)
+		_survey.choose_zones(lens)
 	_ticks += 1
 	sketch = Sketch.new(_overlay.shown)
 	labels.clear()
+	# Captions are given room in this order.
+	for target: Dictionary in _survey.list_targets(lens):
+		sketch.add_target(target, _palette().get_status_color(target.status))
+	for zone: Dictionary in _survey.zones:
+		sketch.add_zone(zone)
 	for obstacle: Dictionary in _obstacles:
 		sketch.add_obstacle(obstacle)
 	for ids: Array in _passages:
@@ -229,6 +244,9 @@ func _add_agent(agent: Node, lens: Lens, is_focus: bool) -> void:
 		more.append("Target: %s" % found.target.name if found.target else "")
 		for row: PackedStringArray in ObjectText.list_duties(found):
 			more.append(": ".join(row) if row[0] in ["Reason", "Routine"] else "")
+		for rows: Array in [SocialText.list_opinions(found), SocialText.list_crimes(found)]:
+			for row: PackedStringArray in rows.slice(0, MOST_SENTENCES):
+				more.append(": ".join(row))
 		var reason: String = _reasons.get(agent.get_instance_id(), "")
 		more.append("%.0f s ago: %s" % [found.time_in_state, reason] if reason else "")
 	label.lines += more.filter(func(line: String) -> bool: return line not in ["", title])

@@ -3,6 +3,7 @@ extends RefCounted
 
 const Painter := preload("painter.gd")
 const Sketch := preload("sketch.gd")
+const ZoneText := preload("zone_text.gd")
 
 
 ## Gives each row's form, colour and text. Cover and scenery are listed only if drawn.
@@ -29,9 +30,16 @@ static func list_rows(shown: int, palette: WaryPalette, sketch: Sketch) -> Array
 		[Sketch.Form.LINE, Sketch.BARRED, "Locked or out of use"],
 		[Sketch.Form.LINE, Sketch.MARKED, "Marked obstacle"],
 		[Sketch.Form.LINE, Sketch.REMEMBERED, "Remembered obstacle"],
+		[Sketch.Form.LINE, ZoneText.HOSTILE, "Hostile zone"],
+		[Sketch.Form.LINE, ZoneText.TRESPASSING, "Trespassing zone"],
+		[Sketch.Form.LINE, ZoneText.PUBLIC, "Public zone"],
+		[Sketch.Form.LINE, Sketch.COMPANY, "Follows, escorts or tells"],
+		[Sketch.Form.LINE, Sketch.WAY_OUT, "Way out"],
 	]:
 		if row[1] in sketch.colors:
 			rows.append(row)
+	if sketch.has_status:
+		rows.append([Sketch.Form.RING, palette.calm, "Player, by status"])
 	return rows
 
 

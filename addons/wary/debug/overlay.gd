@@ -12,7 +12,8 @@ const SHOW_CONES := 1
 const SHOW_RAYS := 2
 ## Recent noises, and how far they carry in the open.
 const SHOW_NOISES := 4
-## The path ahead, the doors, ladders, lifts and obstacles that paths depend on, and smart objects.
+## The path ahead, the doors, ladders, lifts and obstacles that paths depend on, smart objects,
+## zones, and whom each agent follows, escorts or runs to.
 const SHOW_PATHS := 8
 ## The last known locations of targets, and the cover that each agent has taken.
 const SHOW_MEMORY := 16
@@ -20,7 +21,7 @@ const SHOW_MEMORY := 16
 const SHOW_QUERIES := 32
 ## Where a squad thinks that its target could be.
 const SHOW_SEARCH := 64
-## Each agent's name, state, meter and task.
+## Each agent's name, state, meter and task, and each player's status and disguise.
 const SHOW_LABELS := 128
 
 const _Canvas := preload("canvas.gd")

@@ -46,5 +46,10 @@ static func list_smart_objects(world: int, point: Variant, limit: int) -> Array[
 	return ClassDB.class_call_static(PROBE, &"list_smart_objects", world, point, INF, limit)
 
 
+## The instance ids of the zones that are enabled.
+static func list_zones(world: int) -> PackedInt64Array:
+	return ClassDB.class_call_static(PROBE, &"list_zones", world)
+
+
 static func list_obstacles(world: int) -> Array[Dictionary]:
 	return ClassDB.class_call_static(PROBE, &"list_obstacles", world)

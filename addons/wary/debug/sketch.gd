@@ -20,6 +20,8 @@ const MARKED := Color("ffe066")
 const REMEMBERED := Color("ff8a3d")
 const OBJECT := Color("b5e86b")
 const ALARM := Color("ff7a59")
+const COMPANY := Color("8cf2ff")
+const WAY_OUT := Color("ffd0a1")
 
 const CONE_RAYS := 32
 const RING_SIDES := 40
@@ -31,6 +33,8 @@ const MOST_PLACES := 400
 var shapes: Array[Dictionary] = []
 ## The set of the shapes' colours.
 var colors: Dictionary[Color, bool] = {}
+## Whether a target's status is drawn.
+var has_status := false
 
 var _shown: int
 var _part: int
@@ -59,6 +63,8 @@ func add_agent(agent: Node, found: Dictionary, color: Color, is_focus: bool) -> 
 		_add_wait(found.body.global_position, found.passage)
 	if _begin(WaryDebugOverlay.SHOW_PATHS) and found.object and found.object.stage != "using":
 		_add(Form.DASHES, [found.body.global_position, found.object.place], OBJECT, 1.5)
+	if _begin(WaryDebugOverlay.SHOW_PATHS):
+		_add_company(found)
 	if _begin(WaryDebugOverlay.SHOW_RAYS):
 		_add_rays(found.rays)
 	if _begin(WaryDebugOverlay.SHOW_MEMORY):
@@ -112,6 +118,22 @@ func add_object(object: Dictionary) -> void:
 	_add(Form.CAPTION, [object.position, object.position], color, 0.0, object.text)
 	if object.holders or object.occupants:
 		_add(Form.DOT, [object.position], color, 3.0)
+
+
+## A zone, from the survey's list.
+func add_zone(zone: Dictionary) -> void:
+	if _begin(WaryDebugOverlay.SHOW_PATHS):
+		for line: Array in zone.lines:
+			_add(Form.LINE, line, zone.color, 1.5)
+		_add(Form.CAPTION, [zone.center, zone.center], zone.color, 0.0, zone.text)
+
+
+## A target, from the survey's list.
+func add_target(target: Dictionary, color: Color) -> void:
+	if _begin(WaryDebugOverlay.SHOW_LABELS):
+		has_status = true
+		_add(Form.RING, [target.position], color, 9.0)
+		_add(Form.CAPTION, [target.position, target.position], color, 0.0, target.text)
 
 
 func add_obstacle(obstacle: Dictionary) -> void:
@@ -175,6 +197,15 @@ func _add_cone(found: Dictionary, color: Color) -> void:
 		points.append(hit.get("position", ray.to))
 	_add(Form.FAN, points, Color(color, 0.22), 0.0)
 	_add(Form.LINE, points + [eye.origin], Color(color, 0.4), 1.0)
+
+
+func _add_company(found: Dictionary) -> void:
+	for other: Node in [found.leader, found.escorted, found.reporting_to]:
+		if other and other.is_inside_tree():
+			_add(Form.DASHES, [found.body.global_position, other.global_position], COMPANY, 1.5)
+	if found.way_out:
+		_add(Form.LINE, Array(found.way_out), WAY_OUT, 2.5)
+		_add(Form.DOT, [found.way_out[-1]], WAY_OUT, 4.0, "Way out")
 
 
 func _add_rays(rays: Array) -> void:

@@ -4,6 +4,7 @@ extends RefCounted
 const ObjectText := preload("object_text.gd")
 const PassageText := preload("passage_text.gd")
 const Probe := preload("probe.gd")
+const SocialText := preload("social_text.gd")
 
 const MOST_KEYS := 128
 const MOST_MEMORIES := 16
@@ -50,6 +51,7 @@ static func describe_condition(found: Dictionary) -> String:
 		"line of fire blocked" if _is_fire_blocked(found) else "",
 	]
 	words.append_array(ObjectText.list_conditions(found))
+	words.append_array(SocialText.list_conditions(found))
 	return ", ".join(words.filter(func(word: String) -> bool: return word != ""))
 
 
@@ -79,7 +81,9 @@ func take(agent: Node) -> Dictionary:
 		"cover": "" if found.cover == null else describe(found.cover),
 		"blackboard": keys,
 		"passages": found.passages.map(_describe_passage),
-		"duties": ObjectText.list_duties(found).map(_cut),
+		"duties": (ObjectText.list_duties(found) + SocialText.list_duties(found)).map(_cut),
+		"opinions": SocialText.list_opinions(found).map(_cut),
+		"crimes": SocialText.list_crimes(found).map(_cut),
 		"trees": trees.map(_shorten),
 		"scores": trees.map(_list_scores),
 	}
@@ -109,7 +113,7 @@ static func _describe_passage(passage: Dictionary) -> PackedStringArray:
 
 
 static func _cut(row: PackedStringArray) -> PackedStringArray:
-	return [row[0], row[1].left(MOST_LETTERS)]
+	return [row[0].left(MOST_LETTERS), row[1].left(MOST_LETTERS)]
 
 
 # By the index of each row that has one.

@@ -8,7 +8,9 @@ signal found(target: Node)
 const _PERIOD := 0.5
 const _SENSING: Array[String] = ["WaryAgent3D", "WaryAgent2D", "WaryEnemy3D", "WaryEnemy2D"]
 
-var _targets: Array[Node] = []
+## Every target in the tree that is not on an agent's body.
+var targets: Array[Node] = []
+
 var _player_id: int = 0
 
 
@@ -31,22 +33,22 @@ func _enter_tree() -> void:
 
 func _exit_tree() -> void:
 	get_tree().node_added.disconnect(_note)
-	for target: Node in _targets.duplicate():
+	for target: Node in targets.duplicate():
 		_forget(target)
 
 
 # The choice waits, since a spawner sets the authority as the body enters the tree.
 func _note(node: Node) -> void:
-	if not (node is WaryTarget3D or node is WaryTarget2D) or node in _targets:
+	if not (node is WaryTarget3D or node is WaryTarget2D) or node in targets:
 		return
 	if node.is_inside_tree() and not _is_agent(node.get_parent()):
-		_targets.append(node)
+		targets.append(node)
 		node.tree_exiting.connect(_forget.bind(node))
 		_choose.call_deferred()
 
 
 func _forget(target: Node) -> void:
-	_targets.erase(target)
+	targets.erase(target)
 	target.tree_exiting.disconnect(_forget)
 	_choose.call_deferred()
 
@@ -55,7 +57,7 @@ func _choose() -> void:
 	if not is_inside_tree():
 		return
 	var player: Node = null
-	for target: Node in _targets:
+	for target: Node in targets:
 		if _is_own(target) and (player == null or _rank(target) > _rank(player)):
 			player = target
 	var id: int = player.get_instance_id() if player else 0

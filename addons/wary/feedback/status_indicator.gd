@@ -19,7 +19,6 @@ const _DISGUISE_SCALE := 0.75
 	set(value):
 		target = value
 		_attach()
-		update_configuration_warnings()
 ## The color of each status. With none, the defaults.
 @export var palette: WaryPalette:
 	set(value):
@@ -217,7 +216,10 @@ func _attach() -> void:
 	var has_target: bool = is_instance_valid(target)
 	if has_target or _finder == null:
 		_show(_find_under(target) if has_target else null)
+	if has_target:
+		_watch_target()
 	if Engine.is_editor_hint():
+		update_configuration_warnings()
 		return
 	if has_target and _finder:
 		_finder.found.disconnect(_show)
@@ -227,8 +229,8 @@ func _attach() -> void:
 		_finder = _PlayerFinder.new()
 		_finder.found.connect(_show)
 		add_child(_finder, false, INTERNAL_MODE_BACK)
-	if has_target:
-		_watch_target()
+	if has_target and _shown == null:
+		_warn_if_empty.call_deferred()
 
 
 # The body may be freed, or be given its target node later.
@@ -236,8 +238,6 @@ func _watch_target() -> void:
 	for change: Signal in [target.tree_exited, target.child_order_changed]:
 		if not change.is_connected(_attach):
 			change.connect(_attach, CONNECT_DEFERRED)
-	if _shown == null:
-		_warn_if_empty.call_deferred()
 
 
 func _warn_if_empty() -> void:

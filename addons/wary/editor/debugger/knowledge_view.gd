@@ -1,8 +1,10 @@
 @tool
 extends Tree
-## An agent's duties, memory, surroundings and keys. Rows are reused, so scrolling and folding last.
+## What an agent does, knows and has near it. Rows are reused, so scrolling and folding last.
 
 var duties: TreeItem
+var opinions: TreeItem
+var crimes: TreeItem
 var memory: TreeItem
 var passages: TreeItem
 var blackboard: TreeItem
@@ -18,6 +20,10 @@ func _init() -> void:
 	create_item()
 	duties = create_item()
 	duties.set_text(0, "Duties")
+	opinions = create_item()
+	opinions.set_text(0, "Targets nearby")
+	crimes = create_item()
+	crimes.set_text(0, "Known crimes")
 	memory = create_item()
 	memory.set_text(0, "Memory")
 	passages = create_item()
@@ -29,6 +35,8 @@ func _init() -> void:
 func show_snapshot(snapshot: Dictionary) -> void:
 	_fill(duties, snapshot.get("duties", []))
 	duties.visible = duties.get_child_count() > 0
+	_fill_with_sentences(opinions, snapshot.get("opinions", []))
+	_fill_with_sentences(crimes, snapshot.get("crimes", []))
 	var rows := []
 	for trace: Dictionary in snapshot.get("memories", []):
 		rows.append([trace.target, "in sight" if trace.in_sight else "out of sight"])
@@ -44,6 +52,13 @@ func show_snapshot(snapshot: Dictionary) -> void:
 	passages.visible = passages.get_child_count() > 0
 	var keys: Dictionary = snapshot.get("blackboard", {})
 	_fill(blackboard, keys.keys().map(func(key: String) -> Array: return [key, keys[key]]))
+
+
+func _fill_with_sentences(section: TreeItem, rows: Array) -> void:
+	_fill(section, rows)
+	section.visible = not rows.is_empty()
+	for row: TreeItem in section.get_children():
+		row.set_autowrap_mode(1, TextServer.AUTOWRAP_WORD_SMART)
 
 
 func _fill(section: TreeItem, rows: Array) -> void:

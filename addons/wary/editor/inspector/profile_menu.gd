@@ -12,6 +12,8 @@ const PROFILES: Dictionary[String, String] = {
 	"camera": "Sweeps, never moves or attacks, and calls guards from afar.",
 	"hound": "Sees little, hears everything, runs fast, and bites.",
 	"minion": "Hunts the player from the start, fires wild bursts, and never flees.",
+	"civilian": "Never fights, but stares, flees from violence, and runs to tell a guard.",
+	"companion": "Follows its leader, and holds its fire until the leader is found out.",
 }
 
 var button := MenuButton.new()

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## A sketch of each guard, route, graph, volume, passage, blast and smart object in the scene.
+## A sketch of each guard, route, graph, volume, passage, blast, smart object and zone in the scene.
 
 const Guard := preload("guard.gd")
 const Sketch := preload("sketch.gd")
@@ -15,6 +15,8 @@ const BlastSketch := preload("blast_sketch.gd")
 const ObjectSketch := preload("object_sketch.gd")
 const AlarmSketch := preload("alarm_sketch.gd")
 const RoutineSketch := preload("routine_sketch.gd")
+const ZoneSketch := preload("zone_sketch.gd")
+const LeaderSketch := preload("leader_sketch.gd")
 const Space := preload("space.gd")
 
 ## The layer of each class that is drawn, without its dimension.
@@ -32,6 +34,7 @@ const LAYERS: Dictionary[String, String] = {
 	"WarySmartObject": "Objects",
 	"WaryHidingPlace": "Objects",
 	"WaryAlarm": "Alarms",
+	"WaryZone": "Zones",
 }
 
 ## The layers that are drawn only for what is selected.
@@ -136,11 +139,14 @@ func _sketch(node: Node) -> void:
 		is_chosen = is_chosen or node.get_parent() in _selection
 	elif layer in ["Objects", "Alarms"]:
 		is_chosen = is_chosen or _is_part_selected(node)
+	elif layer == "Zones":
+		is_chosen = ZoneSketch.is_chosen(node, _selection)
 	if not node.is_visible_in_tree() or layer in hidden and not is_chosen:
 		return
 	match layer:
 		"Cones":
 			sketches[node] = SensesSketch.new(guards[node], is_chosen)
+			sketches[node].include(LeaderSketch.new(guards[node], is_chosen))
 			if is_chosen:
 				sketches[node].include(RoutineSketch.new(guards[node]))
 		"Routes":
@@ -161,3 +167,5 @@ func _sketch(node: Node) -> void:
 			sketches[node] = ObjectSketch.new(node, is_chosen)
 		"Alarms":
 			sketches[node] = AlarmSketch.new(node, is_chosen)
+		"Zones":
+			sketches[node] = ZoneSketch.new(node, is_chosen)

@@ -14,7 +14,8 @@ const LAYERS: PackedStringArray = [
 	"Lifts",
 	"Blasts",
 	"Objects",
-	"Alarms"
+	"Alarms",
+	"Zones",
 ]
 
 var menu := MenuButton.new()

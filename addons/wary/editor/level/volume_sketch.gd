@@ -1,9 +1,6 @@
 @tool
-extends "sketch.gd"
+extends "sized_sketch.gd"
 ## A volume's outline. When selected, also what it does, and a handle on each side.
-
-const Edit := preload("edit.gd")
-const Space := preload("space.gd")
 
 const VOLUME := Color(0.45, 0.9, 0.75)
 
@@ -26,12 +23,7 @@ func _init(volume: Node, is_selected: bool) -> void:
 	if volume.overrides_light:
 		text += ", light %d%%" % roundi(volume.light_level * 100.0)
 	label(frame.origin, VOLUME, text)
-	if not Edit.is_saved(volume):
-		return
-	for axis: int in 2 if is_flat else 3:
-		# The positive sides are under the arrows that move the node.
-		var at := frame.origin - frame.basis[axis] * half[axis]
-		handle("Size", at, _drag_size.bind(axis)).axis = frame.basis[axis]
+	_add_size_handles(volume)
 
 
 # The closed outlines that lie across an axis.
@@ -47,12 +39,3 @@ func _rings(axis: int, half: Vector3) -> Array[PackedVector3Array]:
 			ring.append(on_arc(frame, sqrt(2.0), 45.0 + 90.0 * corner) + axes[axis] * side)
 		rings.append(ring)
 	return rings
-
-
-func _drag_size(point: Vector3, edit: Edit, axis: int) -> String:
-	var size := Space.lift(_volume.size)
-	var local := Space.frame_of(_volume).affine_inverse() * point
-	var is_flat := Space.is_flat(_volume)
-	size[axis] = snappedf(2.0 * absf(local[axis]), 1.0 if is_flat else 0.1)
-	edit.put(_volume, &"size", Space.lower(size, _volume))
-	return "Size: %s %s" % [String.num(size[axis], 1), "px" if is_flat else "m"]
