@@ -107,7 +107,9 @@ func test_a_ready_profile_is_assigned_as_a_copy():
 			await open()
 			var agent := first("WaryAgent")
 			var names := names_in(await menu_of(agent, "profile"))
-			check_eq(names, ["Guard", "Sentry", "Camera", "Hound", "Minion", "Civilian", "Companion"])
+			check_eq(
+				names, ["Guard", "Sentry", "Camera", "Hound", "Minion", "Civilian", "Companion"]
+			)
 			for chosen in names:
 				await choose(await menu_of(agent, "profile"), chosen)
 				var ready := load("res://addons/wary/profiles/%s.ron" % chosen.to_lower())
