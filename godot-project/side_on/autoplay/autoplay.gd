@@ -1,5 +1,7 @@
 extends ScriptedPlay
-## Plays the side-on level and checks it. The game exits with 0 if all is well.
+## Plays the side-on level and checks it. If all is well, the party plays itself next.
+
+const NEXT_SCENE: String = "res://party/autoplay/autoplay.tscn"
 
 
 func _ready() -> void:
@@ -27,7 +29,7 @@ func _ready() -> void:
 	await _follow($ToTheExit)
 	await _expect("the player gets away", _has_ended.bind(true))
 	print("Side-on autoplay passed.")
-	get_tree().quit()
+	get_tree().change_scene_to_file(NEXT_SCENE)
 
 
 ## An unbaked graph bakes itself within a few ticks, so this cannot wait.

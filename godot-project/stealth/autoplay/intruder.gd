@@ -9,7 +9,7 @@ const ARRIVAL_DISTANCE: float = 0.2
 ## Ends every wait at once, so that a script which is running can unwind.
 var has_given_up: bool = false
 
-@onready var _player: Player = (get_tree().current_scene.get_node(^"Hud") as Hud).player
+@onready var _player: Player = _find_player()
 
 
 ## Waits until [param condition] returns [code]true[/code].
@@ -63,6 +63,10 @@ func throw_at(spot: Vector3) -> void:
 		click.position = get_viewport().get_camera_3d().unproject_position(spot)
 		get_viewport().push_input(click, true)
 		await get_tree().physics_frame
+
+
+func _find_player() -> Player:
+	return (get_tree().current_scene.get_node(^"Hud") as Hud).player
 
 
 func _pause() -> void:

@@ -22,7 +22,7 @@ pub fn run() -> Result<()> {
     engine::run(autoplay(&project), AUTOPLAY_LIMIT, |line| println!("{line}"))
 }
 
-/// The command that makes the stealth, arena, top-down and side-on samples play themselves in turn, and quit.
+/// The command that makes the stealth, arena, top-down, side-on and party samples play themselves in turn, and quit.
 pub fn autoplay(sample: &Project) -> Command {
     let mut command = sample.headless();
     command.args(["--", "--autoplay"]);

@@ -16,6 +16,7 @@ const RUNS: &[(&str, &str, &[&str])] = &[
     ("arena", paths::SAMPLE, &["res://arena/arena.tscn", "--", "--autoplay"]),
     ("top_down", paths::SAMPLE, &["res://top_down/autoplay/autoplay.tscn", "--", "--autoplay"]),
     ("side_on", paths::SAMPLE, &["res://side_on/autoplay/autoplay.tscn", "--", "--autoplay"]),
+    ("party", paths::SAMPLE, &["res://party/autoplay/autoplay.tscn", "--", "--autoplay"]),
     ("crowd", paths::SAMPLE, &["res://crowd/crowd.tscn", "--quit-after", "600"]),
     ("soak", paths::TESTS, &["--script", "res://soak/player.gd", "--", "1", "1.5"]),
     ("levels_3d", paths::TESTS, &["--script", "res://untidy/run.gd", "--", "3d", "1-3"]),
