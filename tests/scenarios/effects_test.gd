@@ -11,6 +11,8 @@ const Objects := preload("res://effects/tables/objects.gd")
 const Passages := preload("res://effects/tables/passages.gd")
 const Profile := preload("res://effects/tables/profile.gd")
 const Queries := preload("res://effects/tables/queries.gd")
+const Social := preload("res://effects/tables/social.gd")
+const Indicator := preload("res://effects/tables/status_indicator.gd")
 const TreeFlow := preload("res://effects/tables/tree_flow.gd")
 const TreeTasks := preload("res://effects/tables/tree_tasks.gd")
 const Waypoints := preload("res://effects/tables/waypoints.gd")
@@ -76,6 +78,19 @@ func test_objects_in_2d():
 
 func test_queries():
 	await check_effects(Queries)
+
+
+func test_social():
+	await check_effects(Social)
+
+
+func test_social_in_2d():
+	await check_effects(Social, "2D")
+
+
+func test_status_indicator():
+	await check_effects(Indicator)
+	await check_effects(Indicator, "2D")
 
 
 func test_tree_flow():

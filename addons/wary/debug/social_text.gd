@@ -75,7 +75,7 @@ static func list_crimes(found: Dictionary) -> Array[PackedStringArray]:
 		var title := String(crime.kind).capitalize()
 		var who: String = crime.target.name if crime.target else "someone"
 		who += " as " + crime.disguise if crime.disguise else ""
-		var source := "saw it"
+		var source := "told by someone who is gone" if crime.was_told else "saw it"
 		if crime.informant:
 			source = "told by " + ObjectText.name_of(crime.informant)
 		rows.push_front(

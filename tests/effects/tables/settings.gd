@@ -16,6 +16,7 @@ func list_rows() -> Array:
 		_row(hearing, {"wary/noise/kinds": {"run": {"radius": 2.0}}}),
 		_row(_noise_in_a_cell, {"wary/noise/wall_loss": 0.1, "wary/noise/wall_mask": 4}),
 		_row(sighting, RELATIONS),
+		_row(_theft, {"wary/crime/kinds": {"theft": {"strength": 0.1}}}),
 		_row(_crowd, {"wary/budgets/rays_per_tick": 1}),
 		_row(_noise_in_a_crowd, {"wary/budgets/listeners_per_tick": 1}),
 		_row(_march, {"wary/budgets/paths_per_tick": 1}),
@@ -34,6 +35,11 @@ func _row(situation: Callable, changes: Dictionary) -> Row:
 func _noise_in_a_cell() -> void:
 	hearing(&"run", 0.3, Vector2(6, 0))
 	stage.wall(Rect2(3, -35, 1, 70))
+
+
+func _theft() -> void:
+	sighting()
+	after(0.1, Wary.report_crime.bind(player, &"theft"))
 
 
 func _crowd() -> void:

@@ -66,6 +66,7 @@ func _list_conditions() -> Array:
 		_condition("HasTarget"),
 		_condition("CanSee"),
 		_condition("IsSuspicious"),
+		_condition("IsPanicking", "", {}, _panic),
 		_condition("OutsideLeash", "", {}, _stray),
 		_condition("MayInvestigate", "", {}, _noise_near_an_ally),
 		_condition("InRange", "distance: 8", near),
@@ -135,6 +136,11 @@ func _fire_from_cover() -> void:
 	var steps := [hide, "RangedAttack(windup: 0, duration: 0)", hide, "Wait(duration: 0.3)", hide]
 	agent.profile.combat_range = 1
 	agent.profile.combat_tree = tree("Sequence(children: [%s, Stay()])" % ", ".join(steps))
+
+
+func _panic() -> void:
+	agent.profile.is_civilian = true
+	_upset()
 
 
 func _stray() -> void:

@@ -32,6 +32,11 @@ pub enum Bark {
 }
 
 impl Bark {
+    /// Such a bark is never dropped, or a trespasser could be attacked with no warning.
+    pub(crate) fn is_to_trespasser(self) -> bool {
+        matches!(self, Self::TrespassWarning | Self::FinalWarning | Self::EscortedOut)
+    }
+
     /// As games know it.
     pub fn name(self) -> &'static str {
         match self {

@@ -17,8 +17,8 @@ pub(super) fn adjust(agent: &Agent, eye: Eye) -> Eye {
 
 fn lower_and_tilt(agent: &Agent, mut eye: Eye) -> Eye {
     let (shape, up) = (&agent.config.shape, agent.config.shape.up());
-    if agent.posture.is_crouching() {
-        let excess = (eye.position - agent.feet()).dot(up) - 0.9 * agent.profile().crouch_height;
+    if let Some(height) = super::posture::crouch_height(agent).filter(|_| agent.posture.is_crouching()) {
+        let excess = (eye.position - agent.feet()).dot(up) - 0.9 * height;
         eye.position -= up * excess.max(0.0);
     }
 

@@ -432,7 +432,7 @@ impl Agent {
     pub fn lowered_height(&self) -> Option<f32> {
         match self.activity() {
             Activity { is_unconscious: true, .. } => Some(2.0 * self.config.shape.radius),
-            Activity { is_crouching: true, .. } => Some(self.profile().crouch_height),
+            Activity { is_crouching: true, .. } => posture::crouch_height(self),
             _ => None,
         }
     }

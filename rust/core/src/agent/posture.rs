@@ -28,9 +28,21 @@ impl Posture {
     }
 }
 
+/// How tall a crouch makes the body, if that is any lower. From above, it is not.
+pub(super) fn crouch_height(agent: &Agent) -> Option<f32> {
+    Some(agent.profile().crouch_height).filter(|&height| height > 0.0 && height < agent.config.shape.height)
+}
+
+/// Crouches to hide, if that makes it any lower.
 pub(super) fn crouch(agent: &mut Agent) {
-    let can_crouch = agent.profile().crouch_height > 0.0 && agent.profile().crouch_height < agent.config.shape.height;
-    if can_crouch && !std::mem::replace(&mut agent.posture.is_crouching, true) {
+    if crouch_height(agent).is_some() {
+        cower(agent);
+    }
+}
+
+/// Crouches in any case, so that the game can show it.
+pub(super) fn cower(agent: &mut Agent) {
+    if !std::mem::replace(&mut agent.posture.is_crouching, true) {
         agent.emit(EngineWork::Reshape);
     }
 }

@@ -50,7 +50,7 @@ impl Barks {
         let is_searching = |(_, other): (_, &Agent)| {
             other.state() == State::Searching && other.is_in(&squad) && is_in_earshot(other.pose().position)
         };
-        if is_silenced || (bark == Bark::AllClear && agents.iter().any(is_searching)) {
+        if (is_silenced && !bark.is_to_trespasser()) || (bark == Bark::AllClear && agents.iter().any(is_searching)) {
             return;
         }
         let until = now + f64::from(agent.profile().bark_interval);

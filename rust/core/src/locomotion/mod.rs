@@ -170,9 +170,9 @@ impl Locomotion {
         self.moves.redirect(goal, focus);
     }
 
-    /// Changes all that a request says of the current move, and the place that it keeps facing. It keeps its path.
-    pub(crate) fn revise_move(&mut self, request: &MoveRequest, focus: Option<Vec3>) {
-        self.moves.revise(request, focus);
+    /// Changes all that a request says of the current move, and the place that it keeps facing, with no pause.
+    pub(crate) fn revise_move(&mut self, request: &MoveRequest, focus: Option<Vec3>, feet: Vec3) {
+        self.moves.revise(request, focus, (!self.is_on_link()).then_some(feet));
     }
 
     /// How a move is going. One that another has replaced is [`MoveStatus::None`].

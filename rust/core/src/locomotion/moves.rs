@@ -201,8 +201,13 @@ impl Moves {
         self.focus = focus;
     }
 
-    pub fn revise(&mut self, request: &MoveRequest, focus: Option<Vec3>) {
+    pub fn revise(&mut self, request: &MoveRequest, focus: Option<Vec3>, feet: Option<Vec3>) {
+        /// How far a body goes before the next revision: its margin of arrival, and these seconds of walking.
+        const REACH: [f32; 2] = [0.5, 0.15];
         self.follower.set_goal(request.goal, request.within);
+        if let Some(feet) = feet {
+            self.follower.renew_path_within(feet, REACH[0] + REACH[1] * request.speed.unwrap_or(0.0));
+        }
         self.speed = request.speed;
         self.focus = focus;
     }

@@ -218,7 +218,7 @@ impl Target {
     }
 
     /// Whether it is the body of an agent that is not on the players' side. No zone makes an intruder of such a one.
-    pub(crate) fn is_npc(&self) -> bool {
+    pub fn is_npc(&self) -> bool {
         self.is_npc
     }
 

@@ -62,6 +62,25 @@ fn is_behind(point: Vec3, &[a, b, c]: &[Vec3; 3]) -> bool {
 }
 
 impl ZoneShape {
+    /// The convex hull of some points. It has no faces if they all lie in one plane.
+    pub fn around(points: &[Vec3]) -> Self {
+        let furthest = |by: &dyn Fn(Vec3) -> f32| {
+            points.iter().copied().max_by(|&a, &b| by(a).total_cmp(&by(b))).unwrap_or_default()
+        };
+        let height = |[a, b, c]: [Vec3; 3], point: Vec3| (b - a).cross(c - a).normalize_or_zero().dot(point - a);
+        let a = furthest(&|point| point.x);
+        let b = furthest(&|point| point.distance(a));
+        let c = furthest(&|point| (b - a).cross(point - a).length());
+        let apex = furthest(&|point| height([a, b, c], point).abs());
+        let mut faces = vec![[a, b, c], [a, c, b]];
+        for &point in [apex].iter().chain(points) {
+            let lit = faces.extract_if(.., |face| height(*face, point) > 1e-3);
+            let edges = Vec::from_iter(lit.flat_map(|[a, b, c]| [(a, b), (b, c), (c, a)]));
+            faces.extend(edges.iter().filter(|&&(a, b)| !edges.contains(&(b, a))).map(|&(a, b)| [a, b, point]));
+        }
+        Self::Mesh(if faces.len() > 2 { faces } else { Vec::new() })
+    }
+
     /// Whether it encloses anything, at a finite place.
     pub fn is_valid(&self) -> bool {
         self.volume().is_normal() && self.bounds().corners().iter().all(|corner| corner.is_finite())

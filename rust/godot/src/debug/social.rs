@@ -10,7 +10,7 @@ use wary_core::sim::Simulation;
 use crate::engine;
 use crate::engine::Dimension;
 
-/// The debugger lists an agent's opinions of this many targets, the nearest first.
+/// The debugger lists an agent's opinions of this many targets: players first, and then the nearest.
 const MAX_OPINIONS: usize = 8;
 
 fn node(id: Option<ObjectId>) -> Variant {
@@ -44,9 +44,11 @@ impl Opinion {
     ) -> Vec<(ObjectId, Self)> {
         let (own, place) = (agent.config().body, agent.pose().position);
         let others = simulation.targets().filter(|target| Some(target.id) != own);
-        let mut near = Vec::from_iter(others.map(|target| (target.position().distance(place), target.id)));
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        near.into_iter().take(MAX_OPINIONS).map(|(_, body)| (body, Self::of(simulation, key, body, rules))).collect()
+        let mut near = Vec::from_iter(
+            others.map(|target| (target.is_npc(), target.position().distance(place).to_bits(), target.id)),
+        );
+        near.sort_unstable();
+        near.into_iter().take(MAX_OPINIONS).map(|(.., body)| (body, Self::of(simulation, key, body, rules))).collect()
     }
 
     /// Adds its entries to a dictionary.
@@ -69,6 +71,7 @@ pub fn describe_crimes(crimes: &[KnownCrime], now: f64, dimension: Dimension) ->
             "disguise" => &StringName::from(&*crime.disguise),
             "location" => &dimension.variant(crime.position),
             "informant" => &node(crime.informant),
+            "was_told" => crime.informant.is_some(),
             "age" => now - crime.happened_at,
         }
     };

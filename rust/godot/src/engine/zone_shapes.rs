@@ -85,11 +85,8 @@ fn flat_polygon(node: &Spatial, points: &PackedVector2Array) -> ZoneShape {
 }
 
 fn read_3d(node: &Spatial, shape: Gd<Shape3D>) -> Option<ZoneShape> {
-    let mesh = |faces: PackedVector3Array| {
-        let to_world = node.converter(false);
-        ZoneShape::Mesh(
-            faces.as_slice().as_chunks().0.iter().map(|it: &[_; 3]| it.map(|it| to_world(vec3(it)))).collect(),
-        )
+    let in_world = |points: PackedVector3Array| {
+        Vec::from_iter(points.as_slice().iter().map(|&point| vec3(point)).map(node.converter(false)))
     };
     match_class! { shape,
         shape @ BoxShape3D => rounded(node, vec3(shape.get_size()) / 2.0, 0.0),
@@ -100,8 +97,8 @@ fn read_3d(node: &Spatial, shape: Gd<Shape3D>) -> Option<ZoneShape> {
             let corners = (0..CYLINDER_SIDES).map(|side| Vec2::from_angle(TAU * f32::from(side) / f32::from(CYLINDER_SIDES)));
             Some(ZoneShape::Prism { to_local: placement.inverse(), outline: corners.collect() })
         },
-        shape @ ConcavePolygonShape3D => Some(mesh(shape.get_faces())),
-        shape @ ConvexPolygonShape3D => Some(mesh(shape.clone().get_debug_mesh()?.get_faces())),
+        shape @ ConcavePolygonShape3D => Some(ZoneShape::Mesh(in_world(shape.get_faces()).as_chunks().0.to_vec())),
+        shape @ ConvexPolygonShape3D => Some(ZoneShape::around(&in_world(shape.get_points()))),
         _ => None,
     }
 }

@@ -27,11 +27,11 @@ pub(super) fn take(agent: &mut Agent, Station { goal, within, speed, focus }: St
     let request = goal.map(|goal| MoveRequest { goal, within, speed: Some(speed), ..MoveRequest::default() });
     match request {
         Some(request) if agent.locomotion.move_status(id) == MoveStatus::UnderWay => {
-            agent.locomotion.revise_move(&request, focus);
+            agent.locomotion.revise_move(&request, focus, agent.feet());
         }
         Some(request) if agent.distance_to(request.goal) > within + SLACK => {
             edit(agent).station_move = movement::start_move(agent, request);
-            agent.locomotion.revise_move(&request, focus);
+            agent.locomotion.revise_move(&request, focus, agent.feet());
         }
         // A body that is on a ladder or a lift gets off it first.
         _ if agent.locomotion.is_on_link() => {}

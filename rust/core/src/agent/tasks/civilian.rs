@@ -139,7 +139,7 @@ impl Task<Agent> for Cower {
             return Status::FAILURE;
         }
         if fright.is_none_or(|fright| fright.is_panic) {
-            posture::crouch(agent);
+            posture::cower(agent);
         }
         Status::until(fright.map_or(state.ends_at, |fright| fright.until), agent.now)
     }

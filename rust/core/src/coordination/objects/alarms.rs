@@ -18,7 +18,7 @@ use crate::config::Relation;
 use crate::coordination::social::telling;
 use crate::knowledge::{KnownCrime, KnownCrimes};
 use crate::save::{Persist, Reader, Writer, schema};
-use crate::world::ObjectEntry;
+use crate::world::{ObjectEntry, SmartObjects};
 
 /// While an alarm is on, the agents that have come into its area are found once in this many ticks.
 const REVIEW_TICKS: u64 = 30;
@@ -45,10 +45,16 @@ impl Alarms {
         self.are_orders_stale |= self.is_active;
     }
 
-    /// Loaded agents have had their calls.
-    pub fn merge(&mut self, mut loaded: Self) {
-        self.crimes.append(&mut loaded.crimes);
+    /// Loaded agents have had their calls. Of what the alarms were told, only the word of those who `stay` is kept.
+    pub fn merge(&mut self, loaded: Self, objects: &SmartObjects, stays: impl Fn(ObjectId) -> bool) {
         *self = Self { is_active: true, crimes: std::mem::take(&mut self.crimes), ..Self::default() };
+        for crimes in self.crimes.values_mut() {
+            crimes.retain(|crime| crime.informant.is_some_and(&stays));
+        }
+        for (id, crimes) in loaded.crimes {
+            self.record([id], crimes.all(), 0.0);
+        }
+        self.crimes.retain(|&id, _| objects.get(id).is_some_and(|it| it.state.alarm.phase != AlarmPhase::Calm));
     }
 
     pub fn save_into(&self, saved: &mut schema::World, writer: &mut Writer) {

@@ -196,7 +196,8 @@ impl ObjectUses {
         self.claimants.extend(loaded.claimants);
         self.unsettled
             .extend(objects.iter().filter(|entry| !entry.state.users.is_empty()).map(|entry| entry.object.id));
-        self.alarms.merge(loaded.alarms);
+        self.alarms
+            .merge(loaded.alarms, objects, |body| agents.key_of(body).is_some_and(|key| !restored.contains(&key)));
         self.witnesses.note_load(objects, agents);
         for (key, agent) in agents.iter().filter(|(key, _)| restored.contains(key)) {
             if agent.interaction().stage() == UseStage::Asking {

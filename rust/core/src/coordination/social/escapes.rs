@@ -1,11 +1,12 @@
 //! Finds frightened agents their refuges. All who run from one place share one map of the ways out.
 
+use std::collections::VecDeque;
+
 use glam::Vec3;
 
 use super::SocialScene;
 use super::walkable::{CostField, Walkable};
 use crate::agent::social::{SocialMessage, civilian};
-use crate::base::geometry::flat_distance;
 use crate::base::{AgentKey, ObjectId, Random};
 use crate::nav::BodyClass;
 use crate::nav::mesh::{Cell, MeshScratch};
@@ -20,11 +21,15 @@ const NEARNESS_COST: f32 = 3.0;
 /// Within this distance of the trouble, each metre costs up to `DANGER_COST` more.
 const DANGER_RANGE: f32 = 5.0;
 const DANGER_COST: f32 = 12.0;
-/// The most cells that an agent runs on past the first safe one, so that those behind it can get through.
-const MAX_OVERRUN: usize = 7;
+/// An agent runs this far past the first safe place, so that those behind it can get through.
+const OVERRUN: f32 = 3.0;
+/// It picks from this many cells there, and from this many more square metres for each agent within `COMPANY_RANGE`.
+const MIN_CHOICES: usize = 4;
+const ROOM_EACH: f32 = 6.0;
+const COMPANY_RANGE: f32 = 8.0;
 /// Maps are kept for this many seconds, and this many at once.
 const MAP_LIFE: f64 = 8.0;
-const MAX_MAPS: usize = 8;
+const MAX_MAPS: usize = 64;
 /// A refuge costs about as much as this many paths, with the path that follows.
 const PATHS_PER_REFUGE: u32 = 8;
 
@@ -89,7 +94,8 @@ impl Escapes {
         self.refuges_left -= 1;
         let mut random = scene.agents[key].fork_random();
         let agent = &scene.agents[key];
-        let refuge = map.refuge(agent.feet(), &mut random, &mut Walkable::new(agent, nav, scene.world));
+        let company = scene.crowd.count_standing(agent.feet(), COMPANY_RANGE);
+        let refuge = map.refuge(agent.feet(), company, &mut random, &mut Walkable::new(agent, nav, scene.world));
         scene.tell(key, SocialMessage::Refuge(refuge));
     }
 }
@@ -108,10 +114,9 @@ impl EscapeMap {
             let is_round_a_corner = depth > 1.09 * cell.position.distance(eye - lift) + 0.2 * size;
             let may_be_hidden = is_round_a_corner || cell.neighbours.len() < 8;
             scene.output.rays += u32::from(may_be_hidden && !cell.is_on_rim);
-            let is_hidden = |world: &mut dyn crate::world_queries::WorldQueries| {
-                may_be_hidden && world.sound_blocker(None, eye, cell.position + lift, mask).is_some()
-            };
-            let in_sight = if cell.is_on_rim || is_hidden(scene.world) { 0.0 } else { EXPOSED_COST };
+            let is_safe = cell.is_on_rim
+                || (may_be_hidden && scene.world.sound_blocker(None, eye, cell.position + lift, mask).is_some());
+            let in_sight = if is_safe { 0.0 } else { EXPOSED_COST };
             in_sight + NEARNESS_COST * (key.flee_distance - depth).max(0.0)
         };
         let exposure = Vec::from_iter(cells.iter().zip(&depths).map(|(cell, &depth)| exposure_of(cell, depth)));
@@ -121,17 +126,23 @@ impl EscapeMap {
     }
 
     /// None for feet that are off the map, and so out of harm's way already.
-    fn refuge(&self, feet: Vec3, random: &mut Random, ground: &mut Walkable) -> Option<Vec3> {
-        let mut cell = self.ways.way_from(self.cell_at(feet, ground)?).last()?;
-        for _ in 0..=random.below(MAX_OVERRUN) {
-            let is_onward = |&other: &usize| {
-                self.exposure[other] <= self.exposure[cell] && self.depths[other] > self.depths[cell] - 0.3 * self.size
-            };
-            let onward = Vec::from_iter(self.cells[cell].neighbours.iter().map(|&it| it as usize).filter(is_onward));
-            if !onward.is_empty() {
-                cell = onward[random.below(onward.len())];
-            }
+    fn refuge(&self, feet: Vec3, company: u32, random: &mut Random, ground: &mut Walkable) -> Option<Vec3> {
+        let first = self.ways.way_from(self.cell_at(feet, ground)?).last()?;
+        let wanted = MIN_CHOICES + (company as f32 * ROOM_EACH / self.size.powi(2)) as usize;
+        let is_safe = |&other: &usize| {
+            self.exposure[other] <= self.exposure[first] && self.depths[other] > self.depths[first] - self.size
+        };
+        let (mut reached, mut is_reached, mut choices) =
+            (VecDeque::from([first]), vec![false; self.cells.len()], Vec::new());
+        while let Some(cell) = reached.pop_front().filter(|_| choices.len() < wanted) {
+            choices.extend((self.depths[cell] >= self.depths[first] + OVERRUN).then_some(cell));
+            let onward = self.cells[cell].neighbours.iter().map(|&other| other as usize).filter(is_safe);
+            reached.extend(onward.filter(|&other| !std::mem::replace(&mut is_reached[other], true)));
         }
+        if choices.len() < MIN_CHOICES {
+            choices = Vec::from_iter((0..self.cells.len()).filter(|&cell| is_reached[cell] || cell == first));
+        }
+        let cell = choices[random.below(choices.len())];
         let middle = self.cells[cell].position;
         Some(ground.furthest_toward(middle, middle + ground.level(random.in_disc(0.6 * self.size))))
     }
@@ -141,10 +152,7 @@ impl EscapeMap {
         let distance = |index: usize| ((self.cells[index].position - feet) * Vec3::new(1.0, 2.0, 1.0)).length();
         let mut near = Vec::from_iter((0..self.cells.len()).filter(|&index| distance(index) < 2.0 * self.size + 1.0));
         near.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-        let is_open = |&index: &usize| {
-            let goal = self.cells[index].position;
-            flat_distance(ground.furthest_toward(feet, goal), goal) < 0.5
-        };
+        let is_open = |&index: &usize| ground.is_open(feet, self.cells[index].position);
         near.iter().copied().take(4).find(is_open).or(near.first().copied())
     }
 }

@@ -23,8 +23,9 @@ const MOVED: f32 = 0.8;
 /// How far ahead of the trespasser the escort keeps, and how far to one side where there is room.
 const LEAD: f32 = 2.4;
 const ASIDE: f32 = 1.0;
-/// A target that was in sight this many seconds ago was seen to leave.
+/// A target that was in sight this many seconds ago, and this near to where it is, was seen to leave.
 const JUST_SEEN: f64 = 0.6;
+const JUST_LEFT: f32 = 4.0;
 
 pub(super) fn serve(key: AgentKey, scratch: &mut MeshScratch, scene: &mut SocialScene) {
     let agent = &scene.agents[key];
@@ -39,7 +40,7 @@ pub(super) fn serve(key: AgentKey, scratch: &mut MeshScratch, scene: &mut Social
         return scene.tell(key, update(EscortUpdate::Lost));
     };
     // Only what it has just seen says where the target really is.
-    let is_seen = age(&known) < JUST_SEEN;
+    let is_seen = age(&known) < JUST_SEEN && known.position.distance(target.position()) < JUST_LEFT;
     if is_seen && !target.is_hidden() && attitude(agent, target, scene.tick.rules) < Attitude::Trespassing {
         return scene.tell(key, update(EscortUpdate::Left));
     }
@@ -113,5 +114,7 @@ fn place_ahead(agent: &Agent, route: &[Vec3], ground: &mut Walkable) -> Option<V
         false => ground.furthest_toward(point, point.move_towards(start, -further)),
     };
     let aside = ground.level(way.cross(Vec3::Y));
-    Some(ground.furthest_toward(point, point + aside * ASIDE.copysign(aside.dot(agent.feet() - start))))
+    let beside = ground.furthest_toward(point, point + aside * ASIDE.copysign(aside.dot(agent.feet() - start)));
+    // A path to a place behind a doorpost could lead back into the trespasser.
+    Some([beside, point].into_iter().find(|&place| ground.is_open(agent.feet(), place)).unwrap_or(beside))
 }

@@ -10,9 +10,14 @@ use crate::world::CrowdRole;
 
 /// A panic with fewer seconds left than this spreads no further.
 const MIN_TIME_LEFT: f64 = 3.0;
+/// A panic shows after this many seconds, so that it crosses a crowd as a wave.
+const TIME_TO_SHOW: f64 = 0.5;
 
 pub(super) fn spread(key: AgentKey, max_rays: u32, scene: &mut SocialScene) {
     let agent = &scene.agents[key];
+    if agent.state() != State::Fleeing || agent.time_in_state() < TIME_TO_SHOW {
+        return;
+    }
     let fright = agent.social().civilian().fright().map(|it| Fright { until: it.until - agent.now(), ..it });
     let Some((fright, body)) = fright.filter(|it| it.is_panic && it.until > MIN_TIME_LEFT).zip(agent.config().body)
     else {

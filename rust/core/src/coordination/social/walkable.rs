@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use crate::agent::Agent;
-use crate::base::geometry::turned;
+use crate::base::geometry::{flat_distance, turned};
 use crate::nav::graph::GraphQuery;
 use crate::nav::mesh::{Cell, MeshScratch};
 use crate::nav::{Navigation, Traveller, graph, ground_at, mesh};
@@ -46,6 +46,11 @@ impl<'a> Walkable<'a> {
         let Some(start) = ground_at(mesh, from, layers) else { return from };
         let end = mesh.slide(start, to.with_y(start.point.y), layers).point;
         if mesh.walkable_line(start, end, layers) { end + Vec3::Y * (from.y - start.point.y) } else { from }
+    }
+
+    /// Whether a straight walk gets to a place.
+    pub fn is_open(&mut self, from: Vec3, to: Vec3) -> bool {
+        flat_distance(self.furthest_toward(from, to), to) < 0.3
     }
 
     /// The cells of `size` that can be walked to within a radius. The first holds the centre, if that has any ground.

@@ -128,6 +128,16 @@ impl PathFollower {
         self.path.clear();
     }
 
+    /// Drops a path whose end is within a distance, and is no longer the goal, so that the body need not stop there.
+    pub fn renew_path_within(&mut self, feet: Vec3, distance: f32) {
+        if self
+            .last_point()
+            .is_some_and(|end| flat_distance(feet, end) < distance && flat_distance(end, self.goal) > 0.2)
+        {
+            self.path.clear();
+        }
+    }
+
     /// Drops the path, and returns false if the move has had to start again too often.
     pub fn plan_again(&mut self) -> bool {
         self.path.restart()

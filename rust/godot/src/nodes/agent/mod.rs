@@ -371,7 +371,8 @@ impl WaryAgent3D {
     }
 
     /// The crimes that the agent knows of, the oldest first. Each has the `kind`, `target` and `informant` that `crime_learned`
-    /// gave, the `disguise` that it gives away, its `location`, and its `age` in seconds.
+    /// gave, the `disguise` that it gives away, its `location`, and its `age` in seconds. `was_told` stays
+    /// true when an informant has been freed.
     #[func]
     fn get_known_crimes(&self) -> Array<VarDictionary> {
         let (crimes, now) = self.link.read(|agent| (agent.social().known_crimes().to_vec(), agent.now()));
