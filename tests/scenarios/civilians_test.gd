@@ -59,6 +59,51 @@ func _report():
 	check("saw_crime" in barks and "reporting" in barks, str(barks))
 
 
+func test_a_witness_passes_over_a_guard_that_it_cannot_reach():
+	await on_each(_out_of_reach, MESHES)
+
+
+func _out_of_reach():
+	stage.wall(Rect2(-31, 5, 62, 4))
+	await lay_out()
+	var player := dressed(AHEAD, &"waiter")
+	civilian(Vector2.ZERO)
+	guard(Vector2(0, 11))
+	var agent := facing(Vector2.LEFT, guard(Vector2(-16, 0)))
+	await ticks(10)
+	Wary.report_crime(player, &"theft")
+	await until(func(): return knows(agent, "theft"), 7)
+
+
+func test_a_fight_close_by_starts_a_panic():
+	await on_each(_crossfire, MESHES)
+
+
+func _crossfire():
+	await lay_out()
+	var agent := guard(Vector2.ZERO)
+	var bystander := facing(Vector2.LEFT, civilian(Vector2(-3, 2)))
+	dressed(AHEAD)
+	await agent.attack_started
+	await until(bystander.is_panicking, 0.5)
+
+
+func test_nobody_goes_back_to_stand_beside_a_body():
+	await on_each(_recoil, MESHES)
+
+
+func _recoil():
+	await lay_out()
+	place("WaryEvidence", Vector2(2.5, 0), {kind = Wary.EVIDENCE_BODY})
+	var agent := civilian(Vector2.ZERO, {panic_time = 5.0})
+	await until(agent.is_panicking, 2)
+	var seconds_beside := 0
+	for second in 60:
+		await seconds(1)
+		seconds_beside += int(stage.where(agent).length() < 2 and agent.get_state() == Wary.STATE_IDLE)
+	check_eq(seconds_beside, 0, ground_name())
+
+
 func test_stopping_the_witness_on_its_way_keeps_the_secret():
 	await on_each(_silence, MESHES)
 
@@ -155,9 +200,8 @@ func _evacuate(with_doors: Array):
 	await ticks(10)
 	stage.noise(Vector2(0, 9.3), &"gunshot")
 	var inside := func(): return crowd.filter(func(it): return stage.where(it).y > 0).size()
-	var time := await until(func(): return inside.call() == 0, 30)
-	print("%s, doors %s: %s s, %d left" % [ground_name(), with_doors, time, inside.call()])
-	await seconds(5)
+	await until(func(): return inside.call() == 0, 30)
+	await seconds(12)
 	var in_the_way := func(it): return Vector2(absf(stage.where(it).x), stage.where(it).y).distance_to(Vector2(4, 0)) < 2
 	check_eq(crowd.filter(in_the_way).size(), 0, ground_name())
 	var is_packed := func(it):

@@ -203,6 +203,86 @@ func _avenge():
 	await until(func(): return agent.get_target() == bandit, 0.5)
 
 
+func test_a_guard_fights_back_at_a_companion_and_the_leader_stays_hunted():
+	await on_each(_duel, MESHES)
+
+
+func _duel():
+	await lay_out()
+	var player := dressed(Vector2(-8, 0))
+	var agent := companion(Vector2(-7, 2))
+	var enemy := guard(Vector2.ZERO)
+	agent.follow(player)
+	agent.attack_requested.connect(func(..._all): enemy.report_damage(10, agent.get_parent()))
+	var attacks := record(enemy.attack_requested)
+	await ticks(5)
+	enemy.set_target(player)
+	await until_status(player, "hunted", 1)
+	var statuses := record_statuses(player)
+	await seconds(8)
+	var at_companion := attacks.filter(func(it): return it[0] == agent.get_parent())
+	check(at_companion.size() >= 3, "%s: %d attacks" % [ground_name(), at_companion.size()])
+	check_eq(statuses, [])
+
+
+func test_a_companion_never_shuts_its_leader_in_and_is_solid_again_after_stop():
+	await on_each(_dead_end, MESHES)
+
+
+func _dead_end():
+	await lay_out()
+	var player := dressed(Vector2(2, 0))
+	player.collision_mask |= Stage.CHARACTERS
+	var agent := companion(Vector2.ZERO)
+	var is_blocked := func(): return player.test_move(player.transform, stage.at(Vector2(-4, 0)))
+	agent.follow(player)
+	await seconds(0.5)
+	check(not is_blocked.call(), ground_name())
+	agent.stop()
+	await seconds(1.5)
+	check(is_blocked.call(), ground_name())
+
+
+func test_a_companion_stays_put_while_its_leader_jumps():
+	await on_each(_hop, ["3d", "3d graph"])
+
+
+func _hop():
+	await lay_out()
+	var player := dressed(Vector2(2, 0))
+	var agent := companion(Vector2.ZERO)
+	agent.follow(player)
+	await seconds(1)
+	for tick in 180:
+		player.position.y = 3.5 * absf(sin(tick * PI / 60))
+		await ticks(1)
+	check_at(agent, Vector2.ZERO, 0.05)
+
+
+func test_followers_wait_quietly_for_a_leader_that_they_cannot_reach():
+	await on_each(_cut_off, MESHES)
+
+
+func _cut_off():
+	stage.wall(Rect2(4, -31, 4, 62))
+	await lay_out()
+	var player := dressed(Vector2(11, 0))
+	var agents := range(3).map(func(index): return companion(Vector2(-6, 2 * index - 2)))
+	for agent in agents:
+		agent.get_parent().collision_mask |= Stage.CHARACTERS
+		agent.follow(player)
+	await seconds(6)
+	var walked := 0.0
+	for tick in 600:
+		var before := agents.map(stage.where)
+		await ticks(1)
+		for index in 3:
+			walked += stage.where(agents[index]).distance_to(before[index])
+	check(walked < 1 and agents.all(func(it): return stage.where(it).x > -1), "%s: %s m" % [ground_name(), walked])
+	player.position = stage.at(Vector2(-10, 0))
+	await until(func(): return agents.all(func(it): return gap(it, player) < 4.5), 5)
+
+
 func test_a_ready_enemy_follows_its_leader():
 	await on_each(_ready_enemy, MESHES)
 

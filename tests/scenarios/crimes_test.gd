@@ -64,6 +64,23 @@ func _hurt(amount: float):
 	check_eq(knows(victim, "assault"), amount < 100)
 
 
+func test_one_who_is_knocked_out_from_the_front_remembers_by_whom():
+	await on_each(_take_down, MESHES)
+
+
+func _take_down():
+	var player := await _party()
+	var agents := [guard(AHEAD + Vector2(-1, 0)), guard(AHEAD + Vector2(1, 0))]
+	await ticks(10)
+	Wary.report_crime(player, &"assault")
+	agents.map(func(it): it.knock_out(5))
+	await ticks(5)
+	Wary.report_crime(player, &"theft")
+	await ticks(10)
+	check_eq([agents.map(crimes_of), status_of(player)], [[[["assault", "waiter", null]], []], "unnoticed"])
+	await until_status(player, "hunted", 6)
+
+
 func test_a_call_tells_the_others_and_silencing_the_witness_keeps_the_secret():
 	for is_silenced in [false, true]:
 		await on_each(_call.bind(is_silenced), MESHES)

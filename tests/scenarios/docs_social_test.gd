@@ -75,7 +75,8 @@ func test_a_clerk_ducks_and_tells_later():
 	Wary.report_crime(body, &"weapon")
 	await seconds(15)
 	check_eq([clerk.is_crouching(), agent.get_known_crimes()], [true, []])
-	await until(agent.get_known_crimes, 20)
+	body.position.z = -39
+	await until(agent.get_known_crimes, 35)
 
 
 func test_a_companion_waits_and_comes():

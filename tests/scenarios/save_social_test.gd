@@ -20,20 +20,23 @@ func _come_back():
 	await ticks(2)
 	chef.knock_out(100)
 	target_of(player).take_disguise(chef.get_parent())
-	hall.allowed_disguises = ["chef"]
+	hall.allowed_disguises = ["guard"]
 	hall.kind = Wary.ZONE_TRESPASSING
 	await ticks(10)
 	var summary := func():
 		var own := [target_of(player).disguise, status_of(player), chef.is_stripped()]
 		return own + [hall.kind, hall.allowed_disguises, agents.map(crimes_of)]
 	var later := [Wary.save_state(stage), summary.call()]
+	check_eq(status_of(player), "trespassing")
 	check_eq(Wary.load_state(stage, calm), OK)
+	check_eq(status_of(player), "unnoticed", "at once")
 	await ticks(2)
 	var allowed := PackedStringArray(["waiter", "chef"])
 	check_eq(summary.call(), [&"waiter", "unnoticed", false, Wary.ZONE_HOSTILE, allowed, [[], []]])
 	player.position = stage.at(stage.where(agents[0]) + Vector2(3, 0))
 	check_eq(Wary.load_state(stage, later[0]), OK)
 	player.position = stage.at(Vector2(25, 27))
+	check_eq(summary.call(), later[1], "at once")
 	await ticks(2)
 	check_eq(summary.call(), later[1])
 

@@ -126,6 +126,27 @@ func _are_inside(player: Node, points: Array) -> Array:
 	return found
 
 
+func test_a_jump_leaves_no_zone_but_a_floor_above_does():
+	await on_each(_jump, ["3d"])
+
+
+func _jump():
+	await lay_out()
+	var room := zone(ROOM, [], Wary.ZONE_PUBLIC)
+	var player := dressed(AHEAD)
+	var zones := {}
+	await ticks(2)
+	for tick in 60:
+		player.position.y = 5 * sin(tick * PI / 60)
+		await ticks(1)
+		zones[target_of(player).get_zone()] = true
+	check_eq(zones.keys().filter(func(it): return it != room).size(), 0)
+	stage.crate(Rect2(3, -1, 2, 2)).position.y = 2
+	player.position.y = 3.5
+	await ticks(3)
+	check_eq(target_of(player).get_zone(), null)
+
+
 func test_every_solid_3d_shape_makes_a_zone():
 	await on_each(_solids, ["3d"])
 

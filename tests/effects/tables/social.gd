@@ -4,13 +4,15 @@ extends "../guards.gd"
 const NEAR := Vector2(4, 0)
 const CIVILIAN := {is_civilian = true, reaction_time = 0.0}
 
+var _zone: Node
+
 
 func is_live() -> bool:
 	return true
 
 
 func list_rows() -> Array:
-	var size := func(): return part("WaryZone").size / 100
+	var size := func(): return _zone.size / 100
 	var zone := {
 		size = size, allowed_disguises = PackedStringArray(), enabled = false
 	}
@@ -39,8 +41,8 @@ func list_rows() -> Array:
 func _party() -> void:
 	sighting(NEAR, 0.8)
 	target.disguise = &"waiter"
-	var zone := stage.put(stage.make("WaryZone"), Vector2(3, 0))
-	zone.allowed_disguises = ["waiter"]
+	_zone = stage.put(stage.make("WaryZone"), Vector2(3, 0))
+	_zone.allowed_disguises = ["waiter"]
 
 
 func _gatecrasher() -> void:
@@ -55,7 +57,7 @@ func _loiterer() -> void:
 
 func _trespasser() -> void:
 	_gatecrasher()
-	part("WaryZone").kind = Wary.ZONE_TRESPASSING
+	_zone.kind = Wary.ZONE_TRESPASSING
 	duration = 2.0
 
 
@@ -114,4 +116,4 @@ func _follower() -> void:
 func _ambush() -> void:
 	_follower()
 	player.position = stage.at(Vector2(-1.5, 0))
-	stage.guard(Vector2(7, 0))
+	after(0.3, stage.guard.bind(Vector2(7, 0)))

@@ -107,6 +107,7 @@ pub(crate) fn find_paths(
         has_planned = true;
     }
     if let Some((goal, way)) = has_planned.then(|| locomotion.task_way(&body)).flatten() {
+        super::social::note_way(agent, way);
         engagement::note_way(agent, goal, way);
     }
     if !has_start {

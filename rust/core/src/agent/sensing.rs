@@ -140,15 +140,19 @@ pub(crate) fn look<'t>(
 
 /// Whether the agent would see a target from an eye, whether or not it minds that target.
 ///
-/// `cast` returns what lies between two points.
+/// One that `was_just_up`, and has been knocked out since, saw what it faced. `cast` returns what lies between two points.
 pub(crate) fn perceives(
     agent: &Agent,
     eye: Eye,
+    was_just_up: bool,
     target: &Target,
     volumes: &Volumes,
     cast: impl FnMut(Vec3, Vec3) -> Option<ObjectId>,
 ) -> bool {
-    let Some(view) = view(agent, eye) else { return false };
+    let faced_it =
+        || agent.senses.is_on(Sense::Sight, agent.profile()) && eye.forward.dot(target.position() - eye.position) > 0.0;
+    let last_view = || View::new(eye, agent.profile(), wariness(agent)).dulled(agent.acuity());
+    let Some(view) = view(agent, eye).or_else(|| (was_just_up && faced_it()).then(last_view)) else { return false };
     let mut sighting = view.appraise(target, agent.senses.sees(target.id), volumes);
     if sighting.reason == SightReason::NotLookedYet {
         view.cast_rays(&mut sighting, target, None, false, cast);

@@ -129,7 +129,8 @@ pub struct Target {
     motion: TargetMotion,
     standing: Standing,
     crowd_factor: f32,
-    status: TargetStatus,
+    /// None until it has been worked out.
+    status: Option<TargetStatus>,
 }
 
 /// A target's zone and disguise, as of the last tick.
@@ -137,6 +138,8 @@ pub struct Target {
 struct Standing {
     /// Where it was. None before its first tick.
     position: Option<Vec3>,
+    /// Where its feet count as being, which in a jump may be lower than they are.
+    feet: Vec3,
     disguise: Name,
     zone: Option<ObjectId>,
     access: Access,
@@ -174,7 +177,7 @@ impl Target {
             is_npc: false,
             standing: Standing::default(),
             crowd_factor: 1.0,
-            status: TargetStatus::default(),
+            status: None,
             shape,
             points: shape.sample_points().into(),
             shapes: Vec::new(),
@@ -223,16 +226,37 @@ impl Target {
     }
 
     /// Finds its zone again if it has moved or changed clothes, or if the zones `have_changed`.
-    pub(crate) fn update_standing(&mut self, zones: &Zones, have_changed: bool) -> StandingChange {
+    ///
+    /// A jump does not take it out through the top of a zone. `has_floor` says whether anything lies between two points.
+    pub(crate) fn update_standing(
+        &mut self,
+        zones: &Zones,
+        have_changed: bool,
+        has_floor: impl FnOnce([Vec3; 2]) -> bool,
+    ) -> StandingChange {
         let (old, disguise) = (&self.standing, &self.config.disguise);
         let has_changed_clothes = old.disguise != *disguise;
         let has_moved = old.position.is_none_or(|at| !zones.is_empty() && at != self.motion.position);
         if !(has_moved || have_changed || has_changed_clothes) {
             return StandingChange::default();
         }
-        let (zone, access) = zones.at(self.zone_points(self.feet()), disguise);
-        let position = Some(self.motion.position);
-        let new = Standing { position, disguise: disguise.clone(), zone, access, has_zones: !zones.is_empty() };
+        let (mut feet, up) = (self.feet(), self.shape.up());
+        let mut found = zones.at(self.zone_points(feet), disguise);
+        let rise = (feet - old.feet).dot(up);
+        if found.0 != old.zone && old.zone.is_some() && old.position.is_some() && rise > 0.0 && self.shape.height > 0.0
+        {
+            let (lowered, points) = (feet - up * rise, self.zone_points(feet - up * rise));
+            let below = zones.at(points, disguise);
+            if below.0 == old.zone
+                && zones.is_smaller(old.zone, found.0)
+                && !has_floor([feet + up * ANKLE, lowered - up * ANKLE])
+            {
+                feet = lowered;
+                found = below;
+            }
+        }
+        let ((zone, access), position) = (found, Some(self.motion.position));
+        let new = Standing { position, feet, disguise: disguise.clone(), zone, access, has_zones: !zones.is_empty() };
         let old = std::mem::replace(&mut self.standing, new);
         StandingChange {
             has_new_access: old.access != access && old.position.is_some(),
@@ -280,12 +304,17 @@ impl Target {
 
     /// How things stand for it.
     pub fn status(&self) -> TargetStatus {
-        self.status
+        self.status.unwrap_or_default()
+    }
+
+    /// Has its next status count as a change.
+    pub(crate) fn forget_status(&mut self) {
+        self.status = None;
     }
 
     /// Returns whether that is a change.
     pub(crate) fn set_status(&mut self, status: TargetStatus) -> bool {
-        std::mem::replace(&mut self.status, status) != status
+        self.status.replace(status) != Some(status)
     }
 
     pub(crate) fn feet(&self) -> Vec3 {

@@ -200,6 +200,11 @@ impl Zones {
         std::mem::take(&mut self.has_changed)
     }
 
+    /// Whether one zone would count before another, or before none.
+    pub fn is_smaller(&self, zone: Option<ObjectId>, other: Option<ObjectId>) -> bool {
+        self.ids().map(Some).find(|&id| id == zone || id == other) == Some(zone)
+    }
+
     /// The smallest zone that holds either of a body's points, and whether it allows a disguise.
     pub fn at(&self, points: [Vec3; 2], disguise: &Name) -> (Option<ObjectId>, Access) {
         let holds = |entry: &ZoneEntry, point: Vec3| {

@@ -61,15 +61,14 @@ pub(super) fn run(
 
     coordination.objects.watch_hiding_places(objects, agents, now);
     read::targets(tick, targets, agents, noises, |body| coordination.objects.is_hidden(body, objects), world);
-    if targets.update_standings(&mut witnessing.changed_clothes) {
-        standing.is_stale = true;
-        targets.forbid_sleep(agents, now);
-    }
+    let has_floor = |body, [from, to]: [_; 2]| world.sound_blocker(Some(body), from, to, u32::MAX).is_some();
+    standing.is_stale |= targets.update_standings(&mut witnessing.changed_clothes, has_floor);
     read::agents(tick, active, agents, crowd, targets, world);
     world.end_phase(Phase::Gather);
 
     light::measure(tick, light, targets, lighting, world, output);
     standing::blend(targets, agents, crowd);
+    standing::let_pass(tick, targets, agents, crowd, output);
     standing.is_stale |= !crimes.is_empty();
     crimes::witness(tick, witnessing, crimes, agents, crowd, targets, lighting.volumes(), world, output);
     evidence::witness(tick, noticing, injuries, noises, agents, crowd, lighting, world, output);
@@ -101,7 +100,10 @@ pub(super) fn run(
     coordinate::serve_requests(tick, &active.requesters, coordination, agents, crowd, targets, evidence, output);
     standing::update_statuses(tick, standing, &active.thinkers, agents, crowd, targets, output);
     let reservations = &mut coordination.reservations;
-    coordination.social.serve(&mut SocialScene { tick, reservations, agents, crowd, targets, lighting, world, output });
+    coordination.social.serve(
+        &active.thinkers,
+        &mut SocialScene { tick, reservations, agents, crowd, targets, lighting, world, output },
+    );
     let scene = &mut ObjectScene { tick, objects, reservations, agents, crowd, targets, evidence, world };
     coordination.objects.run(scene, knowledge.time_of_day);
     objects.take_changes(&mut output.objects);

@@ -127,6 +127,9 @@ pub(super) fn restore(
     }
 
     phases.standing.is_stale = true;
+    for (_, target) in targets.iter_mut() {
+        target.forget_status();
+    }
 
     // What lies outside the branch belongs to the agents there, if there are any.
     let covers = |object| outsiders.is_empty() || is_in_branch(object);

@@ -75,10 +75,15 @@ impl Targets {
 
     /// Finds each target's zone, and lists those that have changed clothes, with their old disguises. Returns whether
     /// any target may now be minded differently.
-    pub fn update_standings(&mut self, changed_clothes: &mut Vec<(TargetKey, Name)>) -> bool {
+    pub fn update_standings(
+        &mut self,
+        changed_clothes: &mut Vec<(TargetKey, Name)>,
+        mut has_floor: impl FnMut(ObjectId, [Vec3; 2]) -> bool,
+    ) -> bool {
         let (have_zones_changed, mut has_changed) = (self.zones.take_changed(), false);
         for (key, target) in &mut self.targets {
-            let change = target.update_standing(&self.zones, have_zones_changed);
+            let id = target.id;
+            let change = target.update_standing(&self.zones, have_zones_changed, |ends| has_floor(id, ends));
             has_changed |= change.has_new_access || change.old_disguise.is_some();
             changed_clothes.extend(change.old_disguise.map(|old| (key, old)));
         }

@@ -38,6 +38,8 @@ pub struct Output {
     pub lit: Vec<(TargetKey, f32)>,
     /// The targets whose statuses have changed.
     pub statuses: Vec<(TargetKey, TargetStatus)>,
+    /// Agents' bodies, each with a body that it should not collide with. A pair is repeated every 0.1 s or so while that holds.
+    pub passing: Vec<[ObjectId; 2]>,
     /// The noises that were made, while journals are kept.
     pub noises: Vec<Noise>,
     /// The doors, ladders and lifts whose states have changed. Of several states for one, the last holds.
@@ -66,6 +68,7 @@ impl Output {
         self.with_events.clear();
         self.lit.clear();
         self.statuses.clear();
+        self.passing.clear();
         self.noises.clear();
         self.passages.clear();
         self.passage_problems.clear();

@@ -20,13 +20,13 @@ impl StatusRecord {
         if self.is_foreign && self.local == TargetStatus::Trespassing { TargetStatus::Unnoticed } else { self.local }
     }
 
-    pub fn shown(&self) -> TargetStatus {
-        self.shown
+    pub fn current(&self) -> TargetStatus {
+        self.own().max(self.told)
     }
 
     /// The old status and the new, if it has changed since the last call.
     pub(super) fn show(&mut self) -> Option<[TargetStatus; 2]> {
-        let new = self.own().max(self.told);
+        let new = self.current();
         Some([std::mem::replace(&mut self.shown, new), new]).filter(|[old, _]| *old != new)
     }
 }

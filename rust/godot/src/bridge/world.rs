@@ -55,6 +55,7 @@ pub struct World {
     shown_objects: Vec<InstanceId>,
     /// The targets whose statuses may have changed since they were last shown.
     unshown_targets: Vec<Arc<TargetHandle>>,
+    pass_through: engine::PassThrough,
     output: Output,
     /// The ticks since the world was created.
     age: u32,
@@ -83,6 +84,7 @@ impl World {
             unshown_objects: Vec::new(),
             shown_objects: Vec::new(),
             unshown_targets: Vec::new(),
+            pass_through: engine::PassThrough::default(),
             output: Output::default(),
             age: 0,
             new_agents: Vec::new(),
@@ -354,6 +356,7 @@ impl World {
             handle.status(|status| status.local = new);
             self.unshown_targets.push(handle.clone());
         }
+        self.pass_through.update(&self.output.passing, delta);
         self.bindings.report_invalid_bodies();
         for &work in &self.output.overloaded {
             report::warning(self.reference.id(), &settings::overload_warning(work));

@@ -19,6 +19,7 @@ mod moving_part;
 mod navigation;
 mod objects;
 mod optional_node;
+mod pass_through;
 mod pivot;
 mod platform;
 mod rigid;
@@ -53,6 +54,7 @@ pub use objects::{
     is_physics_body, is_typed, locate, may_be_side_on, object, object_id, seed_of,
 };
 pub use optional_node::OptionalNode;
+pub use pass_through::PassThrough;
 pub use platform::{PlatformPoint, is_platform};
 pub use rigid::Rigid;
 pub use sendable::Sendable;

@@ -107,7 +107,7 @@ impl WaryTarget3D {
     /// How things stand for the body: the worst `Wary.STATUS_` constant that applies. It is at most a tenth of a second old.
     #[func]
     fn get_status(&self) -> i64 {
-        self.handle.status(|status| status.shown()) as i64
+        self.handle.status(|status| status.current()) as i64
     }
 
     /// The zone that the body was in at the last physics tick, or null. Of several, it is the smallest.

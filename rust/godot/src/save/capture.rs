@@ -45,10 +45,10 @@ pub fn capture(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
     }
     let passages = passages::save(root, &mut table);
     let (clocks, smart_objects) = (smart_objects::save_clocks(root, &mut table), smart_objects::save(root, &mut table));
-    let (zones, disguises) = social::save(root, &mut table);
+    let social = social::save(root, &mut table);
     if scenes.is_empty()
-        && zones.is_empty()
-        && disguises.is_empty()
+        && social.zones.is_empty()
+        && social.disguises.is_empty()
         && passages.is_empty()
         && clocks.is_empty()
         && smart_objects.is_empty()
@@ -69,8 +69,7 @@ pub fn capture(root: &Gd<Node>, caller: &str) -> Result<Vec<u8>, Error> {
         passages,
         smart_objects,
         clocks,
-        zones,
-        disguises,
+        ..social
     });
     if bytes.len() > save::MAX_BYTES {
         let problem =

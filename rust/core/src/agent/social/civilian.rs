@@ -10,6 +10,8 @@ use crate::behavior::chart::{Fact, State};
 
 /// Trouble this near to what it is running from is the same trouble.
 const SAME_TROUBLE: f32 = 4.0;
+/// How many guards it tries to get to on one errand.
+const MAX_TRIES: usize = 6;
 
 /// What a civilian is running from.
 #[derive(Clone, Copy, Debug)]
@@ -28,8 +30,8 @@ pub(crate) struct Civilian {
     news: Option<(Vec3, f64)>,
     wants_guard: bool,
     guard: Option<(ObjectId, Vec3)>,
-    /// One that it could not get to.
-    avoided_guard: Option<ObjectId>,
+    /// Those that it could not get to on this errand.
+    avoided_guards: Vec<ObjectId>,
     wants_refuge: bool,
     refuge: Option<Vec3>,
     changed: Changed,
@@ -56,8 +58,8 @@ impl Civilian {
         self.guard
     }
 
-    pub fn avoided_guard(&self) -> Option<ObjectId> {
-        self.avoided_guard
+    pub fn avoids(&self, guard: ObjectId) -> bool {
+        self.avoided_guards.contains(&guard)
     }
 
     pub fn wants_refuge(&self) -> bool {
@@ -132,14 +134,23 @@ pub(super) fn prepare_for_state(agent: &mut Agent, old: State, new: State) {
     }
 }
 
-/// Starts or stops asking for a guard to run to. One that `has_failed` is not asked for again.
-pub(in crate::agent) fn want_guard(agent: &mut Agent, is_wanted: bool, has_failed: bool) {
+/// Starts or stops asking for a guard to run to.
+pub(in crate::agent) fn want_guard(agent: &mut Agent, is_wanted: bool) {
     let civilian = &mut edit(agent).civilian;
     civilian.wants_guard = is_wanted;
-    if let Some((guard, _)) = civilian.guard.take().filter(|_| has_failed) {
-        civilian.avoided_guard = Some(guard);
-    }
+    civilian.guard = None;
+    civilian.avoided_guards.clear();
+    edit(agent).dead_end = None;
     hurry(agent);
+}
+
+/// Gives up on the guard that it is running to, and asks for another.
+pub(in crate::agent) fn avoid_guard(agent: &mut Agent) {
+    let civilian = &mut edit(agent).civilian;
+    civilian.avoided_guards.extend(civilian.guard.take().map(|(guard, _)| guard));
+    civilian.wants_guard &= civilian.avoided_guards.len() < MAX_TRIES;
+    civilian.changed.mark();
+    edit(agent).dead_end = None;
 }
 
 /// Starts or stops asking for a place to run to.
@@ -158,12 +169,10 @@ pub(crate) fn threat(agent: &Agent) -> Vec3 {
 
 pub(super) fn finish_report(agent: &mut Agent) {
     agent.outbox.bark(Bark::Reporting);
-    let civilian = &mut edit(agent).civilian;
-    civilian.avoided_guard = None;
-    civilian.drop_news();
+    edit(agent).civilian.drop_news();
 }
 
 crate::save::persist! {
-    Civilian as Civilian { fright, news, wants_guard, guard, avoided_guard, wants_refuge, refuge } - unsaved { changed }
+    Civilian as Civilian { fright, news, wants_guard, guard, avoided_guards, wants_refuge, refuge } - unsaved { changed }
     Fright as Fright { place, until, is_panic }
 }

@@ -28,7 +28,7 @@ use crate::base::{Name, ObjectId, Shift, is_due};
 use crate::behavior::chart::State;
 use crate::behavior::tree::{Branch, Label, Tree};
 use crate::knowledge::{KnownCrime, KnownCrimes};
-use crate::locomotion::MoveId;
+use crate::locomotion::{MoveId, Way};
 
 /// The seconds between two requests of a follower, of an escort, and of one who only has news or panic to spread.
 const FOLLOW_INTERVAL: f64 = 0.1;
@@ -46,6 +46,10 @@ pub struct Social {
     escort: Option<Escort>,
     follower: Option<Follower>,
     station_move: MoveId,
+    /// Where the path of its move ends, if that is short of the goal.
+    dead_end: Option<Vec3>,
+    /// When it tries again to get to its station, if it has no way there.
+    retry_at: Option<f64>,
     next_review: f64,
 }
 
@@ -84,6 +88,10 @@ impl Social {
         self.is_stripped
     }
 
+    pub(crate) fn dead_end(&self) -> Option<Vec3> {
+        self.dead_end
+    }
+
     pub(crate) fn civilian(&self) -> &Civilian {
         &self.civilian
     }
@@ -108,6 +116,7 @@ impl Social {
 
     pub(super) fn shift(&mut self, shift: &Shift) {
         self.crimes.shift(shift);
+        shift.apply(&mut self.dead_end);
         self.civilian.shift(shift);
         if let Some(escort) = &mut self.escort {
             escort.shift(shift);
@@ -139,6 +148,8 @@ pub(crate) enum SocialMessage {
     Frightened(Fright),
     /// The guard to run to, and where that is.
     Guard(Option<(ObjectId, Vec3)>),
+    /// It has no way to that guard.
+    GuardOutOfReach,
     Refuge(Option<Vec3>),
     Escort(Box<EscortUpdate>),
     /// None if its leader is gone.
@@ -156,6 +167,7 @@ pub(super) fn handle(agent: &mut Agent, message: SocialMessage) {
         SocialMessage::Reported => civilian::finish_report(agent),
         SocialMessage::Frightened(fright) => civilian::catch_fright(agent, fright),
         SocialMessage::Guard(guard) => edit(agent).civilian.set_guard(guard),
+        SocialMessage::GuardOutOfReach => civilian::avoid_guard(agent),
         SocialMessage::Refuge(refuge) => edit(agent).civilian.set_refuge(refuge),
         SocialMessage::Escort(update) => escort::take_update(agent, *update),
         SocialMessage::Leader(update) => follower::take_update(agent, update),
@@ -165,6 +177,13 @@ pub(super) fn handle(agent: &mut Agent, message: SocialMessage) {
 
 fn edit(agent: &mut Agent) -> &mut Social {
     agent.social.get_or_insert_default()
+}
+
+/// Takes note of a new path.
+pub(super) fn note_way(agent: &mut Agent, way: Way) {
+    if let Some(social) = &mut agent.social {
+        social.dead_end = if let Way::EndsAt(end) = way { Some(end) } else { None };
+    }
 }
 
 /// Has its next thought send a request.
@@ -239,5 +258,5 @@ pub(super) fn strip(agent: &mut Agent) -> Option<Name> {
 }
 
 crate::save::persist! {
-    Social as Social { crimes, to_identify, is_stripped, civilian, escort, follower, station_move, next_review }
+    Social as Social { crimes, to_identify, is_stripped, civilian, escort, follower, station_move, dead_end, retry_at, next_review }
 }

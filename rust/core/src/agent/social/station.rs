@@ -5,10 +5,14 @@ use glam::Vec3;
 use super::edit;
 use crate::agent::{Agent, movement};
 use crate::base::geometry::bearing;
-use crate::locomotion::{MoveRequest, MoveStatus};
+use crate::base::is_due;
+use crate::locomotion::{MoveRequest, MoveResult, MoveStatus};
 
 /// A body that stands still sets off only for a place this much further away than it need be.
 const SLACK: f32 = 0.4;
+/// One that has no way asks for a path again after this many seconds, and hardly moves until it has the answer.
+const RETRY_INTERVAL: f64 = 0.7;
+const PROBING_SPEED: f32 = 0.1;
 
 /// Where to be until the next review.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,23 +26,47 @@ pub(crate) struct Station {
 }
 
 pub(super) fn take(agent: &mut Agent, Station { goal, within, speed, focus }: Station) {
+    let (id, retry_at) = (agent.social().station_move, agent.social().retry_at);
     // Each change of speed costs a character a slide.
-    let (id, speed) = (agent.social().station_move, (speed * 10.0).round() / 10.0);
-    let request = goal.map(|goal| MoveRequest { goal, within, speed: Some(speed), ..MoveRequest::default() });
-    match request {
-        Some(request) if agent.locomotion.move_status(id) == MoveStatus::UnderWay => {
+    let request = |speed: f32| {
+        let speed = Some((speed * 10.0).round() / 10.0);
+        goal.map(|goal| MoveRequest { goal, within, speed, ..MoveRequest::default() })
+    };
+    let is_cut_off = is_cut_off(agent);
+    match (request(speed), request(if retry_at.is_some() { PROBING_SPEED } else { speed })) {
+        (Some(request), _) if is_walking(agent) && !is_cut_off => {
+            edit(agent).retry_at = None;
             agent.locomotion.revise_move(&request, focus, agent.feet());
         }
-        Some(request) if agent.distance_to(request.goal) > within + SLACK => {
+        (_, Some(request))
+            if !is_cut_off
+                && retry_at.is_none_or(|time| is_due(time, agent.now))
+                && agent.distance_to(request.goal) > within + SLACK =>
+        {
+            edit(agent).dead_end = None;
             edit(agent).station_move = movement::start_move(agent, request);
             agent.locomotion.revise_move(&request, focus, agent.feet());
         }
         // A body that is on a ladder or a lift gets off it first.
         _ if agent.locomotion.is_on_link() => {}
         _ => {
+            if is_cut_off {
+                edit(agent).retry_at = Some(agent.now + RETRY_INTERVAL);
+            }
             agent.locomotion.release_move(id);
             movement::turn_to(agent, focus.and_then(|focus| bearing(agent.pose.position, focus)));
         }
+    }
+}
+
+/// Whether it is about as near as it can get. Several that pressed on to the very nearest place would jostle for it.
+fn is_cut_off(agent: &Agent) -> bool {
+    let social = agent.social();
+    let room = agent.config.arms_length() * if social.retry_at.is_some() { 5.0 } else { 2.0 };
+    match agent.locomotion.move_status(social.station_move) {
+        MoveStatus::UnderWay => social.dead_end.is_some_and(|end| agent.distance_to(end) < room),
+        MoveStatus::Ended(result) => matches!(result, MoveResult::Unreachable | MoveResult::Stuck),
+        MoveStatus::None => false,
     }
 }
 

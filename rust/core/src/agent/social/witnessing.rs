@@ -75,13 +75,13 @@ pub(super) fn see_crime(agent: &mut Agent, &SeenCrime { ref crime, position, vel
     let (culprit, (name, kind)) = (crime.culprit, &crime.kind);
     let known = KnownCrime::perceived(name, Some(culprit), &crime.disguise, position, agent.now);
     if kind.compromises {
-        if agent.social().crimes.is_news(&known) {
+        if agent.social().crimes.is_news(&known) && !agent.is_down() {
             agent.outbox.bark(Bark::SawCrime);
         }
         learn(agent, KnownCrime { is_violent: kind.violent, ..known });
     }
-    if crime.victim.is_some() && crime.victim == agent.config.body {
-        // The damage itself has roused it.
+    if agent.is_down() || (crime.victim.is_some() && crime.victim == agent.config.body) {
+        // It will come round, or the damage itself has roused it.
         return;
     }
     agent.awareness.decay(&agent.config.profile, agent.now);

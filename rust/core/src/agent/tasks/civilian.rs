@@ -40,7 +40,7 @@ impl Task<Agent> for TellGuard {
     fn enter(&self, agent: &mut Agent) -> ReportState {
         let has_news = agent.social().civilian().news().is_some();
         if has_news {
-            civilian::want_guard(agent, true, false);
+            civilian::want_guard(agent, true);
         }
         ReportState { has_news, id: MoveId::default() }
     }
@@ -50,22 +50,25 @@ impl Task<Agent> for TellGuard {
         if civilian.news().is_none() || !civilian.wants_guard() {
             return Status::of(state.has_news && civilian.news().is_none());
         }
-        let Some((_, goal)) = civilian.guard() else { return Status::ASLEEP };
+        let Some((_, goal)) = civilian.guard() else {
+            agent.locomotion.release_move(state.id);
+            return Status::ASLEEP;
+        };
         match agent.locomotion.move_status(state.id) {
             MoveStatus::UnderWay => agent.locomotion.redirect_move(goal, None),
             MoveStatus::None | MoveStatus::Ended(MoveResult::Arrived) => {
                 let request = MoveRequest { goal, within: agent.config.arms_length(), ..MoveRequest::default() };
                 state.id = movement::start_move(agent, request);
             }
-            MoveStatus::Ended(_) => return Status::FAILURE,
+            MoveStatus::Ended(_) => civilian::avoid_guard(agent),
         }
         if agent.can_move() { Status::ASLEEP } else { Status::FAILURE }
     }
 
-    fn exit(&self, state: &ReportState, agent: &mut Agent, outcome: Outcome) {
+    fn exit(&self, state: &ReportState, agent: &mut Agent, _: Outcome) {
         agent.locomotion.release_move(state.id);
         if state.has_news {
-            civilian::want_guard(agent, false, outcome == Outcome::Failure);
+            civilian::want_guard(agent, false);
         }
     }
 }

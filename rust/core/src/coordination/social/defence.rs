@@ -19,6 +19,10 @@ pub(super) fn review(key: AgentKey, leader: ObjectId, scene: &mut SocialScene) -
     let is_found_out = leaders_target.is_some() || target.is_some_and(|target| target.status() == TargetStatus::Hunted);
     let is_left_alone = target.is_some_and(|it| matches!(it.access(), Access::Allowed | Access::Trespassing));
     let may_fire = is_found_out || !(agent.profile().holds_fire || is_left_alone);
+    if target.is_some() {
+        show_to_enemies(key, scene);
+    }
+    let agent = &scene.agents[key];
     if !is_guard(agent) || agent.state() == State::Fleeing {
         return may_fire;
     }
@@ -34,6 +38,25 @@ pub(super) fn review(key: AgentKey, leader: ObjectId, scene: &mut SocialScene) -
         scene.agents.deliver(key, message, scene.tick.now);
     }
     may_fire
+}
+
+/// Lets those who are after a follower see it, if it has no target node.
+fn show_to_enemies(key: AgentKey, scene: &mut SocialScene) {
+    let agent = &scene.agents[key];
+    let Some(body) = agent.config().body.filter(|&body| scene.targets.of_body(body).is_none()) else { return };
+    let mut enemies = Vec::new();
+    scene.crowd.within_role(agent.feet(), scene.agents.max_sight_range(), CrowdRole::Other, |other, _, _| {
+        let enemy = &scene.agents[other];
+        let is_after_it = !enemy.state().is_calm()
+            && (enemy.target() == Some(body) || enemy.memory().threat(body, enemy.profile(), enemy.now()) > 0.0);
+        enemies.extend((is_after_it && is_guard(enemy) && scene.agents.is_running(other)).then_some(other));
+    });
+    enemies.sort_unstable();
+    for enemy in enemies {
+        if let Some(message) = watch(enemy, body, scene) {
+            scene.agents.deliver(enemy, message, scene.tick.now);
+        }
+    }
 }
 
 /// The nearest agent that is fighting the leader, or if the follower `may_fire`, that it sees and that would.
@@ -73,7 +96,7 @@ fn find_enemy(
     Some((body, scene.world.locate(body)?))
 }
 
-/// What the follower's eyes say of an enemy that is an agent with no target node.
+/// What an agent's eyes say of an enemy that is an agent with no target node.
 fn watch(key: AgentKey, enemy: ObjectId, scene: &mut SocialScene) -> Option<Message> {
     let other = scene.agents.key_of(enemy).filter(|_| scene.targets.of_body(enemy).is_none())?;
     if scene.agents[other].state() == State::Disabled {

@@ -13,8 +13,8 @@ use crate::nav::mesh::{Cell, MeshScratch};
 use crate::world::Tick;
 
 /// A map reaches this many times `flee_distance`, and has this many cells along that.
-const REACH: f32 = 2.0;
-const CELLS_ACROSS: f32 = 13.0;
+const REACH: f32 = 1.7;
+const CELLS_ACROSS: f32 = 11.0;
 /// What a refuge costs, in metres of running: for being in sight of the trouble, and for each metre that it is too near.
 const EXPOSED_COST: f32 = 40.0;
 const NEARNESS_COST: f32 = 3.0;
@@ -89,6 +89,7 @@ impl Escapes {
         if !self.maps.iter().any(|map| map.key == map_key) && std::mem::take(&mut self.may_map) {
             self.maps.drain(..self.maps.len().saturating_sub(MAX_MAPS - 1));
             self.maps.push(EscapeMap::new(map_key, key, scratch, scene));
+            self.refuges_left = self.refuges_left.div_ceil(4);
         }
         let Some(map) = self.maps.iter().find(|map| map.key == map_key) else { return };
         self.refuges_left -= 1;

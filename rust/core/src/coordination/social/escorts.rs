@@ -23,6 +23,8 @@ const MOVED: f32 = 0.8;
 /// How far ahead of the trespasser the escort keeps, and how far to one side where there is room.
 const LEAD: f32 = 2.4;
 const ASIDE: f32 = 1.0;
+/// It heads for where that will be in this many seconds, so that it does not arrive and stop.
+const LOOK_AHEAD: f32 = 0.5;
 /// A target that was in sight this many seconds ago, and this near to where it is, was seen to leave.
 const JUST_SEEN: f64 = 0.6;
 const JUST_LEFT: f32 = 4.0;
@@ -58,12 +60,12 @@ pub(super) fn serve(key: AgentKey, scratch: &mut MeshScratch, scene: &mut Social
 
     let agent = &scene.agents[key];
     let Some(escort) = agent.social().escort() else { return };
-    let mut ground = Walkable::new(agent, scene.tick.nav, scene.world);
-    let ahead = is_seen.then(|| place_ahead(agent, escort.route(), &mut ground)).flatten();
+    let (mut ground, pace) = (Walkable::new(agent, scene.tick.nav, scene.world), known.velocity.length());
+    let ahead = is_seen.then(|| place_ahead(agent, escort.route(), (feet, pace), &mut ground)).flatten();
     let (goal, within) = ahead.map_or((feet, if is_seen { LEAD } else { 0.0 }), |place| (place, 0.0));
-    let (profile, pace) = (agent.profile(), known.velocity.length());
+    let profile = agent.profile();
     let top_speed = profile.investigate_speed.max((pace + 1.0).min(profile.combat_speed));
-    let speed = (pace + 1.5 * agent.distance_to(goal)).max(profile.patrol_speed).min(top_speed);
+    let speed = (1.5 * agent.distance_to(goal)).max(pace).max(0.5 * profile.patrol_speed).min(top_speed);
     scene.tell(key, SocialMessage::Station(Station { goal: Some(goal), within, speed, focus }));
 }
 
@@ -103,18 +105,17 @@ fn way_out(
     second_best.unwrap_or_else(|| vec![feet])
 }
 
-/// A place beside a route, a few steps along it or past its end.
-fn place_ahead(agent: &Agent, route: &[Vec3], ground: &mut Walkable) -> Option<Vec3> {
-    let (start, end) = (*route.first()?, *route.last()?);
-    let point = route.iter().copied().find(|point| point.distance(start) >= LEAD).unwrap_or(end);
-    let way = ground.level(point - start).try_normalize()?;
-    let further = LEAD - point.distance(start);
-    let point = match further > 0.0 {
-        true => ground.furthest_toward(point, point + way * further),
-        false => ground.furthest_toward(point, point.move_towards(start, -further)),
-    };
+/// A place beside a route, a few steps ahead of a trespasser, or past its end. It moves as smoothly as the trespasser does.
+fn place_ahead(agent: &Agent, route: &[Vec3], (feet, pace): (Vec3, f32), ground: &mut Walkable) -> Option<Vec3> {
+    let (lead, rest) = (LEAD + pace.min(3.0) * LOOK_AHEAD, route.get(1..)?);
+    let point = rest.iter().copied().find(|point| point.distance(feet) >= lead).or(rest.last().copied())?;
+    let way = ground.level(point - route[0]).try_normalize()?;
+    let further = lead - point.distance(feet);
+    let toward = if further > 0.0 { point + way * further } else { point.move_towards(feet, -further) };
+    let point = ground.furthest_toward(point, toward);
     let aside = ground.level(way.cross(Vec3::Y));
-    let beside = ground.furthest_toward(point, point + aside * ASIDE.copysign(aside.dot(agent.feet() - start)));
-    // A path to a place behind a doorpost could lead back into the trespasser.
-    Some([beside, point].into_iter().find(|&place| ground.is_open(agent.feet(), place)).unwrap_or(beside))
+    let beside = point + aside * ASIDE.copysign(aside.dot(agent.feet() - feet));
+    // A path to a place by a doorpost could lead back into the trespasser.
+    let has_room = ground.is_open(point, beside) && ground.is_open(agent.feet(), beside);
+    Some(if has_room { beside } else { point })
 }

@@ -28,6 +28,8 @@ const LOOK_AHEAD: f32 = 0.7;
 const SLACK: f32 = 0.5;
 /// A trail on which the leader was this much higher or lower does not lead to its side.
 const STOREY: f32 = 1.6;
+/// How far under a leader its floor is looked for.
+const MAX_JUMP: f32 = 8.0;
 /// The room that a follower leaves its leader to pass, and how many seconds ahead it makes that.
 const PASSING_ROOM: f32 = 0.3;
 const WARNING_TIME: f32 = 0.7;
@@ -65,6 +67,18 @@ impl Formations {
         let shape = target.map(|it| it.shape).or(scene.agents.of_body(id).map(|it| it.config().shape));
         let shape = shape.unwrap_or(BodyShape { sole: 0.0, ..scene.agents[key].config().shape });
         let feet = shape.feet(origin + target.map_or(Vec3::ZERO, |target| target.pivot));
+
+        let config = scene.agents[key].config();
+        // A leader in the air is followed on the ground under it.
+        let ends = [0.3, -MAX_JUMP].map(|height| feet + config.shape.up() * height);
+        let is_walker = config.shape.height > 0.0 && !config.profile.can_fly;
+        let floor =
+            is_walker.then(|| scene.world.sound_blocker(Some(id), ends[0], ends[1], config.solid_mask)).flatten();
+        let feet = floor.filter(|floor| floor.distance(feet) > 0.4).unwrap_or(feet);
+        // No player should be shut in, shoved or carried off by a companion.
+        if target.is_some_and(|target| !target.is_npc()) {
+            scene.output.passing.extend(config.body.map(|body| [body, id]));
+        }
 
         let rank = self.rank(id, key, scene);
         let agent = &scene.agents[key];
@@ -166,7 +180,8 @@ fn make_way(agent: &Agent, leader: &Leader, ground: &mut Walkable) -> Option<Sta
     let reach = if pace > WALKING { room + pace * WARNING_TIME } else { touching + 0.1 };
     let aside = ground.level(way.cross(Vec3::Y));
     let (along, across) = (offset.dot(way), offset.dot(aside));
-    if along < 0.0 || gap > reach || across.abs() >= room {
+    // Seen from the side, there is no aside, and its leader passes through it.
+    if agent.config().shape.is_side_on || along < 0.0 || gap > reach || across.abs() >= room {
         return None;
     }
     let steps_to = |side: f32, ground: &mut Walkable| {

@@ -18,6 +18,7 @@ use crate::agent::inbox::Message;
 use crate::agent::social::SocialMessage;
 use crate::agent::{Reservable, inbox};
 use crate::base::AgentKey;
+use crate::behavior::chart::State;
 use crate::nav::mesh::MeshScratch;
 use crate::world::{Agents, Crowd, Lighting, Output, Targets, Tick, Work};
 use crate::world_queries::WorldQueries;
@@ -59,13 +60,22 @@ impl SocialRequests {
         self.requesters.push(key);
     }
 
-    pub fn serve(&mut self, scene: &mut SocialScene) {
-        if self.requesters.is_empty() {
+    /// Serves the requests, and shows civilians the attacks of this tick's `thinkers`.
+    pub fn serve(&mut self, thinkers: &[AgentKey], scene: &mut SocialScene) {
+        if self.requesters.is_empty() && !scene.agents.has_civilians() {
             return;
         }
         scene.crowd.index();
         self.escapes.begin_tick(scene.tick);
         let max_rays = scene.output.rays + scene.tick.budgets.rays_for(Work::Injuries);
+        for &key in thinkers {
+            if scene.agents.has_civilians()
+                && scene.agents[key].state() == State::Combat
+                && scene.agents[key].combat().is_attacking()
+            {
+                panic::show_attack(key, max_rays, scene);
+            }
+        }
         for key in self.requesters.drain(..) {
             telling::talk(key, scene);
             panic::spread(key, max_rays, scene);

@@ -87,6 +87,13 @@ pub(crate) fn is_listening(agent: &Agent) -> bool {
 pub(super) fn find_guard(key: AgentKey, scene: &mut SocialScene) {
     let (agents, agent): (&Agents, _) = (scene.agents, &scene.agents[key]);
     let civilian = agent.social().civilian();
+    if civilian
+        .guard()
+        .zip(agent.social().dead_end())
+        .is_some_and(|((_, place), end)| place.distance(end) > TALK_RANGE + 1.0)
+    {
+        return scene.tell(key, SocialMessage::GuardOutOfReach);
+    }
     let is_free = |other: AgentKey| {
         let guard = &agents[other];
         is_guard_of(agent, guard, scene.tick.rules)
@@ -98,7 +105,7 @@ pub(super) fn find_guard(key: AgentKey, scene: &mut SocialScene) {
         let mut nearest = None::<(f32, AgentKey)>;
         scene.crowd.within_role(agent.feet(), agent.profile().report_range, CrowdRole::Other, |other, _, squared| {
             let has_ear = |body| {
-                Some(body) != civilian.avoided_guard()
+                !civilian.avoids(body)
                     && scene.reservations.holders_now(Reservable::Person(body), agents).count() < MAX_REPORTERS
             };
             if nearest.is_none_or(|best| (squared, other) < best)

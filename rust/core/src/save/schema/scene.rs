@@ -24,6 +24,8 @@ records! {
         8 zones: Vec<Zone>,
         /// The body of each target that has a disguise, or began with one, and what it wears.
         9 disguises: Vec<(NodeId, String)>,
+        /// The body of each target that is not unnoticed, and its status. It holds until the next tick works that out.
+        10 statuses: Vec<(NodeId, u8)>,
     }
 
     /// A door, a ladder or a lift.

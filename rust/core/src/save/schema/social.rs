@@ -16,6 +16,10 @@ records! {
         /// The move that takes it to its place beside a leader or a trespasser.
         7 station_move: u32,
         8 next_review: f64,
+        /// Where the path of its move ends, if that is short of the goal.
+        9 dead_end: Option<Vector>,
+        /// When it tries again to get to its place, if it has no way there.
+        10 retry_at: Option<f64>,
     }
 
     /// The crimes that an agent knows of, the oldest first.
@@ -44,8 +48,8 @@ records! {
         3 wants_guard: bool,
         /// The guard that it is running to, and where that is.
         4 guard: Option<(Object, Vector)>,
-        /// A guard that it could not get to.
-        5 avoided_guard: Option<Object>,
+        /// The guards that it could not get to on this errand.
+        5 avoided_guards: Vec<Object>,
         6 wants_refuge: bool,
         7 refuge: Option<Vector>,
     }

@@ -23,13 +23,14 @@ pub(crate) struct CrimePhase {
 /// It casts its rays whatever the budget, since the moment does not come again.
 fn perceives(
     (key, agent): (AgentKey, &Agent),
+    was_just_up: bool,
     target: &Target,
     volumes: &Volumes,
     world: &mut dyn WorldQueries,
     rays: &mut u32,
 ) -> bool {
     let Some((_, eye)) = world.observe(key) else { return false };
-    sensing::perceives(agent, agent.gaze(eye), target, volumes, |from, to| {
+    sensing::perceives(agent, agent.gaze(eye), was_just_up, target, volumes, |from, to| {
         *rays += 1;
         world.blocker(key, target.id, from, to, agent.profile().occlusion_mask)
     })
@@ -74,10 +75,13 @@ pub(crate) fn witness(
             let victim = crime.victim.and_then(|victim| agents.key_of(victim)).filter(|&key| agents.is_running(key));
             let others = phase.near.iter().map(|&(_, key)| key).filter(|&key| Some(key) != victim);
             for key in victim.into_iter().chain(others) {
+                // A game reports a blow and knocks its victim out in one frame.
+                let was_just_up = agents[key].is_unconscious()
+                    && agents.synced(key, tick.now).time_in_state() < 1.5 * f64::from(tick.delta);
                 let agent = &agents[key];
                 let has_felt_it = Some(key) == victim && agent.can_sense(Sense::Damage);
                 if cares(agent, &crime, culprit, victims_side.as_ref(), tick)
-                    && (has_felt_it || perceives((key, agent), culprit, volumes, world, &mut output.rays))
+                    && (has_felt_it || perceives((key, agent), was_just_up, culprit, volumes, world, &mut output.rays))
                 {
                     let seen = Box::new(SeenCrime { crime: crime.clone(), position, velocity });
                     agents.deliver(key, Message::Social(SocialMessage::SawCrime(seen)), tick.now);
@@ -94,8 +98,8 @@ pub(crate) fn witness(
             .iter()
             .filter(|(_, it)| !it.config().is_proxy && witnessing::cares_about_change(it, target.id, &old));
         for key in Vec::from_iter(concerned.map(|(key, _)| key)) {
-            let is_seen =
-                agents.is_running(key) && perceives((key, &agents[key]), target, volumes, world, &mut output.rays);
+            let is_seen = agents.is_running(key)
+                && perceives((key, &agents[key]), false, target, volumes, world, &mut output.rays);
             let disguises = Box::new([old.clone(), target.config.disguise.clone()]);
             let message = Message::Social(SocialMessage::DisguiseChanged { target: target.id, disguises, is_seen });
             if is_seen {

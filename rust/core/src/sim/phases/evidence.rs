@@ -3,6 +3,8 @@
 use glam::Vec3;
 
 use crate::agent::inbox::Message;
+use crate::agent::social::SocialMessage;
+use crate::agent::social::civilian::Fright;
 use crate::agent::stimuli::Discovery;
 use crate::agent::{Agent, sensing};
 use crate::base::{AgentKey, Name, ObjectId};
@@ -16,6 +18,8 @@ use crate::world::{
 };
 use crate::world_queries::WorldQueries;
 
+/// How near a civilian will come to a body that it knows of.
+const RECOIL_RANGE: f32 = 4.0;
 /// Something is noticed where a target would be detected at least this fast.
 const MIN_DETECTION_FACTOR: f32 = 0.12;
 /// This last part of the way to it is tested only backward, since a ray does not meet a lantern that it starts in.
@@ -162,8 +166,19 @@ pub(crate) fn notice(
         piece.list_informed(agents, informed);
         for &(_, key) in near.iter() {
             let agent = &agents[key];
-            let cares = agent.profile().evidence_enabled && piece.is_news_to(agent, informed, tick.rules);
-            if cares && spectacle.is_seen_by((key, agent), lighting, world, &mut output.rays) {
+            let is_news = piece.is_news_to(agent, informed, tick.rules);
+            // A civilian does not go back to its drink beside a body.
+            let recoils = is_body
+                && agent.profile().is_civilian
+                && agent.state() <= State::Suspicious
+                && agent.distance_to(position) < RECOIL_RANGE;
+            let is_seen = agent.profile().evidence_enabled
+                && (is_news || recoils)
+                && spectacle.is_seen_by((key, agent), lighting, world, &mut output.rays);
+            if is_seen && !is_news {
+                let fright = Fright { place: position, until: f64::MAX, is_panic: false };
+                agents.deliver(key, Message::Social(SocialMessage::Frightened(fright)), tick.now);
+            } else if is_seen {
                 piece.mark_found(agent);
                 informed.extend((!agent.profile().is_civilian).then(|| agent.profile().faction.clone()));
                 door_finders.extend((kind == EvidenceKind::Door).then_some(key));

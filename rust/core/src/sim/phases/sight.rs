@@ -44,14 +44,17 @@ fn plan_look(tick: &Tick, agent: &mut Agent, targets: &Targets, result: &mut Loo
     let closing_speed = TARGET_SPEED_LIMIT + agent.senses().eye_speed(agent.profile(), agent.now());
     let max_sleep = if decision::is_at_rest(agent) { targets.max_sleep(tick.now) } else { 0.0 };
     let horizon = radius.max(physics_range) + max_sleep * closing_speed;
-    let mut nearest = f32::INFINITY;
+    // A player who is left alone may step out of bounds at any time, and can be bumped into.
+    let (mut nearest, mut nearest_player) = (f32::INFINITY, f32::INFINITY);
     targets.within(agent.senses().eye().position, horizon, |_, target, squared| {
         if squared < nearest && sensing::looks_for(agent, target, tick.rules) {
             nearest = squared;
+        } else if !target.is_npc() && (target.is_social() || agent.profile().is_civilian) {
+            nearest_player = nearest_player.min(squared);
         }
     });
-    let nearest = nearest.sqrt();
-    agent.locomotion_mut().set_distant(physics_range > 0.0 && nearest > physics_range);
+    let (nearest, nearest_of_all) = (nearest.sqrt(), nearest.min(nearest_player).sqrt());
+    agent.locomotion_mut().set_distant(physics_range > 0.0 && nearest_of_all > physics_range);
     if nearest <= radius {
         // The alert and the near come first, and a tenth of a second of waiting outweighs either.
         return Some(
@@ -59,7 +62,8 @@ fn plan_look(tick: &Tick, agent: &mut Agent, targets: &Targets, result: &mut Loo
         );
     }
     sensing::look(agent, std::iter::empty(), (&Volumes::default(), tick.rules), result, |_, _, _| None);
-    sensing::sleep(agent, (nearest.min(horizon) - radius.max(physics_range)) / closing_speed);
+    let nearest = if agent.profile().is_civilian && physics_range == 0.0 { nearest } else { nearest_of_all };
+    sensing::sleep(agent, (nearest.min(horizon) - radius.max(physics_range)).max(0.0) / closing_speed);
     None
 }
 

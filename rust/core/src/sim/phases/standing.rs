@@ -1,4 +1,4 @@
-//! Works out how things stand for each target: how well a crowd hides it, and its status.
+//! Works out how things stand for each target: how well a crowd hides it, who passes through it, and its status.
 
 use slotmap::SecondaryMap;
 
@@ -18,6 +18,8 @@ const STROLL: f32 = 2.0;
 /// Each civilian after the first adds this to the time that it takes to pick the target out, up to `MAX_SLOWING` times.
 const SLOWING: f32 = 0.6;
 const MAX_SLOWING: f32 = 4.0;
+/// Two bodies that are further apart than this cannot meet before the next review.
+const PASSING_RANGE: f32 = 4.0;
 
 #[derive(Debug, Default)]
 pub(crate) struct StandingPhase {
@@ -52,6 +54,25 @@ pub(crate) fn blend(targets: &mut Targets, agents: &Agents, crowd: &mut Crowd) {
     }
 }
 
+/// Seen from the side, nobody can walk round anybody, so agents pass through the players that they are not after.
+pub(crate) fn let_pass(tick: &Tick, targets: &Targets, agents: &Agents, crowd: &mut Crowd, output: &mut Output) {
+    if !tick.number.is_multiple_of(REVIEW_TICKS) {
+        return;
+    }
+    for (_, target) in targets.iter().filter(|(_, it)| !it.is_npc() && (it.is_social() || agents.has_civilians())) {
+        crowd.index();
+        crowd.within(target.feet(), PASSING_RANGE, |key, _, _| {
+            let (agent, config) = (&agents[key], agents[key].config());
+            let is_peaceful = || {
+                config.profile.is_civilian || (target.is_social() && !attitude(agent, target, tick.rules).is_hostile())
+            };
+            if config.shape.is_side_on && config.body != Some(target.id) && is_peaceful() {
+                output.passing.extend(config.body.map(|body| [body, target.id]));
+            }
+        });
+    }
+}
+
 /// Takes note of what this tick's thinkers have become, and updates the statuses if it is their turn.
 pub(crate) fn update_statuses(
     tick: &Tick,
@@ -78,6 +99,10 @@ pub(crate) fn update_statuses(
         if agent.is_down() || agent.config().is_proxy || agent.config().is_held {
             return true;
         }
+        // A fight with a companion is a fight with its leader.
+        let is_fighting = matches!(agent.state(), State::Alerted | State::Combat) && !agent.profile().is_civilian;
+        let leader = agent.target().filter(|_| is_fighting).and_then(|it| agents.of_body(it)?.social().leader());
+        statuses.extend(leader.and_then(|it| targets.key_of(it)).map(|key| (key, TargetStatus::Hunted)));
         let crimes = agent.social().known_crimes();
         let remembered = agent.memory().targets().iter().map(|known| known.target);
         let known =
