@@ -23,7 +23,9 @@ func _keep_up():
 			gaps.append(gap(agent, player))
 			speeds.append(stage.plan(agent.get_parent().velocity).length())
 		await stroll(player, [goal], speed, watch)
-		var seen := "%s: %s" % [ground_name(), [speed, gaps.min(), gaps.max(), speeds.min(), speeds.max()]]
+		var seen := (
+			"%s: %s" % [ground_name(), [speed, gaps.min(), gaps.max(), speeds.min(), speeds.max()]]
+		)
 		check(gaps.min() > 2 and gaps.max() < 3.8, seen)
 		check(speeds.min() > 0.7 * speed and speeds.max() < 1.35 * speed, seen)
 	await seconds(3)
@@ -76,7 +78,10 @@ func _misorder():
 	agent.follow(other.get_parent())
 	other.follow(agent.get_parent())
 	await seconds(8)
-	check(stage.where(agent).length() < 7 and gap(agent, other.get_parent()) < 3, "two who follow each other stay put")
+	check(
+		stage.where(agent).length() < 7 and gap(agent, other.get_parent()) < 3,
+		"two who follow each other stay put"
+	)
 
 
 func test_several_keep_a_formation_and_file_through_a_door():
@@ -92,12 +97,18 @@ func _form_up():
 		agent.leader = player
 	await stroll(player, [Vector2(8, -5)])
 	var offsets := agents.map(func(it): return stage.where(it) - spot(player))
-	check(offsets.all(func(it): return it.x < -1 and it.length() < 5), "%s: %s" % [ground_name(), offsets])
+	check(
+		offsets.all(func(it): return it.x < -1 and it.length() < 5),
+		"%s: %s" % [ground_name(), offsets]
+	)
 	check_eq(offsets.filter(func(it): return it.y > 0.5).size(), 2, str(offsets))
 	check_eq(offsets.filter(func(it): return it.y < -0.5).size(), 2, str(offsets))
 	await stroll(player, [Vector2(8, -8), Vector2(0, -8), Vector2(0, 12)])
 	await seconds(4)
-	check(agents.all(func(it): return gap(it, player) < 5.5), "%s: %s" % [ground_name(), agents.map(stage.where)])
+	check(
+		agents.all(func(it): return gap(it, player) < 5.5),
+		"%s: %s" % [ground_name(), agents.map(stage.where)]
+	)
 
 
 func test_a_follower_steps_out_of_its_leaders_way():
@@ -179,7 +190,9 @@ func _open_fire(is_party: bool):
 	agent.follow(player)
 	await seconds(4)
 	var victims := attacks.map(func(it): return it[0])
-	check_eq([enemy.get_parent() in victims, bystander.get_parent() in victims], [not is_party, false])
+	check_eq(
+		[enemy.get_parent() in victims, bystander.get_parent() in victims], [not is_party, false]
+	)
 
 
 func test_a_companion_fights_whoever_hurts_its_leader_and_never_the_leader():
@@ -223,6 +236,8 @@ func _duel():
 	var at_companion := attacks.filter(func(it): return it[0] == agent.get_parent())
 	check(at_companion.size() >= 3, "%s: %d attacks" % [ground_name(), at_companion.size()])
 	check_eq(statuses, [])
+	kill(agent)
+	await until(func(): return enemy.get_target() == player, 0.5)
 
 
 func test_a_companion_never_shuts_its_leader_in_and_is_solid_again_after_stop():
@@ -278,7 +293,10 @@ func _cut_off():
 		await ticks(1)
 		for index in 3:
 			walked += stage.where(agents[index]).distance_to(before[index])
-	check(walked < 1 and agents.all(func(it): return stage.where(it).x > -1), "%s: %s m" % [ground_name(), walked])
+	check(
+		walked < 1 and agents.all(func(it): return stage.where(it).x > -1),
+		"%s: %s m" % [ground_name(), walked]
+	)
 	player.position = stage.at(Vector2(-10, 0))
 	await until(func(): return agents.all(func(it): return gap(it, player) < 4.5), 5)
 

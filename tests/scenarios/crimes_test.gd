@@ -77,7 +77,10 @@ func _take_down():
 	await ticks(5)
 	Wary.report_crime(player, &"theft")
 	await ticks(10)
-	check_eq([agents.map(crimes_of), status_of(player)], [[[["assault", "waiter", null]], []], "unnoticed"])
+	check_eq(
+		[agents.map(crimes_of), status_of(player)],
+		[[[["assault", "waiter", null]], []], "unnoticed"]
+	)
 	await until_status(player, "hunted", 6)
 
 
@@ -137,7 +140,9 @@ func _alarm():
 	Wary.report_crime(player, &"assault")
 	await until(func(): return alarm.get_phase() == Wary.ALARM_ALERT, 8)
 	await ticks(3)
-	check_eq([crimes_of(inside), crimes_of(outside)], [[["assault", "waiter", witness.get_parent()]], []])
+	check_eq(
+		[crimes_of(inside), crimes_of(outside)], [[["assault", "waiter", witness.get_parent()]], []]
+	)
 
 
 func test_changing_disguise_unseen_shakes_off_the_hunt_and_in_view_it_does_not():
@@ -184,7 +189,9 @@ func _strip():
 	check(target_of(player).take_disguise(chef.get_parent()) and chef.is_stripped())
 	check(not target_of(player).take_disguise(chef.get_parent()), "it has none left")
 	await seconds(1)
-	check_eq([changes, status_of(player), attitude(agent, player)], [[[&"chef"]], "unnoticed", "allowed"])
+	check_eq(
+		[changes, status_of(player), attitude(agent, player)], [[[&"chef"]], "unnoticed", "allowed"]
+	)
 	agent.move_to(stage.at(Vector2(0, 7)))
 	await until(func(): return knows(agent, "stolen_disguise"), 8)
 	await until_status(player, "suspicious", 0.2)
@@ -214,7 +221,9 @@ func test_crimes_fade_or_are_pardoned():
 
 func _forget():
 	var player := await _party()
-	var agents := [guard(Vector2.ZERO, DEAF.merged({crime_memory_time = 3.0})), guard(Vector2(0, -4), DEAF)]
+	var agents := [
+		guard(Vector2.ZERO, DEAF.merged({crime_memory_time = 3.0})), guard(Vector2(0, -4), DEAF)
+	]
 	await ticks(10)
 	Wary.report_crime(player, &"tampering")
 	await ticks(2)
@@ -285,9 +294,13 @@ func _meddle():
 	var player := await _party()
 	var agents := [guard(Vector2.ZERO), guard(Vector2(0, 1)), civilian(Vector2(0, -1))]
 	var target := target_of(player)
-	target.status_changed.connect(func(..._all): target.disguise = &"chef" if target.get_status() else &"")
+	target.status_changed.connect(
+		func(..._all): target.disguise = &"chef" if target.get_status() else &""
+	)
 	target.disguise_changed.connect(func(_disguise): target.pardon())
-	agents[0].crime_learned.connect(func(..._all): agents[1].get_parent().queue_free(), CONNECT_ONE_SHOT)
+	agents[0].crime_learned.connect(
+		func(..._all): agents[1].get_parent().queue_free(), CONNECT_ONE_SHOT
+	)
 	await ticks(10)
 	Wary.report_crime(player, &"assault")
 	await seconds(1)

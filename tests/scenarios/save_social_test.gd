@@ -51,7 +51,9 @@ func _replay():
 	zone(Rect2(-25, 0, 50, 25), [], Wary.ZONE_TRESPASSING)
 	dressed(Vector2(-2, 6))
 	var thief := dressed(Vector2(-8, -6), &"waiter")
-	var agents := [guard(Vector2(-9, 6), DEAF), guard(Vector2(8, -10), DEAF), guard(Vector2(6, -11))]
+	var agents := [
+		guard(Vector2(-9, 6), DEAF), guard(Vector2(8, -10), DEAF), guard(Vector2(6, -11))
+	]
 	agents[1].patrol_path = stage.route([Vector2(8, -10), Vector2(13, -3)])
 	agents[2].follow(agents[1].get_parent(), 1.5)
 	for index in 6:
@@ -64,10 +66,14 @@ func _replay():
 		var runs := []
 		for run in 2:
 			await seconds(4)
-			runs.append(agents.map(func(it): return [stage.where(it), it.get_state(), crimes_of(it)]))
+			runs.append(
+				agents.map(func(it): return [stage.where(it), it.get_state(), crimes_of(it)])
+			)
 			check_eq(Wary.load_state(stage, save), OK)
 		for index in agents.size():
-			check_near(runs[1][index][0], runs[0][index][0], 0.05, "%s, %d" % [ground_name(), index])
+			check_near(
+				runs[1][index][0], runs[0][index][0], 0.05, "%s, %d" % [ground_name(), index]
+			)
 			check_eq(runs[1][index].slice(1), runs[0][index].slice(1))
 	check(agents[3].is_panicking() and agents[2].leader == agents[1].get_parent())
 

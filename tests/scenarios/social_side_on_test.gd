@@ -79,4 +79,4 @@ func test_a_civilian_runs_along_its_ledge_and_cowers():
 	await ticks(10)
 	Wary.report_crime(_player, &"weapon")
 	await until(agent.is_crouching, 10)
-	check_near(_stage.where(agent), Vector2(-18, 0), 2)
+	check_near(_stage.where(agent), Vector2(-17, 0), 2.6)

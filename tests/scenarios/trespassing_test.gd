@@ -32,11 +32,19 @@ func _comply():
 	check(lead > 1, "%s: it shows the way" % ground_name())
 	var gaps := []
 	await stroll(player, WAY_OUT.slice(0, 1), 1.3, func(): gaps.append(gap(agent, player)))
-	check(gaps.max() < 4.5 and gaps.min() > 0.8, "%s: %s" % [ground_name(), [gaps.min(), gaps.max()]])
+	check(
+		gaps.max() < 4.5 and gaps.min() > 0.8, "%s: %s" % [ground_name(), [gaps.min(), gaps.max()]]
+	)
 	await stroll(player, WAY_OUT.slice(1), 1.3)
 	await until(func(): return stage.where(agent).distance_to(post) < 0.6, 25)
-	check_eq(barks.filter(func(it): return it != "saw_something"), ["trespass_warning", "escorted_out"], ground_name())
-	check_eq([statuses, attacks, crimes_of(agent)], [["trespassing", "unnoticed"], [], []], ground_name())
+	check_eq(
+		barks.filter(func(it): return it != "saw_something"),
+		["trespass_warning", "escorted_out"],
+		ground_name()
+	)
+	check_eq(
+		[statuses, attacks, crimes_of(agent)], [["trespassing", "unnoticed"], [], []], ground_name()
+	)
 
 
 func test_one_who_stays_gets_a_final_warning_and_is_attacked():

@@ -95,7 +95,9 @@ func test_a_zone_takes_the_shapes_of_its_own_or_of_its_area():
 
 func _shapes():
 	var player := dressed(Vector2.ZERO)
-	var ell := [[0, 0], [6, 0], [6, 2], [2, 2], [2, 6], [0, 6]].map(func(it): return Vector2(it[0], it[1]))
+	var ell := [[0, 0], [6, 0], [6, 2], [2, 2], [2, 6], [0, 6]].map(
+		func(it): return Vector2(it[0], it[1])
+	)
 	for holder in ["own", "child area", "parent area"]:
 		var area := place("Area", Vector2(10, 0))
 		var room := place("WaryZone", Vector2.ZERO, {}, area)
@@ -109,7 +111,9 @@ func _shapes():
 		var ball := place("CollisionShape", Vector2(-10, 0), {}, parent)
 		ball.shape = stage.make("CircleShape" if stage.is_flat else "SphereShape")
 		ball.shape.radius = 2 * (Stage.SCALE if stage.is_flat else 1.0)
-		var points := [Vector2(15, 1), Vector2(11, 5), Vector2(13, 3), Vector2(9, 0), Vector2(1.5, 0)]
+		var points := [
+			Vector2(15, 1), Vector2(11, 5), Vector2(13, 3), Vector2(9, 0), Vector2(1.5, 0)
+		]
 		check_eq(await _are_inside(player, points), [true, true, false, false, true], holder)
 		ball.position = stage.at(Vector2(-20, 0))
 		await ticks(15)
@@ -236,7 +240,12 @@ func _mingle():
 	target_of(player).footsteps_enabled = true
 	await stroll(player, [Vector2(0, 0.8), Vector2(0, 6), Vector2(-3, -2)], 5)
 	check_eq(changes, [])
-	Wary.call("report_noise_2d" if stage.is_flat else "report_noise_3d", player, stage.at(Vector2(4, 2)), &"run")
+	Wary.call(
+		"report_noise_2d" if stage.is_flat else "report_noise_3d",
+		player,
+		stage.at(Vector2(4, 2)),
+		&"run"
+	)
 	await until_state(agent, Wary.STATE_SUSPICIOUS, 1)
 
 

@@ -109,9 +109,19 @@ func _panic():
 		)
 		require(panicking >= 0.95 * CIVILIANS, "only %d panicked" % panicking)
 		require(moved.size() >= 0.6 * CIVILIANS, "only %d ran" % moved.size())
-		print("  %d panicked, %d ran; worst tick %d" % [panicking, moved.size(), times.find(times.max())])
+		print(
+			(
+				"  %d panicked, %d ran; worst tick %d"
+				% [panicking, moved.size(), times.find(times.max())]
+			)
+		)
 		holder.free()
-	print("  calm mean %.3f ms, panic mean %.3f ms; worst ticks %s" % [mean(calm), mean(during), worst])
+	print(
+		(
+			"  calm mean %.3f ms, panic mean %.3f ms; worst ticks %s"
+			% [mean(calm), mean(during), worst]
+		)
+	)
 	# The median, because any one round's worst tick may be the operating system's doing.
 	var ratio := percentile(worst, 50) / mean(calm)
 	report_at_most("worst tick of a panic against the calm mean", ratio, PANIC_TARGET, "x")

@@ -13,9 +13,7 @@ func is_live() -> bool:
 
 func list_rows() -> Array:
 	var size := func(): return _zone.size / 100
-	var zone := {
-		size = size, allowed_disguises = PackedStringArray(), enabled = false
-	}
+	var zone := {size = size, allowed_disguises = PackedStringArray(), enabled = false}
 	var guard := {zones_enabled = false, sees_through = PackedStringArray(["waiter"])}
 	var flight := CIVILIAN.merged({flee_distance = 2.0})
 	return [

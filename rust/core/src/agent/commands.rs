@@ -43,7 +43,10 @@ impl Agent {
         }
         if self.config.is_dead {
             posture::end_unconsciousness(self);
-            follower::stop(self);
+            // Its enemies are told once more how it is.
+            if follower::stop(self) {
+                self.outbox.request(Request::Social);
+            }
         }
         if old.is_proxy != self.config.is_proxy {
             posture::change_authority(self);

@@ -9,6 +9,8 @@ use crate::nav::{Navigation, ground_at};
 
 /// A body this near to the mesh is on it.
 const MESH_SLACK: f32 = 0.2;
+/// One that is further off than this may have a nearer place on it.
+const CORNER_SLACK: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct GroundSnap {
@@ -44,7 +46,14 @@ impl GroundSnap {
                 ..0.001 => at,
                 _ => mesh.slide(at, feet.with_y(at.point.y), layers),
             });
-        let found = followed.filter(is_under).or_else(|| ground_at(mesh, feet, layers).filter(is_under));
+        let gap = |at: &Location| flat_distance(at.point, feet);
+        let nearest = || ground_at(mesh, feet, layers).filter(is_under);
+        let found = match followed.filter(is_under) {
+            // A round body can cut a square corner of the mesh, which leaves the place that follows it on the near side.
+            Some(at) if gap(&at) > CORNER_SLACK => nearest().filter(|it| gap(it) < gap(&at) - 0.01).or(Some(at)),
+            None => nearest(),
+            found => found,
+        };
         self.location = found.map(|at| (body.nav.mesh_revision(), at));
         found
     }

@@ -33,6 +33,7 @@ pub(super) fn take(agent: &mut Agent, Station { goal, within, speed, focus }: St
         goal.map(|goal| MoveRequest { goal, within, speed, ..MoveRequest::default() })
     };
     let is_cut_off = is_cut_off(agent);
+    let focus = focus.or(goal.filter(|_| is_cut_off || retry_at.is_some()));
     match (request(speed), request(if retry_at.is_some() { PROBING_SPEED } else { speed })) {
         (Some(request), _) if is_walking(agent) && !is_cut_off => {
             edit(agent).retry_at = None;

@@ -41,7 +41,7 @@ pub(super) fn review(key: AgentKey, leader: ObjectId, scene: &mut SocialScene) -
 }
 
 /// Lets those who are after a follower see it, if it has no target node.
-fn show_to_enemies(key: AgentKey, scene: &mut SocialScene) {
+pub(super) fn show_to_enemies(key: AgentKey, scene: &mut SocialScene) {
     let agent = &scene.agents[key];
     let Some(body) = agent.config().body.filter(|&body| scene.targets.of_body(body).is_none()) else { return };
     let mut enemies = Vec::new();

@@ -18,7 +18,7 @@ const CELLS_ACROSS: f32 = 11.0;
 /// What a refuge costs, in metres of running: for being in sight of the trouble, and for each metre that it is too near.
 const EXPOSED_COST: f32 = 40.0;
 const NEARNESS_COST: f32 = 3.0;
-/// Within this distance of the trouble, each metre costs up to `DANGER_COST` more.
+/// Within this distance of the trouble, each metre that is not away from it costs up to `DANGER_COST` more.
 const DANGER_RANGE: f32 = 5.0;
 const DANGER_COST: f32 = 12.0;
 /// An agent runs this far past the first safe place, so that those behind it can get through.
@@ -121,7 +121,10 @@ impl EscapeMap {
             in_sight + NEARNESS_COST * (key.flee_distance - depth).max(0.0)
         };
         let exposure = Vec::from_iter(cells.iter().zip(&depths).map(|(cell, &depth)| exposure_of(cell, depth)));
-        let danger = |index: usize| 1.0 + DANGER_COST * (1.0 - depths[index] / DANGER_RANGE).max(0.0);
+        let danger = |from: usize, to: usize| {
+            let is_away = depths[to] > depths[from] + 0.3 * size;
+            if is_away { 1.0 } else { 1.0 + DANGER_COST * (1.0 - depths[to] / DANGER_RANGE).max(0.0) }
+        };
         let ways = CostField::new(&cells, exposure.clone(), danger);
         Self { key, made_at: scene.tick.now, size, cells, depths, exposure, ways }
     }

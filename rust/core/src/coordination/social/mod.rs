@@ -87,6 +87,9 @@ impl SocialRequests {
             }
             escorts::serve(key, &mut self.scratch, scene);
             self.formations.serve(key, scene);
+            if scene.agents[key].config().is_dead {
+                defence::show_to_enemies(key, scene);
+            }
         }
     }
 

@@ -90,8 +90,9 @@ pub(super) struct CostField {
 }
 
 impl CostField {
-    /// `costs` are those of starting at each cell, none below 0. `weight` multiplies the distance into a cell.
-    pub fn new(cells: &[Cell], mut costs: Vec<f32>, weight: impl Fn(usize) -> f32) -> Self {
+    /// `costs` are those of starting at each cell, none below 0. `weight` multiplies the distance from its first
+    /// cell to its second, which is nearer to a source.
+    pub fn new(cells: &[Cell], mut costs: Vec<f32>, weight: impl Fn(usize, usize) -> f32) -> Self {
         let mut onward = Vec::from_iter(0..cells.len() as u32);
         let sources = costs.iter().enumerate().filter(|(_, cost)| cost.is_finite());
         let mut open = BinaryHeap::from_iter(sources.map(|(index, cost)| Reverse((cost.to_bits(), index))));
@@ -100,7 +101,7 @@ impl CostField {
                 continue;
             }
             for other in cells[index].neighbours.iter().map(|&other| other as usize) {
-                let cost = costs[index] + cells[index].position.distance(cells[other].position) * weight(other);
+                let cost = costs[index] + cells[index].position.distance(cells[other].position) * weight(other, index);
                 if cost < costs[other] {
                     costs[other] = cost;
                     onward[other] = index as u32;
@@ -111,9 +112,13 @@ impl CostField {
         Self { costs, onward }
     }
 
-    /// With the first cell as the only source.
+    /// With the first cell as the only source. `weight` multiplies the distance out to a cell.
     pub fn from_centre(cells: &[Cell], weight: impl Fn(usize) -> f32) -> Self {
-        Self::new(cells, (0..cells.len()).map(|index| if index == 0 { 0.0 } else { f32::INFINITY }).collect(), weight)
+        Self::new(
+            cells,
+            (0..cells.len()).map(|index| if index == 0 { 0.0 } else { f32::INFINITY }).collect(),
+            |cell, _| weight(cell),
+        )
     }
 
     /// The cells from one to its source.
