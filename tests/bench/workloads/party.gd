@@ -109,12 +109,7 @@ func _panic():
 		)
 		require(panicking >= 0.95 * CIVILIANS, "only %d panicked" % panicking)
 		require(moved.size() >= 0.6 * CIVILIANS, "only %d ran" % moved.size())
-		print(
-			(
-				"  %d panicked, %d ran; worst tick %d"
-				% [panicking, moved.size(), times.find(times.max())]
-			)
-		)
+		print("  %d panicked, and %d ran" % [panicking, moved.size()])
 		holder.free()
 	print(
 		(
