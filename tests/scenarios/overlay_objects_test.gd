@@ -1,25 +1,9 @@
-extends "res://support/objects.gd"
+extends "res://support/overlays.gd"
 ## What the overlay and the debugger show of smart objects, hiding places, alarms and routines.
 
 const Canvas := preload("res://addons/wary/debug/canvas.gd")
 const Sketch := preload("res://addons/wary/debug/sketch.gd")
 const Snapshot := preload("res://addons/wary/debug/snapshot.gd")
-
-var overlay: WaryDebugOverlay
-
-
-func _watch() -> void:
-	await lay_out()
-	var camera := stage.make("Camera")
-	stage.add_child(camera)
-	if stage.is_flat:
-		camera.zoom = Vector2.ONE * 0.05
-	else:
-		camera.look_at_from_position(Vector3(0, 30, 10), Vector3.ZERO)
-	overlay = WaryDebugOverlay.new()
-	overlay.active = true
-	stage.add_child(overlay)
-	await ticks(12)
 
 
 func _shapes(color: Color, form: int) -> Array:
@@ -53,7 +37,7 @@ func test_an_object_is_drawn_with_its_holders_and_users():
 func _shows_a_seat():
 	var prop := place("Node", Vector2(6, 0), {name = "Bench"})
 	var bench := place("WarySmartObject", Vector2.ZERO, {tags = ["seat"], capacity = 2}, prop)
-	await _watch()
+	await show_overlay()
 	await _until_captioned("Bench: 0 of 2")
 	var mark: Dictionary = _shapes(Sketch.OBJECT, Sketch.Form.RING)[0]
 	check_near(stage.plan(mark.points[0]), Vector2(6, 0), 0.01)
@@ -81,7 +65,7 @@ func test_a_hiding_place_is_drawn_with_its_occupants():
 func _shows_a_locker():
 	var locker := place("WaryHidingPlace", Vector2(3, 0), {name = "Locker"})
 	var body := stage.player(Vector2(3, 0))
-	await _watch()
+	await show_overlay()
 	await _until_captioned("Locker: empty")
 	locker.enter(body)
 	await _until_captioned("Locker: Player inside")
@@ -97,7 +81,7 @@ func test_an_alarm_is_drawn_with_its_phase_time_and_area():
 func _shows_an_alarm():
 	var bell := place("WaryAlarm", Vector2(3, 0), {name = "Bell", radius = 9.0})
 	var agent := stage.guard(Vector2.ZERO)
-	await _watch()
+	await show_overlay()
 	await _until_captioned("Bell: calm")
 	bell.set_phase(Wary.ALARM_CAUTION)
 	await _until_captioned("Bell: caution, 60 s", Sketch.ALARM)
@@ -121,7 +105,7 @@ func _shows_a_routine():
 	var night := {start_time = 22.0, end_time = 6.5, activity = "bed", sleeps = true}
 	give_routine(agent, [{start_time = 6.5, end_time = 12.0, post = gate}, night])
 	agent.routine.entries.push_front(null)
-	await _watch()
+	await show_overlay()
 	await _until_labelled("Asleep, using Bunk")
 	for tick in 60:
 		var rows := _duties(agent).slice(2)
@@ -143,6 +127,6 @@ func _shows_few():
 	for index in 400:
 		seat(Vector2(index % 20 - 10, floori(index / 20.0) - 10))
 	place("WaryAlarm", Vector2(900, 0), {name = "Bell"}).set_phase(Wary.ALARM_ALERT)
-	await _watch()
+	await show_overlay()
 	check_eq(_captions().size(), Canvas.MOST_OBJECTS - 1)
 	check_eq(_captions(Sketch.ALARM), ["Bell: alert, 10 s"])

@@ -1,26 +1,10 @@
-extends "res://support/objects.gd"
+extends "res://support/overlays.gd"
 ## What the overlay and the debugger show of zones, disguises, crimes, civilians and followers.
 
 const Legend := preload("res://addons/wary/debug/legend.gd")
 const Sketch := preload("res://addons/wary/debug/sketch.gd")
 const Snapshot := preload("res://addons/wary/debug/snapshot.gd")
 const ZoneOutline := preload("res://addons/wary/debug/zone_outline.gd")
-
-var overlay: WaryDebugOverlay
-
-
-func _watch() -> void:
-	await lay_out()
-	var camera := stage.make("Camera")
-	stage.add_child(camera)
-	if stage.is_flat:
-		camera.zoom = Vector2.ONE * 0.05
-	else:
-		camera.look_at_from_position(Vector3(0, 30, 10), Vector3.ZERO)
-	overlay = WaryDebugOverlay.new()
-	overlay.active = true
-	stage.add_child(overlay)
-	await ticks(12)
 
 
 func _sketch() -> Sketch:
@@ -57,7 +41,7 @@ func test_a_level_with_none_of_it_shows_none_of_it():
 func _shows_nothing():
 	var agent := stage.guard(Vector2.ZERO)
 	var target := stage.player(Vector2(5, 0)).get_child(1)
-	await _watch()
+	await show_overlay()
 	await until(func(): return target.get_status() == Wary.STATUS_HUNTED, 10)
 	await ticks(12)
 	check_eq([_captions(), _legend()], [[], []])
@@ -75,7 +59,7 @@ func _shows_a_kitchen():
 	var target := stage.player(Vector2(3, 0)).get_child(1)
 	target.visibility = 0.0
 	target.disguise = &"cook"
-	await _watch()
+	await show_overlay()
 	check_eq(_captions(), ["Player: unnoticed, as cook", "Kitchen: hostile, allows cook"])
 	check_eq(_legend(), ["Hostile zone", "Player, by status"])
 	var opinion := "it may be there (as cook, in Kitchen)"
@@ -105,7 +89,7 @@ func _shows_a_report():
 	waiter.get_parent().name = "Waiter3"
 	var body := stage.player(Vector2(4, 0))
 	body.get_child(1).disguise = &"cook"
-	await _watch()
+	await show_overlay()
 	Wary.report_crime(body, &"assault")
 	await _until_listed(_rows.bind(waiter, "crimes"), "Assault=Player as cook, ? s ago (saw it)")
 	await _until_listed(_rows.bind(waiter, "duties"), "Running to tell=Guard")
@@ -125,7 +109,7 @@ func _shows_an_escort():
 	place("WaryZone", Vector2(3, 0), {kind = Wary.ZONE_TRESPASSING})
 	var agent := stage.guard(Vector2.ZERO)
 	stage.player(Vector2(4, 0))
-	await _watch()
+	await show_overlay()
 	await _until_listed(_rows.bind(agent, "duties"), "Escorting=Player")
 	await _until_listed(_rows.bind(agent, "duties"), "Way out=to (*)")
 	await _until_listed(_legend, "Way out")
@@ -139,7 +123,7 @@ func test_a_follower_is_joined_to_its_leader():
 func _shows_a_leader():
 	var agent := stage.guard(Vector2.ZERO, {faction = &"player"})
 	agent.leader = stage.player(Vector2(4, 0))
-	await _watch()
+	await show_overlay()
 	check_eq(_rows(agent, "duties"), ["Leader=Player"])
 	check("Following Player" in _label() and Sketch.COMPANY in _sketch().colors)
 	agent.leader.free()
