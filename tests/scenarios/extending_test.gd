@@ -133,3 +133,6 @@ func _play_with_objects(thief: Node) -> void:
 	await until(func(): return bench.get_users() and alarm.get_phase() == Wary.ALARM_EVASION, 5)
 	check_eq(agent.get_perception().explain(thief).reason, "hidden")
 	check(clock.time > 1)
+	var zone := extended("Zone", _stage, {position = thief.position})
+	await seconds(1.1)
+	check_eq(thief.get_child(1).get_zone(), zone)

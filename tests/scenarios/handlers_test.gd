@@ -62,6 +62,8 @@ func provoke(agent: WaryAgent3D, thief: Node3D) -> void:
 	gate.free()
 	thief.position.z = -5
 	await seconds(1)
+	Wary.report_crime(thief, &"theft")
+	await ticks(2)
 	thief.position.z = 100
 	await seconds(0.6)
 	if is_instance_valid(agent):
@@ -82,14 +84,14 @@ func test_every_handler_may_call_back_free_the_guard_or_spawn_another():
 	route([Vector3.ZERO, AHEAD], Wary.PATROL_LOOP, 9.0)
 	var thief := player(AHEAD)
 	for action in actions(thief):
-		for index in 24:
+		for index in 25:
 			var made := noisy_guard()
 			var source: Signal = made[1][index]
 			var handled := [0]
 			var handle := func(..._arguments):
 				handled[0] += 1
 				action.call(made[0], made[0])
-			check_eq(made[1].size(), 24)
+			check_eq(made[1].size(), 25)
 			source.connect(handle, CONNECT_ONE_SHOT)
 			await provoke(made[0], thief)
 			check_eq(handled[0], 1, source.get_name())

@@ -103,6 +103,9 @@ func _call(entry: Api.Entry, subject) -> bool:
 func _describe(value) -> String:
 	if typeof(value) == TYPE_ARRAY:
 		return "(%s)" % ", ".join(value.map(_describe))
+	# An object's id differs between two runs.
+	if typeof(value) == TYPE_DICTIONARY:
+		return "{%s: %s}" % [_describe(value.keys()), _describe(value.values())]
 	# A save has the time and the process in it, and so differs between two runs.
 	if typeof(value) == TYPE_PACKED_BYTE_ARRAY:
 		return "some bytes"
