@@ -15,7 +15,9 @@ const HARMLESS := [
 ]
 ## What the binding and the engine say of an argument that does not fit, once for each call.
 const MISFITS := ["Reason: parameter #", "method from 'callv'", "Invalid assignment of property"]
-const PANICS := ["[panic", "panicked", "already bound", "already borrowed", "already mutably borrowed"]
+const PANICS := [
+	"[panic", "panicked", "already bound", "already borrowed", "already mutably borrowed"
+]
 
 static var _numbers := RegEx.create_from_string("-?[\\d.]+")
 
