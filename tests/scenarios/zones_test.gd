@@ -18,6 +18,7 @@ func _dress_code():
 	check_calm(agent)
 	check_eq([attitude(agent, player), status_of(player)], ["allowed", "unnoticed"])
 	check_eq([explain(agent, player).zone, target_of(player).get_zone()], [room, room])
+	check_eq([&"waiter", &"chef", &""].map(room.allows), [true, false, false])
 	var chef := dressed(AHEAD + Vector2.DOWN, &"chef")
 	var statuses := record_statuses(chef)
 	await until_state(agent, Wary.STATE_COMBAT, 4)

@@ -141,6 +141,20 @@ func route(points: Array, wait := 0.5) -> Node:
 	return put(path, Vector2.ZERO)
 
 
+## An overlay that is on, with a camera that takes in the whole stage.
+func overlay() -> WaryDebugOverlay:
+	var camera := make("Camera")
+	add_child(camera)
+	if is_flat:
+		camera.zoom = Vector2.ONE * 0.05
+	else:
+		camera.look_at_from_position(Vector3(0, 30, 10), Vector3.ZERO)
+	var made := WaryDebugOverlay.new()
+	made.active = true
+	add_child(made)
+	return made
+
+
 func noise(point: Vector2, kind: StringName) -> void:
 	Wary.call("report_noise_2d" if is_flat else "report_noise_3d", null, at(point), kind)
 

@@ -53,7 +53,7 @@ static func list_duties(found: Dictionary) -> Array[PackedStringArray]:
 	return rows
 
 
-## The nearest first. A level with no zones, disguises or crimes has none.
+## Players first, then the nearest. A level with no zones, disguises or crimes has none.
 static func list_opinions(found: Dictionary) -> Array[PackedStringArray]:
 	var rows: Array[PackedStringArray] = []
 	var has_zones: bool = not found.opinions.is_empty() and _has_zones(found.body)

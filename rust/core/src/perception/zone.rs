@@ -148,8 +148,8 @@ pub struct Zone {
 }
 
 impl ZoneRules {
-    /// A blank entry in the list does not open the zone to those who wear no disguise.
-    fn access(&self, disguise: &Name) -> Access {
+    /// Whether a disguise may be in the zone. A blank entry in the list does not open it to those who wear none.
+    pub fn access(&self, disguise: &Name) -> Access {
         match self.kind {
             _ if !disguise.is_empty() && self.allowed_disguises.contains(disguise) => Access::Allowed,
             ZoneKind::Public => Access::Allowed,

@@ -37,8 +37,7 @@ impl Drop for PassThrough {
 
 /// An exception on one body holds both ways, so the player's is never changed.
 fn call(pair: [ObjectId; 2], method: &str) {
-    let is_body = |node: &Gd<Node>| node.is_class("PhysicsBody3D") || node.is_class("PhysicsBody2D");
-    if let [Some(mut body), Some(other)] = pair.map(|id| super::object::<Node>(id).filter(is_body)) {
+    if let [Some(mut body), Some(other)] = pair.map(|id| super::object::<Node>(id).filter(super::is_physics_body)) {
         body.call(method, &[other.to_variant()]);
     }
 }

@@ -59,8 +59,7 @@ impl INode3D for WaryVolume3D {
 impl WaryVolume3D {
     #[func]
     fn set_size(&mut self, size: Vector3) {
-        let sides = size.to_array().map(|side| check::amount(self.id, "a side of size", side));
-        if !sides.contains(&None) {
+        if check::is_size(self.id, size.to_array()) {
             self.size = size;
         }
         bridge::mark_world_object_dirty(self.id);

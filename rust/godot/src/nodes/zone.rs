@@ -1,7 +1,7 @@
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::prelude::*;
-use wary_core::perception::{Zone, ZoneKind, ZoneRules, ZoneShape};
+use wary_core::perception::{Access, Zone, ZoneKind, ZoneRules, ZoneShape};
 use wary_twin::twin;
 
 use super::lifecycle;
@@ -84,14 +84,12 @@ impl WaryZone3D {
     /// Whether a target in this disguise is left alone here.
     #[func]
     fn allows(&self, disguise: StringName) -> bool {
-        self.zone_kind == ZoneKind::Public
-            || (!disguise.is_empty() && self.allowed_disguises.contains(&GString::from(&disguise)))
+        self.rules().access(&disguise.to_string().into()) == Access::Allowed
     }
 
     #[func]
     fn set_size(&mut self, size: Vector3) {
-        let sides = size.to_array().map(|side| check::amount(self.id, "a side of size", side));
-        if !sides.contains(&None) {
+        if check::is_size(self.id, size.to_array()) {
             self.size = size;
         }
         bridge::mark_world_object_dirty(self.id);

@@ -77,3 +77,8 @@ pub fn constant<T: Numbered>(subject: InstanceId, what: &str, prefix: &str, numb
     }
     value
 }
+
+/// Whether each side of a `size` property is an [`amount`].
+pub fn is_size<const N: usize>(subject: InstanceId, sides: [f32; N]) -> bool {
+    !sides.map(|side| amount(subject, "a side of size", side)).contains(&None)
+}

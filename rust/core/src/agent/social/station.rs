@@ -27,23 +27,23 @@ pub(crate) struct Station {
 
 pub(super) fn take(agent: &mut Agent, Station { goal, within, speed, focus }: Station) {
     let (id, retry_at) = (agent.social().station_move, agent.social().retry_at);
-    // Each change of speed costs a character a slide.
-    let request = |speed: f32| {
-        let speed = Some((speed * 10.0).round() / 10.0);
-        goal.map(|goal| MoveRequest { goal, within, speed, ..MoveRequest::default() })
-    };
     let is_cut_off = is_cut_off(agent);
     let focus = focus.or(goal.filter(|_| is_cut_off || retry_at.is_some()));
-    match (request(speed), request(if retry_at.is_some() { PROBING_SPEED } else { speed })) {
-        (Some(request), _) if is_walking(agent) && !is_cut_off => {
+    // Each change of speed costs a character a slide.
+    let request = |goal: Vec3, speed: f32| MoveRequest {
+        goal,
+        within,
+        speed: Some((speed * 10.0).round() / 10.0),
+        ..MoveRequest::default()
+    };
+    let may_start = retry_at.is_none_or(|time| is_due(time, agent.now));
+    match goal.filter(|_| !is_cut_off) {
+        Some(goal) if is_walking(agent) => {
             edit(agent).retry_at = None;
-            agent.locomotion.revise_move(&request, focus, agent.feet());
+            agent.locomotion.revise_move(&request(goal, speed), focus, agent.feet());
         }
-        (_, Some(request))
-            if !is_cut_off
-                && retry_at.is_none_or(|time| is_due(time, agent.now))
-                && agent.distance_to(request.goal) > within + SLACK =>
-        {
+        Some(goal) if may_start && agent.distance_to(goal) > within + SLACK => {
+            let request = request(goal, if retry_at.is_some() { PROBING_SPEED } else { speed });
             edit(agent).dead_end = None;
             edit(agent).station_move = movement::start_move(agent, request);
             agent.locomotion.revise_move(&request, focus, agent.feet());

@@ -63,7 +63,7 @@ fn plan_look(tick: &Tick, agent: &mut Agent, targets: &Targets, result: &mut Loo
     }
     sensing::look(agent, std::iter::empty(), (&Volumes::default(), tick.rules), result, |_, _, _| None);
     let nearest = if agent.profile().is_civilian && physics_range == 0.0 { nearest } else { nearest_of_all };
-    sensing::sleep(agent, (nearest.min(horizon) - radius.max(physics_range)).max(0.0) / closing_speed);
+    sensing::sleep(agent, (nearest.min(horizon) - radius.max(physics_range)) / closing_speed);
     None
 }
 
