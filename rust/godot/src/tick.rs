@@ -15,7 +15,7 @@ use crate::engine::Lights;
 use crate::net::NetSessions;
 use crate::save::PendingLoad;
 use crate::support::{TickQueue, settings};
-use crate::{assets, debug, engine, signals, support};
+use crate::{assets, bridge, debug, engine, signals, support};
 
 /// The ticks between checks of the `.ron` files in use.
 const RELOAD_EVERY: u64 = 10;
@@ -106,7 +106,9 @@ impl Runtime {
         self.poll_for_changes();
         self.apply_pending_changes();
         self.registry.drop_empty_worlds();
+        bridge::bound_keys::sync_all();
         self.step_worlds();
+        bridge::bound_keys::sync_all();
         self.net.replicate(&self.root, self.registry.worlds_mut());
         self.monitors.end_tick();
     }
@@ -214,6 +216,10 @@ fn step_world(world: &mut World, delta: f64, rules: &Rules, lights: &mut Lights,
     world.begin_tick(stats);
     if !world.resume_loaded_agents(delta, lights, stats) {
         return;
+    }
+    if debug::is_recording() {
+        let breakpoints = debug::breakpoints();
+        world.simulation().with(|simulation| simulation.set_breakpoints(&breakpoints));
     }
     world.simulate(delta, rules, debug::is_recording(), lights, stats);
     for noise in world.noises() {

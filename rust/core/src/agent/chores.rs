@@ -146,9 +146,7 @@ impl Chores {
 /// What stands for a chore in the state's slot, so that a debugger shows it.
 pub(super) fn tree() -> &'static Arc<Tree<Agent>> {
     static TREE: LazyLock<Arc<Tree<Agent>>> = LazyLock::new(|| {
-        Branch::task(Stay)
-            .with_label(Label { path: "root:UseObject".into(), settings: String::new() })
-            .flatten(Vec::new())
+        Branch::task(Stay).with_label(Label { path: "root:UseObject".into(), ..Label::default() }).flatten(Vec::new())
     });
     &TREE
 }

@@ -10,6 +10,7 @@ use super::config::AgentConfig;
 use super::duty::RouteInForce;
 use super::event::{AgentSignal, Event};
 use super::inbox::Message;
+use super::journal::Journal;
 use super::keys::WriteRefused;
 use super::outbox::Request;
 use super::proxy::ProxyUpdate;
@@ -18,6 +19,7 @@ use super::trees::TreeSlot;
 use super::{Agent, calls, decision, duty, inbox, interaction, keys, movement, posture, proxy, social, trees};
 use crate::base::{Name, ObjectId, Pose, Random};
 use crate::behavior::chart::{Chart, State};
+use crate::behavior::tree::Breakpoint;
 use crate::blackboard::{Declaration, Key, Value};
 use crate::config::profile::Profile;
 use crate::knowledge::Memory;
@@ -221,8 +223,14 @@ impl Agent {
         trees::restart(self, slot);
     }
 
-    /// Offers an event to the chart's transitions.
-    pub fn send_event(&mut self, event: Name) {
+    /// Ticks the tree of a runner that has a clock of its own, which this advances.
+    pub fn update_runner(&mut self, delta: f64) {
+        trees::update_runner(self, delta);
+    }
+
+    /// Offers an event to the chart's transitions. `position` is where the data is, if that is an object.
+    pub fn send_event(&mut self, event: Name, data: &Value, position: Option<Vec3>) {
+        keys::write_event_data(self, &event, data, position);
         inbox::receive(self, Message::ChartEvent(event));
     }
 
@@ -512,8 +520,11 @@ impl Agent {
         self.senses.start_looking(delay, self.now);
     }
 
-    pub(crate) fn keep_journal(&mut self, keeps: bool) {
-        self.journal = keeps.then(|| self.journal.take().unwrap_or_default());
+    pub(crate) fn keep_journal(&mut self, keeps: bool, breakpoints: &Arc<[Breakpoint]>) {
+        self.journal = keeps.then(|| self.journal.take().unwrap_or_else(|| Box::new(Journal::new(self.now))));
+        if let Some(journal) = &mut self.journal {
+            journal.set_breakpoints(breakpoints);
+        }
     }
 
     pub(crate) fn fork_random(&mut self) -> Random {

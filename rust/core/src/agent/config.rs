@@ -36,6 +36,8 @@ pub struct AgentConfig {
     pub tree: Option<Arc<Tree<Agent>>>,
     /// Whether that tree starts again when it ends.
     pub repeats: bool,
+    /// Whether that tree is ticked by [`Agent::update_runner`] alone.
+    pub has_own_clock: bool,
     /// Its patrol route.
     pub route: Option<Arc<Route>>,
     /// What it does at each time of day.
@@ -77,6 +79,7 @@ impl AgentConfig {
             chart,
             tree: None,
             repeats: false,
+            has_own_clock: false,
             route: None,
             routine: None,
             movement: Movement::default(),

@@ -8,6 +8,7 @@ use super::journal::StateChange;
 use super::trees::TreeSlot;
 use crate::base::{Name, ObjectId};
 use crate::behavior::chart::State;
+use crate::behavior::tree::Breakpoint;
 use crate::behavior::tree::Outcome;
 use crate::blackboard::Key;
 use crate::knowledge::Stage;
@@ -132,6 +133,8 @@ pub enum EngineWork {
     Reshape,
     /// The debugger should be told why the state is about to change.
     Explain(Box<StateChange>),
+    /// The debugger should be told that a node with a breakpoint has started.
+    Break(Box<Breakpoint>),
 }
 
 /// A fault in the game's level or resources that an agent has run into.

@@ -1,10 +1,13 @@
 //! What an agent notes for a debugger, while one is watching.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
-use super::{Agent, attention};
+use super::{Agent, EngineWork, attention};
 use crate::base::{Name, ObjectId};
 use crate::behavior::chart::{Fact, Transition};
+use crate::behavior::tree::{Breakpoint, Label};
 use crate::knowledge::KnownCrime;
 use crate::perception::{Sense, Stimulus};
 use crate::query::QueryDebugInfo;
@@ -24,6 +27,8 @@ pub struct Ray {
 /// An agent's notes.
 #[derive(Clone, Debug, Default)]
 pub struct Journal {
+    started_at: f64,
+    breakpoints: Arc<[Breakpoint]>,
     rays: Vec<Ray>,
     queries: Vec<(u32, f64, QueryDebugInfo)>,
     /// Since the last decision.
@@ -33,6 +38,18 @@ pub struct Journal {
 }
 
 impl Journal {
+    pub(super) fn new(now: f64) -> Self {
+        Self { started_at: now, ..Self::default() }
+    }
+
+    pub(super) fn started_at(&self) -> f64 {
+        self.started_at
+    }
+
+    pub(super) fn set_breakpoints(&mut self, breakpoints: &Arc<[Breakpoint]>) {
+        self.breakpoints = breakpoints.clone();
+    }
+
     /// The rays of the last look.
     pub fn rays(&self) -> &[Ray] {
         &self.rays
@@ -79,6 +96,14 @@ pub(super) type Explanation = (String, Option<ObjectId>);
 pub(super) fn note_stimulus(agent: &mut Agent, stimulus: &Stimulus) {
     if let Some(journal) = &mut agent.journal {
         journal.stimuli.push(stimulus.clone());
+    }
+}
+
+pub(super) fn note_entered(agent: &mut Agent, tree: u32, nodes: &[&Label]) {
+    let breakpoints = agent.journal.iter().flat_map(|journal| journal.breakpoints.iter());
+    let is_hit = |it: &&Breakpoint| it.tree == tree && nodes.iter().any(|node| node.path == it.path);
+    for hit in Vec::from_iter(breakpoints.filter(is_hit).cloned()) {
+        agent.emit(EngineWork::Break(Box::new(hit)));
     }
 }
 

@@ -1,10 +1,12 @@
 //! Writes an agent's keys. The built-in ones are copies of what its components hold.
 
+use glam::Vec3;
+
 use super::Agent;
 use super::components::Component;
 use super::event::AgentSignal;
 use super::outbox::Request;
-use crate::base::Numbered;
+use crate::base::{Name, Numbered};
 use crate::behavior::chart::State;
 use crate::blackboard::{Key, Stance, Value};
 
@@ -31,6 +33,19 @@ pub(super) fn set_value(agent: &mut Agent, key: Key, value: Value) -> Result<(),
         }
     }
     Ok(())
+}
+
+/// Gives an event's data to the keys that the transitions which wait for it name. One of another type gets null,
+/// so that it never holds the data of an earlier event.
+pub(super) fn write_event_data(agent: &mut Agent, event: &Name, data: &Value, position: Option<Vec3>) {
+    let chart = agent.config.chart.clone();
+    let waiting = chart.transitions().iter().filter(|it| it.event.as_ref() == Some(event));
+    let state = agent.machine.index();
+    for key in waiting.filter(|it| it.from & 1 << state != 0).filter_map(|it| it.data_key) {
+        if agent.set_value_at(key, data.clone(), position).is_err() {
+            set_value(agent, key, Value::Null).ok();
+        }
+    }
 }
 
 /// Returns whether the value differs from the old one.

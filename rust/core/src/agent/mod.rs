@@ -78,12 +78,12 @@ use search_progress::SearchProgress;
 use smart_object::AlarmPhase;
 pub use social::{Attitude, Social};
 use trees::Trees;
-pub use trees::{TreeSlot, run_tree};
+pub use trees::{TreeSlot, UpdateMode, run_tree};
 
 use crate::base::{Name, ObjectId, Pose, Random, Squad};
 use crate::behavior::Owner;
 use crate::behavior::chart::{State, StateMachine};
-use crate::behavior::tree::{Host, Label, Runner, ScriptCall, ScriptNode, Status};
+use crate::behavior::tree::{Host, Label, NodeReport, Runner, ScriptCall, ScriptNode, Status, Tree};
 use crate::blackboard::{Blackboard, Key, Value};
 use crate::config::profile::Profile;
 use crate::knowledge::{Awareness, FalseAlarms, Memory, Stage, Targeting};
@@ -468,14 +468,20 @@ impl Agent {
         self.trees.is_running(slot)
     }
 
-    /// The nodes of a tree as its author wrote them, each with whether it is running.
-    pub fn outline(&self, slot: TreeSlot) -> impl Iterator<Item = (&Label, bool)> {
-        trees::tree_in(self, slot).into_iter().flat_map(move |tree| self.trees.runner(slot).outline(tree))
+    /// The tree that a debugger shows for a slot. A runner's is shown after it has ended, too.
+    pub fn shown_tree(&self, slot: TreeSlot) -> Option<&Arc<Tree<Self>>> {
+        if slot == TreeSlot::Runner { self.config.tree.as_ref() } else { trees::tree_in(self, slot) }
+    }
+
+    /// The nodes of that tree as its author wrote them, with what each has done.
+    pub fn outline(&self, slot: TreeSlot) -> Vec<NodeReport<'_>> {
+        let (now, since) = (trees::clock(self, slot), self.watched_since().unwrap_or(self.now));
+        self.shown_tree(slot).map(|tree| self.trees.runner(slot).outline(tree, since, now)).unwrap_or_default()
     }
 
     /// For each of those nodes, its utility score, if it has one.
     pub fn scores(&self, slot: TreeSlot) -> impl Iterator<Item = Option<f32>> {
-        trees::tree_in(self, slot).into_iter().flat_map(|tree| Runner::scores(tree, &self.blackboard))
+        self.shown_tree(slot).into_iter().flat_map(|tree| Runner::scores(tree, &self.blackboard))
     }
 
     /// Every key, and what it holds.
@@ -577,7 +583,7 @@ impl Agent {
 
 impl Owner for Agent {
     fn now(&self) -> f64 {
-        self.now
+        trees::running_clock(self)
     }
 
     fn blackboard(&self) -> &Blackboard {
@@ -594,6 +600,14 @@ impl Owner for Agent {
 
     fn set_polled_answer(&mut self, index: u32, holds: bool) {
         self.machine.set_polled_answer(index, holds);
+    }
+
+    fn watched_since(&self) -> Option<f64> {
+        self.journal().map(Journal::started_at)
+    }
+
+    fn note_entered(&mut self, tree: u32, nodes: &[&Label]) {
+        journal::note_entered(self, tree, nodes);
     }
 }
 

@@ -32,6 +32,18 @@ impl TreeSlot {
     pub const ALL: [Self; 4] = [Self::Services, Self::State, Self::Runner, Self::Object];
 }
 
+crate::save::numbered! {
+    /// When a tree runner ticks its tree.
+    UpdateMode {
+        /// In the physics tick.
+        Physics,
+        /// In each frame.
+        Idle,
+        /// When the game says.
+        Manual,
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 struct SlotState {
     runner: Runner<Agent>,
@@ -46,6 +58,8 @@ pub(super) struct Trees {
     slots: [SlotState; TreeSlot::ALL.len()],
     /// Whether the tree runner's tree has ended for good.
     has_finished: bool,
+    /// The seconds that the tree runner has been updated by, if it has a clock of its own.
+    runner_clock: f64,
 }
 
 impl Trees {
@@ -147,9 +161,46 @@ pub(super) fn restart(agent: &mut Agent, slot: TreeSlot) {
     }
 }
 
+fn has_own_clock(agent: &Agent, slot: TreeSlot) -> bool {
+    slot == TreeSlot::Runner && agent.config.has_own_clock
+}
+
+/// The time for a slot's waits, cooldowns, time limits and services.
+pub(super) fn clock(agent: &Agent, slot: TreeSlot) -> f64 {
+    if has_own_clock(agent, slot) { agent.trees.runner_clock } else { agent.now }
+}
+
+/// That of the tree that is being run. A runner's script may abort another tree, but never the other way round.
+pub(super) fn running_clock(agent: &Agent) -> f64 {
+    let is_out = |slot: TreeSlot| agent.trees.slots[slot as usize].is_out;
+    let is_runner =
+        agent.config.has_own_clock && TreeSlot::ALL.iter().all(|&it| is_out(it) == (it == TreeSlot::Runner));
+    if is_runner { agent.trees.runner_clock } else { agent.now }
+}
+
+pub(super) fn update_runner(agent: &mut Agent, delta: f64) {
+    agent.trees.runner_clock += delta;
+    if let Some(has_scripts) = tree_in(agent, TreeSlot::Runner).map(|tree| tree.has_scripts()) {
+        start_tick(agent, TreeSlot::Runner, has_scripts);
+    }
+}
+
+fn start_tick(agent: &mut Agent, slot: TreeSlot, has_scripts: bool) {
+    if has_scripts || agent.trees.runner(slot).has_scripts() {
+        agent.emit(EngineWork::RunTree { slot, ticks: true });
+    } else {
+        run_tree(agent, slot, true);
+    }
+}
+
+/// The tree that a slot runs in the agent's own ticks.
+fn scheduled_tree(agent: &Agent, slot: TreeSlot) -> Option<&Arc<Tree<Agent>>> {
+    tree_in(agent, slot).filter(|_| !has_own_clock(agent, slot))
+}
+
 /// When the first of the trees is due.
 pub(super) fn next_tick(agent: &Agent) -> f64 {
-    let in_use = TreeSlot::ALL.into_iter().filter(|&slot| tree_in(agent, slot).is_some());
+    let in_use = TreeSlot::ALL.into_iter().filter(|&slot| scheduled_tree(agent, slot).is_some());
     in_use.map(|slot| agent.trees.runner(slot).wake_at(&agent.blackboard)).fold(f64::MAX, f64::min)
 }
 
@@ -158,15 +209,12 @@ pub(super) fn run_due(agent: &mut Agent) -> bool {
     let mut has_run = false;
     for slot in TreeSlot::ALL {
         let runner = agent.trees.runner(slot);
-        let Some(tree) = tree_in(agent, slot).filter(|_| is_due(runner.wake_at(&agent.blackboard), agent.now)) else {
+        let Some(tree) = scheduled_tree(agent, slot).filter(|_| is_due(runner.wake_at(&agent.blackboard), agent.now))
+        else {
             continue;
         };
         has_run = true;
-        if tree.has_scripts() || runner.has_scripts() {
-            agent.emit(EngineWork::RunTree { slot, ticks: true });
-        } else {
-            run_tree(agent, slot, true);
-        }
+        start_tick(agent, slot, tree.has_scripts());
     }
     has_run
 }
@@ -189,11 +237,12 @@ impl PersistInBrain for Trees {
         brain.trees = [services, state, runner];
         brain.object_tree = object;
         brain.has_finished = self.has_finished;
+        brain.runner_clock = self.runner_clock;
     }
 
     fn load_from(brain: &schema::Brain, reader: &Reader) -> Option<Self> {
         let [services, state, runner] = Persist::load(&brain.trees, reader)?;
         let slots = [services, state, runner, Persist::load(&brain.object_tree, reader)?];
-        Some(Self { slots, has_finished: brain.has_finished })
+        Some(Self { slots, has_finished: brain.has_finished, runner_clock: brain.runner_clock })
     }
 }

@@ -65,9 +65,6 @@ fn profile_class() -> Class {
         Field::new(setting.name, holds, default)
     });
     let trees = TREE_FIELDS.map(|name| Field::new(name, types::TreeFile, ()));
-    Class {
-        name: "Profile",
-        role: Role::Profile,
-        fields: settings.chain([Field::new("chart", types::ChartFile, ())]).chain(trees).collect(),
-    }
+    let fields = settings.chain([Field::new("chart", types::ChartFile, ())]).chain(trees);
+    Class::new("Profile", Role::Profile, fields.collect())
 }

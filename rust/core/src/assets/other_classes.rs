@@ -227,6 +227,8 @@ macro_rules! other_classes {
                     services: Services = ();
                     /// Whether the stock transitions follow these.
                     stock_transitions: Switch = true;
+                    /// Where the chart editor shows each state's box. It lays out those that are not here.
+                    layout: Values = ();
                 }
                 /// A state of a `WaryStateChart`.
                 State: State {
@@ -247,6 +249,8 @@ macro_rules! other_classes {
                     to: Name = "";
                     /// An event that must have just been sent.
                     event: Name = "";
+                    /// A key that is given the event's data when it is sent, before `condition` is asked.
+                    data_key: AnyKey = "";
                     /// Built-in facts that must hold, such as `behavior_done` or `sees_target`.
                     when: Names = ();
                     /// Built-in facts that must not.

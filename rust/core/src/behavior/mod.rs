@@ -16,7 +16,7 @@ use crate::config::profile::Profile;
 
 /// Whatever runs a tree or a chart.
 pub trait Owner: Clone + Debug + 'static {
-    /// The owner's clock.
+    /// The clock of the tree that is running.
     fn now(&self) -> f64;
     /// Its keys.
     fn blackboard(&self) -> &Blackboard;
@@ -26,4 +26,12 @@ pub trait Owner: Clone + Debug + 'static {
     fn draw(&mut self) -> f32;
     /// Keeps the answer of the chart's scripted condition with this index.
     fn set_polled_answer(&mut self, index: u32, holds: bool);
+
+    /// When a debugger began to watch, if one is watching.
+    fn watched_since(&self) -> Option<f64> {
+        None
+    }
+
+    /// While a debugger is watching, takes the nodes that a tick has started in the tree with this fingerprint.
+    fn note_entered(&mut self, _tree: u32, _nodes: &[&tree::Label]) {}
 }

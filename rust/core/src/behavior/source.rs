@@ -45,7 +45,7 @@ impl<'a> NodeSource<'a> {
         }
         let node =
             Self { record, path: format!("{path}:{}", record.class.name), renames: self.renames.clone(), ..*self };
-        node.check_fields().map(|()| node)
+        if record.is_disabled() { Ok(node) } else { node.check_fields().map(|()| node) }
     }
 
     /// The node in a field.

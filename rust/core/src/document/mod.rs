@@ -107,6 +107,11 @@ impl Record {
         self.class.index_of(field).map_or(&Data::Value(Value::Null), |index| &self.fields[index])
     }
 
+    /// Whether it is a node or a service that its author has switched off.
+    pub fn is_disabled(&self) -> bool {
+        self.get("node_disabled").value().is_true()
+    }
+
     /// This record with one field changed, if the class has it.
     #[must_use]
     pub fn with(mut self, field: &str, data: impl Into<Data>) -> Self {

@@ -84,6 +84,7 @@ pub(crate) mod types {
     pub const QueryFile: Type = Type::One(&[Role::Query]);
     pub const Count: Type = Type::Count;
     pub const Text: Type = Type::Text;
+    pub const Paragraph: Type = Type::Text;
     pub const Name: Type = Type::Text;
     pub const Path: Type = Type::Text;
     pub const AnyKey: Type = Type::Key(ValueType::Any);
@@ -130,26 +131,38 @@ pub struct Class {
     pub name: &'static str,
     /// Its role.
     pub role: Role,
-    /// Its fields.
+    /// Its fields: those of every resource, and then its own.
     pub fields: Vec<Field>,
 }
 
-/// The field of a scripted class that holds its script, and the one for that script's exported values.
+/// The field that holds a resource's script, and the one for that script's exported values.
 pub const SCRIPT_FIELDS: [&str; 2] = ["script", "properties"];
+
+/// The fields for what any resource of the engine's can hold.
+const RESOURCE_FIELDS: [(&str, Type); 5] = [
+    ("resource_name", Type::Text),
+    ("resource_local_to_scene", Type::Switch),
+    (SCRIPT_FIELDS[0], Type::Text),
+    (SCRIPT_FIELDS[1], Type::Values),
+    ("metadata", Type::Values),
+];
 
 /// The fields of a profile that hold the tree of each state but Disabled, in the states' order.
 pub const TREE_FIELDS: [&str; 7] =
     ["idle_tree", "patrol_tree", "suspicious_tree", "alerted_tree", "combat_tree", "searching_tree", "fleeing_tree"];
 
 impl Class {
-    /// A scripted class is given the fields for its script.
     pub(crate) fn new(name: &'static str, role: Role, fields: Vec<Field>) -> Self {
-        let mut class = Self { name, role, fields };
-        if class.is_scripted() {
-            let [script, properties] = SCRIPT_FIELDS;
-            class.fields.splice(..0, [Field::new(script, Type::Text, ""), Field::new(properties, Type::Values, ())]);
-        }
-        class
+        let common = RESOURCE_FIELDS.map(|(name, holds)| match holds {
+            Type::Switch => Field::new(name, holds, false),
+            _ => Field::new(name, holds, ""),
+        });
+        Self { name, role, fields: common.into_iter().chain(fields).collect() }
+    }
+
+    /// The fields that it declares.
+    pub fn own_fields(&self) -> &[Field] {
+        &self.fields[RESOURCE_FIELDS.len()..]
     }
 
     /// The index of a field.
@@ -159,7 +172,7 @@ impl Class {
 
     /// Whether users extend it with a script.
     pub fn is_scripted(&self) -> bool {
-        matches!(self.name, "Task" | "Condition" | "Decorator" | "Service" | "QueryTest")
+        matches!(self.name, "Composite" | "Task" | "Condition" | "Decorator" | "Service" | "QueryTest")
     }
 }
 

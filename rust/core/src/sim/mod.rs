@@ -19,6 +19,7 @@ use crate::agent::smart_object::{ObjectState, SmartObject};
 use crate::agent::social::{attitude, witnessing};
 use crate::agent::{Agent, AgentConfig, Attitude, Event, Reservable, interaction, sensing};
 use crate::base::{AgentKey, Name, ObjectId, Shift, TargetKey};
+use crate::behavior::tree::Breakpoint;
 use crate::config::{Relation, Rules};
 use crate::coordination::Coordination;
 pub use crate::coordination::is_within_reach;
@@ -117,6 +118,11 @@ impl Simulation {
         if was_down || self.agents[key].is_down() {
             self.evidence.update_body(&self.agents[key], self.now);
         }
+    }
+
+    /// The nodes whose starts are reported, while journals are kept.
+    pub fn set_breakpoints(&mut self, breakpoints: &std::sync::Arc<[Breakpoint]>) {
+        self.agents.set_breakpoints(breakpoints);
     }
 
     /// Has every agent keep a journal, or stop.

@@ -1,6 +1,7 @@
 //! The agents of one world.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use slotmap::{SecondaryMap, SlotMap};
 
@@ -8,6 +9,7 @@ use super::schedule::Schedule;
 use crate::agent::inbox::Message;
 use crate::agent::{Agent, AgentConfig, Component, inbox};
 use crate::base::{AgentKey, ObjectId};
+use crate::behavior::tree::Breakpoint;
 use crate::nav::{BodyClass, BodyClasses};
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +28,7 @@ pub(crate) struct Agents {
     /// The same for civilians' panic. None if there has been no civilian.
     max_panic_range: Option<f32>,
     keeps_journals: bool,
+    breakpoints: Arc<[Breakpoint]>,
     has_delivered: bool,
     /// The class of each that walks on a mesh, and all those classes.
     own_classes: SecondaryMap<AgentKey, BodyClass>,
@@ -35,7 +38,7 @@ pub(crate) struct Agents {
 impl Agents {
     /// If the agent has never been simulated, `seed` starts its random stream.
     pub fn insert(&mut self, mut agent: Box<Agent>, seed: u64, now: f64) -> AgentKey {
-        agent.keep_journal(self.keeps_journals);
+        agent.keep_journal(self.keeps_journals, &self.breakpoints);
         agent.edit(Agent::enter_simulation);
         let key = self.agents.insert(agent);
         self.schedules.insert(key, Schedule::new(key, &self.agents[key], now));
@@ -71,9 +74,20 @@ impl Agents {
     /// Has every agent keep a journal, or stop.
     pub fn keep_journals(&mut self, keeps: bool) {
         if std::mem::replace(&mut self.keeps_journals, keeps) != keeps {
-            for agent in self.agents.values_mut() {
-                agent.keep_journal(keeps);
-            }
+            self.update_journals();
+        }
+    }
+
+    pub fn set_breakpoints(&mut self, breakpoints: &Arc<[Breakpoint]>) {
+        if self.breakpoints != *breakpoints {
+            self.breakpoints = breakpoints.clone();
+            self.update_journals();
+        }
+    }
+
+    fn update_journals(&mut self) {
+        for agent in self.agents.values_mut() {
+            agent.keep_journal(self.keeps_journals, &self.breakpoints);
         }
     }
 

@@ -27,7 +27,7 @@ fn state(rig: &mut Rig) -> String {
 }
 
 fn send(rig: &mut Rig, event: &str) -> String {
-    rig.edit(|agent| agent.send_event(event.into()));
+    rig.edit(|agent| agent.send_event(event.into(), &Value::Null, None));
     rig.run(1);
     state(rig)
 }
@@ -55,7 +55,7 @@ fn a_nested_state_has_its_parents_tree_and_services() {
     rig.run(8);
     assert_eq!(rig.times_of("yawn"), []);
     send(&mut rig, "break");
-    rig.edit(|agent| agent.send_event("tired".into()));
+    rig.edit(|agent| agent.send_event("tired".into(), &Value::Null, None));
     assert_eq!(rig.moves_in(8), "-rest +rest");
     assert!(rig.times_of("yawn").len() > 2);
 }

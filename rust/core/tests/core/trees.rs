@@ -180,7 +180,7 @@ fn an_outline_marks_the_running_branch() {
     for expected in [[true, true, false], [true, false, true]] {
         rig.run(6);
         let outline = rig.yard.simulation.agent(rig.agent).outline(TreeSlot::Runner);
-        assert_eq!(Vec::from_iter(outline.map(|(_, is_running)| is_running)), expected);
+        assert_eq!(Vec::from_iter(outline.iter().map(|node| node.is_running)), expected);
     }
 }
 

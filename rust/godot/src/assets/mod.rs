@@ -5,8 +5,8 @@ mod edits;
 mod resources;
 
 pub use documents::classes::{
-    WaryBlackboardPlan, WaryCondition, WaryDecorator, WaryQuery, WaryQueryTest, WaryService, WaryStateChart, WaryTask,
-    WaryTree,
+    WaryBlackboardPlan, WaryComposite, WaryCondition, WaryDecorator, WaryQuery, WaryQueryTest, WaryService,
+    WaryStateChart, WaryTask, WaryTree,
 };
 pub use documents::{compile_cache, register_formats, reload_changed_files, script_variables, unregister_formats};
 pub use edits::{AssetEdits, mark_edited};

@@ -77,6 +77,8 @@ pub struct ComponentInfo {
     pub document: Option<InstanceId>,
     /// Whether a tree runner restarts its tree when that ends.
     pub repeats: bool,
+    /// Whether a tree runner is updated outside the physics tick.
+    pub has_own_clock: bool,
     /// Whether a health node is at 0.
     pub is_dead: bool,
 }
@@ -84,7 +86,7 @@ pub struct ComponentInfo {
 impl ComponentInfo {
     /// For a node whose properties are at their defaults.
     pub fn new(component: Component, node: InstanceId) -> Self {
-        Self { component, node, profile: None, document: None, repeats: true, is_dead: false }
+        Self { component, node, profile: None, document: None, repeats: true, has_own_clock: false, is_dead: false }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reads and writes an agent's blackboard keys.
 
+use glam::Vec3;
 use godot::prelude::*;
 use wary_core::blackboard::{Key, Value, ValueType};
 
@@ -12,11 +13,16 @@ pub fn get(handle: &AgentHandle, key: Key) -> Value {
     handle.read(|agent| agent.blackboard().get(key).clone())
 }
 
+/// A value for a key, with its position if it is a node that has one.
+pub fn located(variant: &Variant) -> (Value, Option<Vec3>) {
+    let value = values::to_core(variant);
+    let node = if let Value::Object(id) = value { InstanceId::try_from_i64(id.0) } else { None };
+    (value, node.and_then(engine::locate))
+}
+
 /// Writes a key, or returns advice on what to write instead. `value_changed` is emitted later.
 pub fn set(handle: &AgentHandle, key: Key, variant: &Variant) -> Result<(), String> {
-    let value = values::to_core(variant);
-    let position = if let Value::Object(id) = value { InstanceId::try_from_i64(id.0) } else { None };
-    let position = position.and_then(engine::locate);
+    let (value, position) = located(variant);
     let written = handle.edit(|agent| {
         let written = agent.set_value_at(key, value, position);
         written.map_err(|_| agent.blackboard().value_type(key))

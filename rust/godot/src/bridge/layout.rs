@@ -359,6 +359,7 @@ impl AgentLayout {
             chart,
             tree: runner.and_then(|runner| runner.document).and_then(compile_cache::tree),
             repeats: runner.is_some_and(|runner| runner.repeats),
+            has_own_clock: runner.is_some_and(|runner| runner.has_own_clock),
             route: route.and_then(|route| route.styled(style.patrol)),
             routine: None,
             style,

@@ -5,6 +5,7 @@
 
 mod agent_handle;
 mod bindings;
+pub mod bound_keys;
 pub mod clocks;
 mod component_link;
 pub mod component_state;

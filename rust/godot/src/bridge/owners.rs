@@ -1,6 +1,6 @@
-//! An index from a body or an agent node to the agent that owns it.
+//! An index from a body or an agent node to the agent that owns it, and a list of the tree runners.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Weak};
 
 use godot::prelude::*;
@@ -12,6 +12,7 @@ use crate::engine;
 use crate::support::Guarded;
 
 static OWNERS: Guarded<BTreeMap<InstanceId, Weak<AgentHandle>>> = Guarded::new(BTreeMap::new());
+static RUNNERS: Guarded<BTreeSet<InstanceId>> = Guarded::new(BTreeSet::new());
 
 /// The agent on a body, or the agent of an agent node.
 pub fn handle_of(node: InstanceId) -> Option<Arc<AgentHandle>> {
@@ -28,6 +29,16 @@ pub fn agent_nodes() -> Vec<InstanceId> {
     let owners: Vec<_> =
         OWNERS.with(|owners| owners.iter().filter_map(|(&id, handle)| Some((id, handle.upgrade()?))).collect());
     owners.into_iter().filter(|(id, handle)| handle.node(Component::Agent) == Some(*id)).map(|(id, _)| id).collect()
+}
+
+/// Every tree runner in the scene tree, oldest first.
+pub fn runner_nodes() -> Vec<InstanceId> {
+    RUNNERS.with(|runners| runners.iter().copied().collect())
+}
+
+/// Notes that a tree runner has entered the scene tree, or is leaving it.
+pub fn list_runner(node: InstanceId, is_in_tree: bool) {
+    RUNNERS.with(|runners| if is_in_tree { runners.insert(node) } else { runners.remove(&node) });
 }
 
 /// Makes an agent the owner of `new` in place of `old`. If another agent has taken `old`, that one keeps it.

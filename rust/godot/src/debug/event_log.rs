@@ -1,12 +1,14 @@
-//! A log of recent state changes and noises, which is kept only while a debugging tool is watching.
+//! A log of recent state changes, breakpoints and noises, which is kept only while a debugging tool is watching.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use godot::classes::Engine;
 use godot::prelude::*;
 use wary_core::agent::{Component, StateChange};
 use wary_core::base::ObjectId;
+use wary_core::behavior::tree::Breakpoint;
 use wary_core::perception::Noise;
 
 use crate::bridge::AgentHandle;
@@ -19,6 +21,16 @@ const MAX_ENTRIES: usize = 4096;
 static WATCHERS: AtomicU32 = AtomicU32::new(0);
 /// The number of entries ever logged, and the latest of them, each a dictionary.
 static LOG: Guarded<(i64, VecDeque<Sendable<Variant>>)> = Guarded::new((0, VecDeque::new()));
+static BREAKPOINTS: Guarded<Option<Arc<[Breakpoint]>>> = Guarded::new(None);
+
+/// The nodes whose starts are logged.
+pub fn breakpoints() -> Arc<[Breakpoint]> {
+    BREAKPOINTS.with(|all| all.clone()).unwrap_or_default()
+}
+
+pub(super) fn set_breakpoints(new: Arc<[Breakpoint]>) {
+    BREAKPOINTS.with(|all| *all = Some(new));
+}
 
 /// Whether any tool is watching.
 pub fn is_recording() -> bool {
@@ -65,6 +77,14 @@ pub fn log_state_change(handle: &AgentHandle, StateChange { states: [from, to], 
         append(
             vdict! { "type" => "change", "agent" => node.to_i64(), "from" => &**from, "to" => &**to, "reason" => reason },
         );
+    }
+}
+
+/// Logs that an agent or a lone runner has started a node with a breakpoint.
+pub fn log_breakpoint(handle: &AgentHandle, Breakpoint { tree, path }: &Breakpoint) {
+    if let Some(node) = handle.node(Component::Agent).or(handle.node(Component::TreeRunner)).filter(|_| is_recording())
+    {
+        append(vdict! { "type" => "breakpoint", "agent" => node.to_i64(), "tree_id" => *tree, "path" => &**path });
     }
 }
 

@@ -1,14 +1,16 @@
 //! Describes an agent as plain data, for the debugger.
 
 use godot::prelude::*;
-use wary_core::agent::{Agent, TreeSlot};
+use wary_core::agent::{Agent, Component, TreeSlot};
 use wary_core::base::ObjectId;
-use wary_core::behavior::tree::Label;
+use wary_core::behavior::tree::NodeReport;
+use wary_core::blackboard::Key;
 use wary_core::perception::Sense;
 use wary_core::query::QueryDebugInfo;
 
 use crate::engine;
 use crate::engine::{Dimension, values};
+use crate::scripting::status;
 
 /// The sample positions of a query, with their scores.
 pub fn describe_query(debug_info: &QueryDebugInfo, dimension: Dimension) -> VarDictionary {
@@ -36,15 +38,27 @@ pub(super) fn describe_agent(agent: &Agent, dimension: Dimension) -> VarDictiona
         }
     });
     let outline = |slot| -> Array<VarDictionary> {
-        let describe = |((label, is_running), score): ((&Label, bool), Option<f32>)| {
-            let mut row = vdict! { "path" => &*label.path, "settings" => &*label.settings, "running" => is_running };
+        let describe = |(NodeReport { label, is_running, outcome, duration }, score): (NodeReport, Option<f32>)| {
+            let mut row = vdict! {
+                "path" => &*label.path,
+                "settings" => &*label.settings,
+                "name" => &*label.name,
+                "comment" => &*label.comment,
+                "disabled" => label.is_disabled,
+                "running" => is_running,
+                "result" => outcome.map_or(0, status::from_outcome),
+                "duration" => duration,
+            };
             if let Some(score) = score {
                 row.set("score", score);
             }
             row
         };
-        agent.outline(slot).zip(agent.scores(slot)).map(describe).collect()
+        agent.outline(slot).into_iter().zip(agent.scores(slot)).map(describe).collect()
     };
+    let tree_id = |slot| agent.shown_tree(slot).map_or(0, |tree| tree.fingerprint());
+    let has_states = agent.config().components.runs(Component::StateMachine);
+    let read_only = Key::built_in().filter(|&key| key == Key::SELF_ACTOR || has_states && key.is_read_only());
     let rays = agent.journal().into_iter().flat_map(|journal| journal.rays());
     let rays =
         rays.map(|ray| vdict! { "ends" => &dimension.packed_points(&ray.ends), "blocker" => &node(ray.blocker) });
@@ -81,6 +95,11 @@ pub(super) fn describe_agent(agent: &Agent, dimension: Dimension) -> VarDictiona
         "tree" => &outline(TreeSlot::State),
         "runner_tree" => &outline(TreeSlot::Runner),
         "object_tree" => &outline(TreeSlot::Object),
+        "tree_id" => tree_id(TreeSlot::State),
+        "runner_tree_id" => tree_id(TreeSlot::Runner),
+        "object_tree_id" => tree_id(TreeSlot::Object),
+        "state_names" => &agent.config().chart.state_names().map(GString::from).collect::<PackedStringArray>(),
+        "read_only_keys" => &read_only.map(|key| GString::from(&*key.name())).collect::<PackedStringArray>(),
         "eye" => &dimension.transform_variant(engine::eye_transform(agent.senses().eye())),
         "sees" => agent.can_sense(Sense::Sight),
         "sight_range" => profile.sight_range * agent.acuity(),

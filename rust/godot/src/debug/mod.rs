@@ -8,7 +8,7 @@ mod probe;
 mod smart_objects;
 mod social;
 
-pub use event_log::{is_recording, log_noise, log_state_change};
+pub use event_log::{breakpoints, is_recording, log_breakpoint, log_noise, log_state_change};
 pub use inspect::describe_query;
 pub use monitors::Monitors;
 pub use probe::start_reporter;

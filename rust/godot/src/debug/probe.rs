@@ -2,8 +2,10 @@
 
 use godot::classes::EngineDebugger;
 use godot::prelude::*;
-use wary_core::agent::Agent;
+use wary_core::agent::{Agent, Component};
 use wary_core::base::ObjectId;
+use wary_core::behavior::tree::Breakpoint;
+use wary_core::blackboard::Key;
 
 use super::navigation::{self, Surroundings};
 use super::social::Opinion;
@@ -49,17 +51,53 @@ impl WaryProbe {
             .collect()
     }
 
+    /// Every tree runner in the tree that belongs to no agent.
+    #[func]
+    fn list_runners() -> Array<Gd<Node>> {
+        let lone = owners::runner_nodes().into_iter().filter_map(engine::find::<Node>);
+        lone.filter(|node| {
+            bridge::tree_runner_link(node).is_some_and(|it| it.handle().node(Component::Agent).is_none())
+        })
+        .collect()
+    }
+
+    /// Replaces the nodes whose starts are logged. Each is `[tree_id, path]`, as `inspect()` gives them.
+    #[func]
+    fn set_breakpoints(breakpoints: AnyArray) {
+        let read = |item: Variant| {
+            let item = item.try_to::<AnyArray>().ok()?;
+            Some(Breakpoint { tree: item.get(0)?.try_to_relaxed().ok()?, path: item.get(1)?.to_string() })
+        };
+        event_log::set_breakpoints(breakpoints.iter_shared().filter_map(read).collect());
+    }
+
+    /// Writes a key of an agent or a runner, whose `value_changed` follows in the next tick. Returns why not, or "".
+    #[func]
+    fn set_key(node: Gd<Node>, key: GString, value: Variant) -> GString {
+        let written = match bridge::any_link(&node).map(|link| link.handle()) {
+            Some(handle) if handle.is_proxy() => Err("Change it in the game that has authority over it".into()),
+            Some(handle) => bridge::keys::set(&handle, Key::named(&key.to_string()), &value),
+            None => Err("Select an agent or a tree runner".into()),
+        };
+        GString::from(&written.err().map(|advice| format!("{advice}.")).unwrap_or_default())
+    }
+
     /// The entries whose `number` is above this, each with its physics `tick`. One whose `type` is `"change"` has `agent`,
     /// an instance id, and `from`, `to` and `reason`. A `"noise"` has `world`, an instance id, and `position`, `kind` and `radius`.
+    /// A `"breakpoint"` has `agent`, `tree_id` and `path`.
     #[func]
     fn read_log(after: i64) -> Array<VarDictionary> {
         event_log::entries_after(after)
     }
 
-    /// The full state of an agent, read without adding any component node to it. Empty for any other node.
+    /// The full state of an agent or a tree runner, read without adding any component node to it. Empty for any other node.
     #[func]
     fn inspect(agent: Gd<Node>) -> VarDictionary {
-        let Some(handle) = bridge::agent_link(&agent).map(|link| link.handle()) else { return VarDictionary::new() };
+        let Some(handle) =
+            bridge::agent_link(&agent).or_else(|| bridge::tree_runner_link(&agent)).map(|link| link.handle())
+        else {
+            return VarDictionary::new();
+        };
         let agent = handle.read(Agent::clone);
         let mut found = inspect::describe_agent(&agent, handle.dimension());
         smart_objects::describe_duties(&agent, &mut found, handle.dimension());

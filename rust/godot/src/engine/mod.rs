@@ -18,7 +18,7 @@ mod motor;
 mod moving_part;
 mod navigation;
 mod objects;
-mod optional_node;
+mod optional;
 mod pass_through;
 mod pivot;
 mod platform;
@@ -53,7 +53,7 @@ pub use objects::{
     ancestry, animation_player_with, character_above, emit_signal, find, find_descendants, id_of, is_editor,
     is_physics_body, is_typed, locate, may_be_side_on, object, object_id, seed_of,
 };
-pub use optional_node::OptionalNode;
+pub use optional::{OptionalNode, OptionalValue};
 pub use pass_through::PassThrough;
 pub use platform::{PlatformPoint, is_platform};
 pub use rigid::Rigid;

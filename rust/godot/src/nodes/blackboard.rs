@@ -5,7 +5,7 @@ use wary_core::blackboard::Key;
 
 use super::{commands, config_warnings, lifecycle, link_of};
 use crate::assets::{WaryBlackboardPlan, compile_cache};
-use crate::bridge::{ComponentLink, keys};
+use crate::bridge::{ComponentLink, bound_keys, keys};
 use crate::engine::values;
 use crate::support::{Coerced, report};
 use crate::{engine, scripting, signals};
@@ -30,6 +30,11 @@ pub struct WaryBlackboard {
     #[export]
     #[var(set)]
     initial_values: Coerced<VarDictionary>,
+    /// Keys that are one with a property, each with a `NodePath` from this node such as `..:health` or `../Gun:ammo`.
+    /// A change to either reaches the other. They are bound when this node is ready.
+    #[export]
+    #[var(set)]
+    bindings: Coerced<VarDictionary>,
     /// Blackboards in one world that have the same name here, or all have none, share the keys declared as `shared`.
     #[export]
     #[var(get, set)]
@@ -56,6 +61,9 @@ impl INode for WaryBlackboard {
             self.needs_initial_values = true;
             self.apply_initial_values();
         }
+        if what == NodeNotification::READY {
+            self.apply_bindings();
+        }
     }
 }
 
@@ -69,7 +77,10 @@ impl WaryBlackboard {
     #[func]
     fn get_value(&mut self, key: StringName) -> Variant {
         self.apply_initial_values();
-        let handle = self.link.handle();
+        let link = self.link.clone();
+        let _reentrant = self.base_mut();
+        bound_keys::sync(&link);
+        let handle = link.handle();
         let name = key.to_string();
         let key = scripting::scoped_key(&handle, &name).or_else(|| Key::known(&name));
         key.map(|key| values::to_variant(&keys::get(&handle, key))).unwrap_or_default()
@@ -89,7 +100,9 @@ impl WaryBlackboard {
             _ => {
                 this.bind_mut().apply_initial_values();
                 this.bind_mut().mark_written(key);
+                bound_keys::sync(&link);
                 write(&link, key, &value);
+                bound_keys::sync(&link);
                 signals::command(&link, |_| ());
             }
         }
@@ -99,6 +112,32 @@ impl WaryBlackboard {
     #[func]
     fn has_value(&mut self, key: StringName) -> bool {
         Key::known(&key.to_string()).and_then(Key::built_in_type).is_some() || !self.get_value(key).is_nil()
+    }
+
+    /// Makes a key one with an object's property, such as `"health"` or `"position:x"`, whose value it takes.
+    /// The binding ends when the object is freed.
+    #[func(gd_self)]
+    fn bind_property(mut this: Gd<Self>, key: StringName, object: Option<Gd<Object>>, property: NodePath) {
+        let key = Key::named(&key.to_string());
+        this.bind_mut().apply_initial_values();
+        this.bind_mut().mark_written(key);
+        bind(&link_of(&this), key, object, &property);
+    }
+
+    /// Ends a key's binding. The key keeps its value.
+    #[func]
+    fn unbind_property(&self, key: StringName) {
+        bound_keys::unbind(self.link.id(), Key::named(&key.to_string()));
+    }
+
+    #[func]
+    fn set_bindings(&mut self, bindings: Coerced<VarDictionary>) {
+        for name in std::mem::replace(&mut self.bindings, bindings).0.keys_shared() {
+            bound_keys::unbind(self.link.id(), Key::named(&name.to_string()));
+        }
+        if self.base().is_node_ready() {
+            self.apply_bindings();
+        }
     }
 
     #[func]
@@ -131,6 +170,28 @@ impl WaryBlackboard {
         this.written_keys.clear();
         this.needs_initial_values = true;
         this.apply_initial_values();
+        bound_keys::reload(this.link.id());
+    }
+
+    fn apply_bindings(&mut self) {
+        if engine::is_editor() {
+            return;
+        }
+        let (link, node) = (self.link.clone(), self.to_gd());
+        for (name, path) in self.bindings.0.duplicate_shallow().iter_shared() {
+            let key = Key::named(&name.to_string());
+            self.mark_written(key);
+            let path = NodePath::from(&path.to_string());
+            let names = NodePath::from(&path.get_concatenated_names().to_string());
+            let names = if path.is_absolute() {
+                NodePath::from(&format!("/{}", names.to_string().trim_start_matches('/')))
+            } else {
+                names
+            };
+            let _reentrant = self.base_mut();
+            let property = NodePath::from(&path.get_concatenated_subnames().to_string());
+            bind(&link, key, node.get_node_or_null(&names).map(Gd::upcast), &property);
+        }
     }
 
     fn node_at(&self, path: &NodePath) -> Option<Gd<Node>> {
@@ -169,6 +230,13 @@ impl WaryBlackboard {
                 }
             }
         }
+    }
+}
+
+fn bind(link: &ComponentLink, key: Key, object: Option<Gd<Object>>, property: &NodePath) {
+    let object = object.ok_or_else(|| "there is no such node. Give a path such as \"..:health\"".into());
+    if let Err(problem) = object.and_then(|object| bound_keys::bind(link, key, &object, property)) {
+        report::error(link.id(), &format!("\"{}\" cannot be bound: {problem}.", key.name()));
     }
 }
 

@@ -253,3 +253,8 @@ fn locate_argument(subject: InstanceId, what: &str, node: Option<InstanceId>) ->
     }
     found
 }
+
+pub(super) fn send_event(link: &ComponentLink, event: &StringName, data: &Variant) {
+    let (event, (data, position)) = (event.to_string().into(), bridge::keys::located(data));
+    signals::command(link, |agent| agent.send_event(event, &data, position));
+}

@@ -6,7 +6,7 @@
 use godot::prelude::*;
 
 use super::script_context::WaryContext;
-use crate::assets::{WaryCondition, WaryDecorator, WaryQueryTest, WaryService, WaryTask};
+use crate::assets::{WaryComposite, WaryCondition, WaryDecorator, WaryQueryTest, WaryService, WaryTask};
 use crate::scripting::status;
 
 #[godot_api(secondary)]
@@ -62,6 +62,38 @@ impl WaryDecorator {
     }
 
     /// The decorator has ended, with `Wary.SUCCESS`, `Wary.FAILURE` or `Wary.ABORTED`. Called once for each `_enter()`.
+    #[func(virtual)]
+    fn exit(&self, context: Gd<WaryContext>, status: i64) {}
+}
+
+#[godot_api(secondary)]
+impl WaryComposite {
+    /// The composite starts.
+    #[func(virtual)]
+    fn enter(&self, context: Gd<WaryContext>) {}
+
+    /// The index in `children` of the child to run next, or -1 to end. `children` has only those that are enabled.
+    ///
+    /// `last_child` has ended with `status`. In the first call they are -1 and `Wary.RUNNING`.
+    #[func(virtual)]
+    fn next_child(&self, context: Gd<WaryContext>, last_child: i64, status: i64) -> i64 {
+        -1
+    }
+
+    /// Asked in each tick after its first while a child runs. True aborts it, and `_next_child()` gets `Wary.ABORTED`.
+    #[func(virtual)]
+    fn should_abort_child(&self, context: Gd<WaryContext>, child: i64) -> bool {
+        false
+    }
+
+    /// The composite's own result, once there is no next child. `status` is `Wary.SUCCESS` if the last child
+    /// succeeded, and otherwise `Wary.FAILURE`.
+    #[func(virtual)]
+    fn finish(&self, context: Gd<WaryContext>, status: i64) -> i64 {
+        status
+    }
+
+    /// The composite has ended, with `Wary.SUCCESS`, `Wary.FAILURE` or `Wary.ABORTED`. Called once for each `_enter()`.
     #[func(virtual)]
     fn exit(&self, context: Gd<WaryContext>, status: i64) {}
 }

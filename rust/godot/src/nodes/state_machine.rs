@@ -5,7 +5,7 @@ use wary_core::agent::{Agent, Component};
 use super::{commands, config_warnings, lifecycle, link_of};
 use crate::assets::WaryProfile;
 use crate::bridge::ComponentLink;
-use crate::signals;
+use crate::engine::OptionalValue;
 
 /// Decides which of the `Wary.STATE_` constants a guard is in.
 ///
@@ -69,10 +69,10 @@ impl WaryStateMachine {
     }
 
     /// Takes the first of the chart's transitions that waits for this event and applies now. With none, it is dropped.
+    /// `data` goes to the key that the transition names in its `data_key`.
     #[func(gd_self)]
-    fn send_event(this: Gd<Self>, event: StringName) {
-        let event = event.to_string().into();
-        signals::command(&link_of(&this), |agent| agent.send_event(event));
+    fn send_event(this: Gd<Self>, event: StringName, #[opt(default = OptionalValue::default())] data: OptionalValue) {
+        commands::send_event(&link_of(&this), &event, &data.0);
     }
 
     /// The seconds of game time since the state last changed.

@@ -1,14 +1,15 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use wary_core::agent::{Component, TreeSlot};
+use wary_core::agent::{Component, TreeSlot, UpdateMode};
 
 use super::blackboard::WaryBlackboard;
 use super::{commands, config_warnings, lifecycle, link_of};
 use crate::assets::WaryTree;
-use crate::bridge::{ComponentLink, TreeRunnerNode};
-use crate::{engine, signals};
+use crate::bridge::{ComponentLink, TreeRunnerNode, bound_keys, owners};
+use crate::support::{check, report};
+use crate::{bridge, engine, scripting, signals, tick};
 
-/// Runs a behaviour tree on any node, in the physics tick.
+/// Runs a behaviour tree on any node: in the physics tick, in each frame, or when a script says.
 ///
 /// On a body that has an agent, it shares the agent's keys and runs beside its states. Tasks that move need an agent.
 /// Only a body's first runner does so: each further one has keys of its own, and no agent.
@@ -29,6 +30,11 @@ pub struct WaryTreeRunner {
     #[var(set)]
     #[init(val = true)]
     repeat: bool,
+    /// When the tree is ticked: a `Wary.UPDATE_` constant. Changing it starts the tree afresh.
+    #[export(enum = (Physics, Idle, Manual))]
+    #[var(get, set)]
+    update_mode: PhantomVar<i64>,
+    mode: UpdateMode,
     #[init(val = ComponentLink::new(Component::TreeRunner, base.to_init_gd().instance_id()))]
     link: ComponentLink,
     base: Base<Node>,
@@ -46,6 +52,16 @@ impl INode for WaryTreeRunner {
 
     fn on_notification(&mut self, what: NodeNotification) {
         lifecycle::notify_linked(self, what);
+        match what {
+            NodeNotification::ENTER_TREE => owners::list_runner(self.link.id(), true),
+            NodeNotification::EXIT_TREE => owners::list_runner(self.link.id(), false),
+            NodeNotification::INTERNAL_PROCESS => {
+                let (link, delta) = (self.link.clone(), self.base().get_process_delta_time());
+                let _reentrant = self.base_mut();
+                update(&link, delta);
+            }
+            _ => {}
+        }
     }
 }
 
@@ -71,6 +87,38 @@ impl WaryTreeRunner {
     #[func(gd_self)]
     fn restart(this: Gd<Self>) {
         signals::command(&link_of(&this), |agent| agent.restart(TreeSlot::Runner));
+    }
+
+    /// Ticks the tree now, if `update_mode` is `Wary.UPDATE_MANUAL`. Its waits, cooldowns, time limits and services
+    /// count the seconds that are given as `delta`.
+    #[func(gd_self)]
+    fn update(this: Gd<Self>, delta: f64) {
+        let link = link_of(&this);
+        let mode = this.bind().mode;
+        if mode != UpdateMode::Manual {
+            report::error(link.id(), "update() does nothing in this update_mode. Set that to Wary.UPDATE_MANUAL.");
+        } else if !this.is_inside_tree() {
+            report::error(link.id(), "update() does nothing outside the scene tree. Add the runner to it first.");
+        } else if scripting::is_running_tree(&link.handle()) {
+            report::error(link.id(), "update() was called by a script in its own tree. Call it from outside.");
+        } else if check::amount(link.id(), "update()'s delta", delta as f32).is_some() {
+            update(&link, delta);
+        }
+    }
+
+    #[func]
+    fn get_update_mode(&self) -> i64 {
+        self.mode as i64
+    }
+
+    #[func]
+    fn set_update_mode(&mut self, mode: i64) {
+        let Some(mode) = check::constant(self.link.id(), "update_mode", "UPDATE", mode) else { return };
+        if std::mem::replace(&mut self.mode, mode) != mode {
+            self.link.handle().edit(|agent| agent.restart(TreeSlot::Runner));
+        }
+        self.base_mut().set_process_internal(mode == UpdateMode::Idle && !engine::is_editor());
+        self.update_link();
     }
 
     // `tree` cannot have the usual getter, which would hide `Node.get_tree()`.
@@ -101,10 +149,27 @@ impl WaryTreeRunner {
 
     fn update_link(&self) {
         let tree = engine::id_of(self.tree.clone()).filter(|_| self.active);
-        let repeats = self.repeat;
+        let (repeats, has_own_clock) = (self.repeat, self.mode != UpdateMode::Physics);
         self.link.update_info(|info| {
             info.document = tree;
             info.repeats = repeats;
+            info.has_own_clock = has_own_clock;
         });
     }
+}
+
+fn update(link: &ComponentLink, delta: f64) {
+    // A runner that has just been made or changed would otherwise wait for a physics tick.
+    if link.handle().is_dirty() {
+        tick::catch_up();
+    }
+    let sync_keys = || {
+        let blackboard = link.handle().node(Component::Blackboard).and_then(engine::find);
+        if let Some(blackboard) = blackboard.as_ref().and_then(bridge::any_link) {
+            bound_keys::sync(&blackboard);
+        }
+    };
+    sync_keys();
+    signals::command(link, |agent| agent.update_runner(delta));
+    sync_keys();
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use glam::Vec3;
 use godot::prelude::*;
 use wary_core::agent::Agent;
-use wary_core::behavior::tree::{Host, ScriptCall, ScriptNode, Status};
+use wary_core::behavior::tree::{Host, Outcome, ScriptCall, ScriptNode, Status};
 
 use super::instances::ScriptInstances;
 use super::state::ScriptState;
@@ -24,6 +24,8 @@ pub(super) struct ScriptHost<'a> {
     /// The position that a query's script test is being asked about, and its answer.
     test_position: Vec3,
     test_value: f32,
+    /// The answer of a composite's script.
+    next_child: usize,
 }
 
 impl<'a> ScriptHost<'a> {
@@ -33,7 +35,7 @@ impl<'a> ScriptHost<'a> {
         instances: &'a mut ScriptInstances,
         owner: Option<InstanceId>,
     ) -> Self {
-        Self { handle, state, instances, owner, test_position: Vec3::ZERO, test_value: 0.0 }
+        Self { handle, state, instances, owner, test_position: Vec3::ZERO, test_value: 0.0, next_child: 0 }
     }
 
     pub fn handle(&self) -> &'a AgentHandle {
@@ -66,6 +68,10 @@ impl<'a> ScriptHost<'a> {
         self.test_value = value;
     }
 
+    pub fn set_next_child(&mut self, index: usize) {
+        self.next_child = index;
+    }
+
     /// Reports an error in a tree node, once for all the agents that share it.
     pub fn report_error(&self, node: &ScriptNode, problem: &str) {
         let script = values::to_variant(node.record.get("script").value()).try_to::<Gd<Object>>().ok();
@@ -91,5 +97,16 @@ impl Host<Agent> for ScriptHost<'_> {
         let status = instance.call(self, node, call);
         self.instances.put_back(node, instance);
         status
+    }
+
+    fn next_child(&mut self, node: &Arc<ScriptNode>, last: Option<(usize, Outcome)>) -> Result<usize, Outcome> {
+        match self.call(node, ScriptCall::NextChild(last)) {
+            Status::BUSY => Ok(self.next_child),
+            Status::SUCCESS => {
+                let last = Outcome::of(matches!(last, Some((_, Outcome::Success))));
+                Err(Outcome::of(self.call(node, ScriptCall::Finish(last)) == Status::SUCCESS))
+            }
+            _ => Err(Outcome::Failure),
+        }
     }
 }

@@ -48,6 +48,7 @@ fn do_work(handle: &Arc<AgentHandle>, work: EngineWork) {
         EngineWork::AskGoal(goal) => moves::ask_if_reached(handle, goal),
         EngineWork::Reshape => handle.reshape(false),
         EngineWork::Explain(change) => debug::log_state_change(handle, &change),
+        EngineWork::Break(breakpoint) => debug::log_breakpoint(handle, &breakpoint),
         EngineWork::Animate(name) => match (agent_node(handle), name) {
             (Some(node), Some(name)) => animation::start_stop_animation(handle, node, &name),
             (Some(_), None) => animation::end_animation(handle),

@@ -4,6 +4,7 @@ mod functions;
 mod saves;
 
 use godot::prelude::*;
+use wary_core::agent::UpdateMode;
 use wary_core::agent::smart_object::AlarmPhase;
 use wary_core::behavior::chart::State;
 use wary_core::behavior::tree::{Abort, Comparison};
@@ -358,6 +359,16 @@ impl Wary {
     /// A condition does both.
     #[constant]
     const ABORT_BOTH: i64 = Abort::Both as i64;
+
+    /// A `WaryTreeRunner` ticks its tree in the physics tick.
+    #[constant]
+    const UPDATE_PHYSICS: i64 = UpdateMode::Physics as i64;
+    /// A `WaryTreeRunner` ticks its tree in each frame, as `_process()` is called.
+    #[constant]
+    const UPDATE_IDLE: i64 = UpdateMode::Idle as i64;
+    /// A `WaryTreeRunner` ticks its tree when its `update()` is called.
+    #[constant]
+    const UPDATE_MANUAL: i64 = UpdateMode::Manual as i64;
 
     /// The key is not null, false, 0 or an empty string.
     #[constant]

@@ -2,7 +2,7 @@
 
 use super::{Compiled, node_classes};
 use crate::agent::Agent;
-use crate::behavior::tree::{NodeKind, Outcome};
+use crate::behavior::tree::{NodeKind, Outcome, ScriptKind};
 use crate::behavior::{CompileError, NodeSource};
 use crate::document::Data;
 
@@ -48,6 +48,9 @@ node_classes! {
 
     /// Runs its first child, and repeats the others beside it. It ends when and as the first does.
     Background {} => |node| checked(node, NodeKind::Background);
+
+    /// Extend it with a script to make a composite, which chooses the child to run next. Each agent runs its own copy.
+    Composite {} => |node| checked(node, NodeKind::ScriptComposite(node.script(ScriptKind::User)?));
 }
 
 fn checked(node: &NodeSource, kind: NodeKind<Agent>) -> Compiled {

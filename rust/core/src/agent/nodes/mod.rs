@@ -79,13 +79,18 @@ macro_rules! node_classes {
     };
     // Gives each class a copy of the role's common fields, and notes the first class's name.
     (@with $role:ident $common:tt $($(#[$($doc:tt)+])+ $class:ident $fields:tt => $compile:expr;)+) => {
-        $crate::agent::nodes::node_classes!(@declare $role [$($class)+] $($(#[$($doc)+])+ $class $fields $common $compile;)+);
+        $crate::agent::nodes::node_classes!(@declare $role [$($class)+] $($(#[$($doc)+])+ $class $fields [
+            /// A note for whoever reads the tree, which the editor and the debugger show.
+            node_comment: Paragraph = "";
+            /// Leaves it out of the tree, with everything below it.
+            node_disabled: Switch = false;
+        ] $common $compile;)+);
     };
     (@declare $role:ident [$first:ident $($_:ident)*]
-        $($(#[$($doc:tt)+])+ $class:ident { $($field:tt)* } [$($common:tt)*] $compile:expr;)+
+        $($(#[$($doc:tt)+])+ $class:ident { $($field:tt)* } [$($notes:tt)*] [$($common:tt)*] $compile:expr;)+
     ) => {
         pub(crate) fn classes() -> Vec<($crate::document::Class, $crate::agent::nodes::Compile)> {
-            let classes = $crate::document::classes!($($(#[$($doc)+])+ $class: $role { $($field)* $($common)* })+);
+            let classes = $crate::document::classes!($($(#[$($doc)+])+ $class: $role { $($field)* $($notes)* $($common)* })+);
             classes.into_iter().zip([$($crate::agent::nodes::Compile::$role($compile)),+]).collect()
         }
 
@@ -95,7 +100,7 @@ macro_rules! node_classes {
         #[macro_export]
         macro_rules! $first {
             ($then:ident) => {
-                $then! { $($(#[$($doc)+])+ $class: $role { $($field)* $($common)* })+ }
+                $then! { $($(#[$($doc)+])+ $class: $role { $($field)* $($notes)* $($common)* })+ }
             };
         }
         #[doc(hidden)]

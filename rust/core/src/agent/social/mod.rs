@@ -223,7 +223,7 @@ pub(super) fn review(agent: &mut Agent) {
 /// What stands in the state's slot while the agent escorts or follows, so that it does so under any tree.
 pub(super) fn tree(agent: &Agent) -> Option<&'static Arc<Tree<Agent>>> {
     fn labelled(path: &str) -> Arc<Tree<Agent>> {
-        Branch::task(Stay).with_label(Label { path: path.into(), settings: String::new() }).flatten(Vec::new())
+        Branch::task(Stay).with_label(Label { path: path.into(), ..Label::default() }).flatten(Vec::new())
     }
     static ESCORT: LazyLock<Arc<Tree<Agent>>> = LazyLock::new(|| labelled("root:Escort"));
     static FOLLOW: LazyLock<Arc<Tree<Agent>>> = LazyLock::new(|| labelled("root:Follow"));

@@ -1,6 +1,7 @@
 //! `SendEvent`.
 
-use crate::agent::Agent;
+use crate::agent::{Agent, keys};
+use crate::behavior::Operand;
 use crate::agent::nodes::node_classes;
 use crate::base::Name;
 use crate::behavior::tree::{Branch, Status, Task};
@@ -11,12 +12,17 @@ node_classes! {
     SendEvent {
         /// Its name.
         event: Name = "";
-    } => |node| Ok(Branch::task(SendEvent { event: node.required("event")?.into() }));
+        /// What goes with it, for a transition's `data_key`.
+        data: Literal = ();
+        /// A key to read `data` from.
+        data_key: AnyKey = "";
+    } => |node| Ok(Branch::task(SendEvent { event: node.required("event")?.into(), data: node.operand("data")? }));
 }
 
 #[derive(Debug)]
 struct SendEvent {
     event: Name,
+    data: Operand,
 }
 
 impl Task<Agent> for SendEvent {
@@ -24,6 +30,11 @@ impl Task<Agent> for SendEvent {
 
     /// The chart takes the event when the tree's tick ends.
     fn tick(&self, (): &mut (), agent: &mut Agent) -> Status {
+        let (data, position) = match &self.data {
+            Operand::Key(key) => (self.data.value(agent), agent.place(*key)),
+            other => (other.value(agent).fresh_copy(), None),
+        };
+        keys::write_event_data(agent, &self.event, &data, position);
         agent.machine.send(self.event.clone());
         Status::SUCCESS
     }

@@ -1,6 +1,6 @@
 //! `Wait`.
 
-use crate::agent::Agent;
+use crate::agent::{Agent, trees};
 use crate::agent::nodes::{Compiled, node_classes};
 use crate::behavior::tree::{Branch, Status, Task};
 use crate::behavior::{NodeSource, Operand};
@@ -41,12 +41,13 @@ impl Task<Agent> for Wait {
 
     fn enter(&self, agent: &mut Agent) -> f64 {
         let extra = if self.extra > 0.0 { self.extra * agent.random.fraction() } else { 0.0 };
-        let ends_at = agent.now + f64::from(self.duration.number(agent) + extra);
-        agent.locomotion.following_mut().pause(ends_at - agent.now, agent.now);
+        let now = trees::running_clock(agent);
+        let ends_at = now + f64::from(self.duration.number(agent) + extra);
+        agent.locomotion.following_mut().pause(ends_at - now, agent.now);
         ends_at
     }
 
     fn tick(&self, ends_at: &mut f64, agent: &mut Agent) -> Status {
-        Status::until(*ends_at, agent.now)
+        Status::until(*ends_at, trees::running_clock(agent))
     }
 }

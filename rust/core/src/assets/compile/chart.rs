@@ -65,7 +65,10 @@ pub fn chart(
     let charts = record.into_iter().chain(has_stock.then_some(stock_chart));
     let mut transitions = Vec::new();
     for source in charts.flat_map(|chart| listed(chart, "transitions", &count)) {
-        transitions.push(transition(&source?, &drafts, &mut services)?);
+        let source = source?;
+        if !source.record.get("condition").record().is_some_and(Record::is_disabled) {
+            transitions.push(transition(&source, &drafts, &mut services)?);
+        }
     }
     let services = (!services.is_empty()).then(|| Branch::task(Stay).with_services(services).flatten(Vec::new()));
     Ok(Arc::new(Chart::new(states, transitions, services)))
@@ -198,5 +201,9 @@ fn transition(
     if event.is_none() && condition.is_none() && [all_of, none_of] == [Facts::default(); 2] {
         return source.refuse("it would always be taken. Give it an event, a fact or a condition.");
     }
-    Ok(Transition { from, to, all_of, none_of, event, condition })
+    let data_key = source.optional_output("data_key")?;
+    if data_key.is_some() && event.is_none() {
+        return source.refuse("it has a data_key and no event. Name the event, or clear data_key.");
+    }
+    Ok(Transition { from, to, all_of, none_of, event, data_key, condition })
 }

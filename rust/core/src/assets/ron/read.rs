@@ -141,7 +141,7 @@ impl Parser<'_> {
                 _ => start.refuse(format!("`{name}` must be between {min} and {max}.")),
             },
             (Type::Count, Some(number), _) if is_count(number) => Ok((number as i64).into()),
-            (Type::One(roles), _, Some(Value::Text(path))) if Role::FILES.contains(&roles[0]) => {
+            (Type::One(roles), _, Some(Value::Text(path))) if Role::FILES.contains(&roles[0]) || path.contains('.') => {
                 Ok(Data::File(path.to_string()))
             }
             (Type::Switch, _, Some(value @ Value::Bool(_)))

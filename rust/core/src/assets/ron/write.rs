@@ -9,7 +9,9 @@ const WIDTH: usize = 100;
 pub fn write(record: &Record) -> Result<String, &'static str> {
     let mut fields = fields(record, 0)?;
     // The reader tells a file's class by its first field.
-    if let Some(first) = record.class.fields.first().filter(|_| fields.is_empty() && record.class.role != Role::Profile)
+    if let Some(first) = record.class.own_fields().first()
+        && record.class.role != Role::Profile
+        && record.class.own_fields().iter().all(|field| field.default == *record.get(field.name))
     {
         fields.push(field(first, &first.default, 0)?);
     }
@@ -20,11 +22,9 @@ pub fn write(record: &Record) -> Result<String, &'static str> {
 /// A record's plain fields and tags that are not at their defaults, on one line. Saves have a checksum of it.
 pub fn summary(record: &Record) -> String {
     let is_plain = |given: &Data| matches!(given, Data::Value(value) if !matches!(value, Value::Foreign(_)));
-    let changed = record
-        .class
-        .fields
-        .iter()
-        .zip(&record.fields)
+    let settings = record.class.own_fields().iter().filter(|own| own.name != "node_comment");
+    let changed = settings
+        .map(|own| (own, record.get(own.name)))
         .filter(|(own, given)| own.default != **given && (is_plain(given) || own.name == "tags"));
     changed.filter_map(|(own, given)| field(own, given, 0).ok()).collect::<Vec<_>>().join(", ")
 }

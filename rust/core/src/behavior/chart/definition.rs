@@ -6,6 +6,7 @@ use super::State;
 use super::facts::{Fact, Facts};
 use crate::base::{Name, Numbered};
 use crate::behavior::tree::{Condition, Tree};
+use crate::blackboard::Key;
 
 /// How a transition's condition is answered.
 #[derive(Debug)]
@@ -25,6 +26,8 @@ pub(crate) struct Transition<O> {
     pub all_of: Facts,
     pub none_of: Facts,
     pub event: Option<Name>,
+    /// The key that is given the event's data.
+    pub data_key: Option<Key>,
     pub condition: Option<TransitionCondition<O>>,
 }
 

@@ -20,11 +20,13 @@ pub(crate) struct Branch<O> {
     children: Vec<Self>,
     /// Outermost first: a subtree and its root are one node.
     labels: Vec<Label>,
+    /// The children that were left out, each with how many others come before it.
+    disabled: Vec<(usize, Label)>,
 }
 
 impl<O> From<NodeKind<O>> for Branch<O> {
     fn from(kind: NodeKind<O>) -> Self {
-        Self { kind, services: Vec::new(), children: Vec::new(), labels: Vec::new() }
+        Self { kind, services: Vec::new(), children: Vec::new(), labels: Vec::new(), disabled: Vec::new() }
     }
 }
 
@@ -72,6 +74,12 @@ impl<O: Owner> Branch<O> {
         self
     }
 
+    /// Notes, for the debugger, a child that would have come next.
+    pub fn with_disabled_child(mut self, label: Label) -> Self {
+        self.disabled.push((self.children.len(), label));
+        self
+    }
+
     pub fn kind(&self) -> &NodeKind<O> {
         &self.kind
     }
@@ -92,6 +100,7 @@ impl<O: Owner> Branch<O> {
             self.kind,
             NodeKind::If(Condition { predicate: Predicate::Script(_), .. }, _)
                 | NodeKind::Service(Service { action: ServiceAction::Script(_) | ServiceAction::Poll(..), .. })
+                | NodeKind::ScriptComposite(_)
                 | NodeKind::ScriptDecorator(_)
                 | NodeKind::ScriptTask(_)
         );
@@ -106,9 +115,14 @@ impl<O: Owner> Branch<O> {
             Self::from(NodeKind::Service(service)).append_to(tree);
         }
         tree.nodes[index].first_child = tree.nodes.len() as u32;
-        for child in self.children {
+        let mut disabled = self.disabled.into_iter().peekable();
+        for (number, child) in self.children.into_iter().enumerate() {
+            while let Some((_, label)) = disabled.next_if(|(before, _)| *before == number) {
+                tree.labels.push((index as u32, label));
+            }
             child.append_to(tree);
         }
+        tree.labels.extend(disabled.map(|(_, label)| (index as u32, label)));
         tree.nodes[index].end = tree.nodes.len() as u32;
     }
 }

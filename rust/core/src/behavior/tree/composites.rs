@@ -1,7 +1,9 @@
 //! The nodes that have many children.
 
+use std::sync::Arc;
+
 use super::walk::{TreeWalk, children, children_from};
-use super::{Host, Outcome, Status, observers};
+use super::{Host, Outcome, ScriptCall, ScriptNode, Status, observers};
 use crate::base::Random;
 use crate::behavior::Owner;
 
@@ -126,4 +128,37 @@ pub(super) fn background<O: Owner>(walk: &mut TreeWalk<O, impl Host<O>>, index: 
         }
     }
     status
+}
+
+/// A tick starts no more children than there are, after the one that was running, so no script can hang a game.
+pub(super) fn scripted<O: Owner>(
+    walk: &mut TreeWalk<O, impl Host<O>>,
+    index: usize,
+    is_entering: bool,
+    script: &Arc<ScriptNode>,
+) -> Status {
+    let children = children(walk.nodes, index);
+    let mut choice =
+        if is_entering { walk.host.next_child(script, None) } else { Ok(walk.states[index].memory.step as usize) };
+    let mut starts_left = children.clone().count();
+    loop {
+        let number = match choice {
+            Ok(number) => number,
+            Err(outcome) => return Status::Done(outcome),
+        };
+        let Some(child) = children.clone().nth(number) else { return Status::FAILURE };
+        walk.states[index].memory.step = number as u32;
+        if !walk.states[child].running {
+            if starts_left == 0 {
+                return Status::BUSY;
+            }
+            starts_left -= 1;
+        } else if walk.host.call(script, ScriptCall::ShouldAbort(number)) == Status::SUCCESS {
+            walk.abort(child);
+            choice = walk.host.next_child(script, Some((number, Outcome::Aborted)));
+            continue;
+        }
+        let Status::Done(outcome) = walk.tick(child) else { return Status::BUSY };
+        choice = walk.host.next_child(script, Some((number, outcome)));
+    }
 }

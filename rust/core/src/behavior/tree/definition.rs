@@ -128,6 +128,7 @@ pub(crate) enum NodeKind<O> {
         required: u16,
     },
     Background,
+    ScriptComposite(Arc<ScriptNode>),
     Utility {
         hysteresis: f32,
     },
@@ -166,6 +167,7 @@ impl<O> NodeKind<O> {
                 | Self::Shuffled { .. }
                 | Self::Parallel { .. }
                 | Self::Background
+                | Self::ScriptComposite(_)
                 | Self::Utility { .. }
         )
     }
@@ -187,13 +189,22 @@ pub(super) fn cursor<O>(nodes: &[TreeNode<O>], index: usize) -> Cursor {
     Cursor::new(index, nodes.len() + nodes[index].extra_slots_before as usize)
 }
 
-/// A node as its author wrote it.
-#[derive(Clone, Debug, serde::Serialize)]
+/// A node as its author wrote it. What is serialized goes into the tree's fingerprint, which saves have.
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Label {
     /// Its place in its tree, with the class at each step.
     pub path: String,
     /// Its plain fields that are not at their defaults.
     pub settings: String,
+    /// The name that its author gave it.
+    #[serde(skip)]
+    pub name: String,
+    /// Its author's note.
+    #[serde(skip)]
+    pub comment: String,
+    /// Whether it was left out, with everything below it.
+    #[serde(skip)]
+    pub is_disabled: bool,
 }
 
 /// A compiled tree: its nodes in one array, each before its services and its descendants.
@@ -202,7 +213,7 @@ pub struct Tree<O> {
     pub(super) nodes: Vec<TreeNode<O>>,
     /// The slots that tasks need for their states, beyond one each.
     pub(super) extra_slots: u32,
-    /// In the order of the nodes, each with the index of the node that it became.
+    /// In the order of the nodes, each with the index of the node that it became, or of its parent if it is disabled.
     pub(super) labels: Vec<(u32, Label)>,
     /// The same for the same nodes and settings in any run.
     pub(super) fingerprint: u32,
@@ -215,6 +226,11 @@ pub struct Tree<O> {
 impl<O> Tree<O> {
     pub(super) fn slot_count(&self) -> usize {
         self.nodes.len() + self.extra_slots as usize
+    }
+
+    /// The same number for the same nodes and settings, in any run.
+    pub fn fingerprint(&self) -> u32 {
+        self.fingerprint
     }
 
     /// Whether a change of a key can wake it.

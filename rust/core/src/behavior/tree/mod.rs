@@ -11,6 +11,7 @@ mod script;
 mod task_state;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod utility;
 mod walk;
 
@@ -25,6 +26,7 @@ pub use runner::Runner;
 pub(crate) use script::resolve_key;
 pub use script::{ScriptCall, ScriptKind, ScriptNode};
 pub(crate) use task_state::{Cursor, TaskState, task_state};
+pub use trace::{Breakpoint, NodeReport};
 pub(crate) use utility::Consideration;
 
 use crate::base::is_due;
@@ -96,6 +98,12 @@ pub trait Host<O> {
 
     /// Runs a node that needs the engine.
     fn call(&mut self, node: &Arc<ScriptNode>, call: ScriptCall) -> Status;
+
+    /// Asks a script composite which child is next, given the last one and how it ended. An error is how the
+    /// composite ends instead.
+    fn next_child(&mut self, _node: &Arc<ScriptNode>, _last: Option<(usize, Outcome)>) -> Result<usize, Outcome> {
+        Err(Outcome::Failure)
+    }
 }
 
 crate::save::persist_enum!(Outcome { 0 Success, 1 Failure, 2 Aborted });

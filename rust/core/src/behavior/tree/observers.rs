@@ -87,7 +87,10 @@ fn entry_nodes<O: Owner>(nodes: &[TreeNode<O>], branch: usize) -> impl Iterator<
             NodeKind::InOrder { onward } | NodeKind::Reactive { onward } => {
                 (*onward == Outcome::Success).then_some((node.first_child, limit.max(node.end)))
             }
-            NodeKind::Shuffled { .. } | NodeKind::Parallel { .. } | NodeKind::Utility { .. } => None,
+            NodeKind::Shuffled { .. }
+            | NodeKind::Parallel { .. }
+            | NodeKind::Utility { .. }
+            | NodeKind::ScriptComposite(_) => None,
             _ => (!is_leaf).then_some((node.first_child, 0)),
         }
     });

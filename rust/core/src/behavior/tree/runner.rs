@@ -8,6 +8,7 @@ use super::definition::{Label, NodeKind, Tree, TreeNode, cursor};
 use super::leaves::Task;
 use super::memory::NodeState;
 use super::task_state::TaskState;
+use super::trace::{NodeReport, Trace};
 use super::walk::{TreeWalk, children};
 use super::{Host, Status, utility};
 use crate::behavior::Owner;
@@ -25,11 +26,12 @@ pub struct Runner<O> {
     wake_at: f64,
     /// The blackboard's clock when the last tick began.
     seen: u32,
+    trace: Option<Box<Trace>>,
 }
 
 impl<O> Default for Runner<O> {
     fn default() -> Self {
-        Self { tree: None, fingerprint: 0, states: Vec::new(), wake_at: 0.0, seen: 0 }
+        Self { tree: None, fingerprint: 0, states: Vec::new(), wake_at: 0.0, seen: 0, trace: None }
     }
 }
 
@@ -52,9 +54,17 @@ impl<O: Owner> Runner<O> {
             self.tree = Some(tree.clone());
             self.fingerprint = tree.fingerprint;
         }
-        let (now, clock) = host.read(|owner| (owner.now(), owner.blackboard().clock()));
+        let (now, clock, watched_since) =
+            host.read(|owner| (owner.now(), owner.blackboard().clock(), owner.watched_since()));
         self.seen = clock;
-        let status = TreeWalk { nodes: &tree.nodes, states: &mut self.states, now, host }.tick(0);
+        self.trace = watched_since
+            .map(|since| self.trace.take().unwrap_or_else(|| Box::new(Trace::new(tree.nodes.len(), since.min(now)))));
+        let trace = self.trace.as_deref_mut();
+        let status = TreeWalk { nodes: &tree.nodes, states: &mut self.states, now, host, trace }.tick(0);
+        if let Some(entered) = self.trace.as_mut().map(|trace| trace.take_entered(tree)).filter(|it| !it.is_empty()) {
+            let fingerprint = tree.fingerprint;
+            host.edit(|owner| owner.note_entered(fingerprint, &entered));
+        }
         self.wake_at = if let Status::Running(until) = status { until } else { 0.0 };
         status
     }
@@ -62,7 +72,7 @@ impl<O: Owner> Runner<O> {
     /// Aborts whatever is running.
     pub fn abort(&mut self, host: &mut impl Host<O>) {
         if let Some(tree) = &self.tree {
-            TreeWalk { nodes: &tree.nodes, states: &mut self.states, now: 0.0, host }.abort(0);
+            TreeWalk { nodes: &tree.nodes, states: &mut self.states, now: 0.0, host, trace: None }.abort(0);
         }
     }
 
@@ -70,6 +80,7 @@ impl<O: Owner> Runner<O> {
     pub fn reset(&mut self, host: &mut impl Host<O>) {
         self.abort(host);
         self.tree = None;
+        self.trace = None;
         self.states.clear();
         self.wake();
     }
@@ -87,6 +98,7 @@ impl<O: Owner> Runner<O> {
     /// Gives a loaded runner its tree. If that is not the saved tree, it returns false and starts from the root.
     pub fn reattach(&mut self, tree: Option<&Arc<Tree<O>>>) -> bool {
         self.tree = tree.filter(|tree| self.fits(tree)).cloned();
+        self.trace = None;
         let Some(tree) = &self.tree else {
             self.states.clear();
             self.wake();
@@ -102,9 +114,15 @@ impl<O: Owner> Runner<O> {
         true
     }
 
-    /// The labels of a tree's nodes, each with whether the node is running.
-    pub(crate) fn outline<'a>(&'a self, tree: &'a Arc<Tree<O>>) -> impl Iterator<Item = (&'a Label, bool)> {
-        tree.labels.iter().map(|(node, label)| (label, self.is_for(tree) && self.states[*node as usize].running))
+    /// A tree's nodes as their author wrote them, with what each has done since `watched_since`.
+    pub(crate) fn outline<'a>(&self, tree: &'a Arc<Tree<O>>, watched_since: f64, now: f64) -> Vec<NodeReport<'a>> {
+        let untouched = Trace::new(tree.nodes.len(), watched_since.min(now));
+        let report = |(node, label): &'a (u32, Label)| {
+            let is_own = self.is_for(tree) && !label.is_disabled;
+            let trace = self.trace.as_deref().filter(|_| is_own).unwrap_or(&untouched);
+            trace.report(*node as usize, label, is_own && self.states[*node as usize].running, now)
+        };
+        tree.labels.iter().map(report).collect()
     }
 
     /// For each of those labels, the score of its node, if that is a `Score` or a child of a utility selector.
@@ -114,7 +132,8 @@ impl<O: Owner> Runner<O> {
             selectors.any(|selector| children(&tree.nodes, selector).any(|child| child == index))
         };
         let has_scores = tree.nodes.iter().any(|node| matches!(node.kind, NodeKind::Score(_)));
-        tree.labels.iter().map(move |&(index, _)| match &tree.nodes[index as usize].kind {
+        tree.labels.iter().map(move |&(index, ref label)| match &tree.nodes[index as usize].kind {
+            _ if label.is_disabled => None,
             _ if has_scores && is_choice(index as usize) => utility::score_of(&tree.nodes, index as usize, blackboard),
             NodeKind::Score(consideration) => Some(consideration.score(blackboard)),
             _ => None,
@@ -171,12 +190,12 @@ impl<O> Persist for Runner<O> {
     type Saved = schema::TreeState;
 
     fn save(&self, writer: &mut Writer) -> Self::Saved {
-        let Self { fingerprint, ref states, wake_at, seen, tree: _ } = *self;
+        let Self { fingerprint, ref states, wake_at, seen, tree: _, trace: _ } = *self;
         schema::TreeState { fingerprint, slots: states.save(writer), wake_at, seen }
     }
 
     fn load(saved: &Self::Saved, reader: &Reader) -> Option<Self> {
         let schema::TreeState { fingerprint, ref slots, wake_at, seen } = *saved;
-        Some(Self { tree: None, fingerprint, states: Persist::load(slots, reader)?, wake_at, seen })
+        Some(Self { tree: None, fingerprint, states: Persist::load(slots, reader)?, wake_at, seen, trace: None })
     }
 }

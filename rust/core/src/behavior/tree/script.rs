@@ -50,7 +50,7 @@ impl ScriptNode {
 /// What a tree asks of a [`ScriptNode`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ScriptCall {
-    /// A task or a decorator starts. Failure ends it at once.
+    /// A task, a decorator or a composite starts. Failure ends it at once.
     Enter,
     /// A task goes on, or a service runs, this long after it last did.
     Tick(f64),
@@ -58,7 +58,13 @@ pub enum ScriptCall {
     Before,
     /// A decorator's child has ended. If the answer is running, the child runs again.
     After(Outcome),
-    /// A task or a decorator ends. There is exactly one for each enter.
+    /// A composite chooses a child, given the last one and how it ended. Running means that it has, and success that there is none.
+    NextChild(Option<(usize, Outcome)>),
+    /// A composite has no next child, and gives its result. This is how the last one ended.
+    Finish(Outcome),
+    /// A composite's child has been running since an earlier tick. Success aborts it.
+    ShouldAbort(usize),
+    /// A task, a decorator or a composite ends. There is exactly one for each enter.
     Exit(Outcome),
     /// A condition is evaluated. Success is true.
     Check,

@@ -5,6 +5,7 @@ use std::iter::successors;
 use super::definition::{Condition, NodeKind, Predicate, ServiceAction, TreeNode, cursor};
 use super::memory::{NodeMemory, NodeState};
 use super::script::ScriptCall;
+use super::trace::Trace;
 use super::{Host, Outcome, Status, composites, observers, utility};
 use crate::base::is_due;
 use crate::behavior::Owner;
@@ -16,12 +17,17 @@ pub(super) struct TreeWalk<'a, O, H> {
     pub states: &'a mut [NodeState],
     pub now: f64,
     pub host: &'a mut H,
+    pub trace: Option<&'a mut Trace>,
 }
 
 impl<O: Owner, H: Host<O>> TreeWalk<'_, O, H> {
     pub fn tick(&mut self, index: usize) -> Status {
         let (node, is_entering) = (&self.nodes[index], !self.states[index].running);
+        if is_entering && let Some(trace) = &mut self.trace {
+            trace.enter(index, self.now);
+        }
         if is_entering && !self.is_ready(index) {
+            self.trace_end(index, Outcome::Failure);
             return Status::FAILURE;
         }
         self.states[index].running = true;
@@ -142,11 +148,12 @@ impl<O: Owner, H: Host<O>> TreeWalk<'_, O, H> {
                 }
                 self.tick_child(index)
             }
-            NodeKind::ScriptDecorator(node) | NodeKind::ScriptTask(node)
+            NodeKind::ScriptComposite(node) | NodeKind::ScriptDecorator(node) | NodeKind::ScriptTask(node)
                 if is_entering && self.host.call(node, ScriptCall::Enter) == Status::FAILURE =>
             {
                 Status::FAILURE
             }
+            NodeKind::ScriptComposite(node) => composites::scripted(self, index, is_entering, node),
             NodeKind::ScriptDecorator(node) => self.repeat(
                 index,
                 |walk| walk.host.call(node, ScriptCall::Before),
@@ -236,22 +243,29 @@ impl<O: Owner, H: Host<O>> TreeWalk<'_, O, H> {
         self.host.read(|owner| operand.number(owner))
     }
 
+    fn trace_end(&mut self, index: usize, outcome: Outcome) {
+        if let Some(trace) = &mut self.trace {
+            trace.leave(index, outcome, self.now);
+        }
+    }
+
     fn leave(&mut self, index: usize, outcome: Outcome) {
-        let state = &mut self.states[index];
-        if !std::mem::take(&mut state.running) {
+        if !std::mem::take(&mut self.states[index].running) {
             return;
         }
+        self.trace_end(index, outcome);
         match &self.nodes[index].kind {
             NodeKind::Task(task) => {
                 let (slots, cursor) = (&*self.states, cursor(self.nodes, index));
                 self.host.edit(|owner| task.end(slots, cursor, owner, outcome));
             }
-            NodeKind::ScriptDecorator(node) | NodeKind::ScriptTask(node) => {
+            NodeKind::ScriptComposite(node) | NodeKind::ScriptDecorator(node) | NodeKind::ScriptTask(node) => {
                 self.host.call(node, ScriptCall::Exit(outcome));
             }
             NodeKind::Gate(gate) => self.host.edit(|owner| gate.release(owner)),
             NodeKind::Cooldown { duration, from_start: false } => {
-                state.memory.time = self.host.read(|owner| owner.now() + f64::from(duration.number(owner)));
+                let ready_at = self.host.read(|owner| owner.now() + f64::from(duration.number(owner)));
+                self.states[index].memory.time = ready_at;
             }
             _ => {}
         }

@@ -61,6 +61,8 @@ records! {
         /// The tree of the smart object that it is using.
         38 object_tree: TreeSlot,
         39 social: Option<Social>,
+        /// The clock of a tree runner that is not updated by the physics tick.
+        40 runner_clock: f64,
     }
 
     /// Where a body was when it was last read.

@@ -19,7 +19,7 @@ mod types {
         Switch = bool;
         Seconds | Metres | Speed | Share | Factor | Angle | Signed = f32;
         Count | Abort | Comparison | ValueType | Context | Mode | Purpose = i64;
-        Text = GString;
+        Text | Paragraph = GString;
         Name | AnyKey | SwitchKey | NumberKey | PlaceKey | ObjectKey = StringName;
         Path = NodePath;
         Literal = Variant;

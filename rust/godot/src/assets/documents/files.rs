@@ -127,7 +127,7 @@ pub fn reload_changed_files() {
         };
         match class_of(&old).filter(|_| old.get_class() == new.get_class()) {
             Some(class) => {
-                for field in class.fields.iter() {
+                for field in class.own_fields() {
                     old.set(field.name, &new.get(field.name));
                 }
             }

@@ -14,16 +14,32 @@ pub(super) fn resource(record: &Record, folder: &str) -> Result<Gd<Resource>, Co
     let class = record.class;
     let made = ClassDb::singleton().instantiate(&engine_name(class));
     let mut resource: Gd<Resource> = made.try_to().map_err(|error| error.to_string())?;
-    if class.is_scripted() {
-        attach_script(&mut resource, record, folder).map_err(|problem| format!("{}: {problem}", class.name))?;
-    }
-    for (field, data) in class.fields.iter().zip(&record.fields) {
-        if *data != field.default && !(class.is_scripted() && SCRIPT_FIELDS.contains(&field.name)) {
+    let in_class = |problem| format!("{}: {problem}", class.name);
+    attach_script(&mut resource, record, folder).map_err(in_class)?;
+    set_extras(&mut resource, record, folder).map_err(in_class)?;
+    for field in class.own_fields() {
+        let data = record.get(field.name);
+        if *data != field.default {
             let value = variant(data, field.holds, folder).map_err(|problem| format!("{}/{problem}", field.name))?;
             resource.set(field.name, &value);
         }
     }
     Ok(resource)
+}
+
+fn set_extras(resource: &mut Gd<Resource>, record: &Record, folder: &str) -> Result<(), CompileError> {
+    let name = record.get("resource_name").text();
+    if !name.is_empty() {
+        resource.set_name(name);
+    }
+    if record.get("resource_local_to_scene").value().is_true() {
+        resource.set_local_to_scene(true);
+    }
+    for (name, data) in record.get("metadata").entries() {
+        // As a `.tres` file sets it, which takes any name that the resource can have been given.
+        resource.set(&format!("metadata/{name}"), &literal::read(data, folder)?);
+    }
+    Ok(())
 }
 
 fn variant(data: &Data, holds: Type, folder: &str) -> Result<Variant, CompileError> {

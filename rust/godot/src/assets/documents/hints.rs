@@ -1,15 +1,20 @@
 //! How the inspector shows each type of field.
 
 use godot::prelude::*;
-use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
 use wary_core::assets::{class_named, classes_with_role};
 use wary_core::document::Type;
 
 pub(super) fn apply(class: &str, property: &mut PropertyInfo) {
     let name = property.property_name.to_string();
-    let field = class_named(class).and_then(|class| class.fields.iter().find(|field| field.name == name));
+    let field = class_named(class).and_then(|class| class.own_fields().iter().find(|field| field.name == name));
     if let Some((_, hint, text)) = field.and_then(|field| hint(field.holds)) {
         property.hint_info = PropertyHintInfo { hint, hint_string: GString::from(&text) };
+    }
+    match field.map(|field| field.name) {
+        Some("node_comment") => property.hint_info.hint = PropertyHint::MULTILINE_TEXT,
+        Some("layout") => property.usage = PropertyUsageFlags::NO_EDITOR,
+        _ => {}
     }
 }
 

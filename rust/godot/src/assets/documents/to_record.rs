@@ -7,7 +7,7 @@ use godot::classes::{Curve, Engine};
 use godot::prelude::*;
 use wary_core::assets::classes_with_role;
 use wary_core::behavior::CompileError;
-use wary_core::document::{Class, Data, MAX_LEVELS, MAX_NODES, Record, Role, SCRIPT_FIELDS, Type};
+use wary_core::document::{Class, Data, MAX_LEVELS, MAX_NODES, Record, SCRIPT_FIELDS, Type};
 
 use super::{class_of, engine_name, literal, script_variables};
 use crate::engine::values;
@@ -63,14 +63,16 @@ impl RecordBuilder<'_> {
         };
         (self.visit)(resource);
         self.size = self.size.saturating_add(1);
-        let mut record = Record::new(class);
-        for (field, data) in class.fields.iter().zip(&mut record.fields) {
-            if !(class.is_scripted() && SCRIPT_FIELDS.contains(&field.name)) {
-                *data = self.data(&resource.get(field.name), field.holds, &below(path, field.name), depth)?;
-            }
+        let mut record = Record::new(class).with("resource_name", resource.get_name().to_string().as_str());
+        for field in class.own_fields() {
+            let data = self.data(&resource.get(field.name), field.holds, &below(path, field.name), depth)?;
+            record = record.with(field.name, data);
         }
-        if class.is_scripted() {
-            record = self.with_script(record, resource).map_err(|problem| format!("{path}: {problem}"))?;
+        if self.purpose == RecordUse::Write {
+            let here = if path.is_empty() { class.name } else { path };
+            record = with_extras(record, resource).map_err(|problem| format!("{here}: {problem}"))?;
+        } else if class.is_scripted() && resource.get_script().is_some() {
+            record = record.with(SCRIPT_FIELDS[0], values::to_core(&resource.to_variant()));
         }
         if self.purpose == RecordUse::Write && self.size > MAX_NODES + 1 {
             return Err(format!("there are over {MAX_NODES} nodes. Make the tree smaller."));
@@ -78,28 +80,6 @@ impl RecordBuilder<'_> {
         let record = Arc::new(record);
         self.known.insert(id, Some((record.clone(), self.size - size_before)));
         Ok(record)
-    }
-
-    fn with_script(&self, record: Record, resource: &Gd<Resource>) -> Result<Record, CompileError> {
-        let ([script_field, properties_field], Some(script)) = (SCRIPT_FIELDS, resource.get_script()) else {
-            return Ok(record);
-        };
-        if self.purpose == RecordUse::Compile {
-            return Ok(record.with(script_field, values::to_core(&resource.to_variant())));
-        }
-        let file = literal::file_of(&script.clone().upcast());
-        let file = file.ok_or("its script has no file of its own. Save the script as one.")?;
-        let mut properties = Vec::new();
-        for (name, _) in script_variables(resource).into_iter().filter(|(_, is_exported)| *is_exported) {
-            let value = resource.get(&name);
-            // Only the editor knows a script's defaults. For one that is not a constant, it has null.
-            let default = Engine::singleton().is_editor_hint().then(|| script.get_property_default_value(&name));
-            if default.is_none_or(|default| default != value) {
-                let data = literal::write(&value).map_err(|problem| format!("{name} {problem}"))?;
-                properties.push((name.to_string(), data));
-            }
-        }
-        Ok(record.with(script_field, file.as_str()).with(properties_field, Data::Values(properties)))
     }
 
     fn data(&mut self, value: &Variant, holds: Type, path: &str, depth: usize) -> Result<Data, CompileError> {
@@ -151,14 +131,40 @@ impl RecordBuilder<'_> {
                     return Err(refuse(&format!("a resource that fits there, such as a {example}")));
                 };
                 match literal::file_of(&resource) {
-                    Some(file) if self.purpose == RecordUse::Write && Role::FILES.contains(&class.role) => {
-                        Data::File(file)
-                    }
+                    Some(file) if self.purpose == RecordUse::Write => Data::File(file),
                     _ => Data::Record(self.record(&resource, class, &format!("{path}:{}", class.name), depth + 1)?),
                 }
             }
         })
     }
+}
+
+/// Adds what any resource can hold: its metadata, and its script with that script's exported values.
+fn with_extras(record: Record, resource: &Gd<Resource>) -> Result<Record, CompileError> {
+    let entry = |name: StringName, value: Variant| match literal::write(&value) {
+        Ok(data) => Ok((name.to_string(), data)),
+        Err(problem) => Err(format!("{name} {problem}")),
+    };
+    let metadata = resource.get_meta_list();
+    let metadata = metadata.iter_shared().map(|name| entry(name.clone(), resource.get_meta(&name)));
+    let metadata = metadata.collect::<Result<_, _>>().map_err(|problem| format!("the metadata {problem}"))?;
+    let record =
+        record.with("metadata", Data::Values(metadata)).with("resource_local_to_scene", resource.is_local_to_scene());
+    let ([script_field, properties_field], Some(script)) = (SCRIPT_FIELDS, resource.get_script()) else {
+        return Ok(record);
+    };
+    let file = literal::file_of(&script.clone().upcast());
+    let file = file.ok_or("its script has no file of its own. Save the script as one.")?;
+    let mut properties = Vec::new();
+    for (name, _) in script_variables(resource).into_iter().filter(|(_, is_exported)| *is_exported) {
+        let value = resource.get(&name);
+        // Only the editor knows a script's defaults. For one that is not a constant, it has null.
+        let default = Engine::singleton().is_editor_hint().then(|| script.get_property_default_value(&name));
+        if default.is_none_or(|default| default != value) {
+            properties.push(entry(name, value)?);
+        }
+    }
+    Ok(record.with(script_field, file.as_str()).with(properties_field, Data::Values(properties)))
 }
 
 fn below(path: &str, field: &str) -> String {

@@ -130,7 +130,7 @@ impl WaryVariant {
 }
 
 fn set_override(profile: &mut Gd<WaryProfile>, name: &str, value: &Variant) -> Result<(), String> {
-    let fields = class_named("Profile").map_or(&[][..], |class| &class.fields);
+    let fields = class_named("Profile").map_or(&[][..], |class| class.own_fields());
     if !fields.iter().any(|field| field.name == name) {
         return Err(unknown("setting", name, fields.iter().map(|field| field.name)));
     }

@@ -24,6 +24,7 @@ use crate::assets::{WaryProfile, WaryQuery, WaryRoutine};
 use crate::bridge::{ComponentLink, Possession};
 #[twin]
 use crate::engine::Notification3D;
+use crate::engine::OptionalValue;
 use crate::engine::{EngineVector, id_of, vec3, vector};
 use crate::scripting::WaryQueryResult;
 use crate::support::{check, report};
@@ -269,10 +270,10 @@ impl WaryAgent3D {
     }
 
     /// Takes the first of the chart's transitions that waits for this event and applies now. With none, it is dropped.
+    /// `data` goes to the key that the transition names in its `data_key`.
     #[func(gd_self)]
-    fn send_event(this: Gd<Self>, event: StringName) {
-        let event = event.to_string().into();
-        signals::command(&link_of(&this), |agent| agent.send_event(event));
+    fn send_event(this: Gd<Self>, event: StringName, #[opt(default = OptionalValue::default())] data: OptionalValue) {
+        commands::send_event(&link_of(&this), &event, &data.0);
     }
 
     /// The body that the agent is after, or null. A glimpse or a noise gives no target.

@@ -32,15 +32,24 @@ pub(super) fn call(
         ScriptCall::Tick(delta) => (c"_tick", Some(delta.to_variant()), Some(Status::SUCCESS)),
         ScriptCall::Before => (c"_before_child", None, Some(Status::BUSY)),
         ScriptCall::After(outcome) => (c"_after_child", status(outcome), Some(Status::Done(outcome))),
+        ScriptCall::NextChild(last) => (c"_next_child", Some(last.map_or(-1, |it| it.0 as i64).to_variant()), None),
+        ScriptCall::ShouldAbort(child) => {
+            (c"_should_abort_child", Some((child as i64).to_variant()), Some(Status::FAILURE))
+        }
+        ScriptCall::Finish(outcome) => (c"_finish", status(outcome), Some(Status::Done(outcome))),
         ScriptCall::Exit(outcome) => (c"_exit", status(outcome), Some(Status::BUSY)),
         ScriptCall::Check if node.record.class.role == Role::Test => (c"_test", Some(host.test_argument()), None),
         ScriptCall::Check => (c"_check", None, None),
     };
     let context = host.context();
     let name = method.to_string_lossy();
-    let returned = match &argument {
-        Some(argument) => engine::call_script(object, method, [context, argument]),
-        None => engine::call_script(object, method, [context]),
+    let returned = match (&argument, call) {
+        (Some(child), ScriptCall::NextChild(last)) => {
+            let status = last.map_or(status::RUNNING, |(_, outcome)| status::from_outcome(outcome));
+            engine::call_script(object, method, [context, child, &status.to_variant()])
+        }
+        (Some(argument), _) => engine::call_script(object, method, [context, argument]),
+        (None, _) => engine::call_script(object, method, [context]),
     };
     let result = match returned {
         Ok(result) => result,
@@ -61,11 +70,19 @@ pub(super) fn call(
             host.set_test_value(value.unwrap_or(f32::NAN));
             (value.map(|_| Status::SUCCESS), "a number")
         }
-        (ScriptCall::Check, answer, _) => {
+        (ScriptCall::NextChild(_), _, Ok(-1)) => return Ok(Status::SUCCESS),
+        (ScriptCall::NextChild(_), _, index) => {
+            let count = node.record.get("children").items().len();
+            let index = index.ok().and_then(|index| usize::try_from(index).ok()).filter(|&index| index < count);
+            host.set_next_child(index.unwrap_or_default());
+            (index.map(|_| Status::BUSY), "an index in `children`, or -1")
+        }
+        (ScriptCall::Check | ScriptCall::ShouldAbort(_), answer, _) => {
             (answer.ok().map(|holds| if holds { Status::SUCCESS } else { Status::FAILURE }), "true or false")
         }
         (_, _, Ok(status::SUCCESS)) => return Ok(Status::SUCCESS),
         (_, _, Ok(status::FAILURE)) => return Ok(Status::FAILURE),
+        (ScriptCall::Finish(_), ..) => (None, "Wary.SUCCESS or Wary.FAILURE"),
         (_, _, Ok(status::RUNNING)) => return Ok(Status::BUSY),
         _ => (None, "Wary.SUCCESS, Wary.FAILURE or Wary.RUNNING"),
     };
@@ -87,6 +104,12 @@ pub(super) fn copy_of(node: &ScriptNode) -> Option<Gd<Resource>> {
         if is_exported || !is_own {
             copy.set(&name, &values::fresh_copy(&original.get(&name)));
         }
+    }
+    if let Ok(children) = original.get("children").try_to::<AnyArray>()
+        && node.record.class.role == Role::Composite
+    {
+        let enabled = node.record.get("children").items().iter().filter_map(|it| children.get(it.number() as usize));
+        copy.set("children", &enabled.collect::<VarArray>().to_variant());
     }
     copy.get_script().map(|_| copy)
 }

@@ -1,4 +1,4 @@
-//! A node argument that a script may leave out.
+//! Arguments that a script may leave out, of types for which godot-rust allows no default.
 
 use godot::meta::conv::ByValue;
 use godot::meta::error::ConvertError;
@@ -34,3 +34,32 @@ impl FromGodot for OptionalNode {
 
 // SAFETY: the only default is null, through which nothing can be changed.
 unsafe impl GodotImmutable for OptionalNode {}
+
+/// Any value, which is null if the argument is missing.
+#[derive(Clone, Debug, Default)]
+pub struct OptionalValue(pub Variant);
+
+impl GodotConvert for OptionalValue {
+    type Via = Variant;
+
+    fn godot_shape() -> GodotShape {
+        Variant::godot_shape()
+    }
+}
+
+impl ToGodot for OptionalValue {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> Variant {
+        self.0.clone()
+    }
+}
+
+impl FromGodot for OptionalValue {
+    fn try_from_godot(value: Variant) -> Result<Self, ConvertError> {
+        Ok(Self(value))
+    }
+}
+
+// SAFETY: the only default is null, through which nothing can be changed.
+unsafe impl GodotImmutable for OptionalValue {}
