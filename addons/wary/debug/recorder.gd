@@ -1,5 +1,6 @@
 extends RefCounted
 ## Gathers the debugger's reports. It looks at only a few agents in a tick, however many there are.
+## A lone tree runner counts as an agent that has two states.
 
 const Probe := preload("probe.gd")
 const Snapshot := preload("snapshot.gd")
@@ -40,19 +41,28 @@ func tick(delta: float, picked: int) -> Dictionary:
 	for i: int in mini(MOST_ROUTINE, _unsampled.size()):
 		due[_unsampled.pop_back()] = true
 	for id: int in due:
-		if id in _states and _find(id):
-			_report.snapshots.append([id, _time, _snapshot.take(_find(id))])
+		_take_snapshot(id)
 	# A change goes at once, as the game may be about to stop at a breakpoint.
 	return _finish_report() if is_report_due or _report.changes else {}
+
+
+## A report on a game that is stopped between ticks, and so has time for everyone.
+func report_now(picked: int) -> Dictionary:
+	_read_changes()
+	for id: int in _list_everyone():
+		_check(id)
+	_take_snapshot(picked)
+	return _finish_report()
 
 
 static func _start_report() -> Dictionary:
 	return {"arrivals": [], "departures": [], "changes": [], "snapshots": []}
 
 
-static func _find(id: int) -> Node:
-	var agent := instance_from_id(id) as Node
-	return agent if agent and agent.is_inside_tree() else null
+static func _state_of(agent: Node) -> String:
+	if agent is WaryTreeRunner:
+		return "runner" if agent.active else "inactive_runner"
+	return agent.get_state_name()
 
 
 func _finish_report() -> Dictionary:
@@ -71,40 +81,56 @@ func _read_changes() -> Dictionary[int, bool]:
 		_last_entry = entry.number
 		if entry.type != "change":
 			continue
-		var agent := _find(entry.agent)
+		var agent := Probe.find_node(entry.agent)
 		if agent and entry.agent not in _states:
 			_introduce(agent, entry.from)
-		if entry.agent in _states:
+		if entry.agent in _states and Probe.is_news(entry, _states[entry.agent]):
 			_note_change(entry.agent, entry.to, entry.reason)
 			if changed.size() < MOST_URGENT:
 				changed[entry.agent] = true
 	return changed
 
 
+func _list_everyone() -> Array:
+	var everyone := _states.duplicate()
+	for agent: Node in Probe.list_agents() + Probe.list_runners():
+		everyone[agent.get_instance_id()] = ""
+	return everyone.keys()
+
+
 func _check_some() -> void:
 	if _unchecked.is_empty() and _ticks % TICKS_PER_ROUND == 1:
-		var everyone := _states.duplicate()
-		for agent: Node in Probe.list_agents():
-			everyone[agent.get_instance_id()] = ""
-		_unchecked = everyone.keys()
+		_unchecked = _list_everyone()
 	for i: int in mini(MOST_CHECKS, _unchecked.size()):
-		var id: int = _unchecked.pop_back()
-		var agent := _find(id)
-		if not agent:
-			if _states.erase(id):
-				_report.departures.append([id, _time])
-		elif id not in _states:
-			_introduce(agent, agent.get_state_name())
-		elif _states[id] != agent.get_state_name():
-			var is_off: bool = agent.get_state() == Wary.STATE_DISABLED
-			var reason := "it was switched off, or died" if is_off else "it started afresh"
-			_note_change(id, agent.get_state_name(), reason)
+		_check(_unchecked.pop_back())
+
+
+func _check(id: int) -> void:
+	var agent := Probe.find_node(id)
+	var state := _state_of(agent) if agent else ""
+	if not agent:
+		if _states.erase(id):
+			_report.departures.append([id, _time])
+	elif id not in _states:
+		_introduce(agent, state)
+	elif _states[id] != state:
+		var reason := "it started afresh"
+		if _top_state(id, state) == Wary.STATE_DISABLED:
+			reason = "it was switched off" + ("" if agent is WaryTreeRunner else ", or died")
+		_note_change(id, state, reason)
+
+
+func _take_snapshot(id: int) -> void:
+	var agent := Probe.find_node(id) if id in _states else null
+	var snapshot := _snapshot.take(agent) if agent else {}
+	if snapshot:
+		_report.snapshots.append([id, _time, snapshot])
 
 
 func _introduce(agent: Node, state: String) -> void:
 	var id := agent.get_instance_id()
 	# Finding the true body takes an inspection, which is too slow for a crowd that comes at once.
-	var path := str(agent.get_parent().get_path())
+	var path := Snapshot.guess_path(agent)
 	_states[id] = state
 	_report.arrivals.append([id, _time, path, state, _top_state(id, state)])
 
@@ -118,4 +144,7 @@ func _note_change(id: int, state: String, reason: String) -> void:
 func _top_state(id: int, state: String) -> int:
 	if state in STATES:
 		return STATES.find(state)
-	return _find(id).get_state() if _find(id) else Wary.STATE_IDLE
+	var agent := Probe.find_node(id)
+	if agent is WaryTreeRunner:
+		return Wary.STATE_IDLE if agent.active else Wary.STATE_DISABLED
+	return agent.get_state() if agent else Wary.STATE_IDLE

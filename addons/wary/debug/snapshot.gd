@@ -1,6 +1,9 @@
 extends RefCounted
 ## Turns an agent into plain data of a bounded size, which is safe to send to the editor.
 
+## The places in a row of an outline. DISABLED is empty for a node that is not.
+enum Row { PATH, SETTINGS, NAME, COMMENT, DISABLED }
+
 const ObjectText := preload("object_text.gd")
 const PassageText := preload("passage_text.gd")
 const Probe := preload("probe.gd")
@@ -11,6 +14,7 @@ const MOST_MEMORIES := 16
 const MOST_ITEMS := 8
 const MOST_DEPTH := 2
 const MOST_LETTERS := 160
+const MOST_COMMENT_LETTERS := 1000
 
 ## The outlines that no earlier snapshot had, by id. Whoever sends them empties this.
 var new_outlines: Dictionary[int, Array] = {}
@@ -55,8 +59,36 @@ static func describe_condition(found: Dictionary) -> String:
 	return ", ".join(words.filter(func(word: String) -> bool: return word != ""))
 
 
+## The path to list an agent or a runner by: its parent's, unless it is a runner with a name.
+static func guess_path(agent: Node) -> String:
+	var is_named := agent is WaryTreeRunner and not agent.name.contains("WaryTreeRunner")
+	return str((agent if is_named else agent.get_parent()).get_path())
+
+
+## Takes an agent or a lone tree runner.
 func take(agent: Node) -> Dictionary:
 	var found := Probe.inspect(agent)
+	if found.is_empty():
+		return {}
+	var keys: Dictionary[String, String] = {}
+	for key: Variant in found["keys"].keys().slice(0, MOST_KEYS):
+		keys[str(key).left(MOST_LETTERS)] = describe(found["keys"][key])
+	var trees := [found.tree, found.runner_tree, found.object_tree]
+	var snapshot := {
+		"path": guess_path(agent),
+		"node": str(agent.get_path()),
+		"blackboard": keys,
+		"trees": trees.map(_shorten),
+		"tree_ids": PackedInt64Array([found.tree_id, found.runner_tree_id, found.object_tree_id]),
+		"scores": trees.map(_list_scores),
+		"runs": trees.map(_list_runs),
+	}
+	if agent is not WaryTreeRunner:
+		snapshot.merge(_describe_agent(agent, found), true)
+	return snapshot
+
+
+static func _describe_agent(agent: Node, found: Dictionary) -> Dictionary:
 	var body: Node = found.body
 	# Before the memories are turned into text.
 	var condition := describe_condition(found)
@@ -65,12 +97,9 @@ func take(agent: Node) -> Dictionary:
 		memory.target = describe(memory.target)
 		memory.position = describe(memory.position)
 		memories.append(memory)
-	var keys: Dictionary[String, String] = {}
-	for key: Variant in found["keys"].keys().slice(0, MOST_KEYS):
-		keys[str(key).left(MOST_LETTERS)] = describe(found["keys"][key])
-	var trees := [found.tree, found.runner_tree, found.object_tree]
 	return {
 		"path": str((body if body and body.is_inside_tree() else agent).get_path()),
+		"state_names": found.state_names,
 		"level": found.level,
 		"thresholds": found.thresholds,
 		"health": found.health,
@@ -79,13 +108,10 @@ func take(agent: Node) -> Dictionary:
 		"memories": memories,
 		"points": Array(found.points).slice(0, MOST_MEMORIES).map(describe),
 		"cover": "" if found.cover == null else describe(found.cover),
-		"blackboard": keys,
 		"passages": found.passages.map(_describe_passage),
 		"duties": (ObjectText.list_duties(found) + SocialText.list_duties(found)).map(_cut),
 		"opinions": SocialText.list_opinions(found).map(_cut),
 		"crimes": SocialText.list_crimes(found).map(_cut),
-		"trees": trees.map(_shorten),
-		"scores": trees.map(_list_scores),
 	}
 
 
@@ -125,6 +151,16 @@ static func _list_scores(rows: Array) -> Dictionary:
 	return scores
 
 
+# The last result and the duration, by the index of each row that has run.
+static func _list_runs(rows: Array) -> Dictionary:
+	var runs := {}
+	for index: int in rows.size():
+		var row: Dictionary = rows[index]
+		if row.running or row.result:
+			runs[index] = Vector2(row.result, row.duration)
+	return runs
+
+
 static func _describe_object(object: Object) -> String:
 	if object is Node and object.name:
 		return object.name
@@ -154,7 +190,14 @@ func _shorten(rows: Array) -> PackedInt64Array:
 	for row: Dictionary in rows:
 		if row.running:
 			running.append(outline.size())
-		outline.append(PackedStringArray([row.path, row.settings.left(MOST_LETTERS)]))
+		var texts: PackedStringArray = [
+			row.path,
+			row.settings.left(MOST_LETTERS),
+			row.name.left(MOST_LETTERS),
+			row.comment.left(MOST_COMMENT_LETTERS),
+			"disabled" if row.disabled else "",
+		]
+		outline.append(texts)
 	var id := outline.hash()
 	if id not in _known_outlines:
 		_known_outlines[id] = true

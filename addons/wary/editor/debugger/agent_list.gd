@@ -1,6 +1,6 @@
 @tool
 extends VBoxContainer
-## The agents, each with its state at the time shown, and a filter.
+## The agents and lone runners, each with its state at the time shown, and a filter.
 
 signal picked(id: int)
 signal filtered
@@ -21,6 +21,7 @@ var _swatch := GradientTexture2D.new()
 func _init() -> void:
 	var editor_scale := EditorInterface.get_editor_scale()
 	custom_minimum_size.x = 200 * editor_scale
+	size_flags_vertical = SIZE_EXPAND_FILL
 	filter.placeholder_text = "Filter by name or state"
 	filter.clear_button_enabled = true
 	filter.text_changed.connect(filtered.emit.unbind(1))
@@ -61,8 +62,9 @@ func show_agents(recording: Recording, time: float, picked_id: int) -> void:
 			items.set_item_tooltip(i, path)
 			items.set_item_icon(i, _swatch)
 			items.set_item_icon_modulate(i, Track.color_of(changes[i].state))
-	if picked_id in ids:
+	if picked_id in ids and not items.is_selected(ids.find(picked_id)):
 		items.select(ids.find(picked_id))
+		items.ensure_current_is_visible()
 
 
 ## The agent in the top row, or 0.

@@ -2,6 +2,8 @@
 extends Tree
 ## What an agent does, knows and has near it. Rows are reused, so scrolling and folding last.
 
+signal key_chosen(key: String)
+
 var duties: TreeItem
 var opinions: TreeItem
 var crimes: TreeItem
@@ -17,6 +19,8 @@ func _init() -> void:
 	scroll_horizontal_enabled = false
 	size_flags_horizontal = SIZE_EXPAND_FILL
 	theme_type_variation = &"TreeSecondary"
+	item_activated.connect(func() -> void: _choose(get_selected()))
+	button_clicked.connect(_choose.unbind(3))
 	create_item()
 	duties = create_item()
 	duties.set_text(0, "Duties")
@@ -33,6 +37,8 @@ func _init() -> void:
 
 
 func show_snapshot(snapshot: Dictionary) -> void:
+	# A lone runner has none.
+	memory.visible = snapshot.is_empty() or "memories" in snapshot
 	_fill(duties, snapshot.get("duties", []))
 	duties.visible = duties.get_child_count() > 0
 	_fill_with_sentences(opinions, snapshot.get("opinions", []))
@@ -52,6 +58,21 @@ func show_snapshot(snapshot: Dictionary) -> void:
 	passages.visible = passages.get_child_count() > 0
 	var keys: Dictionary = snapshot.get("blackboard", {})
 	_fill(blackboard, keys.keys().map(func(key: String) -> Array: return [key, keys[key]]))
+
+
+## Gives each key a button to edit it, or takes those away.
+func offer_edits(can_edit: bool) -> void:
+	for row: TreeItem in blackboard.get_children():
+		if not can_edit:
+			row.clear_buttons()
+		elif row.get_button_count(1) == 0:
+			row.add_button(1, get_theme_icon(&"Edit", &"EditorIcons"), 0, false, "Edit this value.")
+			row.set_button_color(1, 0, Color(Color.WHITE, 0.5))
+
+
+func _choose(row: TreeItem) -> void:
+	if row and row.get_button_count(1) > 0:
+		key_chosen.emit(row.get_text(0))
 
 
 func _fill_with_sentences(section: TreeItem, rows: Array) -> void:

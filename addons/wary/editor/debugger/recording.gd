@@ -9,8 +9,10 @@ const LENGTH := 60.0
 
 ## By the agent's instance id in the game.
 var tracks: Dictionary[int, Track] = {}
-## Each row of an outline has a node's path and its settings.
+## Each row of an outline has the texts that `Row` in `debug/snapshot.gd` lists.
 var outlines: Dictionary[int, Array] = {}
+## The ids of the trees that any snapshot has had.
+var tree_ids: Dictionary[int, bool] = {}
 var start := 0.0
 var end := 0.0
 
@@ -37,6 +39,8 @@ func add_report(report: Dictionary) -> void:
 	for entry: Array in report.snapshots:
 		if entry[0] in tracks:
 			tracks[entry[0]].add_snapshot(entry[2].merged({"time": entry[1]}))
+			for id: int in entry[2].tree_ids:
+				tree_ids[id] = true
 	for entry: Array in report.departures:
 		if entry[0] in tracks:
 			var change := {"time": entry[1], "name": "Gone", "state": -1, "reason": "Left the tree"}

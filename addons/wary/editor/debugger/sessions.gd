@@ -2,18 +2,22 @@
 extends EditorDebuggerPlugin
 ## Gives each debugging session a panel, and carries messages between it and the game's reporter.
 
+const Breakpoints := preload("breakpoints.gd")
 const DebuggerPanel := preload("debugger_panel.gd")
 
 var panels: Dictionary[int, DebuggerPanel] = {}
+var breakpoints := Breakpoints.new()
 
 
 func _setup_session(id: int) -> void:
-	var panel := DebuggerPanel.new()
+	var panel := DebuggerPanel.new(breakpoints)
 	var session := get_session(id)
 	panels[id] = panel
 	panel.message_made.connect(_send.bind(id))
 	session.started.connect(panel.restart)
 	session.stopped.connect(panel.set_connected.bind(false))
+	session.breaked.connect(panel.set_paused.bind(true).unbind(1))
+	session.continued.connect(panel.set_paused.bind(false))
 	session.add_session_tab(panel)
 
 
@@ -22,18 +26,27 @@ func _has_capture(prefix: String) -> bool:
 
 
 func _capture(message: String, data: Array, id: int) -> bool:
+	var panel := panels[id]
 	match message:
 		"wary:hello":
-			panels[id].set_connected(true)
+			panel.set_connected(true)
 		"wary:start":
-			panels[id].restart()
+			panel.restart()
 		"wary:report":
-			panels[id].add_report(data[0])
+			panel.add_report(data[0])
+		"wary:stop":
+			panel.show_stop.callv(data)
+		"wary:resume":
+			get_session(id).send_message("continue", [])
+		"wary:key_read":
+			panel.key_editor.show_value.callv(data)
+		"wary:key_written":
+			panel.key_editor.show_outcome.callv(data)
 		_:
 			return false
 	return true
 
 
-func _send(message: String, value: Variant, id: int) -> void:
+func _send(message: String, data: Array, id: int) -> void:
 	if get_session(id).is_active():
-		get_session(id).send_message("wary:" + message, [value])
+		get_session(id).send_message("wary:" + message, data)

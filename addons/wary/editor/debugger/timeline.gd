@@ -113,7 +113,8 @@ func _draw_states(top: float, bottom: float, font: Font, height: int) -> void:
 func _draw_meter(bottom: float, ink: Color) -> void:
 	var points := PackedVector2Array()
 	for snapshot: Dictionary in _track.snapshots:
-		points.append(Vector2(_x_of(snapshot.time), lerpf(bottom, 3.0, snapshot.level)))
+		if "level" in snapshot:
+			points.append(Vector2(_x_of(snapshot.time), lerpf(bottom, 3.0, snapshot.level)))
 	if points.size() > 1:
 		draw_polyline(points, ink, 1.0, true)
 
