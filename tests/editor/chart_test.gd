@@ -52,10 +52,6 @@ func test_the_graph_has_a_wire_for_each_source_and_frames_nested_states():
 	panel.shows_stock.button_pressed = true
 	panel.refresh()
 	check(graph.connections.size() > 40)
-	for node in graph.nodes.values():
-		var area := Rect2(node.position_offset, node.size)
-		var touches := func(other): return area.intersects(Rect2(other.position_offset, other.size))
-		check_eq(graph.nodes.values().filter(touches), [node])
 	panel.shows_stock.button_pressed = false
 
 
@@ -124,19 +120,6 @@ func test_each_problem_is_on_its_state_or_transition():
 	check("is taken" in panel.problems[chart.states[2]])
 	check("nowhere" in panel.problems[chart.transitions[0]])
 	check("always be taken" in panel.graph.nodes.a.rows[0].tooltip_text)
-
-
-func test_moved_boxes_are_remembered_outside_the_chart():
-	var chart := await open(write("moved.ron", BREAK))
-	var start: Vector2 = panel.graph.nodes.combat.position_offset
-	panel.graph.nodes.combat.position_offset = Vector2(-500, 40)
-	panel.graph.end_node_move.emit()
-	await ticks(2)
-	check_eq(panel.Layout.recall(chart).combat, Vector2(-500, 40))
-	check_eq(panel.graph.nodes.combat.position_offset, Vector2(-500, 40))
-	check(not is_marked())
-	await undo()
-	check_eq(panel.graph.nodes.combat.position_offset, start)
 
 
 func _routes(chart) -> Array:

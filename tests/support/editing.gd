@@ -73,3 +73,31 @@ func check_history(resource: Resource, texts: Array) -> void:
 	for step in range(1, texts.size()):
 		await redo()
 		check_eq(resource.to_ron(), texts[step], "redone to step %d" % step)
+
+
+## Presses a key as the keyboard does, wherever the focus is.
+func hit(key: Key, modifiers := 0, letter := "") -> void:
+	for is_down in [true, false]:
+		var event := InputEventKey.new()
+		event.keycode = key
+		event.unicode = letter.unicode_at(0) if letter else 0
+		event.pressed = is_down
+		event.shift_pressed = modifiers & KEY_MASK_SHIFT
+		event.command_or_control_autoremap = modifiers & KEY_MASK_CTRL
+		get_viewport().push_input(event)
+	await ticks(2)
+
+
+func type(text: String) -> void:
+	for letter in text:
+		await hit(KEY_NONE, 0, letter)
+
+
+## The inspector's editor of a property.
+func field_of(object: Object, property: String) -> EditorProperty:
+	EditorInterface.inspect_object(object, "", true)
+	await ticks(3)
+	for field in EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false):
+		if field.get_edited_object() == object and field.get_edited_property() == property:
+			return field
+	return null

@@ -6,6 +6,7 @@ const Tool := preload("tool.gd")
 
 ## Each extends `tool.gd`, and has a folder of its own.
 const TOOLS: Array[GDScript] = [
+	preload("files/files_tool.gd"),
 	preload("tree/tree_tool.gd"),
 	preload("chart/chart_tool.gd"),
 	preload("ron/ron_tool.gd"),
@@ -75,7 +76,9 @@ func _save_external_data() -> void:
 func _get_unsaved_status(for_scene: String) -> String:
 	var unsaved := PackedStringArray()
 	for tool: Tool in _tools:
-		unsaved.append_array(tool.list_unsaved())
+		for title: String in tool.list_unsaved():
+			if title not in unsaved:
+				unsaved.append(title)
 	if for_scene or unsaved.is_empty():
 		return ""
 	return "Save the changes to %s?" % ", ".join(unsaved)

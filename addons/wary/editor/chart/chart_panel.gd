@@ -19,8 +19,6 @@ var selected_key := ""
 var selected_transition: WaryTransition
 var shows_stock: Button
 
-## The positions that the user has chosen, by the id of their chart.
-var _chosen: Dictionary[int, Dictionary] = {}
 ## What the boxes were last laid out for.
 var _shape: Array
 var _add: Button
@@ -80,14 +78,14 @@ func ask_new_name(box: Model.Box) -> void:
 	dialog.named.connect(
 		func(state: String, _parent: String) -> void: commands.rename_state(box, state)
 	)
-	dialog.ask(box.state.name, commands.check_name)
+	dialog.ask(box.state.name, commands.check_name.bind(box.state))
 
 
 func _show() -> void:
 	if not shows_stock:
 		return
 	_add.disabled = not can_edit()
-	_arrange.disabled = not document
+	_arrange.disabled = not can_edit()
 	shows_stock.disabled = not (document and document.resource.stock_transitions)
 	if not document:
 		model = null
@@ -96,8 +94,7 @@ func _show() -> void:
 		return
 	var chart: WaryStateChart = document.resource
 	var is_other := not model or model.chart != chart
-	var chosen: Dictionary = _chosen.get_or_add(chart.get_instance_id(), Layout.recall(chart))
-	Layout.remember(chart, chosen)
+	var chosen := Layout.read(chart)
 	model = Model.new(chart, shows_stock.button_pressed)
 	# Boxes hold still while transitions are edited.
 	var nesting := model.boxes.values().map(
@@ -120,7 +117,7 @@ func _show() -> void:
 		_fit_soon()
 	if problems:
 		say("This chart cannot run: " + problems.values()[0], true)
-	else:
+	elif can_edit():
 		say("Drag from a state's last port to another state. Right-click for more.")
 
 
@@ -194,27 +191,12 @@ func _on_graph_input(event: InputEvent) -> void:
 
 
 func _on_moved() -> void:
-	_commit_positions("Move States", graph.get_positions())
+	if can_edit():
+		commands.place_boxes("Move States", graph.get_positions())
+		refresh()
 
 
 func _on_arrange_pressed() -> void:
-	_commit_positions("Arrange States", {})
+	commands.place_boxes("Arrange States", {})
 	_shape = []
-	refresh()
-
-
-func _commit_positions(action: String, positions: Dictionary) -> void:
-	var old := _chosen[model.chart.get_instance_id()]
-	if positions == old:
-		return
-	var history := EditorInterface.get_editor_undo_redo()
-	history.create_action(action, UndoRedo.MERGE_DISABLE, model.chart, false, false)
-	history.force_fixed_history()
-	history.add_do_method(self, &"_set_positions", model.chart, positions)
-	history.add_undo_method(self, &"_set_positions", model.chart, old)
-	history.commit_action()
-
-
-func _set_positions(chart: WaryStateChart, positions: Dictionary) -> void:
-	_chosen[chart.get_instance_id()] = positions
 	refresh()

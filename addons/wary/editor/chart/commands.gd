@@ -7,20 +7,18 @@ signal done(part: Resource)
 signal refused(reason: String)
 
 const Document := preload("../common/document.gd")
+const Layout := preload("layout.gd")
 const Model := preload("model.gd")
 const Parts := preload("../common/parts.gd")
+const Renaming := preload("renaming.gd")
 
 var document: Document
 var model: Model
 
 
-## Why a state cannot have this name, if it cannot.
-func check_name(name: String) -> String:
-	if not name:
-		return "A state needs a name."
-	if name in [Model.ANY, Model.REST] or (name in model.boxes and model.boxes[name].is_state()):
-		return "The name `%s` is taken. Use another." % name
-	return ""
+## Why a state cannot have this name, if it cannot. With no `state`, it is a new one.
+func check_name(name: String, state: WaryState = null) -> String:
+	return Renaming.check(model.chart, state, name)
 
 
 func add_state(name: String, parent: String) -> void:
@@ -39,18 +37,11 @@ func list_state(state: WaryState) -> void:
 
 ## Renames a state, in all that names it too.
 func rename_state(box: Model.Box, name: String) -> void:
-	if check_name(name):
-		refused.emit(check_name(name))
+	if check_name(name, box.state):
+		refused.emit(check_name(name, box.state))
 		return
-	var values := {[box.state, &"name"]: StringName(name)}
-	for child: Model.Box in model.children_of(box.key):
-		values[[child.state, &"parent"]] = StringName(name)
-	for transition: WaryTransition in model.get_transitions():
-		if transition.to == box.key:
-			values[[transition, &"to"]] = StringName(name)
-		values[[transition, &"from"]] = transition.from.map(
-			func(source: Variant) -> Variant: return name if str(source) == box.key else source
-		)
+	var values := Renaming.list_changes(model.chart, box.state, name)
+	values[[box.state, &"name"]] = StringName(name)
 	_commit("Rename State", values, box.state)
 
 
@@ -73,6 +64,9 @@ func delete_state(box: Model.Box) -> void:
 			else:
 				values[[transition, &"from"]] = others
 		values[[model.chart, &"transitions"]] = kept
+		var layout: Dictionary = model.chart.layout.duplicate()
+		layout.erase(box.key)
+		values[[model.chart, &"layout"]] = layout
 	_commit("Delete State", values, null)
 
 
@@ -120,6 +114,11 @@ func shift(transition: WaryTransition, step: int) -> void:
 		clampi(model.chart.transitions.find(transition) + step, 0, order.size()), transition
 	)
 	_commit("Reorder Transitions", {[model.chart, &"transitions"]: order}, transition)
+
+
+## Stores where the boxes are. With no positions, they are laid out automatically.
+func place_boxes(action: String, positions: Dictionary) -> void:
+	document.commit(action, {[model.chart, &"layout"]: Layout.to_stored(positions)})
 
 
 func _can_enter(key: String) -> bool:

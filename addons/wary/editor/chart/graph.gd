@@ -17,9 +17,11 @@ const Wires := preload("wires.gd")
 var nodes: Dictionary[String, StateNode] = {}
 
 var _is_marking := false
+var _wires := Wires.new()
 
 
 func _init() -> void:
+	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	show_menu = false
 	minimap_enabled = false
 	snapping_enabled = false
@@ -33,12 +35,7 @@ func _init() -> void:
 
 
 func _get_connection_line(from: Vector2, to: Vector2) -> PackedVector2Array:
-	var unit := zoom * EditorInterface.get_editor_scale()
-	for node: StateNode in nodes.values():
-		var area := Rect2(node.position_offset * zoom, node.size * zoom)
-		if to.x < from.x and area.grow(4.0 * unit).has_point(from):
-			return Wires.round_box(from, to, area, unit)
-	return Wires.curve(from, to)
+	return _wires.get_line(from, to, zoom)
 
 
 func show_chart(
@@ -51,7 +48,7 @@ func show_chart(
 		node.name = str(node.get_instance_id())
 		nodes[box.key] = node
 		add_child(node)
-		node.fill(box, model.chart, problems, can_edit)
+		node.fill(box, model, problems, can_edit)
 		node.tree_pressed.connect(tree_requested.emit.bind(box.key))
 		node.transition_pressed.connect(
 			func(row: WaryTransition) -> void: picked.emit(box.key, row)
@@ -60,6 +57,9 @@ func show_chart(
 			func(row: WaryTransition) -> void: menu_requested.emit(box.key, row)
 		)
 		node.reset_size()
+		# Its ports have no places until its rows do, which would be next frame.
+		node.notification(Container.NOTIFICATION_SORT_CHILDREN)
+		node.resized.connect(_route, CONNECT_DEFERRED)
 		sizes[box.key] = node.size
 	var positions := Layout.new().arrange(model, sizes, chosen)
 	for key: String in nodes:
@@ -71,6 +71,8 @@ func show_chart(
 	for box: Model.Box in model.children_of(""):
 		_frame(model, box.key)
 
+	_route()
+
 
 func empty() -> void:
 	clear_connections()
@@ -79,7 +81,7 @@ func empty() -> void:
 		# The graph reorders its children at the end of a frame, so they must stay until then.
 		if child is GraphElement:
 			child.hide()
-			child.queue_free()
+			child.queue_free.call_deferred()
 
 
 ## Shows a state, or a transition in every state that has it, as selected.
@@ -113,8 +115,14 @@ func fit() -> void:
 		if child is GraphElement and child.visible:
 			bounds = bounds.merge(Rect2(child.position_offset, child.size))
 	bounds = bounds.grow(30.0 * EditorInterface.get_editor_scale())
-	zoom = clampf(minf(size.x / bounds.size.x, size.y / bounds.size.y), 0.6, 1.0)
+	zoom = clampf(minf(size.x / bounds.size.x, size.y / bounds.size.y), 0.5, 1.0)
 	scroll_offset = bounds.position * zoom - ((size - bounds.size * zoom) / 2.0).max(Vector2.ZERO)
+
+
+func _route() -> void:
+	if is_visible_in_tree() and _wires.route(self, nodes.values()):
+		# Nothing else has the graph ask for its lines again.
+		connection_lines_curvature = connection_lines_curvature
 
 
 ## Frames a state with those nested under it. Returns the frame, or the box if there are none.
@@ -125,6 +133,7 @@ func _frame(model: Model, key: String) -> GraphElement:
 	frame.name = nodes[key].name + "Frame"
 	frame.title = "Within " + key
 	frame.autoshrink_margin = int(Layout.FRAME.x * EditorInterface.get_editor_scale())
+	frame.draggable = nodes[key].draggable
 	frame.tint_color_enabled = true
 	frame.tint_color = Color(get_theme_color(&"accent_color", &"Editor"), 0.08)
 	add_child(frame)

@@ -22,6 +22,7 @@ func ask(text: String, check: Callable, choices: Array = [], parent := "") -> vo
 		parents.set_item_metadata(-1, choice)
 		if choice == parent:
 			parents.select(parents.item_count - 1)
+	parents.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	parents.visible = not choices.is_empty()
 	_problem.add_theme_color_override(&"font_color", get_theme_color(&"error_color", &"Editor"))
 	var column := VBoxContainer.new()

@@ -10,6 +10,8 @@ const Model := preload("model.gd")
 ## The problems by the state, transition or chart that they are with.
 static func find(model: Model) -> Dictionary[Resource, String]:
 	var problems: Dictionary[Resource, String] = {}
+	if not Classes.find_problem(model.chart):
+		return problems
 	var own_path := RegEx.create_from_string("^(?:states|transitions)\\[(\\d+)\\](: |/)")
 	var trial := WaryStateChart.new()
 	trial.stock_transitions = false
@@ -34,7 +36,7 @@ static func find(model: Model) -> Dictionary[Resource, String]:
 		var problem := Classes.find_problem(trial)
 		if problem.begins_with("transitions"):
 			problems[transition] = own_path.sub(problem, "")
-	if problems.is_empty() and Classes.find_problem(model.chart):
+	if problems.is_empty():
 		problems[model.chart] = Classes.find_problem(model.chart)
 	return problems
 

@@ -14,11 +14,24 @@ const Summary := preload("../common/summary.gd")
 const WIDTH := 150
 const MOST_LETTERS := 32
 const NOTES := {Model.ANY: "All but disabled", Model.REST: "patrol or idle"}
+## From cool to hot, and far apart for the states that most wires enter.
+const HUES := {
+	"idle": 0.72,
+	"patrol": 0.48,
+	"suspicious": 0.29,
+	"alerted": 0.16,
+	"combat": 0.97,
+	"searching": 0.58,
+	"fleeing": 0.84,
+	Model.REST: 0.4
+}
 
 var box: Model.Box
 ## A button for each of the box's transitions. Its index is also that of its port.
 var rows: Array[Button] = []
 var tree_button: Button
+
+var _keys: Array[String]
 
 
 ## What must be so for a transition to be taken.
@@ -29,18 +42,22 @@ static func describe(transition: WaryTransition) -> String:
 	for fact: Variant in transition.unless:
 		words.append("not %s" % fact)
 	if transition.condition:
-		var settings := Summary.settings_of(transition.condition)
-		words.append(("%s %s" % [Summary.title_of(transition.condition), settings]).strip_edges())
+		var condition := transition.condition
+		var settings := "" if condition.resource_name else Summary.settings_of(condition)
+		words.append(("%s %s" % [Summary.label_of(condition), settings]).strip_edges())
+		if condition.get(&"node_disabled"):
+			words.push_front("disabled")
 	return ", ".join(words) if words else "always"
 
 
 ## Call it once the node is in the graph, whose theme it needs.
 func fill(
-	shown: Model.Box, chart: WaryStateChart, problems: Dictionary[Resource, String], can_edit: bool
+	shown: Model.Box, model: Model, problems: Dictionary[Resource, String], can_edit: bool
 ) -> void:
 	box = shown
 	title = box.key
-	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	draggable = can_edit
+	_keys = model.boxes.keys()
 	custom_minimum_size.x = WIDTH * EditorInterface.get_editor_scale()
 	gui_input.connect(_on_input.bind(null))
 	_tint()
@@ -49,11 +66,12 @@ func fill(
 	else:
 		_add_note(NOTES.get(box.key, "No state has this name"))
 	set_slot_enabled_left(0, box.key != Model.ANY)
+	set_slot_color_left(0, _colour_of(box.key))
 	if box.state in problems:
 		_add_problem(problems[box.state])
 	for transition: WaryTransition in box.transitions:
 		_add_transition(
-			transition, chart.transitions.find(transition), problems.get(transition, "")
+			transition, model.chart.transitions.find(transition), problems.get(transition, "")
 		)
 	if can_edit and (box.is_state() or box.key == Model.ANY):
 		_add_note("new transition").horizontal_alignment = HORIZONTAL_ALIGNMENT_RIGHT
@@ -63,6 +81,13 @@ func fill(
 func mark(transition: WaryTransition) -> void:
 	for index: int in rows.size():
 		rows[index].set_pressed_no_signal(box.transitions[index] == transition)
+
+
+## That of the wires which enter a box, so that the eye can follow one among others.
+func _colour_of(key: String) -> Color:
+	var hue: float = HUES.get(key, lerpf(0.14, 0.96, fposmod(0.382 * _keys.find(key), 1.0)))
+	var is_dark := get_theme_color(&"base_color", &"Editor").get_luminance() < 0.5
+	return Color.from_ok_hsl(hue, 0.85, 0.72 if is_dark else 0.52)
 
 
 func _tint() -> void:
@@ -104,8 +129,7 @@ func _add_transition(transition: WaryTransition, order: int, problem: String) ->
 	row.disabled = order < 0
 	row.pressed.connect(transition_pressed.emit.bind(transition))
 	rows.append(row)
-	var colour := &"font_disabled_color" if order < 0 else &"accent_color"
-	_add_port(get_theme_color(&"error_color" if problem else colour, &"Editor"))
+	_add_port(get_theme_color(&"error_color", &"Editor") if problem else _colour_of(transition.to))
 	if problem:
 		row.icon = get_theme_icon(&"StatusError", &"EditorIcons")
 		_add_problem(problem)

@@ -18,6 +18,11 @@ static func in_addon(path: String) -> String:
 	return here.resource_path.get_base_dir().path_join("../..").path_join(path).simplify_path()
 
 
+## The stock files are compiled into the library, so an edit of one would change nothing.
+static func is_stock(resource: Resource) -> bool:
+	return resource.resource_path.begins_with(in_addon("stock") + "/")
+
+
 ## The classes that have a role.
 static func with_role(role: String) -> Array[String]:
 	return _all().keys().filter(func(type: String) -> bool: return role_of(type) == role)

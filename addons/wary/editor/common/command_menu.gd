@@ -6,6 +6,7 @@ var _actions: Dictionary[int, Callable] = {}
 
 
 func _init() -> void:
+	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	index_pressed.connect(_on_index_pressed)
 
 

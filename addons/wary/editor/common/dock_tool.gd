@@ -17,6 +17,7 @@ func add_panel(added: Workbench, type: String, title: String) -> void:
 	panel = added
 	panel.type = type
 	panel.plugin = plugin
+	panel.files = plugin.get_node(^"files")
 	dock = EditorDock.new()
 	dock.title = title
 	dock.layout_key = type

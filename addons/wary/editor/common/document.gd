@@ -3,9 +3,14 @@ extends RefCounted
 ## A tree or a chart that is open: its edits, its file, and whether the two differ.
 
 const Classes := preload("classes.gd")
+const DiskFile := preload("disk_file.gd")
 const Parts := preload("parts.gd")
 
 const EXTENSIONS: PackedStringArray = ["tres", "ron"]
+const BROKEN := (
+	"%s does not parse, so it was not overwritten. Your edits are still here. "
+	+ "Mend the file as the Output panel says, or use Save As."
+)
 
 var resource: Resource
 ## Whether it was made here, and is in no file or other resource yet.
@@ -15,7 +20,7 @@ var copied_from := ""
 ## What its file holds, unless that is a scene. Kept so that saving finds these very objects.
 var container: Resource
 
-var _saved: Array
+var _saved: Dictionary
 
 
 func _init(opened: Resource) -> void:
@@ -30,7 +35,9 @@ static func write(written: Resource, path: String) -> String:
 	for part: Resource in Parts.list(written, true):
 		if part != written and part.resource_path == path:
 			return "It uses %s, so it cannot replace that file. Choose another name." % path
-	var error := ResourceSaver.save(written, path)
+	var error := ERR_FILE_CORRUPT if is_broken_tres(path) else ResourceSaver.save(written, path)
+	if error == ERR_FILE_CORRUPT:
+		return BROKEN % path
 	if error == ERR_INVALID_DATA:
 		return "RON cannot hold this, as the Output panel explains. Mend it, or save as .tres."
 	if error != OK:
@@ -38,10 +45,14 @@ static func write(written: Resource, path: String) -> String:
 	if written.resource_path != path:
 		written.take_over_path(path)
 	Parts.adopt(written)
-	for part: Resource in Parts.list(written):
-		EditorInterface.set_object_edited(part, false)
+	Parts.mark_saved(written)
 	EditorInterface.get_resource_filesystem().update_file(path)
 	return ""
+
+
+## Godot's own saver overwrites anything, unlike that for RON.
+static func is_broken_tres(path: String) -> bool:
+	return path.get_extension().to_lower() == "tres" and DiskFile.is_broken(path)
 
 
 func get_file() -> String:
@@ -54,9 +65,8 @@ func get_title() -> String:
 	return ("Built into " if resource.is_built_in() else "") + get_file().get_file()
 
 
-## The stock files are compiled into the library, so an edit would change nothing.
 func is_stock() -> bool:
-	return get_file().begins_with(Classes.in_addon("stock") + "/")
+	return Classes.is_stock(resource)
 
 
 func is_in_scene() -> bool:
@@ -78,9 +88,10 @@ func note_saved() -> void:
 
 ## Makes one step of the undo history. `values` has a new value for each `[object, property]`.
 func commit(action: String, values: Dictionary) -> void:
-	var changed := values.keys().filter(
-		func(field: Array) -> bool: return field[0].get(field[1]) != values[field]
-	)
+	var differs := func(field: Array) -> bool:
+		var old: Variant = field[0].get(field[1])
+		return typeof(old) != typeof(values[field]) or old != values[field]
+	var changed := values.keys().filter(differs)
 	if changed.is_empty():
 		return
 	var history := EditorInterface.get_editor_undo_redo()

@@ -30,6 +30,7 @@ func _ready() -> void:
 	_save = add_button("Save", &"Save", workbench.save)
 	_save_as = add_button("Save As", &"", workbench.ask_file.bind("Save As", workbench.save_as))
 	list.size_flags_horizontal = SIZE_EXPAND_FILL
+	list.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	list.fit_to_longest_item = false
 	list.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	list.item_selected.connect(

@@ -13,7 +13,7 @@ static func file_of(resource: Resource) -> String:
 ## A resource and all that it holds, each once. Those in other files count only `with_files`.
 static func list(resource: Resource, with_files := false) -> Array[Resource]:
 	var found: Dictionary[Resource, bool] = {resource: true}
-	var unvisited := _values_of(resource)
+	var unvisited := values_of(resource).values()
 	while unvisited:
 		var value: Variant = unvisited.pop_back()
 		if value is Array:
@@ -23,18 +23,52 @@ static func list(resource: Resource, with_files := false) -> Array[Resource]:
 		elif value is Resource and value is not Script and value not in found:
 			if with_files or value.is_built_in():
 				found[value] = true
-				unvisited.append_array(_values_of(value))
+				unvisited.append_array(values_of(value).values())
 	return found.keys()
 
 
-## A copy that shares only other files with the original.
-static func copy(resource: Resource) -> Resource:
-	return resource.duplicate_deep(Resource.DEEP_DUPLICATE_INTERNAL)
+## A copy that shares only other files with the original. `copied` is given each part and its copy.
+static func copy(resource: Resource, copied := Callable()) -> Resource:
+	var made := resource.duplicate_deep(Resource.DEEP_DUPLICATE_INTERNAL)
+	var originals := list(resource)
+	var copies := list(made)
+	for index: int in originals.size() if originals.size() == copies.size() else 0:
+		share_source(originals[index], copies[index])
+		if copied:
+			copied.call(originals[index], copies[index])
+	return made
 
 
-## Something that changes with any edit, and changes back when that is undone.
-static func fingerprint(resource: Resource, with_files := false) -> Array:
-	return list(resource, with_files).map(_values_of).duplicate(true)
+## Has a part written with the comments and the layout that another was read with from RON.
+static func share_source(original: Resource, successor: Resource) -> void:
+	ClassDB.class_call_static(Classes.SUPPORT, &"share_source", original, successor)
+
+
+## Something that changes with any edit, and changes back when that is undone. It names objects by
+## their ids, and so keeps none loaded.
+static func fingerprint(resource: Resource, with_files := false) -> Dictionary:
+	var prints := {}
+	for part: Resource in list(resource, with_files):
+		prints[part.get_instance_id()] = var_to_bytes(values_of(part))
+	return prints
+
+
+## Whether a resource would have another fingerprint, if it had these properties of its own.
+static func differs_from(prints: Dictionary, resource: Resource, own_values: Dictionary) -> bool:
+	for id: int in prints:
+		var part: Resource = instance_from_id(id)
+		if (
+			not part
+			or var_to_bytes(own_values if part == resource else values_of(part)) != prints[id]
+		):
+			return true
+	return false
+
+
+## Keeps the editor from writing a file at the next save, until it is edited again.
+static func mark_saved(resource: Resource) -> void:
+	for part: Resource in list(resource):
+		EditorInterface.set_object_edited(part, false)
 
 
 ## Gives new parts paths in the document's file. By a part's path, the editor tells which history
@@ -44,12 +78,19 @@ static func adopt(document: Resource) -> void:
 	if not file:
 		return
 	for part: Resource in list(document):
-		if part.resource_path.is_empty() or (part.is_built_in() and file_of(part) != file):
+		# A part that was reloaded has a path by which the editor does not know it.
+		var is_known := (
+			file_of(part) == file and ResourceLoader.get_cached_ref(part.resource_path) == part
+		)
+		if part != document and not is_known:
 			part.take_over_path("%s::%d" % [file, absi(part.get_instance_id())])
 
 
-static func _values_of(resource: Resource) -> Array:
-	var values := [resource.get_script(), resource.resource_name]
+## What is stored of a resource, by property. The script is first.
+static func values_of(resource: Resource) -> Dictionary:
+	var values := {&"script": resource.get_script(), &"resource_name": resource.resource_name}
 	for field: Dictionary in Classes.fields_of(resource):
-		values.append(resource.get(field.name))
+		values[StringName(field.name)] = resource.get(field.name)
+	for entry: StringName in resource.get_meta_list():
+		values[StringName("metadata/" + entry)] = resource.get_meta(entry)
 	return values

@@ -7,7 +7,9 @@ const Classes := preload("classes.gd")
 const SEPARATOR := "  ·  "
 const COMPARISONS: PackedStringArray = ["", "is set", "==", "!=", "<", "<=", ">", ">="]
 ## What the title says, or rows of their own.
-const SHOWN_ELSEWHERE: PackedStringArray = ["children", "child", "services", "negate"]
+const SHOWN_ELSEWHERE: PackedStringArray = [
+	"children", "child", "services", "negate", "node_comment", "node_disabled"
+]
 ## Fields whose values need no label.
 const PLAIN: PackedStringArray = [
 	"key",
@@ -33,6 +35,15 @@ static func name_of(type: String, script: Script = null) -> String:
 static func title_of(node: Resource) -> String:
 	var title := name_of(node.get_class(), node.get_script())
 	return "Not " + title if node.get(&"negate") else title
+
+
+## What the user calls a node: its name, or else its title.
+static func label_of(node: Resource) -> String:
+	return one_line(node.resource_name) if node.resource_name.strip_edges() else title_of(node)
+
+
+static func one_line(text: String) -> String:
+	return " ".join(text.replace("\r", "\n").replace("\t", " ").split("\n", false))
 
 
 ## A node's main setting, and those that are not at their defaults.

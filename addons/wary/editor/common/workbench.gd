@@ -6,11 +6,14 @@ extends VBoxContainer
 const Classes := preload("classes.gd")
 const Document := preload("document.gd")
 const FileBar := preload("file_bar.gd")
+const FilesTool := preload("../files/files_tool.gd")
 const Parts := preload("parts.gd")
+const Summary := preload("summary.gd")
 
 ## The class that it edits.
 var type: String
 var plugin: EditorPlugin
+var files: FilesTool
 var documents: Array[Document] = []
 ## The one that is shown.
 var document: Document
@@ -31,6 +34,7 @@ func _ready() -> void:
 	_welcome.vertical_alignment = VERTICAL_ALIGNMENT_CENTER
 	for label: Label in [_welcome, message]:
 		label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	message.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	message.mouse_filter = MOUSE_FILTER_PASS
 	for control: Control in [_welcome, body]:
 		control.size_flags_vertical = SIZE_EXPAND_FILL
@@ -40,24 +44,31 @@ func _ready() -> void:
 	# Unlike `changed`, these also tell of a script's exported variables.
 	EditorInterface.get_editor_undo_redo().history_changed.connect(_queue_refresh)
 	EditorInterface.get_editor_undo_redo().version_changed.connect(_queue_refresh)
-	EditorInterface.get_resource_filesystem().resources_reload.connect(
-		_on_files_reloaded, CONNECT_DEFERRED
-	)
-	plugin.resource_saved.connect(_on_resource_saved)
-	plugin.scene_saved.connect(_on_file_saved)
+	files.saved.connect(_on_file_agreed.bind(true))
+	files.reloaded.connect(_on_file_reloaded)
+	plugin.scene_saved.connect(_on_file_agreed.bind(true))
 	plugin.scene_closed.connect(_on_scene_closed)
 	visibility_changed.connect(_queue_refresh)
 	refresh()
 
 
 func open(resource: Resource) -> void:
-	var index := documents.find_custom(
-		func(known: Document) -> bool: return known.resource == resource
-	)
-	if index < 0:
-		documents.append(Document.new(resource))
-	document = documents[index]
+	document = keep_open(resource)
 	refresh()
+
+
+## Lists a document, without showing it in place of another.
+func keep_open(resource: Resource) -> Document:
+	for known: Document in documents:
+		if known.resource == resource:
+			return known
+	documents.append(Document.new(resource))
+	files.watch(resource)
+	_note_agreed(documents.back(), false)
+	if not document:
+		document = documents.back()
+	_queue_refresh()
+	return documents.back()
 
 
 ## Opens a blank document, or a copy of `original`.
@@ -135,7 +146,7 @@ func refresh() -> void:
 
 ## Shows a message until the next edit.
 func say(text: String, is_error := false) -> void:
-	message.text = text
+	message.text = Summary.one_line(text)
 	message.tooltip_text = text
 	var colour := &"error_color" if is_error else &"font_placeholder_color"
 	message.add_theme_color_override(&"font_color", get_theme_color(colour, &"Editor"))
@@ -171,12 +182,19 @@ func _show() -> void:
 	pass
 
 
+## A document was opened or read again, or with `is_saved` written.
+func _note_agreed(_agreed: Document, _is_saved: bool) -> void:
+	pass
+
+
 func _write(resource: Resource, path: String) -> void:
-	var problem := Document.write(resource, path)
+	var problem := files.find_objection(resource, path)
+	if not problem:
+		problem = Document.write(resource, path)
 	if problem:
 		say(problem, true)
 	else:
-		# The other editor may have a part of the same file open.
+		# After Save As, the file is a new one to look after.
 		plugin.resource_saved.emit(resource)
 
 
@@ -191,32 +209,33 @@ func _refresh_if_changed() -> void:
 	_is_stale = false
 	if is_visible_in_tree() and _state() != _shown:
 		refresh()
+	elif is_visible_in_tree():
+		bar.refresh()
 
 
 func _state() -> Array:
 	# Other files count, since a problem in a subtree is one of this document too.
-	return Parts.fingerprint(document.resource, true) if document else []
+	return [Parts.fingerprint(document.resource, true)] if document else []
 
 
-func _on_resource_saved(resource: Resource) -> void:
-	_on_file_saved(resource.resource_path)
-
-
-func _on_file_saved(path: String) -> void:
-	var saved := documents.filter(func(known: Document) -> bool: return known.get_file() == path)
-	for known: Document in saved:
+func _on_file_agreed(path: String, is_saved: bool) -> void:
+	var agreed := documents.filter(func(known: Document) -> bool: return known.get_file() == path)
+	for known: Document in agreed:
 		known.note_saved()
-	if saved:
+		_note_agreed(known, is_saved)
+	if agreed:
 		refresh()
 
 
-func _on_files_reloaded(paths: PackedStringArray) -> void:
+func _on_file_reloaded(file: Resource) -> void:
 	for known: Document in documents.duplicate():
-		if known.container and known.container.resource_path in paths:
-			if known.resource not in Parts.list(known.container):
-				close(known)
-	for path: String in paths:
-		_on_file_saved(path)
+		if (
+			known.container == file
+			and (not file.resource_path or known.resource not in Parts.list(file))
+		):
+			close(known)
+	if file.resource_path:
+		_on_file_agreed(file.resource_path, false)
 
 
 func _on_scene_closed(path: String) -> void:

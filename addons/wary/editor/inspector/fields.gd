@@ -9,7 +9,6 @@ const NamePicker := preload("name_picker.gd")
 const ProfileMenu := preload("profile_menu.gd")
 const Tags := preload("tags.gd")
 
-const KEY_HINT := "wary_key"
 const NOISE_HINT := "wary_noise"
 
 ## Returns the resources and nodes that are being edited.
@@ -68,8 +67,8 @@ func _picker_for(object: Object, field: String, hint_text: String) -> NamePicker
 	if hint_text == NOISE_HINT:
 		return NamePicker.new(_offer_noises)
 	var wanted: Variant = Keys.fields_of(object).get(field)
-	if hint_text.begins_with(KEY_HINT):
-		wanted = _key_types.get(hint_text.trim_prefix(KEY_HINT))
+	if hint_text.begins_with(Keys.HINT):
+		wanted = _key_types.get(hint_text.trim_prefix(Keys.HINT))
 	if wanted == null:
 		return null
 	return NamePicker.new(

@@ -5,10 +5,13 @@ extends RefCounted
 const Classes := preload("../common/classes.gd")
 const Parts := preload("../common/parts.gd")
 
+## Starts the hint of a script's variable that names a key.
+const HINT := "wary_key"
 ## The fields that a node writes, by themselves or after their class.
 const OUTPUTS: PackedStringArray = [
 	"result_key",
 	"item_key",
+	"WaryTransition.data_key",
 	"in_sight_key",
 	"WaryRunQuery.node_key",
 	"WaryTrackTarget.distance_key",
@@ -93,14 +96,15 @@ static func _relatives(object: Object, roots: Array) -> Array[Resource]:
 	var found: Array[Resource] = []
 	for root: Object in roots + [object]:
 		var parts: Array[Resource] = []
-		for document: Resource in _documents_of(root):
+		for document: Resource in documents_of(root):
 			parts.append_array(Parts.list(document, true))
 		if object is Node and root == object or object is Resource and object in parts:
 			found.append_array(parts)
 	return found
 
 
-static func _documents_of(root: Object) -> Array:
+## A resource itself, or the plans, trees, charts and profiles on a node's body.
+static func documents_of(root: Object) -> Array:
 	if root is not Node:
 		return [root] if root is Resource else []
 	var nodes: Array[Node] = [root]
@@ -110,5 +114,5 @@ static func _documents_of(root: Object) -> Array:
 	var documents := []
 	for node: Node in nodes:
 		if node.get_class().begins_with("Wary"):
-			documents.append_array([node.get(&"plan"), node.get(&"tree"), node.get(&"profile")])
+			documents.append_array([&"plan", &"tree", &"chart", &"profile"].map(node.get))
 	return documents.filter(func(document: Variant) -> bool: return document is Resource)

@@ -6,6 +6,8 @@ extends RefCounted
 ## An edit was made. `nodes` are what it put in or moved.
 signal done(nodes: Array)
 signal refused(reason: String)
+## A part was made to stand for another, as its copy or its replacement.
+signal succeeded(original: Resource, successor: Resource)
 
 enum Where { BEFORE = -1, INSIDE, AFTER }
 
@@ -98,8 +100,20 @@ func delete(places: Array[Place], action := "Delete Node") -> void:
 	_commit(action, rewrite, [places[0].parent.node])
 
 
+func rename(node: Resource, name: String) -> void:
+	_set_on([node], &"resource_name", name, "Rename Node")
+
+
+func comment(node: Resource, text: String) -> void:
+	_set_on([node], &"node_comment", text, "Comment on Node")
+
+
+func set_disabled(nodes: Array, disables: bool) -> void:
+	_set_on(nodes, &"node_disabled", disables, "Disable Node" if disables else "Enable Node")
+
+
 func copy(places: Array[Place]) -> void:
-	clipboard.assign(_nodes_at(places).map(Parts.copy))
+	clipboard.assign(_nodes_at(places).map(_copy))
 
 
 func cut(places: Array[Place]) -> void:
@@ -108,11 +122,11 @@ func cut(places: Array[Place]) -> void:
 
 
 func paste(target: Place, where := Where.INSIDE) -> void:
-	add(clipboard.map(Parts.copy), target, where, "Paste Node")
+	add(clipboard.map(_copy), target, where, "Paste Node")
 
 
 func duplicate(places: Array[Place]) -> void:
-	add(_nodes_at(places).map(Parts.copy), places.back(), Where.AFTER, "Duplicate Node")
+	add(_nodes_at(places).map(_copy), places.back(), Where.AFTER, "Duplicate Node")
 
 
 ## Puts a composite round neighbours, or a decorator or a condition round one node.
@@ -141,7 +155,7 @@ func unwrap(place: Place) -> void:
 	_commit("Unwrap Node", rewrite, _children_of(place.node))
 
 
-## Puts a new node in place of one, and gives it that one's children, services and like settings.
+## Puts a new node in place of one, with that one's name, metadata, children and like settings.
 func replace(place: Place, node: Resource) -> void:
 	var children := _children_of(place.node)
 	var field := Place.branch_field(node)
@@ -153,6 +167,14 @@ func replace(place: Place, node: Resource) -> void:
 		var old: Variant = place.node.get(property.name) if place.node else null
 		if old != null and _is_chosen(place.node, property.name):
 			node.set(property.name, old.duplicate() if old is Array else old)
+	if place.node:
+		node.resource_name = place.node.resource_name
+		for entry: StringName in place.node.get_meta_list():
+			# Godot's own note of the script that the old node was made from.
+			if entry != &"_custom_type_script":
+				node.set_meta(entry, place.node.get_meta(entry))
+		Parts.share_source(place.node, node)
+		succeeded.emit(place.node, node)
 	if children:
 		node.set(field, children if field == &"children" else _as_one(children))
 	var rewrite := Rewrite.new()
@@ -167,7 +189,7 @@ func extract(place: Place, path: String) -> void:
 		return
 	var subtree := WarySubtree.new()
 	subtree.tree = WaryTree.new()
-	subtree.tree.root = Parts.copy(place.node)
+	subtree.tree.root = _copy(place.node)
 	var problem := Document.write(subtree.tree, path)
 	if problem:
 		refused.emit(problem)
@@ -175,6 +197,18 @@ func extract(place: Place, path: String) -> void:
 	var rewrite := Rewrite.new()
 	rewrite.replace(place, subtree)
 	_commit("Extract Subtree", rewrite, [subtree])
+
+
+func _set_on(nodes: Array, property: StringName, value: Variant, action: String) -> void:
+	var values := {}
+	for node: Resource in nodes:
+		values[[node, property]] = value
+	document.commit(action, values)
+	done.emit(nodes)
+
+
+func _copy(node: Resource) -> Resource:
+	return Parts.copy(node, succeeded.emit)
 
 
 func _insert_near(rewrite: Rewrite, nodes: Array, target: Place, where: Where) -> void:

@@ -34,6 +34,8 @@ func fill(panel: TreePanel) -> void:
 		"Unwrap", &"", commands.unwrap.bind(target), has_one and commands.can_unwrap(target)
 	)
 	add_separator()
+	_add_notes(panel)
+	add_separator()
 	_add_clipboard(panel, places, target)
 	add_separator()
 	for move: Array in [
@@ -47,9 +49,29 @@ func fill(panel: TreePanel) -> void:
 	var extract := func(path: String) -> void: commands.extract(target, path)
 	var ask := panel.ask_file.bind("Extract as Subtree", extract)
 	add_command("Extract as Subtree…", &"CreateNewSceneFrom", ask, has_one and has_nodes)
+	add_command("Find…", &"Search", panel.find_bar.open, true, with_command(KEY_F))
 	add_command("Help", &"Help", _open_help.bind(target.node), target.node != null)
 	add_separator()
 	add_command("Delete", &"Remove", commands.delete.bind(places), has_any, KEY_DELETE)
+
+
+# These take a row below another selected one too, unlike the commands that move branches.
+func _add_notes(panel: TreePanel) -> void:
+	var is_node := func(node: Resource) -> bool: return node and node is not WaryTree
+	var nodes := panel.outline.get_selected_nodes().filter(is_node) if panel.can_edit() else []
+	var place := panel.outline.get_target()
+	var has_one := nodes.size() == 1
+	add_command("Rename", &"Rename", panel.outline.ask_name.bind(place), has_one, KEY_F2)
+	var comment := panel.ask_comment.bind(place.node)
+	add_command("Comment…", &"Edit", comment, has_one, KEY_F2 | KEY_MASK_SHIFT)
+	var enables := nodes and nodes.all(func(node: Resource) -> bool: return node.node_disabled)
+	add_command(
+		"Enable" if enables else "Disable",
+		&"GuiVisibilityVisible" if enables else &"GuiVisibilityHidden",
+		panel.commands.set_disabled.bind(nodes, not enables),
+		not nodes.is_empty(),
+		with_command(KEY_K)
+	)
 
 
 func _add_clipboard(panel: TreePanel, places: Array[Place], target: Place) -> void:

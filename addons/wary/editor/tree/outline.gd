@@ -4,15 +4,18 @@ extends "tree_view.gd"
 
 const Commands := preload("commands.gd")
 const Kind := preload("kind.gd")
+const NameField := preload("name_field.gd")
 
 var commands: Commands
 var is_editable := true
+var name_field := NameField.new()
 
 
 func _ready() -> void:
 	select_mode = SELECT_MULTI
 	allow_rmb_select = true
 	allow_search = false
+	add_child(name_field, false, INTERNAL_MODE_BACK)
 
 
 ## The selected places in the order of their rows, without the tree's own or those below another.
@@ -38,19 +41,44 @@ func get_target() -> Place:
 
 
 ## Selects the first row of each of these nodes, and no others.
-func select_nodes(nodes: Array) -> void:
-	deselect_all()
+func select_nodes(nodes: Array, unfolds := true) -> void:
+	var chosen: Array[Place] = []
 	var left := nodes.duplicate()
 	for place: Place in places:
 		if place.node in left:
-			var row := row_at(place.path)
-			if row.get_parent():
-				row.get_parent().uncollapse_tree()
-			if left.size() == nodes.size():
-				set_selected(row, 0)
-				scroll_to_item(row)
-			row.select(0)
+			chosen.append(place)
 			left.erase(place.node)
+	select_places(chosen, unfolds)
+
+
+func select_places(chosen: Array[Place], unfolds := true) -> void:
+	deselect_all()
+	for place: Place in chosen:
+		var row := row_at(place.path)
+		if unfolds and row.get_parent():
+			row.get_parent().uncollapse_tree()
+		if place == chosen[0]:
+			set_selected(row, 0)
+			scroll_to_item(row)
+		row.select(0)
+
+
+## Tints these rows, and no others.
+func mark_matches(matches: Array[Place]) -> void:
+	for place: Place in places:
+		row_at(place.path).clear_custom_bg_color(0)
+	for place: Place in matches:
+		var colour := Color(get_theme_color(&"warning_color", &"Editor"), 0.2)
+		row_at(place.path).set_custom_bg_color(0, colour)
+
+
+func ask_name(place: Place) -> void:
+	select_places([place])
+	var area := get_item_area_rect(row_at(place.path), 0)
+	var indent := get_theme_constant(&"item_margin") * (place.path.count("/") + 2)
+	area = area.grow_side(SIDE_LEFT, -minf(indent, area.size.x / 2.0))
+	var rename := func(typed: String) -> void: commands.rename(place.node, typed)
+	name_field.ask(area, place.node.resource_name, Summary.title_of(place.node), rename)
 
 
 func _get_drag_data(at: Vector2) -> Variant:
@@ -59,6 +87,7 @@ func _get_drag_data(at: Vector2) -> Variant:
 		return null
 	if get_viewport().gui_is_dragging():
 		var preview := Label.new()
+		preview.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 		preview.text = row_at(moved[0].path).get_text(0) + (" …" if moved.size() > 1 else "")
 		set_drag_preview(preview)
 	return {type = "wary_places", places = moved}

@@ -16,6 +16,8 @@ var field: StringName
 var index := 0
 ## As in the engine's messages, without the classes: `root/0/child/services[1]`.
 var path := ""
+## Whether the compiler leaves it out, because it, a node above or all that it runs is disabled.
+var is_left_out := false
 
 
 ## Every place, each before those below it. `with_subtrees` goes on into other trees.
@@ -24,6 +26,9 @@ static func list(tree: WaryTree, with_subtrees := false) -> Array[Place]:
 	top.node = tree
 	var places: Array[Place] = []
 	top._gather(places, with_subtrees, 0)
+	var verdicts := {}
+	for place: Place in places.slice(1):
+		place.is_left_out = place.parent.is_left_out or _runs_nothing(place.node, verdicts, 0)
 	return places
 
 
@@ -63,6 +68,19 @@ func is_in_list() -> bool:
 ## Whether this place is the other one, or anywhere below it.
 func is_within(other: Place) -> bool:
 	return other.path == "" or path == other.path or path.begins_with(other.path + "/")
+
+
+## `verdicts` has the answers so far, and ends the search in a tree that holds itself.
+static func _runs_nothing(holder: Variant, verdicts: Dictionary, level: int) -> bool:
+	if holder is not Resource or level > MOST_LEVELS:
+		return false
+	if holder not in verdicts:
+		verdicts[holder] = false
+		var is_inlined: bool = holder is WarySubtree and not holder.tree_key
+		var run := read(holder.tree, &"root") if is_inlined else read(holder, branch_field(holder))
+		var is_idle := not run.is_empty() and run.all(_runs_nothing.bind(verdicts, level + 1))
+		verdicts[holder] = is_idle or holder.get(&"node_disabled") == true
+	return verdicts[holder]
 
 
 func _gather(places: Array[Place], with_subtrees: bool, level: int) -> void:

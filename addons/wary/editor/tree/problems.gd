@@ -22,6 +22,8 @@ static func find(places: Array[Place]) -> Dictionary[String, String]:
 		trial.plan = null
 	var own_path := RegEx.create_from_string("^root(:\\w+)?(/services\\[0\\](:\\w+)?)?(: |/| )")
 	for place: Place in places.slice(1):
+		if place.is_left_out:
+			continue
 		if not place.node:
 			problems[place.path] = "Nothing is here. Delete this entry, or replace it."
 			continue

@@ -3,6 +3,8 @@ extends "../common/workbench.gd"
 ## The tree editor: a palette beside the tree's rows.
 
 const Commands := preload("commands.gd")
+const CommentDialog := preload("comment_dialog.gd")
+const FindBar := preload("find_bar.gd")
 const Kind := preload("kind.gd")
 const NodeMenu := preload("node_menu.gd")
 const Outline := preload("outline.gd")
@@ -13,27 +15,69 @@ const Problems := preload("problems.gd")
 var commands := Commands.new()
 var palette := Palette.new()
 var outline := Outline.new()
+var find_bar := FindBar.new()
 var menu := NodeMenu.new()
 var problems: Dictionary[String, String] = {}
+
+var _find: Button
 
 
 func _ready() -> void:
 	var split := HSplitContainer.new()
 	split.add_child(palette)
-	split.add_child(outline)
+	var column := VBoxContainer.new()
+	column.size_flags_horizontal = SIZE_EXPAND_FILL
+	column.add_child(find_bar)
+	column.add_child(outline)
+	split.add_child(column)
 	body.add_child(split)
 	add_child(menu)
 	commands.done.connect(_on_command_done)
 	commands.refused.connect(say.bind(true))
+	commands.succeeded.connect(outline.folds.follow)
+	find_bar.outline = outline
+	find_bar.found.connect(_on_found)
 	palette.chosen.connect(_on_kind_chosen)
 	outline.commands = commands
 	outline.cell_selected.connect(_on_row_selected, CONNECT_DEFERRED)
 	outline.item_activated.connect(_on_row_activated, CONNECT_DEFERRED)
 	outline.item_mouse_selected.connect(_on_click)
 	outline.empty_clicked.connect(_on_click)
-	outline.button_clicked.connect(_on_problem_clicked.unbind(3))
+	outline.button_clicked.connect(_on_button_clicked, CONNECT_DEFERRED)
+	outline.folded.connect(func() -> void: outline.folds.store(document))
 	outline.gui_input.connect(_on_outline_input)
+	_find = bar.add_button("", &"Search", find_bar.open)
+	_find.tooltip_text = "Find in this tree (Ctrl+F)"
 	super()
+	bar.move_child(_find, -1)
+
+
+func _shortcut_input(event: InputEvent) -> void:
+	var focus := get_viewport().gui_get_focus_owner()
+	if (
+		event is InputEventKey
+		and event.is_pressed()
+		and document
+		and focus
+		and is_ancestor_of(focus)
+	):
+		if event.get_keycode_with_modifiers() == NodeMenu.with_command(KEY_F):
+			find_bar.open()
+			accept_event()
+		elif event.keycode == KEY_F3:
+			find_bar.step(-1 if event.shift_pressed else 1)
+			accept_event()
+
+
+func ask_comment(node: Resource) -> void:
+	var dialog := CommentDialog.new()
+	dialog.written.connect(func(text: String) -> void: commands.comment(node, text))
+	add_dialog(dialog)
+	dialog.ask(Summary.label_of(node), node.node_comment)
+
+
+func _note_agreed(agreed: Document, is_saved: bool) -> void:
+	outline.folds.note_agreed(agreed, is_saved)
 
 
 func _show() -> void:
@@ -41,14 +85,18 @@ func _show() -> void:
 	commands.document = document
 	outline.is_editable = can_edit()
 	palette.visible = can_edit()
+	_find.disabled = not document
 	if not document:
 		outline.show_tree(null)
 		return
 	problems = Problems.find(Place.list(document.resource))
 	outline.show_tree(document.resource, document.get_title(), problems)
-	outline.select_nodes(selected)
+	outline.select_nodes(selected, false)
+	find_bar.update()
 	if not document.resource.root:
 		say("The tree is empty. Add its first node, such as a Sequence or a Selector.")
+	elif outline.places[1].is_left_out and not problems:
+		say("Every node is disabled, so this tree fails at once.")
 	elif problems:
 		var count := (
 			"1 problem keeps" if problems.size() == 1 else "%d problems keep" % problems.size()
@@ -77,11 +125,18 @@ func _on_row_selected() -> void:
 			say(problems[place.path], true)
 
 
-func _on_problem_clicked(row: TreeItem) -> void:
-	var place := outline.place_of(row)
-	outline.select_nodes([place.node])
+func _on_found(place: Place) -> void:
+	outline.select_places([place])
 	inspect(place.node)
-	say(problems[place.path], true)
+
+
+func _on_button_clicked(row: TreeItem, _column: int, id: int, _mouse_button: int) -> void:
+	var place := outline.place_of(row)
+	if id == Outline.RowButton.PROBLEM:
+		_on_found(place)
+		say(problems[place.path], true)
+	elif can_edit():
+		commands.set_disabled([place.node], false)
 
 
 func _on_row_activated() -> void:
@@ -104,7 +159,7 @@ func _on_click(at: Vector2, button: int) -> void:
 func _on_outline_input(event: InputEvent) -> void:
 	if event is not InputEventKey or not event.is_pressed():
 		return
-	if event.is_command_or_control_pressed() or event.keycode == KEY_DELETE:
+	if event.is_command_or_control_pressed() or event.keycode in [KEY_DELETE, KEY_F2]:
 		menu.fill(self)
 		if menu.answer(event):
 			outline.accept_event()

@@ -1,9 +1,14 @@
 @tool
 extends Tree
-## Shows a `WaryTree`, with each node's settings and problems, and can light up running branches.
-## It changes nothing, and needs only `show_tree()`.
+## Shows a `WaryTree`, with each node's name, settings, comment and problems, and can light up
+## running branches. It changes nothing, and needs only `show_tree()`.
+
+signal folded
+
+enum RowButton { PROBLEM, DISABLED }
 
 const Classes := preload("../common/classes.gd")
+const Folds := preload("folds.gd")
 const Place := preload("place.gd")
 const Summary := preload("../common/summary.gd")
 
@@ -11,12 +16,12 @@ const Summary := preload("../common/summary.gd")
 var shows_subtrees := false
 ## One for each row, from the top. The first is the tree itself.
 var places: Array[Place] = []
+var folds := Folds.new()
 
 var _rows: Dictionary[String, TreeItem] = {}
 var _problems: Dictionary[String, String] = {}
 var _settings: Dictionary[String, String] = {}
 var _running: Dictionary[String, bool] = {}
-var _folded: Dictionary[int, bool] = {}
 var _drawn_cells: Dictionary[TreeItem, Rect2] = {}
 var _shown_cells: Dictionary[TreeItem, Rect2] = {}
 var _notes := Control.new()
@@ -96,18 +101,50 @@ func _add_row(place: Place, title: String) -> void:
 	row.set_cell_mode(0, TreeItem.CELL_MODE_CUSTOM)
 	row.set_custom_draw_callback(0, _note_cell)
 	row.set_metadata(0, place)
-	row.set_text(0, title if not place.parent else Summary.title_of(node) if node else "(empty)")
-	var tips: Array = [_problems.get(place.path, ""), _settings[place.path]]
+	row.set_text(0, title if not place.parent else Summary.label_of(node) if node else "(empty)")
+	var tips: Array = [_problems.get(place.path, ""), _comment_of(place), _describe(place)]
 	if node:
 		var script: Script = node.get_script()
 		row.set_icon(0, Classes.icon_of(node.get_class(), script))
 		row.set_icon_max_width(0, get_theme_constant(&"class_icon_size", &"Editor"))
-		row.collapsed = _folded.get(node.get_instance_id(), false)
+		row.collapsed = folds.is_folded(node)
 		tips.append(script.resource_path if script else Classes.help_of(node.get_class()))
+	if place.is_left_out:
+		tips.push_front(_dim(row, place))
 	row.set_tooltip_text(0, "\n".join(tips.filter(func(tip: String) -> bool: return tip != "")))
 	if place.path in _problems:
 		row.set_custom_color(0, get_theme_color(&"error_color", &"Editor"))
-		row.add_button(0, get_theme_icon(&"StatusError", &"EditorIcons"), 0, false, tips[0])
+		var icon := get_theme_icon(&"StatusError", &"EditorIcons")
+		row.add_button(0, icon, RowButton.PROBLEM, false, _problems[place.path])
+
+
+## Returns why the node does not run.
+func _dim(row: TreeItem, place: Place) -> String:
+	row.set_custom_color(0, Color(get_theme_color(&"font_color"), 0.45))
+	row.set_icon_modulate(0, Color(Color.WHITE, 0.4))
+	if _is_disabled(place):
+		var icon := get_theme_icon(&"GuiVisibilityHidden", &"EditorIcons")
+		row.add_button(0, icon, RowButton.DISABLED, false, "Disabled. Click to enable.")
+		return "Disabled."
+	if place.parent.is_left_out:
+		return "Left out with the node above it."
+	return "Left out, since all that it runs is disabled."
+
+
+func _is_disabled(place: Place) -> bool:
+	return place.node and place.node.get(&"node_disabled")
+
+
+func _comment_of(place: Place) -> String:
+	return place.node.node_comment if place.node and &"node_comment" in place.node else ""
+
+
+## A node's settings, after its class if a name has taken the place of that.
+func _describe(place: Place) -> String:
+	if not place.node or not place.parent or not place.node.resource_name.strip_edges():
+		return _settings[place.path]
+	var words := Summary.title_of(place.node) + Summary.SEPARATOR + _settings[place.path]
+	return words.trim_suffix(Summary.SEPARATOR)
 
 
 # What the tree draws itself lies under the selection's bar, so notes have a layer of their own.
@@ -117,15 +154,23 @@ func _note_cell(row: TreeItem, cell: Rect2) -> void:
 
 # A cell has one colour, and a second column would put the settings far from their node.
 func _draw_notes(row: TreeItem, cell: Rect2) -> void:
-	var path := place_of(row).path
+	var place := place_of(row)
+	var comment := Summary.one_line(_comment_of(place))
+	var strength := 0.6 if place.is_left_out else 1.0
 	var font := get_theme_font(&"font")
 	var height := get_theme_font_size(&"font_size")
 	var pen := cell.position
-	pen.x += get_theme_constant(&"class_icon_size", &"Editor") + height * 1.6
-	pen.x += font.get_string_size(row.get_text(0), HORIZONTAL_ALIGNMENT_LEFT, -1, height).x
+	pen.x += get_theme_constant(&"class_icon_size", &"Editor") + height * 0.6
+	var width := font.get_string_size(row.get_text(0), HORIZONTAL_ALIGNMENT_LEFT, -1, height).x
+	if _is_disabled(place):
+		var start := Vector2(pen.x - height * 0.2, cell.get_center().y)
+		var end := Vector2(minf(start.x + width, cell.end.x), start.y)
+		_notes.draw_line(start, end, row.get_custom_color(0), 1.0)
+	pen.x += width + height
 	for note: Array in [
-		[_settings[path], Color(get_theme_color(&"font_color"), 0.6)],
-		[_problems.get(path, ""), get_theme_color(&"error_color", &"Editor")],
+		[_describe(place), Color(get_theme_color(&"font_color"), 0.65 * strength)],
+		[_problems.get(place.path, ""), get_theme_color(&"error_color", &"Editor")],
+		["# " + comment if comment else "", Color(_get_comment_colour(), strength)],
 	]:
 		if note[0] and cell.end.x - pen.x > height:
 			var line := TextLine.new()
@@ -136,11 +181,17 @@ func _draw_notes(row: TreeItem, cell: Rect2) -> void:
 			pen.x += line.get_line_width() + height
 
 
+func _get_comment_colour() -> Color:
+	return get_theme_color(&"success_color", &"Editor").lerp(get_theme_color(&"font_color"), 0.4)
+
+
 func _on_notes_draw() -> void:
 	for row: TreeItem in _shown_cells:
 		_draw_notes(row, _shown_cells[row])
 
 
 func _on_item_collapsed(row: TreeItem) -> void:
-	if place_of(row).node:
-		_folded[place_of(row).node.get_instance_id()] = row.collapsed
+	var node := place_of(row).node
+	if node and folds.is_folded(node) != row.collapsed:
+		folds.set_folded(node, row.collapsed)
+		folded.emit()
