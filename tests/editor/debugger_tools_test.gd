@@ -83,9 +83,9 @@ func break_on_node(indices: Array) -> void:
 
 
 func break_on_state(state: String) -> void:
-	var button: MenuButton = panel.breakpoint_list.states
-	button.about_to_popup.emit()
-	var menu := button.get_popup()
+	press(panel.breakpoint_list.states)
+	var menu: PopupMenu = panel.breakpoint_list.menu
+	menu.hide()
 	menu.index_pressed.emit(range(menu.item_count).map(menu.get_item_text).find(state))
 
 
@@ -170,7 +170,7 @@ func test_a_states_breakpoint_pauses_in_that_tick_and_selects_the_agent():
 	break_on_state("On Break")
 	break_on_state("Disabled")
 	await press_on_breakpoint(0, 0)
-	check_eq(breakpoints(), ["Sentry: On Break", "Disabled"])
+	check_eq(breakpoints(), ["On Break (Sentry)", "Disabled"])
 	await select("Lamp")
 	for order in [["break", "On Break"], ["off", "Disabled"]]:
 		await open("order")
@@ -244,6 +244,18 @@ func test_godots_own_pause_and_skip_breakpoints_are_respected():
 	press(panel.run_bar.step_button)
 	await wait_for_pause("Paused")
 	check_eq(value("watts"), "75")
+	await stop()
+
+
+func test_a_busy_game_takes_messages_in_order():
+	await start()
+	await edit("busy", "true")
+	for trial in 3:
+		await open("watts")
+		for watts in 20:
+			panel.key_editor.field.text_submitted.emit(str(trial * 100 + watts))
+		await wait_for(func(): return not panel.key_editor.visible, "an answer")
+		check_eq(await open("watts"), str(trial * 100 + 19))
 	await stop()
 
 

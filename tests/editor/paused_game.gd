@@ -42,7 +42,7 @@ func _ready():
 	body.add_child(lamp)
 	add_child(body)
 	keys = lamp.get_blackboard()
-	var values := {"order": "", "lit": false, "ticks": 0, "friend": self, ODD: ODD}
+	var values := {"order": "", "lit": false, "busy": false, "ticks": 0, "friend": self, ODD: ODD}
 	for key in values:
 		keys.set_value(key, values[key])
 	keys.value_changed.connect(_on_value_changed)
@@ -61,6 +61,10 @@ func _physics_process(_delta):
 func _process(_delta):
 	keys.set_value(&"frames", Engine.get_process_frames())
 	_obey("idle ")
+	# Godot then takes most messages in the middle of a script, and hands them over in reverse.
+	var busy_until := Time.get_ticks_msec() + (100 if keys.get_value(&"busy") else 0)
+	while Time.get_ticks_msec() < busy_until:
+		pass
 
 
 func _obey(prefix: String):

@@ -36,7 +36,7 @@ static func write(agent: Node, key: String, text: String) -> String:
 	# On its own, a mistake would be read as null, and whatever follows a value would be ignored.
 	var values: Variant = str_to_var("[%s, 0]" % text)
 	if values is not Array or values.size() != 2:
-		return 'This is not a value such as 2.5, true, "text", Vector3(1, 0, 2), [1, 2] or null.'
+		return 'This is not a value such as 2.5, true, "text", null or Vector3(1, 0, 2).'
 	return Probe.set_key(agent, key, values[0])
 
 

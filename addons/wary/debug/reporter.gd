@@ -17,7 +17,8 @@ var _watch: BreakWatch
 var _picked := 0
 var _stops_after_tick := false
 var _is_stopped := false
-var _inbox: Array[Callable] = []
+var _inbox: Dictionary[int, Callable] = {}
+var _next_message := 0
 var _is_reading_inbox := false
 
 
@@ -38,49 +39,46 @@ func _notification(what: int) -> void:
 			Probe.watch(false)
 
 
-# A message can arrive between any two lines of any script, the recorder's included.
+# A message can arrive between any two lines of any script, this function's included, so that a
+# later one overtakes it. Each therefore starts with its number.
 func _on_message(message: String, data: Array) -> bool:
-	match message:
-		"record":
-			_post(_set_recording.bindv(data))
-		"breakpoints":
-			_post(_set_breakpoints.bindv(data))
-		"pick":
-			_picked = data[0]
-			_post(_report_if_stopped)
-		"read_key":
-			_post(_read_key.bindv(data))
-		"write_key":
-			_post(_write_key.bindv(data))
-		"pause":
-			_stops_after_tick = true
-		"resume":
-			_stops_after_tick = data[0]
-			# Godot drops its "continue" if that arrives while a script runs, so the editor waits.
-			var answer := EngineDebugger.send_message.bind("wary:resume", [])
-			if _is_stopped:
-				_post(answer)
-			else:
-				answer.call()
-		_:
-			return false
-	return true
-
-
-# No deferred call is made while the game is stopped, but then no script is half run either.
-func _post(work: Callable) -> void:
-	_inbox.append(work)
-	if _is_stopped and not _is_reading_inbox:
+	var work := _find_work(message).bindv(data.slice(1))
+	# No deferred call is made while the game is stopped, by Wary or in the middle of a script.
+	if message == "resume" and not _is_stopped:
+		work.call()
+		work = Callable()
+	_inbox[data[0]] = work
+	if _is_stopped:
 		_read_inbox()
 	else:
 		_read_inbox.call_deferred()
+	return true
+
+
+func _find_work(message: String) -> Callable:
+	return {
+		"record": _set_recording,
+		"breakpoints": _set_breakpoints,
+		"pick": _pick,
+		"read_key": _read_key,
+		"write_key": _write_key,
+		"pause": _pause,
+		"resume": _resume,
+	}[message]
 
 
 func _read_inbox() -> void:
+	if _is_reading_inbox:
+		return
 	_is_reading_inbox = true
-	while _inbox:
-		_inbox.pop_front().call()
+	while _next_message in _inbox:
+		if _inbox[_next_message].is_valid():
+			_inbox[_next_message].call()
+		_inbox.erase(_next_message)
+		_next_message += 1
 	_is_reading_inbox = false
+	if _next_message in _inbox:
+		_read_inbox()
 
 
 func _set_recording(is_on: bool) -> void:
@@ -111,13 +109,30 @@ func _set_breakpoints(breakpoints: Array) -> void:
 		_tree.process_frame.connect(_on_process_frame)
 
 
+func _pick(id: int) -> void:
+	_picked = id
+	if _is_stopped:
+		_report_now()
+
+
+func _pause() -> void:
+	_stops_after_tick = true
+
+
+# Godot drops a "continue" that arrives while a script runs, so the editor waits for this answer.
+func _resume(is_step: bool) -> void:
+	_stops_after_tick = is_step
+	EngineDebugger.send_message("wary:resume", [])
+
+
 func _read_key(id: int, key: String) -> void:
 	EngineDebugger.send_message("wary:key_read", [key, KeyText.read(Probe.find_node(id), key)])
 
 
 func _write_key(id: int, key: String, text: String) -> void:
 	var problem := KeyText.write(Probe.find_node(id), key, text)
-	_report_if_stopped()
+	if _is_stopped:
+		_report_now()
 	EngineDebugger.send_message("wary:key_written", [key, problem])
 
 
@@ -156,11 +171,12 @@ func _check_for_stop(is_asked: bool) -> void:
 func _begin_stop(hits: Dictionary) -> void:
 	if hits and _picked not in hits:
 		_picked = hits.keys()[0]
-	_is_stopped = true
-	_post(_report_if_stopped)
+	_report_now()
 	EngineDebugger.send_message("wary:stop", [_picked, hits.get(_picked, ""), hits.size()])
+	_is_stopped = true
+	_read_inbox()
 
 
-func _report_if_stopped() -> void:
-	if _is_stopped and _recorder:
+func _report_now() -> void:
+	if _recorder:
 		EngineDebugger.send_message("wary:report", [_recorder.report_now(_picked)])

@@ -52,6 +52,12 @@ func _init(breakpoints: Breakpoints) -> void:
 	item_activated.connect(func() -> void: _toggle_breakpoint(get_selected()))
 
 
+func _notification(what: int) -> void:
+	# Rows keep the colours that they were made with.
+	if what == NOTIFICATION_THEME_CHANGED:
+		_ids = [null]
+
+
 func show_snapshot(snapshot: Dictionary, outlines: Dictionary[int, Array]) -> void:
 	# Each has an outline's id, and then the indices of its running rows.
 	var trees: Array = snapshot.get("trees", [])

@@ -8,7 +8,8 @@ const Breakpoints := preload("breakpoints.gd")
 
 const MOST_ROWS_IN_VIEW := 4
 
-var states := MenuButton.new()
+var states := Button.new()
+var menu := PopupMenu.new()
 var clear_button := Button.new()
 var rows := Tree.new()
 
@@ -23,12 +24,12 @@ func _init(breakpoints: Breakpoints) -> void:
 	breakpoints.changed.connect(_fill)
 	states.text = "Break on State"
 	states.tooltip_text = "Pause the game when an agent enters a state."
-	states.flat = false
-	states.theme_type_variation = &"FlatMenuButton"
+	states.theme_type_variation = &"FlatButton"
 	states.alignment = HORIZONTAL_ALIGNMENT_LEFT
 	states.size_flags_horizontal = SIZE_EXPAND_FILL
-	states.about_to_popup.connect(_fill_menu)
-	states.get_popup().index_pressed.connect(_on_state_pressed)
+	states.pressed.connect(_open_menu)
+	states.add_child(menu)
+	menu.index_pressed.connect(_on_state_pressed)
 	clear_button.tooltip_text = "Remove all of Wary's breakpoints."
 	clear_button.theme_type_variation = &"FlatButton"
 	clear_button.pressed.connect(breakpoints.clear)
@@ -83,7 +84,7 @@ func _add_row(point: Dictionary) -> void:
 	var row := rows.create_item()
 	var who: String = point.agent_name if point.agent else "any agent"
 	row.set_metadata(0, point)
-	row.set_text(0, "%s: %s" % [who, point.title] if point.agent else point.title)
+	row.set_text(0, "%s (%s)" % [point.title, who] if point.agent else point.title)
 	var lines := ["Pauses when %s enters %s." % [who, point.title]]
 	if point.tree:
 		lines.append(point.place)
@@ -102,17 +103,18 @@ func _add_row(point: Dictionary) -> void:
 	row.add_button(0, _icon(&"Close"), Action.REMOVE, false, "Remove this breakpoint.")
 
 
-func _fill_menu() -> void:
-	var menu := states.get_popup()
+# A MenuButton would squeeze it into the little room below.
+func _open_menu() -> void:
 	menu.clear()
 	for state: String in _snapshot.get("state_names", []):
 		menu.add_check_item(state.capitalize())
 		menu.set_item_metadata(-1, state)
 		menu.set_item_checked(-1, not _breakpoints.find(0, state).is_empty())
+	menu.reset_size()
+	menu.popup(Rect2(states.get_screen_position() - Vector2(0, menu.size.y), menu.size))
 
 
 func _on_state_pressed(index: int) -> void:
-	var menu := states.get_popup()
 	_breakpoints.toggle(0, menu.get_item_metadata(index), menu.get_item_text(index))
 
 

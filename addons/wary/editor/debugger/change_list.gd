@@ -50,7 +50,7 @@ func _add_row(change: Dictionary) -> void:
 	var row := create_item(get_root(), 0)
 	row.set_metadata(0, change)
 	row.set_text(0, "%.1f s" % change.time)
-	row.set_custom_color(0, Track.color_of(change.state).lerp(get_theme_color(&"font_color"), 0.3))
+	row.set_custom_color(0, Track.color_of(change.state).lerp(get_theme_color(&"font_color"), 0.5))
 	row.set_text(1, Track.put_in_words(change))
 	row.set_autowrap_mode(1, TextServer.AUTOWRAP_WORD_SMART)
 

@@ -40,6 +40,7 @@ var live_button := Button.new()
 var status := Label.new()
 
 var _breakpoints: Breakpoints
+var _story := VBoxContainer.new()
 var _details := SplitContainer.new()
 var _picked := 0
 var _scrubbed_time := 0.0
@@ -66,13 +67,13 @@ func _init(breakpoints: Breakpoints) -> void:
 	changes.scrubbed.connect(scrub)
 	heading.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	heading.mouse_filter = MOUSE_FILTER_PASS
-	var story := _group(VBoxContainer.new(), [meter, changes])
-	story.size_flags_stretch_ratio = 0.6
+	_group(_story, [meter, changes])
 	var mind := _group(VBoxContainer.new(), [knowledge, key_editor])
-	for control: Control in [story, mind, knowledge]:
+	for control: Control in [_story, mind, knowledge]:
 		control.size_flags_vertical = SIZE_EXPAND_FILL
+	theme_changed.connect(_invalidate)
 	resized.connect(_on_resized)
-	var views := _group(HSplitContainer.new(), [_group(_details, [story, mind]), branches])
+	var views := _group(HSplitContainer.new(), [_group(_details, [_story, mind]), branches])
 	views.size_flags_vertical = SIZE_EXPAND_FILL
 	var lists := _group(VBoxContainer.new(), [agents, breakpoint_list])
 	lists.size_flags_horizontal = SIZE_FILL
@@ -229,7 +230,8 @@ func _send_breakpoints() -> void:
 
 func _on_resized() -> void:
 	var is_narrow := size.x < NARROW * size.y
-	_details.size_flags_stretch_ratio = 0.7 if is_narrow else 1.4
+	_details.size_flags_stretch_ratio = 0.7 if is_narrow else 1.5
+	_story.size_flags_stretch_ratio = 0.6 if is_narrow else 1.3
 	if _details.vertical != is_narrow:
 		_details.vertical = is_narrow
 		_details.split_offset = 0

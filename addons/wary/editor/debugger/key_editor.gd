@@ -18,6 +18,7 @@ func _init() -> void:
 	_title.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	_title.size_flags_horizontal = SIZE_EXPAND_FILL
 	field.size_flags_horizontal = SIZE_EXPAND_FILL
+	field.size_flags_stretch_ratio = 1.6
 	field.keep_editing_on_text_submit = true
 	field.text_submitted.connect(_on_submitted)
 	field.gui_input.connect(_on_field_input)

@@ -20,7 +20,7 @@ static func summarize(node: PackedStringArray) -> String:
 	var text := title_of(node)
 	if node[Snapshot.Row.COMMENT]:
 		text += "   # " + _flatten(node[Snapshot.Row.COMMENT])
-	if node[Snapshot.Row.SETTINGS]:
+	if node[Snapshot.Row.SETTINGS] and not node[Snapshot.Row.DISABLED]:
 		text += "   " + _flatten(node[Snapshot.Row.SETTINGS])
 	return text
 

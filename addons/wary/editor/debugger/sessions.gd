@@ -8,6 +8,9 @@ const DebuggerPanel := preload("debugger_panel.gd")
 var panels: Dictionary[int, DebuggerPanel] = {}
 var breakpoints := Breakpoints.new()
 
+# How many messages each session's reporter has been sent.
+var _sent: Dictionary[int, int] = {}
+
 
 func _setup_session(id: int) -> void:
 	var panel := DebuggerPanel.new(breakpoints)
@@ -29,6 +32,7 @@ func _capture(message: String, data: Array, id: int) -> bool:
 	var panel := panels[id]
 	match message:
 		"wary:hello":
+			_sent[id] = 0
 			panel.set_connected(true)
 		"wary:start":
 			panel.restart()
@@ -49,4 +53,5 @@ func _capture(message: String, data: Array, id: int) -> bool:
 
 func _send(message: String, data: Array, id: int) -> void:
 	if get_session(id).is_active():
-		get_session(id).send_message("wary:" + message, data)
+		get_session(id).send_message("wary:" + message, [_sent[id]] + data)
+		_sent[id] += 1
