@@ -135,13 +135,14 @@ func test_a_file_that_does_not_parse_is_not_overwritten():
 		check_eq(FileAccess.get_file_as_string(path), broken)
 
 
-func test_edits_that_were_to_be_saved_survive_quitting():
-	await _open_and_edit(KINDS[0], "ron")
+func test_quitting_asks_about_what_was_edited_only_in_the_inspector():
+	await _open_and_edit(KINDS[4], "ron")
 	_change_on_disk("11", "33")
-	await save()
-	await _answer("Decide Later")
-	tool("files").rescue_edits()
-	check_eq(reread(_file.resource_path.replace(".ron", ".unsaved.ron")).root.duration, 22.0)
+	# As Save & Quit does.
+	plugin()._save_external_data()
+	check(_file.resource_path in plugin()._get_unsaved_status(""))
+	await _answer("Keep My Edits")
+	check_eq([_versions(), plugin()._get_unsaved_status("")], [[22.0, 22.0], ""])
 
 
 func _open_and_edit(kind: Array, extension: String):

@@ -113,6 +113,8 @@ func test_a_ready_profile_is_assigned_as_a_copy():
 			for chosen in names:
 				await choose(await menu_of(agent, "profile"), chosen)
 				var ready := load("res://addons/wary/profiles/%s.ron" % chosen.to_lower())
+				check_eq(agent.profile.resource_name, chosen)
+				agent.profile.resource_name = ""
 				check_eq(agent.profile.to_ron(), ready.to_ron())
 				check(agent.profile.resource_path.is_empty())
 				check(not ready.combat_tree or agent.profile.combat_tree != ready.combat_tree)

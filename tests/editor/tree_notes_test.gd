@@ -169,7 +169,9 @@ func test_a_scripted_composite_is_in_the_palette_and_takes_children():
 	await command(["Wrap In", "Composite", "Take Turns"])
 	await add("stay")
 	check_eq([tree.root.get_class(), tree.root.children.size()], ["WaryComposite", 2])
-	check(panel.palette.get_kinds().all(func(kind): return kind.title != "Composite"))
+	check(
+		panel.palette.get_kinds().all(func(kind): return kind.source or kind.title != "Composite")
+	)
 
 
 ## As after a restart: no object or memory of the old one is left.

@@ -25,7 +25,7 @@ func _init() -> void:
 	show_menu = false
 	minimap_enabled = false
 	snapping_enabled = false
-	connection_lines_thickness = 2.0
+	connection_lines_thickness = 3.0
 	grid_pattern = GRID_PATTERN_DOTS
 	connection_request.connect(_on_connection_request)
 	connection_to_empty.connect(_on_connection_to_empty)
@@ -137,6 +137,10 @@ func _frame(model: Model, key: String) -> GraphElement:
 	frame.tint_color_enabled = true
 	frame.tint_color = Color(get_theme_color(&"accent_color", &"Editor"), 0.08)
 	add_child(frame)
+	# At its own size, the title would reach down to where wires pass.
+	var heading: Label = frame.get_titlebar_hbox().get_child(0)
+	heading.add_theme_font_size_override(&"font_size", get_theme_font_size(&"font_size", &"Label"))
+	heading.add_theme_color_override(&"font_color", get_theme_color(&"font_color", &"Editor"))
 	attach_graph_element_to_frame(nodes[key].name, frame.name)
 	for child: Model.Box in model.children_of(key):
 		attach_graph_element_to_frame(_frame(model, child.key).name, frame.name)

@@ -19,7 +19,7 @@ const LEAST_WIDTH := 940.0
 const MOST_HEIGHT := 620.0
 const GAP := 48.0
 ## The room that a frame takes round a state and those nested under it.
-const FRAME := Vector2(36, 64)
+const FRAME := Vector2(44, 48)
 ## A stored position beyond this is a mistake, and too coarse to draw.
 const FARTHEST := 100000.0
 

@@ -4,8 +4,6 @@ extends RefCounted
 
 const Parts := preload("parts.gd")
 
-## Whether the user asked for a save that has not happened.
-var awaits_save := false
 ## Whether the disk has a version that the user has not chosen for or against.
 var is_disputed := false
 ## The file's own properties as of the last edit. A reload replaces these, and leaves the old parts.
@@ -51,7 +49,6 @@ func note_edit() -> void:
 
 ## The disk and the editor now hold the same.
 func note_agreed() -> void:
-	awaits_save = false
 	note_edit()
 	_fingerprint = Parts.fingerprint(get_resource())
 	accept_disk()

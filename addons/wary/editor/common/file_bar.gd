@@ -4,6 +4,7 @@ extends HBoxContainer
 
 const Classes := preload("classes.gd")
 const Document := preload("document.gd")
+const Icons := preload("icons.gd")
 const Workbench := preload("workbench.gd")
 
 var workbench: Workbench
@@ -21,7 +22,7 @@ func _ready() -> void:
 	add_button("Open", &"Load", _on_open_pressed)
 	stock.text = "Copy Stock"
 	stock.tooltip_text = "Start from a copy of what the stock guard runs."
-	stock.icon = get_theme_icon(&"Duplicate", &"EditorIcons")
+	Icons.keep(stock, &"Duplicate")
 	stock.flat = false
 	stock.theme_type_variation = &"FlatMenuButton"
 	stock.about_to_popup.connect(_list_stock)
@@ -45,7 +46,8 @@ func _ready() -> void:
 func add_button(text: String, icon: StringName, action: Callable) -> Button:
 	var button := Button.new()
 	button.text = text
-	button.icon = get_theme_icon(icon, &"EditorIcons") if icon else null
+	if icon:
+		Icons.keep(button, icon)
 	button.theme_type_variation = &"FlatButton"
 	button.pressed.connect(action)
 	add_child(button)

@@ -49,6 +49,7 @@ func _ready() -> void:
 	plugin.scene_saved.connect(_on_file_agreed.bind(true))
 	plugin.scene_closed.connect(_on_scene_closed)
 	visibility_changed.connect(_queue_refresh)
+	theme_changed.connect(refresh, CONNECT_DEFERRED)
 	refresh()
 
 

@@ -51,13 +51,20 @@ func _exit_tree() -> void:
 	plugin.remove_inspector_plugin(_lookout)
 	if _gate.get_ref():
 		ResourceSaver.remove_resource_format_saver(_gate.get_ref())
-	rescue_edits()
 
 
+func save() -> void:
+	for path: String in list_unsaved():
+		var resource := ResourceLoader.get_cached_ref(path)
+		if not find_objection(resource, path):
+			_write(resource)
+
+
+## The editor does not quit while a save leaves any of these, so the user gets to answer.
 func list_unsaved() -> PackedStringArray:
 	var paths := PackedStringArray()
 	for file: DiskFile in _list():
-		if (file.awaits_save or file.is_disputed) and file.is_edited():
+		if file.is_edited():
 			paths.append(file.get_path())
 	return paths
 
@@ -80,24 +87,12 @@ func find_objection(resource: Resource, path: String) -> String:
 	if not _is_watched(resource, path):
 		return ""
 	var file := _file_of(resource)
-	file.awaits_save = true
-	_mark_if_unsaved(file)
 	var has_changed := file.has_changed_on_disk()
 	var is_broken := DiskFile.is_broken(path) if has_changed else Document.is_broken_tres(path)
 	if not has_changed and not is_broken:
 		return ""
 	_queue_question(file)
 	return (Document.BROKEN if is_broken else DISPUTED) % path
-
-
-## Writes edits that were to be saved beside their files. Save & Quit waits for no answer.
-func rescue_edits() -> void:
-	for file: DiskFile in _list():
-		if file.awaits_save and file.is_edited():
-			var path := file.get_path()
-			while FileAccess.file_exists(path):
-				path = "%s.unsaved.%s" % [path.get_basename(), path.get_extension()]
-			ResourceSaver.save(Parts.copy(file.get_resource()), path)
 
 
 func _is_watched(resource: Resource, path: String) -> bool:
@@ -147,13 +142,6 @@ func _raise_gate() -> void:
 		_gate = weakref(gate)
 
 
-# Once it has tried to save or reload a file, the editor takes it for saved.
-func _mark_if_unsaved(file: DiskFile) -> void:
-	await get_tree().process_frame
-	if _is_loaded(file) and file.is_edited():
-		EditorInterface.set_object_edited(file.get_resource(), true)
-
-
 func _queue_question(file: DiskFile) -> void:
 	if file not in _questions:
 		_questions.append(file)
@@ -196,6 +184,10 @@ func _keep_edits(resource: Resource, asked_about: String) -> void:
 		_questions.append(file)
 		return
 	file.accept_disk()
+	_write(resource)
+
+
+func _write(resource: Resource) -> void:
 	var problem := Document.write(resource, resource.resource_path)
 	if problem:
 		EditorInterface.get_editor_toaster().push_toast(problem, EditorToaster.SEVERITY_ERROR)
@@ -250,7 +242,6 @@ func _on_files_reloaded(paths: PackedStringArray) -> void:
 			continue
 		if file.is_edited():
 			file.restore_edits()
-			_mark_if_unsaved(file)
 			if not file.was_only_touched():
 				file.is_disputed = true
 				_queue_question(file)

@@ -4,6 +4,7 @@ extends HBoxContainer
 
 signal found(place: Place)
 
+const Icons := preload("../common/icons.gd")
 const Outline := preload("outline.gd")
 const Parts := preload("../common/parts.gd")
 const Place := preload("place.gd")
@@ -84,7 +85,7 @@ func _has_all(place: Place, words: Array) -> bool:
 
 func _add_button(icon: StringName, tip: String, action: Callable) -> void:
 	var button := Button.new()
-	button.icon = get_theme_icon(icon, &"EditorIcons")
+	Icons.keep(button, icon)
 	button.tooltip_text = tip
 	button.theme_type_variation = &"FlatButton"
 	button.focus_mode = FOCUS_ACCESSIBILITY

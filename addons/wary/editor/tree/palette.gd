@@ -5,6 +5,7 @@ extends VBoxContainer
 signal chosen(kind: Kind)
 
 const Classes := preload("../common/classes.gd")
+const Icons := preload("../common/icons.gd")
 const Kind := preload("kind.gd")
 
 var search := LineEdit.new()
@@ -20,7 +21,7 @@ func _ready() -> void:
 	custom_minimum_size.x = 230 * unit
 	search.placeholder_text = "Search nodes"
 	search.clear_button_enabled = true
-	search.right_icon = get_theme_icon(&"Search", &"EditorIcons")
+	Icons.keep(search, &"Search", &"right_icon")
 	search.text_changed.connect(_fill.unbind(1))
 	search.text_submitted.connect(_choose.unbind(1))
 	search.gui_input.connect(_on_search_input)
