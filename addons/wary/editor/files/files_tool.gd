@@ -20,7 +20,7 @@ var dialog: ConflictDialog
 ## By the id of the file's resource, which alone keeps its `DiskFile` alive.
 var _files: Dictionary[int, WeakRef] = {}
 var _questions: Array[DiskFile] = []
-var _gate := weakref(null)
+var _gate: WeakRef = weakref(null)
 var _lookout := Lookout.new()
 
 
