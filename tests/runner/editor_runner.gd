@@ -39,6 +39,9 @@ func _report_orphans(_old_orphans: Array[int], _verdict: Verdict):
 
 func _empty(folder: String):
 	DirAccess.make_dir_recursive_absolute(folder)
+	for inner in DirAccess.get_directories_at(folder):
+		_empty(folder.path_join(inner))
+		DirAccess.remove_absolute(folder.path_join(inner))
 	for file in DirAccess.get_files_at(folder):
 		var path := folder.path_join(file)
 		# The inspector's history would hand the next test this one's resource.

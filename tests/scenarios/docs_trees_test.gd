@@ -135,3 +135,33 @@ func test_values_of_any_type_are_written():
 	check_eq(lamp.light_color, Color.RED)
 	check_eq(runner.get_blackboard().get_value(&"rally_point"), Vector3(4, 0, -2))
 	check_eq(runner.get_blackboard().get_value(&"next_tree"), load(scratch("blink.ron")))
+
+
+func test_a_runner_is_updated_in_turns():
+	var runner := run("Wait(duration: 1)")
+	var ends := record(runner.finished)
+	for turn in 3:
+		check_eq(ends, [])
+		await perform("trees.md: UPDATE_MANUAL", {runner = runner})
+	check_eq(ends, [[Wary.SUCCESS]])
+
+
+func test_a_bound_key_turns_a_lamp_off():
+	var lamp := part(self, OmniLight3D.new())
+	var runner := run('KeyCondition(key: "is_lit", child: SetKey(key: "is_lit", value: false))')
+	await perform("trees.md: bind_property", {runner = runner, lamp = lamp})
+	await ticks(2)
+	check(not lamp.visible)
+
+
+func test_a_script_composite_takes_turns():
+	var turns := WaryTree.new()
+	turns.root = compile("trees.md: # take_turns.gd").new()
+	turns.root.children = [
+		tree("Wait(duration: 0)").root, tree("ForceResult(succeeds: false)").root
+	]
+	var runner := run(turns)
+	runner.repeat = true
+	var ends := record(runner.finished)
+	await ticks(5)
+	check_eq(ends.slice(0, 3), [[Wary.SUCCESS], [Wary.FAILURE], [Wary.SUCCESS]])

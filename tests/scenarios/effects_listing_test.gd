@@ -4,6 +4,10 @@ extends "res://runner/scenario.gd"
 const Run := preload("res://effects/run.gd")
 
 const TABLES := "res://effects/tables/"
+## Every tree node has these, and `tree_notes_test.gd` tries them on every class at once.
+const NODE_NOTES := ["node_comment", "node_disabled"]
+## A chart hides this from the inspector, which its class's list does not show.
+const HIDDEN := ["layout"]
 
 
 func test_every_property_and_setting_has_a_row():
@@ -38,6 +42,7 @@ func list_properties() -> Array:
 			# A button holds no value.
 			if (
 				property.usage & PROPERTY_USAGE_EDITOR
+				and property.name not in NODE_NOTES + HIDDEN
 				and property.hint != PROPERTY_HINT_TOOL_BUTTON
 			):
 				names.append("%s.%s" % [type, property.name])

@@ -15,7 +15,8 @@ func test_each_template_runs_as_it_is():
 	made.root = from_template("Condition")
 	made.root.services = [from_template("Service")]
 	made.root.child = from_template("Decorator")
-	made.root.child.child = from_template("Task")
+	made.root.child.child = from_template("Composite")
+	made.root.child.child.children = [from_template("Task"), from_template("Task")]
 	check_eq(await ending(run(made)), Wary.SUCCESS)
 
 

@@ -21,6 +21,8 @@ func _list_trees() -> Array:
 	var running := {tree = ron(WaryTree, "root: Stay()"), active = false, repeat = false}
 	return [
 		row("WaryTreeRunner", _run, running),
+		row("WaryTreeRunner", _run.bind("Wait(duration: 0.2)"), {update_mode = Wary.UPDATE_MANUAL}),
+		row("WaryBlackboard", _prioritized, {bindings = {patience = ^"..:process_priority"}}),
 		row("WaryTree", func(): return _run().tree, {root = stay, plan = plan}),
 		row("WaryBlackboard", _unplanned, {plan = plan, initial_values = {patience = 1}}),
 		row("WaryBlackboard", _squad, {squad = &"east wing"}),
@@ -52,6 +54,12 @@ func _list_charts() -> Array:
 		row("WaryState", func(): return _yawn().states[0], state),
 		row("WaryState", func(): return _yawn(gaze).states[0], {name = &"idle"}),
 		row("WaryTransition", _yawn_at_a_glimpse, transition, {from = ["idle", "suspicious"]}),
+		row("WaryTransition", func(): return _pay().transitions[0], {data_key = &"other"}),
+		row(
+			"WarySendEvent",
+			func(): return _pay().states[0].tree.root,
+			{data = 2, data_key = &"ai_state"}
+		),
 	]
 
 
@@ -64,6 +72,12 @@ func _run(root := WAIT) -> WaryTreeRunner:
 
 func _unplanned(root := WAIT) -> WaryBlackboard:
 	return attach(WaryBlackboard.new(), _run(root).get_parent())
+
+
+func _prioritized() -> WaryBlackboard:
+	var keys := _unplanned()
+	keys.get_parent().process_priority = 1
+	return keys
 
 
 func _planned(root := WAIT) -> WaryBlackboardPlan:
@@ -96,6 +110,17 @@ func _yawn(states := STATES) -> WaryStateChart:
 	agent.profile.chart = _chart(states)
 	after(0.2, agent.send_event.bind(&"yawn"))
 	noise(0.4, Vector2(3, 0))
+	return agent.profile.chart
+
+
+func _pay() -> WaryStateChart:
+	post(0.6)
+	witness.watch("the data", func(): return agent.get_blackboard().get_value(&"coins"))
+	var paying := '(name: "dozing", parent: "idle", tree: (root: SendEvent(event: "pay", data: 1)))'
+	var paid := '(to: "fleeing", event: "pay", data_key: "coins")'
+	var fields := "states: [%s], transitions: [%s, %s]" % [paying, paid, TRANSITION]
+	agent.profile.chart = ron(WaryStateChart, fields).call()
+	after(0.2, agent.send_event.bind(&"yawn"))
 	return agent.profile.chart
 
 

@@ -27,6 +27,7 @@ func _list_composites() -> Array:
 		node("RandomSelector", draw, {weights = [0.0, 1.0]}),
 		node("Parallel", pair, {required_successes = 1}),
 		node("Background", pair),
+		node("Composite", "%s, %s" % [PROBE % "composite", pair]),
 	]
 
 

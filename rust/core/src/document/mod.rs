@@ -107,6 +107,11 @@ impl Record {
         self.class.index_of(field).map_or(&Data::Value(Value::Null), |index| &self.fields[index])
     }
 
+    /// Whether the class has a field, and this record has another value there than its default.
+    pub fn differs_from_default(&self, field: &str) -> bool {
+        self.class.index_of(field).is_some_and(|index| self.class.fields[index].default != self.fields[index])
+    }
+
     /// Whether it is a node or a service that its author has switched off.
     pub fn is_disabled(&self) -> bool {
         self.get("node_disabled").value().is_true()

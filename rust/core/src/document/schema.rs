@@ -165,6 +165,12 @@ impl Class {
         &self.fields[RESOURCE_FIELDS.len()..]
     }
 
+    /// The names of the fields that are worth suggesting in place of one that is unknown.
+    pub(crate) fn usual_fields(&self) -> impl Iterator<Item = &'static str> {
+        let script = SCRIPT_FIELDS.into_iter().filter(|_| self.is_scripted());
+        script.chain(self.own_fields().iter().map(|field| field.name))
+    }
+
     /// The index of a field.
     pub fn index_of(&self, field: &str) -> Option<usize> {
         self.fields.iter().position(|known| known.name == field)

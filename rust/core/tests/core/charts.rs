@@ -4,6 +4,7 @@ use glam::Vec3;
 use wary_core::assets::compile;
 use wary_core::behavior::chart::State;
 use wary_core::behavior::tree::Host;
+use wary_core::blackboard::Value;
 
 use crate::rig::{Rig, record};
 

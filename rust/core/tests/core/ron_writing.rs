@@ -4,7 +4,7 @@ use glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use proptest::{collection, sample, strategy};
-use wary_core::assets::ron::{read, write};
+use wary_core::assets::ron::{Origin, Rewrite, read, write};
 use wary_core::assets::{all_classes, class_named, classes_with_role, compile};
 use wary_core::base::ObjectId;
 use wary_core::blackboard::Value;
@@ -115,7 +115,7 @@ fn what_is_written_is_ron_that_other_tools_read() {
 #[test]
 fn an_object_cannot_be_written_and_its_field_is_named() {
     let node = Record::new(class_named("SetKey").unwrap()).with("value", Value::Object(ObjectId(1)));
-    assert_eq!(write(&in_a_file(node)), Err("value"));
+    assert!(write(&in_a_file(node)).unwrap_err().starts_with("value holds"));
 }
 
 /// A good file with a few of its bytes swapped for others, which gets further than noise does.
@@ -142,7 +142,10 @@ proptest! {
         match read(&bytes, Role::FILES) {
             Ok(file) => {
                 let _ = (compile::tree(&file), compile::plan(&file));
-                prop_assert_eq!(record(&write(&file).unwrap()), file);
+                prop_assert_eq!(&record(&write(&file).unwrap()), &file);
+                let origin = Origin::of_file(&bytes, file.clone().into());
+                let rewrite = Rewrite { file: origin.as_ref(), origin_of: None, path: &|path, _| path.into() };
+                prop_assert_eq!(rewrite.write(&file).unwrap(), bytes);
             }
             Err(error) => prop_assert!(error.line + error.column <= bytes.len() + 2 && !error.cause.is_empty()),
         }

@@ -8,7 +8,10 @@ pub use documents::classes::{
     WaryBlackboardPlan, WaryComposite, WaryCondition, WaryDecorator, WaryQuery, WaryQueryTest, WaryService,
     WaryStateChart, WaryTask, WaryTree,
 };
-pub use documents::{compile_cache, register_formats, reload_changed_files, script_variables, unregister_formats};
+pub use documents::{
+    compile_cache, note_file_moved, register_formats, reload_changed_files, script_variables, share_source,
+    unregister_formats,
+};
 pub use edits::{AssetEdits, mark_edited};
 pub use resources::{
     AnimationSlot, WaryAnimationMap, WaryAttack2D, WaryAttack3D, WaryPatrolStop2D, WaryPatrolStop3D, WaryProfile,

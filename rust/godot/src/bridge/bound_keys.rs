@@ -17,7 +17,7 @@ struct Binding {
     object: InstanceId,
     /// As `get_indexed()` takes it.
     property: Arc<str>,
-    /// What the property and the key held when they were last made to agree. They differ if the key converts.
+    /// Copies of what the property and the key held when they were last made to agree. They differ if the key converts.
     last: Option<[Value; 2]>,
 }
 
@@ -27,17 +27,15 @@ static BINDINGS: Guarded<BTreeMap<InstanceId, Vec<(Key, Binding)>>> = Guarded::n
 /// Binds a key, which takes the property's value. Fails with what is wrong.
 pub fn bind(link: &ComponentLink, key: Key, object: &Gd<Object>, property: &NodePath) -> Result<(), String> {
     let property = property.get_as_property_path();
-    let first = (property.get_subname_count() > 0).then(|| property.get_subname(0)).unwrap_or_default();
     let name = property.get_concatenated_subnames();
-    let is_listed = |it: VarDictionary| it.get("name").is_some_and(|name| name.to_string() == first.to_string());
+    let is_listed = |it: VarDictionary| it.get("name").is_some_and(|listed| listed.to_string() == name.to_string());
     let value = object.get_indexed(&property);
-    if value.is_nil() && (property.get_subname_count() != 1 || !object.get_property_list().iter_shared().any(is_listed))
-    {
+    if value.is_nil() && !object.get_property_list().iter_shared().any(is_listed) {
         return Err(format!("{} has no property \"{name}\". Correct its name", report::describe(object.instance_id())));
     }
     keys::set(&link.handle(), key, &value).map_err(|advice| format!("\"{name}\" holds {value}. {advice}"))?;
     unbind(link.id(), key);
-    let last = Some([values::to_core(&value), keys::get(&link.handle(), key)]);
+    let last = Some([values::to_core(&value).fresh_copy(), keys::get(&link.handle(), key).fresh_copy()]);
     let binding = Binding { object: object.instance_id(), property: name.to_string().into(), last };
     BINDINGS.with(|all| all.entry(link.id()).or_default().push((key, binding)));
     Ok(())
@@ -88,9 +86,9 @@ fn sync_one(link: &ComponentLink, key: Key, binding: &mut Binding) -> Option<()>
     let read = || Some(engine::find::<Object>(binding.object)?.get_indexed(&path));
     let (mut property, held) = (read()?, keys::get(&handle, key));
     if let Some([last_property, last_held]) = &binding.last
-        && *last_property == values::to_core(&property)
+        && is_equal(last_property, &values::to_core(&property))
     {
-        if *last_held == held {
+        if is_equal(last_held, &held) {
             return Some(());
         }
         // A proxy's keys are not the true ones, and the game replicates its own properties.
@@ -102,6 +100,11 @@ fn sync_one(link: &ComponentLink, key: Key, binding: &mut Binding) -> Option<()>
     if let Err(advice) = keys::set(&handle, key, &property) {
         report::error(link.id(), &format!("\"{}\" cannot take the value of \"{path}\". {advice}.", key.name()));
     }
-    binding.last = Some([values::to_core(&property), keys::get(&handle, key)]);
+    binding.last = Some([values::to_core(&property).fresh_copy(), keys::get(&handle, key).fresh_copy()]);
     Some(())
+}
+
+/// Containers are equal by what they hold.
+fn is_equal(a: &Value, b: &Value) -> bool {
+    a == b || matches!((a, b), (Value::Foreign(_), Value::Foreign(_))) && values::to_variant(a) == values::to_variant(b)
 }

@@ -41,6 +41,18 @@ impl WaryEditorSupport {
         GString::from(&compile_cache::check(&document).err().unwrap_or_default())
     }
 
+    /// Has a copy of a resource keep the comments and the layout that the original has in its `.ron` file.
+    #[func]
+    fn share_source(original: Gd<Resource>, copy: Gd<Resource>) {
+        crate::assets::share_source(&original, &copy);
+    }
+
+    /// Keeps the relative paths in a `.ron` file that has been moved leading where they did.
+    #[func]
+    fn note_file_moved(old_path: GString, new_path: GString) {
+        crate::assets::note_file_moved(&old_path.to_string(), &new_path.to_string());
+    }
+
     /// The built-in keys, each with its `Wary.VALUE_` type.
     #[func]
     fn list_keys() -> VarDictionary {

@@ -40,6 +40,8 @@ impl ILogger for WaryErrorCounter {
 /// Runs the game's code, and also returns whether a script error was logged meanwhile.
 pub fn catch_script_errors<R>(run: impl FnOnce() -> R) -> (R, bool) {
     if COUNTER.load(Ordering::Relaxed) == 0 {
+        // In a debug build, godot-rust panics if it first meets this class in the logger's arguments.
+        ScriptBacktrace::class_id();
         let counter = WaryErrorCounter::new_gd();
         Os::singleton().add_logger(&counter);
         COUNTER.store(counter.instance_id().to_i64(), Ordering::Relaxed);

@@ -3,6 +3,7 @@
 pub mod addon;
 pub mod check;
 mod coerced;
+pub mod disk;
 mod extensions;
 mod guarded;
 pub mod report;

@@ -21,12 +21,19 @@ pub struct ReadError {
     pub column: usize,
     /// What is wrong, and how to fix it.
     pub cause: String,
+    /// Whether one of Wary's classes was named before the error, which a file of another kind would hardly do.
+    pub names_a_class: bool,
 }
 
 impl ReadError {
     fn after(text: &str, cause: impl Into<String>) -> Self {
         let last_line = text.rsplit('\n').next().unwrap_or_default();
-        Self { line: text.matches('\n').count() + 1, column: last_line.chars().count() + 1, cause: cause.into() }
+        Self {
+            line: text.matches('\n').count() + 1,
+            column: last_line.chars().count() + 1,
+            cause: cause.into(),
+            names_a_class: false,
+        }
     }
 }
 
@@ -42,8 +49,11 @@ pub fn read(bytes: &[u8], roles: &'static [Role]) -> Result<Record, ReadError> {
         return Err(ReadError::after("", "the file is over 4 MiB. Split it into subtrees."));
     }
     let text = decode(bytes).map_err(|good| ReadError::after(&good, BAD_ENCODING))?;
-    let mut parser = Parser { at: Cursor(&text), records: 0, levels: 0, nesting: 0 };
-    parser.file(roles).map_err(|SyntaxError { left, cause }| ReadError::after(&text[..text.len() - left], cause))
+    let mut parser = Parser { at: Cursor(&text), records: 0, levels: 0, nesting: 0, names_a_class: false };
+    parser.file(roles).map_err(|SyntaxError { left, cause }| ReadError {
+        names_a_class: parser.names_a_class,
+        ..ReadError::after(&text[..text.len() - left], cause)
+    })
 }
 
 struct Parser<'a> {
@@ -52,6 +62,7 @@ struct Parser<'a> {
     /// How many tree nodes are open; `nesting` counts all open brackets.
     levels: usize,
     nesting: usize,
+    names_a_class: bool,
 }
 
 impl Parser<'_> {
@@ -211,7 +222,10 @@ impl Parser<'_> {
             _ if self.at.0.starts_with([':', '=']) => {
                 start.refuse("fields go in round brackets. Add a `(` before this.")
             }
-            (Some(class), _) => Ok(vec![class]),
+            (Some(class), _) => {
+                self.names_a_class |= class.role.is_named() || name != word;
+                Ok(vec![class])
+            }
             (None, Some(class)) if roles.contains(&Role::Tree) && Role::NODES.contains(&class.role) => {
                 start.refuse(format!("a tree names its first node `root`. Write (root: {name}(...))."))
             }
@@ -249,7 +263,8 @@ impl Parser<'_> {
         let fields =
             classes.iter().flat_map(|class| &class.fields).map(|field| (field.name, field.holds)).chain(version);
         let Some((name, holds)) = fields.clone().find(|(name, _)| *name == word) else {
-            return start.refuse(unknown("field", &word, fields.map(|(name, _)| name)));
+            let usual = classes.iter().flat_map(|class| class.usual_fields()).chain(version.map(|(name, _)| name));
+            return start.refuse(unknown("field", &word, usual));
         };
         if given.iter().any(|(earlier, _)| *earlier == name) {
             return start.refuse(format!("`{name}` is given twice. Remove one."));

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::trivia::Shift;
 use crate::blackboard::Value;
 
 pub(super) const BAD_ENCODING: &str = "this is not UTF-8, or UTF-16 with a byte-order mark. Save the file as UTF-8.";
@@ -15,6 +16,45 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, String> {
         return Err(text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().into());
     }
     Ok(text)
+}
+
+/// Text in the encoding and with the line ends of an earlier version of its file.
+pub(super) fn encode_like(text: &str, earlier: &[u8]) -> Vec<u8> {
+    if decode(earlier).is_ok_and(|old| old == text) {
+        return earlier.to_vec();
+    }
+    let (old, encoding, _) = encoding_rs::UTF_8.decode(earlier);
+    let line_end =
+        old.find(['\r', '\n']).and_then(|at| ["\r\n", "\r"].into_iter().find(|end| old[at..].starts_with(end)));
+    let mark = encoding_rs::Encoding::for_bom(earlier).map_or("", |_| "\u{feff}");
+    let text = format!("{mark}{}", text.replace('\n', line_end.unwrap_or("\n")));
+    // encoding_rs decodes UTF-16, but does not encode it.
+    match encoding.name() {
+        "UTF-16LE" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        "UTF-16BE" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into_bytes(),
+    }
+}
+
+/// Tokens with each line but the first indented further. Strings, comments and blank lines stay as they are.
+pub(super) fn indented(text: &str, unit: &str) -> String {
+    let (mut rest, mut result) = (text, String::new());
+    while let Some(first) = rest.chars().next() {
+        let mut cursor = Cursor(rest);
+        let length = match cursor.skip().map(|()| rest.len() - cursor.0.len()) {
+            Ok(length @ 1..) => {
+                result += &Shift { from: "", to: unit }.apply(&rest[..length]);
+                length
+            }
+            _ => {
+                let length = Cursor(rest).token_length().unwrap_or(0).max(first.len_utf8());
+                result += &rest[..length];
+                length
+            }
+        };
+        rest = &rest[length..];
+    }
+    result
 }
 
 /// What is wrong, and how many bytes before the end of the text.
@@ -79,6 +119,18 @@ impl<'a> Cursor<'a> {
     pub fn word(self) -> Option<&'a str> {
         let word = self.0.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next()?;
         Some(word).filter(|word| word.starts_with(|first: char| !first.is_numeric()) && !self.is_at_string())
+    }
+
+    /// The length of the name, number or string that is next, or 0.
+    pub fn token_length(self) -> Result<usize, SyntaxError> {
+        if !self.is_at_string() {
+            let is_end = |letter: char| !letter.is_alphanumeric() && !"_+-.".contains(letter);
+            return Ok(self.0.find(is_end).unwrap_or(self.0.len()));
+        }
+        let rest = ron::Deserializer::from_str(self.0)
+            .ok()
+            .and_then(|mut lexer| String::deserialize(&mut lexer).ok().map(|_| lexer.remainder()));
+        rest.map_or_else(|| self.expected("a string"), |rest| Ok(self.0.len() - rest.len()))
     }
 
     /// Reads a name, bare or in quotes.

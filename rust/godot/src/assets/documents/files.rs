@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 use std::time::SystemTime;
 
-use godot::classes::file_access::ModeFlags;
-use godot::classes::{FileAccess, ProjectSettings};
+use godot::classes::ProjectSettings;
 use godot::global::push_error;
 use godot::prelude::*;
 use wary_core::assets::ron::read;
 use wary_core::behavior::CompileError;
-use wary_core::document::{Data, MAX_BYTES, MAX_LEVELS, Record, Role, SCRIPT_FIELDS};
+use wary_core::document::{Class, MAX_BYTES, MAX_LEVELS, Record, Role};
 
-use super::{class_of, from_record, literal};
+use super::paths::{dependencies, folder_of};
+use super::{class_of, from_record, origins, script_variables};
 use crate::engine;
-use crate::support::Guarded;
+use crate::support::{Guarded, disk};
 
 /// When a file was written, and its length. None for one in an exported pack.
 type FileStamp = Option<(SystemTime, u64)>;
@@ -33,38 +33,21 @@ fn stamp(on_disk: &str) -> FileStamp {
     std::fs::metadata(on_disk).and_then(|file| Ok((file.modified()?, file.len()))).ok()
 }
 
-pub(super) fn read_record(path: &str) -> Result<Record, CompileError> {
-    let mut file = FileAccess::open(path, ModeFlags::READ).ok_or("the file cannot be opened.")?;
-    let length = file.get_length().min(MAX_BYTES as u64 + 1);
-    let bytes = file.get_buffer(length as i64);
+fn read_bytes(path: &str) -> Result<PackedByteArray, CompileError> {
+    disk::read(&path.into(), MAX_BYTES).map_err(|_| "the file cannot be opened.".into())
+}
+
+fn parse(bytes: &PackedByteArray) -> Result<Record, CompileError> {
     read(bytes.as_slice(), Role::FILES).map_err(|error| error.to_string())
 }
 
-fn folder_of(path: &str) -> String {
-    GString::from(path).get_base_dir().to_string()
+pub(super) fn read_record(path: &str) -> Result<Record, CompileError> {
+    parse(&read_bytes(path)?)
 }
 
-/// The files, scripts and other resources that the record of the file at `path` names.
-pub(super) fn dependencies(record: &Record, path: &str) -> Vec<String> {
-    let mut found = Vec::new();
-    let folder = folder_of(path);
-    let mut unvisited: Vec<&Data> = record.fields.iter().collect();
-    while let Some(data) = unvisited.pop() {
-        match data {
-            Data::File(file) => found.push(file.as_str()),
-            Data::Record(record) => {
-                found.push(record.get(SCRIPT_FIELDS[0]).text());
-                unvisited.extend(&record.fields);
-            }
-            _ => {
-                found.extend(literal::resource_path(data));
-                unvisited.extend(data.items().iter().chain(data.entries().iter().map(|(_, data)| data)));
-            }
-        }
-    }
-    found.sort_unstable();
-    found.dedup();
-    found.iter().filter(|file| !file.is_empty()).map(|file| literal::resolve(file, &folder).to_string()).collect()
+/// Whether a file is one of Wary's, though perhaps one with a mistake in it.
+pub(super) fn is_ours(path: &str) -> bool {
+    read_bytes(path).is_ok_and(|bytes| read(bytes.as_slice(), Role::FILES).map_or_else(|it| it.names_a_class, |_| true))
 }
 
 /// Checks the dependencies of the last file in `chain` for cycles and depth, before the engine loads any.
@@ -90,9 +73,12 @@ fn check_chain(record: &Record, chain: &mut Vec<String>, checked: &mut HashSet<S
 
 /// Loads a file. If that fails, it reports why, followed by `fallback_note`.
 pub(super) fn load(path: &str, fallback_note: &str) -> Option<Gd<Resource>> {
-    let loaded = read_record(path).and_then(|record| {
+    let loaded = read_bytes(path).and_then(|bytes| {
+        let record = parse(&bytes)?;
         check_chain(&record, &mut vec![path.into()], &mut HashSet::new())?;
-        from_record::resource(&record, &folder_of(path))
+        let resource = from_record::resource(&record, &folder_of(path))?;
+        origins::remember(&resource, bytes.as_slice(), path);
+        Ok(resource)
     });
     loaded.map_err(|problem| push_error(&[format!("{path}, {problem}{fallback_note}").to_variant()])).ok()
 }
@@ -126,11 +112,7 @@ pub fn reload_changed_files() {
             continue;
         };
         match class_of(&old).filter(|_| old.get_class() == new.get_class()) {
-            Some(class) => {
-                for field in class.own_fields() {
-                    old.set(field.name, &new.get(field.name));
-                }
-            }
+            Some(class) => copy_contents(&new, &mut old, class),
             None => {
                 let old = old.get_class();
                 let new = new.get_class();
@@ -140,4 +122,19 @@ pub fn reload_changed_files() {
             }
         }
     }
+}
+
+fn copy_contents(from: &Gd<Resource>, to: &mut Gd<Resource>, class: &Class) {
+    if to.get_script() != from.get_script() {
+        to.set("script", &from.get("script"));
+    }
+    let exported = script_variables(from).into_iter().filter_map(|(name, is_exported)| is_exported.then_some(name));
+    for name in exported.chain(class.own_fields().iter().map(|field| field.name.into())) {
+        to.set(&name, &from.get(&name));
+    }
+    for name in from.get_meta_list().iter_shared() {
+        to.set_meta(&name, &from.get_meta(&name));
+    }
+    to.set_name(&from.get_name());
+    to.set_local_to_scene(from.is_local_to_scene());
 }

@@ -1,9 +1,8 @@
 //! Makes `load()`, `ResourceSaver`, the editor and exports treat `.ron` files as resources.
 
-use godot::classes::file_access::ModeFlags;
 use godot::classes::{
-    EditorInterface, Engine, FileAccess, IResourceFormatLoader, IResourceFormatSaver, ResourceFormatLoader,
-    ResourceFormatSaver, ResourceLoader, ResourceSaver,
+    EditorInterface, Engine, IResourceFormatLoader, IResourceFormatSaver, ResourceFormatLoader, ResourceFormatSaver,
+    ResourceLoader, ResourceSaver,
 };
 use godot::global::Error;
 use godot::prelude::*;
@@ -11,7 +10,7 @@ use wary_core::assets::classes_with_role;
 use wary_core::document::Role;
 
 use super::to_record::{RecordUse, to_record};
-use super::{class_of, engine_name, files, literal, text};
+use super::{class_of, engine_name, files, literal, paths, saving};
 use crate::engine;
 use crate::support::Guarded;
 
@@ -53,8 +52,19 @@ impl IResourceFormatLoader for WaryRonLoader {
         name == "Resource" || classes_with_role(Role::FILES).any(|class| name == engine_name(class).as_str())
     }
 
+    fn recognize_path(&self, path: GString, type_hint: StringName) -> bool {
+        (type_hint.is_empty() || self.handles_type(type_hint)) && is_for_us(&path)
+    }
+
+    fn rename_dependencies(&self, path: GString, renames: VarDictionary) -> Error {
+        let path = path.to_string();
+        saving::change_paths(&path, &paths::folder_of(&path), |old| {
+            renames.get(old.as_str()).map_or(old, |new| new.to_string())
+        })
+    }
+
     fn get_resource_type(&self, path: GString) -> GString {
-        if path.get_extension().to_lower() != "ron" {
+        if !is_for_us(&path) {
             return GString::new();
         }
         // A bad file still needs a type, or the editor would hide it and an export would leave it out.
@@ -63,7 +73,7 @@ impl IResourceFormatLoader for WaryRonLoader {
 
     fn get_dependencies(&self, path: GString, _add_types: bool) -> PackedStringArray {
         let path = path.to_string();
-        let found = files::read_record(&path).map(|record| files::dependencies(&record, &path)).unwrap_or_default();
+        let found = files::read_record(&path).map(|record| paths::dependencies(&record, &path)).unwrap_or_default();
         found.iter().map(GString::from).collect()
     }
 
@@ -78,6 +88,20 @@ impl IResourceFormatLoader for WaryRonLoader {
     }
 }
 
+/// If the game has no loader of its own for `.ron` files, any is taken, so that a bad one gets a clear error.
+fn is_for_us(path: &GString) -> bool {
+    let has_other_loader = || {
+        let extensions = ResourceLoader::singleton().get_recognized_extensions_for_type("");
+        extensions.as_slice().iter().filter(|extension| **extension == "ron").count() > 1
+    };
+    path.get_extension().to_lower() == "ron" && (!has_other_loader() || files::is_ours(&path.to_string()))
+}
+
+/// Keeps the relative paths in a file that has been moved leading where they did.
+pub fn note_file_moved(old_path: &str, new_path: &str) {
+    saving::change_paths(new_path, &paths::folder_of(old_path), |path| path);
+}
+
 /// The editor saves an edited part of a file only if the part's path names the file.
 fn mark_parts(resource: &Gd<Resource>, path: &str) {
     let mut number = 0;
@@ -85,7 +109,7 @@ fn mark_parts(resource: &Gd<Resource>, path: &str) {
         if part != resource && literal::file_of(part).is_none() {
             number += 1;
             part.clone().take_over_path(&format!("{path}::{number}"));
-            // Building it counted as an edit, and the next save would write the file afresh, without its comments.
+            // Building it counted as an edit.
             EditorInterface::singleton().set_object_edited(part, false);
         }
     };
@@ -108,18 +132,14 @@ impl IResourceFormatSaver for WaryRonSaver {
     }
 
     fn save(&mut self, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
-        let Some((text, resource)) = resource.as_ref().and_then(text::to_ron).zip(resource) else {
-            return Error::ERR_INVALID_DATA;
-        };
-        let Some(mut file) = FileAccess::open(&path, ModeFlags::WRITE) else { return FileAccess::get_open_error() };
-        let is_written = file.store_string(&text);
-        file.close();
-        if resource.get_path() == path {
+        let Some(resource) = resource else { return Error::ERR_INVALID_DATA };
+        let error = saving::save(&resource, &path.to_string());
+        if error == Error::OK && resource.get_path() == path {
             files::watch(resource.instance_id(), &path.to_string());
             if Engine::singleton().is_editor_hint() {
                 mark_parts(&resource, &path.to_string());
             }
         }
-        if is_written { Error::OK } else { Error::ERR_FILE_CANT_WRITE }
+        error
     }
 }

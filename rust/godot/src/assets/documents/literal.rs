@@ -6,38 +6,27 @@
 use godot::classes::ResourceLoader;
 use godot::global::{str_to_var, var_to_str};
 use godot::prelude::*;
+use wary_core::assets::ron::RESOURCE_TAG;
 use wary_core::behavior::CompileError;
 use wary_core::blackboard::Value;
 use wary_core::document::{Data, MAX_LEVELS};
 
 use crate::engine::values;
 
-const RESOURCE: &str = "@resource";
-const VARIANT: &str = "@variant";
+const VARIANT_TAG: &str = "@variant";
 
 /// The file that holds this resource alone, if one does.
 pub(super) fn file_of(resource: &Gd<Resource>) -> Option<String> {
     Some(resource.get_path().to_string()).filter(|path| !path.is_empty() && !path.contains("::"))
 }
 
-/// A path as written in a file in `folder`, made absolute.
-pub(super) fn resolve(path: &str, folder: &str) -> GString {
-    let path = GString::from(path);
-    if path.is_absolute_path() { path } else { GString::from(folder).path_join(&path).simplify_path() }
-}
-
 pub(super) fn load(path: &str, folder: &str) -> Result<Gd<Resource>, CompileError> {
-    let path = resolve(path, folder);
+    let path = super::paths::resolve(path, folder);
     let mut loader = ResourceLoader::singleton();
     if !loader.exists(&path) {
         return Err(format!("there is no file \"{path}\". Correct the path."));
     }
     loader.load(&path).ok_or_else(|| format!("\"{path}\" could not be loaded. Fix that file first."))
-}
-
-/// The path of the resource that this data stands for, if it does.
-pub(super) fn resource_path(data: &Data) -> Option<&str> {
-    tagged(data, RESOURCE)
 }
 
 fn tagged<'a>(data: &'a Data, tag: &str) -> Option<&'a str> {
@@ -84,7 +73,7 @@ fn write_nested(value: &Variant, depth: usize) -> Result<Data, CompileError> {
         let name = |key| if let Value::Text(name) = values::to_core(&key) { Some(name.to_string()) } else { None };
         let names: Option<Vec<String>> = entries.keys_shared().map(name).collect();
         let reads_as_a_map = |names: &Vec<String>| {
-            *names != ["x", "y", "z"] && *names != ["x", "y"] && *names != [RESOURCE] && *names != [VARIANT]
+            *names != ["x", "y", "z"] && *names != ["x", "y"] && *names != [RESOURCE_TAG] && *names != [VARIANT_TAG]
         };
         if let Some(names) = names.filter(reads_as_a_map) {
             let data = entries.values_shared().map(|item| write_nested(&item, depth + 1));
@@ -92,24 +81,24 @@ fn write_nested(value: &Variant, depth: usize) -> Result<Data, CompileError> {
         }
     }
     if let Some(file) = value.try_to().ok().as_ref().and_then(file_of) {
-        return Ok(tag(RESOURCE, &file));
+        return Ok(tag(RESOURCE_TAG, &file));
     }
     match values::to_core(value) {
         Value::Object(_) | Value::Foreign(_) => Some(var_to_str(value).to_string())
             .filter(|text| {
                 !makes_objects(text) && !matches!(value.get_type(), VariantType::CALLABLE | VariantType::SIGNAL)
             })
-            .map(|text| tag(VARIANT, &text))
+            .map(|text| tag(VARIANT_TAG, &text))
             .ok_or_else(|| "holds an object that has no file of its own. Save it as one, or clear it.".into()),
         plain => Ok(plain.into()),
     }
 }
 
 pub(super) fn read(data: &Data, folder: &str) -> Result<Variant, CompileError> {
-    if let Some(path) = resource_path(data) {
+    if let Some(path) = tagged(data, RESOURCE_TAG) {
         return load(path, folder).map(|resource| resource.to_variant());
     }
-    if let Some(text) = tagged(data, VARIANT) {
+    if let Some(text) = tagged(data, VARIANT_TAG) {
         let value = (!makes_objects(text)).then(|| str_to_var(text)).filter(|value| !value.is_nil());
         return value.ok_or_else(|| format!("`{text}` is not a plain value. Write it as var_to_str() would."));
     }

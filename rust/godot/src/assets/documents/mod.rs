@@ -10,15 +10,18 @@ mod formats;
 mod from_record;
 mod hints;
 mod literal;
-mod to_record;
-
+mod origins;
+mod paths;
+mod saving;
 mod text;
+mod to_record;
 
 use classes::{WaryBlackboardPlan, WaryQuery, WaryStateChart, WaryTree};
 pub use files::reload_changed_files;
-pub use formats::{register_formats, unregister_formats};
+pub use formats::{note_file_moved, register_formats, unregister_formats};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
+pub use origins::share_source;
 use wary_core::assets::class_named;
 use wary_core::document::Class;
 

@@ -5,16 +5,14 @@ use godot::prelude::*;
 use wary_core::assets::ron::{read, write};
 use wary_core::document::Role;
 
-use super::to_record::{RecordUse, to_record};
+use super::to_record::snapshot;
 use super::{WaryBlackboardPlan, WaryQuery, WaryStateChart, WaryTree, from_record};
 use crate::assets::WaryProfile;
 use crate::support::report;
 
 /// A resource as RON text. None, with an error, if RON cannot hold it.
-pub(super) fn to_ron(resource: &Gd<Resource>) -> Option<String> {
-    let written = to_record(resource, RecordUse::Write, &mut |_| ()).and_then(|record| {
-        write(&record).map_err(|field| format!("{field} holds a value that does not belong there. Correct it."))
-    });
+fn to_ron(resource: &Gd<Resource>) -> Option<String> {
+    let written = snapshot(resource).and_then(|snapshot| write(&snapshot.record));
     written.map_err(|problem| report::error(resource.instance_id(), &format!("cannot be RON: {problem}"))).ok()
 }
 

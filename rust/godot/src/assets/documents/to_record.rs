@@ -31,6 +31,32 @@ pub(super) fn to_record(
     RecordBuilder { purpose, visit, known: HashMap::new(), size: 0 }.record(resource, class, "", 0)
 }
 
+/// A resource as it would be written now.
+pub(super) struct Snapshot {
+    pub record: Arc<Record>,
+    /// By the address of each record in it.
+    resources: HashMap<usize, InstanceId>,
+}
+
+impl Snapshot {
+    /// The resource that one of its records was made from.
+    pub fn resource_of(&self, record: &Record) -> Option<InstanceId> {
+        self.resources.get(&std::ptr::from_ref(record).addr()).copied()
+    }
+
+    pub fn resources(&self) -> impl Iterator<Item = InstanceId> {
+        self.resources.values().copied()
+    }
+}
+
+pub(super) fn snapshot(resource: &Gd<Resource>) -> Result<Snapshot, CompileError> {
+    let class = class_of(resource).ok_or("it is not one of Wary's resources.")?;
+    let mut builder = RecordBuilder { purpose: RecordUse::Write, visit: &mut |_| (), known: HashMap::new(), size: 0 };
+    let record = builder.record(resource, class, "", 0)?;
+    let resources = builder.known.iter().filter_map(|(&id, known)| Some((Arc::as_ptr(&known.as_ref()?.0).addr(), id)));
+    Ok(Snapshot { record, resources: resources.collect() })
+}
+
 struct RecordBuilder<'a> {
     purpose: RecordUse,
     visit: &'a mut dyn FnMut(&Gd<Resource>),
