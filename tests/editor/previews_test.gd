@@ -30,7 +30,7 @@ func test_coverage_of_a_corridor_with_an_alcove():
 			check_eq(share_at(Vector2(3, -10)), 1.0, "before a guard at its post")
 			check_eq(share_at(Vector2(-3, -10)), 0.0, "behind it")
 			check_eq(share_at(Vector2(0, 3)), 0.0, "behind the wall")
-			check_near(share_at(Vector2(0, 0)), 0.25, 0.06, "on the route")
+			check_near(share_at(Vector2(0, 0)), 0.2, 0.04, "on the route")
 			check_near(share_at(Vector2(8, 0)), 0.32, 0.06, "before a stop")
 			await save()
 			check_eq(FileAccess.get_file_as_string(scene.scene_file_path), before)

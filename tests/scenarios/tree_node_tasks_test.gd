@@ -93,6 +93,7 @@ func test_an_expression_uses_keys_and_the_body_and_can_abort():
 
 
 func test_a_mistake_fails_its_node_with_one_message():
+	allow_messages("which nothing writes")
 	for case in [
 		['CallMethod(method: "fly")', "no method `fly`"],
 		['CallMethod(method: "subtract")', "does not take these arguments"],

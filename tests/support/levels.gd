@@ -13,6 +13,8 @@ var level:
 	get:
 		return tool("level")
 
+var _dock: Tree
+
 
 ## `story` builds on `stage`, and then calls `open()`.
 func in_both(story: Callable, kind: GDScript = Stage) -> void:
@@ -108,10 +110,7 @@ func drag_to(title: String, end: Vector3, release := MOUSE_BUTTON_LEFT) -> void:
 
 ## The warning beside a node in the scene dock.
 func shown(node: Node) -> String:
-	var dock := get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
-	var editors := dock.find_children("*", "SceneTreeEditor", true, false)
-	var editor: Node = editors.filter(func(it): return it.get_window() == get_tree().root)[0]
-	var item: TreeItem = editor.find_children("*", "Tree", true, false)[0].get_root()
+	var item := _scene_dock().get_root()
 	while item and item.get_metadata(0) != node.get_path():
 		item = item.get_next_in_tree()
 	var words := ""
@@ -135,6 +134,16 @@ func comes_and_goes(node: Node, words: String, object: Object, property: String,
 	await appears(node, words)
 	await undo()
 	await clears(node)
+
+
+# Searching the editor's nodes takes too long to do in every tick.
+func _scene_dock() -> Tree:
+	if not _dock:
+		var dock := get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
+		var editors := dock.find_children("*", "SceneTreeEditor", true, false)
+		var editor: Node = editors.filter(func(it): return it.get_window() == get_tree().root)[0]
+		_dock = editor.find_children("*", "Tree", true, false)[0]
+	return _dock
 
 
 func _handles_named(title: String) -> Array:

@@ -16,10 +16,15 @@ const BANDS: Array[Array] = [
 	["50%", 0.5, Color(0.95, 0.42, 0.15)],
 	["More", 1.0, Color(0.75, 0.08, 0.2)],
 ]
+## Of a spot that guards look at, and that is never light enough for them.
+const DARK := Color(0.3, 0.2, 0.65)
 const OPACITY := 0.75
 
 var ground: Ground
 var shares: PackedFloat32Array
+## For each cell, 1 if darkness ever hid it.
+var dark: PackedByteArray
+var uses_light: bool
 ## How long the longest round takes.
 var seconds: float
 var is_flat: bool
@@ -31,16 +36,18 @@ var _instance: RID
 
 
 ## `guards` are in one world, and there is at least one.
-func _init(guards: Array[Node], nodes: Array[Node]) -> void:
+func _init(guards: Array[Node], nodes: Array[Node], with_light: bool) -> void:
+	uses_light = with_light
 	is_flat = Space.is_flat(guards[0])
 	ground = Ground.new(nodes, guards[0])
 	if ground.points.is_empty():
 		return
 	var points := Array(ground.points).map(Space.lower.bind(guards[0]))
 	var result: Dictionary = ClassDB.class_call_static(
-		Classes.SUPPORT, &"measure_coverage", guards, points
+		Classes.SUPPORT, &"measure_coverage", guards, points, uses_light
 	)
 	shares = result.shares
+	dark = result.dark
 	seconds = result.seconds
 	if shares:
 		_build_mesh()
@@ -53,9 +60,11 @@ func _notification(what: int) -> void:
 		RenderingServer.free_rid(_instance)
 
 
-static func color_of(share: float) -> Color:
+func color_of(cell: int) -> Color:
+	if dark[cell] and shares[cell] == 0.0:
+		return DARK
 	for band: Array in BANDS:
-		if share <= band[1]:
+		if shares[cell] <= band[1]:
 			return band[2]
 	return BANDS[-1][2]
 
@@ -71,6 +80,8 @@ func draw_legend(pen: Pen) -> void:
 	var entries: Dictionary[String, Color] = {}
 	for band: Array in BANDS:
 		entries[band[0]] = band[2]
+		if uses_light and band == BANDS[0]:
+			entries["Too dark"] = DARK
 	var title := "Seen in a round of %d s" % roundi(seconds)
 	pen.legend(title + (" (before the last edit)" if is_stale else ""), entries)
 
@@ -82,7 +93,7 @@ func _build_mesh() -> void:
 	var across := ground.sides[1] / 2.0
 	var corners: Array[Vector3] = [along + across, along - across, -along - across, across - along]
 	for index: int in shares.size():
-		var color := Color(color_of(shares[index]), OPACITY)
+		var color := Color(color_of(index), OPACITY)
 		for corner: int in [0, 1, 2, 0, 2, 3]:
 			vertices.append(ground.centres[index] + corners[corner])
 			colors.append(color)

@@ -17,6 +17,7 @@ const AlarmSketch := preload("alarm_sketch.gd")
 const RoutineSketch := preload("routine_sketch.gd")
 const ZoneSketch := preload("zone_sketch.gd")
 const LeaderSketch := preload("leader_sketch.gd")
+const Sightlines := preload("sightlines.gd")
 const Space := preload("space.gd")
 
 ## The layer of each class that is drawn, without its dimension.
@@ -67,11 +68,12 @@ func survey(nodes: Array[Node]) -> void:
 ## whether anything had.
 func follow() -> bool:
 	var has_moved := false
+	var lines := Sightlines.new()
 	for node: Variant in subjects:
 		if not is_instance_valid(node) or not node.is_inside_tree():
 			continue
 		if _poses.get(node) != _pose_of(node):
-			_sketch(node)
+			_sketch(node, lines)
 			_poses[node] = _pose_of(node)
 			has_moved = true
 	return has_moved
@@ -122,7 +124,7 @@ func _is_walked(path: Node) -> bool:
 	return false
 
 
-func _sketch(node: Node) -> void:
+func _sketch(node: Node, lines: Sightlines) -> void:
 	var layer := layer_of(node)
 	var is_chosen := node in _selection
 	sketches.erase(node)
@@ -145,7 +147,7 @@ func _sketch(node: Node) -> void:
 		return
 	match layer:
 		"Cones":
-			sketches[node] = SensesSketch.new(guards[node], is_chosen)
+			sketches[node] = SensesSketch.new(guards[node], is_chosen, lines)
 			sketches[node].include(LeaderSketch.new(guards[node], is_chosen))
 			if is_chosen:
 				sketches[node].include(RoutineSketch.new(guards[node]))

@@ -3,6 +3,7 @@ extends RefCounted
 ## Divides the places where a body can stand into cells: those of navigation meshes, tiles and grid
 ## maps, and the walked links of waypoint graphs.
 
+const Sightlines := preload("sightlines.gd")
 const Space := preload("space.gd")
 
 ## In metres, the side of a cell unless that would make over `MOST_CELLS`.
@@ -28,6 +29,7 @@ var _taken: Dictionary[Vector3i, bool] = {}
 ## `anchor` is any node of the world and the dimension that is wanted.
 func _init(nodes: Array[Node], anchor: Node) -> void:
 	_anchor = anchor
+	Sightlines.refresh_physics(anchor)
 	var triangles := PackedVector3Array()
 	var graphs: Array[Node] = []
 	for node: Node in nodes:
@@ -98,9 +100,15 @@ func _cover(a: Vector3, b: Vector3, c: Vector3) -> void:
 			if Space.is_flat(_anchor):
 				_add(hit, Vector3.ZERO)
 			else:
-				var below: Vector3 = hit - up * FLOAT
-				var ground := Space.cast(_anchor, hit + up * 0.1, below, 0xFFFFFFFF)
-				_add(hit if ground == below else ground, up)
+				_add(_floor_under(hit), up)
+
+
+func _floor_under(point: Vector3) -> Vector3:
+	var ray := PhysicsRayQueryParameters3D.create(
+		point + Vector3.UP * 0.1, point + Vector3.DOWN * FLOAT
+	)
+	var space := (_anchor as Node3D).get_world_3d().direct_space_state
+	return space.intersect_ray(ray).get("position", point)
 
 
 # A graph in 2D is seen from the side, or else has no walked links.

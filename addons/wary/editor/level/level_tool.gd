@@ -53,6 +53,7 @@ func _ready() -> void:
 		source.connect(_watch.note)
 	_dragger.hovered.connect(plugin.update_overlays)
 	toolbar.coverage.toggled.connect(_on_coverage_toggled)
+	toolbar.light.toggled.connect(_on_light_toggled.unbind(1))
 	toolbar.query.toggled.connect(_on_query_toggled)
 	plugin.scene_changed.connect(_on_scene_changed)
 	var history := EditorInterface.get_editor_undo_redo()
@@ -126,7 +127,7 @@ func _refresh() -> void:
 		_is_flat = not _is_flat
 		_place_bars(plugin.add_control_to_container)
 	query_bar.offer(gizmos.guards, _watch.nodes)
-	preview = query_bar.preview() if query_bar.visible else null
+	preview = query_bar.preview(toolbar.light.button_pressed) if query_bar.visible else null
 	plugin.update_overlays()
 
 
@@ -145,13 +146,17 @@ func _on_coverage_toggled(is_on: bool) -> void:
 		func(lead: Node) -> bool: return lead.is_visible_in_tree()
 	)
 	if guards:
-		coverage = Coverage.new(guards, _watch.nodes)
+		coverage = Coverage.new(guards, _watch.nodes, toolbar.light.button_pressed)
 		problem = "No guard is active."
 		if coverage.ground.points.is_empty():
 			problem = "The scene has no floor to paint. Bake a navigation mesh or a waypoint graph."
 	if not coverage or coverage.shares.is_empty():
 		toolbar.coverage.button_pressed = false
 		EditorInterface.get_editor_toaster().push_toast(problem, EditorToaster.SEVERITY_WARNING)
+
+
+func _on_light_toggled() -> void:
+	_on_coverage_toggled(toolbar.coverage.button_pressed)
 
 
 func _on_query_toggled(is_on: bool) -> void:

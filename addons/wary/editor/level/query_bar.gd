@@ -8,6 +8,7 @@ const Classes := preload("../common/classes.gd")
 const Edit := preload("edit.gd")
 const Guard := preload("guard.gd")
 const QuerySketch := preload("query_sketch.gd")
+const Sightlines := preload("sightlines.gd")
 const Space := preload("space.gd")
 
 const STOCK := "stock/queries"
@@ -75,7 +76,7 @@ func chosen_guard() -> Guard:
 
 
 ## Runs the query, if one is chosen.
-func preview() -> QuerySketch:
+func preview(uses_light: bool) -> QuerySketch:
 	var guard := chosen_guard()
 	if not guard or not picker.edited_resource:
 		summary.text = "Choose a query." if guard else "The scene has no guard."
@@ -83,7 +84,7 @@ func preview() -> QuerySketch:
 	var target: Node = instance_from_id(targets.get_selected_metadata())
 	if not target or Space.is_flat(target) != Space.is_flat(guard.body):
 		target = _stand_in_for(guard)
-	var sketch := QuerySketch.new(guard.lead, picker.edited_resource, target)
+	var sketch := QuerySketch.new(guard.lead, picker.edited_resource, target, uses_light)
 	if target == _stand_in:
 		sketch.handle("Target", Space.frame_of(target).origin, _drag_stand_in)
 	summary.text = sketch.summary
@@ -114,7 +115,7 @@ func _stand_in_for(guard: Guard) -> Node:
 	var meter := Space.meter(guard.body)
 	var ahead := -guard.eye.basis.z.slide(Space.up(guard.body)).normalized() * meter
 	var far := guard.eye.origin + ahead * STAND_IN_DISTANCE
-	var end := Space.cast(guard.body, guard.eye.origin, far, guard.profile.occlusion_mask)
+	var end := Sightlines.new().reach(guard, far)
 	var feet := Space.frame_of(guard.body).origin + end - guard.eye.origin - ahead * 0.6
 	_stand_in.position = Space.lower(feet, _stand_in)
 	return _stand_in

@@ -18,7 +18,7 @@ var ranking: Array[Array] = []
 var summary: String
 
 
-func _init(guard: Node, query: WaryQuery, target: Node) -> void:
+func _init(guard: Node, query: WaryQuery, target: Node, uses_light: bool) -> void:
 	var aim := Space.frame_of(target).origin
 	dot(aim, TARGET, 9.0)
 	label(aim, TARGET, "Target")
@@ -26,7 +26,7 @@ func _init(guard: Node, query: WaryQuery, target: Node) -> void:
 	if summary:
 		return
 	var result: Dictionary = ClassDB.class_call_static(
-		Classes.SUPPORT, &"preview_query", guard, query, target
+		Classes.SUPPORT, &"preview_query", guard, query, target, uses_light
 	)
 	if result.is_empty():
 		summary = "It does not run. The guard must be active, and keys are empty in the editor."

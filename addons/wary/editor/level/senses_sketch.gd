@@ -1,9 +1,10 @@
 @tool
 extends "sketch.gd"
-## What a guard sees, as far as the walls let it. When selected, also its ranges and their handles.
+## What a guard sees, up to any wall or smoke. When selected, also its ranges and their handles.
 
 const Edit := preload("edit.gd")
 const Guard := preload("guard.gd")
+const Sightlines := preload("sightlines.gd")
 const Space := preload("space.gd")
 
 const SIGHT := Color(1.0, 0.85, 0.3)
@@ -17,16 +18,16 @@ var _guard: Guard
 var _eye: Transform3D
 
 
-func _init(guard: Guard, is_selected: bool) -> void:
+func _init(guard: Guard, is_selected: bool, lines: Sightlines) -> void:
 	_guard = guard
 	_eye = guard.eye.orthonormalized().scaled_local(Vector3.ONE * Space.meter(guard.body))
 	var profile := guard.profile
 	if not profile.sight_enabled:
 		return
-	var view := _view(profile.field_of_view)
+	var view := _view(profile.field_of_view, lines)
 	var alpha := 0.2 if is_selected else 0.11
 	fill(view, Color(SIGHT, alpha))
-	fill(_view(minf(profile.focus_angle, profile.field_of_view)), Color(SIGHT, alpha))
+	fill(_view(minf(profile.focus_angle, profile.field_of_view), lines), Color(SIGHT, alpha))
 	line(view + view.slice(0, 1), Color(SIGHT, 0.45), 1.0)
 	if is_selected:
 		_draw_ranges(profile)
@@ -34,12 +35,12 @@ func _init(guard: Guard, is_selected: bool) -> void:
 			_add_handles(profile)
 
 
-func _view(degrees: float) -> PackedVector3Array:
+func _view(degrees: float, lines: Sightlines) -> PackedVector3Array:
 	var points := PackedVector3Array([_eye.origin])
 	var rays := maxi(ceili(degrees / DEGREES_PER_RAY), 1)
 	for ray: int in rays + 1:
 		var end := on_arc(_eye, _guard.profile.sight_range, degrees * (float(ray) / rays - 0.5))
-		points.append(Space.cast(_guard.body, _eye.origin, end, _guard.profile.occlusion_mask))
+		points.append(lines.reach(_guard, end))
 	return points
 
 

@@ -67,18 +67,3 @@ static func facing(node: Node) -> Vector3:
 static func find(from: Node, path: NodePath, type: String) -> Node:
 	var node := from.get_node_or_null(path)
 	return node if node and node.is_class(type + ("2D" if is_flat(from) else "3D")) else null
-
-
-## Where a ray in a node's world ends. It passes through that node.
-static func cast(node: Node, from: Vector3, to: Vector3, mask: int) -> Vector3:
-	var own: Array[RID] = []
-	if node.has_method(&"get_rid"):
-		own.append(node.call(&"get_rid"))
-	var hit: Dictionary
-	if node is Node2D:
-		var ray := PhysicsRayQueryParameters2D.create(lower(from, node), lower(to, node), mask, own)
-		hit = (node as Node2D).get_world_2d().direct_space_state.intersect_ray(ray)
-	else:
-		var ray := PhysicsRayQueryParameters3D.create(from, to, mask, own)
-		hit = (node as Node3D).get_world_3d().direct_space_state.intersect_ray(ray)
-	return lift(hit.position) if hit else to

@@ -20,6 +20,7 @@ const LAYERS: PackedStringArray = [
 
 var menu := MenuButton.new()
 var coverage := Button.new()
+var light := Button.new()
 var query := Button.new()
 
 
@@ -36,15 +37,23 @@ func _init() -> void:
 	add_child(menu)
 	coverage.text = "Coverage"
 	coverage.tooltip_text = "Paint the floor by how much of a patrol cycle each spot is seen."
+	light.text = "Light"
+	light.tooltip_text = (
+		"Let darkness hide spots in the coverage map, and give a query the scene's light.\n"
+		+ "In the game, darkness hides a target whose light_mode is Scene."
+	)
 	query.text = "Query"
 	query.tooltip_text = "Preview the places that a query finds for a guard."
 	var icons := EditorInterface.get_editor_theme()
 	coverage.icon = icons.get_icon(&"GuiVisibilityVisible", &"EditorIcons")
+	light.icon = icons.get_icon(&"PreviewSun", &"EditorIcons")
 	query.icon = icons.get_icon(&"Search", &"EditorIcons")
-	for button: Button in [coverage, query]:
+	for button: Button in [coverage, query, light]:
 		button.toggle_mode = true
 		button.theme_type_variation = &"FlatButton"
 		add_child(button)
+	light.button_pressed = _settings().get_project_metadata("wary", "uses_light", false)
+	light.toggled.connect(_on_light_toggled)
 
 
 func hidden_layers() -> PackedStringArray:
@@ -59,6 +68,10 @@ func _on_layer_pressed(index: int) -> void:
 	menu.get_popup().toggle_item_checked(index)
 	_settings().set_project_metadata("wary", "hidden_layers", hidden_layers())
 	layers_changed.emit()
+
+
+func _on_light_toggled(is_on: bool) -> void:
+	_settings().set_project_metadata("wary", "uses_light", is_on)
 
 
 func _settings() -> EditorSettings:

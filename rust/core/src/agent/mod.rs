@@ -374,12 +374,6 @@ impl Agent {
             && self.senses.is_on(sense, self.profile())
     }
 
-    /// A test of whether a point would be in view from some eye, with nothing in the way.
-    pub fn view_from(&self, eye: Eye) -> impl Fn(Vec3) -> bool {
-        let view = sensing::view(self, eye);
-        move |point| view.as_ref().is_some_and(|view| view.detection_factor(point, 1.0) > 0.0)
-    }
-
     /// The eye that it sees with when its body has this one: lower in a crouch, and tilted toward what it attends to.
     pub fn gaze(&self, eye: Eye) -> Eye {
         gaze::adjust(self, eye)

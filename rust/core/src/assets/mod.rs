@@ -3,6 +3,7 @@
 mod classes;
 pub mod compile;
 mod other_classes;
+pub mod review;
 pub mod ron;
 mod stock;
 

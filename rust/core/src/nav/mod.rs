@@ -3,6 +3,7 @@
 pub mod avoidance;
 mod body_class;
 mod detour;
+pub mod fit;
 pub mod graph;
 pub mod mesh;
 mod navigation;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::target::Target;
-use super::volume::Volumes;
+use super::volume::{MIN_CLARITY, Volumes};
 use crate::base::ObjectId;
 use crate::config::profile::Profile;
 
@@ -12,8 +12,6 @@ const FAR_FACTOR: f32 = 0.25;
 /// A target is first seen only through a gap this wide, so seams between walls give nothing away.
 const MIN_GAP: f32 = 0.03;
 
-/// Through volumes that let less sight than this through, nothing is seen.
-const MIN_CLARITY: f32 = 0.05;
 /// Within the proximity range, it is never darker than this.
 const CLOSE_LIGHT: f32 = 0.25;
 

@@ -22,7 +22,8 @@ numbered! {
 
 /// The most points on one target that sight tests.
 pub const MAX_SAMPLE_POINTS: usize = 16;
-pub(crate) const DEFAULT_FACTION: &str = "player";
+/// The faction of a target that has been given no other.
+pub const DEFAULT_FACTION: &str = "player";
 /// Bodies whose surfaces are this near are touching.
 const SKIN: f32 = 0.05;
 const FOOTSTEP_INTERVAL: f32 = 0.45;

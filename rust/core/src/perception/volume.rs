@@ -4,6 +4,9 @@ use glam::{Affine3A, Vec3};
 
 use crate::base::ObjectId;
 
+/// Through volumes that let less sight than this through, nothing is seen.
+pub(super) const MIN_CLARITY: f32 = 0.05;
+
 /// A box or a ball.
 #[derive(Clone, Copy, Debug)]
 pub struct Volume {
@@ -70,6 +73,11 @@ impl Volumes {
         let round =
             self.0.iter().map(|(_, volume)| volume).filter(|volume| volume.light.is_some() && volume.holds(point));
         round.min_by(|a, b| a.radius.total_cmp(&b.radius))?.light
+    }
+
+    /// Whether they let too little through for one point to be seen from another.
+    pub fn obscure(&self, from: Vec3, to: Vec3) -> bool {
+        self.clarity(from, to) < MIN_CLARITY
     }
 
     /// The share of sight that gets from one point to another.

@@ -26,7 +26,7 @@ pub use crate::coordination::is_within_reach;
 use crate::knowledge::KnownCrime;
 use crate::nav::passages::{Passage, PassageUse};
 use crate::nav::{BodyClass, NavData, Navigation};
-use crate::perception::{Crime, Evidence, Noise, Sighting, Target, Volume, Zone};
+use crate::perception::{Crime, Evidence, Eye, Noise, Sighting, Target, Volume, Zone};
 use crate::save::{Reader, Writer, schema};
 use crate::search::AreaSearch;
 use crate::world::{Agents, Crowd, EvidenceSet, Injuries, Injury, Lighting, Noises, SmartObjects, Targets};
@@ -323,6 +323,20 @@ impl Simulation {
     pub fn explain(&self, key: AgentKey, body: ObjectId, rules: &Rules) -> Sighting {
         let both = self.agents.get(key).zip(self.target(body));
         both.map(|(agent, target)| sensing::explain(agent, target, rules, self.lighting.volumes())).unwrap_or_default()
+    }
+
+    /// A test of whether an agent would see a point from some eye, given the light there, with nothing solid in the way.
+    pub fn view_from(&self, key: AgentKey, eye: Eye) -> impl Fn(Vec3, f32) -> bool {
+        let view = self.agents.get(key).and_then(|agent| sensing::view(agent, eye));
+        move |point, light| {
+            let clarity = || self.lighting.volumes().clarity(eye.position, point);
+            view.as_ref().is_some_and(|view| view.notices(point, light, clarity))
+        }
+    }
+
+    /// The light on a point of a body, from the scene or from a volume. None until the lamps are known.
+    pub fn light_at(&self, body: Option<ObjectId>, point: Vec3, world: &mut dyn WorldQueries) -> Option<f32> {
+        self.lighting.light_at(body, point, world, &mut 0)
     }
 
     /// What an agent makes of a body, if that is a target.

@@ -179,6 +179,11 @@ impl AgentLayout {
         self.components.profile()
     }
 
+    /// A component's node, and its plan or its tree.
+    pub(super) fn component(&self, component: Component) -> Option<(InstanceId, Option<InstanceId>)> {
+        self.components.get(component).map(|info| (info.node, info.document))
+    }
+
     /// The keys that the blackboard's plan declares.
     pub(super) fn plan(&self) -> Vec<Declaration> {
         self.components

@@ -22,7 +22,7 @@ use super::smart_objects::SmartObjectData;
 use super::stats::TickStats;
 use super::target_handle::{TargetHandle, TargetPlacement};
 use super::world_object::WorldObjectData;
-use super::{clocks, history, passages, paths, routines, simulations, smart_objects};
+use super::{clocks, history, passages, paths, review, routines, simulations, smart_objects};
 use crate::assets::AssetEdits;
 use crate::engine;
 use crate::engine::{Body, Dimension, Lights, MapWatcher, Momentum, Spatial, WorldRef};
@@ -188,6 +188,7 @@ impl World {
             }
         }
         let is_enabled = layout.is_enabled(body.as_ref());
+        review::review_once(handle, layout, &config);
         let plan = layout.plan();
         let binding =
             AgentBinding::new(handle.clone(), layout, &config, body).with_assets(routine_assets.unwrap_or_default());

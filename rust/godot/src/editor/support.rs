@@ -89,6 +89,15 @@ impl WaryEditorSupport {
             .collect()
     }
 
+    /// What is probably not meant in a tree that runs, as a message for each node's path.
+    #[func]
+    fn find_doubts(tree: Gd<Resource>) -> VarDictionary {
+        crate::bridge::review_tree(&tree)
+            .into_iter()
+            .map(|it| (it.path.to_variant(), it.problem.to_variant()))
+            .collect()
+    }
+
     /// The guard that an agent, a ready-made enemy or a perception is part of: its `lead` node, `body`, `profile`, and
     /// `eye` as `get_eye_transform()` gives it. Empty if it has no body.
     #[func]
@@ -100,17 +109,31 @@ impl WaryEditorSupport {
     }
 
     /// Scores all of a query's places for an agent or a ready-made enemy, as `WaryProbe.inspect()` gives a `query`.
-    /// `target` stands for its target and for the centre of its search. Light is full, and script tests pass.
+    /// `target` stands for its target and for the centre of its search. Script tests pass.
     #[func]
-    fn preview_query(guard: Gd<Node>, query: Gd<Resource>, target: Option<Gd<Node>>) -> VarDictionary {
-        preview::preview_query(&guard, query.instance_id(), target).unwrap_or_default()
+    fn preview_query(
+        guard: Gd<Node>,
+        query: Gd<Resource>,
+        target: Option<Gd<Node>>,
+        uses_light: bool,
+    ) -> VarDictionary {
+        preview::preview_query(&guard, query.instance_id(), target, uses_light).unwrap_or_default()
     }
 
-    /// Plays out these agents' and ready-made enemies' patrols without moving them. `shares` has, for each global position
-    /// in `points`, the share of the time in which any of them sees it. `seconds` is the longest round.
+    /// Plays out these agents' and ready-made enemies' patrols without moving them. For each global position in `points`,
+    /// `shares` has the share of the time in which any of them sees it, and `dark` has 1 if darkness ever hid it.
+    /// `seconds` is the longest round.
     #[func]
-    fn measure_coverage(guards: Array<Gd<Node>>, points: VarArray) -> VarDictionary {
-        let (shares, seconds) = preview::coverage(&Vec::from_iter(guards.iter_shared()), &points).unwrap_or_default();
-        vdict! { "shares" => &PackedFloat32Array::from(shares), "seconds" => seconds }
+    fn measure_coverage(guards: Array<Gd<Node>>, points: VarArray, uses_light: bool) -> VarDictionary {
+        let preview::Coverage { shares, is_dark, seconds } =
+            preview::Coverage::measure(&Vec::from_iter(guards.iter_shared()), &points, uses_light).unwrap_or_default();
+        let dark: PackedByteArray = is_dark.into_iter().map(u8::from).collect();
+        vdict! { "shares" => &PackedFloat32Array::from(shares), "dark" => &dark, "seconds" => seconds }
+    }
+
+    /// What traces lines of sight in a 2D or 3D node's world. Making one also brings the editor's physics up to date.
+    #[func]
+    fn open_sightlines(node: Gd<Node>) -> Option<Gd<RefCounted>> {
+        preview::WaryEditorSightlines::around(&node).map(Gd::upcast)
     }
 }

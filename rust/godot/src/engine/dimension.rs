@@ -2,7 +2,7 @@
 //!
 //! A pixel `(x, y)` is the point `(x, 0, y)` in metres.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
 use crate::support::settings;
@@ -96,7 +96,7 @@ macro_rules! names {
                 pub use godot::builtin::[<Transform $n D>] as Transform;
                 pub use godot::classes::{
                     [<character_body_ $n d>]::MotionMode,
-                    [<physics_server_ $n d>]::BodyState,
+                    [<physics_server_ $n d>]::{BodyMode, BodyState},
                     [<PhysicsServer $n D>] as PhysicsServer,
                     [<PhysicsShapeQueryParameters $n D>] as ShapeQuery,
                     [<PhysicsTestMotionParameters $n D>] as MotionQuery,
@@ -189,6 +189,8 @@ pub fn direction<P: EngineVector>(direction: Vec3) -> P {
 pub trait EngineTransform {
     fn to_core(self) -> Transform3D;
     fn from_core(transform: Transform3D) -> Self;
+    /// From one that is on the core's axes and in metres at both ends.
+    fn from_affine(affine: Affine3A) -> Self;
 }
 
 impl EngineTransform for Transform3D {
@@ -198,6 +200,12 @@ impl EngineTransform for Transform3D {
 
     fn from_core(transform: Transform3D) -> Self {
         transform
+    }
+
+    fn from_affine(Affine3A { matrix3, translation }: Affine3A) -> Self {
+        let [x, y, z, origin] =
+            [matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation].map(|it| vector(it.into()));
+        Self::from_cols(x, y, z, origin)
     }
 }
 
@@ -210,5 +218,10 @@ impl EngineTransform for Transform2D {
     fn from_core(Transform3D { basis, origin }: Transform3D) -> Self {
         let [ahead, right] = [-basis.col_c(), basis.col_a()].map(|axis| Vector2::from_axes(axis.to_axes()));
         Self::from_cols(ahead, right, vector(vec3(origin)))
+    }
+
+    fn from_affine(Affine3A { matrix3, translation }: Affine3A) -> Self {
+        let [a, b] = [matrix3.x_axis, matrix3.z_axis].map(|axis| Vector2::from_axes(axis.into()));
+        Self::from_cols(a, b, vector(translation.into()))
     }
 }

@@ -30,6 +30,7 @@ pub struct Impact {
 
 impl Space {
     /// What hides a point of `target` from the eye of `observer`. The parts of those two and of `agents` do not.
+    /// For a point that is on no target, give the observer as both.
     pub fn sight_blocker(
         &mut self,
         [eye, point]: [Vec3; 2],
@@ -44,12 +45,25 @@ impl Space {
                 let mut has_arrived = false;
                 let hit = self.cast(from, to, mask, |_, ancestry| {
                     let owner = ancestry.iter().find(|&&id| id == observer || id == target);
-                    has_arrived = owner == Some(&goal);
+                    has_arrived = owner == Some(&goal) && observer != target;
                     !has_arrived && (owner.is_some() || ancestry.iter().any(|id| agents.contains(id)))
                 })?;
-                (!has_arrived && (goal == target || !self.is_housing(&hit, eye))).then_some(hit)
+                (!has_arrived && (from == eye || !self.is_housing(&hit, eye))).then_some(hit)
             })?;
         Some(hit.collider.unwrap_or_else(|| self.world().id()))
+    }
+
+    /// Where a ray first meets the front of anything but the parts of `observer` and of `agents`.
+    pub fn first_surface(
+        &mut self,
+        [from, to]: [Vec3; 2],
+        mask: u32,
+        observer: InstanceId,
+        agents: &HashSet<InstanceId>,
+    ) -> Option<Vec3> {
+        let hit =
+            self.cast(from, to, mask, |_, ancestry| ancestry.iter().any(|id| *id == observer || agents.contains(id)))?;
+        self.position(&hit)
     }
 
     /// What stops a shot on its way between two points. No character does, nor anything that `is_passed`.

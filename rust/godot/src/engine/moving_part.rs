@@ -6,7 +6,8 @@ use glam::{Affine3A, Vec3};
 use godot::classes::{Sprite2D, VisualInstance3D};
 use godot::prelude::*;
 
-use super::{ByDimension, Spatial, direct, shape, vec3, vector};
+use super::dimension::either;
+use super::{ByDimension, EngineTransform, Spatial, direct, shape, vec3};
 use crate::support::{Guarded, check};
 
 /// Each door's body, with the door's node.
@@ -76,19 +77,9 @@ impl MovingPart {
 
     /// Puts it at a displacement from rest. It may run the game's code.
     pub fn displace(&self, displacement: Affine3A) {
-        let Affine3A { matrix3, translation } = displacement * self.rest();
-        let [x, y, z, origin] = [matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation].map(Vec3::from);
-        match Spatial::find(self.body).map(|body| body.0) {
-            Some(ByDimension::Three(node)) => {
-                let [x, y, z, origin] = [x, y, z, origin].map(vector);
-                direct::set_global_transform(&node, &Transform3D::from_cols(x, y, z, origin));
-            }
-            Some(ByDimension::Two(node)) => {
-                let [a, b] = [x, z].map(|axis| Vector2::new(axis.x, axis.z));
-                direct::set_global_transform(&node, &Transform2D::from_cols(a, b, vector(origin)));
-            }
-            None => {}
-        }
+        let Some(body) = Spatial::find(self.body) else { return };
+        let placement = displacement * self.rest();
+        either!(&body.0, node => direct::set_global_transform(node, &Transform::from_affine(placement)));
     }
 }
 

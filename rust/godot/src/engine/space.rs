@@ -91,6 +91,9 @@ pub struct Space {
 
 impl Space {
     pub fn new(world: WorldRef) -> Self {
+        if super::is_editor() {
+            super::editor_physics::flush_shapes(world.dimension());
+        }
         let [collider_key, position_key, normal_key] =
             ["collider_id", "position", "normal"].map(|key| key.to_variant());
         let caster = in_dimension!(world.dimension(), ThisDimension((world.space_state(), RayQuery::new_gd())));

@@ -87,6 +87,13 @@ impl WorldRef {
         }
     }
 
+    /// The nodes of this world under `root` that are of a class, named without its `3D` or `2D`.
+    pub fn find_nodes(&self, root: &Gd<Node>, class: &str) -> Vec<Gd<Node>> {
+        let class = format!("{class}{}", self.dimension().suffix());
+        let found = root.find_children_ex("*").type_(&class).owned(false).done();
+        found.iter_shared().filter(|node| Self::around(node).as_ref() == Some(self)).collect()
+    }
+
     /// Visits each node of a group that is in this world, with its position.
     pub fn visit_group(&self, group: &str, mut visit: impl FnMut(InstanceId, Vec3)) {
         let Some(tree) = Engine::singleton().get_main_loop().and_then(|main| main.try_cast::<SceneTree>().ok()) else {

@@ -137,6 +137,7 @@ pub(super) fn follow(link: &ComponentLink, leader: Option<InstanceId>, distance:
     let distance = check::amount(link.id(), "follow()'s distance", distance);
     match leader.filter(|&leader| may_follow(link, leader) && !handle.is_proxy()).zip(distance) {
         Some((leader, distance)) => {
+            super::pixel_values::check_follow_distance(link, distance);
             signals::command(link, |agent| {
                 agent.follow(Some(engine::object_id(leader)), (distance > 0.0).then_some(distance))
             });

@@ -6,7 +6,7 @@ use wary_core::nav::NavMap;
 use wary_core::nav::passages::{Passage, PassageKind, PassageState};
 
 use super::replicator::WaryReplicator;
-use super::{as_twin, disguises, objects, weapon};
+use super::{as_twin, body_fit, disguises, missing_target, objects, pixel_values, weapon};
 use crate::assets::{WaryProfile, compile_cache};
 use crate::bridge::AgentLayout;
 use crate::engine::{Dimension, MapWatcher, WorldRef};
@@ -30,12 +30,17 @@ pub(super) fn of<T: WithBaseField + Inherits<Node>>(class: &T) -> PackedStringAr
         let is_perception = as_twin!(node, WaryPerception, _ => ()).is_some();
         let is_guard = is_perception || bridge::agent_link(&node).is_some() || bridge::is_enemy(&node);
         if is_guard && let Some(layout) = AgentLayout::in_editor(&node) {
-            check_guard(&layout);
+            check_guard(&layout, &node);
+        } else if bridge::component_link(&node).is_some()
+            && let Some(layout) = AgentLayout::in_editor(&node)
+        {
+            review_component(&layout, &node);
         }
     });
     let mut problems: Vec<_> =
         caught.into_iter().filter(|(subject, _)| *subject == node.instance_id()).map(|(_, it)| it).collect();
     problems.extend(disguises::problem(&node));
+    problems.extend(pixel_values::problems(class));
     if let Ok(profile) = node.get("profile").try_to::<Gd<WaryProfile>>() {
         problems.extend(profile.bind().problems().iter().map(|problem| format!("in its profile, {problem}")));
     }
@@ -70,12 +75,19 @@ pub(super) fn end_off_mesh(node: InstanceId, kind: PassageKind) -> Option<usize>
     [link.start, link.end].into_iter().position(|end| link.landings(mesh, end).is_empty())
 }
 
-fn check_guard(layout: &AgentLayout) {
+/// A component has warnings about documents if it runs a tree, or if its body has no agent to have them.
+fn review_component(layout: &AgentLayout, node: &Gd<Node>) {
+    if layout.lead() == node || bridge::tree_runner_link(node).is_some() {
+        bridge::review(layout, &layout.config(layout.body(false).as_ref(), None, true));
+    }
+}
+
+fn check_guard(layout: &AgentLayout, node: &Gd<Node>) {
     let Some(world) = layout.world() else { return };
     let lead = layout.lead();
     let nav = MapWatcher::read_cached(&world);
     let has_navmesh = !matches!(nav.map, NavMap::Absent);
-    let body = layout.body(layout.is_side_on(has_navmesh));
+    let mut body = layout.body(layout.is_side_on(has_navmesh));
     layout.is_enabled(body.as_ref());
     let route = layout.route().and_then(bridge::read_route);
     let config = layout.config(body.as_ref(), None, has_navmesh);
@@ -86,7 +98,16 @@ fn check_guard(layout: &AgentLayout) {
         );
     }
     // A guard that is a scene of its own is given its level later.
-    let is_in_a_level = body.and_then(|body| engine::find::<Node>(body.id())?.get_owner()).is_some();
+    let placed = body.as_mut().and_then(|body| Some((engine::find::<Node>(body.id())?, body.pose()?.position)));
+    let placed = placed.filter(|(body, _)| body.get_owner().is_some());
+    let is_in_a_level = placed.is_some();
+    if lead == node {
+        bridge::review(layout, &config);
+        if let Some((body, position)) = placed {
+            let misfits = body_fit::problems(&body, config.shape.feet(position), &config, &nav);
+            misfits.iter().chain(&missing_target::problem(&body, &world)).for_each(|problem| warn(problem));
+        }
+    }
     let routine = layout.routine(|path| bridge::read_route(path).map(Into::into));
     if is_in_a_level {
         let of_routine = routine.into_iter().flat_map(|it| it.routine.entries).filter_map(|entry| entry.activity);

@@ -1,16 +1,19 @@
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use godot::classes::AnimationPlayer;
 use godot::prelude::*;
 use wary_core::nav::mesh::Doorway;
-use wary_core::nav::passages::{Door, DoorMotion, PassageKind, PassageProblem, Swing};
+use wary_core::nav::passages::{Door, DoorMotion, Passage, PassageKind, PassageProblem, PassageState, Swing};
 use wary_twin::twin;
 
 use super::passage_parts::{self, ParentBody};
 use super::{door_leaf, lifecycle};
-use crate::bridge::{PassageEffects, PassageNode, PassageRecord, RestorableNode, WorldObjectData, WorldObjectNode};
+use crate::bridge::{
+    DoorTravel, PassageEffects, PassageNode, PassageRecord, Prop, PropNode, RestorableNode, WorldObjectData,
+    WorldObjectNode,
+};
 #[twin]
 use crate::engine::Notification3D;
-use crate::engine::{Dimension, EngineVector, OptionalNode, vec3};
+use crate::engine::{Dimension, EngineVector, MovingPart, OptionalNode, vec3};
 use crate::support::{check, report};
 use crate::{bridge, engine, net};
 
@@ -266,13 +269,23 @@ impl WaryDoor3D {
         problems
     }
 
+    fn is_moved_by_game(&self) -> bool {
+        matches!(self.door_motion, DoorMotion::Animation | DoorMotion::Manual)
+    }
+
     fn read_door(&mut self) -> Option<Door> {
         let state = self.record.state();
         let (is_closed, is_open) = (state.position == 0.0 && state.target == 0.0, state.position == 1.0);
-        let is_moved_by_game = matches!(self.door_motion, DoorMotion::Animation | DoorMotion::Manual);
+        self.body.measure(self.id, is_closed, self.is_moved_by_game())?;
+        let part = self.body.part()?;
+        let leaf = door_leaf::measure_leaf(part, vec3(self.slide_offset), &mut self.mesh_verdict);
+        Some(self.door_of(part, leaf, is_open))
+    }
+
+    /// `is_open` is whether the body now stands fully open.
+    fn door_of(&self, part: &MovingPart, leaf: ([Vec3; 2], f32, f32), is_open: bool) -> Door {
+        let (ends, thickness, height) = leaf;
         let player = (self.door_motion == DoorMotion::Animation).then(|| self.player()).flatten();
-        let part = self.body.measure(self.id, is_closed, is_moved_by_game)?;
-        let (ends, thickness, height) = door_leaf::measure_leaf(part, vec3(self.slide_offset), &mut self.mesh_verdict);
         let swing = match self.door_motion {
             DoorMotion::Swing => {
                 // On the screen, a positive angle turns the other way.
@@ -286,7 +299,7 @@ impl WaryDoor3D {
             _ => self.door.as_ref().filter(|old| old.doorway.ends == ends).and_then(|old| old.swing),
         };
         let animation = player.and_then(|player| player.get_animation(&self.animation));
-        Some(Door {
+        Door {
             body: engine::object_id(part.body()),
             doorway: Doorway { gate: engine::object_id(self.id), ends, thickness },
             height,
@@ -295,20 +308,22 @@ impl WaryDoor3D {
             is_locked: self.locked,
             key: self.key.to_string().into(),
             should_be_closed: self.should_be_closed && !self.starts_open,
-        })
+        }
     }
 
-    /// How far from rest the body is at a position, if it is this node that moves it.
-    fn displacement(&self, position: f32) -> Option<Affine3A> {
-        let (door, part) = (self.door.as_ref()?, self.body.part()?);
+    /// How the body moves, if it is this node that moves it.
+    fn travel(&self, door: &Door, part: &MovingPart) -> Option<DoorTravel> {
         match (self.door_motion, door.swing) {
             (DoorMotion::Swing, Some(swing)) => {
-                Some(door_leaf::turn_about(part.rest().translation.into(), swing.radians * position))
+                Some(DoorTravel::Swing { hinge: part.rest().translation.into(), radians: swing.radians })
             }
             (DoorMotion::Slide, _) => {
                 let own = part.rest().transform_vector3(vec3(self.slide_offset));
-                let offset = if own == Vec3::ZERO { door.doorway.ends[0] - door.doorway.ends[1] } else { own };
-                Some(Affine3A::from_translation(offset * position.abs()))
+                Some(DoorTravel::Slide(if own == Vec3::ZERO {
+                    door.doorway.ends[0] - door.doorway.ends[1]
+                } else {
+                    own
+                }))
             }
             _ => None,
         }
@@ -338,6 +353,19 @@ impl WorldObjectNode for WaryDoor3D {
 
 #[twin]
 #[godot_dyn]
+impl PropNode for WaryDoor3D {
+    fn as_placed(&self) -> Option<Prop> {
+        let part = MovingPart::at_rest(&passage_parts::parent_of(self.id)?, self.is_moved_by_game())?;
+        let door = self.door_of(&part, door_leaf::measure_leaf(&part, vec3(self.slide_offset), &mut None), false);
+        let (position, travel) = (f32::from(self.starts_open), self.travel(&door, &part));
+        let state = PassageState { position, target: position, ..PassageState::default() };
+        let passage = Passage { id: engine::object_id(self.id), kind: PassageKind::Door(door), state, is_proxy: false };
+        Some(Prop::Door(passage.into(), travel))
+    }
+}
+
+#[twin]
+#[godot_dyn]
 impl PassageNode for WaryDoor3D {
     fn passage_mut(&mut self) -> &mut PassageRecord {
         &mut self.record
@@ -360,7 +388,9 @@ impl PassageNode for WaryDoor3D {
         }
         if old.position != new.position {
             self.body.note_motion();
-            effects.displacement = self.body.part().cloned().zip(self.displacement(new.position));
+            let moved = self.door.as_ref().zip(self.body.part());
+            effects.displacement =
+                moved.and_then(|(door, part)| Some((part.clone(), self.travel(door, part)?.at(new.position))));
             let player = (self.door_motion == DoorMotion::Animation).then(|| self.player()).flatten();
             effects.animation = player.map(|player| (player, self.animation.clone(), new.position.abs()));
             bridge::mark_world_object_dirty(self.id);

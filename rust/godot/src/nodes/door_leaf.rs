@@ -81,8 +81,3 @@ pub(super) fn swing_of(displacement: Affine3A, near: Vec3) -> Option<Swing> {
     let hinge = near.midpoint(moved) + Vec3::Y.cross(moved - near) / (2.0 * (radians / 2.0).tan());
     (radians.abs() > MIN_SWING && hinge.is_finite()).then_some(Swing { hinge, radians, is_two_way: false })
 }
-
-/// A turn to the left about the vertical through a point.
-pub(super) fn turn_about(hinge: Vec3, radians: f32) -> Affine3A {
-    Affine3A::from_translation(hinge) * Affine3A::from_rotation_y(radians) * Affine3A::from_translation(-hinge)
-}

@@ -55,6 +55,7 @@ impl INode3D for WaryLadder3D {
             self.problems()
                 .into_iter()
                 .chain(off_mesh.map(|end| self.describe(PassageProblem::NoLanding(end))))
+                .chain(super::pixel_values::problems(self))
                 .collect(),
         )
     }

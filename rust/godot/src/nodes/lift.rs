@@ -67,6 +67,7 @@ impl INode3D for WaryLift3D {
             self.problems()
                 .into_iter()
                 .chain(off_mesh.map(|end| self.describe(PassageProblem::NoLanding(end))))
+                .chain(super::pixel_values::problems(self))
                 .collect(),
         )
     }

@@ -7,7 +7,7 @@ use crate::engine;
 #[twin]
 use crate::engine::Notification3D;
 use crate::engine::{Spatial, vector};
-use crate::support::check;
+use crate::support::{check, report};
 
 #[twin]
 /// The root of a scene that a `WaryEnemy3D` fires as its `projectile`. Put a model under it, pointing along «-Z|+X».
@@ -15,7 +15,7 @@ use crate::support::check;
 /// It flies by itself, hurts the first hostile target or stops at the first wall, and is then freed. It needs no
 /// collision shape and no script.
 #[derive(GodotClass)]
-#[class(init, base = Node3D)]
+#[class(init, tool, base = Node3D)]
 pub struct WaryProjectile3D {
     /// How fast it is fired.
     #[export(range = (0.1, 100.0, 0.1, or_greater, suffix = "m/s"))]
@@ -46,6 +46,10 @@ impl INode3D for WaryProjectile3D {
         if what == Notification3D::INTERNAL_PHYSICS_PROCESS {
             self.fly();
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        report::sentences(super::pixel_values::problems(self))
     }
 }
 

@@ -4,7 +4,7 @@ use wary_twin::twin;
 
 use super::lifecycle;
 use crate::bridge;
-use crate::bridge::{WorldObjectData, WorldObjectNode};
+use crate::bridge::{Prop, PropNode, WorldObjectData, WorldObjectNode};
 #[twin]
 use crate::engine::Notification3D;
 use crate::engine::{EngineVector, Spatial, vec3};
@@ -15,7 +15,7 @@ use crate::support::check;
 ///
 /// It may move, grow and fade. While it is hidden, it does nothing.
 #[derive(GodotClass)]
-#[class(init, base = Node3D)]
+#[class(init, tool, base = Node3D)]
 pub struct WaryVolume3D {
     /// Its full «width, height and depth|width and height in pixels», about its origin.
     #[export]
@@ -102,5 +102,13 @@ impl WaryVolume3D {
 impl WorldObjectNode for WaryVolume3D {
     fn world_object(&mut self) -> WorldObjectData {
         WorldObjectData { volume: self.to_core(), ..WorldObjectData::default() }
+    }
+}
+
+#[twin]
+#[godot_dyn]
+impl PropNode for WaryVolume3D {
+    fn as_placed(&self) -> Option<Prop> {
+        self.to_core().map(Prop::Volume)
     }
 }

@@ -68,7 +68,7 @@ impl INode3D for WaryWaypointGraph3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        report::sentences(self.graph.warnings())
+        report::sentences([self.graph.warnings(), super::pixel_values::problems(self)].concat())
     }
 }
 

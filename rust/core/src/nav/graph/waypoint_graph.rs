@@ -111,6 +111,11 @@ impl WaypointGraph {
         self.places.is_empty()
     }
 
+    /// For each waypoint, where walkers stand, if it has ground.
+    pub(crate) fn grounds(&self) -> impl Iterator<Item = Option<Vec3>> {
+        self.places.iter().map(|place| place.ground)
+    }
+
     pub(super) fn point(&self, waypoint: u32, flies: bool) -> Vec3 {
         self.places[waypoint as usize].point(flies)
     }

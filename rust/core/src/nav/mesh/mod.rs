@@ -226,6 +226,32 @@ impl NavMesh {
         self.polygons.len()
     }
 
+    /// The same number for any two locations that are joined without links.
+    pub fn island_of(&self, location: Location) -> u32 {
+        self.islands.of(location.polygon)
+    }
+
+    /// The ends of the edges between the polygons on these layers that can be walked to from a location, nearest first.
+    pub fn portals_around(&self, start: Location, layers: u32) -> Vec<[Vec3; 2]> {
+        let (mut portals, mut queue) = (Vec::new(), vec![start.polygon]);
+        let mut turns = vec![usize::MAX; self.polygons.len()];
+        turns[start.polygon as usize] = 0;
+        for turn in 0.. {
+            let Some(&polygon) = queue.get(turn) else { break };
+            for portal in self.edge_portals(self.polygon(polygon)) {
+                let other = &mut turns[portal.to as usize];
+                if *other > turn && self.polygon(portal.to).layers & layers != 0 {
+                    portals.push([portal.left, portal.right]);
+                    if *other == usize::MAX {
+                        *other = queue.len();
+                        queue.push(portal.to);
+                    }
+                }
+            }
+        }
+        portals
+    }
+
     /// The nearest point that a filter allows, at any distance.
     ///
     /// `None` if there is none, or `point` is not finite.

@@ -32,6 +32,14 @@ fn class_of(resource: &Gd<Resource>) -> Option<&'static Class> {
     class_named(resource.get_class().to_string().strip_prefix(PREFIX)?)
 }
 
+/// A document as the compiler sees it, if it can be read. `visit` is given each of its resources.
+pub fn record_of(
+    document: &Gd<Resource>,
+    visit: &mut dyn FnMut(&Gd<Resource>),
+) -> Option<std::sync::Arc<wary_core::document::Record>> {
+    to_record::to_record(document, to_record::RecordUse::Compile, visit).ok()
+}
+
 fn engine_name(class: &Class) -> String {
     format!("{PREFIX}{}", class.name)
 }

@@ -169,13 +169,19 @@ impl IResource for WaryProfile {
 impl WaryProfile {
     /// The settings and the compiled chart for a profile, or the defaults for `None`, with a variant applied.
     pub fn resolve(profile: Option<InstanceId>, variant: Option<InstanceId>) -> (Arc<Profile>, Arc<Chart<Agent>>) {
-        let profile = profile.and_then(engine::find::<Self>);
-        let (mut tuning, mut sources) = Self::sanitized_settings(profile.clone());
-        if let Some(variant) = variant.and_then(engine::find) {
-            (tuning, sources) = WaryVariant::apply(variant, profile, tuning);
-        }
+        let (tuning, sources) = Self::with_variant(profile, variant);
         let chart = compile_cache::chart(sources, tuning.stock_behavior());
         (tuning, chart)
+    }
+
+    /// The same settings, and the documents that the chart is made from.
+    pub fn with_variant(profile: Option<InstanceId>, variant: Option<InstanceId>) -> (Arc<Profile>, ChartSources) {
+        let profile = profile.and_then(engine::find::<Self>);
+        let (tuning, sources) = Self::sanitized_settings(profile.clone());
+        match variant.and_then(engine::find) {
+            Some(variant) => WaryVariant::apply(variant, profile, tuning),
+            None => (tuning, sources),
+        }
     }
 
     /// A profile's valid settings and its chart sources. Reports each setting that had to be corrected.

@@ -165,6 +165,11 @@ impl SceneBindings {
         }
     }
 
+    /// Lets sight through more bodies than those of its agents.
+    pub fn see_through(&mut self, bodies: &HashSet<InstanceId>) {
+        self.possessed_bodies.extend(bodies);
+    }
+
     /// Adds an agent's binding, or replaces it.
     pub fn insert_agent(&mut self, key: AgentKey, mut binding: AgentBinding) {
         self.remove_agent(key);

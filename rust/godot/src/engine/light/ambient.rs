@@ -1,18 +1,29 @@
 //! Estimates a 3D world's ambient light.
 
 use godot::classes::environment::{AmbientSource, BgMode};
-use godot::classes::{Environment, ProceduralSkyMaterial, RenderingServer};
+use godot::classes::{Environment, ProceduralSkyMaterial, RenderingServer, WorldEnvironment};
 use godot::prelude::*;
 
 use super::{luminance, report_stripped};
-use crate::engine::{ByDimension, WorldRef};
+use crate::engine::{ByDimension, WorldRef, find_descendants};
 
 pub(super) fn level(world: &WorldRef) -> f32 {
     let ByDimension::Three(world) = &world.0 else { return 0.0 };
+    of_environment(world.get_environment().or_else(|| world.get_fallback_environment()))
+}
+
+/// The level that the game will have. The editor gives the world a preview environment if the scene has none.
+pub(super) fn level_in_edited_scene(root: &Gd<Node>, world: &WorldRef) -> f32 {
+    let ByDimension::Three(world) = &world.0 else { return 0.0 };
+    let nodes = find_descendants::<WorldEnvironment>(root);
+    let mut own =
+        nodes.iter().filter(|node| node.get_viewport().and_then(|it| it.find_world_3d()).as_ref() == Some(world));
+    of_environment(own.find_map(|node| node.get_environment()).or_else(|| world.get_fallback_environment()))
+}
+
+fn of_environment(environment: Option<Gd<Environment>>) -> f32 {
     let clear = || luminance(RenderingServer::singleton().get_default_clear_color());
-    let Some(environment) = world.get_environment().or_else(|| world.get_fallback_environment()) else {
-        return clear();
-    };
+    let Some(environment) = environment else { return clear() };
     let own = luminance(environment.get_ambient_light_color()) * environment.get_ambient_light_energy();
     let background = environment.get_bg_energy_multiplier();
     let level = match (environment.get_ambient_source(), environment.get_background()) {

@@ -19,7 +19,8 @@ use std::collections::{HashMap, HashSet};
 
 use canvas::Tints;
 use canvas_light::CanvasLight;
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
+use godot::classes::LightOccluder2D;
 use godot::prelude::*;
 use index::{LightIndex, LightSource};
 use occluders::Occluders;
@@ -28,7 +29,7 @@ use shadows::ShadowRays;
 use textures::TextureCache;
 use watch::Change;
 
-use super::{Space, vec3, vector};
+use super::{EngineTransform, Space, WorldRef, find_descendants, vec3, vector};
 
 /// A lamp that contributes less than this is not worth a shadow ray.
 const MIN_SHADOWED_LIGHT: f32 = 0.002;
@@ -62,6 +63,23 @@ pub struct Lights {
 }
 
 impl Lights {
+    /// The lamps under `root` as they are now. It follows no changes, and so adds nothing to the scene.
+    pub fn of_edited_scene(root: &Gd<Node>, world: &WorldRef) -> Self {
+        let mut lights = Self { is_wanted: true, is_ready: true, ..Self::default() };
+        watch::mark_all(root);
+        lights.update(root);
+        lights.ambient.insert(world.id(), ambient::level_in_edited_scene(root, world));
+        lights
+    }
+
+    /// Takes the 2D occluders under a node to be at a displacement from where they are, or with none to be gone.
+    pub fn displace(&mut self, node: &Gd<Node>, displacement: Option<Affine3A>) {
+        let transform = Transform2D::from_affine(displacement.unwrap_or(Affine3A::ZERO));
+        for occluder in find_descendants::<LightOccluder2D>(node) {
+            self.occluders.displace(occluder.instance_id(), transform);
+        }
+    }
+
     /// Re-indexes what was added, removed or moved. It may run the game's code.
     pub fn update(&mut self, root: &Gd<Node>) {
         if !self.is_wanted {

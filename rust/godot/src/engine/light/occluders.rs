@@ -68,6 +68,8 @@ struct Occluder {
     edits: Listener,
     shape: Shape,
     placement: Option<Placement>,
+    /// From where its node is, in a preview.
+    displacement: Transform2D,
     /// A polygon's edges, or a diagonal of a layer's bounds.
     boxes: Vec<Segment>,
 }
@@ -103,7 +105,7 @@ impl Occluders {
         if let (Shape::Tiles(layer), Some(_)) = (&mut entry.shape, &node) {
             layer.refresh(&mut self.tile_sets, &entry.edits, is_edited, self.tick);
         }
-        let placement = node.as_ref().and_then(|node| entry.shape.placement(node));
+        let placement = node.as_ref().and_then(|node| entry.shape.placement(node, entry.displacement));
         if placement != entry.placement || is_edited {
             let boxes = placement.map_or_else(Vec::new, |placement| entry.shape.boxes(&placement, &entry.edits));
             let old_boxes = std::mem::replace(&mut entry.boxes, boxes);
@@ -128,6 +130,13 @@ impl Occluders {
         }
     }
 
+    pub fn displace(&mut self, id: InstanceId, displacement: Transform2D) {
+        if let Some(entry) = self.entries.get_mut(&id) {
+            entry.displacement = displacement;
+            self.reindex(id, false);
+        }
+    }
+
     fn add(&mut self, id: InstanceId) {
         let Some(node) = find::<Node>(id) else { return };
         let shape = match_class! { node.clone(),
@@ -141,7 +150,10 @@ impl Occluders {
             self.layers.insert(id, ());
         }
         let edits = Listener::new(watcher, Change::OccluderShape, id);
-        self.entries.insert(id, Occluder { edits, shape, placement: None, boxes: Vec::new() });
+        self.entries.insert(
+            id,
+            Occluder { edits, shape, placement: None, displacement: Transform2D::IDENTITY, boxes: Vec::new() },
+        );
     }
 
     /// Whether an occluder in a frame stops a ray. Those under `body` do not.
@@ -183,13 +195,13 @@ fn read_casting(node: &Gd<LightOccluder2D>, placement: &Placement) -> Option<(u3
 
 impl Shape {
     /// None if the node is outside the tree.
-    fn placement(&self, node: &Gd<CanvasItem>) -> Option<Placement> {
+    fn placement(&self, node: &Gd<CanvasItem>, displacement: Transform2D) -> Option<Placement> {
         let canvas = Canvas::of(node)?;
         let (resource, used_cells) = match self {
             Self::Polygon(node, ..) => (node.get_occluder_polygon().map(|it| it.instance_id()), Rect2i::default()),
             Self::Tiles(layer) => layer.contents(),
         };
-        let transform = canvas.transform * node.get_global_transform();
+        let transform = canvas.transform * displacement * node.get_global_transform();
         Some(Placement { frame: canvas.frame, transform, resource, used_cells })
     }
 

@@ -7,7 +7,7 @@ use godot::classes::{
 use godot::prelude::*;
 use wary_twin::twin;
 
-use crate::engine::{Dimension, Notification2D, Notification3D, find};
+use crate::engine::{Dimension, Notification2D, Notification3D, find, is_editor};
 use crate::support::Guarded;
 
 static CHANGES: Guarded<Vec<(Change, InstanceId)>> = Guarded::new(Vec::new());
@@ -73,11 +73,16 @@ fn mark_added(node: Gd<Node>) {
     }
 }
 
-/// Marks the nodes that are in the tree, in tree order, and from now on those that enter it.
-pub(super) fn watch_all(root: &Gd<Node>) {
+/// Marks the nodes under `root`, in tree order.
+pub(super) fn mark_all(root: &Gd<Node>) {
     for node in root.find_children_ex("*").owned(false).done().iter_shared() {
         mark_added(node);
     }
+}
+
+/// Marks the nodes that are in the tree, and from now on those that enter it.
+pub(super) fn watch_all(root: &Gd<Node>) {
+    mark_all(root);
     let added = |arguments: &[&Variant]| {
         if let Some(Ok(node)) = arguments.first().map(|node| node.try_to()) {
             mark_added(node);
@@ -86,8 +91,11 @@ pub(super) fn watch_all(root: &Gd<Node>) {
     root.get_tree().connect("node_added", &Callable::from_sync_fn("wary_node_added", added));
 }
 
-/// Gives a node a watcher, and returns that. It may run the game's code.
-pub(super) fn watch(node: &Gd<Node>, change: Change) -> InstanceId {
+/// Gives a node a watcher, and returns that. It may run the game's code. A scene that is being edited is left as it is.
+pub(super) fn watch(node: &Gd<Node>, change: Change) -> Option<InstanceId> {
+    if is_editor() {
+        return None;
+    }
     let watched = Some((change, node.instance_id()));
     let mut watcher: Gd<Node> = match Dimension::of(node) {
         Some(Dimension::Two) => Gd::from_init_fn(|base| WaryLampWatcher2D { base, watched }).upcast(),
@@ -96,16 +104,16 @@ pub(super) fn watch(node: &Gd<Node>, change: Change) -> InstanceId {
     let id = watcher.instance_id();
     watcher.call("set_notify_transform", &[true.to_variant()]);
     node.clone().add_child_ex(&watcher).internal(InternalMode::BACK).done();
-    id
+    Some(id)
 }
 
 /// Marks a node as changed when some objects emit `changed`. Its connections end with the node's watcher.
 pub(super) struct Listener(Option<Callable>);
 
 impl Listener {
-    pub fn new(watcher: InstanceId, change: Change, id: InstanceId) -> Self {
+    pub fn new(watcher: Option<InstanceId>, change: Change, id: InstanceId) -> Self {
         let link = |watcher| Callable::from_linked_fn("wary_changed", &watcher, move |_| mark(change, id));
-        Self(find::<Node>(watcher).map(link))
+        Self(watcher.and_then(find::<Node>).map(link))
     }
 
     pub fn listen_to(&self, mut object: Gd<Object>) {

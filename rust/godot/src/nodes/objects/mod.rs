@@ -104,7 +104,8 @@ macro_rules! impl_smart_object {
             }
 
             fn get_configuration_warnings(&self) -> PackedStringArray {
-                crate::support::report::sentences(super::warnings::of_object(self.read(), self.problems()))
+                let problems = [self.problems(), crate::nodes::pixel_values::problems(self)].concat();
+                crate::support::report::sentences(super::warnings::of_object(self.read(), problems))
             }
         }
 
