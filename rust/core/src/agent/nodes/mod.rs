@@ -90,7 +90,7 @@ macro_rules! node_classes {
         $($(#[$($doc:tt)+])+ $class:ident { $($field:tt)* } [$($notes:tt)*] [$($common:tt)*] $compile:expr;)+
     ) => {
         pub(crate) fn classes() -> Vec<($crate::document::Class, $crate::agent::nodes::Compile)> {
-            let classes = $crate::document::classes!($($(#[$($doc)+])+ $class: $role { $($field)* $($notes)* $($common)* })+);
+            let classes = $crate::document::classes!($($(#[$($doc)+])+ $class: $role { $($field)* $($common)* $($notes)* })+);
             classes.into_iter().zip([$($crate::agent::nodes::Compile::$role($compile)),+]).collect()
         }
 
@@ -100,7 +100,7 @@ macro_rules! node_classes {
         #[macro_export]
         macro_rules! $first {
             ($then:ident) => {
-                $then! { $($(#[$($doc)+])+ $class: $role { $($field)* $($notes)* $($common)* })+ }
+                $then! { $($(#[$($doc)+])+ $class: $role { $($field)* $($common)* $($notes)* })+ }
             };
         }
         #[doc(hidden)]
