@@ -4,6 +4,7 @@ extends RefCounted
 const ADDON := "res://addons/wary/"
 ## The editor hides these, and only the addon's own scripts use them.
 const INTERNAL := [
+	"WaryEditorSightlines",
 	"WaryEditorSupport",
 	"WaryErrorCounter",
 	"WaryHub",

@@ -206,5 +206,5 @@ func _stock_story():
 		var document := load("res://addons/wary/stock".path_join(file))
 		if document is WaryTree:
 			check_eq(
-				ClassDB.class_call_static("WaryEditorSupport", "find_doubts", document), {}, file
+				ClassDB.class_call_static("WaryEditorSupport", "find_warnings", document), {}, file
 			)

@@ -94,3 +94,16 @@ func test_the_view_lights_up_a_running_branch():
 	check_eq(lit.call(), ["root", "root/1", "root/1/root"])
 	view.highlight_indices([2, 99])
 	check_eq(lit.call(), ["root", "root/0"])
+
+
+func test_a_likely_mistake_is_a_warning_on_its_row():
+	var tree := await open_root(
+		'Sequence(children: [MoveTo(key: "stimulus_locaton"), HasTarget(abort: Self)])'
+	)
+	check("`stimulus_location`" in row("root/0").get_tooltip_text(0))
+	check("abort" in row("root/1").get_button_tooltip_text(0, 0))
+	check_eq(panel.problems, {})
+	await edit(tree.root.children[0], "key", &"stimulus_location")
+	check_eq(row("root/0").get_button_count(0), 0)
+	await undo()
+	check_eq(row("root/0").get_button_count(0), 1)

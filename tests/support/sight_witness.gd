@@ -9,9 +9,6 @@ const TICKS := 7
 
 func _initialize():
 	var arguments := OS.get_cmdline_user_args()
-	# A CSG shape has no size until the end of a frame.
-	await physics_frame
-	await process_frame
 	var level: Node = load(arguments[0]).instantiate()
 	root.add_child(level)
 	await _ticks(60)

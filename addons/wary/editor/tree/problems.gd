@@ -36,6 +36,16 @@ static func find(places: Array[Place]) -> Dictionary[String, String]:
 	return problems
 
 
+## What is probably not meant in a tree that runs, by the places' paths.
+static func find_warnings(tree: WaryTree) -> Dictionary[String, String]:
+	var found: Dictionary = ClassDB.class_call_static(Classes.SUPPORT, &"find_warnings", tree)
+	var classes := RegEx.create_from_string(":\\w+")
+	var warnings: Dictionary[String, String] = {}
+	for path: String in found:
+		warnings[classes.sub(path, "", true)] = found[path]
+	return warnings
+
+
 ## The node with a sound stand-in for each that it holds.
 static func _alone(place: Place) -> Resource:
 	var stay := WaryStay.new()

@@ -20,6 +20,8 @@ var menu := NodeMenu.new()
 var problems: Dictionary[String, String] = {}
 
 var _find: Button
+## The problems, or with none the warnings.
+var _marks: Dictionary[String, String] = {}
 
 
 func _ready() -> void:
@@ -90,7 +92,9 @@ func _show() -> void:
 		outline.show_tree(null)
 		return
 	problems = Problems.find(Place.list(document.resource))
-	outline.show_tree(document.resource, document.get_title(), problems)
+	outline.is_warning = problems.is_empty()
+	_marks = problems if problems else Problems.find_warnings(document.resource)
+	outline.show_tree(document.resource, document.get_title(), _marks)
 	outline.select_nodes(selected, false)
 	find_bar.update()
 	if not document.resource.root:
@@ -121,8 +125,8 @@ func _on_row_selected() -> void:
 	# Rows are also selected again after an edit, which may have been of something else.
 	if place and outline.has_focus():
 		inspect(place.node)
-		if place.path in problems:
-			say(problems[place.path], true)
+		if place.path in _marks:
+			say(_marks[place.path], not outline.is_warning)
 
 
 func _on_found(place: Place) -> void:
@@ -134,7 +138,7 @@ func _on_button_clicked(row: TreeItem, _column: int, id: int, _mouse_button: int
 	var place := outline.place_of(row)
 	if id == Outline.RowButton.PROBLEM:
 		_on_found(place)
-		say(problems[place.path], true)
+		say(_marks[place.path], not outline.is_warning)
 	elif can_edit():
 		commands.set_disabled([place.node], false)
 

@@ -17,6 +17,8 @@ var shows_subtrees := false
 ## One for each row, from the top. The first is the tree itself.
 var places: Array[Place] = []
 var folds := Folds.new()
+## Whether the problems are only warnings, with which the tree still runs.
+var is_warning := false
 
 var _rows: Dictionary[String, TreeItem] = {}
 var _problems: Dictionary[String, String] = {}
@@ -113,8 +115,10 @@ func _add_row(place: Place, title: String) -> void:
 		tips.push_front(_dim(row, place))
 	row.set_tooltip_text(0, "\n".join(tips.filter(func(tip: String) -> bool: return tip != "")))
 	if place.path in _problems:
-		row.set_custom_color(0, get_theme_color(&"error_color", &"Editor"))
-		var icon := get_theme_icon(&"StatusError", &"EditorIcons")
+		row.set_custom_color(0, _get_problem_colour())
+		var icon := get_theme_icon(
+			&"StatusWarning" if is_warning else &"StatusError", &"EditorIcons"
+		)
 		row.add_button(0, icon, RowButton.PROBLEM, false, _problems[place.path])
 
 
@@ -169,7 +173,7 @@ func _draw_notes(row: TreeItem, cell: Rect2) -> void:
 	pen.x += width + height
 	for note: Array in [
 		[_describe(place), Color(get_theme_color(&"font_color"), 0.65 * strength)],
-		[_problems.get(place.path, ""), get_theme_color(&"error_color", &"Editor")],
+		[_problems.get(place.path, ""), _get_problem_colour()],
 		["# " + comment if comment else "", Color(_get_comment_colour(), strength)],
 	]:
 		if note[0] and cell.end.x - pen.x > height:
@@ -179,6 +183,10 @@ func _draw_notes(row: TreeItem, cell: Rect2) -> void:
 			pen.y = cell.position.y + floorf((cell.size.y - line.get_size().y) / 2.0)
 			line.draw(_notes.get_canvas_item(), pen, note[1])
 			pen.x += line.get_line_width() + height
+
+
+func _get_problem_colour() -> Color:
+	return get_theme_color(&"warning_color" if is_warning else &"error_color", &"Editor")
 
 
 func _get_comment_colour() -> Color:

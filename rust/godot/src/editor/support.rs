@@ -91,7 +91,7 @@ impl WaryEditorSupport {
 
     /// What is probably not meant in a tree that runs, as a message for each node's path.
     #[func]
-    fn find_doubts(tree: Gd<Resource>) -> VarDictionary {
+    fn find_warnings(tree: Gd<Resource>) -> VarDictionary {
         crate::bridge::review_tree(&tree)
             .into_iter()
             .map(|it| (it.path.to_variant(), it.problem.to_variant()))

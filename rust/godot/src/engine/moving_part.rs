@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec3};
-use godot::classes::{Sprite2D, VisualInstance3D};
+use godot::classes::{CsgShape3D, Sprite2D, VisualInstance3D};
 use godot::prelude::*;
 
 use super::dimension::either;
@@ -101,6 +101,12 @@ pub fn global_affine(node: &Spatial) -> Option<Affine3A> {
 
 /// The size of a CSG shape, a mesh or a sprite.
 fn visible_box(body: &Spatial) -> Option<[Vec3; 2]> {
+    // A CSG shape is built at the end of the frame in which it enters the tree, which may be after its first tick.
+    if let Ok(mut csg) = body.node().try_cast::<CsgShape3D>()
+        && !csg.get_aabb().has_surface()
+    {
+        csg.try_call("_update_shape", &[]).ok();
+    }
     let [low, high] = match_class! { body.node(),
         visual @ VisualInstance3D => [visual.get_aabb().position, visual.get_aabb().end()].map(vec3),
         sprite @ Sprite2D => [sprite.get_rect().position, sprite.get_rect().end()].map(vec3),
