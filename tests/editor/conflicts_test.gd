@@ -185,3 +185,12 @@ func _answer(text: String):
 		if button.text == text and button.visible:
 			button.pressed.emit()
 	await ticks(3)
+
+
+func test_the_inspector_leaves_a_node_that_a_reload_has_replaced():
+	_file = await open_root("Wait(duration: 11)")
+	await select("root")
+	check_eq(inspected(), _file.root)
+	_change_on_disk("11", "33")
+	await _notice()
+	check_eq([inspected(), _file.root.duration], [_file, 33.0])

@@ -160,6 +160,32 @@ func _width_story():
 	await appears(agent, "Raise agent_radius to %s" % ("40 px" if stage.is_flat else "1.25 m"))
 
 
+func test_a_gap_that_the_mesh_does_not_lead_through_is_no_fault():
+	await in_both(_slit_story)
+
+
+func _slit_story():
+	stage.wall(Rect2(3, -2, 1, 1.85))
+	stage.wall(Rect2(3, 0.15, 1, 1.85))
+	var agent := await open_level()
+	var unit: float = Stage.SCALE if stage.is_flat else 1.0
+	await edit(agent.get_parent().get_child(0).shape, "radius", 1.25 * unit)
+	await stays_clear(agent)
+
+
+func test_a_mesh_that_the_server_has_yet_to_hear_of_is_not_missing():
+	await in_both(_late_mesh_story)
+
+
+func _late_mesh_story():
+	var agent := await open_level()
+	var server = NavigationServer2D if stage.is_flat else NavigationServer3D
+	server.region_set_map(first("NavigationRegion").get_rid(), RID())
+	await ticks(5)
+	await edit(agent.get_parent(), "name", "Renamed")
+	await stays_clear(agent)
+
+
 func test_a_body_too_tall_for_the_mesh():
 	await in_both(_height_story)
 

@@ -54,6 +54,26 @@ func _ledge_story():
 	check_eq([share_at(Vector2(4, 0)), share_at(Vector2(-4, 0))], [1.0, 0.0])
 
 
+func test_coverage_of_a_grid_region():
+	await in_both(_grid_region_story)
+
+
+func _grid_region_story():
+	if not stage.is_flat:
+		return
+	var layer := TileMapLayer.new()
+	layer.tile_set = TileSet.new()
+	layer.tile_set.add_physics_layer()
+	var region := WaryGridRegion2D.new()
+	region.area = Rect2(-256, -256, 512, 512)
+	layer.add_child(region)
+	stage.add_child(layer)
+	stage.guard(Vector2.ZERO, EYES)
+	await open()
+	level.toolbar.coverage.button_pressed = true
+	check_eq([share_at(Vector2(4, 0)), share_at(Vector2(-4, 0))], [1.0, 0.0])
+
+
 func test_coverage_needs_a_floor():
 	await in_both(
 		func():

@@ -171,3 +171,11 @@ func _dialog() -> ConfirmationDialog:
 func _confirm():
 	_dialog().get_ok_button().pressed.emit()
 	await ticks(3)
+
+
+func test_a_renamed_key_is_updated_in_log_messages():
+	var text := '(plan: (keys: [(name: "ammo")]), root: Log(message: "ammo {ammo}"))'
+	var tree := await open(write("tree.ron", text))
+	await _rename(tree.plan.keys[0], "shots")
+	await _confirm()
+	check_eq(tree.root.message, "ammo {shots}")

@@ -164,6 +164,8 @@ func test_relative_paths_stay_relative_and_lead_to_the_same_files():
 		'(idle_tree: "../idle.ron", /* As is. */ patrol_tree: "other.ron")'
 	)
 	check_eq(fresh(scratch("ai/more/copy.ron")).idle_tree, idle)
+	guard.combat_tree = other
+	check('combat_tree: "more/other.ron"' in saved(guard, path))
 
 
 func test_a_script_its_variables_a_name_and_metadata_are_kept():

@@ -198,5 +198,6 @@ func test_an_events_data_reaches_the_condition_and_the_next_state():
 		[&"idle", null, null]
 	)
 	agent.send_event(&"bribe", 10)
+	agent.send_event(&"bribe", 20)
 	await ticks(3)
 	check_eq([agent.get_state_name(), keys.get_value(&"purse")], [&"gone", 10])

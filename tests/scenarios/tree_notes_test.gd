@@ -91,3 +91,9 @@ func test_each_nodes_result_and_duration_are_kept_while_someone_watches():
 	for index in durations.size():
 		check_near(column(runner, "duration")[index], durations[index], 0.04)
 	Probe.watch(false)
+
+
+func test_a_script_node_with_no_name_goes_by_its_scripts():
+	var runner := run('Task(script: "%stick_count.gd")' % PROBES)
+	await ticks(2)
+	check_eq(column(runner, "name"), ["Tick Count"])

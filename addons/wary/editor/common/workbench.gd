@@ -48,6 +48,7 @@ func _ready() -> void:
 	files.reloaded.connect(_on_file_reloaded)
 	plugin.scene_saved.connect(_on_file_agreed.bind(true))
 	plugin.scene_closed.connect(_on_scene_closed)
+	EditorInterface.get_file_system_dock().files_moved.connect(refresh.unbind(2), CONNECT_DEFERRED)
 	visibility_changed.connect(_queue_refresh)
 	theme_changed.connect(refresh, CONNECT_DEFERRED)
 	refresh()
@@ -158,12 +159,15 @@ func ask_file(title: String, then: Callable) -> void:
 	var dialog := EditorFileDialog.new()
 	dialog.file_mode = FileDialog.FILE_MODE_SAVE_FILE
 	dialog.title = title
+	# A `.tres` file would drop a `.ron` file's comments.
+	var is_ron: bool = document and (document.copied_from or document.get_file().ends_with(".ron"))
+	var extension := ".ron" if is_ron else ".tres"
 	dialog.filters = ["*.tres;Resource", "*.ron;RON text"]
 	if can_edit() and document.get_file():
 		dialog.current_dir = document.get_file().get_base_dir()
-	dialog.current_file = type.replace("Wary", "New").to_snake_case() + ".tres"
+	dialog.current_file = type.replace("Wary", "New").to_snake_case() + extension
 	if document and document.is_new and document.copied_from and then == save_as:
-		dialog.current_file = "my_%s.tres" % document.copied_from
+		dialog.current_file = "my_" + document.copied_from + extension
 	dialog.file_selected.connect(then)
 	add_dialog(dialog)
 	dialog.popup_file_dialog()

@@ -2,7 +2,9 @@
 extends RefCounted
 ## One agent's recorded past.
 
-static var _palette: WaryPalette
+const Classes := preload("../common/classes.gd")
+
+static var _palette: Resource
 
 var path: String
 ## Oldest first, each with `time`, `name`, `state` and `reason`, and `from` if it is a true change.
@@ -16,8 +18,9 @@ static func color_of(state: int) -> Color:
 	if state < 0 or state == Wary.STATE_DISABLED:
 		return Color.GRAY
 	if not _palette:
-		_palette = WaryPalette.new()
-	return _palette.get_color(state)
+		# By its path, since a project's first session loads this before any script class is known.
+		_palette = load(Classes.in_addon("feedback/palette.gd")).new()
+	return _palette.call(&"get_color", state)
 
 
 ## As in "Idle → Combat: bumped into Player".

@@ -19,6 +19,8 @@ var dialog: ConflictDialog
 
 ## By the id of the file's resource, which alone keeps its `DiskFile` alive.
 var _files: Dictionary[int, WeakRef] = {}
+## By id, the file of each resource that an inspector has shown. A reload takes a part's path.
+var _homes: Dictionary[int, String] = {}
 var _questions: Array[DiskFile] = []
 var _gate: WeakRef = weakref(null)
 var _lookout := Lookout.new()
@@ -36,6 +38,8 @@ class Lookout:
 
 func _enter_tree() -> void:
 	_lookout.seen.connect(watch)
+	_lookout.seen.connect(_note_home)
+	reloaded.connect(_leave_replaced_part)
 	plugin.add_inspector_plugin(_lookout)
 	plugin.resource_saved.connect(_on_resource_saved)
 	EditorInterface.get_editor_undo_redo().history_changed.connect(_on_edited)
@@ -93,6 +97,19 @@ func find_objection(resource: Resource, path: String) -> String:
 		return ""
 	_queue_question(file)
 	return (Document.BROKEN if is_broken else DISPUTED) % path
+
+
+func _note_home(object: Object) -> void:
+	if object is Resource and Parts.file_of(object):
+		_homes[object.get_instance_id()] = Parts.file_of(object)
+
+
+# An edit to a part that the file no longer holds would be lost.
+func _leave_replaced_part(file: Resource) -> void:
+	var shown := EditorInterface.get_inspector().get_edited_object()
+	if shown and _homes.get(shown.get_instance_id()) == file.resource_path:
+		if shown not in Parts.list(file):
+			EditorInterface.inspect_object(file, "", true)
 
 
 func _is_watched(resource: Resource, path: String) -> bool:

@@ -96,6 +96,8 @@ func _visit(part: Variant) -> void:
 		_rename_in(part, field)
 	if part is WaryExpression and _old in part.keys.map(str):
 		_rename_in_expression(part)
+	if part is WaryLog and "{%s}" % _old in part.message:
+		changes[[part, &"message"]] = part.message.replace("{%s}" % _old, "{%s}" % _new)
 	var values := Parts.values_of(part)
 	if part is WarySubtree:
 		values.erase(&"tree")
@@ -132,7 +134,7 @@ func _names_key(part: Resource) -> bool:
 	for field: String in _key_fields_of(part):
 		var value: Variant = part.get(field)
 		names.append_array(value if value is Array else [value])
-	return _old in names.map(str)
+	return _old in names.map(str) or part is WaryLog and "{%s}" % _old in part.message
 
 
 func _rename_in(part: Resource, field: String) -> void:

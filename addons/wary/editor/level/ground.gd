@@ -1,8 +1,9 @@
 @tool
 extends RefCounted
-## Divides the places where a body can stand into cells: those of navigation meshes, tiles and grid
-## maps, and the walked links of waypoint graphs.
+## Divides the places where a body can stand into cells: those of navigation meshes, tiles, grid
+## maps and grid regions, and the walked links of waypoint graphs.
 
+const Classes := preload("../common/classes.gd")
 const Sightlines := preload("sightlines.gd")
 const Space := preload("space.gd")
 
@@ -37,6 +38,11 @@ func _init(nodes: Array[Node], anchor: Node) -> void:
 			triangles.append_array(_triangles_of(node))
 			if Space.is_a(node, "WaryWaypointGraph"):
 				graphs.append(node)
+	# Only Wary knows what a grid region makes of its tiles.
+	if nodes.any(func(node: Node) -> bool: return node is WaryGridRegion2D):
+		triangles = Space.lift_all(
+			ClassDB.class_call_static(Classes.SUPPORT, &"list_ground", anchor)
+		)
 	var area := 0.0
 	for index: int in range(0, triangles.size(), 3):
 		var corner := triangles[index]

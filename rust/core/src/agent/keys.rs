@@ -41,7 +41,7 @@ pub(super) fn write_event_data(agent: &mut Agent, event: &Name, data: &Value, po
     let chart = agent.config.chart.clone();
     let waiting = chart.transitions().iter().filter(|it| it.event.as_ref() == Some(event));
     let state = agent.machine.index();
-    for key in waiting.filter(|it| it.from & 1 << state != 0).filter_map(|it| it.data_key) {
+    for key in waiting.filter(|it| it.from & 1 << state != 0 && it.to != Some(state)).filter_map(|it| it.data_key) {
         if agent.set_value_at(key, data.clone(), position).is_err() {
             set_value(agent, key, Value::Null).ok();
         }

@@ -8,7 +8,8 @@ use wary_core::document::Type;
 
 use super::preview;
 use crate::assets::compile_cache;
-use crate::support::report;
+use crate::engine::{MapWatcher, WorldRef};
+use crate::support::{report, settings};
 
 /// Scripts reach its functions through `ClassDB.class_call_static()`.
 #[derive(GodotClass)]
@@ -129,6 +130,15 @@ impl WaryEditorSupport {
             preview::Coverage::measure(&Vec::from_iter(guards.iter_shared()), &points, uses_light).unwrap_or_default();
         let dark: PackedByteArray = is_dark.into_iter().map(u8::from).collect();
         vdict! { "shares" => &PackedFloat32Array::from(shares), "dark" => &dark, "seconds" => seconds }
+    }
+
+    /// The corners of triangles that cover the ground which guards walk on in a node's world, three for each.
+    #[func]
+    fn list_ground(node: Gd<Node>) -> Variant {
+        settings::read_scale();
+        let Some(world) = WorldRef::around(&node) else { return VarArray::new().to_variant() };
+        let triangles = MapWatcher::read_cached(&world).mesh().map(|mesh| mesh.triangles()).unwrap_or_default();
+        world.dimension().packed_points(&triangles)
     }
 
     /// What traces lines of sight in a 2D or 3D node's world. Making one also brings the editor's physics up to date.

@@ -53,7 +53,7 @@ pub(super) fn problems(body: &Gd<Node>, feet: Vec3, config: &AgentConfig, nav: &
         let [size, room, needed] = [size, room, needed].map(|meters| length(meters, dimension));
         Some(format!(
             "its body is {size} {adjective}, but the navigation mesh leads through {what} of {room} at {}, where it would get stuck. Raise {setting} to {needed} in the mesh of \"{}\" and bake again, or make the body smaller.",
-            dimension.variant((place * 2.0).round() / 2.0),
+            dimension.variant((place * 8.0).round() / 8.0),
             region.get_name()
         ))
     };
@@ -78,18 +78,27 @@ fn misfit(
         answers.iter().find(|(asked, _)| *asked == question).map(|&(_, answer)| answer).unwrap_or_else(|| {
             let find = if is_width { fit::narrow_gap } else { fit::low_ceiling };
             let portals = mesh.portals_around(start, config.profile.navigation_layers);
-            let answer = portals.into_iter().find_map(|portal| find(portal, &shape, mask, geometry));
+            // Beside a portal there may be a gap between props, which the mesh does not lead through.
+            let is_on_mesh = |misfit: &Misfit| {
+                let nearest = mesh.locate(misfit.place, config.profile.navigation_layers);
+                nearest.is_some_and(|it| (it.point - misfit.place).with_y(0.0).length() <= TOLERANCE)
+            };
+            let answer = portals.into_iter().find_map(|portal| find(portal, &shape, mask, geometry).filter(is_on_mesh));
             answers.push((question, answer));
             answer
         })
     })
 }
 
-/// A setting of an enabled region's mesh, in metres.
-fn baked(region: &Gd<Node>, setting: &str, dimension: Dimension) -> Option<f32> {
+/// A region's mesh, if the region is enabled.
+pub(super) fn mesh_of(region: &Gd<Node>, dimension: Dimension) -> Option<Gd<Resource>> {
     let property = if dimension == Dimension::Two { "navigation_polygon" } else { "navigation_mesh" };
-    let mesh = region.get(property).try_to::<Gd<Resource>>().ok().filter(|_| region.get("enabled").booleanize())?;
-    Some(mesh.get(setting).try_to::<f32>().ok()? / dimension.pixels_per_meter().unwrap_or(1.0))
+    region.get(property).try_to().ok().filter(|_| region.get("enabled").booleanize())
+}
+
+/// A setting of that mesh, in metres.
+fn baked(region: &Gd<Node>, setting: &str, dimension: Dimension) -> Option<f32> {
+    Some(mesh_of(region, dimension)?.get(setting).try_to::<f32>().ok()? / dimension.pixels_per_meter().unwrap_or(1.0))
 }
 
 fn length(meters: f32, dimension: Dimension) -> String {

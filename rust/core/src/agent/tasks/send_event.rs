@@ -1,9 +1,9 @@
 //! `SendEvent`.
 
-use crate::agent::{Agent, keys};
-use crate::behavior::Operand;
 use crate::agent::nodes::node_classes;
+use crate::agent::{Agent, keys};
 use crate::base::Name;
+use crate::behavior::Operand;
 use crate::behavior::tree::{Branch, Status, Task};
 
 node_classes! {

@@ -1,7 +1,7 @@
 //! `Wait`.
 
-use crate::agent::{Agent, trees};
 use crate::agent::nodes::{Compiled, node_classes};
+use crate::agent::{Agent, trees};
 use crate::behavior::tree::{Branch, Status, Task};
 use crate::behavior::{NodeSource, Operand};
 

@@ -226,6 +226,12 @@ impl NavMesh {
         self.polygons.len()
     }
 
+    /// The corners of triangles that cover it, three for each.
+    pub fn triangles(&self) -> Vec<Vec3> {
+        let outlines = self.polygons.iter().map(|polygon| self.shape(polygon).points);
+        outlines.flat_map(|points| points[1..].windows(2).flat_map(|pair| [points[0], pair[0], pair[1]])).collect()
+    }
+
     /// The same number for any two locations that are joined without links.
     pub fn island_of(&self, location: Location) -> u32 {
         self.islands.of(location.polygon)

@@ -17,9 +17,21 @@ pub(super) fn resolve(path: &str, folder: &str) -> String {
     if path.is_absolute_path() { path } else { GString::from(folder).path_join(&path).simplify_path() }.to_string()
 }
 
+/// Whether a record names other files, and all by relative paths.
+pub(super) fn are_relative(record: &Record) -> bool {
+    let mut found = Vec::new();
+    map(record, &mut |written| {
+        found.push(GString::from(written).is_relative_path());
+        String::new()
+    });
+    !found.is_empty() && !found.contains(&false)
+}
+
 /// How a file in `folder` writes a path: as it did if that leads there, or else relative if it was relative.
-pub(super) fn respell(path: &str, written: Option<&str>, folder: &str) -> String {
-    let Some(written) = written.filter(|written| !written.is_empty()) else { return path.into() };
+pub(super) fn respell(path: &str, written: Option<&str>, folder: &str, is_new_relative: bool) -> String {
+    let Some(written) = written.filter(|written| !written.is_empty()) else {
+        return relative(path, folder).filter(|_| is_new_relative).unwrap_or(path.into());
+    };
     let old = GString::from(&resolve(written, folder));
     if written == path || ResourceUid::ensure_path(&old).simplify_path() == path {
         return written.into();

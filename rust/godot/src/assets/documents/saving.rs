@@ -23,10 +23,10 @@ pub(super) fn save(resource: &Gd<Resource>, path: &str) -> Error {
 /// Changes the paths in a file. Its relative paths start from `old_folder` until then.
 pub(super) fn change_paths(path: &str, old_folder: &str, change: impl Fn(String) -> String) -> Error {
     // A file that cannot be read may be one of the game's own.
-    let Ok(Some((bytes, old))) = read_old(path) else { return Error::OK };
-    let new = paths::map(&old, &mut |written| change(paths::resolve(written, old_folder)));
-    let origin = Origin::of_file(&bytes, Arc::new(new.clone()));
-    report(path, write(&new, origin.as_ref(), None, path, Some(&bytes)).map(drop))
+    let Ok(Some(file @ (bytes, old))) = &read_old(path) else { return Error::OK };
+    let new = paths::map(old, &mut |written| change(paths::resolve(written, old_folder)));
+    let origin = Origin::of_file(bytes, Arc::new(new.clone()));
+    report(path, write(&new, origin.as_ref(), None, path, Some(file)).map(drop))
 }
 
 fn report(path: &str, result: Result<(), SaveError>) -> Error {
@@ -51,7 +51,7 @@ fn try_save(resource: &Gd<Resource>, path: &str) -> Result<(), SaveError> {
     // A resource that was made afresh has no text of its own to set against the file's.
     let is_afresh = on_disk.is_some() && snapshot.resources().all(|part| origins::source_of(part).is_none());
     let origin_of = (!is_afresh).then_some(&origin_of as OriginOf);
-    let bytes = write(&snapshot.record, origin.as_ref(), origin_of, path, old.as_ref().map(|(bytes, _)| &bytes[..]))?;
+    let bytes = write(&snapshot.record, origin.as_ref(), origin_of, path, old.as_ref())?;
     // A copy under another name says nothing about the resource's own file.
     if own.is_none_or(|own| own.path == path || own.path.is_empty()) || resource.get_path() == path {
         origins::remember(resource, &bytes, path);
@@ -96,12 +96,13 @@ fn write(
     file: Option<&Origin>,
     origin_of: Option<OriginOf>,
     path: &str,
-    old: Option<&[u8]>,
+    old: Option<&(Vec<u8>, Record)>,
 ) -> Result<Vec<u8>, SaveError> {
     let folder = paths::folder_of(path);
-    let respell = |path: &str, written: Option<&str>| paths::respell(path, written, &folder);
+    let is_relative = old.is_some_and(|(_, record)| paths::are_relative(record));
+    let respell = |path: &str, written: Option<&str>| paths::respell(path, written, &folder, is_relative);
     let bytes = Rewrite { file, origin_of, path: &respell }.write(record).map_err(cannot_be_ron)?;
-    if old != Some(&bytes) {
+    if old.is_none_or(|(old, _)| *old != bytes) {
         disk::replace(&path.into(), &bytes[..].into()).map_err(unwritable)?;
     }
     Ok(bytes)

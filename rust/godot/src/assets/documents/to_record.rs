@@ -97,7 +97,12 @@ impl RecordBuilder<'_> {
         if self.purpose == RecordUse::Write {
             let here = if path.is_empty() { class.name } else { path };
             record = with_extras(record, resource).map_err(|problem| format!("{here}: {problem}"))?;
-        } else if class.is_scripted() && resource.get_script().is_some() {
+        } else if let Some(script) = resource.get_script().filter(|_| class.is_scripted()) {
+            // The debugger would otherwise call every script node by its class.
+            if resource.get_name().is_empty() && !script.is_built_in() {
+                let file = script.get_path().get_file().get_basename();
+                record = record.with("resource_name", file.capitalize().to_string().as_str());
+            }
             record = record.with(SCRIPT_FIELDS[0], values::to_core(&resource.to_variant()));
         }
         if self.purpose == RecordUse::Write && self.size > MAX_NODES + 1 {
