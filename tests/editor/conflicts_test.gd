@@ -194,3 +194,12 @@ func test_the_inspector_leaves_a_node_that_a_reload_has_replaced():
 	_change_on_disk("11", "33")
 	await _notice()
 	check_eq([inspected(), _file.root.duration], [_file, 33.0])
+
+
+func test_a_scan_that_reports_an_unchanged_file_asks_nothing():
+	for kind in KINDS:
+		await _open_and_edit(kind, "ron")
+		await _notice()
+		check(not tool("files").dialog)
+		await save()
+		check_eq(_versions(), [22.0, 22.0])

@@ -39,9 +39,11 @@ func ask_the_game(map, cells: Array) -> Array:
 	arguments += ["-s", "res://support/sight_witness.gd", "--", scene.scene_file_path, file]
 	var output := []
 	OS.execute(OS.get_executable_path(), arguments, output, true)
+	# Jolt says this on a busy machine, and goes on.
+	var printed: String = output[0].replace("WARNING: Jolt Physics job system", "")
 	check(
-		Witness.MARK in output[0] and "ERROR" not in output[0] and "WARNING" not in output[0],
-		output[0].left(1000)
+		Witness.MARK in printed and "ERROR" not in printed and "WARNING" not in printed,
+		printed.left(1000)
 	)
 	return JSON.parse_string(output[0].get_slice(Witness.MARK, 1).get_slice("\n", 0))
 

@@ -113,6 +113,7 @@ func test_a_body_beyond_its_physics_range_stops_at_a_door():
 
 
 func test_a_door_that_appears_just_ahead_stops_a_walker():
+	allow_messages("patrol_speed is 40 m/s")
 	var story := func(stage):
 		doorway(stage)
 		var door := shut(stage)

@@ -3,6 +3,7 @@ extends RefCounted
 
 const INTERNAL := [
 	"WaryEditorPlugin",
+	"WaryEditorSightlines",
 	"WaryEditorSupport",
 	"WaryErrorCounter",
 	"WaryHub",

@@ -121,6 +121,8 @@ func _object(kinds: String, subject: Object, is_odd: bool):
 	var subjects: RefCounted = _game.subjects
 	if is_odd and randi() % 3 == 0:
 		return null
+	if kind == "Object":
+		kind = "Node"
 	if kind == "Resource":
 		kind = subjects.api.entries.keys().filter(is_resource).pick_random()
 	if kind in subjects.api.entries:

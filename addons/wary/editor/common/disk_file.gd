@@ -11,9 +11,9 @@ var edits: Dictionary
 
 var _resource: WeakRef
 var _fingerprint: Dictionary
+var _contents: PackedByteArray
 var _path: String
 var _checksum: String
-var _time: int
 
 
 func _init(resource: Resource) -> void:
@@ -51,6 +51,7 @@ func note_edit() -> void:
 func note_agreed() -> void:
 	note_edit()
 	_fingerprint = Parts.fingerprint(get_resource())
+	_contents = Parts.contents_of(get_resource())
 	accept_disk()
 
 
@@ -59,7 +60,6 @@ func accept_disk() -> void:
 	is_disputed = false
 	_path = get_path()
 	_checksum = FileAccess.get_md5(get_path())
-	_time = FileAccess.get_modified_time(get_path()) if _checksum else 0
 
 
 func is_edited() -> bool:
@@ -76,9 +76,10 @@ func has_changed_on_disk() -> bool:
 	return now != "" and (is_disputed or now != _checksum)
 
 
-## Whether the file was written again with the very text that it had.
-func was_only_touched() -> bool:
-	return not has_changed_on_disk() and FileAccess.get_modified_time(get_path()) != _time
+## Whether the editor has just reloaded the very version that the edits began from. It does so for
+## a file that was only touched, or that is new to its scan.
+func has_reloaded_same() -> bool:
+	return not has_changed_on_disk() and Parts.contents_of(get_resource()) == _contents
 
 
 ## The changes to `[object, property]` that would give the file these properties.

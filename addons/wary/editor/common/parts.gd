@@ -53,6 +53,26 @@ static func fingerprint(resource: Resource, with_files := false) -> Dictionary:
 	return prints
 
 
+## Something that is the same for two loads of one version of a file.
+static func contents_of(resource: Resource) -> PackedByteArray:
+	var parts := list(resource)
+	var numbers: Dictionary[Resource, int] = {}
+	for part: Resource in parts:
+		numbers[part] = numbers.size()
+	var contents := []
+	for part: Resource in parts:
+		contents.append([part.get_class(), _numbered(values_of(part), numbers)])
+	return var_to_bytes(contents)
+
+
+static func _numbered(value: Variant, numbers: Dictionary[Resource, int]) -> Variant:
+	if value is Dictionary:
+		return [value.keys(), _numbered(value.values(), numbers)]
+	if value is Array:
+		return value.map(func(entry: Variant) -> Variant: return _numbered(entry, numbers))
+	return numbers.get(value, value) if value is Resource else value
+
+
 ## Whether a resource would have another fingerprint, if it had these properties of its own.
 static func differs_from(prints: Dictionary, resource: Resource, own_values: Dictionary) -> bool:
 	for id: int in prints:

@@ -258,8 +258,9 @@ func _on_files_reloaded(paths: PackedStringArray) -> void:
 		if file.get_path() not in paths:
 			continue
 		if file.is_edited():
+			var is_same := file.has_reloaded_same()
 			file.restore_edits()
-			if not file.was_only_touched():
+			if not is_same:
 				file.is_disputed = true
 				_queue_question(file)
 		else:

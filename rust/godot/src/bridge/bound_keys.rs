@@ -46,6 +46,11 @@ pub fn unbind(blackboard: InstanceId, key: Key) {
     BINDINGS.with(|all| all.get_mut(&blackboard).map(|own| own.retain(|(bound, _)| *bound != key)));
 }
 
+/// Ends all the bindings of a blackboard that is being freed.
+pub fn unbind_all(blackboard: InstanceId) {
+    BINDINGS.with(|all| all.remove(&blackboard));
+}
+
 /// Has each of a blackboard's keys take its property's value at the next comparison, whatever the key holds.
 pub fn reload(blackboard: InstanceId) {
     BINDINGS.with(|all| {
@@ -58,9 +63,8 @@ pub fn reload(blackboard: InstanceId) {
 /// Makes every bound key and its property agree.
 pub fn sync_all() {
     for blackboard in BINDINGS.with(|all| Vec::from_iter(all.keys().copied())) {
-        match engine::find(blackboard).as_ref().and_then(super::any_link) {
-            Some(link) => sync(&link),
-            None => drop(BINDINGS.with(|all| all.remove(&blackboard))),
+        if let Some(link) = engine::find(blackboard).as_ref().and_then(super::any_link) {
+            sync(&link);
         }
     }
 }
@@ -74,7 +78,7 @@ pub fn sync(link: &ComponentLink) {
         let newer = all.remove(&link.id()).unwrap_or_default();
         own.retain(|(key, _)| newer.iter().all(|(other, _)| other != key));
         own.extend(newer);
-        if !own.is_empty() {
+        if !own.is_empty() && link.id().lookup_validity() {
             all.insert(link.id(), own);
         }
     });

@@ -61,8 +61,10 @@ impl INode for WaryBlackboard {
             self.needs_initial_values = true;
             self.apply_initial_values();
         }
-        if what == NodeNotification::READY {
-            self.apply_bindings();
+        match what {
+            NodeNotification::READY => self.apply_bindings(),
+            NodeNotification::PREDELETE => bound_keys::unbind_all(self.link.id()),
+            _ => {}
         }
     }
 }
