@@ -79,3 +79,11 @@ func test_a_bad_chart_leaves_the_stock_one_running():
 	var agent := fixed_guard(Vector3.ZERO, {chart = bad})
 	player(Vector3(0, 0, -8))
 	await until_state(agent, Wary.STATE_COMBAT, 3)
+
+
+func test_a_problem_is_reported_once_however_often_the_tree_is_edited():
+	expect_message(["root:Sequence/1:Invert/child is missing"])
+	var runner := run("Sequence(children: [Wait, Invert])")
+	for tick in 5:
+		runner.tree.root.children[0].duration = tick
+		await ticks(2)

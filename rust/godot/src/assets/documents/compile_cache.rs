@@ -37,7 +37,8 @@ enum CacheKey {
 struct CacheEntry {
     /// The last version that compiled. The agents that use it keep it alive.
     good: Option<Weak<dyn Any + Send + Sync>>,
-    has_failed: bool,
+    /// Why the present version does not compile.
+    problem: Option<CompileError>,
     is_stale: bool,
     parts: BTreeSet<InstanceId>,
     /// Keeps the address in a subtree's cache key from being reused.
@@ -113,11 +114,11 @@ fn compiled<T: Any + Send + Sync>(
     node: Option<Weak<ScriptNode>>,
     build: impl FnOnce(&mut WatchingReader) -> Result<Arc<T>, CompileError>,
 ) -> Option<Arc<T>> {
-    let (last, is_current) = CACHE.with(|cache| {
-        let Some(entry) = cache.entries.get(&key) else { return (None, false) };
+    let (last, is_current, last_problem) = CACHE.with(|cache| {
+        let Some(entry) = cache.entries.get(&key) else { return (None, false, None) };
         let last = entry.good.as_ref().and_then(|good| good.upgrade()?.downcast::<T>().ok());
-        let is_current = !entry.is_stale && (last.is_some() || entry.has_failed);
-        (last, is_current)
+        let is_current = !entry.is_stale && (last.is_some() || entry.problem.is_some());
+        (last, is_current, entry.problem.clone())
     });
     // The editor caches nothing, since godot-rust warns of a signal connection that lasts until it quits.
     if is_current && !engine::is_editor() {
@@ -125,8 +126,9 @@ fn compiled<T: Any + Send + Sync>(
     }
     let mut reader = WatchingReader::default();
     let built = build(&mut reader);
-    let has_failed = built.is_err();
-    let subject = reader.subject;
+    let problem = built.as_ref().err().cloned();
+    // A game may edit a broken tree in every tick.
+    let subject = reader.subject.filter(|_| problem != last_problem || engine::is_editor());
     let report_problem = |problem| {
         let fallback_note = if last.is_some() { " The last good version keeps running." } else { "" };
         if let Some(subject) = subject {
@@ -137,7 +139,7 @@ fn compiled<T: Any + Send + Sync>(
     let good = current.as_ref().map(|good| Arc::downgrade(good) as Weak<dyn Any + Send + Sync>);
     CACHE.with(|cache| {
         cache.prune();
-        cache.entries.insert(key, CacheEntry { good, has_failed, is_stale: false, parts: reader.parts, node });
+        cache.entries.insert(key, CacheEntry { good, problem, is_stale: false, parts: reader.parts, node });
     });
     current
 }
@@ -148,7 +150,7 @@ impl CompileCache {
             self.watched.retain(|id| id.lookup_validity());
             self.entries.retain(|_, entry| {
                 let is_used = entry.good.as_ref().is_some_and(|good| good.strong_count() > 0);
-                let is_wanted = entry.has_failed && entry.parts.iter().any(|id| self.watched.contains(id));
+                let is_wanted = entry.problem.is_some() && entry.parts.iter().any(|id| self.watched.contains(id));
                 (is_used || is_wanted) && entry.node.as_ref().is_none_or(|node| node.strong_count() > 0)
             });
             self.prune_at = 2 * (self.entries.len() + self.watched.len()) + 64;
