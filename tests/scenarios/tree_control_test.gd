@@ -117,6 +117,8 @@ func test_a_bound_key_and_its_property_are_one_for_scripts():
 	check_eq([keys.get_value(&"x"), keys.get_value(&"any")], [4.0, "text"])
 	keys.set_value(&"health", 80)
 	check_eq([pack.health, keys.get_value(&"health")], [50, 50])
+	var afar := packed({health = NodePath("%s:health" % pack.get_path())})
+	check_eq(afar.get_value(&"health"), 50)
 	keys.unbind_property(&"health")
 	pack.health = 1
 	check_eq(keys.get_value(&"health"), 50)

@@ -20,6 +20,11 @@ var path := ""
 var is_left_out := false
 
 
+## A path as the engine's messages give it, without the classes: `root:Selector/1:Wait` is `root/1`.
+static func path_from_engine(given: String) -> String:
+	return RegEx.create_from_string(":\\w+").sub(given, "", true)
+
+
 ## Every place, each before those below it. `with_subtrees` goes on into other trees.
 static func list(tree: WaryTree, with_subtrees := false) -> Array[Place]:
 	var top := Place.new()

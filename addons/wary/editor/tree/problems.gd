@@ -39,10 +39,9 @@ static func find(places: Array[Place]) -> Dictionary[String, String]:
 ## What is probably not meant in a tree that runs, by the places' paths.
 static func find_warnings(tree: WaryTree) -> Dictionary[String, String]:
 	var found: Dictionary = ClassDB.class_call_static(Classes.SUPPORT, &"find_warnings", tree)
-	var classes := RegEx.create_from_string(":\\w+")
 	var warnings: Dictionary[String, String] = {}
 	for path: String in found:
-		warnings[classes.sub(path, "", true)] = found[path]
+		warnings[Place.path_from_engine(path)] = found[path]
 	return warnings
 
 

@@ -27,7 +27,6 @@ var _running: Dictionary[String, bool] = {}
 var _drawn_cells: Dictionary[TreeItem, Rect2] = {}
 var _shown_cells: Dictionary[TreeItem, Rect2] = {}
 var _notes := Control.new()
-var _classes_in_path := RegEx.create_from_string(":\\w+")
 
 
 func _init() -> void:
@@ -70,7 +69,7 @@ func highlight(paths: PackedStringArray) -> void:
 	_running.clear()
 	var colour := Color(get_theme_color(&"success_color", &"Editor"), 0.18)
 	for given: String in paths:
-		var path := _classes_in_path.sub(given, "", true)
+		var path := Place.path_from_engine(given)
 		while path and path != "/":
 			if path in _rows:
 				_running[path] = true

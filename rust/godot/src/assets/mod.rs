@@ -9,8 +9,8 @@ pub use documents::classes::{
     WaryStateChart, WaryTask, WaryTree,
 };
 pub use documents::{
-    compile_cache, note_file_moved, record_of, register_formats, reload_changed_files, script_variables, share_source,
-    unregister_formats,
+    compile_cache, file_of, note_file_moved, record_of, register_formats, reload_changed_files, script_variables,
+    share_source, unregister_formats,
 };
 pub use edits::{AssetEdits, mark_edited};
 pub use resources::{

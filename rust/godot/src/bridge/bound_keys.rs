@@ -12,7 +12,6 @@ use crate::engine;
 use crate::engine::values;
 use crate::support::{Guarded, report};
 
-#[derive(Clone)]
 struct Binding {
     object: InstanceId,
     /// As `get_indexed()` takes it.

@@ -184,15 +184,9 @@ impl WaryBlackboard {
             let key = Key::named(&name.to_string());
             self.mark_written(key);
             let path = NodePath::from(&path.to_string());
-            let names = NodePath::from(&path.get_concatenated_names().to_string());
-            let names = if path.is_absolute() {
-                NodePath::from(&format!("/{}", names.to_string().trim_start_matches('/')))
-            } else {
-                names
-            };
             let _reentrant = self.base_mut();
             let property = NodePath::from(&path.get_concatenated_subnames().to_string());
-            bind(&link, key, node.get_node_or_null(&names).map(Gd::upcast), &property);
+            bind(&link, key, node.get_node_or_null(&path).map(Gd::upcast), &property);
         }
     }
 

@@ -39,8 +39,7 @@ pub(super) fn problems(body: &Gd<Node>, feet: Vec3, config: &AgentConfig, nav: &
         let problem = "its body's motion_mode is Floating, so it flies, but its waypoint_graph stands on ledges, as in a platformer. Set motion_mode to Grounded, or turn on its profile's can_fly if it should fly.";
         return Vec::from_iter((is_floating && fit::is_side_on(graph, &mut geometry)).then(|| problem.into()));
     }
-    let regions =
-        body.get_viewport().map(|root| world.find_nodes(&root.upcast(), "NavigationRegion")).unwrap_or_default();
+    let regions = regions_around(body, &world);
     let (shape, dimension) = (config.shape, world.dimension());
     let mut check = |setting: &str, needed: f32| {
         let region = regions
@@ -90,8 +89,18 @@ fn misfit(
     })
 }
 
+/// Whether a node's scene has an enabled region whose mesh has polygons.
+pub(super) fn has_baked_region(node: &Gd<Node>, world: &WorldRef) -> bool {
+    let mut meshes = regions_around(node, world).into_iter().filter_map(|region| mesh_of(&region, world.dimension()));
+    meshes.any(|mut mesh| mesh.call("get_polygon_count", &[]).booleanize())
+}
+
+fn regions_around(node: &Gd<Node>, world: &WorldRef) -> Vec<Gd<Node>> {
+    node.get_viewport().map(|root| world.find_nodes(&root.upcast(), "NavigationRegion")).unwrap_or_default()
+}
+
 /// A region's mesh, if the region is enabled.
-pub(super) fn mesh_of(region: &Gd<Node>, dimension: Dimension) -> Option<Gd<Resource>> {
+fn mesh_of(region: &Gd<Node>, dimension: Dimension) -> Option<Gd<Resource>> {
     let property = if dimension == Dimension::Two { "navigation_polygon" } else { "navigation_mesh" };
     region.get(property).try_to().ok().filter(|_| region.get("enabled").booleanize())
 }

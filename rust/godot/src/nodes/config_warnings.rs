@@ -86,7 +86,8 @@ fn check_guard(layout: &AgentLayout, node: &Gd<Node>) {
     let Some(world) = layout.world() else { return };
     let lead = layout.lead();
     let nav = MapWatcher::read_cached(&world);
-    let has_navmesh = !matches!(nav.map, NavMap::Absent) || has_baked_region(lead, &world);
+    // The editor's navigation server learns of a scene's regions some frames after the scene is shown.
+    let has_navmesh = !matches!(nav.map, NavMap::Absent) || body_fit::has_baked_region(lead, &world);
     let mut body = layout.body(layout.is_side_on(has_navmesh));
     layout.is_enabled(body.as_ref());
     let route = layout.route().and_then(bridge::read_route);
@@ -127,11 +128,4 @@ fn check_guard(layout: &AgentLayout, node: &Gd<Node>) {
             ));
         }
     }
-}
-
-/// The editor's navigation server learns of a scene's regions some frames after the scene is shown.
-fn has_baked_region(node: &Gd<Node>, world: &WorldRef) -> bool {
-    let regions = node.get_viewport().map(|root| world.find_nodes(&root.upcast(), "NavigationRegion"));
-    let mut meshes = regions.into_iter().flatten().filter_map(|region| body_fit::mesh_of(&region, world.dimension()));
-    meshes.any(|mut mesh| mesh.call("get_polygon_count", &[]).booleanize())
 }

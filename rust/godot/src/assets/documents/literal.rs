@@ -16,7 +16,7 @@ use crate::engine::values;
 const VARIANT_TAG: &str = "@variant";
 
 /// The file that holds this resource alone, if one does.
-pub(super) fn file_of(resource: &Gd<Resource>) -> Option<String> {
+pub fn file_of(resource: &Gd<Resource>) -> Option<String> {
     Some(resource.get_path().to_string()).filter(|path| !path.is_empty() && !path.contains("::"))
 }
 

@@ -21,6 +21,7 @@ pub use files::reload_changed_files;
 pub use formats::{note_file_moved, register_formats, unregister_formats};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
+pub use literal::file_of;
 pub use origins::share_source;
 use wary_core::assets::class_named;
 use wary_core::document::Class;

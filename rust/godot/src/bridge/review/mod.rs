@@ -14,7 +14,7 @@ use wary_core::blackboard::{Key, Value};
 use wary_core::document::{Record, TREE_FIELDS};
 
 use super::{AgentHandle, AgentLayout};
-use crate::assets::{WaryProfile, record_of, script_variables};
+use crate::assets::{WaryProfile, file_of, record_of, script_variables};
 use crate::engine;
 use crate::engine::WorldRef;
 use crate::support::{Guarded, report};
@@ -101,7 +101,7 @@ fn review_targets(guard: &Gd<Node>, world: &WorldRef) {
 }
 
 fn review_settings(layout: &AgentLayout, config: &AgentConfig) {
-    let place = file_of(layout.profile().and_then(engine::find).as_ref());
+    let place = file_note(layout.profile().and_then(engine::find).as_ref());
     for problem in pixel_scale(config).into_iter().flat_map(|scale| pixel_settings(&config.profile, scale)) {
         report::warning(layout.lead().instance_id(), &format!("in its profile{place}, {problem}"));
     }
@@ -135,7 +135,7 @@ fn review_documents(layout: &AgentLayout, config: &AgentConfig, documents: &[Doc
     for (document, (record, reads)) in &records {
         let keys = reads.iter().filter(|read| is_unwritten(&uses, read)).filter_map(|read| uses.check(read));
         let pixels = pixel_scale(config).into_iter().flat_map(|scale| pixel_fields(record, scale));
-        let place = format!("{}{}", document.role, file_of(Some(&document.resource)));
+        let place = format!("{}{}", document.role, file_note(Some(&document.resource)));
         for Finding { path, problem } in keys.chain(useless_aborts(record, false)).chain(pixels) {
             report::warning(document.holder, &format!("in its {place}, {path}: {problem}"));
         }
@@ -190,7 +190,6 @@ fn add_names(object: &Object, variables: impl Iterator<Item = StringName>, uses:
 }
 
 /// The name of a resource's own file in brackets, after a space, or nothing.
-fn file_of(resource: Option<&Gd<Resource>>) -> String {
-    let path = resource.map(|it| it.get_path().to_string()).filter(|path| !path.is_empty() && !path.contains("::"));
-    path.map(|path| format!(" ({path})")).unwrap_or_default()
+fn file_note(resource: Option<&Gd<Resource>>) -> String {
+    resource.and_then(file_of).map(|path| format!(" ({path})")).unwrap_or_default()
 }
